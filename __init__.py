@@ -1,0 +1,1 @@
+"""Footfall: author and bake crowd animation in Blender."""

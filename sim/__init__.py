@@ -1,0 +1,24 @@
+"""The simulation, which needs no Blender. Metres, Z up.
+
+The public names load on first use, so that enabling the add-on does not import numba.
+"""
+
+import importlib
+from typing import Any
+
+_HOMES = {
+    "Floor": "navigation",
+    "FloorSettings": "settings",
+    "FootfallError": "errors",
+    "Path": "paths",
+    "Recording": "recording",
+    "build_floor": "navigation",
+    "walk": "run",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_HOMES[name]}", __name__), name)

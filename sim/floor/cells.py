@@ -1,0 +1,42 @@
+"""The floor's subdivision: convex cells, each a counter-clockwise ring of directed edges.
+
+Everything is in metres, in the space of the piece that holds the cells. Cells of different storeys overlap in plan.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import Rows
+
+NONE = -1
+
+EDGE = np.dtype(
+    [
+        ("ax", np.float64),  # from a to b, with the cell on the left; both ends lie on walls
+        ("ay", np.float64),
+        ("bx", np.float64),
+        ("by", np.float64),
+        ("width", np.float64),  # from a to b in plan, above 0; a body as wide as this passes a portal
+        ("az", np.float32),  # the floor's height at the ends
+        ("bz", np.float32),
+        ("twin", np.int32),  # the same portal seen from the cell beyond; NONE for a wall or a ledge
+        ("beyond", np.int32),  # the twin's cell, or NONE
+    ],
+    align=True,
+)
+
+CELL = np.dtype(
+    [
+        ("first", np.int32),  # its edges are first up to end, without end
+        ("end", np.int32),
+        ("island", np.int32),  # cells joined by portals of any width share an island; numbered from 0
+        ("level", np.float32),  # the floor's height where it is the same all over the cell (within 1 mm), else NaN
+    ],
+    align=True,
+)
+
+
+class Subdivision(NamedTuple):
+    cells: Rows  # (C,) CELL
+    edges: Rows  # (E,) EDGE

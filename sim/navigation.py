@@ -1,0 +1,71 @@
+"""The Floor as scripts see it: questions about a scene's walkable ground, in world space."""
+
+import math
+
+import numpy as np
+
+from .errors import FootfallError
+from .floor import Piece, piece_steps
+from .paths import Path, find_paths
+from .paths.sight import ray_casts, wall_distances
+from .progress import Work, finish
+from .settings import FloorSettings
+from .shot import Scenery
+
+
+class Floor:
+    """Where people can stand and walk. One Floor serves every body radius. Points are (N, 3), in metres with Z up."""
+
+    def __init__(self, world: Piece) -> None:
+        self.world = world  # the piece that does not move
+
+    def height_at(self, points: np.ndarray) -> np.ndarray:
+        """The height of the floor nearest each point's z within a step, else NaN."""
+        return self.world.locate(self.local(points))[1] + self.world.origin[2]
+
+    def cell_at(self, points: np.ndarray) -> np.ndarray:
+        """The convex cell under each point, else -1."""
+        return self.world.locate(self.local(points))[0]
+
+    def wall_distance(self, points: np.ndarray, reach: float = 10) -> np.ndarray:
+        """The distance in plan to the nearest wall or ledge, at most `reach`; NaN off the floor."""
+        places = self.local(points)
+        return wall_distances(self.world.subdivision, self.world.locate(places)[0], places, float(reach))
+
+    def ray_cast(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The share of each straight walk that is done before a wall or ledge: 1 when clear, NaN off the floor."""
+        starts, ends = self.local_pairs(starts, ends)
+        return ray_casts(self.world.subdivision, self.world.locate(starts)[0], starts, ends)
+
+    def find_paths(self, starts: np.ndarray, goals: np.ndarray, radius: float = 0.25) -> list[Path | None]:
+        """A path for each start and goal, or None where a body of this radius cannot get there."""
+        if not 0 <= radius < math.inf:
+            raise FootfallError(f"The radius is {radius}: use 0 or more")
+        return find_paths(self.world, *self.local_pairs(starts, goals), float(radius))
+
+    def local(self, points: np.ndarray) -> np.ndarray:
+        """Points in the space of the world's piece."""
+        points = np.asarray(points, float)
+        if points.size and (points.ndim != 2 or points.shape[1] != 3):
+            raise FootfallError(f"Points have the shape {points.shape}: give (N, 3)")
+        return np.ascontiguousarray(points.reshape(-1, 3) - self.world.origin)
+
+    def local_pairs(self, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if len(starts) != len(ends):
+            raise FootfallError(f"There are {len(starts)} starts and {len(ends)} goals: give one goal for each start")
+        return self.local(starts), self.local(ends)
+
+
+def floor_steps(scenery: Scenery, settings: FloorSettings) -> Work[Floor]:
+    return Floor((yield from piece_steps(scenery, settings)))
+
+
+def build_floor(vertices: np.ndarray, triangles: np.ndarray, settings: FloorSettings | None = None) -> Floor:
+    """The floor of a triangle soup: (V, 3) floats and (T, 3) indices, counter-clockwise seen from the front."""
+    vertices, triangles = np.asarray(vertices, float), np.asarray(triangles, np.int32)
+    if any(array.ndim != 2 or array.shape[1] != 3 for array in (vertices, triangles)):
+        raise FootfallError(f"The mesh has the shapes {vertices.shape} and {triangles.shape}: give (V, 3) and (T, 3)")
+    if triangles.size and not 0 <= triangles.min() <= triangles.max() < len(vertices):
+        raise FootfallError(f"A triangle names a vertex that is not there: use indices below {len(vertices)}")
+    roles, owners = np.zeros(len(triangles), np.uint8), np.zeros(len(triangles), np.int32)
+    return finish(floor_steps(Scenery(vertices, triangles, roles, owners, ("mesh",)), settings or FloorSettings()))

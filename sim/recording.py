@@ -1,0 +1,138 @@
+"""What a simulation leaves behind. Previews, reports, bakes and exports all read it."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .errors import FootfallError
+
+FORMAT = 1
+CHUNK_SAMPLES = 256
+ACTIVITIES = ("walk", "wait")  # on the way to a goal; standing at it, or with no way to it
+
+AGENT = np.dtype(
+    [
+        ("crowd", np.int32),  # the crowd's key; with the ordinal, the agent's identity
+        ("ordinal", np.int32),
+        ("look", np.uint32),  # seeds all that only shows: colors, phase, style
+        ("height", np.float32),  # m
+        ("radius", np.float32),  # m
+        ("first", np.int32),  # the first sample at which it is present
+        ("last", np.int32),  # the last one; below `first` for an agent that never appears
+        ("settled", np.int32),  # the sample from which it waits; above `last` for one that never does
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Agents of one crowd who could not do as asked, for one reason."""
+
+    crowd: str
+    kind: str  # NO_ROOM, NO_WAY or TOO_WIDE
+    count: int
+    message: str  # one sentence with the cause and the remedy
+
+
+class Samples(NamedTuple):
+    """Agents at given times. Outside its lifetime an agent holds its first or last place."""
+
+    positions: np.ndarray  # (T, A, 3) float64, m, world space
+    headings: np.ndarray  # (T, A) radians from +X toward +Y, continuous over time
+    speeds: np.ndarray  # (T, A) m/s in plan
+    present: np.ndarray  # (T, A) bool
+
+
+@dataclass(frozen=True)
+class Recording:
+    rate: int  # samples a second; sample 0 is at time 0, the shot's first frame
+    origin: np.ndarray  # (3,) float64, m: where the space that everyone stands in lies in the world
+    offsets: np.ndarray  # (S, N, 3) float32, m from the origin; z is the floor's; NaN while absent
+    headings: np.ndarray  # (S, N) float32, radians from +X toward +Y, never wrapped; NaN while absent
+    agents: np.ndarray  # (N,) AGENT
+    crowds: dict[int, str]  # names by key
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def positions(self) -> np.ndarray:
+        """(S, N, 3) in world space; NaN before an agent appears and after it leaves."""
+        return self.offsets + self.origin
+
+    @property
+    def seconds(self) -> float:
+        return (len(self.offsets) - 1) / self.rate
+
+    def sample(self, times: np.ndarray, agents: np.ndarray | None = None) -> Samples:
+        """Agents (default: all) at any times, in seconds, on a Catmull-Rom spline through their samples."""
+        rows = np.arange(len(self.agents)) if agents is None else np.asarray(agents)
+        first, last = self.agents["first"][rows], self.agents["last"][rows]
+        wanted = np.asarray(times, float)[:, None] * self.rate
+        slack = 1e-4  # of a step: frame rates are kept in single precision
+        present = (wanted >= first - slack) & (wanted <= last + slack)
+        last = np.maximum(first, last)
+        held = np.clip(wanted, first, last)
+        before = np.maximum(np.minimum(held.astype(int), last - 1), first)
+        knots = [np.clip(before + shift, first, last) for shift in (-1, 0, 1, 2)]
+        places, velocities = _spline(self.offsets, rows, knots, held - before)
+        headings, _ = _spline(self.headings[..., None], rows, knots, held - before)
+        speeds = np.hypot(velocities[..., 0], velocities[..., 1]) * self.rate * present
+        return Samples(places + self.origin, headings[..., 0], speeds, present)
+
+    def activities(self, times: np.ndarray) -> np.ndarray:
+        """(T, N) indices into ACTIVITIES."""
+        return (np.asarray(times)[:, None] * self.rate >= self.agents["settled"]).astype(np.uint8)
+
+    def to_bytes(self) -> bytes:
+        """A NumPy .npz archive: a JSON header, the agents, and the tracks in chunks of time."""
+        header = {
+            "format": FORMAT,
+            "rate": self.rate,
+            "samples": len(self.offsets),
+            "origin": self.origin.tolist(),
+            "crowds": list(self.crowds.items()),
+            "problems": [asdict(problem) for problem in self.problems],
+        }
+        arrays = {"header": np.array(json.dumps(header)), "agents": self.agents}
+        for start in range(0, len(self.offsets), CHUNK_SAMPLES):
+            arrays[f"offsets_{start}"] = self.offsets[start : start + CHUNK_SAMPLES]
+            arrays[f"headings_{start}"] = self.headings[start : start + CHUNK_SAMPLES]
+        file = io.BytesIO()
+        np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Recording":
+        try:
+            with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+                header = json.loads(str(archive["header"]))
+                if header["format"] > FORMAT:
+                    raise FootfallError("The simulation was saved by a newer Footfall: update it, or simulate again")
+                starts = range(0, header["samples"], CHUNK_SAMPLES)
+                return cls(
+                    header["rate"],
+                    np.array(header["origin"]),
+                    np.concatenate([archive[f"offsets_{start}"] for start in starts]),
+                    np.concatenate([archive[f"headings_{start}"] for start in starts]),
+                    archive["agents"],
+                    dict(header["crowds"]),
+                    tuple(Problem(**problem) for problem in header["problems"]),
+                )
+        except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+            raise FootfallError("The saved simulation is damaged: simulate again") from error
+
+
+def _spline(track: np.ndarray, rows: np.ndarray, knots: list[np.ndarray], share: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Values and their change per sample. At the ends of a lifetime the slope is one-sided, so nobody slows there."""
+    previous, start, end, following = (track[knot, rows].astype(float) for knot in knots)
+    start_slope = (end - previous) / np.maximum(knots[2] - knots[0], 1)[..., None]
+    end_slope = (following - start) / np.maximum(knots[3] - knots[1], 1)[..., None]
+    square = 3 * (end - start) - 2 * start_slope - end_slope
+    cube = 2 * (start - end) + start_slope + end_slope
+    share = share[..., None]
+    values = start + share * (start_slope + share * (square + share * cube))
+    return values, start_slope + share * (2 * square + 3 * share * cube)

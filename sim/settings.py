@@ -1,0 +1,91 @@
+"""Every setting's default, range and description. Panels, the command line and the docs take them from here."""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from .errors import FootfallError
+
+Unit = Literal["", "m", "m/s", "s", "rad", "Hz"]
+
+
+@dataclass(frozen=True)
+class About:
+    """How a setting is shown, and the values that it may take."""
+
+    label: str
+    description: str
+    low: float = 0
+    high: float = 1
+    unit: Unit = ""
+    choices: tuple[tuple[str, str, str], ...] = ()  # identifier, label, description
+
+
+def setting(default: Any, *about: Any, **more: Any) -> Any:
+    return dataclasses.field(default=default, metadata={"about": About(*about, **more)})
+
+
+class Settings:
+    """A frozen dataclass of `setting` fields, checked when it is made."""
+
+    @classmethod
+    def described(cls: Any) -> list[tuple[str, Any, About]]:
+        """Each setting's name, default and description."""
+        return [(field.name, field.default, field.metadata["about"]) for field in dataclasses.fields(cls)]
+
+    def __post_init__(self) -> None:
+        slack = 1e-6  # Blender keeps settings in single precision
+        for name, _, about in self.described():
+            value = getattr(self, name)
+            if about.choices:
+                allowed = [choice[0] for choice in about.choices]
+                if value not in allowed:
+                    raise FootfallError(f"{about.label} is {value!r}: use one of {', '.join(allowed)}")
+            elif not about.low * (1 - slack) <= value <= about.high * (1 + slack):
+                span = f"{about.low:g} to {about.high:g} {about.unit}".strip()
+                raise FootfallError(f"{about.label} is {value:g}: use a value from {span}")
+
+
+@dataclass(frozen=True)
+class FloorSettings(Settings):
+    step: float = setting(0.35, "Step", "Highest ledge that people walk up or down", 0.02, 1, "m")
+    height: float = setting(1.8, "Headroom", "Least clear height above the floor", 0.2, 10, "m")
+    slope: float = setting(math.radians(45), "Slope", "Steepest ground that is floor", 0, math.radians(75), "rad")
+
+
+ARRIVALS = (
+    ("LEAVE", "Leave", "Leave the shot on reaching the goal"),
+    ("STAY", "Stay", "Stand at the goal, or as near to it as there is room"),
+)
+SIDES = (
+    ("RIGHT", "Right", "Pass oncoming people on the right"),
+    ("LEFT", "Left", "Pass oncoming people on the left: the reaction table is mirrored"),
+)
+
+
+@dataclass(frozen=True)
+class CrowdSettings(Settings):
+    count: int = setting(100, "People", "Number of people in the crowd", 1, 200_000)
+    seed: int = setting(0, "Seed", "Deals other starts, goals, speeds and looks", 0, 2**31 - 1)
+    speed: float = setting(1.34, "Speed", "Mean speed on free, level ground; people run above 2 m/s", 0.1, 6, "m/s")
+    speed_spread: float = setting(0.15, "Speed Variation", "Standard deviation of speed, as a share of it", 0, 0.4)
+    height: float = setting(1.72, "Height", "Mean height of a person", 0.8, 2.5, "m")
+    height_spread: float = setting(0.045, "Height Variation", "Standard deviation of height, as a share of it", 0, 0.2)
+    radius: float = setting(0.25, "Radius", "Half the width that a body needs", 0.05, 2, "m")
+    personal_space: float = setting(0.4, "Personal Space", "Gap that people like to keep round them", 0, 2, "m")
+    delay: float = setting(0.0, "Delay", "Time from the first frame until the crowd appears", 0, 3600, "s")
+    entry: float = setting(
+        0.0, "Enter Over", "Time over which people appear one by one; at 0 all stand in the source at once", 0, 3600, "s"
+    )
+    arrival: str = setting("LEAVE", "At the Goal", "What people do when they arrive", choices=ARRIVALS)
+    side: str = setting("RIGHT", "Keep", "Side that people keep to", choices=SIDES)
+
+
+@dataclass(frozen=True)
+class SteeringSettings(Settings):
+    rate: int = setting(10, "Steps per Second", "Rate of the simulation, whatever the scene's frame rate", 5, 60, "Hz")
+    horizon: float = setting(4.0, "Look Ahead", "How far ahead people foresee a collision", 0.5, 10, "s")
+    reaction: float = setting(
+        0.3, "Reaction Time", "People brake when their present course meets someone sooner than this", 0, 2, "s"
+    )
