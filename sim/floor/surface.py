@@ -1,0 +1,108 @@
+"""The ground that feet land on: the scene's own floor triangles, found by a grid."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import helper, kernel
+from .grid import Grid, grid_of, members_at
+
+RIM = 0.0012  # m; a triangle gives a height this far beyond its edges, which closes seams
+SLACK = 0.012  # m; a straightened wall may stray this far from the ground that it bounds
+HEADROOM_SLACK = 0.01  # m
+AROUND = tuple((SLACK * np.cos(turn), SLACK * np.sin(turn)) for turn in np.arange(8) * np.pi / 4)
+
+
+class Surface(NamedTuple):
+    corners: np.ndarray  # (T, 3, 3) float64, counter-clockwise from above, in metres in piece space
+    grid: Grid
+    headroom: float  # m; ground with other ground less than this above it is not exposed
+
+
+def surface_of(corners: np.ndarray, headroom: float = 1.8) -> Surface:
+    """The surface made of (T, 3, 3) floor triangles that face up."""
+    corners = np.ascontiguousarray(corners, np.float64).reshape(-1, 3, 3)
+    return Surface(corners, grid_of(corners, RIM), float(headroom) - HEADROOM_SLACK)
+
+
+@helper
+def ground_height(surface: Surface, x: float, y: float, z: float, reach: float) -> float:
+    """The height of the exposed ground nearest z within `reach`, else NaN."""
+    return ground_at(surface, x, y, z, reach)[0]
+
+
+@helper
+def ground_at(surface: Surface, x: float, y: float, z: float, reach: float) -> tuple[float, int]:
+    """As `ground_height`, with the triangle that is underfoot, or -1."""
+    height, triangle = _exposed(surface, x, y, z, reach)
+    for dx, dy in AROUND:
+        if triangle >= 0:
+            break
+        height, triangle = _exposed(surface, x + dx, y + dy, z, reach)
+    return height, triangle
+
+
+@kernel
+def ground_heights(surface: Surface, points: np.ndarray, reach: float) -> np.ndarray:
+    """`ground_height` for (N, 3) points."""
+    heights = np.empty(len(points))
+    for index in range(len(points)):
+        heights[index] = ground_height(surface, points[index, 0], points[index, 1], points[index, 2], reach)
+    return heights
+
+
+@helper
+def _exposed(surface: Surface, x: float, y: float, z: float, reach: float) -> tuple[float, int]:
+    first, end = members_at(surface.grid, x, y)
+    best, found, limit = np.nan, -1, z + reach
+    while limit >= z - reach:
+        under, over, triangle = -np.inf, np.inf, -1  # the ground on each side of the limit
+        for member in range(first, end):
+            height = height_on(surface.corners, surface.grid.members[member], x, y, RIM)
+            if height > limit:
+                over = min(over, height)
+            elif height > under:
+                under, triangle = height, surface.grid.members[member]
+        if triangle < 0 or under < z - reach:
+            break
+        if over - under >= surface.headroom and not abs(best - z) <= abs(under - z):
+            best, found = under, triangle
+        limit = under - surface.headroom
+    return best, found
+
+
+@helper
+def height_on(corners: np.ndarray, triangle: int, x: float, y: float, rim: float) -> float:
+    """A triangle's height at a point within `rim` of it in plan, else NaN."""
+    ax, ay = corners[triangle, 0, 0] - x, corners[triangle, 0, 1] - y
+    bx, by = corners[triangle, 1, 0] - x, corners[triangle, 1, 1] - y
+    cx, cy = corners[triangle, 2, 0] - x, corners[triangle, 2, 1] - y
+    a, b, c = bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx
+    if _beyond(a, cx - bx, cy - by, rim) or _beyond(b, ax - cx, ay - cy, rim) or _beyond(c, bx - ax, by - ay, rim):
+        return np.nan
+    if min(ax, bx, cx) > rim or max(ax, bx, cx) < -rim or min(ay, by, cy) > rim or max(ay, by, cy) < -rim:
+        return np.nan  # past the tip of a sliver
+    az, bz, cz = corners[triangle, 0, 2], corners[triangle, 1, 2], corners[triangle, 2, 2]
+    if min(a, b, c) >= 0 and a + b + c > 0:
+        return az + (b * (bz - az) + c * (cz - az)) / (a + b + c)
+    least, height = np.inf, np.nan
+    for _ in range(3):
+        distance, edge_height = _nearest(ax, ay, az, bx, by, bz)
+        if distance < least:
+            least, height = distance, edge_height
+        ax, ay, az, bx, by, bz, cx, cy, cz = bx, by, bz, cx, cy, cz, ax, ay, az
+    return height
+
+
+@helper
+def _beyond(weight: float, dx: float, dy: float, rim: float) -> bool:
+    return weight < 0 and weight * weight > rim * rim * (dx * dx + dy * dy)
+
+
+@helper
+def _nearest(ax: float, ay: float, az: float, bx: float, by: float, bz: float) -> tuple[float, float]:
+    """The squared distance in plan from the origin to an edge, and the edge's height there."""
+    dx, dy = bx - ax, by - ay
+    share = min(max(-(ax * dx + ay * dy) / max(dx * dx + dy * dy, 1e-30), 0.0), 1.0)
+    x, y = ax + share * dx, ay + share * dy
+    return x * x + y * y, az + share * (bz - az)
