@@ -7,7 +7,7 @@ import numpy as np
 from .errors import FootfallError
 from .floor import Piece, piece_steps
 from .paths import Path, find_paths
-from .paths.sight import ray_casts, wall_distances
+from .paths.sight import new_probe, ray_casts, wall_distances
 from .progress import Work, finish
 from .settings import FloorSettings
 from .shot import Scenery
@@ -29,13 +29,13 @@ class Floor:
 
     def wall_distance(self, points: np.ndarray, reach: float = 10) -> np.ndarray:
         """The distance in plan to the nearest wall or ledge, at most `reach`; NaN off the floor."""
-        places = self.local(points)
-        return wall_distances(self.world.subdivision, self.world.locate(places)[0], places, float(reach))
+        places, subdivision = self.local(points), self.world.subdivision
+        return wall_distances(subdivision, new_probe(subdivision), self.world.locate(places)[0], places, float(reach))
 
     def ray_cast(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The share of each straight walk that is done before a wall or ledge: 1 when clear, NaN off the floor."""
         starts, ends = self.local_pairs(starts, ends)
-        return ray_casts(self.world.subdivision, self.world.locate(starts)[0], starts, ends)
+        return ray_casts(self.world.subdivision, self.world.locate(starts)[0], starts, ends)[0]
 
     def find_paths(self, starts: np.ndarray, goals: np.ndarray, radius: float = 0.25) -> list[Path | None]:
         """A path for each start and goal, or None where a body of this radius cannot get there."""

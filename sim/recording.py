@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ class Recording:
     crowds: dict[int, str]  # names by key
     problems: tuple[Problem, ...] = ()
 
-    @property
+    @cached_property
     def positions(self) -> np.ndarray:
         """(S, N, 3) in world space; NaN before an agent appears and after it leaves."""
         return self.offsets + self.origin

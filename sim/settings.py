@@ -76,7 +76,12 @@ class CrowdSettings(Settings):
     personal_space: float = setting(0.4, "Personal Space", "Gap that people like to keep round them", 0, 2, "m")
     delay: float = setting(0.0, "Delay", "Time from the first frame until the crowd appears", 0, 3600, "s")
     entry: float = setting(
-        0.0, "Enter Over", "Time over which people appear one by one; at 0 all stand in the source at once", 0, 3600, "s"
+        0.0,
+        "Enter Over",
+        "Time over which people appear one by one; at 0 all stand in the source at once",
+        0,
+        3600,
+        "s",
     )
     arrival: str = setting("LEAVE", "At the Goal", "What people do when they arrive", choices=ARRIVALS)
     side: str = setting("RIGHT", "Keep", "Side that people keep to", choices=SIDES)

@@ -1,0 +1,36 @@
+# Each target sets up what it needs. PYTHON=3.11 gives Blender 4.5, and PYTHON=3.13 gives Blender 5.2.
+PYTHON ?= $(shell python3 -c 'import sys; print("3.11" if sys.version_info < (3, 12) else "3.13")')
+VENV := .venv-$(PYTHON)
+BIN := $(VENV)/bin
+UV := .tools/bin/uv
+SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --frozen --inexact --python $(PYTHON) --extra blender
+
+.PHONY: demo test lint zip bench setup
+
+demo: setup
+	$(BIN)/footfall demo station --out out
+
+test: setup
+	$(BIN)/pytest $(TESTS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p .tools/typing && ln -sfn ../.. .tools/typing/footfall
+	MYPYPATH=.tools/typing $(BIN)/mypy -p footfall
+	$(BIN)/lint-imports --no-cache
+
+zip: setup
+	$(BIN)/python tools/build_zip.py
+
+bench: setup
+	$(SYNC) --group bench
+	for benchmark in floor steering bake; do $(BIN)/python benchmarks/$$benchmark.py || exit 1; done
+
+setup: $(UV)
+	$(SYNC)
+	sh tools/system_libraries.sh $(BIN)/python
+
+$(UV):
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet uv

@@ -1,0 +1,56 @@
+"""Picks points in order, each clear of those picked before, so that asking for more changes none of the earlier ones."""
+
+import math
+
+import numpy as np
+
+from ..jit import helper, kernel
+
+STOREY = 1.0  # m of height within which two bodies are in each other's way
+FUSSINESS = 25  # refusals in a row over which the wish for comfort fades
+
+
+@kernel
+def pick_spaced(points: np.ndarray, radii: np.ndarray, fixed: int, wanted: int, comfort: float, patience: int) -> tuple:
+    """The indices of up to `wanted` points after the first `fixed`, which are taken already, and whether it gave up.
+
+    It prefers a gap of `comfort` between bodies, and gives up after `patience` refusals in a row.
+    """
+    size, buckets = 2 * radii.max() + comfort, 1024
+    while buckets < 2 * (fixed + wanted):
+        buckets *= 2
+    heads, nexts = np.full(buckets, -1, np.int64), np.empty(len(points), np.int64)
+    picked, count, refusals = np.empty(wanted, np.int64), 0, 0
+    for index in range(len(points)):
+        if count == wanted or refusals >= patience:
+            break
+        column, line = math.floor(points[index, 0] / size), math.floor(points[index, 1] / size)
+        if index >= fixed:
+            gap = comfort * max(1 - refusals / FUSSINESS, 0.0)
+            if _is_taken(points, radii, heads, nexts, index, (column, line), gap):
+                refusals += 1
+                continue
+            picked[count], count, refusals = index, count + 1, max(min(refusals, FUSSINESS) - 3, 0)
+        bucket = _bucket(column, line, buckets)
+        nexts[index], heads[bucket] = heads[bucket], index
+    return picked[:count], refusals >= patience
+
+
+@helper
+def _bucket(column: int, line: int, buckets: int) -> int:
+    return (column + line * 40503) & (buckets - 1)
+
+
+@helper
+def _is_taken(
+    points: np.ndarray, radii: np.ndarray, heads: np.ndarray, nexts: np.ndarray, index: int, square: tuple, gap: float
+) -> bool:
+    for around in range(9):
+        other = heads[_bucket(square[0] + around % 3 - 1, square[1] + around // 3 - 1, len(heads))]
+        while other >= 0:
+            x, y = points[other, 0] - points[index, 0], points[other, 1] - points[index, 1]
+            reach = radii[other] + radii[index] + gap
+            if x * x + y * y < reach * reach and abs(points[other, 2] - points[index, 2]) < STOREY:
+                return True
+            other = nexts[other]
+    return False

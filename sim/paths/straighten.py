@@ -1,0 +1,168 @@
+"""Pulls a corridor of portals into the shortest line that keeps a body's radius from the walls."""
+
+import math
+
+import numpy as np
+
+from ..floor.cells import NONE, Subdivision
+from ..jit import Row, Rows, helper
+from .sight import SNUG, Spot, from_edge, norm
+
+LEFT, RIGHT, EITHER = 1.0, -1.0, 0.0
+ARC = math.radians(20)  # a turn is drawn in chords of at most this angle, which cut 1.5% of the radius
+
+POST = np.dtype(  # a wall's corner that the line may bend round, or one of the line's two ends
+    [
+        ("x", np.float64),
+        ("y", np.float64),
+        ("side", np.float64),  # LEFT or RIGHT of the line; EITHER for its ends, and where only the line can tell
+        ("stage", np.int64),  # the number of portals before it
+    ]
+)
+
+
+@helper
+def set_post(post: Row, x: float, y: float, side: float, stage: int) -> None:
+    post.x, post.y, post.side, post.stage = x, y, side, stage
+
+
+@helper
+def _left_of(origin: Row, x: float, y: float, other_x: float, other_y: float) -> float:
+    """Above 0 when the second point is left of the line from the origin through the first."""
+    return (x - origin.x) * (other_y - origin.y) - (y - origin.y) * (other_x - origin.x)
+
+
+@helper
+def funnel(edges: Rows, portals: np.ndarray, start: Spot, goal: Spot, bends: Rows) -> int:
+    """Put the shortest line for a body without width in `bends`, ends included, and return their number."""
+    set_post(bends[0], start.x, start.y, EITHER, 0)
+    count, stage = 1, 0
+    left_x, left_y, right_x, right_y, left_stage, right_stage = start.x, start.y, start.x, start.y, 0, 0
+    while stage <= len(portals):
+        apex = bends[count - 1]
+        ax, ay, bx, by = goal.x, goal.y, goal.x, goal.y
+        if stage < len(portals):
+            edge = edges[portals[stage]]
+            ax, ay, bx, by = edge.ax, edge.ay, edge.bx, edge.by  # on the way out of a cell, b is on the left
+        stage += 1
+        if _left_of(apex, left_x, left_y, ax, ay) > 0:
+            set_post(bends[count], left_x, left_y, LEFT, left_stage)
+        elif _left_of(apex, right_x, right_y, bx, by) < 0:
+            set_post(bends[count], right_x, right_y, RIGHT, right_stage)
+        else:
+            if _left_of(apex, right_x, right_y, ax, ay) >= 0:
+                right_x, right_y, right_stage = ax, ay, stage
+            if _left_of(apex, left_x, left_y, bx, by) <= 0:
+                left_x, left_y, left_stage = bx, by, stage
+            continue
+        apex = bends[count]
+        left_x, left_y, right_x, right_y, stage = apex.x, apex.y, apex.x, apex.y, apex.stage
+        count += 1
+    set_post(bends[count], goal.x, goal.y, EITHER, len(portals))
+    return count + 1
+
+
+@helper
+def tangent(first: Row, second: Row, radius: float) -> tuple[float, float]:
+    """The unit direction of the line that passes both posts at the radius, each on its side."""
+    x, y = second.x - first.x, second.y - first.y
+    distance = max(norm(x, y), 1e-12)
+    sine = min(max((first.side - second.side) * radius / distance, -1.0), 1.0)
+    cosine = math.sqrt(1 - sine * sine)
+    return (x * cosine - y * sine) / distance, (x * sine + y * cosine) / distance
+
+
+@helper
+def beside(post: Row, ahead_x: float, ahead_y: float, radius: float) -> tuple[float, float]:
+    """Where a body is when it passes a post in a given direction."""
+    return post.x + post.side * radius * ahead_y, post.y - post.side * radius * ahead_x
+
+
+@helper
+def _weigh(
+    line: tuple[Row, Row, float], x: float, y: float, side: float, stage: int, worst: Row, depth: float
+) -> float:
+    """Make a corner the worst if it cuts deeper into the body's way than `depth`, and return the greater depth."""
+    first, second, radius = line
+    ahead_x, ahead_y = tangent(first, second, radius)
+    from_x, from_y = beside(first, ahead_x, ahead_y, radius)
+    left = ahead_x * (y - from_y) - ahead_y * (x - from_x)
+    after_first = ahead_x * (x - first.x) + ahead_y * (y - first.y)
+    before_second = ahead_x * (second.x - x) + ahead_y * (second.y - y)
+    if abs(left) >= radius or min(after_first, before_second) <= SNUG:
+        return depth
+    if side == EITHER:
+        side = math.copysign(1.0, _left_of(first, second.x, second.y, x, y))
+    if radius - side * left <= depth:
+        return depth
+    set_post(worst, x, y, side, stage)
+    return radius - side * left
+
+
+@helper
+def _worst_corner(
+    subdivision: Subdivision, portals: np.ndarray, home: int, line: tuple[Row, Row, float], worst: Row
+) -> bool:
+    """Find the corner that cuts deepest into a straight stretch, in the cells that it crosses or just beyond them."""
+    first, second, radius = line
+    edges, depth = subdivision.edges, 2 * SNUG
+    for stage in range(max(first.stage - 1, 0), min(second.stage + 1, len(portals)) + 1):
+        cell = subdivision.cells[edges[portals[stage - 1]].beyond if stage else home]
+        way_in = edges[portals[stage - 1]].twin if stage else NONE
+        way_out = portals[stage] if stage < len(portals) else NONE
+        # From the way out round to the way in, a cell's corners are on the left; the rest are on the right.
+        side = EITHER if way_in == NONE or way_out == NONE else LEFT
+        index = way_out if way_out != NONE else cell.first
+        for _ in range(cell.end - cell.first):
+            index = index + 1 if index + 1 < cell.end else cell.first
+            edge = edges[index]
+            depth = _weigh(line, edge.ax, edge.ay, side, stage, worst, depth)
+            if index == way_in:
+                side = -side
+            elif edge.twin != NONE and index != way_out:
+                beyond = subdivision.cells[edge.beyond]
+                for other in range(beyond.first, beyond.end):
+                    x, y = edges[other].ax, edges[other].ay
+                    off_x, off_y = from_edge(edge, x, y)
+                    if 0 < off_x * off_x + off_y * off_y < radius * radius:
+                        depth = _weigh(line, x, y, EITHER, stage, worst, depth)
+    return depth > 2 * SNUG
+
+
+@helper
+def turn_at(bends: Rows, index: int, radius: float) -> float:
+    """The angle through which the line wraps a post; below 0 when the post no longer holds it."""
+    post = bends[index]
+    in_x, in_y = tangent(bends[index - 1], post, radius)
+    out_x, out_y = tangent(post, bends[index + 1], radius)
+    angle = post.side * math.atan2(in_x * out_y - in_y * out_x, in_x * out_x + in_y * out_y)
+    return (
+        angle + 2 * math.pi if angle < -math.pi / 2 else angle
+    )  # round the end of a thin wall, it is over half a turn
+
+
+@helper
+def _copy(post: Row, source: Row) -> None:
+    set_post(post, source.x, source.y, source.side, source.stage)
+
+
+@helper
+def widen(subdivision: Subdivision, portals: np.ndarray, home: int, bends: Rows, count: int, radius: float) -> int:
+    """Give the line its radius: add the corners that then come in its way, and drop those that it leaves."""
+    worst, index = bends[len(bends) - 1], 0
+    for _ in range(4 * len(bends)):
+        if index == count - 1 or count == len(bends) - 1:
+            break
+        if _worst_corner(subdivision, portals, home, (bends[index], bends[index + 1], radius), worst):
+            for slot in range(count, index + 1, -1):
+                _copy(bends[slot], bends[slot - 1])
+            worst.stage = min(max(worst.stage, bends[index].stage), bends[index + 1].stage)
+            _copy(bends[index + 1], worst)
+            count += 1
+        elif index > 0 and turn_at(bends, index, radius) < -1e-9:
+            for slot in range(index, count - 1):
+                _copy(bends[slot], bends[slot + 1])
+            count, index = count - 1, index - 1
+        else:
+            index += 1
+    return count

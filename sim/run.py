@@ -1,0 +1,175 @@
+"""Runs a shot: deals its people, steps them through time and records them."""
+
+import math
+
+import numpy as np
+
+from .casting.cast import MEMBER, Cast, bar_the_unreachable, people
+from .casting.crowds import deal_crowds
+from .casting.spacing import pick_spaced
+from .draws import bits, uniform
+from .errors import FootfallError
+from .floor import Piece
+from .floor.cells import NONE
+from .jit import Rows, kernel
+from .navigation import Floor
+from .paths import stand
+from .progress import Progress, Work, finish, within
+from .reactions import DEFAULT_TABLE
+from .recording import AGENT, Problem, Recording
+from .settings import CrowdSettings, SteeringSettings
+from .shot import Shot
+from .steering.state import ABSENT, BODY, INTENT, MIND, SETTLED, WALKING, People
+from .steering.stepping import Steering, beats_of
+
+MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
+ENTRY_GAP = 0.1  # m between one who appears and anyone else
+LANE, RANK, BEAT, LOOK = range(100, 104)  # what a draw is for
+
+
+def simulate(shot: Shot, floor: Floor) -> Work[Recording]:
+    if not shot.crowds:
+        raise FootfallError("There is nobody to simulate: add a crowd")
+    _count_samples(sum(crowd.settings.count for crowd in shot.crowds), shot.seconds, shot.steering.rate)
+    cast = yield from within(deal_crowds(floor.world, shot.crowds), 0, 0.1)
+    if len(cast.members) == 0:
+        raise FootfallError(cast.problems[0].message)
+    return (yield from within(_run(floor.world, cast, shot.seconds, shot.steering), 0.1, 1))
+
+
+def walk(
+    floor: Floor,
+    starts: np.ndarray,
+    goals: np.ndarray,
+    speeds: np.ndarray | float = CrowdSettings.speed,
+    radius: np.ndarray | float = CrowdSettings.radius,
+    seconds: float = 60,
+    rate: int = SteeringSettings.rate,
+    seed: int = 0,
+) -> Recording:
+    """Walk people from (N, 3) starts to their goals, where they leave. Speeds and radii are one each, or one for all."""
+    settings, members = SteeringSettings(rate=rate), np.zeros(len(starts), MEMBER)
+    members["ordinal"], members["due"], members["gathering"] = np.arange(len(starts)), -1, NONE
+    members["seed"] = bits(seed, members["ordinal"]).view(np.int64)
+    members["height"], members["space"] = CrowdSettings.height, CrowdSettings.personal_space
+    for name, values in (("speed", speeds), ("radius", radius)):
+        if np.shape(values) not in ((), members.shape) or not (np.isfinite(values) & np.greater(values, 0)).all():
+            raise FootfallError(f"Give one {name} above 0, or one for each of the {len(members)} starts")
+        members[name] = values
+    problems = _stand_members(floor.world, members, *floor.local_pairs(starts, goals))
+    return finish(_run(floor.world, Cast(members, (DEFAULT_TABLE,), {0: "Crowd"}, problems), seconds, settings))
+
+
+def _stand_members(piece: Piece, members: np.ndarray, starts: np.ndarray, goals: np.ndarray) -> tuple[Problem, ...]:
+    members["start_cell"], members["start"] = stand(piece, starts, members["radius"])
+    members["goal_cell"], members["goal"] = stand(piece, goals, members["radius"])
+    problems = bar_the_unreachable(piece, members, "Crowd", "their goals")
+    if count := int((members["start_cell"] == NONE).sum()):
+        message = f"{people(count)} cannot stand at their starts: move them onto open floor, or lower the radius"
+        problems.insert(0, Problem("Crowd", "NO_ROOM", count, message))
+    return tuple(problems)
+
+
+def _count_samples(agents: int, seconds: float, rate: int) -> int:
+    if not 0 <= seconds < math.inf:
+        raise FootfallError(f"The shot lasts {seconds} seconds: end it after it starts")
+    samples = math.ceil(seconds * rate - 1e-4) + 1
+    if samples * max(agents, 1) > MOST_SAMPLES:
+        raise FootfallError(
+            f"{people(agents)} for {samples:,} steps is over the limit of {MOST_SAMPLES:,} in all: "
+            "shorten the frame range, or use fewer people"
+        )
+    return samples
+
+
+def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -> Work[Recording]:
+    members, samples = cast.members, _count_samples(len(cast.members), seconds, settings.rate)
+    steering = Steering(piece, _people_of(members, settings), cast.tables, settings)
+    offsets = np.full((samples, len(members), 3), np.nan, np.float32)
+    headings, agents = np.full((samples, len(members)), np.nan, np.float32), _agents_of(members, samples)
+    waiting = np.flatnonzero(members["start_cell"] != NONE)
+    waiting = waiting[np.argsort(members["due"][waiting], kind="stable")]
+    for step in range(samples):
+        yield Progress(step / samples, "Simulating")
+        entering, waiting = _let_in(steering.people.bodies, members, waiting, step / settings.rate)
+        steering.plan()
+        steering.think(step)
+        _set_off(steering.people, entering, members["walks_in"][entering])
+        _record(
+            steering.people.bodies, steering.people.minds, steering.present, offsets[step], headings[step], agents, step
+        )
+        steering.act()
+    problems = cast.problems + _shut_out(cast, members[waiting], seconds)
+    return Recording(settings.rate, piece.origin, offsets, headings, agents, cast.crowds, problems)
+
+
+def _people_of(members: np.ndarray, settings: SteeringSettings) -> People:
+    bodies, minds, intents = (np.zeros(len(members), layout) for layout in (BODY, MIND, INTENT))
+    bodies["x"], bodies["y"], bodies["z"] = members["start"].T
+    bodies["cell"], bodies["radius"] = members["start_cell"], members["radius"]
+    intents["x"], intents["y"], _ = members["goal"].T
+    intents["cell"] = members["goal_cell"]
+    for name in ("speed", "stays", "gathering"):
+        intents[name] = members[name]
+    minds["space"], minds["table"], minds["lost"] = members["space"], members["table"], True
+    minds["lane"], minds["rank"] = uniform(members["seed"], LANE), uniform(members["seed"], RANK)
+    minds["beat"] = uniform(members["seed"], BEAT) * beats_of(settings)
+    minds["heading"] = 2 * math.pi * (minds["rank"] - 0.5)
+    return People(bodies, minds, intents)
+
+
+def _agents_of(members: np.ndarray, samples: int) -> np.ndarray:
+    agents = np.zeros(len(members), AGENT)
+    for name in ("crowd", "ordinal", "height", "radius"):
+        agents[name] = members[name]
+    agents["look"], agents["last"], agents["settled"] = bits(members["seed"], LOOK) >> np.uint64(32), -1, samples
+    return agents
+
+
+def _let_in(bodies: Rows, members: np.ndarray, waiting: np.ndarray, time: float) -> tuple[np.ndarray, np.ndarray]:
+    """Let those appear whose time has come and whose start is free. Return their rows, and those still waiting."""
+    dues = members["due"][waiting]
+    placed, due = np.searchsorted(dues, 0), np.searchsorted(dues, time + 1e-6)
+    slots = np.arange(placed)
+    if due > placed:
+        standing = np.r_[np.flatnonzero(bodies["status"] != ABSENT), waiting[:placed]]
+        near = bodies[np.r_[standing, waiting[placed:due]]]
+        radii = near["radius"] + ENTRY_GAP * (np.arange(len(near)) < len(standing))
+        picked, _ = pick_spaced(np.c_[near["x"], near["y"], near["z"]], radii, len(standing), int(due), 0.0, len(near))
+        slots = np.r_[slots, picked - len(standing) + placed]
+    if len(slots) == 0:
+        return slots, waiting
+    rows = waiting[slots]
+    bodies["status"][rows] = np.where(members["goal_cell"][rows] == NONE, SETTLED, WALKING)
+    return rows, np.delete(waiting, slots)
+
+
+def _set_off(people: People, rows: np.ndarray, moving: np.ndarray) -> None:
+    """Those who have just appeared face their way, and those who walk in are already at speed."""
+    if len(rows):
+        bodies, minds = people.bodies[rows], people.minds[rows]
+        facing = np.arctan2(bodies["course_y"], bodies["course_x"])
+        people.minds["heading"][rows] = np.where(bodies["status"] == WALKING, facing, minds["heading"])
+        people.bodies["vx"][rows], people.bodies["vy"][rows] = minds["wish_x"] * moving, minds["wish_y"] * moving
+
+
+@kernel
+def _record(
+    bodies: Rows, minds: Rows, present: np.ndarray, offsets: np.ndarray, headings: np.ndarray, agents: Rows, step: int
+) -> None:
+    for row in present:
+        body, agent = bodies[row], agents[row]
+        offsets[row, 0], offsets[row, 1], offsets[row, 2], headings[row] = body.x, body.y, body.z, minds[row].heading
+        agent.first, agent.last = step if agent.last < 0 else agent.first, step
+        if body.status == SETTLED:
+            agent.settled = min(agent.settled, step)
+
+
+def _shut_out(cast: Cast, waiting: np.ndarray, seconds: float) -> tuple[Problem, ...]:
+    """Those who should have appeared in the shot, and never found their start free."""
+    keys, counts = np.unique(waiting["crowd"][waiting["due"] < seconds - 1], return_counts=True)
+    remedy = "enlarge the source, or lengthen Enter Over"
+    return tuple(
+        Problem(cast.crowds[key], "NO_ROOM", count, f"{people(count)} never found room to enter: {remedy}")
+        for key, count in zip(keys.tolist(), counts.tolist(), strict=True)
+    )

@@ -1,0 +1,71 @@
+"""The end of a step: everyone finds the ground and turns to face the way, and some arrive."""
+
+import math
+
+import numpy as np
+
+from ..floor.cells import NONE
+from ..floor.surface import ground_height
+from ..jit import Row, helper, kernel
+from ..paths.sight import norm
+from .state import ABSENT, LEAVING, SETTLED, WALKING, Clock, Ground, People
+
+DOORSTEP = 0.5  # m from the goal at which one leaves
+STAYING = 0.3  # m from the goal at which one stops, to come to rest on it
+STANDING_ROOM = 0.62  # square metres for each of those who gather round one spot, at a radius of 0.25 m
+RESIGNATION = 0.4  # m further from its goal that an agent accepts for each second that it is stuck
+
+FACING_PULL = 0.25  # m/s: the weight of the route's direction, beside the velocity, in where a body faces
+TURN_SECONDS = 0.12  # the time constant of a critically damped turn
+MOST_TURNING = 4.5  # radians a second
+
+
+@kernel
+def finish_step(ground: Ground, people: People, present: np.ndarray, gathered: np.ndarray, clock: Clock) -> None:
+    """`gathered` counts those who have settled, for each gathering."""
+    before = gathered.copy()
+    for row in present:
+        body, mind, intent = people.bodies[row], people.minds[row], people.intents[row]
+        if body.status == LEAVING:
+            body.status = ABSENT
+            continue
+        _find_ground(ground, body, clock.seconds)
+        _face(body, mind, clock.seconds)
+        if body.status != WALKING or not mind.sees_goal:
+            continue
+        left = norm(intent.x - body.x, intent.y - body.y)
+        if not intent.stays:
+            body.status = LEAVING if left <= DOORSTEP else WALKING
+            continue
+        others = 0 if intent.gathering == NONE else before[intent.gathering]
+        if left <= STAYING + 4 * body.radius * math.sqrt(others * STANDING_ROOM / math.pi) + RESIGNATION * mind.stuck:
+            body.status, mind.wish_x, mind.wish_y = SETTLED, 0, 0
+            if intent.gathering != NONE:
+                gathered[intent.gathering] += 1
+
+
+@helper
+def _find_ground(ground: Ground, body: Row, seconds: float) -> None:
+    height = np.float64(ground.subdivision.cells[body.cell].level)
+    if math.isnan(height):
+        reach = 2 * ground.step + ground.rise * norm(body.vx, body.vy) * seconds
+        height = ground_height(ground.surface, body.x, body.y, body.z, reach)
+    if not math.isnan(height):
+        body.z = height
+
+
+@helper
+def _face(body: Row, mind: Row, seconds: float) -> None:
+    """Turn toward the way of travel. One who is pushed about or gives way keeps facing its route, and sidesteps."""
+    x, y = FACING_PULL * body.course_x, FACING_PULL * body.course_y
+    forward = body.vx * body.course_x + body.vy * body.course_y
+    if forward > 0 or body.giving_way == 0:
+        x, y = x + body.vx - min(forward, 0.0) * body.course_x, y + body.vy - min(forward, 0.0) * body.course_y
+    error = 0.0
+    if body.status == WALKING and (x != 0 or y != 0):
+        error = math.atan2(y, x) - mind.heading
+        error -= 2 * math.pi * math.floor(error / (2 * math.pi) + 0.5)
+    ratio = seconds / TURN_SECONDS
+    turning = (mind.turning + ratio * error / TURN_SECONDS) / (1 + ratio) ** 2  # implicit, so stable at any rate
+    mind.turning = min(max(turning, -MOST_TURNING), MOST_TURNING)
+    mind.heading += mind.turning * seconds

@@ -1,0 +1,124 @@
+"""Path following by cones of visibility through the portals ahead (Lamarche 2003, sections 2.3.1 and 2.3.2).
+
+The thesis aims at the middle of the last cone, which wanders where portals are wide. Here an agent aims along the
+cone's edge on the side of the next turn, and each keeps its own distance from corners, so a crowd uses a passage's width.
+"""
+
+import math
+
+import numpy as np
+
+from ..floor.surface import ground_height
+from ..jit import Row, Rows, helper
+from ..paths.sight import norm
+from .state import Ground
+
+MOST_PORTALS = 24  # looked through
+ELBOW = 0.12  # m kept from a corner, beyond the radius
+LONE_BERTH = 0.9  # m over which people spread at a corner when it is quiet
+CROWD_BERTH = 5.0  # more for each person per square metre
+MOST_BERTH = 3.0
+CLOSE = 0.85  # the berth is at most this share of the distance to the corner, so one who is near it does not swerve
+
+STRIDE = 0.45  # m ahead and behind at which the ground's grade is taken
+# Grades at which people keep half their speed in plan: about 0.67 m/s up and 0.76 m/s down a stair of 30 degrees.
+HALF_SPEED_UP, HALF_SPEED_DOWN = 0.57, 0.66
+
+
+@helper
+def aim(edges: Rows, pool: np.ndarray, body: Row, mind: Row, intent: Row) -> tuple[float, float]:
+    """The unit direction in which the route leads. It also notes whether the goal is in sight."""
+    goal_x, goal_y = intent.x - body.x, intent.y - body.y
+    mind.sees_goal = mind.cursor == mind.route_end
+    if mind.sees_goal:
+        return _unit(goal_x, goal_y)
+    left = right = (0.0, 0.0, 0.0, 0.0, 0.0)
+    end = min(mind.route_end, mind.cursor + MOST_PORTALS)
+    for slot in range(mind.cursor, end):
+        new_left, new_right = _gate(edges[pool[slot]], body, mind, intent)
+        if slot == mind.cursor:
+            left, right = new_left, new_right
+        elif _is_left(new_right, left):
+            return _round(left, right, -1.0, body.radius)
+        elif _is_left(right, new_left):
+            return _round(right, left, 1.0, body.radius)
+        else:
+            left = new_left if _is_left(left, new_left) else left
+            right = new_right if _is_left(new_right, right) else right
+    if end < mind.route_end:
+        goal_x, goal_y = new_left[0] + new_right[0], new_left[1] + new_right[1]
+    goal = (goal_x, goal_y, 0.0, 0.0, 0.0)
+    past_left, past_right = _is_left(goal, left), _is_left(right, goal)
+    if past_left and past_right:  # it is behind, and the nearer end leads there
+        past_left = _detour(left, goal) < _detour(right, goal)
+    if past_left:
+        return _round(left, right, -1.0, body.radius)
+    if past_right:
+        return _round(right, left, 1.0, body.radius)
+    mind.sees_goal = end == mind.route_end
+    return _unit(goal_x, goal_y)
+
+
+@helper
+def _unit(x: float, y: float) -> tuple[float, float]:
+    length = max(norm(x, y), 1e-12)
+    return x / length, y / length
+
+
+@helper
+def _is_left(first: tuple, second: tuple) -> bool:
+    return second[0] * first[1] - second[1] * first[0] > 0
+
+
+@helper
+def _detour(limit: tuple, goal: tuple) -> float:
+    return norm(limit[0], limit[1]) + norm(goal[0] - limit[0], goal[1] - limit[1])
+
+
+@helper
+def _gate(edge: Row, body: Row, mind: Row, intent: Row) -> tuple[tuple, tuple]:
+    """A portal's left and right limits, each as the point to pass, the corner behind it and the berth between them."""
+    least = min(body.radius + ELBOW, edge.width / 2 - 1e-6)
+    spread = min(0.8 * (edge.width - 2 * least), LONE_BERTH + CROWD_BERTH * mind.density, MOST_BERTH)
+    along_x, along_y = (edge.bx - edge.ax) / edge.width, (edge.by - edge.ay) / edge.width
+    left = _berth(edge.bx, edge.by, body, intent, least, spread * mind.lane)
+    right = _berth(edge.ax, edge.ay, body, intent, least, spread * (1 - mind.lane))
+    left_x, left_y, right_x, right_y = edge.bx - body.x, edge.by - body.y, edge.ax - body.x, edge.ay - body.y
+    return (
+        (left_x - left * along_x, left_y - left * along_y, left_x, left_y, left),
+        (right_x + right * along_x, right_y + right * along_y, right_x, right_y, right),
+    )
+
+
+@helper
+def _berth(x: float, y: float, body: Row, intent: Row, least: float, more: float) -> float:
+    nearest = math.sqrt(min((x - body.x) ** 2 + (y - body.y) ** 2, (x - intent.x) ** 2 + (y - intent.y) ** 2))
+    return max(min(least + more, CLOSE * nearest), min(least, body.radius))
+
+
+@helper
+def _round(limit: tuple, other: tuple, turn: float, radius: float) -> tuple[float, float]:
+    """The direction that passes a corner at its berth, but no further out than the cone's other side allows."""
+    _, _, x, y, berth = limit
+    distance = max(norm(x, y), 1e-9)
+    sine = turn * min(berth / distance, 1.0)
+    cosine = math.sqrt(1 - sine * sine)
+    x, y = (x * cosine - y * sine) / distance, (x * sine + y * cosine) / distance
+    other_x, other_y = other[2], other[3]
+    if (
+        norm(other_x, other_y) < distance
+        and turn * (x * other_y - y * other_x) < radius
+        and x * other_x + y * other_y > 0
+    ):
+        return _unit(other[0], other[1])
+    return x, y
+
+
+@helper
+def pace_on(ground: Ground, body: Row, x: float, y: float) -> float:
+    """The share of their speed that people keep on the ground that lies in a direction."""
+    reach = ground.step + STRIDE * ground.rise
+    ahead = ground_height(ground.surface, body.x + STRIDE * x, body.y + STRIDE * y, body.z, reach)
+    behind = ground_height(ground.surface, body.x - STRIDE * x, body.y - STRIDE * y, body.z, reach)
+    grade = ((body.z if math.isnan(ahead) else ahead) - (body.z if math.isnan(behind) else behind)) / (2 * STRIDE)
+    return max(1 / (1 + (grade / (HALF_SPEED_UP if grade > 0 else HALF_SPEED_DOWN)) ** 2), 0.35)

@@ -1,0 +1,93 @@
+"""Collision prediction and the reaction modules (Lamarche 2003, sections 2.4.3.1 and 2.5.1)."""
+
+import math
+from typing import NamedTuple
+
+from ..jit import helper
+from ..paths.sight import norm
+from ..reactions import BEHIND, FRONT, HURRY, LEFT, REAR, RIGHT, STATIC
+
+STILL = 0.1  # m/s: someone slower than this is standing
+NO_ANSWER = (0.0, 0.0, 0.0)
+
+
+class Threat(NamedTuple):
+    """Another agent, as the one who decides sees it."""
+
+    x: float  # where it is, from the agent
+    y: float
+    vx: float  # its own velocity
+    vy: float
+    reach: float  # the distance between centers that counts as a collision
+
+
+@helper
+def time_to_collision(x: float, y: float, closing_x: float, closing_y: float, reach: float) -> float:
+    """When someone at (x, y), approached at the given velocity, comes within reach: 0 if already so, inf if never."""
+    approach = x * closing_x + y * closing_y
+    outside = x * x + y * y - reach * reach
+    discriminant = approach * approach - (closing_x * closing_x + closing_y * closing_y) * outside
+    if approach <= 0 or discriminant <= 0:
+        return math.inf
+    return max(outside, 0.0) / (approach + math.sqrt(discriminant))
+
+
+@helper
+def collision_type(threat: Threat, vx: float, vy: float, seconds: float) -> int:
+    if threat.vx * threat.vx + threat.vy * threat.vy < STILL * STILL:
+        return STATIC
+    x, y = threat.x + (threat.vx - vx) * seconds, threat.y + (threat.vy - vy) * seconds
+    if x * vx + y * vy < 0:
+        return BEHIND
+    return FRONT if x * threat.vx + y * threat.vy < 0 else REAR
+
+
+@helper
+def grazing(threat: Threat, berth: float, side: float) -> tuple[float, float]:
+    """The unit relative direction that passes the other at a distance, on the left (side 1) or the right (side -1)."""
+    distance = max(norm(threat.x, threat.y), 1e-9)
+    sine = side * min(berth / distance, 0.999)
+    cosine = math.sqrt(1 - sine * sine)
+    return (threat.x * cosine - threat.y * sine) / distance, (threat.x * sine + threat.y * cosine) / distance
+
+
+@helper
+def answer(
+    module: int, threat: Threat, berth: float, vx: float, vy: float, top_speed: float
+) -> tuple[float, float, float]:
+    """A module's velocity, and its likeness to the one given, from 0 (no answer) to 1, before the table's exponent."""
+    if module in (RIGHT, LEFT):
+        return _turn(threat, grazing(threat, berth, 1.0 if module == LEFT else -1.0), vx, vy)
+    best = 0.0
+    for side in (1.0, -1.0):
+        x, y = grazing(threat, berth, side)
+        factor = (x * threat.vy - y * threat.vx) / (x * vy - y * vx)  # a zero below gives inf or NaN, which fail next
+        if x * (factor * vx - threat.vx) + y * (factor * vy - threat.vy) >= 0:
+            if module == HURRY and 1 < factor <= top_speed / norm(vx, vy) and (best == 0 or factor < best):
+                best = factor
+            elif module != HURRY and best < factor < 1:
+                best = factor
+    return (best * vx, best * vy, min(best, 1 / best)) if best else NO_ANSWER
+
+
+@helper
+def _turn(threat: Threat, direction: tuple[float, float], vx: float, vy: float) -> tuple[float, float, float]:
+    """The velocity of the same speed whose relative direction is the one given: of two, the smaller turn."""
+    x, y = direction
+    square, along = vx * vx + vy * vy, x * threat.vx + y * threat.vy
+    discriminant = along * along - (threat.vx * threat.vx + threat.vy * threat.vy) + square
+    if discriminant < 0:
+        return NO_ANSWER
+    root = math.sqrt(discriminant)
+    amount = -along - root if -along - root > 0 and x * vx + y * vy < 0 else root - along
+    if amount <= 0:
+        return NO_ANSWER
+    new_x, new_y = amount * x + threat.vx, amount * y + threat.vy
+    return new_x, new_y, (1 + (new_x * vx + new_y * vy) / square) / 2
+
+
+@helper
+def quality(module: int, likeness: float, reluctance: float) -> float:
+    """How good an answer is, up to 1. One at 0 or below is dropped."""
+    value = likeness if reluctance == 1 else max(likeness, 0.0) ** reluctance
+    return 2 * value - 1 if module in (RIGHT, LEFT) else value
