@@ -1,0 +1,89 @@
+"""Scalars, vectors and quaternions for kernels. Tuples live in registers, where small arrays would be allocated."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+
+from ..jit import helper
+
+Vector: TypeAlias = tuple[float, float, float]
+Turn: TypeAlias = tuple[float, float, float, float]  # w, x, y, z
+
+
+@helper
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+@helper
+def ease(value: float, start: float, end: float) -> float:
+    """A smooth step from 0 at `start` to 1 at `end`."""
+    share = clamp((value - start) / (end - start), 0.0, 1.0)
+    return share * share * (3 - 2 * share)
+
+
+@helper
+def read(values: np.ndarray, index: float) -> float:
+    """The value at a fractional index, held beyond the ends."""
+    index = clamp(index, 0.0, len(values) - 1.000001)
+    whole = int(index)
+    return values[whole] + (index - whole) * (values[whole + 1] - values[whole])
+
+
+@helper
+def blur(values: np.ndarray, radius: int, scratch: np.ndarray) -> None:
+    """Smooth in place with a tent that falls to 0 at `radius`. Near the ends it narrows, so a line stays a line."""
+    count = len(values)
+    for index in range(count):
+        scratch[index] = values[index]
+    for index in range(count):
+        reach = min(radius, index + 1, count - index)
+        total = reach * scratch[index]
+        for away in range(1, reach):
+            total += (reach - away) * (scratch[index - away] + scratch[index + away])
+        values[index] = total / (reach * reach)
+
+
+@helper
+def swivel(x: float, y: float, angle: float) -> tuple[float, float]:
+    """Turn a point of a plane from its first axis toward its second."""
+    cosine, sine = math.cos(angle), math.sin(angle)
+    return cosine * x - sine * y, sine * x + cosine * y
+
+
+@helper
+def multiply(first: Turn, second: Turn) -> Turn:
+    """The turn `second`, then the turn `first`."""
+    aw, ax, ay, az = first
+    bw, bx, by, bz = second
+    return (
+        aw * bw - ax * bx - ay * by - az * bz,
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+    )
+
+
+@helper
+def rotate(turn: Turn, vector: Vector) -> Vector:
+    w, x, y, z = turn
+    vx, vy, vz = vector
+    tx, ty, tz = 2 * (y * vz - z * vy), 2 * (z * vx - x * vz), 2 * (x * vy - y * vx)
+    return vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx
+
+
+@helper
+def unit(w: float, x: float, y: float, z: float) -> Turn:
+    scale = 1 / math.sqrt(w * w + x * x + y * y + z * z)
+    return w * scale, x * scale, y * scale, z * scale
+
+
+@helper
+def get_turn(rotations: np.ndarray, frame: int, bone: int) -> Turn:
+    return rotations[frame, bone, 0], rotations[frame, bone, 1], rotations[frame, bone, 2], rotations[frame, bone, 3]
+
+
+@helper
+def set_turn(rotations: np.ndarray, frame: int, bone: int, turn: Turn) -> None:
+    rotations[frame, bone, 0], rotations[frame, bone, 1], rotations[frame, bone, 2], rotations[frame, bone, 3] = turn

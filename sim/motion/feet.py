@@ -1,0 +1,133 @@
+"""A foot at any time, from its steps: locked on the heel, the sole, the ball and the tip in turn, then swinging."""
+
+import math
+
+import numpy as np
+
+from ..jit import Row, Rows, helper, kernel
+from .algebra import Vector, clamp, ease, read, swivel
+from .legs import FOOT
+from .repertoire import DONE, PUSH, SECTION, SETTLE, SWING
+from .steps import HOP_KNOTS
+
+MOST_FLEX = math.radians(42)  # of the toes; a foot that is steeper stands on its tip
+UNFLEXED = 0.4  # share of the swing by which the toes are straight
+LOADED = 0.25  # share of the swing at each end in which the leg must reach its foot
+# On a stair a foot goes up and then forward, or forward and then down. Shares of the swing:
+UP_RISEN, UP_SETS_OFF, DOWN_SINKS, DOWN_ARRIVED = 0.68, 0.08, 0.2, 0.95
+
+
+def place_feet(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, moments: Rows) -> Rows:
+    """(T, 2) FOOT in the space of the body at each moment."""
+    feet = np.empty((len(moments), 2), FOOT)
+    for side in range(len(legs)):
+        _place(steps[side], curves, legs, side, moments, feet)
+    return feet
+
+
+def toe_flex(pitch: np.ndarray, swing: np.ndarray) -> np.ndarray:
+    """Toes lie on the ground under a raised heel, and straighten early in the swing."""
+    share = np.clip(swing / UNFLEXED, 0, 1)
+    return np.clip(-pitch, 0, MOST_FLEX) * (1 - share * share * (3 - 2 * share))
+
+
+@kernel
+def _place(steps: Rows, curves: Rows, legs: Rows, side: int, moments: Rows, feet: Rows) -> None:
+    index = 0
+    for frame in range(len(moments)):
+        moment, foot = moments[frame], feet[frame, side]
+        while index > 0 and steps[index].push > moment.time:
+            index -= 1
+        while index + 1 < len(steps) and steps[index + 1].push <= moment.time:
+            index += 1
+        pose_foot(steps[max(index - 1, 0)], steps[index], curves, legs[side], _stage(steps[index], moment.time), foot)
+        foot.x, foot.y = swivel(foot.x - moment.x, foot.y - moment.y, -moment.facing)
+        foot.z -= moment.support
+        foot.yaw -= moment.facing
+
+
+@helper
+def _stage(step: Row, time: float) -> float:
+    if time >= step.done or step.done <= step.push:
+        return DONE
+    if time >= step.settle:
+        return SETTLE + (time - step.settle) / (step.done - step.settle)
+    if time >= step.swing:
+        return SWING + (time - step.swing) / (step.settle - step.swing)
+    return (time - step.push) / (step.swing - step.push)
+
+
+@helper
+def pose_foot(last: Row, step: Row, curves: Rows, leg: Row, stage: float, foot: Row) -> None:
+    """Set a FOOT, in the floor's space, at a stage of the step that follows `last`."""
+    pitch, progress, lift = gait_curve(curves, step.mix, stage)
+    pitch += added_pitch(step, stage)
+    if SWING < stage < SETTLE:
+        _swing(last, step, stage - SWING, (pitch, progress, lift), foot)
+        return
+    held = last if stage <= SWING else step
+    foot.x, foot.y, foot.z = rolled(held, leg, pitch)
+    foot.yaw, foot.pitch, foot.bank = held.yaw, held.slope + pitch, held.bank
+    foot.flex, foot.ground, foot.load = clamp(-pitch, 0.0, MOST_FLEX), held.z, 1.0
+
+
+@helper
+def added_pitch(step: Row, stage: float) -> float:
+    handover = ease(stage, SWING + LOADED, SETTLE)
+    leaving, landing = ease(stage, PUSH, SWING + LOADED) - handover, handover - ease(stage, SETTLE, DONE)
+    return step.leaving_pitch * leaving + step.landing_pitch * landing
+
+
+@helper
+def gait_curve(curves: Rows, mix: float, stage: float) -> Vector:
+    """The pitch, progress and lift of a mix of gaits."""
+    gait, sample = min(int(mix), len(curves) - 2), min(int(stage * SECTION), curves.shape[1] - 2)
+    faster, later = mix - gait, stage * SECTION - sample
+    pitch = progress = lift = 0.0
+    for row in range(2):
+        for column in range(2):
+            point = curves[gait + row, sample + column]
+            weight = (faster if row else 1 - faster) * (later if column else 1 - later)
+            pitch += weight * point.pitch
+            progress += weight * point.progress
+            lift += weight * point.lift
+    return pitch, progress, lift
+
+
+@helper
+def rolled(step: Row, leg: Row, pitch: float) -> Vector:
+    """The ankle of a foot that is pitched on a footprint, with the part that touches held still."""
+    if pitch >= 0:
+        ahead, up = swivel(-leg.heel, leg.ankle_height, pitch)
+        ahead += leg.heel
+    else:
+        ball_ahead, ball_up = swivel(leg.ball - leg.tip, leg.ball_height, min(pitch + MOST_FLEX, 0.0))
+        ahead, up = swivel(-leg.ball, leg.ankle_height - leg.ball_height, pitch)
+        ahead, up = ahead + ball_ahead + leg.tip, up + ball_up
+    ahead, up = swivel(ahead, up, step.slope)
+    aside, up = swivel(0.0, up, step.bank)
+    x, y = swivel(ahead, aside, step.yaw)
+    return step.x + x, step.y + y, step.z + up
+
+
+@helper
+def _swing(last: Row, step: Row, swing: float, curve: Vector, foot: Row) -> None:
+    pitch, progress, lift = curve
+    turned, risen = ease(swing, 0.0, 1.0), progress
+    if step.stair > 0:
+        risen += step.stair * (ease(swing, 0.0, UP_RISEN) - progress)
+        progress += step.stair * (ease(swing, UP_SETS_OFF, 1.0) - progress)
+    elif step.stair < 0:
+        risen -= step.stair * (ease(swing, DOWN_SINKS, 1.0) - progress)
+        progress -= step.stair * (ease(swing, 0.0, DOWN_ARRIVED) - progress)
+    bow = 4 * progress * (1 - progress)
+    foot.x = step.from_x + progress * (step.to_x - step.from_x) + bow * step.bow_x
+    foot.y = step.from_y + progress * (step.to_y - step.from_y) + bow * step.bow_y
+    foot.z = step.from_z + progress * (step.to_z - step.from_z) + (risen - progress) * (step.z - last.z)
+    foot.z += lift + read(step.hop, swing * (HOP_KNOTS - 1))
+    foot.yaw = last.yaw + turned * (step.yaw - last.yaw)
+    foot.pitch = last.slope + turned * (step.slope - last.slope) + pitch
+    foot.bank = last.bank + turned * (step.bank - last.bank)
+    foot.flex = clamp(-pitch, 0.0, MOST_FLEX) * (1 - ease(swing, 0.0, UNFLEXED) + ease(swing, 1 - LOADED, 1.0))
+    foot.ground = last.z + turned * (step.z - last.z)
+    foot.load = 1 - ease(swing, 0.0, LOADED) + ease(swing, 1 - 2 * LOADED, 1 - LOADED / 2)

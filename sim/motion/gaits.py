@@ -1,0 +1,110 @@
+"""The figures from which the built-in walks and runs are drawn, for a person 1.75 m tall.
+
+They follow joint curves measured on motion capture of walks at 1.0 to 1.7 m/s and runs at 2.8 to 4.9 m/s.
+Angles are in degrees, lengths in metres, and a phase is a share of the stride from the left foot's landing.
+"""
+
+from typing import NamedTuple
+
+
+class Footwork(NamedTuple):
+    duty: float  # the phase at which the foot leaves the ground
+    lead: float  # how far the footprint's ankle is ahead of the hips at the landing
+    width: float  # of each footprint from the line of travel
+    knee: float  # its least bend
+    pitch: dict[float, float]  # toes up, by phase
+    swing: dict[float, tuple[float, float]]  # the ankle ahead of the hips and above the ground, by phase
+
+
+class Trunk(NamedTuple):
+    bob: float  # half the rise and fall of the hips
+    lowest: float  # the phase at which they are lowest
+    sway: float  # toward the foot that bears the weight
+    twist: float  # of the pelvis, with the leading leg
+    tip: float  # of the pelvis, down on the side of the swinging leg
+    counter: float  # twist of the shoulders, against the pelvis
+    lean: float
+
+
+class Arms(NamedTuple):
+    carry: float  # mean angle of the upper arm ahead of straight down
+    swing: float
+    bend: float  # mean angle of the elbow
+    pump: float  # more bend as the arm comes forward
+    spread: float  # of the upper arm from straight down, sideways
+    inward: float  # turn of the forearm across the body
+
+
+class Figures(NamedTuple):
+    name: str
+    speed: float  # m/s
+    stride: float  # two steps
+    footwork: Footwork
+    trunk: Trunk
+    arms: Arms
+
+
+GAITS = (
+    Figures(
+        "stroll", 0.6, 0.86,
+        Footwork(
+            0.65, 0.22, 0.075, 8,
+            {0: 10.5, 0.1: 0, 0.42: 0, 0.54: -7, 0.65: -35, 0.71: -41, 0.81: -20, 0.97: 12},
+            {0.73: (-0.235, 0.19), 0.82: (-0.04, 0.15), 0.92: (0.16, 0.102)},
+        ),
+        Trunk(bob=0.007, lowest=0.05, sway=0.028, twist=3, tip=2.5, counter=2, lean=1.5),
+        Arms(carry=-2, swing=7, bend=17, pump=4, spread=11, inward=3),
+    ),
+    Figures(
+        "walk", 1.3, 1.38,
+        Footwork(
+            0.61, 0.322, 0.062, 8,
+            {0: 19, 0.1: 0, 0.3: 0, 0.42: -5, 0.51: -20, 0.61: -59, 0.665: -68, 0.78: -34, 0.965: 22},
+            {0.69: (-0.32, 0.242), 0.8: (-0.04, 0.172), 0.91: (0.235, 0.111)},
+        ),
+        Trunk(bob=0.016, lowest=0.03, sway=0.021, twist=5, tip=3.5, counter=3.5, lean=3),
+        Arms(carry=-3, swing=16, bend=23, pump=10, spread=11, inward=3),
+    ),
+    Figures(
+        "brisk walk", 2.0, 1.68,
+        Footwork(
+            0.585, 0.367, 0.058, 8,
+            {0: 22, 0.095: 0, 0.26: 0, 0.39: -7, 0.48: -25, 0.585: -67, 0.64: -77, 0.77: -38, 0.965: 26},
+            {0.67: (-0.365, 0.268), 0.79: (-0.045, 0.186), 0.91: (0.275, 0.12)},
+        ),
+        Trunk(bob=0.02, lowest=0.03, sway=0.016, twist=7, tip=4, counter=5, lean=5),
+        Arms(carry=-4, swing=22, bend=35, pump=15, spread=11.5, inward=6),
+    ),
+    Figures(
+        "jog", 2.25, 1.72,
+        Footwork(
+            0.4, 0.185, 0.055, 15,
+            {0: 9, 0.06: 0, 0.17: 0, 0.27: -12, 0.34: -32, 0.4: -53, 0.55: -80, 0.7: -55, 0.85: -10, 0.96: 10},
+            {0.5: (-0.45, 0.29), 0.62: (-0.35, 0.345), 0.78: (-0.03, 0.225), 0.92: (0.2, 0.125)},
+        ),
+        Trunk(bob=0.032, lowest=0.17, sway=0.011, twist=4, tip=4, counter=8, lean=7),
+        Arms(carry=-20, swing=19, bend=92, pump=8, spread=14, inward=17),
+    ),
+    Figures(
+        "run", 3.6, 2.55,
+        Footwork(
+            0.31, 0.225, 0.048, 15,
+            {0: 8, 0.045: 0, 0.12: 0, 0.2: -13, 0.26: -35, 0.31: -58, 0.45: -100, 0.57: -112, 0.72: -62, 0.86: -8,
+             0.95: 10},
+            {0.42: (-0.56, 0.385), 0.58: (-0.39, 0.51), 0.76: (0.02, 0.31), 0.91: (0.285, 0.17)},
+        ),
+        Trunk(bob=0.037, lowest=0.14, sway=0.008, twist=6, tip=5, counter=11, lean=9),
+        Arms(carry=-18, swing=29, bend=96, pump=12, spread=15, inward=17),
+    ),
+    Figures(
+        "sprint", 5.2, 3.35,
+        Footwork(
+            0.25, 0.255, 0.042, 15,
+            {0: 5, 0.035: 0, 0.09: 0, 0.16: -14, 0.21: -37, 0.25: -60, 0.4: -108, 0.56: -130, 0.72: -62, 0.86: -4,
+             0.95: 8},
+            {0.37: (-0.63, 0.445), 0.56: (-0.36, 0.63), 0.74: (0.09, 0.41), 0.9: (0.365, 0.215)},
+        ),
+        Trunk(bob=0.036, lowest=0.115, sway=0.006, twist=8, tip=5, counter=12, lean=12),
+        Arms(carry=-14, swing=41, bend=90, pump=18, spread=15, inward=14),
+    ),
+)  # fmt: skip

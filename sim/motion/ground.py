@@ -1,0 +1,20 @@
+"""The ground under one person, in the body's own lengths."""
+
+from typing import NamedTuple
+
+from ..floor.surface import Surface, ground_height
+from ..jit import helper
+
+REACH = 0.6  # m above or below where the ground is expected; less than half the least headroom of a storey
+
+
+class Ground(NamedTuple):
+    surface: Surface
+    size: float  # metres of the world in one of the body's
+
+
+@helper
+def height_under(ground: Ground, x: float, y: float, near: float) -> float:
+    """NaN where there is no ground."""
+    size = ground.size
+    return ground_height(ground.surface, x * size, y * size, near * size, REACH * size) / size

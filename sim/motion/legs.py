@@ -1,0 +1,118 @@
+"""Two-bone leg IK: from where the feet are to the rotations of thigh, shin, foot and toe."""
+
+import math
+
+import numpy as np
+
+from ..jit import Row, Rows, helper, kernel
+from .algebra import Turn, Vector, clamp, get_turn, multiply, rotate, set_turn, unit
+from .quaternions import ACROSS, normalized
+from .skeleton import PELVIS, Skeleton
+
+STRAIGHTEST = 0.9975  # of a leg's length: a knee bent by 8 degrees. Beyond it the leg eases out, so it never snaps
+KNEE_FOLLOW = 0.7  # share of the foot's yaw that the knee takes
+
+LEG = np.dtype(
+    [
+        *[(name, np.int64) for name in ("thigh", "shin", "foot", "toe")],  # bones
+        *[(f"pelvis_{axis}", float) for axis in "xyz"],  # m, character space, at rest
+        *[(f"hip_{axis}", float) for axis in "xyz"],  # m from the pelvis
+        *[(f"upper_{axis}", float) for axis in "xyz"],  # m from hip to knee
+        *[(f"lower_{axis}", float) for axis in "xyz"],  # m from knee to ankle
+        *[(f"hinge_{axis}", float) for axis in "xyz"],  # unit: the knee bends about it
+        ("upper", float),  # m
+        ("lower", float),
+        ("bend", float),  # radians, of the knee at rest
+        ("ankle_height", float),  # m above the sole
+        ("ball_height", float),
+        ("heel", float),  # m ahead of the ankle
+        ("ball", float),
+        ("tip", float),
+        ("width", float),  # m, of the sole
+    ]
+)
+
+FOOT = np.dtype(
+    [
+        *[(axis, float) for axis in "xyz"],  # m: the ankle
+        ("yaw", float),  # radians to the left
+        ("pitch", float),  # radians, toes up
+        ("bank", float),  # radians, left side up
+        ("flex", float),  # radians that the toes are bent up
+        ("ground", float),  # m: the height of its footprint, or between two
+        ("load", float),  # 1 on the ground, falling to 0 in the middle of a swing
+    ]
+)
+
+
+def measure_legs(skeleton: Skeleton) -> Rows:
+    """(2,) LEG."""
+    legs = np.zeros(2, LEG)
+    for row, leg in zip(legs, skeleton.legs, strict=True):
+        pelvis, hip, knee, ankle, ball = skeleton.joints[[PELVIS, leg.thigh, leg.shin, leg.foot, leg.toe]]
+        upper, lower = knee - hip, ankle - knee
+        span = normalized(ankle - hip)
+        hinge = normalized(ACROSS - span * (ACROSS @ span))
+        vectors = {"pelvis": pelvis, "hip": hip - pelvis, "upper": upper, "lower": lower, "hinge": hinge}
+        for name, vector in vectors.items():
+            row[f"{name}_x"], row[f"{name}_y"], row[f"{name}_z"] = vector
+        for name, value in leg._asdict().items():
+            row[name] = value
+        row["upper"], row["lower"] = np.linalg.norm(np.cross([upper, lower], hinge), axis=1)
+        row["bend"] = math.atan2(np.cross(upper, lower) @ hinge, upper @ lower - (upper @ hinge) * (lower @ hinge))
+        row["ankle_height"], row["ball_height"], row["ball"] = ankle[2], ball[2], ball[0] - ankle[0]
+    return legs
+
+
+@kernel
+def solve_legs(legs: Rows, feet: Rows, rotations: np.ndarray, shifts: np.ndarray) -> None:
+    """Write the legs' rotations (T, B, 4) that put the ankles at `feet`, (T, 2) FOOT in character space."""
+    for frame in range(len(feet)):
+        pelvis = get_turn(rotations, frame, PELVIS)
+        for side in range(len(legs)):
+            leg, foot = legs[side], feet[frame, side]
+            x, y, z = hip_place(leg, pelvis, shifts, frame)
+            thigh, knee = _reach(leg, (foot.x - x, foot.y - y, foot.z - z), KNEE_FOLLOW * foot.yaw)
+            set_turn(rotations, frame, leg.thigh, _relative(pelvis, thigh))
+            set_turn(rotations, frame, leg.shin, knee)
+            set_turn(rotations, frame, leg.foot, _relative(multiply(thigh, knee), _sole(foot)))
+            set_turn(rotations, frame, leg.toe, (math.cos(foot.flex / 2), 0.0, -math.sin(foot.flex / 2), 0.0))
+
+
+@helper
+def hip_place(leg: Row, pelvis: Turn, shifts: np.ndarray, frame: int) -> Vector:
+    x, y, z = rotate(pelvis, (leg.hip_x, leg.hip_y, leg.hip_z))
+    return x + leg.pelvis_x + shifts[frame, 0], y + leg.pelvis_y + shifts[frame, 1], z + leg.pelvis_z + shifts[frame, 2]
+
+
+@helper
+def _reach(leg: Row, target: Vector, yaw: float) -> tuple[Turn, Turn]:
+    """The thigh's whole turn and the knee's own. The knee is a hinge that faces `yaw`, so it needs no pole to flip."""
+    tx, ty, tz = target
+    distance = math.sqrt(tx * tx + ty * ty + tz * tz) + 1e-9
+    stretch = distance / (leg.upper + leg.lower)
+    if stretch > STRAIGHTEST:
+        stretch = 1 - (1 - STRAIGHTEST) * math.exp((STRAIGHTEST - stretch) / (1 - STRAIGHTEST))
+    span = stretch * (leg.upper + leg.lower)
+    cosine = (span * span - leg.upper * leg.upper - leg.lower * leg.lower) / (2 * leg.upper * leg.lower)
+    half = (math.acos(clamp(cosine, -0.9, 1.0)) - leg.bend) / 2
+    sine = math.sin(half)
+    knee = (math.cos(half), sine * leg.hinge_x, sine * leg.hinge_y, sine * leg.hinge_z)
+    facing = (math.cos(yaw / 2), 0.0, 0.0, math.sin(yaw / 2))
+    x, y, z = rotate(knee, (leg.lower_x, leg.lower_y, leg.lower_z))
+    x, y, z = rotate(facing, (x + leg.upper_x, y + leg.upper_y, z + leg.upper_z))
+    agreement = math.sqrt(x * x + y * y + z * z) * distance + x * tx + y * ty + z * tz
+    return multiply(unit(agreement + 1e-9, y * tz - z * ty, z * tx - x * tz, x * ty - y * tx), facing), knee
+
+
+@helper
+def _sole(foot: Row) -> Turn:
+    yaw = (math.cos(foot.yaw / 2), 0.0, 0.0, math.sin(foot.yaw / 2))
+    bank = unit(1.0, foot.bank / 2, 0.0, 0.0)
+    return multiply(multiply(yaw, bank), (math.cos(foot.pitch / 2), 0.0, -math.sin(foot.pitch / 2), 0.0))
+
+
+@helper
+def _relative(parent: Turn, child: Turn) -> Turn:
+    w, x, y, z = parent
+    return multiply((w, -x, -y, -z), child)

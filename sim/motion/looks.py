@@ -1,0 +1,73 @@
+"""What an agent's `look` deals: a figure, and a color for each part of it."""
+
+import hashlib
+from typing import NamedTuple
+
+# sRGB by name. The number is how common the color is.
+PALETTES = {
+    "skin": {
+        "Fair": ("EBC3A8", 3), "Light": ("E0AE8C", 4), "Golden": ("D3A072", 3), "Olive": ("BC8A5F", 3),
+        "Tan": ("A06E48", 2), "Brown": ("7D5034", 2), "Deep": ("553524", 2),
+    },
+    "hair": {
+        "Black": ("171413", 5), "Dark": ("33231A", 5), "Gray": ("8E8B88", 1), "Brown": ("5A3B24", 3),
+        "Auburn": ("76381D", 1), "Blond": ("B08D55", 2),
+    },
+    "top": {
+        "White": ("E4E1DA", 3), "Black": ("222225", 3), "Gray": ("85878B", 2), "Navy": ("243352", 3),
+        "Sky": ("8DB0D1", 2), "Blue": ("3563A0", 2), "Teal": ("2B7377", 1), "Forest": ("35553B", 1),
+        "Olive": ("6D7044", 1), "Mustard": ("CB9C36", 1), "Rust": ("B0582F", 1), "Red": ("A62F2E", 2),
+        "Wine": ("642536", 1), "Rose": ("D39A9D", 1), "Plum": ("5F4674", 1), "Camel": ("B4936A", 2),
+    },
+    "trousers": {
+        "Indigo": ("27344E", 4), "Denim": ("48638A", 3), "Black": ("1D1D20", 4), "Charcoal": ("404146", 3),
+        "Khaki": ("A08E6C", 2), "Brown": ("51402F", 1), "Olive": ("4A4E37", 1), "Stone": ("B9B3A5", 1),
+    },
+    "shoes": {"Black": ("19191A", 4), "Brown": ("4B2F1D", 3), "White": ("DCDAD4", 2), "Gray": ("66676B", 1)},
+    "eyes": {"Dark": ("1E1511", 1)},
+}  # fmt: skip
+PARTS = tuple(PALETTES)
+DARK_SKINS, DARK_HAIRS = ("Tan", "Brown", "Deep"), ("Black", "Dark", "Gray")
+
+
+class Figure(NamedTuple):
+    """One of the few meshes that everyone shares."""
+
+    name: str
+    slender: bool  # narrower shoulders and waist
+    hair: str  # "short", "bob" or "bun"
+    long_sleeves: bool
+
+
+FIGURES = (
+    Figure("Shirt", False, "short", False),
+    Figure("Sweater", False, "short", True),
+    Figure("Blouse", True, "bun", False),
+    Figure("Cardigan", True, "bob", True),
+)
+
+
+class Look(NamedTuple):
+    figure: Figure
+    colors: tuple[str, ...]  # a name from the palette of each of PARTS
+
+
+def draw(look: int, trait: str, low: float = 0, high: float = 1) -> float:
+    """An even draw that depends on the look and the trait's name alone."""
+    digest = hashlib.blake2b(f"{look} {trait}".encode(), digest_size=4).digest()
+    return low + (high - low) * int.from_bytes(digest) / 2**32
+
+
+def deal(look: int) -> Look:
+    colors: dict[str, str] = {}
+    for part, palette in PALETTES.items():
+        names = DARK_HAIRS if part == "hair" and colors["skin"] in DARK_SKINS else palette
+        deck = [name for name in names for _ in range(palette[name][1])]
+        colors[part] = deck[int(draw(look, part, 0, len(deck)))]
+    return Look(FIGURES[int(draw(look, "figure", 0, len(FIGURES)))], tuple(colors.values()))
+
+
+def linear_color(part: str, name: str) -> tuple[float, ...]:
+    """Red, green and blue in linear light."""
+    shares = [byte / 255 for byte in bytes.fromhex(PALETTES[part][name][0])]
+    return tuple(share / 12.92 if share < 0.04045 else ((share + 0.055) / 1.055) ** 2.4 for share in shares)

@@ -1,0 +1,105 @@
+"""Shaping each swing to the ground that it crosses, so that no toe meets a riser and no heel an edge."""
+
+import math
+
+import numpy as np
+
+from ..jit import Row, Rows, helper, kernel
+from .algebra import ease, swivel
+from .feet import added_pitch, gait_curve, pose_foot, rolled
+from .ground import Ground, height_under
+from .legs import FOOT
+from .repertoire import SETTLE, SWING
+from .steps import HOP_KNOTS
+
+CURB, STAIR = 0.04, 0.14  # m of rise that no slope explains, between which a step becomes one on a stair
+UP_LEAVING, UP_LANDING, DOWN_LEAVING, DOWN_LANDING = np.radians([-36, -3, -44, -20])  # the foot's pitch on stairs
+EVEN = 0.005  # m from the line between two footprints
+EVEN_PROBES = 4
+CLEARANCE = 0.03  # m under the sole in the middle of a swing over uneven ground
+MARGIN = 0.02  # m beyond the shoe
+HIGHEST_HOP = 0.35  # m
+
+
+def shape_swings(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, ground: Ground) -> None:
+    spare = np.empty(1, FOOT)
+    for side in range(len(legs)):
+        _shape(steps[side], curves, legs, side, ground, spare)
+
+
+@kernel
+def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, spare: Rows) -> None:
+    for index in range(1, len(steps)):
+        last, step, leg = steps[index - 1], steps[index], legs[side]
+        leaving, landing = gait_curve(curves, step.mix, SWING)[0], gait_curve(curves, step.mix, SETTLE)[0]
+        rise = step.z - last.z - (_slope_rise(last, step) - _slope_rise(step, last)) / 2
+        share = ease(min(abs(rise), abs(step.z - last.z)), CURB, STAIR)
+        step.stair = share if step.z > last.z else -share
+        step.leaving_pitch = share * min((UP_LEAVING if step.stair > 0 else DOWN_LEAVING) - leaving, 0.0)
+        step.landing_pitch = share * ((UP_LANDING if step.stair > 0 else DOWN_LANDING) - landing)
+        step.from_x, step.from_y, step.from_z = rolled(last, leg, leaving + added_pitch(step, SWING))
+        step.to_x, step.to_y, step.to_z = rolled(step, leg, landing + added_pitch(step, SETTLE))
+        if share > 0 or not _even(ground, last, step):
+            _hop(ground, last, step, curves, leg, spare[0])
+
+
+@helper
+def _slope_rise(start: Row, end: Row) -> float:
+    """How far the plane of one footprint rises on the way to another."""
+    ahead, aside = swivel(end.x - start.x, end.y - start.y, -start.yaw)
+    return ahead * math.tan(start.slope) + aside * math.tan(start.bank)
+
+
+@helper
+def _even(ground: Ground, last: Row, step: Row) -> bool:
+    for probe in range(1, EVEN_PROBES + 1):
+        share = probe / (EVEN_PROBES + 1)
+        x, y = last.x + share * (step.x - last.x), last.y + share * (step.y - last.y)
+        line = last.z + share * (step.z - last.z)
+        if abs(height_under(ground, x, y, line) - line) > EVEN:
+            return False
+    return True
+
+
+@helper
+def _hop(ground: Ground, last: Row, step: Row, curves: Rows, leg: Row, foot: Row) -> None:
+    """Raise the swing by the least arch that keeps the sole over the ground, at its knots and between them."""
+    hop, end = step.hop, HOP_KNOTS - 1
+    for knot in range(end - 1, 0, -1):  # from the last, so that each pose is read before its own hop is set
+        needed = 0.0
+        for offset in (-0.5, 0.0, 0.5):
+            swing = (knot + offset) / end
+            kept, hop[knot + 1] = hop[knot + 1], 0.0
+            pose_foot(last, step, curves, leg, SWING + swing, foot)
+            hop[knot + 1] = kept
+            needed = max(needed, _depth(ground, leg, foot) + CLEARANCE * 4 * swing * (1 - swing))
+        hop[knot] = min(needed, HIGHEST_HOP)
+    start = 0
+    while start < end:  # the upper hull
+        corner = end
+        for knot in range(start + 1, end):
+            if (hop[knot] - hop[start]) * (corner - start) > (hop[corner] - hop[start]) * (knot - start):
+                corner = knot
+        for knot in range(start + 1, corner):
+            hop[knot] = hop[start] + (hop[corner] - hop[start]) * (knot - start) / (corner - start)
+        start = corner
+
+
+@helper
+def _depth(ground: Ground, leg: Row, foot: Row) -> float:
+    """How far the heel, ball or tip is under the ground; below 0 when all are clear."""
+    heel_ahead, heel_up = swivel(leg.heel, -leg.ankle_height, foot.pitch)
+    ball_ahead, ball_up = swivel(leg.ball, leg.ball_height - leg.ankle_height, foot.pitch)
+    tip_ahead, tip_up = swivel(leg.tip - leg.ball, -leg.ball_height, foot.pitch + foot.flex)
+    cosine, sine = swivel(1.0, 0.0, foot.yaw)
+    deepest = -math.inf
+    for ahead, up in (
+        (heel_ahead - MARGIN / 2, heel_up),
+        (ball_ahead, ball_up - leg.ball_height),
+        (ball_ahead + tip_ahead + MARGIN, ball_up + tip_up),
+    ):
+        for aside in (-leg.width / 3, leg.width / 3):
+            x, y = foot.x + ahead * cosine - aside * sine, foot.y + ahead * sine + aside * cosine
+            depth = height_under(ground, x, y, foot.ground) - foot.z - up
+            deepest = depth if depth > deepest else deepest
+    return deepest

@@ -1,0 +1,194 @@
+"""The track: one person's whole life as smooth moments at a fixed rate, whatever frames are asked for."""
+
+import math
+
+import numpy as np
+
+from ..jit import Rows, helper, kernel
+from .algebra import blur, clamp, ease, read, swivel
+from .ground import Ground, height_under
+
+RATE = 30.0  # moments a second
+LEAD_IN = 90  # moments before and after the life, in which the person carries on, so as to appear in mid-stride
+# Radii of smoothing, in moments.
+SHARP, SOFT, BROAD = 5, 8, 12
+SIDESTEP, HEAD_ON = 0.45, 0.95  # m/s: up to the first the body keeps its heading; from the second it faces its way
+FASTEST_TURN = 2.7  # radians a second
+# The most that one stride covers; more takes quicker steps.
+STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.42, 0.7, 0.36  # radians, then m
+QUICKEST = 1.7  # strides a second
+HURRY = 0.12  # more strides a second for each m/s^2
+LEAN_PUSH, LEAN_CLIMB, MOST_LEAN = 0.045, 0.3, 0.2  # radians for each m/s^2; for each m/s upward; at most
+LOOK_AHEAD, MOST_LOOK = 9, 0.6  # the head turns this many moments before the body, by so many radians at most
+
+MOMENT = np.dtype(
+    [
+        (name, float)
+        for name in (
+            "time",  # s from the track's start
+            "x",  # m, in the floor's space
+            "y",
+            "floor",  # m: the ground there, treads and all
+            "facing",  # radians, never wrapped
+            "speed",  # m/s
+            "aside",  # m/s to the left
+            "climb",  # m/s upward
+            "mix",  # of gaits
+            "clock",  # strides that the travel so far calls for
+            "lean_ahead",  # radians
+            "lean_aside",
+            "look",  # radians that the head is turned to the left
+            "phase",  # strides taken; this and sway come from the steps
+            "sway",  # toward the left foot at 1
+            "support",  # m: the height that the body stands on; this and drop come from the feet
+            "drop",  # m that the pelvis is lowered
+        )
+    ]
+)
+
+
+def follow(places: np.ndarray, headings: np.ndarray, spacing: float, gaits: Rows, ground: Ground) -> Rows:
+    """(M,) MOMENT through recorded places (S, 3) and headings (S,), with `spacing` of their samples to a moment."""
+    track = np.zeros(math.ceil((len(places) - 1) / spacing) + 1 + 2 * LEAD_IN, MOMENT)
+    _follow(track, places, headings, spacing, gaits, ground, np.empty(len(track)))
+    return track
+
+
+def moments_at(track: Rows, times: np.ndarray) -> Rows:
+    """(T,) MOMENT on a quadratic B-spline."""
+    moments = np.empty(len(times), MOMENT)
+    _resample(track.view(float).reshape(len(track), -1), times, moments.view(float).reshape(-1, len(MOMENT)))
+    return moments
+
+
+@kernel
+def _resample(table: np.ndarray, times: np.ndarray, result: np.ndarray) -> None:
+    for frame in range(len(times)):
+        index = clamp(times[frame] * RATE, 1.0, len(table) - 2.0)
+        row = int(index + 0.5)
+        before, after = (0.5 - index + row) ** 2 / 2, (0.5 + index - row) ** 2 / 2
+        for field in range(table.shape[1]):
+            value = table[row, field]
+            change = before * (table[row - 1, field] - value) + after * (table[row + 1, field] - value)
+            result[frame, field] = value + change
+
+
+@kernel
+def _follow(
+    track: Rows,
+    places: np.ndarray,
+    headings: np.ndarray,
+    spacing: float,
+    gaits: Rows,
+    ground: Ground,
+    spare: np.ndarray,
+) -> None:
+    _trace(track, places, headings, spacing)
+    _extend_floor(track, ground)
+    blur(track.x, SHARP, spare)
+    blur(track.y, SHARP, spare)
+    _face_travel(track)
+    _limit_turning(track, spare)
+    blur(track.facing, SOFT, spare)
+    blur(track.climb, BROAD, spare)
+    _pace(track, gaits)
+    blur(track.mix, SOFT, spare)
+    blur(track.lean_ahead, BROAD, spare)
+    blur(track.lean_aside, BROAD, spare)
+
+
+@helper
+def _trace(track: Rows, places: np.ndarray, headings: np.ndarray, spacing: float) -> None:
+    last = len(places) - 1
+    for index in range(len(track)):
+        moment, sample = track[index], (index - LEAD_IN) * spacing
+        start = int(clamp(sample, 0.0, max(last - 1.0, 0.0)))
+        end, share = min(start + 1, last), sample - start
+        moment.time = index / RATE
+        moment.x = places[start, 0] + share * (places[end, 0] - places[start, 0])
+        moment.y = places[start, 1] + share * (places[end, 1] - places[start, 1])
+        share = clamp(share, 0.0, 1.0)
+        moment.floor = places[start, 2] + share * (places[end, 2] - places[start, 2])
+        moment.facing = headings[start] + share * (headings[end] - headings[start])
+
+
+@helper
+def _extend_floor(track: Rows, ground: Ground) -> None:
+    """Follow the ground out from both ends of the life, and find how fast it rises throughout."""
+    for edge, direction in ((LEAD_IN, -1), (len(track) - 1 - LEAD_IN, 1)):
+        height = track[edge].floor
+        for away in range(1, LEAD_IN + 1):
+            moment = track[edge + direction * away]
+            found = height_under(ground, moment.x, moment.y, height) if away % SHARP == 0 else height
+            height = moment.floor = height if math.isnan(found) else found
+    for index in range(SHARP, len(track) - SHARP):
+        track[index].climb = (track[index + SHARP].floor - track[index - SHARP].floor) * RATE / (2 * SHARP)
+
+
+@helper
+def _velocity(track: Rows, index: int, reach: int) -> tuple[float, float]:
+    before, after = track[max(index - reach, 0)], track[min(index + reach, len(track) - 1)]
+    return (after.x - before.x) / (after.time - before.time), (after.y - before.y) / (after.time - before.time)
+
+
+@helper
+def _face_travel(track: Rows) -> None:
+    """Nobody goes sideways or backward at a walking pace: turn the body from its heading toward its way."""
+    offset = 0.0
+    for index in range(len(track)):
+        moment = track[index]
+        x, y = _velocity(track, index, SOFT)
+        share = ease(math.sqrt(x * x + y * y), SIDESTEP, HEAD_ON)
+        if share > 0:
+            change = math.atan2(y, x) - moment.facing - offset
+            offset += change - 2 * math.pi * math.floor(change / (2 * math.pi) + 0.5)
+        else:
+            offset = 0.0
+        moment.facing += share * offset
+
+
+@helper
+def _limit_turning(track: Rows, late: np.ndarray) -> None:
+    """Spread a turn that is too quick for the feet evenly before and after its time."""
+    most = FASTEST_TURN / RATE
+    facing = track[0].facing
+    for index in range(len(track)):
+        facing = late[index] = clamp(track[index].facing, facing - most, facing + most)
+    facing = track[len(track) - 1].facing
+    for index in range(len(track) - 1, -1, -1):
+        facing = clamp(track[index].facing, facing - most, facing + most)
+        track[index].facing = (facing + late[index]) / 2
+
+
+@helper
+def _pace(track: Rows, gaits: Rows) -> None:
+    """Choose gaits by speed and run the clock at their cadence, which advances it by distance over stride."""
+    clock, last = 0.0, len(track) - 1
+    for index in range(len(track)):
+        moment, before, after = track[index], max(index - 1, 0), min(index + 1, last)
+        (early_x, early_y), (late_x, late_y) = _velocity(track, before, 1), _velocity(track, after, 1)
+        cosine, sine = swivel(RATE / 2, 0.0, moment.facing)
+        push = cosine * (late_x - early_x) + sine * (late_y - early_y)
+        swerve = cosine * (late_y - early_y) - sine * (late_x - early_x)
+        ahead = (cosine * (late_x + early_x) + sine * (late_y + early_y)) / RATE
+        moment.aside = (cosine * (late_y + early_y) - sine * (late_x + early_x)) / RATE
+        moment.speed = math.sqrt(ahead * ahead + moment.aside * moment.aside)
+        moment.mix = mix_for(gaits.speed, ahead)
+        moment.lean_ahead = clamp(LEAN_PUSH * push + LEAN_CLIMB * max(moment.climb, 0.0), -MOST_LEAN, MOST_LEAN)
+        moment.lean_aside = clamp(LEAN_PUSH * swerve, -MOST_LEAN, MOST_LEAN)
+        moment.look = MOST_LOOK * math.tanh((track[min(index + LOOK_AHEAD, last)].facing - moment.facing) / MOST_LOOK)
+        turning = abs(track[after].facing - track[before].facing) * RATE / 2
+        needed = max(turning / STRIDE_TURN, abs(moment.aside) / STRIDE_ASIDE)
+        needed = max(needed, max(-ahead / STRIDE_BACK, abs(moment.climb) / STRIDE_CLIMB))
+        cadence = read(gaits.cadence, moment.mix) * max(1.0, math.sqrt(max(ahead, 0.0) / gaits[len(gaits) - 1].speed))
+        clock += max(cadence, min(max(needed, cadence + HURRY * abs(push)), QUICKEST)) / RATE
+        moment.clock = clock
+
+
+@helper
+def mix_for(values: np.ndarray, value: float) -> float:
+    """The fractional index at which rising values reach `value`."""
+    for index in range(1, len(values)):
+        if value < values[index]:
+            return index - 1 + max(value - values[index - 1], 0.0) / max(values[index] - values[index - 1], 1e-9)
+    return len(values) - 1.0
