@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
+from .arrays import owners_of, spans
 
 NESTED = -1
 DEPTH = 4
@@ -56,7 +57,7 @@ def grid_of(corners: np.ndarray, margin: float) -> Grid:
     listed, counts, centered = np.arange(len(corners), dtype=np.int32), np.array([len(corners)]), len(corners)
     levels: list[Grid] = []
     for depth in range(DEPTH):
-        homes = np.repeat(np.arange(len(counts)), counts)
+        homes = owners_of(counts)
         mean_extent = np.bincount(homes, np.minimum(extents[listed], span.max(axis=1)[homes])) / counts
         blocks = _blocks(low, span, np.maximum(np.sqrt(span.prod(axis=1) / centered), mean_extent / SLOTS_ACROSS))
         slots, members, centers = _filled(corners, blocks, homes, listed, margin)
@@ -68,11 +69,6 @@ def grid_of(corners: np.ndarray, margin: float) -> Grid:
         if not len(crowded):
             break
     return Grid(*(np.concatenate(arrays) for arrays in zip(*levels, strict=True)))
-
-
-def spans(firsts: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """The runs of indices that start at `firsts`, one after another."""
-    return np.repeat(firsts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
 
 
 def _blocks(low: np.ndarray, span: np.ndarray, sizes: np.ndarray) -> Rows:

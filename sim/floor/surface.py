@@ -6,9 +6,8 @@ import numpy as np
 
 from ..jit import helper, kernel
 from .grid import Grid, grid_of, members_at
+from .tolerances import RIM, SLACK
 
-RIM = 0.0012  # m; a triangle gives a height this far beyond its edges, which closes seams
-SLACK = 0.012  # m; a straightened wall may stray this far from the ground that it bounds
 HEADROOM_SLACK = 0.01  # m
 AROUND = tuple((SLACK * np.cos(turn), SLACK * np.sin(turn)) for turn in np.arange(8) * np.pi / 4)
 

@@ -1,0 +1,116 @@
+"""What is left of each patch when its footprints are cut out."""
+
+from collections.abc import Iterator
+from itertools import chain, pairwise
+
+import numpy as np
+import pyclipper
+
+from ..progress import Progress, Work
+from .arrays import bounds_of
+from .rings import Rings, joined
+
+Path = list[list[int]]  # a ring, in units
+
+FEW = 400  # footprints; a patch with more is halved, since the clipper's time grows faster than its input
+AT_ONCE = 100  # footprints that are cut together; heaped ones all cross each other
+NARROWEST = 2048  # units; a box this small is not halved
+OVERLAP = 16  # units that two halves share, so that they join again
+PAUSE = 3000  # footprints between two chances to pause
+
+
+def part_steps(outlines: Rings, footprints: Rings) -> Work[Rings]:
+    """Each patch's outlines less its footprints. All are in units, and enclose where they wind positively."""
+    cut = np.isin(outlines.patches, footprints.patches)
+    whole, outlines = outlines.take(~cut), outlines.take(cut)
+    outlines = outlines.take(np.argsort(outlines.patches, kind="stable"))
+    footprints = footprints.take(np.flatnonzero(np.isin(footprints.patches, outlines.patches)))
+    footprints = footprints.take(np.argsort(footprints.patches, kind="stable"))
+    cutter = Cutter(footprints)
+    patches, firsts = np.unique(outlines.patches, return_index=True)
+    subjects, ends = (
+        np.r_[firsts, len(outlines.patches)].tolist(),
+        np.searchsorted(footprints.patches, patches, "right"),
+    )
+    bounds = bounds_of(outlines.counts).tolist()
+    paths: list[Path] = []
+    labels: list[int] = []
+    done = 0
+    for patch, rings, (first, end) in zip(
+        patches.tolist(), pairwise(subjects), pairwise([0, *ends.tolist()]), strict=True
+    ):
+        subject = [outlines.points[bounds[ring] : bounds[ring + 1]].tolist() for ring in range(*rings)]
+        for left, count in cutter.cut(subject, np.arange(first, end)):
+            paths += left
+            labels += [patch] * len(left)
+            done += count
+            if done > PAUSE:
+                done = 0
+                yield Progress(first / len(footprints.counts), "Cutting out obstacles")
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(paths)), np.int64).reshape(-1, 2)
+    return joined([whole, Rings(points, np.array([len(path) for path in paths], np.int64), np.array(labels, np.int64))])
+
+
+class Cutter:
+    """Cuts chosen footprints from outlines."""
+
+    def __init__(self, footprints: Rings) -> None:
+        self.points, bounds = footprints.points, bounds_of(footprints.counts)
+        self.bounds = bounds.tolist()
+        self.lows, self.highs = (side.reduceat(self.points, bounds[:-1]) for side in (np.minimum, np.maximum))
+
+    def cut(self, subject: list[Path], chosen: np.ndarray) -> Iterator[tuple[list[Path], int]]:
+        """Finished rings, with the number of footprints dealt with since the last ones."""
+        if not subject:
+            return
+        halves = self._halves(chosen) if len(chosen) > FEW else []
+        for box, within in halves:
+            yield from self.cut(_clipped(subject, [box], pyclipper.CT_INTERSECTION), within)
+        if halves:
+            return
+        batch = AT_ONCE if len(chosen) > FEW else FEW
+        for first in range(0, len(chosen), batch):
+            rings = chosen[first : first + batch].tolist()
+            footprints = [self.points[self.bounds[ring] : self.bounds[ring + 1]].tolist() for ring in rings]
+            subject = _clipped(subject, footprints, pyclipper.CT_DIFFERENCE)
+            yield [], len(rings)
+            if not subject:
+                return
+        yield subject, 0
+
+    def _halves(self, chosen: np.ndarray) -> list[tuple[Path, np.ndarray]]:
+        """Two half-planes, as boxes, and the footprints in each; none when halving would not help."""
+        lows, highs = self.lows[chosen], self.highs[chosen]
+        middles = (lows + highs) // 2
+        axis = int(np.ptp(middles, axis=0).argmax())
+        middle = int(np.median(middles[:, axis]))
+        before, after = lows[:, axis] <= middle + OVERLAP, highs[:, axis] >= middle - OVERLAP
+        if (
+            np.ptp(middles[:, axis]) < NARROWEST
+            or before.sum() + after.sum() > 1.5 * len(chosen)
+            or before.all()
+            or after.all()
+        ):
+            return []
+        return [
+            (_half_plane(axis, middle + OVERLAP, -1), chosen[before]),
+            (_half_plane(axis, middle - OVERLAP, 1), chosen[after]),
+        ]
+
+
+def _half_plane(axis: int, border: int, side: int) -> Path:
+    far = 2**33  # units; past the widest scene
+    low, high = sorted((border, side * far))
+    if axis:
+        return [[-far, low], [far, low], [far, high], [-far, high]]
+    return [[low, -far], [high, -far], [high, far], [low, far]]
+
+
+def _clipped(subject: list[Path], clips: list[Path], operation: int) -> list[Path]:
+    clipper = pyclipper.Pyclipper()
+    try:
+        clipper.AddPaths(subject, pyclipper.PT_SUBJECT)
+    except pyclipper.ClipperException:  # it has no area
+        return []
+    clipper.AddPaths(clips, pyclipper.PT_CLIP)
+    return clipper.Execute(operation, pyclipper.PFT_POSITIVE, pyclipper.PFT_POSITIVE)

@@ -1,0 +1,151 @@
+"""Floor triangles grouped into patches: connected sheets that have one height at each point in plan."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import Rows
+from ..progress import Progress, Work
+from .arrays import any_of, components, cross, cycles, dot, least, most
+from .cells import NONE
+from .rays import UP
+from .rings import Rings, joined
+from .soup import Soup, mates_of, normals_of
+from .tolerances import FLAT, FLOOR_GROWTH
+from .tree import boxes_around, pair_batches, tree_of
+
+SMALLEST_LEVEL = 1.0  # m2; level ground of this size is a patch of its own, which is cheaper at every later stage
+NEAR = 4 * FLOOR_GROWTH  # borders this near in plan may overlap once grown
+FOLD = 0.03  # m; more than the steepest floor rises between two such borders
+APART = 10.0  # m; patches are stacked this far apart so that a search finds pairs within one
+
+PLANE = np.dtype(
+    [
+        ("dx", np.float64),  # the height is z + dx * x + dy * y
+        ("dy", np.float64),
+        ("z", np.float64),
+        ("low", np.float64),  # the range of the patch's heights
+        ("high", np.float64),
+        ("exact", np.bool_),  # whether the patch lies in this plane
+    ],
+    align=True,
+)
+
+
+class Patches(NamedTuple):
+    corners: np.ndarray  # (F, 3, 3) floor triangles, counter-clockwise from above
+    owners: np.ndarray  # (F,) the object of each
+    labels: np.ndarray  # (F,) the patch of each
+    planes: Rows  # (P,) PLANE
+    borders: Rings  # in three dimensions
+
+
+def patch_steps(soup: Soup, edges: np.ndarray, floor: np.ndarray) -> Work[Patches]:
+    """Group the soup's `floor` triangles, and halve any patch that passes over itself."""
+    corners, triangles, edges = (array.take(floor, axis=0) for array in (soup.corners, soup.triangles, edges))
+    down = np.flatnonzero(soup.normals[floor, UP] < 0)
+    corners[down], triangles[down], edges[down] = corners[down, ::-1], triangles[down, ::-1], edges[down][:, [1, 0, 2]]
+    mates = mates_of(edges)
+    mates[triangles.ravel() == triangles.ravel()[mates]] = NONE  # both lie on one side of the edge
+    uses = np.flatnonzero(mates > np.arange(len(mates)))
+    here, there = uses // 3, mates[uses] // 3
+    sides = _level_ground(corners, np.abs(soup.normals[floor, UP]), here, there)
+    while True:
+        yield Progress(0.5, "Grouping the floor")
+        alike = sides[here] == sides[there]
+        labels = components(len(floor), here[alike], there[alike])
+        patches = Patches(
+            corners, soup.owners[floor], labels, planes_of(corners, labels), _borders(corners, triangles, mates, labels)
+        )
+        folded = np.flatnonzero(_folded(patches)[labels])
+        if not len(folded):
+            return patches
+        sides = 2 * labels
+        sides[folded] += _upper_half(labels[folded], corners[folded, :, UP].sum(axis=1))
+
+
+def with_polygons(patches: Patches, polygons: np.ndarray, owners: np.ndarray) -> Patches:
+    """Add (N, K, 3) flat, convex, counter-clockwise polygons, each as a patch."""
+    count, sides = polygons.shape[:2]
+    if not count:
+        return patches
+    corners = polygons[:, [[0, k, k + 1] for k in range(1, sides - 1)]].reshape(-1, 3, 3)
+    labels = np.repeat(np.arange(count), sides - 2)
+    planes = planes_of(corners, labels)
+    planes["exact"] = True
+    first = len(patches.planes)
+    return Patches(
+        np.concatenate([patches.corners, corners]),
+        np.r_[patches.owners, owners[labels]],
+        np.r_[patches.labels, first + labels],
+        np.concatenate([patches.planes, planes]),
+        joined([patches.borders, Rings(polygons.reshape(-1, 3), np.full(count, sides), first + np.arange(count))]),
+    )
+
+
+def planes_of(corners: np.ndarray, labels: np.ndarray) -> Rows:
+    """The plane through the triangles with each label."""
+    planes = np.zeros(labels.max(initial=-1) + 1, PLANE)
+    count = len(planes)
+    nx, ny, nz = (np.bincount(labels, axis, count) for axis in normals_of(corners).T)
+    planes["dx"], planes["dy"] = -nx / nz, -ny / nz
+    x, y, z = corners.transpose(2, 1, 0)
+    offsets = z - planes["dx"][labels] * x - planes["dy"][labels] * y
+    low, high = (
+        least(labels, np.minimum(np.minimum(*offsets[:2]), offsets[2]), count),
+        most(labels, np.maximum(np.maximum(*offsets[:2]), offsets[2]), count),
+    )
+    planes["z"], planes["exact"] = (low + high) / 2, high - low < FLAT
+    planes["low"] = least(labels, np.minimum(np.minimum(*z[:2]), z[2]), count)
+    planes["high"] = most(labels, np.maximum(np.maximum(*z[:2]), z[2]), count)
+    return planes
+
+
+def _level_ground(corners: np.ndarray, areas: np.ndarray, here: np.ndarray, there: np.ndarray) -> np.ndarray:
+    """Whether each triangle is part of a large level stretch."""
+    a, b, c = corners[:, :, UP].T
+    level = np.abs(a - b) + np.abs(a - c) < FLAT / 100
+    both = level[here] & level[there]
+    stretches = components(len(corners), here[both], there[both])
+    return level & (np.bincount(stretches, areas)[stretches] >= SMALLEST_LEVEL)
+
+
+def _borders(corners: np.ndarray, triangles: np.ndarray, mates: np.ndarray, labels: np.ndarray) -> Rings:
+    uses = np.flatnonzero((mates == NONE) | (labels[mates // 3] != np.repeat(labels, 3)))
+    faces, sides = np.divmod(uses, 3)
+    leaving = np.lexsort((triangles[faces, sides], labels[faces]))
+    arriving = np.lexsort((triangles[faces, (sides + 1) % 3], labels[faces]))
+    following = np.empty(len(uses), np.int64)
+    following[arriving] = leaving
+    order, counts = cycles(following)
+    return Rings(corners[faces[order], sides[order]], counts, labels[faces[order[np.cumsum(counts) - 1]]])
+
+
+def _folded(patches: Patches) -> np.ndarray:
+    """Whether each patch's border meets itself in plan at another height."""
+    planes = patches.planes
+    rings = patches.borders.take((~planes["exact"] & (planes["high"] - planes["low"] > FOLD))[patches.borders.patches])
+    starts, ends, labels = rings.points, rings.points[rings.following()], rings.point_patches()
+    boxes = boxes_around(*(np.c_[points[:, :2], labels * APART] for points in (starts, ends)))
+    folded = np.zeros(len(planes), bool)
+    for one, other in pair_batches(tree_of(boxes), boxes.grown(NEAR)):
+        start, run, far_start, far_run = (
+            starts[one],
+            ends[one] - starts[one],
+            starts[other],
+            ends[other] - starts[other],
+        )
+        turn = cross(run, far_run)
+        crossing = (cross(far_start - start, far_run) / np.where(turn == 0, np.inf, turn)).clip(0, 1)
+        for points in (start, start + crossing[:, None] * run):
+            shares = (dot(points - far_start, far_run) / np.maximum(dot(far_run, far_run), 1e-30)).clip(0, 1)
+            gaps = far_start + shares[:, None] * far_run - points
+            folded |= any_of(labels[one[(dot(gaps, gaps) < NEAR**2) & (np.abs(gaps[:, UP]) > FOLD)]], len(planes))
+    return folded & (np.bincount(patches.labels, minlength=len(planes)) > 1)
+
+
+def _upper_half(labels: np.ndarray, heights: np.ndarray) -> np.ndarray:
+    order, counts = np.lexsort((heights, labels)), np.bincount(labels)
+    ranks = np.empty(len(labels), np.int64)
+    ranks[order] = np.arange(len(labels))
+    return ranks >= (np.cumsum(counts) - counts // 2)[labels]
