@@ -1,7 +1,6 @@
 """The keyframe bake: an armature, an Action and a mesh for each agent, which play with no add-on."""
 
 import time
-from typing import TYPE_CHECKING
 
 import bpy
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from ...sim.errors import FootfallError
 from ...sim.motion.looks import deal
 from ...sim.motion.poses import human_repertoire, pose_agent
+from ...sim.navigation import Floor
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
 from ..units import frame_rate, metres_per_unit
@@ -17,14 +17,11 @@ from .channels import Channels, channels_of
 from .memory import free_bytes
 from .staging import Staging
 
-if TYPE_CHECKING:
-    from ...sim.navigation import Floor
-
 SLICE_SECONDS = 0.2
 GIGABYTE = 1e9
 
 
-def bake_keyframes(scene: bpy.types.Scene, recording: Recording, floor: "Floor", first_frame: int) -> Work[int]:
+def bake_keyframes(scene: bpy.types.Scene, recording: Recording, floor: Floor, first_frame: int) -> Work[int]:
     """Replace the scene's bake, and return the number of armatures. `first_frame` is the Recording's time 0.
 
     Nothing that was in the file changes before the last step, so work that is dropped or fails leaves no trace.

@@ -13,8 +13,9 @@ from .steps import HOP_KNOTS
 MOST_FLEX = math.radians(42)  # of the toes; a foot that is steeper stands on its tip
 UNFLEXED = 0.4  # share of the swing by which the toes are straight
 LOADED = 0.25  # share of the swing at each end in which the leg must reach its foot
+EARLY = 0.62  # the stage at which a heel that rises early is farthest ahead of its gait
 # On a stair a foot goes up and then forward, or forward and then down. Shares of the swing:
-UP_RISEN, UP_SETS_OFF, DOWN_SINKS, DOWN_ARRIVED = 0.68, 0.08, 0.2, 0.95
+UP_RISEN, UP_SETS_OFF, DOWN_SINKS, DOWN_ARRIVED = 0.66, 0.13, 0.15, 0.9
 
 
 def place_feet(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, moments: Rows) -> Rows:
@@ -62,6 +63,7 @@ def pose_foot(last: Row, step: Row, curves: Rows, leg: Row, stage: float, foot: 
     """Set a FOOT, in the floor's space, at a stage of the step that follows `last`."""
     pitch, progress, lift = gait_curve(curves, step.mix, stage)
     pitch += added_pitch(step, stage)
+    foot.strain = abs(step.stair) * (ease(stage, EARLY, SWING) - ease(stage, SETTLE, DONE))
     if SWING < stage < SETTLE:
         _swing(last, step, stage - SWING, (pitch, progress, lift), foot)
         return
@@ -75,7 +77,8 @@ def pose_foot(last: Row, step: Row, curves: Rows, leg: Row, stage: float, foot: 
 def added_pitch(step: Row, stage: float) -> float:
     handover = ease(stage, SWING + LOADED, SETTLE)
     leaving, landing = ease(stage, PUSH, SWING + LOADED) - handover, handover - ease(stage, SETTLE, DONE)
-    return step.leaving_pitch * leaving + step.landing_pitch * landing
+    early = ease(stage, PUSH, EARLY) - ease(stage, EARLY, SWING + LOADED / 2)
+    return step.leaving_pitch * leaving + step.landing_pitch * landing + step.early_pitch * early
 
 
 @helper
@@ -124,7 +127,7 @@ def _swing(last: Row, step: Row, swing: float, curve: Vector, foot: Row) -> None
     foot.x = step.from_x + progress * (step.to_x - step.from_x) + bow * step.bow_x
     foot.y = step.from_y + progress * (step.to_y - step.from_y) + bow * step.bow_y
     foot.z = step.from_z + progress * (step.to_z - step.from_z) + (risen - progress) * (step.z - last.z)
-    foot.z += lift + read(step.hop, swing * (HOP_KNOTS - 1))
+    foot.z += lift * (1 + abs(step.slope) / 2) + read(step.hop, swing * (HOP_KNOTS - 1))
     foot.yaw = last.yaw + turned * (step.yaw - last.yaw)
     foot.pitch = last.slope + turned * (step.slope - last.slope) + pitch
     foot.bank = last.bank + turned * (step.bank - last.bank)

@@ -5,17 +5,19 @@ import math
 import numpy as np
 
 from ..jit import Row, helper
-from .algebra import swivel
+from .algebra import ease, swivel
 from .ground import Ground, height_under
 
 TOE_ROOM, HEEL_ROOM = 0.04, 0.02  # m kept between a shoe and a riser
-ARCH, PAD = 0.2, 0.85  # of the way from ankle to ball: the part of the sole that must be borne
+TOE_EASE, HEEL_EASE = 0.08, 0.05  # and the room that lets it swing past at ease
+ARCH, PAD = 0.45, 0.85  # of the way from ankle to ball: the part of the sole that must be borne
 STEEPEST = 1.05  # rise over run; a steeper sole lies across an edge
 ROUGH = 0.02  # m from the sole's plane at which ground counts in full as in the way, or as missing
 EASY_RISE = 0.24  # m between the feet
 # Costs. Moving a footprint by ALONG, by ASIDE, or RISE higher than is easy costs 1.
 ALONG, ASIDE, RISE = 0.14, 0.06, 0.06
-OVERHANG, BLOCKED, UNBORNE = 0.15, 12.0, 20.0
+OVERHANG, CRAMPED, UNBORNE, BLOCKED = 0.15, 0.6, 12.0, 20.0
+SHORT_STEP, LONG_STEP, STRETCH = 0.4, 0.75, 0.06  # m: drawing out a long step by STRETCH costs 1 more
 GOOD_ENOUGH = 0.02
 
 _moves = np.array([(along, aside) for along in np.arange(-14, 15) * 0.025 for aside in (0, -0.05, 0.05, -0.1, 0.1)])
@@ -32,17 +34,18 @@ def fit(ground: Ground, leg: Row, step: Row, other: Row, way: float, least: floa
     x, y, near = step.x, step.y, step.z
     way_x, way_y = swivel(1.0, 0.0, way)
     ahead = swivel(1.0, 0.0, step.yaw)
-    best, moved = math.inf, 0.0
+    best, moved, long = math.inf, 0.0, ease(math.hypot(x - other.x, y - other.y), SHORT_STEP, LONG_STEP)
     for move in range(len(MOVE_COSTS)):
         along, aside, cost = MOVES_ALONG[move], MOVES_ASIDE[move], MOVE_COSTS[move]
         if cost > best - GOOD_ENOUGH:
             break
-        if along < least:
+        cost += long * (max(along, 0.0) / STRETCH) ** 2
+        if along < least or cost > best:
             continue
         place_x, place_y = x + along * way_x - aside * way_y, y + along * way_y + aside * way_x
         misfit, height, slope, bank = _lay(ground, leg, place_x, place_y, near, ahead)
         rise = max(abs(height - other.z) - EASY_RISE, 0.0) / RISE if abs(slope) < ROUGH else 0.0
-        cost += misfit + min(rise * rise, BLOCKED / 2)
+        cost += misfit + min(rise * rise, UNBORNE * 0.75)
         if cost < best:
             best, moved = cost, along
             step.x, step.y, step.z, step.slope, step.bank = place_x, place_y, height, math.atan(slope), math.atan(bank)
@@ -58,12 +61,15 @@ def _lay(
     middle = _probe(ground, x, y, near, ahead, arch, 0.0)
     left, right = _probe(ground, x, y, near, ahead, pad, half), _probe(ground, x, y, near, ahead, pad, -half)
     slope, bank = ((left + right) / 2 - middle) / (pad - arch), (left - right) / leg.width
-    if not slope * slope + bank * bank < STEEPEST * STEEPEST:
-        highest = -math.inf
-        for height in (middle, left, right):
-            highest = height if height > highest else highest
-        return UNBORNE, highest if highest > -math.inf else near, 0.0, 0.0
     height, misfit, intrusion = middle - arch * slope, 0.0, 0.0
+    if not slope * slope + bank * bank < STEEPEST * STEEPEST:  # or some of the ground is missing
+        height, slope, bank, misfit = -math.inf, 0.0, 0.0, UNBORNE
+        for found in (middle, left, right):
+            height = found if found > height else height
+        if height == -math.inf:
+            return BLOCKED, near, 0.0, 0.0
+    if not _probe(ground, x, y, near, ahead, 0.0, 0.0) > height - ROUGH:
+        misfit += 3 * OVERHANG
     for along in (leg.heel - HEEL_ROOM, leg.tip + TOE_ROOM):
         for aside in (half, -half):
             above = _probe(ground, x, y, near, ahead, along, aside) - (height + along * slope + aside * bank)
@@ -71,6 +77,9 @@ def _lay(
                 intrusion = max(intrusion, above)
             else:
                 misfit += OVERHANG * (-above / ROUGH if above > -ROUGH else 1.0)
+    for along in (leg.heel - HEEL_EASE, leg.tip + TOE_EASE):
+        if _probe(ground, x, y, near, ahead, along, 0.0) > height + along * slope + ROUGH:
+            misfit += CRAMPED
     if misfit > 0 and intrusion > ROUGH / 4 and abs(slope) + abs(bank) > ROUGH:  # a low edge that passes for a slope
         misfit += 1.0
     return misfit + BLOCKED * min(intrusion / ROUGH, 1.0) ** 2, height, slope, bank

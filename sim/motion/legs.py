@@ -40,6 +40,7 @@ FOOT = np.dtype(
         ("bank", float),  # radians, left side up
         ("flex", float),  # radians that the toes are bent up
         ("ground", float),  # m: the height of its footprint, or between two
+        ("strain", float),  # 1 from leaving to landing in a step to another level, else 0
         ("load", float),  # 1 on the ground, falling to 0 in the middle of a swing
     ]
 )

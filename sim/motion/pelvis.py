@@ -8,10 +8,15 @@ from ..jit import Rows, kernel
 from .algebra import blur, get_turn
 from .legs import STRAIGHTEST, hip_place
 from .skeleton import PELVIS
+from .track import RATE
 
 CARRY = 6  # moments: the radius over which the support is smoothed
-EASE_DOWN = 4  # and the drop
-MARGIN = CARRY + 2 * EASE_DOWN + 2  # moments at each end of a run of them whose height depends on more
+EASE_DOWN = 3  # and the drop
+SINK = 2.2 / RATE**2  # m per moment squared: the parabola along which the body dips to a low point and out of it
+CUSHION = 0.008  # m more: smoothing takes some off a dip, and a knee that only just reaches would snap
+STRAIN = 0.012  # of a leg's length, kept in hand as it leaves or meets another level
+LONGEST_DIP = 10  # moments
+MARGIN = CARRY + LONGEST_DIP + EASE_DOWN + 2  # moments at each end of a run of them whose height depends on more
 WIDEST = 0.75  # of a leg's length: the body does not sink after a foot that is farther off in plan
 
 
@@ -29,14 +34,14 @@ def carry_pelvis(
         for side in range(len(legs)):
             leg, foot = legs[side], feet[index, side]
             x, y, z = hip_place(leg, get_turn(rotations, index, PELVIS), shifts, index)
-            reach = STRAIGHTEST * (leg.upper + leg.lower)
+            reach = (STRAIGHTEST - STRAIN * foot.strain) * (leg.upper + leg.lower)
             apart = min((x - foot.x) ** 2 + (y - foot.y) ** 2, (WIDEST * reach) ** 2)
             excess = z + moments[index].support - foot.z - math.sqrt(reach * reach - apart)
             needed = max(needed, foot.load * excess)
-        spare[index] = needed
-    for index in range(count):  # widened by as much as it is then smoothed, so that it never falls short
+        spare[index] = needed + min(needed, CUSHION)
+    for index in range(count):
         drop = 0.0
-        for near in range(max(index - EASE_DOWN + 1, 0), min(index + EASE_DOWN, count)):
-            drop = max(drop, spare[near])
+        for near in range(max(index - LONGEST_DIP, 0), min(index + LONGEST_DIP + 1, count)):
+            drop = max(drop, spare[near] - SINK * (near - index) ** 2)
         moments[index].drop = drop
     blur(moments.drop, EASE_DOWN, spare)

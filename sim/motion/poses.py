@@ -2,10 +2,11 @@
 
 import functools
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ..floor import Piece
 from ..recording import Recording
 from .analysis import build_repertoire
 from .blend import Manner, blend
@@ -20,9 +21,6 @@ from .repertoire import Repertoire
 from .steps import plan_steps
 from .swings import shape_swings
 from .track import LEAD_IN, RATE, follow, moments_at
-
-if TYPE_CHECKING:
-    from ..floor import Piece
 
 TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their size
 VIGOR = (0.75, 1.2)
@@ -44,7 +42,7 @@ def human_repertoire() -> Repertoire:
     return build_repertoire(human_skeleton(), human_clips())
 
 
-def pose_agent(repertoire: Repertoire, recording: Recording, piece: "Piece", row: int, times: np.ndarray) -> Poses:
+def pose_agent(repertoire: Repertoire, recording: Recording, piece: Piece, row: int, times: np.ndarray) -> Poses:
     """An agent that appears, on the floor `piece`, at one or more times in seconds."""
     agent = recording.agents[row]
     look, life = int(agent["look"]), slice(int(agent["first"]), int(agent["last"]) + 1)

@@ -12,12 +12,15 @@ from .track import RATE, SHARP, mix_for
 
 SHORTEST = 0.27  # s between landings
 SHORTEST_STANCE = 0.1  # s
-LONGEST = 1.3  # times its usual length that a step may be drawn out, to reach a tread
+SOONEST, LATEST = 0.65, 1.3  # times its usual length that a step may take, to meet a tread
 # A foot stays put while it is within so many m of where it should be. Its yaw counts at the length of LEVER.
 SET_OFF, CLOSE_UP, LEVER = 0.11, 0.05, 0.2
-MOST_OPEN, MOST_CLOSED = 1.35, -0.2  # radians between the feet
+MOST_OPEN, MOST_CLOSED = 1.35, -0.3  # radians between the feet
 GAP, PASSING_GAP, MOST_BOW = 0.115, 0.14, 0.16  # m between the ankles: side by side, in passing; the widest detour
-BESIDE, APART = 0.3, 0.55  # m ahead of the other foot, between which the gap stops mattering
+BESIDE, APART = 0.28, 0.7  # m ahead of the other foot, between which the gap stops mattering
+OVERRUN = 1.15  # times as far past a footprint as in the gait that the body may be when the other foot lands
+FARTHEST_TRAIL = 0.6  # m behind the body, at which a foot leaves the ground
+RUNNING = 0.55  # a gait of less duty may have both feet in the air
 WEIGHT_SHIFT = 0.12  # s before a foot leaves
 HOP_KNOTS = 17
 
@@ -34,11 +37,13 @@ STEP = np.dtype(
         ("asked_x", float),  # m: where the body wanted it, before the ground had its say
         ("asked_y", float),
         ("mix", float),  # of gaits
+        ("trail", float),  # m that the body is past the last footprint as the foot leaves it
         ("bow_x", float),  # m: the swing's detour round the other foot
         ("bow_y", float),
         ("stair", float),  # 1 up a stair, -1 down one, 0 on even ground; this and the rest come from `shape_swings`
         ("leaving_pitch", float),  # radians added to the gait's
         ("landing_pitch", float),
+        ("early_pitch", float),  # radians added in the middle of the push
         *[(f"from_{axis}", float) for axis in "xyz"],  # m: the ankle as it leaves
         *[(f"to_{axis}", float) for axis in "xyz"],  # and as it lands
         ("hop", float, HOP_KNOTS),  # m added to the gait's lift, through the swing
@@ -68,7 +73,7 @@ def _plan(
         fit(ground, legs[foot], start, start, start.yaw, -1.0)
     strides, marked = (1 - side) / 2, 0.0
     while now < track[len(track) - 1].time - 1:
-        landing = max(_later(track, now, 0.5), now + SHORTEST)
+        landing = _due(track, gaits, steps[1 - side, counts[1 - side] - 1], now, walking)
         if not walking:
             side = _first_foot(track, gaits, steps, counts, landing, side)
         last, step, other = (
@@ -112,6 +117,25 @@ def _later(track: Rows, time: float, strides: float) -> float:
 
 
 @helper
+def _due(track: Rows, gaits: Rows, support: Row, now: float, walking: bool) -> float:
+    """When the next foot should land: half a stride on, or sooner if the body would leave the other foot behind."""
+    landing = max(_later(track, now, 0.5), now + SHORTEST)
+    mix = read(track.mix, landing * RATE)
+    farthest = max(OVERRUN * (0.5 - read(gaits.lead, mix)) * read(gaits.stride, mix), BESIDE + GAP)
+    return _while_near(track, support, landing, now + SHORTEST, farthest) if walking else landing
+
+
+@helper
+def _while_near(track: Rows, step: Row, time: float, soonest: float, distance: float) -> float:
+    """Bring a time forward, as far as `soonest`, until the body is within a distance of a footprint."""
+    while time > soonest:
+        if math.hypot(read(track.x, time * RATE) - step.x, read(track.y, time * RATE) - step.y) < distance:
+            break
+        time -= 0.5 / RATE
+    return time
+
+
+@helper
 def _aim(track: Rows, gaits: Rows, time: float, side: int, step: Row) -> None:
     """Put a footprint under the body as it will be at a time. Sidesteps need a wider stance, or the feet would cross."""
     index, sign = time * RATE, 1 - 2 * side
@@ -148,7 +172,7 @@ def _keep_apart(step: Row, other: Row, side: int) -> None:
     step.yaw = other.yaw + sign * opening
     between = other.yaw + sign * opening / 2
     along, aside = swivel(step.x - other.x, step.y - other.y, -between)
-    gap = GAP * (1 + abs(opening) / 2) - APART * ease(abs(along), BESIDE, 2 * APART)
+    gap = GAP * (1 + abs(opening) / 2) - BESIDE * ease(abs(along), BESIDE, APART)
     x, y = swivel(0.0, sign * max(gap - sign * aside, 0.0), between)
     step.x, step.y = step.x + x, step.y + y
 
@@ -164,7 +188,8 @@ def _land(track: Rows, ground: Ground, leg: Row, step: Row, other: Row, times: t
         fit(ground, leg, step, other, step.yaw, -1.0)
         return landing
     moved = fit(ground, leg, step, other, math.atan2(y, x), (now + SHORTEST - landing) * speed - GAP / 2)
-    retimed = clamp(landing + moved / speed, now + SHORTEST, now + LONGEST * (landing - now))
+    usual = landing - now
+    retimed = now + max(clamp(usual + moved / speed, SOONEST * usual, LATEST * usual), SHORTEST)
     share = (retimed - landing) / (over - moment.time + 1e-9)
     step.asked_x, step.asked_y = step.asked_x + share * x, step.asked_y + share * y
     return min(retimed, track[len(track) - 1].time)
@@ -178,8 +203,13 @@ def _time(track: Rows, gaits: Rows, last: Row, step: Row, now: float, landing: f
     step.mix = min(mix_for(gaits.stride, ahead), pace + 0.5 if pace < 1 else pace)
     seconds, duty, settle = 2 * (landing - now), read(gaits.duty, max(pace, step.mix)), read(gaits.settle, step.mix)
     step.swing = max(landing - (1 - duty) * seconds, last.settle + SHORTEST_STANCE)
+    soonest = max(last.settle + SHORTEST_STANCE, now + SHORTEST_STANCE / 2 if duty > RUNNING else now - SHORTEST)
+    step.swing = _while_near(track, last, step.swing, soonest, FARTHEST_TRAIL)
     step.push = max(step.swing - (duty - settle) * seconds, last.settle + (step.swing - last.settle) / 4)
     step.settle, step.done = landing, landing + settle * seconds
+    x, y = read(track.x, step.swing * RATE) - last.x, read(track.y, step.swing * RATE) - last.y
+    ahead, aside = swivel(x, y, -last.yaw)
+    step.trail = math.hypot(ahead, aside) * ease(ahead, -GAP, GAP)
     last.done = min(last.done, step.push)
 
 

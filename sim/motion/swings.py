@@ -14,6 +14,8 @@ from .steps import HOP_KNOTS
 
 CURB, STAIR = 0.04, 0.14  # m of rise that no slope explains, between which a step becomes one on a stair
 UP_LEAVING, UP_LANDING, DOWN_LEAVING, DOWN_LANDING = np.radians([-36, -3, -44, -20])  # the foot's pitch on stairs
+EARLY_HEEL, EARLY_RISE = np.radians(-13), 0.3  # the heel leaves sooner, by so much in a step that rises or falls so far
+TRAILING, NEAR_TRAIL, FAR_TRAIL = np.radians(-62), 0.15, 0.65  # a foot left so many m behind leaves at least so steep
 EVEN = 0.005  # m from the line between two footprints
 EVEN_PROBES = 4
 CLEARANCE = 0.03  # m under the sole in the middle of a swing over uneven ground
@@ -35,8 +37,10 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, spa
         rise = step.z - last.z - (_slope_rise(last, step) - _slope_rise(step, last)) / 2
         share = ease(min(abs(rise), abs(step.z - last.z)), CURB, STAIR)
         step.stair = share if step.z > last.z else -share
-        step.leaving_pitch = share * min((UP_LEAVING if step.stair > 0 else DOWN_LEAVING) - leaving, 0.0)
+        on_stair = share * (UP_LEAVING if step.stair > 0 else DOWN_LEAVING)
+        step.leaving_pitch = min(min(on_stair, TRAILING * ease(step.trail, NEAR_TRAIL, FAR_TRAIL)) - leaving, 0.0)
         step.landing_pitch = share * ((UP_LANDING if step.stair > 0 else DOWN_LANDING) - landing)
+        step.early_pitch = EARLY_HEEL * ease(abs(step.z - last.z), CURB, EARLY_RISE)
         step.from_x, step.from_y, step.from_z = rolled(last, leg, leaving + added_pitch(step, SWING))
         step.to_x, step.to_y, step.to_z = rolled(step, leg, landing + added_pitch(step, SETTLE))
         if share > 0 or not _even(ground, last, step):

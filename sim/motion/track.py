@@ -18,6 +18,7 @@ FASTEST_TURN = 2.7  # radians a second
 STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.42, 0.7, 0.36  # radians, then m
 QUICKEST = 1.7  # strides a second
 HURRY = 0.12  # more strides a second for each m/s^2
+SLOPE_HURRY, STEEP = 0.9, 0.2  # strides shorten by this share of the grade, up to that grade
 LEAN_PUSH, LEAN_CLIMB, MOST_LEAN = 0.045, 0.3, 0.2  # radians for each m/s^2; for each m/s upward; at most
 LOOK_AHEAD, MOST_LOOK = 9, 0.6  # the head turns this many moments before the body, by so many radians at most
 
@@ -181,6 +182,7 @@ def _pace(track: Rows, gaits: Rows) -> None:
         needed = max(turning / STRIDE_TURN, abs(moment.aside) / STRIDE_ASIDE)
         needed = max(needed, max(-ahead / STRIDE_BACK, abs(moment.climb) / STRIDE_CLIMB))
         cadence = read(gaits.cadence, moment.mix) * max(1.0, math.sqrt(max(ahead, 0.0) / gaits[len(gaits) - 1].speed))
+        cadence *= 1 + SLOPE_HURRY * min(abs(moment.climb) / (moment.speed + SIDESTEP), STEEP)
         clock += max(cadence, min(max(needed, cadence + HURRY * abs(push)), QUICKEST)) / RATE
         moment.clock = clock
 
