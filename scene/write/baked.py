@@ -18,9 +18,9 @@ AGENT, CROWD, CROWD_KEY, ORDINAL = "footfall_agent", "footfall_crowd", "footfall
 LEDGER = "footfall_bake"
 DATA_KINDS = ("actions", "meshes", "armatures", "materials")  # each before those that it uses
 
-CHANNELS = 62  # that vary in a walking person
+CHANNELS = 45  # that vary in a walking person
 KEY_BYTES = 150  # with its evaluated copy
-AGENT_BYTES = 250_000  # objects, pose and skinned mesh
+AGENT_BYTES = 200_000  # objects, pose and skinned mesh
 BLUR_FRAMES = 1  # keyed beyond each end of a life
 
 

@@ -11,7 +11,7 @@ from ...sim.motion.body import human_skin
 from ...sim.motion.looks import PARTS, Figure, Look, linear_color
 from ...sim.motion.skeleton import PELVIS, Skeleton
 from .baked import DATA_KINDS, OUTPUT, adopt
-from .channels import Channels, channel_paths, varying
+from .channels import Channels, channel_paths, takes_eulers, varying
 from .keyframes import add_curves, add_visibility, assign, replace_keys
 from .rig import fill_armature, fill_body, fill_material
 
@@ -48,7 +48,8 @@ class Staging:
         adopt(scene, self._collection(), rigs, bodies)
         self._find()
         for made, block in self.live.items():
-            block.name = self.names[made]
+            if block.name != self.names[made]:
+                block.name = self.names[made]
         self.names = {}
 
     def add_person(self, name: str, look: Look, channels: Channels, frames: np.ndarray) -> bpy.types.Object:
@@ -59,7 +60,7 @@ class Staging:
         for slot, part, color in zip(body.material_slots, PARTS, look.colors, strict=True):
             slot.material = self._material(part, color)
         _set_first_pose(rig, channels)
-        action = self._action(name, channels.rows(), frames)
+        action = self._action(name, channels.rows(takes_eulers(self.skeleton)), frames)
         assign(rig, action, action.slots[0])
         for thing in (rig, body):
             self._collection().objects.link(thing)
@@ -96,6 +97,8 @@ class Staging:
     def _rig_template(self) -> bpy.types.Object:
         rig = self._new("objects", "Footfall Rig", self._new("armatures", "Footfall Human"))
         fill_armature(rig, self.skeleton)
+        for bone, euler in zip(self.skeleton.names, takes_eulers(self.skeleton), strict=True):
+            rig.pose.bones[bone].rotation_mode = "XYZ" if euler else "QUATERNION"
         self.templates.append(rig.session_uid)
         return rig
 
@@ -136,4 +139,5 @@ def _set_first_pose(rig: bpy.types.Object, channels: Channels) -> None:
     """This is all that a constant channel needs."""
     rig.location, rig.rotation_euler.z, rig.scale = channels.location[:, 0], channels.yaw[0], (channels.scale,) * 3
     rig.pose.bones[PELVIS].location = channels.shift[:, 0]
-    rig.pose.bones.foreach_set("rotation_quaternion", channels.rotations[:, 0].copy())
+    rig.pose.bones.foreach_set("rotation_quaternion", channels.quaternions[..., 0].ravel())
+    rig.pose.bones.foreach_set("rotation_euler", channels.eulers[..., 0].ravel())

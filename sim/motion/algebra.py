@@ -81,7 +81,13 @@ def unit(w: float, x: float, y: float, z: float) -> Turn:
 
 @helper
 def get_turn(rotations: np.ndarray, frame: int, bone: int) -> Turn:
-    return rotations[frame, bone, 0], rotations[frame, bone, 1], rotations[frame, bone, 2], rotations[frame, bone, 3]
+    w, x, y, z = (
+        rotations[frame, bone, 0],
+        rotations[frame, bone, 1],
+        rotations[frame, bone, 2],
+        rotations[frame, bone, 3],
+    )
+    return np.float64(w), np.float64(x), np.float64(y), np.float64(z)
 
 
 @helper

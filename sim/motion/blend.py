@@ -22,7 +22,7 @@ class Manner(NamedTuple):
 
 def blend(repertoire: Repertoire, moments: Rows, manner: Manner, bones: int) -> tuple[np.ndarray, np.ndarray]:
     """The rotations (T, bones, 4) of the first so many bones, and the pelvis's shifts (T, 3)."""
-    rotations, shifts = np.zeros((len(moments), bones * 4)), np.zeros((len(moments), 3))
+    rotations, shifts = np.zeros((len(moments), bones * 4), np.float32), np.zeros((len(moments), 3))
     _mix(repertoire.gaits, repertoire.loops, moments, manner, rotations, shifts)
     rotations = rotations.reshape(-1, bones, 4)
     _carry(moments, repertoire.skeleton.head, rotations, shifts)

@@ -115,7 +115,7 @@ def _clip(name: str, rate: float, turns: dict[str, np.ndarray], shifts: np.ndarr
     """Carry the hips as high as knees bent by `knee` degrees allow, and bend the legs to the feet."""
     skeleton = human_skeleton()
     legs = measure_legs(skeleton)
-    rotations = np.tile(IDENTITY, (len(feet), len(skeleton.names), 1))
+    rotations = np.tile(IDENTITY.astype(np.float32), (len(feet), len(skeleton.names), 1))
     for bone, turn in turns.items():
         rotations[:, skeleton.names.index(bone)] = turn
     hips = forward_kinematics(skeleton, rotations, shifts)[0][:, legs["thigh"]]

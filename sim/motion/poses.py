@@ -24,7 +24,7 @@ from .track import LEAD_IN, RATE, follow, moments_at
 
 TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their size
 VIGOR = (0.75, 1.2)
-BEYOND = LEAD_IN / RATE / 3  # s outside a life for which motion carries on, as motion blur needs
+BEYOND = 0.5  # s outside a life for which motion carries on, as motion blur needs
 
 
 class Poses(NamedTuple):

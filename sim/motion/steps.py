@@ -19,7 +19,7 @@ MOST_OPEN, MOST_CLOSED = 1.35, -0.3  # radians between the feet
 GAP, PASSING_GAP, MOST_BOW = 0.115, 0.14, 0.16  # m between the ankles: side by side, in passing; the widest detour
 BESIDE, APART = 0.28, 0.7  # m ahead of the other foot, between which the gap stops mattering
 OVERRUN = 1.15  # times as far past a footprint as in the gait that the body may be when the other foot lands
-FARTHEST_TRAIL = 0.6  # m behind the body, at which a foot leaves the ground
+FARTHEST_TRAIL = 0.62  # m behind the body, at which a foot leaves the ground
 RUNNING = 0.55  # a gait of less duty may have both feet in the air
 WEIGHT_SHIFT = 0.12  # s before a foot leaves
 HOP_KNOTS = 17
@@ -137,7 +137,7 @@ def _while_near(track: Rows, step: Row, time: float, soonest: float, distance: f
 
 @helper
 def _aim(track: Rows, gaits: Rows, time: float, side: int, step: Row) -> None:
-    """Put a footprint under the body as it will be at a time. Sidesteps need a wider stance, or the feet would cross."""
+    """Put a footprint under the body as it will be at a time. Sidesteps take a wider stance, lest the feet cross."""
     index, sign = time * RATE, 1 - 2 * side
     facing, mix = read(track.facing, index), read(track.mix, index)
     cadence = max(read(track.clock, index) - read(track.clock, index - 1), 0.5 / RATE) * RATE

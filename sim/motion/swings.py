@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
-from .algebra import ease, swivel
+from .algebra import clamp, ease, swivel
 from .feet import added_pitch, gait_curve, pose_foot, rolled
 from .ground import Ground, height_under
 from .legs import FOOT
@@ -24,13 +24,13 @@ HIGHEST_HOP = 0.35  # m
 
 
 def shape_swings(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, ground: Ground) -> None:
-    spare = np.empty(1, FOOT)
+    foot, needs = np.empty(1, FOOT), np.empty(2 * HOP_KNOTS)
     for side in range(len(legs)):
-        _shape(steps[side], curves, legs, side, ground, spare)
+        _shape(steps[side], curves, legs, side, ground, foot, needs)
 
 
 @kernel
-def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, spare: Rows) -> None:
+def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foot: Rows, needs: np.ndarray) -> None:
     for index in range(1, len(steps)):
         last, step, leg = steps[index - 1], steps[index], legs[side]
         leaving, landing = gait_curve(curves, step.mix, SWING)[0], gait_curve(curves, step.mix, SETTLE)[0]
@@ -44,7 +44,7 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, spa
         step.from_x, step.from_y, step.from_z = rolled(last, leg, leaving + added_pitch(step, SWING))
         step.to_x, step.to_y, step.to_z = rolled(step, leg, landing + added_pitch(step, SETTLE))
         if share > 0 or not _even(ground, last, step):
-            _hop(ground, last, step, curves, leg, spare[0])
+            _hop(ground, last, step, curves, leg, foot[0], needs)
 
 
 @helper
@@ -66,18 +66,15 @@ def _even(ground: Ground, last: Row, step: Row) -> bool:
 
 
 @helper
-def _hop(ground: Ground, last: Row, step: Row, curves: Rows, leg: Row, foot: Row) -> None:
+def _hop(ground: Ground, last: Row, step: Row, curves: Rows, leg: Row, foot: Row, needs: np.ndarray) -> None:
     """Raise the swing by the least arch that keeps the sole over the ground, at its knots and between them."""
     hop, end = step.hop, HOP_KNOTS - 1
-    for knot in range(end - 1, 0, -1):  # from the last, so that each pose is read before its own hop is set
-        needed = 0.0
-        for offset in (-0.5, 0.0, 0.5):
-            swing = (knot + offset) / end
-            kept, hop[knot + 1] = hop[knot + 1], 0.0
-            pose_foot(last, step, curves, leg, SWING + swing, foot)
-            hop[knot + 1] = kept
-            needed = max(needed, _depth(ground, leg, foot) + CLEARANCE * 4 * swing * (1 - swing))
-        hop[knot] = min(needed, HIGHEST_HOP)
+    for half in range(1, 2 * end):
+        swing = half / (2 * end)
+        pose_foot(last, step, curves, leg, SWING + swing, foot)
+        needs[half] = _depth(ground, leg, foot) + CLEARANCE * 4 * swing * (1 - swing)
+    for knot in range(1, end):
+        hop[knot] = clamp(max(needs[2 * knot], max(needs[2 * knot - 1], needs[2 * knot + 1])), 0.0, HIGHEST_HOP)
     start = 0
     while start < end:  # the upper hull
         corner = end

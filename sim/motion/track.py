@@ -9,7 +9,7 @@ from .algebra import blur, clamp, ease, read, swivel
 from .ground import Ground, height_under
 
 RATE = 30.0  # moments a second
-LEAD_IN = 90  # moments before and after the life, in which the person carries on, so as to appear in mid-stride
+LEAD_IN = 75  # moments before and after the life, in which the person carries on, so as to appear in mid-stride
 # Radii of smoothing, in moments.
 SHARP, SOFT, BROAD = 5, 8, 12
 SIDESTEP, HEAD_ON = 0.45, 0.95  # m/s: up to the first the body keeps its heading; from the second it faces its way
