@@ -1,4 +1,4 @@
-"""The one way to compile: `kernel` for what Python calls, `helper` for what only kernels call."""
+"""The one way to compile: `kernel` for what Python calls, `helper` or `inlined` for what only kernels call."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +11,8 @@ from .cache import folder_for
 Function = TypeVar("Function", bound=Callable[..., Any])
 Row: TypeAlias = Any  # one element of a structured array; in compiled code its fields are attributes
 Rows: TypeAlias = Any  # a structured array
+
+_HELPER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -25,4 +27,9 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile for kernels alone. A helper neither allocates nor returns an array, so it counts no references."""
-    return numba.njit(function, error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return numba.njit(function, **_HELPER)
+
+
+def inlined(function: Function) -> Function:
+    """A helper for the hottest loops, where passing its records would cost more than its work."""
+    return numba.njit(function, forceinline=True, **_HELPER)

@@ -6,7 +6,7 @@ import numpy as np
 
 from .casting.cast import MEMBER, Cast, bar_the_unreachable, people
 from .casting.crowds import deal_crowds
-from .casting.spacing import pick_spaced
+from .casting.scatter import pick_spaced
 from .draws import bits, uniform
 from .errors import FootfallError
 from .floor import Piece
@@ -19,7 +19,7 @@ from .reactions import DEFAULT_TABLE
 from .recording import AGENT, Problem, Recording
 from .settings import CrowdSettings, SteeringSettings
 from .shot import Shot
-from .steering.state import ABSENT, BODY, INTENT, MIND, SETTLED, WALKING, People
+from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
 from .steering.stepping import Steering, beats_of
 
 MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
@@ -96,7 +96,7 @@ def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -
         steering.think(step)
         _set_off(steering.people, entering, members["walks_in"][entering])
         _record(
-            steering.people.bodies, steering.people.minds, steering.present, offsets[step], headings[step], agents, step
+            steering.people.bodies, steering.present, offsets[step], headings[step], agents, step
         )
         steering.act()
     problems = cast.problems + _shut_out(cast, members[waiting], seconds)
@@ -104,7 +104,7 @@ def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -
 
 
 def _people_of(members: np.ndarray, settings: SteeringSettings) -> People:
-    bodies, minds, intents = (np.zeros(len(members), layout) for layout in (BODY, MIND, INTENT))
+    bodies, manners, minds, intents = (np.zeros(len(members), layout) for layout in (BODY, MANNER, MIND, INTENT))
     bodies["x"], bodies["y"], bodies["z"] = members["start"].T
     bodies["cell"], bodies["radius"] = members["start_cell"], members["radius"]
     intents["x"], intents["y"], _ = members["goal"].T
@@ -114,8 +114,8 @@ def _people_of(members: np.ndarray, settings: SteeringSettings) -> People:
     minds["space"], minds["table"], minds["lost"] = members["space"], members["table"], True
     minds["lane"], minds["rank"] = uniform(members["seed"], LANE), uniform(members["seed"], RANK)
     minds["beat"] = uniform(members["seed"], BEAT) * beats_of(settings)
-    minds["heading"] = 2 * math.pi * (minds["rank"] - 0.5)
-    return People(bodies, minds, intents)
+    manners["gate"], bodies["heading"] = NONE, 2 * math.pi * (minds["rank"] - 0.5)
+    return People(bodies, manners, minds, intents)
 
 
 def _agents_of(members: np.ndarray, samples: int) -> np.ndarray:
@@ -147,19 +147,20 @@ def _let_in(bodies: Rows, members: np.ndarray, waiting: np.ndarray, time: float)
 def _set_off(people: People, rows: np.ndarray, moving: np.ndarray) -> None:
     """Those who have just appeared face their way, and those who walk in are already at speed."""
     if len(rows):
-        bodies, minds = people.bodies[rows], people.minds[rows]
-        facing = np.arctan2(bodies["course_y"], bodies["course_x"])
-        people.minds["heading"][rows] = np.where(bodies["status"] == WALKING, facing, minds["heading"])
-        people.bodies["vx"][rows], people.bodies["vy"][rows] = minds["wish_x"] * moving, minds["wish_y"] * moving
+        bodies, manners, minds, _ = people
+        walking = rows[bodies["status"][rows] == WALKING]
+        bodies["heading"][walking] = np.arctan2(manners["course_y"][walking], manners["course_x"][walking])
+        for axis in "xy":
+            bodies[f"v{axis}"][rows] = minds[f"drive_{axis}"][rows] = minds[f"wish_{axis}"][rows] * moving
 
 
 @kernel
 def _record(
-    bodies: Rows, minds: Rows, present: np.ndarray, offsets: np.ndarray, headings: np.ndarray, agents: Rows, step: int
+    bodies: Rows, present: np.ndarray, offsets: np.ndarray, headings: np.ndarray, agents: Rows, step: int
 ) -> None:
     for row in present:
         body, agent = bodies[row], agents[row]
-        offsets[row, 0], offsets[row, 1], offsets[row, 2], headings[row] = body.x, body.y, body.z, minds[row].heading
+        offsets[row, 0], offsets[row, 1], offsets[row, 2], headings[row] = body.x, body.y, body.z, body.heading
         agent.first, agent.last = step if agent.last < 0 else agent.first, step
         if body.status == SETTLED:
             agent.settled = min(agent.settled, step)

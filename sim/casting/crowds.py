@@ -15,7 +15,7 @@ from ..recording import Problem
 from ..shot import Crowd
 from .cast import MEMBER, Cast, bar_the_unreachable, people
 from .places import PILOT, Site
-from .spacing import pick_spaced
+from .scatter import pick_spaced
 
 SOURCE, GOAL, PERSON, HEIGHT, SPEED, ENTRY, TARGET = range(7)  # what a draw is for
 COMFORT = 0.45  # m between people at the start, while there is room for it

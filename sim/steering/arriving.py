@@ -6,7 +6,7 @@ import numpy as np
 
 from ..floor.cells import NONE
 from ..floor.surface import ground_height
-from ..jit import Row, helper, kernel
+from ..jit import Row, inlined, kernel
 from ..paths.sight import norm
 from .state import ABSENT, LEAVING, SETTLED, WALKING, Clock, Ground, People
 
@@ -30,7 +30,7 @@ def finish_step(ground: Ground, people: People, present: np.ndarray, gathered: n
             body.status = ABSENT
             continue
         _find_ground(ground, body, clock.seconds)
-        _face(body, mind, clock.seconds)
+        _face(body, people.manners[row], mind, clock.seconds)
         if body.status != WALKING or not mind.sees_goal:
             continue
         left = norm(intent.x - body.x, intent.y - body.y)
@@ -44,7 +44,7 @@ def finish_step(ground: Ground, people: People, present: np.ndarray, gathered: n
                 gathered[intent.gathering] += 1
 
 
-@helper
+@inlined
 def _find_ground(ground: Ground, body: Row, seconds: float) -> None:
     height = np.float64(ground.subdivision.cells[body.cell].level)
     if math.isnan(height):
@@ -54,18 +54,18 @@ def _find_ground(ground: Ground, body: Row, seconds: float) -> None:
         body.z = height
 
 
-@helper
-def _face(body: Row, mind: Row, seconds: float) -> None:
+@inlined
+def _face(body: Row, manner: Row, mind: Row, seconds: float) -> None:
     """Turn toward the way of travel. One who is pushed about or gives way keeps facing its route, and sidesteps."""
-    x, y = FACING_PULL * body.course_x, FACING_PULL * body.course_y
-    forward = body.vx * body.course_x + body.vy * body.course_y
-    if forward > 0 or body.giving_way == 0:
-        x, y = x + body.vx - min(forward, 0.0) * body.course_x, y + body.vy - min(forward, 0.0) * body.course_y
+    x, y = FACING_PULL * manner.course_x, FACING_PULL * manner.course_y
+    forward = body.vx * manner.course_x + body.vy * manner.course_y
+    if forward > 0 or manner.giving_way == 0:
+        x, y = x + body.vx - min(forward, 0.0) * manner.course_x, y + body.vy - min(forward, 0.0) * manner.course_y
     error = 0.0
     if body.status == WALKING and (x != 0 or y != 0):
-        error = math.atan2(y, x) - mind.heading
+        error = math.atan2(y, x) - body.heading
         error -= 2 * math.pi * math.floor(error / (2 * math.pi) + 0.5)
     ratio = seconds / TURN_SECONDS
     turning = (mind.turning + ratio * error / TURN_SECONDS) / (1 + ratio) ** 2  # implicit, so stable at any rate
     mind.turning = min(max(turning, -MOST_TURNING), MOST_TURNING)
-    mind.heading += mind.turning * seconds
+    body.heading += mind.turning * seconds

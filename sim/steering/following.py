@@ -8,13 +8,17 @@ import math
 
 import numpy as np
 
+from ..floor.cells import NONE
 from ..floor.surface import ground_height
-from ..jit import Row, Rows, helper
+from ..jit import Row, Rows, helper, inlined
 from ..paths.sight import norm
 from .state import Ground
 
 MOST_PORTALS = 24  # looked through
-ELBOW = 0.12  # m kept from a corner, beyond the radius
+GATE_PORTALS = 5  # among which an agent's gate is
+GATE_WIDTH = 5.0  # m: a wider portal is no gate
+NARROWER = 0.9  # of two portals of about one width, the first is the gate
+ELBOW = 0.1  # m kept from a corner, beyond the radius
 LONE_BERTH = 0.9  # m over which people spread at a corner when it is quiet
 CROWD_BERTH = 5.0  # more for each person per square metre
 MOST_BERTH = 3.0
@@ -25,7 +29,7 @@ STRIDE = 0.45  # m ahead and behind at which the ground's grade is taken
 HALF_SPEED_UP, HALF_SPEED_DOWN = 0.57, 0.66
 
 
-@helper
+@inlined
 def aim(edges: Rows, pool: np.ndarray, body: Row, mind: Row, intent: Row) -> tuple[float, float]:
     """The unit direction in which the route leads. It also notes whether the goal is in sight."""
     goal_x, goal_y = intent.x - body.x, intent.y - body.y
@@ -57,6 +61,16 @@ def aim(edges: Rows, pool: np.ndarray, body: Row, mind: Row, intent: Row) -> tup
         return _round(right, left, 1.0, body.radius)
     mind.sees_goal = end == mind.route_end
     return _unit(goal_x, goal_y)
+
+
+@inlined
+def next_gate(edges: Rows, pool: np.ndarray, mind: Row) -> int:
+    """The portal at which a queue would form ahead of an agent, or NONE."""
+    gate, width = NONE, GATE_WIDTH
+    for slot in range(mind.cursor, min(mind.route_end, mind.cursor + GATE_PORTALS)):
+        if edges[pool[slot]].width < NARROWER * width:
+            gate, width = pool[slot], edges[pool[slot]].width
+    return gate
 
 
 @helper

@@ -3,9 +3,13 @@
 import math
 from typing import NamedTuple
 
-from ..jit import helper
+import numpy as np
+
+from ..jit import Row, inlined
 from ..paths.sight import norm
 from ..reactions import BEHIND, FRONT, HURRY, LEFT, REAR, RIGHT, STATIC
+from .neighbors import NEVER, ZERO, least
+from .state import SEATS
 
 STILL = 0.1  # m/s: someone slower than this is standing
 NO_ANSWER = (0.0, 0.0, 0.0)
@@ -21,18 +25,33 @@ class Threat(NamedTuple):
     reach: float  # the distance between centers that counts as a collision
 
 
-@helper
-def time_to_collision(x: float, y: float, closing_x: float, closing_y: float, reach: float) -> float:
-    """When someone at (x, y), approached at the given velocity, comes within reach: 0 if already so, inf if never."""
-    approach = x * closing_x + y * closing_y
-    outside = x * x + y * y - reach * reach
-    discriminant = approach * approach - (closing_x * closing_x + closing_y * closing_y) * outside
-    if approach <= 0 or discriminant <= 0:
-        return math.inf
-    return max(outside, 0.0) / (approach + math.sqrt(discriminant))
+@inlined
+def first_collision(view: Row, vx: float, vy: float) -> float:
+    """Seconds until a velocity brings a neighbor within its `reach`: 0 if one already is, inf if none ever is.
+
+    Each neighbor's own time is left in the view's `first`.
+    """
+    for seat in range(SEATS):
+        closing_x, closing_y = np.float32(vx) - view.vx[seat], np.float32(vy) - view.vy[seat]
+        approach = view.x[seat] * closing_x + view.y[seat] * closing_y
+        outside = view.square[seat] - view.reach[seat] * view.reach[seat]
+        discriminant = approach * approach - (closing_x * closing_x + closing_y * closing_y) * outside
+        seconds = (outside if outside > ZERO else ZERO) / (approach + math.sqrt(discriminant))
+        view.first[seat] = seconds if (approach > ZERO) & (discriminant > ZERO) & (view.reach[seat] > ZERO) else NEVER
+    return least(view.first)
 
 
-@helper
+@inlined
+def threat_at(view: Row, seconds: float) -> Threat:
+    """The neighbor whose time `first_collision` returned."""
+    found = 0
+    for seat in range(SEATS):
+        found = seat if view.first[seat] == seconds else found
+    x, y, vx, vy, reach = view.x[found], view.y[found], view.vx[found], view.vy[found], view.reach[found]
+    return Threat(np.float64(x), np.float64(y), np.float64(vx), np.float64(vy), np.float64(reach))
+
+
+@inlined
 def collision_type(threat: Threat, vx: float, vy: float, seconds: float) -> int:
     if threat.vx * threat.vx + threat.vy * threat.vy < STILL * STILL:
         return STATIC
@@ -42,7 +61,7 @@ def collision_type(threat: Threat, vx: float, vy: float, seconds: float) -> int:
     return FRONT if x * threat.vx + y * threat.vy < 0 else REAR
 
 
-@helper
+@inlined
 def grazing(threat: Threat, berth: float, side: float) -> tuple[float, float]:
     """The unit relative direction that passes the other at a distance, on the left (side 1) or the right (side -1)."""
     distance = max(norm(threat.x, threat.y), 1e-9)
@@ -51,7 +70,7 @@ def grazing(threat: Threat, berth: float, side: float) -> tuple[float, float]:
     return (threat.x * cosine - threat.y * sine) / distance, (threat.x * sine + threat.y * cosine) / distance
 
 
-@helper
+@inlined
 def answer(
     module: int, threat: Threat, berth: float, vx: float, vy: float, top_speed: float
 ) -> tuple[float, float, float]:
@@ -70,7 +89,7 @@ def answer(
     return (best * vx, best * vy, min(best, 1 / best)) if best else NO_ANSWER
 
 
-@helper
+@inlined
 def _turn(threat: Threat, direction: tuple[float, float], vx: float, vy: float) -> tuple[float, float, float]:
     """The velocity of the same speed whose relative direction is the one given: of two, the smaller turn."""
     x, y = direction
@@ -86,8 +105,9 @@ def _turn(threat: Threat, direction: tuple[float, float], vx: float, vy: float) 
     return new_x, new_y, (1 + (new_x * vx + new_y * vy) / square) / 2
 
 
-@helper
+@inlined
 def quality(module: int, likeness: float, reluctance: float) -> float:
     """How good an answer is, up to 1. One at 0 or below is dropped."""
-    value = likeness if reluctance == 1 else max(likeness, 0.0) ** reluctance
+    whole = int(reluctance)
+    value = likeness**whole if whole == reluctance else likeness**reluctance  # a whole power is far quicker
     return 2 * value - 1 if module in (RIGHT, LEFT) else value

@@ -2,191 +2,141 @@
 
 One triangulation of everyone would let people on one storey hide those on another. So each agent finds its own edges,
 among those whom it sees within a reach that follows the crowd's density. Arrivals and departures then cost nothing.
+
+A view has a fixed number of seats in single precision, and loops over them do not branch, so that they compile to
+vector instructions. A plain constant in such a loop would widen it to double precision.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from ..draws import GOLDEN
 from ..floor.cells import Subdivision
-from ..jit import Row, Rows, helper, kernel
+from ..jit import Row, helper, inlined
 from ..paths.sight import sees
-from .state import MOST_NEIGHBORS, People, is_present, spot_under
+from .grid import Grid, within_gap
+from .state import SEATS, Agent, People, agreement, spot_under
 
-SQUARE = 2.0  # m, of the grid
+ZERO, ONE, NEVER = np.float32(0), np.float32(1), np.float32(np.inf)
+FAR = np.float32(1e4)  # m: where an empty seat is
 USUAL_NEIGHBORS = 9
-LEAST_GAP = 0.55  # m between bodies, within which they always see each other: what two close before they look again
+LEAST_GAP = 0.55  # m between bodies within which they always see each other: what two close before they look again
+FIRST_GAP = 2.0
 MOST_GAP = 7.0
 DENSITY_MEMORY = 0.6
-MOST_FOUND = 512
 
-MARK = np.dtype(  # an agent, as the grid holds it
-    [("x", np.float32), ("y", np.float32), ("z", np.float32), ("radius", np.float32)]
+VIEW = np.dtype(  # an agent's neighbors
+    [
+        ("x", np.float32, SEATS),  # m from the agent
+        ("y", np.float32, SEATS),
+        ("square", np.float32, SEATS),  # of that distance
+        ("distance", np.float32, SEATS),
+        ("vx", np.float32, SEATS),  # their own velocities
+        ("vy", np.float32, SEATS),
+        ("touch", np.float32, SEATS),  # the distance at which the bodies touch
+        ("alike", np.float32, SEATS),  # the agreement of their courses with the agent's
+        ("swerve", np.float32, SEATS),
+        ("direct", np.float32, SEATS),  # 1 for a neighbor in the Delaunay graph, else 0
+        ("reach", np.float32, SEATS),  # the distance that counts as a collision, for the module at work
+        ("first", np.float32, SEATS),  # scratch
+        ("second", np.float32, SEATS),
+        ("row", np.uint32, SEATS),
+        ("count", np.int64),  # of the seats that are taken
+        ("has_claims", np.bool_),  # one of them has a claim, or gives way to one
+    ],
+    align=True,
 )
-NEAR = np.dtype([("x", np.float64), ("y", np.float64), ("square", np.float64), ("row", np.int64)])  # from the agent
 
 
-class Grid(NamedTuple):
-    """Present agents sorted by square. Squares wrap round a table, so that its size does not depend on the scene's."""
-
-    firsts: np.ndarray  # (B + 1,) int32: where each bucket begins; B is a power of two
-    rows: np.ndarray  # (N,) int32; the last of `firsts` tells how many are in use
-    marks: Rows  # (N,) MARK, in the same order
-    stride: int  # buckets from one line of squares to the next
-    widest: float  # m: the largest radius
-
-
-def new_grid(radii: np.ndarray) -> Grid:
-    buckets = max(1024, 1 << (2 * len(radii)).bit_length())
-    # A golden stride keeps nearby lines far apart in the table.
-    stride = int(buckets * GOLDEN) | 1
-    firsts, rows = np.zeros(buckets + 1, np.int32), np.zeros(len(radii), np.int32)
-    return Grid(firsts, rows, np.zeros(len(radii), MARK), stride, float(radii.max(initial=0)))
-
-
-@helper
-def square_of(coordinate: float) -> int:
-    return math.floor(coordinate * (1 / SQUARE))
-
-
-@helper
-def bucket_of(grid: Grid, column: int, line: int) -> int:
-    return (line * grid.stride + column) & (len(grid.firsts) - 2)
-
-
-@kernel
-def sort_into_grid(grid: Grid, bodies: Rows) -> int:
-    """Fill the grid, and return how many agents are present."""
-    firsts = grid.firsts
-    for bucket in range(len(firsts)):
-        firsts[bucket] = 0
-    for body in bodies:
-        if is_present(body):
-            firsts[bucket_of(grid, square_of(body.x), square_of(body.y))] += 1
-    for bucket in range(1, len(firsts)):
-        firsts[bucket] += firsts[bucket - 1]
-    for row in range(len(bodies) - 1, -1, -1):
-        body = bodies[row]
-        if is_present(body):
-            bucket = bucket_of(grid, square_of(body.x), square_of(body.y))
-            firsts[bucket] -= 1
-            mark = grid.marks[firsts[bucket]]
-            grid.rows[firsts[bucket]], mark.x, mark.y, mark.z, mark.radius = row, body.x, body.y, body.z, body.radius
-    return firsts[-1]
+@inlined
+def look(subdivision: Subdivision, people: People, grid: Grid, agent: Agent, own: int, found: np.ndarray) -> None:
+    """Fill an agent's view. `own` is its row, and `found` is scratch space."""
+    body, mind, view = agent.body, agent.mind, agent.around
+    gap, seen = mind.reach if mind.reach else FIRST_GAP, 0
+    view.has_claims = False
+    for index in range(within_gap(grid, body, gap, found)):
+        other = people.bodies[found[index]]
+        if found[index] != own and (other.cell == body.cell or sees(subdivision, spot_under(body), spot_under(other))):
+            seat = seen if seen < SEATS else _seat_for(view, other.x - body.x, other.y - body.y)
+            if seat >= 0:
+                _take_seat(agent, seat, found[index], other, people.manners[found[index]])
+            seen += 1
+    view.count = min(seen, SEATS)
+    _measure(view)
+    _find_direct(view)
+    across = gap + 2 * body.radius
+    density = seen / (math.pi * across * across)
+    mind.density = density + DENSITY_MEMORY * (mind.density - density) if mind.reach else density
+    growth = math.sqrt(math.sqrt((USUAL_NEIGHBORS + 1) / (seen + 1)))
+    mind.reach = min(max(across * growth - 2 * body.radius, LEAST_GAP), MOST_GAP)
 
 
 @helper
-def within_gap(grid: Grid, body: Row, gap: float, found: np.ndarray) -> int:
-    """Put in `found` the rows of those within a gap of a body, itself included, and not on a storey far from its own."""
-    count, reach, present = 0, gap + body.radius, grid.firsts[-1]
-    x, y, z, extent = body.x, body.y, body.z, reach + grid.widest
-    left, right = square_of(x - extent), square_of(x + extent)
-    for line in range(square_of(y - extent), square_of(y + extent) + 1):
-        first, last = bucket_of(grid, left, line), bucket_of(grid, right, line)
-        for turn in range(grid.firsts[first], grid.firsts[last + 1] + (present if last < first else 0)):
-            slot = turn - present if turn >= present else turn
-            mark = grid.marks[slot]
-            square = (mark.x - x) ** 2 + (mark.y - y) ** 2
-            found[count] = grid.rows[slot]
-            count += (
-                (square < (reach + mark.radius) ** 2) & ((mark.z - z) ** 2 < 2 + 2 * square) & (count < len(found) - 1)
-            )
-    return count
+def _seat_for(view: Row, x: float, y: float) -> int:
+    """When all seats are taken: that of the farthest neighbor, or -1 if someone at (x, y) is farther still."""
+    farthest, square = -1, x * x + y * y
+    for seat in range(SEATS):
+        if view.x[seat] ** 2 + view.y[seat] ** 2 > square:
+            farthest, square = seat, view.x[seat] ** 2 + view.y[seat] ** 2
+    return farthest
 
 
-@kernel
-def find_neighbors(subdivision: Subdivision, people: People, grid: Grid, rows: np.ndarray) -> None:
-    found, near = np.empty(MOST_FOUND, np.int32), np.empty(MOST_FOUND, NEAR)
-    for row in rows:
-        body, mind = people.bodies[row], people.minds[row]
-        gap, count = _gather(grid, body, mind.reach if mind.reach else MOST_GAP, found)
-        seen = _in_sight(subdivision, people.bodies, row, found[:count], near)
-        density = seen / (math.pi * (gap + 2 * body.radius) ** 2)
-        mind.density = density + DENSITY_MEMORY * (mind.density - density) if mind.reach else density
-        growth = math.sqrt(math.sqrt((USUAL_NEIGHBORS + 1) / (seen + 1)))
-        mind.reach = min(max((gap + 2 * body.radius) * growth - 2 * body.radius, LEAST_GAP), MOST_GAP)
-        mind.count = _keep_nearest(near, seen)
-        mind.direct = _delaunay_first(near[: mind.count])
-        for index in range(mind.count):
-            mind.neighbors[index] = near[index].row
+@inlined
+def _take_seat(agent: Agent, seat: int, row: int, other: Row, manner: Row) -> None:
+    body, view = agent.body, agent.around
+    view.row[seat], view.x[seat], view.y[seat] = row, other.x - body.x, other.y - body.y
+    view.vx[seat], view.vy[seat], view.touch[seat] = other.vx, other.vy, body.radius + other.radius
+    view.alike[seat], view.swerve[seat] = agreement(agent.manner, manner), manner.swerve
+    view.has_claims |= manner.claim + manner.giving_way > 0
 
 
-@helper
-def _gather(grid: Grid, body: Row, gap: float, found: np.ndarray) -> tuple[float, int]:
-    count = within_gap(grid, body, gap, found)
-    while count > MOST_NEIGHBORS and gap > LEAST_GAP:
-        gap = max(gap * 0.7, LEAST_GAP)
-        count = within_gap(grid, body, gap, found)
-    return gap, count
+@inlined
+def _measure(view: Row) -> None:
+    count = np.int32(view.count)
+    for seat in range(SEATS):
+        is_taken = np.int32(seat) < count
+        x, y = view.x[seat] if is_taken else FAR, view.y[seat] if is_taken else FAR
+        view.x[seat], view.y[seat], view.square[seat] = x, y, x * x + y * y
+        view.distance[seat] = math.sqrt(x * x + y * y)
+        view.alike[seat] = view.alike[seat] if is_taken else ZERO
+        view.first[seat] = view.second[seat] = NEVER if is_taken else -NEVER
 
 
-@helper
-def _in_sight(subdivision: Subdivision, bodies: Rows, row: int, found: np.ndarray, near: Rows) -> int:
-    body, count = bodies[row], 0
-    for other_row in found:
-        other = bodies[other_row]
-        if other_row != row and sees(subdivision, spot_under(body), spot_under(other)):
-            entry = near[count]
-            entry.x, entry.y, entry.row = other.x - body.x, other.y - body.y, other_row
-            entry.square = entry.x * entry.x + entry.y * entry.y
-            count += 1
-    return count
+@inlined
+def _find_direct(view: Row) -> None:
+    """An edge is Delaunay when some circle through its ends is empty.
 
-
-@helper
-def _swap(first: Row, second: Row) -> None:
-    first.x, second.x, first.y, second.y = second.x, first.x, second.y, first.y
-    first.square, second.square, first.row, second.row = second.square, first.square, second.row, first.row
-
-
-@helper
-def _nearest(near: Rows, first: int, end: int) -> int:
-    nearest = first
-    for index in range(first + 1, end):
-        nearest = index if near[index].square < near[nearest].square else nearest
-    return nearest
-
-
-@helper
-def _keep_nearest(near: Rows, count: int) -> int:
-    if count > MOST_NEIGHBORS:
-        for index in range(MOST_NEIGHBORS):
-            _swap(near[index], near[_nearest(near, index, count)])
-    return min(count, MOST_NEIGHBORS)
-
-
-@helper
-def _delaunay_first(near: Rows) -> int:
-    """Move the agent's Delaunay neighbors to the front, and return their number.
-
-    The nearest is one. From there, triangles are added round the agent, one way until they close or end, then the other.
+    Each other neighbor limits how far that circle may bulge to its side of the edge. The edge holds when the limits on
+    the left and on the right leave some room.
     """
-    if len(near) == 0:
-        return 0
-    _swap(near[0], near[_nearest(near, np.int64(0), len(near))])
-    count = 1
-    for turn in (1.0, -1.0):
-        apex = _apex(near, near[0], turn)
-        while apex >= count:
-            _swap(near[count], near[apex])
-            apex = _apex(near, near[count], turn)
-            count += 1
-        if apex >= 0:
-            break
-    return count
+    for other in range(view.count):
+        x, y, square = view.x[other], view.y[other], view.square[other]
+        for seat in range(SEATS):
+            side = view.x[seat] * y - view.y[seat] * x
+            bulge = (square - (view.x[seat] * x + view.y[seat] * y)) / abs(side)  # NaN for the edge's own end
+            view.first[seat] = bulge if (side >= ZERO) & (bulge < view.first[seat]) else view.first[seat]
+            view.second[seat] = bulge if (side < ZERO) & (bulge < view.second[seat]) else view.second[seat]
+    for seat in range(SEATS):
+        view.direct[seat] = ONE if view.first[seat] > -view.second[seat] else ZERO
 
 
-@helper
-def _apex(near: Rows, edge: Row, turn: float) -> int:
-    """The third corner of the Delaunay triangle on one side of an edge from the agent, or -1."""
-    best, least, x, y = -1, math.inf, edge.x, edge.y
-    for index in range(len(near)):
-        other = near[index]
-        side = turn * (x * other.y - y * other.x)
-        bulge = (other.square - x * other.x - y * other.y) / side  # of the circle through all three, to that side
-        bulge = bulge if side > 1e-9 else math.inf
-        best = index if bulge < least else best
-        least = min(bulge, least)
-    return best
+@inlined
+def least(values: np.ndarray) -> float:
+    lowest = NEVER
+    for seat in range(SEATS):
+        lowest = values[seat] if values[seat] < lowest else lowest
+    return float(lowest)
+
+
+@inlined
+def total(values: np.ndarray) -> float:
+    first = second = ZERO
+    for seat in range(0, SEATS, 2):
+        first, second = first + values[seat], second + values[seat + 1]
+    return float(first + second)
+
+
+@inlined
+def clamp(value: float, low: float, high: float) -> float:
+    value = value if value > low else low
+    return value if value < high else high

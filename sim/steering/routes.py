@@ -3,11 +3,13 @@
 import numpy as np
 
 from ..floor.cells import NONE, Subdivision
-from ..jit import Row, Rows, helper, kernel
+from ..jit import Row, Rows, helper, inlined, kernel
 from ..paths.search import Search, find_corridor
-from ..paths.sight import Spot, exit_edge, share_before
-from .state import WALKING, People, spot_under
+from ..paths.sight import Spot, exit_edge, inset, near_walls, share_before
+from .state import WALKING, Ground, People, spot_under
 
+NARROW = 6.0  # radii: two who meet in a portal under this width hinder each other
+EXIT = 3.0  # m past such a portal for which an agent is still on its way out
 ROOM = 6  # free places before a route, for the portals of a detour
 SHORTCUT = 8  # portals ahead among which an agent that went another way round may rejoin its route
 MOST_CELLS = 64  # crossed in one move
@@ -46,9 +48,32 @@ def repack(minds: Rows, pool: np.ndarray) -> tuple[np.ndarray, int]:
     return np.concatenate([kept, np.zeros(max(len(kept), len(pool)), np.int32)]), len(kept)
 
 
+@inlined
+def walls_by(ground: Ground, body: Row, mind: Row, reach: float) -> int:
+    """`near_walls` for an agent, which is spared the search while it is deep inside its cell."""
+    return 0 if mind.room > reach else _search_walls(ground, body, mind, reach)
+
+
 @helper
+def _search_walls(ground: Ground, body: Row, mind: Row, reach: float) -> int:
+    cell, mind.room = ground.subdivision.cells[body.cell], np.inf
+    for edge in ground.subdivision.edges[cell.first : cell.end]:
+        mind.room = min(mind.room, inset(edge, body.x, body.y) / edge.width)
+    return 0 if mind.room > reach else near_walls(ground.subdivision, ground.probe, spot_under(body), reach)
+
+
+@inlined
 def travel(subdivision: Subdivision, pool: np.ndarray, body: Row, mind: Row, x: float, y: float) -> None:
     """Move a body straight toward a point, as far as the walls allow, and note the portals that it crosses."""
+    mind.room -= abs(x - body.x) + abs(y - body.y)
+    if mind.room > 0:
+        body.x, body.y = x, y
+    else:
+        _cross_cells(subdivision, pool, body, mind, x, y)
+
+
+@helper
+def _cross_cells(subdivision: Subdivision, pool: np.ndarray, body: Row, mind: Row, x: float, y: float) -> None:
     for _ in range(MOST_CELLS):
         here = spot_under(body)
         index = exit_edge(subdivision, here, x, y)
@@ -61,7 +86,10 @@ def travel(subdivision: Subdivision, pool: np.ndarray, body: Row, mind: Row, x: 
             body.x, body.y = here.x + share * (x - here.x), here.y + share * (y - here.y)
             return
         body.cell = edge.beyond
+        before = mind.cursor
         _note_crossing(subdivision.edges, pool, mind, edge)
+        if edge.width < NARROW * body.radius:
+            mind.exit_left = EXIT if mind.cursor > before else 0
 
 
 @helper

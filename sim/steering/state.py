@@ -4,28 +4,39 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.cells import Subdivision
+from ..floor.cells import NONE, Subdivision
 from ..floor.surface import Surface
-from ..jit import Row, Rows, helper
+from ..jit import Row, Rows, inlined
 from ..paths.sight import Probe, Spot
 
 ABSENT, WALKING, SETTLED, LEAVING = range(4)  # one who is leaving is recorded once more
-MOST_NEIGHBORS = 20
+SEATS = 16  # the most neighbors that an agent heeds
 
-BODY = np.dtype(  # what others perceive of an agent
+BODY = np.dtype(  # where an agent is
     [
         ("x", np.float64),
         ("y", np.float64),
+        ("z", np.float64),  # of the floor underfoot
         ("vx", np.float64),
         ("vy", np.float64),
-        ("z", np.float64),  # of the floor underfoot
         ("radius", np.float64),
         ("cell", np.int32),
         ("status", np.int32),  # ABSENT, WALKING, SETTLED or LEAVING
+        ("heading", np.float64),  # radians from +X, never wrapped
+    ],
+    align=True,
+)
+
+MANNER = np.dtype(  # what others can tell of an agent's last decision
+    [
         ("course_x", np.float64),  # unit direction in which its route leads; zero when it has none
         ("course_y", np.float64),
-        ("claim", np.float64),  # its right of way in a jam: the higher claim goes first
+        ("swerve", np.float64),  # the tangent of the angle by which it keeps left of its course, clear of a stream
+        ("claim", np.float64),  # its right of way in a jam, or 0: the higher claim goes first
         ("giving_way", np.float64),  # the claim to which it gives way, or 0
+        ("retreat_x", np.float64),  # unit direction in which that claim leads
+        ("retreat_y", np.float64),
+        ("gate", np.int64),  # the narrowest of its next few portals, or NONE
     ],
     align=True,
 )
@@ -44,33 +55,39 @@ INTENT = np.dtype(  # what an agent is told to do
 
 MIND = np.dtype(  # what only the agent itself reads
     [
+        # Movement
+        ("wish_x", np.float64),  # the velocity that it last decided on
+        ("wish_y", np.float64),
+        ("drive_x", np.float64),  # the velocity that it has eased into, before bodies and walls hold it back
+        ("drive_y", np.float64),
+        ("next_x", np.float64),  # what a stage has found, until it has for all: a velocity or a push
+        ("next_y", np.float64),
+        ("turning", np.float64),  # radians a second
+        ("room", np.float64),  # it can go at least this far and stay in its cell
+        ("pace", np.float64),  # preferred speed on the ground that it is on
+        # Character
         ("space", np.float64),  # personal space
         ("lane", np.float64),  # 0 to 1: where across a passage it likes to walk, from the left
         ("rank", np.float64),  # 0 to 1: breaks ties with others
         ("table", np.int32),  # its reaction table
         ("beat", np.int32),  # the step of the decision cycle at which it decides
+        # Route
         ("cursor", np.int64),  # in the pool of routes: its next portal, where its route ends, and its room begins
         ("route_end", np.int64),
         ("route_room", np.int64),
+        ("astray", np.float64),  # seconds for which it has been on a detour
         ("detour", np.int32),  # portals that it was pushed through and has yet to cross back
         ("lost", np.bool_),  # it needs a new route
         ("sees_goal", np.bool_),
-        ("astray", np.float64),  # seconds for which it has been on a detour
-        ("stuck", np.float64),  # seconds without progress, which fade as it gets on
-        ("reach", np.float64),  # how far it looks for neighbors
+        # Jams
+        ("stuck", np.float64),  # seconds without progress, which fade slowly as it gets on
+        ("blocked", np.float64),  # the same, but few are counted and they fade fast
+        ("exit_left", np.float64),  # metres for which it still counts as coming out of a narrow place
+        # Neighbors
+        ("reach", np.float64),  # the gap within which it looks for them; 0 until it first has
         ("density", np.float64),  # people per square metre round it
-        ("pace", np.float64),  # preferred speed on the ground that it is on
-        ("wish_x", np.float64),  # the velocity that avoidance chose
-        ("wish_y", np.float64),
-        ("next_x", np.float64),  # what a stage has decided, until all have: a velocity or a push
-        ("next_y", np.float64),
-        ("next_claim", np.float64),
-        ("heading", np.float64),  # radians from +X, never wrapped
-        ("turning", np.float64),  # radians a second
-        ("pressed", np.bool_),  # another body is near enough to touch
-        ("count", np.int32),  # of its neighbors
-        ("direct", np.int32),  # the first this many are its neighbors in the Delaunay graph
-        ("neighbors", np.int32, MOST_NEIGHBORS),  # rows of those it sees nearby
+        ("close_count", np.int32),
+        ("close", np.uint32, SEATS),  # rows of those whom it may touch before its next decision
     ],
     align=True,
 )
@@ -78,8 +95,19 @@ MIND = np.dtype(  # what only the agent itself reads
 
 class People(NamedTuple):
     bodies: Rows  # (N,) BODY
+    manners: Rows  # (N,) MANNER
     minds: Rows  # (N,) MIND
     intents: Rows  # (N,) INTENT
+
+
+class Agent(NamedTuple):
+    """One agent's rows."""
+
+    body: Row
+    manner: Row  # while it decides, the one that it is making
+    mind: Row
+    intent: Row
+    around: Row  # VIEW, filled while it decides
 
 
 class Ground(NamedTuple):
@@ -92,16 +120,24 @@ class Ground(NamedTuple):
 
 class Clock(NamedTuple):
     seconds: float  # of a step
-    beats: int  # steps from one of an agent's decisions to its next
+    period: float  # seconds from one of an agent's decisions to its next
     horizon: float  # seconds over which collisions are foreseen
     reaction: float  # seconds that the safety module keeps before a collision
 
 
-@helper
+@inlined
 def spot_under(body: Row) -> Spot:
     return Spot(np.int64(body.cell), body.x, body.y)
 
 
-@helper
+@inlined
 def is_present(body: Row) -> bool:
     return body.status != ABSENT
+
+
+@inlined
+def agreement(manner: Row, other: Row) -> float:
+    """The cosine between two courses. Those who make for one gate agree, from whichever side they come."""
+    if manner.gate != NONE and manner.gate == other.gate:
+        return 1.0
+    return manner.course_x * other.course_x + manner.course_y * other.course_y

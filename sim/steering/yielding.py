@@ -1,54 +1,79 @@
-"""Who gives way when people block each other, as they do in a door too narrow for two.
+"""Who gives way when people block each other, as they do in a door or a passage too narrow for two.
 
-An agent's claim grows while it is stuck. One who is in the way of a higher claim steps aside, or back where there is
-no room, and passes that claim on to those who are then in its own way.
+An agent's claim grows while it is stuck, and those on their way out of a narrow place outrank those who wait to enter.
+One who is in the way of a higher claim steps aside, or back where there is no room, and so do those behind it.
 """
 
-from ..jit import Row, Rows, helper
-from ..paths.sight import norm
-from .state import WALKING
+import math
+
+from ..jit import Row, inlined
+from .state import WALKING, Agent, People, agreement
 
 SLOW = 0.15  # share of its pace below which an agent is stuck
-PATIENCE = 1.0  # seconds of being stuck before it has a claim
+PATIENCE = 3.0  # seconds of being blocked before it makes a claim
+HOLD = 2.0  # seconds for which the claim outlasts the block
 FADING = 0.25  # of a second of being stuck is forgotten in each second of progress
-MOST_STUCK = 60.0
-FADING_CLAIM = 0.02  # lost each time that a claim is passed on, so that it cannot go round in a ring
+CONCESSION = 0.5  # share of them that is lost in each second of giving way, so that the winner stays the winner
+EXIT_PATIENCE = 0.3  # seconds; the same as PATIENCE, on the way out of a narrow place
+EXIT_CLAIM = 1e5  # more than anyone's seconds of being stuck
 OPPOSED = -0.2  # the cosine between two courses below which they oppose
 AHEAD = 0.7  # m of free way that a claim asks for
-ASIDE = 0.1  # m beyond the bodies' radii
-RETREAT = 0.7  # m/s
+BEHIND = 0.25  # m of free way that one who backs up asks for
+ASIDE = 0.1  # m to each side
+MORE = 0.4  # m more that one gives who has begun to, so that it does not dither
+RETREAT = 0.55  # m/s
 
 
-@helper
-def keep_claim(body: Row, mind: Row, seconds: float) -> None:
-    if body.status != WALKING:
-        mind.stuck = 0
-    elif body.giving_way == 0:
-        is_stuck = body.vx * body.course_x + body.vy * body.course_y < SLOW * mind.pace
-        mind.stuck = mind.stuck + seconds if is_stuck else max(mind.stuck - FADING * seconds, 0.0)
-    body.claim = mind.stuck + mind.rank if mind.stuck > PATIENCE else 0
-
-
-@helper
-def give_way(bodies: Rows, body: Row, mind: Row, walls: Rows) -> float:
-    """Replace the wish of one who is in the way of a higher claim, and return that claim, or else 0."""
-    highest = body.claim
-    away_x = away_y = 0.0
-    for index in range(mind.count):
-        other = bodies[mind.neighbors[index]]
-        claim = other.giving_way - FADING_CLAIM if other.giving_way else other.claim
-        if claim <= highest:
+@inlined
+def settle_claims(people: People, agent: Agent, before: Row, seconds: float) -> None:
+    """Update an agent's claim, and replace its wish if it is in the way of a higher one. `before` is its last manner."""
+    body, manner, mind = agent.body, agent.manner, agent.mind
+    is_let_by, side = False, 0.0
+    for index in range(agent.around.count if agent.around.has_claims else 0):
+        other = people.manners[agent.around.row[index]]
+        if other.claim == 0 and other.giving_way == 0:
             continue
-        sense = -1.0 if other.giving_way else 1.0  # one who gives way backs up
-        ahead_x, ahead_y = sense * other.course_x, sense * other.course_y
-        if body.status == WALKING and ahead_x * mind.next_x + ahead_y * mind.next_y > OPPOSED:
-            continue
-        x, y, reach = body.x - other.x, body.y - other.y, body.radius + other.radius
+        there = people.bodies[agent.around.row[index]]
+        x, y, reach = body.x - there.x, body.y - there.y, body.radius + there.radius
+        claim, ahead_x, ahead_y, free = _demand(other, before, body.status == WALKING)
         ahead, left = ahead_x * x + ahead_y * y, ahead_x * y - ahead_y * x
-        if 0 < ahead < reach + (ASIDE if other.giving_way else AHEAD) and abs(left) < reach + ASIDE:
-            side = 1.0 if left > 0 else -1.0
-            highest, away_x, away_y = claim, ahead_x - side * ahead_y, ahead_y + side * ahead_x
-    if highest == body.claim:
-        return 0.0
-    mind.wish_x, mind.wish_y = RETREAT * away_x / norm(away_x, away_y), RETREAT * away_y / norm(away_x, away_y)
-    return highest
+        if claim > manner.giving_way and 0 < ahead < reach + free and abs(left) < reach + ASIDE:
+            manner.giving_way, manner.retreat_x, manner.retreat_y = claim, ahead_x, ahead_y
+            side = math.copysign(1.0, left)
+        if other.giving_way and before.claim and agreement(before, other) < OPPOSED:
+            is_let_by |= 0 < -(x * before.course_x + y * before.course_y) < reach + AHEAD + MORE
+    if manner.giving_way:
+        mind.wish_x = RETREAT * math.sqrt(0.5) * (manner.retreat_x - side * manner.retreat_y)
+        mind.wish_y = RETREAT * math.sqrt(0.5) * (manner.retreat_y + side * manner.retreat_x)
+    _count_delay(agent, is_let_by, seconds)
+
+
+@inlined
+def _demand(other: Row, own: Row, is_walking: bool) -> tuple[float, float, float, float]:
+    """The claim by which another may make an agent move (or 0), its direction, and the free way that it asks for."""
+    alike, more = agreement(own, other), MORE if own.giving_way else 0.0
+    if other.giving_way == 0:
+        binds = other.claim > own.claim and (alike < OPPOSED or not is_walking)
+        return other.claim * binds, other.course_x, other.course_y, AHEAD + more
+    against = other.retreat_x * own.course_x + other.retreat_y * own.course_y < -OPPOSED
+    binds = against and (alike > -OPPOSED or other.giving_way > own.claim)
+    return other.giving_way * binds, other.retreat_x, other.retreat_y, BEHIND + more
+
+
+@inlined
+def _count_delay(agent: Agent, is_let_by: bool, seconds: float) -> None:
+    body, manner, mind = agent.body, agent.manner, agent.mind
+    progress = body.vx * manner.course_x + body.vy * manner.course_y
+    if body.status != WALKING:
+        mind.stuck = mind.blocked = 0
+    elif manner.giving_way:
+        mind.stuck, mind.blocked = mind.stuck * (1 - CONCESSION * seconds), 0
+    elif progress < SLOW * mind.pace or is_let_by:
+        mind.stuck, mind.blocked = mind.stuck + seconds, min(mind.blocked + seconds, PATIENCE + HOLD)
+    else:
+        mind.stuck, mind.blocked = max(mind.stuck - FADING * seconds, 0.0), max(mind.blocked - seconds, 0.0)
+        mind.exit_left -= seconds * progress
+    if mind.exit_left > 0 and mind.stuck > EXIT_PATIENCE:
+        manner.claim = mind.stuck + mind.rank + EXIT_CLAIM
+    elif mind.blocked > PATIENCE:
+        manner.claim = mind.stuck + mind.rank

@@ -1,0 +1,91 @@
+"""Finds the agents near a body."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..draws import GOLDEN
+from ..jit import Row, Rows, helper, inlined, kernel
+from .state import is_present
+
+SQUARE = 2.5  # m
+STOREY = np.float32(2.0)  # two are on different storeys when their heights differ by over sqrt(STOREY * (1 + d^2)) m
+
+MARK = np.dtype([("x", np.float32), ("y", np.float32), ("z", np.float32), ("radius", np.float32)])
+
+
+class Grid(NamedTuple):
+    """Present agents sorted by square. Squares wrap round a table, so that its size does not depend on the scene's."""
+
+    firsts: np.ndarray  # (B + 1,) uint32: where each bucket begins; B is a power of two
+    rows: np.ndarray  # (N,) uint32; the last of `firsts` tells how many are in use
+    marks: Rows  # (N,) MARK: their bodies, in the same order
+    stride: int  # buckets from one line of squares to the next
+    widest: float  # m: the largest radius
+
+
+def new_grid(radii: np.ndarray) -> Grid:
+    buckets = max(1024, 1 << len(radii).bit_length())
+    stride = int(buckets * GOLDEN) | 1  # a golden stride keeps nearby lines far apart in the table
+    firsts, rows = np.zeros(buckets + 1, np.uint32), np.zeros(len(radii), np.uint32)
+    return Grid(firsts, rows, np.zeros(len(radii), MARK), stride, float(radii.max(initial=0)))
+
+
+@helper
+def _square_of(coordinate: float) -> int:
+    return math.floor(coordinate * (1 / SQUARE))
+
+
+@helper
+def _bucket_of(grid: Grid, column: int, line: int) -> int:
+    return (line * grid.stride + column) & (len(grid.firsts) - 2)
+
+
+@kernel
+def sort_into_grid(grid: Grid, bodies: Rows) -> int:
+    """Fill the grid, and return how many agents are present."""
+    firsts = grid.firsts
+    for bucket in range(len(firsts)):
+        firsts[bucket] = 0
+    for body in bodies:
+        if is_present(body):
+            firsts[_bucket_of(grid, _square_of(body.x), _square_of(body.y))] += 1
+    total = 0
+    for bucket in range(len(firsts)):
+        total += firsts[bucket]
+        firsts[bucket] = total
+    for row in range(len(bodies) - 1, -1, -1):
+        body = bodies[row]
+        if is_present(body):
+            bucket = _bucket_of(grid, _square_of(body.x), _square_of(body.y))
+            firsts[bucket] -= 1
+            mark = grid.marks[firsts[bucket]]
+            grid.rows[firsts[bucket]], mark.x, mark.y, mark.z, mark.radius = row, body.x, body.y, body.z, body.radius
+    return total
+
+
+@inlined
+def within_gap(grid: Grid, body: Row, gap: float, found: np.ndarray) -> int:
+    """Put in `found`, which has room for everyone and one more, the rows of those within a gap of a body, and its own."""
+    count, extent = np.uint32(0), gap + body.radius + grid.widest
+    left, right = _square_of(body.x - extent), _square_of(body.x + extent)
+    for line in range(_square_of(body.y - extent), _square_of(body.y + extent) + 1):
+        first, last = _bucket_of(grid, left, line), _bucket_of(grid, right, line)
+        start = grid.firsts[first]
+        if last < first:
+            count, start = _scan(grid, body, gap, (start, grid.firsts[-1]), found, count), grid.firsts[0]
+        count = _scan(grid, body, gap, (start, grid.firsts[last + 1]), found, count)
+    return int(count)
+
+
+@inlined
+def _scan(grid: Grid, body: Row, gap: float, slots: tuple[int, int], found: np.ndarray, count: Row) -> Row:
+    x, y, z, reach = np.float32(body.x), np.float32(body.y), np.float32(body.z), np.float32(gap + body.radius)
+    for slot in range(slots[0], slots[1]):
+        mark = grid.marks[slot]
+        square = (mark.x - x) * (mark.x - x) + (mark.y - y) * (mark.y - y)
+        is_near = square < (reach + mark.radius) * (reach + mark.radius)
+        found[count] = grid.rows[slot]
+        count = np.uint32(count + np.uint32(is_near & ((mark.z - z) * (mark.z - z) < STOREY + STOREY * square)))
+    return count

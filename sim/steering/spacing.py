@@ -1,0 +1,123 @@
+"""How people keep their distance before any collision is in sight: sideways, by turning, and ahead, by slowing."""
+
+import math
+
+import numpy as np
+
+from ..jit import Rows, inlined
+from ..paths.sight import norm
+from ..reactions import FRONT, LEFT, RIGHT
+from .modules import first_collision
+from .neighbors import NEVER, ONE, ZERO, clamp, least, total
+from .state import SEATS, Agent
+
+SPACE_WEIGHT = 0.1  # the tangent of the turn away from someone at touching distance
+
+ONCOMING = np.float32(-0.4)  # the cosine between two courses below which they are different streams
+STREAM_PULL = 0.25  # the tangent of the turn away from each of the other stream
+STREAM_DENSITY = 2.0  # people per square metre from which it is all felt
+STREAM_WIDTH = np.float32(0.5)  # m to one side at which someone no longer leaves the choice of side open
+SIDE_BIAS = 2.7  # stream widths that people cross to reach the side that they prefer
+MOST_SWERVE = 0.9
+IMITATION = 0.85  # of the swerve of the one ahead, so that people bear off before they reach a jam
+
+HEADWAY = 0.9  # seconds that people keep behind the one ahead
+IN_LINE = 0.5  # someone ahead counts within this share of the summed radii to either side
+KEEP_UP = 0.9  # share of the speed of the one ahead that headway always leaves
+LEAST_SPEED = 0.6  # m/s that headway leaves; only bodies in the way make people slower
+HASTE = 0.55  # m/s more for those who have been held up: they close up, which gives doors their measured flow
+HASTE_SECONDS = 2.0
+SAFE_SHARE = np.float32(0.7)  # of the summed radii: the safety module brakes for a blow, not for a brush
+
+CLOSE = np.float32(0.35)  # m between bodies that are close, however slowly they move
+CLOSE_SECONDS = 0.25  # beyond the next decision
+
+
+@inlined
+def keep_space(agent: Agent, walls: Rows, vx: float, vy: float) -> tuple[float, float]:
+    """Turn away from the walls and direct neighbors within personal space (Lamarche 2003, section 2.4.2)."""
+    body, view, space = agent.body, agent.around, np.float32(agent.mind.space)
+    if space == 0:
+        return vx, vy
+    for seat in range(SEATS):
+        intrusion = clamp((view.touch[seat] + space - view.distance[seat]) / space, ZERO, ONE)
+        weight = view.direct[seat] * intrusion / view.distance[seat] if view.distance[seat] > ZERO else ZERO
+        view.first[seat], view.second[seat] = weight * view.x[seat], weight * view.y[seat]
+    push_x, push_y = -total(view.first), -total(view.second)
+    for wall in walls:
+        intrusion = clamp((body.radius + space - wall.distance) / space, 0.0, 1.0)
+        push_x, push_y = push_x + intrusion * wall.away_x, push_y + intrusion * wall.away_y
+    speed = norm(vx, vy)
+    x, y = vx + SPACE_WEIGHT * speed * push_x, vy + SPACE_WEIGHT * speed * push_y
+    scale = speed / (norm(x, y) + 1e-30)
+    return x * scale, y * scale
+
+
+@inlined
+def keep_side(agent: Agent, table: np.ndarray, vx: float, vy: float) -> tuple[float, float]:
+    """In a dense crowd, bear away from an oncoming stream, to the side that the reaction table prefers."""
+    manner, view = agent.manner, agent.around
+    right = 1 / table[RIGHT, FRONT] if table[RIGHT, FRONT] else 0.0
+    left = 1 / table[LEFT, FRONT] if table[LEFT, FRONT] else 0.0
+    if right + left == 0:
+        return vx, vy
+    bias = np.float32(SIDE_BIAS * (right - left) / max(right, left))
+    ahead_x, ahead_y = np.float32(manner.course_x), np.float32(manner.course_y)
+    for seat in range(SEATS):
+        alike = view.alike[seat] if ahead_x * view.x[seat] + ahead_y * view.y[seat] > ZERO else ZERO
+        aside = (ahead_x * view.y[seat] - ahead_y * view.x[seat]) / STREAM_WIDTH
+        view.first[seat] = clamp(aside + bias, -ONE, ONE) if alike < ONCOMING else ZERO
+        view.second[seat] = view.swerve[seat] if alike > ZERO else ZERO
+        view.reach[seat] = -view.second[seat]
+    own = -STREAM_PULL * total(view.first) * min(agent.mind.density / STREAM_DENSITY, 1.0)
+    led = IMITATION * (least(view.second) - least(view.reach))  # the strongest to the right, and to the left
+    manner.swerve = swerve = clamp(own if abs(own) > abs(led) else led, -MOST_SWERVE, MOST_SWERVE)
+    scale = 1 / math.sqrt(1 + swerve * swerve)
+    return scale * (vx - swerve * vy), scale * (vy + swerve * vx)
+
+
+@inlined
+def headway(agent: Agent, vx: float, vy: float) -> float:
+    """The share of a velocity that keeps an agent its time behind whoever is ahead."""
+    view, speed = agent.around, norm(vx, vy) + 1e-30
+    ahead_x, ahead_y = np.float32(vx / speed), np.float32(vy / speed)
+    for seat in range(SEATS):
+        x, y = view.x[seat], view.y[seat]
+        in_line = (ahead_x * x + ahead_y * y > ZERO) & (abs(ahead_x * y - ahead_y * x) < np.float32(IN_LINE) * view.touch[seat])
+        spaced = (view.distance[seat] - view.touch[seat]) * np.float32(1 / HEADWAY)
+        keeping_up = np.float32(KEEP_UP) * (view.vx[seat] * ahead_x + view.vy[seat] * ahead_y)
+        view.first[seat] = clamp(spaced, keeping_up, NEVER) if in_line else NEVER
+    return clamp(least(view.first), LEAST_SPEED + HASTE * min(agent.mind.stuck / HASTE_SECONDS, 1.0), speed) / speed
+
+
+@inlined
+def safety(agent: Agent, walls: Rows, reaction: float) -> float:
+    """The safety module (section 2.4.3.4): the share of its wish left to one whose real velocity hits something soon."""
+    body, view = agent.body, agent.around
+    vx, vy = np.float32(body.vx), np.float32(body.vy)
+    for seat in range(SEATS):
+        is_ahead = view.x[seat] * vx + view.y[seat] * vy > ZERO
+        view.reach[seat] = SAFE_SHARE * view.touch[seat] * view.direct[seat] if is_ahead else ZERO
+    seconds = first_collision(view, body.vx, body.vy)
+    for wall in walls:
+        approach = -(body.vx * wall.away_x + body.vy * wall.away_y)
+        if approach > 0:
+            seconds = min(seconds, max(wall.distance - SAFE_SHARE * body.radius, 0.0) / approach)
+    return seconds / reaction if seconds < reaction else 1.0
+
+
+@inlined
+def note_close(agent: Agent, period: float) -> None:
+    """List the neighbors whom an agent may touch before it next decides."""
+    view, mind, half = agent.around, agent.mind, np.float32((period + CLOSE_SECONDS) / 2)
+    vx, vy = np.float32(agent.body.vx), np.float32(agent.body.vy)
+    for seat in range(SEATS):
+        drift_x, drift_y = (view.vx[seat] - vx) * half, (view.vy[seat] - vy) * half
+        x, y = view.x[seat] + drift_x, view.y[seat] + drift_y
+        reach = view.touch[seat] + CLOSE + math.sqrt(drift_x * drift_x + drift_y * drift_y)
+        view.first[seat] = reach * reach - (x * x + y * y)
+    count = np.uint32(0)
+    for seat in range(SEATS):
+        mind.close[count] = view.row[seat]
+        count = np.uint32(count + np.uint32(view.first[seat] > ZERO))
+    mind.close_count = count
