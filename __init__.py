@@ -1,1 +1,29 @@
-"""Footfall: author and bake crowd animation in Blender."""
+"""Footfall: author and bake crowd animation in Blender.
+
+Blender is imported inside these functions only, so that `footfall.sim` works without it.
+"""
+
+
+def register() -> None:
+    import bpy
+
+    from . import operators, panels
+    from .scene import properties, status
+    from .sim import cache
+
+    if __package__.startswith("bl_ext."):
+        cache.keep_under(bpy.utils.extension_path_user(__package__, create=True))
+    properties.register()
+    status.register()
+    operators.register()
+    panels.register()
+
+
+def unregister() -> None:
+    from . import operators, panels
+    from .scene import properties, status
+
+    panels.unregister()
+    operators.unregister()
+    status.unregister()
+    properties.unregister()

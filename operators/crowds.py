@@ -1,0 +1,65 @@
+"""Add and remove crowds."""
+
+import bpy
+from bpy.props import StringProperty
+
+from ..scene.crowds import add_crowd, selected_places
+from ..scene.jobs import Outcome
+from ..scene.properties.generated import properties_for
+from ..sim.errors import FootfallError
+from ..sim.progress import Work
+from ..sim.settings import CrowdSettings
+from .long import UNDOABLE, LongOperator, refuse
+
+_SETTINGS = properties_for(CrowdSettings)
+
+
+def _name(label: str, description: str) -> object:
+    return StringProperty(name=label, description=description, options={"SKIP_SAVE"})
+
+
+class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
+    """Add a crowd. With two objects selected it walks to the active one; else a start area and a goal are made"""
+
+    bl_idname = "footfall.add_crowd"
+    bl_label = "Add Crowd"
+    bl_options = UNDOABLE
+    __annotations__ = {
+        "source": _name("Source", "Object where people start; if empty, a start area is made"),
+        "goal": _name("Goal", "Object that people go to; if empty, a goal is made"),
+        "count": _SETTINGS["count"],
+        "character": _name("Character", "Empty for the built-in cast"),
+        "seed": _SETTINGS["seed"],
+    }
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if not (self.source or self.goal):
+            self.properties.source, self.properties.goal = selected_places(context)
+        return super().invoke(context, event)
+
+    def job(self, context: bpy.types.Context) -> Work[Outcome]:
+        if self.character:
+            raise FootfallError(
+                f"Cannot use '{self.character}': only the built-in cast walks, so leave character empty"
+            )
+        return (yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed))
+
+
+class FOOTFALL_OT_remove_crowd(bpy.types.Operator):
+    """Remove the active crowd from the list. Its source and goal stay in the scene"""
+
+    bl_idname = "footfall.remove_crowd"
+    bl_label = "Remove Crowd"
+    bl_options = UNDOABLE
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        settings = context.scene.footfall
+        return settings.active_crowd < len(settings.crowds) or refuse(cls, "Pick a crowd in the list")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        settings = context.scene.footfall
+        settings.crowds.remove(settings.active_crowd)
+        settings.active_crowd = min(settings.active_crowd, len(settings.crowds) - 1)
+        context.scene.update_tag()
+        return {"FINISHED"}

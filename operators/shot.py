@@ -1,0 +1,117 @@
+"""Simulate, bake and export, and clear what they have made."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+from bpy_extras.io_utils import ExportHelper
+
+from ..scene import jobs, status, store
+from ..scene.read.shot import enabled_crowds
+from ..scene.write.baked import baked_count, remove_bake
+from ..sim.progress import Work
+from .long import UNDOABLE, LongOperator, refuse
+
+
+def _unless_object_mode(context: bpy.types.Context) -> str:
+    """Undo in the other modes covers only what they edit."""
+    return "" if context.mode == "OBJECT" else "Switch to Object Mode first"
+
+
+def _unless_simulated(context: bpy.types.Context) -> str:
+    return "" if context.scene.footfall.simulation else jobs.NO_SIMULATION
+
+
+class FOOTFALL_OT_simulate(LongOperator, bpy.types.Operator):
+    """Walk the crowds through the scene's frame range. A floor that is missing or stale is built first"""
+
+    bl_idname = "footfall.simulate"
+    bl_label = "Simulate"
+    bl_options = UNDOABLE
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return "" if enabled_crowds(context.scene) else jobs.NO_CROWD
+
+    def job(self, context: bpy.types.Context) -> Work[jobs.Outcome]:
+        return jobs.simulate(context.scene)
+
+
+class FOOTFALL_OT_clear_simulation(bpy.types.Operator):
+    """Remove the simulation from the file. A bake stays"""
+
+    bl_idname = "footfall.clear_simulation"
+    bl_label = "Clear Simulation"
+    bl_options = UNDOABLE
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.scene.footfall.simulation) or refuse(cls, "There is no simulation")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        store.forget(context.scene)
+        status.refresh(context.scene)
+        return {"FINISHED"}
+
+
+class FOOTFALL_OT_bake(LongOperator, bpy.types.Operator):
+    """Turn the simulation into keyframed people who play without the add-on. It replaces the earlier bake"""
+
+    bl_idname = "footfall.bake"
+    bl_label = "Bake"
+    bl_options = UNDOABLE
+    __annotations__ = {
+        "mode": EnumProperty(
+            name="Mode", items=[("KEYFRAMES", "Keyframes", "An armature and an action for each person")]
+        )
+    }
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return _unless_simulated(context) or _unless_object_mode(context)
+
+    def job(self, context: bpy.types.Context) -> Work[jobs.Outcome]:
+        return jobs.bake(context.scene)
+
+
+class FOOTFALL_OT_clear_bake(bpy.types.Operator):
+    """Remove the baked people. The simulation stays"""
+
+    bl_idname = "footfall.clear_bake"
+    bl_label = "Clear Bake"
+    bl_options = UNDOABLE
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        reason = _unless_object_mode(context)
+        return refuse(cls, reason) if reason else True
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        self.report({"INFO"}, f"Removed {baked_count(context.scene):,} people")
+        remove_bake(context.scene)
+        context.scene.footfall.baked_stamp = ""
+        status.refresh(context.scene)
+        return {"FINISHED"}
+
+
+class FOOTFALL_OT_export(LongOperator, ExportHelper, bpy.types.Operator):
+    """Write each person's position, heading and speed on each frame to a CSV file"""
+
+    bl_idname = "footfall.export"
+    bl_label = "Export Trajectories"
+    filename_ext = ".csv"
+    __annotations__ = {"filter_glob": StringProperty(default="*.csv", options={"HIDDEN"})}
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return _unless_simulated(context)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self._from_browser = True
+        return ExportHelper.invoke(self, context, event)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return self.start(context) if getattr(self, "_from_browser", False) else super().execute(context)
+
+    def job(self, context: bpy.types.Context) -> Work[jobs.Outcome]:
+        return jobs.export(context.scene, Path(bpy.path.abspath(self.filepath)))

@@ -1,0 +1,71 @@
+"""Steps 3 and 4 of the sidebar: simulate and bake."""
+
+import bpy
+
+from ..scene.status import status_of
+from ..sim.settings import SteeringSettings
+from .widgets import CLOSED, SidebarPanel, eye, job_row, paragraph, settings_column, stale_badge
+
+
+class FOOTFALL_PT_simulate(SidebarPanel, bpy.types.Panel):
+    bl_label = "3  Simulate"
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        stale_badge(self.layout, status_of(context.scene).simulation_is_stale)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, scene, status = self.layout, context.scene, status_of(context.scene)
+        row = job_row(layout, "footfall.simulate", "PLAY")
+        eye(row, scene.footfall, "show_preview")
+        if scene.footfall.simulation:
+            row.operator("footfall.clear_simulation", text="", icon="TRASH")
+        if status.damage:
+            paragraph(layout, status.damage, "ERROR", alert=True)
+        elif status.simulation is None:
+            paragraph(layout, f"Frames {scene.frame_start} to {scene.frame_end}", "INFO")
+        elif status.simulation_is_stale:
+            paragraph(layout, "The scene has changed: simulate again", "FILE_REFRESH")
+        else:
+            hint = "" if status.is_simulation_baked else ". Play or scrub to preview"
+            paragraph(
+                layout, f"{status.simulation.people:,} people, {status.simulation.seconds:.1f} s{hint}", "CHECKMARK"
+            )
+        for warning in status.simulation.warnings if status.simulation else ():
+            paragraph(layout, warning, "ERROR")
+
+
+class FOOTFALL_PT_steering(SidebarPanel, bpy.types.Panel):
+    bl_label = "Settings"
+    bl_parent_id = "FOOTFALL_PT_simulate"
+    bl_options = CLOSED
+
+    def draw(self, context: bpy.types.Context) -> None:
+        names = [name for name, *_ in SteeringSettings.described()]
+        settings_column(self.layout, context.scene.footfall.steering, names)
+
+
+class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
+    bl_label = "4  Bake"
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        stale_badge(self.layout, status_of(context.scene).bake_is_stale)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, status = self.layout, status_of(context.scene)
+        row = job_row(layout, "footfall.bake", "ARMATURE_DATA")
+        if status.baked:
+            row.operator("footfall.clear_bake", text="", icon="TRASH")
+            earlier = "" if status.is_simulation_baked else ", from an earlier simulation"
+            paragraph(layout, f"{status.baked:,} people baked{earlier}", "FILE_REFRESH" if earlier else "CHECKMARK")
+        if status.simulation and not status.is_simulation_baked:
+            needs = f"Makes {status.bake_people:,} armatures, in about {_size(status.bake_bytes)} of memory"
+            paragraph(layout, needs, "INFO")
+        layout.operator("footfall.export", icon="EXPORT")
+
+
+def export_menu_entry(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    menu.layout.operator("footfall.export", text="Footfall Trajectories (.csv)")
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"

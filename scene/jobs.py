@@ -1,0 +1,99 @@
+"""The long jobs that operators and the command line run. Each changes the scene only once nothing can fail."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+
+from ..sim.errors import FootfallError
+from ..sim.progress import Progress, Work, within
+from . import status, store
+from .export.trajectories import write_trajectories
+from .floors import fresh_floor, keep_floor, lost_floor_notes
+from .read.scenery import Reading, read_scenery
+from .read.shot import read_shot, shot_digest
+from .units import frame_rate
+
+EXPORT_SUFFIXES = (".csv",)
+NO_CROWD = "Add a crowd first, or switch one on"
+NO_SIMULATION = "Simulate first"
+STALE = "The scene has changed since it was simulated, and this is the earlier simulation: simulate again to update it"
+
+
+class Outcome(NamedTuple):
+    summary: str
+    warnings: tuple[str, ...] = ()
+
+
+def read(scene: bpy.types.Scene) -> Work[Reading]:
+    yield Progress(0, "Reading the scene")
+    reading = read_scenery(scene)
+    status.learn(scene, reading.digests)
+    return reading
+
+
+def build_floor(scene: bpy.types.Scene) -> Work[Outcome]:
+    reading = yield from read(scene)
+    built = yield from within(fresh_floor(scene, reading), 0.1, 1)
+    keep_floor(scene, built)
+    notes = reading.notes + lost_floor_notes(built.floor, reading)
+    return Outcome(f"Found {built.floor.world.area:,.0f} m² of floor", notes)
+
+
+def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
+    reading = yield from read(scene)
+    shot = read_shot(scene, reading)
+    if not shot.crowds:
+        raise FootfallError(NO_CROWD)
+    built = yield from within(fresh_floor(scene, reading), 0.05, 0.3)
+    notes = reading.notes + lost_floor_notes(built.floor, reading)
+    from ..sim import run  # imports numba
+    from .compiling import noting_compilation
+
+    try:
+        recording = yield from within(noting_compilation(run.simulate(shot, built.floor)), 0.3, 0.95)
+    except FootfallError as error:
+        raise FootfallError(". ".join((str(error).rstrip("."), *notes))) from error
+    yield Progress(0.95, "Storing the simulation")
+    keep_floor(scene, built)
+    simulation = store.keep(scene, recording, shot_digest(scene, reading.digests), shot.seconds, notes)
+    return Outcome(f"Simulated {simulation.people:,} people for {shot.seconds:.1f} s", simulation.warnings)
+
+
+def bake(scene: bpy.types.Scene) -> Work[Outcome]:
+    simulation = _simulation(scene)
+    reading = yield from read(scene)
+    built = yield from within(fresh_floor(scene, reading), 0.02, 0.1)
+    from .compiling import noting_compilation
+    from .write.bake import bake_keyframes  # imports numba
+
+    baking = bake_keyframes(scene, simulation.recording, built.floor, simulation.first_frame)
+    count = yield from within(noting_compilation(baking), 0.1, 1)
+    keep_floor(scene, built)
+    scene.footfall.baked_stamp = simulation.stamp
+    return Outcome(f"Baked {count:,} people", _staleness(scene, simulation, reading))
+
+
+def export(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:
+    if path.suffix.lower() not in EXPORT_SUFFIXES:
+        raise FootfallError(f"Cannot export '{path.name}': give a file name that ends in {', '.join(EXPORT_SUFFIXES)}")
+    simulation = _simulation(scene)
+    try:
+        warnings = _staleness(scene, simulation, (yield from read(scene)))
+    except FootfallError:
+        warnings = (STALE,)  # an export needs nothing of the set, so a set that cannot be read does not stop it
+    rate = frame_rate(scene)
+    frames = range(simulation.first_frame, simulation.first_frame + int(simulation.seconds * rate + 1e-3) + 1)
+    rows = yield from within(write_trajectories(path, simulation.recording, frames, rate), 0.1, 1)
+    return Outcome(f"Wrote {rows:,} rows to {path}", warnings)
+
+
+def _simulation(scene: bpy.types.Scene) -> store.Simulation:
+    simulation = store.simulation_of(scene)
+    if simulation is None:
+        raise FootfallError(NO_SIMULATION)
+    return simulation
+
+
+def _staleness(scene: bpy.types.Scene, simulation: store.Simulation, reading: Reading) -> tuple[str, ...]:
+    return () if simulation.shot_digest == shot_digest(scene, reading.digests) else (STALE,)

@@ -1,0 +1,84 @@
+"""One crowd in a scene's list."""
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
+
+from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
+from ...sim.settings import CrowdSettings
+from .generated import properties_for
+
+PLACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "EMPTY"}
+# The property that holds each module's row of the reaction table.
+REACTION_ROWS = tuple(f"react_{identifier.lower()}" for identifier, _, _ in MODULES)
+
+_TABLES = [table for _, _, table in PRESETS.values()]
+_PRESET_ITEMS = [
+    *((identifier, label, description) for identifier, (label, description, _) in PRESETS.items()),
+    ("CUSTOM", "Custom", "The table has been edited"),
+]
+
+
+def reaction_table(crowd: bpy.types.PropertyGroup) -> Table:
+    return tuple(tuple(getattr(crowd, row)) for row in REACTION_ROWS)
+
+
+def can_be_place(thing: bpy.types.Object) -> bool:
+    """Whether an object can be a source or a goal."""
+    return thing.type in PLACE_TYPES and "footfall_output" not in thing
+
+
+def _preset_of(crowd: bpy.types.PropertyGroup) -> int:
+    table = reaction_table(crowd)
+    return _TABLES.index(table) if table in _TABLES else len(_TABLES)
+
+
+def _apply_preset(crowd: bpy.types.PropertyGroup, index: int) -> None:
+    if index < len(_TABLES):
+        for row, values in zip(REACTION_ROWS, _TABLES[index], strict=True):
+            setattr(crowd, row, values)
+
+
+def _place(label: str, description: str) -> object:
+    return PointerProperty(
+        type=bpy.types.Object,
+        name=label,
+        description=f"{description}: a mesh is an area, an empty is a spot",
+        poll=lambda crowd, thing: can_be_place(thing) and crowd.id_data in thing.users_scene,
+    )
+
+
+def _reaction_row(label: str, description: str, default: tuple[float, ...]) -> object:
+    return FloatVectorProperty(
+        name=label,
+        description=f"{description}. 0 never does so; the higher the number, the less it is liked",
+        size=len(COLLISIONS),
+        default=default,
+        min=0,
+        max=MOST_RELUCTANCE,
+        step=50,
+        precision=1,
+        options=set(),
+    )
+
+
+class FootfallCrowd(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "name": StringProperty(name="Name", description="Name of the crowd in the list and in messages"),
+        "key": IntProperty(name="Key", description="Lasting identity of the crowd in its scene", options={"HIDDEN"}),
+        "enabled": BoolProperty(name="Enabled", description="Simulate this crowd", default=True, options=set()),
+        "source": _place("Source", "Where people start"),
+        "goal": _place("Goal", "Where people go"),
+        "preset": EnumProperty(
+            name="Manners",
+            description="Fill the reaction table with a set of manners",
+            items=_PRESET_ITEMS,
+            get=_preset_of,
+            set=_apply_preset,
+            options=set(),
+        ),
+        **{
+            row: _reaction_row(label, description, default)
+            for row, (_, label, description), default in zip(REACTION_ROWS, MODULES, DEFAULT_TABLE, strict=True)
+        },
+        **properties_for(CrowdSettings),
+    }

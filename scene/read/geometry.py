@@ -1,0 +1,104 @@
+"""Evaluated meshes and their instances, as arrays in metres in world space."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from ...sim.errors import FootfallError
+from ...sim.shot import Role
+from ..units import metres_per_unit
+from .roster import Roster, is_never_scenery, marks_inside_instances
+
+MOST_TRIANGLES = 50_000_000
+
+
+class Shape(NamedTuple):
+    vertices: np.ndarray  # (V, 3)
+    triangles: np.ndarray  # (T, 3) int32
+
+
+class Part(NamedTuple):
+    """Every copy of one mesh that one object puts in the scene."""
+
+    owner: bpy.types.Object
+    role: Role | None
+    shape: Shape  # float64, m, world space, counter-clockwise seen from the front
+
+
+def read_parts(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, roster: Roster) -> list[Part]:
+    marks = marks_inside_instances(scene)
+    shapes: dict[int, Shape] = {}
+    copies = defaultdict(list)
+    for owner, instance in mesh_instances(depsgraph):
+        if owner not in roster or (roster[owner] == Role.AUTO and owner.evaluated_get(depsgraph).hide_render):
+            continue
+        key = instance.object.data.as_pointer()
+        if key not in shapes:
+            shapes[key] = read_shape(instance.object)
+        copies[owner, instance.object.original, key].append(instance.matrix_world.copy())
+
+    kept = []
+    for (owner, prototype, key), matrices in copies.items():
+        role, mark = roster[owner], marks.get(prototype, "AUTO")
+        if prototype != owner and role == Role.AUTO and mark != "IGNORE":
+            role = Role[mark]
+        if prototype == owner or not (mark == "IGNORE" or is_never_scenery(prototype, mark)):
+            kept.append((owner, role, shapes[key], matrices))
+    _check_count([(len(shape.triangles) * len(matrices), owner.name) for owner, _, shape, matrices in kept])
+    scale = metres_per_unit(scene)
+    return [
+        Part(owner, role, _placed(shape, np.array(matrices, float) * scale))
+        for owner, role, shape, matrices in kept
+        if len(shape.triangles)
+    ]
+
+
+def mesh_instances(
+    depsgraph: bpy.types.Depsgraph,
+) -> Iterator[tuple[bpy.types.Object, bpy.types.DepsgraphObjectInstance]]:
+    """Each mesh that shows, with the object that puts it there. Curves, text and metaballs list theirs as instances."""
+    for instance in depsgraph.object_instances:
+        thing = instance.object
+        if thing.type != "MESH" or not instance.show_self:
+            continue
+        if instance.is_instance:
+            yield instance.parent.original, instance
+        elif not (thing.parent and thing.parent.instance_type in ("VERTS", "FACES")):  # only its copies render
+            yield thing.original, instance
+
+
+def read_shape(evaluated: bpy.types.Object) -> Shape:
+    """An evaluated object's mesh in its own space."""
+    mesh = evaluated.to_mesh()
+    vertices = np.empty((len(mesh.vertices), 3), np.float32)
+    triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
+    corners = np.empty(len(mesh.loops), np.int32)
+    if len(triangles):
+        # Attributes and a triangle's corners are copied whole; `co` and a triangle's `vertices` go one by one.
+        mesh.attributes["position"].data.foreach_get("vector", vertices.ravel())
+        mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
+        mesh.loop_triangles.foreach_get("loops", triangles.ravel())
+    evaluated.to_mesh_clear()
+    return Shape(vertices if len(triangles) else vertices[:0], corners[triangles])
+
+
+def _placed(shape: Shape, matrices: np.ndarray) -> Shape:
+    turns, shifts = matrices[:, :3, :3], matrices[:, None, :3, 3]
+    with np.errstate(invalid="ignore"):  # the floor reports a vertex that is not a number
+        vertices = shape.vertices.astype(float) @ turns.transpose(0, 2, 1) + shifts
+        mirrored = np.linalg.det(turns) < 0
+    triangles = np.where(mirrored[:, None, None], shape.triangles[:, ::-1], shape.triangles)
+    triangles += np.arange(len(matrices), dtype=np.int32)[:, None, None] * len(shape.vertices)
+    return Shape(vertices.reshape(-1, 3), triangles.reshape(-1, 3))
+
+
+def _check_count(counts: list[tuple[int, str]]) -> None:
+    total = sum(count for count, _ in counts)
+    if total > MOST_TRIANGLES:
+        raise FootfallError(
+            f"The scene has {total:,} triangles and the limit is {MOST_TRIANGLES:,}: "
+            f"mark '{max(counts)[1]}' and other fine detail as Ignore"
+        )

@@ -1,0 +1,73 @@
+"""A scene's crowds, settings and frame range, joined with its set into a Shot."""
+
+import hashlib
+
+import bpy
+
+from ...sim.errors import FootfallError
+from ...sim.settings import CrowdSettings, FloorSettings, SteeringSettings
+from ...sim.shot import Crowd, Place, Shot
+from ..properties.crowd import reaction_table
+from ..properties.generated import read_settings
+from ..units import frame_rate, metres_per_unit
+from .scenery import Digests, Reading
+
+
+def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
+    crowds = tuple(
+        Crowd(
+            crowd.name,
+            crowd.key,
+            _place(crowd, "source", reading),
+            _place(crowd, "goal", reading),
+            read_settings(CrowdSettings, crowd),
+            reaction_table(crowd),
+        )
+        for crowd in enabled_crowds(scene)
+    )
+    if scene.frame_end <= scene.frame_start:
+        raise FootfallError(f"The scene '{scene.name}' lasts one frame: set a later End in the timeline")
+    return Shot(reading.scenery, crowds, shot_seconds(scene), floor_settings(scene), _steering_settings(scene))
+
+
+def enabled_crowds(scene: bpy.types.Scene) -> list[bpy.types.PropertyGroup]:
+    return [crowd for crowd in scene.footfall.crowds if crowd.enabled]
+
+
+def floor_settings(scene: bpy.types.Scene) -> FloorSettings:
+    return read_settings(FloorSettings, scene.footfall.floor)
+
+
+def shot_seconds(scene: bpy.types.Scene) -> float:
+    return (scene.frame_end - scene.frame_start) / frame_rate(scene)
+
+
+def shot_digest(scene: bpy.types.Scene, digests: Digests) -> str:
+    """Of all that a simulation depends on."""
+    crowds = [
+        (
+            crowd.key,
+            [thing and digests.places.get(thing.session_uid) for thing in (crowd.source, crowd.goal)],
+            read_settings(CrowdSettings, crowd),
+            reaction_table(crowd),
+        )
+        for crowd in enabled_crowds(scene)
+    ]
+    measures = scene.frame_start, scene.frame_end, frame_rate(scene), metres_per_unit(scene)
+    inputs = digests.scenery, crowds, floor_settings(scene), _steering_settings(scene), measures
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+
+def _steering_settings(scene: bpy.types.Scene) -> SteeringSettings:
+    return read_settings(SteeringSettings, scene.footfall.steering)
+
+
+def _place(crowd: bpy.types.PropertyGroup, end: str, reading: Reading) -> Place:
+    thing = getattr(crowd, end)
+    if thing is None:
+        raise FootfallError(f"'{crowd.name}' has no {end}: pick one in the Crowds panel, or switch the crowd off")
+    if thing.session_uid not in reading.places:
+        raise FootfallError(
+            f"'{thing.name}', the {end} of '{crowd.name}', has been deleted from the scene: pick another {end}"
+        )
+    return reading.places[thing.session_uid]

@@ -1,0 +1,129 @@
+"""Tells whether a set is still as it was read, without reading it again.
+
+Reading has side effects and takes time, so it is for operators. A Watch only looks at what Blender has evaluated for
+the viewport anyway, and only at the objects that an edit has touched. A change of frame touches nothing.
+"""
+
+import zlib
+from collections import defaultdict
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..units import metres_per_unit
+from .geometry import mesh_instances, read_shape
+from .roster import ancestors, curves_of, marks_inside_instances, roster_of, view_layer_of
+from .scenery import Digests
+
+_DISPLAY_ONLY = {"execution_time", "is_active", "name", "persistent_uid", "rna_type", "use_pin_to_last"}
+
+
+class Watch:
+    """Objects are known by their session_uid, which outlasts undo and renaming."""
+
+    def __init__(self) -> None:
+        self.touched: set[int] = set()  # objects and collections, since the last look
+        self._known: dict[int, Digests] = {}  # what was read, by the state that the scene was in
+        self._settings: dict[int, int] = {}
+        self._first_shapes: dict[int, int] = {}
+        self._shape_changes: dict[int, int] = {}  # 0 while a shape is as first seen, or has never been seen
+        self._uses: dict[int, set[int]] = {}  # the objects and collections that each one instances
+
+    def learn(self, scene: bpy.types.Scene, digests: Digests) -> None:
+        self._known[self._state(scene)] = digests
+
+    def digests(self, scene: bpy.types.Scene) -> Digests | None:
+        """None when the set has never been read in its present state."""
+        return self._known.get(self._state(scene))
+
+    def _state(self, scene: bpy.types.Scene) -> int:
+        view_layer = view_layer_of(scene)
+        view_layer.update()
+        roster = roster_of(scene)
+        touched, self.touched = self.touched, set()
+        to_measure = set()
+        for thing in roster:
+            uid = thing.session_uid
+            is_touched = uid in touched or uid not in self._settings or not touched.isdisjoint(self._uses.get(uid, ()))
+            is_visible = thing.visible_get(view_layer=view_layer)
+            if is_touched or not is_visible:  # Blender reports no edits to what it does not evaluate
+                self._settings[uid] = _settings_of(thing)
+            if is_visible and (is_touched or uid not in self._first_shapes):
+                to_measure.add(thing)
+        if to_measure:
+            self._measure(view_layer.depsgraph, to_measure)
+
+        roles = {thing.session_uid: role for thing, role in roster.items()}
+        things = frozenset((uid, roles[uid], self._settings[uid], self._shape_changes.get(uid, 0)) for uid in roles)
+        instanced = {used for uid in roles for used in self._uses.get(uid, ())}
+        marks = marks_inside_instances(scene).items() if instanced else ()
+        inner = frozenset((thing.session_uid, mark) for thing, mark in marks if thing.session_uid in instanced)
+        hidden = frozenset(
+            target.session_uid
+            for target in ((*bpy.data.objects, *bpy.data.collections) if instanced else ())
+            if target.hide_render and target.session_uid in instanced
+        )
+        places = frozenset(
+            thing.session_uid for crowd in scene.footfall.crowds for thing in (crowd.source, crowd.goal) if thing
+        )
+        return hash((things, inner, hidden, places, scene.frame_start, metres_per_unit(scene)))
+
+    def _measure(self, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object]) -> None:
+        meshes: dict[int, int] = {}
+        shapes: dict[bpy.types.Object, int] = defaultdict(int)
+        prototypes = defaultdict(set)
+        for owner, instance in mesh_instances(depsgraph):
+            if owner in things:
+                key = instance.object.data.as_pointer()
+                if key not in meshes:
+                    vertices, triangles = read_shape(instance.object)
+                    meshes[key] = zlib.crc32(triangles.tobytes(), zlib.crc32(vertices.tobytes()))
+                shapes[owner] += meshes[key]
+                if instance.is_instance:
+                    prototypes[owner].add(instance.object.original)
+                    if not _is_keyed(owner):
+                        shapes[owner] += _hash_matrix(instance.matrix_world)
+        for thing in things:
+            uid = thing.session_uid
+            shape = shapes[thing] + (0 if _is_keyed(thing) else _hash_matrix(thing.matrix_world))
+            self._shape_changes[uid] = shape - self._first_shapes.setdefault(uid, shape)
+            used = prototypes[thing] - {thing}
+            collections = {collection for prototype in used for collection in prototype.users_collection}
+            self._uses[uid] = {
+                target.session_uid for target in (*used, *collections, thing.instance_collection) if target
+            }
+
+
+def _is_keyed(thing: bpy.types.Object) -> bool:
+    return any(member.animation_data for member in (thing, *ancestors(thing)))
+
+
+def _settings_of(thing: bpy.types.Object) -> int:
+    """What places and shapes an object, the same on every frame: keys stand in for the values that they drive."""
+    values: list[Any] = []
+    for member in (thing, *ancestors(thing)):
+        curves = list(curves_of(member))
+        keyed = {curve.data_path for curve in curves}
+        paths = ("location", "rotation_euler", "rotation_quaternion", "scale")
+        values += [tuple(getattr(member, path)) for path in paths if path not in keyed]
+        values += [tuple(key.co) for curve in curves for key in curve.keyframe_points]
+    for modifier in thing.modifiers:
+        values.append(modifier.show_render)
+        if modifier.show_render and not modifier.show_viewport:  # the viewport does not show what it does
+            names = [name for name in modifier.bl_rna.properties.keys() if name not in _DISPLAY_ONLY]  # noqa: SIM118
+            values += [_plain(getattr(modifier, name)) for name in names if not name.startswith(("show_", "open_"))]
+        values.append(getattr(modifier, "render_levels", 0))
+    return hash(tuple(values))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bpy.types.ID):
+        return value.session_uid
+    if isinstance(value, bpy.types.bpy_struct | bpy.types.bpy_prop_collection):
+        return None
+    return repr(value[:] if isinstance(value, bpy.types.bpy_prop_array) else value)
+
+
+def _hash_matrix(matrix: Any) -> int:
+    return zlib.crc32(np.array(matrix).tobytes())

@@ -1,0 +1,185 @@
+"""What is built and what is stale in each scene. It is worked out after edits, so that a redraw only looks it up."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..sim.errors import FootfallError
+from .floors import BuiltFloor, floor_of, forget_floors
+from .read.scenery import Digests
+from .read.shot import floor_settings, shot_digest
+from .read.stage import STAGE_NAME
+from .read.watch import Watch
+from .store import Simulation, simulation_of
+from .write.baked import bake_bytes, baked_count, lives_in
+
+QUIET_SECONDS = 0.2  # without an edit, before the status is worked out again
+
+
+@dataclass(frozen=True)
+class Status:
+    floor: BuiltFloor | None = None
+    floor_is_stale: bool = False
+    simulation: Simulation | None = None
+    simulation_is_stale: bool = False
+    damage: str = ""  # why the saved simulation cannot be read
+    bake_people: int = 0  # those whom a bake of the simulation would make
+    bake_bytes: int = 0  # the memory that it would need
+    baked: int = 0  # people
+    bake_is_stale: bool = False
+    is_simulation_baked: bool = False
+
+
+# By the scene's session_uid.
+_statuses: dict[int, Status] = {}
+_watches: dict[int, Watch] = defaultdict(Watch)
+
+
+def status_of(scene: bpy.types.Scene) -> Status:
+    """The status when it was last worked out."""
+    return _statuses.get(scene.session_uid, Status())
+
+
+def learn(scene: bpy.types.Scene, digests: Digests) -> None:
+    """Note that the set, as it is now, has just been read."""
+    _watches[scene.session_uid].learn(scene, digests)
+
+
+def refresh(scene: bpy.types.Scene) -> Status:
+    """Work the status out now."""
+    built, baked = floor_of(scene), baked_count(scene)
+    try:
+        simulation, damage = simulation_of(scene), ""
+    except FootfallError as error:
+        simulation, damage = None, str(error)
+    digests = _digests(scene) if built or simulation else None
+    is_fresh = bool(simulation and digests and simulation.shot_digest == shot_digest(scene, digests))
+    is_baked = bool(baked and simulation and simulation.stamp == scene.footfall.baked_stamp)
+    floor_inputs = digests and (digests.scenery, floor_settings(scene))
+    _statuses[scene.session_uid] = Status(
+        floor=built,
+        floor_is_stale=built is not None and floor_inputs != (built.scenery_digest, built.settings),
+        simulation=simulation,
+        simulation_is_stale=simulation is not None and not is_fresh,
+        damage=damage,
+        bake_people=len(lives_in(scene, simulation.recording, simulation.first_frame).rows) if simulation else 0,
+        bake_bytes=bake_bytes(scene, simulation.recording, simulation.first_frame) if simulation else 0,
+        baked=baked,
+        bake_is_stale=baked > 0 and not (is_baked and is_fresh),
+        is_simulation_baked=is_baked,
+    )
+    return status_of(scene)
+
+
+def redraw() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+
+
+def _digests(scene: bpy.types.Scene) -> Digests | None:
+    """A scene that has not been watched yet is taken to be as it was saved."""
+    if scene.session_uid not in _watches and scene.footfall.saved_digest:
+        scenery, places = json.loads(scene.footfall.saved_digest)
+        uids = {thing.name_full: thing.session_uid for thing in scene.objects}
+        learn(scene, Digests(scenery, {uids[name]: digest for name, digest in places.items() if name in uids}))
+    return _watches[scene.session_uid].digests(scene)
+
+
+def _refresh_windows() -> float | None:
+    windows = bpy.context.window_manager.windows
+    if any(operator.bl_idname.startswith("TRANSFORM_") for window in windows for operator in window.modal_operators):
+        return QUIET_SECONDS
+    if bpy.app.is_job_running("RENDER"):
+        return QUIET_SECONDS
+    for window in windows:
+        with bpy.context.temp_override(window=window):
+            refresh(window.scene)
+    redraw()
+    return None
+
+
+@persistent
+def _refresh_soon(*_: object) -> None:
+    if not bpy.app.background:  # where no timer ever runs, or is freed
+        _cancel_refresh()
+        bpy.app.timers.register(_refresh_windows, first_interval=QUIET_SECONDS)
+
+
+def _cancel_refresh() -> None:
+    if bpy.app.timers.is_registered(_refresh_windows):
+        bpy.app.timers.unregister(_refresh_windows)
+
+
+@persistent
+def _after_edit(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if depsgraph.mode == "RENDER" or scene.name.startswith(STAGE_NAME):
+        return
+    if _watches:
+        touched = {
+            update.id.original.session_uid
+            for update in depsgraph.updates
+            if update.is_updated_geometry or update.is_updated_transform or update.id.id_type == "COLLECTION"
+        }
+        for watch in _watches.values():
+            watch.touched |= touched
+    _refresh_soon()
+
+
+@persistent
+def _before_saving(*_: object) -> None:
+    for scene in bpy.data.scenes:
+        if scene.session_uid in _watches and scene.is_editable:
+            _save_digests(scene)
+
+
+def _save_digests(scene: bpy.types.Scene) -> None:
+    digests = _digests(scene)
+    if digests is None:
+        scene.footfall.saved_digest = ""
+    else:
+        names = {thing.session_uid: thing.name_full for thing in scene.objects}
+        places = {names[uid]: digest for uid, digest in digests.places.items()}
+        scene.footfall.saved_digest = json.dumps([digests.scenery, places])
+
+
+@persistent
+def _after_loading(*_: object) -> None:
+    _forget()
+    if bpy.context.scene.footfall.simulation:
+        _digests(bpy.context.scene)  # before any edit
+    _refresh_soon()
+
+
+def _forget() -> None:
+    forget_floors()
+    _statuses.clear()
+    _watches.clear()
+
+
+_HANDLERS = (
+    (bpy.app.handlers.depsgraph_update_post, _after_edit),
+    (bpy.app.handlers.undo_post, _refresh_soon),
+    (bpy.app.handlers.redo_post, _refresh_soon),
+    (bpy.app.handlers.save_pre, _before_saving),
+    (bpy.app.handlers.load_post, _after_loading),
+)
+
+
+def register() -> None:
+    for handlers, handler in _HANDLERS:
+        handlers.append(handler)
+    _refresh_soon()
+
+
+def unregister() -> None:
+    for handlers, handler in _HANDLERS:
+        handlers.remove(handler)
+    _cancel_refresh()
+    if _watches:
+        _before_saving()
+    _forget()
