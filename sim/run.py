@@ -20,11 +20,12 @@ from .recording import AGENT, Problem, Recording
 from .settings import CrowdSettings, SteeringSettings
 from .shot import Shot
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
-from .steering.stepping import Steering, beats_of
+from .steering.stepping import Steering
 
 MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
+EARLY = 1e-4  # seconds: settings come in single precision
 ENTRY_GAP = 0.1  # m between one who appears and anyone else
-LANE, RANK, BEAT, LOOK = range(100, 104)  # what a draw is for
+LANE, RANK, LOOK = range(100, 103)  # what a draw is for
 
 
 def simulate(shot: Shot, floor: Floor) -> Work[Recording]:
@@ -84,7 +85,7 @@ def _count_samples(agents: int, seconds: float, rate: int) -> int:
 
 def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -> Work[Recording]:
     members, samples = cast.members, _count_samples(len(cast.members), seconds, settings.rate)
-    steering = Steering(piece, _people_of(members, settings), cast.tables, settings)
+    steering = Steering(piece, _people_of(members), cast.tables, settings)
     offsets = np.full((samples, len(members), 3), np.nan, np.float32)
     headings, agents = np.full((samples, len(members)), np.nan, np.float32), _agents_of(members, samples)
     waiting = np.flatnonzero(members["start_cell"] != NONE)
@@ -93,17 +94,15 @@ def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -
         yield Progress(step / samples, "Simulating")
         entering, waiting = _let_in(steering.people.bodies, members, waiting, step / settings.rate)
         steering.plan()
-        steering.think(step)
+        steering.think()
         _set_off(steering.people, entering, members["walks_in"][entering])
-        _record(
-            steering.people.bodies, steering.present, offsets[step], headings[step], agents, step
-        )
+        _record(steering.people.bodies, steering.present, offsets[step], headings[step], agents, step)
         steering.act()
     problems = cast.problems + _shut_out(cast, members[waiting], seconds)
     return Recording(settings.rate, piece.origin, offsets, headings, agents, cast.crowds, problems)
 
 
-def _people_of(members: np.ndarray, settings: SteeringSettings) -> People:
+def _people_of(members: np.ndarray) -> People:
     bodies, manners, minds, intents = (np.zeros(len(members), layout) for layout in (BODY, MANNER, MIND, INTENT))
     bodies["x"], bodies["y"], bodies["z"] = members["start"].T
     bodies["cell"], bodies["radius"] = members["start_cell"], members["radius"]
@@ -113,7 +112,6 @@ def _people_of(members: np.ndarray, settings: SteeringSettings) -> People:
         intents[name] = members[name]
     minds["space"], minds["table"], minds["lost"] = members["space"], members["table"], True
     minds["lane"], minds["rank"] = uniform(members["seed"], LANE), uniform(members["seed"], RANK)
-    minds["beat"] = uniform(members["seed"], BEAT) * beats_of(settings)
     manners["gate"], bodies["heading"] = NONE, 2 * math.pi * (minds["rank"] - 0.5)
     return People(bodies, manners, minds, intents)
 
@@ -128,8 +126,10 @@ def _agents_of(members: np.ndarray, samples: int) -> np.ndarray:
 
 def _let_in(bodies: Rows, members: np.ndarray, waiting: np.ndarray, time: float) -> tuple[np.ndarray, np.ndarray]:
     """Let those appear whose time has come and whose start is free. Return their rows, and those still waiting."""
+    if len(waiting) == 0 or members["due"][waiting[0]] > time + EARLY:
+        return waiting[:0], waiting
     dues = members["due"][waiting]
-    placed, due = np.searchsorted(dues, 0), np.searchsorted(dues, time + 1e-6)
+    placed, due = np.searchsorted(dues, 0), np.searchsorted(dues, time + EARLY)
     slots = np.arange(placed)
     if due > placed:
         standing = np.r_[np.flatnonzero(bodies["status"] != ABSENT), waiting[:placed]]
@@ -137,8 +137,6 @@ def _let_in(bodies: Rows, members: np.ndarray, waiting: np.ndarray, time: float)
         radii = near["radius"] + ENTRY_GAP * (np.arange(len(near)) < len(standing))
         picked, _ = pick_spaced(np.c_[near["x"], near["y"], near["z"]], radii, len(standing), int(due), 0.0, len(near))
         slots = np.r_[slots, picked - len(standing) + placed]
-    if len(slots) == 0:
-        return slots, waiting
     rows = waiting[slots]
     bodies["status"][rows] = np.where(members["goal_cell"][rows] == NONE, SETTLED, WALKING)
     return rows, np.delete(waiting, slots)

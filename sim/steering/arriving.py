@@ -63,9 +63,18 @@ def _face(body: Row, manner: Row, mind: Row, seconds: float) -> None:
         x, y = x + body.vx - min(forward, 0.0) * manner.course_x, y + body.vy - min(forward, 0.0) * manner.course_y
     error = 0.0
     if body.status == WALKING and (x != 0 or y != 0):
-        error = math.atan2(y, x) - body.heading
-        error -= 2 * math.pi * math.floor(error / (2 * math.pi) + 0.5)
+        error = _bearing(x, y) - body.heading
+        error -= 2 * math.pi * math.floor(error * (0.5 / math.pi) + 0.5)
     ratio = seconds / TURN_SECONDS
-    turning = (mind.turning + ratio * error / TURN_SECONDS) / (1 + ratio) ** 2  # implicit, so stable at any rate
+    turning = (mind.turning + error * (ratio / TURN_SECONDS)) * (
+        1 / (1 + ratio) ** 2
+    )  # implicit, so stable at any rate
     mind.turning = min(max(turning, -MOST_TURNING), MOST_TURNING)
     body.heading += mind.turning * seconds
+
+
+@inlined
+def _bearing(x: float, y: float) -> float:
+    """atan2(y, x) to 0.6 degrees, in a fraction of its time."""
+    share = (abs(x) - abs(y)) / (abs(x) + abs(y))
+    return math.copysign(math.pi / 2 - math.copysign(math.pi / 4 + (0.9817 - 0.1963 * share * share) * share, x), y)

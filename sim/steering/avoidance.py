@@ -11,7 +11,9 @@ from .state import SEATS, Agent
 MARGIN = 0.15  # m between bodies when passing
 CRUSH_FROM, CRUSH_TO = 0.8, 1.6  # people per square metre between which the radius that is avoided shrinks
 CRUSH_SHRINK = 0.4
-QUEUE_DENSITY = 2.0  # above this, or behind someone slower than the next, people going one way queue and do not overtake
+QUEUE_DENSITY = (
+    2.0  # above this, or behind someone slower than the next, people going one way queue and do not overtake
+)
 QUEUE_SPEED = 0.4  # m/s
 EXPANSIONS = 6
 TOP_SPEED = 1.2  # times the preferred one
@@ -33,7 +35,9 @@ def new_options() -> Rows:
 
 
 @inlined
-def avoid(agent: Agent, options: Rows, walls: Rows, table: np.ndarray, wanted: tuple[float, float], horizon: float) -> tuple[float, float]:
+def avoid(
+    agent: Agent, options: Rows, walls: Rows, table: np.ndarray, wanted: tuple[float, float], horizon: float
+) -> tuple[float, float]:
     """The best velocity near the wanted one. When none is free, the one whose collision comes last for its quality."""
     _mark_threats(agent)
     count, tried = 1, options[0]

@@ -13,14 +13,14 @@ import numpy as np
 
 from ..floor.cells import Subdivision
 from ..jit import Row, helper, inlined
-from ..paths.sight import sees
+from ..paths.sight import norm, sees
 from .grid import Grid, within_gap
 from .state import SEATS, Agent, People, agreement, spot_under
 
 ZERO, ONE, NEVER = np.float32(0), np.float32(1), np.float32(np.inf)
 FAR = np.float32(1e4)  # m: where an empty seat is
 USUAL_NEIGHBORS = 9
-LEAST_GAP = 0.55  # m between bodies within which they always see each other: what two close before they look again
+LEAST_GAP = 0.3  # m within which bodies always see each other, besides what they close before they look again
 FIRST_GAP = 2.0
 MOST_GAP = 7.0
 DENSITY_MEMORY = 0.6
@@ -52,7 +52,7 @@ VIEW = np.dtype(  # an agent's neighbors
 def look(subdivision: Subdivision, people: People, grid: Grid, agent: Agent, own: int, found: np.ndarray) -> None:
     """Fill an agent's view. `own` is its row, and `found` is scratch space."""
     body, mind, view = agent.body, agent.mind, agent.around
-    gap, seen = mind.reach if mind.reach else FIRST_GAP, 0
+    gap, seen = mind.reach if mind.period else FIRST_GAP, 0
     view.has_claims = False
     for index in range(within_gap(grid, body, gap, found)):
         other = people.bodies[found[index]]
@@ -66,9 +66,10 @@ def look(subdivision: Subdivision, people: People, grid: Grid, agent: Agent, own
     _find_direct(view)
     across = gap + 2 * body.radius
     density = seen / (math.pi * across * across)
-    mind.density = density + DENSITY_MEMORY * (mind.density - density) if mind.reach else density
+    mind.density = density + DENSITY_MEMORY * (mind.density - density) if mind.period else density
     growth = math.sqrt(math.sqrt((USUAL_NEIGHBORS + 1) / (seen + 1)))
-    mind.reach = min(max(across * growth - 2 * body.radius, LEAST_GAP), MOST_GAP)
+    closing = 2 * norm(body.vx, body.vy) * mind.period
+    mind.reach = clamp(across * growth - 2 * body.radius, LEAST_GAP + closing, MOST_GAP)
 
 
 @helper

@@ -15,7 +15,7 @@ SPACE_WEIGHT = 0.1  # the tangent of the turn away from someone at touching dist
 
 ONCOMING = np.float32(-0.4)  # the cosine between two courses below which they are different streams
 STREAM_PULL = 0.25  # the tangent of the turn away from each of the other stream
-STREAM_DENSITY = 2.0  # people per square metre from which it is all felt
+STREAM_FROM, STREAM_TO = 0.45, 1.8  # people per square metre between which streams come to be felt
 STREAM_WIDTH = np.float32(0.5)  # m to one side at which someone no longer leaves the choice of side open
 SIDE_BIAS = 2.7  # stream widths that people cross to reach the side that they prefer
 MOST_SWERVE = 0.9
@@ -57,6 +57,8 @@ def keep_space(agent: Agent, walls: Rows, vx: float, vy: float) -> tuple[float, 
 def keep_side(agent: Agent, table: np.ndarray, vx: float, vy: float) -> tuple[float, float]:
     """In a dense crowd, bear away from an oncoming stream, to the side that the reaction table prefers."""
     manner, view = agent.manner, agent.around
+    if agent.mind.density < STREAM_FROM:
+        return vx, vy
     right = 1 / table[RIGHT, FRONT] if table[RIGHT, FRONT] else 0.0
     left = 1 / table[LEFT, FRONT] if table[LEFT, FRONT] else 0.0
     if right + left == 0:
@@ -69,7 +71,7 @@ def keep_side(agent: Agent, table: np.ndarray, vx: float, vy: float) -> tuple[fl
         view.first[seat] = clamp(aside + bias, -ONE, ONE) if alike < ONCOMING else ZERO
         view.second[seat] = view.swerve[seat] if alike > ZERO else ZERO
         view.reach[seat] = -view.second[seat]
-    own = -STREAM_PULL * total(view.first) * min(agent.mind.density / STREAM_DENSITY, 1.0)
+    own = -STREAM_PULL * total(view.first) * min((agent.mind.density - STREAM_FROM) / (STREAM_TO - STREAM_FROM), 1.0)
     led = IMITATION * (least(view.second) - least(view.reach))  # the strongest to the right, and to the left
     manner.swerve = swerve = clamp(own if abs(own) > abs(led) else led, -MOST_SWERVE, MOST_SWERVE)
     scale = 1 / math.sqrt(1 + swerve * swerve)
@@ -83,7 +85,9 @@ def headway(agent: Agent, vx: float, vy: float) -> float:
     ahead_x, ahead_y = np.float32(vx / speed), np.float32(vy / speed)
     for seat in range(SEATS):
         x, y = view.x[seat], view.y[seat]
-        in_line = (ahead_x * x + ahead_y * y > ZERO) & (abs(ahead_x * y - ahead_y * x) < np.float32(IN_LINE) * view.touch[seat])
+        in_line = (ahead_x * x + ahead_y * y > ZERO) & (
+            abs(ahead_x * y - ahead_y * x) < np.float32(IN_LINE) * view.touch[seat]
+        )
         spaced = (view.distance[seat] - view.touch[seat]) * np.float32(1 / HEADWAY)
         keeping_up = np.float32(KEEP_UP) * (view.vx[seat] * ahead_x + view.vy[seat] * ahead_y)
         view.first[seat] = clamp(spaced, keeping_up, NEVER) if in_line else NEVER
@@ -107,9 +111,9 @@ def safety(agent: Agent, walls: Rows, reaction: float) -> float:
 
 
 @inlined
-def note_close(agent: Agent, period: float) -> None:
+def note_close(agent: Agent) -> None:
     """List the neighbors whom an agent may touch before it next decides."""
-    view, mind, half = agent.around, agent.mind, np.float32((period + CLOSE_SECONDS) / 2)
+    view, mind, half = agent.around, agent.mind, np.float32((agent.mind.period + CLOSE_SECONDS) / 2)
     vx, vy = np.float32(agent.body.vx), np.float32(agent.body.vy)
     for seat in range(SEATS):
         drift_x, drift_y = (view.vx[seat] - vx) * half, (view.vy[seat] - vy) * half

@@ -70,7 +70,8 @@ MIND = np.dtype(  # what only the agent itself reads
         ("lane", np.float64),  # 0 to 1: where across a passage it likes to walk, from the left
         ("rank", np.float64),  # 0 to 1: breaks ties with others
         ("table", np.int32),  # its reaction table
-        ("beat", np.int32),  # the step of the decision cycle at which it decides
+        ("wait", np.int32),  # steps until it next decides
+        ("period", np.float64),  # seconds from its last decision to the next; 0 before the first
         # Route
         ("cursor", np.int64),  # in the pool of routes: its next portal, where its route ends, and its room begins
         ("route_end", np.int64),
@@ -84,7 +85,7 @@ MIND = np.dtype(  # what only the agent itself reads
         ("blocked", np.float64),  # the same, but few are counted and they fade fast
         ("exit_left", np.float64),  # metres for which it still counts as coming out of a narrow place
         # Neighbors
-        ("reach", np.float64),  # the gap within which it looks for them; 0 until it first has
+        ("reach", np.float64),  # the gap within which it looks for them
         ("density", np.float64),  # people per square metre round it
         ("close_count", np.int32),
         ("close", np.uint32, SEATS),  # rows of those whom it may touch before its next decision
@@ -120,7 +121,7 @@ class Ground(NamedTuple):
 
 class Clock(NamedTuple):
     seconds: float  # of a step
-    period: float  # seconds from one of an agent's decisions to its next
+    beats: int  # steps from one of an agent's decisions to its next, when it has something to heed
     horizon: float  # seconds over which collisions are foreseen
     reaction: float  # seconds that the safety module keeps before a collision
 

@@ -10,17 +10,13 @@ from ..reactions import Table
 from ..settings import SteeringSettings
 from .arriving import finish_step
 from .contact import separate
-from .deciding import decide, new_desk, whose_turn
+from .deciding import decide, new_desk
 from .movement import move
 from .grid import new_grid, sort_into_grid
 from .routes import ROOM, plan_routes, repack
 from .state import Clock, Ground, People
 
 DECISIONS = 5  # a second, for each agent
-
-
-def beats_of(settings: SteeringSettings) -> int:
-    return max(round(settings.rate / DECISIONS), 1)
 
 
 class Steering:
@@ -30,8 +26,8 @@ class Steering:
         self.people = people
         self.pool, self.used = np.zeros(4 * ROOM * (len(people.minds) + 1), np.int32), ROOM
         self.gathered = np.zeros(people.intents["gathering"].max(initial=0) + 1, np.int64)
-        self.beats = beats_of(settings)
-        self.clock = Clock(1 / settings.rate, self.beats / settings.rate, float(settings.horizon), float(settings.reaction))
+        beats = max(round(settings.rate / DECISIONS), 1)
+        self.clock = Clock(1 / settings.rate, beats, float(settings.horizon), float(settings.reaction))
         probe = new_probe(piece.subdivision)
         self.ground = Ground(piece.subdivision, piece.surface, probe, float(piece.settings.step), rise_of(piece))
         self.search, self.desk = new_search(piece.subdivision), new_desk(np.array(tables, float), len(people.bodies))
@@ -46,12 +42,9 @@ class Steering:
                 return
             self.pool, self.used = repack(self.people.minds, self.pool)
 
-    def think(self, step: int) -> np.ndarray:
-        """Let those decide whose turn it is, and return their rows."""
+    def think(self) -> None:
         self.present = self.grid.rows[: sort_into_grid(self.grid, self.people.bodies)]
-        rows = whose_turn(self.people.minds, self.present, step % self.beats)
-        decide(self.ground, self.people, self.grid, rows, self.pool, self.desk, self.clock)
-        return rows
+        decide(self.ground, self.people, self.grid, self.pool, self.desk, self.clock)
 
     def act(self) -> None:
         move(self.ground, self.people, self.present, self.pool, self.clock)

@@ -25,7 +25,7 @@ RETREAT = 0.55  # m/s
 
 
 @inlined
-def settle_claims(people: People, agent: Agent, before: Row, seconds: float) -> None:
+def settle_claims(people: People, agent: Agent, before: Row) -> None:
     """Update an agent's claim, and replace its wish if it is in the way of a higher one. `before` is its last manner."""
     body, manner, mind = agent.body, agent.manner, agent.mind
     is_let_by, side = False, 0.0
@@ -45,7 +45,7 @@ def settle_claims(people: People, agent: Agent, before: Row, seconds: float) -> 
     if manner.giving_way:
         mind.wish_x = RETREAT * math.sqrt(0.5) * (manner.retreat_x - side * manner.retreat_y)
         mind.wish_y = RETREAT * math.sqrt(0.5) * (manner.retreat_y + side * manner.retreat_x)
-    _count_delay(agent, is_let_by, seconds)
+    _count_delay(agent, is_let_by, mind.period)
 
 
 @inlined
