@@ -13,6 +13,7 @@ from .arrays import bounds_of, least, most
 from .cells import NONE, Subdivision
 from .grid import Grid, grid_of
 from .lift import Lifted
+from .middles import ROUNDING, cut_short, middle_triangles
 from .relief import Relief, patch_heights
 from .tolerances import FLAT, SLACK
 
@@ -22,7 +23,7 @@ class Atlas(NamedTuple):
     grid: Grid
     patches: np.ndarray  # (L,)
     bounds: np.ndarray  # (L + 1,) each triangle's span of `cells`
-    cells: np.ndarray  # those that it touches
+    cells: np.ndarray  # those that it overlaps
 
 
 class Touches(NamedTuple):
@@ -32,9 +33,9 @@ class Touches(NamedTuple):
 
 
 def atlas_of(floor: Lifted, subdivision: Subdivision, seeds: np.ndarray, relief: Relief) -> Atlas:
-    """Also fills in the subdivision's heights. `seeds` has a lifted triangle at the start of each edge."""
+    """Also fills in the cells' heights. `seeds` has an edge of the lifted triangles at the start of each edge."""
     touches = _touches(floor, subdivision, seeds)
-    _set_heights(subdivision, floor.patches[seeds], relief)
+    _set_heights(subdivision, floor.patches[seeds // 3], relief)
     _set_levels(
         subdivision, touches.cells[touches.overlaps], relief.planes[floor.patches[touches.triangles[touches.overlaps]]]
     )
@@ -64,56 +65,48 @@ def _set_levels(subdivision: Subdivision, cells: np.ndarray, planes: Rows) -> No
 
 
 def _touches(floor: Lifted, subdivision: Subdivision, seeds: np.ndarray) -> Touches:
-    room = 4 * (len(floor.corners) + len(seeds))
+    count = len(floor.corners)
+    starts = middle_triangles(floor, subdivision, seeds)
+    room = 4 * (count + len(seeds))
     while True:
         touches = Touches(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, bool))
-        count = _flood(floor, subdivision, seeds, np.full(len(floor.corners), NONE, np.int64), touches)
-        if count != NONE:
-            return Touches(*(array[:count] for array in touches))
+        found = _flood(floor, subdivision, starts, np.full(count, NONE, np.int64), touches)
+        if found != NONE:
+            return Touches(*(array[:found] for array in touches))
         room *= 4
 
 
 @kernel
-def _flood(floor: Lifted, subdivision: Subdivision, seeds: np.ndarray, marks: np.ndarray, touches: Touches) -> int:
-    """Spread from each cell's corners over the edges that come near it. Counts the touches; NONE when out of room."""
+def _flood(floor: Lifted, subdivision: Subdivision, starts: np.ndarray, marks: np.ndarray, touches: Touches) -> int:
+    """Spread from each cell's middle over the edges that enter it. Counts the touches; NONE when out of room."""
     count = 0
-    for cell in range(len(subdivision.cells)):
-        first, end = subdivision.cells[cell].first, subdivision.cells[cell].end
-        ring, head = subdivision.edges[first:end], count
+    for cell in range(len(starts)):
+        ring, head = subdivision.edges[subdivision.cells[cell].first : subdivision.cells[cell].end], count
         if count + len(marks) > len(touches.cells):
             return NONE
-        for edge in range(first, end):
-            if marks[seeds[edge]] != cell:
-                marks[seeds[edge]], touches.triangles[count] = cell, seeds[edge]
-                count += 1
+        marks[starts[cell]], touches.triangles[count] = cell, starts[cell]
+        count += 1
         while head < count:
             triangle = touches.triangles[head]
             touches.cells[head], touches.overlaps[head] = cell, _overlaps(ring, floor.corners[triangle])
             head += 1
             for side in range(3):
                 twin = floor.twins[3 * triangle + side]
-                if twin != NONE and marks[twin // 3] != cell and _comes_near(ring, floor.corners[triangle], side):
+                if twin != NONE and marks[twin // 3] != cell and _enters(ring, floor.corners[triangle], side):
                     marks[twin // 3], touches.triangles[count] = cell, twin // 3
                     count += 1
     return count
 
 
 @helper
-def _comes_near(ring: Rows, corners: np.ndarray, side: int) -> bool:
-    """Whether no edge of a cell, and no line along or across a triangle's side, parts the two by the slack."""
-    ax, ay, bx, by = corners[side, 0], corners[side, 1], corners[(side + 1) % 3, 0], corners[(side + 1) % 3, 1]
-    dx, dy = bx - ax, by - ay
-    length = np.sqrt(dx * dx + dy * dy)
-    left = right = behind = ahead = True
+def _enters(ring: Rows, corners: np.ndarray, side: int) -> bool:
+    """Whether some of a triangle's side is inside a cell, and not just on its border."""
+    span = 0.0, 1.0
     for index in range(len(ring)):
-        edge = ring[index]
-        if outside_by(edge, ax, ay) > SLACK and outside_by(edge, bx, by) > SLACK:
-            return False
-        across = ((edge.ay - ay) * dx - (edge.ax - ax) * dy) / length
-        forward = ((edge.ax - ax) * dx + (edge.ay - ay) * dy) / length
-        left, right = left & (across > SLACK), right & (across < -SLACK)
-        behind, ahead = behind & (forward < -SLACK), ahead & (forward > length + SLACK)
-    return not (left | right | behind | ahead)
+        a = outside_by(ring[index], corners[side, 0], corners[side, 1])
+        b = outside_by(ring[index], corners[(side + 1) % 3, 0], corners[(side + 1) % 3, 1])
+        span = cut_short(span, a + ROUNDING, b + ROUNDING)
+    return span[0] < span[1]
 
 
 @helper

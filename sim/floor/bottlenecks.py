@@ -13,7 +13,6 @@ GAIN = 0.0002  # m; a wall is split only where that is nearer to the corner than
 def bottleneck_steps(mesh: Mesh) -> Work[Mesh]:
     """The constrained Delaunay triangulation with its bottlenecks, and without the triangles that are gone."""
     mesh = _packed(mesh)
-    reflex = _reflex(mesh)
     while True:
         yield Progress(0.5, "Finding bottlenecks")
         edges, vertices, room = len(mesh.edges), len(mesh.vertices), len(mesh.edges) // 3
@@ -21,7 +20,7 @@ def bottleneck_steps(mesh: Mesh) -> Work[Mesh]:
             edges=np.concatenate([mesh.edges, np.full(3 * room, NONE, HALF_EDGE)]),
             vertices=np.concatenate([mesh.vertices, np.zeros(room, VERTEX)]),
         )
-        splits = _sweep(mesh, np.r_[reflex, np.zeros(len(mesh.vertices) - len(reflex), bool)], edges, vertices)
+        splits = _sweep(mesh, edges, vertices)
         mesh = mesh._replace(edges=mesh.edges[: edges + 3 * splits], vertices=mesh.vertices[: vertices + splits])
         if not splits:
             return mesh
@@ -35,26 +34,14 @@ def _packed(mesh: Mesh) -> Mesh:
     return mesh._replace(edges=edges)
 
 
-def _reflex(mesh: Mesh) -> np.ndarray:
-    """Whether each vertex is a corner that juts into the floor."""
-    walls, origins = np.flatnonzero(mesh.edges["twin"] == NONE), mesh.edges["origin"]
-    starts, ends = origins[walls], origins[walls + 1 - 3 * (walls % 3 == 2)]
-    following = np.zeros(len(mesh.vertices), np.int64)
-    following[starts] = ends
-    a, b, c = mesh.vertices[starts], mesh.vertices[ends], mesh.vertices[following[ends]]
-    reflex = np.zeros(len(mesh.vertices), bool)
-    reflex[ends] = (b["x"] - a["x"]) * (c["y"] - b["y"]) <= (b["y"] - a["y"]) * (c["x"] - b["x"])
-    return reflex
-
-
 @kernel
-def _sweep(mesh: Mesh, reflex: np.ndarray, edges: int, vertices: int) -> int:
-    """Try every corner of every triangle once. `edges` and `vertices` count those in use. Counts the splits."""
+def _sweep(mesh: Mesh, edges: int, vertices: int) -> int:
+    """Try each triangle at each reflex corner, and count the splits. `edges` and `vertices` count those in use."""
     make_delaunay(mesh)
     splits = 0
     for edge in range(edges):
         corner = mesh.edges[edge].origin
-        if reflex[corner] and vertices + splits < len(mesh.vertices):
+        if mesh.vertices[corner].angle > np.pi and vertices + splits < len(mesh.vertices):
             wall = _wall_faced(mesh, edge)
             if wall != NONE and _split(mesh, wall, corner, vertices + splits, edges + 3 * splits):
                 splits += 1
@@ -95,7 +82,7 @@ def _split(mesh: Mesh, wall: int, corner: int, vertex: int, spare: int) -> bool:
         return False
     if turn(a, foot, vertices[apex]) <= 0 or turn(foot, b, vertices[apex]) <= 0:
         return False
-    foot.seed, foot.following = a.seed, a.following
+    foot.angle, foot.seed, foot.following = np.pi, a.seed, a.following
     while along(a, b, vertices[foot.following]) < along(a, b, foot) and foot.following != b.following:
         foot.seed, foot.following = vertices[foot.following].seed, vertices[foot.following].following
     link(mesh, spare, vertex, np.int64(NONE))

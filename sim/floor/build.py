@@ -16,7 +16,7 @@ from .classify import floor_triangles, is_gentle
 from .decimate import decimate_steps
 from .footprints import Solids, footprint_steps, probes_of, solids_of
 from .gaps import filler_steps
-from .islands import anchored, buried, without_crumbs
+from .islands import anchored, burial_steps, without_crumbs
 from .ladders import rung_steps
 from .lift import Lifted, lifted
 from .markers import marker_steps
@@ -117,7 +117,7 @@ def _lift_steps(
     floor = lifted(overlay, relief, rise)
     yield Progress(0.85, "Clearing the insides of solids")
     floor = without_crumbs(floor)
-    dropped = buried(floor, relief, ground.solids, ground.shells, settings)
+    dropped = yield from within(burial_steps(floor, relief, ground.solids, ground.shells, settings), 0.85, 1.0)
     if dropped.any():
         islands = floor.islands()
         spared = islands[np.isin(floor.patches, ground.forced)]

@@ -39,9 +39,8 @@ def _under_anchors(
 ) -> np.ndarray:
     """The downward faces that an anchor stands on, such as the bottom of a cube that serves as a room."""
     tree = tree_of(shells.boxes.take(candidates))
-    rays, hit, heights = cast(
-        soup.corners[candidates], tree, anchors + np.array([0, 0, step]), UP, anchors[:, UP] - ANCHOR_DROP
-    )
+    knees = anchors + np.array([0, 0, step])
+    rays, hit, heights = cast(soup.corners[candidates], tree, knees, UP, anchors[:, UP] - ANCHOR_DROP)
     hit = candidates[hit]
     highest = most(rays, heights, len(anchors))
     standing = floor[hit] & (heights > np.minimum(highest - FLUSH, anchors[:, UP] - step)[rays])

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..jit import helper, kernel
+from ..jit import Row, Rows, helper, kernel
 from ..progress import Progress, Work
 from .cells import NONE
 from .mesh import Mesh, after, along, before, flip, link, settle, turn
 from .tolerances import STRAIGHT
 
 TOLERANCES = (STRAIGHT / 100, STRAIGHT / 10, STRAIGHT / 3, STRAIGHT)  # the straightest go first, so true corners stay
+HAIRLINE = STRAIGHT / 2  # a dead end of floor that is narrower is dropped
 BATCH = 100_000  # vertices between two chances to pause
 GOLDEN = 0.6180339887498949
 
@@ -31,12 +32,39 @@ def decimate_steps(mesh: Mesh) -> Work[None]:
 def _remove_all(mesh: Mesh, order: np.ndarray, tolerance: float, fan: np.ndarray) -> None:
     for vertex in order:
         count = _gather(mesh, vertex, fan)
-        on_wall = mesh.vertices[vertex].following != NONE
-        if on_wall and not _is_straight(mesh, fan[0], fan[count - 1], tolerance):
-            continue
-        while not _collapse_any(mesh, fan, count, on_wall) and _flip_any(mesh, fan, count):
-            count = _gather(mesh, vertex, fan)
+        if mesh.vertices[vertex].following == NONE:
+            _remove(mesh, vertex, fan, count)
+        else:
+            _straighten(mesh, vertex, fan, count, tolerance)
         settle(mesh)
+
+
+@helper
+def _straighten(mesh: Mesh, vertex: int, fan: np.ndarray, count: int, tolerance: float) -> None:
+    vertices = mesh.vertices
+    start, end = mesh.edges[before(fan[count - 1])].origin, mesh.edges[after(fan[0])].origin
+    if mesh.edges[after(vertices[end].edge)].origin == start:
+        return  # the wall is down to a triangle
+    a, tip, b = vertices[start], vertices[vertex], vertices[end]
+    is_spike = _is_spike(a, tip, b, min(tolerance, HAIRLINE))
+    if not is_spike and not _is_straight(vertices, start, end, tolerance):
+        return
+    area = turn(a, tip, b)
+    at_start, at_end = a.angle - np.arctan2(area, along(a, tip, b)), b.angle - np.arctan2(area, along(b, a, tip))
+    # Past a full turn the floor would overlap itself, as when a spiral stair's thin post shrinks to a point.
+    if max(at_start, at_end) < 2 * np.pi and _remove(mesh, vertex, fan, count):
+        a.angle, b.angle = at_start, at_end
+        if is_spike:
+            _forget_far(vertices, start, end, tolerance)
+
+
+@helper
+def _remove(mesh: Mesh, vertex: int, fan: np.ndarray, count: int) -> bool:
+    while not _collapse_any(mesh, fan, count, mesh.vertices[vertex].following != NONE):
+        if not _flip_any(mesh, fan, count):
+            return False
+        count = _gather(mesh, vertex, fan)
+    return True
 
 
 @helper
@@ -52,22 +80,38 @@ def _gather(mesh: Mesh, vertex: int, fan: np.ndarray) -> int:
 
 
 @helper
-def _is_straight(mesh: Mesh, first: int, last: int, tolerance: float) -> bool:
-    """Whether all the original wall between a vertex's two neighbors is near the segment that joins them."""
-    vertices = mesh.vertices
-    start, end = mesh.edges[before(last)].origin, mesh.edges[after(first)].origin
-    if mesh.edges[after(vertices[end].edge)].origin == start:
-        return False  # the wall is down to a triangle
-    a, b, between = vertices[start], vertices[end], vertices[start].following
-    length = along(a, b, b)
-    while between != end:
-        point = vertices[between]
-        share = along(a, b, point)
-        beyond = share if share < 0 else share - length if share > length else 0.0
-        if turn(a, b, point) * turn(a, b, point) + beyond * beyond >= tolerance * tolerance * length:
-            return False
-        between = point.following
-    return True
+def _is_spike(start: Row, tip: Row, end: Row, width: float) -> bool:
+    """Whether a wall turns back on itself round a hairline of floor."""
+    area, longer = turn(start, tip, end), max(along(tip, start, start), along(tip, end, end))
+    return area > 0 and along(tip, start, end) > 0 and area * area < width * width * longer
+
+
+@helper
+def _is_near(a: Row, b: Row, point: Row, tolerance: float) -> bool:
+    length, share, area = along(a, b, b), along(a, b, point), turn(a, b, point)
+    beyond = share if share < 0 else share - length if share > length else 0.0
+    return area * area + beyond * beyond < tolerance * tolerance * length
+
+
+@helper
+def _is_straight(vertices: Rows, start: int, end: int, tolerance: float) -> bool:
+    """Whether all the original wall between two vertices is near the segment that joins them."""
+    between = vertices[start].following
+    while between != end and _is_near(vertices[start], vertices[end], vertices[between], tolerance):
+        between = vertices[between].following
+    return between == end
+
+
+@helper
+def _forget_far(vertices: Rows, start: int, end: int, tolerance: float) -> None:
+    """Take a spike out of the original wall between two vertices, so that it does not hold them in place."""
+    last = start
+    while vertices[last].following != end:
+        between = vertices[last].following
+        if _is_near(vertices[start], vertices[end], vertices[between], tolerance):
+            last = between
+        else:
+            vertices[last].following = vertices[between].following
 
 
 @helper
@@ -99,9 +143,10 @@ def _collapse(mesh: Mesh, fan: np.ndarray, count: int, target: int) -> None:
     edges = mesh.edges
     mesh.vertices[edges[fan[0]].origin].edge = NONE
     for spoke in range(count):
-        link(mesh, fan[spoke], target, edges[fan[spoke]].twin)
-        rim = after(fan[spoke])
-        link(mesh, rim, edges[rim].origin, edges[rim].twin)
+        edge, rim = fan[spoke], after(fan[spoke])
+        if target != edges[rim].origin and target != edges[before(edge)].origin:
+            link(mesh, edge, target, edges[edge].twin)
+            link(mesh, rim, edges[rim].origin, edges[rim].twin)
     for spoke in range(count):
         edge = fan[spoke]
         if edges[after(edge)].origin == target:

@@ -11,6 +11,7 @@ from ..shot import Role
 from .arrays import distinct
 from .cells import NONE
 from .clipping import PROBE, shadows
+from .culling import culled
 from .patches import Patches, planes_of
 from .rays import UP
 from .rings import NO_RINGS, Rings, grown, joined
@@ -90,15 +91,15 @@ def footprint_steps(patches: Patches, probes: Probes, solids: Solids, settings: 
     step, head = settings.step + FLAT, settings.height - FLAT
     lowest = min(FLUSH, solids.bottoms.min(initial=FLUSH))
     reach = probes.boxes.swept(RIM, lowest, head)
-    blockers, covers = [], []
+    found = [NO_RINGS]
     for which, others in pair_batches(solids.tree, reach, probes.patches):
         rows, numbers = paired(patches, probes, which)
-        blockers.append(shadows(rows, solids.corners, (numbers, others), solids.bottoms[others], head)[0])
         floor = solids.patches[others] != NONE
-        covers.append(shadows(rows, solids.corners, (numbers[floor], others[floor]), FLUSH, step)[0])
-        blockers[-1], covers[-1] = grown(blockers[-1], BLOCKER_GROWTH), grown(covers[-1], COVER_GROWTH)
+        blockers, _ = shadows(rows, solids.corners, (numbers, others), solids.bottoms[others], head)
+        covers, _ = shadows(rows, solids.corners, (numbers[floor], others[floor]), FLUSH, step)
+        found += [grown(culled(blockers), BLOCKER_GROWTH), grown(culled(covers), COVER_GROWTH)]
         yield Progress(which[-1] / len(probes.patches) if len(which) else 0.0, "Finding obstacles")
-    return joined([NO_RINGS, *covers, *blockers])
+    return joined(found)
 
 
 def _areas(boxes: Boxes) -> np.ndarray:

@@ -8,7 +8,7 @@ from ..progress import Progress, Work
 from .arrays import cross, dot
 from .patches import Patches, with_polygons
 from .rays import UP
-from .tolerances import CRACK, FLAT, FLOOR_GROWTH
+from .tolerances import CRACK, FLAT, FLOOR_GROWTH, FOOTHOLD
 from .tree import boxes_around, pair_batches, tree_of
 
 FACING = -0.45  # the cosine between two borders that face each other; three stones meet at -0.5
@@ -39,10 +39,9 @@ def gap_steps(starts: np.ndarray, ends: np.ndarray, least_rise: float, most_rise
 
 def filler_steps(patches: Patches, step: float) -> Work[Patches]:
     """Add a patch over each crack, at the height of its lower side. Walls cut a filler like any floor."""
-    starts, ends = patches.borders.points, patches.borders.points[patches.borders.following()]
-    owners = np.zeros(len(patches.planes), patches.owners.dtype)
-    owners[patches.labels] = patches.owners
-    owners = owners[patches.borders.point_patches()]
+    points, loose = patches.borders.points, patches.loose & patches.borders.on_patches_over(FOOTHOLD)
+    starts, ends = points[loose], points[patches.borders.following()[loose]]
+    owners = patches.owners[patches.border_faces[loose]]
     for _ in ("cracks", "the holes where cracks meet"):
         quads, lower, _upper = yield from gap_steps(starts, ends, 0, step + FLAT)
         quads[:, 2:, UP] = quads[:, 1::-1, UP]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..progress import Progress, Work
 from ..settings import FloorSettings
 from .arrays import any_of, cross, distinct, least, most, weighted_picks
 from .cells import NONE
@@ -11,7 +12,7 @@ from .rays import INSIDE, UP, cast
 from .relief import Relief, patch_heights
 from .shells import Shells
 from .tolerances import ANCHOR_DROP, FLUSH
-from .tree import boxes_of, tree_of
+from .tree import Boxes, boxes_of, pairs, tree_of
 
 SMALLEST = 0.007  # m2; the smallest body covers more
 NARROWEST = 0.025  # m; of twice the area over the perimeter, which is the width of a strip
@@ -27,18 +28,26 @@ def without_crumbs(floor: Lifted) -> Lifted:
     return floor.take(((areas >= SMALLEST) & (2 * areas >= NARROWEST * perimeters))[islands])
 
 
-def buried(floor: Lifted, relief: Relief, solids: Solids, shells: Shells, settings: FloorSettings) -> np.ndarray:
+def burial_steps(
+    floor: Lifted, relief: Relief, solids: Solids, shells: Shells, settings: FloorSettings
+) -> Work[np.ndarray]:
     """Whether each triangle's island is inside a solid, judged at its extremes and at points spread over it."""
     islands, areas = floor.islands(), _areas(floor)
     count, middles = islands.max(initial=-1) + 1, INSIDE @ floor.corners
-    picks = [weighted_picks(islands, areas, SAMPLES)]
+    rounds = list(weighted_picks(islands, areas, SAMPLES).reshape(-1, SAMPLES).T)
     for values in (*middles.T, *-middles.T):
-        extreme = np.flatnonzero(values == least(islands, values, count)[islands])
-        picks.append(extreme[distinct(islands[extreme])[1]])
-    samples = np.unique(np.concatenate(picks))
-    heights = patch_heights(relief, floor.patches[samples], middles[samples])
-    eyes = np.c_[middles[samples], heights + settings.step + EYE * (settings.height - settings.step)]
-    return ~any_of(islands[samples[~_enclosed(eyes, solids, shells)]], count)[islands]
+        extreme = np.flatnonzero(least(islands, values, count)[islands] == values)
+        rounds.append(extreme[distinct(islands[extreme])[1]])
+    bodies = np.flatnonzero(np.isfinite(shells.body_boxes.lows[:, UP]) & ~_holds_all(shells))
+    tree, inside = tree_of(shells.body_boxes.take(bodies)), np.ones(count, bool)
+    for done, picks in enumerate(rounds):
+        yield Progress(done / len(rounds), "Clearing the insides of solids")
+        samples = picks[inside[islands[picks]]]
+        heights = patch_heights(relief, floor.patches[samples], middles[samples])
+        eyes = np.c_[middles[samples], heights + settings.step + EYE * (settings.height - settings.step)]
+        which, around = pairs(tree, Boxes(eyes, eyes))
+        inside[islands[samples]] = any_of(which[_encloses(bodies[around], eyes[which], solids, shells)], len(eyes))
+    return inside[islands]
 
 
 def anchored(floor: Lifted, relief: Relief, anchors: np.ndarray, step: float) -> np.ndarray:
@@ -57,38 +66,26 @@ def _areas(floor: Lifted) -> np.ndarray:
     return cross(floor.corners[:, 1] - floor.corners[:, 0], floor.corners[:, 2] - floor.corners[:, 0]) / 2
 
 
-def _enclosed(points: np.ndarray, solids: Solids, shells: Shells) -> np.ndarray:
-    """Whether rays upward and to all four sides leave one body more often than they enter it.
+def _encloses(bodies: np.ndarray, points: np.ndarray, solids: Solids, shells: Shells) -> np.ndarray:
+    """Whether rays from each point, upward and to all four sides, leave its body more often than they enter it.
 
     A solid needs no bottom, and a deck or a canopy with one side encloses nothing.
     """
-    if not len(shells.bodies):
-        return np.zeros(len(points), bool)
-    lows, highs = shells.body_boxes.grown(FLUSH)
-    rays, bodies, exits = _exits(points, UP, np.full(len(points), highs[:, UP].max()), solids, shells)
-    numbers, firsts = distinct(rays, bodies)
-    firsts = firsts[(np.bincount(numbers, exits) > 0) & ~_holds_all(shells)[bodies[firsts]]]
-    inside, around = rays[firsts], bodies[firsts]
-    for axis, stops in ((0, lows), (0, highs), (1, lows), (1, highs)):
-        rays, bodies, exits = _exits(points[inside], axis, stops[around, axis], solids, shells)
-        leaves = np.bincount(rays, exits * (bodies == around[rays]), len(inside)) > 0
-        inside, around = inside[leaves], around[leaves]
+    lows, highs = shells.body_boxes.take(bodies).grown(FLUSH)
+    inside = np.arange(len(points))
+    for axis, sign in ((UP, 1), (0, 1), (0, -1), (1, 1), (1, -1)):
+        stops = (highs if sign > 0 else lows)[inside, axis]
+        rays, triangles, _ = cast(solids.corners, solids.tree, points[inside], axis, stops)
+        modeled = triangles < len(shells.bodies)  # and not a filler
+        rays, triangles = rays[modeled], triangles[modeled]
+        exits = np.sign(sign * shells.normals[triangles, axis]) * (shells.bodies[triangles] == bodies[inside[rays]])
+        inside = inside[np.bincount(rays, exits, len(inside)) > 0]
     return any_of(inside, len(points))
-
-
-def _exits(
-    points: np.ndarray, axis: int, stops: np.ndarray, solids: Solids, shells: Shells
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each crossing its ray, its body, and 1 where it leaves the body or -1 where it enters."""
-    rays, triangles, _ = cast(solids.corners, solids.tree, points, axis, stops)
-    modeled = triangles < len(shells.bodies)  # and not a filler
-    rays, triangles = rays[modeled], triangles[modeled]
-    return rays, shells.bodies[triangles], np.sign(shells.normals[triangles, axis] * (stops - points[:, axis])[rays])
 
 
 def _holds_all(shells: Shells) -> np.ndarray:
     """Whether each body has all the rest of the scene in it, as a sky dome, a fog box or a lone room has."""
     lows, highs = shells.body_boxes
     real = np.isfinite(lows[:, UP])
-    whole = (lows <= lows.min(axis=0) + FLUSH).all(axis=1) & (highs >= highs.max(axis=0) - FLUSH).all(axis=1)
-    return whole & (real.sum() > 1)
+    whole = (lows <= lows.min(axis=0, initial=np.inf) + FLUSH) & (highs >= highs.max(axis=0, initial=-np.inf) - FLUSH)
+    return whole.all(axis=1) & (real.sum() > 1)

@@ -5,41 +5,47 @@ Where two floors more than a step apart face each other across less than a footh
 
 import numpy as np
 
-from ..progress import Work
+from ..progress import Progress, Work
 from ..settings import FloorSettings
+from .arrays import any_of
 from .clipping import shadows
+from .culling import culled
 from .footprints import Probes, paired
 from .gaps import gap_steps
 from .patches import Patches
 from .rays import UP
 from .relief import Relief, patch_heights
 from .rings import NO_RINGS, Rings, grown, joined
-from .tolerances import BLOCKER_GROWTH, FLAT, FLUSH, UNIT
+from .tolerances import BLOCKER_GROWTH, FLAT, FLUSH, FOOTHOLD, UNIT
 from .tree import boxes_of, pair_batches, tree_of
 
 
 def rung_steps(parts: Rings, patches: Patches, probes: Probes, relief: Relief, settings: FloorSettings) -> Work[Rings]:
     """The grown footprints that take the rungs away."""
-    labels, plan = parts.point_patches(), parts.points * UNIT
+    labels, plan, used = parts.point_patches(), parts.points * UNIT, parts.on_patches_over(FOOTHOLD / UNIT**2)
     points = np.c_[plan, patch_heights(relief, labels, plan)]
-    quads, lower, upper = yield from gap_steps(points, points[parts.following()], settings.step, settings.height)
+    labels, starts, ends = labels[used], points[used], points[parts.following()[used]]
+    quads, lower, upper = yield from gap_steps(starts, ends, settings.step, settings.height)
     quads[:, :, UP] = patch_heights(relief, labels[np.c_[lower, lower, upper, upper]], quads)
     spans = quads[:, 2:] - quads[:, 1::-1]
     climbs = spans[:, :, UP] - np.tan(settings.slope) * np.hypot(spans[:, :, 0], spans[:, :, 1])
     steep = climbs.max(axis=1) > settings.step + FLAT
-    quads, rises = quads[steep], spans[steep, :, UP].min(axis=1)
-    if not len(quads):
-        return NO_RINGS
+    probes = probes.take(any_of(parts.patches, len(patches.planes))[probes.patches])
+    return (yield from _cut_steps(quads[steep], labels[np.c_[lower, upper][steep]], patches, probes))
+
+
+def _cut_steps(quads: np.ndarray, sides: np.ndarray, patches: Patches, probes: Probes) -> Work[Rings]:
+    """The footprints of gaps on the floor between their lower and upper patches, which are the (G, 2) `sides`."""
+    rises = (quads[:, 2:, UP] - quads[:, 1::-1, UP]).min(axis=1)
     tree = tree_of(boxes_of(quads))
     quads[:, :2, UP] = quads[:, :1:-1, UP]
     lids = np.ascontiguousarray(quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 3))
     found = [NO_RINGS]
     for which, gaps in pair_batches(tree, probes.boxes):
-        between = (probes.patches[which] != labels[lower[steep][gaps]]) & (
-            probes.patches[which] != labels[upper[steep][gaps]]
-        )
+        between = np.repeat(np.flatnonzero((probes.patches[which, None] != sides[gaps]).all(axis=1)), 2)
         rows, numbers = paired(patches, probes, which[between])
-        for half in range(2):
-            rings, _ = shadows(rows, lids, (numbers, 2 * gaps[between] + half), FLUSH, rises[gaps[between]] - FLUSH)
-            found.append(grown(rings, BLOCKER_GROWTH))
+        halves = 2 * gaps[between] + np.arange(len(between)) % 2
+        rings, _ = shadows(rows, lids, (numbers, halves), FLUSH, rises[gaps[between]] - FLUSH)
+        found.append(grown(culled(rings), BLOCKER_GROWTH))
+        yield Progress(1.0, "Looking for gaps")
     return joined(found)

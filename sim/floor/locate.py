@@ -12,9 +12,7 @@ from .relief import Relief, patch_height
 from .surface import Surface, ground_at, height_on
 from .tolerances import BLOCKER_GROWTH, SLACK
 
-ON_FLOOR = (
-    1.6 * BLOCKER_GROWTH
-)  # a point this near the floor as modeled is on it, wherever its wall was straightened to
+ON_FLOOR = 1.6 * BLOCKER_GROWTH  # a point on a modeled wall is this near the floor
 ON_EDGE = 1e-9  # m
 LAST_RESORT = 1e6  # m; added to the miss of a floor that serves only when there is no other
 
@@ -53,20 +51,31 @@ def find(
             if not wish.lowest - wish.step <= height - z <= wish.last_resort + wish.step:
                 continue
             cell, outside = _nearest_cell(atlas, subdivision, triangle, only, x, y)
-            if outside > SLACK or (outside > ON_EDGE and np.isnan(height_on(atlas.corners, triangle, x, y, ON_FLOOR))):
+            if outside > SLACK or (outside > ON_EDGE and not _is_on_floor(atlas, relief, x, y, height, wish.step)):
                 continue
-            exposed, found = ground_at(relief.surface, x, y, height, wish.step)
-            height = height if found == NONE else exposed
+            height = ground_at(relief.surface, x, y, height, wish.step)[0]
             miss = abs(height - z - wish.best) + outside + (LAST_RESORT if height - z > wish.highest else 0.0)
             if wish.lowest <= height - z <= wish.last_resort and miss < least:
                 least, cells[index], heights[index] = miss, cell, height
 
 
 @helper
+def _is_on_floor(atlas: Atlas, relief: Relief, x: float, y: float, z: float, step: float) -> bool:
+    """Whether a point is on the floor as it was before its walls were straightened."""
+    first, end = members_at(atlas.grid, x, y)
+    for member in range(first, end):
+        triangle = atlas.grid.members[member]
+        near = not np.isnan(height_on(atlas.corners, triangle, x, y, ON_FLOOR))
+        if near and abs(patch_height(relief, atlas.patches[triangle], x, y) - z) <= step:
+            return True
+    return False
+
+
+@helper
 def _nearest_cell(
     atlas: Atlas, subdivision: Subdivision, triangle: int, only: int, x: float, y: float
 ) -> tuple[int, float]:
-    """Of the cells that a lifted triangle touches, the one that a point is least outside, and by how far."""
+    """Of the cells that a lifted triangle overlaps, the one that a point is least outside, and by how far."""
     nearest, least = NONE, np.inf
     for entry in range(atlas.bounds[triangle], atlas.bounds[triangle + 1]):
         cell, outside = atlas.cells[entry], 0.0

@@ -5,7 +5,7 @@ import numpy as np
 from ..progress import Progress, Work
 from ..settings import FloorSettings
 from ..shot import Role, Scenery
-from .arrays import any_of, cross, distinct, owners_of
+from .arrays import any_of, distinct
 from .cells import NONE
 from .classify import is_gentle
 from .clipping import shadows
@@ -65,10 +65,7 @@ def _over_one_patch(patches: Patches, corners: np.ndarray, solids: Solids, head:
         which, under = which[floor], under[floor]
         rows, numbers = paired(patches, probes, which, 0.0)
         rings, cast = shadows(rows, solids.corners, (numbers, under), -DEEP, head)
-        homes = owners_of(rings.counts)
-        points = rings.points - corners[which[cast][homes], 0, :2]
-        areas = np.bincount(homes, cross(points, points[rings.following()]), len(cast)) / 2
-        found.append((which[cast], solids.patches[under[cast]], areas))
+        found.append((which[cast], solids.patches[under[cast]], rings.areas()))
         yield Progress(0.0, "Placing sources and goals")
     markers, grounds, areas = (np.concatenate(arrays) for arrays in zip(*found, strict=True))
     numbers, firsts = distinct(markers, grounds)

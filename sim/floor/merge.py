@@ -21,7 +21,7 @@ class Links(NamedTuple):
 
 
 def merged(mesh: Mesh) -> tuple[Subdivision, np.ndarray]:
-    """The cells, without heights, and a lifted triangle at the start of each of their edges."""
+    """The cells, without heights, and the seed of the vertex that starts each of their edges."""
     every, twins = np.arange(len(mesh.edges)), mesh.edges["twin"]
     links = Links(every + 1 - 3 * (every % 3 == 2), every - 1 + 3 * (every % 3 == 0))
     starts = mesh.vertices[mesh.edges["origin"]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Row, Rows, helper
-from .arrays import components
+from .arrays import components, cross, dot
 from .cells import NONE
 from .lift import Lifted
 
@@ -17,8 +17,9 @@ VERTEX = np.dtype(
     [
         ("x", np.float64),
         ("y", np.float64),
+        ("angle", np.float64),  # of the floor round it, in radians
         ("edge", np.int64),  # one that leaves it, which is its wall if it has one; NONE when the vertex is gone
-        ("seed", np.int64),  # a lifted triangle at it
+        ("seed", np.int64),  # the edge of the lifted triangles that it starts, or lies beside
         ("following", np.int64),  # the next vertex along its wall before any was removed; NONE off the walls
     ]
 )
@@ -41,7 +42,9 @@ def mesh_of(floor: Lifted) -> Mesh:
     vertices["edge"][origins] = every
     vertices["edge"][origins[walls]] = walls
     vertices["x"], vertices["y"] = floor.corners.reshape(-1, 2)[vertices["edge"]].T
-    vertices["seed"], vertices["following"] = vertices["edge"] // 3, NONE
+    ahead, behind = (np.roll(floor.corners, shift, axis=1) - floor.corners for shift in (-1, 1))
+    vertices["angle"] = np.bincount(origins, np.arctan2(cross(ahead, behind), dot(ahead, behind)).ravel())
+    vertices["seed"], vertices["following"] = vertices["edge"], NONE
     vertices["following"][origins[walls]] = origins[nexts[walls]]
     return Mesh(edges, vertices, np.zeros(PENDING, np.int64))
 

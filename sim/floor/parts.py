@@ -13,7 +13,8 @@ from .rings import Rings, joined
 Path = list[list[int]]  # a ring, in units
 
 FEW = 400  # footprints; a patch with more is halved, since the clipper's time grows faster than its input
-AT_ONCE = 100  # footprints that are cut together; heaped ones all cross each other
+HEAPED = 4  # footprints this deep all cross each other, so they are cut a few at a time, the largest first
+AT_ONCE = 24
 NARROWEST = 2048  # units; a box this small is not halved
 OVERLAP = 16  # units that two halves share, so that they join again
 PAUSE = 3000  # footprints between two chances to pause
@@ -58,6 +59,7 @@ class Cutter:
         self.points, bounds = footprints.points, bounds_of(footprints.counts)
         self.bounds = bounds.tolist()
         self.lows, self.highs = (side.reduceat(self.points, bounds[:-1]) for side in (np.minimum, np.maximum))
+        self.areas = (self.highs - self.lows).astype(float).prod(axis=1)
 
     def cut(self, subject: list[Path], chosen: np.ndarray) -> Iterator[tuple[list[Path], int]]:
         """Finished rings, with the number of footprints dealt with since the last ones."""
@@ -68,7 +70,9 @@ class Cutter:
             yield from self.cut(_clipped(subject, [box], pyclipper.CT_INTERSECTION), within)
         if halves:
             return
-        batch = AT_ONCE if len(chosen) > FEW else FEW
+        batch = FEW
+        if len(chosen) > AT_ONCE and self._depth(chosen) > HEAPED:
+            batch, chosen = AT_ONCE, chosen[np.argsort(-self.areas[chosen], kind="stable")]
         for first in range(0, len(chosen), batch):
             rings = chosen[first : first + batch].tolist()
             footprints = [self.points[self.bounds[ring] : self.bounds[ring + 1]].tolist() for ring in rings]
@@ -77,6 +81,11 @@ class Cutter:
             if not subject:
                 return
         yield subject, 0
+
+    def _depth(self, chosen: np.ndarray) -> float:
+        """How many of the footprints' boxes lie over a point among them, on average."""
+        span = self.highs[chosen].max(axis=0) - self.lows[chosen].min(axis=0)
+        return self.areas[chosen].sum() / span.astype(float).prod()
 
     def _halves(self, chosen: np.ndarray) -> list[tuple[Path, np.ndarray]]:
         """Two half-planes, as boxes, and the footprints in each; none when halving would not help."""

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Rows
+from ..jit import Rows, kernel
 from ..progress import Progress, Work
 from .arrays import any_of, components, cross, cycles, dot, least, most
 from .cells import NONE
+from .classify import STEEPEST_STRIP, is_gentle
 from .rays import UP
 from .rings import Rings, joined
 from .soup import Soup, mates_of, normals_of
@@ -38,10 +39,14 @@ class Patches(NamedTuple):
     labels: np.ndarray  # (F,) the patch of each
     planes: Rows  # (P,) PLANE
     borders: Rings  # in three dimensions
+    border_faces: np.ndarray  # for each point of the borders, the triangle whose edge starts there
+    loose: np.ndarray  # and whether the ground ends at that edge, so that it may border a crack
 
 
 def patch_steps(soup: Soup, edges: np.ndarray, floor: np.ndarray) -> Work[Patches]:
-    """Group the soup's `floor` triangles, and halve any patch that passes over itself."""
+    """Group the soup's `floor` triangles, and split any patch that passes over itself."""
+    banks = np.flatnonzero((soup.normals[:, UP] > 0) & ~any_of(floor, len(edges)))
+    banked = any_of(edges[banks[is_gentle(soup.normals[banks], STEEPEST_STRIP)]], edges.max(initial=0) + 1)
     corners, triangles, edges = (array.take(floor, axis=0) for array in (soup.corners, soup.triangles, edges))
     down = np.flatnonzero(soup.normals[floor, UP] < 0)
     corners[down], triangles[down], edges[down] = corners[down, ::-1], triangles[down, ::-1], edges[down][:, [1, 0, 2]]
@@ -54,14 +59,13 @@ def patch_steps(soup: Soup, edges: np.ndarray, floor: np.ndarray) -> Work[Patche
         yield Progress(0.5, "Grouping the floor")
         alike = sides[here] == sides[there]
         labels = components(len(floor), here[alike], there[alike])
-        patches = Patches(
-            corners, soup.owners[floor], labels, planes_of(corners, labels), _borders(corners, triangles, mates, labels)
-        )
-        folded = np.flatnonzero(_folded(patches)[labels])
-        if not len(folded):
+        borders, rims = _borders(corners, triangles, mates, labels)
+        loose = (mates[rims] == NONE) & ~banked[edges.ravel()[rims]]
+        patches = Patches(corners, soup.owners[floor], labels, planes_of(corners, labels), borders, rims // 3, loose)
+        lower, upper = _folds(patches)
+        if not len(lower):
             return patches
-        sides = 2 * labels
-        sides[folded] += _upper_half(labels[folded], corners[folded, :, UP].sum(axis=1))
+        sides = 2 * labels + _upper_sides(patches, mates, lower, upper)
 
 
 def with_polygons(patches: Patches, polygons: np.ndarray, owners: np.ndarray) -> Patches:
@@ -74,12 +78,15 @@ def with_polygons(patches: Patches, polygons: np.ndarray, owners: np.ndarray) ->
     planes = planes_of(corners, labels)
     planes["exact"] = True
     first = len(patches.planes)
+    faces = (sides - 2) * np.arange(count)[:, None] + (np.arange(sides) - 1).clip(0, sides - 3)
     return Patches(
         np.concatenate([patches.corners, corners]),
         np.r_[patches.owners, owners[labels]],
         np.r_[patches.labels, first + labels],
         np.concatenate([patches.planes, planes]),
         joined([patches.borders, Rings(polygons.reshape(-1, 3), np.full(count, sides), first + np.arange(count))]),
+        np.r_[patches.border_faces, len(patches.corners) + faces.ravel()],
+        np.r_[patches.loose, np.ones(count * sides, bool)],
     )
 
 
@@ -110,7 +117,10 @@ def _level_ground(corners: np.ndarray, areas: np.ndarray, here: np.ndarray, ther
     return level & (np.bincount(stretches, areas)[stretches] >= SMALLEST_LEVEL)
 
 
-def _borders(corners: np.ndarray, triangles: np.ndarray, mates: np.ndarray, labels: np.ndarray) -> Rings:
+def _borders(
+    corners: np.ndarray, triangles: np.ndarray, mates: np.ndarray, labels: np.ndarray
+) -> tuple[Rings, np.ndarray]:
+    """The rings round the patches, and the triangle's edge that starts at each of their points."""
     uses = np.flatnonzero((mates == NONE) | (labels[mates // 3] != np.repeat(labels, 3)))
     faces, sides = np.divmod(uses, 3)
     leaving = np.lexsort((triangles[faces, sides], labels[faces]))
@@ -118,34 +128,62 @@ def _borders(corners: np.ndarray, triangles: np.ndarray, mates: np.ndarray, labe
     following = np.empty(len(uses), np.int64)
     following[arriving] = leaving
     order, counts = cycles(following)
-    return Rings(corners[faces[order], sides[order]], counts, labels[faces[order[np.cumsum(counts) - 1]]])
+    faces, sides = faces[order], sides[order]
+    return Rings(corners[faces, sides], counts, labels[faces[np.cumsum(counts) - 1]]), uses[order]
 
 
-def _folded(patches: Patches) -> np.ndarray:
-    """Whether each patch's border meets itself in plan at another height."""
-    planes = patches.planes
-    rings = patches.borders.take((~planes["exact"] & (planes["high"] - planes["low"] > FOLD))[patches.borders.patches])
-    starts, ends, labels = rings.points, rings.points[rings.following()], rings.point_patches()
-    boxes = boxes_around(*(np.c_[points[:, :2], labels * APART] for points in (starts, ends)))
-    folded = np.zeros(len(planes), bool)
+def _folds(patches: Patches) -> tuple[np.ndarray, np.ndarray]:
+    """The lower and the upper triangle wherever a patch's border meets itself in plan at another height."""
+    planes, borders, labels = patches.planes, patches.borders, patches.borders.point_patches()
+    tested = np.flatnonzero((~planes["exact"] & (planes["high"] - planes["low"] > FOLD))[labels])
+    starts, ends, faces = (
+        borders.points[tested],
+        borders.points[borders.following()[tested]],
+        patches.border_faces[tested],
+    )
+    boxes = boxes_around(*(np.c_[points[:, :2], labels[tested] * APART] for points in (starts, ends)))
+    lower, upper = [], []
     for one, other in pair_batches(tree_of(boxes), boxes.grown(NEAR)):
-        start, run, far_start, far_run = (
-            starts[one],
-            ends[one] - starts[one],
-            starts[other],
-            ends[other] - starts[other],
-        )
+        start, far_start = starts[one], starts[other]
+        run, far_run = ends[one] - start, ends[other] - far_start
         turn = cross(run, far_run)
         crossing = (cross(far_start - start, far_run) / np.where(turn == 0, np.inf, turn)).clip(0, 1)
         for points in (start, start + crossing[:, None] * run):
             shares = (dot(points - far_start, far_run) / np.maximum(dot(far_run, far_run), 1e-30)).clip(0, 1)
             gaps = far_start + shares[:, None] * far_run - points
-            folded |= any_of(labels[one[(dot(gaps, gaps) < NEAR**2) & (np.abs(gaps[:, UP]) > FOLD)]], len(planes))
-    return folded & (np.bincount(patches.labels, minlength=len(planes)) > 1)
+            folded = (dot(gaps, gaps) < NEAR**2) & (np.abs(gaps[:, UP]) > FOLD) & (faces[one] != faces[other])
+            lower.append(faces[np.where(gaps[:, UP] > 0, one, other)[folded]])
+            upper.append(faces[np.where(gaps[:, UP] > 0, other, one)[folded]])
+    return np.concatenate(lower), np.concatenate(upper)
 
 
-def _upper_half(labels: np.ndarray, heights: np.ndarray) -> np.ndarray:
-    order, counts = np.lexsort((heights, labels)), np.bincount(labels)
-    ranks = np.empty(len(labels), np.int64)
-    ranks[order] = np.arange(len(labels))
-    return ranks >= (np.cumsum(counts) - counts // 2)[labels]
+def _upper_sides(patches: Patches, mates: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
+    """1 for each triangle that is nearer to the upper side of a fold than to a lower one, else 0.
+
+    Splitting by height alone would shred nearly level ground along a contour.
+    """
+    sides, count = np.full(len(patches.labels), NONE, np.int64), len(patches.planes)
+    sides[lower], sides[upper] = 0, 1
+    both = np.intersect1d(lower, upper)  # the middle turns of a spiral
+    planes = patches.planes[patches.labels[both]]
+    sides[both] = patches.corners[both, :, UP].mean(axis=1) > (planes["low"] + planes["high"]) / 2
+    one_each = least(patches.labels[lower], np.arange(len(lower)), count)
+    sure = one_each[np.isfinite(one_each)].astype(np.int64)
+    sides[lower[sure]], sides[upper[sure]] = 0, 1
+    seeds = np.flatnonzero(sides != NONE)
+    _spread(mates, patches.labels, sides, np.r_[seeds, np.zeros_like(sides)], len(seeds))
+    return sides.clip(0)
+
+
+@kernel
+def _spread(mates: np.ndarray, labels: np.ndarray, sides: np.ndarray, queue: np.ndarray, queued: int) -> None:
+    """Pass the queued triangles' sides outward through their patches, ring by ring."""
+    head = 0
+    while head < queued:
+        here = queue[head]
+        head += 1
+        for edge in range(3 * here, 3 * here + 3):
+            there = mates[edge] // 3
+            if mates[edge] != NONE and sides[there] == NONE and labels[there] == labels[here]:
+                sides[there], queue[queued] = sides[here], there
+                queued += 1

@@ -30,6 +30,16 @@ class Rings(NamedTuple):
     def point_patches(self) -> np.ndarray:
         return np.repeat(self.patches, self.counts)
 
+    def areas(self) -> np.ndarray:
+        """(R,) in plan; negative for a hole."""
+        homes = owners_of(self.counts)
+        points = (self.points - self.points.take(bounds_of(self.counts)[homes], axis=0)).astype(float)
+        return np.bincount(homes, cross(points, points.take(self.following(), axis=0)), len(self.counts)) / 2
+
+    def on_patches_over(self, area: float) -> np.ndarray:
+        """(P,) whether the rings of each point's patch enclose more than an area."""
+        return np.bincount(self.patches, self.areas())[self.point_patches()] > area
+
 
 NO_RINGS = Rings(np.zeros((0, 2), np.int64), np.zeros(0, np.int64), np.zeros(0, np.int64))
 

@@ -13,6 +13,7 @@ RIM = 0.0012  # a floor triangle gives a height this far beyond its edges, which
 FLAT = 0.001  # heights that differ by less are the same
 FLUSH = 0.005  # a floor less than this above another does not cover it
 CRACK = 0.05  # the widest gap that is bridged, and the widest ledge that is no foothold
+FOOTHOLD = 0.006  # m2; no crack is bridged to a smaller patch, such as a leaf, and no climb ends on one
 STRAIGHT = 0.01  # a wall is straightened by at most this
 SLACK = 0.012  # how far to look for the ground that a straightened wall has left
 ANCHOR_DROP = 3.0  # an anchor names the floor at most this far under it
