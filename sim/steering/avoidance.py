@@ -15,9 +15,10 @@ QUEUE_DENSITY = (
     2.0  # above this, or behind someone slower than the next, people going one way queue and do not overtake
 )
 QUEUE_SPEED = 0.4  # m/s
+HABIT = 0.5  # per (m/s)^2: an answer near the present velocity is tried sooner, which stops dithering
 EXPANSIONS = 6
 TOP_SPEED = 1.2  # times the preferred one
-WALL_SECONDS = 1.0  # an answer that meets a wall sooner is tried later
+WALL_SECONDS = 0.6  # an answer that meets a wall sooner is tried later
 
 OPTION = np.dtype(
     [
@@ -73,9 +74,10 @@ def _crush(density: float) -> float:
 @inlined
 def _mark_threats(agent: Agent) -> None:
     view, scale = agent.around, np.float32(_crush(agent.mind.density))
+    above = np.float32(agent.mind.follows_above)
     slow = NEVER if agent.mind.density > QUEUE_DENSITY else np.float32(QUEUE_SPEED**2)
     for seat in range(SEATS):
-        queues = (view.alike[seat] > ZERO) & (view.vx[seat] * view.vx[seat] + view.vy[seat] * view.vy[seat] < slow)
+        queues = (view.alike[seat] > above) & (view.vx[seat] * view.vx[seat] + view.vy[seat] * view.vy[seat] < slow)
         view.reach[seat] = ZERO if queues else scale * view.touch[seat]
 
 
@@ -90,7 +92,7 @@ def _propose(
     value = tried.quality * quality(module, likeness, reluctance) if likeness > 0 else 0.0
     if value <= 0:
         return False
-    key = value * (seconds + 0.01) / (1 + (vx - body.vx) ** 2 + (vy - body.vy) ** 2)
+    key = value * (seconds + 0.01) / (1 + HABIT * ((vx - body.vx) ** 2 + (vy - body.vy) ** 2))
     _set_option(option, vx, vy, value, seconds, key * _wall_quality(walls, body.radius, vx, vy))
     return True
 

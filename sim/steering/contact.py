@@ -27,7 +27,7 @@ def separate(ground: Ground, people: People, present: np.ndarray, pool: np.ndarr
             count += _find_push(bodies, bodies[row], minds[row], MOST_PUSH * clock.seconds / PASSES)
         for row in pressed[:count]:
             if minds[row].next_x != 0 or minds[row].next_y != 0:
-                _shove(ground, pool, bodies[row], minds[row])
+                _shove(ground, pool, bodies[row], minds[row], clock.seconds)
 
 
 @inlined
@@ -50,7 +50,10 @@ def _find_push(bodies: Rows, body: Row, mind: Row, most: float) -> bool:
 
 
 @helper
-def _shove(ground: Ground, pool: np.ndarray, body: Row, mind: Row) -> None:
+def _shove(ground: Ground, pool: np.ndarray, body: Row, mind: Row, seconds: float) -> None:
+    """Move a body by its push. Others see its real velocity, so they do not follow one who only presses."""
+    from_x, from_y = body.x, body.y
     travel(ground.subdivision, pool, body, mind, body.x + mind.next_x, body.y + mind.next_y)
     clear, _ = make_room(ground.subdivision, ground.probe, spot_under(body), body.radius)
     travel(ground.subdivision, pool, body, mind, clear.x, clear.y)
+    body.vx, body.vy = body.vx + (body.x - from_x) / seconds, body.vy + (body.y - from_y) / seconds

@@ -12,7 +12,8 @@ from .state import Clock, Ground, People, agreement, is_present
 RELAXATION = 0.5  # seconds over which the velocity follows the wish
 WALL_EASE = 0.35  # seconds over which the gap to a wall may close
 BODY_EASE = 0.25  # the same for the gap between two bodies
-SLIDE = 0.6  # share of too fast an approach that an agent sheds by sliding past
+SHOVE = 0.22  # m/s at which an agent still presses on someone whom it does not follow
+SLIDE = 0.65  # share of too fast an approach that an agent sheds by sliding past
 
 
 @kernel
@@ -37,7 +38,7 @@ def move(ground: Ground, people: People, present: np.ndarray, pool: np.ndarray, 
 
 @inlined
 def _among_bodies(people: People, row: int, vx: float, vy: float) -> tuple[float, float]:
-    """Slide past those who are in the way, then brake for those whom the agent follows.
+    """Slide past those who are in the way, then brake.
 
     Of two who go one way only the one behind brakes, so no pressure builds up in a queue and no arch forms at a door.
     """
@@ -48,8 +49,10 @@ def _among_bodies(people: People, row: int, vx: float, vy: float) -> tuple[float
         vx, vy = vx - excess * x, vy - excess * y
     for index in range(mind.close_count):
         x, y, allowed = _limit(body, people.bodies[mind.close[index]])
-        if vx * x + vy * y > allowed and _follows(people.manners[row], people.manners[mind.close[index]], x, y):
-            share = min(share, allowed / (vx * x + vy * y))
+        approach = vx * x + vy * y
+        if approach > allowed:
+            follows = _follows(people.manners[row], people.manners[mind.close[index]], mind, x, y)
+            share = min(share, (allowed if follows else allowed + SHOVE) / approach)
     return vx * share, vy * share
 
 
@@ -63,11 +66,11 @@ def _limit(body: Row, other: Row) -> tuple[float, float, float]:
 
 
 @inlined
-def _follows(manner: Row, other: Row, x: float, y: float) -> bool:
+def _follows(manner: Row, other: Row, mind: Row, x: float, y: float) -> bool:
     if manner.giving_way or other.giving_way:
         return manner.giving_way > 0
     is_ahead = x * (manner.course_x + other.course_x) + y * (manner.course_y + other.course_y) > 0
-    return is_ahead and agreement(manner, other) > 0
+    return is_ahead and agreement(manner, other) > mind.follows_above
 
 
 @inlined

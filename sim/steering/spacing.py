@@ -14,18 +14,20 @@ from .state import SEATS, Agent
 SPACE_WEIGHT = 0.1  # the tangent of the turn away from someone at touching distance
 
 ONCOMING = np.float32(-0.4)  # the cosine between two courses below which they are different streams
-STREAM_PULL = 0.25  # the tangent of the turn away from each of the other stream
+STREAM_PULL = 0.3  # the tangent of the turn away from each of the other stream
 STREAM_FROM, STREAM_TO = 0.45, 1.8  # people per square metre between which streams come to be felt
 STREAM_WIDTH = np.float32(0.5)  # m to one side at which someone no longer leaves the choice of side open
 SIDE_BIAS = 2.7  # stream widths that people cross to reach the side that they prefer
 MOST_SWERVE = 0.9
 IMITATION = 0.85  # of the swerve of the one ahead, so that people bear off before they reach a jam
 
-HEADWAY = 0.9  # seconds that people keep behind the one ahead
-IN_LINE = 0.5  # someone ahead counts within this share of the summed radii to either side
-KEEP_UP = 0.9  # share of the speed of the one ahead that headway always leaves
-LEAST_SPEED = 0.6  # m/s that headway leaves; only bodies in the way make people slower
-HASTE = 0.55  # m/s more for those who have been held up: they close up, which gives doors their measured flow
+HEADWAY = 0.8  # seconds that people keep behind the one ahead
+IN_LINE = 0.25  # someone ahead counts within this share of the summed radii to either side
+IN_LINE_PER_DENSITY = 0.22  # and this much more for each person per square metre, as passing gets harder
+MOST_IN_LINE = 0.7
+KEEP_UP = 0.85  # share of the speed of the one ahead that headway always leaves
+LEAST_SPEED = 0.52  # m/s that headway leaves; only bodies in the way make people slower
+HASTE = 0.7  # m/s more for those who have been held up: they close up, which gives doors their measured flow
 HASTE_SECONDS = 2.0
 SAFE_SHARE = np.float32(0.7)  # of the summed radii: the safety module brakes for a blow, not for a brush
 
@@ -83,11 +85,10 @@ def headway(agent: Agent, vx: float, vy: float) -> float:
     """The share of a velocity that keeps an agent its time behind whoever is ahead."""
     view, speed = agent.around, norm(vx, vy) + 1e-30
     ahead_x, ahead_y = np.float32(vx / speed), np.float32(vy / speed)
+    width = np.float32(min(IN_LINE + IN_LINE_PER_DENSITY * agent.mind.density, MOST_IN_LINE))
     for seat in range(SEATS):
         x, y = view.x[seat], view.y[seat]
-        in_line = (ahead_x * x + ahead_y * y > ZERO) & (
-            abs(ahead_x * y - ahead_y * x) < np.float32(IN_LINE) * view.touch[seat]
-        )
+        in_line = (ahead_x * x + ahead_y * y > ZERO) & (abs(ahead_x * y - ahead_y * x) < width * view.touch[seat])
         spaced = (view.distance[seat] - view.touch[seat]) * np.float32(1 / HEADWAY)
         keeping_up = np.float32(KEEP_UP) * (view.vx[seat] * ahead_x + view.vy[seat] * ahead_y)
         view.first[seat] = clamp(spaced, keeping_up, NEVER) if in_line else NEVER

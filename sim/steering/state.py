@@ -10,6 +10,7 @@ from ..jit import Row, Rows, inlined
 from ..paths.sight import Probe, Spot
 
 ABSENT, WALKING, SETTLED, LEAVING = range(4)  # one who is leaving is recorded once more
+SAME_GATE = 2.0  # the agreement of two who make for one gate: above that of any two courses
 SEATS = 16  # the most neighbors that an agent heeds
 
 BODY = np.dtype(  # where an agent is
@@ -83,6 +84,7 @@ MIND = np.dtype(  # what only the agent itself reads
         # Jams
         ("stuck", np.float64),  # seconds without progress, which fade slowly as it gets on
         ("blocked", np.float64),  # the same, but few are counted and they fade fast
+        ("follows_above", np.float64),  # the agreement above which it queues behind another
         ("exit_left", np.float64),  # metres for which it still counts as coming out of a narrow place
         # Neighbors
         ("reach", np.float64),  # the gap within which it looks for them
@@ -140,5 +142,5 @@ def is_present(body: Row) -> bool:
 def agreement(manner: Row, other: Row) -> float:
     """The cosine between two courses. Those who make for one gate agree, from whichever side they come."""
     if manner.gate != NONE and manner.gate == other.gate:
-        return 1.0
+        return SAME_GATE
     return manner.course_x * other.course_x + manner.course_y * other.course_y

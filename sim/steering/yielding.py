@@ -7,21 +7,24 @@ One who is in the way of a higher claim steps aside, or back where there is no r
 import math
 
 from ..jit import Row, inlined
-from .state import WALKING, Agent, People, agreement
+from .state import SAME_GATE, WALKING, Agent, People, agreement
 
 SLOW = 0.15  # share of its pace below which an agent is stuck
-PATIENCE = 3.0  # seconds of being blocked before it makes a claim
+PATIENCE = 3.5  # seconds of being blocked before it makes a claim
 HOLD = 2.0  # seconds for which the claim outlasts the block
 FADING = 0.25  # of a second of being stuck is forgotten in each second of progress
 CONCESSION = 0.5  # share of them that is lost in each second of giving way, so that the winner stays the winner
 EXIT_PATIENCE = 0.3  # seconds; the same as PATIENCE, on the way out of a narrow place
 EXIT_CLAIM = 1e5  # more than anyone's seconds of being stuck
-OPPOSED = -0.2  # the cosine between two courses below which they oppose
+OPPOSED = -0.05  # the cosine between two courses below which they oppose
+ALIKE = 0.0  # the cosine between two courses above which one queues behind the other
+# Queues can close into a ring. So now and then one who is blocked tries to get past those who wait for no gate of its own.
+RESTLESS_EVERY, RESTLESS_SHARE = 5.0, 0.3  # seconds, and the share of them
 AHEAD = 0.7  # m of free way that a claim asks for
 BEHIND = 0.25  # m of free way that one who backs up asks for
 ASIDE = 0.1  # m to each side
 MORE = 0.4  # m more that one gives who has begun to, so that it does not dither
-RETREAT = 0.55  # m/s
+RETREAT = 0.6  # m/s
 
 
 @inlined
@@ -73,6 +76,8 @@ def _count_delay(agent: Agent, is_let_by: bool, seconds: float) -> None:
     else:
         mind.stuck, mind.blocked = max(mind.stuck - FADING * seconds, 0.0), max(mind.blocked - seconds, 0.0)
         mind.exit_left -= seconds * progress
+    is_restless = mind.blocked > PATIENCE and (mind.stuck / RESTLESS_EVERY + mind.rank) % 1 < RESTLESS_SHARE
+    mind.follows_above = (1 + SAME_GATE) / 2 if is_restless else ALIKE
     if mind.exit_left > 0 and mind.stuck > EXIT_PATIENCE:
         manner.claim = mind.stuck + mind.rank + EXIT_CLAIM
     elif mind.blocked > PATIENCE:
