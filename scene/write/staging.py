@@ -59,7 +59,7 @@ class Staging:
         body.parent = body.modifiers[0].object = rig
         for slot, part, color in zip(body.material_slots, PARTS, look.colors, strict=True):
             slot.material = self._material(part, color)
-        _set_first_pose(rig, channels)
+        _set_first_pose(rig, self.skeleton, channels)
         action = self._action(name, channels.rows(takes_eulers(self.skeleton)), frames)
         assign(rig, action, action.slots[0])
         for thing in (rig, body):
@@ -135,9 +135,10 @@ class Staging:
         return action
 
 
-def _set_first_pose(rig: bpy.types.Object, channels: Channels) -> None:
+def _set_first_pose(rig: bpy.types.Object, skeleton: Skeleton, channels: Channels) -> None:
     """This is all that a constant channel needs."""
     rig.location, rig.rotation_euler.z, rig.scale = channels.location[:, 0], channels.yaw[0], (channels.scale,) * 3
-    rig.pose.bones[PELVIS].location = channels.shift[:, 0]
-    rig.pose.bones.foreach_set("rotation_quaternion", channels.quaternions[..., 0].ravel())
-    rig.pose.bones.foreach_set("rotation_euler", channels.eulers[..., 0].ravel())
+    order = [skeleton.names.index(bone.name) for bone in rig.pose.bones]
+    rig.pose.bones[skeleton.names[PELVIS]].location = channels.shift[:, 0]
+    rig.pose.bones.foreach_set("rotation_quaternion", channels.quaternions[order, :, 0].ravel())
+    rig.pose.bones.foreach_set("rotation_euler", channels.eulers[order, :, 0].ravel())

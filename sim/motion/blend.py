@@ -11,6 +11,7 @@ from .skeleton import PELVIS
 
 SWAY = 0.03  # m toward the foot that bears the weight, in steps too small for a gait's own sway
 LEVEL_HEAD = 0.6  # share of a lean that the head takes back
+WATCH, MOST_NOD = 0.55, 0.25  # radians that the head bows to watch the stairs, for each m/s of climb; at most
 
 
 class Manner(NamedTuple):
@@ -60,15 +61,17 @@ def _carry(moments: Rows, head: int, rotations: np.ndarray, shifts: np.ndarray) 
         for bone in range(rotations.shape[1]):
             w, x, y, z = get_turn(rotations, frame, bone)
             if bone == PELVIS:
-                w, x, y, z = multiply(_lean(moment, 1.0, 0.0), (w, x, y, z))
+                w, x, y, z = multiply(_lean(moment, 1.0, 0.0, 0.0), (w, x, y, z))
             elif bone == head:
-                w, x, y, z = multiply(_lean(moment, -LEVEL_HEAD, moment.look), (w, x, y, z))
+                w, x, y, z = multiply(
+                    _lean(moment, -LEVEL_HEAD, min(WATCH * abs(moment.climb), MOST_NOD), moment.look), (w, x, y, z)
+                )
             set_turn(rotations, frame, bone, unit(w, x, y, z))
         shifts[frame, 1] += SWAY * moment.sway * max(1 - moment.mix, 0.0)
         shifts[frame, 2] -= moment.drop
 
 
 @helper
-def _lean(moment: Row, share: float, yaw: float) -> tuple[float, float, float, float]:
+def _lean(moment: Row, share: float, nod: float, yaw: float) -> tuple[float, float, float, float]:
     """A small turn, not of unit length."""
-    return 1.0, -share * moment.lean_aside / 2, share * moment.lean_ahead / 2, yaw / 2
+    return 1.0, -share * moment.lean_aside / 2, (share * moment.lean_ahead + nod) / 2, yaw / 2

@@ -16,7 +16,7 @@ STAND_SECONDS = 12
 STAND_RATE = 15
 STAND_WIDTH = 0.1  # m, of each foot from the middle
 STAND_SPLAY, WALK_SPLAY = 9, 5  # degrees that the toes point out
-STAND_KNEE = 8  # degrees
+STAND_KNEE = 6  # degrees
 STANCE_KEYS = 24
 STAND_ARMS = Arms(carry=-1, swing=1, bend=15, pump=1.5, spread=11, inward=4)
 

@@ -9,7 +9,7 @@ from .algebra import Turn, Vector, clamp, get_turn, multiply, rotate, set_turn, 
 from .quaternions import ACROSS, normalized
 from .skeleton import PELVIS, Skeleton
 
-STRAIGHTEST = 0.9975  # of a leg's length: a knee bent by 8 degrees. Beyond it the leg eases out, so it never snaps
+STRAIGHTEST = 0.9988  # of a leg's length: a knee bent by 6 degrees. Beyond it the leg eases out, so it never snaps
 KNEE_FOLLOW = 0.7  # share of the foot's yaw that the knee takes
 
 LEG = np.dtype(

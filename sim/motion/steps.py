@@ -21,6 +21,7 @@ BESIDE, APART = 0.28, 0.7  # m ahead of the other foot, between which the gap st
 OVERRUN = 1.15  # times as far past a footprint as in the gait that the body may be when the other foot lands
 FARTHEST_TRAIL = 0.62  # m behind the body, at which a foot leaves the ground
 RUNNING = 0.55  # a gait of less duty may have both feet in the air
+DOWNHILL_TUCK, TUCKED = 0.16, 0.4  # m that feet land farther under the body for each m/s of descent, up to so many
 WEIGHT_SHIFT = 0.12  # s before a foot leaves
 HOP_KNOTS = 17
 
@@ -142,7 +143,7 @@ def _aim(track: Rows, gaits: Rows, time: float, side: int, step: Row) -> None:
     facing, mix = read(track.facing, index), read(track.mix, index)
     cadence = max(read(track.clock, index) - read(track.clock, index - 1), 0.5 / RATE) * RATE
     width = read(gaits.width, mix) + min(abs(read(track.aside, index)) / cadence / 5, GAP)
-    x, y = swivel(0.0, sign * width, facing)
+    x, y = swivel(DOWNHILL_TUCK * clamp(read(track.climb, index), -TUCKED, 0.0), sign * width, facing)
     step.x, step.y, step.z = read(track.x, index) + x, read(track.y, index) + y, read(track.floor, index)
     step.asked_x, step.asked_y, step.yaw = step.x, step.y, facing + sign * read(gaits.splay, mix)
 

@@ -15,11 +15,11 @@ SHARP, SOFT, BROAD = 5, 8, 12
 SIDESTEP, HEAD_ON = 0.45, 0.95  # m/s: up to the first the body keeps its heading; from the second it faces its way
 FASTEST_TURN = 2.7  # radians a second
 # The most that one stride covers; more takes quicker steps.
-STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.42, 0.7, 0.36  # radians, then m
+STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.33, 0.7, 0.36  # radians, then m
 QUICKEST = 1.7  # strides a second
 HURRY = 0.12  # more strides a second for each m/s^2
 SLOPE_HURRY, STEEP = 0.9, 0.2  # strides shorten by this share of the grade, up to that grade
-LEAN_PUSH, LEAN_CLIMB, MOST_LEAN = 0.045, 0.3, 0.2  # radians for each m/s^2; for each m/s upward; at most
+LEAN_PUSH, LEAN_UP, LEAN_DOWN, MOST_LEAN = 0.045, 0.32, 0.12, 0.2  # radians for each m/s^2; each m/s of climb; at most
 LOOK_AHEAD, MOST_LOOK = 9, 0.6  # the head turns this many moments before the body, by so many radians at most
 
 MOMENT = np.dtype(
@@ -175,7 +175,9 @@ def _pace(track: Rows, gaits: Rows) -> None:
         moment.aside = (cosine * (late_y + early_y) - sine * (late_x + early_x)) / RATE
         moment.speed = math.sqrt(ahead * ahead + moment.aside * moment.aside)
         moment.mix = mix_for(gaits.speed, ahead)
-        moment.lean_ahead = clamp(LEAN_PUSH * push + LEAN_CLIMB * max(moment.climb, 0.0), -MOST_LEAN, MOST_LEAN)
+        moment.lean_ahead = clamp(
+            LEAN_PUSH * push + max(LEAN_UP * moment.climb, -LEAN_DOWN * moment.climb), -MOST_LEAN, MOST_LEAN
+        )
         moment.lean_aside = clamp(LEAN_PUSH * swerve, -MOST_LEAN, MOST_LEAN)
         moment.look = MOST_LOOK * math.tanh((track[min(index + LOOK_AHEAD, last)].facing - moment.facing) / MOST_LOOK)
         turning = abs(track[after].facing - track[before].facing) * RATE / 2
