@@ -85,7 +85,7 @@ def _split(mesh: Mesh, wall: int, corner: int, vertex: int, spare: int) -> bool:
     foot.angle, foot.seed, foot.following = np.pi, a.seed, a.following
     while along(a, b, vertices[foot.following]) < along(a, b, foot) and foot.following != b.following:
         foot.seed, foot.following = vertices[foot.following].seed, vertices[foot.following].following
-    link(mesh, spare, vertex, np.int64(NONE))
+    link(mesh, spare, vertex, edges[wall].twin)
     link(mesh, spare + 1, end, edges[side].twin)
     link(mesh, spare + 2, apex, side)
     link(mesh, side, vertex, spare + 2)

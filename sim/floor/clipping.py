@@ -43,13 +43,12 @@ def shadows(
 ) -> tuple[Rings, np.ndarray]:
     """A convex ring or a segment, in metres, for each pair that casts a shadow, and which pairs those are."""
     count = len(pairs[0])
-    slabs = Slabs(
-        *(np.ascontiguousarray(side, np.int64) for side in pairs), np.zeros(count) + bottom, np.zeros(count) + top
-    )
+    which, triangles = (np.ascontiguousarray(side, np.int64) for side in pairs)
+    slabs = Slabs(which, triangles, np.zeros(count) + bottom, np.zeros(count) + top)
     points, counts = np.empty((MOST_POINTS * count, 2)), np.zeros(count, np.int64)
     _shade(probes, corners, slabs, np.empty((2, 2 * MOST_POINTS, 3)), np.empty((PLANES, 4)), points, counts)
     cast = np.flatnonzero(counts)
-    return Rings(points[: counts.sum()].copy(), counts[cast], probes["patch"][pairs[0][cast]]), cast
+    return Rings(points[: counts.sum()].copy(), counts[cast], probes["patch"][which[cast]]), cast
 
 
 @kernel

@@ -92,13 +92,13 @@ def footprint_steps(patches: Patches, probes: Probes, solids: Solids, settings: 
     lowest = min(FLUSH, solids.bottoms.min(initial=FLUSH))
     reach = probes.boxes.swept(RIM, lowest, head)
     found = [NO_RINGS]
-    for which, others in pair_batches(solids.tree, reach, probes.patches):
+    for share, which, others in pair_batches(solids.tree, reach, probes.patches):
         rows, numbers = paired(patches, probes, which)
         floor = solids.patches[others] != NONE
         blockers, _ = shadows(rows, solids.corners, (numbers, others), solids.bottoms[others], head)
         covers, _ = shadows(rows, solids.corners, (numbers[floor], others[floor]), FLUSH, step)
         found += [grown(culled(blockers), BLOCKER_GROWTH), grown(culled(covers), COVER_GROWTH)]
-        yield Progress(which[-1] / len(probes.patches) if len(which) else 0.0, "Finding obstacles")
+        yield Progress(share, "Finding obstacles")
     return joined(found)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..progress import Progress, Work
+from ..progress import Progress, Work, within
 from .arrays import cross, dot
 from .patches import Patches, with_polygons
 from .rays import UP
@@ -30,10 +30,10 @@ def gap_steps(starts: np.ndarray, ends: np.ndarray, least_rise: float, most_rise
     ahead = (ends - starts)[usable, :2]
     ahead /= np.hypot(*ahead.T)[:, None]
     found = []
-    for lower, upper in pair_batches(tree_of(boxes), reach):
+    for share, lower, upper in pair_batches(tree_of(boxes), reach):
         facing = dot(ahead.take(lower, axis=0), ahead.take(upper, axis=0)) < FACING
         found.append(_between(starts, ends, usable[lower[facing]], usable[upper[facing]], least_rise, most_rise))
-        yield Progress(lower[-1] / len(usable) if len(lower) else 0.0, "Looking for gaps")
+        yield Progress(share, "Looking for gaps")
     return Gaps(*(np.concatenate(arrays) for arrays in zip(*found, strict=True)))
 
 
@@ -42,8 +42,8 @@ def filler_steps(patches: Patches, step: float) -> Work[Patches]:
     points, loose = patches.borders.points, patches.loose & patches.borders.on_patches_over(FOOTHOLD)
     starts, ends = points[loose], points[patches.borders.following()[loose]]
     owners = patches.owners[patches.border_faces[loose]]
-    for _ in ("cracks", "the holes where cracks meet"):
-        quads, lower, _upper = yield from gap_steps(starts, ends, 0, step + FLAT)
+    for shares in ((0.0, 0.8), (0.8, 1.0)):  # the cracks, and then the holes where the ends of their fillers meet
+        quads, lower, _ = yield from within(gap_steps(starts, ends, 0, step + FLAT), *shares)
         quads[:, 2:, UP] = quads[:, 1::-1, UP]
         sides = quads[:, 2:] - quads[:, 1::-1]
         wide = (dot(sides, sides) > SEALED**2).any(axis=1)

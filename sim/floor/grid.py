@@ -54,7 +54,8 @@ def grid_of(corners: np.ndarray, margin: float) -> Grid:
     extents = np.maximum(*(highs - lows).T) + 2 * margin
     low = np.array([[axis.min() - margin for axis in lows.T]])
     span = np.array([[axis.max() + margin for axis in highs.T]]) - low
-    listed, counts, centered = np.arange(len(corners), dtype=np.int32), np.array([len(corners)]), len(corners)
+    listed = np.arange(len(corners), dtype=np.int32)
+    counts = centered = np.array([len(corners)])
     levels: list[Grid] = []
     for depth in range(DEPTH):
         homes = owners_of(counts)
@@ -72,7 +73,7 @@ def grid_of(corners: np.ndarray, margin: float) -> Grid:
 
 
 def _blocks(low: np.ndarray, span: np.ndarray, sizes: np.ndarray) -> Rows:
-    blocks = np.zeros(len(low), BLOCK)
+    blocks: Rows = np.zeros(len(low), BLOCK)
     blocks["x"], blocks["y"], blocks["size"] = *low.T, sizes
     blocks["columns"], blocks["rows"] = np.ceil(span.T / sizes)
     counts = blocks["columns"] * blocks["rows"]

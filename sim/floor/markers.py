@@ -41,7 +41,7 @@ def marker_steps(
     markers = Solids(corners, probes.patches, np.zeros(len(kept)), tree_of(probes.boxes))
     # Of two markers the lower is floor. What blocks or covers from above is found as for any patch.
     for others, top in ((solids, FLUSH), (markers, -FLUSH)):
-        for which, under in pair_batches(others.tree, probes.boxes.swept(RIM, -DEEP, head)):
+        for _, which, under in pair_batches(others.tree, probes.boxes.swept(RIM, -DEEP, head)):
             floor = others.patches[under] != NONE
             rows, numbers = paired(patches, probes, which[floor])
             found.append(grown(shadows(rows, others.corners, (numbers, under[floor]), -step, top)[0], COVER_GROWTH))
@@ -60,7 +60,7 @@ def _over_one_patch(patches: Patches, corners: np.ndarray, solids: Solids, head:
     """Whether one patch lies under all of each marker triangle, which is usual and needs no cutting."""
     patches = with_polygons(patches, corners, np.zeros(len(corners), np.int32))
     probes, found = _probes(patches, len(corners)), []
-    for which, under in pair_batches(solids.tree, probes.boxes.swept(RIM, -DEEP, head)):
+    for _, which, under in pair_batches(solids.tree, probes.boxes.swept(RIM, -DEEP, head)):
         floor = solids.patches[under] != NONE
         which, under = which[floor], under[floor]
         rows, numbers = paired(patches, probes, which, 0.0)

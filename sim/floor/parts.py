@@ -1,7 +1,7 @@
 """What is left of each patch when its footprints are cut out."""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain
 
 import numpy as np
 import pyclipper
@@ -23,42 +23,52 @@ PAUSE = 3000  # footprints between two chances to pause
 def part_steps(outlines: Rings, footprints: Rings) -> Work[Rings]:
     """Each patch's outlines less its footprints. All are in units, and enclose where they wind positively."""
     cut = np.isin(outlines.patches, footprints.patches)
-    whole, outlines = outlines.take(~cut), outlines.take(cut)
-    outlines = outlines.take(np.argsort(outlines.patches, kind="stable"))
-    footprints = footprints.take(np.flatnonzero(np.isin(footprints.patches, outlines.patches)))
-    footprints = footprints.take(np.argsort(footprints.patches, kind="stable"))
-    cutter = Cutter(footprints)
-    patches, firsts = np.unique(outlines.patches, return_index=True)
-    subjects, ends = (
-        np.r_[firsts, len(outlines.patches)].tolist(),
-        np.searchsorted(footprints.patches, patches, "right"),
-    )
-    bounds = bounds_of(outlines.counts).tolist()
+    found, outlines = [outlines.take(~cut)], outlines.take(cut)
+    yield Progress(0.0, "Cutting out obstacles")
+    cutter, subjects, patches = Cutter(footprints), Paths(outlines), np.unique(outlines.patches)
     paths: list[Path] = []
     labels: list[int] = []
-    done = 0
-    for patch, rings, (first, end) in zip(
-        patches.tolist(), pairwise(subjects), pairwise([0, *ends.tolist()]), strict=True
-    ):
-        subject = [outlines.points[bounds[ring] : bounds[ring + 1]].tolist() for ring in range(*rings)]
-        for left, count in cutter.cut(subject, np.arange(first, end)):
+    done = paused = 0
+    for patch, rings, chosen in zip(patches.tolist(), _of(patches, outlines), _of(patches, footprints), strict=True):
+        for left, count in cutter.cut(subjects.listed(rings), chosen):
             paths += left
             labels += [patch] * len(left)
             done += count
-            if done > PAUSE:
-                done = 0
-                yield Progress(first / len(footprints.counts), "Cutting out obstacles")
+            if done > paused + PAUSE:
+                found.append(_rings(paths, labels))
+                paused, paths, labels = done, [], []
+                yield Progress(min(done / len(footprints.counts), 1.0), "Cutting out obstacles")
+    return joined([*found, _rings(paths, labels)])
+
+
+def _of(patches: np.ndarray, rings: Rings) -> Iterator[np.ndarray]:
+    """The rings of each patch in turn."""
+    order = np.argsort(rings.patches, kind="stable")
+    firsts, ends = (np.searchsorted(rings.patches[order], patches + past).tolist() for past in (0, 1))
+    return (order[first:end] for first, end in zip(firsts, ends, strict=True))
+
+
+def _rings(paths: list[Path], patches: list[int]) -> Rings:
     points = np.fromiter(chain.from_iterable(chain.from_iterable(paths)), np.int64).reshape(-1, 2)
-    return joined([whole, Rings(points, np.array([len(path) for path in paths], np.int64), np.array(labels, np.int64))])
+    return Rings(points, np.array([len(path) for path in paths], np.int64), np.array(patches, np.int64))
+
+
+class Paths:
+    """Rings as the lists that the clipper takes, made only when they are needed."""
+
+    def __init__(self, rings: Rings) -> None:
+        self.points, self.bounds = rings.points, bounds_of(rings.counts).tolist()
+
+    def listed(self, rings: np.ndarray) -> list[Path]:
+        return [self.points[self.bounds[ring] : self.bounds[ring + 1]].tolist() for ring in rings.tolist()]
 
 
 class Cutter:
     """Cuts chosen footprints from outlines."""
 
     def __init__(self, footprints: Rings) -> None:
-        self.points, bounds = footprints.points, bounds_of(footprints.counts)
-        self.bounds = bounds.tolist()
-        self.lows, self.highs = (side.reduceat(self.points, bounds[:-1]) for side in (np.minimum, np.maximum))
+        self.footprints, firsts = Paths(footprints), bounds_of(footprints.counts)[:-1]
+        self.lows, self.highs = (side.reduceat(footprints.points, firsts) for side in (np.minimum, np.maximum))
         self.areas = (self.highs - self.lows).astype(float).prod(axis=1)
 
     def cut(self, subject: list[Path], chosen: np.ndarray) -> Iterator[tuple[list[Path], int]]:
@@ -74,10 +84,9 @@ class Cutter:
         if len(chosen) > AT_ONCE and self._depth(chosen) > HEAPED:
             batch, chosen = AT_ONCE, chosen[np.argsort(-self.areas[chosen], kind="stable")]
         for first in range(0, len(chosen), batch):
-            rings = chosen[first : first + batch].tolist()
-            footprints = [self.points[self.bounds[ring] : self.bounds[ring + 1]].tolist() for ring in rings]
+            footprints = self.footprints.listed(chosen[first : first + batch])
             subject = _clipped(subject, footprints, pyclipper.CT_DIFFERENCE)
-            yield [], len(rings)
+            yield [], len(footprints)
             if not subject:
                 return
         yield subject, 0

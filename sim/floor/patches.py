@@ -143,7 +143,7 @@ def _folds(patches: Patches) -> tuple[np.ndarray, np.ndarray]:
     )
     boxes = boxes_around(*(np.c_[points[:, :2], labels[tested] * APART] for points in (starts, ends)))
     lower, upper = [], []
-    for one, other in pair_batches(tree_of(boxes), boxes.grown(NEAR)):
+    for _, one, other in pair_batches(tree_of(boxes), boxes.grown(NEAR)):
         start, far_start = starts[one], starts[other]
         run, far_run = ends[one] - start, ends[other] - far_start
         turn = cross(run, far_run)

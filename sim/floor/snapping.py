@@ -19,7 +19,7 @@ def snapped(segments: Segments) -> Segments:
     pixels, tiles = _hot_pixels(segments, boxes)
     centers = np.c_[pixels, tiles * APART]
     found = []
-    for which, near in pair_batches(tree_of(Boxes(centers, centers)), boxes):
+    for _, which, near in pair_batches(tree_of(Boxes(centers, centers)), boxes):
         starts = segments.starts.take(which, axis=0)
         run, offset = segments.ends.take(which, axis=0) - starts, pixels.take(near, axis=0) - starts
         side = cross(run, offset)
@@ -48,7 +48,7 @@ def stitched(tiling: Tiling) -> Segments:
 
 def _hot_pixels(segments: Segments, boxes: Boxes) -> tuple[np.ndarray, np.ndarray]:
     pixels, tiles = [segments.starts], [segments.tiles]
-    for one, other in pair_batches(tree_of(boxes), boxes):
+    for _, one, other in pair_batches(tree_of(boxes), boxes):
         first, second = segments.take(one[one < other]), segments.take(other[one < other])
         run, far_run = first.ends - first.starts, second.ends - second.starts
         before, after = cross(far_run, first.starts - second.starts), cross(far_run, first.ends - second.starts)

@@ -42,6 +42,12 @@ class Tree(NamedTuple):
     items: np.ndarray  # the box that each leaf stands for
 
 
+class Batch(NamedTuple):
+    share: float  # of the boxes that are answered
+    boxes: np.ndarray
+    items: np.ndarray
+
+
 def boxes_around(*points: np.ndarray) -> Boxes:
     """The box round each row of several (N, 3) arrays."""
     lows, highs = np.array(points[0], float, order="C"), np.array(points[0], float, order="C")
@@ -77,7 +83,7 @@ def tree_of(boxes: Boxes, labels: np.ndarray | None = None) -> Tree:
     return Tree(Boxes(lows, highs), shared, np.cumsum([0] + [len(level[0]) for level in levels[:-1]]), items)
 
 
-def pair_batches(tree: Tree, boxes: Boxes, skip: np.ndarray | None = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def pair_batches(tree: Tree, boxes: Boxes, skip: np.ndarray | None = None) -> Iterator[Batch]:
     """Pairs of a box and a tree item that touch, in order of box. A box passes over items with its `skip` label."""
     boxes = Boxes(*(np.ascontiguousarray(side, float) for side in boxes))
     skip = np.full(len(boxes.lows), NONE, np.int64) if skip is None else skip.astype(np.int64)
@@ -85,14 +91,13 @@ def pair_batches(tree: Tree, boxes: Boxes, skip: np.ndarray | None = None) -> It
     while True:
         done, count = _search(tree, boxes, skip, done, found)
         for first in range(0, max(count, 1), 2 * BATCH):
-            queries, items = found[:, first : min(first + 2 * BATCH, count)].copy()
-            yield queries, items
+            yield Batch(done / max(len(skip), 1), *found[:, first : min(first + 2 * BATCH, count)].copy())
         if done == len(skip):
             return
 
 
 def pairs(tree: Tree, boxes: Boxes) -> tuple[np.ndarray, np.ndarray]:
-    queries, items = zip(*pair_batches(tree, boxes), strict=True)
+    _, queries, items = zip(*pair_batches(tree, boxes), strict=True)
     return np.concatenate(queries), np.concatenate(items)
 
 
