@@ -30,7 +30,7 @@ def bake_keyframes(scene: bpy.types.Scene, recording: Recording, floor: Floor, f
     _check_memory(scene, len(lives), bake_bytes(scene, recording, first_frame))
     rate, unit, shot = frame_rate(scene), metres_per_unit(scene), (scene.frame_start, scene.frame_end)
     del scene
-    yield Progress(0, "Preparing motion")
+    yield Progress(0, "Preparing motion, which is compiled on first use")
     repertoire = human_repertoire()
     staging, deadline = Staging(repertoire.skeleton), time.monotonic() + SLICE_SECONDS
     try:

@@ -13,7 +13,8 @@ from .steps import HOP_KNOTS
 MOST_FLEX = math.radians(42)  # of the toes; a foot that is steeper stands on its tip
 UNFLEXED = 0.4  # share of the swing by which the toes are straight
 LOADED = 0.25  # share of the swing at each end in which the leg must reach its foot
-EARLY = 0.62  # the stage at which a heel that rises early is farthest ahead of its gait
+FLAT = 0.15  # share of the push and of the settle in which no added pitch lifts a sole off its tread
+EARLY = 0.66  # the stage at which a heel that rises early is farthest ahead of its gait
 # On a stair a foot goes up and then forward, or forward and then down. Shares of the swing:
 UP_RISEN, UP_SETS_OFF, DOWN_SINKS, DOWN_ARRIVED = 0.66, 0.13, 0.15, 0.9
 
@@ -76,8 +77,8 @@ def pose_foot(last: Row, step: Row, curves: Rows, leg: Row, stage: float, foot: 
 @helper
 def added_pitch(step: Row, stage: float) -> float:
     handover = ease(stage, SWING + LOADED, SETTLE)
-    leaving, landing = ease(stage, PUSH, SWING + LOADED) - handover, handover - ease(stage, SETTLE, DONE)
-    early = ease(stage, PUSH, EARLY) - ease(stage, EARLY, SWING + LOADED / 2)
+    leaving, landing = ease(stage, PUSH + FLAT, SWING + LOADED) - handover, handover - ease(stage, SETTLE, DONE - FLAT)
+    early = ease(stage, PUSH + FLAT, EARLY) - ease(stage, EARLY, SWING + LOADED / 2)
     return step.leaving_pitch * leaving + step.landing_pitch * landing + step.early_pitch * early
 
 

@@ -83,7 +83,7 @@ GAITS = (
             {0.5: (-0.45, 0.29), 0.62: (-0.35, 0.345), 0.78: (-0.03, 0.225), 0.92: (0.2, 0.125)},
         ),
         Trunk(bob=0.032, lowest=0.17, sway=0.011, twist=4, tip=4, counter=8, lean=7),
-        Arms(carry=-20, swing=19, bend=92, pump=8, spread=14, inward=17),
+        Arms(carry=-21, swing=19, bend=104, pump=6, spread=15, inward=9),
     ),
     Figures(
         "run", 3.6, 2.55,
@@ -94,7 +94,7 @@ GAITS = (
             {0.42: (-0.56, 0.385), 0.58: (-0.39, 0.51), 0.76: (0.02, 0.31), 0.91: (0.285, 0.17)},
         ),
         Trunk(bob=0.037, lowest=0.14, sway=0.008, twist=6, tip=5, counter=11, lean=9),
-        Arms(carry=-18, swing=29, bend=96, pump=12, spread=15, inward=17),
+        Arms(carry=-19, swing=28, bend=106, pump=9, spread=16, inward=8),
     ),
     Figures(
         "sprint", 5.2, 3.35,
@@ -105,6 +105,6 @@ GAITS = (
             {0.37: (-0.63, 0.445), 0.56: (-0.36, 0.63), 0.74: (0.09, 0.41), 0.9: (0.365, 0.215)},
         ),
         Trunk(bob=0.036, lowest=0.115, sway=0.006, twist=8, tip=5, counter=12, lean=12),
-        Arms(carry=-14, swing=41, bend=90, pump=18, spread=15, inward=14),
+        Arms(carry=-14, swing=41, bend=97, pump=16, spread=16, inward=6),
     ),
 )  # fmt: skip

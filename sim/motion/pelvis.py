@@ -10,8 +10,7 @@ from .legs import STRAIGHTEST, hip_place
 from .skeleton import PELVIS
 from .track import RATE
 
-CARRY = 6  # moments: the radius over which the support is smoothed
-EASE_DOWN = 3  # and the drop
+CARRY, EASE_DOWN = np.array([6, 3])  # moments: the radii over which the support and the drop are smoothed
 SINK = 2.2 / RATE**2  # m per moment squared: the parabola along which the body dips to a low point and out of it
 CUSHION = 0.009  # m more: smoothing takes some off a dip, and a knee that only just reaches would snap
 STRAIN = 0.013  # of a leg's length, kept in hand as it leaves or meets another level

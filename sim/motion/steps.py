@@ -8,7 +8,7 @@ from ..jit import Row, Rows, helper, kernel
 from .algebra import blur, clamp, ease, read, swivel
 from .footprints import fit
 from .ground import Ground
-from .track import RATE, SHARP, mix_for
+from .track import BROAD, RATE, SHARP, mix_for
 
 SHORTEST = 0.27  # s between landings
 SHORTEST_STANCE = 0.1  # s
@@ -105,7 +105,7 @@ def _plan(
         strides, marked, now, side, walking = strides + skipped + 0.5, landing, landing, 1 - side, True
     _mark_phase(track, marked, len(track) / RATE, strides, 0.0)
     blur(track.phase, SHARP, spare)
-    blur(track.sway, 2 * SHARP, spare)
+    blur(track.sway, BROAD, spare)
 
 
 @helper

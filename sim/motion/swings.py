@@ -40,6 +40,7 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foo
         on_stair = share * (UP_LEAVING if step.stair > 0 else DOWN_LEAVING)
         step.leaving_pitch = min(min(on_stair, TRAILING * ease(step.trail, NEAR_TRAIL, FAR_TRAIL)) - leaving, 0.0)
         step.landing_pitch = share * ((UP_LANDING if step.stair > 0 else DOWN_LANDING) - landing)
+        step.landing_pitch -= (1 - share) * clamp(step.slope, 0.0, max(landing, 0.0))  # uphill, it lands flatter
         step.early_pitch = EARLY_HEEL * ease(abs(step.z - last.z), CURB, EARLY_RISE)
         step.from_x, step.from_y, step.from_z = rolled(last, leg, leaving + added_pitch(step, SWING))
         step.to_x, step.to_y, step.to_z = rolled(step, leg, landing + added_pitch(step, SETTLE))

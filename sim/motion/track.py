@@ -10,8 +10,9 @@ from .ground import Ground, height_under
 
 RATE = 30.0  # moments a second
 LEAD_IN = 75  # moments before and after the life, in which the person carries on, so as to appear in mid-stride
-# Radii of smoothing, in moments.
-SHARP, SOFT, BROAD = 5, 8, 12
+# Radii of smoothing, in moments. A helper would be compiled again for each plain integer that it is called with.
+NEXT, SHARP, SOFT, BROAD = np.array([1, 5, 8, 12])
+FIDGET = 0.12  # m/s
 SIDESTEP, HEAD_ON = 0.45, 0.95  # m/s: up to the first the body keeps its heading; from the second it faces its way
 FASTEST_TURN = 2.7  # radians a second
 # The most that one stride covers; more takes quicker steps.
@@ -19,7 +20,7 @@ STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.33, 0.7, 0.36  # r
 QUICKEST = 1.7  # strides a second
 HURRY = 0.12  # more strides a second for each m/s^2
 SLOPE_HURRY, STEEP = 0.9, 0.2  # strides shorten by this share of the grade, up to that grade
-LEAN_PUSH, LEAN_UP, LEAN_DOWN, MOST_LEAN = 0.045, 0.32, 0.12, 0.2  # radians for each m/s^2; each m/s of climb; at most
+LEAN_PUSH, LEAN_UP, LEAN_DOWN, MOST_LEAN = 0.045, 0.3, 0.07, 0.2  # radians for each m/s^2; each m/s of climb; at most
 LOOK_AHEAD, MOST_LOOK = 9, 0.6  # the head turns this many moments before the body, by so many radians at most
 
 MOMENT = np.dtype(
@@ -105,12 +106,14 @@ def _trace(track: Rows, places: np.ndarray, headings: np.ndarray, spacing: float
         moment, sample = track[index], (index - LEAD_IN) * spacing
         start = int(clamp(sample, 0.0, max(last - 1.0, 0.0)))
         end, share = min(start + 1, last), sample - start
-        moment.time = index / RATE
+        moment.time, within = index / RATE, clamp(share, 0.0, 1.0)
+        if share != within:  # outside the life, a walk goes on but a fidget does not
+            moved = math.hypot(places[end, 0] - places[start, 0], places[end, 1] - places[start, 1])
+            share = within + (share - within) * ease(moved * spacing * RATE, FIDGET, 2 * FIDGET)
         moment.x = places[start, 0] + share * (places[end, 0] - places[start, 0])
         moment.y = places[start, 1] + share * (places[end, 1] - places[start, 1])
-        share = clamp(share, 0.0, 1.0)
-        moment.floor = places[start, 2] + share * (places[end, 2] - places[start, 2])
-        moment.facing = headings[start] + share * (headings[end] - headings[start])
+        moment.floor = places[start, 2] + within * (places[end, 2] - places[start, 2])
+        moment.facing = headings[start] + within * (headings[end] - headings[start])
 
 
 @helper
@@ -167,7 +170,7 @@ def _pace(track: Rows, gaits: Rows) -> None:
     clock, last = 0.0, len(track) - 1
     for index in range(len(track)):
         moment, before, after = track[index], max(index - 1, 0), min(index + 1, last)
-        (early_x, early_y), (late_x, late_y) = _velocity(track, before, 1), _velocity(track, after, 1)
+        (early_x, early_y), (late_x, late_y) = _velocity(track, before, NEXT), _velocity(track, after, NEXT)
         cosine, sine = swivel(RATE / 2, 0.0, moment.facing)
         push = cosine * (late_x - early_x) + sine * (late_y - early_y)
         swerve = cosine * (late_y - early_y) - sine * (late_x - early_x)

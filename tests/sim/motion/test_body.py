@@ -1,0 +1,49 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from walks import RUNS, WALKS, posed, skinned
+
+from footfall.sim.motion.body import human_skin
+from footfall.sim.motion.human import human_skeleton
+from footfall.sim.motion.looks import FIGURES, PALETTES, PARTS, deal
+
+
+@pytest.mark.parametrize("figure", FIGURES, ids=lambda figure: figure.name)
+def test_a_figure_is_a_light_mesh_of_the_stated_height_that_faces_outward(figure):
+    skin = human_skin(figure)
+    assert len(skin.vertices) < 2000
+    assert (skin.vertices[:, 2].min(), skin.vertices[:, 2].max()) == pytest.approx((0, human_skeleton().height))
+    assert np.allclose(skin.weights.sum(axis=1), 1) and skin.weights.min() >= 0
+    assert set(skin.parts) == set(range(len(PARTS)))
+    edges = Counter((face[index - 1], corner) for face in skin.faces for index, corner in enumerate(face))
+    assert max(edges.values()) == 1  # neighbors agree on which side is out
+    fans = skin.vertices[[(face[0], *face[k : k + 2]) for face in skin.faces for k in range(1, len(face) - 1)]]
+    assert 55 < 1000 * np.linalg.det(fans - (0, 0, 1.58)).sum() / 6 < 85  # litres
+
+
+@pytest.mark.parametrize("name", ["stand", "0.7 m/s", "1.34 m/s", "up stairs", "sidestep", "3.5 m/s"])
+def test_hands_stay_out_of_the_hips_and_thighs(name):
+    terrain, walk = (WALKS | RUNS)[name]
+    for look in {deal(look).figure: look for look in range(20)}.values():
+        skin = human_skin(deal(look).figure)
+        bones = np.array(human_skeleton().names)[skin.weights.argmax(axis=1)]
+        hands, trunk = (np.isin(bones, names) for names in (["hand.L", "hand.R"], ["hips", "thigh.L", "thigh.R"]))
+        for points in skinned(posed(walk(terrain, look=look, height=1.75), terrain, np.arange(0, 6, 0.23)), look):
+            quads = np.array([face for face in skin.faces if len(face) == 4 and trunk[face].all()])
+            corners = points[quads]
+            normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
+            away = points[hands, None] - corners.mean(axis=1)
+            nearest = np.linalg.norm(away, axis=2).argmin(axis=1)
+            outside = (away[np.arange(len(away)), nearest] * normals[nearest]).sum(axis=1)
+            near = np.linalg.norm(away, axis=2).min(axis=1) < 0.06
+            assert (outside / np.linalg.norm(normals[nearest], axis=1))[near].min(initial=0) > -0.01
+
+
+def test_looks_use_every_figure_and_color_and_few_are_alike():
+    looks = [deal(look) for look in range(500)]
+    assert {look.figure for look in looks} == set(FIGURES)
+    assert [set(names) for names in zip(*(look.colors for look in looks), strict=True)] == [
+        set(palette) for palette in PALETTES.values()
+    ]
+    assert len(set(looks)) > 480

@@ -1,0 +1,173 @@
+"""The skinned body against ground whose height is known by formula."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+from walks import (
+    RUNS,
+    WALKS,
+    cross,
+    faults_of,
+    joints_of,
+    level,
+    posed,
+    ramp,
+    record,
+    seconds,
+    skinned,
+    stairs,
+    steer,
+    together,
+)
+
+from footfall.sim.motion.body import human_skin
+from footfall.sim.motion.human import human_skeleton
+from footfall.sim.motion.looks import deal
+from footfall.sim.motion.skeleton import PELVIS
+
+PEOPLE = [(0, 1.55), (1, 1.72), (2, 1.93)]  # look and height
+SKELETON = human_skeleton()
+ANKLES, KNEES = ([getattr(leg, bone) for leg in SKELETON.legs] for bone in ("foot", "shin"))
+
+
+def walked(name, look=1, height=1.72, fps=24):
+    terrain, walk = (WALKS | RUNS)[name]
+    recording = walk(terrain, look=look, height=height)
+    return posed(recording, terrain, np.arange(0, recording.seconds, 1 / fps)), terrain
+
+
+def knee_bends(joints):
+    """(T, 2) degrees."""
+    upper = joints[:, KNEES] - joints[:, [leg.thigh for leg in SKELETON.legs]]
+    lower = joints[:, ANKLES] - joints[:, KNEES]
+    return np.degrees(np.arctan2(np.linalg.norm(np.cross(upper, lower), axis=2), (upper * lower).sum(axis=2)))
+
+
+def footprints(joints):
+    """(N, 3) the ankles' places at rest, for each foot."""
+    still = np.linalg.norm(np.diff(joints[:, ANKLES], axis=0), axis=2) < 1e-5
+    begins = still & ~np.roll(still, 1, axis=0) | still.all(axis=0) & (np.arange(len(still)) == 0)[:, None]
+    return [joints[:-1, ankle][begins[:, side]] for side, ankle in enumerate(ANKLES)]
+
+
+@pytest.mark.parametrize("name", WALKS)
+def test_feet_are_planted_and_nothing_pops(name):
+    for look, height in PEOPLE:
+        poses, terrain = walked(name, look, height)
+        faults = faults_of(skinned(poses, look), terrain, 24)
+        assert faults.slide < 0.5
+        assert faults.scrape < 15
+        assert faults.floating < 2
+        assert faults.sunk == 0
+        assert faults.pop < 25
+        assert np.linalg.norm(np.diff(joints_of(poses)[:, ANKLES], axis=1), axis=2).min() > 0.085 * poses.size
+
+
+@pytest.mark.parametrize("fps", [12, 30, 60])
+@pytest.mark.parametrize("name", ["1.34 m/s", "up stairs", "down stairs", "crush"])
+def test_feet_are_planted_at_any_frame_rate(name, fps):
+    poses, terrain = walked(name, fps=fps)
+    faults = faults_of(skinned(poses, 1), terrain, fps)
+    assert faults.slide < 3
+    assert faults.floating < 5
+    assert faults.sunk == 0
+
+
+@pytest.mark.parametrize("name", ["2.5 m/s", "3.5 m/s", "5 m/s", "dash"])
+def test_runners_fly_between_planted_feet(name):
+    poses, terrain = walked(name, fps=120)
+    points = skinned(poses, 1)
+    lowest = points[..., 2].min(axis=1)
+    assert 0.05 < np.mean(lowest > 0.005) < 0.6
+    assert lowest.min() > -0.01
+    speeds = np.linalg.norm(np.diff(points, axis=0), axis=2).min(axis=1) * 120
+    assert np.median(speeds[(lowest[1:] < 0.001) & (lowest[:-1] < 0.001)]) < 0.005
+    assert faults_of(points[::5], terrain, 24).pop < 25
+
+
+def test_a_walk_has_a_persons_proportions():
+    poses, _ = walked("1.34 m/s", height=1.75, fps=60)
+    joints = joints_of(poses)
+    knees, ahead = knee_bends(joints), joints[..., 0] - joints[:, [PELVIS], 0]
+    assert 1.3 < np.diff(footprints(joints)[0][1:, 0]).mean() < 1.5  # m in a stride
+    assert knees.min() < 12 and 58 < knees.max() < 72
+    assert 0.025 < np.ptp(joints[:, PELVIS, 2]) < 0.05
+    assert 0.025 < np.ptp(joints[:, PELVIS, 1]) < 0.06
+    assert np.corrcoef(ahead[:, SKELETON.names.index("hand.L")], ahead[:, ANKLES[0]])[0, 1] < -0.8
+
+
+@pytest.mark.parametrize("name", ["up stairs", "down stairs", "up steep stairs", "down shallow stairs"])
+def test_stairs_are_taken_one_tread_to_a_step(name):
+    poses, terrain = walked(name, fps=60)
+    prints = np.concatenate(footprints(joints_of(poses))) - (0, 0, poses.size * SKELETON.joints[ANKLES[0], 2])
+    treads = np.unique(terrain.quads[..., 2])[1:-1]
+    assert [np.count_nonzero(np.abs(prints[:, 2] - tread) < 0.002) for tread in treads] == [1] * len(treads)
+
+
+def test_the_body_stays_upright_on_a_slope_while_the_soles_lie_on_it():
+    terrain = ramp(0.4, 40)
+    poses = posed(cross(terrain, 10, 0, 4, speed=0.9), terrain, seconds(4))
+    joints, points = joints_of(poses), skinned(poses)
+    trunk = joints[:, SKELETON.head] - joints[:, PELVIS]
+    assert np.degrees(np.arctan2(trunk[:, 0], trunk[:, 2])).max() < 12
+    touching = np.abs(points[..., 2] - terrain.height(points[..., 0], 0)) < 0.001
+    sole = np.count_nonzero(human_skin(deal(0).figure).vertices[:, 2] == 0) // 2
+    assert np.mean(touching.sum(axis=1) >= sole) > 0.2
+
+
+def test_someone_who_stands_takes_no_steps_and_someone_who_turns_does():
+    terrain, jitter = level(), np.random.default_rng(0).normal(0, 0.005, (3, 61))
+    standing = joints_of(posed(record(terrain, *jitter), terrain, np.arange(144) / 24))
+    assert np.ptp(standing[:, ANKLES], axis=0).max() < 0.002
+    turning = joints_of(walked("turn on the spot")[0])
+    assert all(3 <= len(prints) <= 8 for prints in footprints(turning))
+
+
+def test_a_walker_who_stops_closes_up_its_feet():
+    joints = joints_of(walked("start and stop")[0])[-1]
+    assert np.abs(joints[ANKLES, 0] - joints[PELVIS, 0]).max() < 0.08
+
+
+def test_people_appear_in_mid_stride_and_out_of_step():
+    terrain = level()
+    recording = together([cross(terrain, 0, 0, 1, look=look, first=10) for look in range(30)])
+    ankles = np.array([joints_of(posed(recording, terrain, np.ones(1), row))[0, ANKLES, 0] for row in range(30)])
+    assert np.histogram(np.diff(ankles), 4, (-0.8, 0.8))[0].min() >= 2
+
+
+def test_a_pose_depends_on_the_time_alone_and_not_on_which_others_are_asked_for():
+    terrain = stairs()
+    recording = together([cross(terrain, -3, 0, 8, stair_speed=0.7, look=look) for look in range(2)])
+    times = np.arange(192) / 24
+    whole = posed(recording, terrain, times, 1)
+    for chosen in (np.array([77]), np.arange(60, 100), np.array([150, 3, 90])):
+        part = posed(recording, terrain, times[chosen], 1)
+        for name in ("places", "facings", "rotations", "shifts"):
+            assert np.array_equal(getattr(part, name), getattr(whole, name)[chosen])
+
+
+def test_quaternions_keep_their_sign_through_spins():
+    terrain = level()
+    poses = posed(steer(terrain, 0.3, seconds(8) * 3), terrain, np.arange(192) / 24)
+    assert (poses.rotations[1:] * poses.rotations[:-1]).sum(axis=2).min() > 0.9
+
+
+def test_with_no_ground_underfoot_the_recorded_height_stands_in():
+    terrain = level()
+    recording = cross(terrain, 500, 0, 3)
+    recording.offsets[..., 2] = 7
+    lowest = skinned(posed(recording, terrain, seconds(3)))[..., 2].min(axis=1)
+    assert np.abs(lowest - 7).max() < 0.01
+
+
+@pytest.mark.parametrize("rate", [5, 60])
+@pytest.mark.parametrize("height", [0.4, 3.5])
+@pytest.mark.parametrize("samples", [1, 2, 200])
+def test_any_recording_gives_finite_poses(samples, height, rate):
+    terrain, random = stairs(), np.random.default_rng(samples)
+    leaps = np.cumsum(random.normal(size=(3, samples)) * random.choice([0, 0.02, 1], samples), axis=1)
+    recording = dataclasses.replace(record(terrain, *leaps, height=height), rate=rate)
+    poses = posed(recording, terrain, np.linspace(-5, recording.seconds + 5, 300))
+    assert np.isfinite(joints_of(poses)).all()
+    assert np.allclose(np.linalg.norm(poses.rotations, axis=2), 1, atol=1e-5)
