@@ -11,7 +11,7 @@ Span = tuple[float, float]
 Solid = tuple[np.ndarray, list[list[int]]]  # vertices and faces
 
 
-def prism(base: Sequence[Sequence[float]] | np.ndarray, shift: Sequence[float]) -> Solid:
+def prism(base: Sequence[Sequence[float]] | np.ndarray, shift: Sequence[float] | np.ndarray) -> Solid:
     """A flat outline, swept along a vector."""
     ring = np.array(base, float)
     if np.cross(ring, np.roll(ring, -1, axis=0)).sum(axis=0) @ shift < 0:

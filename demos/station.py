@@ -9,7 +9,7 @@ from .modeling import add_area, add_object, shader_tree
 from .station_set import DECK, build_set
 
 LAST_FRAME = 360
-PICTURE_FRAME = 230
+PICTURE_FRAME = 170
 
 
 def build(scene: bpy.types.Scene, seed: int) -> None:
@@ -49,9 +49,9 @@ def _add_daylight(scene: bpy.types.Scene) -> None:
 
 def _add_camera(scene: bpy.types.Scene) -> None:
     camera = scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"))
-    camera.location, camera.data.lens = (-14.5, -21, 11), 35
-    camera.rotation_euler = (Vector((-2.5, 3, 1.2)) - camera.location).to_track_quat("-Z", "Y").to_euler()
+    camera.location, camera.data.lens = (-15.5, -23, 10.5), 33
+    camera.rotation_euler = (Vector((-3, 3, 1.9)) - camera.location).to_track_quat("-Z", "Y").to_euler()
     scene.render.engine, scene.render.resolution_x, scene.render.resolution_y = "CYCLES", 1280, 720
-    scene.cycles.samples, scene.cycles.max_bounces = 16, 3
+    scene.cycles.samples, scene.cycles.max_bounces = 12, 3
     scene.cycles.caustics_reflective = scene.cycles.caustics_refractive = False
     scene.view_settings.look = "AgX - Medium High Contrast"

@@ -17,9 +17,9 @@ GATES = np.arange(-9.0, 2.0, 1.35)  # in Y, the cabinets
 
 
 def build_set() -> None:
-    stone, steel = paint("Stone", (0.72, 0.67, 0.58)), paint("Steel", (0.02, 0.09, 0.1), 0.35)
+    stone, steel = paint("Stone", (0.5, 0.42, 0.32)), paint("Steel", (0.02, 0.09, 0.1), 0.35)
     white = paint("Lettering", (1.0, 0.95, 0.85), glow=1.0)
-    concourse = tiles("Concourse", (0.56, 0.5, 0.42), 1.5, 0.3)
+    concourse = tiles("Concourse", (0.3, 0.27, 0.24), 1.5, 0.25)
     add_solids("Concourse", [box(LENGTH, (SOUTH, NORTH), (-0.3, 0))], concourse)
     _platform(stone, steel)
     _stairs_and_ramp(stone, steel)
@@ -31,7 +31,7 @@ def build_set() -> None:
 
 
 def _platform(stone: bpy.types.Material, steel: bpy.types.Material) -> None:
-    paving = tiles("Platform", (0.42, 0.42, 0.42), 1.0, 0.6)
+    paving = tiles("Platform", (0.25, 0.25, 0.26), 1.0, 0.6)
     add_solids("Platform", [box(LENGTH, (DECK_EDGE, TRACK), (DECK - 0.35, DECK))], paving)
     line = box(LENGTH, (TRACK - 0.6, TRACK - 0.3), (DECK, DECK + 0.003))
     add_solids("Safety Line", [line], paint("Yellow", (0.9, 0.6, 0.03)))
@@ -58,7 +58,7 @@ def _gates(steel: bpy.types.Material) -> None:
     cabinets = [box(around(GATE_LINE, 1.6), around(y, 0.28), (0, 1.0)) for y in GATES]
     add_solids("Gates", cabinets, paint("Gate", (0.45, 0.47, 0.5), 0.25))
     lamps = [box(around(GATE_LINE + end, 0.3), around(y, 0.2), (1.0, 1.03)) for y in GATES for end in (-0.55, 0.55)]
-    add_solids("Gate Lamps", lamps, paint("Gate Lamp", (0.05, 0.8, 0.3), glow=1.5))
+    add_solids("Gate Lamps", lamps, paint("Gate Lamp", (0.01, 0.6, 0.1), glow=0.6))
     runs = ((SOUTH, GATES[0]), (GATES[-1], RAMP_SIDE), (DECK_EDGE, SHOP_FRONT))
     add_solids("Fence", [solid for a, b in runs for solid in railing((GATE_LINE, a, 0), (GATE_LINE, b, 0))], steel)
 
@@ -67,9 +67,9 @@ def _shops(stone: bpy.types.Material, steel: bpy.types.Material, white: bpy.type
     add_solids("Shops", [box(LENGTH, (SHOP_FRONT, NORTH), (0, DECK - 0.35))], stone)
     front, bays = SHOP_FRONT - 0.03, np.arange(-25.5, 42, 5)
     windows = [box(around(x + shift, 1.2), (front, SHOP_FRONT), (0.4, 2.3)) for x in bays for shift in (-1.3, 0, 1.3)]
-    add_solids("Shop Windows", windows, paint("Shop Window", (1.0, 0.62, 0.25), glow=1.6))
+    add_solids("Shop Windows", windows, paint("Shop Window", (1.0, 0.5, 0.14), glow=1.2))
     add_solids("Fascia", [box((LENGTH[0], STAIRS[0]), (DECK_EDGE - 0.05, DECK_EDGE), (DECK - 0.7, DECK))], steel)
-    for words, x in (("TICKETS", -20.5), ("COFFEE", -15)):
+    for words, x in (("COFFEE", -20.5), ("TICKETS", -13.5)):
         add_lettering(words, (x, DECK_EDGE - 0.07, DECK - 0.35), 0.55, white)
 
 
@@ -78,7 +78,7 @@ def _train() -> None:
     profile = ((0, -0.35), (2.9, -0.35), (2.9, 2.3), (2.6, 2.75), (2, 2.95), (0.9, 2.95), (0.3, 2.75), (0, 2.3))
     cars = np.arange(-27.0, 30, 16.5)
     bodies = [prism([(x, side + y, DECK + z) for y, z in profile], (16, 0, 0)) for x in cars]
-    train = add_solids("Train", bodies, paint("Train", (0.62, 0.035, 0.025), 0.3))
+    train = add_solids("Train", bodies, paint("Train", (0.42, 0.02, 0.015), 0.3))
     bpy.ops.footfall.mark(mark="OBSTACLE", object=train.name)
     doors = [x + shift for x in cars for shift in (3.2, 12.8)]
     leaves = [box(around(x, 1.5), (side - 0.02, side), (DECK, DECK + 2.15)) for x in doors]
@@ -90,10 +90,10 @@ def _train() -> None:
 
 
 def _back_wall() -> None:
-    add_solids("Wall", [box(LENGTH, (NORTH, NORTH + 0.5), (0, 18))], paint("Brick", (0.5, 0.3, 0.19), 0.9))
+    add_solids("Wall", [box(LENGTH, (NORTH, NORTH + 0.5), (0, 18))], paint("Brick", (0.3, 0.14, 0.08), 0.9))
     arch = [(-1.6, DECK + 2), (1.6, DECK + 2), *(circle(1.6, 24)[:13] + np.array([0, DECK + 6]))]
     windows = [prism([(x + dx, NORTH, z) for dx, z in arch], (0, -0.05, 0)) for x in range(-27, 44, 5)]
-    add_solids("Wall Windows", windows, paint("Sky Glass", (0.5, 0.7, 0.9), 0.2, glow=0.4))
+    add_solids("Wall Windows", windows, paint("Sky Glass", (0.16, 0.32, 0.55), 0.2, glow=0.4))
 
 
 def _signs(steel: bpy.types.Material, white: bpy.types.Material) -> None:

@@ -42,7 +42,17 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
             raise FootfallError(
                 f"Cannot use '{self.character}': only the built-in cast walks, so leave character empty"
             )
-        return (yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed))
+        outcome = yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed)
+        if self.options.is_invoke and not (self.source or self.goal):
+            _bring_into_view(bpy.context.space_data, bpy.context.scene.footfall.crowds[-1])
+        return outcome
+
+
+def _bring_into_view(space: bpy.types.Space | None, crowd: bpy.types.PropertyGroup) -> None:
+    if space and space.type == "VIEW_3D" and space.region_3d.view_perspective != "CAMERA":
+        start, goal = crowd.source.location, crowd.goal.location
+        space.region_3d.view_location = (start + goal) / 2
+        space.region_3d.view_distance = 1.5 * ((goal - start).length + crowd.source.dimensions.x)
 
 
 class FOOTFALL_OT_remove_crowd(bpy.types.Operator):

@@ -107,7 +107,7 @@ class LongOperator:
     def _show(self, context: bpy.types.Context, progress: Progress) -> None:
         LongOperator.progress, LongOperator.running = progress, type(self).bl_idname
         context.workspace.status_text_set(f"Footfall: {progress.label} ({progress.share:.0%}). Press Esc to cancel")
-        status.redraw()
+        status.redraw(("UI",))
 
     def _succeed(self, context: bpy.types.Context, outcome: Outcome) -> set[str]:
         status.refresh(context.scene)

@@ -18,11 +18,11 @@ from . import preview
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
 _NEARER = 0.002  # of the distance to the eye, for the same reason far away
-_OPACITY = 0.3
-_STALE = (0.45, 0.45, 0.45, _OPACITY)
+_OPACITY = 0.16
+_STALE = (1.0, 0.1, 0.05, _OPACITY)
 _WALL = (0.02, 0.25, 0.5, 1.0)
-_PORTAL = (1.0, 1.0, 1.0, 0.2)
-_ISLAND_HUES = (0.53, 0.36, 0.75, 0.14, 0.9, 0.63)  # the largest island has the first
+_PORTAL = (1.0, 1.0, 1.0, 0.07)
+_ISLAND_HUES = (0.57, 0.36, 0.75, 0.14, 0.9, 0.63)  # the largest island has the first
 
 _handles: list[object] = []
 

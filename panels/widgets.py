@@ -52,12 +52,16 @@ def settings_column(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, 
 
 def paragraph(layout: bpy.types.UILayout, text: str, icon: str, alert: bool = False) -> None:
     """Text wrapped to the sidebar's width, which a label would cut short."""
+    column = layout.column(align=True)
+    column.scale_y, column.alert = 0.8, alert
+    for line in textwrap.wrap(text, _letters_a_line(text)):
+        column.label(text=line, icon=icon, translate=False)
+        icon = "BLANK1"
+
+
+def _letters_a_line(text: str) -> int:
     preferences = bpy.context.preferences
     scale = preferences.system.ui_scale
     blf.size(0, preferences.ui_styles[0].widget.points * scale)
     letter = blf.dimensions(0, text)[0] / len(text)
-    column = layout.column(align=True)
-    column.scale_y, column.alert = 0.8, alert
-    for line in textwrap.wrap(text, max(int((bpy.context.region.width - _MARGINS * scale) / letter), 10)):
-        column.label(text=line, icon=icon, translate=False)
-        icon = "BLANK1"
+    return max(int((bpy.context.region.width - _MARGINS * scale) / letter), 10)

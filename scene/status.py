@@ -74,11 +74,12 @@ def refresh(scene: bpy.types.Scene) -> Status:
     return status_of(scene)
 
 
-def redraw() -> None:
+def redraw(region_types: tuple[str, ...] = ("UI", "WINDOW")) -> None:
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
+            for region in area.regions if area.type == "VIEW_3D" else ():
+                if region.type in region_types:
+                    region.tag_redraw()
 
 
 def _digests(scene: bpy.types.Scene) -> Digests | None:

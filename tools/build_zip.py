@@ -25,7 +25,8 @@ PLATFORMS = {
 def requirements() -> list[str]:
     """All that the add-on imports and Blender lacks, at the locked versions."""
     packages = {package["name"]: package for package in tomllib.loads((ROOT / "uv.lock").read_text())["package"]}
-    needed, waiting = set(), ["footfall"]
+    needed: set[str] = set()
+    waiting = ["footfall"]
     while waiting:
         names = {dependency["name"] for dependency in packages[waiting.pop()].get("dependencies", ())}
         waiting += names - needed - BLENDER_HAS

@@ -9,17 +9,28 @@ from .geometry import Shape
 _PROBED_TRIANGLES = 4
 # Barycentric: the middle of a triangle, and a point toward each corner.
 _PROBES = np.vstack([np.full(3, 1 / 3), np.eye(3) * 0.85 + 0.05])
+_CLOSED = 0.05  # a solid faces up and down alike, within this share of its area in plan
 _LIFT = 0.05  # m: a probe starts above the ground that its area lies on
 
 
-def make_place(name: str, origin: np.ndarray, shapes: list[Shape]) -> Place:
+def make_place(name: str, origin: np.ndarray, shapes: list[Shape], is_floor: bool) -> Place:
     """An area, or for an object with no faces the spot at its origin."""
     corners = np.concatenate([np.empty((0, 3, 3)), *(shape.vertices[shape.triangles] for shape in shapes)])
     if not (np.isfinite(corners).all() and np.isfinite(origin).all()):
         raise FootfallError(f"'{name}' has a vertex or a transform that is not a number: repair or replace it")
     if not len(corners):
         return Place(name, origin)
+    if is_floor:
+        corners = _top_of(corners)
     return Place(name, (corners.min(axis=(0, 1)) + corners.max(axis=(0, 1))) / 2, corners)
+
+
+def _top_of(corners: np.ndarray) -> np.ndarray:
+    """The upper side of a solid, whichever way its normals point; all of an open surface."""
+    areas = plan_areas(corners)
+    if abs(areas.sum()) >= _CLOSED * np.abs(areas).sum():
+        return corners
+    return corners[areas * np.copysign(1, areas @ corners[..., 2].mean(axis=1)) > 0]
 
 
 def plan_areas(corners: np.ndarray) -> np.ndarray:

@@ -27,7 +27,7 @@ class Digests(NamedTuple):
 class Reading:
     scenery: Scenery
     places: dict[int, Place]  # sources and goals that are in the scene, by their objects' session_uid
-    markers: tuple[Place, ...]  # the areas among them that are read as Role.MARKER
+    markers: tuple[Place, ...]  # those that are read as Role.MARKER although they render, as part of the set would
     digests: Digests
     notes: tuple[str, ...]  # warnings
 
@@ -44,7 +44,12 @@ def read_scenery(scene: bpy.types.Scene) -> Reading:
     parts = [part for _, part in hashed]
     scale = metres_per_unit(scene)
     places = {
-        thing: make_place(thing.name, origin * scale, [part.shape for part in parts if part.owner == thing])
+        thing: make_place(
+            thing.name,
+            origin * scale,
+            [part.shape for part in parts if part.owner == thing],
+            roster[thing] == Role.FLOOR,
+        )
         for thing, origin in origins.items()
     }
     parts = [part for part in parts if part.role is not None]
@@ -54,7 +59,7 @@ def read_scenery(scene: bpy.types.Scene) -> Reading:
     return Reading(
         _scenery(parts, anchors),
         {thing.session_uid: place for thing, place in places.items()},
-        tuple(place for thing, place in places.items() if roster[thing] == Role.MARKER and len(place.triangles)),
+        tuple(place for thing, place in places.items() if roster[thing] == Role.MARKER and not thing.hide_render),
         Digests(
             _hash(np.array([digest for digest, _ in hashed]), anchors),
             {thing.session_uid: _hash(place.point, place.triangles) for thing, place in places.items()},

@@ -1,0 +1,129 @@
+"""Makes a start area and a goal for a crowd that was given none, and a ground if the scene has none."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import bpy
+import numpy as np
+
+from ..sim.progress import Work, within
+from ..sim.shot import Role, Scenery
+from .floors import fresh_floor, keep_floor
+from .jobs import read
+from .read.places import plan_areas
+from .units import metres_per_unit
+
+if TYPE_CHECKING:
+    from ..sim.navigation import Floor
+
+ROOM_EACH = 1.4  # m² for a person in a start area that is made
+LEAST_ROOM_EACH = 0.6  # m²; with less, people enter one by one
+LEAST_GROUND = 25.0  # m² facing up; a scene with less is given a ground
+GROUND_SIZE = np.array([36.0, 24.0])  # m
+_CANDIDATES = 2000
+_TIGHTEST = 0.7  # of the room round the most open spot
+_ENTRY_FLOW = 1.0  # people a second for each metre of a start's side
+_REACH = 15.0  # m from the middle of the floor: a walk that a short shot shows most of
+_LIFT = 0.02  # m, so that a start area shows above the ground
+
+
+class Ends(NamedTuple):
+    source: bpy.types.Object
+    goal: bpy.types.Object
+    made: tuple[bpy.types.Object, ...] = ()
+    entry: float = 0  # s over which people must enter, because the start is too small for all at once
+
+
+def make_ends(
+    scene: bpy.types.Scene, source: bpy.types.Object | None, goal: bpy.types.Object | None, people: int
+) -> Work[Ends]:
+    reading = yield from read(scene)
+    given, made, side = source or goal, [], np.sqrt(people * ROOM_EACH)
+    if _ground_area(reading.scenery) < LEAST_GROUND:
+        size, middle = np.maximum(GROUND_SIZE, side * np.array([3, 2])), _underside(reading.scenery)
+        made.append(_add_rectangle(scene, "Ground", middle, size))
+        spots = middle + np.outer([-0.3, 0.3], [size[0], 0, 0])
+    else:
+        built = yield from within(fresh_floor(scene, reading), 0.1, 1)
+        keep_floor(scene, built)
+        spots, clearance = _open_spots(built.floor, side / np.sqrt(2), given and _middle(scene, given))
+        side = clearance * np.sqrt(2)  # past the floor's edge, the area would be floor itself
+
+    taken = [_middle(scene, thing) for thing in (given, *(crowd.source for crowd in scene.footfall.crowds)) if thing]
+    start = _farthest(spots, taken or [spots.mean(axis=0)])
+    entry = people / (_ENTRY_FLOW * side) if source is None and side**2 < people * LEAST_ROOM_EACH else 0
+    if goal is None:
+        made.append(goal := _add_goal(scene, start if source else _farthest(spots, [start])))
+    if source is None:
+        made.append(source := _add_start(scene, start, side))
+    return Ends(source, goal, tuple(made), entry)
+
+
+def _ground_area(scenery: Scenery) -> float:
+    corners = scenery.vertices[scenery.triangles]
+    areas = plan_areas(corners)
+    areas = np.where(scenery.roles == Role.FLOOR, np.abs(areas), np.maximum(areas, 0))
+    return float(areas[scenery.roles != Role.OBSTACLE].sum())
+
+
+def _underside(scenery: Scenery) -> np.ndarray:
+    if not len(scenery.vertices):
+        return np.zeros(3)
+    low, high = scenery.vertices.min(axis=0), scenery.vertices.max(axis=0)
+    return np.append((low + high)[:2] / 2, low[2])
+
+
+def _open_spots(floor: "Floor", room: float, near: np.ndarray | None) -> tuple[np.ndarray, float]:
+    """(N, 3) spots on one island, near a point or about the middle of the largest, and the room round each."""
+    outline = floor.world.outline()
+    corners, areas = outline.triangles + floor.world.origin, np.abs(plan_areas(outline.triangles))
+    generator = np.random.default_rng(0)
+    picks = generator.choice(len(areas), _CANDIDATES, p=areas / areas.sum())
+    spots = np.einsum("nk,nkd->nd", generator.dirichlet(np.ones(3), _CANDIDATES), corners[picks])
+    islands = outline.islands[picks]
+    island = np.bincount(islands).argmax() if near is None else islands[_distances(spots, near).argmin()]
+    spots = spots[islands == island]
+    clearances = np.nan_to_num(floor.wall_distance(spots, room / _TIGHTEST))
+    clearance = _TIGHTEST * clearances.max()
+    spots = spots[clearances >= clearance]
+    middle = spots.mean(axis=0) if near is None else near
+    distances = _distances(spots, middle)
+    return spots[distances <= max(_REACH, np.quantile(distances, 0.01))], clearance
+
+
+def _farthest(spots: np.ndarray, points: list[np.ndarray]) -> np.ndarray:
+    return spots[np.min([_distances(spots, point) for point in points], axis=0).argmax()]
+
+
+def _middle(scene: bpy.types.Scene, thing: bpy.types.Object) -> np.ndarray:
+    """In metres, in world space."""
+    return (np.array(thing.matrix_world) @ [*np.mean(thing.bound_box, axis=0), 1])[:3] * metres_per_unit(scene)
+
+
+def _distances(spots: np.ndarray, point: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(spots - point, axis=1)
+
+
+def _add_rectangle(scene: bpy.types.Scene, name: str, middle: np.ndarray, size: np.ndarray) -> bpy.types.Object:
+    x, y = size / 2 / metres_per_unit(scene)
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata([(-x, -y, 0), (x, -y, 0), (x, y, 0), (-x, y, 0)], [], [(0, 1, 2, 3)])
+    return _add_object(scene, name, mesh, middle)
+
+
+def _add_start(scene: bpy.types.Scene, middle: np.ndarray, side: float) -> bpy.types.Object:
+    start = _add_rectangle(scene, "Start", middle + np.array([0, 0, _LIFT]), np.full(2, side))
+    start.display_type, start.hide_render, start.show_name = "WIRE", True, True
+    return start
+
+
+def _add_goal(scene: bpy.types.Scene, spot: np.ndarray) -> bpy.types.Object:
+    goal = _add_object(scene, "Goal", None, spot)
+    goal.empty_display_type, goal.empty_display_size, goal.show_name = "SPHERE", 0.5 / metres_per_unit(scene), True
+    return goal
+
+
+def _add_object(scene: bpy.types.Scene, name: str, mesh: bpy.types.Mesh | None, spot: np.ndarray) -> bpy.types.Object:
+    thing = bpy.data.objects.new(name, mesh)
+    thing.location = spot / metres_per_unit(scene)
+    scene.collection.objects.link(thing)
+    return thing

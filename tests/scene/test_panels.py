@@ -1,0 +1,95 @@
+"""The sidebar and the preview, as far as they go without a window."""
+
+from types import SimpleNamespace
+
+import bpy
+import numpy as np
+import pytest
+from sets import add_room, simulated
+
+from footfall.operators.long import LongOperator
+from footfall.panels import widgets
+from footfall.panels.figures import crowd_color, figure, placements
+from footfall.scene import status
+from footfall.sim.progress import Progress
+
+
+class Layout:
+    """Holds each call against this Blender's own definition of UILayout, and keeps the words."""
+
+    def __init__(self):
+        self.words = []
+
+    def __getattr__(self, name):
+        parameters = bpy.types.UILayout.bl_rna.functions[name].parameters
+
+        def call(*arguments, **keywords):
+            assert set(keywords) <= set(parameters.keys())
+            if "icon" in keywords:
+                assert keywords["icon"] in parameters["icon"].enum_items
+            if name == "prop":
+                assert arguments[1] in arguments[0].bl_rna.properties
+            if name == "operator":
+                assert arguments[0].removeprefix("footfall.") in dir(bpy.ops.footfall)
+            self.words.append(keywords.get("text", ""))
+            return self
+
+        return call
+
+
+@pytest.fixture
+def sidebar(scene, monkeypatch):
+    monkeypatch.setattr(widgets, "_letters_a_line", lambda text: 1000)
+
+    def words():
+        status.refresh(scene)
+        panel = SimpleNamespace(layout=Layout())
+        for kind in (getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("FOOTFALL_PT_")):
+            if not hasattr(kind, "poll") or kind.poll(bpy.context):
+                for method in {"draw", "draw_header_preset"} & set(vars(kind)):
+                    getattr(kind, method)(panel, bpy.context)
+        for crowd in scene.footfall.crowds:
+            bpy.types.FOOTFALL_UL_crowds.draw_item(None, bpy.context, panel.layout, None, crowd, 0, None, "")
+        return " ".join(panel.layout.words)
+
+    return words
+
+
+def test_the_sidebar_says_what_comes_next_at_each_step(scene, sidebar):
+    assert "Makes a start and a goal" in sidebar()
+    crowd = add_room(count=3, frames=12)
+    bpy.context.view_layer.objects.active = crowd.source
+    simulated()
+    assert "Play or scrub to preview" in sidebar()
+    assert "Makes 3 armatures, in about 1 MB" in sidebar()
+    bpy.ops.footfall.bake()
+    assert "3 people baked" in sidebar()
+    assert "Stale" not in sidebar()
+    crowd.count = 500
+    assert sidebar().count("Stale") == 2
+    assert simulated().problems[0].message in sidebar()
+    bpy.data.objects.remove(crowd.goal)
+    assert "Pick a goal" in sidebar()
+
+
+def test_a_running_job_shows_its_progress_and_keeps_the_others_out(scene, sidebar, monkeypatch):
+    add_room()
+    monkeypatch.setattr(LongOperator, "progress", Progress(0.4, "Walking"))
+    monkeypatch.setattr(LongOperator, "running", "footfall.simulate")
+    assert "40%" in sidebar()
+    with pytest.raises(RuntimeError, match="Footfall is busy"):
+        bpy.ops.footfall.build_floor()
+
+
+def test_the_preview_shows_those_who_are_present_in_their_crowds_colors(scene):
+    add_room(count=3)
+    bpy.ops.footfall.add_crowd(source="Exit", goal="Start", count=2)
+    scene.footfall.crowds[1].delay = 1
+    recording = simulated()
+    assert len(placements(recording, 0.5)) == 3
+    rows = placements(recording, 2)
+    assert rows[:, 0, :3] + recording.origin == pytest.approx(recording.positions[20], abs=1e-4)
+    assert np.sign(np.cos(rows[:, 0, 3])).tolist() == [1, 1, 1, -1, -1]
+    assert rows[:, 1, :3] == pytest.approx(np.array([crowd_color(key) for key in (0, 0, 0, 1, 1)]))
+    triangles, white = figure()
+    assert (triangles[white][..., 0] > 0).all()
