@@ -48,7 +48,7 @@ def walk(
     rate: int = SteeringSettings.rate,
     seed: int = 0,
 ) -> Recording:
-    """Walk people from (N, 3) starts to their goals, where they leave. Speeds and radii are one each, or one for all."""
+    """Walk people from (N, 3) starts to their goals, where they leave. Give one speed and radius, or one each."""
     settings, members = SteeringSettings(rate=rate), np.zeros(len(starts), MEMBER)
     members["ordinal"], members["due"], members["gathering"] = np.arange(len(starts)), -1, NONE
     members["seed"] = bits(seed, members["ordinal"]).view(np.int64)

@@ -82,7 +82,7 @@ def _traits(crowd: Crowd, count: int) -> np.ndarray:
 
 
 def _level_with(piece: Piece, pilot: Ends, labels: np.ndarray, targets: Ends) -> Callable[[Ends], np.ndarray]:
-    """A test for places to start. It bars table tops and pits: ground off the source's level with no way to the goal."""
+    """A test for places to start. It bars table tops and pits, which are off the source's level and lead nowhere."""
 
     def reaches(places: Ends) -> np.ndarray:
         return np.isin(labels[places.cells], labels[targets.cells])

@@ -1,4 +1,4 @@
-"""Picks points in order, each clear of those picked before, so that asking for more changes none of the earlier ones."""
+"""Picks points in order, each clear of those picked before, so that asking for more changes no earlier one."""
 
 import math
 

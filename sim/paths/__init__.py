@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -67,9 +68,7 @@ def find_paths(piece: Piece, start_points: np.ndarray, goal_points: np.ndarray, 
         rest = [Ends(ends.cells[len(paths) :], ends.points[len(paths) :]) for ends in (starts, goals)]
         limits = _draw_paths(subdivision, piece.surface, search, rest[0], rest[1], radius, sheet).tolist()
         points = sheet.points[: limits[-1]] + piece.origin
-        paths += [
-            Path(points[first:end]) if end > first else None for first, end in zip(limits, limits[1:], strict=False)
-        ]
+        paths += [Path(points[first:end]) if end > first else None for first, end in pairwise(limits)]
         room *= 2
     return paths
 

@@ -1,6 +1,7 @@
 """Pulls a corridor of portals into the shortest line that keeps a body's radius from the walls."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,17 +9,43 @@ from ..floor.cells import NONE, Subdivision
 from ..jit import Row, Rows, helper
 from .sight import SNUG, Spot, from_edge, norm
 
-LEFT, RIGHT, EITHER = 1.0, -1.0, 0.0
+LEFT, RIGHT, NEITHER = 1.0, -1.0, 0.0
 ARC = math.radians(20)  # a turn is drawn in chords of at most this angle, which cut 1.5% of the radius
 
 POST = np.dtype(  # a wall's corner that the line may bend round, or one of the line's two ends
     [
         ("x", np.float64),
         ("y", np.float64),
-        ("side", np.float64),  # LEFT or RIGHT of the line; EITHER for its ends, and where only the line can tell
+        ("side", np.float64),  # LEFT or RIGHT of the line; NEITHER for its ends
         ("stage", np.int64),  # the number of portals before it
     ]
 )
+
+
+class Guide(NamedTuple):
+    """A line through a path's first or last cell, which tells the sides of that cell's corners."""
+
+    x: float
+    y: float
+    ahead_x: float
+    ahead_y: float
+
+
+class Corridor(NamedTuple):
+    portals: np.ndarray
+    home: int  # the cell before the first
+    first: Guide
+    last: Guide
+
+
+class Stretch(NamedTuple):
+    """The straight part of a line between two posts."""
+
+    first: Row
+    second: Row
+    radius: float
+    ahead_x: float  # its unit direction
+    ahead_y: float
 
 
 @helper
@@ -35,7 +62,7 @@ def _left_of(origin: Row, x: float, y: float, other_x: float, other_y: float) ->
 @helper
 def funnel(edges: Rows, portals: np.ndarray, start: Spot, goal: Spot, bends: Rows) -> int:
     """Put the shortest line for a body without width in `bends`, ends included, and return their number."""
-    set_post(bends[0], start.x, start.y, EITHER, 0)
+    set_post(bends[0], start.x, start.y, NEITHER, 0)
     count, stage = 1, 0
     left_x, left_y, right_x, right_y, left_stage, right_stage = start.x, start.y, start.x, start.y, 0, 0
     while stage <= len(portals):
@@ -58,7 +85,7 @@ def funnel(edges: Rows, portals: np.ndarray, start: Spot, goal: Spot, bends: Row
         apex = bends[count]
         left_x, left_y, right_x, right_y, stage = apex.x, apex.y, apex.x, apex.y, apex.stage
         count += 1
-    set_post(bends[count], goal.x, goal.y, EITHER, len(portals))
+    set_post(bends[count], goal.x, goal.y, NEITHER, len(portals))
     return count + 1
 
 
@@ -79,54 +106,57 @@ def beside(post: Row, ahead_x: float, ahead_y: float, radius: float) -> tuple[fl
 
 
 @helper
-def _weigh(
-    line: tuple[Row, Row, float], x: float, y: float, side: float, stage: int, worst: Row, depth: float
-) -> float:
+def _weigh(stretch: Stretch, x: float, y: float, side: float, stage: int, worst: Row, depth: float) -> float:
     """Make a corner the worst if it cuts deeper into the body's way than `depth`, and return the greater depth."""
-    first, second, radius = line
-    ahead_x, ahead_y = tangent(first, second, radius)
+    first, second, radius, ahead_x, ahead_y = stretch
     from_x, from_y = beside(first, ahead_x, ahead_y, radius)
     left = ahead_x * (y - from_y) - ahead_y * (x - from_x)
     after_first = ahead_x * (x - first.x) + ahead_y * (y - first.y)
     before_second = ahead_x * (second.x - x) + ahead_y * (second.y - y)
-    if abs(left) >= radius or min(after_first, before_second) <= SNUG:
+    if abs(left) >= radius or min(after_first, before_second) <= SNUG or radius - side * left <= depth:
         return depth
-    if side == EITHER:
-        side = math.copysign(1.0, _left_of(first, second.x, second.y, x, y))
-    if radius - side * left <= depth:
-        return depth
-    set_post(worst, x, y, side, stage)
+    set_post(worst, x, y, side, min(max(stage, first.stage), second.stage))
     return radius - side * left
 
 
 @helper
-def _worst_corner(
-    subdivision: Subdivision, portals: np.ndarray, home: int, line: tuple[Row, Row, float], worst: Row
-) -> bool:
+def _worst_corner(subdivision: Subdivision, corridor: Corridor, stretch: Stretch, worst: Row) -> bool:
     """Find the corner that cuts deepest into a straight stretch, in the cells that it crosses or just beyond them."""
-    first, second, radius = line
-    edges, depth = subdivision.edges, 2 * SNUG
-    for stage in range(max(first.stage - 1, 0), min(second.stage + 1, len(portals)) + 1):
-        cell = subdivision.cells[edges[portals[stage - 1]].beyond if stage else home]
+    edges, portals, depth = subdivision.edges, corridor.portals, 2 * SNUG
+    for stage in range(max(stretch.first.stage - 1, 0), min(stretch.second.stage + 1, len(portals)) + 1):
+        cell = subdivision.cells[edges[portals[stage - 1]].beyond if stage else corridor.home]
         way_in = edges[portals[stage - 1]].twin if stage else NONE
         way_out = portals[stage] if stage < len(portals) else NONE
         # From the way out round to the way in, a cell's corners are on the left; the rest are on the right.
-        side = EITHER if way_in == NONE or way_out == NONE else LEFT
-        index = way_out if way_out != NONE else cell.first
+        chain = LEFT if way_in != NONE and way_out != NONE else NEITHER
+        guide, index = corridor.last if stage else corridor.first, max(way_out, cell.first)
         for _ in range(cell.end - cell.first):
             index = index + 1 if index + 1 < cell.end else cell.first
             edge = edges[index]
-            depth = _weigh(line, edge.ax, edge.ay, side, stage, worst, depth)
+            depth = _weigh(stretch, edge.ax, edge.ay, chain or _side_of(guide, edge.ax, edge.ay), stage, worst, depth)
             if index == way_in:
-                side = -side
+                chain = -chain
             elif edge.twin != NONE and index != way_out:
                 beyond = subdivision.cells[edge.beyond]
-                for other in range(beyond.first, beyond.end):
-                    x, y = edges[other].ax, edges[other].ay
-                    off_x, off_y = from_edge(edge, x, y)
-                    if 0 < off_x * off_x + off_y * off_y < radius * radius:
-                        depth = _weigh(line, x, y, EITHER, stage, worst, depth)
+                for other in edges[beyond.first : beyond.end]:
+                    off_x, off_y = from_edge(edge, other.ax, other.ay)
+                    if SNUG**2 < off_x * off_x + off_y * off_y < stretch.radius**2:
+                        side = chain or _side_of(guide, other.ax - off_x, other.ay - off_y)
+                        depth = _weigh(stretch, other.ax, other.ay, side, stage, worst, depth)
     return depth > 2 * SNUG
+
+
+@helper
+def _guide(end: Row, bend: Row, sense: float) -> Guide:
+    """The line between one end of a path and the bend next to it, which is `sense` of the way ahead of it."""
+    x, y = sense * (bend.x - end.x), sense * (bend.y - end.y)
+    nudge = bend.side * 1e-6  # keeps the bend itself on its own side
+    return Guide(end.x, end.y, x + sense * nudge * y, y - sense * nudge * x)
+
+
+@helper
+def _side_of(guide: Guide, x: float, y: float) -> float:
+    return LEFT if guide.ahead_x * (y - guide.y) > guide.ahead_y * (x - guide.x) else RIGHT
 
 
 @helper
@@ -149,14 +179,19 @@ def _copy(post: Row, source: Row) -> None:
 @helper
 def widen(subdivision: Subdivision, portals: np.ndarray, home: int, bends: Rows, count: int, radius: float) -> int:
     """Give the line its radius: add the corners that then come in its way, and drop those that it leaves."""
+    corridor = Corridor(
+        portals, home, _guide(bends[0], bends[1], 1.0), _guide(bends[count - 1], bends[count - 2], -1.0)
+    )
     worst, index = bends[len(bends) - 1], 0
     for _ in range(4 * len(bends)):
         if index == count - 1 or count == len(bends) - 1:
             break
-        if _worst_corner(subdivision, portals, home, (bends[index], bends[index + 1], radius), worst):
+        ahead_x, ahead_y = tangent(bends[index], bends[index + 1], radius)
+        if _worst_corner(
+            subdivision, corridor, Stretch(bends[index], bends[index + 1], radius, ahead_x, ahead_y), worst
+        ):
             for slot in range(count, index + 1, -1):
                 _copy(bends[slot], bends[slot - 1])
-            worst.stage = min(max(worst.stage, bends[index].stage), bends[index + 1].stage)
             _copy(bends[index + 1], worst)
             count += 1
         elif index > 0 and turn_at(bends, index, radius) < -1e-9:

@@ -32,7 +32,7 @@ def separate(ground: Ground, people: People, present: np.ndarray, pool: np.ndarr
 
 @inlined
 def _find_push(bodies: Rows, body: Row, mind: Row, most: float) -> bool:
-    """Put the push on a body in its mind's `next`, and say whether another is near enough for a later pass to matter."""
+    """Put the push on a body in its mind's `next`, and say whether a later pass may find another."""
     push_x, push_y, is_pressed = 0.0, 0.0, False
     for index in range(mind.close_count):
         other = bodies[mind.close[index]]
@@ -54,6 +54,6 @@ def _shove(ground: Ground, pool: np.ndarray, body: Row, mind: Row, seconds: floa
     """Move a body by its push. Others see its real velocity, so they do not follow one who only presses."""
     from_x, from_y = body.x, body.y
     travel(ground.subdivision, pool, body, mind, body.x + mind.next_x, body.y + mind.next_y)
-    clear, _ = make_room(ground.subdivision, ground.probe, spot_under(body), body.radius)
-    travel(ground.subdivision, pool, body, mind, clear.x, clear.y)
+    clear, fits = make_room(ground.subdivision, ground.probe, spot_under(body), body.radius)
+    travel(ground.subdivision, pool, body, mind, clear.x if fits else from_x, clear.y if fits else from_y)
     body.vx, body.vy = body.vx + (body.x - from_x) / seconds, body.vy + (body.y - from_y) / seconds

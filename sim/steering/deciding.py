@@ -18,6 +18,7 @@ from .yielding import settle_claims
 
 WALL_SIGHT = 0.8  # m beyond the body within which walls weigh on a decision, unless personal space is wider
 INERTIA = 0.15  # seconds over which a new direction replaces the old
+TURNING_SPEED = 0.9  # m/s to which people slow for a right-angled turn; faster, they would circle their goal
 BRAKING = 0.8  # seconds before its goal at which one who stays there slows down
 IDLE_GAP = 1.5  # m: an agent who looks this far, and as far again as it moves, is not in a dense crowd
 DETOUR_SECONDS = 0.6  # after this long off its route, an agent looks for a better one than the way back
@@ -110,7 +111,10 @@ def _follow(ground: Ground, pool: np.ndarray, agent: Agent, before: Row) -> tupl
     mind.pace = intent.speed
     if mind.cursor < mind.route_end or math.isnan(ground.subdivision.cells[body.cell].level):
         mind.pace *= pace_on(ground, body, x, y)
+    speed, moving = mind.pace, norm(body.vx, body.vy)
+    if min(speed, moving) > TURNING_SPEED:
+        speed = TURNING_SPEED + (speed - TURNING_SPEED) * max(body.vx * x + body.vy * y, 0.0) / moving
     if not mind.sees_goal:
-        return mind.pace, math.inf
+        return speed, math.inf
     left = norm(intent.x - body.x, intent.y - body.y)
-    return min(mind.pace, left / BRAKING) if intent.stays else mind.pace, left / mind.pace
+    return min(speed, left / BRAKING) if intent.stays else speed, left / mind.pace

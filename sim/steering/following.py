@@ -1,7 +1,8 @@
 """Path following by cones of visibility through the portals ahead (Lamarche 2003, sections 2.3.1 and 2.3.2).
 
 The thesis aims at the middle of the last cone, which wanders where portals are wide. Here an agent aims along the
-cone's edge on the side of the next turn, and each keeps its own distance from corners, so a crowd uses a passage's width.
+cone's edge on the side of the next turn, and each keeps its own distance from corners, so that a crowd uses a
+passage's width.
 """
 
 import math

@@ -67,7 +67,7 @@ def sort_into_grid(grid: Grid, bodies: Rows) -> int:
 
 @inlined
 def within_gap(grid: Grid, body: Row, gap: float, found: np.ndarray) -> int:
-    """Put in `found`, which has room for everyone and one more, the rows of those within a gap of a body, and its own."""
+    """Put in `found`, which is longer than the crowd, the rows of those within a gap of a body, and its own."""
     count, extent = np.uint32(0), gap + body.radius + grid.widest
     left, right = _square_of(body.x - extent), _square_of(body.x + extent)
     for line in range(_square_of(body.y - extent), _square_of(body.y + extent) + 1):

@@ -82,10 +82,10 @@ def answer(
         x, y = grazing(threat, berth, side)
         factor = (x * threat.vy - y * threat.vx) / (x * vy - y * vx)  # a zero below gives inf or NaN, which fail next
         if x * (factor * vx - threat.vx) + y * (factor * vy - threat.vy) >= 0:
-            if module == HURRY and 1 < factor <= top_speed / norm(vx, vy) and (best == 0 or factor < best):
-                best = factor
-            elif module != HURRY and best < factor < 1:
-                best = factor
+            if module == HURRY:
+                best = factor if 1 < factor <= (best if best else top_speed / norm(vx, vy)) else best
+            else:
+                best = factor if best < factor < 1 else best
     return (best * vx, best * vy, min(best, 1 / best)) if best else NO_ANSWER
 
 

@@ -97,7 +97,7 @@ def headway(agent: Agent, vx: float, vy: float) -> float:
 
 @inlined
 def safety(agent: Agent, walls: Rows, reaction: float) -> float:
-    """The safety module (section 2.4.3.4): the share of its wish left to one whose real velocity hits something soon."""
+    """The safety module (section 2.4.3.4): the share of its wish left to one who is about to hit something."""
     body, view = agent.body, agent.around
     vx, vy = np.float32(body.vx), np.float32(body.vy)
     for seat in range(SEATS):

@@ -11,8 +11,8 @@ from ..settings import SteeringSettings
 from .arriving import finish_step
 from .contact import separate
 from .deciding import decide, new_desk
-from .movement import move
 from .grid import new_grid, sort_into_grid
+from .movement import move
 from .routes import ROOM, plan_routes, repack
 from .state import Clock, Ground, People
 

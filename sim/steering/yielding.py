@@ -18,7 +18,7 @@ EXIT_PATIENCE = 0.3  # seconds; the same as PATIENCE, on the way out of a narrow
 EXIT_CLAIM = 1e5  # more than anyone's seconds of being stuck
 OPPOSED = -0.05  # the cosine between two courses below which they oppose
 ALIKE = 0.0  # the cosine between two courses above which one queues behind the other
-# Queues can close into a ring. So now and then one who is blocked tries to get past those who wait for no gate of its own.
+# Queues can close into a ring. So one who is blocked tries now and then to pass those not bound for its gate.
 RESTLESS_EVERY, RESTLESS_SHARE = 5.0, 0.3  # seconds, and the share of them
 AHEAD = 0.7  # m of free way that a claim asks for
 BEHIND = 0.25  # m of free way that one who backs up asks for
@@ -29,7 +29,7 @@ RETREAT = 0.6  # m/s
 
 @inlined
 def settle_claims(people: People, agent: Agent, before: Row) -> None:
-    """Update an agent's claim, and replace its wish if it is in the way of a higher one. `before` is its last manner."""
+    """Update an agent's claim, and replace its wish if it is in a higher one's way. `before` is its last manner."""
     body, manner, mind = agent.body, agent.manner, agent.mind
     is_let_by, side = False, 0.0
     for index in range(agent.around.count if agent.around.has_claims else 0):
