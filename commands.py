@@ -36,11 +36,11 @@ def demo(name: str, folder: Path, seed: int) -> None:
 def bake(shot: Path, out: Path, scene_name: str | None, overwrite: bool) -> None:
     suffixes = (".blend", *jobs.EXPORT_SUFFIXES)
     if out.suffix.lower() not in suffixes:
-        raise FootfallError(f"Cannot write '{out}': give --out a file name that ends in {' or '.join(suffixes)}")
+        raise FootfallError(f'Cannot write "{out}": give --out a file name that ends in {" or ".join(suffixes)}')
     if not shot.is_file():
-        raise FootfallError(f"There is no file '{shot}': check the path")
+        raise FootfallError(f'There is no file "{shot}": check the path')
     if out.exists() and out.samefile(shot) and not overwrite:
-        raise FootfallError(f"'{out}' is the shot itself: choose another --out, or add --overwrite")
+        raise FootfallError(f'"{out}" is the shot itself: choose another --out, or add --overwrite')
     scene = _open(shot, scene_name)
     with bpy.context.temp_override(scene=scene):
         _run(_simulate_if_stale(scene))
@@ -56,18 +56,18 @@ def _open(shot: Path, scene_name: str | None) -> bpy.types.Scene:
     try:
         bpy.ops.wm.open_mainfile(filepath=str(shot.absolute()), use_scripts=False)
     except RuntimeError as error:
-        raise FootfallError(f"Cannot open '{shot}' in Blender {bpy.app.version_string}: {_reason(error)}") from error
+        raise FootfallError(f'Cannot open "{shot}" in Blender {bpy.app.version_string}: {_reason(error)}') from error
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     if scene_name is not None and scene_name not in bpy.data.scenes:
-        raise FootfallError(f"'{shot}' has no scene '{scene_name}': use one of {', '.join(bpy.data.scenes.keys())}")
+        raise FootfallError(f'"{shot}" has no scene "{scene_name}": use one of {", ".join(bpy.data.scenes.keys())}')
     return bpy.context.scene if scene_name is None else bpy.data.scenes[scene_name]
 
 
 def _simulate_if_stale(scene: bpy.types.Scene) -> Work[Outcome]:
     """A simulation that the artist has approved is baked as it is."""
     if not enabled_crowds(scene):
-        raise FootfallError(f"The scene '{scene.name}' has no crowd: add one in Blender, or name another with --scene")
+        raise FootfallError(f'The scene "{scene.name}" has no crowd: add one in Blender, or name another with --scene')
     try:
         simulation = store.simulation_of(scene)
     except FootfallError:
@@ -82,7 +82,7 @@ def _save(path: Path) -> Work[Outcome]:
     try:
         bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), compress=True)
     except RuntimeError as error:
-        raise FootfallError(f"Cannot write '{path}' ({_reason(error)}): choose another folder or name") from error
+        raise FootfallError(f'Cannot write "{path}" ({_reason(error)}): choose another folder or name') from error
     return Outcome(f"Saved {path}")
 
 
@@ -92,7 +92,7 @@ def _render(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:
     try:
         bpy.ops.render.render(write_still=True)
     except RuntimeError as error:
-        raise FootfallError(f"Cannot render '{path}': {_reason(error)}") from error
+        raise FootfallError(f'Cannot render "{path}": {_reason(error)}') from error
     return Outcome(f"Rendered {path}")
 
 
@@ -100,7 +100,7 @@ def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise FootfallError(f"Cannot make the folder '{folder}' ({error.strerror}): choose another") from error
+        raise FootfallError(f'Cannot make the folder "{folder}" ({error.strerror}): choose another') from error
 
 
 def _reason(error: RuntimeError) -> str:

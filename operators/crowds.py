@@ -5,13 +5,13 @@ from bpy.props import StringProperty
 
 from ..scene.crowds import add_crowd, selected_places
 from ..scene.jobs import Outcome
-from ..scene.properties.generated import properties_for
+from ..scene.properties.generated import property_for
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from ..sim.settings import CrowdSettings
 from .long import UNDOABLE, LongOperator, refuse
 
-_SETTINGS = properties_for(CrowdSettings)
+_SETTINGS = {name: property_for(default, about) for name, default, about in CrowdSettings.described()}
 
 
 def _name(label: str, description: str) -> object:
@@ -40,7 +40,7 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
         if self.character:
             raise FootfallError(
-                f"Cannot use '{self.character}': only the built-in cast walks, so leave character empty"
+                f'Cannot use "{self.character}": only the built-in cast walks, so leave character empty'
             )
         outcome = yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed)
         if self.options.is_invoke and not (self.source or self.goal):

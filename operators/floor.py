@@ -44,7 +44,7 @@ class FOOTFALL_OT_mark(bpy.types.Operator):
             targets = context.selected_objects or [context.object]
         if None in targets:
             name = self.collection or self.object
-            self.report({"ERROR"}, f"Nothing is named '{name}': check the name" if name else "Select an object first")
+            self.report({"ERROR"}, f'Nothing is named "{name}": check the name' if name else "Select an object first")
             return {"CANCELLED"}
         for target in targets:
             set_mark(context.scene, target, self.mark)

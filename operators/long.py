@@ -15,6 +15,8 @@ TICK_SECONDS = 0.01
 SLICE_SECONDS = 0.1  # of work between two looks at the keyboard
 _NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
 
+_shown_labels: set[str] = set()
+
 
 def refuse(operator: Any, reason: str) -> bool:
     """Fail a poll, and say why."""
@@ -63,7 +65,7 @@ class LongOperator:
         self._timer = context.window_manager.event_timer_add(TICK_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         context.window.cursor_modal_set("WAIT")
-        self._show(context, Progress(0, "Starting"))
+        self._show(context, Progress(0, "Reading the scene"))
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
@@ -97,15 +99,16 @@ class LongOperator:
         status.redraw()
 
     def _advance(self) -> Progress:
-        """Work for a slice of time, or until a new label has to be drawn before its step blocks the window."""
-        deadline, shown = time.perf_counter() + SLICE_SECONDS, LongOperator.progress
+        """Work for a slice of time, or up to a step that has never run: it may block, so its label is drawn first."""
+        deadline = time.perf_counter() + SLICE_SECONDS
         while True:
             progress = next(self._work)
-            if time.perf_counter() > deadline or not shown or progress.label != shown.label:
+            if time.perf_counter() > deadline or progress.label not in _shown_labels:
                 return progress
 
     def _show(self, context: bpy.types.Context, progress: Progress) -> None:
         LongOperator.progress, LongOperator.running = progress, type(self).bl_idname
+        _shown_labels.add(progress.label)
         context.workspace.status_text_set(f"Footfall: {progress.label} ({progress.share:.0%}). Press Esc to cancel")
         status.redraw(("UI",))
 

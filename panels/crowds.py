@@ -1,10 +1,12 @@
 """Step 2 of the sidebar: the list of crowds, and the active one's settings and reaction table."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
 
 from ..scene.properties.crowd import REACTION_ROWS
+from ..scene.status import status_of
 from ..sim.reactions import COLLISIONS, MODULES
 from ..sim.settings import CrowdSettings
 from .figures import crowd_color
@@ -16,6 +18,14 @@ _SHOWN_ELSEWHERE = ("count", "side")
 def active_crowd(context: bpy.types.Context) -> bpy.types.PropertyGroup | None:
     settings = context.scene.footfall
     return settings.crowds[settings.active_crowd] if settings.active_crowd < len(settings.crowds) else None
+
+
+def _gaps(crowd: bpy.types.PropertyGroup) -> Iterator[str]:
+    for end, thing in (("source", crowd.source), ("goal", crowd.goal)):
+        if thing is None:
+            yield f"Pick a {end}"
+        elif thing.session_uid in status_of(crowd.id_data).lost_places:
+            yield f'"{thing.name}" is not in the scene: pick another {end}'
 
 
 class FOOTFALL_UL_crowds(bpy.types.UIList):
@@ -32,7 +42,7 @@ class FOOTFALL_UL_crowds(bpy.types.UIList):
         row = layout.row(align=True)
         row.template_node_socket(color=(*crowd_color(crowd.key), 1))
         row.prop(crowd, "name", text="", emboss=False)
-        if not all(thing and thing.users_collection for thing in (crowd.source, crowd.goal)):
+        if any(_gaps(crowd)):
             row.label(icon="ERROR")
         row.prop(crowd, "enabled", text="")
 
@@ -52,11 +62,8 @@ class FOOTFALL_PT_crowds(SidebarPanel, bpy.types.Panel):
         layout.template_list("FOOTFALL_UL_crowds", "", settings, "crowds", settings, "active_crowd", rows=2)
         if crowd := active_crowd(context):
             settings_column(layout, crowd, ("source", "goal", "count"))
-            for end in ("source", "goal"):
-                thing = getattr(crowd, end)
-                if not (thing and thing.users_collection):
-                    problem = f"'{thing.name}' has been deleted: pick another {end}" if thing else f"Pick a {end}"
-                    paragraph(layout, problem, "ERROR", alert=True)
+            for gap in _gaps(crowd):
+                paragraph(layout, gap, "ERROR", alert=True)
 
 
 class CrowdSubpanel(SidebarPanel):
@@ -93,4 +100,4 @@ class FOOTFALL_PT_reactions(CrowdSubpanel, bpy.types.Panel):
                 cell = row.row(align=True)
                 cell.active = value > 0
                 cell.prop(crowd, name, index=index, text="")
-        paragraph(layout, "A column for where the other person is. 0 is never; higher is less liked", "INFO")
+        paragraph(layout, "Columns are where the other person is. 0 is never, and higher is less liked", "INFO")

@@ -16,9 +16,9 @@ def place_named(scene: bpy.types.Scene, name: str) -> bpy.types.Object | None:
         return None
     thing = scene.objects.get(name)
     if thing is None:
-        raise FootfallError(f"The scene has no object named '{name}': name a mesh for an area, or an empty for a spot")
+        raise FootfallError(f'The scene has no object named "{name}": name a mesh for an area, or an empty for a spot')
     if not can_be_place(thing):
-        raise FootfallError(f"'{name}' cannot be a source or goal: name a mesh for an area, or an empty for a spot")
+        raise FootfallError(f'"{name}" cannot be a source or goal: name a mesh for an area, or an empty for a spot')
     return thing
 
 
@@ -41,5 +41,5 @@ def add_crowd(scene: bpy.types.Scene, source_name: str, goal_name: str, people: 
     crowd.count, crowd.seed, crowd.entry = people, seed, ends.entry
     settings.next_key += 1
     settings.active_crowd = len(settings.crowds) - 1
-    made = ", ".join(f"'{thing.name}'" for thing in ends.made)
-    return Outcome(f"Added a crowd from '{ends.source.name}' to '{ends.goal.name}'" + (made and f", and made {made}"))
+    made = ", ".join(f'"{thing.name}"' for thing in ends.made)
+    return Outcome(f'Added a crowd from "{ends.source.name}" to "{ends.goal.name}"' + (made and f", and made {made}"))

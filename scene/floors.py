@@ -56,7 +56,7 @@ def keep_floor(scene: bpy.types.Scene, built: BuiltFloor) -> None:
 def lost_floor_notes(floor: "Floor", reading: Reading) -> tuple[str, ...]:
     """Warn of each source or goal that might be a deck or a platform, and is not floor because it is a marker."""
     return tuple(
-        f"'{place.name}' is a source or goal, so people do not stand on it. "
+        f'"{place.name}" is a source or goal, so people do not stand on it. '
         "If it is part of the set, mark it as Floor; if not, disable it in renders"
         for place in reading.markers
         if _is_aloft(floor, place)

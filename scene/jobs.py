@@ -76,7 +76,7 @@ def bake(scene: bpy.types.Scene) -> Work[Outcome]:
 
 def export(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:
     if path.suffix.lower() not in EXPORT_SUFFIXES:
-        raise FootfallError(f"Cannot export '{path.name}': give a file name that ends in {', '.join(EXPORT_SUFFIXES)}")
+        raise FootfallError(f'Cannot export "{path.name}": give a file name that ends in {", ".join(EXPORT_SUFFIXES)}')
     simulation = _simulation(scene)
     try:
         warnings = _staleness(scene, simulation, (yield from read(scene)))

@@ -9,6 +9,7 @@ from bpy.app.handlers import persistent
 
 from ..sim.errors import FootfallError
 from .floors import BuiltFloor, floor_of, forget_floors
+from .read.roster import places_of
 from .read.scenery import Digests
 from .read.shot import floor_settings, shot_digest
 from .read.stage import STAGE_NAME
@@ -26,6 +27,7 @@ class Status:
     simulation: Simulation | None = None
     simulation_is_stale: bool = False
     damage: str = ""  # why the saved simulation cannot be read
+    lost_places: frozenset[int] = frozenset()  # the session_uids of sources and goals that are not in the scene
     bake_people: int = 0  # those whom a bake of the simulation would make
     bake_bytes: int = 0  # the memory that it would need
     baked: int = 0  # people
@@ -65,6 +67,7 @@ def refresh(scene: bpy.types.Scene) -> Status:
         simulation=simulation,
         simulation_is_stale=simulation is not None and not is_fresh,
         damage=damage,
+        lost_places=_lost_places(scene),
         bake_people=len(lives_in(scene, simulation.recording, simulation.first_frame).rows) if simulation else 0,
         bake_bytes=bake_bytes(scene, simulation.recording, simulation.first_frame) if simulation else 0,
         baked=baked,
@@ -80,6 +83,12 @@ def redraw(region_types: tuple[str, ...] = ("UI", "WINDOW")) -> None:
             for region in area.regions if area.type == "VIEW_3D" else ():
                 if region.type in region_types:
                     region.tag_redraw()
+
+
+def _lost_places(scene: bpy.types.Scene) -> frozenset[int]:
+    """An object that is deleted in the viewport stays in the file while a crowd points at it."""
+    places = places_of(scene)
+    return frozenset(thing.session_uid for thing in places.difference(scene.objects if places else ()))
 
 
 def _digests(scene: bpy.types.Scene) -> Digests | None:

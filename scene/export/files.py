@@ -22,4 +22,4 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise FootfallError(f"Cannot write '{path}' ({error.strerror}): choose another folder or name") from error
+        raise FootfallError(f'Cannot write "{path}" ({error.strerror}): choose another folder or name') from error

@@ -5,7 +5,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProper
 
 from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
 from ...sim.settings import CrowdSettings
-from .generated import properties_for
+from .generated import EDITABLE, properties_for
 
 PLACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "EMPTY"}
 # The property that holds each module's row of the reaction table.
@@ -43,7 +43,8 @@ def _place(label: str, description: str) -> object:
         type=bpy.types.Object,
         name=label,
         description=f"{description}: a mesh is an area, an empty is a spot",
-        poll=lambda crowd, thing: can_be_place(thing) and crowd.id_data in thing.users_scene,
+        poll=lambda crowd, thing: can_be_place(thing),
+        update=EDITABLE["update"],
     )
 
 
@@ -57,7 +58,7 @@ def _reaction_row(label: str, description: str, default: tuple[float, ...]) -> o
         max=MOST_RELUCTANCE,
         step=50,
         precision=1,
-        options=set(),
+        **EDITABLE,
     )
 
 
@@ -65,7 +66,7 @@ class FootfallCrowd(bpy.types.PropertyGroup):
     __annotations__ = {
         "name": StringProperty(name="Name", description="Name of the crowd in the list and in messages"),
         "key": IntProperty(name="Key", description="Lasting identity of the crowd in its scene", options={"HIDDEN"}),
-        "enabled": BoolProperty(name="Enabled", description="Simulate this crowd", default=True, options=set()),
+        "enabled": BoolProperty(name="Enabled", description="Simulate this crowd", default=True, **EDITABLE),
         "source": _place("Source", "Where people start"),
         "goal": _place("Goal", "Where people go"),
         "preset": EnumProperty(

@@ -15,11 +15,20 @@ _SCALED_UNITS = ("m", "m/s")  # Blender multiplies these by the scene's unit sca
 _SCALED = "_in_scene_units"
 
 
+def _announce(owner: bpy.types.bpy_struct, context: bpy.types.Context) -> None:
+    """Blender reports no edit when a script sets an add-on's property."""
+    owner.id_data.update_tag()
+
+
+# For a property that a simulation depends on: it takes no keys, and its edits are seen.
+EDITABLE: dict[str, Any] = {"options": set(), "update": _announce}
+
+
 def properties_for(record: type[Settings]) -> dict[str, Any]:
     """A property for each setting, always in metres, and for lengths and speeds a view of it in scene units."""
     properties = {}
     for name, default, about in record.described():
-        properties[name] = _stored(default, about)
+        properties[name] = property_for(default, about, **EDITABLE)
         if about.unit in _SCALED_UNITS:
             properties[name + _SCALED] = _scaled(name, about)
     return properties
@@ -35,8 +44,8 @@ def read_settings(record: type[Record], group: bpy.types.PropertyGroup) -> Recor
     return record(**{name: getattr(group, name) for name, _, _ in record.described()})
 
 
-def _stored(default: Any, about: About) -> Any:
-    common = {"name": about.label, "description": about.description, "default": default, "options": set()}
+def property_for(default: Any, about: About, **more: Any) -> Any:
+    common = {"name": about.label, "description": about.description, "default": default, **more}
     if about.choices:
         return EnumProperty(items=about.choices, **common)
     if isinstance(default, int):

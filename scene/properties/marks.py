@@ -6,6 +6,8 @@ Local data carries its own mark, so that copies keep it. Linked data cannot be e
 import bpy
 from bpy.props import EnumProperty, PointerProperty
 
+from .generated import EDITABLE
+
 MARKS = (
     ("AUTO", "Auto", "As its collection says; else floor where it faces up, solid elsewhere, if it renders"),
     ("FLOOR", "Floor", "Floor whichever way its normals point, even if it does not render or is a source or goal"),
@@ -15,7 +17,7 @@ MARKS = (
 
 
 def mark_property() -> object:
-    return EnumProperty(name="Mark", description="What this is to the floor", items=MARKS, options=set())
+    return EnumProperty(name="Mark", description="What this is to the floor", items=MARKS, **EDITABLE)
 
 
 class FootfallLinkedMark(bpy.types.PropertyGroup):

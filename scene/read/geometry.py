@@ -100,5 +100,5 @@ def _check_count(counts: list[tuple[int, str]]) -> None:
     if total > MOST_TRIANGLES:
         raise FootfallError(
             f"The scene has {total:,} triangles and the limit is {MOST_TRIANGLES:,}: "
-            f"mark '{max(counts)[1]}' and other fine detail as Ignore"
+            f'mark "{max(counts)[1]}" and other fine detail as Ignore'
         )

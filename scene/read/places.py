@@ -17,7 +17,7 @@ def make_place(name: str, origin: np.ndarray, shapes: list[Shape], is_floor: boo
     """An area, or for an object with no faces the spot at its origin."""
     corners = np.concatenate([np.empty((0, 3, 3)), *(shape.vertices[shape.triangles] for shape in shapes)])
     if not (np.isfinite(corners).all() and np.isfinite(origin).all()):
-        raise FootfallError(f"'{name}' has a vertex or a transform that is not a number: repair or replace it")
+        raise FootfallError(f'"{name}" has a vertex or a transform that is not a number: repair or replace it')
     if not len(corners):
         return Place(name, origin)
     if is_floor:

@@ -19,8 +19,13 @@ def view_layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
     return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
+def places_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    """The sources and goals of all crowds: those of one that is switched off do not turn into obstacles."""
+    return {place for crowd in scene.footfall.crowds for place in (crowd.source, crowd.goal) if place}
+
+
 def roster_of(scene: bpy.types.Scene) -> Roster:
-    places = {place for crowd in scene.footfall.crowds for place in (crowd.source, crowd.goal)}
+    places = places_of(scene)
     inherited: dict[bpy.types.Object, str] = {}
     rendered = set()
     for collection, mark, renders in _layers(scene, view_layer_of(scene).layer_collection, "AUTO", True):

@@ -11,7 +11,7 @@ from ...sim.shot import Place, Role, Scenery
 from ..units import metres_per_unit
 from .geometry import Part, Shape, read_parts
 from .places import anchor_of, make_place
-from .roster import roster_of
+from .roster import places_of, roster_of
 from .size import size_notes
 from .stage import as_rendered
 
@@ -34,7 +34,7 @@ class Reading:
 
 def read_scenery(scene: bpy.types.Scene) -> Reading:
     roster = roster_of(scene)
-    wanted = {place for crowd in scene.footfall.crowds for place in (crowd.source, crowd.goal) if place in roster}
+    wanted = places_of(scene) & roster.keys()
     with as_rendered(scene, roster) as depsgraph:
         parts = read_parts(scene, depsgraph, roster)
         origins = {thing: np.array(thing.evaluated_get(depsgraph).matrix_world.translation) for thing in wanted}

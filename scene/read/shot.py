@@ -26,7 +26,7 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
         for crowd in enabled_crowds(scene)
     )
     if scene.frame_end <= scene.frame_start:
-        raise FootfallError(f"The scene '{scene.name}' lasts one frame: set a later End in the timeline")
+        raise FootfallError(f'The scene "{scene.name}" lasts one frame: set a later End in the timeline')
     return Shot(reading.scenery, crowds, shot_seconds(scene), floor_settings(scene), _steering_settings(scene))
 
 
@@ -65,9 +65,7 @@ def _steering_settings(scene: bpy.types.Scene) -> SteeringSettings:
 def _place(crowd: bpy.types.PropertyGroup, end: str, reading: Reading) -> Place:
     thing = getattr(crowd, end)
     if thing is None:
-        raise FootfallError(f"'{crowd.name}' has no {end}: pick one in the Crowds panel, or switch the crowd off")
+        raise FootfallError(f'"{crowd.name}" has no {end}: pick one in the Crowds panel, or switch the crowd off')
     if thing.session_uid not in reading.places:
-        raise FootfallError(
-            f"'{thing.name}', the {end} of '{crowd.name}', has been deleted from the scene: pick another {end}"
-        )
+        raise FootfallError(f'"{thing.name}", the {end} of "{crowd.name}", is not in the scene: pick another {end}')
     return reading.places[thing.session_uid]

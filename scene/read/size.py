@@ -22,11 +22,11 @@ def size_notes(parts: list[Part], spots: list[np.ndarray]) -> tuple[str, ...]:
     across, sizes = (highs.max(axis=0) - lows.min(axis=0)).max(), (highs - lows).max(axis=1)
     largest = parts[sizes.argmax()].owner.name
     if across < SMALLEST_SCENE:
-        raise FootfallError(f"The scene, with '{largest}', is only {across:.2g} m across: {_REMEDY}")
+        raise FootfallError(f'The scene, with "{largest}", is only {across:.2g} m across: {_REMEDY}')
     spread = np.ptp(spots, axis=0).max() if len(spots) > 1 else np.inf
     if across > HUGE_SCENE and min(sizes.min(), spread) > HUGE_OBJECT:
         return (
-            f"'{largest}' is {sizes.max():,.0f} m across, and nothing in the scene is under {sizes.min():,.0f} m. "
+            f'"{largest}" is {sizes.max():,.0f} m across, and nothing in the scene is under {sizes.min():,.0f} m. '
             f"If that is the wrong size, {_REMEDY}",
         )
     return ()

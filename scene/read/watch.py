@@ -13,7 +13,7 @@ import numpy as np
 
 from ..units import metres_per_unit
 from .geometry import mesh_instances, read_shape
-from .roster import ancestors, curves_of, marks_inside_instances, roster_of, view_layer_of
+from .roster import ancestors, curves_of, marks_inside_instances, places_of, roster_of, view_layer_of
 from .scenery import Digests
 
 _DISPLAY_ONLY = {"execution_time", "is_active", "name", "persistent_uid", "rna_type", "use_pin_to_last"}
@@ -64,9 +64,7 @@ class Watch:
             for target in ((*bpy.data.objects, *bpy.data.collections) if instanced else ())
             if target.hide_render and target.session_uid in instanced
         )
-        places = frozenset(
-            thing.session_uid for crowd in scene.footfall.crowds for thing in (crowd.source, crowd.goal) if thing
-        )
+        places = frozenset(thing.session_uid for thing in places_of(scene))
         return hash((things, inner, hidden, places, scene.frame_start, metres_per_unit(scene)))
 
     def _measure(self, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object]) -> None:

@@ -109,9 +109,9 @@ def test_a_room_in_centimetres_has_the_same_crowd(scene):
 def test_a_room_of_the_wrong_size_gets_a_message(scene):
     add_room()
     bpy.data.objects["Room"].scale = (100,) * 3
-    assert "'Hall' is 1,600 m across" in warnings_of("simulate")
+    assert '"Hall" is 1,600 m across' in warnings_of("simulate")
     bpy.data.objects["Room"].scale = (0.01,) * 3
-    with pytest.raises(RuntimeError, match=r"'Hall', is only 0\.16 m across: scale it, or set Unit Scale"):
+    with pytest.raises(RuntimeError, match=r'"Hall", is only 0\.16 m across: scale it, or set Unit Scale'):
         bpy.ops.footfall.simulate()
 
 
@@ -125,7 +125,7 @@ def test_the_only_ground_can_be_the_source(scene):
 def test_a_platform_used_as_a_source_is_not_lost_in_silence(scene):
     crowd = add_room()
     crowd.source = crowd.goal = add_box("Platform", -8, -4, -4, 4, 0, 1)
-    assert "'Platform' is a source or goal, so people do not stand on it" in warnings_of("simulate")
+    assert '"Platform" is a source or goal, so people do not stand on it' in warnings_of("simulate")
     bpy.ops.footfall.mark(mark="FLOOR", object="Platform")
     assert "so people do not stand on it" not in warnings_of("simulate")
     assert simulated().positions[0, :, 2] == pytest.approx(1, abs=1e-3)
@@ -134,7 +134,7 @@ def test_a_platform_used_as_a_source_is_not_lost_in_silence(scene):
 def test_an_upper_deck_used_as_a_source_says_how_to_keep_it(scene):
     crowd = add_room()
     crowd.source = crowd.goal = add_quad("Deck", -8, -4, -2, 4, 4)
-    with pytest.raises(RuntimeError, match=r"'Deck' .* mark it as Floor"):
+    with pytest.raises(RuntimeError, match=r'"Deck" .* mark it as Floor'):
         bpy.ops.footfall.simulate()
     crowd.source.footfall_mark = "FLOOR"
     assert simulated().positions[0, :, 2] == pytest.approx(4, abs=1e-3)

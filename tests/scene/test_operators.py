@@ -148,7 +148,7 @@ def test_a_deleted_source_is_named_and_the_simulation_can_still_be_baked(scene, 
         bpy.ops.object.delete()
     else:
         bpy.data.objects.remove(bpy.data.objects["Start"])
-    fails(bpy.ops.footfall.simulate, r"'Crowd 1'.* source.*" if not in_viewport else "'Start', the source of 'Crowd 1'")
+    fails(bpy.ops.footfall.simulate, r'"Crowd 1".* source.*' if not in_viewport else '"Start", the source of "Crowd 1"')
     assert warnings_of("bake") == jobs.STALE
     assert len(rigs()) == 3
 
@@ -241,9 +241,9 @@ def test_what_cannot_work_is_refused_with_a_reason(scene):
     fails(operators.mark, "Select an object first", mark="FLOOR")
     add_room()
     add_object("Lamp", bpy.data.lights.new("Lamp", "POINT"))
-    fails(operators.add_crowd, "no object named 'Nowhere'", source="Nowhere")
-    fails(operators.add_crowd, "'Lamp' cannot be a source or goal", source="Start", goal="Lamp")
-    fails(operators.add_crowd, "'Hero': only the built-in cast", source="Start", goal="Exit", character="Hero")
+    fails(operators.add_crowd, 'no object named "Nowhere"', source="Nowhere")
+    fails(operators.add_crowd, '"Lamp" cannot be a source or goal', source="Start", goal="Lamp")
+    fails(operators.add_crowd, '"Hero": only the built-in cast', source="Start", goal="Exit", character="Hero")
     scene.frame_end = scene.frame_start
     fails(operators.simulate, "lasts one frame")
 

@@ -68,6 +68,8 @@ def test_the_sidebar_says_what_comes_next_at_each_step(scene, sidebar):
     crowd.count = 500
     assert sidebar().count("Stale") == 2
     assert simulated().problems[0].message in sidebar()
+    scene.collection.objects.unlink(crowd.goal)
+    assert '"Exit" is not in the scene' in sidebar()
     bpy.data.objects.remove(crowd.goal)
     assert "Pick a goal" in sidebar()
 

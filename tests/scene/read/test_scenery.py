@@ -210,7 +210,7 @@ def test_too_many_triangles_are_refused_before_they_are_made(scene, monkeypatch)
     add_box("Gravel", 0, 0, 1, 1, hide_viewport=True).modifiers.new("Array", "ARRAY").count = 100
     monkeypatch.setattr(geometry, "MOST_TRIANGLES", 1000)
     before = census()
-    with pytest.raises(FootfallError, match=r"mark 'Gravel' .* as Ignore"):
+    with pytest.raises(FootfallError, match=r'mark "Gravel" .* as Ignore'):
         read_scenery(scene)
     assert census() == before
     assert bpy.data.objects["Gravel"].hide_viewport
