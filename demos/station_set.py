@@ -26,7 +26,7 @@ def build_set() -> None:
     _gates(steel)
     _shops(stone, steel, white)
     _train()
-    _back_wall()
+    _back_wall(steel)
     _signs(steel, white)
 
 
@@ -50,7 +50,7 @@ def _stairs_and_ramp(stone: bpy.types.Material, steel: bpy.types.Material) -> No
     near, far, west = RAMP_SIDE + 0.05, DECK_EDGE - 0.05, LANDING + 0.05
     runs = [((x, foot + 0.05, RISER), (x, DECK_EDGE, DECK + 0.05)) for x in (STAIRS[0] + 0.05, STAIRS[1] - 0.05)]
     runs += [((RAMP_FOOT, y, 0), (RAMP_TOP, y, DECK)) for y in (near, far)]
-    runs += [((RAMP_TOP, near, DECK), (west, near, DECK)), ((west, near, DECK), (west, DECK_EDGE, DECK))]
+    runs += [((RAMP_TOP - 0.06, near, DECK), (west, near, DECK)), ((west, near + 0.06, DECK), (west, DECK_EDGE, DECK))]
     add_solids("Handrails", [solid for start, end in runs for solid in railing(start, end)], steel)
 
 
@@ -89,11 +89,15 @@ def _train() -> None:
     add_solids("Train Windows", windows, paint("Glass", (0.01, 0.025, 0.04), 0.1))
 
 
-def _back_wall() -> None:
+def _back_wall(steel: bpy.types.Material) -> None:
     add_solids("Wall", [box(LENGTH, (NORTH, NORTH + 0.5), (0, 18))], paint("Brick", (0.3, 0.14, 0.08), 0.9))
     arch = [(-1.6, DECK + 2), (1.6, DECK + 2), *(circle(1.6, 24)[:13] + np.array([0, DECK + 6]))]
-    windows = [prism([(x + dx, NORTH, z) for dx, z in arch], (0, -0.05, 0)) for x in range(-27, 44, 5)]
+    bays, front = range(-27, 44, 5), (NORTH - 0.1, NORTH)
+    windows = [prism([(x + dx, NORTH, z) for dx, z in arch], (0, -0.05, 0)) for x in bays]
     add_solids("Wall Windows", windows, paint("Sky Glass", (0.16, 0.32, 0.55), 0.2, glow=0.4))
+    bars = [box(around(x + dx, 0.07), front, (DECK + 2, DECK + 7.5)) for x in bays for dx in (-0.55, 0.55)]
+    bars += [box(around(x, 3.2), (NORTH - 0.08, NORTH), around(DECK + z, 0.07)) for x in bays for z in (3.2, 4.6, 6)]
+    add_solids("Glazing Bars", bars, steel)
 
 
 def _signs(steel: bpy.types.Material, white: bpy.types.Material) -> None:
