@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
+from ..progress import Progress, Work
 from .arrays import bounds_of, least, most
 from .cells import NONE, Subdivision
 from .grid import Grid, grid_of
@@ -32,13 +33,14 @@ class Touches(NamedTuple):
     overlaps: np.ndarray  # whether the triangle reaches into the cell, beyond touching it
 
 
-def atlas_of(floor: Lifted, subdivision: Subdivision, seeds: np.ndarray, relief: Relief) -> Atlas:
+def atlas_steps(floor: Lifted, subdivision: Subdivision, seeds: np.ndarray, relief: Relief) -> Work[Atlas]:
     """Also fills in the cells' heights. `seeds` has an edge of the lifted triangles at the start of each edge."""
     touches = _touches(floor, subdivision, seeds)
     _set_heights(subdivision, floor.patches[seeds // 3], relief)
     _set_levels(
         subdivision, touches.cells[touches.overlaps], relief.planes[floor.patches[touches.triangles[touches.overlaps]]]
     )
+    yield Progress(0.5, "Indexing the cells")
     corners = np.dstack([floor.corners, np.zeros(floor.corners.shape[:2])])
     bounds = bounds_of(np.bincount(touches.triangles, minlength=len(corners)))
     cells = touches.cells[np.argsort(touches.triangles, kind="stable")]

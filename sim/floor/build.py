@@ -10,7 +10,7 @@ from ..progress import Progress, Work, within
 from ..settings import FloorSettings
 from ..shot import Role, Scenery
 from .arrays import any_of
-from .atlas import atlas_of
+from .atlas import atlas_steps
 from .bottlenecks import bottleneck_steps
 from .classify import floor_triangles, is_gentle
 from .decimate import decimate_steps
@@ -28,8 +28,8 @@ from .patches import Patches, patch_steps
 from .piece import Piece
 from .relief import Relief, patch_heights
 from .rings import Rings, grown, joined
-from .shells import Shells, shells_of
-from .soup import lengths_of, normals_of, origin_of, welded
+from .shells import Shells, shell_steps
+from .soup import lengths_of, normals_of, origin_of, weld_steps
 from .surface import surface_of
 from .tiles import tile_steps
 from .tolerances import FLOOR_GROWTH
@@ -69,27 +69,28 @@ def piece_steps(scenery: Scenery, settings: FloorSettings) -> Work[Piece]:
     if floor is None:
         raise _no_floor(scenery, "nowhere has room to stand", "check its size, lower Headroom or mark it as floor")
     relief, owners = _with_markers(relief, ground, floor, body)
-    mesh = mesh_of(floor)
-    yield from within(decimate_steps(mesh), 0.85, 0.92)
+    yield Progress(0.85, "Simplifying")
+    mesh = yield from within(decimate_steps(mesh_of(floor)), 0.85, 0.92)
     mesh = yield from within(bottleneck_steps(mesh), 0.92, 0.95)
     yield Progress(0.95, "Merging cells")
     subdivision, seeds = merged(mesh)
     yield Progress(0.97, "Indexing the cells")
-    return Piece(
-        origin, scenery.names, settings, subdivision, relief, atlas_of(floor, subdivision, seeds, relief), owners
-    )
+    atlas = yield from within(atlas_steps(floor, subdivision, seeds, relief), 0.97, 1.0)
+    return Piece(origin, scenery.names, settings, subdivision, relief, atlas, owners)
 
 
 def _ground_steps(scenery: Scenery, origin: np.ndarray, anchors: np.ndarray, settings: FloorSettings) -> Work[Ground]:
-    soup = welded(scenery, origin)
+    soup = yield from within(weld_steps(scenery, origin), 0.0, 0.15)
     yield Progress(0.15, "Orienting faces")
     gentle = is_gentle(soup.normals, settings.slope)
-    shells = shells_of(soup, gentle, settings)
+    shells = yield from within(shell_steps(soup, gentle, settings), 0.15, 0.4)
     yield Progress(0.4, "Choosing the floor")
     floor = floor_triangles(soup, shells, gentle, anchors, settings)
+    yield Progress(0.45, "Grouping the floor")
     patches = yield from within(patch_steps(soup, shells.edges, floor), 0.45, 0.65)
     forced = np.unique(patches.labels[soup.roles[floor] == Role.FLOOR])
     patches = yield from within(filler_steps(patches, settings.step), 0.65, 0.8)
+    yield Progress(0.8, "Indexing the scene")
     solids, real = solids_of(soup, shells, floor, patches, settings.step), len(patches.corners)
     patches, yielded = yield from within(marker_steps(scenery, origin, patches, solids, settings), 0.9, 1.0)
     return Ground(patches, real, forced, yielded, solids, shells)

@@ -66,7 +66,7 @@ def _shade(
         for corner in range(3):
             for axis in range(3):
                 polygons[0, corner, axis] = corners[slabs.triangles[pair], corner, axis]
-        count, side = 3, 0
+        count, side = corners.shape[1], 0
         for plane in range(_bounds(probes[slabs.probes[pair]], slabs.bottoms[pair], slabs.tops[pair], planes)):
             count, side = _clip(polygons[side], count, planes[plane], polygons[1 - side]), 1 - side
             if not count:

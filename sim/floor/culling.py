@@ -15,7 +15,7 @@ RUNS = (32, 256)  # of neighboring shadows that are fused at a time; longer runs
 
 
 def culled(shadows: Rings) -> Rings:
-    """Rings that cover the same ground as some convex rings and segments, and are fewer."""
+    """Fewer rings that cover the same ground as convex rings and segments, given with neighbors together."""
     if not len(shadows.counts):
         return shadows
     shadows = shadows.take(np.argsort(shadows.patches, kind="stable"))

@@ -4,21 +4,25 @@ import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
 from ..progress import Progress, Work
+from .arrays import cross, cycles, owners_of
 from .cells import NONE
-from .mesh import Mesh, after, along, before, flip, link, settle, turn
-from .tolerances import STRAIGHT
+from .mesh import HALF_EDGE, Mesh, after, along, before, flip, link, settle, turn
+from .tolerances import BLOCKER_GROWTH, STRAIGHT
 
 TOLERANCES = (STRAIGHT / 100, STRAIGHT / 10, STRAIGHT / 3, STRAIGHT)  # the straightest go first, so true corners stay
 HAIRLINE = STRAIGHT / 2  # a dead end of floor that is narrower is dropped
+PINHOLE = 5 * BLOCKER_GROWTH  # a perimeter
 BATCH = 100_000  # vertices between two chances to pause
 GOLDEN = 0.6180339887498949
 
 
-def decimate_steps(mesh: Mesh) -> Work[None]:
+def decimate_steps(mesh: Mesh) -> Work[Mesh]:
     # Neighbors removed one after another would pile their edges onto one vertex.
     order = np.argsort(np.arange(len(mesh.vertices)) * GOLDEN % 1, kind="stable")
-    fan = np.empty(len(mesh.edges) // 3 + 1, np.int64)
+    fan, pinholes = np.empty(len(mesh.edges), np.int64), _round_pinholes(mesh.vertices)
     for stage, tolerance in enumerate(TOLERANCES):
+        if tolerance == STRAIGHT:
+            mesh = _plugged(mesh, pinholes)
         count = len(order) + 1
         while len(order) < count:
             count = len(order)
@@ -26,6 +30,36 @@ def decimate_steps(mesh: Mesh) -> Work[None]:
                 yield Progress(stage / len(TOLERANCES), "Simplifying")
                 _remove_all(mesh, order[first : first + BATCH], tolerance, fan)
             order = order[mesh.vertices["edge"][order] != NONE]
+    return mesh
+
+
+def _round_pinholes(vertices: Rows) -> np.ndarray:
+    """The vertices of the holes that are too small for any blocker to have made."""
+    order, counts = cycles(vertices["following"])
+    here, there = vertices[order], vertices[vertices["following"][order]]
+    perimeters = np.bincount(owners_of(counts), np.hypot(there["x"] - here["x"], there["y"] - here["y"]))
+    return order[np.repeat(perimeters < PINHOLE, counts)]
+
+
+def _plugged(mesh: Mesh, pinholes: np.ndarray) -> Mesh:
+    """Put a triangle in each pinhole that is down to three walls."""
+    edges, vertices = mesh.edges, mesh.vertices
+    rings = [pinholes[vertices["edge"][pinholes] != NONE]]
+    for _ in range(3):
+        walls = vertices["edge"][rings[-1]]
+        rings.append(edges["origin"][walls + 1 - 3 * (walls % 3 == 2)])
+    a, b, c, again = rings
+    plugs = np.c_[a, c, b][(again == a) & (a < b) & (a < c)]
+    plan = np.stack([vertices[axis][plugs] for axis in "xy"], axis=2)
+    plugs = plugs[
+        (cross(plan[:, 1] - plan[:, 0], plan[:, 2] - plan[:, 0]) > 0)
+        & (vertices["angle"][plugs] < 2 * np.pi).all(axis=1)
+    ]
+    added = np.zeros(plugs.size, HALF_EDGE)
+    added["origin"], added["twin"] = plugs.ravel(), vertices["edge"][plugs[:, [1, 2, 0]].ravel()]
+    edges["twin"][added["twin"]] = len(edges) + np.arange(plugs.size)
+    vertices["following"][plugs] = NONE
+    return mesh._replace(edges=np.concatenate([edges, added]))
 
 
 @kernel

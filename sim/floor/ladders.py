@@ -19,6 +19,8 @@ from .rings import NO_RINGS, Rings, grown, joined
 from .tolerances import BLOCKER_GROWTH, FLAT, FLUSH, FOOTHOLD, UNIT
 from .tree import boxes_of, pair_batches, tree_of
 
+SHORTEST = 2 * BLOCKER_GROWTH  # floors that face each other for less only touch at a corner
+
 
 def rung_steps(parts: Rings, patches: Patches, probes: Probes, relief: Relief, settings: FloorSettings) -> Work[Rings]:
     """The grown footprints that take the rungs away."""
@@ -29,7 +31,8 @@ def rung_steps(parts: Rings, patches: Patches, probes: Probes, relief: Relief, s
     quads[:, :, UP] = patch_heights(relief, labels[np.c_[lower, lower, upper, upper]], quads)
     spans = quads[:, 2:] - quads[:, 1::-1]
     climbs = spans[:, :, UP] - np.tan(settings.slope) * np.hypot(spans[:, :, 0], spans[:, :, 1])
-    steep = climbs.max(axis=1) > settings.step + FLAT
+    lengths = np.hypot(*(quads[:, 1] - quads[:, 0])[:, :2].T)
+    steep = (climbs.max(axis=1) > settings.step + FLAT) & (lengths > SHORTEST)
     probes = probes.take(any_of(parts.patches, len(patches.planes))[probes.patches])
     return (yield from within(_cut_steps(quads[steep], labels[np.c_[lower, upper][steep]], patches, probes), 0.7, 1.0))
 

@@ -42,13 +42,15 @@ def find(
         x, y, z = points[index, 0], points[index, 1], points[index, 2]
         only, least = cells[index], np.inf
         cells[index], heights[index] = NONE, np.nan
+        low, high = z + wish.lowest - wish.step, z + wish.last_resort + wish.step
         first, end = members_at(atlas.grid, x, y)
         for member in range(first, end):
             triangle = atlas.grid.members[member]
-            if np.isnan(height_on(atlas.corners, triangle, x, y, SLACK)):
+            plane = relief.planes[atlas.patches[triangle]]
+            if plane.high < low or plane.low > high or np.isnan(height_on(atlas.corners, triangle, x, y, SLACK)):
                 continue
             height = patch_height(relief, atlas.patches[triangle], x, y)
-            if not wish.lowest - wish.step <= height - z <= wish.last_resort + wish.step:
+            if not low <= height <= high:
                 continue
             cell, outside = _nearest_cell(atlas, subdivision, triangle, only, x, y)
             if outside > SLACK or (outside > ON_EDGE and not _is_on_floor(atlas, relief, x, y, height, wish.step)):

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..jit import Rows, kernel
 from ..progress import Progress, Work
-from .arrays import any_of, components, cross, cycles, dot, least, most
+from .arrays import components, cross, cycles, dot, least, most
 from .cells import NONE
-from .classify import STEEPEST_STRIP, is_gentle
+from .classify import bank_edges
 from .rays import UP
 from .rings import Rings, joined
 from .soup import Soup, mates_of, normals_of
@@ -45,8 +45,7 @@ class Patches(NamedTuple):
 
 def patch_steps(soup: Soup, edges: np.ndarray, floor: np.ndarray) -> Work[Patches]:
     """Group the soup's `floor` triangles, and split any patch that passes over itself."""
-    banks = np.flatnonzero((soup.normals[:, UP] > 0) & ~any_of(floor, len(edges)))
-    banked = any_of(edges[banks[is_gentle(soup.normals[banks], STEEPEST_STRIP)]], edges.max(initial=0) + 1)
+    banked = bank_edges(soup, edges, floor)
     corners, triangles, edges = (array.take(floor, axis=0) for array in (soup.corners, soup.triangles, edges))
     down = np.flatnonzero(soup.normals[floor, UP] < 0)
     corners[down], triangles[down], edges[down] = corners[down, ::-1], triangles[down, ::-1], edges[down][:, [1, 0, 2]]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..progress import Progress, Work
 from ..settings import FloorSettings
 from .arrays import any_of, components, least, most, weighted_picks
 from .cells import NONE
@@ -26,13 +27,15 @@ class Shells(NamedTuple):
     normals: np.ndarray  # (T, 3) put right, as long as the triangle's area
 
 
-def shells_of(soup: Soup, gentle: np.ndarray, settings: FloorSettings) -> Shells:
+def shell_steps(soup: Soup, gentle: np.ndarray, settings: FloorSettings) -> Work[Shells]:
     """Orient each shell, which is a set of triangles joined two to an edge. `gentle` flags the walkable slopes."""
     edges, boxes = edge_numbers(soup.triangles), boxes_of(soup.corners)
+    yield Progress(0.3, "Orienting faces")
     a, b, c = soup.triangles.T
     bodies = components(soup.triangles.max(initial=0) + 1, np.r_[a, a], np.r_[b, c])[a]
     shells, signs = _consistent(soup, mates_of(edges))
     normals = soup.normals * signs[:, None]
+    yield Progress(0.7, "Orienting faces")
     rims = np.bincount(edges.ravel())[edges] == 1
     is_open = any_of(shells[np.nonzero(rims)[0]], shells.max(initial=0) + 1)
     turned = ~is_open & _inside_out(soup, normals, shells, boxes, settings)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import FootfallError
+from ..progress import Progress, Work
 from ..shot import Role, Scenery
 from .arrays import distinct
 from .cells import NONE
@@ -53,8 +54,9 @@ def origin_of(scenery: Scenery) -> np.ndarray:
     return np.round(low / 2 + high / 2)
 
 
-def welded(scenery: Scenery, origin: np.ndarray) -> Soup:
+def weld_steps(scenery: Scenery, origin: np.ndarray) -> Work[Soup]:
     """All but the markers, without repeated or collapsed triangles. A face and its reverse are both kept."""
+    yield Progress(0.0, "Welding")
     solid = np.flatnonzero(scenery.roles != Role.MARKER)
     points = np.nan_to_num(scenery.vertices - origin).clip(-WIDEST, WIDEST)  # unused vertices may be anything
     numbers, firsts = distinct(*np.round(points / WELD).T)
@@ -62,8 +64,10 @@ def welded(scenery: Scenery, origin: np.ndarray) -> Soup:
     for _ in range(2):  # start each triangle at its lowest vertex
         turn = (b < a) | (c < a)
         a, b, c = np.where(turn, b, a), np.where(turn, c, b), np.where(turn, a, c)
+    yield Progress(0.3, "Welding")
     kept = distinct(a, b, c, scenery.roles[solid])[1]
     kept = kept[((a != b) & (b != c) & (c != a))[kept]]
+    yield Progress(0.6, "Welding")
     triangles = np.c_[a[kept], b[kept], c[kept]]
     corners = points[firsts].take(triangles, axis=0)
     return Soup(triangles, corners, normals_of(corners), scenery.roles[solid[kept]], scenery.owners[solid[kept]])

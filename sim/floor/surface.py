@@ -14,6 +14,7 @@ AROUND = tuple((SLACK * np.cos(turn), SLACK * np.sin(turn)) for turn in np.arang
 
 class Surface(NamedTuple):
     corners: np.ndarray  # (T, 3, 3) float64, counter-clockwise from above, in metres in piece space
+    ranges: np.ndarray  # (T, 2) float32, a little under and over each triangle, to pass over other storeys quickly
     grid: Grid
     headroom: float  # m; ground with other ground less than this above it is not exposed
 
@@ -21,7 +22,9 @@ class Surface(NamedTuple):
 def surface_of(corners: np.ndarray, headroom: float = 1.8) -> Surface:
     """The surface made of (T, 3, 3) floor triangles that face up."""
     corners = np.ascontiguousarray(corners, np.float64).reshape(-1, 3, 3)
-    return Surface(corners, grid_of(corners, RIM), float(headroom) - HEADROOM_SLACK)
+    a, b, c = corners[:, :, 2].T
+    ranges = np.c_[np.minimum(np.minimum(a, b), c) - SLACK, np.maximum(np.maximum(a, b), c) + SLACK]
+    return Surface(corners, ranges.astype(np.float32), grid_of(corners, RIM), float(headroom) - HEADROOM_SLACK)
 
 
 @helper
@@ -57,11 +60,14 @@ def _exposed(surface: Surface, x: float, y: float, z: float, reach: float) -> tu
     while limit >= z - reach:
         under, over, triangle = -np.inf, np.inf, -1  # the ground on each side of the limit
         for member in range(first, end):
-            height = height_on(surface.corners, surface.grid.members[member], x, y, RIM)
+            near = surface.grid.members[member]
+            if surface.ranges[near, 1] < z - reach or surface.ranges[near, 0] > limit + surface.headroom:
+                continue
+            height = height_on(surface.corners, near, x, y, RIM)
             if height > limit:
                 over = min(over, height)
             elif height > under:
-                under, triangle = height, surface.grid.members[member]
+                under, triangle = height, near
         if triangle < 0 or under < z - reach:
             break
         if over - under >= surface.headroom and not abs(best - z) <= abs(under - z):

@@ -120,8 +120,8 @@ def _morton_order(points: np.ndarray) -> np.ndarray:
 def _search(tree: Tree, boxes: Boxes, skip: np.ndarray, first: int, found: np.ndarray) -> tuple[int, int]:
     """Answer queries from `first` on until a batch is full. Gives the next query and the number of pairs."""
     lows, highs, top = tree.boxes.lows, tree.boxes.highs, len(tree.levels) - 1
-    query, count = first, 0
-    while query < len(skip) and count < BATCH and query - first < BATCH:
+    query, count, batch = first, 0, found.shape[1] - len(tree.items)
+    while query < len(skip) and count < batch and query - first < batch:
         west, south, bottom = boxes.lows[query, 0], boxes.lows[query, 1], boxes.lows[query, 2]
         east, north, roof = boxes.highs[query, 0], boxes.highs[query, 1], boxes.highs[query, 2]
         level, place = top, 0

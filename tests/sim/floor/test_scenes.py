@@ -54,6 +54,14 @@ def slanted_stairs():
     )
 
 
+def street(width, rise):
+    """A road and a pavement that climb 2 m together, with a slanted curb between them."""
+    profile = [(0, 0), (3, 0), (3 + width, rise), (6, rise)]
+    return joined(
+        *[polygon((0, a, y), (20, a, y + 2), (20, b, z + 2), (0, b, z)) for (a, y), (b, z) in pairwise(profile)]
+    )
+
+
 def cliff():
     """A steep face in rows that are each lower than a step."""
     rows = [ramp(0.1 * k, 0, 0.1 * k + 0.1, 1, 0.25 * k, 0.25 * k + 0.25) for k in range(3)]
@@ -90,6 +98,7 @@ WAYS = {
     "real steps": (joined(trimmed(), block(1.4, 0, 2, 1, 0, 0.3), block(1.7, 0, 2, 1, 0, 0.6)), WEST, (4, 0, 0.9), 1),
     "slanted risers": (slanted_stairs(), WEST, (2.25, 0.5, 1.2), 1),
     "a cliff in low rows": (cliff(), WEST, (4, 0.5, 0.75), 0),
+    "a high bank along a sloping street": (street(0.2, 0.5), (10, 1, 1), (10, 5, 1.5), 0),
     "a switchback": (switchback(), WEST, (-2, 0, 3.06), 1.2),
     "a ramp of three turns": (helix(3, 0.8), (1.4, 0.05, 0.012), (1.4, -0.05, 7.788), 1.2),
     "a ramp of one turn": (helix(1, 0.8), (1.4, 0.05, 0.012), (1.4, -0.05, 2.588), 1.2),
@@ -126,6 +135,8 @@ CRACKED = {
     "a face with no area": joined(
         HALL, polygon((0, 0, 0), (1, 1, 0), (2, 2, 0)), polygon((1, 0, 1), (1, 0, 1), (1, 0, 1))
     ),
+    "a bevel along a sloping street": street(0.1, 0.2),
+    "a hairline bevel along a sloping street": street(0.005, 0.02),
     "slivers": sliver_hall(),
     "hills": terrain(30, 40, lambda x, y: np.sin(x / 3) * np.cos(y / 4)),
     "a rug and a dais": joined(HALL, block(-2, -2, 0, 0, 0, 0.01), block(-1, -1, 3, 3, 0, 0.2)),
@@ -144,6 +155,13 @@ def test_no_hole_is_left_where_three_cracks_meet(build, gap):
     for seed in range(4):
         floor, _ = placed(build, hexagons(gap), seed)
         assert (floor.islands, floor.holes()) == (1, 0), seed
+
+
+def test_a_pinhole_is_plugged(build):
+    """The squares round a point rise by a step or less, so that only two of them are a ledge apart, at their tips."""
+    squares = plane(0, 0, 3, 3), plane(-3, 0, 0, 3, 0.3), plane(-3, -3, 0, 0, 0.6), plane(0, -3, 3, 0, 0.3)
+    for seed in range(6):
+        assert len(placed(build, joined(*squares), seed)[0].cells) == 1, seed
 
 
 def test_a_thin_pole_stays(build):
