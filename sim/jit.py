@@ -5,12 +5,18 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numba
+import numpy as np
 
 from .cache import folder_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Row: TypeAlias = Any  # one element of a structured array; in compiled code its fields are attributes
 Rows: TypeAlias = Any  # a structured array
+
+# Casts for compiled code, where `int` and `float` keep a value's width and each width compiles a helper again.
+int64: Any = np.int64
+float32: Any = np.float32
+float64: Any = np.float64
 
 _HELPER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 

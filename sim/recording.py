@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -98,12 +98,12 @@ class Recording:
             "crowds": list(self.crowds.items()),
             "problems": [asdict(problem) for problem in self.problems],
         }
-        arrays = {"header": np.array(json.dumps(header)), "agents": self.agents}
+        arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "agents": self.agents}
         for start in range(0, len(self.offsets), CHUNK_SAMPLES):
             arrays[f"offsets_{start}"] = self.offsets[start : start + CHUNK_SAMPLES]
             arrays[f"headings_{start}"] = self.headings[start : start + CHUNK_SAMPLES]
         file = io.BytesIO()
-        np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+        np.savez_compressed(file, **arrays)
         return file.getvalue()
 
     @classmethod

@@ -25,7 +25,7 @@ from .steering.stepping import Steering
 MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
 EARLY = 1e-4  # seconds: settings come in single precision
 ENTRY_GAP = 0.1  # m between one who appears and anyone else
-LANE, RANK, LOOK = range(100, 103)  # what a draw is for
+LANE, RANK, FACING, LOOK = range(100, 104)  # what a draw is for
 
 
 def simulate(shot: Shot, floor: Floor) -> Work[Recording]:
@@ -97,6 +97,8 @@ def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -
         steering.think()
         _set_off(steering.people, entering, members["walks_in"][entering])
         _record(steering.people.bodies, steering.present, offsets[step], headings[step], agents, step)
+        if len(steering.present) == 0 and len(waiting) == 0:
+            break
         steering.act()
     problems = cast.problems + _shut_out(cast, members[waiting], seconds)
     return Recording(settings.rate, piece.origin, offsets, headings, agents, cast.crowds, problems)
@@ -112,7 +114,7 @@ def _people_of(members: np.ndarray) -> People:
         intents[name] = members[name]
     minds["space"], minds["table"], minds["lost"] = members["space"], members["table"], True
     minds["lane"], minds["rank"] = uniform(members["seed"], LANE), uniform(members["seed"], RANK)
-    manners["gate"], bodies["heading"] = NONE, 2 * math.pi * (minds["rank"] - 0.5)
+    manners["gate"], bodies["heading"] = NONE, 2 * math.pi * uniform(members["seed"], FACING)
     return People(bodies, manners, minds, intents)
 
 

@@ -86,7 +86,7 @@ def cluttered_room(random, side=20, count=30):
         holes.append(shapely.affinity.rotate(shape, random.uniform(0, 180)))
     # Closing the narrowest gaps keeps the outline clear of what the floor counts as a crack.
     solid = shapely.union_all(holes).buffer(0.04, join_style="mitre").buffer(-0.04, join_style="mitre")
-    return shapely.box(0, 0, side, side) - solid
+    return shapely.box(0, 0, side, side) - shapely.make_valid(solid, method="structure")
 
 
 def points_in(random, area, count):

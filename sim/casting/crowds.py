@@ -7,6 +7,7 @@ import numpy as np
 from ..draws import GOLDEN, bell, bits, uniform
 from ..floor import Piece
 from ..floor.cells import NONE
+from ..jit import Rows
 from ..paths import Ends
 from ..paths.search import regions
 from ..progress import Progress, Work
@@ -29,7 +30,8 @@ def deal_crowds(piece: Piece, crowds: tuple[Crowd, ...]) -> Work[Cast]:
     """Raises when a source or goal is off the floor. Whatever else goes wrong is listed, and the rest go on."""
     ordered = sorted(crowds, key=lambda crowd: crowd.key)
     goals = [crowd.goal.name for crowd in ordered]
-    members, problems = np.zeros(0, MEMBER), []
+    members: Rows = np.zeros(0, MEMBER)
+    problems: list[Problem] = []
     for index, crowd in enumerate(ordered):
         yield Progress(index / len(ordered), f"Placing {crowd.name}")
         dealt, troubles = _deal(piece, crowd, members[members["due"] < 0], goals.index(crowd.goal.name))
@@ -68,7 +70,8 @@ def _deal(piece: Piece, crowd: Crowd, standing: np.ndarray, gathering: int) -> t
 
 
 def _traits(crowd: Crowd, count: int) -> np.ndarray:
-    settings, members = crowd.settings, np.zeros(count, MEMBER)
+    settings = crowd.settings
+    members: Rows = np.zeros(count, MEMBER)
     members["crowd"], members["ordinal"], members["gathering"] = crowd.key, np.arange(count), NONE
     members["seed"] = seeds = bits(settings.seed, crowd.key, PERSON, members["ordinal"]).view(np.int64)
     members["height"] = settings.height * (1 + settings.height_spread * bell(seeds, HEIGHT))

@@ -10,7 +10,7 @@ import numpy as np
 from ..floor import Piece
 from ..floor.cells import NONE, Subdivision
 from ..floor.surface import Surface
-from ..jit import Rows, helper, kernel
+from ..jit import Rows, helper, int64, kernel
 from .drape import PACE, PEN, draw
 from .search import Search, find_corridor, new_search, regions
 from .sight import Spot, fit_bodies, new_probe
@@ -99,7 +99,7 @@ def _draw_paths(
 
 @helper
 def spot_of(ends: Ends, index: int) -> Spot:
-    return Spot(np.int64(ends.cells[index]), ends.points[index, 0], ends.points[index, 1])
+    return Spot(int64(ends.cells[index]), ends.points[index, 0], ends.points[index, 1])
 
 
 @helper

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..floor.cells import NONE, Subdivision
-from ..jit import Row, Rows, helper, kernel
+from ..jit import Row, Rows, helper, int64, kernel
 from .sight import Spot, inset, norm
 
 CLOSED = -1
@@ -47,7 +47,7 @@ def find_corridor(subdivision: Subdivision, search: Search, start: Spot, goal: S
     tally = search.tally[0]
     tally.visit += 1
     tally.open = 0
-    here, cost, parent = start, 0.0, np.int64(NONE)
+    here, cost, parent = start, 0.0, int64(NONE)
     while here.cell != goal.cell:
         cell = subdivision.cells[here.cell]
         back = NONE if parent == NONE else subdivision.edges[parent].twin
@@ -55,14 +55,12 @@ def find_corridor(subdivision: Subdivision, search: Search, start: Spot, goal: S
             edge = subdivision.edges[index]
             if edge.twin != NONE and index != back and edge.width >= 2 * radius:
                 x, y = _crossing(edge, here, goal, radius)
-                _offer(
-                    search, np.int64(index), parent, Spot(here.cell, x, y), cost + norm(x - here.x, y - here.y), goal
-                )
+                _offer(search, int64(index), parent, Spot(here.cell, x, y), cost + norm(x - here.x, y - here.y), goal)
         if tally.open == 0:
             return NONE
         parent = _pop(search)
         node = search.nodes[parent]
-        here, cost = Spot(np.int64(subdivision.edges[parent].beyond), node.x, node.y), node.cost
+        here, cost = Spot(int64(subdivision.edges[parent].beyond), node.x, node.y), node.cost
     return _trace(search, parent)
 
 
@@ -88,9 +86,9 @@ def _offer(search: Search, index: int, parent: int, crossing: Spot, cost: float,
     elif node.slot == CLOSED or estimate >= node.estimate:
         return
     node.x, node.y, node.cost, node.estimate, node.parent = crossing.x, crossing.y, cost, estimate, parent
-    slot = np.int64(node.slot)
+    slot = int64(node.slot)
     while slot > 0 and search.nodes[search.heap[(slot - 1) // 2]].estimate > estimate:
-        _seat(search, np.int64(search.heap[(slot - 1) // 2]), slot)
+        _seat(search, int64(search.heap[(slot - 1) // 2]), slot)
         slot = (slot - 1) // 2
     _seat(search, index, slot)
 
@@ -99,14 +97,14 @@ def _offer(search: Search, index: int, parent: int, crossing: Spot, cost: float,
 def _pop(search: Search) -> int:
     nodes, heap, tally = search.nodes, search.heap, search.tally[0]
     tally.open -= 1
-    best, moved, slot = np.int64(heap[0]), np.int64(heap[tally.open]), np.int64(0)
+    best, moved, slot = int64(heap[0]), int64(heap[tally.open]), int64(0)
     while 2 * slot + 1 < tally.open:
         child = 2 * slot + 1
         if child + 1 < tally.open and nodes[heap[child + 1]].estimate < nodes[heap[child]].estimate:
             child += 1
         if nodes[heap[child]].estimate >= nodes[moved].estimate:
             break
-        _seat(search, np.int64(heap[child]), slot)
+        _seat(search, int64(heap[child]), slot)
         slot = child
     _seat(search, moved, slot)
     nodes[best].slot = CLOSED

@@ -1,12 +1,12 @@
 """What a body in a cell can see and touch: ray casts and nearby walls (Lamarche 2003, section 1.1.3)."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..floor.cells import NONE, Subdivision
-from ..jit import Row, Rows, helper, kernel
+from ..jit import Row, Rows, helper, int64, kernel
 
 SKIN = 1e-6  # m: a walk stops this far short of a wall
 SNUG = 1e-4  # m: a body that is this little inside a wall fits
@@ -25,7 +25,7 @@ WALL = np.dtype(
 class Spot(NamedTuple):
     """A point in plan, and the cell that tells on which storey it is."""
 
-    cell: Any  # int64; a NamedTuple with another integer type would be another type to numba
+    cell: int
     x: float
     y: float
 
@@ -99,7 +99,7 @@ def cast(subdivision: Subdivision, start: Spot, x: float, y: float) -> tuple[Spo
         if edge.twin == NONE:
             share = share_before(edge, start, x, y)
             return Spot(cell, start.x + share * (x - start.x), start.y + share * (y - start.y)), share
-        cell = np.int64(edge.beyond)
+        cell = int64(edge.beyond)
     return start, 0.0
 
 
@@ -189,7 +189,7 @@ def fit_bodies(
     for index in range(len(cells)):
         if cells[index] != NONE:
             x, y = points[index, 0], points[index, 1]
-            spot, fits = make_room(subdivision, probe, Spot(np.int64(cells[index]), x, y), radii[index])
+            spot, fits = make_room(subdivision, probe, Spot(int64(cells[index]), x, y), radii[index])
             cells[index] = spot.cell if fits else NONE
             points[index, 0], points[index, 1] = spot.x, spot.y
 
@@ -201,7 +201,7 @@ def wall_distances(
     distances = np.full(len(cells), np.nan)
     for index in range(len(cells)):
         if cells[index] != NONE:
-            spot = Spot(np.int64(cells[index]), points[index, 0], points[index, 1])
+            spot = Spot(int64(cells[index]), points[index, 0], points[index, 1])
             count, tried = 0, 0.25
             while count == 0 and tried < 2 * max(reach, 0.25):  # a wider search than needed visits many cells
                 count = near_walls(subdivision, probe, spot, min(tried, reach))
@@ -218,7 +218,7 @@ def ray_casts(
     shares, reached = np.full(len(cells), np.nan), cells.copy()
     for index in range(len(cells)):
         if cells[index] != NONE:
-            start = Spot(np.int64(cells[index]), starts[index, 0], starts[index, 1])
+            start = Spot(int64(cells[index]), starts[index, 0], starts[index, 1])
             end, shares[index] = cast(subdivision, start, ends[index, 0], ends[index, 1])
             reached[index] = end.cell
     return shares, reached

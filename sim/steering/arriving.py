@@ -6,7 +6,7 @@ import numpy as np
 
 from ..floor.cells import NONE
 from ..floor.surface import ground_height
-from ..jit import Row, inlined, kernel
+from ..jit import Row, float64, inlined, kernel
 from ..paths.sight import norm
 from .state import ABSENT, LEAVING, SETTLED, WALKING, Clock, Ground, People
 
@@ -46,7 +46,7 @@ def finish_step(ground: Ground, people: People, present: np.ndarray, gathered: n
 
 @inlined
 def _find_ground(ground: Ground, body: Row, seconds: float) -> None:
-    height = np.float64(ground.subdivision.cells[body.cell].level)
+    height = float64(ground.subdivision.cells[body.cell].level)
     if math.isnan(height):
         reach = 2 * ground.step + ground.rise * norm(body.vx, body.vy) * seconds
         height = ground_height(ground.surface, body.x, body.y, body.z, reach)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..jit import Row, Rows, inlined
+from ..jit import Row, Rows, float32, inlined
 from ..reactions import ACCEPT, MODULES
 from .modules import Threat, answer, collision_type, first_collision, quality, threat_at
 from .neighbors import NEVER, ZERO
@@ -73,9 +73,9 @@ def _crush(density: float) -> float:
 
 @inlined
 def _mark_threats(agent: Agent) -> None:
-    view, scale = agent.around, np.float32(_crush(agent.mind.density))
-    above = np.float32(agent.mind.follows_above)
-    slow = NEVER if agent.mind.density > QUEUE_DENSITY else np.float32(QUEUE_SPEED**2)
+    view, scale = agent.around, float32(_crush(agent.mind.density))
+    above = float32(agent.mind.follows_above)
+    slow = NEVER if agent.mind.density > QUEUE_DENSITY else float32(QUEUE_SPEED**2)
     for seat in range(SEATS):
         queues = (view.alike[seat] > above) & (view.vx[seat] * view.vx[seat] + view.vy[seat] * view.vy[seat] < slow)
         view.reach[seat] = ZERO if queues else scale * view.touch[seat]

@@ -102,7 +102,7 @@ def _follow(ground: Ground, pool: np.ndarray, agent: Agent, before: Row) -> tupl
     """Set an agent's course, and return its speed along it and the seconds to its goal, if that is in sight."""
     body, manner, mind, intent, _ = agent
     x, y = aim(ground.subdivision.edges, pool, body, mind, intent)
-    memory = INERTIA / (INERTIA + mind.period)
+    memory = INERTIA / (INERTIA + mind.period) if mind.period else 0.0
     blend_x, blend_y = x + memory * (before.course_x - x), y + memory * (before.course_y - y)
     length = max(norm(blend_x, blend_y), 1e-12)
     manner.course_x, manner.course_y = blend_x / length, blend_y / length

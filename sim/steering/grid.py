@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..draws import GOLDEN
-from ..jit import Row, Rows, helper, inlined, kernel
+from ..jit import Row, Rows, float32, helper, inlined, kernel
 from .state import is_present
 
 SQUARE = 2.5  # m
-STOREY = np.float32(2.0)  # two are on different storeys when their heights differ by over sqrt(STOREY * (1 + d^2)) m
+STOREY = float32(2.0)  # two are on different storeys when their heights differ by over sqrt(STOREY * (1 + d^2)) m
 
 MARK = np.dtype([("x", np.float32), ("y", np.float32), ("z", np.float32), ("radius", np.float32)])
 
@@ -81,7 +81,7 @@ def within_gap(grid: Grid, body: Row, gap: float, found: np.ndarray) -> int:
 
 @inlined
 def _scan(grid: Grid, body: Row, gap: float, slots: tuple[int, int], found: np.ndarray, count: Row) -> Row:
-    x, y, z, reach = np.float32(body.x), np.float32(body.y), np.float32(body.z), np.float32(gap + body.radius)
+    x, y, z, reach = float32(body.x), float32(body.y), float32(body.z), float32(gap + body.radius)
     for slot in range(slots[0], slots[1]):
         mark = grid.marks[slot]
         square = (mark.x - x) * (mark.x - x) + (mark.y - y) * (mark.y - y)

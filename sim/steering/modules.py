@@ -3,9 +3,7 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
-from ..jit import Row, inlined
+from ..jit import Row, float32, float64, inlined
 from ..paths.sight import norm
 from ..reactions import BEHIND, FRONT, HURRY, LEFT, REAR, RIGHT, STATIC
 from .neighbors import NEVER, ZERO, least
@@ -32,7 +30,7 @@ def first_collision(view: Row, vx: float, vy: float) -> float:
     Each neighbor's own time is left in the view's `first`.
     """
     for seat in range(SEATS):
-        closing_x, closing_y = np.float32(vx) - view.vx[seat], np.float32(vy) - view.vy[seat]
+        closing_x, closing_y = float32(vx) - view.vx[seat], float32(vy) - view.vy[seat]
         approach = view.x[seat] * closing_x + view.y[seat] * closing_y
         outside = view.square[seat] - view.reach[seat] * view.reach[seat]
         discriminant = approach * approach - (closing_x * closing_x + closing_y * closing_y) * outside
@@ -48,7 +46,7 @@ def threat_at(view: Row, seconds: float) -> Threat:
     for seat in range(SEATS):
         found = seat if view.first[seat] == seconds else found
     x, y, vx, vy, reach = view.x[found], view.y[found], view.vx[found], view.vy[found], view.reach[found]
-    return Threat(np.float64(x), np.float64(y), np.float64(vx), np.float64(vy), np.float64(reach))
+    return Threat(float64(x), float64(y), float64(vx), float64(vy), float64(reach))
 
 
 @inlined

@@ -12,6 +12,7 @@ from .state import Clock, Ground, People, agreement, is_present
 RELAXATION = 0.5  # seconds over which the velocity follows the wish
 WALL_EASE = 0.35  # seconds over which the gap to a wall may close
 BODY_EASE = 0.25  # the same for the gap between two bodies
+PARALLEL = 1e-6
 SHOVE = 0.22  # m/s at which an agent still presses on someone whom it does not follow
 SLIDE = 0.65  # share of too fast an approach that an agent sheds by sliding past
 
@@ -75,8 +76,23 @@ def _follows(manner: Row, other: Row, mind: Row, x: float, y: float) -> bool:
 
 @inlined
 def _along_walls(walls: Rows, radius: float, vx: float, vy: float) -> tuple[float, float]:
-    for wall in walls:
-        excess = -(vx * wall.away_x + vy * wall.away_y) - max(wall.distance - radius, 0.0) / WALL_EASE
-        if excess > 0:
-            vx, vy = vx + excess * wall.away_x, vy + excess * wall.away_y
+    """The velocity nearest the given one that closes on no wall too fast. There is one: standing still."""
+    wanted_x, wanted_y = vx, vy
+    for index, wall in enumerate(walls):
+        if -(vx * wall.away_x + vy * wall.away_y) <= _leeway(wall, radius):
+            continue
+        # The answer then closes on this wall as fast as it may, and slides along it as far as the earlier ones allow.
+        vx, vy = -_leeway(wall, radius) * wall.away_x, -_leeway(wall, radius) * wall.away_y
+        along = wall.away_x * wanted_y - wall.away_y * wanted_x
+        for earlier in walls[:index]:
+            gain = wall.away_x * earlier.away_y - wall.away_y * earlier.away_x
+            slack = _leeway(earlier, radius) + vx * earlier.away_x + vy * earlier.away_y
+            if slack + gain * along < 0 and abs(gain) > PARALLEL:
+                along = -slack / gain
+        vx, vy = vx - along * wall.away_y, vy + along * wall.away_x
     return vx, vy
+
+
+@inlined
+def _leeway(wall: Row, radius: float) -> float:
+    return max(wall.distance - radius, 0.0) / WALL_EASE

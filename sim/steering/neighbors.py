@@ -12,13 +12,13 @@ import math
 import numpy as np
 
 from ..floor.cells import Subdivision
-from ..jit import Row, helper, inlined
+from ..jit import Row, float32, helper, inlined
 from ..paths.sight import norm, sees
 from .grid import Grid, within_gap
 from .state import SEATS, Agent, People, agreement, spot_under
 
-ZERO, ONE, NEVER = np.float32(0), np.float32(1), np.float32(np.inf)
-FAR = np.float32(1e4)  # m: where an empty seat is
+ZERO, ONE, NEVER = float32(0), float32(1), float32(np.inf)
+FAR = float32(1e4)  # m: where an empty seat is
 USUAL_NEIGHBORS = 9
 LEAST_GAP = 0.3  # m within which bodies always see each other, besides what they close before they look again
 FIRST_GAP = 2.0

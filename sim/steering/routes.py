@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..floor.cells import NONE, Subdivision
-from ..jit import Row, Rows, helper, inlined, kernel
+from ..jit import Row, Rows, helper, inlined, int64, kernel
 from ..paths.search import Search, find_corridor
 from ..paths.sight import Spot, exit_edge, inset, near_walls, share_before
 from .state import WALKING, Ground, People, spot_under
@@ -25,7 +25,7 @@ def plan_routes(
         body, mind, intent = people.bodies[row], people.minds[row], people.intents[row]
         if not mind.lost or body.status != WALKING:
             continue
-        goal = Spot(np.int64(intent.cell), intent.x, intent.y)
+        goal = Spot(int64(intent.cell), intent.x, intent.y)
         count = NONE if waiting else find_corridor(subdivision, search, spot_under(body), goal, body.radius)
         if waiting or used + ROOM + count > len(pool):
             waiting += 1

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..jit import Rows, inlined
+from ..jit import Rows, float32, inlined
 from ..paths.sight import norm
 from ..reactions import FRONT, LEFT, RIGHT
 from .modules import first_collision
@@ -13,10 +13,10 @@ from .state import SEATS, Agent
 
 SPACE_WEIGHT = 0.1  # the tangent of the turn away from someone at touching distance
 
-ONCOMING = np.float32(-0.4)  # the cosine between two courses below which they are different streams
+ONCOMING = float32(-0.4)  # the cosine between two courses below which they are different streams
 STREAM_PULL = 0.3  # the tangent of the turn away from each of the other stream
 STREAM_FROM, STREAM_TO = 0.45, 1.8  # people per square metre between which streams come to be felt
-STREAM_WIDTH = np.float32(0.5)  # m to one side at which someone no longer leaves the choice of side open
+STREAM_WIDTH = float32(0.5)  # m to one side at which someone no longer leaves the choice of side open
 SIDE_BIAS = 2.7  # stream widths that people cross to reach the side that they prefer
 MOST_SWERVE = 0.9
 IMITATION = 0.85  # of the swerve of the one ahead, so that people bear off before they reach a jam
@@ -29,16 +29,16 @@ KEEP_UP = 0.85  # share of the speed of the one ahead that headway always leaves
 LEAST_SPEED = 0.52  # m/s that headway leaves; only bodies in the way make people slower
 HASTE = 0.7  # m/s more for those who have been held up: they close up, which gives doors their measured flow
 HASTE_SECONDS = 2.0
-SAFE_SHARE = np.float32(0.7)  # of the summed radii: the safety module brakes for a blow, not for a brush
+SAFE_SHARE = float32(0.7)  # of the summed radii: the safety module brakes for a blow, not for a brush
 
-CLOSE = np.float32(0.35)  # m between bodies that are close, however slowly they move
+CLOSE = float32(0.35)  # m between bodies that are close, however slowly they move
 CLOSE_SECONDS = 0.25  # beyond the next decision
 
 
 @inlined
 def keep_space(agent: Agent, walls: Rows, vx: float, vy: float) -> tuple[float, float]:
     """Turn away from the walls and direct neighbors within personal space (Lamarche 2003, section 2.4.2)."""
-    body, view, space = agent.body, agent.around, np.float32(agent.mind.space)
+    body, view, space = agent.body, agent.around, float32(agent.mind.space)
     if space == 0:
         return vx, vy
     for seat in range(SEATS):
@@ -65,8 +65,8 @@ def keep_side(agent: Agent, table: np.ndarray, vx: float, vy: float) -> tuple[fl
     left = 1 / table[LEFT, FRONT] if table[LEFT, FRONT] else 0.0
     if right + left == 0:
         return vx, vy
-    bias = np.float32(SIDE_BIAS * (right - left) / max(right, left))
-    ahead_x, ahead_y = np.float32(manner.course_x), np.float32(manner.course_y)
+    bias = float32(SIDE_BIAS * (right - left) / max(right, left))
+    ahead_x, ahead_y = float32(manner.course_x), float32(manner.course_y)
     for seat in range(SEATS):
         alike = view.alike[seat] if ahead_x * view.x[seat] + ahead_y * view.y[seat] > ZERO else ZERO
         aside = (ahead_x * view.y[seat] - ahead_y * view.x[seat]) / STREAM_WIDTH
@@ -84,13 +84,13 @@ def keep_side(agent: Agent, table: np.ndarray, vx: float, vy: float) -> tuple[fl
 def headway(agent: Agent, vx: float, vy: float) -> float:
     """The share of a velocity that keeps an agent its time behind whoever is ahead."""
     view, speed = agent.around, norm(vx, vy) + 1e-30
-    ahead_x, ahead_y = np.float32(vx / speed), np.float32(vy / speed)
-    width = np.float32(min(IN_LINE + IN_LINE_PER_DENSITY * agent.mind.density, MOST_IN_LINE))
+    ahead_x, ahead_y = float32(vx / speed), float32(vy / speed)
+    width = float32(min(IN_LINE + IN_LINE_PER_DENSITY * agent.mind.density, MOST_IN_LINE))
     for seat in range(SEATS):
         x, y = view.x[seat], view.y[seat]
         in_line = (ahead_x * x + ahead_y * y > ZERO) & (abs(ahead_x * y - ahead_y * x) < width * view.touch[seat])
-        spaced = (view.distance[seat] - view.touch[seat]) * np.float32(1 / HEADWAY)
-        keeping_up = np.float32(KEEP_UP) * (view.vx[seat] * ahead_x + view.vy[seat] * ahead_y)
+        spaced = (view.distance[seat] - view.touch[seat]) * float32(1 / HEADWAY)
+        keeping_up = float32(KEEP_UP) * (view.vx[seat] * ahead_x + view.vy[seat] * ahead_y)
         view.first[seat] = clamp(spaced, keeping_up, NEVER) if in_line else NEVER
     return clamp(least(view.first), LEAST_SPEED + HASTE * min(agent.mind.stuck / HASTE_SECONDS, 1.0), speed) / speed
 
@@ -99,7 +99,7 @@ def headway(agent: Agent, vx: float, vy: float) -> float:
 def safety(agent: Agent, walls: Rows, reaction: float) -> float:
     """The safety module (section 2.4.3.4): the share of its wish left to one who is about to hit something."""
     body, view = agent.body, agent.around
-    vx, vy = np.float32(body.vx), np.float32(body.vy)
+    vx, vy = float32(body.vx), float32(body.vy)
     for seat in range(SEATS):
         is_ahead = view.x[seat] * vx + view.y[seat] * vy > ZERO
         view.reach[seat] = SAFE_SHARE * view.touch[seat] * view.direct[seat] if is_ahead else ZERO
@@ -114,8 +114,8 @@ def safety(agent: Agent, walls: Rows, reaction: float) -> float:
 @inlined
 def note_close(agent: Agent) -> None:
     """List the neighbors whom an agent may touch before it next decides."""
-    view, mind, half = agent.around, agent.mind, np.float32((agent.mind.period + CLOSE_SECONDS) / 2)
-    vx, vy = np.float32(agent.body.vx), np.float32(agent.body.vy)
+    view, mind, half = agent.around, agent.mind, float32((agent.mind.period + CLOSE_SECONDS) / 2)
+    vx, vy = float32(agent.body.vx), float32(agent.body.vy)
     for seat in range(SEATS):
         drift_x, drift_y = (view.vx[seat] - vx) * half, (view.vy[seat] - vy) * half
         x, y = view.x[seat] + drift_x, view.y[seat] + drift_y

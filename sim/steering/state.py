@@ -6,7 +6,7 @@ import numpy as np
 
 from ..floor.cells import NONE, Subdivision
 from ..floor.surface import Surface
-from ..jit import Row, Rows, inlined
+from ..jit import Row, Rows, inlined, int64
 from ..paths.sight import Probe, Spot
 
 ABSENT, WALKING, SETTLED, LEAVING = range(4)  # one who is leaving is recorded once more
@@ -85,6 +85,7 @@ MIND = np.dtype(  # what only the agent itself reads
         ("stuck", np.float64),  # seconds without progress, which fade slowly as it gets on
         ("blocked", np.float64),  # the same, but few are counted and they fade fast
         ("follows_above", np.float64),  # the agreement above which it queues behind another
+        ("cornered", np.float64),  # seconds for which it has tried to give way and could not
         ("exit_left", np.float64),  # metres for which it still counts as coming out of a narrow place
         # Neighbors
         ("reach", np.float64),  # the gap within which it looks for them
@@ -130,7 +131,7 @@ class Clock(NamedTuple):
 
 @inlined
 def spot_under(body: Row) -> Spot:
-    return Spot(np.int64(body.cell), body.x, body.y)
+    return Spot(int64(body.cell), body.x, body.y)
 
 
 @inlined

@@ -7,6 +7,7 @@ One who is in the way of a higher claim steps aside, or back where there is no r
 import math
 
 from ..jit import Row, inlined
+from .routes import EXIT
 from .state import SAME_GATE, WALKING, Agent, People, agreement
 
 SLOW = 0.15  # share of its pace below which an agent is stuck
@@ -25,6 +26,9 @@ BEHIND = 0.25  # m of free way that one who backs up asks for
 ASIDE = 0.1  # m to each side
 MORE = 0.4  # m more that one gives who has begun to, so that it does not dither
 RETREAT = 0.6  # m/s
+PINNED = 0.08  # m/s below which a retreat has failed
+CORNERED = 3.0  # seconds of that before an agent turns the tables
+OUTBID = 3.0
 
 
 @inlined
@@ -67,8 +71,13 @@ def _demand(other: Row, own: Row, is_walking: bool) -> tuple[float, float, float
 def _count_delay(agent: Agent, is_let_by: bool, seconds: float) -> None:
     body, manner, mind = agent.body, agent.manner, agent.mind
     progress = body.vx * manner.course_x + body.vy * manner.course_y
+    is_pinned = manner.giving_way > 0 and body.vx**2 + body.vy**2 < PINNED**2
+    mind.cornered = mind.cornered + seconds if is_pinned else 0
     if body.status != WALKING:
         mind.stuck = mind.blocked = 0
+    elif mind.cornered > CORNERED:  # it cannot give way, so it outbids the claim
+        mind.stuck, mind.blocked, mind.cornered = manner.giving_way % EXIT_CLAIM + OUTBID, PATIENCE + HOLD, 0
+        mind.exit_left, manner.giving_way = EXIT * (manner.giving_way > EXIT_CLAIM), 0
     elif manner.giving_way:
         mind.stuck, mind.blocked = mind.stuck * (1 - CONCESSION * seconds), 0
     elif progress < SLOW * mind.pace or is_let_by:

@@ -142,9 +142,23 @@ def test_the_rate_changes_little(rate):
 
 
 def test_people_face_the_way_they_walk_and_turn_smoothly():
-    area = shapely.box(-20, 0, 3, 3) | shapely.box(0, 0, 3, 20)
-    recording = play(area, crowd(area_place(-19, 0, -10, 3), spot_place(1.5, 19), count=15))
+    area = shapely.box(0, 0, 20, 3) | shapely.box(0, 0, 3, 20)
+    recording = play(area, crowd(area_place(10, 0, 19, 3), spot_place(1.5, 19), count=15))
     steps = np.diff(recording.positions, axis=0)
     errors = np.angle((steps[..., 0] + 1j * steps[..., 1]) * np.exp(-1j * recording.headings[1:]))
+    assert np.cos(recording.headings[0]).max() < -0.95
     assert np.nanpercentile(np.abs(errors), 95) < np.radians(15)
     assert np.nanmax(np.abs(np.diff(recording.headings, axis=0))) < np.radians(20)
+
+
+def test_nobody_is_driven_into_the_tip_of_a_sharp_corner():
+    area = shapely.Polygon([(0, 0), (12, -2), (12, 2)])
+    recording = play(area, crowd(area_place(6, -1, 11, 1), spot_place(1.7, 0), count=15, speed=3, arrival="STAY"))
+    assert least_clearance(recording.positions, area) > 0.95 * RADIUS
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_those_who_leave_at_a_spot_get_through_those_who_stand_round_it(seed):
+    staying = crowd(spot_place(0, 0), spot_place(0, 0), 0, count=40, arrival="STAY", seed=seed)
+    leaving = crowd(area_place(-14, -3, -10, 3), spot_place(0, 0), 1, count=10, seed=seed)
+    assert np.isnan(play(ROOM, staying, leaving, seconds=120).positions[-1, 40:]).all()
