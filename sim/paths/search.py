@@ -11,11 +11,20 @@ from .sight import Spot, inset, norm
 
 CLOSED = -1
 
+
+class Leg(NamedTuple):
+    """The last straight part of a way."""
+
+    from_x: float  # on the portal before, or the start
+    from_y: float
+    cost: float  # m from the start to there
+    x: float  # where it crosses its portal
+    y: float
+
+
 NODE = np.dtype(  # one for each directed edge
     [
-        ("x", np.float64),  # where the way crosses the portal
-        ("y", np.float64),
-        ("cost", np.float64),  # m from the start to there
+        *[(name, np.float64) for name in Leg._fields],
         ("estimate", np.float64),  # m from the start to the goal through there, were the rest straight
         ("parent", np.int32),  # the portal before, or NONE
         ("slot", np.int32),  # in the heap, or CLOSED
@@ -47,21 +56,35 @@ def find_corridor(subdivision: Subdivision, search: Search, start: Spot, goal: S
     tally = search.tally[0]
     tally.visit += 1
     tally.open = 0
-    here, cost, parent = start, 0.0, int64(NONE)
+    here, parent = start, int64(NONE)
     while here.cell != goal.cell:
         cell = subdivision.cells[here.cell]
         back = NONE if parent == NONE else subdivision.edges[parent].twin
         for index in range(cell.first, cell.end):
             edge = subdivision.edges[index]
-            if edge.twin != NONE and index != back and edge.width >= 2 * radius:
+            if edge.twin != NONE and index != back and edge.width >= 2 * radius and not _is_closed(search, index):
                 x, y = _crossing(edge, here, goal, radius)
-                _offer(search, int64(index), parent, Spot(here.cell, x, y), cost + norm(x - here.x, y - here.y), goal)
+                leg = Leg(start.x, start.y, 0.0, x, y)
+                if parent != NONE:
+                    leg = _leg_from(subdivision.edges[parent], search.nodes[parent], x, y, radius)
+                _offer(search, int64(index), parent, leg, goal)
         if tally.open == 0:
             return NONE
         parent = _pop(search)
-        node = search.nodes[parent]
-        here, cost = Spot(int64(subdivision.edges[parent].beyond), node.x, node.y), node.cost
+        here = Spot(int64(subdivision.edges[parent].beyond), search.nodes[parent].x, search.nodes[parent].y)
     return _trace(search, parent)
+
+
+@helper
+def _is_closed(search: Search, index: int) -> bool:
+    return search.nodes[index].visit == search.tally[0].visit and search.nodes[index].slot == CLOSED
+
+
+@helper
+def _leg_from(portal: Row, node: Row, x: float, y: float, radius: float) -> Leg:
+    """The leg from a portal to a point. Now that this point is known, the portal is crossed where it suits it best."""
+    from_x, from_y = _crossing(portal, Spot(int64(NONE), node.from_x, node.from_y), Spot(int64(NONE), x, y), radius)
+    return Leg(from_x, from_y, node.cost + norm(from_x - node.from_x, from_y - node.from_y), x, y)
 
 
 @helper
@@ -77,15 +100,16 @@ def _crossing(edge: Row, here: Spot, goal: Spot, radius: float) -> tuple[float, 
 
 
 @helper
-def _offer(search: Search, index: int, parent: int, crossing: Spot, cost: float, goal: Spot) -> None:
+def _offer(search: Search, index: int, parent: int, leg: Leg, goal: Spot) -> None:
     node, tally = search.nodes[index], search.tally[0]
-    estimate = cost + norm(goal.x - crossing.x, goal.y - crossing.y)
+    estimate = leg.cost + norm(leg.x - leg.from_x, leg.y - leg.from_y) + norm(goal.x - leg.x, goal.y - leg.y)
     if node.visit != tally.visit:
         node.visit, node.slot = tally.visit, tally.open
         tally.open += 1
-    elif node.slot == CLOSED or estimate >= node.estimate:
+    elif estimate >= node.estimate:
         return
-    node.x, node.y, node.cost, node.estimate, node.parent = crossing.x, crossing.y, cost, estimate, parent
+    node.from_x, node.from_y, node.cost, node.x, node.y = leg
+    node.estimate, node.parent = estimate, parent
     slot = int64(node.slot)
     while slot > 0 and search.nodes[search.heap[(slot - 1) // 2]].estimate > estimate:
         _seat(search, int64(search.heap[(slot - 1) // 2]), slot)
