@@ -15,7 +15,7 @@ import footfall
 from footfall.scene import store
 from footfall.scene.floors import floor_of
 from footfall.scene.write.baked import remove_bake
-from footfall.scene.write.keyframes import replace_keys
+from footfall.scene.write.keyframes import add_curves, replace_keys
 from footfall.sim.motion.poses import human_repertoire, pose_agent
 
 PEOPLE, FRAMES = 1000, 250
@@ -72,12 +72,15 @@ def stock_seconds(scene: bpy.types.Scene) -> float:
     return timed(lambda: bpy.ops.nla.bake(frame_start=1, frame_end=FRAMES, **options)) / len(rigs)
 
 
-def key_seconds(scene: bpy.types.Scene, repeats: int = 100) -> float:
-    """One person's Action, written as the bake writes it."""
+def key_seconds(scene: bpy.types.Scene, repeats: int = 100) -> tuple[float, float]:
+    """One person's Action: copied from another's of the same length, and made anew as for one who comes or goes."""
     action = rigs_of(scene)[0].animation_data.action
     curves = action.layers[0].strips[0].channelbags[0].fcurves
     keys = np.array([[key.co for key in curve.keyframe_points] for curve in curves], np.float32)
-    return timed(lambda: [replace_keys(action.copy(), keys) for _ in range(repeats)]) / repeats
+    paths = [(curve.data_path, curve.array_index, curve.group.name) for curve in curves]
+    copied = timed(lambda: [replace_keys(action.copy(), keys) for _ in range(repeats)])
+    anew = timed(lambda: [add_curves(bpy.data.actions.new("Anew"), paths, keys) for _ in range(repeats)])
+    return copied / repeats, anew / repeats
 
 
 def poses_a_second(scene: bpy.types.Scene) -> float:
@@ -95,14 +98,14 @@ def poses_a_second(scene: bpy.types.Scene) -> float:
 def measure(people: int) -> bool:
     scene = set_up(COMPARED)
     simulate_and_bake(scene)  # compiles
-    ours, stock = key_seconds(scene), stock_seconds(scene)
+    (ours, anew), stock = key_seconds(scene), stock_seconds(scene)
     scene = set_up(people)
     stages, baked = simulate_and_bake(scene), len(rigs_of(scene))
     remove_bake(scene)
     total, parts = sum(stages.values()), ", ".join(f"{name} {seconds:.2f}" for name, seconds in stages.items())
     print(f"Blender {bpy.app.version_string}, {baked:,} people, {FRAMES} frames")
     print(f"Simulate to first frame: {total:.2f} s ({parts}); the target for {PEOPLE:,} is {MOST_SECONDS}")
-    print(f"Keys for a person: {1000 * ours:.2f} ms; nla.bake: {1000 * stock:.0f} ms")
+    print(f"Keys for a person: {1000 * ours:.2f} ms, or {1000 * anew:.2f} ms anew; nla.bake: {1000 * stock:.0f} ms")
     print(f"Key writing is {stock / ours:.0f} times as fast; the target is {LEAST_SPEEDUP}")
     print(f"The whole bake, posing included, is {stock * baked / stages['bake']:.0f} times as fast")
     print(f"Poses a second on one core: {poses_a_second(scene):,.0f}")

@@ -87,7 +87,7 @@ def get_turn(rotations: np.ndarray, frame: int, bone: int) -> Turn:
         rotations[frame, bone, 2],
         rotations[frame, bone, 3],
     )
-    return np.float64(w), np.float64(x), np.float64(y), np.float64(z)
+    return 1.0 * w, 1.0 * x, 1.0 * y, 1.0 * z  # in double precision
 
 
 @helper

@@ -42,7 +42,7 @@ class Stepping(NamedTuple):
 
 def build_repertoire(skeleton: Skeleton, clips: list[Clip]) -> Repertoire:
     cycles = sorted((analyze(skeleton, clip) for clip in clips), key=lambda cycle: float(cycle.gait["speed"]))
-    gaits = np.stack([cycle.gait for cycle in cycles]) if cycles else np.zeros(0, GAIT)
+    gaits: Rows = np.stack([cycle.gait for cycle in cycles]) if cycles else np.zeros(0, GAIT)
     if len(gaits) < 2 or np.count_nonzero(gaits["speed"] == 0) != 1:
         raise FootfallError("A character needs one clip in which it stands and at least one in which it walks")
     gaits["first"] = np.cumsum(gaits["count"] + 1) - gaits["count"] - 1

@@ -124,7 +124,7 @@ def _weigh_trunk(point: np.ndarray) -> dict[str, float]:
     """The spine's weights, less what the nearer thigh and shoulder take."""
     _, y, z = point
     thigh = LIMB(point)["thigh"] * min(abs(y) / 0.07, 1) if z < 1 else 0
-    shoulder = np.interp(abs(y), (0.06, 0.16), (0, 1)) * np.interp(z, (1.25, 1.4), (0, 0.8))
+    shoulder = float(np.interp(abs(y), (0.06, 0.16), (0, 1)) * np.interp(z, (1.25, 1.4), (0, 0.8)))
     limbs = {"thigh": thigh, "shoulder": 0.8 * shoulder, "upper_arm": 0.2 * shoulder}
     return {name: weight * (1 - thigh - shoulder) for name, weight in SPINE(point).items()} | limbs
 

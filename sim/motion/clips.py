@@ -39,7 +39,7 @@ def stand_clip() -> Clip:
     }
     feet = np.zeros((len(phases), 2), FOOT)
     for foot, (suffix, sign) in zip(feet.T, SIDES, strict=True):
-        turns |= _arm(STAND_ARMS, suffix, sign, sign * weight, breath)
+        turns |= _arm(STAND_ARMS, suffix, sign, sign * weight / 2, breath)
         foot["y"], foot["yaw"] = sign * STAND_WIDTH, sign * np.radians(STAND_SPLAY)
     feet["z"] = measure_legs(human_skeleton())["ankle_height"]
     shifts = np.column_stack([0.025 + 0.004 * _wave(2 * phases), 0.022 * weight, np.zeros_like(phases)])
@@ -78,11 +78,11 @@ def _arm_phase(figures: Figures) -> float:
 
 
 def _arm(arms: Arms, suffix: str, sign: int, ahead: np.ndarray, late: np.ndarray) -> dict[str, np.ndarray]:
-    """An arm that is as far `ahead` as it goes at 1. The elbow and wrist follow `late`."""
+    """An arm that is as far `ahead` as it goes at 1, and crosses the body only there. The elbow follows `late`."""
     skeleton = human_skeleton()
     hinge, along, _ = skeleton.axes[skeleton.names.index("upper_arm" + suffix)].T
     spread = sign * np.radians(arms.spread) - np.arctan2(along[1], -along[2])
-    hanging = multiply(about(AHEAD, spread), about(along, sign * np.radians(arms.inward)))
+    hanging = multiply(about(AHEAD, spread), about(along, sign * np.radians(arms.inward * (1 + ahead))))
     return {
         "upper_arm" + suffix: multiply(about(ACROSS, -np.radians(arms.carry + arms.swing * ahead)), hanging),
         "forearm" + suffix: about(hinge, -np.radians(arms.bend + arms.pump * late)),

@@ -15,6 +15,7 @@ UNFLEXED = 0.4  # share of the swing by which the toes are straight
 LOADED = 0.25  # share of the swing at each end in which the leg must reach its foot
 FLAT = 0.15  # share of the push and of the settle in which no added pitch lifts a sole off its tread
 EARLY = 0.66  # the stage at which a heel that rises early is farthest ahead of its gait
+UP_LIFT = 0.25  # m: the most of its gait's lift that a climbing foot keeps, or a runner's heel would meet the hip
 # On a stair a foot goes up and then forward, or forward and then down. Shares of the swing:
 UP_RISEN, UP_SETS_OFF, DOWN_SINKS, DOWN_ARRIVED = 0.66, 0.13, 0.15, 0.9
 
@@ -119,6 +120,7 @@ def _swing(last: Row, step: Row, swing: float, curve: Vector, foot: Row) -> None
     pitch, progress, lift = curve
     turned, risen = ease(swing, 0.0, 1.0), progress
     if step.stair > 0:
+        lift /= 1 + step.stair * abs(lift) / UP_LIFT
         risen += step.stair * (ease(swing, 0.0, UP_RISEN) - progress)
         progress += step.stair * (ease(swing, UP_SETS_OFF, 1.0) - progress)
     elif step.stair < 0:

@@ -13,10 +13,11 @@ TOE_EASE, HEEL_EASE = 0.08, 0.05  # and the room that lets it swing past at ease
 ARCH, PAD = 0.45, 0.85  # of the way from ankle to ball: the part of the sole that must be borne
 STEEPEST = 1.05  # rise over run; a steeper sole lies across an edge
 ROUGH = 0.02  # m from the sole's plane at which ground counts in full as in the way, or as missing
+BUMP = 0.09  # m: with no better place, a foot stands on anything lower that is in its way
 EASY_RISE = 0.24  # m between the feet
 # Costs. Moving a footprint by ALONG, by ASIDE, or RISE higher than is easy costs 1.
 ALONG, ASIDE, RISE = 0.14, 0.06, 0.06
-OVERHANG, CRAMPED, UNBORNE, BLOCKED = 0.15, 0.6, 12.0, 20.0
+OVERHANG, CRAMPED, UNBORNE, BLOCKED = 0.18, 0.6, 12.0, 20.0
 SHORT_STEP, LONG_STEP, STRETCH = 0.4, 0.75, 0.06  # m: drawing out a long step by STRETCH costs 1 more
 GOOD_ENOUGH = 0.02
 
@@ -40,9 +41,9 @@ def fit(ground: Ground, leg: Row, step: Row, other: Row, way: float, least: floa
         if cost > best - GOOD_ENOUGH:
             break
         cost += long * (max(along, 0.0) / STRETCH) ** 2
-        if along < least or cost > best:
-            continue
         place_x, place_y = x + along * way_x - aside * way_y, y + along * way_y + aside * way_x
+        if along < least or cost > best or (move and _treads_on(leg, place_x - other.x, place_y - other.y, ahead)):
+            continue
         misfit, height, slope, bank = _lay(ground, leg, place_x, place_y, near, ahead)
         rise = max(abs(height - other.z) - EASY_RISE, 0.0) / RISE if abs(slope) < ROUGH else 0.0
         cost += misfit + min(rise * rise, UNBORNE * 0.75)
@@ -50,6 +51,13 @@ def fit(ground: Ground, leg: Row, step: Row, other: Row, way: float, least: floa
             best, moved = cost, along
             step.x, step.y, step.z, step.slope, step.bank = place_x, place_y, height, math.atan(slope), math.atan(bank)
     return moved
+
+
+@helper
+def _treads_on(leg: Row, x: float, y: float, ahead: tuple[float, float]) -> bool:
+    """Whether a foot that is so far from the other overlaps it."""
+    cosine, sine = ahead
+    return abs(x * cosine + y * sine) < leg.tip - leg.heel and abs(y * cosine - x * sine) < leg.width + HEEL_ROOM
 
 
 @helper
@@ -68,9 +76,7 @@ def _lay(
             height = found if found > height else height
         if height == -math.inf:
             return BLOCKED, near, 0.0, 0.0
-    if not _probe(ground, x, y, near, ahead, 0.0, 0.0) > height - ROUGH:
-        misfit += 3 * OVERHANG
-    for along in (leg.heel - HEEL_ROOM, leg.tip + TOE_ROOM):
+    for along in (leg.heel - HEEL_ROOM, 0.0, leg.tip + TOE_ROOM):
         for aside in (half, -half):
             above = _probe(ground, x, y, near, ahead, along, aside) - (height + along * slope + aside * bank)
             if above > 0:
@@ -82,6 +88,8 @@ def _lay(
             misfit += CRAMPED
     if misfit > 0 and intrusion > ROUGH / 4 and abs(slope) + abs(bank) > ROUGH:  # a low edge that passes for a slope
         misfit += 1.0
+    if intrusion < BUMP:
+        height += intrusion
     return misfit + BLOCKED * min(intrusion / ROUGH, 1.0) ** 2, height, slope, bank
 
 

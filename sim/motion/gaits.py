@@ -94,7 +94,7 @@ GAITS = (
             {0.42: (-0.56, 0.385), 0.58: (-0.39, 0.51), 0.76: (0.02, 0.31), 0.91: (0.285, 0.17)},
         ),
         Trunk(bob=0.037, lowest=0.14, sway=0.008, twist=6, tip=5, counter=11, lean=9),
-        Arms(carry=-19, swing=28, bend=106, pump=9, spread=16, inward=8),
+        Arms(carry=-19, swing=28, bend=106, pump=9, spread=15, inward=9),
     ),
     Figures(
         "sprint", 5.2, 3.35,

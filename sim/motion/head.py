@@ -73,6 +73,6 @@ def _hair(style: str) -> list[np.ndarray]:
 def _on_skull(angles: np.ndarray, heights: np.ndarray, thickness: float) -> np.ndarray:
     columns, points = np.array(SKULL[::-1]).T, []
     for angle, height in zip(angles, heights, strict=True):
-        z, x, y, *radii = (np.interp(height, columns[0], column) for column in columns)
+        z, x, y, *radii = (float(np.interp(height, columns[0], column)) for column in columns)
         points.append(outline(Section(z, x, y, *(radius + thickness for radius in radii)), np.array([angle]), 0.03))
     return np.concatenate(points)

@@ -17,8 +17,8 @@ from .human import human_skeleton
 from .legs import solve_legs
 from .looks import draw
 from .pelvis import MARGIN, carry_pelvis
+from .planning import plan_steps
 from .repertoire import Repertoire
-from .steps import plan_steps
 from .swings import shape_swings
 from .track import LEAD_IN, RATE, follow, moments_at
 

@@ -17,7 +17,7 @@ SIDESTEP, HEAD_ON = 0.45, 0.95  # m/s: up to the first the body keeps its headin
 FASTEST_TURN = 2.7  # radians a second
 # The most that one stride covers; more takes quicker steps.
 STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.33, 0.7, 0.36  # radians, then m
-QUICKEST = 1.7  # strides a second
+QUICKEST = 1.9  # strides a second
 HURRY = 0.12  # more strides a second for each m/s^2
 SLOPE_HURRY, STEEP = 0.9, 0.2  # strides shorten by this share of the grade, up to that grade
 LEAN_PUSH, LEAN_UP, LEAN_DOWN, MOST_LEAN = 0.045, 0.3, 0.07, 0.2  # radians for each m/s^2; each m/s of climb; at most
@@ -59,7 +59,7 @@ def follow(places: np.ndarray, headings: np.ndarray, spacing: float, gaits: Rows
 def moments_at(track: Rows, times: np.ndarray) -> Rows:
     """(T,) MOMENT on a quadratic B-spline."""
     moments = np.empty(len(times), MOMENT)
-    _resample(track.view(float).reshape(len(track), -1), times, moments.view(float).reshape(-1, len(MOMENT)))
+    _resample(track.view(float).reshape(len(track), -1), times, moments.view(float).reshape(len(times), -1))
     return moments
 
 

@@ -9,6 +9,18 @@ from footfall.sim.motion.human import human_skeleton
 from footfall.sim.motion.looks import FIGURES, PALETTES, PARTS, deal
 
 
+def triangles(skin):
+    return np.array([(face[0], *face[k : k + 2]) for face in skin.faces for k in range(1, len(face) - 1)])
+
+
+def windings(points, corners):
+    """The solid angle of triangles (T, 3, 3) from each point, as a share of the sphere: 1 inside and 0 outside."""
+    rays = corners[None] - points[:, None, None]
+    a, b, c = np.moveaxis(rays / np.linalg.norm(rays, axis=3, keepdims=True), 2, 0)
+    halves = np.arctan2((a * np.cross(b, c)).sum(axis=2), 1 + (a * b + b * c + c * a).sum(axis=2))
+    return halves.sum(axis=1) / (2 * np.pi)
+
+
 @pytest.mark.parametrize("figure", FIGURES, ids=lambda figure: figure.name)
 def test_a_figure_is_a_light_mesh_of_the_stated_height_that_faces_outward(figure):
     skin = human_skin(figure)
@@ -18,26 +30,21 @@ def test_a_figure_is_a_light_mesh_of_the_stated_height_that_faces_outward(figure
     assert set(skin.parts) == set(range(len(PARTS)))
     edges = Counter((face[index - 1], corner) for face in skin.faces for index, corner in enumerate(face))
     assert max(edges.values()) == 1  # neighbors agree on which side is out
-    fans = skin.vertices[[(face[0], *face[k : k + 2]) for face in skin.faces for k in range(1, len(face) - 1)]]
+    fans = skin.vertices[triangles(skin)]
     assert 55 < 1000 * np.linalg.det(fans - (0, 0, 1.58)).sum() / 6 < 85  # litres
 
 
 @pytest.mark.parametrize("name", ["stand", "0.7 m/s", "1.34 m/s", "up stairs", "sidestep", "3.5 m/s"])
-def test_hands_stay_out_of_the_hips_and_thighs(name):
+def test_hands_stay_out_of_the_body(name):
     terrain, walk = (WALKS | RUNS)[name]
     for look in {deal(look).figure: look for look in range(20)}.values():
         skin = human_skin(deal(look).figure)
         bones = np.array(human_skeleton().names)[skin.weights.argmax(axis=1)]
-        hands, trunk = (np.isin(bones, names) for names in (["hand.L", "hand.R"], ["hips", "thigh.L", "thigh.R"]))
-        for points in skinned(posed(walk(terrain, look=look, height=1.75), terrain, np.arange(0, 6, 0.23)), look):
-            quads = np.array([face for face in skin.faces if len(face) == 4 and trunk[face].all()])
-            corners = points[quads]
-            normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
-            away = points[hands, None] - corners.mean(axis=1)
-            nearest = np.linalg.norm(away, axis=2).argmin(axis=1)
-            outside = (away[np.arange(len(away)), nearest] * normals[nearest]).sum(axis=1)
-            near = np.linalg.norm(away, axis=2).min(axis=1) < 0.06
-            assert (outside / np.linalg.norm(normals[nearest], axis=1))[near].min(initial=0) > -0.01
+        hands, arms = (np.char.find(bones, word) >= 0 for word in ("hand", "arm"))
+        rest = triangles(skin)[~(hands | arms)[triangles(skin)].any(axis=1)]
+        for points in skinned(posed(walk(terrain, look=look, height=1.75), terrain, np.arange(0, 6, 0.37)), look):
+            assert windings(points[hands][::2], points[rest]).max() < 0.5
+        assert windings(points[bones == "spine"].mean(axis=0)[None], points[rest]) > 0.9
 
 
 def test_looks_use_every_figure_and_color_and_few_are_alike():
