@@ -42,4 +42,6 @@ def add_crowd(scene: bpy.types.Scene, source_name: str, goal_name: str, people: 
     settings.next_key += 1
     settings.active_crowd = len(settings.crowds) - 1
     made = ", ".join(f'"{thing.name}"' for thing in ends.made)
-    return Outcome(f'Added a crowd from "{ends.source.name}" to "{ends.goal.name}"' + (made and f", and made {made}"))
+    summary = f'Added a crowd from "{ends.source.name}" to "{ends.goal.name}"' + (made and f", and made {made}")
+    tight = f"There is little room, so people enter one by one over {ends.entry:.0f} s: see Enter Over in its settings"
+    return Outcome(summary, (tight,) if ends.entry else ())

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import bpy
-import numpy as np
 
 from ..sim.progress import Progress, Work
 from ..sim.settings import FloorSettings
@@ -15,6 +14,9 @@ from .read.shot import floor_settings
 
 if TYPE_CHECKING:
     from ..sim.navigation import Floor
+
+_PROBED_TRIANGLES = 256
+_FAR_BELOW = 1000.0  # m
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,5 +66,7 @@ def lost_floor_notes(floor: "Floor", reading: Reading) -> tuple[str, ...]:
 
 
 def _is_aloft(floor: "Floor", place: Place) -> bool:
-    tops = place.triangles[plan_areas(place.triangles) > 0]
-    return len(tops) > 0 and bool(np.isnan(floor.height_at(probes_on(tops))).all())
+    """Whether any of its top has the floor more than a step beneath it."""
+    probes = probes_on(place.triangles[plan_areas(place.triangles) > 0], _PROBED_TRIANGLES) - floor.world.origin
+    heights = floor.world.drop(probes, 0, _FAR_BELOW)[1]
+    return bool((probes[:, 2] - heights > floor.world.settings.step).any())

@@ -21,8 +21,10 @@ LEAST_GROUND = 25.0  # m² facing up; a scene with less is given a ground
 GROUND_SIZE = np.array([36.0, 24.0])  # m
 _CANDIDATES = 2000
 _TIGHTEST = 0.7  # of the room round the most open spot
-_ENTRY_FLOW = 1.0  # people a second for each metre of a start's side
-_REACH = 15.0  # m from the middle of the floor: a walk that a short shot shows most of
+_ENTRY_FLOW = 0.7  # people a second for each metre of a start's side
+_WALK = 25.0  # m from start to goal
+_GOAL_ROOM = 2.0  # m to the nearest wall
+_TRIED_GOALS = 100
 _LIFT = 0.02  # m, so that a start area shows above the ground
 
 
@@ -37,24 +39,28 @@ def make_ends(
     scene: bpy.types.Scene, source: bpy.types.Object | None, goal: bpy.types.Object | None, people: int
 ) -> Work[Ends]:
     reading = yield from read(scene)
-    given, made, side = source or goal, [], np.sqrt(people * ROOM_EACH)
+    crowds, made, side = scene.footfall.crowds, [], np.sqrt(people * ROOM_EACH)
+    given = _middle(scene, source or goal) if source or goal else None
     if _ground_area(reading.scenery) < LEAST_GROUND:
         size, middle = np.maximum(GROUND_SIZE, side * np.array([3, 2])), _underside(reading.scenery)
         made.append(_add_rectangle(scene, "Ground", middle, size))
-        spots = middle + np.outer([-0.3, 0.3], [size[0], 0, 0])
+        start, end = middle + np.outer([-0.3, 0.3], [size[0], 0, 0])
     else:
         built = yield from within(fresh_floor(scene, reading), 0.1, 1)
         keep_floor(scene, built)
-        spots, clearance = _open_spots(built.floor, side / np.sqrt(2), given and _middle(scene, given))
-        side = clearance * np.sqrt(2)  # past the floor's edge, the area would be floor itself
+        spots = _spots_on_one_island(built.floor, given)
+        if source and given is not None:
+            start = spots[_distances(spots, given).argmin()]
+        else:
+            taken = [_middle(scene, thing) for thing in (goal, *(crowd.source for crowd in crowds)) if thing]
+            start, side = _open_square(built.floor, spots, side, given, taken)
+        end = _far_spot(built.floor, spots, start)
 
-    taken = [_middle(scene, thing) for thing in (given, *(crowd.source for crowd in scene.footfall.crowds)) if thing]
-    start = _farthest(spots, taken or [spots.mean(axis=0)])
     entry = people / (_ENTRY_FLOW * side) if source is None and side**2 < people * LEAST_ROOM_EACH else 0
-    if goal is None:
-        made.append(goal := _add_goal(scene, start if source else _farthest(spots, [start])))
     if source is None:
         made.append(source := _add_start(scene, start, side))
+    if goal is None:
+        made.append(goal := _add_goal(scene, end))
     return Ends(source, goal, tuple(made), entry)
 
 
@@ -72,8 +78,8 @@ def _underside(scenery: Scenery) -> np.ndarray:
     return np.append((low + high)[:2] / 2, low[2])
 
 
-def _open_spots(floor: "Floor", room: float, near: np.ndarray | None) -> tuple[np.ndarray, float]:
-    """(N, 3) spots on one island, near a point or about the middle of the largest, and the room round each."""
+def _spots_on_one_island(floor: "Floor", near: np.ndarray | None) -> np.ndarray:
+    """(N, 3) spread evenly over the island nearest a point, or else over the largest."""
     outline = floor.world.outline()
     corners, areas = outline.triangles + floor.world.origin, np.abs(plan_areas(outline.triangles))
     generator = np.random.default_rng(0)
@@ -81,17 +87,34 @@ def _open_spots(floor: "Floor", room: float, near: np.ndarray | None) -> tuple[n
     spots = np.einsum("nk,nkd->nd", generator.dirichlet(np.ones(3), _CANDIDATES), corners[picks])
     islands = outline.islands[picks]
     island = np.bincount(islands).argmax() if near is None else islands[_distances(spots, near).argmin()]
-    spots = spots[islands == island]
-    clearances = np.nan_to_num(floor.wall_distance(spots, room / _TIGHTEST))
+    return spots[islands == island]
+
+
+def _open_square(
+    floor: "Floor", spots: np.ndarray, side: float, near: np.ndarray | None, taken: list[np.ndarray]
+) -> tuple[np.ndarray, float]:
+    """The middle and the side of a square that is all on the floor: past its edge, a start would be floor itself."""
+    clearances = np.nan_to_num(floor.wall_distance(spots, side / np.sqrt(2) / _TIGHTEST))
     clearance = _TIGHTEST * clearances.max()
     spots = spots[clearances >= clearance]
     middle = spots.mean(axis=0) if near is None else near
-    distances = _distances(spots, middle)
-    return spots[distances <= max(_REACH, np.quantile(distances, 0.01))], clearance
+    spots = _within(spots, middle, _WALK / 2)
+    apart = np.min([_distances(spots, point) for point in taken or [middle]], axis=0)
+    return spots[apart.argmax()], clearance * np.sqrt(2)
 
 
-def _farthest(spots: np.ndarray, points: list[np.ndarray]) -> np.ndarray:
-    return spots[np.min([_distances(spots, point) for point in points], axis=0).argmax()]
+def _far_spot(floor: "Floor", spots: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """A spot with some room round it, a good walk from the start."""
+    clearances = np.nan_to_num(floor.wall_distance(spots, _GOAL_ROOM))
+    spots = _within(spots[clearances >= _TIGHTEST * clearances.max()], start, _WALK)[:_TRIED_GOALS]
+    paths = floor.find_paths(np.tile(start, (len(spots), 1)), spots)
+    return spots[np.argmin([abs(path.length - _WALK) if path else np.inf for path in paths])]
+
+
+def _within(spots: np.ndarray, point: np.ndarray, reach: float) -> np.ndarray:
+    """The spots within reach of a point, and at least the nearest few."""
+    distances = _distances(spots, point)
+    return spots[distances <= max(reach, np.quantile(distances, 0.01))]
 
 
 def _middle(scene: bpy.types.Scene, thing: bpy.types.Object) -> np.ndarray:

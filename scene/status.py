@@ -160,9 +160,16 @@ def _save_digests(scene: bpy.types.Scene) -> None:
 @persistent
 def _after_loading(*_: object) -> None:
     _forget()
+    _subscribe()
     if bpy.context.scene.footfall.simulation:
-        _digests(bpy.context.scene)  # before any edit
+        refresh(bpy.context.scene)  # before any edit
     _refresh_soon()
+
+
+def _subscribe() -> None:
+    """Turning to another scene or view layer is no edit. Loading a file ends these subscriptions."""
+    for name in ("scene", "view_layer"):
+        bpy.msgbus.subscribe_rna(key=(bpy.types.Window, name), owner=_HANDLERS, args=(), notify=_refresh_soon)
 
 
 def _forget() -> None:
@@ -183,12 +190,14 @@ _HANDLERS = (
 def register() -> None:
     for handlers, handler in _HANDLERS:
         handlers.append(handler)
+    _subscribe()
     _refresh_soon()
 
 
 def unregister() -> None:
     for handlers, handler in _HANDLERS:
         handlers.remove(handler)
+    bpy.msgbus.clear_by_owner(_HANDLERS)
     _cancel_refresh()
     if _watches:
         _before_saving()

@@ -12,6 +12,7 @@ Record = TypeVar("Record", bound=Settings)
 
 _UNITS = {"": "NONE", "m": "LENGTH", "m/s": "VELOCITY", "s": "TIME_ABSOLUTE", "rad": "ROTATION"}
 _SCALED_UNITS = ("m", "m/s")  # Blender multiplies these by the scene's unit scale to show them
+_DIGITS = 3
 _SCALED = "_in_scene_units"
 
 
@@ -51,7 +52,9 @@ def property_for(default: Any, about: About, **more: Any) -> Any:
     if isinstance(default, int):
         return IntProperty(min=int(about.low), max=int(about.high), **common)
     subtype = "NONE" if about.unit else "FACTOR"
-    return FloatProperty(min=about.low, max=about.high, unit=_UNITS[about.unit], subtype=subtype, **common)
+    return FloatProperty(
+        min=about.low, max=about.high, unit=_UNITS[about.unit], subtype=subtype, precision=_DIGITS, **common
+    )
 
 
 def _scaled(name: str, about: About) -> Any:
@@ -60,6 +63,7 @@ def _scaled(name: str, about: About) -> Any:
         description=about.description,
         unit=_UNITS[about.unit],
         min=0,
+        precision=_DIGITS,
         options=set(),
         get=lambda group: getattr(group, name) / metres_per_unit(group.id_data),
         set=lambda group, value: setattr(group, name, value * metres_per_unit(group.id_data)),

@@ -38,9 +38,9 @@ def plan_areas(corners: np.ndarray) -> np.ndarray:
     return _cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
 
 
-def probes_on(corners: np.ndarray) -> np.ndarray:
+def probes_on(corners: np.ndarray, most_triangles: int) -> np.ndarray:
     """(K, 3) a few points spread over the largest of some triangles."""
-    largest = np.argsort(-np.abs(plan_areas(corners)), kind="stable")[:_PROBED_TRIANGLES]
+    largest = np.argsort(-np.abs(plan_areas(corners)), kind="stable")[:most_triangles]
     return (_PROBES @ corners[largest]).reshape(-1, 3)
 
 
@@ -52,7 +52,7 @@ def anchor_of(place: Place, solids: Shape) -> np.ndarray:
     """
     if not len(place.triangles):
         return place.point
-    probes = probes_on(place.triangles)
+    probes = probes_on(place.triangles, _PROBED_TRIANGLES)
     low, high = probes.min(axis=0), probes.max(axis=0)
     x, y, z = solids.vertices.T
     # Bit by bit, the sides of the probes' box that each vertex is beyond.

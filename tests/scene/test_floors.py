@@ -140,6 +140,14 @@ def test_an_upper_deck_used_as_a_source_says_how_to_keep_it(scene):
     assert simulated().positions[0, :, 2] == pytest.approx(4, abs=1e-3)
 
 
+def test_a_source_that_is_only_partly_over_other_floor_is_reported_unless_it_does_not_render(scene):
+    crowd = add_room()
+    crowd.source = crowd.goal = add_quad("Balcony", -14, -4, -6, 4, 2.5)
+    assert '"Balcony" is a source or goal' in warnings_of("build_floor")
+    crowd.source.hide_render = True
+    assert not warnings_of("build_floor")
+
+
 def test_simulate_never_uses_a_stale_floor(scene):
     add_room()
     built_floor()

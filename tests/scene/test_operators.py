@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import bpy
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 from sets import add_box, add_object, add_quad, add_room, census, recording, simulated, stale, warnings_of
 
 import footfall
+from footfall.operators.long import LongOperator
 from footfall.scene import jobs, status
 from footfall.scene.crowds import selected_places
 from footfall.scene.floors import floor_of
@@ -52,9 +55,11 @@ def test_a_made_start_and_goal_lie_on_the_floor_at_any_unit_scale(scene):
 def test_in_a_tight_set_a_made_start_stays_on_the_floor_and_people_enter_one_by_one(scene):
     add_quad("Corridor", 0, 0, 40, 4)
     bpy.ops.footfall.add_crowd()
+    scene.frame_end = round((scene.footfall.crowds[0].entry + 5) * scene.render.fps)
     assert not warnings_of("simulate")
     assert np.nanmax(np.abs(recording().positions[..., 1] - 2)) < 2
-    assert 15 < status.refresh(scene).simulation.people < 100
+    assert status.refresh(scene).simulation.people == 100
+    assert (recording().agents["first"] == 0).sum() < 5
 
 
 def test_of_two_selected_objects_the_active_one_is_the_goal(scene):
@@ -108,6 +113,27 @@ def test_a_job_that_is_cancelled_at_any_step_changes_nothing(scene, monkeypatch,
         assert (census(), floor_of(scene)) == (before, floor)
         steps += 1
     assert steps > 5
+
+
+def test_in_a_window_a_job_shuts_out_edits_and_stops_at_esc(scene):
+    class Simulate(LongOperator):
+        bl_idname, report = "footfall.simulate", Mock()
+
+        def job(self, context):
+            return jobs.simulate(context.scene)
+
+    def send(kind):
+        return operator.modal(context, SimpleNamespace(type=kind))
+
+    add_room()
+    before, operator, context = census(), Simulate(), Mock(scene=scene, screen=None)  # bpy has no event loop
+    operator.start(context)
+    assert (send("Z"), send("MIDDLEMOUSE"), send("ESC")) == ({"RUNNING_MODAL"}, {"PASS_THROUGH"}, {"CANCELLED"})
+    assert (census(), LongOperator.progress) == (before, None)
+    operator.start(context)
+    while (result := send("TIMER")) == {"RUNNING_MODAL"}:
+        assert not bpy.ops.footfall.simulate.poll()
+    assert (result, len(recording().agents), LongOperator.progress) == ({"FINISHED"}, 6, None)
 
 
 def test_undo_and_redo_take_the_simulation_and_the_bake_with_them(scene):
