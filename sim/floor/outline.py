@@ -6,22 +6,22 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from .arrays import bounds_of, cross, owners_of, spans
+from .arrays import bounds_of, cross, least, most, owners_of, spans
 from .atlas import Atlas
 from .cells import NONE, Subdivision
+from .clipping import PROBE, shadows
+from .patches import planes_of
 from .relief import Relief, patch_heights
+from .soup import WIDEST
+from .tree import boxes_of, pair_batches, tree_of
 
-SAG = 0.015  # m; how far the drawing may stray from the ground where it is tested
-FINEST = 0.06  # m; a shorter edge is not halved
-COARSEST = 1.0  # m; a longer edge on uneven ground is halved untested, in case it skips a bump
-ACROSS = 200  # edges across the floor, when that makes them longer than COARSEST
-MOST = 1_000_000  # triangles or lines waiting to be halved; past it the drawing stays coarse
-TESTS = {
-    2: np.array([[0.5, 0.5], [0.21, 0.79], [0.79, 0.21]]),
-    3: np.array([[0.5, 0.5, 0], [0, 0.5, 0.5], [0.5, 0, 0.5], [0.3, 0.33, 0.37]]),
-}  # the weights of the points tested on a line and on a triangle
+SAG = 0.015  # m; how far a line may stray from the ground where it is tested
+FINEST = 0.06  # m; a shorter line is not halved
+COARSEST = 1.0  # m; a longer line on uneven ground is halved untested, in case it skips a bump
+ACROSS = 200  # lines across the floor, when that makes them longer than COARSEST
+TESTED = np.array([[0.5, 0.5], [0.21, 0.79], [0.79, 0.21]])  # the weights of a line's ends at the points tested
 
-Heights = Callable[[np.ndarray, np.ndarray], np.ndarray]  # of (N, 1) labels and (N, K, 3) points
+Heights = Callable[[np.ndarray, np.ndarray], np.ndarray]  # of (N, 1) cells at (N, K, 3) points
 
 
 class Outline(NamedTuple):
@@ -41,10 +41,10 @@ def outline_of(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heig
     lines[level[homes], :, 2] = cells["level"][homes[level[homes]], None]
     coarsest = max(COARSEST, np.sqrt(area_of(subdivision)) / ACROSS)
     flat, flat_cells = _fans(lines[level[homes], 0], homes[level[homes]])
-    uneven, uneven_cells = _uneven_ground(lines[:, 0], homes, level, atlas, relief, coarsest)
+    uneven, uneven_cells = _uneven_ground(lines[:, 0], homes, level, atlas, relief)
     drawn = []
     for chosen in (edges["twin"] == NONE, edges["twin"] > np.arange(len(edges))):
-        draped, _ = _draped(lines[chosen & ~level[homes]], homes[chosen & ~level[homes]], cell_heights, coarsest)
+        draped = _draped(lines[chosen & ~level[homes]], homes[chosen & ~level[homes]], cell_heights, coarsest)
         drawn.append(np.concatenate([lines[chosen & level[homes]], draped]))
     return Outline(np.concatenate([flat, uneven]), cells["island"][np.r_[flat_cells, uneven_cells]], *drawn)
 
@@ -64,43 +64,60 @@ def _fans(points: np.ndarray, rings: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 
 def _uneven_ground(
-    points: np.ndarray, homes: np.ndarray, level: np.ndarray, atlas: Atlas, relief: Relief, coarsest: float
+    points: np.ndarray, homes: np.ndarray, level: np.ndarray, atlas: Atlas, relief: Relief
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Draped triangles and their cells. Each is cut from one lifted triangle, so treads keep their edges."""
+    """Triangles on the ground of the cells that are not level, and the cell of each."""
     chosen = ~level[atlas.cells]
     cells, lifted = atlas.cells[chosen], owners_of(np.diff(atlas.bounds))[chosen]
+    lowest, highest = (extreme(cells, atlas.patches[lifted], len(level)) for extreme in (least, most))
+    whole, mixed = np.flatnonzero(lowest == highest), (lowest != highest)[cells]
     polygons = shapely.polygons(shapely.linearrings(points[:, :2], indices=homes))
-    shared = shapely.intersection(polygons[cells], shapely.polygons(atlas.corners[lifted, :, :2]))
-    plan, pairs = shapely.get_coordinates(shapely.orient_polygons(shapely.convex_hull(shared)), return_index=True)
-    patches = atlas.patches[lifted]
+    # A cell on several patches is cut along the lifted triangles, so that treads keep their edges.
+    shared = shapely.intersection(polygons[cells[mixed]], shapely.polygons(atlas.corners[lifted[mixed], :, :2]))
+    shapes = np.r_[polygons[whole], shapely.orient_polygons(shapely.convex_hull(shared))]
+    cells, patches = np.r_[whole, cells[mixed]], np.r_[lowest[whole].astype(int), atlas.patches[lifted[mixed]]]
+    plan, pairs = shapely.get_coordinates(shapes, return_index=True)
     triangles, pairs = _fans(np.c_[plan, patch_heights(relief, patches[pairs], plan)], pairs)
     real = cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) > 0
     exact = relief.planes["exact"][patches[pairs]]
-    draped, draped_pairs = _draped(
-        triangles[real & ~exact],
-        pairs[real & ~exact],
-        lambda pair, at: patch_heights(relief, patches[pair], at),
-        coarsest,
-    )
-    return np.concatenate([triangles[real & exact], draped]), cells[np.r_[pairs[real & exact], draped_pairs]]
+    cut, sources = _cut_by_ground(triangles[real & ~exact], patches[pairs[real & ~exact]], relief)
+    return np.concatenate([triangles[real & exact], cut]), cells[
+        np.r_[pairs[real & exact], pairs[real & ~exact][sources]]
+    ]
 
 
-def _draped(shapes: np.ndarray, labels: np.ndarray, heights: Heights, coarsest: float) -> tuple[np.ndarray, np.ndarray]:
-    """Halve (N, K, 3) lines or triangles across their longest edge until they follow the ground."""
-    sides = shapes.shape[1]
-    done, done_labels = [shapes[:0]], [labels[:0]]
-    while len(shapes):
-        lengths = np.linalg.norm((np.roll(shapes, -1, axis=1) - shapes)[:, :, :2], axis=2)
-        longest, tested = lengths.max(axis=1), TESTS[sides] @ shapes
-        sags = (np.abs(heights(labels[:, None], tested) - tested[:, :, 2]) > SAG).any(axis=1)
-        halve = ((longest > coarsest) | (sags & (longest > FINEST))) & (len(shapes) < MOST)
-        done.append(shapes[~halve])
-        done_labels.append(labels[~halve])
-        turned = (lengths[halve].argmax(axis=1)[:, None] + np.arange(sides)) % sides
-        first, labels = np.take_along_axis(shapes[halve], turned[:, :, None], axis=1), labels[halve]
-        middles, second = (first[:, :1] + first[:, 1:2]) / 2, first.copy()
-        found = heights(labels[:, None], middles)
-        middles[:, :, 2] = np.where(np.isnan(found), middles[:, :, 2], found)
-        first[:, 1:2] = second[:, :1] = middles
-        shapes, labels = np.concatenate([first, second]), np.r_[labels, labels]
-    return np.concatenate(done), np.concatenate(done_labels)
+def _cut_by_ground(triangles: np.ndarray, patches: np.ndarray, relief: Relief) -> tuple[np.ndarray, np.ndarray]:
+    """The parts of the ground's triangles within triangles in plan on given patches, and which of those each is in."""
+    found, sources = [triangles[:0]], [patches[:0]]
+    if not len(triangles):
+        return found[0], sources[0]
+    probes, boxes, ground = np.zeros(len(triangles), PROBE), boxes_of(triangles), relief.surface.corners
+    boxes.lows[:, 2], boxes.highs[:, 2] = relief.planes["low"][patches], relief.planes["high"][patches]
+    probes["low"], probes["high"], probes["triangle"] = *boxes, triangles[:, :, :2]
+    for _, which, under in pair_batches(tree_of(boxes_of(ground)), boxes):
+        own = relief.labels[under] == patches[which]
+        rings, cast = shadows(probes, ground, (which[own], under[own]), -WIDEST, WIDEST)
+        homes = owners_of(rings.counts)
+        planes = planes_of(ground[under[own][cast]], np.arange(len(cast)))[homes]
+        heights = planes["z"] + planes["dx"] * rings.points[:, 0] + planes["dy"] * rings.points[:, 1]
+        fans, homes = _fans(np.c_[rings.points, heights], homes)
+        found.append(fans)
+        sources.append(which[own][cast][homes])
+    return np.concatenate(found), np.concatenate(sources)
+
+
+def _draped(lines: np.ndarray, cells: np.ndarray, heights: Heights, coarsest: float) -> np.ndarray:
+    """Halve (N, 2, 3) lines until they follow the ground of their cells."""
+    done = [lines[:0]]
+    while len(lines):
+        lengths, tested = np.hypot(*(lines[:, 1] - lines[:, 0])[:, :2].T), TESTED @ lines
+        found = heights(cells[:, None], tested)
+        sags = (np.abs(found - tested[:, :, 2]) > SAG).any(axis=1)
+        halve = (lengths > coarsest) | (sags & (lengths > FINEST))
+        done.append(lines[~halve])
+        middles = np.c_[tested[:, 0, :2], np.where(np.isnan(found), tested[:, :, 2], found)[:, 0]][halve]
+        lines = np.concatenate(
+            [np.stack(ends, axis=1) for ends in ((lines[halve, 0], middles), (middles, lines[halve, 1]))]
+        )
+        cells = np.tile(cells[halve], 2)
+    return np.concatenate(done)
