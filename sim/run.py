@@ -1,6 +1,7 @@
 """Runs a shot: deals its people, steps them through time and records them."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from .reactions import DEFAULT_TABLE
 from .recording import AGENT, Problem, Recording
 from .settings import CrowdSettings, SteeringSettings
 from .shot import Shot
+from .steering.grid import order_by_square
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
 from .steering.stepping import Steering
 
@@ -26,6 +28,15 @@ MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
 EARLY = 1e-4  # seconds: settings come in single precision
 ENTRY_GAP = 0.1  # m between one who appears and anyone else
 LANE, RANK, FACING, LOOK = range(100, 104)  # what a draw is for
+
+
+class Tape(NamedTuple):
+    """A Recording's arrays, while they are written."""
+
+    offsets: np.ndarray
+    headings: np.ndarray
+    agents: Rows
+    columns: np.ndarray  # (N,) for each row of the state, its agent in the Recording
 
 
 def simulate(shot: Shot, floor: Floor) -> Work[Recording]:
@@ -84,10 +95,11 @@ def _count_samples(agents: int, seconds: float, rate: int) -> int:
 
 
 def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -> Work[Recording]:
-    members, samples = cast.members, _count_samples(len(cast.members), seconds, settings.rate)
+    samples, count = _count_samples(len(cast.members), seconds, settings.rate), len(cast.members)
+    offsets, headings = np.full((samples, count, 3), np.nan, np.float32), np.full((samples, count), np.nan, np.float32)
+    tape = Tape(offsets, headings, _agents_of(cast.members, samples), order_by_square(cast.members["start"]))
+    members = cast.members[tape.columns]
     steering = Steering(piece, _people_of(members), cast.tables, settings)
-    offsets = np.full((samples, len(members), 3), np.nan, np.float32)
-    headings, agents = np.full((samples, len(members)), np.nan, np.float32), _agents_of(members, samples)
     waiting = np.flatnonzero(members["start_cell"] != NONE)
     waiting = waiting[np.argsort(members["due"][waiting], kind="stable")]
     for step in range(samples):
@@ -95,13 +107,13 @@ def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -
         entering, waiting = _let_in(steering.people.bodies, members, waiting, step / settings.rate)
         steering.plan()
         steering.think()
-        _set_off(steering.people, entering, members["walks_in"][entering])
-        _record(steering.people.bodies, steering.present, offsets[step], headings[step], agents, step)
+        _set_off(steering.people, members, entering)
+        _record(tape, steering.people.bodies, steering.present, step)
         if len(steering.present) == 0 and len(waiting) == 0:
             break
         steering.act()
     problems = cast.problems + _shut_out(cast, members[waiting], seconds)
-    return Recording(settings.rate, piece.origin, offsets, headings, agents, cast.crowds, problems)
+    return Recording(settings.rate, piece.origin, offsets, headings, tape.agents, cast.crowds, problems)
 
 
 def _people_of(members: np.ndarray) -> People:
@@ -144,10 +156,10 @@ def _let_in(bodies: Rows, members: np.ndarray, waiting: np.ndarray, time: float)
     return rows, np.delete(waiting, slots)
 
 
-def _set_off(people: People, rows: np.ndarray, moving: np.ndarray) -> None:
+def _set_off(people: People, members: np.ndarray, rows: np.ndarray) -> None:
     """Those who have just appeared face their way, and those who walk in are already at speed."""
     if len(rows):
-        bodies, manners, minds, _ = people
+        (bodies, manners, minds, _), moving = people, members["walks_in"][rows]
         walking = rows[bodies["status"][rows] == WALKING]
         bodies["heading"][walking] = np.arctan2(manners["course_y"][walking], manners["course_x"][walking])
         for axis in "xy":
@@ -155,12 +167,11 @@ def _set_off(people: People, rows: np.ndarray, moving: np.ndarray) -> None:
 
 
 @kernel
-def _record(
-    bodies: Rows, present: np.ndarray, offsets: np.ndarray, headings: np.ndarray, agents: Rows, step: int
-) -> None:
+def _record(tape: Tape, bodies: Rows, present: np.ndarray, step: int) -> None:
     for row in present:
-        body, agent = bodies[row], agents[row]
-        offsets[row, 0], offsets[row, 1], offsets[row, 2], headings[row] = body.x, body.y, body.z, body.heading
+        body, column = bodies[row], tape.columns[row]
+        place, agent = tape.offsets[step, column], tape.agents[column]
+        place[0], place[1], place[2], tape.headings[step, column] = body.x, body.y, body.z, body.heading
         agent.first, agent.last = step if agent.last < 0 else agent.first, step
         if body.status == SETTLED:
             agent.settled = min(agent.settled, step)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..jit import Row, Rows, helper, inlined, kernel
+from ..jit import Row, Rows, inlined, kernel
 from ..paths.sight import make_room, norm
 from .routes import travel
 from .state import Clock, Ground, People, is_present, spot_under
@@ -49,11 +49,12 @@ def _find_push(bodies: Rows, body: Row, mind: Row, most: float) -> bool:
     return is_pressed
 
 
-@helper
+@inlined
 def _shove(ground: Ground, pool: np.ndarray, body: Row, mind: Row, seconds: float) -> None:
     """Move a body by its push. Others see its real velocity, so they do not follow one who only presses."""
     from_x, from_y = body.x, body.y
     travel(ground.subdivision, pool, body, mind, body.x + mind.next_x, body.y + mind.next_y)
-    clear, fits = make_room(ground.subdivision, ground.probe, spot_under(body), body.radius)
-    travel(ground.subdivision, pool, body, mind, clear.x if fits else from_x, clear.y if fits else from_y)
+    if mind.room < body.radius:
+        clear, fits = make_room(ground.subdivision, ground.probe, spot_under(body), body.radius)
+        travel(ground.subdivision, pool, body, mind, clear.x if fits else from_x, clear.y if fits else from_y)
     body.vx, body.vy = body.vx + (body.x - from_x) / seconds, body.vy + (body.y - from_y) / seconds

@@ -32,6 +32,11 @@ def new_grid(radii: np.ndarray) -> Grid:
     return Grid(firsts, rows, np.zeros(len(radii), MARK), stride, float(radii.max(initial=0)))
 
 
+def order_by_square(points: np.ndarray) -> np.ndarray:
+    """An order for rows that keeps neighbors near each other in memory."""
+    return np.lexsort(np.floor(points[:, :2] / SQUARE).T)
+
+
 @helper
 def _square_of(coordinate: float) -> int:
     return math.floor(coordinate * (1 / SQUARE))

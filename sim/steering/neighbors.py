@@ -22,7 +22,7 @@ FAR = float32(1e4)  # m: where an empty seat is
 USUAL_NEIGHBORS = 9
 LEAST_GAP = 0.3  # m within which bodies always see each other, besides what they close before they look again
 FIRST_GAP = 2.0
-MOST_GAP = 7.0
+MOST_GAP = 6.0
 DENSITY_MEMORY = 0.6
 
 VIEW = np.dtype(  # an agent's neighbors
