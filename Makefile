@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 UV := .tools/bin/uv
 SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --frozen --inexact --python $(PYTHON) --extra blender
 
-.PHONY: demo test lint zip bench setup
+.PHONY: demo test lint zip try-zip bench setup
 
 demo: setup
 	$(BIN)/footfall demo station --out out
@@ -22,6 +22,9 @@ lint: setup
 
 zip: setup
 	$(BIN)/python tools/build_zip.py
+
+try-zip: zip
+	$(BIN)/python tools/try_zip.py dist/footfall-*-linux_x64.zip
 
 bench: setup
 	$(SYNC) --group bench

@@ -22,7 +22,7 @@ from .settings import CrowdSettings, SteeringSettings
 from .shot import Shot
 from .steering.grid import order_by_square
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
-from .steering.stepping import Steering
+from .steering.stepping import Stage, Steering
 
 MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
 EARLY = 1e-4  # seconds: settings come in single precision
@@ -43,7 +43,7 @@ def simulate(shot: Shot, floor: Floor) -> Work[Recording]:
     if not shot.crowds:
         raise FootfallError("There is nobody to simulate: add a crowd")
     _count_samples(sum(crowd.settings.count for crowd in shot.crowds), shot.seconds, shot.steering.rate)
-    cast = yield from within(deal_crowds(floor.world, shot.crowds), 0, 0.1)
+    cast = yield from within(deal_crowds(floor.world, shot), 0, 0.1)
     if len(cast.members) == 0:
         raise FootfallError(cast.problems[0].message)
     return (yield from within(_run(floor.world, cast, shot.seconds, shot.steering), 0.1, 1))
@@ -103,17 +103,23 @@ def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -
     waiting = np.flatnonzero(members["start_cell"] != NONE)
     waiting = waiting[np.argsort(members["due"][waiting], kind="stable")]
     for step in range(samples):
-        yield Progress(step / samples, "Simulating")
         entering, waiting = _let_in(steering.people.bodies, members, waiting, step / settings.rate)
-        steering.plan()
-        steering.think()
+        yield from _perform(steering.thinking, step, samples)
         _set_off(steering.people, members, entering)
         _record(tape, steering.people.bodies, steering.present, step)
         if len(steering.present) == 0 and len(waiting) == 0:
             break
-        steering.act()
+        yield from _perform(steering.acting, step, samples)
     problems = cast.problems + _shut_out(cast, members[waiting], seconds)
     return Recording(settings.rate, piece.origin, offsets, headings, tape.agents, cast.crowds, problems)
+
+
+def _perform(stages: tuple[Stage, ...], step: int, samples: int) -> Work[None]:
+    """Pause before the stages, and on the first step before each: that is when they may have to compile."""
+    for index, (label, stage) in enumerate(stages):
+        if step == 0 or index == 0:
+            yield Progress(step / samples, "Simulating" if step else label)
+        stage()
 
 
 def _people_of(members: np.ndarray) -> People:

@@ -13,7 +13,7 @@ from ..paths.search import regions
 from ..progress import Progress, Work
 from ..reactions import mirrored
 from ..recording import Problem
-from ..shot import Crowd
+from ..shot import Crowd, Role, Shot
 from .cast import MEMBER, Cast, bar_the_unreachable, people
 from .places import PILOT, Site
 from .scatter import pick_spaced
@@ -26,22 +26,25 @@ EDGE_NUDGE = 0.05  # m; with more, people would line the walls
 DOORWAY = 48  # places round a spot at which people enter one by one
 
 
-def deal_crowds(piece: Piece, crowds: tuple[Crowd, ...]) -> Work[Cast]:
+def deal_crowds(piece: Piece, shot: Shot) -> Work[Cast]:
     """Raises when a source or goal is off the floor. Whatever else goes wrong is listed, and the rest go on."""
-    ordered = sorted(crowds, key=lambda crowd: crowd.key)
+    ordered = sorted(shot.crowds, key=lambda crowd: crowd.key)
     goals = [crowd.goal.name for crowd in ordered]
+    markers = np.unique(shot.scenery.owners[shot.scenery.roles == Role.MARKER])
     members: Rows = np.zeros(0, MEMBER)
     problems: list[Problem] = []
     for index, crowd in enumerate(ordered):
         yield Progress(index / len(ordered), f"Placing {crowd.name}")
-        dealt, troubles = _deal(piece, crowd, members[members["due"] < 0], goals.index(crowd.goal.name))
+        dealt, troubles = _deal(piece, crowd, members[members["due"] < 0], goals.index(crowd.goal.name), markers)
         dealt["table"] = index
         members, problems = np.concatenate([members, dealt]), problems + troubles
     tables = tuple(mirrored(crowd.reactions) if crowd.settings.side == "LEFT" else crowd.reactions for crowd in ordered)
     return Cast(members, tables, {crowd.key: crowd.name for crowd in ordered}, tuple(problems))
 
 
-def _deal(piece: Piece, crowd: Crowd, standing: np.ndarray, gathering: int) -> tuple[np.ndarray, list[Problem]]:
+def _deal(
+    piece: Piece, crowd: Crowd, standing: np.ndarray, gathering: int, markers: np.ndarray
+) -> tuple[np.ndarray, list[Problem]]:
     settings, keys = crowd.settings, (crowd.settings.seed, crowd.key)
     source = Site(piece, crowd.source, "Source", settings.radius, (*keys, SOURCE))
     goal = Site(piece, crowd.goal, "Goal", settings.radius, (*keys, GOAL))
@@ -52,7 +55,7 @@ def _deal(piece: Piece, crowd: Crowd, standing: np.ndarray, gathering: int) -> t
         starts = _doorways(source, usable, settings.count)
     else:
         starts = _spread(source, usable, settings.count, standing if settings.delay == 0 else standing[:0])
-    _refuse_strays(piece, source, goal, starts, targets)
+    _refuse_strays(piece, markers, (source, starts), (goal, targets))
 
     members = _traits(crowd, len(starts.cells))
     members["start_cell"], members["start"] = starts
@@ -124,15 +127,13 @@ def _doorways(site: Site, usable: Callable[[Ends], np.ndarray], count: int) -> E
     return _select(places, rows[np.arange(count) % len(rows)] if len(rows) else rows)
 
 
-def _refuse_strays(piece: Piece, source: Site, goal: Site, starts: Ends, targets: Ends) -> None:
+def _refuse_strays(piece: Piece, markers: np.ndarray, source: tuple[Site, Ends], goal: tuple[Site, Ends]) -> None:
     """A source or goal mesh with nothing under it is its own floor. Refuse one that leads nowhere."""
-    islands = piece.subdivision.cells["island"]
-    if np.isin(islands[starts.cells], islands[targets.cells]).any():
-        return
-    for site, places in ((source, starts), (goal, targets)):
-        owners = np.unique(piece.owner_at(places.points))
-        if len(starts.cells) and [piece.sources[owner] for owner in owners if owner >= 0] == [site.name]:
-            raise site.off_floor()
+    starts, targets = (piece.subdivision.cells["island"][places.cells] for _, places in (source, goal))
+    if len(starts) and len(targets) and not np.isin(starts, targets).any():
+        for site, places in (source, goal):
+            if np.isin(piece.owner_at(places.points), markers).all():
+                raise site.off_floor()
 
 
 def _assign_goals(members: np.ndarray, labels: np.ndarray, targets: Ends) -> None:

@@ -1,5 +1,8 @@
 """One step of everyone's movement, as a list of stages over one state."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 
 from ..floor import Piece
@@ -18,6 +21,8 @@ from .state import Clock, Ground, People
 
 DECISIONS = 5  # a second, for each agent
 
+Stage: TypeAlias = tuple[str, Callable[[], None]]  # with its label
+
 
 class Steering:
     """The state is `people`, `pool`, `used` and `gathered`; the rest is constant, or scratch space."""
@@ -34,7 +39,15 @@ class Steering:
         self.grid = new_grid(people.bodies["radius"])
         self.present = self.grid.rows[:0]
 
-    def plan(self) -> None:
+    @property
+    def thinking(self) -> tuple[Stage, ...]:
+        return ("Planning routes", self._plan), ("Finding neighbors", self._sort), ("Steering", self._decide)
+
+    @property
+    def acting(self) -> tuple[Stage, ...]:
+        return ("Moving", self._move), ("Parting bodies", self._separate), ("Finding the ground", self._finish)
+
+    def _plan(self) -> None:
         subdivision = self.ground.subdivision
         while True:
             self.used, waiting = plan_routes(subdivision, self.search, self.people, self.pool, self.used)
@@ -42,11 +55,17 @@ class Steering:
                 return
             self.pool, self.used = repack(self.people.minds, self.pool)
 
-    def think(self) -> None:
+    def _sort(self) -> None:
         self.present = self.grid.rows[: sort_into_grid(self.grid, self.people.bodies)]
+
+    def _decide(self) -> None:
         decide(self.ground, self.people, self.grid, self.pool, self.desk, self.clock)
 
-    def act(self) -> None:
+    def _move(self) -> None:
         move(self.ground, self.people, self.present, self.pool, self.clock)
+
+    def _separate(self) -> None:
         separate(self.ground, self.people, self.present, self.pool, self.clock)
+
+    def _finish(self) -> None:
         finish_step(self.ground, self.people, self.present, self.gathered, self.clock)

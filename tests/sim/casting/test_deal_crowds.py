@@ -129,3 +129,10 @@ def test_those_who_stay_spread_over_the_goal():
     assert (recording.agents["settled"] < 550).all()
     assert shapely.contains_xy(shapely.box(3, -5, 13, 5), *recording.positions[-1, :, :2].T).all()
     assert (np.ptp(recording.positions[-1, :, :2], axis=0) > 6).all()
+
+
+def test_a_platform_that_is_real_floor_and_has_no_way_down_is_no_stray():
+    platform = plane(-10, -3, -4, 3, 2.5)
+    ground = [plane(-15, -15, 15, 15), (Role.FLOOR, platform)]
+    recording = play(ground, crowd(place_of(platform, "Object 1"), EXIT, count=5), seconds=1)
+    assert [(problem.kind, problem.count) for problem in recording.problems] == [("NO_WAY", 5)]
