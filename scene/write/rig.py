@@ -31,7 +31,7 @@ def fill_armature(rig: bpy.types.Object, skeleton: Skeleton) -> None:
         layer.update()  # builds the pose
     finally:
         bpy.data.scenes.remove(scene)
-    rig.data.display_type = "STICK"
+    rig.data.display_type = "WIRE"  # stays inside the body at any distance, where sticks would black out a crowd
 
 
 def _add_bones(armature: bpy.types.Armature, skeleton: Skeleton) -> None:
