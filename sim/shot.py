@@ -13,7 +13,7 @@ class Role(IntEnum):
     """What a triangle is to the floor."""
 
     AUTO = 0  # floor where it faces up; it blocks like any solid
-    FLOOR = 1  # as AUTO, but floor whichever way its normal points, and never dropped as the inside of a solid
+    FLOOR = 1  # as AUTO, but floor whichever way its normal points, and kept when all of it is inside a solid
     OBSTACLE = 2  # it blocks, however low, and is never floor
     MARKER = 3  # a source or goal: it never blocks, and is floor only where no other floor lies under it
 

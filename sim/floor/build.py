@@ -121,7 +121,8 @@ def _lift_steps(
     dropped = yield from within(burial_steps(floor, relief, ground.solids, ground.shells, settings), 0.85, 1.0)
     if dropped.any():
         islands = floor.islands()
-        spared = islands[np.isin(floor.patches, ground.forced)]
+        # A room's floor is spared by its mark. Ground that is also in the open is not: its buried parts are pillars.
+        spared = islands[np.isin(floor.patches, np.setdiff1d(ground.forced, floor.patches[~dropped]))]
         if len(anchors):
             spared = np.r_[spared, islands[anchored(floor, relief, anchors, settings.step)]]
         floor = floor.take(~dropped | any_of(spared, islands.max() + 1)[islands])

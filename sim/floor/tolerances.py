@@ -12,7 +12,7 @@ RIM = 0.0012  # a floor triangle gives a height this far beyond its edges, which
 
 FLAT = 0.001  # heights that differ by less are the same
 FLUSH = 0.005  # a floor less than this above another does not cover it
-CRACK = 0.05  # the widest gap that is bridged, and the widest ledge that is no foothold
+CRACK = 0.045  # the widest gap that is bridged, and ledge that is no foothold; 5 cm is a thin wall's place in a plan
 FOOTHOLD = 0.006  # m2; no crack is bridged to a smaller patch, such as a leaf, and no climb ends on one
 STRAIGHT = 0.01  # a wall is straightened by at most this
 SLACK = 0.012  # how far to look for the ground that a straightened wall has left

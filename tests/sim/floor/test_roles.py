@@ -30,7 +30,11 @@ def test_marked_floor_is_floor_face_down_and_inside_a_solid(build):
     deck = flipped(plane(-2, -2, 2, 2, 3))
     assert np.isnan(build(HALL, deck).height(0, 0, 3))
     assert build(HALL, (Role.FLOOR, deck)).has(0, 0, 3)
-    assert build((Role.FLOOR, HALL), block(-2, -2, 2, 2)).has(0, 0, 0)
+    assert build(HALL, block(-3, -3, 3, 3, 0, 4), (Role.FLOOR, plane(-2, -2, 2, 2, 1))).has(0, 0, 1)
+
+
+def test_ground_that_is_marked_as_floor_has_none_inside_a_pillar(build):
+    assert not build((Role.FLOOR, HALL), block(-2, -2, 2, 2)).has(0, 0, 0)
 
 
 @pytest.mark.parametrize("z", [-1.5, -0.2, 0, 0.003, 0.2, 1, 5])
