@@ -11,9 +11,9 @@ import numpy as np
 
 from ..floor.cells import NONE
 from ..floor.surface import ground_height
-from ..jit import Row, Rows, helper, inlined
-from ..paths.sight import norm
-from .state import Ground
+from ..jit import Row, Rows, float64, helper, inlined
+from ..paths.sight import cast, norm
+from .state import Ground, spot_under
 
 MOST_PORTALS = 24  # looked through
 GATE_PORTALS = 5  # among which an agent's gate is
@@ -25,7 +25,8 @@ CROWD_BERTH = 5.0  # more for each person per square metre
 MOST_BERTH = 3.0
 CLOSE = 0.85  # the berth is at most this share of the distance to the corner, so one who is near it does not swerve
 
-STRIDE = 0.45  # m ahead and behind at which the ground's grade is taken
+STRIDE = 0.9  # m over which the ground's grade is taken: three treads
+LEAST_PACE = 0.35
 # Grades at which people keep half their speed in plan: about 0.67 m/s up and 0.76 m/s down a stair of 30 degrees.
 HALF_SPEED_UP, HALF_SPEED_DOWN = 0.57, 0.66
 
@@ -131,9 +132,23 @@ def _round(limit: tuple, other: tuple, turn: float, radius: float) -> tuple[floa
 
 @helper
 def pace_on(ground: Ground, body: Row, x: float, y: float) -> float:
-    """The share of their speed that people keep on the ground that lies in a direction."""
-    reach = ground.step + STRIDE * ground.rise
-    ahead = ground_height(ground.surface, body.x + STRIDE * x, body.y + STRIDE * y, body.z, reach)
-    behind = ground_height(ground.surface, body.x - STRIDE * x, body.y - STRIDE * y, body.z, reach)
-    grade = ((body.z if math.isnan(ahead) else ahead) - (body.z if math.isnan(behind) else behind)) / (2 * STRIDE)
-    return max(1 / (1 + (grade / (HALF_SPEED_UP if grade > 0 else HALF_SPEED_DOWN)) ** 2), 0.35)
+    """The share of their speed that people keep on the ground underfoot, or on that just ahead if it is less."""
+    behind = _height_along(ground, body, x, y, -STRIDE / 2, body.z)
+    ahead = _height_along(ground, body, x, y, STRIDE / 2, body.z)
+    further = _height_along(ground, body, x, y, 1.5 * STRIDE, ahead)
+    return min(_pace_at((ahead - behind) / STRIDE), _pace_at((further - ahead) / STRIDE))
+
+
+@helper
+def _height_along(ground: Ground, body: Row, x: float, y: float, distance: float, near: float) -> float:
+    """The ground's height some way along a direction, or where a wall ends that way. It is `near` if there is none."""
+    spot, _ = cast(ground.subdivision, spot_under(body), body.x + distance * x, body.y + distance * y)
+    height = float64(ground.subdivision.cells[spot.cell].level)
+    if math.isnan(height):
+        height = ground_height(ground.surface, spot.x, spot.y, near, ground.step + STRIDE * ground.rise)
+    return near if math.isnan(height) else height
+
+
+@helper
+def _pace_at(grade: float) -> float:
+    return max(1 / (1 + (grade / (HALF_SPEED_UP if grade > 0 else HALF_SPEED_DOWN)) ** 2), LEAST_PACE)
