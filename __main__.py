@@ -1,6 +1,7 @@
 """The command line. Exit status: 0 when done, 1 for a problem with the scene or a file, 2 for wrong arguments."""
 
 import argparse
+import importlib.metadata
 import importlib.util
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ INTERRUPTED = 130
 
 def parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(prog="footfall", description="Author and bake crowd animation")
+    root.add_argument("--version", action="version", version=importlib.metadata.version("footfall"))
     commands = root.add_subparsers(dest="command", required=True)
     demo = commands.add_parser("demo", help="build, simulate, bake and render a demo scene")
     demo.add_argument("name", choices=NAMES)

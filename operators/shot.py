@@ -100,7 +100,10 @@ class FOOTFALL_OT_export(LongOperator, ExportHelper, bpy.types.Operator):
     bl_idname = "footfall.export"
     bl_label = "Export Trajectories"
     filename_ext = ".csv"
-    __annotations__ = {"filter_glob": StringProperty(default="*.csv", options={"HIDDEN"})}
+    __annotations__ = {
+        "filepath": StringProperty(name="File Path", subtype="FILE_PATH", options={"PATH_SUPPORTS_BLEND_RELATIVE"}),
+        "filter_glob": StringProperty(default="*.csv", options={"HIDDEN"}),
+    }
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ..scene.floors import BuiltFloor
-from ..scene.read.places import plan_areas
 from ..scene.status import status_of
 from ..scene.units import frame_rate, metres_per_unit
+from ..sim.areas import plan_areas
 from . import preview
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through

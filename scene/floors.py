@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 import bpy
 
+from ..sim.areas import plan_areas
 from ..sim.progress import Progress, Work
 from ..sim.settings import FloorSettings
 from ..sim.shot import Place
-from .read.places import plan_areas, probes_on
+from .read.places import probes_on
 from .read.scenery import Reading
 from .read.shot import floor_settings
 
@@ -58,8 +59,8 @@ def keep_floor(scene: bpy.types.Scene, built: BuiltFloor) -> None:
 def lost_floor_notes(floor: "Floor", reading: Reading) -> tuple[str, ...]:
     """Warn of each source or goal that might be a deck or a platform, and is not floor because it is a marker."""
     return tuple(
-        f'"{place.name}" is a source or goal, so people do not stand on it. '
-        "If it is part of the set, mark it as Floor; if not, disable it in renders"
+        f'"{place.name}" is a source or goal, so people do not stand on it or walk round it. '
+        "If it is part of the set, mark it as Floor or Obstacle; if not, disable it in renders"
         for place in reading.markers
         if _is_aloft(floor, place)
     )

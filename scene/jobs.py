@@ -13,6 +13,7 @@ from .floors import fresh_floor, keep_floor, lost_floor_notes
 from .read.scenery import Reading, read_scenery
 from .read.shot import read_shot, shot_digest
 from .units import frame_rate
+from .write.baked import lives_in
 
 EXPORT_SUFFIXES = (".csv",)
 NO_CROWD = "Add a crowd first, or switch one on"
@@ -62,6 +63,11 @@ def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
 
 def bake(scene: bpy.types.Scene) -> Work[Outcome]:
     simulation = _simulation(scene)
+    if len(lives_in(scene, simulation.recording, simulation.first_frame).rows) == 0:
+        frames = f"frames {scene.frame_start} to {scene.frame_end}"
+        raise FootfallError(
+            f"Nobody in the simulation is present in {frames}: check each crowd's Delay, and simulate again"
+        )
     reading = yield from read(scene)
     built = yield from within(fresh_floor(scene, reading), 0.02, 0.1)
     from .compiling import noting_compilation

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import bpy
 import numpy as np
 
+from ..sim.areas import plan_areas
 from ..sim.progress import Work, within
 from ..sim.shot import Role, Scenery
 from .floors import fresh_floor, keep_floor
 from .jobs import read
-from .read.places import plan_areas
 from .units import metres_per_unit
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ LEAST_ROOM_EACH = 0.6  # m²; with less, people enter one by one
 LEAST_GROUND = 25.0  # m² facing up; a scene with less is given a ground
 GROUND_SIZE = np.array([36.0, 24.0])  # m
 _CANDIDATES = 2000
+_LARGE = 0.25  # of the largest island's area
 _TIGHTEST = 0.7  # of the room round the most open spot
 _ENTRY_FLOW = 0.7  # people a second for each metre of a start's side
 _WALK = 25.0  # m from start to goal
@@ -40,7 +41,7 @@ def make_ends(
 ) -> Work[Ends]:
     reading = yield from read(scene)
     crowds, made, side = scene.footfall.crowds, [], np.sqrt(people * ROOM_EACH)
-    given = _middle(scene, source or goal) if source or goal else None
+    given = _middle(scene, source or goal) if source or goal else _cursor(scene)
     if _ground_area(reading.scenery) < LEAST_GROUND:
         size, middle = np.maximum(GROUND_SIZE, side * np.array([3, 2])), _underside(reading.scenery)
         made.append(_add_rectangle(scene, "Ground", middle, size))
@@ -79,21 +80,24 @@ def _underside(scenery: Scenery) -> np.ndarray:
 
 
 def _spots_on_one_island(floor: "Floor", near: np.ndarray | None) -> np.ndarray:
-    """(N, 3) spread evenly over the island nearest a point, or else over the largest."""
+    """(N, 3) spread evenly over the island nearest a point, or else the lowest of the large ones, which is no roof."""
     outline = floor.world.outline()
     corners, areas = outline.triangles + floor.world.origin, np.abs(plan_areas(outline.triangles))
     generator = np.random.default_rng(0)
     picks = generator.choice(len(areas), _CANDIDATES, p=areas / areas.sum())
     spots = np.einsum("nk,nkd->nd", generator.dirichlet(np.ones(3), _CANDIDATES), corners[picks])
     islands = outline.islands[picks]
-    island = np.bincount(islands).argmax() if near is None else islands[_distances(spots, near).argmin()]
-    return spots[islands == island]
+    if near is None:
+        counts = np.bincount(islands)
+        large = np.flatnonzero(counts >= _LARGE * counts.max())
+        return spots[islands == large[(np.bincount(islands, spots[:, 2])[large] / counts[large]).argmin()]]
+    return spots[islands == islands[_distances(spots, near).argmin()]]
 
 
 def _open_square(
     floor: "Floor", spots: np.ndarray, side: float, near: np.ndarray | None, taken: list[np.ndarray]
 ) -> tuple[np.ndarray, float]:
-    """The middle and the side of a square that is all on the floor: past its edge, a start would be floor itself."""
+    """The middle and the side of a square that is all on the floor."""
     clearances = np.nan_to_num(floor.wall_distance(spots, side / np.sqrt(2) / _TIGHTEST))
     clearance = _TIGHTEST * clearances.max()
     spots = spots[clearances >= clearance]
@@ -115,6 +119,11 @@ def _within(spots: np.ndarray, point: np.ndarray, reach: float) -> np.ndarray:
     """The spots within reach of a point, and at least the nearest few."""
     distances = _distances(spots, point)
     return spots[distances <= max(reach, np.quantile(distances, 0.01))]
+
+
+def _cursor(scene: bpy.types.Scene) -> np.ndarray | None:
+    """The 3D cursor in metres, if it has been placed."""
+    return np.array(scene.cursor.location) * metres_per_unit(scene) if any(scene.cursor.location) else None
 
 
 def _middle(scene: bpy.types.Scene, thing: bpy.types.Object) -> np.ndarray:

@@ -35,7 +35,7 @@ class Problem:
     """Agents of one crowd who could not do as asked, for one reason."""
 
     crowd: str
-    kind: str  # NO_ROOM, NO_WAY or TOO_WIDE
+    kind: str  # NO_ROOM, NO_WAY, TOO_WIDE, TOO_TALL, LATE or STUCK
     count: int
     message: str  # one sentence with the cause and the remedy
 

@@ -23,6 +23,7 @@ from .shot import Shot
 from .steering.grid import order_by_square
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
 from .steering.stepping import Stage, Steering
+from .troubles import jammed, shut_out
 
 MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
 EARLY = 1e-4  # seconds: settings come in single precision
@@ -61,7 +62,7 @@ def walk(
 ) -> Recording:
     """Walk people from (N, 3) starts to their goals, where they leave. Give one speed and radius, or one each."""
     settings, members = SteeringSettings(rate=rate), np.zeros(len(starts), MEMBER)
-    members["ordinal"], members["due"], members["gathering"] = np.arange(len(starts)), -1, NONE
+    members["ordinal"], members["due"] = np.arange(len(starts)), -1
     members["seed"] = bits(seed, members["ordinal"]).view(np.int64)
     members["height"], members["space"] = CrowdSettings.height, CrowdSettings.personal_space
     for name, values in (("speed", speeds), ("radius", radius)):
@@ -110,7 +111,7 @@ def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -
         if len(steering.present) == 0 and len(waiting) == 0:
             break
         yield from _perform(steering.acting, step, samples)
-    problems = cast.problems + _shut_out(cast, members[waiting], seconds)
+    problems = cast.problems + shut_out(cast, members[waiting], seconds) + jammed(piece, cast, members, steering.people)
     return Recording(settings.rate, piece.origin, offsets, headings, tape.agents, cast.crowds, problems)
 
 
@@ -126,10 +127,10 @@ def _people_of(members: np.ndarray) -> People:
     bodies, manners, minds, intents = (np.zeros(len(members), layout) for layout in (BODY, MANNER, MIND, INTENT))
     bodies["x"], bodies["y"], bodies["z"] = members["start"].T
     bodies["cell"], bodies["radius"] = members["start_cell"], members["radius"]
-    intents["x"], intents["y"], _ = members["goal"].T
-    intents["cell"] = members["goal_cell"]
-    for name in ("speed", "stays", "gathering"):
-        intents[name] = members[name]
+    stranded = members["goal_cell"] == NONE  # they stay where they start
+    intents["x"], intents["y"], _ = np.where(stranded, members["start"].T, members["goal"].T)
+    intents["cell"] = np.where(stranded, members["start_cell"], members["goal_cell"])
+    intents["speed"], intents["stays"] = members["speed"], members["stays"] | stranded
     minds["space"], minds["table"], minds["lost"] = members["space"], members["table"], True
     minds["lane"], minds["rank"] = uniform(members["seed"], LANE), uniform(members["seed"], RANK)
     manners["gate"], bodies["heading"] = NONE, 2 * math.pi * uniform(members["seed"], FACING)
@@ -158,8 +159,12 @@ def _let_in(bodies: Rows, members: np.ndarray, waiting: np.ndarray, time: float)
         picked, _ = pick_spaced(np.c_[near["x"], near["y"], near["z"]], radii, len(standing), int(due), 0.0, len(near))
         slots = np.r_[slots, picked - len(standing) + placed]
     rows = waiting[slots]
-    bodies["status"][rows] = np.where(members["goal_cell"][rows] == NONE, SETTLED, WALKING)
+    bodies["status"][rows] = np.where(_is_at_rest(members[rows]), SETTLED, WALKING)
     return rows, np.delete(waiting, slots)
+
+
+def _is_at_rest(members: np.ndarray) -> np.ndarray:
+    return (members["goal_cell"] == NONE) | (members["stays"] & (members["goal"] == members["start"]).all(axis=1))
 
 
 def _set_off(people: People, members: np.ndarray, rows: np.ndarray) -> None:
@@ -181,13 +186,3 @@ def _record(tape: Tape, bodies: Rows, present: np.ndarray, step: int) -> None:
         agent.first, agent.last = step if agent.last < 0 else agent.first, step
         if body.status == SETTLED:
             agent.settled = min(agent.settled, step)
-
-
-def _shut_out(cast: Cast, waiting: np.ndarray, seconds: float) -> tuple[Problem, ...]:
-    """Those who should have appeared in the shot, and never found their start free."""
-    keys, counts = np.unique(waiting["crowd"][waiting["due"] < seconds - 1], return_counts=True)
-    remedy = "enlarge the source, or lengthen Enter Over"
-    return tuple(
-        Problem(cast.crowds[key], "NO_ROOM", count, f"{people(count)} never found room to enter: {remedy}")
-        for key, count in zip(keys.tolist(), counts.tolist(), strict=True)
-    )

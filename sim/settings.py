@@ -43,8 +43,8 @@ class Settings:
                 if value not in allowed:
                     raise FootfallError(f"{about.label} is {value!r}: use one of {', '.join(allowed)}")
             elif not about.low * (1 - slack) <= value <= about.high * (1 + slack):
-                span = f"{about.low:g} to {about.high:g} {about.unit}".strip()
-                raise FootfallError(f"{about.label} is {value:g}: use a value from {span}")
+                span = f"{about.low:.10g} to {about.high:.10g} {about.unit}".strip()
+                raise FootfallError(f"{about.label} is {value:.10g}: use a value from {span}")
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,9 @@ class CrowdSettings(Settings):
     height: float = setting(1.72, "Height", "Mean height of a person", 0.8, 2.5, "m")
     height_spread: float = setting(0.045, "Height Variation", "Standard deviation of height, as a share of it", 0, 0.2)
     radius: float = setting(0.25, "Radius", "Half the width that a body needs", 0.05, 2, "m")
-    personal_space: float = setting(0.4, "Personal Space", "Gap that people like to keep round them", 0, 2, "m")
+    personal_space: float = setting(
+        0.4, "Personal Space", "Gap that people keep when they stand, and try to when they walk", 0, 2, "m"
+    )
     delay: float = setting(0.0, "Delay", "Time from the first frame until the crowd appears", 0, 3600, "s")
     entry: float = setting(
         0.0,

@@ -8,6 +8,8 @@ import numpy as np
 from .reactions import DEFAULT_TABLE, Table
 from .settings import CrowdSettings, FloorSettings, SteeringSettings
 
+MOST_TRIANGLES = 10_000_000  # in the scenery
+
 
 class Role(IntEnum):
     """What a triangle is to the floor."""

@@ -23,13 +23,13 @@ def level(points, z=0.0):
     return np.c_[points, np.full(len(points), z)]
 
 
-def area_place(west, south, east, north, z=0.0, name="Area"):
+def area_place(west, south, east, north, z=0.0, name=""):
     vertices, triangles = paved(shapely.box(west, south, east, north), z)
-    return Place(name, vertices.mean(axis=0), vertices[triangles])
+    return Place(name or f"Area {west} {south} {east} {north} {z}", vertices.mean(axis=0), vertices[triangles])
 
 
-def spot_place(x, y, z=0.0, name="Spot"):
-    return Place(name, np.array([x, y, z], float))
+def spot_place(x, y, z=0.0, name=""):
+    return Place(name or f"Spot {x} {y} {z}", np.array([x, y, z], float))
 
 
 def crowd(source, goal, key=0, reactions=Crowd.reactions, **settings):

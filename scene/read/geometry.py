@@ -4,20 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import bmesh
 import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.shot import Role
+from ...sim.shot import MOST_TRIANGLES, Role
 from ..units import metres_per_unit
 from .roster import Roster, is_never_scenery, marks_inside_instances
-
-MOST_TRIANGLES = 50_000_000
 
 
 class Shape(NamedTuple):
     vertices: np.ndarray  # (V, 3)
     triangles: np.ndarray  # (T, 3) int32
+
+    @property
+    def corners(self) -> np.ndarray:
+        return self.vertices[self.triangles]
 
 
 class Part(NamedTuple):
@@ -83,6 +86,20 @@ def read_shape(evaluated: bpy.types.Object) -> Shape:
         mesh.loop_triangles.foreach_get("loops", triangles.ravel())
     evaluated.to_mesh_clear()
     return Shape(vertices if len(triangles) else vertices[:0], corners[triangles])
+
+
+def filled_outline(evaluated: bpy.types.Object) -> np.ndarray:
+    """(T, 3, 3) in world space: triangles that fill the closed loops of an object without faces, such as a circle."""
+    if evaluated.type not in ("MESH", "CURVE"):
+        return np.empty((0, 3, 3))
+    filling = bmesh.new()
+    filling.from_mesh(evaluated.to_mesh())
+    evaluated.to_mesh_clear()
+    bmesh.ops.triangle_fill(filling, edges=filling.edges[:])
+    corners = np.array([[vertex.co for vertex in face.verts] for face in filling.faces]).reshape(-1, 3, 3)
+    filling.free()
+    matrix = np.array(evaluated.matrix_world)
+    return corners @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def _placed(shape: Shape, matrices: np.ndarray) -> Shape:

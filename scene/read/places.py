@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...sim.areas import cross, plan_areas, top_of
 from ...sim.errors import FootfallError
 from ...sim.shot import Place
 from .geometry import Shape
@@ -9,33 +10,19 @@ from .geometry import Shape
 _PROBED_TRIANGLES = 4
 # Barycentric: the middle of a triangle, and a point toward each corner.
 _PROBES = np.vstack([np.full(3, 1 / 3), np.eye(3) * 0.85 + 0.05])
-_CLOSED = 0.05  # a solid faces up and down alike, within this share of its area in plan
 _LIFT = 0.05  # m: a probe starts above the ground that its area lies on
 
 
-def make_place(name: str, origin: np.ndarray, shapes: list[Shape], is_floor: bool) -> Place:
-    """An area, or for an object with no faces the spot at its origin."""
-    corners = np.concatenate([np.empty((0, 3, 3)), *(shape.vertices[shape.triangles] for shape in shapes)])
+def make_place(name: str, origin: np.ndarray, pieces: list[np.ndarray], is_floor: bool) -> Place:
+    """An area of (T, 3, 3) pieces, or if they are empty the spot at the object's origin."""
+    corners = np.concatenate(pieces)
     if not (np.isfinite(corners).all() and np.isfinite(origin).all()):
         raise FootfallError(f'"{name}" has a vertex or a transform that is not a number: repair or replace it')
     if not len(corners):
         return Place(name, origin)
     if is_floor:
-        corners = _top_of(corners)
+        corners = top_of(corners)
     return Place(name, (corners.min(axis=(0, 1)) + corners.max(axis=(0, 1))) / 2, corners)
-
-
-def _top_of(corners: np.ndarray) -> np.ndarray:
-    """The upper side of a solid, whichever way its normals point; all of an open surface."""
-    areas = plan_areas(corners)
-    if abs(areas.sum()) >= _CLOSED * np.abs(areas).sum():
-        return corners
-    return corners[areas * np.copysign(1, areas @ corners[..., 2].mean(axis=1)) > 0]
-
-
-def plan_areas(corners: np.ndarray) -> np.ndarray:
-    """(T,) the area of (T, 3, 3) triangles seen from above: negative for those that face down."""
-    return _cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
 
 
 def probes_on(corners: np.ndarray, most_triangles: int) -> np.ndarray:
@@ -64,12 +51,8 @@ def anchor_of(place: Place, solids: Shape) -> np.ndarray:
 def _depth(point: np.ndarray, corners: np.ndarray) -> int:
     """Solids left, less solids entered, on the way straight up from a point."""
     offsets = corners - point
-    weights = _cross(offsets[:, [1, 2, 0]], offsets[:, [2, 0, 1]])
+    weights = cross(offsets[:, [1, 2, 0]], offsets[:, [2, 0, 1]])
     facing = np.sign(weights.sum(axis=1))
     over = (weights * facing[:, None] >= 0).all(axis=1)
     above = (weights * (offsets[..., 2] - _LIFT)).sum(axis=1) * facing > 0
     return int(facing[over & above].sum())
-
-
-def _cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]

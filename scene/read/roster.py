@@ -39,7 +39,7 @@ def roster_of(scene: bpy.types.Scene) -> Roster:
         own = mark_of(scene, thing)
         mark = from_collection if own == "AUTO" else own
         if thing in places:
-            roster[thing] = _role_of_place(own, mark)
+            roster[thing] = _role_of_place(own, mark, thing in rendered and not thing.hide_render)
         elif mark == "IGNORE" or not has_shape(thing) or is_never_scenery(thing, own):
             continue
         elif mark in _SOLID_MARKS or (thing in rendered and (not thing.hide_render or has_keyed_visibility(thing))):
@@ -91,11 +91,11 @@ def curves_of(thing: bpy.types.Object) -> Iterator[bpy.types.FCurve]:
                     yield from bag.fcurves
 
 
-def _role_of_place(own: str, mark: str) -> Role | None:
-    """A collection's Obstacle mark does not wall off a source or goal that happens to be in it."""
-    if mark == "IGNORE":
-        return None
-    return Role[mark] if mark == "FLOOR" or own == "OBSTACLE" else Role.MARKER
+def _role_of_place(own: str, mark: str, renders: bool) -> Role | None:
+    """A collection's Obstacle mark does not wall off a source or goal in it, and one that is unseen bridges nothing."""
+    if mark == "FLOOR" or own == "OBSTACLE":
+        return Role[mark]
+    return Role.MARKER if renders and mark != "IGNORE" else None
 
 
 def _layers(

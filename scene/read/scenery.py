@@ -9,7 +9,7 @@ import numpy as np
 
 from ...sim.shot import Place, Role, Scenery
 from ..units import metres_per_unit
-from .geometry import Part, Shape, read_parts
+from .geometry import Part, Shape, filled_outline, read_parts
 from .places import anchor_of, make_place
 from .roster import places_of, roster_of
 from .size import size_notes
@@ -27,7 +27,7 @@ class Digests(NamedTuple):
 class Reading:
     scenery: Scenery
     places: dict[int, Place]  # sources and goals that are in the scene, by their objects' session_uid
-    markers: tuple[Place, ...]  # those that are read as Role.MARKER although they render, as part of the set would
+    markers: tuple[Place, ...]  # those that are read as Role.MARKER: they render, as part of the set would
     digests: Digests
     notes: tuple[str, ...]  # warnings
 
@@ -37,6 +37,8 @@ def read_scenery(scene: bpy.types.Scene) -> Reading:
     wanted = places_of(scene) & roster.keys()
     with as_rendered(scene, roster) as depsgraph:
         parts = read_parts(scene, depsgraph, roster)
+        outlined = wanted - {part.owner for part in parts}
+        fillings = {thing: filled_outline(thing.evaluated_get(depsgraph)) for thing in outlined}
         origins = {thing: np.array(thing.evaluated_get(depsgraph).matrix_world.translation) for thing in wanted}
 
     # In an order that depends on the geometry alone, so that renaming or regrouping objects changes no result.
@@ -47,7 +49,9 @@ def read_scenery(scene: bpy.types.Scene) -> Reading:
         thing: make_place(
             thing.name,
             origin * scale,
-            [part.shape for part in parts if part.owner == thing],
+            [fillings[thing] * scale]
+            if thing in fillings
+            else [part.shape.corners for part in parts if part.owner == thing],
             roster[thing] == Role.FLOOR,
         )
         for thing, origin in origins.items()
@@ -59,7 +63,7 @@ def read_scenery(scene: bpy.types.Scene) -> Reading:
     return Reading(
         _scenery(parts, anchors),
         {thing.session_uid: place for thing, place in places.items()},
-        tuple(place for thing, place in places.items() if roster[thing] == Role.MARKER and not thing.hide_render),
+        tuple(place for thing, place in places.items() if roster[thing] == Role.MARKER),
         Digests(
             _hash(np.array([digest for digest, _ in hashed]), anchors),
             {thing.session_uid: _hash(place.point, place.triangles) for thing, place in places.items()},

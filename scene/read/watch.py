@@ -17,6 +17,9 @@ from .roster import ancestors, curves_of, marks_inside_instances, places_of, ros
 from .scenery import Digests
 
 _DISPLAY_ONLY = {"execution_time", "is_active", "name", "persistent_uid", "rna_type", "use_pin_to_last"}
+_OWN_TRANSFORMS = ("location", "rotation_euler", "rotation_quaternion", "scale")
+_TRANSFORMS = (*_OWN_TRANSFORMS, *(f"delta_{path}" for path in _OWN_TRANSFORMS))
+_PLACING = (*_TRANSFORMS, "rotation_axis_angle", "constraints", "modifiers", "pose", '["')  # keys that may move it
 
 
 class Watch:
@@ -94,7 +97,8 @@ class Watch:
 
 
 def _is_keyed(thing: bpy.types.Object) -> bool:
-    return any(member.animation_data for member in (thing, *ancestors(thing)))
+    curves = (curve for member in (thing, *ancestors(thing)) for curve in curves_of(member))
+    return any(curve.data_path.startswith(_PLACING) for curve in curves)
 
 
 def _settings_of(thing: bpy.types.Object) -> int:
@@ -103,8 +107,7 @@ def _settings_of(thing: bpy.types.Object) -> int:
     for member in (thing, *ancestors(thing)):
         curves = list(curves_of(member))
         keyed = {curve.data_path for curve in curves}
-        paths = ("location", "rotation_euler", "rotation_quaternion", "scale")
-        values += [tuple(getattr(member, path)) for path in paths if path not in keyed]
+        values += [tuple(getattr(member, path)) for path in _TRANSFORMS if path not in keyed]
         values += [tuple(key.co) for curve in curves for key in curve.keyframe_points]
     for modifier in thing.modifiers:
         values.append(modifier.show_render)

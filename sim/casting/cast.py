@@ -27,7 +27,6 @@ MEMBER = np.dtype(  # places are in metres, in the space of the world's piece
         ("due", np.float64),  # seconds after which it appears, as soon as its start is free; below 0 to be there at 0
         ("walks_in", np.bool_),  # it appears at its full speed
         ("stays", np.bool_),  # at its goal
-        ("gathering", np.int32),  # shared by those who stay at one spot, else NONE
     ]
 )
 
@@ -57,8 +56,10 @@ def bar_the_unreachable(piece: Piece, members: np.ndarray, crowd: str, goal: str
     apart = barred & ~no_room & ~too_wide
     problems = []
     if count := int(apart.sum()):
-        remedy = "open a way, or check Step and Headroom (the floor overlay colors each separate part)"
-        message = f"{people(count)} cannot reach {goal}, as no floor joins it to where they start: {remedy}"
+        remedy = "move it, open a way, or check Step and Headroom (the floor overlay colors each separate part)"
+        start, end = (piece.sources[piece.owner_at(members[apart][column][:1])[0]] for column in ("start", "goal"))
+        where = "it to where they start" if start == end else f'"{end}", which it is on, to "{start}", where they start'
+        message = f"{people(count)} cannot reach {goal}, as no floor joins {where}: {remedy}"
         problems.append(Problem(crowd, "NO_WAY", count, message))
     if count := int(too_wide.sum()):
         first = members[too_wide][0]
@@ -68,6 +69,6 @@ def bar_the_unreachable(piece: Piece, members: np.ndarray, crowd: str, goal: str
         problems.append(Problem(crowd, "TOO_WIDE", count, message))
     if count := int(no_room.sum()):
         message = f"{people(count)} cannot stand at {goal}: move it onto open floor, or lower Radius"
-        problems.append(Problem(crowd, "TOO_WIDE", count, message))
+        problems.append(Problem(crowd, "NO_WAY", count, message))
     goals[barred] = NONE
     return problems

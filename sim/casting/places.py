@@ -1,37 +1,58 @@
 """Endless, repeatable streams of places to stand in a source or a goal."""
 
 import math
+from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
+from ..areas import is_solid, plan_areas, top_of
 from ..draws import uniform
 from ..errors import FootfallError
 from ..floor import Piece
 from ..floor.cells import NONE
 from ..paths import Ends
 from ..paths.sight import fit_bodies, new_probe, ray_casts
+from ..settings import CrowdSettings
 from ..shot import Place
+from .scatter import pick_spaced
 
 HOVER = 3.0  # m that a source or goal may be over or under the floor
-SPOT_MISS = 0.6  # m that a spot may be beside the floor
-SPOT_ROOM = 0.12  # square metres by which the disc round a spot grows with each place, at a radius of 0.25 m
-UPRIGHT = 0.05  # a mesh whose plan is under this share of its surface is a doorway or a sign: people use its foot
+SUNK = 0.5  # m, and a step, that it may be sunk into a floor and still mean that one and not the storey below
+SPOT_MISS = 1.2  # m that a spot may be beside the floor
+SPOT_TRIES = 256
+SPOT_ROOM = 0.35  # of the square of people's spacing: the area by which the disc round a spot grows with each place
+UPRIGHT = 0.05  # a mesh whose plan is under this share of its surface is a doorway or a sign
+THRESHOLD = 0.3  # m to each side of one that people use, since it is often set a little into its wall
 GRID = 1e-4  # m; places are rounded to it, so that a scene far from the origin gets the same ones
 PILOT = 4096  # places that tell what a source or goal covers
+PATIENCE = 1500  # places refused in a row before an area counts as full
+MOST_PLACES = 200  # tried for each person
+EDGE_NUDGE = 0.05  # m by which a place may move clear of a wall; with more, people would line the walls
+
+Test: TypeAlias = Callable[[Ends], np.ndarray]  # which of some places will do
+
+
+def select(places: Ends, which: np.ndarray | slice) -> Ends:
+    return Ends(places.cells[which], places.points[which])
 
 
 class Site:
-    """A source or goal on the floor, for bodies of one radius."""
+    """A source or goal on the floor, for the people of one crowd."""
 
-    def __init__(self, piece: Piece, place: Place, role: str, radius: float, keys: tuple[int, ...]) -> None:
-        self.piece, self.name, self.role, self.radius, self.keys = piece, place.name, role, radius, keys
+    def __init__(self, piece: Piece, place: Place, role: str, settings: CrowdSettings, keys: tuple[int, ...]) -> None:
+        self.piece, self.name, self.role, self.settings, self.keys = piece, place.name, role, settings, keys
         if not (np.isfinite(place.point).all() and np.isfinite(place.triangles).all()):
             raise FootfallError(f"{self} has a position that is not a number: repair or replace it")
-        self.corners, self.shares = _footprint(place.triangles - piece.origin)
-        self.is_spot = len(self.corners) == 0
+        self.point, corners = place.point - piece.origin, place.triangles - piece.origin
+        areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) / 2
+        self.is_spot, self.blur, self.depth = areas.sum() < GRID**2, 0.0, 0.0
         if self.is_spot:
-            self.middle = self._find_middle(place.point - piece.origin)
-        elif (self._on_floor(np.arange(PILOT)).cells == NONE).all():
+            found = self.middle = select(self.around(), slice(1))
+        else:
+            self._lay_flat(corners, areas)
+            found = self._on_floor(np.arange(PILOT))
+        if (found.cells == NONE).all():
             raise self.off_floor()
 
     def __str__(self) -> str:
@@ -45,63 +66,73 @@ class Site:
 
     def places(self, indices: np.ndarray, nudge: float) -> Ends:
         """Those of the numbered places where a body fits, moved clear of walls by at most `nudge`."""
-        cells, points = self._on_floor(indices)
-        dealt = points.copy()
-        fit_bodies(
-            self.piece.subdivision, new_probe(self.piece.subdivision), cells, points, np.full(len(cells), self.radius)
+        return self.fitted(self._on_floor(indices), nudge)
+
+    def fitted(self, places: Ends, nudge: float) -> Ends:
+        cells, points, subdivision = places.cells.copy(), places.points.copy(), self.piece.subdivision
+        fit_bodies(subdivision, new_probe(subdivision), cells, points, np.full(len(cells), self.settings.radius))
+        cells, points = select(
+            Ends(cells, points), (cells != NONE) & (np.linalg.norm(points - places.points, axis=1) <= nudge)
         )
-        kept = (cells != NONE) & (np.linalg.norm(points - dealt, axis=1) <= nudge)
-        cells, points = cells[kept], points[kept]
         points[:, 2] = np.where(np.isnan(heights := self.piece.locate(points)[1]), points[:, 2], heights)
         return Ends(cells, points)
+
+    def around(self) -> Ends:
+        """Floor near the spot or the middle of the area, nearest first, on either side of any wall."""
+        places = self._dropped(self.point + self._in_disc(np.arange(SPOT_TRIES), math.pi * SPOT_MISS**2 / SPOT_TRIES))
+        return select(places, places.cells != NONE)
+
+    def spread(self, usable: Test, count: int, taken: np.ndarray, taken_radii: np.ndarray) -> Ends:
+        """Up to `count` places that overlap neither each other nor the bodies at the points that are taken."""
+        places, tried = Ends(np.zeros(0, np.int32), np.zeros((0, 3))), 0
+        while True:
+            more = self.places(np.arange(tried, tried := max(2 * tried, PILOT)), EDGE_NUDGE)
+            more = select(more, usable(more))
+            if len(more.cells) == 0 and len(places.cells) == 0:
+                return places
+            places = Ends(np.r_[places.cells, more.cells], np.r_[places.points, more.points])
+            points = np.ascontiguousarray(np.r_[taken, places.points])
+            radii = np.r_[taken_radii, np.full(len(places.cells), self.settings.radius)]
+            picked, full = pick_spaced(points, radii, len(taken), count, float(self.settings.personal_space), PATIENCE)
+            if full or len(picked) == count or len(more.cells) == 0 or tried > MOST_PLACES * max(len(picked), PILOT):
+                return select(places, picked - len(taken))
+
+    def _lay_flat(self, corners: np.ndarray, areas: np.ndarray) -> None:
+        """Keep the triangles that people stand in. A solid or a doorway means the floor under its middle."""
+        heights = corners[..., 2]
+        is_upright = np.abs(plan_areas(corners)).sum() < UPRIGHT * areas.sum()
+        self.corners = corners if is_upright else top_of(corners)
+        if is_upright or is_solid(corners):
+            self.blur, self.depth = THRESHOLD * is_upright, np.ptp(heights) / 2
+            self.corners[..., 2] = heights.min() + max(self.depth - SUNK, 0)
+        running = np.cumsum(areas if is_upright else np.abs(plan_areas(self.corners)))
+        self.shares = running / running[-1]
 
     def _on_floor(self, indices: np.ndarray) -> Ends:
         if not self.is_spot:
             return self._dropped(self._in_area(indices))
-        middle = np.repeat(self.middle.points, len(indices), axis=0)
-        ends = self._dropped(middle + self._in_disc(indices, SPOT_ROOM * (4 * self.radius) ** 2))
-        shares, reached = ray_casts(
-            self.piece.subdivision, np.repeat(self.middle.cells, len(indices)), middle, ends.points
-        )
+        cells, middles = (np.repeat(column, len(indices), axis=0) for column in self.middle)
+        spacing = 2 * self.settings.radius + self.settings.personal_space
+        ends = self._dropped(middles + self._in_disc(indices, SPOT_ROOM * spacing**2))
+        shares, reached = ray_casts(self.piece.subdivision, cells, middles, ends.points)
         ends.cells[(shares != 1) | (reached != ends.cells)] = NONE
         return ends
 
     def _dropped(self, points: np.ndarray) -> Ends:
-        points = np.round(points / GRID) * GRID
-        cells, heights = self.piece.drop(points, HOVER, HOVER)
+        points = np.round(points / GRID) * GRID + [0, 0, SUNK]
+        cells, heights = self.piece.drop(points, HOVER - SUNK, HOVER + SUNK + self.depth)
         return Ends(np.array(cells, np.int32), np.c_[points[:, :2], heights])
 
-    def _find_middle(self, point: np.ndarray) -> Ends:
-        tries = 64
-        cells, points = self._dropped(point + self._in_disc(np.arange(tries), math.pi * SPOT_MISS**2 / tries))
-        found = np.flatnonzero(cells != NONE)
-        if len(found) == 0:
-            raise self.off_floor()
-        return Ends(cells[found[:1]], points[found[:1]])
-
     def _in_disc(self, indices: np.ndarray, room: float) -> np.ndarray:
-        distances, angles = np.sqrt(indices * room / math.pi), 2 * math.pi * uniform(*self.keys, indices)
-        return np.c_[distances * np.cos(angles), distances * np.sin(angles), np.zeros(len(indices))]
+        return in_ring(np.sqrt(indices * room / math.pi), uniform(*self.keys, indices))
 
     def _in_area(self, indices: np.ndarray) -> np.ndarray:
-        which, along, across = (uniform(*self.keys, indices, part)[:, None] for part in range(3))
-        first, second, third = self.corners[np.searchsorted(self.shares, which[:, 0])].transpose(1, 0, 2)
-        return first + np.sqrt(along) * (second - first + across * (third - second))
+        which, along, across, turn = (uniform(*self.keys, indices, part) for part in range(4))
+        first, second, third = self.corners[np.searchsorted(self.shares, which)].transpose(1, 0, 2)
+        points = first + np.sqrt(along)[:, None] * (second - first + across[:, None] * (third - second))
+        return points + in_ring(self.blur, turn)
 
 
-def _footprint(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The triangles that people stand in, and the running share of their area."""
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    areas, plans = np.linalg.norm(normals, axis=1), normals[:, 2]
-    if areas.sum() < GRID**2:
-        return corners[:0], areas[:0]
-    if np.abs(plans).sum() < UPRIGHT * areas.sum():
-        corners = corners.copy()
-        corners[..., 2] = corners[..., 2].min()
-    elif abs(plans.sum()) < UPRIGHT * np.abs(plans).sum():  # a solid: its underside, whichever way its normals point
-        heights = corners[..., 2].mean(axis=1)
-        areas = np.maximum(plans if plans @ heights < 0 else -plans, 0)
-    else:
-        areas = np.abs(plans)
-    running = np.cumsum(areas)
-    return corners, running / running[-1]
+def in_ring(distances: np.ndarray | float, turns: np.ndarray) -> np.ndarray:
+    """(N, 3) level offsets, in directions given as shares of a turn."""
+    return np.c_[distances * np.cos(2 * math.pi * turns), distances * np.sin(2 * math.pi * turns), 0 * turns]

@@ -23,11 +23,6 @@ def bounds_of(counts: np.ndarray) -> np.ndarray:
     return np.r_[0, np.cumsum(counts)].astype(np.int64)
 
 
-def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The cross product in plan."""
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
-
-
 def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product in plan."""
     return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ..areas import cross
 from ..jit import Row, Rows, helper, kernel
 from ..progress import Progress, Work
-from .arrays import cross, cycles, owners_of
+from .arrays import cycles, owners_of
 from .cells import NONE
 from .mesh import HALF_EDGE, Mesh, after, along, before, flip, link, settle, turn
 from .tolerances import BLOCKER_GROWTH, STRAIGHT

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..areas import cross
 from ..progress import Progress, Work, within
-from .arrays import cross, dot
+from .arrays import dot
 from .patches import Patches, with_polygons
 from .rays import UP
 from .tolerances import CRACK, FLAT, FLOOR_GROWTH, FOOTHOLD

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ..areas import cross
 from ..progress import Progress, Work
 from ..settings import FloorSettings
-from .arrays import any_of, cross, distinct, least, most, weighted_picks
+from .arrays import any_of, distinct, least, most, weighted_picks
 from .cells import NONE
 from .footprints import Solids
 from .lift import Lifted

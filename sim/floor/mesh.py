@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..areas import cross
 from ..jit import Row, Rows, helper
-from .arrays import components, cross, dot
+from .arrays import components, dot
 from .cells import NONE
 from .lift import Lifted
 

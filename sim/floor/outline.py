@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from .arrays import bounds_of, cross, least, most, owners_of, spans
+from ..areas import cross
+from .arrays import bounds_of, least, most, owners_of, spans
 from .atlas import Atlas
 from .cells import NONE, Subdivision
 from .clipping import PROBE, shadows
@@ -39,7 +40,7 @@ def outline_of(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heig
     lines = np.stack([np.c_[edges[f"{end}x"], edges[f"{end}y"], edges[f"{end}z"]] for end in "ab"], axis=1)
     level = ~np.isnan(cells["level"])
     lines[level[homes], :, 2] = cells["level"][homes[level[homes]], None]
-    coarsest = max(COARSEST, np.sqrt(area_of(subdivision)) / ACROSS)
+    coarsest = max(COARSEST, np.sqrt(island_areas(subdivision).sum()) / ACROSS)
     flat, flat_cells = _fans(lines[level[homes], 0], homes[level[homes]])
     uneven, uneven_cells = _uneven_ground(lines[:, 0], homes, level, atlas, relief)
     drawn = []
@@ -49,10 +50,11 @@ def outline_of(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heig
     return Outline(np.concatenate([flat, uneven]), cells["island"][np.r_[flat_cells, uneven_cells]], *drawn)
 
 
-def area_of(subdivision: Subdivision) -> float:
+def island_areas(subdivision: Subdivision) -> np.ndarray:
     """In plan."""
-    edges = subdivision.edges
-    return float(((edges["ax"] + edges["bx"]) * (edges["by"] - edges["ay"])).sum() / 2)
+    cells, edges = subdivision
+    islands = np.repeat(cells["island"], cells["end"] - cells["first"])
+    return np.bincount(islands, (edges["ax"] + edges["bx"]) * (edges["by"] - edges["ay"]) / 2)
 
 
 def _fans(points: np.ndarray, rings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

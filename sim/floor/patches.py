@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..areas import cross
 from ..jit import Rows, kernel
 from ..progress import Progress, Work
-from .arrays import components, cross, cycles, dot, least, most
+from .arrays import components, cycles, dot, least, most
 from .cells import NONE
 from .classify import bank_edges
 from .rays import UP

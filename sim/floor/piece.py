@@ -8,7 +8,7 @@ from ..settings import FloorSettings
 from .atlas import Atlas
 from .cells import NONE, Subdivision
 from .locate import Wish, find, find_triangles
-from .outline import Outline, area_of, outline_of
+from .outline import Outline, island_areas, outline_of
 from .relief import Relief
 from .surface import Surface
 from .tolerances import FLAT
@@ -33,7 +33,7 @@ class Piece:
     @property
     def area(self) -> float:
         """In plan, in square metres."""
-        return area_of(self.subdivision)
+        return float(island_areas(self.subdivision).sum())
 
     def locate(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The cell and the height of the floor nearest each z within a step, else NONE and NaN."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import cross
+from ..areas import cross
 from .tree import Tree, boxes_around, pairs
 
 UP = 2  # the axis

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import bounds_of, cross, dot, owners_of, spans
+from ..areas import cross
+from .arrays import bounds_of, dot, owners_of, spans
 from .tolerances import UNIT
 
 SHARP = -0.1  # the cosine of a turn past which a corner is squared off, not mitered

@@ -5,7 +5,8 @@ Unlike a polygon overlay it keeps each fragment's patch, so what lies over a tri
 
 import numpy as np
 
-from .arrays import cross, distinct, dot, owners_of, spans
+from ..areas import cross
+from .arrays import distinct, dot, owners_of, spans
 from .tiles import Segments, Tiling, together
 from .tree import Boxes, boxes_around, pair_batches, tree_of
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from ..errors import FootfallError
 from ..progress import Progress, Work
-from ..shot import Role, Scenery
+from ..shot import MOST_TRIANGLES, Role, Scenery
 from .arrays import distinct
 from .cells import NONE
 
-MOST_TRIANGLES = 10_000_000
 WIDEST = 200_000.0  # m
 WELD = 0.0001  # m; vertices in one cube of this size are the same
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..areas import cross
 from ..jit import Rows
 from ..progress import Progress, Work
-from .arrays import cross, distinct, least, most
+from .arrays import distinct, least, most
 from .rings import Rings
 from .tolerances import UNIT
 

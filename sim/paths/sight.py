@@ -217,7 +217,7 @@ def ray_casts(
     """For each walk, the share that is done before a wall, and the cell in which it ends."""
     shares, reached = np.full(len(cells), np.nan), cells.copy()
     for index in range(len(cells)):
-        if cells[index] != NONE:
+        if cells[index] != NONE and math.isfinite(ends[index, 0] + ends[index, 1]):
             start = Spot(int64(cells[index]), starts[index, 0], starts[index, 1])
             end, shares[index] = cast(subdivision, start, ends[index, 0], ends[index, 1])
             reached[index] = end.cell

@@ -4,16 +4,17 @@ import math
 
 import numpy as np
 
-from ..floor.cells import NONE
 from ..floor.surface import ground_height
 from ..jit import Row, float64, inlined, kernel
 from ..paths.sight import norm
+from .modules import STILL
 from .state import ABSENT, LEAVING, SETTLED, WALKING, Clock, Ground, People
 
-DOORSTEP = 0.5  # m from the goal at which one leaves
+DOORSTEP = 0.5  # m from the goal at which one leaves, or a body's width if that is more
 STAYING = 0.3  # m from the goal at which one stops, to come to rest on it
-STANDING_ROOM = 0.62  # square metres for each of those who gather round one spot, at a radius of 0.25 m
 RESIGNATION = 0.4  # m further from its goal that an agent accepts for each second that it is stuck
+DISPLACED = 1.0  # m
+RETURN_SECONDS = 4.0
 
 FACING_PULL = 0.25  # m/s: the weight of the route's direction, beside the velocity, in where a body faces
 TURN_SECONDS = 0.12  # the time constant of a critically damped turn
@@ -21,9 +22,7 @@ MOST_TURNING = 4.5  # radians a second
 
 
 @kernel
-def finish_step(ground: Ground, people: People, present: np.ndarray, gathered: np.ndarray, clock: Clock) -> None:
-    """`gathered` counts those who have settled, for each gathering."""
-    before = gathered.copy()
+def finish_step(ground: Ground, people: People, present: np.ndarray, clock: Clock) -> None:
     for row in present:
         body, mind, intent = people.bodies[row], people.minds[row], people.intents[row]
         if body.status == LEAVING:
@@ -31,17 +30,29 @@ def finish_step(ground: Ground, people: People, present: np.ndarray, gathered: n
             continue
         _find_ground(ground, body, clock.seconds)
         _face(body, people.manners[row], mind, clock.seconds)
-        if body.status != WALKING or not mind.sees_goal:
-            continue
-        left = norm(intent.x - body.x, intent.y - body.y)
-        if not intent.stays:
-            body.status = LEAVING if left <= DOORSTEP else WALKING
-            continue
-        others = 0 if intent.gathering == NONE else before[intent.gathering]
-        if left <= STAYING + 4 * body.radius * math.sqrt(others * STANDING_ROOM / math.pi) + RESIGNATION * mind.stuck:
-            body.status, mind.wish_x, mind.wish_y = SETTLED, 0, 0
-            if intent.gathering != NONE:
-                gathered[intent.gathering] += 1
+        if body.status == SETTLED:
+            _keep_place(body, mind, intent, clock.seconds)
+        elif mind.sees_goal:
+            _arrive(body, mind, intent)
+
+
+@inlined
+def _arrive(body: Row, mind: Row, intent: Row) -> None:
+    left = norm(intent.x - body.x, intent.y - body.y)
+    if not intent.stays:
+        body.status = LEAVING if left <= max(DOORSTEP, 2 * body.radius) else WALKING
+    elif left <= STAYING + RESIGNATION * mind.stuck:
+        body.status, mind.wish_x, mind.wish_y = SETTLED, 0, 0
+        intent.x, intent.y, intent.cell = body.x, body.y, body.cell
+
+
+@inlined
+def _keep_place(body: Row, mind: Row, intent: Row, seconds: float) -> None:
+    """One who has been moved from where it settled goes back, once it has been left alone for a while."""
+    is_away = norm(intent.x - body.x, intent.y - body.y) > DISPLACED and norm(body.vx, body.vy) < STILL
+    mind.displaced = mind.displaced + seconds if is_away else 0
+    if mind.displaced > RETURN_SECONDS:
+        body.status, mind.lost, mind.sees_goal, mind.displaced = WALKING, True, False, 0
 
 
 @inlined
@@ -65,10 +76,8 @@ def _face(body: Row, manner: Row, mind: Row, seconds: float) -> None:
     if body.status == WALKING and (x != 0 or y != 0):
         error = _bearing(x, y) - body.heading
         error -= 2 * math.pi * math.floor(error * (0.5 / math.pi) + 0.5)
-    ratio = seconds / TURN_SECONDS
-    turning = (mind.turning + error * (ratio / TURN_SECONDS)) * (
-        1 / (1 + ratio) ** 2
-    )  # implicit, so stable at any rate
+    ratio = seconds / TURN_SECONDS  # the step is implicit, and so stable at any rate
+    turning = (mind.turning + error * (ratio / TURN_SECONDS)) * (1 / (1 + ratio) ** 2)
     mind.turning = min(max(turning, -MOST_TURNING), MOST_TURNING)
     body.heading += mind.turning * seconds
 

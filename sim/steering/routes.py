@@ -81,7 +81,7 @@ def _cross_cells(subdivision: Subdivision, pool: np.ndarray, body: Row, mind: Ro
             body.x, body.y = x, y
             return
         edge = subdivision.edges[index]
-        if edge.twin == NONE or edge.width < body.radius:
+        if edge.twin == NONE or edge.width < body.radius:  # a center may cross a portal that its body cannot pass
             share = share_before(edge, here, x, y)
             body.x, body.y = here.x + share * (x - here.x), here.y + share * (y - here.y)
             return

@@ -47,8 +47,7 @@ INTENT = np.dtype(  # what an agent is told to do
         ("x", np.float64),  # the goal
         ("y", np.float64),
         ("speed", np.float64),  # preferred, on level ground
-        ("cell", np.int32),  # the goal's; NONE to stand still
-        ("gathering", np.int32),  # those who stay at one spot share a number; NONE for a goal of its own
+        ("cell", np.int32),  # the goal's
         ("stays", np.bool_),  # at the goal; otherwise it leaves there
     ],
     align=True,
@@ -86,6 +85,7 @@ MIND = np.dtype(  # what only the agent itself reads
         ("blocked", np.float64),  # the same, but few are counted and they fade fast
         ("follows_above", np.float64),  # the agreement above which it queues behind another
         ("cornered", np.float64),  # seconds for which it has tried to give way and could not
+        ("displaced", np.float64),  # seconds for which one who had settled has stood away from its place
         ("exit_left", np.float64),  # metres for which it still counts as coming out of a narrow place
         # Neighbors
         ("reach", np.float64),  # the gap within which it looks for them

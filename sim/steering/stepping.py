@@ -25,12 +25,11 @@ Stage: TypeAlias = tuple[str, Callable[[], None]]  # with its label
 
 
 class Steering:
-    """The state is `people`, `pool`, `used` and `gathered`; the rest is constant, or scratch space."""
+    """The state is `people`, `pool` and `used`; the rest is constant, or scratch space."""
 
     def __init__(self, piece: Piece, people: People, tables: tuple[Table, ...], settings: SteeringSettings) -> None:
         self.people = people
         self.pool, self.used = np.zeros(4 * ROOM * (len(people.minds) + 1), np.int32), ROOM
-        self.gathered = np.zeros(people.intents["gathering"].max(initial=0) + 1, np.int64)
         beats = max(round(settings.rate / DECISIONS), 1)
         self.clock = Clock(1 / settings.rate, beats, float(settings.horizon), float(settings.reaction))
         probe = new_probe(piece.subdivision)
@@ -68,4 +67,4 @@ class Steering:
         separate(self.ground, self.people, self.present, self.pool, self.clock)
 
     def _finish(self) -> None:
-        finish_step(self.ground, self.people, self.present, self.gathered, self.clock)
+        finish_step(self.ground, self.people, self.present, self.clock)

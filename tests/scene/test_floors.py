@@ -1,5 +1,7 @@
 """From a Blender scene to a floor and a crowd on it."""
 
+from operator import attrgetter
+
 import bpy
 import numpy as np
 import pytest
@@ -155,3 +157,43 @@ def test_simulate_never_uses_a_stale_floor(scene):
     hall.vertices.foreach_set("co", [value for vertex in hall.vertices for value in (*vertex.co.xy, -1)])
     hall.update()
     assert simulated().positions[0, :, 2] == pytest.approx(-1, abs=1e-3)
+
+
+def test_a_source_that_does_not_render_bridges_no_hole(scene):
+    add_quad("West", -8, -4, -1, 4)
+    add_quad("East", 1, -4, 8, 4)
+    add_quad("Start", -4, -3, 4, 3, 0.02).hide_render = True
+    add_object("Exit", location=(7, 0, 0))
+    bpy.ops.footfall.add_crowd(source="Start", goal="Exit", count=30)
+    assert np.nanmin(np.abs(simulated().positions[..., 0])) > 1.2
+
+
+@pytest.mark.parametrize("add", ["mesh.primitive_circle_add", "curve.primitive_bezier_circle_add"])
+def test_a_circle_without_faces_is_an_area(scene, add):
+    add_quad("Ground", -10, -10, 10, 10)
+    attrgetter(add)(bpy.ops)(radius=3, location=(2, 0, 0))
+    circle = bpy.context.object
+    circle.scale = (2, 2, 2)
+    add_object("Exit", location=(9, 9, 0))
+    bpy.ops.footfall.add_crowd(source=circle.name, goal="Exit", count=30)
+    assert 5 < np.linalg.norm(simulated().positions[0] - [2, 0, 0], axis=1).max() < 6.05
+
+
+def test_a_new_crowd_starts_on_the_ground_and_not_on_a_larger_roof_unless_the_cursor_is_there(scene):
+    add_quad("Ground", -20, -20, 20, 20)
+    add_box("Building", -16, -16, 16, 16, 0, 10)
+    bpy.ops.footfall.add_crowd(count=5)
+    scene.cursor.location = (0, 0, 10)
+    bpy.ops.footfall.add_crowd(count=5)
+    assert [round(crowd.source.location.z) for crowd in scene.footfall.crowds] == [0, 10]
+
+
+def test_a_bake_of_nobody_is_refused_and_keeps_the_earlier_one(scene):
+    add_room()
+    simulated()
+    bpy.ops.footfall.bake()
+    before = set(bpy.data.objects)
+    scene.frame_end, scene.frame_start = 1100, 1001
+    with pytest.raises(RuntimeError, match="Nobody in the simulation is present in frames 1001 to 1100"):
+        bpy.ops.footfall.bake()
+    assert set(bpy.data.objects) == before

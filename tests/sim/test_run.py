@@ -51,7 +51,7 @@ def test_walk_records_every_step_at_the_given_speed_until_arrival():
 def test_walk_counts_those_who_cannot_start_or_arrive_and_takes_nobody_too():
     floor = floor_of(ROOM)
     tracks = sim.walk(floor, level([(50, 0), (0, 0), (5, 5)]), level([(1, 1), (50, 0), (5, 8)]), seconds=5)
-    assert [(problem.kind, problem.count) for problem in tracks.problems] == [("NO_ROOM", 1), ("TOO_WIDE", 1)]
+    assert [(problem.kind, problem.count) for problem in tracks.problems] == [("NO_ROOM", 1), ("NO_WAY", 1)]
     assert np.isfinite(tracks.positions[[0, -1], :, 0]).tolist() == [[False, True, True], [False, True, False]]
     assert sim.walk(floor, [], [], seconds=1).positions.shape == (11, 0, 3)
 

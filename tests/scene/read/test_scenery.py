@@ -6,8 +6,8 @@ import pytest
 from sets import add_box, add_collection, add_nodes, add_object, add_quad, census, corners, roles
 
 from footfall.scene.read import geometry
-from footfall.scene.read.places import plan_areas
 from footfall.scene.read.scenery import read_scenery
+from footfall.sim.areas import plan_areas
 from footfall.sim.errors import FootfallError
 
 

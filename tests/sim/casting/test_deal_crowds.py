@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import shapely
 from crowding import RADIUS, all_left, area_place, crowd, last_places, least_distance, play, spot_place, two_rooms
-from soups import block, joined, plane, sheet
+from soups import block, joined, plane, ramp, sheet
 
 from footfall.sim import FootfallError
 from footfall.sim.shot import Place, Role
@@ -56,7 +56,7 @@ def test_nobody_starts_inside_a_solid_or_on_a_table():
     assert not shapely.contains_xy(shapely.box(-9, -2, -7, 2), *recording.positions[0, :, :2].T).any()
 
 
-def test_a_box_is_a_source_at_its_underside_and_a_doorway_is_a_goal_at_its_foot():
+def test_a_box_is_a_source_on_the_floor_it_stands_on_and_a_doorway_is_a_goal_at_its_foot():
     decks = joined(plane(-15, -15, 15, 15), plane(-15, -15, 15, 15, 2.5))
     box, doorway = place_of(block(-8, -2, -4, 2, 0, 2.4)), place_of(sheet((15, -1), (15, 1), 0, 2.4))
     recording = play(decks, crowd(box, doorway, count=10), seconds=40)
@@ -136,3 +136,79 @@ def test_a_platform_that_is_real_floor_and_has_no_way_down_is_no_stray():
     ground = [plane(-15, -15, 15, 15), (Role.FLOOR, platform)]
     recording = play(ground, crowd(place_of(platform, "Object 1"), EXIT, count=5), seconds=1)
     assert [(problem.kind, problem.count) for problem in recording.problems] == [("NO_WAY", 5)]
+
+
+def test_a_source_plane_through_a_hill_puts_nobody_underground():
+    marker = plane(-12, -3, 12, 3)
+    ground = [ramp(-15, -15, 15, 15, -6, 6), (Role.MARKER, marker)]
+    recording = play(ground, crowd(place_of(marker, "Object 1"), spot_place(0, 12), count=60), seconds=0)
+    assert recording.problems == ()
+    assert np.allclose(recording.positions[0, :, 2], 0.4 * recording.positions[0, :, 0], atol=0.001)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [place_of(block(-6, -1, -4, 1, 2, 4)), place_of(block(-8, -3, -2, 3, 0.1, 6)), spot_place(-5, 0, 2.5)],
+    ids=["cube", "large cube", "empty"],
+)
+def test_a_source_sunk_into_an_upper_deck_means_that_deck(source):
+    decks = joined(plane(-15, -15, 15, 15), plane(-15, -15, 15, 15, 3))
+    recording = play(decks, crowd(source, place_of(sheet((9, -1), (9, 1), 2.5, 5), "Door"), count=4), seconds=30)
+    assert np.allclose(recording.positions[0, :, 2], 3)
+    assert all_left(recording)
+
+
+def test_people_keep_their_lanes_down_a_street_and_take_the_nearer_of_two_exits():
+    street = play(shapely.box(0, 0, 60, 20), crowd(area_place(1, 0, 6, 20), area_place(58, 0, 60, 20), count=40))
+    assert np.abs(last_places(street)[:, 1] - street.positions[0, :, 1]).mean() < 1.5
+    exits = place_of(joined(plane(-14, -1, -12, 1), plane(12, -1, 14, 1)))
+    room = play(ROOM, crowd(area_place(-8, -8, 8, 8), exits, count=40))
+    clear = np.abs(room.positions[0, :, 0]) > 0.2
+    assert (np.sign(last_places(room)[:, 0]) == np.sign(room.positions[0, :, 0]))[clear].all()
+
+
+@pytest.mark.parametrize(
+    ("thing", "goal"),
+    [
+        (block(4.7, -0.3, 5.3, 0.3), spot_place(5, 0)),
+        (block(4.5, -1, 5.5, 1, 0.7, 0.75), spot_place(5, 0, 0.9)),
+        (block(5, -5, 14, 5), place_of(sheet((5.1, -1), (5.1, 1), 0, 2))),
+    ],
+    ids=["in a pillar", "over a table", "set into a facade"],
+)
+def test_a_goal_just_inside_something_is_reached_beside_it(thing, goal):
+    recording = play(joined(plane(-15, -15, 15, 15), thing), crowd(START, goal, count=10))
+    assert all_left(recording)
+    assert np.abs(last_places(recording) - [5, 0, 0]).max() < 2
+
+
+def test_a_goal_on_a_roof_names_the_roof():
+    (problem,) = play(
+        [plane(-15, -15, 15, 15), block(3, -3, 9, 3)], crowd(START, spot_place(6, 0, 3), count=5)
+    ).problems
+    assert 'no floor joins "Object 1", which it is on, to "Object 0"' in problem.message
+
+
+@pytest.mark.parametrize("space", [0.1, 1.2])
+def test_people_start_and_gather_their_personal_space_apart(space):
+    walkers = crowd(spot_place(-8, 0), spot_place(7, 0), count=30, arrival="STAY", personal_space=space)
+    for points in play(ROOM, walkers).positions[[0, -1]]:
+        nearest = np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, 1]
+        assert np.median(nearest) == pytest.approx(2 * RADIUS + space, rel=0.3)
+
+
+def test_a_crowd_whose_source_is_its_goal_stands_still():
+    recording = play(ROOM, crowd(START, START, count=30, arrival="STAY"), seconds=10)
+    assert np.array_equal(recording.offsets[0], recording.offsets[-1])
+
+
+def test_what_is_unlikely_to_be_meant_is_listed():
+    late, tall = crowd(START, EXIT, 0, count=10, entry=20), crowd(START, EXIT, 1, count=80, height=2.2)
+    problems = play(ROOM, late, tall, crowd(START, EXIT, 2, count=80), seconds=10).problems
+    assert [(problem.kind, problem.crowd) for problem in problems[:3]] == [
+        ("LATE", "Crowd 0"),
+        ("TOO_TALL", "Crowd 1"),
+        ("NO_ROOM", "Crowd 2"),
+    ]
+    assert 4 <= problems[0].count <= 6
+    assert "beside the other crowds" in problems[2].message

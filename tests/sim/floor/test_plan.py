@@ -5,8 +5,9 @@ import pytest
 import shapely
 from soups import terrain
 
+from footfall.sim.areas import cross
 from footfall.sim.floor import tree
-from footfall.sim.floor.arrays import bounds_of, cross
+from footfall.sim.floor.arrays import bounds_of
 from footfall.sim.floor.culling import culled
 from footfall.sim.floor.rings import Rings, grown
 from footfall.sim.floor.snapping import snapped

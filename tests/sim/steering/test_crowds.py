@@ -162,3 +162,22 @@ def test_those_who_leave_at_a_spot_get_through_those_who_stand_round_it(seed):
     staying = crowd(spot_place(0, 0), spot_place(0, 0), 0, count=40, arrival="STAY", seed=seed)
     leaving = crowd(area_place(-14, -3, -10, 3), spot_place(0, 0), 1, count=10, seed=seed)
     assert np.isnan(play(ROOM, staying, leaving, seconds=120).positions[-1, 40:]).all()
+
+
+def test_those_who_were_pushed_from_their_places_go_back():
+    group = area_place(-2, 0, 2, 1.6)
+    walking = crowd(area_place(-28, 0, -8, 1.6), area_place(26, 0, 29, 1.6), 1, count=40)
+    recording = play(
+        shapely.box(-30, 0, 30, 1.6), crowd(group, group, 0, count=8, arrival="STAY"), walking, seconds=240
+    )
+    away = np.linalg.norm(recording.positions[:, :8] - recording.positions[0, :8], axis=2)
+    assert np.isnan(recording.positions[-1, 8:]).all()
+    assert away.max() > 1
+    assert np.abs(recording.positions[-1, :8, 0]).max() < 4
+
+
+def test_a_jam_that_lasts_to_the_end_is_listed_with_its_place():
+    many = crowd(area_place(-14, -7, -1, 7), spot_place(10, 0), count=400)
+    (problem,) = play(two_rooms(0.6, 0.3), many, seconds=150).problems
+    assert problem.kind == "STUCK"
+    assert "near (-" in problem.message
