@@ -43,6 +43,7 @@ EDITS = {
     "hide prototype": (lambda: thing("Crate"), "hide_render", True, BOTH),
     "move unseen": (lambda: thing("Unseen"), "location", (1, 0, 0), BOTH),
     "scale keyed": (lambda: thing("Door"), "scale", (1, 1.2, 1), BOTH),
+    "offset keyed": (lambda: thing("Door"), "delta_location", (0, -1, 0), BOTH),
     "vertex": (lambda: thing("Hall").data.vertices[0], "co", (-9, -4, 0), BOTH),
     "render-only modifier": (lambda: thing("Fence").modifiers[0], "count", 3, BOTH),
     "hide from render": (lambda: thing("Pillar"), "hide_render", True, BOTH),

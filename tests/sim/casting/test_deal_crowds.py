@@ -65,7 +65,7 @@ def test_a_box_is_a_source_on_the_floor_it_stands_on_and_a_doorway_is_a_goal_at_
 
 
 def test_people_round_a_spot_stay_on_its_side_of_a_wall():
-    recording = play(two_rooms(1, 0.2), crowd(spot_place(-0.5, 4), EXIT, count=60), seconds=0)
+    recording = play(two_rooms(1, 0.2), crowd(spot_place(-0.3, 6), EXIT, count=60), seconds=0)
     assert len(recording.agents) == 60
     assert (recording.positions[0, :, 0] < 0).all()
 
