@@ -5,7 +5,7 @@ say whose an object is: users rename and move things, and a duplicate carries th
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import bpy
 import numpy as np
@@ -22,6 +22,8 @@ CHANNELS = 45  # that vary in a walking person
 KEY_BYTES = 150  # with its evaluated copy
 AGENT_BYTES = 200_000  # objects, pose and skinned mesh
 BLUR_FRAMES = 1  # keyed beyond each end of a life
+
+Identity: TypeAlias = tuple[int, int, str]  # a person's crowd key and ordinal, and the type of one of its two objects
 
 
 class Lives(NamedTuple):
@@ -65,7 +67,7 @@ def adopt(
 
     The last one's collection is kept, with the place and the view layer settings that the user gave it.
     """
-    home = _retire(scene, {_identity(rig): rig for rig in rigs}, keep_collection=True)
+    home = _retire(scene, {_identity(thing): thing for thing in (*rigs, *bodies)}, keep_collection=True)
     if home is None:
         home = staging
         scene.collection.children.link(home)
@@ -85,12 +87,13 @@ def _listed(scene: bpy.types.Scene, kind: str) -> list[bpy.types.Object]:
     return [thing for thing in entries if thing is not None]
 
 
-def _identity(rig: bpy.types.Object) -> tuple[int, int]:
-    return rig.get(CROWD_KEY), rig.get(ORDINAL)
+def _identity(thing: bpy.types.Object) -> Identity:
+    rig = thing.parent if thing.type == "MESH" and thing.parent else thing
+    return rig.get(CROWD_KEY), rig.get(ORDINAL), thing.type
 
 
 def _retire(
-    scene: bpy.types.Scene, heirs: dict[tuple[int, int], bpy.types.Object], keep_collection: bool
+    scene: bpy.types.Scene, heirs: dict[Identity, bpy.types.Object], keep_collection: bool
 ) -> bpy.types.Collection | None:
     """Returns the bake's collection, if it is kept and belongs to this scene alone."""
     if LEDGER not in scene:
@@ -126,8 +129,8 @@ def _unlink(
             collection.children.unlink(home)
 
 
-def _hand_over(doomed: set[bpy.types.Object], heirs: dict[tuple[int, int], bpy.types.Object]) -> None:
-    """Point the user's props, constraints and drivers at each person's new armature. With none, props stay put."""
+def _hand_over(doomed: set[bpy.types.Object], heirs: dict[Identity, bpy.types.Object]) -> None:
+    """Point the user's props, constraints and drivers at each person's new objects. With none, props stay put."""
     users = bpy.data.user_map(subset=doomed) if heirs and doomed else {}
     for thing, used_by in users.items():
         heir = heirs.get(_identity(thing))

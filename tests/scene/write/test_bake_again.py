@@ -159,6 +159,18 @@ def test_a_prop_and_a_constraint_follow_their_person_into_the_new_bake(scene):
     assert np.allclose(bag.matrix_world, place, atol=1e-5)
 
 
+def test_what_is_aimed_at_a_persons_mesh_follows_too(scene):
+    """A click on a person selects the mesh, so that is what an eyedropper picks."""
+    rigs = bake(scene)
+    label, lens = add_empty("Label", scene.collection), bpy.data.cameras.new("Lens")
+    label.parent = lens.dof.focus_object = rigs[1].children[0]
+    label.constraints.new("TRACK_TO").target = rigs[1]
+    rigs = bake(scene)
+    assert label.parent == lens.dof.focus_object == rigs[1].children[0]
+    assert label.constraints[0].target == rigs[1]
+    assert len(scene.objects) == 7
+
+
 @pytest.mark.parametrize("linked", [False, True])
 def test_a_duplicated_person_is_kept_even_when_the_original_was_deleted(scene, linked):
     rigs = bake(scene)
