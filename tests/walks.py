@@ -54,6 +54,13 @@ def ramp(grade=0.2, length=4):
     return strips((-100, 0, 0, 0), (0, length, 0, grade * length), (length, 100, grade * length, grade * length))
 
 
+def crags(count=8):
+    """A rough slope of 19 and 42 degrees by turns, with a low ledge between."""
+    spans = [(0.5 * k + x, 0.5 * k + x + 0.25, 0.35 * k + z, 0.35 * k + z + rise) for k in range(count)
+             for x, z, rise in ((0, 0, 0.085), (0.25, 0.085, 0.225))]  # fmt: skip
+    return strips((-100, 0, 0, 0), *spans, (0.5 * count, 100, 0.35 * count, 0.35 * count))
+
+
 def spiral(count=24, rise=0.17):
     """One turn about the origin, upward from +X toward +Y, with treads 0.3 m deep at a radius of 1.15 m."""
     angles = np.arange(count + 1) * 2 * np.pi / count
@@ -209,6 +216,10 @@ WALKS = {
         lambda on, **person: steer(on, _over((1, 1.2, 3, 4, 6, 6.2), (0, 0.4, 0.4, -0.4, -0.4, 0)), 1.57, 0, **person),
     ),
     "back": (level(), lambda on, **person: steer(on, _over((1, 1.3, 4, 4.3), (0, 0.4, 0.4, 0)), np.pi, 0, **person)),
+    "giving way": (
+        level(),
+        lambda on, **person: steer(on, _over((1, 1.5, 6, 6.5), (0, 0.65, 0.65, 0)), 3.1, 0, **person),
+    ),
     "lagging heading": (
         level(),
         lambda on, **person: steer(on, _over((1, 1.4), (0, 1.3)), 2.8, _over((1, 3), (0, 2.8)), **person),
@@ -218,6 +229,8 @@ WALKS = {
     **_both_ways("stairs in a queue", stairs(), 1, speed=0.3),
     **_both_ways("stairs at full speed", stairs(), 2.7),
     **_both_ways("steep stairs", stairs(0.24, 0.2), 2.2, stair_speed=0.55),
+    **_both_ways("treads shorter than a foot", stairs(0.2, 0.17), 1.8, stair_speed=0.5),
+    **_both_ways("crags", crags(), 4, stair_speed=0.62),
     **_both_ways("shallow stairs", stairs(0.42, 0.12), 3.8, stair_speed=0.8),
     **_both_ways("a curb", stairs(0.3, 0.12, 1), 0),
     **_both_ways("a high step", stairs(0.3, 0.33, 1), 0),

@@ -65,7 +65,7 @@ def pose_foot(last: Row, step: Row, curves: Rows, leg: Row, stage: float, foot: 
     """Set a FOOT, in the floor's space, at a stage of the step that follows `last`."""
     pitch, progress, lift = gait_curve(curves, step.mix, stage)
     pitch += added_pitch(step, stage)
-    foot.strain = abs(step.stair) * (ease(stage, EARLY, SWING) - ease(stage, SETTLE, DONE))
+    foot.strain = step.strain * (ease(stage, EARLY, SWING) - ease(stage, SETTLE, DONE))
     if SWING < stage < SETTLE:
         _swing(last, step, stage - SWING, (pitch, progress, lift), foot)
         return
@@ -80,7 +80,8 @@ def added_pitch(step: Row, stage: float) -> float:
     handover = ease(stage, SWING + LOADED, SETTLE)
     leaving, landing = ease(stage, PUSH + FLAT, SWING + LOADED) - handover, handover - ease(stage, SETTLE, DONE - FLAT)
     early = ease(stage, PUSH + FLAT, EARLY) - ease(stage, EARLY, SWING + LOADED / 2)
-    return step.leaving_pitch * leaving + step.landing_pitch * landing + step.early_pitch * early
+    tiptoe = step.last_tiptoe + ease(stage, SWING, SETTLE) * (step.tiptoe - step.last_tiptoe)
+    return step.leaving_pitch * leaving + step.landing_pitch * landing + step.early_pitch * early + tiptoe
 
 
 @helper
@@ -105,6 +106,9 @@ def rolled(step: Row, leg: Row, pitch: float) -> Vector:
     if pitch >= 0:
         ahead, up = swivel(-leg.heel, leg.ankle_height, pitch)
         ahead += leg.heel
+    elif step.overhang > 0:
+        ahead, up = swivel(step.overhang - leg.ball, leg.ankle_height, pitch)
+        ahead += leg.ball - step.overhang
     else:
         ball_ahead, ball_up = swivel(leg.ball - leg.tip, leg.ball_height, min(pitch + MOST_FLEX, 0.0))
         ahead, up = swivel(-leg.ball, leg.ankle_height - leg.ball_height, pitch)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..floor.surface import Surface, ground_height
 from ..jit import helper
 
-REACH = 0.6  # m above or below where the ground is expected; less than half the least headroom of a storey
+REACH = 0.6  # m above or below where the ground is expected. It grows with a body, but a child meets the same risers
 
 
 class Ground(NamedTuple):
@@ -17,4 +17,4 @@ class Ground(NamedTuple):
 def height_under(ground: Ground, x: float, y: float, near: float) -> float:
     """NaN where there is no ground."""
     size = ground.size
-    return ground_height(ground.surface, x * size, y * size, near * size, REACH * size) / size
+    return ground_height(ground.surface, x * size, y * size, near * size, REACH * max(size, 1.0)) / size

@@ -21,9 +21,13 @@ STEP = np.dtype(
         ("bow_x", float),  # m: the swing's detour round the other foot
         ("bow_y", float),
         ("stair", float),  # 1 up a stair, -1 down one, 0 on even ground; this and the rest come from `shape_swings`
+        ("strain", float),  # 1 for a step to another level, on a stair or on a slope
+        ("overhang", float),  # m that the ball is past a tread's edge, on which the foot then rolls
         ("leaving_pitch", float),  # radians added to the gait's
         ("landing_pitch", float),
         ("early_pitch", float),  # radians added in the middle of the push
+        ("last_tiptoe", float),  # radians added throughout on the last footprint: a steep slope is climbed on the balls
+        ("tiptoe", float),  # and on this one
         *[(f"from_{axis}", float) for axis in "xyz"],  # m: the ankle as it leaves
         *[(f"to_{axis}", float) for axis in "xyz"],  # and as it lands
         ("hop", float, HOP_KNOTS),  # m added to the gait's lift, through the swing

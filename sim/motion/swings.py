@@ -16,11 +16,13 @@ CURB, STAIR = 0.04, 0.14  # m of rise that no slope explains, between which a st
 UP_LEAVING, UP_LANDING, DOWN_LEAVING, DOWN_LANDING = np.radians([-36, -3, -44, -20])  # the foot's pitch on stairs
 EARLY_HEEL, EARLY_RISE = np.radians(-13), 0.3  # the heel leaves sooner, by so much in a step that rises or falls so far
 TRAILING, NEAR_TRAIL, FAR_TRAIL = np.radians(-62), 0.15, 0.65  # a foot left so many m behind leaves at least so steep
+MOST_UPHILL, TIPTOE = np.radians(22), 1.6  # the steepest that a sole lies; the heel rises by so many times the excess
 EVEN = 0.005  # m from the line between two footprints
 EVEN_PROBES = 4
 CLEARANCE = 0.03  # m under the sole in the middle of a swing over uneven ground
 MARGIN = 0.02  # m beyond the shoe
 HIGHEST_HOP = 0.35  # m
+NOSING, TOE_DIP = 0.015, 0.11  # m: how closely a tread's edge is found, and the drop that toes need to roll over it
 
 
 def shape_swings(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, ground: Ground) -> None:
@@ -41,10 +43,13 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foo
         step.leaving_pitch = min(min(on_stair, TRAILING * ease(step.trail, NEAR_TRAIL, FAR_TRAIL)) - leaving, 0.0)
         step.landing_pitch = share * ((UP_LANDING if step.stair > 0 else DOWN_LANDING) - landing)
         step.landing_pitch -= (1 - share) * clamp(step.slope, 0.0, max(landing, 0.0))  # uphill, it lands flatter
-        step.early_pitch = EARLY_HEEL * ease(abs(step.z - last.z), CURB, EARLY_RISE)
+        steep = ease(abs(step.z - last.z), CURB, EARLY_RISE)
+        step.early_pitch, step.strain = EARLY_HEEL * steep, max(share, steep)
+        step.overhang = _overhang(ground, step, leg)
+        step.last_tiptoe, step.tiptoe = last.tiptoe, TIPTOE * min(MOST_UPHILL - step.slope, 0.0)
         step.from_x, step.from_y, step.from_z = rolled(last, leg, leaving + added_pitch(step, SWING))
         step.to_x, step.to_y, step.to_z = rolled(step, leg, landing + added_pitch(step, SETTLE))
-        if share > 0 or not _even(ground, last, step):
+        if share > 0 or step.tiptoe + last.tiptoe < 0 or not _even(ground, last, step):
             _hop(ground, last, step, curves, leg, foot[0], needs)
 
 
@@ -53,6 +58,19 @@ def _slope_rise(start: Row, end: Row) -> float:
     """How far the plane of one footprint rises on the way to another."""
     ahead, aside = swivel(end.x - start.x, end.y - start.y, -start.yaw)
     return ahead * math.tan(start.slope) + aside * math.tan(start.bank)
+
+
+@helper
+def _overhang(ground: Ground, step: Row, leg: Row) -> float:
+    """How far the ball is past the edge of a tread, where there is room for the toes to dip."""
+    cosine, sine = swivel(1.0, 0.0, step.yaw)
+    for back in range(int(leg.ball / NOSING) + 1):
+        ahead = leg.ball - back * NOSING
+        for aside in (-leg.width / 2, leg.width / 2):
+            x, y = step.x + ahead * cosine - aside * sine, step.y + ahead * sine + aside * cosine
+            if height_under(ground, x, y, step.z) > step.z + ahead * math.tan(step.slope) - TOE_DIP:
+                return max(back - 1, 0) * NOSING
+    return 0.0
 
 
 @helper
@@ -100,7 +118,7 @@ def _depth(ground: Ground, leg: Row, foot: Row) -> float:
         (ball_ahead, ball_up - leg.ball_height),
         (ball_ahead + tip_ahead + MARGIN, ball_up + tip_up),
     ):
-        for aside in (-leg.width / 3, leg.width / 3):
+        for aside in (-leg.width / 2, leg.width / 2):
             x, y = foot.x + ahead * cosine - aside * sine, foot.y + ahead * sine + aside * cosine
             depth = height_under(ground, x, y, foot.ground) - foot.z - up
             deepest = depth if depth > deepest else deepest

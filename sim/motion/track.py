@@ -14,6 +14,9 @@ LEAD_IN = 75  # moments before and after the life, in which the person carries o
 NEXT, SHARP, SOFT, BROAD = np.array([1, 5, 8, 12])
 FIDGET = 0.12  # m/s
 SIDESTEP, HEAD_ON = 0.45, 0.95  # m/s: up to the first the body keeps its heading; from the second it faces its way
+ASKEW, BACKWARD = 0.6, 2.4  # radians from the heading at which travel becomes awkward, and is plainly backward
+LONGEST_ASKEW = 2.0  # m of awkward travel for which someone turns to face the way
+HASTE = 7.0  # times over that the part of it beyond the pace of a sidestep counts
 FASTEST_TURN = 2.7  # radians a second
 # The most that one stride covers; more takes quicker steps.
 STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.33, 0.7, 0.36  # radians, then m
@@ -90,7 +93,11 @@ def _follow(
     blur(track.x, SHARP, spare)
     blur(track.y, SHARP, spare)
     _face_travel(track)
-    _limit_turning(track, spare)
+    _unwrap(track)
+    _limit_turning(
+        track, 2 * FASTEST_TURN / RATE, spare
+    )  # this halves the rate of a sudden turn, but not of a long one
+    _limit_turning(track, FASTEST_TURN / RATE, spare)
     blur(track.facing, SOFT, spare)
     blur(track.climb, BROAD, spare)
     _pace(track, gaits)
@@ -138,23 +145,51 @@ def _velocity(track: Rows, index: int, reach: int) -> tuple[float, float]:
 @helper
 def _face_travel(track: Rows) -> None:
     """Nobody goes sideways or backward at a walking pace: turn the body from its heading toward its way."""
-    offset = 0.0
+    end, turns = 0, False
     for index in range(len(track)):
-        moment = track[index]
-        x, y = _velocity(track, index, SOFT)
-        share = ease(math.sqrt(x * x + y * y), SIDESTEP, HEAD_ON)
-        if share > 0:
-            change = math.atan2(y, x) - moment.facing - offset
-            offset += change - 2 * math.pi * math.floor(change / (2 * math.pi) + 0.5)
-        else:
-            offset = 0.0
-        moment.facing += share * offset
+        if index >= end:
+            end, turns = _awkward_stretch(track, index)
+        speed, offset = _travel(track, index)
+        share = ease(speed, SIDESTEP, HEAD_ON) * (1 - ease(abs(offset), math.pi / 2, BACKWARD))
+        track[index].facing += offset if turns else share * offset
 
 
 @helper
-def _limit_turning(track: Rows, late: np.ndarray) -> None:
-    """Spread a turn that is too quick for the feet evenly before and after its time."""
-    most = FASTEST_TURN / RATE
+def _awkward_stretch(track: Rows, start: int) -> tuple[int, bool]:
+    """The end of a stretch of sideways or backward travel, and whether it is worth turning for.
+
+    It is judged as a whole, because half a turn from backing up would be a crab's walk.
+    """
+    effort = 0.0
+    for index in range(start, len(track)):
+        speed, offset = _travel(track, index)
+        if speed < 2 * FIDGET or abs(offset) < ASKEW:
+            return index, effort > LONGEST_ASKEW
+        effort += (speed + HASTE * max(speed - SIDESTEP, 0.0)) / RATE
+    return len(track), effort > LONGEST_ASKEW
+
+
+@helper
+def _travel(track: Rows, index: int) -> tuple[float, float]:
+    """The speed, and the angle from the facing to the way."""
+    x, y = _velocity(track, index, SOFT)
+    return math.sqrt(x * x + y * y), _shortest(math.atan2(y, x) - track[index].facing)
+
+
+@helper
+def _unwrap(track: Rows) -> None:
+    for index in range(1, len(track)):
+        track[index].facing = track[index - 1].facing + _shortest(track[index].facing - track[index - 1].facing)
+
+
+@helper
+def _shortest(turn: float) -> float:
+    return turn - math.tau * math.floor(turn / math.tau + 0.5)
+
+
+@helper
+def _limit_turning(track: Rows, most: float, late: np.ndarray) -> None:
+    """Spread a turn that is quicker than `most` radians a moment evenly before and after its time."""
     facing = track[0].facing
     for index in range(len(track)):
         facing = late[index] = clamp(track[index].facing, facing - most, facing + most)

@@ -7,6 +7,7 @@ import pytest
 from walks import (
     RUNS,
     WALKS,
+    crags,
     cross,
     faults_of,
     joints_of,
@@ -107,13 +108,57 @@ def test_stairs_are_taken_one_tread_to_a_step(name):
 
 def test_the_body_stays_upright_on_a_slope_while_the_soles_lie_on_it():
     terrain = ramp(0.4, 40)
-    poses = posed(cross(terrain, 10, 0, 4, speed=0.9), terrain, seconds(4))
+    poses = posed(cross(terrain, 10, 0, 4, speed=0.9), terrain, np.arange(240) / 60)
     joints, points = joints_of(poses), skinned(poses)
     trunk = joints[:, SKELETON.head] - joints[:, PELVIS]
     assert np.degrees(np.arctan2(trunk[:, 0], trunk[:, 2])).max() < 12
     touching = np.abs(points[..., 2] - terrain.height(points[..., 0], 0)) < 0.001
     sole = np.count_nonzero(human_skin(deal(0).figure).vertices[:, 2] == 0) // 2
     assert np.mean(touching.sum(axis=1) >= sole) > 0.2
+
+
+@pytest.mark.parametrize(("start", "heading"), [(-2, 0), (5, np.pi)], ids=["up", "down"])
+@pytest.mark.parametrize("terrain", [crags(), stairs(0.16, 0.15, 20)], ids=["crags", "a winder's inside"])
+def test_nobody_lunges_or_sinks_where_no_foothold_is_good(terrain, start, heading):
+    for look, height in PEOPLE:
+        recording = cross(terrain, start, heading, 9, stair_speed=0.5, look=look, height=height)
+        poses = posed(recording, terrain, np.arange(216) / 24)
+        faults = faults_of(skinned(poses, look), terrain, 24)
+        assert knee_bends(joints_of(poses)).min(axis=1).max() < 80
+        assert faults.sunk == 0
+        assert faults.pop < 25
+
+
+def test_a_steep_slope_is_climbed_on_the_balls_of_the_feet():
+    terrain = ramp(0.85, 40)
+    joints = joints_of(posed(cross(terrain, 10, 0, 4, speed=0.55), terrain, np.arange(96) / 24))
+    foot, shin = (
+        joints[:, [getattr(leg, bone) for leg in SKELETON.legs]] - joints[:, ANKLES] for bone in ("toe", "shin")
+    )
+    ankle = np.arctan2(np.linalg.norm(np.cross(foot, shin), axis=2), (foot * shin).sum(axis=2))
+    assert np.degrees(ankle).min() > 60  # 112 at rest
+
+
+@pytest.mark.parametrize(("speed", "length", "turns"), [(0.4, 3, False), (0.65, 0.6, False), (0.65, 4, True)])
+def test_someone_backs_up_a_little_or_turns_round_and_never_walks_like_a_crab(speed, length, turns):
+    terrain, times = level(), seconds(8)
+    speeds = np.where((times > 2) & (times < 2 + length), speed, 0)
+    poses = posed(steer(terrain, speeds, 3.1, 0), terrain, times)
+    assert np.ptp(poses.facings) > 3 if turns else np.ptp(poses.facings) < 0.1
+    assert np.count_nonzero(speeds * np.abs(np.sin(poses.facings - 3.1)) > 0.3) < 10
+    assert np.cos(poses.facings[-1]) > 0.99
+
+
+def test_someone_who_has_walked_a_loop_does_not_spin_to_unwind():
+    terrain, times = level(), seconds(10)
+    speeds, ways = np.interp(times, (7, 8), (1.2, 0)), np.interp(times, (1, 5), (0, 2 * np.pi))
+    assert np.ptp(posed(steer(terrain, speeds, ways, 0), terrain, times[times > 6]).facings) < 0.1
+
+
+def test_a_child_finds_the_ground_beyond_a_high_step():
+    for name in ("up a high step", "down a high step"):
+        poses, terrain = walked(name, height=0.85)
+        assert faults_of(skinned(poses, 1), terrain, 24).sunk == 0
 
 
 def test_someone_who_stands_takes_no_steps_and_someone_who_turns_does():
