@@ -112,8 +112,14 @@ class Staging:
         return body
 
     def _material(self, part: str, color: str) -> bpy.types.Material:
+        """An earlier bake's, with whatever the user has done to it, or else a new one."""
+        name = f"Footfall {part.title()} {color}"
+        earlier = bpy.data.materials.get((name, None))
+        if earlier and OUTPUT in earlier:
+            return earlier
+
         def make() -> bpy.types.Material:
-            material = self._new("materials", f"Footfall {part.title()} {color}")
+            material = self._new("materials", name)
             fill_material(material, part, linear_color(part, color))
             return material
 

@@ -142,6 +142,16 @@ def test_the_users_objects_and_uses_of_our_material_survive(scene):
     assert not orphans()
 
 
+def test_an_edited_material_is_worn_again_and_the_users_own_of_that_name_is_not(scene):
+    skin, hair = (slot.material for slot in bake(scene)[0].children[0].material_slots[:2])
+    skin.diffuse_color, name = (0, 1, 0, 1), hair.name
+    hair.name = "Renamed"
+    own = bpy.data.materials.new(name)
+    worn = [slot.material for slot in bake(scene)[0].children[0].material_slots]
+    assert worn[0].diffuse_color[:] == (0, 1, 0, 1)
+    assert own not in worn
+
+
 def test_a_prop_and_a_constraint_follow_their_person_into_the_new_bake(scene):
     rigs = bake(scene)
     bag, camera = add_empty("Bag", scene.collection), add_empty("Camera", scene.collection)
