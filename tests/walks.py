@@ -239,6 +239,8 @@ WALKS = {
     "up stairs aslant": (stairs(), lambda on, **person: cross(on, -2, 0.7, 9, stair_speed=0.75, **person)),
     "down stairs aslant": (stairs(), lambda on, **person: cross(on, 4.5, 2.5, 9, stair_speed=0.75, **person)),
     "across a slope": (ramp(0.3), lambda on, **person: cross(on, 2, np.pi / 2, 8, **person)),
+    "up a roof aslant": (ramp(0.8, 40), lambda on, **person: cross(on, 5, 1.2, 8, 1, **person)),
+    "down a roof aslant": (ramp(0.8, 40), lambda on, **person: cross(on, 20, 2.1, 8, 0.9, **person)),
     "up a spiral": (spiral(), lambda on, **person: _winding(on, 1, **person)),
     "down a spiral": (spiral(), lambda on, **person: _winding(on, -1, **person)),
 }

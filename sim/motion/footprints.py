@@ -64,7 +64,8 @@ def fit(ground: Ground, leg: Row, step: Row, other: Row, way: float, least: floa
         cost += misfit + min(rise * rise, UNBORNE / 2 + rise)
         if cost < best:
             best, moved = cost, along
-            step.x, step.y, step.z, step.slope, step.bank = place_x, place_y, height, math.atan(slope), math.atan(bank)
+            step.x, step.y, step.z, step.bank = place_x, place_y, height, math.atan(bank)
+            step.slope = math.atan(slope * math.cos(step.bank))
     return moved
 
 

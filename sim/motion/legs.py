@@ -109,7 +109,7 @@ def _reach(leg: Row, target: Vector, yaw: float) -> tuple[Turn, Turn]:
 @helper
 def _sole(foot: Row) -> Turn:
     yaw = (math.cos(foot.yaw / 2), 0.0, 0.0, math.sin(foot.yaw / 2))
-    bank = unit(1.0, foot.bank / 2, 0.0, 0.0)
+    bank = (math.cos(foot.bank / 2), math.sin(foot.bank / 2), 0.0, 0.0)
     return multiply(multiply(yaw, bank), (math.cos(foot.pitch / 2), 0.0, -math.sin(foot.pitch / 2), 0.0))
 
 

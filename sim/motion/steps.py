@@ -12,7 +12,7 @@ STEP = np.dtype(
         ("done", float),  # it lies flat
         *[(axis, float) for axis in "xyz"],  # m: the footprint, as the ground under the ankle
         ("yaw", float),  # radians
-        ("slope", float),  # radians, toes up
+        ("slope", float),  # radians, toes up, about the banked sole's own axis
         ("bank", float),  # radians, left side up
         ("asked_x", float),  # m: where the body wanted it, before the ground had its say
         ("asked_y", float),

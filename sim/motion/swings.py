@@ -19,7 +19,7 @@ TRAILING, NEAR_TRAIL, FAR_TRAIL = np.radians(-62), 0.15, 0.65  # a foot left so 
 MOST_UPHILL, TIPTOE = np.radians(22), 1.6  # the steepest that a sole lies; the heel rises by so many times the excess
 EVEN = 0.005  # m from the line between two footprints
 EVEN_PROBES = 4
-CLEARANCE = 0.03  # m under the sole in the middle of a swing over uneven ground
+CLEARANCE = 0.03  # m under the sole in the middle of a swing over uneven ground, and more across a slope
 MARGIN = 0.02  # m beyond the shoe
 HIGHEST_HOP = 0.35  # m
 NOSING, TOE_DIP = 0.015, 0.11  # m: how closely a tread's edge is found, and the drop that toes need to roll over it
@@ -49,7 +49,12 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foo
         step.last_tiptoe, step.tiptoe = last.tiptoe, TIPTOE * min(MOST_UPHILL - step.slope, 0.0)
         step.from_x, step.from_y, step.from_z = rolled(last, leg, leaving + added_pitch(step, SWING))
         step.to_x, step.to_y, step.to_z = rolled(step, leg, landing + added_pitch(step, SETTLE))
-        if share > 0 or step.tiptoe + last.tiptoe < 0 or not _even(ground, last, step):
+        if (
+            share > 0
+            or max(step.slope, abs(step.bank)) > MOST_UPHILL
+            or last.tiptoe < 0
+            or not _even(ground, last, step)
+        ):
             _hop(ground, last, step, curves, leg, foot[0], needs)
 
 
@@ -57,7 +62,7 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foo
 def _slope_rise(start: Row, end: Row) -> float:
     """How far the plane of one footprint rises on the way to another."""
     ahead, aside = swivel(end.x - start.x, end.y - start.y, -start.yaw)
-    return ahead * math.tan(start.slope) + aside * math.tan(start.bank)
+    return ahead * math.tan(start.slope) / math.cos(start.bank) + aside * math.tan(start.bank)
 
 
 @helper
@@ -91,7 +96,7 @@ def _hop(ground: Ground, last: Row, step: Row, curves: Rows, leg: Row, foot: Row
     for half in range(1, 2 * end):
         swing = half / (2 * end)
         pose_foot(last, step, curves, leg, SWING + swing, foot)
-        needs[half] = _depth(ground, leg, foot) + CLEARANCE * 4 * swing * (1 - swing)
+        needs[half] = _depth(ground, leg, foot) + CLEARANCE * (1 + abs(foot.bank)) * 4 * swing * (1 - swing)
     for knot in range(1, end):
         hop[knot] = clamp(max(needs[2 * knot], max(needs[2 * knot - 1], needs[2 * knot + 1])), 0.0, HIGHEST_HOP)
     start = 0
@@ -118,8 +123,9 @@ def _depth(ground: Ground, leg: Row, foot: Row) -> float:
         (ball_ahead, ball_up - leg.ball_height),
         (ball_ahead + tip_ahead + MARGIN, ball_up + tip_up),
     ):
-        for aside in (-leg.width / 2, leg.width / 2):
+        for edge in (-leg.width / 2, leg.width / 2):
+            aside, height = swivel(edge, up, foot.bank)
             x, y = foot.x + ahead * cosine - aside * sine, foot.y + ahead * sine + aside * cosine
-            depth = height_under(ground, x, y, foot.ground) - foot.z - up
+            depth = height_under(ground, x, y, foot.ground) - foot.z - height
             deepest = depth if depth > deepest else deepest
     return deepest
