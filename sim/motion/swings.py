@@ -18,7 +18,7 @@ EARLY_HEEL, EARLY_RISE = np.radians(-13), 0.3  # the heel leaves sooner, by so m
 TRAILING, NEAR_TRAIL, FAR_TRAIL = np.radians(-62), 0.15, 0.65  # a foot left so many m behind leaves at least so steep
 MOST_UPHILL, TIPTOE = np.radians(22), 1.6  # the steepest that a sole lies; the heel rises by so many times the excess
 EVEN = 0.005  # m from the line between two footprints
-EVEN_PROBES = 4
+EVEN_PROBES = 8
 CLEARANCE = 0.03  # m under the sole in the middle of a swing over uneven ground, and more across a slope
 MARGIN = 0.02  # m beyond the shoe
 HIGHEST_HOP = 0.35  # m
@@ -53,7 +53,7 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foo
             share > 0
             or max(step.slope, abs(step.bank)) > MOST_UPHILL
             or last.tiptoe < 0
-            or not _even(ground, last, step)
+            or not _even(ground, last, step, leg)
         ):
             _hop(ground, last, step, curves, leg, foot[0], needs)
 
@@ -79,13 +79,18 @@ def _overhang(ground: Ground, step: Row, leg: Row) -> float:
 
 
 @helper
-def _even(ground: Ground, last: Row, step: Row) -> bool:
+def _even(ground: Ground, last: Row, step: Row, leg: Row) -> bool:
+    """Whether the ground runs straight from one footprint to the next, with nothing for a shoe's side to brush."""
+    side_x, side_y = swivel(0.0, leg.width / 2 + MARGIN, step.yaw)
+    tip_x, tip_y = swivel(leg.tip, 0.0, step.yaw)
+    tilt, tip_z = leg.width * abs(step.bank), leg.tip * math.tan(step.slope)
     for probe in range(1, EVEN_PROBES + 1):
         share = probe / (EVEN_PROBES + 1)
-        x, y = last.x + share * (step.x - last.x), last.y + share * (step.y - last.y)
-        line = last.z + share * (step.z - last.z)
-        if abs(height_under(ground, x, y, line) - line) > EVEN:
-            return False
+        x, y = last.x + share * (step.x + tip_x - last.x), last.y + share * (step.y + tip_y - last.y)
+        line = last.z + share * (step.z + tip_z - last.z)
+        for side in (-1.0, 1.0):
+            if abs(height_under(ground, x + side * side_x, y + side * side_y, line) - line) > EVEN + tilt:
+                return False
     return True
 
 

@@ -155,6 +155,18 @@ def test_someone_who_has_walked_a_loop_does_not_spin_to_unwind():
     assert np.ptp(posed(steer(terrain, speeds, ways, 0), terrain, times[times > 6]).facings) < 0.1
 
 
+@pytest.mark.parametrize("distance", [0.13, 0.14, 0.15])
+def test_a_swinging_foot_clears_a_plinth_beside_its_way(distance):
+    terrain = level()
+    plinth = [[(2, distance, 0.17), (2.2, distance, 0.17), (2.2, 1, 0.17), (2, 1, 0.17)]]
+    terrain = terrain._replace(
+        height=lambda x, y: 0.17 * ((x > 2) & (x < 2.2) & (y > distance)), quads=np.vstack([terrain.quads, plinth])
+    )
+    for look in range(6):
+        poses = posed(cross(terrain, 0, 0.03, 3, look=look), terrain, np.arange(180) / 60)
+        assert faults_of(skinned(poses, look), terrain, 60).sunk == 0
+
+
 def test_a_child_finds_the_ground_beyond_a_high_step():
     for name in ("up a high step", "down a high step"):
         poses, terrain = walked(name, height=0.85)
