@@ -78,8 +78,8 @@ def key_seconds(scene: bpy.types.Scene, repeats: int = 100) -> tuple[float, floa
     curves = action.layers[0].strips[0].channelbags[0].fcurves
     keys = np.array([[key.co for key in curve.keyframe_points] for curve in curves], np.float32)
     paths = [(curve.data_path, curve.array_index, curve.group.name) for curve in curves]
-    copied = timed(lambda: [replace_keys(action.copy(), keys) for _ in range(repeats)])
-    anew = timed(lambda: [add_curves(bpy.data.actions.new("Anew"), paths, keys) for _ in range(repeats)])
+    copied = sum(timed(lambda: replace_keys(action.copy(), keys)) for _ in range(repeats))
+    anew = sum(timed(lambda: add_curves(bpy.data.actions.new("Anew"), paths, keys)) for _ in range(repeats))
     return copied / repeats, anew / repeats
 
 
