@@ -26,6 +26,7 @@ MOST_BERTH = 3.0
 CLOSE = 0.85  # the berth is at most this share of the distance to the corner, so one who is near it does not swerve
 
 STRIDE = 0.9  # m over which the ground's grade is taken: three treads
+STANCE = 0.5  # m over which its tilt across the way is
 LEAST_PACE = 0.35
 # Grades at which people keep half their speed in plan: about 0.67 m/s up and 0.76 m/s down a stair of 30 degrees.
 HALF_SPEED_UP, HALF_SPEED_DOWN = 0.57, 0.66
@@ -136,7 +137,10 @@ def pace_on(ground: Ground, body: Row, x: float, y: float) -> float:
     behind = _height_along(ground, body, x, y, -STRIDE / 2, body.z)
     ahead = _height_along(ground, body, x, y, STRIDE / 2, body.z)
     further = _height_along(ground, body, x, y, 1.5 * STRIDE, ahead)
-    return min(_pace_at((ahead - behind) / STRIDE), _pace_at((further - ahead) / STRIDE))
+    left = _height_along(ground, body, -y, x, STANCE / 2, body.z)
+    right = _height_along(ground, body, -y, x, -STANCE / 2, body.z)
+    tilt = min(abs(left - body.z), abs(right - body.z)) / (STANCE / 2)  # a curb on one side is no slope
+    return min(_pace_at((ahead - behind) / STRIDE, tilt), _pace_at((further - ahead) / STRIDE, 0.0))
 
 
 @helper
@@ -150,5 +154,6 @@ def _height_along(ground: Ground, body: Row, x: float, y: float, distance: float
 
 
 @helper
-def _pace_at(grade: float) -> float:
-    return max(1 / (1 + (grade / (HALF_SPEED_UP if grade > 0 else HALF_SPEED_DOWN)) ** 2), LEAST_PACE)
+def _pace_at(grade: float, tilt: float) -> float:
+    half = HALF_SPEED_UP if grade > 0 else HALF_SPEED_DOWN
+    return max(1 / (1 + (grade * grade + tilt * tilt) / (half * half)), LEAST_PACE)

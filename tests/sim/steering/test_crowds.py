@@ -19,7 +19,7 @@ from crowding import (
     spot_place,
     two_rooms,
 )
-from soups import block, joined, plane, staircase
+from soups import block, joined, plane, ramp, staircase
 
 from footfall import sim
 
@@ -181,3 +181,12 @@ def test_a_jam_that_lasts_to_the_end_is_listed_with_its_place():
     (problem,) = play(two_rooms(0.6, 0.3), many, seconds=150).problems
     assert problem.kind == "STUCK"
     assert "near (-" in problem.message
+
+
+def test_people_slow_down_across_a_steep_bank_but_not_beside_a_curb():
+    def speed(soup, z):
+        positions = sim.walk(sim.build_floor(*soup), [(0.1, -9, z)], [(0.1, 9, z)], speeds=1.0, seconds=6).positions
+        return positions[-1, 0, 1] - positions[-11, 0, 1]
+
+    assert speed(ramp(-2, -10, 2, 10, -1.4, 1.4), 0.07) < 0.6
+    assert speed(joined(plane(-2, -10, 2, 10), block(-2, -10, 0, 10, 0, 0.15)), 0) == pytest.approx(1, abs=0.01)
