@@ -10,7 +10,7 @@ from ..paths.sight import norm
 from .avoidance import avoid, new_options
 from .following import aim, next_gate, pace_on
 from .grid import Grid
-from .neighbors import VIEW, look
+from .neighbors import VIEW, find_direct, look
 from .routes import walls_by
 from .spacing import headway, keep_side, keep_space, note_close, safety
 from .state import MANNER, WALKING, Agent, Clock, Ground, People
@@ -77,8 +77,10 @@ def _wish(
         return 0.0, 0.0, True
     body, manner, table = agent.body, agent.manner, desk.tables[agent.mind.table]
     walls = ground.probe.walls[: walls_by(ground, body, agent.mind, body.radius + max(WALL_SIGHT, agent.mind.space))]
-    brake = safety(agent, walls, reaction)
-    wanted = keep_space(agent, walls, speed * manner.course_x, speed * manner.course_y)
+    brake, wanted = 1.0, (speed * manner.course_x, speed * manner.course_y)
+    if len(walls) or agent.around.gap < max(agent.mind.space, 2 * norm(body.vx, body.vy) * reaction):
+        find_direct(agent.around)
+        brake, wanted = safety(agent, walls, reaction), keep_space(agent, walls, wanted[0], wanted[1])
     wanted = keep_side(agent, table, wanted[0], wanted[1])
     vx, vy = avoid(agent, desk.options, walls, table, wanted, horizon)
     share = brake * headway(agent, vx, vy)

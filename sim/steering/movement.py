@@ -43,12 +43,12 @@ def _among_bodies(people: People, row: int, vx: float, vy: float) -> tuple[float
 
     Of two who go one way only the one behind brakes, so no pressure builds up in a queue and no arch forms at a door.
     """
-    body, mind, share = people.bodies[row], people.minds[row], 1.0
+    body, mind, share, slid = people.bodies[row], people.minds[row], 1.0, 0.0
     for index in range(mind.close_count):
         x, y, allowed = _limit(body, people.bodies[mind.close[index]])
         excess = SLIDE * max(vx * x + vy * y - allowed, 0.0)
-        vx, vy = vx - excess * x, vy - excess * y
-    for index in range(mind.close_count):
+        vx, vy, slid = vx - excess * x, vy - excess * y, slid + excess
+    for index in range(mind.close_count if slid else 0):
         x, y, allowed = _limit(body, people.bodies[mind.close[index]])
         approach = vx * x + vy * y
         if approach > allowed:
@@ -61,8 +61,8 @@ def _among_bodies(people: People, row: int, vx: float, vy: float) -> tuple[float
 def _limit(body: Row, other: Row) -> tuple[float, float, float]:
     """The unit direction to another body, and the speed at which it may be approached."""
     distance = max(norm(other.x - body.x, other.y - body.y), 1e-9)
-    x, y = (other.x - body.x) / distance, (other.y - body.y) / distance
-    allowed = max(other.vx * x + other.vy * y, 0.0) + max(distance - body.radius - other.radius, 0.0) / BODY_EASE
+    x, y = (other.x - body.x) * (1 / distance), (other.y - body.y) * (1 / distance)
+    allowed = max(other.vx * x + other.vy * y, 0.0) + max(distance - body.radius - other.radius, 0.0) * (1 / BODY_EASE)
     return x, y, allowed if is_present(other) else math.inf
 
 

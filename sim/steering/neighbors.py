@@ -42,6 +42,7 @@ VIEW = np.dtype(  # an agent's neighbors
         ("second", np.float32, SEATS),
         ("row", np.uint32, SEATS),
         ("count", np.int64),  # of the seats that are taken
+        ("gap", np.float64),  # m between the agent's body and the nearest
         ("has_claims", np.bool_),  # one of them has a claim, or gives way to one
     ],
     align=True,
@@ -63,7 +64,6 @@ def look(subdivision: Subdivision, people: People, grid: Grid, agent: Agent, own
             seen += 1
     view.count = min(seen, SEATS)
     _measure(view)
-    _find_direct(view)
     across = gap + 2 * body.radius
     density = seen / (math.pi * across * across)
     mind.density = density + DENSITY_MEMORY * (mind.density - density) if mind.period else density
@@ -100,16 +100,19 @@ def _measure(view: Row) -> None:
         view.x[seat], view.y[seat], view.square[seat] = x, y, x * x + y * y
         view.distance[seat] = math.sqrt(x * x + y * y)
         view.alike[seat] = view.alike[seat] if is_taken else ZERO
-        view.first[seat] = view.second[seat] = NEVER if is_taken else -NEVER
+        view.first[seat] = view.distance[seat] - view.touch[seat]
+    view.gap = least(view.first)
 
 
 @inlined
-def _find_direct(view: Row) -> None:
-    """An edge is Delaunay when some circle through its ends is empty.
+def find_direct(view: Row) -> None:
+    """Mark the neighbors in the Delaunay graph, which are those on a circle with the agent that holds nobody.
 
     Each other neighbor limits how far that circle may bulge to its side of the edge. The edge holds when the limits on
     the left and on the right leave some room.
     """
+    for seat in range(SEATS):
+        view.first[seat] = view.second[seat] = NEVER if view.x[seat] < FAR else -NEVER
     for other in range(view.count):
         x, y, square = view.x[other], view.y[other], view.square[other]
         for seat in range(SEATS):

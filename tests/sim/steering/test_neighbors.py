@@ -8,7 +8,7 @@ from soups import joined, plane
 
 from footfall import sim
 from footfall.sim.steering.grid import new_grid, sort_into_grid
-from footfall.sim.steering.neighbors import VIEW, look
+from footfall.sim.steering.neighbors import VIEW, find_direct, look
 from footfall.sim.steering.state import BODY, INTENT, MANNER, MIND, SEATS, WALKING, Agent, People
 
 
@@ -17,6 +17,7 @@ def look_round(subdivision, people, grid, views, found):
     for row in range(len(views)):
         agent = Agent(people.bodies[row], people.manners[row], people.minds[row], people.intents[row], views[row])
         look(subdivision, people, grid, agent, row, found)
+        find_direct(views[row])
 
 
 def graph(floor, points, gap):
