@@ -12,7 +12,7 @@ from footfall import sim
 
 RATE, RADIUS, SECONDS = 10, 0.25, 10
 SEEDS = 3
-# Streams, people per square metre and m/s, from the Jülich corridor experiments (ped.fz-juelich.de).
+# Streams, people per square metre and m/s, from the Jülich corridor experiments.
 MEASURED = ((1, 0.50, 1.34), (1, 1.14, 1.20), (1, 1.68, 0.96), (1, 2.06, 0.66), (2, 1.00, 1.03))
 
 
