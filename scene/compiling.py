@@ -8,7 +8,7 @@ from ..sim.progress import Progress, Result, Work
 
 _WARM_STEPS = 5  # in a row without compiling, after which a job is taken to have its kernels
 
-_compile_times: list[float] = []  # of this session
+_compile_times: list[float] = []  # of this process
 _finished: set[str] = set()
 
 
