@@ -46,10 +46,14 @@ def people(count: int) -> str:
 def bar_the_unreachable(piece: Piece, members: np.ndarray, crowd: str, goal: str) -> list[Problem]:
     """Take the goal from those who cannot get there, and say why."""
     starts, goals = members["start_cell"], members["goal_cell"]
-    barred = np.zeros(len(members), bool)
-    for radius in np.unique(members["radius"]):
-        labels = regions(piece.subdivision, radius)
-        barred |= (members["radius"] == radius) & (labels[starts] != labels[goals]) & (starts != NONE)
+    barred, edges = np.zeros(len(members), bool), piece.subdivision.edges
+    # Bodies that pass the same portals share their regions, however many radii they have.
+    sizes = np.searchsorted(np.unique(edges["width"][edges["twin"] != NONE]), 2 * members["radius"])
+    for size in np.unique(sizes):
+        rows = np.flatnonzero((sizes == size) & (starts != NONE))
+        if len(rows):
+            labels = regions(piece.subdivision, members["radius"][rows[0]])
+            barred[rows] = labels[starts[rows]] != labels[goals[rows]]
     islands = piece.subdivision.cells["island"]
     no_room = barred & (goals == NONE)
     too_wide = barred & ~no_room & (islands[starts] == islands[goals])

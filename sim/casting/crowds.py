@@ -57,9 +57,8 @@ def _deal(piece: Piece, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tup
         give_own_spots(members, labels, goal, earlier)
     problems = bar_the_unreachable(piece, members, crowd.name, f'"{goal.name}"')
     if len(members) < settings.count:
-        is_shared = len(
-            source.spread(usable, settings.count, standing["start"][:0], standing["radius"][:0]).cells
-        ) > len(members)
+        alone = source.spread(usable, settings.count, np.zeros((0, 3)), np.zeros(0)) if len(standing) else starts
+        is_shared = len(alone.cells) > len(members)
         cause = f"{source} has room for {people(len(members))} of the {settings.count:,} asked for"
         remedy = "enlarge it, lower Radius, or set Enter Over so that they come one by one"
         message = f"{cause}{', beside the other crowds that stand there' * is_shared}: {remedy}"

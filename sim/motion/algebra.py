@@ -6,14 +6,10 @@ from typing import TypeAlias
 import numpy as np
 
 from ..jit import helper
+from ..scalars import clamp
 
 Vector: TypeAlias = tuple[float, float, float]
 Turn: TypeAlias = tuple[float, float, float, float]  # w, x, y, z
-
-
-@helper
-def clamp(value: float, low: float, high: float) -> float:
-    return low if value < low else high if value > high else value
 
 
 @helper

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
-from .algebra import Vector, clamp, ease, read, swivel
+from ..scalars import clamp
+from .algebra import Vector, ease, read, swivel
 from .legs import FOOT
 from .repertoire import DONE, PUSH, SECTION, SETTLE, SWING
 from .steps import HOP_KNOTS

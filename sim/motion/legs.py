@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
-from .algebra import Turn, Vector, clamp, get_turn, multiply, rotate, set_turn, unit
+from ..scalars import clamp
+from .algebra import Turn, Vector, get_turn, multiply, rotate, set_turn, unit
 from .quaternions import ACROSS, normalized
 from .skeleton import PELVIS, Skeleton
 

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
-from .algebra import clamp, ease, swivel
+from ..scalars import clamp
+from .algebra import ease, swivel
 from .feet import added_pitch, gait_curve, pose_foot, rolled
 from .ground import Ground, height_under
 from .legs import FOOT

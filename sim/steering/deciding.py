@@ -8,7 +8,7 @@ import numpy as np
 from ..jit import Row, Rows, inlined, kernel
 from ..paths.sight import norm
 from .avoidance import avoid, new_options
-from .following import aim, next_gate, pace_on
+from .following import aim, next_gate, pace_on, unit
 from .grid import Grid
 from .neighbors import VIEW, find_direct, look
 from .routes import walls_by
@@ -105,9 +105,7 @@ def _follow(ground: Ground, pool: np.ndarray, agent: Agent, before: Row) -> tupl
     body, manner, mind, intent, _ = agent
     x, y = aim(ground.subdivision.edges, pool, body, mind, intent)
     memory = INERTIA / (INERTIA + mind.period) if mind.period else 0.0
-    blend_x, blend_y = x + memory * (before.course_x - x), y + memory * (before.course_y - y)
-    length = max(norm(blend_x, blend_y), 1e-12)
-    manner.course_x, manner.course_y = blend_x / length, blend_y / length
+    manner.course_x, manner.course_y = unit(x + memory * (before.course_x - x), y + memory * (before.course_y - y))
     mind.astray = mind.astray + mind.period if mind.detour else 0
     mind.lost |= mind.astray > DETOUR_SECONDS
     mind.pace = intent.speed

@@ -38,7 +38,7 @@ def aim(edges: Rows, pool: np.ndarray, body: Row, mind: Row, intent: Row) -> tup
     goal_x, goal_y = intent.x - body.x, intent.y - body.y
     mind.sees_goal = mind.cursor == mind.route_end
     if mind.sees_goal:
-        return _unit(goal_x, goal_y)
+        return unit(goal_x, goal_y)
     left = right = (0.0, 0.0, 0.0, 0.0, 0.0)
     end = min(mind.route_end, mind.cursor + MOST_PORTALS)
     for slot in range(mind.cursor, end):
@@ -63,7 +63,7 @@ def aim(edges: Rows, pool: np.ndarray, body: Row, mind: Row, intent: Row) -> tup
     if past_right:
         return _round(right, left, 1.0, body.radius)
     mind.sees_goal = end == mind.route_end
-    return _unit(goal_x, goal_y)
+    return unit(goal_x, goal_y)
 
 
 @inlined
@@ -77,7 +77,7 @@ def next_gate(edges: Rows, pool: np.ndarray, mind: Row) -> int:
 
 
 @helper
-def _unit(x: float, y: float) -> tuple[float, float]:
+def unit(x: float, y: float) -> tuple[float, float]:
     length = max(norm(x, y), 1e-12)
     return x / length, y / length
 
@@ -127,7 +127,7 @@ def _round(limit: tuple, other: tuple, turn: float, radius: float) -> tuple[floa
         and turn * (x * other_y - y * other_x) < radius
         and x * other_x + y * other_y > 0
     ):
-        return _unit(other[0], other[1])
+        return unit(other[0], other[1])
     return x, y
 
 

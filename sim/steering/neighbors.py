@@ -14,6 +14,7 @@ import numpy as np
 from ..floor.cells import Subdivision
 from ..jit import Row, float32, helper, inlined
 from ..paths.sight import norm, sees
+from ..scalars import clamp
 from .grid import Grid, within_gap
 from .state import SEATS, Agent, People, agreement, spot_under
 
@@ -138,9 +139,3 @@ def total(values: np.ndarray) -> float:
     for seat in range(0, SEATS, 2):
         first, second = first + values[seat], second + values[seat + 1]
     return float(first + second)
-
-
-@inlined
-def clamp(value: float, low: float, high: float) -> float:
-    value = value if value > low else low
-    return value if value < high else high

@@ -7,8 +7,9 @@ import numpy as np
 from ..jit import Rows, float32, inlined
 from ..paths.sight import norm
 from ..reactions import FRONT, LEFT, RIGHT
+from ..scalars import clamp
 from .modules import first_collision
-from .neighbors import NEVER, ONE, ZERO, clamp, least, total
+from .neighbors import NEVER, ONE, ZERO, least, total
 from .state import SEATS, Agent
 
 SPACE_WEIGHT = 0.1  # the tangent of the turn away from someone at touching distance
