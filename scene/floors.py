@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 import bpy
 
 from ..sim.areas import plan_areas
+from ..sim.profiles import ADULT
 from ..sim.progress import Progress, Work
 from ..sim.settings import FloorSettings
-from ..sim.shot import Place
+from ..sim.shot import Layout, Place
 from .read.places import probes_on
 from .read.scenery import Reading
 from .read.shot import floor_settings
@@ -48,7 +49,7 @@ def fresh_floor(scene: bpy.types.Scene, reading: Reading) -> Work[BuiltFloor]:
     from ..sim.navigation import floor_steps  # numba takes a second to import
     from .compiling import noting_compilation
 
-    floor = yield from noting_compilation(floor_steps(reading.scenery, settings))
+    floor = yield from noting_compilation(floor_steps(Layout(reading.scenery), ADULT))
     return BuiltFloor(floor, reading.digests.scenery, settings)
 
 

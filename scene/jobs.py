@@ -52,7 +52,7 @@ def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
     from .compiling import noting_compilation
 
     try:
-        recording = yield from within(noting_compilation(run.simulate(shot, built.floor)), 0.3, 0.95)
+        recording = yield from within(noting_compilation(run.simulate(shot, {"Adult": built.floor})), 0.3, 0.95)
     except FootfallError as error:
         raise FootfallError(". ".join((str(error).rstrip("."), *notes))) from error
     yield Progress(0.95, "Storing the simulation")

@@ -7,10 +7,11 @@ import importlib
 from typing import Any
 
 _HOMES = {
+    "BodySettings": "settings",
     "Floor": "navigation",
-    "FloorSettings": "settings",
     "FootfallError": "errors",
     "Path": "paths",
+    "Profile": "profiles",
     "Recording": "recording",
     "build_floor": "navigation",
     "walk": "run",

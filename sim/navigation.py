@@ -1,23 +1,32 @@
 """The Floor as scripts see it: questions about a scene's walkable ground, in world space."""
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 
 from .errors import FootfallError
 from .floor import Piece, piece_steps
 from .paths import Path, find_paths
+from .paths.links import NO_LINKS, Links
 from .paths.sight import new_probe, ray_casts, wall_distances
+from .profiles import ADULT, Profile
 from .progress import Work, finish
 from .settings import FloorSettings
-from .shot import Scenery
+from .shot import Area, Layout, Scenery
+
+Pieces: TypeAlias = dict[tuple[FloorSettings, frozenset[int]], Piece]  # of one scenery, by body and barred areas
 
 
 class Floor:
     """Where people can stand and walk. One Floor serves every body radius. Points are (N, 3), in metres with Z up."""
 
-    def __init__(self, world: Piece) -> None:
+    def __init__(
+        self, world: Piece, profile: Profile = ADULT, areas: tuple[Area, ...] = (), links: Links = NO_LINKS
+    ) -> None:
         self.world = world  # the piece that does not move
+        self.profile, self.areas, self.links = profile, areas, links
+        self.notes = links.notes  # warnings
 
     def height_at(self, points: np.ndarray) -> np.ndarray:
         """The height of the floor nearest each point's z within a step, else NaN."""
@@ -56,11 +65,17 @@ class Floor:
         return self.local(starts), self.local(ends)
 
 
-def floor_steps(scenery: Scenery, settings: FloorSettings) -> Work[Floor]:
-    return Floor((yield from piece_steps(scenery, settings)))
+def floor_steps(layout: Layout, profile: Profile, pieces: Pieces | None = None) -> Work[Floor]:
+    """A profile's floor. Give the same `pieces` again while the scenery is the same, and no cutting is done twice."""
+    pieces = {} if pieces is None else pieces
+    barred = frozenset(index for index, area in enumerate(layout.areas) if profile.name in area.barred)
+    key = profile.body.floor, barred
+    if key not in pieces:
+        pieces[key] = yield from piece_steps(layout.scenery, key[0])
+    return Floor(pieces[key], profile, layout.areas)
 
 
-def build_floor(vertices: np.ndarray, triangles: np.ndarray, settings: FloorSettings | None = None) -> Floor:
+def build_floor(vertices: np.ndarray, triangles: np.ndarray, profile: Profile = ADULT) -> Floor:
     """The floor of a triangle soup: (V, 3) floats and (T, 3) indices, counter-clockwise seen from the front."""
     vertices, triangles = np.asarray(vertices, float), np.asarray(triangles, np.int32)
     if any(array.ndim != 2 or array.shape[1] != 3 for array in (vertices, triangles)):
@@ -68,4 +83,4 @@ def build_floor(vertices: np.ndarray, triangles: np.ndarray, settings: FloorSett
     if triangles.size and not 0 <= triangles.min() <= triangles.max() < len(vertices):
         raise FootfallError(f"A triangle names a vertex that is not there: use indices below {len(vertices)}")
     roles, owners = np.zeros(len(triangles), np.uint8), np.zeros(len(triangles), np.int32)
-    return finish(floor_steps(Scenery(vertices, triangles, roles, owners, ("mesh",)), settings or FloorSettings()))
+    return finish(floor_steps(Layout(Scenery(vertices, triangles, roles, owners, ("mesh",))), profile))

@@ -18,7 +18,7 @@ from .paths import stand
 from .progress import Progress, Work, finish, within
 from .reactions import DEFAULT_TABLE
 from .recording import AGENT, Problem, Recording
-from .settings import CrowdSettings, SteeringSettings
+from .settings import BodySettings, CrowdSettings, SteeringSettings
 from .shot import Shot
 from .steering.grid import order_by_square
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
@@ -40,10 +40,12 @@ class Tape(NamedTuple):
     columns: np.ndarray  # (N,) for each row of the state, its agent in the Recording
 
 
-def simulate(shot: Shot, floor: Floor) -> Work[Recording]:
+def simulate(shot: Shot, floors: dict[str, Floor]) -> Work[Recording]:
+    """`floors` has the floor of each crowd's profile, by its name."""
     if not shot.crowds:
         raise FootfallError("There is nobody to simulate: add a crowd")
     _count_samples(sum(crowd.settings.count for crowd in shot.crowds), shot.seconds, shot.steering.rate)
+    floor = floors[shot.crowds[0].profile.name]
     cast = yield from within(deal_crowds(floor.world, shot), 0, 0.1)
     if len(cast.members) == 0:
         raise FootfallError(cast.problems[0].message)
@@ -55,7 +57,7 @@ def walk(
     starts: np.ndarray,
     goals: np.ndarray,
     speeds: np.ndarray | float = CrowdSettings.speed,
-    radius: np.ndarray | float = CrowdSettings.radius,
+    radius: np.ndarray | float = BodySettings.radius,
     seconds: float = 60,
     rate: int = SteeringSettings.rate,
     seed: int = 0,

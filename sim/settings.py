@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from .errors import FootfallError
 
-Unit = Literal["", "m", "m/s", "s", "rad", "Hz"]
+Unit = Literal["", "m", "m/s", "s", "rad", "Hz", "m²"]
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,60 @@ class FloorSettings(Settings):
     slope: float = setting(math.radians(45), "Slope", "Steepest ground that is floor", 0, math.radians(75), "rad")
 
 
+@dataclass(frozen=True)
+class BodySettings(Settings):
+    """What a profile says of a body."""
+
+    radius: float = setting(0.25, "Radius", "Half the width that the body needs", 0.05, 2, "m")
+    height: float = setting(FloorSettings.height, "Headroom", "Least clear height above the floor", 0.2, 10, "m")
+    step_up: float = setting(FloorSettings.step, "Step Up", "Highest ledge that it walks up", 0.02, 1, "m")
+    step_down: float = setting(FloorSettings.step, "Step Down", "Highest ledge that it walks down", 0.02, 1, "m")
+    slope: float = setting(FloorSettings.slope, "Slope", "Steepest ground that it walks on", 0, math.radians(75), "rad")
+    jump: bool = setting(True, "Jump", "It takes jump links")
+    drop: bool = setting(True, "Drop", "It takes drop links")
+    ladder: bool = setting(True, "Ladder", "It takes ladder links")
+    lift: bool = setting(True, "Lift", "It takes lift links")
+    swim: bool = setting(False, "Swim", "It takes swim links")
+    widest_gap: float = setting(1.2, "Widest Gap", "Widest gap over which a jump is generated for it", 0.1, 10, "m")
+    deepest_drop: float = setting(1.5, "Deepest Drop", "Deepest drop that is generated for it", 0.1, 20, "m")
+
+    @property
+    def floor(self) -> FloorSettings:
+        """Its floor has the ledges that it walks both ways. Those that it walks one way are links."""
+        return FloorSettings(min(self.step_up, self.step_down), self.height, self.slope)
+
+
+LINK_KINDS = (
+    ("JUMP", "Jump", "A leap over a gap"),
+    ("DROP", "Drop", "A hop down from a ledge"),
+    ("LADDER", "Ladder", "A climb, one person at a time"),
+    ("LIFT", "Lift", "A ride straight up or down, one person at a time"),
+    ("SWIM", "Swim", "A swim across water"),
+)
+
+
+@dataclass(frozen=True)
+class LinkSettings(Settings):
+    kind: str = setting("JUMP", "Kind", "How the link is traveled, and the ability that it needs", choices=LINK_KINDS)
+    two_way: bool = setting(True, "Two-Way", "It also leads from its end to its start")
+    cost: float = setting(0.0, "Extra Cost", "Detour that people would walk to avoid it", 0, 10_000, "m")
+    duration: float = setting(0.0, "Duration", "Time that it takes; at 0, as its kind and length say", 0, 600, "s")
+
+
+@dataclass(frozen=True)
+class AreaSettings(Settings):
+    cost: float = setting(1.0, "Cost", "Metres of plain floor that people would walk to avoid one of this", 0.01, 1000)
+
+
+@dataclass(frozen=True)
+class LayoutSettings(Settings):
+    drops: bool = setting(False, "Generate Drops", "Add a drop link wherever a body can hop down from a ledge")
+    jumps: bool = setting(False, "Generate Jumps", "Add a jump link wherever a body can leap a gap")
+    link_spacing: float = setting(1.5, "Spacing", "Distance between generated links along a ledge", 0.25, 50, "m")
+    least_island: float = setting(0.0, "Smallest Island", "Islands of floor under this area are dropped", 0, 1e6, "m²")
+    kept_only: bool = setting(False, "Drop the Rest", "Drop every island that is not kept or in use")
+
+
 ARRIVALS = (
     ("LEAVE", "Leave", "Leave the shot on reaching the goal"),
     ("STAY", "Stay", "Stand at the goal, or as near to it as there is room"),
@@ -72,7 +126,6 @@ class CrowdSettings(Settings):
     speed_spread: float = setting(0.15, "Speed Variation", "Standard deviation of speed, as a share of it", 0, 0.4)
     height: float = setting(1.72, "Height", "Mean height of a person", 0.8, 2.5, "m")
     height_spread: float = setting(0.045, "Height Variation", "Standard deviation of height, as a share of it", 0, 0.2)
-    radius: float = setting(0.25, "Radius", "Half the width that a body needs", 0.05, 2, "m")
     personal_space: float = setting(
         0.4, "Personal Space", "Gap that people keep when they stand, and try to when they walk", 0, 2, "m"
     )

@@ -5,8 +5,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from .profiles import ADULT, Profile
 from .reactions import DEFAULT_TABLE, Table
-from .settings import CrowdSettings, FloorSettings, SteeringSettings
+from .settings import AreaSettings, CrowdSettings, LayoutSettings, LinkSettings, SteeringSettings
 
 MOST_TRIANGLES = 10_000_000  # in the scenery
 
@@ -21,6 +22,15 @@ class Role(IntEnum):
 
 
 @dataclass(frozen=True)
+class Volume:
+    """A mesh that gives an area to the floor inside it. One that is not closed means the floor just under it."""
+
+    name: str
+    area: int  # an index into the Layout's areas
+    corners: np.ndarray  # (T, 3, 3)
+
+
+@dataclass(frozen=True)
 class Scenery:
     """The scene's meshes as one triangle soup."""
 
@@ -31,6 +41,45 @@ class Scenery:
     names: tuple[str, ...]  # of the objects
     # (K, 3) where sources and goals are: floor there is kept even inside a closed shell
     anchors: np.ndarray = field(default_factory=lambda: np.empty((0, 3)))
+    areas: np.ndarray | None = None  # (T,) int32, an index into the Layout's areas or -1; None when no triangle has one
+    volumes: tuple[Volume, ...] = ()  # each overrides the triangles' areas and the volumes before it
+
+
+@dataclass(frozen=True)
+class Area:
+    name: str
+    settings: AreaSettings = field(default_factory=AreaSettings)
+    barred: frozenset[str] = frozenset()  # the names of the profiles for which it is not floor
+
+
+@dataclass(frozen=True)
+class Link:
+    """A way between two places of the floor that is not a walk."""
+
+    name: str
+    start: np.ndarray  # (3,) on the floor or near it
+    end: np.ndarray
+    settings: LinkSettings = field(default_factory=LinkSettings)
+
+
+@dataclass(frozen=True)
+class Pin:
+    """It keeps or drops the island of floor under it."""
+
+    name: str
+    point: np.ndarray  # (3,)
+    keeps: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The set, and all that has been said about getting round it."""
+
+    scenery: Scenery
+    areas: tuple[Area, ...] = ()
+    links: tuple[Link, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    settings: LayoutSettings = field(default_factory=LayoutSettings)
 
 
 @dataclass(frozen=True)
@@ -50,12 +99,12 @@ class Crowd:
     goal: Place
     settings: CrowdSettings = field(default_factory=CrowdSettings)
     reactions: Table = DEFAULT_TABLE
+    profile: Profile = ADULT
 
 
 @dataclass(frozen=True)
 class Shot:
-    scenery: Scenery
+    layout: Layout
     crowds: tuple[Crowd, ...]
     seconds: float  # from the first frame to the last
-    floor: FloorSettings = field(default_factory=FloorSettings)
     steering: SteeringSettings = field(default_factory=SteeringSettings)

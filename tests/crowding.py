@@ -9,7 +9,7 @@ from footfall.sim.navigation import floor_steps
 from footfall.sim.progress import finish
 from footfall.sim.run import simulate
 from footfall.sim.settings import CrowdSettings, SteeringSettings
-from footfall.sim.shot import Crowd, Place, Shot
+from footfall.sim.shot import Crowd, Layout, Place, Shot
 
 RADIUS = 0.25
 
@@ -41,8 +41,9 @@ def play(ground, *crowds, seconds=60, **steering):
     objects = (
         ground if isinstance(ground, list) else [paved(ground) if isinstance(ground, shapely.Geometry) else ground]
     )
-    shot = Shot(scenery(*objects), crowds, seconds, steering=SteeringSettings(**steering))
-    return finish(simulate(shot, finish(floor_steps(shot.scenery, shot.floor))))
+    shot = Shot(Layout(scenery(*objects)), crowds, seconds, steering=SteeringSettings(**steering))
+    floors = {crowd.profile.name: finish(floor_steps(shot.layout, crowd.profile)) for crowd in crowds}
+    return finish(simulate(shot, floors))
 
 
 def two_rooms(width, thickness):

@@ -6,7 +6,7 @@ import bpy
 
 from ...sim.errors import FootfallError
 from ...sim.settings import CrowdSettings, FloorSettings, SteeringSettings
-from ...sim.shot import Crowd, Place, Shot
+from ...sim.shot import Crowd, Layout, Place, Shot
 from ..properties.crowd import reaction_table
 from ..properties.generated import read_settings
 from ..units import frame_rate, metres_per_unit
@@ -27,7 +27,7 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
     )
     if scene.frame_end <= scene.frame_start:
         raise FootfallError(f'The scene "{scene.name}" lasts one frame: set a later End in the timeline')
-    return Shot(reading.scenery, crowds, shot_seconds(scene), floor_settings(scene), _steering_settings(scene))
+    return Shot(Layout(reading.scenery), crowds, shot_seconds(scene), _steering_settings(scene))
 
 
 def enabled_crowds(scene: bpy.types.Scene) -> list[bpy.types.PropertyGroup]:

@@ -22,7 +22,7 @@ DOORWAY = 20  # places round a spot at which people enter one by one
 def deal_crowds(piece: Piece, shot: Shot) -> Work[Cast]:
     """Raises when a source or goal is off the floor. Whatever else goes wrong is listed, and the rest go on."""
     ordered = sorted(shot.crowds, key=lambda crowd: crowd.key)
-    markers = np.unique(shot.scenery.owners[shot.scenery.roles == Role.MARKER])
+    markers = np.unique(shot.layout.scenery.owners[shot.layout.scenery.roles == Role.MARKER])
     members: Rows = np.zeros(0, MEMBER)
     problems: list[Problem] = []
     for index, crowd in enumerate(ordered):
@@ -36,9 +36,9 @@ def deal_crowds(piece: Piece, shot: Shot) -> Work[Cast]:
 
 def _deal(piece: Piece, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tuple[np.ndarray, list[Problem]]:
     settings, keys = crowd.settings, (crowd.settings.seed, crowd.key)
-    source = Site(piece, crowd.source, "Source", settings, (*keys, SOURCE))
-    goal = Site(piece, crowd.goal, "Goal", settings, (*keys, GOAL))
-    labels, pilot = regions(piece.subdivision, settings.radius), source.places(np.arange(PILOT), EDGE_NUDGE)
+    source = Site(piece, crowd.source, "Source", crowd, (*keys, SOURCE))
+    goal = Site(piece, crowd.goal, "Goal", crowd, (*keys, GOAL))
+    labels, pilot = regions(piece.subdivision, crowd.profile.body.radius), source.places(np.arange(PILOT), EDGE_NUDGE)
     targets = targets_of(goal, labels, pilot)
     _refuse_strays(piece, markers, (source, pilot), (goal, targets))
     usable = _fit_to_start(piece, markers, pilot, labels, targets)
@@ -73,9 +73,9 @@ def _advice(crowd: Crowd, members: Rows, shot: Shot) -> list[Problem]:
         remedy = "lower Delay or Enter Over, or end the shot later"
         message = f"{people(late)} {who} would appear after the shot's {shot.seconds:.1f} s: {remedy}"
         problems.append(Problem(crowd.name, "LATE", late, message))
-    if crowd.settings.height > shot.floor.height:
+    if crowd.settings.height > crowd.profile.body.height:
         cause = f"The people {who} are {crowd.settings.height:.2f} m tall, and pass under anything over"
-        message = f"{cause} {shot.floor.height:.2f} m: raise the floor's Headroom"
+        message = f"{cause} {crowd.profile.body.height:.2f} m: raise the floor's Headroom"
         problems.append(Problem(crowd.name, "TOO_TALL", len(members), message))
     return problems
 
@@ -87,7 +87,7 @@ def _traits(crowd: Crowd, count: int) -> np.ndarray:
     members["seed"] = seeds = bits(settings.seed, crowd.key, PERSON, members["ordinal"]).view(np.int64)
     members["height"] = settings.height * (1 + settings.height_spread * bell(seeds, HEIGHT))
     members["speed"] = settings.speed * np.maximum(1 + settings.speed_spread * bell(seeds, SPEED), 0.3)
-    members["radius"], members["space"] = settings.radius, settings.personal_space
+    members["radius"], members["space"] = crowd.profile.body.radius, settings.personal_space
     members["stays"], members["walks_in"] = settings.arrival == "STAY", settings.entry > 0
     # Steps of the golden ratio spread evenly over the time, however many are taken.
     turns = (uniform(settings.seed, crowd.key, ENTRY) + GOLDEN * members["ordinal"]) % 1
@@ -119,7 +119,7 @@ def _fit_to_start(piece: Piece, markers: np.ndarray, pilot: Ends, labels: np.nda
 
 def _doorways(site: Site, usable: Test, count: int) -> Ends:
     """Places for people who enter at different times, and so may share them."""
-    places = site.places(np.arange(DOORWAY if site.is_spot else PILOT), site.settings.radius)
+    places = site.places(np.arange(DOORWAY if site.is_spot else PILOT), site.radius)
     rows = np.flatnonzero(usable(places))
     return select(places, rows[np.arange(count) % len(rows)] if len(rows) else rows)
 

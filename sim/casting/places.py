@@ -13,8 +13,7 @@ from ..floor import Piece
 from ..floor.cells import NONE
 from ..paths import Ends
 from ..paths.sight import fit_bodies, new_probe, ray_casts
-from ..settings import CrowdSettings
-from ..shot import Place
+from ..shot import Crowd, Place
 from .scatter import pick_spaced
 
 HOVER = 3.0  # m that a source or goal may be over or under the floor
@@ -40,8 +39,9 @@ def select(places: Ends, which: np.ndarray | slice) -> Ends:
 class Site:
     """A source or goal on the floor, for the people of one crowd."""
 
-    def __init__(self, piece: Piece, place: Place, role: str, settings: CrowdSettings, keys: tuple[int, ...]) -> None:
-        self.piece, self.name, self.role, self.settings, self.keys = piece, place.name, role, settings, keys
+    def __init__(self, piece: Piece, place: Place, role: str, crowd: Crowd, keys: tuple[int, ...]) -> None:
+        self.piece, self.name, self.role, self.keys = piece, place.name, role, keys
+        self.radius, self.space = crowd.profile.body.radius, crowd.settings.personal_space
         if not (np.isfinite(place.point).all() and np.isfinite(place.triangles).all()):
             raise FootfallError(f"{self} has a position that is not a number: repair or replace it")
         self.point, corners = place.point - piece.origin, place.triangles - piece.origin
@@ -70,7 +70,7 @@ class Site:
 
     def fitted(self, places: Ends, nudge: float) -> Ends:
         cells, points, subdivision = places.cells.copy(), places.points.copy(), self.piece.subdivision
-        fit_bodies(subdivision, new_probe(subdivision), cells, points, np.full(len(cells), self.settings.radius))
+        fit_bodies(subdivision, new_probe(subdivision), cells, points, np.full(len(cells), self.radius))
         cells, points = select(
             Ends(cells, points), (cells != NONE) & (np.linalg.norm(points - places.points, axis=1) <= nudge)
         )
@@ -92,8 +92,8 @@ class Site:
                 return places
             places = Ends(np.r_[places.cells, more.cells], np.r_[places.points, more.points])
             points = np.ascontiguousarray(np.r_[taken, places.points])
-            radii = np.r_[taken_radii, np.full(len(places.cells), self.settings.radius)]
-            picked, full = pick_spaced(points, radii, len(taken), count, float(self.settings.personal_space), PATIENCE)
+            radii = np.r_[taken_radii, np.full(len(places.cells), self.radius)]
+            picked, full = pick_spaced(points, radii, len(taken), count, float(self.space), PATIENCE)
             if full or len(picked) == count or len(more.cells) == 0 or tried > MOST_PLACES * max(len(picked), PILOT):
                 return select(places, picked - len(taken))
 
@@ -112,7 +112,7 @@ class Site:
         if not self.is_spot:
             return self._dropped(self._in_area(indices))
         cells, middles = (np.repeat(column, len(indices), axis=0) for column in self.middle)
-        spacing = 2 * self.settings.radius + self.settings.personal_space
+        spacing = 2 * self.radius + self.space
         ends = self._dropped(middles + self._in_disc(indices, SPOT_ROOM * spacing**2))
         shares, reached = ray_casts(self.piece.subdivision, cells, middles, ends.points)
         ends.cells[(shares != 1) | (reached != ends.cells)] = NONE

@@ -76,7 +76,7 @@ def piece_steps(scenery: Scenery, settings: FloorSettings) -> Work[Piece]:
     subdivision, seeds = merged(mesh)
     yield Progress(0.97, "Indexing the cells")
     atlas = yield from within(atlas_steps(floor, subdivision, seeds, relief), 0.97, 1.0)
-    return Piece(origin, scenery.names, settings, subdivision, relief, atlas, owners)
+    return Piece(origin, scenery.names, settings, subdivision, subdivision, relief, atlas, owners)
 
 
 def _ground_steps(scenery: Scenery, origin: np.ndarray, anchors: np.ndarray, settings: FloorSettings) -> Work[Ground]:

@@ -1,6 +1,7 @@
 """The floor's subdivision: convex cells, each a counter-clockwise ring of directed edges.
 
 Everything is in metres, in the space of the piece that holds the cells. Cells of different storeys overlap in plan.
+The plain subdivision knows only walls. Cutting its cells along the borders of areas gives the one that is walked on.
 """
 
 from typing import NamedTuple
@@ -13,15 +14,17 @@ NONE = -1
 
 EDGE = np.dtype(
     [
-        ("ax", np.float64),  # from a to b, with the cell on the left; both ends lie on walls
+        ("ax", np.float64),  # from a to b, with the cell on the left; in the plain subdivision both ends lie on walls
         ("ay", np.float64),
         ("bx", np.float64),
         ("by", np.float64),
-        ("width", np.float64),  # from a to b in plan, above 0; a body as wide as this passes a portal
+        ("width", np.float64),  # from a to b in plan, above 0
         ("az", np.float32),  # the floor's height at the ends
         ("bz", np.float32),
         ("twin", np.int32),  # the same portal seen from the cell beyond; NONE for a wall or a ledge
         ("beyond", np.int32),  # the twin's cell, or NONE
+        ("clearance", np.float32),  # the widest body that passes a portal: its plain edge's width, or infinite
+        ("plain", np.int32),  # the edge of the plain subdivision that it lies on, or NONE
     ],
     align=True,
 )
@@ -32,6 +35,8 @@ CELL = np.dtype(
         ("end", np.int32),
         ("island", np.int32),  # cells joined by portals of any width share an island; numbered from 0
         ("level", np.float32),  # the floor's height where it is the same all over the cell (within 1 mm), else NaN
+        ("area", np.int32),  # an index into the Layout's areas, or NONE
+        ("plain", np.int32),  # the cell of the plain subdivision that it lies in
     ],
     align=True,
 )

@@ -41,6 +41,8 @@ def merged(mesh: Mesh) -> tuple[Subdivision, np.ndarray]:
     cells, bounds, open_edges = np.zeros(len(counts), CELL), bounds_of(counts), edges["twin"] != NONE
     cells["first"], cells["end"] = bounds[:-1], bounds[1:]
     cells["island"] = components(len(cells), homes[open_edges], edges["beyond"][open_edges])
+    cells["area"], cells["plain"] = NONE, np.arange(len(cells))
+    edges["clearance"], edges["plain"] = edges["width"], np.arange(len(edges))
     return Subdivision(cells, edges), starts["seed"][order]
 
 

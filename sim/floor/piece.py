@@ -22,6 +22,7 @@ class Piece:
     sources: tuple[str, ...]  # the names of the objects that it was made from
     settings: FloorSettings
     subdivision: Subdivision
+    plain: Subdivision  # the very same where the floor has no areas
     relief: Relief
     atlas: Atlas
     owners: np.ndarray  # the source of each of the surface's triangles
