@@ -45,6 +45,7 @@ class Links(NamedTuple):
 NO_LINKS = Links(np.zeros(0, LINK), (), ())
 
 LEAP = 0.2  # of a jump's length in plan: how far it rises over the straight line
+BRINK = 0.4  # of the time on a drop: the part that is spent stepping out, before the fall
 MOUNT = 0.15  # of the time on a ladder or a lift: the part that is spent going across, at its top
 
 
@@ -53,8 +54,13 @@ def along_link(link: Row, share: float) -> tuple[float, float, float]:
     """Where the feet are after a share of the time from a link's start to its end. The way back is the same."""
     x, y, z = link.end[0] - link.start[0], link.end[1] - link.start[1], link.end[2] - link.start[2]
     across, up = share, z * share
-    if link.kind == Kind.JUMP or link.kind == Kind.DROP:  # a parabola that rises from the higher end too
+    if link.kind == Kind.JUMP:  # a parabola that rises from the higher end too
         up += (abs(z) + 4 * LEAP * math.sqrt(x * x + y * y)) * share * (1 - share)
+    elif link.kind == Kind.DROP:  # out over the ledge first, so that the body falls clear of it
+        from_top = share if z <= 0 else 1 - share
+        out, falling = from_top * (2 - from_top), max(from_top - BRINK, 0.0) / (1 - BRINK)
+        across, up = (out, z * falling**2) if z <= 0 else (1 - out, z * (1 - falling**2))
+        up += LEAP * math.sqrt(x * x + y * y) * falling * (1 - falling)
     elif link.kind == Kind.LADDER or link.kind == Kind.LIFT:
         from_foot = share if z > 0 else 1 - share
         over, climbed = max(from_foot - 1 + MOUNT, 0.0) / MOUNT, min(from_foot / (1 - MOUNT), 1.0)
