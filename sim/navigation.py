@@ -7,11 +7,12 @@ import numpy as np
 
 from .errors import FootfallError
 from .floor import Piece, piece_steps
+from .links import link_steps
 from .paths import Path, find_paths
 from .paths.links import NO_LINKS, Links
 from .paths.sight import new_probe, ray_casts, wall_distances
 from .profiles import ADULT, Profile
-from .progress import Work, finish
+from .progress import Work, finish, within
 from .settings import FloorSettings
 from .shot import Area, Layout, Scenery
 
@@ -71,8 +72,9 @@ def floor_steps(layout: Layout, profile: Profile, pieces: Pieces | None = None) 
     barred = frozenset(index for index, area in enumerate(layout.areas) if profile.name in area.barred)
     key = profile.body.floor, barred
     if key not in pieces:
-        pieces[key] = yield from piece_steps(layout.scenery, key[0])
-    return Floor(pieces[key], profile, layout.areas)
+        pieces[key] = yield from within(piece_steps(layout.scenery, key[0]), 0.0, 0.95)
+    links = yield from within(link_steps(pieces[key], layout, profile), 0.95, 1.0)
+    return Floor(pieces[key], profile, layout.areas, links)
 
 
 def build_floor(vertices: np.ndarray, triangles: np.ndarray, profile: Profile = ADULT) -> Floor:
