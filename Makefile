@@ -28,7 +28,8 @@ try-zip: zip
 
 bench: setup
 	$(SYNC) --group bench
-	for benchmark in floor steering bake; do $(BIN)/python benchmarks/$$benchmark.py || exit 1; done
+	sh tools/recast_libraries.sh
+	for benchmark in floor recast steering bake; do $(BIN)/python benchmarks/$$benchmark.py || exit 1; done
 
 setup: $(UV)
 	$(SYNC)
