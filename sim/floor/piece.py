@@ -55,9 +55,9 @@ class Piece:
 
     def outline(self) -> Outline:
         """The floor, its walls and its portals, draped over the ground."""
-        return outline_of(self.subdivision, self.atlas, self.relief, self._heights_in)
+        return outline_of(self.subdivision, self.atlas, self.relief, self.heights_in)
 
-    def _heights_in(self, cells: np.ndarray, points: np.ndarray) -> np.ndarray:
+    def heights_in(self, cells: np.ndarray, points: np.ndarray) -> np.ndarray:
         """The heights of given cells at points in plan, for arrays of any one shape."""
         wish = Wish(-np.inf, 0.0, np.inf, np.inf, self.settings.step + FLAT)
         return self._find(points, wish, np.broadcast_to(cells, points.shape[:-1]).ravel())[1].reshape(points.shape[:-1])
