@@ -76,8 +76,9 @@ def _batches(built: BuiltFloor, is_stale: bool) -> list[gpu.types.GPUBatch]:
         np.ascontiguousarray(points.reshape(-1, 3), np.float32)
         for points in (outline.triangles, outline.walls, outline.portals)
     )
-    areas = np.bincount(outline.islands, np.abs(plan_areas(outline.triangles)))
-    ranks = np.argsort(np.argsort(-areas))[outline.islands]
+    islands = built.floor.world.subdivision.cells["island"][outline.cells]
+    areas = np.bincount(islands, np.abs(plan_areas(outline.triangles)))
+    ranks = np.argsort(np.argsort(-areas))[islands]
     palette = np.array([_STALE if is_stale else (*colorsys.hsv_to_rgb(hue, 0.9, 1), _OPACITY) for hue in _ISLAND_HUES])
     colors = np.repeat(palette[ranks % len(palette)], 3, axis=0).astype(np.float32)
     lines = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")

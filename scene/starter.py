@@ -86,7 +86,7 @@ def _spots_on_one_island(floor: "Floor", near: np.ndarray | None) -> np.ndarray:
     generator = np.random.default_rng(0)
     picks = generator.choice(len(areas), _CANDIDATES, p=areas / areas.sum())
     spots = np.einsum("nk,nkd->nd", generator.dirichlet(np.ones(3), _CANDIDATES), corners[picks])
-    islands = outline.islands[picks]
+    islands = floor.world.subdivision.cells["island"][outline.cells[picks]]
     if near is None:
         counts = np.bincount(islands)
         large = np.flatnonzero(counts >= _LARGE * counts.max())

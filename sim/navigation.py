@@ -72,7 +72,7 @@ def floor_steps(layout: Layout, profile: Profile, pieces: Pieces | None = None) 
     barred = frozenset(index for index, area in enumerate(layout.areas) if profile.name in area.barred)
     key = profile.body.floor, barred
     if key not in pieces:
-        pieces[key] = yield from within(piece_steps(layout.scenery, key[0]), 0.0, 0.95)
+        pieces[key] = yield from within(piece_steps(layout.scenery, *key), 0.0, 0.95)
     links = yield from within(link_steps(pieces[key], layout, profile), 0.95, 1.0)
     return Floor(pieces[key], profile, layout.areas, links)
 

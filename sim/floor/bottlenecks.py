@@ -5,14 +5,14 @@ import numpy as np
 from ..jit import helper, kernel
 from ..progress import Progress, Work
 from .cells import NONE
-from .mesh import HALF_EDGE, VERTEX, Mesh, after, along, before, link, make_delaunay, settle, turn
+from .mesh import HALF_EDGE, VERTEX, Mesh, after, along, before, link, make_delaunay, packed, settle, turn
 
 GAIN = 0.0002  # m; a wall is split only where that is nearer to the corner than its ends are by this
 
 
 def bottleneck_steps(mesh: Mesh) -> Work[Mesh]:
     """The constrained Delaunay triangulation with its bottlenecks, and without the triangles that are gone."""
-    mesh = _packed(mesh)
+    mesh = packed(mesh)
     while True:
         yield Progress(0.5, "Finding bottlenecks")
         edges, vertices, room = len(mesh.edges), len(mesh.vertices), len(mesh.edges) // 3
@@ -24,14 +24,6 @@ def bottleneck_steps(mesh: Mesh) -> Work[Mesh]:
         mesh = mesh._replace(edges=mesh.edges[: edges + 3 * splits], vertices=mesh.vertices[: vertices + splits])
         if not splits:
             return mesh
-
-
-def _packed(mesh: Mesh) -> Mesh:
-    alive = mesh.edges["origin"] != NONE
-    moved = np.r_[np.cumsum(alive) - 1, NONE]  # the last entry keeps NONE as it is
-    edges = mesh.edges[alive]
-    edges["twin"], mesh.vertices["edge"] = moved[edges["twin"]], moved[mesh.vertices["edge"]]
-    return mesh._replace(edges=edges)
 
 
 @kernel

@@ -11,7 +11,9 @@ from ..settings import FloorSettings
 from ..shot import Role, Scenery
 from .arrays import any_of
 from .atlas import atlas_steps
+from .barring import barring_steps
 from .bottlenecks import bottleneck_steps
+from .cells import NONE
 from .classify import floor_triangles, is_gentle
 from .decimate import decimate_steps
 from .footprints import Solids, footprint_steps, probes_of, solids_of
@@ -33,6 +35,9 @@ from .soup import lengths_of, normals_of, origin_of, weld_steps
 from .surface import surface_of
 from .tiles import tile_steps
 from .tolerances import FLOOR_GROWTH
+from .volumes import volumes_of
+from .zones import zone_steps
+from .zoning import zoning_of
 
 HIGHEST_STEP = 0.75  # as a share of the headroom; layers of floor are told apart by the gap between the two
 
@@ -48,8 +53,8 @@ class Ground(NamedTuple):
     shells: Shells
 
 
-def piece_steps(scenery: Scenery, settings: FloorSettings) -> Work[Piece]:
-    """The floor of scenery that does not move."""
+def piece_steps(scenery: Scenery, settings: FloorSettings, barred: frozenset[int] = frozenset()) -> Work[Piece]:
+    """The floor of scenery that does not move, less the areas that are barred."""
     yield Progress(0.0, "Reading the scene")
     origin = origin_of(scenery)
     anchors = scenery.anchors[np.isfinite(scenery.anchors).all(axis=1)] - origin
@@ -65,18 +70,30 @@ def piece_steps(scenery: Scenery, settings: FloorSettings) -> Work[Piece]:
         surface_of(patches.corners[: ground.real], body.height), patches.labels[: ground.real], patches.planes
     )
     parts = yield from within(_part_steps(ground, relief, body), 0.3, 0.6)
-    floor = yield from within(_lift_steps(parts, ground, relief, anchors, body), 0.6, 0.85)
+    floor = yield from within(_lift_steps(parts, ground, relief, anchors, body), 0.6, 0.8)
     if floor is None:
         raise _no_floor(scenery, "nowhere has room to stand", "check its size, lower Headroom or mark it as floor")
-    relief, owners = _with_markers(relief, ground, floor, body)
+    relief, faces = _with_markers(relief, ground, floor, body)
+    zoning = None
+    if scenery.volumes or (patches.areas != NONE).any():
+        yield Progress(0.8, "Finding the borders of areas")
+        volumes = volumes_of(scenery.volumes, origin, body.step)
+        zoning = zoning_of(relief, patches.areas[faces], volumes, patches, floor, body.step)
+    if zoning and barred:
+        floor = yield from within(barring_steps(floor, zoning, barred), 0.8, 0.85)
+        if not len(floor.corners):
+            raise _no_floor(scenery, "all of it is in barred areas", "choose an area that this profile may enter")
     yield Progress(0.85, "Simplifying")
-    mesh = yield from within(decimate_steps(mesh_of(floor)), 0.85, 0.92)
-    mesh = yield from within(bottleneck_steps(mesh), 0.92, 0.95)
-    yield Progress(0.95, "Merging cells")
-    subdivision, seeds = merged(mesh)
-    yield Progress(0.97, "Indexing the cells")
-    atlas = yield from within(atlas_steps(floor, subdivision, seeds, relief), 0.97, 1.0)
-    return Piece(origin, scenery.names, settings, subdivision, subdivision, relief, atlas, owners)
+    mesh = yield from within(decimate_steps(mesh_of(floor)), 0.85, 0.9)
+    mesh = yield from within(bottleneck_steps(mesh), 0.9, 0.92)
+    yield Progress(0.92, "Merging cells")
+    plain, sides = merged(mesh)
+    yield Progress(0.93, "Indexing the cells")
+    seeds = mesh.vertices["seed"][mesh.edges["origin"][sides]]
+    subdivision, atlas = plain, (yield from within(atlas_steps(floor, plain, seeds, relief), 0.93, 0.95))
+    if zoning:
+        subdivision, atlas = yield from within(zone_steps(plain, atlas, floor, zoning), 0.95, 1.0)
+    return Piece(origin, scenery.names, settings, subdivision, plain, relief, atlas, patches.owners[faces])
 
 
 def _ground_steps(scenery: Scenery, origin: np.ndarray, anchors: np.ndarray, settings: FloorSettings) -> Work[Ground]:
@@ -130,16 +147,16 @@ def _lift_steps(
 
 
 def _with_markers(relief: Relief, ground: Ground, floor: Lifted, settings: FloorSettings) -> tuple[Relief, np.ndarray]:
-    """Add to the surface what is left of the markers. Also gives the owner of each of its triangles."""
+    """Add to the surface what is left of the markers. Also gives the patches' triangle for each of its own."""
     patches, real = ground.patches, ground.real
     marked = np.flatnonzero(np.isin(floor.patches, patches.labels[real:]))
     if not len(marked):
-        return relief, patches.owners[:real]
+        return relief, np.arange(real)
     plan, labels = floor.corners[marked], floor.patches[marked]
     corners = np.dstack([plan, patch_heights(relief, labels[:, None], plan)])
     surface = surface_of(np.concatenate([relief.surface.corners, corners]), settings.height)
-    owners = patches.owners[real:][labels - patches.labels[real]]
-    return Relief(surface, np.r_[relief.labels, labels], relief.planes), np.r_[patches.owners[:real], owners]
+    faces = np.r_[np.arange(real), real + labels - patches.labels[real]]
+    return Relief(surface, np.r_[relief.labels, labels], relief.planes), faces
 
 
 def _no_floor(scenery: Scenery, reason: str, remedy: str) -> FootfallError:

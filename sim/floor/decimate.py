@@ -18,8 +18,7 @@ GOLDEN = 0.6180339887498949
 
 
 def decimate_steps(mesh: Mesh) -> Work[Mesh]:
-    # Neighbors removed one after another would pile their edges onto one vertex.
-    order = np.argsort(np.arange(len(mesh.vertices)) * GOLDEN % 1, kind="stable")
+    order = scattered(len(mesh.vertices))
     fan, pinholes = np.empty(len(mesh.edges), np.int64), _round_pinholes(mesh.vertices)
     for stage, tolerance in enumerate(TOLERANCES):
         if tolerance == STRAIGHT:
@@ -32,6 +31,11 @@ def decimate_steps(mesh: Mesh) -> Work[Mesh]:
                 _remove_all(mesh, order[first : first + BATCH], tolerance, fan)
             order = order[mesh.vertices["edge"][order] != NONE]
     return mesh
+
+
+def scattered(count: int) -> np.ndarray:
+    """An order for removing vertices. Neighbors removed one after another would pile their edges onto one vertex."""
+    return np.argsort(np.arange(count) * GOLDEN % 1, kind="stable")
 
 
 def _round_pinholes(vertices: Rows) -> np.ndarray:
@@ -66,7 +70,7 @@ def _plugged(mesh: Mesh, pinholes: np.ndarray) -> Mesh:
 @kernel
 def _remove_all(mesh: Mesh, order: np.ndarray, tolerance: float, fan: np.ndarray) -> None:
     for vertex in order:
-        count = _gather(mesh, vertex, fan)
+        count = gather(mesh, vertex, fan)
         if mesh.vertices[vertex].following == NONE:
             _remove(mesh, vertex, fan, count)
         else:
@@ -96,14 +100,14 @@ def _straighten(mesh: Mesh, vertex: int, fan: np.ndarray, count: int, tolerance:
 @helper
 def _remove(mesh: Mesh, vertex: int, fan: np.ndarray, count: int) -> bool:
     while not _collapse_any(mesh, fan, count, mesh.vertices[vertex].following != NONE):
-        if not _flip_any(mesh, fan, count):
+        if not flip_any(mesh, fan, count):
             return False
-        count = _gather(mesh, vertex, fan)
+        count = gather(mesh, vertex, fan)
     return True
 
 
 @helper
-def _gather(mesh: Mesh, vertex: int, fan: np.ndarray) -> int:
+def gather(mesh: Mesh, vertex: int, fan: np.ndarray) -> int:
     """List the edges that leave a vertex, counter-clockwise from its wall, and count them."""
     count, edge = 0, mesh.vertices[vertex].edge
     while True:
@@ -150,7 +154,7 @@ def _forget_far(vertices: Rows, start: int, end: int, tolerance: float) -> None:
 
 
 @helper
-def _flip_any(mesh: Mesh, fan: np.ndarray, count: int) -> bool:
+def flip_any(mesh: Mesh, fan: np.ndarray, count: int) -> bool:
     spoke = 0
     while spoke < count and (mesh.edges[fan[spoke]].twin == NONE or not flip(mesh, fan[spoke])):
         spoke += 1
@@ -160,17 +164,22 @@ def _flip_any(mesh: Mesh, fan: np.ndarray, count: int) -> bool:
 @helper
 def _collapse_any(mesh: Mesh, fan: np.ndarray, count: int, on_wall: bool) -> bool:
     """Move a vertex onto a neighbor that sees its whole fan. A vertex on a wall moves along the wall."""
-    edges, vertices = mesh.edges, mesh.vertices
     for choice in range(2 if on_wall else count):
-        target = edges[before(fan[count - 1]) if on_wall and choice else after(fan[choice])].origin
-        for spoke in range(count):
-            a, b = edges[after(fan[spoke])].origin, edges[before(fan[spoke])].origin
-            if target != a and target != b and turn(vertices[target], vertices[a], vertices[b]) <= 0:
-                break
-        else:
-            _collapse(mesh, fan, count, target)
+        target = mesh.edges[before(fan[count - 1]) if on_wall and choice else after(fan[choice])].origin
+        if collapse_onto(mesh, fan, count, target, 0.0):
             return True
     return False
+
+
+@helper
+def collapse_onto(mesh: Mesh, fan: np.ndarray, count: int, target: int, least_turn: float) -> bool:
+    edges, vertices = mesh.edges, mesh.vertices
+    for spoke in range(count):
+        a, b = edges[after(fan[spoke])].origin, edges[before(fan[spoke])].origin
+        if target != a and target != b and turn(vertices[target], vertices[a], vertices[b]) <= least_turn:
+            return False
+    _collapse(mesh, fan, count, target)
+    return True
 
 
 @helper

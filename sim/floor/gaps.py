@@ -42,15 +42,15 @@ def filler_steps(patches: Patches, step: float) -> Work[Patches]:
     """Add a patch over each crack, at the height of its lower side. Walls cut a filler like any floor."""
     points, loose = patches.borders.points, patches.loose & patches.borders.on_patches_over(FOOTHOLD)
     starts, ends = points[loose], points[patches.borders.following()[loose]]
-    owners = patches.owners[patches.border_faces[loose]]
+    faces = patches.border_faces[loose]
     for shares in ((0.0, 0.8), (0.8, 1.0)):  # the cracks, and then the holes where the ends of their fillers meet
         quads, lower, _ = yield from within(gap_steps(starts, ends, 0, step + FLAT), *shares)
         quads[:, 2:, UP] = quads[:, 1::-1, UP]
         sides = quads[:, 2:] - quads[:, 1::-1]
         wide = (dot(sides, sides) > SEALED**2).any(axis=1)
-        quads, owners = quads[wide], owners[lower[wide]]
-        patches = with_polygons(patches, quads, owners)
-        starts, ends, owners = quads[:, [1, 3]].reshape(-1, 3), quads[:, [2, 0]].reshape(-1, 3), np.repeat(owners, 2)
+        quads, faces = quads[wide], faces[lower[wide]]
+        patches = with_polygons(patches, quads, patches.owners[faces], patches.areas[faces])
+        starts, ends, faces = quads[:, [1, 3]].reshape(-1, 3), quads[:, [2, 0]].reshape(-1, 3), np.repeat(faces, 2)
     return patches
 
 

@@ -19,7 +19,7 @@ class Lifted(NamedTuple):
     twins: np.ndarray  # (3 L,) the same edge in the next triangle, or NONE at a wall
 
     def take(self, kept: np.ndarray) -> "Lifted":
-        """The flagged triangles, which must be whole islands."""
+        """The flagged triangles, which must be glued to no others."""
         twins = self.twins.reshape(-1, 3)[kept].ravel()
         moved = 3 * (np.cumsum(kept) - 1)[twins // 3] + twins % 3
         return Lifted(self.corners[kept], self.patches[kept], np.where(twins == NONE, NONE, moved))

@@ -13,7 +13,7 @@ from .footprints import Probes, Solids, paired
 from .patches import Patches, with_polygons
 from .rays import UP
 from .rings import NO_RINGS, Rings, grown, joined
-from .soup import WIDEST, normals_of
+from .soup import WIDEST, areas_of, normals_of
 from .tolerances import BLOCKER_GROWTH, COVER_GROWTH, FLAT, FLUSH, RIM
 from .tree import boxes_of, pair_batches, tree_of
 
@@ -35,7 +35,7 @@ def marker_steps(
     if not len(kept):
         return patches, NO_RINGS
     corners = corners[kept]
-    patches = with_polygons(patches, corners, scenery.owners[marked[kept]])
+    patches = with_polygons(patches, corners, scenery.owners[marked[kept]], areas_of(scenery, marked[kept]))
     probes, found = _probes(patches, len(kept)), [NO_RINGS]
     step, head = settings.step + FLAT, settings.height - FLAT
     markers = Solids(corners, probes.patches, np.zeros(len(kept)), tree_of(probes.boxes))
@@ -58,7 +58,7 @@ def _probes(patches: Patches, count: int) -> Probes:
 
 def _over_one_patch(patches: Patches, corners: np.ndarray, solids: Solids, head: float) -> Work[np.ndarray]:
     """Whether one patch lies under all of each marker triangle, which is usual and needs no cutting."""
-    patches = with_polygons(patches, corners, np.zeros(len(corners), np.int32))
+    patches = with_polygons(patches, corners, *np.zeros((2, len(corners)), np.int32))
     probes, found = _probes(patches, len(corners)), []
     for _, which, under in pair_batches(solids.tree, probes.boxes.swept(RIM, -DEEP, head)):
         floor = solids.patches[under] != NONE

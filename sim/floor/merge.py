@@ -21,13 +21,15 @@ class Links(NamedTuple):
 
 
 def merged(mesh: Mesh) -> tuple[Subdivision, np.ndarray]:
-    """The cells, without heights, and the seed of the vertex that starts each of their edges."""
+    """The cells, without heights, and the mesh's edge for each of theirs. Cells keep to the mesh's labels."""
     every, twins = np.arange(len(mesh.edges)), mesh.edges["twin"]
     links = Links(every + 1 - 3 * (every % 3 == 2), every - 1 + 3 * (every % 3 == 0))
     starts = mesh.vertices[mesh.edges["origin"]]
     ends = starts[links.nexts]
     widths = np.hypot(ends["x"] - starts["x"], ends["y"] - starts["y"])
     portals = np.flatnonzero(twins > every)
+    if len(mesh.labels):
+        portals = portals[mesh.labels[portals // 3] == mesh.labels[twins[portals] // 3]]
     portals = portals[np.argsort(-widths[portals], kind="stable")]
     _dissolve(mesh, links, portals, widths, np.arange(len(every) // 3), np.zeros(len(every) // 3))
     order, counts = cycles(links.nexts)
@@ -43,19 +45,22 @@ def merged(mesh: Mesh) -> tuple[Subdivision, np.ndarray]:
     cells["island"] = components(len(cells), homes[open_edges], edges["beyond"][open_edges])
     cells["area"], cells["plain"] = NONE, np.arange(len(cells))
     edges["clearance"], edges["plain"] = edges["width"], np.arange(len(edges))
-    return Subdivision(cells, edges), starts["seed"][order]
+    return Subdivision(cells, edges), order
 
 
 @kernel
 def _dissolve(
     mesh: Mesh, links: Links, portals: np.ndarray, widths: np.ndarray, parents: np.ndarray, widest: np.ndarray
 ) -> None:
-    """Widest first, remove each portal whose two cells form a convex one that has no wider portal."""
+    """Widest first, remove each portal whose two cells form a convex one that has no wider portal.
+
+    Within a label no portal is a bottleneck, so any convex cell will do.
+    """
     edges, vertices, nexts, previous = mesh.edges, mesh.vertices, links.nexts, links.previous
     for edge in portals:
         twin = edges[edge].twin
         here, there = root_of(parents, edge // 3), root_of(parents, twin // 3)
-        mergeable = here != there and max(widest[here], widest[there]) <= widths[edge] + EQUAL
+        mergeable = here != there and (len(mesh.labels) > 0 or max(widest[here], widest[there]) <= widths[edge] + EQUAL)
         for one, other in ((edge, twin), (twin, edge)):
             behind, ahead = edges[previous[one]].origin, edges[nexts[nexts[other]]].origin
             mergeable = mergeable and _is_convex(vertices[behind], vertices[edges[one].origin], vertices[ahead])

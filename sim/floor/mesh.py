@@ -30,6 +30,7 @@ class Mesh(NamedTuple):
     edges: Rows  # HALF_EDGE
     vertices: Rows  # VERTEX; a point where floor touches itself is a vertex for each fan round it
     pending: np.ndarray  # a count, and then the edges to test
+    labels: np.ndarray  # one for each triangle, or none at all; an edge between two labels is never flipped
 
 
 def mesh_of(floor: Lifted) -> Mesh:
@@ -47,7 +48,16 @@ def mesh_of(floor: Lifted) -> Mesh:
     vertices["angle"] = np.bincount(origins, np.arctan2(cross(ahead, behind), dot(ahead, behind)).ravel())
     vertices["seed"], vertices["following"] = vertices["edge"], NONE
     vertices["following"][origins[walls]] = origins[nexts[walls]]
-    return Mesh(edges, vertices, np.zeros(PENDING, np.int64))
+    return Mesh(edges, vertices, np.zeros(PENDING, np.int64), np.zeros(0, np.int64))
+
+
+def packed(mesh: Mesh) -> Mesh:
+    """Without the triangles that are gone."""
+    alive = mesh.edges["origin"] != NONE
+    moved = np.r_[np.cumsum(alive) - 1, NONE]  # the last entry keeps NONE as it is
+    edges = mesh.edges[alive]
+    edges["twin"], mesh.vertices["edge"] = moved[edges["twin"]], moved[mesh.vertices["edge"]]
+    return mesh._replace(edges=edges, labels=mesh.labels[alive[::3][: len(mesh.labels)]])
 
 
 @helper
@@ -89,6 +99,8 @@ def link(mesh: Mesh, edge: int, origin: int, twin: int) -> None:
 def flip(mesh: Mesh, edge: int) -> bool:
     """Swap an edge for the other diagonal of its two triangles, if they form a convex quad."""
     edges, vertices, twin = mesh.edges, mesh.vertices, mesh.edges[edge].twin
+    if len(mesh.labels) and mesh.labels[edge // 3] != mesh.labels[twin // 3]:
+        return False
     bc, ca, ad, db = after(edge), before(edge), after(twin), before(twin)
     a, b, c, d = edges[edge].origin, edges[bc].origin, edges[ca].origin, edges[db].origin
     if turn(vertices[c], vertices[a], vertices[d]) <= 0 or turn(vertices[d], vertices[b], vertices[c]) <= 0:

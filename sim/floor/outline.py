@@ -29,9 +29,11 @@ class Outline(NamedTuple):
     """In piece space."""
 
     triangles: np.ndarray  # (T, 3, 3)
-    islands: np.ndarray  # (T,)
+    cells: np.ndarray  # (T,) the cell of each
     walls: np.ndarray  # (W, 2, 3)
     portals: np.ndarray  # (P, 2, 3), each once
+    wall_edges: np.ndarray  # (W,) the edge that each is part of
+    portal_edges: np.ndarray  # (P,)
 
 
 def outline_of(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heights: Heights) -> Outline:
@@ -43,11 +45,13 @@ def outline_of(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heig
     coarsest = max(COARSEST, np.sqrt(island_areas(subdivision).sum()) / ACROSS)
     flat, flat_cells = _fans(lines[level[homes], 0], homes[level[homes]])
     uneven, uneven_cells = _uneven_ground(lines[:, 0], homes, level, atlas, relief)
-    drawn = []
+    drawn, sources = [], []
     for chosen in (edges["twin"] == NONE, edges["twin"] > np.arange(len(edges))):
-        draped = _draped(lines[chosen & ~level[homes]], homes[chosen & ~level[homes]], cell_heights, coarsest)
-        drawn.append(np.concatenate([lines[chosen & level[homes]], draped]))
-    return Outline(np.concatenate([flat, uneven]), cells["island"][np.r_[flat_cells, uneven_cells]], *drawn)
+        straight, bent = np.flatnonzero(chosen & level[homes]), np.flatnonzero(chosen & ~level[homes])
+        draped, parents = _draped(lines[bent], homes[bent], cell_heights, coarsest)
+        drawn.append(np.concatenate([lines[straight], draped]))
+        sources.append(np.r_[straight, bent[parents]])
+    return Outline(np.concatenate([flat, uneven]), np.r_[flat_cells, uneven_cells], *drawn, *sources)
 
 
 def island_areas(subdivision: Subdivision) -> np.ndarray:
@@ -108,18 +112,20 @@ def _cut_by_ground(triangles: np.ndarray, patches: np.ndarray, relief: Relief) -
     return np.concatenate(found), np.concatenate(sources)
 
 
-def _draped(lines: np.ndarray, cells: np.ndarray, heights: Heights, coarsest: float) -> np.ndarray:
-    """Halve (N, 2, 3) lines until they follow the ground of their cells."""
-    done = [lines[:0]]
+def _draped(lines: np.ndarray, cells: np.ndarray, heights: Heights, coarsest: float) -> tuple[np.ndarray, np.ndarray]:
+    """Halve (N, 2, 3) lines until they follow the ground of their cells. Also gives the line that each part is of."""
+    parents = np.arange(len(lines))
+    done, sources = [lines[:0]], [parents[:0]]
     while len(lines):
         lengths, tested = np.hypot(*(lines[:, 1] - lines[:, 0])[:, :2].T), TESTED @ lines
-        found = heights(cells[:, None], tested)
+        found = heights(cells[parents, None], tested)
         sags = (np.abs(found - tested[:, :, 2]) > SAG).any(axis=1)
         halve = (lengths > coarsest) | (sags & (lengths > FINEST))
         done.append(lines[~halve])
+        sources.append(parents[~halve])
         middles = np.c_[tested[:, 0, :2], np.where(np.isnan(found), tested[:, :, 2], found)[:, 0]][halve]
         lines = np.concatenate(
             [np.stack(ends, axis=1) for ends in ((lines[halve, 0], middles), (middles, lines[halve, 1]))]
         )
-        cells = np.tile(cells[halve], 2)
-    return np.concatenate(done)
+        parents = np.tile(parents[halve], 2)
+    return np.concatenate(done), np.concatenate(sources)

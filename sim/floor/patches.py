@@ -37,6 +37,7 @@ PLANE = np.dtype(
 class Patches(NamedTuple):
     corners: np.ndarray  # (F, 3, 3) floor triangles, counter-clockwise from above
     owners: np.ndarray  # (F,) the object of each
+    areas: np.ndarray  # (F,) the area of each, or NONE
     labels: np.ndarray  # (F,) the patch of each
     planes: Rows  # (P,) PLANE
     borders: Rings  # in three dimensions
@@ -61,14 +62,15 @@ def patch_steps(soup: Soup, edges: np.ndarray, floor: np.ndarray) -> Work[Patche
         labels = components(len(floor), here[alike], there[alike])
         borders, rims = _borders(corners, triangles, mates, labels)
         loose = (mates[rims] == NONE) & ~banked[edges.ravel()[rims]]
-        patches = Patches(corners, soup.owners[floor], labels, planes_of(corners, labels), borders, rims // 3, loose)
+        planes = planes_of(corners, labels)
+        patches = Patches(corners, soup.owners[floor], soup.areas[floor], labels, planes, borders, rims // 3, loose)
         lower, upper = _folds(patches)
         if not len(lower):
             return patches
         sides = 2 * labels + _upper_sides(patches, mates, lower, upper)
 
 
-def with_polygons(patches: Patches, polygons: np.ndarray, owners: np.ndarray) -> Patches:
+def with_polygons(patches: Patches, polygons: np.ndarray, owners: np.ndarray, areas: np.ndarray) -> Patches:
     """Add (N, K, 3) flat, convex, counter-clockwise polygons, each as a patch."""
     count, sides = polygons.shape[:2]
     if not count:
@@ -82,6 +84,7 @@ def with_polygons(patches: Patches, polygons: np.ndarray, owners: np.ndarray) ->
     return Patches(
         np.concatenate([patches.corners, corners]),
         np.r_[patches.owners, owners[labels]],
+        np.r_[patches.areas, areas[labels]],
         np.r_[patches.labels, first + labels],
         np.concatenate([patches.planes, planes]),
         joined([patches.borders, Rings(polygons.reshape(-1, 3), np.full(count, sides), first + np.arange(count))]),

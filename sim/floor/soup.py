@@ -22,6 +22,7 @@ class Soup(NamedTuple):
     normals: np.ndarray  # (T, 3), as long as the triangle's area
     roles: np.ndarray  # (T,)
     owners: np.ndarray  # (T,)
+    areas: np.ndarray  # (T,)
 
 
 def origin_of(scenery: Scenery) -> np.ndarray:
@@ -57,6 +58,9 @@ def weld_steps(scenery: Scenery, origin: np.ndarray) -> Work[Soup]:
     """All but the markers, without repeated or collapsed triangles. A face and its reverse are both kept."""
     yield Progress(0.0, "Welding")
     solid = np.flatnonzero(scenery.roles != Role.MARKER)
+    if scenery.areas is not None:  # of faces that repeat, the first is kept: the smallest object's that has an area
+        sizes = np.bincount(scenery.owners, lengths_of(normals_of(scenery.vertices[scenery.triangles])))
+        solid = solid[np.argsort(np.where(scenery.areas == NONE, np.inf, sizes[scenery.owners])[solid], kind="stable")]
     points = np.nan_to_num(scenery.vertices - origin).clip(-WIDEST, WIDEST)  # unused vertices may be anything
     numbers, firsts = distinct(*np.round(points / WELD).T)
     a, b, c = numbers[scenery.triangles[solid]].T
@@ -69,7 +73,19 @@ def weld_steps(scenery: Scenery, origin: np.ndarray) -> Work[Soup]:
     yield Progress(0.6, "Welding")
     triangles = np.c_[a[kept], b[kept], c[kept]]
     corners = points[firsts].take(triangles, axis=0)
-    return Soup(triangles, corners, normals_of(corners), scenery.roles[solid[kept]], scenery.owners[solid[kept]])
+    kept = solid[kept]
+    return Soup(
+        triangles, corners, normals_of(corners), scenery.roles[kept], scenery.owners[kept], areas_of(scenery, kept)
+    )
+
+
+def areas_of(scenery: Scenery, triangles: np.ndarray) -> np.ndarray:
+    return np.full(len(triangles), NONE, np.int32) if scenery.areas is None else scenery.areas[triangles]
+
+
+def welded(corners: np.ndarray) -> np.ndarray:
+    """(T, 3) the same number for the corners of (T, 3, 3) triangles that are in one place."""
+    return distinct(*np.round(corners.reshape(-1, 3) / WELD).T)[0].reshape(-1, 3)
 
 
 def normals_of(corners: np.ndarray) -> np.ndarray:

@@ -1,3 +1,4 @@
+import dataclasses
 import heapq
 
 import numpy as np
@@ -13,14 +14,18 @@ from footfall.sim.settings import FloorSettings
 class Built:
     """A floor that has been checked for soundness, with questions in world space that need no path search."""
 
-    def __init__(self, *objects, anchors=(), **settings):
-        self.piece = finish(piece_steps(scenery(*objects, anchors=anchors), FloorSettings(**settings)))
+    def __init__(self, *objects, anchors=(), areas=None, volumes=(), barred=(), **settings):
+        plain = scenery(*objects, anchors=anchors)
+        areas = None if areas is None else np.array(areas, np.int32)[plain.owners]
+        self.scenery = dataclasses.replace(plain, areas=areas, volumes=tuple(volumes))
+        self.piece = finish(piece_steps(self.scenery, FloorSettings(**settings), frozenset(barred)))
         self.cells, self.edges = self.piece.subdivision
         self.homes = np.repeat(np.arange(len(self.cells)), self.cells["end"] - self.cells["first"])
         self.starts, self.ends = (np.c_[self.edges[f"{end}x"], self.edges[f"{end}y"]] for end in "ab")
         self.islands = self.cells["island"].max() + 1
         self.check_cells()
         self.check_portals()
+        self.check_against_plain()
 
     def check_cells(self):
         following = np.arange(1, len(self.edges) + 1)
@@ -46,7 +51,22 @@ class Built:
         assert (self.cells["island"][self.homes[twins]] == self.cells["island"][self.homes[portals]]).all()
         corners = sorted(map(tuple, self.starts[walls]))
         assert corners == sorted(map(tuple, self.ends[walls]))
-        assert set(map(tuple, self.starts)) == set(corners)
+
+    def check_against_plain(self):
+        (cells, edges), on_plain = self.piece.plain, self.edges["plain"] != NONE
+        corners = set(edges[["ax", "ay"]].tolist())
+        assert corners == set(edges[["ax", "ay"]][edges["twin"] == NONE].tolist())
+        sources, pieces, homes = self.edges["plain"][on_plain], self.edges[on_plain], self.cells["plain"][self.homes]
+        np.testing.assert_allclose(np.bincount(sources, pieces["width"]), edges["width"])
+        assert ((cells["first"][homes[on_plain]] <= sources) & (sources < cells["end"][homes[on_plain]])).all()
+        assert (pieces["clearance"] == edges["width"][sources].astype(np.float32)).all()
+        assert (np.r_[self.edges["plain"], NONE][pieces["twin"]] == edges["twin"][sources]).all()
+        assert np.isinf(self.edges["clearance"][~on_plain]).all()
+        assert (homes[self.edges["twin"]] == homes)[~on_plain].all()
+        assert (self.cells["island"] == cells["island"][self.cells["plain"]]).all()
+        areas = self.cells["area"]
+        borders = (self.edges["twin"] != NONE) & (areas[self.homes] != areas[self.edges["beyond"]])
+        assert set(map(tuple, self.starts)) == corners | set(map(tuple, self.starts[borders]))
 
     def locate(self, *points):
         cells, heights = self.piece.locate(np.array(points, float) - self.piece.origin)
@@ -71,7 +91,7 @@ class Built:
                 seen.add(cell)
                 for edge in self.edges[self.cells["first"][cell] : self.cells["end"][cell]]:
                     if edge["beyond"] != NONE:
-                        heapq.heappush(waiting, (max(width, -edge["width"]), edge["beyond"]))
+                        heapq.heappush(waiting, (max(width, -edge["clearance"]), edge["beyond"]))
         return 0
 
     def holes(self):

@@ -89,16 +89,17 @@ def test_a_cell_is_level_only_where_its_ground_is(build):
 )
 def test_the_outline_covers_the_cells_and_lies_on_the_ground(build, soup):
     floor = build(soup)
-    triangles, islands, walls, portals = floor.piece.outline()
+    triangles, homes, walls, portals, *sources = floor.piece.outline()
     areas = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, 2] / 2
     assert areas.sum() == pytest.approx(floor.piece.area, rel=0.002)
     middles = triangles[areas > 0.01].mean(axis=1)
     cells, heights = floor.piece.locate(middles)
     np.testing.assert_allclose(heights, middles[:, 2], atol=0.03)
-    np.testing.assert_array_equal(floor.cells["island"][cells], islands[areas > 0.01])
-    for lines, share, chosen in ((walls, 1, floor.edges["twin"] == NONE), (portals, 0.5, floor.edges["twin"] != NONE)):
+    np.testing.assert_array_equal(cells, homes[areas > 0.01])
+    kinds = floor.edges["twin"] == NONE, floor.edges["twin"] > np.arange(len(floor.edges))
+    for lines, edges, chosen in zip((walls, portals), sources, kinds, strict=True):
         lengths = np.hypot(*(lines[:, 1] - lines[:, 0])[:, :2].T)
-        assert lengths.sum() == pytest.approx(share * floor.edges["width"][chosen].sum())
+        np.testing.assert_allclose(np.bincount(edges, lengths, len(chosen)), floor.edges["width"] * chosen)
         middles = lines[lengths > 0.1].mean(axis=1)
         np.testing.assert_allclose(floor.piece.locate(middles)[1], middles[:, 2], atol=0.03)
 

@@ -91,7 +91,7 @@ def test_the_triangulation_is_the_one_that_triangle_finds(build, monkeypatch, se
     meshes, merged = [], stages.merged
     monkeypatch.setattr(stages, "merged", lambda mesh: meshes.append(mesh) or merged(mesh))
     origin = build(paved(shapely.Polygon(shell, rings))).piece.origin
-    edges, vertices, _ = meshes[0]
+    edges, vertices = meshes[0][:2]
     used, ours = np.unique(edges["origin"], return_inverse=True)
     ours = ours.reshape(-1, 3)
     walls = np.c_[ours.ravel(), np.roll(ours, -1, axis=1).ravel()][edges["twin"] == NONE]
