@@ -6,11 +6,12 @@ from ..errors import FootfallError
 from ..floor import Piece
 from ..floor.cells import NONE
 from ..jit import Rows
-from ..paths import Ends, stand
+from ..paths import Ends
 from ..paths.links import NO_LINKS, Kind, Links
 from ..paths.sight import new_probe, ray_casts, wall_distances
 from ..profiles import Profile
 from ..shot import Link
+from .ledges import fitted, taken
 from .timing import rows_of
 
 REACH = 0.6  # m in plan from an end to its floor
@@ -71,9 +72,9 @@ def _choices(piece: Piece, point: np.ndarray, which: str, radius: float) -> tupl
             f"its {which} is off the floor: move it to within {REACH:g} m of this profile's floor, "
             f"and at most {HOVER:g} m above it"
         )
-    found = Ends(cells[cells != NONE], spots[cells != NONE])
+    found = taken(Ends(cells, spots), cells != NONE)
     nearest = _best(found, _misses(found.points, point))
-    ends = settled(piece, found.points, radius)
+    ends = fitted(piece, found, radius)
     usable = (ends.cells != NONE) & (np.abs(found.points[:, 2] - nearest.points[0, 2]) <= STOREY)
     if cells[0] == nearest.cells[0]:
         usable &= ~_is_walled_off(piece, nearest, found.points)
@@ -81,18 +82,7 @@ def _choices(piece: Piece, point: np.ndarray, which: str, radius: float) -> tupl
         raise FootfallError(
             f"its {which} has no room for a body {2 * radius:.2f} m wide: move it to wider floor, or lower Radius"
         )
-    return Ends(ends.cells[usable], ends.points[usable]), _misses(ends.points[usable], point)
-
-
-def settled(piece: Piece, points: np.ndarray, radius: float) -> Ends:
-    """As `stand`, with the height of the place that each body was moved to."""
-    ends = stand(piece, points, radius)
-    moved = np.hypot(*(ends.points - points)[:, :2].T)
-    again = np.flatnonzero((ends.cells != NONE) & (moved > 0))
-    heights = piece.drop(ends.points[again], 2 * radius, 2 * radius + piece.settings.step)[1]
-    ends.points[again, 2] = heights
-    ends.cells[again[np.isnan(heights)]] = NONE
-    return ends
+    return taken(ends, usable), _misses(ends.points[usable], point)
 
 
 def _misses(spots: np.ndarray, point: np.ndarray) -> np.ndarray:
@@ -100,8 +90,7 @@ def _misses(spots: np.ndarray, point: np.ndarray) -> np.ndarray:
 
 
 def _best(ends: Ends, misses: np.ndarray) -> Ends:
-    best = [misses.argmin()]
-    return Ends(ends.cells[best], ends.points[best])
+    return taken(ends, misses.argmin(keepdims=True))
 
 
 def _is_walled_off(piece: Piece, home: Ends, spots: np.ndarray) -> np.ndarray:
