@@ -153,7 +153,7 @@ def test_barred_areas_are_no_floor(build, seed):
     polygons, low = low_cells(floor)
     allowed, union = shapely.union_all([grounds[area] for area in (NONE, 0, 2)]), shapely.union_all(polygons[low])
     assert strays(union, allowed, 0.013) < FILLERS
-    assert strays(allowed.buffer(-0.06).buffer(0.06), union, 0.014) < FILLERS
+    assert strays(allowed.buffer(-0.06).buffer(0.06) & allowed, union, 0.014) < FILLERS
     assert not np.isin(floor.cells["area"], [1, 3]).any()
 
 
