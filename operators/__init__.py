@@ -2,12 +2,24 @@
 
 import bpy
 
-from . import crowds, floor, shot
+from . import areas, crowds, floor, links, pins, profiles, shot
 
 register, unregister = bpy.utils.register_classes_factory(
     (
         floor.FOOTFALL_OT_build_floor,
         floor.FOOTFALL_OT_mark,
+        profiles.FOOTFALL_OT_add_profile,
+        profiles.FOOTFALL_OT_duplicate_profile,
+        profiles.FOOTFALL_OT_remove_profile,
+        areas.FOOTFALL_OT_add_area,
+        areas.FOOTFALL_OT_remove_area,
+        areas.FOOTFALL_OT_assign_area,
+        areas.FOOTFALL_OT_add_volume,
+        links.FOOTFALL_OT_add_link,
+        links.FOOTFALL_OT_remove_link,
+        pins.FOOTFALL_OT_add_pin,
+        pins.FOOTFALL_OT_remove_pin,
+        pins.FOOTFALL_OT_clear_pins,
         crowds.FOOTFALL_OT_add_crowd,
         crowds.FOOTFALL_OT_remove_crowd,
         shot.FOOTFALL_OT_simulate,

@@ -1,21 +1,18 @@
 """Add and remove crowds."""
 
 import bpy
-from bpy.props import StringProperty
 
 from ..scene.crowds import add_crowd, selected_places
 from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
+from ..scene.properties.lists import remove_active
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from ..sim.settings import CrowdSettings
-from .long import UNDOABLE, LongOperator, refuse
+from .edit import EditOperator, name_property
+from .long import UNDOABLE, LongOperator
 
 _SETTINGS = {name: property_for(default, about) for name, default, about in CrowdSettings.described()}
-
-
-def _name(label: str, description: str) -> object:
-    return StringProperty(name=label, description=description, options={"SKIP_SAVE"})
 
 
 class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
@@ -25,11 +22,12 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
     bl_label = "Add Crowd"
     bl_options = UNDOABLE
     __annotations__ = {
-        "source": _name("Source", "Object where people start; if empty, a start area is made"),
-        "goal": _name("Goal", "Object that people go to; if empty, a goal is made"),
+        "source": name_property("Source", "Object where people start; if empty, a start area is made"),
+        "goal": name_property("Goal", "Object that people go to; if empty, a goal is made"),
         "count": _SETTINGS["count"],
-        "character": _name("Character", "Empty for the built-in cast"),
+        "character": name_property("Character", "Empty for the built-in cast"),
         "seed": _SETTINGS["seed"],
+        "profile": name_property("Profile", "Name of the crowd's body profile; if empty, the first in the list"),
     }
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
@@ -42,7 +40,7 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
             raise FootfallError(
                 f'Cannot use "{self.character}": only the built-in cast walks, so leave character empty'
             )
-        outcome = yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed)
+        outcome = yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed, self.profile)
         if self.options.is_invoke and not (self.source or self.goal):
             _bring_into_view(bpy.context.space_data, bpy.context.scene.footfall.crowds[-1])
         return outcome
@@ -55,21 +53,12 @@ def _bring_into_view(space: bpy.types.Space | None, crowd: bpy.types.PropertyGro
         space.region_3d.view_distance = 1.5 * ((goal - start).length + crowd.source.dimensions.x)
 
 
-class FOOTFALL_OT_remove_crowd(bpy.types.Operator):
+class FOOTFALL_OT_remove_crowd(EditOperator, bpy.types.Operator):
     """Remove the active crowd from the list. Its source and goal stay in the scene"""
 
     bl_idname = "footfall.remove_crowd"
     bl_label = "Remove Crowd"
-    bl_options = UNDOABLE
+    needs = "crowd"
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        settings = context.scene.footfall
-        return settings.active_crowd < len(settings.crowds) or refuse(cls, "Pick a crowd in the list")
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        settings = context.scene.footfall
-        settings.crowds.remove(settings.active_crowd)
-        settings.active_crowd = min(settings.active_crowd, len(settings.crowds) - 1)
-        context.scene.update_tag()
-        return {"FINISHED"}
+    def edit(self, context: bpy.types.Context) -> None:
+        remove_active(context.scene, "crowd")

@@ -1,16 +1,18 @@
 """Build the floor, and say what objects and collections are to it."""
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import EnumProperty
 
 from ..scene import jobs
 from ..scene.properties.marks import MARKS, set_mark
 from ..sim.progress import Work
-from .long import UNDOABLE, LongOperator
+from .edit import EditOperator, name_property
+from .long import LongOperator
+from .targets import targets_of
 
 
 class FOOTFALL_OT_build_floor(LongOperator, bpy.types.Operator):
-    """Find where people can walk, on every storey of the scene as it renders on the first frame"""
+    """Find where the profile can walk, on every storey of the scene as it renders on the first frame"""
 
     bl_idname = "footfall.build_floor"
     bl_label = "Build Floor"
@@ -19,38 +21,21 @@ class FOOTFALL_OT_build_floor(LongOperator, bpy.types.Operator):
         return jobs.build_floor(context.scene)
 
 
-class FOOTFALL_OT_mark(bpy.types.Operator):
+class FOOTFALL_OT_mark(EditOperator, bpy.types.Operator):
     """Say what the selected objects, or a named object or collection, are to the floor"""
 
     bl_idname = "footfall.mark"
     bl_label = "Mark"
-    bl_options = UNDOABLE
     __annotations__ = {
         "mark": EnumProperty(name="Mark", items=MARKS),
-        "object": StringProperty(name="Object", description="Mark this object alone", options={"SKIP_SAVE"}),
-        "collection": StringProperty(name="Collection", description="Mark this collection", options={"SKIP_SAVE"}),
+        "object": name_property("Object", "Mark this object alone"),
+        "collection": name_property("Collection", "Mark this collection"),
     }
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         return next(description for mark, _, description in MARKS if mark == properties.mark)
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        if self.collection:
-            targets = [_named(self.collection, context.collection, bpy.data.collections)]
-        elif self.object:
-            targets = [_named(self.object, context.object, bpy.data.objects)]
-        else:
-            targets = context.selected_objects or [context.object]
-        if None in targets:
-            name = self.collection or self.object
-            self.report({"ERROR"}, f'Nothing is named "{name}": check the name' if name else "Select an object first")
-            return {"CANCELLED"}
-        for target in targets:
+    def edit(self, context: bpy.types.Context) -> None:
+        for target in targets_of(context, self.object, self.collection):
             set_mark(context.scene, target, self.mark)
-        return {"FINISHED"}
-
-
-def _named(name: str, active: bpy.types.ID | None, everything: bpy.types.bpy_prop_collection) -> bpy.types.ID | None:
-    """Linked data may share a name with local data, and then the active one is meant."""
-    return active if active and active.name == name else everything.get(name)

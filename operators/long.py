@@ -11,6 +11,7 @@ from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, finish
 
 UNDOABLE = {"UNDO"}
+LINKED_SCENE = "The scene is linked: open its own file"
 TICK_SECONDS = 0.01
 SLICE_SECONDS = 0.1  # of work between two looks at the keyboard
 _NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
@@ -45,7 +46,7 @@ class LongOperator:
         if LongOperator.progress:
             return refuse(cls, "Footfall is busy: wait, or press Esc")
         if not context.scene.is_editable:
-            return refuse(cls, "The scene is linked: open its own file")
+            return refuse(cls, LINKED_SCENE)
         reason = cls.obstacle(context)
         return refuse(cls, reason) if reason else True
 

@@ -2,13 +2,20 @@
 
 import bpy
 
-from . import crowds, floor, overlay, shot
+from . import areas, crowds, floor, islands, links, overlay, profiles, shot
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         floor.FOOTFALL_PT_floor,
         floor.FOOTFALL_PT_marks,
-        floor.FOOTFALL_PT_floor_settings,
+        profiles.FOOTFALL_UL_profiles,
+        profiles.FOOTFALL_PT_profiles,
+        areas.FOOTFALL_UL_areas,
+        areas.FOOTFALL_PT_areas,
+        links.FOOTFALL_UL_links,
+        links.FOOTFALL_PT_links,
+        islands.FOOTFALL_UL_pins,
+        islands.FOOTFALL_PT_islands,
         crowds.FOOTFALL_UL_crowds,
         crowds.FOOTFALL_PT_crowds,
         crowds.FOOTFALL_PT_crowd_settings,

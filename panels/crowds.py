@@ -1,48 +1,26 @@
 """Step 2 of the sidebar: the list of crowds, and the active one's settings and reaction table."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import bpy
 
 from ..scene.properties.crowd import REACTION_ROWS
-from ..scene.status import status_of
+from ..scene.properties.lists import active_in
 from ..sim.reactions import COLLISIONS, MODULES
 from ..sim.settings import CrowdSettings
 from .figures import crowd_color
-from .widgets import CLOSED, SidebarPanel, job_row, paragraph, settings_column
+from .widgets import CLOSED, EntryList, SidebarPanel, job_row, missing_objects, mistakes, paragraph, settings_column
 
 _SHOWN_ELSEWHERE = ("count", "side")
 
 
-def active_crowd(context: bpy.types.Context) -> bpy.types.PropertyGroup | None:
-    settings = context.scene.footfall
-    return settings.crowds[settings.active_crowd] if settings.active_crowd < len(settings.crowds) else None
+def _gaps(crowd: bpy.types.PropertyGroup) -> list[str]:
+    return missing_objects(crowd, ("source", "goal"))
 
 
-def _gaps(crowd: bpy.types.PropertyGroup) -> Iterator[str]:
-    for end, thing in (("source", crowd.source), ("goal", crowd.goal)):
-        if thing is None:
-            yield f"Pick a {end}"
-        elif thing.session_uid in status_of(crowd.id_data).lost_places:
-            yield f'"{thing.name}" is not in the scene: pick another {end}'
-
-
-class FOOTFALL_UL_crowds(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: bpy.types.Context,
-        layout: bpy.types.UILayout,
-        settings: bpy.types.PropertyGroup,
-        crowd: bpy.types.PropertyGroup,
-        icon: int,
-        active_owner: Any,
-        active_name: str,
-    ) -> None:
-        row = layout.row(align=True)
+class FOOTFALL_UL_crowds(EntryList, bpy.types.UIList):
+    def draw_entry(self, row: bpy.types.UILayout, crowd: bpy.types.PropertyGroup) -> None:
         row.template_node_socket(color=(*crowd_color(crowd.key), 1))
         row.prop(crowd, "name", text="", emboss=False)
-        if any(_gaps(crowd)):
+        if _gaps(crowd):
             row.label(icon="ERROR")
         row.prop(crowd, "enabled", text="")
 
@@ -60,10 +38,9 @@ class FOOTFALL_PT_crowds(SidebarPanel, bpy.types.Panel):
             return
         row.operator("footfall.remove_crowd", text="", icon="REMOVE")
         layout.template_list("FOOTFALL_UL_crowds", "", settings, "crowds", settings, "active_crowd", rows=2)
-        if crowd := active_crowd(context):
-            settings_column(layout, crowd, ("source", "goal", "count"))
-            for gap in _gaps(crowd):
-                paragraph(layout, gap, "ERROR", alert=True)
+        if crowd := active_in(context.scene, "crowd"):
+            settings_column(layout, crowd, ("source", "goal", "count", "profile"))
+            mistakes(layout, _gaps(crowd))
 
 
 class CrowdSubpanel(SidebarPanel):
@@ -72,7 +49,7 @@ class CrowdSubpanel(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return active_crowd(context) is not None
+        return active_in(context.scene, "crowd") is not None
 
 
 class FOOTFALL_PT_crowd_settings(CrowdSubpanel, bpy.types.Panel):
@@ -80,14 +57,14 @@ class FOOTFALL_PT_crowd_settings(CrowdSubpanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         names = [name for name, *_ in CrowdSettings.described() if name not in _SHOWN_ELSEWHERE]
-        settings_column(self.layout, active_crowd(context), names)
+        settings_column(self.layout, active_in(context.scene, "crowd"), names)
 
 
 class FOOTFALL_PT_reactions(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Reactions"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, crowd = self.layout, active_crowd(context)
+        layout, crowd = self.layout, active_in(context.scene, "crowd")
         settings_column(layout, crowd, ("preset", "side"))
         table = layout.column(align=True)
         header = table.row(align=True)

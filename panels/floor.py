@@ -1,11 +1,12 @@
-"""Step 1 of the sidebar: the floor, its marks and its settings."""
+"""Step 1 of the sidebar: the floor and its marks."""
 
 import bpy
 
 from ..scene.properties.marks import MARKS, mark_of
 from ..scene.status import status_of
-from ..sim.settings import FloorSettings
 from .widgets import CLOSED, SidebarPanel, eye, job_row, paragraph, settings_column, stale_badge
+
+_MOST_NOTES = 3
 
 
 class FOOTFALL_PT_floor(SidebarPanel, bpy.types.Panel):
@@ -17,23 +18,28 @@ class FOOTFALL_PT_floor(SidebarPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, built = self.layout, status_of(context.scene).floor
         eye(job_row(layout, "footfall.build_floor", "MESH_GRID"), context.scene.footfall, "show_floor")
+        settings_column(layout, context.scene.footfall, ("profile",))
         if built:
             paragraph(layout, f"{built.floor.world.area:,.0f} m² to walk on", "CHECKMARK")
+            _notes(layout, built.floor.notes)
         else:
             paragraph(layout, "Shows where people can walk. Simulate builds it too", "INFO")
 
 
-class FOOTFALL_PT_marks(SidebarPanel, bpy.types.Panel):
-    bl_label = "Marks"
+class FloorSubpanel(SidebarPanel):
     bl_parent_id = "FOOTFALL_PT_floor"
     bl_options = CLOSED
+
+
+class FOOTFALL_PT_marks(FloorSubpanel, bpy.types.Panel):
+    bl_label = "Marks"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, thing, collection = self.layout, context.object, context.collection
         if thing:
-            others = sum(other != thing for other in context.selected_objects) if thing.select_get() else 0
-            layout.label(text=f"{thing.name} and {others} more" if others else thing.name, icon="OBJECT_DATA")
-            _mark_buttons(layout, mark_of(context.scene, thing), "object", "" if others else thing.name)
+            label, name = selection_of(context)
+            layout.label(text=label, icon="OBJECT_DATA")
+            _mark_buttons(layout, mark_of(context.scene, thing), "object", name)
         else:
             paragraph(layout, "Select an object to mark it", "INFO")
         if collection and collection != context.scene.collection:
@@ -41,17 +47,22 @@ class FOOTFALL_PT_marks(SidebarPanel, bpy.types.Panel):
             _mark_buttons(layout, mark_of(context.scene, collection), "collection", collection.name)
 
 
-class FOOTFALL_PT_floor_settings(SidebarPanel, bpy.types.Panel):
-    bl_label = "Settings"
-    bl_parent_id = "FOOTFALL_PT_floor"
-    bl_options = CLOSED
+def selection_of(context: bpy.types.Context) -> tuple[str, str]:
+    """A label for the active object and those selected with it, and its name if it is alone."""
+    thing = context.object
+    others = sum(other != thing for other in context.selected_objects) if thing.select_get() else 0
+    return (f"{thing.name} and {others} more", "") if others else (thing.name, thing.name)
 
-    def draw(self, context: bpy.types.Context) -> None:
-        settings_column(self.layout, context.scene.footfall.floor, [name for name, *_ in FloorSettings.described()])
+
+def _notes(layout: bpy.types.UILayout, notes: tuple[str, ...]) -> None:
+    for note in notes[:_MOST_NOTES]:
+        paragraph(layout, note, "ERROR")
+    if len(notes) > _MOST_NOTES:
+        paragraph(layout, f"{len(notes) - _MOST_NOTES} more warnings are in the Info editor", "ERROR")
 
 
 def _mark_buttons(layout: bpy.types.UILayout, present: str, kind: str, name: str) -> None:
-    row = layout.row(align=True)
+    row = layout.grid_flow(row_major=True, columns=3, align=True)
     for mark, label, _ in MARKS:
         button = row.operator("footfall.mark", text=label, depress=mark == present)
         button.mark = mark

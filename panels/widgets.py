@@ -2,12 +2,16 @@
 
 import textwrap
 from collections.abc import Iterable
+from typing import Any
 
 import blf
 import bpy
 
 from ..operators.long import LongOperator
-from ..scene.properties.generated import shown
+from ..scene.properties.generated import read_settings, shown
+from ..scene.status import status_of
+from ..sim.errors import FootfallError
+from ..sim.settings import Settings
 
 CLOSED = {"DEFAULT_CLOSED"}
 _MARGINS = 85  # pixels at a scale of 1: an icon, the panel's padding and the tabs
@@ -17,6 +21,36 @@ class SidebarPanel:
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Footfall"
+
+
+class EntryList:
+    """One of the scene's lists."""
+
+    def draw_entry(self, row: bpy.types.UILayout, entry: bpy.types.PropertyGroup) -> None:
+        raise NotImplementedError
+
+    def draw_item(
+        self,
+        context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        settings: bpy.types.PropertyGroup,
+        entry: bpy.types.PropertyGroup,
+        icon: int,
+        active_owner: Any,
+        active_name: str,
+    ) -> None:
+        self.draw_entry(layout.row(align=True), entry)
+
+
+def entry_list(
+    layout: bpy.types.UILayout, settings: bpy.types.PropertyGroup, kind: str, held_in: str = "", rows: int = 2
+) -> bpy.types.UILayout:
+    """Draw a list, and return the column for its buttons."""
+    row = layout.row()
+    row.template_list(
+        f"FOOTFALL_UL_{kind}s", "", settings, held_in or f"{kind}s", settings, f"active_{kind}", rows=rows
+    )
+    return row.column(align=True)
 
 
 def job_row(layout: bpy.types.UILayout, operator: str, icon: str) -> bpy.types.UILayout:
@@ -43,11 +77,37 @@ def stale_badge(layout: bpy.types.UILayout, is_stale: bool) -> None:
         row.label(text="Stale  ", icon="FILE_REFRESH")
 
 
-def settings_column(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, names: Iterable[str]) -> None:
-    column = layout.column()
+def settings_column(
+    layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, names: Iterable[str], heading: str = ""
+) -> bpy.types.UILayout:
+    column = layout.column(heading=heading)
     column.use_property_split, column.use_property_decorate = True, False
     for name in names:
         column.prop(group, shown(group, name))
+    return column
+
+
+def missing_objects(entry: bpy.types.PropertyGroup, ends: tuple[str, str]) -> list[str]:
+    """What to do about each end of a crowd or a link that has no object in the scene."""
+    lost, things = status_of(entry.id_data).lost_places, {end: getattr(entry, end) for end in ends}
+    return [
+        f'"{thing.name}" is not in the scene: pick another {end}' if thing else f"Pick the {end}"
+        for end, thing in things.items()
+        if thing is None or thing.session_uid in lost
+    ]
+
+
+def range_mistakes(record: type[Settings], group: bpy.types.PropertyGroup) -> list[str]:
+    try:
+        read_settings(record, group)
+    except FootfallError as error:
+        return [str(error)]
+    return []
+
+
+def mistakes(layout: bpy.types.UILayout, messages: Iterable[str]) -> None:
+    for message in messages:
+        paragraph(layout, message, "ERROR", alert=True)
 
 
 def paragraph(layout: bpy.types.UILayout, text: str, icon: str, alert: bool = False) -> None:

@@ -8,6 +8,7 @@ from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from .jobs import Outcome
 from .properties.crowd import can_be_place
+from .properties.lists import named_in
 from .starter import Ends, make_ends
 
 
@@ -31,14 +32,18 @@ def selected_places(context: bpy.types.Context) -> tuple[str, str]:
     return source.name, goal.name
 
 
-def add_crowd(scene: bpy.types.Scene, source_name: str, goal_name: str, people: int, seed: int) -> Work[Outcome]:
+def add_crowd(
+    scene: bpy.types.Scene, source_name: str, goal_name: str, people: int, seed: int, profile_name: str
+) -> Work[Outcome]:
     source, goal = place_named(scene, source_name), place_named(scene, goal_name)
-    ends = Ends(source, goal) if source and goal else (yield from make_ends(scene, source, goal, people))
+    profile = named_in(scene, "profile", profile_name) if profile_name else scene.footfall.profiles[0]
+    ends = Ends(source, goal) if source and goal else (yield from make_ends(scene, source, goal, people, profile))
     settings = scene.footfall
     name = next(name for number in count(1) if (name := f"Crowd {number}") not in settings.crowds)
     crowd = settings.crowds.add()
     crowd.name, crowd.key, crowd.source, crowd.goal = name, settings.next_key, ends.source, ends.goal
     crowd.count, crowd.seed, crowd.entry = people, seed, ends.entry
+    crowd.profile = profile.name
     settings.next_key += 1
     settings.active_crowd = len(settings.crowds) - 1
     made = ", ".join(f'"{thing.name}"' for thing in ends.made)

@@ -1,21 +1,22 @@
-"""Each scene's Floor. It lives in memory only, and is built again when it is missing or stale."""
+"""Each scene's Floors, one to a profile. They live in memory only, and are built again when missing or stale."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import bpy
 
 from ..sim.areas import plan_areas
-from ..sim.profiles import ADULT
-from ..sim.progress import Progress, Work
-from ..sim.settings import FloorSettings
+from ..sim.progress import Progress, Work, within
 from ..sim.shot import Layout, Place
+from .properties.lists import Entry
+from .properties.profile import active_profile
+from .read.layout import floor_digest, read_layout, read_profile
 from .read.places import probes_on
-from .read.scenery import Reading
-from .read.shot import floor_settings
+from .read.scenery import Digests, Reading
 
 if TYPE_CHECKING:
-    from ..sim.navigation import Floor
+    from ..sim.navigation import Floor, Pieces
 
 _PROBED_TRIANGLES = 256
 _FAR_BELOW = 1000.0  # m
@@ -24,40 +25,82 @@ _FAR_BELOW = 1000.0  # m
 @dataclass(frozen=True, eq=False)
 class BuiltFloor:
     floor: "Floor"
-    scenery_digest: str
-    settings: FloorSettings
+    layout: Layout  # that it was built from
+    profile_key: int
+    digests: Digests  # of the set as it was read
+    digest: str  # its `floor_digest`
+    pieces: "Pieces"  # all that has been cut from this scenery, for any profile
 
 
-_floors: dict[int, BuiltFloor] = {}  # by the scene's session_uid
+_floors: dict[int, dict[int, BuiltFloor]] = {}  # by the scene's session_uid, then by the profile's key
 
 
-def floor_of(scene: bpy.types.Scene) -> BuiltFloor | None:
-    """The floor that was built last, which may be stale."""
-    return _floors.get(scene.session_uid)
+def floor_of(scene: bpy.types.Scene, profile: Entry | None = None) -> BuiltFloor | None:
+    """The floor that was built last for a profile, or else for the active one. It may be stale."""
+    return _floors.get(scene.session_uid, {}).get((profile or active_profile(scene)).key)
 
 
 def forget_floors() -> None:
     _floors.clear()
 
 
-def fresh_floor(scene: bpy.types.Scene, reading: Reading) -> Work[BuiltFloor]:
-    """The floor of what has been read. It becomes the scene's only through `keep_floor`."""
-    built, settings = floor_of(scene), floor_settings(scene)
-    if built and (built.scenery_digest, built.settings) == (reading.digests.scenery, settings):
-        return built
+def fresh_floor(scene: bpy.types.Scene, reading: Reading, profile: Entry | None = None) -> Work[BuiltFloor]:
+    """The floor of what has been read, by default the active profile's. It is the scene's only after `keep_floor`."""
+    return (yield from fresh_floors(scene, reading, [profile or active_profile(scene)]))[0]
+
+
+def fresh_floors(
+    scene: bpy.types.Scene, reading: Reading, profiles: Iterable[Entry], layout: Layout | None = None
+) -> Work[list[BuiltFloor]]:
+    """One for each profile, however often it is given. Give a `layout` only for floors that will not be kept."""
+    layout, digests = layout or read_layout(scene, reading), reading.digests
+    wanted = {entry.key: (read_profile(entry), floor_digest(scene, digests, entry)) for entry in profiles}
+    kept = _floors.get(scene.session_uid, {})
+    same = [built for built in kept.values() if built.digests.scenery == digests.scenery]
+    pieces, floors = {key: piece for built in same for key, piece in built.pieces.items()}, []
     yield Progress(0, "Loading the compiler")
     from ..sim.navigation import floor_steps  # numba takes a second to import
     from .compiling import noting_compilation
 
-    floor = yield from noting_compilation(floor_steps(Layout(reading.scenery), ADULT))
-    return BuiltFloor(floor, reading.digests.scenery, settings)
+    for index, (key, (profile, digest)) in enumerate(wanted.items()):
+        built = kept.get(key)
+        if not built or (built.digest, built.floor.profile, _names(built.layout)) != (digest, profile, _names(layout)):
+            work = noting_compilation(floor_steps(layout, profile, pieces))
+            floor = yield from within(work, index / len(wanted), (index + 1) / len(wanted))
+            built = BuiltFloor(floor, layout, key, digests, digest, pieces)
+        floors.append(built)
+    return floors
 
 
-def keep_floor(scene: bpy.types.Scene, built: BuiltFloor) -> None:
-    _floors[scene.session_uid] = built
+def keep_floor(scene: bpy.types.Scene, *fresh: BuiltFloor) -> None:
+    """Make floors of one reading the scene's. Free those that are out of date, and pieces that no profile needs."""
+    from ..sim.navigation import piece_key
+
+    profiles, newest = scene.footfall.profiles, fresh[0]
+    digests = {entry.key: floor_digest(scene, newest.digests, entry) for entry in profiles}
+    floors = (*_floors.pop(scene.session_uid, {}).values(), *fresh)
+    kept = {built.profile_key: built for built in floors if built.digest == digests.get(built.profile_key)}
+    needed = {piece_key(newest.layout, read_profile(entry)) for entry in profiles}
+    for built in kept.values():
+        for key in built.pieces.keys() - needed:
+            del built.pieces[key]
+    for uid in _floors.keys() - {other.session_uid for other in bpy.data.scenes}:
+        del _floors[uid]
+    _floors[scene.session_uid] = kept
 
 
-def lost_floor_notes(floor: "Floor", reading: Reading) -> tuple[str, ...]:
+def floor_notes(floors: Iterable[BuiltFloor], reading: Reading) -> tuple[str, ...]:
+    """The warnings about a reading and its floors, each once."""
+    notes = [note for built in floors for note in (*built.floor.notes, *_lost_floor_notes(built.floor, reading))]
+    return tuple(dict.fromkeys((*reading.notes, *notes)))
+
+
+def _names(layout: Layout) -> tuple[object, ...]:
+    """A floor's messages hold these, so it is made again after a renaming, though it is not stale."""
+    return layout.scenery.names, layout.areas, [link.name for link in layout.links], [pin.name for pin in layout.pins]
+
+
+def _lost_floor_notes(floor: "Floor", reading: Reading) -> tuple[str, ...]:
     """Warn of each source or goal that might be a deck or a platform, and is not floor because it is a marker."""
     return tuple(
         f'"{place.name}" is a source or goal, so people do not stand on it or walk round it. '

@@ -9,9 +9,10 @@ from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
 from . import status, store
 from .export.trajectories import write_trajectories
-from .floors import fresh_floor, keep_floor, lost_floor_notes
+from .floors import floor_notes, fresh_floor, fresh_floors, keep_floor
+from .properties.profile import active_profile, profile_with
 from .read.scenery import Reading, read_scenery
-from .read.shot import read_shot, shot_digest
+from .read.shot import enabled_crowds, profile_of, read_shot, shot_digest
 from .units import frame_rate
 from .write.baked import lives_in
 
@@ -37,8 +38,8 @@ def build_floor(scene: bpy.types.Scene) -> Work[Outcome]:
     reading = yield from read(scene)
     built = yield from within(fresh_floor(scene, reading), 0.1, 1)
     keep_floor(scene, built)
-    notes = reading.notes + lost_floor_notes(built.floor, reading)
-    return Outcome(f"Found {built.floor.world.area:,.0f} m² of floor", notes)
+    summary = f"Found {built.floor.world.area:,.0f} m² of floor for {built.floor.profile.name}"
+    return Outcome(summary, floor_notes([built], reading))
 
 
 def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
@@ -46,18 +47,19 @@ def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
     shot = read_shot(scene, reading)
     if not shot.crowds:
         raise FootfallError(NO_CROWD)
-    built = yield from within(fresh_floor(scene, reading), 0.05, 0.3)
-    notes = reading.notes + lost_floor_notes(built.floor, reading)
+    profiles = {crowd.key: crowd.profile_key for crowd in enabled_crowds(scene)}
+    floors = yield from within(fresh_floors(scene, reading, map(profile_of, enabled_crowds(scene))), 0.05, 0.3)
+    by_name, notes = {built.floor.profile.name: built.floor for built in floors}, floor_notes(floors, reading)
     from ..sim import run  # imports numba
     from .compiling import noting_compilation
 
     try:
-        recording = yield from within(noting_compilation(run.simulate(shot, {"Adult": built.floor})), 0.3, 0.95)
+        recording = yield from within(noting_compilation(run.simulate(shot, by_name)), 0.3, 0.95)
     except FootfallError as error:
         raise FootfallError(". ".join((str(error).rstrip("."), *notes))) from error
     yield Progress(0.95, "Storing the simulation")
-    keep_floor(scene, built)
-    simulation = store.keep(scene, recording, shot_digest(scene, reading.digests), shot.seconds, notes)
+    keep_floor(scene, *floors)
+    simulation = store.keep(scene, recording, shot_digest(scene, reading.digests), shot.seconds, notes, profiles)
     return Outcome(f"Simulated {simulation.people:,} people for {shot.seconds:.1f} s", simulation.warnings)
 
 
@@ -69,13 +71,16 @@ def bake(scene: bpy.types.Scene) -> Work[Outcome]:
             f"Nobody in the simulation is present in {frames}: check each crowd's Delay, and simulate again"
         )
     reading = yield from read(scene)
-    built = yield from within(fresh_floor(scene, reading), 0.02, 0.1)
+    profiles = {crowd: profile_with(scene, key) or active_profile(scene) for crowd, key in simulation.profiles.items()}
+    floors = yield from within(fresh_floors(scene, reading, profiles.values()), 0.02, 0.1)
+    by_key = {built.profile_key: built.floor for built in floors}
     from .compiling import noting_compilation
     from .write.bake import bake_keyframes  # imports numba
 
-    baking = bake_keyframes(scene, simulation.recording, built.floor, simulation.first_frame)
+    by_crowd = {crowd: by_key[profile.key] for crowd, profile in profiles.items()}
+    baking = bake_keyframes(scene, simulation.recording, by_crowd, simulation.first_frame)
     count = yield from within(noting_compilation(baking), 0.1, 1)
-    keep_floor(scene, built)
+    keep_floor(scene, *floors)
     scene.footfall.baked_stamp = simulation.stamp
     return Outcome(f"Baked {count:,} people", _staleness(scene, simulation, reading))
 

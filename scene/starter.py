@@ -7,9 +7,12 @@ import numpy as np
 
 from ..sim.areas import plan_areas
 from ..sim.progress import Work, within
+from ..sim.settings import BodySettings
 from ..sim.shot import Role, Scenery
 from .floors import fresh_floor, keep_floor
 from .jobs import read
+from .objects import add_object, add_spot, cursor_of
+from .properties.lists import Entry
 from .units import metres_per_unit
 
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ _TIGHTEST = 0.7  # of the room round the most open spot
 _ENTRY_FLOW = 0.7  # people a second for each metre of a start's side
 _WALK = 25.0  # m from start to goal
 _GOAL_ROOM = 2.0  # m to the nearest wall
+_GOAL_RADIUS = 0.5  # m, as it is drawn
 _TRIED_GOALS = 100
 _LIFT = 0.02  # m, so that a start area shows above the ground
 
@@ -37,17 +41,18 @@ class Ends(NamedTuple):
 
 
 def make_ends(
-    scene: bpy.types.Scene, source: bpy.types.Object | None, goal: bpy.types.Object | None, people: int
+    scene: bpy.types.Scene, source: bpy.types.Object | None, goal: bpy.types.Object | None, people: int, profile: Entry
 ) -> Work[Ends]:
     reading = yield from read(scene)
-    crowds, made, side = scene.footfall.crowds, [], np.sqrt(people * ROOM_EACH)
+    bulk = people * max(profile.radius / BodySettings.radius, 1) ** 2  # the adults who would take as much room
+    crowds, made, side = scene.footfall.crowds, [], np.sqrt(bulk * ROOM_EACH)
     given = _middle(scene, source or goal) if source or goal else _cursor(scene)
     if _ground_area(reading.scenery) < LEAST_GROUND:
         size, middle = np.maximum(GROUND_SIZE, side * np.array([3, 2])), _underside(reading.scenery)
         made.append(_add_rectangle(scene, "Ground", middle, size))
         start, end = middle + np.outer([-0.3, 0.3], [size[0], 0, 0])
     else:
-        built = yield from within(fresh_floor(scene, reading), 0.1, 1)
+        built = yield from within(fresh_floor(scene, reading, profile), 0.1, 1)
         keep_floor(scene, built)
         spots = _spots_on_one_island(built.floor, given)
         if source and given is not None:
@@ -57,11 +62,11 @@ def make_ends(
             start, side = _open_square(built.floor, spots, side, given, taken)
         end = _far_spot(built.floor, spots, start)
 
-    entry = people / (_ENTRY_FLOW * side) if source is None and side**2 < people * LEAST_ROOM_EACH else 0
+    entry = bulk / (_ENTRY_FLOW * side) if source is None and side**2 < bulk * LEAST_ROOM_EACH else 0
     if source is None:
         made.append(source := _add_start(scene, start, side))
     if goal is None:
-        made.append(goal := _add_goal(scene, end))
+        made.append(goal := add_spot(scene, "Goal", end, _GOAL_RADIUS))
     return Ends(source, goal, tuple(made), entry)
 
 
@@ -111,7 +116,7 @@ def _far_spot(floor: "Floor", spots: np.ndarray, start: np.ndarray) -> np.ndarra
     """A spot with some room round it, a good walk from the start."""
     clearances = np.nan_to_num(floor.wall_distance(spots, _GOAL_ROOM))
     spots = _within(spots[clearances >= _TIGHTEST * clearances.max()], start, _WALK)[:_TRIED_GOALS]
-    paths = floor.find_paths(np.tile(start, (len(spots), 1)), spots)
+    paths = floor.find_paths(np.tile(start, (len(spots), 1)), spots, floor.profile.body.radius)
     return spots[np.argmin([abs(path.length - _WALK) if path else np.inf for path in paths])]
 
 
@@ -123,7 +128,7 @@ def _within(spots: np.ndarray, point: np.ndarray, reach: float) -> np.ndarray:
 
 def _cursor(scene: bpy.types.Scene) -> np.ndarray | None:
     """The 3D cursor in metres, if it has been placed."""
-    return np.array(scene.cursor.location) * metres_per_unit(scene) if any(scene.cursor.location) else None
+    return cursor_of(scene) if any(scene.cursor.location) else None
 
 
 def _middle(scene: bpy.types.Scene, thing: bpy.types.Object) -> np.ndarray:
@@ -139,23 +144,10 @@ def _add_rectangle(scene: bpy.types.Scene, name: str, middle: np.ndarray, size: 
     x, y = size / 2 / metres_per_unit(scene)
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata([(-x, -y, 0), (x, -y, 0), (x, y, 0), (-x, y, 0)], [], [(0, 1, 2, 3)])
-    return _add_object(scene, name, mesh, middle)
+    return add_object(scene, name, mesh, middle)
 
 
 def _add_start(scene: bpy.types.Scene, middle: np.ndarray, side: float) -> bpy.types.Object:
     start = _add_rectangle(scene, "Start", middle + np.array([0, 0, _LIFT]), np.full(2, side))
     start.display_type, start.hide_render, start.show_name = "WIRE", True, True
     return start
-
-
-def _add_goal(scene: bpy.types.Scene, spot: np.ndarray) -> bpy.types.Object:
-    goal = _add_object(scene, "Goal", None, spot)
-    goal.empty_display_type, goal.empty_display_size, goal.show_name = "SPHERE", 0.5 / metres_per_unit(scene), True
-    return goal
-
-
-def _add_object(scene: bpy.types.Scene, name: str, mesh: bpy.types.Mesh | None, spot: np.ndarray) -> bpy.types.Object:
-    thing = bpy.data.objects.new(name, mesh)
-    thing.location = spot / metres_per_unit(scene)
-    scene.collection.objects.link(thing)
-    return thing

@@ -9,9 +9,11 @@ from bpy.app.handlers import persistent
 
 from ..sim.errors import FootfallError
 from .floors import BuiltFloor, floor_of, forget_floors
+from .properties.profile import active_profile
+from .read.layout import floor_digest
 from .read.roster import places_of
 from .read.scenery import Digests
-from .read.shot import floor_settings, shot_digest
+from .read.shot import shot_digest
 from .read.stage import STAGE_NAME
 from .read.watch import Watch
 from .store import Simulation, simulation_of
@@ -22,12 +24,12 @@ QUIET_SECONDS = 0.2  # without an edit, before the status is worked out again
 
 @dataclass(frozen=True)
 class Status:
-    floor: BuiltFloor | None = None
+    floor: BuiltFloor | None = None  # the active profile's
     floor_is_stale: bool = False
     simulation: Simulation | None = None
     simulation_is_stale: bool = False
     damage: str = ""  # why the saved simulation cannot be read
-    lost_places: frozenset[int] = frozenset()  # the session_uids of sources and goals that are not in the scene
+    lost_places: frozenset[int] = frozenset()  # the session_uids of sources, goals and ends not in the scene
     bake_people: int = 0  # those whom a bake of the simulation would make
     bake_bytes: int = 0  # the memory that it would need
     baked: int = 0  # people
@@ -60,10 +62,10 @@ def refresh(scene: bpy.types.Scene) -> Status:
     digests = _digests(scene) if built or simulation else None
     is_fresh = bool(simulation and digests and simulation.shot_digest == shot_digest(scene, digests))
     is_baked = bool(baked and simulation and simulation.stamp == scene.footfall.baked_stamp)
-    floor_inputs = digests and (digests.scenery, floor_settings(scene))
+    floor_inputs = digests and floor_digest(scene, digests, active_profile(scene))
     _statuses[scene.session_uid] = Status(
         floor=built,
-        floor_is_stale=built is not None and floor_inputs != (built.scenery_digest, built.settings),
+        floor_is_stale=built is not None and floor_inputs != built.digest,
         simulation=simulation,
         simulation_is_stale=simulation is not None and not is_fresh,
         damage=damage,
@@ -86,8 +88,8 @@ def redraw(region_types: tuple[str, ...] = ("UI", "WINDOW")) -> None:
 
 
 def _lost_places(scene: bpy.types.Scene) -> frozenset[int]:
-    """An object that is deleted in the viewport stays in the file while a crowd points at it."""
-    places = places_of(scene)
+    """An object that is deleted in the viewport stays in the file while a crowd or a link points at it."""
+    places = places_of(scene) | {end for link in scene.footfall.links for end in (link.start, link.end) if end}
     return frozenset(thing.session_uid for thing in places.difference(scene.objects if places else ()))
 
 

@@ -5,6 +5,7 @@ It is a custom property of a hidden text, not of the scene, because Blender copi
 
 import functools
 import hashlib
+import json
 from dataclasses import dataclass
 
 import bpy
@@ -23,6 +24,7 @@ class Simulation:
     first_frame: int
     seconds: float  # from the first frame to the last
     notes: tuple[str, ...]  # warnings about the scene
+    profiles: dict[int, int]  # for each crowd's key, the key of the profile that it had
 
     @property
     def people(self) -> int:
@@ -36,7 +38,12 @@ class Simulation:
 
 
 def keep(
-    scene: bpy.types.Scene, recording: Recording, shot_digest: str, seconds: float, notes: tuple[str, ...]
+    scene: bpy.types.Scene,
+    recording: Recording,
+    shot_digest: str,
+    seconds: float,
+    notes: tuple[str, ...],
+    profiles: dict[int, int],
 ) -> Simulation:
     data = recording.to_bytes()
     tracks = hashlib.sha256(shot_digest.encode())
@@ -48,12 +55,13 @@ def keep(
         {
             "footfall_output": True,
             "recording": data,
-            "content": hashlib.sha256(data + repr((shot_digest, notes)).encode()).hexdigest(),
+            "content": hashlib.sha256(data + repr((shot_digest, notes, profiles)).encode()).hexdigest(),
             "stamp": tracks.hexdigest(),
             "shot_digest": shot_digest,
             "first_frame": scene.frame_start,
             "seconds": seconds,
             "notes": "\n".join(notes),
+            "profiles": json.dumps(list(profiles.items())),
         }
     )
     scene.footfall.simulation = text
@@ -84,6 +92,7 @@ def _unpacked(content: str | None) -> Simulation:
             text["first_frame"],
             text["seconds"],
             tuple(text["notes"].splitlines()),
+            dict(json.loads(text["profiles"])),
         )
     except KeyError as error:
         raise FootfallError("The saved simulation is damaged: simulate again") from error

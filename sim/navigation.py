@@ -66,11 +66,16 @@ class Floor:
         return self.local(starts), self.local(ends)
 
 
+def piece_key(layout: Layout, profile: Profile) -> tuple[FloorSettings, frozenset[int]]:
+    """Profiles with the same key share a piece."""
+    barred = frozenset(index for index, area in enumerate(layout.areas) if profile.name in area.barred)
+    return profile.body.floor, barred
+
+
 def floor_steps(layout: Layout, profile: Profile, pieces: Pieces | None = None) -> Work[Floor]:
     """A profile's floor. Give the same `pieces` again while the scenery is the same, and no cutting is done twice."""
     pieces = {} if pieces is None else pieces
-    barred = frozenset(index for index, area in enumerate(layout.areas) if profile.name in area.barred)
-    key = profile.body.floor, barred
+    key = piece_key(layout, profile)
     if key not in pieces:
         pieces[key] = yield from within(piece_steps(layout.scenery, *key), 0.0, 0.95)
     links = yield from within(link_steps(pieces[key], layout, profile), 0.95, 1.0)

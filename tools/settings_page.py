@@ -35,6 +35,8 @@ def _setting_row(name: str, default: float | str, about: settings.About) -> tupl
     if isinstance(default, str):
         choices = [f'`"{key}"`: {description}' for key, _, description in about.choices]
         return about.label, f"`{name}`", f'`"{default}"`', "", ". ".join((about.description, *choices))
+    if isinstance(default, bool):
+        return about.label, f"`{name}`", "On" if default else "Off", "", about.description
     span = f"{_amount(about.low, about.unit)} to {_amount(about.high, about.unit)}"
     return about.label, f"`{name}`", _amount(default, about.unit), span, about.description
 

@@ -1,16 +1,32 @@
-"""All that a .blend keeps for Footfall: `Scene.footfall`, and `footfall_mark` on objects and collections."""
+"""All that a .blend keeps for Footfall: `Scene.footfall`, and the `footfall_mark` and `footfall_area` of other data."""
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
-from ...sim.settings import FloorSettings, SteeringSettings
+from ...sim.profiles import PROFILES
+from ...sim.settings import LayoutSettings, SteeringSettings
+from .area import FootfallArea
 from .crowd import FootfallCrowd
-from .generated import properties_for
-from .marks import FootfallLinkedMark, mark_property
+from .generated import EDITABLE, properties_for
+from .link import FootfallLink, FootfallPin
+from .marks import FootfallLinkedArea, FootfallLinkedMark, area_property, mark_property
+from .profile import FIRST_KEY, FootfallProfile, fill_profiles, profile_menu
+
+_MARKED = (bpy.types.Object, bpy.types.Collection)
+_WITH_AREA = (*_MARKED, bpy.types.Material)
 
 
-class FootfallFloor(bpy.types.PropertyGroup):
-    __annotations__ = properties_for(FloorSettings)
+def _active_key(settings: bpy.types.PropertyGroup) -> int:
+    keys = [entry.key for entry in settings.profile_list] or range(FIRST_KEY, FIRST_KEY + len(PROFILES))
+    return keys[min(settings.active_profile, len(keys) - 1)]
+
+
+def _activate(settings: bpy.types.PropertyGroup, key: int) -> None:
+    settings.active_profile = [entry.key for entry in settings.profiles].index(key)
+
+
+class FootfallLayout(bpy.types.PropertyGroup):
+    __annotations__ = properties_for(LayoutSettings)
 
 
 class FootfallSteering(bpy.types.PropertyGroup):
@@ -19,11 +35,21 @@ class FootfallSteering(bpy.types.PropertyGroup):
 
 class FootfallScene(bpy.types.PropertyGroup):
     __annotations__ = {
-        "floor": PointerProperty(type=FootfallFloor),
+        "profile_list": CollectionProperty(type=FootfallProfile),
+        "active_profile": IntProperty(name="Active Profile", min=0, **EDITABLE),
+        "profile": profile_menu("Profile", "Body whose floor is built and shown", get=_active_key, set=_activate),
+        "areas": CollectionProperty(type=FootfallArea),
+        "active_area": IntProperty(name="Active Area", min=0, options=set()),
+        "links": CollectionProperty(type=FootfallLink),
+        "active_link": IntProperty(name="Active Link", min=0, options=set()),
+        "pins": CollectionProperty(type=FootfallPin),
+        "active_pin": IntProperty(name="Active Pin", min=0, options=set()),
+        "layout": PointerProperty(type=FootfallLayout),
         "steering": PointerProperty(type=FootfallSteering),
         "crowds": CollectionProperty(type=FootfallCrowd),
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
         "linked_marks": CollectionProperty(type=FootfallLinkedMark),
+        "linked_areas": CollectionProperty(type=FootfallLinkedArea),
         "show_floor": BoolProperty(
             name="Show Floor", description="Draw the floor and its edges in the viewport", default=True, options=set()
         ),
@@ -34,24 +60,51 @@ class FootfallScene(bpy.types.PropertyGroup):
             options=set(),
         ),
         "next_key": IntProperty(description="Key of the next crowd", options={"HIDDEN"}),
+        "next_profile_key": IntProperty(
+            description="Key of the next profile", default=FIRST_KEY + len(PROFILES), options={"HIDDEN"}
+        ),
         "simulation": PointerProperty(type=bpy.types.Text, description="Holds the recording", options={"HIDDEN"}),
         "baked_stamp": StringProperty(description="Stamp of the simulation that was baked", options={"HIDDEN"}),
         "saved_digest": StringProperty(description="Digest of the set when the file was saved", options={"HIDDEN"}),
     }
 
+    @property
+    def profiles(self) -> bpy.types.bpy_prop_collection:
+        """The list, never empty. Drawing may not write, so a panel looks at `profile_list` first."""
+        if not self.profile_list:
+            fill_profiles(self.profile_list)
+        return self.profile_list
+
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (FootfallFloor, FootfallSteering, FootfallCrowd, FootfallLinkedMark, FootfallScene)
+    (
+        FootfallProfile,
+        FootfallArea,
+        FootfallLink,
+        FootfallPin,
+        FootfallLayout,
+        FootfallSteering,
+        FootfallCrowd,
+        FootfallLinkedMark,
+        FootfallLinkedArea,
+        FootfallScene,
+    )
 )
 
 
 def register() -> None:
     _register_classes()
     bpy.types.Scene.footfall = PointerProperty(type=FootfallScene)
-    bpy.types.Object.footfall_mark = mark_property()
-    bpy.types.Collection.footfall_mark = mark_property()
+    for kind in _MARKED:
+        kind.footfall_mark = mark_property()
+    for kind in _WITH_AREA:
+        kind.footfall_area = area_property()
 
 
 def unregister() -> None:
-    del bpy.types.Collection.footfall_mark, bpy.types.Object.footfall_mark, bpy.types.Scene.footfall
+    for kind in _WITH_AREA:
+        del kind.footfall_area
+    for kind in _MARKED:
+        del kind.footfall_mark
+    del bpy.types.Scene.footfall
     _unregister_classes()

@@ -4,8 +4,9 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
 
 from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
-from ...sim.settings import CrowdSettings
+from ...sim.settings import BodySettings, CrowdSettings
 from .generated import EDITABLE, properties_for
+from .profile import FIRST_KEY, profile_menu, profile_with
 
 PLACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "EMPTY"}
 # The property that holds each module's row of the reaction table.
@@ -36,6 +37,13 @@ def _apply_preset(crowd: bpy.types.PropertyGroup, index: int) -> None:
     if index < len(_TABLES):
         for row, values in zip(REACTION_ROWS, _TABLES[index], strict=True):
             setattr(crowd, row, values)
+
+
+def _pick_profile(crowd: bpy.types.PropertyGroup, key: int) -> None:
+    """People who are too tall for the profile get the share of its headroom that adults have of theirs."""
+    crowd.profile_key = key
+    if (profile := profile_with(crowd.id_data, key)) and profile.height < crowd.height:
+        crowd.height = profile.height * CrowdSettings.height / BodySettings.height
 
 
 def _place(label: str, description: str) -> object:
@@ -69,6 +77,13 @@ class FootfallCrowd(bpy.types.PropertyGroup):
         "enabled": BoolProperty(name="Enabled", description="Simulate this crowd", default=True, **EDITABLE),
         "source": _place("Source", "Where people start"),
         "goal": _place("Goal", "Where people go"),
+        "profile_key": IntProperty(description="Key of the crowd's profile", default=FIRST_KEY, **EDITABLE),
+        "profile": profile_menu(
+            "Profile",
+            "Body that says how wide the people are and where they can go",
+            get=lambda crowd: crowd.profile_key,
+            set=_pick_profile,
+        ),
         "preset": EnumProperty(
             name="Manners",
             description="Fill the reaction table with a set of manners",

@@ -3,15 +3,16 @@
 from typing import Any, TypeVar
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
+from ...sim.errors import FootfallError
 from ...sim.settings import About, Settings
 from ..units import metres_per_unit
 
 Record = TypeVar("Record", bound=Settings)
 
-_UNITS = {"": "NONE", "m": "LENGTH", "m/s": "VELOCITY", "s": "TIME_ABSOLUTE", "rad": "ROTATION"}
-_SCALED_UNITS = ("m", "m/s")  # Blender multiplies these by the scene's unit scale to show them
+_UNITS = {"": "NONE", "m": "LENGTH", "m/s": "VELOCITY", "s": "TIME_ABSOLUTE", "rad": "ROTATION", "m²": "AREA"}
+_POWERS = {"m": 1, "m/s": 1, "m²": 2}  # of the scene's unit scale, which Blender multiplies by to show these
 _DIGITS = 3
 _SCALED = "_in_scene_units"
 
@@ -25,13 +26,17 @@ def _announce(owner: bpy.types.bpy_struct, context: bpy.types.Context) -> None:
 EDITABLE: dict[str, Any] = {"options": set(), "update": _announce}
 
 
-def properties_for(record: type[Settings]) -> dict[str, Any]:
-    """A property for each setting, always in metres, and for lengths and speeds a view of it in scene units."""
+def properties_for(record: type[Settings], unclamped: tuple[str, ...] = ()) -> dict[str, Any]:
+    """A property for each setting, always in metres, and for lengths and speeds a view of it in scene units.
+
+    The `unclamped` take any value that is typed, so that a wrong one gets a message when it is read.
+    """
     properties = {}
     for name, default, about in record.described():
-        properties[name] = property_for(default, about, **EDITABLE)
-        if about.unit in _SCALED_UNITS:
-            properties[name + _SCALED] = _scaled(name, about)
+        limit = "soft_" if name in unclamped else ""
+        properties[name] = property_for(default, about, limit, **EDITABLE)
+        if about.unit in _POWERS:
+            properties[name + _SCALED] = _scaled(name, about, limit)
     return properties
 
 
@@ -41,30 +46,41 @@ def shown(group: bpy.types.PropertyGroup, name: str) -> str:
     return name + _SCALED if is_scaled else name
 
 
-def read_settings(record: type[Record], group: bpy.types.PropertyGroup) -> Record:
-    return record(**{name: getattr(group, name) for name, _, _ in record.described()})
+def values_of(record: type[Settings], group: bpy.types.PropertyGroup) -> dict[str, Any]:
+    return {name: getattr(group, name) for name, _, _ in record.described()}
 
 
-def property_for(default: Any, about: About, **more: Any) -> Any:
+def read_settings(record: type[Record], group: bpy.types.PropertyGroup, owner: str = "") -> Record:
+    """`owner` begins the message about a value that is out of range."""
+    try:
+        return record(**values_of(record, group))
+    except FootfallError as error:
+        raise FootfallError(f"{owner} has a wrong setting. {error}" if owner else str(error)) from error
+
+
+def property_for(default: Any, about: About, limit: str = "", **more: Any) -> Any:
+    """`limit` is "soft_" for a range that only bounds dragging."""
     common = {"name": about.label, "description": about.description, "default": default, **more}
     if about.choices:
         return EnumProperty(items=about.choices, **common)
+    if isinstance(default, bool):
+        return BoolProperty(**common)
     if isinstance(default, int):
         return IntProperty(min=int(about.low), max=int(about.high), **common)
-    subtype = "NONE" if about.unit else "FACTOR"
-    return FloatProperty(
-        min=about.low, max=about.high, unit=_UNITS[about.unit], subtype=subtype, precision=_DIGITS, **common
-    )
+    subtype = "NONE" if about.unit or about.high > 1 else "FACTOR"
+    span = {f"{limit}min": about.low, f"{limit}max": about.high}
+    return FloatProperty(unit=_UNITS[about.unit], subtype=subtype, precision=_DIGITS, **span, **common)
 
 
-def _scaled(name: str, about: About) -> Any:
+def _scaled(name: str, about: About, limit: str) -> Any:
+    power = _POWERS[about.unit]
     return FloatProperty(
         name=about.label,
         description=about.description,
         unit=_UNITS[about.unit],
-        min=0,
         precision=_DIGITS,
         options=set(),
-        get=lambda group: getattr(group, name) / metres_per_unit(group.id_data),
-        set=lambda group, value: setattr(group, name, value * metres_per_unit(group.id_data)),
+        get=lambda group: getattr(group, name) / metres_per_unit(group.id_data) ** power,
+        set=lambda group, value: setattr(group, name, value * metres_per_unit(group.id_data) ** power),
+        **{f"{limit}min": 0},
     )

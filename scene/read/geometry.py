@@ -11,7 +11,8 @@ import numpy as np
 from ...sim.errors import FootfallError
 from ...sim.shot import MOST_TRIANGLES, Role
 from ..units import metres_per_unit
-from .roster import Roster, is_never_scenery, marks_inside_instances
+from .areas import NO_AREA, AreaIndex, material_areas
+from .roster import Roster, Use, inside_instances, is_never_scenery, marks_inside_instances
 
 
 class Shape(NamedTuple):
@@ -27,36 +28,59 @@ class Part(NamedTuple):
     """Every copy of one mesh that one object puts in the scene."""
 
     owner: bpy.types.Object
-    role: Role | None
+    use: Use
     shape: Shape  # float64, m, world space, counter-clockwise seen from the front
+    copies: int
+    areas: np.ndarray | None  # (T,) int32; None when no triangle has one
 
 
 def read_parts(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, roster: Roster) -> list[Part]:
-    marks = marks_inside_instances(scene)
+    areas = AreaIndex(scene)
+    marks, inner_areas = marks_inside_instances(scene), inside_instances(areas.of, NO_AREA)
     shapes: dict[int, Shape] = {}
+    painted: dict[tuple[int, tuple[int, ...]], np.ndarray] = {}  # by mesh and by the areas of its slots
     copies = defaultdict(list)
     for owner, instance in mesh_instances(depsgraph):
-        if owner not in roster or (roster[owner] == Role.AUTO and owner.evaluated_get(depsgraph).hide_render):
+        if owner not in roster or (roster[owner].role == Role.AUTO and owner.evaluated_get(depsgraph).hide_render):
             continue
-        key = instance.object.data.as_pointer()
+        key, slots = instance.object.data.as_pointer(), areas.of_slots(instance.object)
         if key not in shapes:
             shapes[key] = read_shape(instance.object)
-        copies[owner, instance.object.original, key].append(instance.matrix_world.copy())
+        if slots and (key, slots) not in painted:
+            painted[key, slots] = material_areas(instance.object, slots)
+        copies[owner, instance.object.original, key, slots].append(instance.matrix_world.copy())
 
     kept = []
-    for (owner, prototype, key), matrices in copies.items():
-        role, mark = roster[owner], marks.get(prototype, "AUTO")
-        if prototype != owner and role == Role.AUTO and mark != "IGNORE":
-            role = Role[mark]
-        if prototype == owner or not (mark == "IGNORE" or is_never_scenery(prototype, mark)):
-            kept.append((owner, role, shapes[key], matrices))
-    _check_count([(len(shape.triangles) * len(matrices), owner.name) for owner, _, shape, matrices in kept])
+    for (owner, prototype, key, slots), matrices in copies.items():
+        use, mark = roster[owner], marks.get(prototype, "AUTO")
+        if prototype != owner:
+            if mark == "IGNORE" or is_never_scenery(prototype, mark):
+                continue
+            use = _use_inside(use, mark, inner_areas.get(prototype, NO_AREA))
+        kept.append((owner, use, shapes[key], matrices, painted.get((key, slots))))
+    _check_count([(len(shape.triangles) * len(matrices), owner.name) for owner, _, shape, matrices, _ in kept])
     scale = metres_per_unit(scene)
     return [
-        Part(owner, role, _placed(shape, np.array(matrices, float) * scale))
-        for owner, role, shape, matrices in kept
+        _part(owner, use, _placed(shape, np.array(matrices, float) * scale), len(matrices), by_material)
+        for owner, use, shape, matrices, by_material in kept
         if len(shape.triangles)
     ]
+
+
+def _use_inside(outer: Use, mark: str, area: int) -> Use:
+    """What is said of an instance goes before what is said of an object inside it, unless that is a volume."""
+    if mark == "VOLUME":
+        return Use(None, outer.area if area == NO_AREA else area, is_volume=True)
+    role = Role[mark] if outer.role == Role.AUTO else outer.role
+    return Use(role, area if outer.area == NO_AREA else outer.area, outer.is_volume)
+
+
+def _part(owner: bpy.types.Object, use: Use, shape: Shape, copies: int, by_material: np.ndarray | None) -> Part:
+    if by_material is None:
+        areas = None if use.area == NO_AREA else np.full(len(shape.triangles), use.area, np.int32)
+    else:
+        areas = np.tile(np.where(by_material == NO_AREA, use.area, by_material).astype(np.int32), copies)
+    return Part(owner, use, shape, copies, areas if areas is not None and areas.max() != NO_AREA else None)
 
 
 def mesh_instances(

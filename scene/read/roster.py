@@ -1,18 +1,31 @@
 """Which of a scene's objects are read, and as what."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Set
+from typing import NamedTuple, TypeVar
 
 import bpy
 
 from ...sim.shot import Role
 from ..properties.marks import mark_of
+from .areas import NO_AREA, AreaIndex
 
-# For each object that is read, its role; None for a source or goal that is no part of the scenery.
-Roster = dict[bpy.types.Object, Role | None]
+Value = TypeVar("Value")
+
+
+class Use(NamedTuple):
+    """What an object is read as."""
+
+    role: Role | None  # None for a volume, and for a source or goal that is no part of the scenery
+    area: int = NO_AREA
+    is_volume: bool = False
+
+
+Roster = dict[bpy.types.Object, Use]
 
 _SHAPELESS = {"ARMATURE", "CAMERA", "GREASEPENCIL", "LATTICE", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 _SOLID_MARKS = ("FLOOR", "OBSTACLE")
-_PRECEDENCE = ("AUTO", "IGNORE", "FLOOR", "OBSTACLE")  # for an object in several collections
+UNSEEN_MARKS = (*_SOLID_MARKS, "VOLUME")  # they count even on what does not render
+_PRECEDENCE = ("AUTO", "IGNORE", "FLOOR", "OBSTACLE", "VOLUME")  # for an object in several collections
 
 
 def view_layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
@@ -24,36 +37,55 @@ def places_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return {place for crowd in scene.footfall.crowds for place in (crowd.source, crowd.goal) if place}
 
 
-def roster_of(scene: bpy.types.Scene) -> Roster:
-    places = places_of(scene)
-    inherited: dict[bpy.types.Object, str] = {}
+def enabled_links(scene: bpy.types.Scene) -> list[bpy.types.PropertyGroup]:
+    return [link for link in scene.footfall.links if link.enabled]
+
+
+def ends_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    """The ends of the links that are switched on, as far as they are in the scene."""
+    ends = {thing for link in enabled_links(scene) for thing in (link.start, link.end)}
+    return ends.intersection(scene.objects if ends else ())
+
+
+def roster_of(scene: bpy.types.Scene, places: Set[bpy.types.Object]) -> Roster:
+    areas = AreaIndex(scene)
+    inherited: dict[bpy.types.Object, tuple[str, int]] = {}
     rendered = set()
-    for collection, mark, renders in _layers(scene, view_layer_of(scene).layer_collection, "AUTO", True):
+    top = view_layer_of(scene).layer_collection
+    for collection, mark, area, renders in _layers(scene, areas, top, "AUTO", NO_AREA, True):
         for thing in collection.objects:
-            inherited[thing] = max(mark, inherited.get(thing, mark), key=_PRECEDENCE.index)
+            other_mark, other_area = inherited.get(thing, (mark, area))
+            inherited[thing] = max(mark, other_mark, key=_PRECEDENCE.index), max(area, other_area)
             if renders:
                 rendered.add(thing)
 
     roster: Roster = {}
-    for thing, from_collection in inherited.items():
-        own = mark_of(scene, thing)
-        mark = from_collection if own == "AUTO" else own
+    for thing, (from_collection, area) in inherited.items():
+        own, own_area = mark_of(scene, thing), areas.of(thing)
+        mark, area = from_collection if own == "AUTO" else own, area if own_area == NO_AREA else own_area
         if thing in places:
-            roster[thing] = _role_of_place(own, mark, thing in rendered and not thing.hide_render)
+            role = _role_of_place(own, mark, thing in rendered and not thing.hide_render)
+            roster[thing] = Use(role, area, mark == "VOLUME")
         elif mark == "IGNORE" or not has_shape(thing) or is_never_scenery(thing, own):
             continue
+        elif mark == "VOLUME":
+            roster[thing] = Use(None, area, is_volume=True)
         elif mark in _SOLID_MARKS or (thing in rendered and (not thing.hide_render or has_keyed_visibility(thing))):
-            roster[thing] = Role[mark]
+            roster[thing] = Use(Role[mark], area)
     return roster
 
 
 def marks_inside_instances(scene: bpy.types.Scene) -> dict[bpy.types.Object, str]:
-    """Every marked object in the file, by its own mark or by that of its nearest marked collection."""
-    marks: dict[bpy.types.Object, str] = {}
-    marked = [collection for collection in bpy.data.collections if mark_of(scene, collection) != "AUTO"]
+    return inside_instances(lambda target: mark_of(scene, target), "AUTO")
+
+
+def inside_instances(value_of: Callable[[bpy.types.ID], Value], none: Value) -> dict[bpy.types.Object, Value]:
+    """The mark or area of every object in the file that has one: its own, or that of its nearest collection."""
+    values: dict[bpy.types.Object, Value] = {}
+    marked = [collection for collection in bpy.data.collections if value_of(collection) != none]
     for collection in sorted(marked, key=lambda collection: -len(collection.children_recursive)):
-        marks.update(dict.fromkeys(collection.all_objects, mark_of(scene, collection)))
-    return marks | {thing: mark for thing in bpy.data.objects if (mark := mark_of(scene, thing)) != "AUTO"}
+        values.update(dict.fromkeys(collection.all_objects, value_of(collection)))
+    return values | {thing: value for thing in bpy.data.objects if (value := value_of(thing)) != none}
 
 
 def has_shape(thing: bpy.types.Object) -> bool:
@@ -69,7 +101,7 @@ def is_never_scenery(thing: bpy.types.Object, own_mark: str) -> bool:
     )
     if is_skinned or "footfall_output" in thing:
         return True
-    return own_mark not in _SOLID_MARKS and any(parent.type == "ARMATURE" for parent in ancestors(thing))
+    return own_mark not in UNSEEN_MARKS and any(parent.type == "ARMATURE" for parent in ancestors(thing))
 
 
 def has_keyed_visibility(thing: bpy.types.Object) -> bool:
@@ -95,16 +127,17 @@ def _role_of_place(own: str, mark: str, renders: bool) -> Role | None:
     """A collection's Obstacle mark does not wall off a source or goal in it, and one that is unseen bridges nothing."""
     if mark == "FLOOR" or own == "OBSTACLE":
         return Role[mark]
-    return Role.MARKER if renders and mark != "IGNORE" else None
+    return Role.MARKER if renders and mark not in ("IGNORE", "VOLUME") else None
 
 
 def _layers(
-    scene: bpy.types.Scene, layer: bpy.types.LayerCollection, mark: str, renders: bool
-) -> Iterator[tuple[bpy.types.Collection, str, bool]]:
-    """Each collection, with its nearest mark and whether it renders. A child of an excluded one may be included."""
+    scene: bpy.types.Scene, areas: AreaIndex, layer: bpy.types.LayerCollection, mark: str, area: int, renders: bool
+) -> Iterator[tuple[bpy.types.Collection, str, int, bool]]:
+    """Each collection, its nearest mark and area, and whether it renders. An excluded one's child may be included."""
     collection = layer.collection
-    own = mark_of(scene, collection)
-    mark, renders = mark if own == "AUTO" else own, renders and not collection.hide_render
-    yield collection, mark, renders and not layer.exclude
+    own, own_area = mark_of(scene, collection), areas.of(collection)
+    mark, area = mark if own == "AUTO" else own, area if own_area == NO_AREA else own_area
+    renders = renders and not collection.hide_render
+    yield collection, mark, area, renders and not layer.exclude
     for child in layer.children:
-        yield from _layers(scene, child, mark, renders)
+        yield from _layers(scene, areas, child, mark, area, renders)

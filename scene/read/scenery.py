@@ -1,17 +1,20 @@
 """A scene's set, read as it renders on the first frame."""
 
 import hashlib
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 
-from ...sim.shot import Place, Role, Scenery
+from ...sim.errors import FootfallError
+from ...sim.shot import Place, Role, Scenery, Volume
 from ..units import metres_per_unit
+from .areas import NO_AREA, unknown_area_notes
 from .geometry import Part, Shape, filled_outline, read_parts
 from .places import anchor_of, make_place
-from .roster import places_of, roster_of
+from .roster import ends_of, places_of, roster_of
 from .size import size_notes
 from .stage import as_rendered
 
@@ -20,7 +23,7 @@ class Digests(NamedTuple):
     """Equal for equal geometry, whatever the objects are called."""
 
     scenery: str
-    places: dict[int, str]  # by session_uid
+    places: dict[int, str]  # of sources, goals and the ends of links, by session_uid
 
 
 @dataclass(frozen=True)
@@ -28,60 +31,100 @@ class Reading:
     scenery: Scenery
     places: dict[int, Place]  # sources and goals that are in the scene, by their objects' session_uid
     markers: tuple[Place, ...]  # those that are read as Role.MARKER: they render, as part of the set would
+    ends: dict[int, np.ndarray]  # (3,) the ends of links that are in the scene, by their objects' session_uid
     digests: Digests
     notes: tuple[str, ...]  # warnings
 
 
-def read_scenery(scene: bpy.types.Scene) -> Reading:
-    roster = roster_of(scene)
-    wanted = places_of(scene) & roster.keys()
-    with as_rendered(scene, roster) as depsgraph:
+def read_scenery(
+    scene: bpy.types.Scene, more_places: Set[bpy.types.Object] = frozenset(), spots: Sequence[Place] = ()
+) -> Reading:
+    """`more_places` and `spots` are sources and goals besides those of the crowds."""
+    wanted, ends, scale = places_of(scene).union(more_places), ends_of(scene), metres_per_unit(scene)
+    roster = roster_of(scene, wanted)
+    wanted &= roster.keys()
+    with as_rendered(scene, roster.keys() | ends) as depsgraph:
         parts = read_parts(scene, depsgraph, roster)
         outlined = wanted - {part.owner for part in parts}
         fillings = {thing: filled_outline(thing.evaluated_get(depsgraph)) for thing in outlined}
-        origins = {thing: np.array(thing.evaluated_get(depsgraph).matrix_world.translation) for thing in wanted}
+        origins = {
+            thing: np.array(thing.evaluated_get(depsgraph).matrix_world.translation) * scale for thing in wanted | ends
+        }
 
     # In an order that depends on the geometry alone, so that renaming or regrouping objects changes no result.
-    hashed = sorted(((_hash(np.array(str(part.role)), *part.shape), part) for part in parts), key=lambda pair: pair[0])
+    hashed = sorted(((_hash_part(part), part) for part in parts), key=lambda pair: pair[0])
     parts = [part for _, part in hashed]
-    scale = metres_per_unit(scene)
     places = {
         thing: make_place(
             thing.name,
-            origin * scale,
+            origins[thing],
             [fillings[thing] * scale]
             if thing in fillings
             else [part.shape.corners for part in parts if part.owner == thing],
-            roster[thing] == Role.FLOOR,
+            roster[thing].role == Role.FLOOR,
         )
-        for thing, origin in origins.items()
+        for thing in wanted
     }
-    parts = [part for part in parts if part.role is not None]
-    notes = size_notes(parts, [place.point for place in places.values()])
-    solids = _joined([part.shape for part in parts if part.role != Role.MARKER])
-    anchors = np.array(sorted(anchor_of(place, solids).tolist() for place in places.values())).reshape(-1, 3)
+    volumes, volume_notes = _volumes([part for part in parts if part.use.is_volume])
+    parts, used = [part for part in parts if part.use.role is not None], (*places.values(), *spots)
+    solids = _joined([part.shape for part in parts if part.use.role != Role.MARKER])
+    anchors = np.array(sorted(anchor_of(place, solids).tolist() for place in used)).reshape(-1, 3)
+    digests = {thing.session_uid: _hash(place.point, place.triangles) for thing, place in places.items()}
+    digests |= {end.session_uid: digests.get(end.session_uid, "") + _hash(origins[end]) for end in ends}
     return Reading(
-        _scenery(parts, anchors),
+        _scenery(parts, anchors, volumes),
         {thing.session_uid: place for thing, place in places.items()},
-        tuple(place for thing, place in places.items() if roster[thing] == Role.MARKER),
-        Digests(
-            _hash(np.array([digest for digest, _ in hashed]), anchors),
-            {thing.session_uid: _hash(place.point, place.triangles) for thing, place in places.items()},
-        ),
-        notes,
+        tuple(place for thing, place in places.items() if roster[thing].role == Role.MARKER),
+        {end.session_uid: origins[end] for end in ends},
+        Digests(_hash(np.array([digest for digest, _ in hashed]), anchors), digests),
+        size_notes(parts, [place.point for place in used]) + volume_notes + unknown_area_notes(scene),
     )
 
 
-def _scenery(parts: list[Part], anchors: np.ndarray) -> Scenery:
+def _scenery(parts: list[Part], anchors: np.ndarray, volumes: tuple[Volume, ...]) -> Scenery:
     rows = {owner: row for row, owner in enumerate(dict.fromkeys(part.owner for part in parts))}
     counts = np.array([len(part.shape.triangles) for part in parts], int)
     return Scenery(
         *_joined([part.shape for part in parts]),
-        roles=np.repeat(np.array([part.role for part in parts], np.uint8), counts),
+        roles=np.repeat(np.array([part.use.role for part in parts], np.uint8), counts),
         owners=np.repeat(np.array([rows[part.owner] for part in parts], np.int32), counts),
         names=tuple(owner.name for owner in rows),
         anchors=anchors,
+        areas=_areas(parts),
+        volumes=volumes,
     )
+
+
+def _areas(parts: list[Part]) -> np.ndarray | None:
+    if all(part.areas is None for part in parts):
+        return None
+    return np.concatenate(
+        [np.full(len(part.shape.triangles), NO_AREA, np.int32) if part.areas is None else part.areas for part in parts]
+    )
+
+
+def _volumes(parts: list[Part]) -> tuple[tuple[Volume, ...], tuple[str, ...]]:
+    """One for each copy, the largest in plan first, so that a small one inside it counts. Then the warnings."""
+    for part in parts:
+        if not np.isfinite(part.shape.vertices).all():
+            raise FootfallError(f'The volume "{part.owner.name}" has a vertex that is not a number: repair it')
+    volumes = [
+        Volume(part.owner.name, part.use.area, corners)
+        for part in parts
+        if part.use.area != NO_AREA
+        for corners in part.shape.corners.reshape(part.copies, -1, 3, 3)
+    ]
+    volumes.sort(key=lambda volume: (-np.ptp(volume.corners[..., :2], axis=(0, 1)).prod(), volume.area))
+    idle = sorted({part.owner.name for part in parts if part.use.area == NO_AREA})
+    return tuple(volumes), tuple(f'The volume "{name}" has no area: assign it one, or delete it' for name in idle)
+
+
+def _hash_part(part: Part) -> str:
+    """The shape goes first, so that giving a part an area leaves the order of the parts alone."""
+    shape = _hash(np.array(str(part.use.role)), *part.shape)
+    if part.use.is_volume:
+        return f"{shape} volume {part.use.area}"
+    return shape if part.areas is None else f"{shape} {_hash(part.areas)}"
 
 
 def _joined(shapes: list[Shape]) -> Shape:

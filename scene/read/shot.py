@@ -5,11 +5,13 @@ import hashlib
 import bpy
 
 from ...sim.errors import FootfallError
-from ...sim.settings import CrowdSettings, FloorSettings, SteeringSettings
-from ...sim.shot import Crowd, Layout, Place, Shot
+from ...sim.settings import CrowdSettings, SteeringSettings
+from ...sim.shot import Crowd, Place, Shot
 from ..properties.crowd import reaction_table
 from ..properties.generated import read_settings
+from ..properties.profile import profile_with
 from ..units import frame_rate, metres_per_unit
+from .layout import floor_digest, read_layout, read_profile
 from .scenery import Digests, Reading
 
 
@@ -18,24 +20,27 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
         Crowd(
             crowd.name,
             crowd.key,
-            _place(crowd, "source", reading),
-            _place(crowd, "goal", reading),
+            place_of(crowd, "source", reading),
+            place_of(crowd, "goal", reading),
             read_settings(CrowdSettings, crowd),
             reaction_table(crowd),
+            read_profile(profile_of(crowd)),
         )
         for crowd in enabled_crowds(scene)
     )
     if scene.frame_end <= scene.frame_start:
         raise FootfallError(f'The scene "{scene.name}" lasts one frame: set a later End in the timeline')
-    return Shot(Layout(reading.scenery), crowds, shot_seconds(scene), _steering_settings(scene))
+    return Shot(read_layout(scene, reading), crowds, shot_seconds(scene), _steering_settings(scene))
 
 
 def enabled_crowds(scene: bpy.types.Scene) -> list[bpy.types.PropertyGroup]:
     return [crowd for crowd in scene.footfall.crowds if crowd.enabled]
 
 
-def floor_settings(scene: bpy.types.Scene) -> FloorSettings:
-    return read_settings(FloorSettings, scene.footfall.floor)
+def profile_of(crowd: bpy.types.PropertyGroup) -> bpy.types.PropertyGroup:
+    if (profile := profile_with(crowd.id_data, crowd.profile_key)) is None:
+        raise FootfallError(f'The profile of "{crowd.name}" has been removed: pick another in the Crowds panel')
+    return profile
 
 
 def shot_seconds(scene: bpy.types.Scene) -> float:
@@ -44,17 +49,20 @@ def shot_seconds(scene: bpy.types.Scene) -> float:
 
 def shot_digest(scene: bpy.types.Scene, digests: Digests) -> str:
     """Of all that a simulation depends on."""
+    keys = {crowd.profile_key for crowd in enabled_crowds(scene)}
+    floors = {entry.key: floor_digest(scene, digests, entry) for entry in scene.footfall.profiles if entry.key in keys}
     crowds = [
         (
             crowd.key,
             [thing and digests.places.get(thing.session_uid) for thing in (crowd.source, crowd.goal)],
             read_settings(CrowdSettings, crowd),
             reaction_table(crowd),
+            floors.get(crowd.profile_key),
         )
         for crowd in enabled_crowds(scene)
     ]
     measures = scene.frame_start, scene.frame_end, frame_rate(scene), metres_per_unit(scene)
-    inputs = digests.scenery, crowds, floor_settings(scene), _steering_settings(scene), measures
+    inputs = digests.scenery, crowds, _steering_settings(scene), measures
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 
@@ -62,7 +70,7 @@ def _steering_settings(scene: bpy.types.Scene) -> SteeringSettings:
     return read_settings(SteeringSettings, scene.footfall.steering)
 
 
-def _place(crowd: bpy.types.PropertyGroup, end: str, reading: Reading) -> Place:
+def place_of(crowd: bpy.types.PropertyGroup, end: str, reading: Reading) -> Place:
     thing = getattr(crowd, end)
     if thing is None:
         raise FootfallError(f'"{crowd.name}" has no {end}: pick one in the Crowds panel, or switch the crowd off')

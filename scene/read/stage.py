@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 
 from ..properties.marks import mark_of
-from .roster import view_layer_of
+from .roster import UNSEEN_MARKS, view_layer_of
 
 STAGE_NAME = ".Footfall Stage"
 
@@ -98,4 +98,4 @@ def _instanced_collections() -> set[bpy.types.Collection]:
 
 
 def _is_hidden(scene: bpy.types.Scene, target: bpy.types.ID) -> bool:
-    return target.hide_render and mark_of(scene, target) not in ("FLOOR", "OBSTACLE")
+    return target.hide_render and mark_of(scene, target) not in UNSEEN_MARKS

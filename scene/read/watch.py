@@ -12,8 +12,18 @@ import bpy
 import numpy as np
 
 from ..units import metres_per_unit
+from .areas import NO_AREA, AreaIndex, material_areas
 from .geometry import mesh_instances, read_shape
-from .roster import ancestors, curves_of, marks_inside_instances, places_of, roster_of, view_layer_of
+from .roster import (
+    ancestors,
+    curves_of,
+    ends_of,
+    inside_instances,
+    marks_inside_instances,
+    places_of,
+    roster_of,
+    view_layer_of,
+)
 from .scenery import Digests
 
 _DISPLAY_ONLY = {"execution_time", "is_active", "name", "persistent_uid", "rna_type", "use_pin_to_last"}
@@ -32,6 +42,7 @@ class Watch:
         self._first_shapes: dict[int, int] = {}
         self._shape_changes: dict[int, int] = {}  # 0 while a shape is as first seen, or has never been seen
         self._uses: dict[int, set[int]] = {}  # the objects and collections that each one instances
+        self._materials: dict[int, int] = {}  # the area of each that has one
 
     def learn(self, scene: bpy.types.Scene, digests: Digests) -> None:
         self._known[self._state(scene)] = digests
@@ -43,43 +54,39 @@ class Watch:
     def _state(self, scene: bpy.types.Scene) -> int:
         view_layer = view_layer_of(scene)
         view_layer.update()
-        roster = roster_of(scene)
+        places, ends, areas = places_of(scene), ends_of(scene), AreaIndex(scene)
+        roster = dict.fromkeys(ends) | roster_of(scene, places)
         touched, self.touched = self.touched, set()
+        if areas.materials != self._materials:
+            touched, self._materials = touched | self._settings.keys(), areas.materials
         to_measure = set()
         for thing in roster:
             uid = thing.session_uid
             is_touched = uid in touched or uid not in self._settings or not touched.isdisjoint(self._uses.get(uid, ()))
             is_visible = thing.visible_get(view_layer=view_layer)
             if is_touched or not is_visible:  # Blender reports no edits to what it does not evaluate
-                self._settings[uid] = _settings_of(thing)
+                self._settings[uid] = hash((_settings_of(thing), areas.of_slots(thing)))
             if is_visible and (is_touched or uid not in self._first_shapes):
                 to_measure.add(thing)
         if to_measure:
-            self._measure(view_layer.depsgraph, to_measure)
+            self._measure(view_layer.depsgraph, to_measure, areas)
 
-        roles = {thing.session_uid: role for thing, role in roster.items()}
-        things = frozenset((uid, roles[uid], self._settings[uid], self._shape_changes.get(uid, 0)) for uid in roles)
-        instanced = {used for uid in roles for used in self._uses.get(uid, ())}
-        marks = marks_inside_instances(scene).items() if instanced else ()
-        inner = frozenset((thing.session_uid, mark) for thing, mark in marks if thing.session_uid in instanced)
-        hidden = frozenset(
-            target.session_uid
-            for target in ((*bpy.data.objects, *bpy.data.collections) if instanced else ())
-            if target.hide_render and target.session_uid in instanced
-        )
-        places = frozenset(thing.session_uid for thing in places_of(scene))
-        return hash((things, inner, hidden, places, scene.frame_start, metres_per_unit(scene)))
+        uses = {thing.session_uid: str(use) for thing, use in roster.items()}
+        things = frozenset((uid, uses[uid], self._settings[uid], self._shape_changes.get(uid, 0)) for uid in uses)
+        instanced = {used for uid in uses for used in self._uses.get(uid, ())}
+        spots = tuple(frozenset(thing.session_uid for thing in group) for group in (places, ends))
+        inner = _inner_state(scene, areas, instanced) if instanced else None
+        return hash((things, inner, spots, scene.frame_start, metres_per_unit(scene)))
 
-    def _measure(self, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object]) -> None:
-        meshes: dict[int, int] = {}
+    def _measure(self, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object], areas: AreaIndex) -> None:
+        meshes: dict[tuple[int, tuple[int, ...]], int] = {}
         shapes: dict[bpy.types.Object, int] = defaultdict(int)
         prototypes = defaultdict(set)
         for owner, instance in mesh_instances(depsgraph):
             if owner in things:
-                key = instance.object.data.as_pointer()
+                key = instance.object.data.as_pointer(), areas.of_slots(instance.object)
                 if key not in meshes:
-                    vertices, triangles = read_shape(instance.object)
-                    meshes[key] = zlib.crc32(triangles.tobytes(), zlib.crc32(vertices.tobytes()))
+                    meshes[key] = _hash_mesh(instance.object, key[1])
                 shapes[owner] += meshes[key]
                 if instance.is_instance:
                     prototypes[owner].add(instance.object.original)
@@ -94,6 +101,20 @@ class Watch:
             self._uses[uid] = {
                 target.session_uid for target in (*used, *collections, thing.instance_collection) if target
             }
+
+
+def _inner_state(scene: bpy.types.Scene, areas: AreaIndex, instanced: set[int]) -> frozenset[tuple[int, str]]:
+    """What is said of the objects and collections inside instances."""
+    said: list[tuple[bpy.types.ID, object]] = [*marks_inside_instances(scene).items()]
+    said += inside_instances(areas.of, NO_AREA).items()
+    said += [(target, "hidden") for target in (*bpy.data.objects, *bpy.data.collections) if target.hide_render]
+    return frozenset((target.session_uid, str(value)) for target, value in said if target.session_uid in instanced)
+
+
+def _hash_mesh(evaluated: bpy.types.Object, slots: tuple[int, ...]) -> int:
+    vertices, triangles = read_shape(evaluated)
+    shape = zlib.crc32(triangles.tobytes(), zlib.crc32(vertices.tobytes()))
+    return zlib.crc32(material_areas(evaluated, slots).tobytes(), shape) if slots else shape
 
 
 def _is_keyed(thing: bpy.types.Object) -> bool:

@@ -21,9 +21,12 @@ SLICE_SECONDS = 0.2
 GIGABYTE = 1e9
 
 
-def bake_keyframes(scene: bpy.types.Scene, recording: Recording, floor: Floor, first_frame: int) -> Work[int]:
+def bake_keyframes(
+    scene: bpy.types.Scene, recording: Recording, floors: dict[int, Floor], first_frame: int
+) -> Work[int]:
     """Replace the scene's bake, and return the number of armatures. `first_frame` is the Recording's time 0.
 
+    `floors` has each crowd's floor, by the crowd's key.
     Nothing that was in the file changes before the last step, so work that is dropped or fails leaves no trace.
     """
     scene_id, lives = scene.session_uid, list(zip(*lives_in(scene, recording, first_frame), strict=True))
@@ -41,7 +44,8 @@ def bake_keyframes(scene: bpy.types.Scene, recording: Recording, floor: Floor, f
                 staging.resume()
                 deadline = time.monotonic() + SLICE_SECONDS
             frames = np.arange(first - BLUR_FRAMES, last + BLUR_FRAMES + 1)
-            poses = pose_agent(repertoire, recording, floor.world, row, (frames - first_frame) / rate)
+            piece = floors[recording.agents["crowd"][row]].world
+            poses = pose_agent(repertoire, recording, piece, row, (frames - first_frame) / rate)
             _add_person(staging, recording, int(row), channels_of(poses, repertoire.skeleton, unit), frames)
             if (first, last) != shot:
                 staging.limit_life(first if first > shot[0] else None, last if last < shot[1] else None)

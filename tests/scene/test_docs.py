@@ -12,7 +12,10 @@ ROOT = Path(__file__).parents[2]
 def test_the_settings_page_has_the_tables_that_the_code_gives():
     page = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
     assert runpy.run_path(str(ROOT / "tools" / "settings_page.py"))["with_tables"](page) == page
-    assert all(f"table: {kind}Settings -->\n| Setting" in page for kind in ("Floor", "Crowd", "Steering"))
+    assert all(
+        f"table: {kind}Settings -->\n| Setting" in page
+        for kind in ("Body", "Area", "Link", "Layout", "Crowd", "Steering")
+    )
 
 
 def test_the_scripting_examples_run_and_every_operator_is_listed(scene, tmp_path, monkeypatch):

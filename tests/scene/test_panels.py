@@ -48,8 +48,9 @@ def sidebar(scene, monkeypatch):
             if not hasattr(kind, "poll") or kind.poll(bpy.context):
                 for method in {"draw", "draw_header_preset"} & set(vars(kind)):
                     getattr(kind, method)(panel, bpy.context)
-        for crowd in scene.footfall.crowds:
-            bpy.types.FOOTFALL_UL_crowds.draw_item(None, bpy.context, panel.layout, None, crowd, 0, None, "")
+        for kind in ("crowds", "profiles", "areas", "links", "pins"):
+            for entry in getattr(scene.footfall, kind):
+                getattr(bpy.types, f"FOOTFALL_UL_{kind}").draw_entry(None, panel.layout, entry)
         return " ".join(panel.layout.words)
 
     return words
@@ -71,7 +72,7 @@ def test_the_sidebar_says_what_comes_next_at_each_step(scene, sidebar):
     scene.collection.objects.unlink(crowd.goal)
     assert '"Exit" is not in the scene' in sidebar()
     bpy.data.objects.remove(crowd.goal)
-    assert "Pick a goal" in sidebar()
+    assert "Pick the goal" in sidebar()
 
 
 def test_a_running_job_shows_its_progress_and_keeps_the_others_out(scene, sidebar, monkeypatch):

@@ -5,19 +5,20 @@ from footfall.scene.properties.generated import read_settings, shown
 from footfall.scene.read.scenery import read_scenery
 from footfall.scene.read.shot import read_shot
 from footfall.sim.reactions import DEFAULT_PRESET, FRONT, LEFT, PRESETS
-from footfall.sim.settings import CrowdSettings, FloorSettings, SteeringSettings
+from footfall.sim.settings import BodySettings, CrowdSettings, LayoutSettings, SteeringSettings
 
 
 def test_defaults_and_both_ends_of_each_range_reach_the_simulation(scene):
     groups = {
         CrowdSettings: scene.footfall.crowds.add(),
-        FloorSettings: scene.footfall.floor,
+        BodySettings: scene.footfall.profiles[0],
+        LayoutSettings: scene.footfall.layout,
         SteeringSettings: scene.footfall.steering,
     }
     for record, group in groups.items():
         for name, default, about in record.described():
             assert getattr(read_settings(record, group), name) == pytest.approx(default)
-            for beyond, end in () if about.choices else ((-1, about.low), (2**31 - 1, about.high)):
+            for beyond, end in () if isinstance(default, str | bool) else ((-1, about.low), (2**31 - 1, about.high)):
                 setattr(group, name, beyond)
                 assert getattr(read_settings(record, group), name) == pytest.approx(end)
 
@@ -25,7 +26,7 @@ def test_defaults_and_both_ends_of_each_range_reach_the_simulation(scene):
 def test_lengths_mean_the_same_metres_under_any_unit_scale(scene):
     crowd = scene.footfall.crowds.add()
     scene.unit_settings.scale_length = 0.01
-    assert getattr(crowd, shown(crowd, "radius")) == pytest.approx(100 * CrowdSettings.radius)
+    assert getattr(crowd, shown(crowd, "height")) == pytest.approx(100 * CrowdSettings.height)
     setattr(crowd, shown(crowd, "speed"), 150)
     assert read_settings(CrowdSettings, crowd).speed == pytest.approx(1.5)
     scene.unit_settings.scale_length = 1

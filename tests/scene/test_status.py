@@ -48,7 +48,7 @@ EDITS = {
     "render-only modifier": (lambda: thing("Fence").modifiers[0], "count", 3, BOTH),
     "hide from render": (lambda: thing("Pillar"), "hide_render", True, BOTH),
     "mark": (lambda: thing("Pillar"), "footfall_mark", "OBSTACLE", BOTH),
-    "step": (lambda: bpy.context.scene.footfall.floor, "step", 0.2, BOTH),
+    "step": (lambda: bpy.context.scene.footfall.profiles[0], "step_up", 0.2, BOTH),
     "unit scale": (lambda: bpy.context.scene.unit_settings, "scale_length", 2, BOTH),
     "first frame": (lambda: bpy.context.scene, "frame_start", 4, BOTH),
     "last frame": (lambda: bpy.context.scene, "frame_end", 20, {"simulation"}),

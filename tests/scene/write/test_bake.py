@@ -28,7 +28,7 @@ assert "footfall" not in sys.modules
 def bake(scene, recording, terrain, frames=(1, 72), first_frame=None):
     scene.frame_start, scene.frame_end = frames
     first_frame = frames[0] if first_frame is None else first_frame
-    count = finish(bake_keyframes(scene, recording, terrain.floor(recording.origin), first_frame))
+    count = finish(bake_keyframes(scene, recording, {0: terrain.floor(recording.origin)}, first_frame))
     rigs = sorted(
         (thing for thing in scene.objects if "footfall_agent" in thing), key=lambda rig: rig["footfall_agent"]
     )

@@ -21,7 +21,7 @@ def work(scene, count=3):
     terrain = level()
     scene.frame_end = 24
     recording = together([cross(terrain, look, 0, 1, look=look) for look in range(count)])
-    return bake_keyframes(scene, recording, terrain.floor(), 1)
+    return bake_keyframes(scene, recording, {0: terrain.floor()}, 1)
 
 
 def bake(scene, count=3):
@@ -96,7 +96,7 @@ def test_an_error_halfway_leaves_the_earlier_bake_as_it_was(scene):
     recording = together([cross(terrain, 0, 0, 1) for _ in range(3)])
     recording.agents["crowd"][2] = 9
     with pytest.raises(KeyError):
-        finish(bake_keyframes(scene, recording, terrain.floor(), 1))
+        finish(bake_keyframes(scene, recording, {0: terrain.floor()}, 1))
     assert identities() == before
 
 

@@ -1,0 +1,41 @@
+"""The list of links, the active one's settings, and the switches that generate more."""
+
+import bpy
+
+from ..scene.properties.lists import active_in
+from ..sim.settings import LinkSettings
+from .floor import FloorSubpanel
+from .widgets import EntryList, entry_list, missing_objects, mistakes, range_mistakes, settings_column
+
+
+def _mistakes_of(link: bpy.types.PropertyGroup) -> list[str]:
+    return [*missing_objects(link, ("start", "end")), *range_mistakes(LinkSettings, link)]
+
+
+class FOOTFALL_UL_links(EntryList, bpy.types.UIList):
+    def draw_entry(self, row: bpy.types.UILayout, link: bpy.types.PropertyGroup) -> None:
+        row.prop(link, "name", text="", emboss=False, icon="ARROW_LEFTRIGHT" if link.two_way else "FORWARD")
+        if _mistakes_of(link):
+            row.label(icon="ERROR")
+        row.prop(link, "enabled", text="")
+
+
+class FOOTFALL_PT_links(FloorSubpanel, bpy.types.Panel):
+    bl_label = "Links"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, context.scene.footfall
+        layout.operator_context = "INVOKE_DEFAULT"
+        if settings.links:
+            buttons = entry_list(layout, settings, "link")
+            buttons.operator_menu_enum("footfall.add_link", "kind", text="", icon="ADD")
+            buttons.operator("footfall.remove_link", text="", icon="REMOVE")
+        else:
+            layout.operator_menu_enum("footfall.add_link", "kind", icon="ADD")
+        if link := active_in(context.scene, "link"):
+            settings_column(layout, link, ("start", "end", *(name for name, *_ in LinkSettings.described())))
+            mistakes(layout, _mistakes_of(link))
+            layout.separator(type="LINE")
+        settings_column(layout, settings.layout, ("drops", "jumps"))
+        spacing = settings_column(layout, settings.layout, ("link_spacing",))
+        spacing.active = settings.layout.drops or settings.layout.jumps

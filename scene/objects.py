@@ -1,0 +1,33 @@
+"""The helper objects that Footfall makes for the user to move: starts, goals, volumes and the ends of links."""
+
+import bpy
+import numpy as np
+
+from .units import metres_per_unit
+
+
+def cursor_of(scene: bpy.types.Scene) -> np.ndarray:
+    """The 3D cursor, in metres."""
+    return np.array(scene.cursor.location) * metres_per_unit(scene)
+
+
+def add_object(scene: bpy.types.Scene, name: str, mesh: bpy.types.Mesh | None, spot: np.ndarray) -> bpy.types.Object:
+    """`spot` is in metres."""
+    thing = bpy.data.objects.new(name, mesh)
+    thing.location = spot / metres_per_unit(scene)
+    scene.collection.objects.link(thing)
+    return thing
+
+
+def add_spot(scene: bpy.types.Scene, name: str, spot: np.ndarray, radius: float) -> bpy.types.Object:
+    thing = add_object(scene, name, None, spot)
+    thing.empty_display_type, thing.empty_display_size = "SPHERE", radius / metres_per_unit(scene)
+    thing.show_name = True
+    return thing
+
+
+def select_only(context: bpy.types.Context, thing: bpy.types.Object) -> None:
+    for other in context.selected_objects:
+        other.select_set(False)
+    thing.select_set(True)
+    context.view_layer.objects.active = thing

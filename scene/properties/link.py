@@ -1,0 +1,56 @@
+"""One link, and one pin, in a scene's lists."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, FloatVectorProperty, PointerProperty, StringProperty
+
+from ...sim.settings import LinkSettings
+from .generated import EDITABLE, properties_for, property_for
+from .lists import Entry
+
+
+def can_be_end(thing: bpy.types.Object) -> bool:
+    return "footfall_output" not in thing
+
+
+def _end(label: str, description: str) -> object:
+    return PointerProperty(
+        type=bpy.types.Object,
+        name=label,
+        description=description,
+        poll=lambda link, thing: can_be_end(thing),
+        update=EDITABLE["update"],
+    )
+
+
+def _kind_picked(link: Entry, context: bpy.types.Context) -> None:
+    link.two_way = link.two_way and link.kind != "DROP"
+
+
+def kind_property(**more: Any) -> object:
+    default, about = next((default, about) for name, default, about in LinkSettings.described() if name == "kind")
+    return property_for(default, about, **more)
+
+
+class FootfallLink(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "name": StringProperty(name="Name", description="Name of the link in the list and in messages"),
+        "enabled": BoolProperty(name="Enabled", description="People may take this link", default=True, **EDITABLE),
+        "start": _end("Start", "Object at whose origin the link starts"),
+        "end": _end("End", "Object at whose origin the link ends"),
+        **properties_for(LinkSettings, unclamped=("cost",)),
+        "kind": kind_property(options=set(), update=_kind_picked),
+    }
+
+
+class FootfallPin(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "name": StringProperty(name="Name", description="Name of the pin in the list and in messages"),
+        "location": FloatVectorProperty(
+            name="Location", description="A point on the island, in world space", subtype="TRANSLATION", **EDITABLE
+        ),
+        "keeps": BoolProperty(
+            name="Keep", description="Keep the island under the pin; when off, drop it", default=True, **EDITABLE
+        ),
+    }

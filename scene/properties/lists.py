@@ -1,0 +1,48 @@
+"""What the scene's lists have in common."""
+
+from collections.abc import Container
+from itertools import count
+from typing import TypeAlias
+
+import bpy
+
+from ...sim.errors import FootfallError
+
+Entry: TypeAlias = bpy.types.PropertyGroup
+
+
+def active_in(scene: bpy.types.Scene, kind: str) -> Entry | None:
+    """The highlighted "crowd", "area", "link" or "pin"."""
+    entries, index = getattr(scene.footfall, f"{kind}s"), getattr(scene.footfall, f"active_{kind}")
+    return entries[index] if index < len(entries) else None
+
+
+def add_to(scene: bpy.types.Scene, kind: str, name: str) -> Entry:
+    entries = getattr(scene.footfall, f"{kind}s")
+    name = free_name(name, entries)
+    entries.add().name = name
+    setattr(scene.footfall, f"active_{kind}", len(entries) - 1)
+    scene.update_tag()
+    return entries[-1]
+
+
+def remove_active(scene: bpy.types.Scene, kind: str) -> None:
+    entries, index = getattr(scene.footfall, f"{kind}s"), getattr(scene.footfall, f"active_{kind}")
+    entries.remove(index)
+    setattr(scene.footfall, f"active_{kind}", min(index, len(entries) - 1))
+    scene.update_tag()
+
+
+def named_in(scene: bpy.types.Scene, kind: str, name: str) -> Entry:
+    entries = getattr(scene.footfall, f"{kind}s")
+    if name not in entries:
+        remedy = f"use one of {', '.join(entries.keys())}" if entries else "add it first"
+        raise FootfallError(f'There is no {kind} named "{name}": {remedy}')
+    return entries[name]
+
+
+def free_name(wish: str, taken: Container[str]) -> str:
+    """The name itself, or if that is taken, the name with the next free number."""
+    stem, _, number = wish.rpartition(" ")
+    stem = stem if stem and number.isdecimal() else wish
+    return wish if wish not in taken else next(name for number in count(2) if (name := f"{stem} {number}") not in taken)
