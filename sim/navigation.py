@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from .errors import FootfallError
-from .floor import Piece, piece_steps
+from .floor import Piece, piece_steps, pruned
 from .links import link_steps
 from .paths import Path, find_paths
 from .paths.links import NO_LINKS, Links
@@ -23,11 +23,18 @@ class Floor:
     """Where people can stand and walk. One Floor serves every body radius. Points are (N, 3), in metres with Z up."""
 
     def __init__(
-        self, world: Piece, profile: Profile = ADULT, areas: tuple[Area, ...] = (), links: Links = NO_LINKS
+        self,
+        world: Piece,
+        profile: Profile = ADULT,
+        areas: tuple[Area, ...] = (),
+        links: Links = NO_LINKS,
+        whole: Piece | None = None,
+        notes: tuple[str, ...] = (),
     ) -> None:
         self.world = world  # the piece that does not move
+        self.whole = whole or world  # the same before any island was dropped
         self.profile, self.areas, self.links = profile, areas, links
-        self.notes = links.notes  # warnings
+        self.notes = notes + links.notes  # warnings
 
     def height_at(self, points: np.ndarray) -> np.ndarray:
         """The height of the floor nearest each point's z within a step, else NaN."""
@@ -78,8 +85,9 @@ def floor_steps(layout: Layout, profile: Profile, pieces: Pieces | None = None) 
     key = piece_key(layout, profile)
     if key not in pieces:
         pieces[key] = yield from within(piece_steps(layout.scenery, *key), 0.0, 0.95)
-    links = yield from within(link_steps(pieces[key], layout, profile), 0.95, 1.0)
-    return Floor(pieces[key], profile, layout.areas, links)
+    world, notes = pruned(pieces[key], layout)
+    links = yield from within(link_steps(world, layout, profile), 0.95, 1.0)
+    return Floor(world, profile, layout.areas, links, pieces[key], notes)
 
 
 def build_floor(vertices: np.ndarray, triangles: np.ndarray, profile: Profile = ADULT) -> Floor:

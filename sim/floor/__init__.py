@@ -3,5 +3,6 @@
 from .build import piece_steps
 from .outline import Outline
 from .piece import Piece
+from .pruning import kept_islands, pruned
 
-__all__ = ["Outline", "Piece", "piece_steps"]
+__all__ = ["Outline", "Piece", "kept_islands", "piece_steps", "pruned"]

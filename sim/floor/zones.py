@@ -7,6 +7,7 @@ from .arrays import distinct, least, matches, most, owners_of
 from .atlas import Atlas, finer_atlas, triangles_under
 from .cells import NONE, Subdivision
 from .chords import centroids, chord_steps, fanned, plan_of
+from .halving import halved
 from .lift import Lifted
 from .merge import merged
 from .mesh import HALF_EDGE, PENDING, VERTEX, Mesh, packed
@@ -46,7 +47,7 @@ def zone_steps(plain: Subdivision, atlas: Atlas, floor: Lifted, zoning: Zoning) 
     atlas = finer_atlas(atlas, floor, zoned, starts, zoning.relief, STRAY)
     inherited = plain.cells["level"][zoned.cells["plain"]]
     zoned.cells["level"] = np.where(np.isnan(inherited), zoned.cells["level"], inherited)
-    return zoned, atlas
+    return zoned, halved(atlas, zoned)
 
 
 def rings_of(subdivision: Subdivision) -> Rings:

@@ -5,6 +5,7 @@ import numpy as np
 from ..errors import FootfallError
 from ..floor import Piece
 from ..floor.cells import NONE
+from ..floor.nearby import AROUND, HOVER, REACH, SUNK, UPRIGHT
 from ..jit import Rows
 from ..paths import Ends
 from ..paths.links import NO_LINKS, Kind, Links
@@ -14,21 +15,9 @@ from ..shot import Link
 from .ledges import fitted, taken
 from .timing import rows_of
 
-REACH = 0.6  # m in plan from an end to its floor
-HOVER = 1.0  # m that an end may be over its floor
-SUNK = 0.5  # m that it may be under it
-UPRIGHT = 2.0  # a miss in height counts this many times one in plan, so an end just past a ledge keeps to its top
 STOREY = 0.4  # m; floor this near in height to an end's nearest floor may serve in its place
 NOOK = 0.08  # m from a wall; an end that is farther out is plainly on its side of that wall
 SHORTEST = 0.05  # m between the ends
-AROUND = np.array(
-    [(0.0, 0.0, 0.0)]
-    + [
-        (distance * np.cos(turn), distance * np.sin(turn), 0.0)
-        for distance in REACH * np.array([0.05, 0.15, 0.3, 0.5, 0.75, 1.0])
-        for turn in np.arange(16) * np.pi / 8
-    ]
-)
 
 
 def placed(piece: Piece, links: tuple[Link, ...], profile: Profile) -> Links:

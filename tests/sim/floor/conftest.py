@@ -18,7 +18,10 @@ class Built:
         plain = scenery(*objects, anchors=anchors)
         areas = None if areas is None else np.array(areas, np.int32)[plain.owners]
         self.scenery = dataclasses.replace(plain, areas=areas, volumes=tuple(volumes))
-        self.piece = finish(piece_steps(self.scenery, FloorSettings(**settings), frozenset(barred)))
+        self.adopt(finish(piece_steps(self.scenery, FloorSettings(**settings), frozenset(barred))))
+
+    def adopt(self, piece):
+        self.piece = piece
         self.cells, self.edges = self.piece.subdivision
         self.homes = np.repeat(np.arange(len(self.cells)), self.cells["end"] - self.cells["first"])
         self.starts, self.ends = (np.c_[self.edges[f"{end}x"], self.edges[f"{end}y"]] for end in "ab")

@@ -153,7 +153,10 @@ def test_barred_areas_are_no_floor(build, seed):
     polygons, low = low_cells(floor)
     allowed, union = shapely.union_all([grounds[area] for area in (NONE, 0, 2)]), shapely.union_all(polygons[low])
     assert strays(union, allowed, 0.013) < FILLERS
-    assert strays(allowed.buffer(-0.06).buffer(0.06) & allowed, union, 0.014) < FILLERS
+    spots = shapely.points(np.random.default_rng(seed).uniform(0, SIZE, (5000, 2)))
+    inside = shapely.contains(allowed, spots) & ~shapely.dwithin(allowed.boundary, spots, 0.04)
+    assert inside.sum() > 1000
+    assert shapely.intersects(union, spots[inside]).all()
     assert not np.isin(floor.cells["area"], [1, 3]).any()
 
 
