@@ -35,7 +35,8 @@ class Search(NamedTuple):
     spacing: float  # m
 
 
-def link_steps(piece: Piece, layout: Layout, profile: Profile) -> Work[Links]:
+def link_steps(piece: Piece, layout: Layout, profile: Profile, whole: Piece | None = None) -> Work[Links]:
+    """`whole` is the piece before any island was dropped."""
     if layout.links:
         yield Progress(0.0, "Placing links")
     links, body = placed(piece, layout.links, profile), profile.body
@@ -45,7 +46,7 @@ def link_steps(piece: Piece, layout: Layout, profile: Profile) -> Work[Links]:
     yield Progress(0.1, "Finding ledges")
     setting, rows = Setting(piece, Solids(layout.scenery, piece.origin), body), links.rows
     rooms, shares = rooms_of(piece.subdivision, body.radius), np.linspace(0.1, 1, len(kinds) + 1).tolist()
-    for done, search in enumerate(_searches(setting, kinds, layout.settings.link_spacing)):
+    for done, search in enumerate(_searches(setting, whole or piece, kinds, layout.settings.link_spacing)):
         found = yield from within(_search_steps(setting, search, rooms), shares[done], shares[done + 1])
         rows = np.concatenate([rows, without_twins(rows, found, rooms, search.spacing)], dtype=LINK)
     return links._replace(rows=rows)
@@ -57,7 +58,7 @@ def _wanted(settings: LayoutSettings, body: BodySettings) -> list[Kind]:
     return [kind for kind, wanted in {**asked, Kind.STEP: highest - lowest > FLAT}.items() if wanted]
 
 
-def _searches(setting: Setting, kinds: list[Kind], spacing: float) -> Iterator[Search]:
+def _searches(setting: Setting, whole: Piece, kinds: list[Kind], spacing: float) -> Iterator[Search]:
     body, ground = setting.body, ground_boxes(setting.piece)
     walls = walls_of(setting.piece, ground)
     if Kind.DROP in kinds:
@@ -69,7 +70,7 @@ def _searches(setting: Setting, kinds: list[Kind], spacing: float) -> Iterator[S
         yield Search(walls, chosen, partial(jumps_from, setting, walls, tree_of(walls.boxes)), spacing)
     if Kind.STEP in kinds:
         chosen = beside_ground(walls, ground, LONGEST_RISER, *one_way_rises(body))
-        yield Search(walls, chosen, partial(steps_from, setting), STEP_SPACING)
+        yield Search(walls, chosen, partial(steps_from, setting, whole), STEP_SPACING)
 
 
 def _search_steps(setting: Setting, search: Search, rooms: np.ndarray) -> Work[Rows]:

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from ..floor import Piece
 from ..floor.build import HIGHEST_STEP
 from ..floor.cells import NONE
+from ..floor.classify import STEEPEST_STRIP
 from ..floor.tolerances import FLAT, FLUSH
 from ..paths import Ends
 from ..paths.links import Kind
@@ -26,16 +28,21 @@ def one_way_rises(body: BodySettings) -> tuple[float, float]:
     return (lesser, greater) if body.step_up > body.step_down else (-greater, -lesser)
 
 
-def steps_from(setting: Setting, sites: Sites) -> Found:
-    """Walk straight out from each site, over one ledge or many, to the first place where the body fits again."""
+def steps_from(setting: Setting, whole: Piece, sites: Sites) -> Found:
+    """Walk straight out from each site, over one ledge or many, to the first place where the body fits again.
+
+    The walk is on the whole floor, as treads are small islands that may have been dropped.
+    """
     starts = stepped_back(setting.piece, sites.lips, sites.outward, setting.body.radius)
-    walk = Walk(setting, starts, sites.outward)
+    cells = np.where(starts.cells == NONE, NONE, whole.locate(starts.points)[0]).astype(np.int32)
+    walk = Walk(setting._replace(piece=whole), Ends(cells, starts.points), sites.outward)
     for _ in range(round(LONGEST_FLIGHT / STRIDE)):
         if len(walk.going):
             walk.stride()
             walk.arrive()
-    arrived = np.flatnonzero((walk.ends.cells != NONE) & ~walk.blocked())
-    return Found(arrived, rows_of(Kind.STEP, taken(starts, arrived), taken(walk.ends, arrived)))
+    ends = Ends(setting.piece.locate(walk.ends.points)[0], walk.ends.points)
+    arrived = np.flatnonzero((walk.ends.cells != NONE) & (ends.cells != NONE) & ~walk.blocked())
+    return Found(arrived, rows_of(Kind.STEP, taken(starts, arrived), taken(ends, arrived)))
 
 
 class Walk:
@@ -64,14 +71,19 @@ class Walk:
         rises, landed = heights - last.points[:, 2], cells != NONE
         ledge = ray_casts(self.piece.subdivision, *last, spots)[0] < 1
         one_way = ledge & (self.lowest <= rises) & (rises <= self.highest)
-        fine = np.where(landed, ~ledge | one_way | (np.abs(rises) <= step), self.aloft[going] <= LONGEST_RISER)
-        barred, levels = np.flatnonzero(~landed & fine), spots[~landed & fine, 2]
-        fine[barred] = ~self.solids.has_ground(spots[barred], levels - FLUSH, levels + FLUSH, self.body.slope)
+        fine = ~ledge | one_way | (np.abs(rises) <= step)
+        fine[~landed] = self._may_pass(spots[~landed], self.aloft[going[~landed]])
         spots[:, 2], moved = heights, fine & landed
         self.trail.append((going[moved], last.points[moved], spots[moved]))
         self.last.cells[going[moved]], self.last.points[going[moved]] = cells[moved], spots[moved]
         self.aloft[going[moved]], self.tread[going[one_way]], self.crossed[going[one_way]] = 0, 0, True
         self.going = going[fine & (self.tread[going] <= DEEPEST_TREAD * self.body.radius + LONGEST_RISER)]
+
+    def _may_pass(self, spots: np.ndarray, aloft: np.ndarray) -> np.ndarray:
+        """Whether each spot that is not floor is over a crack or a slanted riser, and not a gap or barred ground."""
+        levels, has_ground = spots[:, 2], self.solids.has_ground
+        riser = (aloft <= LONGEST_RISER) & has_ground(spots, levels - self.greater, levels + self.greater, STEEPEST_STRIP)
+        return (riser | (aloft <= STRIDE)) & ~has_ground(spots, levels - FLUSH, levels + FLUSH, self.body.slope)
 
     def arrive(self) -> None:
         going, radius = self.going, self.body.radius

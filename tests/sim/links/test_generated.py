@@ -2,7 +2,7 @@ import dataclasses
 
 import numpy as np
 import pytest
-from soups import block, moved, plane, scenery, sheet, staircase
+from soups import block, moved, plane, ramp, scenery, sheet, staircase
 
 from footfall.sim.links.courses import courses_of
 from footfall.sim.navigation import floor_steps
@@ -10,7 +10,7 @@ from footfall.sim.paths.links import Kind
 from footfall.sim.profiles import ADULT, CHILD, WHEELCHAIR, Profile
 from footfall.sim.progress import finish
 from footfall.sim.settings import BodySettings, LayoutSettings
-from footfall.sim.shot import Layout, Link, Role
+from footfall.sim.shot import Area, Layout, Link, Role
 
 BOTH = LayoutSettings(drops=True, jumps=True)
 CLIMBER = Profile("Climber", BodySettings(step_up=0.3, step_down=0.1))
@@ -146,3 +146,29 @@ def test_one_link_spans_a_flight(profile, rise):
     rows = links_in(*flight, profile=profile, settings=LayoutSettings())
     assert (rows["end"] - rows["start"])[:, 2] == pytest.approx([rise] * 3)
     assert not len(links_in(*flight, sheet((4.6, 0), (4.6, 2)), profile=profile, settings=LayoutSettings()))
+
+
+def test_a_flight_is_walked_when_its_treads_are_dropped_as_small_islands():
+    flight = plane(0, 0, 3, 2), staircase(3, 0, 2, 10), block(6, 0, 9, 2, 0, 1.87)
+    assert len(links_in(*flight, profile=CLIMBER, settings=LayoutSettings(least_island=2))) == 3
+
+
+def test_a_slanted_riser_is_stepped_up_and_a_gap_is_not():
+    floors = plane(0, 0, 4, 6), plane(4.15, 0, 8, 6, 0.25)
+    assert len(links_in(*floors, ramp(4, 0, 4.15, 6, 0, 0.25), profile=CLIMBER, settings=LayoutSettings())) == 8
+    assert not len(links_in(*floors, profile=CLIMBER, settings=LayoutSettings()))
+
+
+@pytest.mark.parametrize(
+    ("objects", "profile"),
+    [
+        ((plane(4, 0, 5, 6), *banks()), ADULT),
+        ((plane(3.8, 0, 4, 6, 1.002), *terrace()), ADULT),
+        ((plane(3.85, 0, 4, 6, 0.202), *terrace(0.2)), DESCENDER),
+    ],
+)
+def test_no_link_leads_over_barred_ground(objects, profile):
+    setting = scenery(*objects)
+    setting = dataclasses.replace(setting, areas=np.where(setting.owners == 0, 0, -1).astype(np.int32))
+    layout = Layout(setting, (Area("Lawn", barred=frozenset([profile.name])),), settings=BOTH)
+    assert not len(finish(floor_steps(layout, profile)).links.rows)

@@ -1,0 +1,1 @@
+"""Questions that a level designer asks of a floor."""
