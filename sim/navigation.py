@@ -86,7 +86,7 @@ def floor_steps(layout: Layout, profile: Profile, pieces: Pieces | None = None) 
     if key not in pieces:
         pieces[key] = yield from within(piece_steps(layout.scenery, *key), 0.0, 0.95)
     world, notes = pruned(pieces[key], layout)
-    links = yield from within(link_steps(world, layout, profile), 0.95, 1.0)
+    links = yield from within(link_steps(world, layout, profile, pieces[key]), 0.95, 1.0)
     return Floor(world, profile, layout.areas, links, pieces[key], notes)
 
 

@@ -82,7 +82,9 @@ class Walk:
     def _may_pass(self, spots: np.ndarray, aloft: np.ndarray) -> np.ndarray:
         """Whether each spot that is not floor is over a crack or a slanted riser, and not a gap or barred ground."""
         levels, has_ground = spots[:, 2], self.solids.has_ground
-        riser = (aloft <= LONGEST_RISER) & has_ground(spots, levels - self.greater, levels + self.greater, STEEPEST_STRIP)
+        riser = (aloft <= LONGEST_RISER) & has_ground(
+            spots, levels - self.greater, levels + self.greater, STEEPEST_STRIP
+        )
         return (riser | (aloft <= STRIDE)) & ~has_ground(spots, levels - FLUSH, levels + FLUSH, self.body.slope)
 
     def arrive(self) -> None:

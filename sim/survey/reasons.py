@@ -137,12 +137,15 @@ def _dropped(click: Click) -> Reason | None:
 
 def _overhead(click: Click) -> Reason | None:
     """What lies on the spot, or over it within the body's height."""
-    floor, layout, point, near, _ = click
+    floor, _, point, near, _ = click
     body, step = floor.profile.body, floor.world.settings.step + FLAT
     faces, heights = near.along(UP, -FLUSH, body.height - FLAT)
     if len(obstacles := faces[(near.roles[faces] == Role.OBSTACLE) & (heights <= step)]):
         name = near.name(obstacles[-1])
-        message = f'"{name}" lies here and is marked as an obstacle, so it blocks however low it is. Move it, or clear the mark.'
+        message = (
+            f'"{name}" lies here and is marked as an obstacle, '
+            "so it blocks however low it is. Move it, or clear the mark."
+        )
         return Reason(Cause.OBSTACLE, message, name)
     over = np.flatnonzero(heights > step)
     if len(over):
@@ -150,12 +153,12 @@ def _overhead(click: Click) -> Reason | None:
         if near.normals[faces[over[0]], UP] > 0 and (inside := _inside(click, room / 2)) and inside.blamed == name:
             return inside
         message = (
-            f'"{name}" is {metres(room)} above this spot, and {floor.profile.name}\'s Headroom is {metres(body.height)}. '
-            f"Raise it by {metres(body.height - room)}, or lower Headroom."
+            f'"{name}" is {metres(room)} above this spot, and {floor.profile.name}\'s Headroom is '
+            f"{metres(body.height)}. Raise it by {metres(body.height - room)}, or lower Headroom."
         )
         return Reason(Cause.TOO_LOW, message, name, upright(point, room))
     for face, rise in zip(faces[::-1], heights[::-1], strict=True):
-        if rise > FLUSH and _is_ground(floor.world.surface, point + (0, 0, rise) - floor.world.origin):
+        if rise > FLUSH and _is_ground(floor.world.surface, point + np.array([0, 0, rise]) - floor.world.origin):
             name = near.name(face)
             message = f'"{name}" lies {metres(rise)} above this spot and is the ground here. Click on its top instead.'
             return Reason(Cause.COVERED, message, name, upright(point, rise))
@@ -178,7 +181,9 @@ def _barred(click: Click) -> Reason | None:
     if barred is None:
         return None
     area, name = barred
-    message = f'"{name}" puts this spot in the area "{area}", which is barred to {profile}. Allow {profile} in that area.'
+    message = (
+        f'"{name}" puts this spot in the area "{area}", which is barred to {profile}. Allow {profile} in that area.'
+    )
     return Reason(Cause.BARRED, message, name)
 
 
@@ -187,13 +192,17 @@ def _hemmed_in(click: Click) -> Reason:
     profile, step = click.floor.profile, click.floor.world.settings.step
     chord, blamed = _widest_chord(click)
     width = float(np.linalg.norm(chord[1] - chord[0]))
-    if width > 2 * CRACK and (inside := _inside(click, (step + profile.body.height) / 2)):
+    inside = _inside(click, (step + profile.body.height) / 2)
+    if inside and (width > 2 * CRACK or inside.blamed == blamed != click.name):  # a crumb in a room is still a crumb
         return inside
     if width >= 2 * profile.body.radius:
         message = f'"{click.name}" is not floor here, for no reason that can be measured. Try marking it as floor.'
         return Reason(Cause.UNKNOWN, message, click.name)
     if not width:
-        message = f'This spot is right against "{blamed}", and {profile.name}\'s Radius is {metres(profile.body.radius)}. Click farther from it.'
+        message = (
+            f'This spot is right against "{blamed}", and {profile.name}\'s Radius is '
+            f"{metres(profile.body.radius)}. Click farther from it."
+        )
         return Reason(Cause.TOO_NARROW, message, blamed)
     beside = "" if blamed == click.name else f' beside "{blamed}"'
     message = (
