@@ -92,7 +92,7 @@ def piece_steps(scenery: Scenery, settings: FloorSettings, barred: frozenset[int
     seeds = mesh.vertices["seed"][mesh.edges["origin"][sides]]
     subdivision, atlas = plain, (yield from within(atlas_steps(floor, plain, seeds, relief), 0.93, 0.95))
     if zoning:
-        subdivision, atlas = yield from within(zone_steps(plain, atlas, floor, zoning), 0.95, 1.0)
+        subdivision, atlas = yield from within(zone_steps(plain, atlas, floor, zoning, barred), 0.95, 1.0)
     return Piece(origin, scenery.names, settings, subdivision, plain, relief, atlas, patches.owners[faces])
 
 

@@ -39,9 +39,10 @@ def volumes_of(volumes: tuple[Volume, ...], origin: np.ndarray, step: float) -> 
             raise FootfallError(f'"{volume.name}" has a vertex that is far out or not a number: delete that vertex')
     solids = [_closed(volume.corners - origin, step) for volume in volumes]
     corners = np.concatenate([np.empty((0, 3, 3)), *(solid for solid, _ in solids)])
-    owners, boxes = owners_of(np.array([len(solid) for solid, _ in solids], int)), boxes_of(corners)
+    counts = np.array([len(solid) for solid, _ in solids], int)
+    owners, boxes, real = owners_of(counts[counts > 0]), boxes_of(corners), counts > 0
     areas, oriented = np.array([volume.area for volume in volumes], int), np.array([flag for _, flag in solids], bool)
-    return Volumes(corners, owners, tree_of(boxes), boxes_by(owners, boxes), areas, oriented)
+    return Volumes(corners, owners, tree_of(boxes), boxes_by(owners, boxes), areas[real], oriented[real])
 
 
 def overridden(volumes: Volumes, points: np.ndarray, areas: np.ndarray) -> np.ndarray:

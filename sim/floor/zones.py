@@ -22,13 +22,18 @@ SHAVE = 0.02  # m; a border this near a wall, a portal or another border is move
 STRAY = SHAVE + TOLERANCES[-1]  # m; how far a border between cells may be from the true one
 
 
-def zone_steps(plain: Subdivision, atlas: Atlas, floor: Lifted, zoning: Zoning) -> Work[tuple[Subdivision, Atlas]]:
+def zone_steps(
+    plain: Subdivision, atlas: Atlas, floor: Lifted, zoning: Zoning, barred: frozenset[int]
+) -> Work[tuple[Subdivision, Atlas]]:
     """The cells that each have one area, and their atlas."""
     rings, twins = rings_of(plain), plain.edges["twin"].astype(np.int64)
     boxes = _boxes(rings, atlas, zoning)
     faces, counts = yield from within(chord_steps(rings, twins, boxes, zoning.borders, SHAVE), 0.0, 0.3)
-    homes, middles = faces.sides["cell"][np.cumsum(counts) - 1], centroids(Rings(plan_of(faces), counts, counts))
+    homes = faces.sides["cell"][np.cumsum(counts) - 1]
+    outlines = Rings(plan_of(faces), counts, homes)
+    middles = centroids(outlines)
     areas = zoning.areas_at(atlas.patches[triangles_under(atlas, homes, middles)], middles)
+    areas = _allowed(areas, homes, outlines.areas(), barred)
     if (areas == NONE).all():
         return plain, atlas
     labels, examples = distinct(homes, areas)
@@ -62,6 +67,16 @@ def _boxes(rings: Rings, atlas: Atlas, zoning: Zoning) -> Boxes:
     lows = np.c_[least(homes, rings.points, count), least(atlas.cells, planes["low"], count)]
     highs = np.c_[most(homes, rings.points, count), most(atlas.cells, planes["high"], count)]
     return Boxes(lows, highs).swept(0.0, -zoning.step, zoning.step)
+
+
+def _allowed(areas: np.ndarray, homes: np.ndarray, sizes: np.ndarray, barred: frozenset[int]) -> np.ndarray:
+    """A straightened wall may leave a sliver of barred ground. It takes the area of its cell's largest other face."""
+    slivers = np.isin(areas, list(barred))
+    others = np.flatnonzero(~slivers)
+    others = others[np.argsort(-sizes[others], kind="stable")]
+    areas = areas.copy()
+    areas[slivers] = np.r_[areas[others], NONE][matches((homes[others],), (homes[slivers],))]
+    return areas
 
 
 def _mesh_of(faces: Faces, counts: np.ndarray, middles: np.ndarray, labels: np.ndarray) -> Mesh:

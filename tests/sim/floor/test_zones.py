@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import shapely
-from soups import block, flipped, joined, moved, paved, plane, prism, ramp, staircase, terrain
+from soups import block, flipped, joined, moved, paved, plane, prism, ramp, sheet, staircase, terrain
 
 from footfall.sim.errors import FootfallError
 from footfall.sim.floor.cells import NONE
@@ -64,7 +64,7 @@ def area_at(floor, *points):
 
 
 def test_a_floor_without_areas_has_only_its_plain_cells(build):
-    piece = build(plane(0, 0, 5, 5), volumes=[volume(0, block(7, 7, 8, 8))]).piece
+    piece = build(plane(0, 0, 5, 5), volumes=[volume(1, sheet((0, 0), (5, 5))), volume(0, block(7, 7, 8, 8))]).piece
     assert piece.subdivision is piece.plain
 
 
@@ -109,6 +109,14 @@ def test_a_path_painted_on_hills_has_its_own_cells(build):
     path = np.abs(y - 10 - 5 * np.sin(x / 2)) < 1.5
     floor = build((vertices, triangles[path]), (vertices, triangles[~path]), areas=[PAVEMENT, NONE])
     assert area_at(floor, *vertices[triangles].mean(axis=1)) == np.where(path, PAVEMENT, NONE).tolist()
+
+
+def test_a_fine_curve_is_simplified(build):
+    disc = shapely.Point(10, 10).buffer(6, 250)
+    floor = build(plane(0, 0, SIZE, SIZE), paved(disc, 0.1), areas=[ROAD, PAVEMENT])
+    island = shapely.union_all(low_cells(floor)[0][floor.cells["area"] == PAVEMENT])
+    assert shapely.hausdorff_distance(island, disc) < 0.035
+    assert len(island.exterior.coords) < 80
 
 
 def test_a_slope_that_sinks_into_the_ground_has_its_area_only_where_it_shows(build):
