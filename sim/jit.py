@@ -14,6 +14,7 @@ Row: TypeAlias = Any  # one element of a structured array; in compiled code its 
 Rows: TypeAlias = Any  # a structured array
 
 # Casts for compiled code, where `int` and `float` keep a value's width and each width compiles a helper again.
+int32: Any = np.int32
 int64: Any = np.int64
 float32: Any = np.float32
 float64: Any = np.float64

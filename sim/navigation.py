@@ -8,8 +8,9 @@ import numpy as np
 from .errors import FootfallError
 from .floor import Piece, piece_steps, pruned
 from .links import link_steps
-from .paths import Path, find_paths
+from .paths import Ends, Path, stand
 from .paths.links import NO_LINKS, Links
+from .paths.planner import Planner
 from .paths.sight import new_probe, ray_casts, wall_distances
 from .profiles import ADULT, Profile
 from .progress import Work, finish, within
@@ -35,6 +36,8 @@ class Floor:
         self.whole = whole or world  # the same before any island was dropped
         self.profile, self.areas, self.links = profile, areas, links
         self.notes = notes + links.notes  # warnings
+        rates = np.array([*(area.settings.cost for area in areas), 1.0])[world.subdivision.cells["area"]]
+        self.planner = Planner(world, rates, links.rows, float(profile.body.radius))
 
     def height_at(self, points: np.ndarray) -> np.ndarray:
         """The height of the floor nearest each point's z within a step, else NaN."""
@@ -54,11 +57,32 @@ class Floor:
         starts, ends = self.local_pairs(starts, ends)
         return ray_casts(self.world.subdivision, self.world.locate(starts)[0], starts, ends)[0]
 
-    def find_paths(self, starts: np.ndarray, goals: np.ndarray, radius: float = 0.25) -> list[Path | None]:
-        """A path for each start and goal, or None where a body of this radius cannot get there."""
-        if not 0 <= radius < math.inf:
+    def find_paths(self, starts: np.ndarray, goals: np.ndarray, radius: float | None = None) -> list[Path | None]:
+        """A path for each start and goal, or None where the body cannot get there. The radius is the profile's."""
+        radius = self._radius(radius)
+        starts, goals = self.local_pairs(starts, goals)
+        return self.planner.paths(stand(self.world, starts, radius), stand(self.world, goals, radius), radius)
+
+    def find_nearest(
+        self, starts: np.ndarray, goals: np.ndarray, radius: float | None = None
+    ) -> tuple[list[Path | None], np.ndarray]:
+        """For each start, the path to the nearest of the goals and that goal's index; else None and -1."""
+        radius = self._radius(radius)
+        return self.planner.nearest(self.standing(starts, radius), self.standing(goals, radius), radius)
+
+    def reaches(self, starts: np.ndarray, goals: np.ndarray, radius: float | None = None) -> np.ndarray:
+        """Whether the body gets from each start to its goal. It takes no search."""
+        radius = self._radius(radius)
+        cells = (stand(self.world, points, radius).cells for points in self.local_pairs(starts, goals))
+        return self.planner.reach(radius).leads(*cells)
+
+    def standing(self, points: np.ndarray, radius: float) -> Ends:
+        return stand(self.world, self.local(points), radius)
+
+    def _radius(self, radius: float | None) -> float:
+        if radius is not None and not 0 <= radius < math.inf:
             raise FootfallError(f"The radius is {radius}: use 0 or more")
-        return find_paths(self.world, *self.local_pairs(starts, goals), float(radius))
+        return self.planner.radius if radius is None else float(radius)
 
     def local(self, points: np.ndarray) -> np.ndarray:
         """Points in the space of the world's piece."""

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,7 +14,9 @@ from .errors import FootfallError
 
 FORMAT = 1
 CHUNK_SAMPLES = 256
-ACTIVITIES = ("walk", "wait")  # on the way to a goal; standing at it, or with no way to it
+# On the way to a goal; standing at it, or with no way to it; and then on each Kind of link.
+ACTIVITIES = ("walk", "wait", "jump", "drop", "climb", "ride", "swim", "step")
+FIRST_LINK = ACTIVITIES.index("jump")
 
 AGENT = np.dtype(
     [
@@ -26,6 +28,15 @@ AGENT = np.dtype(
         ("first", np.int32),  # the first sample at which it is present
         ("last", np.int32),  # the last one; below `first` for an agent that never appears
         ("settled", np.int32),  # the sample from which it waits; above `last` for one that never does
+    ]
+)
+
+TRIP = np.dtype(  # one agent's passage along a link
+    [
+        ("agent", np.int32),
+        ("kind", np.int32),  # a Kind of link
+        ("first", np.int32),  # the sample at which it leaves the floor
+        ("last", np.int32),  # the one at which it is back on the floor, which may be after the shot's end
     ]
 )
 
@@ -53,11 +64,12 @@ class Samples(NamedTuple):
 class Recording:
     rate: int  # samples a second; sample 0 is at time 0, the shot's first frame
     origin: np.ndarray  # (3,) float64, m: where the space that everyone stands in lies in the world
-    offsets: np.ndarray  # (S, N, 3) float32, m from the origin; z is the floor's; NaN while absent
+    offsets: np.ndarray  # (S, N, 3) float32, m from the origin; z is the feet's; NaN while absent
     headings: np.ndarray  # (S, N) float32, radians from +X toward +Y, never wrapped; NaN while absent
     agents: np.ndarray  # (N,) AGENT
     crowds: dict[int, str]  # names by key
     problems: tuple[Problem, ...] = ()
+    trips: np.ndarray = field(default_factory=lambda: np.zeros(0, TRIP))  # by agent, and then by time
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -86,10 +98,14 @@ class Recording:
 
     def activities(self, times: np.ndarray) -> np.ndarray:
         """(T, N) indices into ACTIVITIES."""
-        return (np.asarray(times)[:, None] * self.rate >= self.agents["settled"]).astype(np.uint8)
+        samples = np.asarray(times)[:, None] * self.rate
+        found = (samples >= self.agents["settled"]).astype(np.uint8)
+        moments, trips = np.nonzero((samples > self.trips["first"]) & (samples < self.trips["last"]))
+        found[moments, self.trips["agent"][trips]] = FIRST_LINK + self.trips["kind"][trips]
+        return found
 
     def to_bytes(self) -> bytes:
-        """A NumPy .npz archive: a JSON header, the agents, and the tracks in chunks of time."""
+        """A NumPy .npz archive: a JSON header, the agents, their trips, and the tracks in chunks of time."""
         header = {
             "format": FORMAT,
             "rate": self.rate,
@@ -98,7 +114,7 @@ class Recording:
             "crowds": list(self.crowds.items()),
             "problems": [asdict(problem) for problem in self.problems],
         }
-        arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "agents": self.agents}
+        arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "agents": self.agents, "trips": self.trips}
         for start in range(0, len(self.offsets), CHUNK_SAMPLES):
             arrays[f"offsets_{start}"] = self.offsets[start : start + CHUNK_SAMPLES]
             arrays[f"headings_{start}"] = self.headings[start : start + CHUNK_SAMPLES]
@@ -122,6 +138,7 @@ class Recording:
                     archive["agents"],
                     dict(header["crowds"]),
                     tuple(Problem(**problem) for problem in header["problems"]),
+                    archive["trips"],
                 )
         except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise FootfallError("The saved simulation is damaged: simulate again") from error

@@ -10,15 +10,14 @@ from .casting.crowds import deal_crowds
 from .casting.scatter import pick_spaced
 from .draws import bits, uniform
 from .errors import FootfallError
-from .floor import Piece
 from .floor.cells import NONE
 from .jit import Rows, kernel
 from .navigation import Floor
 from .paths import stand
 from .progress import Progress, Work, finish, within
 from .reactions import DEFAULT_TABLE
-from .recording import AGENT, Problem, Recording
-from .settings import BodySettings, CrowdSettings, SteeringSettings
+from .recording import AGENT, TRIP, Problem, Recording
+from .settings import CrowdSettings, SteeringSettings
 from .shot import Shot
 from .steering.grid import order_by_square
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
@@ -45,11 +44,10 @@ def simulate(shot: Shot, floors: dict[str, Floor]) -> Work[Recording]:
     if not shot.crowds:
         raise FootfallError("There is nobody to simulate: add a crowd")
     _count_samples(sum(crowd.settings.count for crowd in shot.crowds), shot.seconds, shot.steering.rate)
-    floor = floors[shot.crowds[0].profile.name]
-    cast = yield from within(deal_crowds(floor.world, shot), 0, 0.1)
+    cast = yield from within(deal_crowds(floors, shot), 0, 0.1)
     if len(cast.members) == 0:
         raise FootfallError(cast.problems[0].message)
-    return (yield from within(_run(floor.world, cast, shot.seconds, shot.steering), 0.1, 1))
+    return (yield from within(_run(cast, shot.seconds, shot.steering), 0.1, 1))
 
 
 def walk(
@@ -57,7 +55,7 @@ def walk(
     starts: np.ndarray,
     goals: np.ndarray,
     speeds: np.ndarray | float = CrowdSettings.speed,
-    radius: np.ndarray | float = BodySettings.radius,
+    radius: np.ndarray | float | None = None,
     seconds: float = 60,
     rate: int = SteeringSettings.rate,
     seed: int = 0,
@@ -67,18 +65,18 @@ def walk(
     members["ordinal"], members["due"] = np.arange(len(starts)), -1
     members["seed"] = bits(seed, members["ordinal"]).view(np.int64)
     members["height"], members["space"] = CrowdSettings.height, CrowdSettings.personal_space
-    for name, values in (("speed", speeds), ("radius", radius)):
+    for name, values in (("speed", speeds), ("radius", floor.planner.radius if radius is None else radius)):
         if np.shape(values) not in ((), members.shape) or not (np.isfinite(values) & np.greater(values, 0)).all():
             raise FootfallError(f"Give one {name} above 0, or one for each of the {len(members)} starts")
         members[name] = values
-    problems = _stand_members(floor.world, members, *floor.local_pairs(starts, goals))
-    return finish(_run(floor.world, Cast(members, (DEFAULT_TABLE,), {0: "Crowd"}, problems), seconds, settings))
+    problems = _stand_members(floor, members, *floor.local_pairs(starts, goals))
+    return finish(_run(Cast(members, (floor,), (DEFAULT_TABLE,), {0: "Crowd"}, problems), seconds, settings))
 
 
-def _stand_members(piece: Piece, members: np.ndarray, starts: np.ndarray, goals: np.ndarray) -> tuple[Problem, ...]:
-    members["start_cell"], members["start"] = stand(piece, starts, members["radius"])
-    members["goal_cell"], members["goal"] = stand(piece, goals, members["radius"])
-    problems = bar_the_unreachable(piece, members, "Crowd", "their goals")
+def _stand_members(floor: Floor, members: np.ndarray, starts: np.ndarray, goals: np.ndarray) -> tuple[Problem, ...]:
+    members["start_cell"], members["start"] = stand(floor.world, starts, members["radius"])
+    members["goal_cell"], members["goal"] = stand(floor.world, goals, members["radius"])
+    problems = bar_the_unreachable(floor, members, "Crowd", "their goals")
     if count := int((members["start_cell"] == NONE).sum()):
         message = f"{people(count)} cannot stand at their starts: move them onto open floor, or lower the radius"
         problems.insert(0, Problem("Crowd", "NO_ROOM", count, message))
@@ -97,24 +95,35 @@ def _count_samples(agents: int, seconds: float, rate: int) -> int:
     return samples
 
 
-def _run(piece: Piece, cast: Cast, seconds: float, settings: SteeringSettings) -> Work[Recording]:
+def _run(cast: Cast, seconds: float, settings: SteeringSettings) -> Work[Recording]:
     samples, count = _count_samples(len(cast.members), seconds, settings.rate), len(cast.members)
     offsets, headings = np.full((samples, count, 3), np.nan, np.float32), np.full((samples, count), np.nan, np.float32)
     tape = Tape(offsets, headings, _agents_of(cast.members, samples), order_by_square(cast.members["start"]))
     members = cast.members[tape.columns]
-    steering = Steering(piece, _people_of(members), cast.tables, settings)
+    steering = Steering(cast.floors, _people_of(members), cast.tables, settings)
     waiting = np.flatnonzero(members["start_cell"] != NONE)
     waiting = waiting[np.argsort(members["due"][waiting], kind="stable")]
     for step in range(samples):
         entering, waiting = _let_in(steering.people.bodies, members, waiting, step / settings.rate)
+        yield from within(steering.routing.plan_steps(), step / samples, step / samples)
         yield from _perform(steering.thinking, step, samples)
         _set_off(steering.people, members, entering)
         _record(tape, steering.people.bodies, steering.present, step)
-        if len(steering.present) == 0 and len(waiting) == 0:
+        if len(steering.carried):
+            _record(tape, steering.people.bodies, steering.carried, step)
+        elif len(steering.present) == 0 and len(waiting) == 0:
             break
         yield from _perform(steering.acting, step, samples)
-    problems = cast.problems + shut_out(cast, members[waiting], seconds) + jammed(piece, cast, members, steering.people)
-    return Recording(settings.rate, piece.origin, offsets, headings, tape.agents, cast.crowds, problems)
+    problems = cast.problems + shut_out(cast, members[waiting], seconds) + jammed(cast, members, steering.people)
+    origin, trips = cast.floors[0].world.origin, _trips_of(np.concatenate(steering.rides), tape.columns, samples)
+    return Recording(settings.rate, origin, offsets, headings, tape.agents, cast.crowds, problems, trips)
+
+
+def _trips_of(rides: Rows, columns: np.ndarray, samples: int) -> Rows:
+    trips: Rows = np.zeros(len(rides), TRIP)
+    trips["agent"], trips["kind"] = columns[rides["row"]], rides["kind"]
+    trips["first"], trips["last"] = rides["first"], rides["first"] + rides["steps"]
+    return np.sort(trips[trips["first"] < samples], order=("agent", "first"))
 
 
 def _perform(stages: tuple[Stage, ...], step: int, samples: int) -> Work[None]:
@@ -128,9 +137,9 @@ def _perform(stages: tuple[Stage, ...], step: int, samples: int) -> Work[None]:
 def _people_of(members: np.ndarray) -> People:
     bodies, manners, minds, intents = (np.zeros(len(members), layout) for layout in (BODY, MANNER, MIND, INTENT))
     bodies["x"], bodies["y"], bodies["z"] = members["start"].T
-    bodies["cell"], bodies["radius"] = members["start_cell"], members["radius"]
+    bodies["cell"], bodies["floor"], bodies["radius"] = members["start_cell"], members["floor"], members["radius"]
     stranded = members["goal_cell"] == NONE  # they stay where they start
-    intents["x"], intents["y"], _ = np.where(stranded, members["start"].T, members["goal"].T)
+    intents["x"], intents["y"], intents["z"] = np.where(stranded, members["start"].T, members["goal"].T)
     intents["cell"] = np.where(stranded, members["start_cell"], members["goal_cell"])
     intents["speed"], intents["stays"] = members["speed"], members["stays"] | stranded
     minds["space"], minds["table"], minds["lost"] = members["space"], members["table"], True

@@ -3,7 +3,6 @@
 import numpy as np
 
 from .casting.cast import Cast, people
-from .floor import Piece
 from .recording import Problem
 from .steering.state import WALKING, People
 
@@ -21,13 +20,13 @@ def shut_out(cast: Cast, waiting: np.ndarray, seconds: float) -> tuple[Problem, 
     )
 
 
-def jammed(piece: Piece, cast: Cast, members: np.ndarray, state: People) -> tuple[Problem, ...]:
+def jammed(cast: Cast, members: np.ndarray, state: People) -> tuple[Problem, ...]:
     """Those who are still on their way, and have long been held up."""
     stuck, problems = (state.bodies["status"] == WALKING) & (state.minds["stuck"] > JAM_SECONDS), []
     for key in np.unique(members["crowd"][stuck]).tolist():
         rows = np.flatnonzero(stuck & (members["crowd"] == key))
         body = state.bodies[rows[state.minds["stuck"][rows].argmax()]]
-        x, y, z = piece.origin + np.array([body["x"], body["y"], body["z"]])
+        x, y, z = cast.floors[0].world.origin + np.array([body["x"], body["y"], body["z"]])
         cause = f"{people(len(rows))} had been held up for over {JAM_SECONDS:.0f} s at the end"
         message = f"{cause}, near ({x:.1f}, {y:.1f}, {z:.1f}) m: widen the way there, or send fewer people"
         problems.append(Problem(cast.crowds[key], "STUCK", len(rows), message))

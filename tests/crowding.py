@@ -6,6 +6,7 @@ from soups import paved, scenery
 
 from footfall import sim
 from footfall.sim.navigation import floor_steps
+from footfall.sim.profiles import ADULT
 from footfall.sim.progress import finish
 from footfall.sim.run import simulate
 from footfall.sim.settings import CrowdSettings, SteeringSettings
@@ -32,16 +33,16 @@ def spot_place(x, y, z=0.0, name=""):
     return Place(name or f"Spot {x} {y} {z}", np.array([x, y, z], float))
 
 
-def crowd(source, goal, key=0, reactions=Crowd.reactions, **settings):
-    return Crowd(f"Crowd {key}", key, source, goal, CrowdSettings(**settings), reactions)
+def crowd(source, goal, key=0, reactions=Crowd.reactions, profile=ADULT, **settings):
+    return Crowd(f"Crowd {key}", key, source, goal, CrowdSettings(**settings), reactions, profile)
 
 
-def play(ground, *crowds, seconds=60, **steering):
+def play(ground, *crowds, seconds=60, layout=(), **steering):
     """Simulate on a shapely area, a soup or a list of what `scenery` takes."""
     objects = (
         ground if isinstance(ground, list) else [paved(ground) if isinstance(ground, shapely.Geometry) else ground]
     )
-    shot = Shot(Layout(scenery(*objects)), crowds, seconds, steering=SteeringSettings(**steering))
+    shot = Shot(Layout(scenery(*objects), **dict(layout)), crowds, seconds, steering=SteeringSettings(**steering))
     floors = {crowd.profile.name: finish(floor_steps(shot.layout, crowd.profile)) for crowd in crowds}
     return finish(simulate(shot, floors))
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..floor import Piece
 from ..floor.cells import NONE
-from ..paths.search import regions, widest_body
+from ..navigation import Floor
+from ..paths import Ends
 from ..reactions import Table
 from ..recording import Problem
+from .hindrance import hindrances
 
 MEMBER = np.dtype(  # places are in metres, in the space of the world's piece
     [
@@ -20,6 +21,7 @@ MEMBER = np.dtype(  # places are in metres, in the space of the world's piece
         ("speed", np.float64),
         ("space", np.float64),  # personal space
         ("table", np.int32),  # index of its reaction table
+        ("floor", np.int32),  # index of the floor that it walks on, and that its cells are of
         ("start", np.float64, 3),
         ("start_cell", np.int32),  # NONE for one who cannot be placed
         ("goal", np.float64, 3),
@@ -34,6 +36,7 @@ MEMBER = np.dtype(  # places are in metres, in the space of the world's piece
 @dataclass(frozen=True)
 class Cast:
     members: np.ndarray  # (N,) MEMBER
+    floors: tuple[Floor, ...]
     tables: tuple[Table, ...]
     crowds: dict[int, str]  # names by key
     problems: tuple[Problem, ...]
@@ -43,36 +46,21 @@ def people(count: int) -> str:
     return "1 person" if count == 1 else f"{count:,} people"
 
 
-def bar_the_unreachable(piece: Piece, members: np.ndarray, crowd: str, goal: str) -> list[Problem]:
+def bar_the_unreachable(floor: Floor, members: np.ndarray, crowd: str, goal: str) -> list[Problem]:
     """Take the goal from those who cannot get there, and say why."""
     starts, goals = members["start_cell"], members["goal_cell"]
-    barred, edges = np.zeros(len(members), bool), piece.subdivision.edges
-    # Bodies that pass the same portals share their regions, however many radii they have.
-    sizes = np.searchsorted(np.unique(edges["width"][edges["twin"] != NONE]), 2 * members["radius"])
+    barred, edges = np.zeros(len(members), bool), floor.world.subdivision.edges
+    # Bodies that pass the same portals and links share their regions, however many radii they have.
+    widths = np.unique(np.r_[edges["clearance"][edges["twin"] != NONE], np.float32(2 * floor.planner.radius)])
+    sizes = np.searchsorted(widths, (2 * members["radius"]).astype(np.float32))
     for size in np.unique(sizes):
         rows = np.flatnonzero((sizes == size) & (starts != NONE))
         if len(rows):
-            labels = regions(piece.subdivision, members["radius"][rows[0]])
-            barred[rows] = labels[starts[rows]] != labels[goals[rows]]
-    islands = piece.subdivision.cells["island"]
-    no_room = barred & (goals == NONE)
-    too_wide = barred & ~no_room & (islands[starts] == islands[goals])
-    apart = barred & ~no_room & ~too_wide
-    problems = []
-    if count := int(apart.sum()):
-        remedy = "move it, open a way, or check Step and Headroom (the floor overlay colors each separate part)"
-        start, end = (piece.sources[piece.owner_at(members[apart][column][:1])[0]] for column in ("start", "goal"))
-        where = "it to where they start" if start == end else f'"{end}", which it is on, to "{start}", where they start'
-        message = f"{people(count)} cannot reach {goal}, as no floor joins {where}: {remedy}"
-        problems.append(Problem(crowd, "NO_WAY", count, message))
-    if count := int(too_wide.sum()):
-        first = members[too_wide][0]
-        width = widest_body(piece.subdivision, first["start_cell"], first["goal_cell"], first["radius"])
-        cause = f"the way narrows to {width:.2f} m and they are {2 * first['radius']:.2f} m wide"
-        message = f"{people(count)} cannot reach {goal}, as {cause}: widen it, or lower Radius"
-        problems.append(Problem(crowd, "TOO_WIDE", count, message))
-    if count := int(no_room.sum()):
-        message = f"{people(count)} cannot stand at {goal}: move it onto open floor, or lower Radius"
-        problems.append(Problem(crowd, "NO_WAY", count, message))
+            barred[rows] = ~floor.planner.reach(float(members["radius"][rows[0]])).leads(starts[rows], goals[rows])
+    stopped = members[barred]
+    here, there = (Ends(stopped[f"{end}_cell"], stopped[end]) for end in ("start", "goal"))
     goals[barred] = NONE
-    return problems
+    return [
+        Problem(crowd, found.kind, found.count, f"{people(found.count)} cannot reach {goal}, as {found.cause}")
+        for found in hindrances(floor, here, there, stopped["radius"])
+    ]

@@ -5,43 +5,49 @@ import numpy as np
 from ..draws import GOLDEN, bell, bits, uniform
 from ..floor import Piece
 from ..jit import Rows
-from ..paths import Ends
-from ..paths.search import regions
-from ..progress import Progress, Work
+from ..navigation import Floor
+from ..paths import Ends, select
+from ..paths.reach import Reach
+from ..progress import Progress, Work, within
 from ..reactions import mirrored
 from ..recording import Problem
 from ..shot import Crowd, Role, Shot
 from .cast import MEMBER, Cast, bar_the_unreachable, people
 from .goals import give_own_spots, send_to_nearest, targets_of
-from .places import EDGE_NUDGE, PILOT, Site, Test, select
+from .places import EDGE_NUDGE, PILOT, Site, Test
 
 SOURCE, GOAL, PERSON, HEIGHT, SPEED, ENTRY = range(6)  # what a draw is for
 DOORWAY = 20  # places round a spot at which people enter one by one
 
 
-def deal_crowds(piece: Piece, shot: Shot) -> Work[Cast]:
+def deal_crowds(floors: dict[str, Floor], shot: Shot) -> Work[Cast]:
     """Raises when a source or goal is off the floor. Whatever else goes wrong is listed, and the rest go on."""
     ordered = sorted(shot.crowds, key=lambda crowd: crowd.key)
     markers = np.unique(shot.layout.scenery.owners[shot.layout.scenery.roles == Role.MARKER])
+    names = list(dict.fromkeys(crowd.profile.name for crowd in ordered))
     members: Rows = np.zeros(0, MEMBER)
     problems: list[Problem] = []
     for index, crowd in enumerate(ordered):
-        yield Progress(index / len(ordered), f"Placing {crowd.name}")
-        dealt, troubles = _deal(piece, crowd, members, markers)
-        dealt["table"] = index
+        floor, share = floors[crowd.profile.name], index / len(ordered)
+        yield from within(floor.planner.network_steps(floor.planner.radius), share, share + 0.5 / len(ordered))
+        yield Progress(share + 0.5 / len(ordered), f"Placing {crowd.name}")
+        dealt, troubles = _deal(floor, crowd, members, markers)
+        dealt["table"], dealt["floor"] = index, names.index(crowd.profile.name)
         members, problems = np.concatenate([members, dealt]), problems + troubles + _advice(crowd, dealt, shot)
     tables = tuple(mirrored(crowd.reactions) if crowd.settings.side == "LEFT" else crowd.reactions for crowd in ordered)
-    return Cast(members, tables, {crowd.key: crowd.name for crowd in ordered}, tuple(problems))
+    crowds = {crowd.key: crowd.name for crowd in ordered}
+    return Cast(members, tuple(floors[name] for name in names), tables, crowds, tuple(problems))
 
 
-def _deal(piece: Piece, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tuple[np.ndarray, list[Problem]]:
-    settings, keys = crowd.settings, (crowd.settings.seed, crowd.key)
-    source = Site(piece, crowd.source, "Source", crowd, (*keys, SOURCE))
-    goal = Site(piece, crowd.goal, "Goal", crowd, (*keys, GOAL))
-    labels, pilot = regions(piece.subdivision, crowd.profile.body.radius), source.places(np.arange(PILOT), EDGE_NUDGE)
-    targets = targets_of(goal, labels, pilot)
-    _refuse_strays(piece, markers, (source, pilot), (goal, targets))
-    usable = _fit_to_start(piece, markers, pilot, labels, targets)
+def _deal(floor: Floor, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tuple[np.ndarray, list[Problem]]:
+    piece, settings, keys = floor.world, crowd.settings, (crowd.settings.seed, crowd.key)
+    radius = floor.planner.radius
+    source = Site(piece, crowd.source, "Source", radius, settings.personal_space, (*keys, SOURCE))
+    goal = Site(piece, crowd.goal, "Goal", radius, settings.personal_space, (*keys, GOAL))
+    reach, pilot = floor.planner.reach(radius), source.places(np.arange(PILOT), EDGE_NUDGE)
+    targets = targets_of(goal, reach, pilot)
+    _refuse_strays(floor, markers, (source, pilot), (goal, targets))
+    usable = fit_to_start(piece, markers, pilot, reach, targets)
     standing = earlier[(earlier["due"] < 0) & (settings.delay == 0)]
     if settings.entry > 0:
         starts = _doorways(source, usable, settings.count)
@@ -50,12 +56,12 @@ def _deal(piece: Piece, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tup
 
     members = _traits(crowd, len(starts.cells))
     members["start_cell"], members["start"] = starts
-    send_to_nearest(members, labels, targets)
+    send_to_nearest(floor, members, targets)
     if settings.arrival == "STAY" and source.name == goal.name and settings.entry == 0:
         members["goal_cell"], members["goal"] = starts
     elif settings.arrival == "STAY":
-        give_own_spots(members, labels, goal, earlier)
-    problems = bar_the_unreachable(piece, members, crowd.name, f'"{goal.name}"')
+        give_own_spots(members, reach, goal, earlier)
+    problems = bar_the_unreachable(floor, members, crowd.name, f'"{goal.name}"')
     if len(members) < settings.count:
         alone = source.spread(usable, settings.count, np.zeros((0, 3)), np.zeros(0)) if len(standing) else starts
         is_shared = len(alone.cells) > len(members)
@@ -75,7 +81,7 @@ def _advice(crowd: Crowd, members: Rows, shot: Shot) -> list[Problem]:
         problems.append(Problem(crowd.name, "LATE", late, message))
     if crowd.settings.height > crowd.profile.body.height:
         cause = f"The people {who} are {crowd.settings.height:.2f} m tall, and pass under anything over"
-        message = f"{cause} {crowd.profile.body.height:.2f} m: raise the floor's Headroom"
+        message = f"{cause} {crowd.profile.body.height:.2f} m: raise the Headroom of {crowd.profile.name}"
         problems.append(Problem(crowd.name, "TOO_TALL", len(members), message))
     return problems
 
@@ -95,24 +101,21 @@ def _traits(crowd: Crowd, count: int) -> np.ndarray:
     return members
 
 
-def _fit_to_start(piece: Piece, markers: np.ndarray, pilot: Ends, labels: np.ndarray, targets: Ends) -> Test:
+def fit_to_start(piece: Piece, markers: np.ndarray, pilot: Ends, reach: Reach, targets: Ends) -> Test:
     """A test for places to start. Those that lead nowhere pass only on real ground at the level of the rest.
 
     So a sealed room keeps its people, who are then reported, and nobody starts on a table, in a pit, or on the part of
     the source itself that is buried in a hill.
     """
-
-    def reaches(places: Ends) -> np.ndarray:
-        return np.isin(labels[places.cells], labels[targets.cells])
-
-    heights = pilot.points[reaches(pilot), 2]
+    leads = reach.toward(targets.cells)
+    heights = pilot.points[leads[pilot.cells], 2]
     if len(heights) == 0:
         heights, markers = np.sort(pilot.points[:, 2])[len(pilot.cells) // 2 :][:1], markers[:0]
     low, high = heights.min(initial=np.inf) - piece.settings.step, heights.max(initial=-np.inf) + piece.settings.step
 
     def is_fit(places: Ends) -> np.ndarray:
         is_level = (low <= places.points[:, 2]) & (places.points[:, 2] <= high)
-        return reaches(places) | (is_level & ~np.isin(piece.owner_at(places.points), markers))
+        return leads[places.cells] | (is_level & ~np.isin(piece.owner_at(places.points), markers))
 
     return is_fit
 
@@ -124,10 +127,10 @@ def _doorways(site: Site, usable: Test, count: int) -> Ends:
     return select(places, rows[np.arange(count) % len(rows)] if len(rows) else rows)
 
 
-def _refuse_strays(piece: Piece, markers: np.ndarray, source: tuple[Site, Ends], goal: tuple[Site, Ends]) -> None:
+def _refuse_strays(floor: Floor, markers: np.ndarray, source: tuple[Site, Ends], goal: tuple[Site, Ends]) -> None:
     """A source or goal mesh with nothing under it is its own floor. Refuse one that leads nowhere."""
-    starts, targets = (piece.subdivision.cells["island"][places.cells] for _, places in (source, goal))
-    if len(starts) and len(targets) and not np.isin(starts, targets).any():
+    starts, targets = source[1].cells, goal[1].cells
+    if len(starts) and len(targets) and not floor.planner.reach(0.0).beyond(starts)[targets].any():
         for site, places in (source, goal):
-            if np.isin(piece.owner_at(places.points), markers).all():
+            if np.isin(floor.world.owner_at(places.points), markers).all():
                 raise site.off_floor()

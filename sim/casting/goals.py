@@ -5,47 +5,66 @@ from functools import partial
 import numpy as np
 
 from ..draws import uniform
-from ..floor.cells import NONE
+from ..floor.arrays import ranks_of
+from ..floor.cells import NONE, Subdivision
 from ..floor.outline import island_areas
-from ..paths import Ends
-from .places import PILOT, Site, in_ring, select
+from ..navigation import Floor
+from ..paths import Ends, select
+from ..paths.reach import Reach
+from ..paths.routes import last_turns
+from ..paths.sight import ray_casts
+from .places import PILOT, Site, in_ring
 
 DISTANCE, TURN = range(200, 202)  # what a draw is for
 PERCH = 4.0  # square metres: a smaller island is the top or the inside of something, not a place to go
-CHOICES = 768  # places among which the nearest is found
+CHOICES = 768  # places of one region among which the nearest is found
 SCATTER = 1.5  # m from the nearest place over which people spread
 CHUNK = 2048  # people at a time
 
 
-def targets_of(goal: Site, labels: np.ndarray, starts: Ends) -> Ends:
+def targets_of(goal: Site, reach: Reach, starts: Ends) -> Ends:
     """Places in a goal where a body fits. For a goal on a table or in a pillar, those beside it that can be reached."""
     targets = goal.places(np.arange(1 if goal.is_spot else PILOT), np.inf)
-    subdivision, reached = goal.piece.subdivision, labels[starts.cells]
-    if np.isin(labels[targets.cells], reached).any():
+    subdivision, reached = goal.piece.subdivision, reach.beyond(starts.cells)
+    if reached[targets.cells].any():
         return targets
     if (island_areas(subdivision)[subdivision.cells["island"][targets.cells]] >= PERCH).any():
         return targets
     beside = goal.fitted(goal.around(), np.inf)
-    rows = np.flatnonzero(np.isin(labels[beside.cells], reached))
+    rows = np.flatnonzero(reached[beside.cells])
     if len(rows) == 0:
         return targets
     goal.is_spot, goal.middle = True, select(beside, rows[:1])
     return goal.middle
 
 
-def send_to_nearest(members: np.ndarray, labels: np.ndarray, targets: Ends) -> None:
-    """Send each to about the nearest part of the goal that it can reach, as the crow flies, if there is any."""
-    members["goal_cell"] = NONE
+def send_to_nearest(floor: Floor, members: np.ndarray, targets: Ends) -> None:
+    """Send each to about the part of the goal that is the shortest walk away, if there is any."""
+    members["goal_cell"], radius = NONE, floor.planner.radius
     if len(targets.cells) == 0:
         return
-    homes = labels[members["start_cell"]]
-    for home in np.unique(homes):
-        reachable = np.flatnonzero(labels[targets.cells] == home)[:CHOICES]
-        choices, rows = select(targets, reachable if len(reachable) else np.arange(1)), np.flatnonzero(homes == home)
-        seeds = members["seed"][rows]
-        nearest = choices.points[_nearest(members["start"][rows], choices.points)]
-        wanted = nearest + in_ring(SCATTER * np.sqrt(uniform(seeds, DISTANCE)), uniform(seeds, TURN))
-        members["goal_cell"][rows], members["goal"][rows] = select(choices, _nearest(wanted, choices.points))
+    members["goal_cell"], members["goal"] = select(targets, slice(1))
+    reach = floor.planner.reach(radius)
+    rows = np.flatnonzero(reach.toward(targets.cells)[members["start_cell"]])
+    if len(targets.cells) == 1 or len(rows) == 0:
+        return
+    subdivision, network, seeds = floor.world.subdivision, floor.planner.network(radius), members["seed"][rows]
+    starts = Ends(members["start_cell"][rows], members["start"][rows])
+    choices = select(targets, ranks_of(reach.regions[targets.cells]) < CHOICES)
+    routes = network.plan_nearest(starts, choices, radius)
+    goals = select(choices, routes.rows["seed"])
+    # The search finds the part that is nearest a waypoint. People make for the part that is nearest their last turn.
+    turns = last_turns(subdivision, network.links, routes, starts, goals)
+    goals = _if_seen(subdivision, turns, select(choices, _nearest(turns.points, choices.points)), goals)
+    wanted = goals.points + in_ring(SCATTER * np.sqrt(uniform(seeds, DISTANCE)), uniform(seeds, TURN))
+    scattered = select(choices, _nearest(wanted, choices.points))
+    members["goal_cell"][rows], members["goal"][rows] = _if_seen(subdivision, goals, scattered, goals)
+
+
+def _if_seen(subdivision: Subdivision, eyes: Ends, wanted: Ends, others: Ends) -> Ends:
+    shares, reached = ray_casts(subdivision, eyes.cells, eyes.points, wanted.points)
+    seen = (shares == 1) & (reached == wanted.cells)
+    return Ends(np.where(seen, wanted.cells, others.cells), np.where(seen[:, None], wanted.points, others.points))
 
 
 def _nearest(points: np.ndarray, choices: np.ndarray) -> np.ndarray:
@@ -55,15 +74,16 @@ def _nearest(points: np.ndarray, choices: np.ndarray) -> np.ndarray:
     return np.concatenate([(squares - 2 * np.einsum("pd,cd->pc", chunk, choices)).argmin(axis=1) for chunk in chunks])
 
 
-def give_own_spots(members: np.ndarray, labels: np.ndarray, goal: Site, earlier: np.ndarray) -> None:
+def give_own_spots(members: np.ndarray, reach: Reach, goal: Site, earlier: np.ndarray) -> None:
     """Give those who stay a spot each, clear of earlier crowds' spots. If it is full, the rest stop nearby."""
-    homes, others = labels[members["start_cell"]], earlier[earlier["stays"] & (earlier["goal_cell"] != NONE)]
-    for home in np.unique(homes[homes == labels[members["goal_cell"]]]):
+    homes, others = reach.regions[members["goal_cell"]], earlier[earlier["stays"] & (earlier["goal_cell"] != NONE)]
+    homes[~reach.leads(members["start_cell"], members["goal_cell"])] = NONE
+    for home in np.unique(homes[homes != NONE]):
         rows = np.flatnonzero(homes == home)
         if goal.is_spot:  # its middle is dealt first, and goes to those who will be there first
             way = np.linalg.norm(members["goal"][rows] - members["start"][rows], axis=1)
             rows = rows[np.argsort(members["due"][rows] + way / members["speed"][rows], kind="stable")]
-        spots = goal.spread(partial(_is_in, labels, home), len(rows), others["goal"], others["radius"])
+        spots = goal.spread(partial(_is_in, reach.regions, home), len(rows), others["goal"], others["radius"])
         members["goal_cell"][rows[: len(spots.cells)]], members["goal"][rows[: len(spots.cells)]] = spots
 
 

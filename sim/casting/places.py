@@ -11,9 +11,9 @@ from ..draws import uniform
 from ..errors import FootfallError
 from ..floor import Piece
 from ..floor.cells import NONE
-from ..paths import Ends
+from ..paths import Ends, select
 from ..paths.sight import fit_bodies, new_probe, ray_casts
-from ..shot import Crowd, Place
+from ..shot import Place
 from .scatter import pick_spaced
 
 HOVER = 3.0  # m that a source or goal may be over or under the floor
@@ -32,16 +32,14 @@ EDGE_NUDGE = 0.05  # m by which a place may move clear of a wall; with more, peo
 Test: TypeAlias = Callable[[Ends], np.ndarray]  # which of some places will do
 
 
-def select(places: Ends, which: np.ndarray | slice) -> Ends:
-    return Ends(places.cells[which], places.points[which])
-
-
 class Site:
     """A source or goal on the floor, for the people of one crowd."""
 
-    def __init__(self, piece: Piece, place: Place, role: str, crowd: Crowd, keys: tuple[int, ...]) -> None:
+    def __init__(
+        self, piece: Piece, place: Place, role: str, radius: float, space: float, keys: tuple[int, ...]
+    ) -> None:
         self.piece, self.name, self.role, self.keys = piece, place.name, role, keys
-        self.radius, self.space = crowd.profile.body.radius, crowd.settings.personal_space
+        self.radius, self.space = radius, space
         if not (np.isfinite(place.point).all() and np.isfinite(place.triangles).all()):
             raise FootfallError(f"{self} has a position that is not a number: repair or replace it")
         self.point, corners = place.point - piece.origin, place.triangles - piece.origin

@@ -23,6 +23,13 @@ def bounds_of(counts: np.ndarray) -> np.ndarray:
     return np.r_[0, np.cumsum(counts)].astype(np.int64)
 
 
+def ranks_of(labels: np.ndarray) -> np.ndarray:
+    """How many equal labels come before each."""
+    order, ranks = np.argsort(labels, kind="stable"), np.empty(len(labels), np.int64)
+    ranks[order] = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
+    return ranks
+
+
 def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product in plan."""
     return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]

@@ -42,6 +42,11 @@ CELL = np.dtype(
 )
 
 
+def lines_of(edges: Rows) -> np.ndarray:
+    """(N, 2, 3) the ends of edges."""
+    return np.stack([np.c_[edges[f"{end}x"], edges[f"{end}y"], edges[f"{end}z"]] for end in "ab"], axis=1)
+
+
 class Subdivision(NamedTuple):
     cells: Rows  # (C,) CELL
     edges: Rows  # (E,) EDGE

@@ -26,7 +26,6 @@ PEN = np.dtype(
 @helper
 def draw(surface: Surface, pen: Rows, points: np.ndarray, bends: Rows, radius: float) -> None:
     """Add a line's points, from where the pen is: straight between the posts, and in an arc round each."""
-    _mark(pen, points, bends[0].x, bends[0].y, pen[0].z)
     for index in range(1, len(bends) - 1):
         post = bends[index]
         ahead_x, ahead_y = tangent(bends[index - 1], post, radius)
@@ -53,15 +52,15 @@ def _stroke(surface: Surface, pen: Rows, points: np.ndarray, x: float, y: float)
             continue
         if not least <= (height - pen[0].z) / (pace - last) <= most:
             last, least, most = pace - 1, -math.inf, math.inf
-            _mark(pen, points, from_x + (x - from_x) * last / paces, from_y + (y - from_y) * last / paces, z)
+            mark(pen, points, from_x + (x - from_x) * last / paces, from_y + (y - from_y) * last / paces, z)
         z = height
         least = max(least, (z - SAG - pen[0].z) / (pace - last))
         most = min(most, (z + SAG - pen[0].z) / (pace - last))
-    _mark(pen, points, x, y, z)
+    mark(pen, points, x, y, z)
 
 
 @helper
-def _mark(pen: Rows, points: np.ndarray, x: float, y: float, z: float) -> None:
+def mark(pen: Rows, points: np.ndarray, x: float, y: float, z: float) -> None:
     tip = pen[0]
     if tip.count < len(points):
         points[tip.count, 0], points[tip.count, 1], points[tip.count, 2] = x, y, z

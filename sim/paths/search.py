@@ -1,181 +1,261 @@
-"""A* over the portals that a body fits through."""
+"""The one search engine, which runs as A*, Dijkstra or best-first (after Ferber's lectures).
+
+It searches any set of meta-cells that covers the floor, over their stored crossings. With the leaves, that is a flat
+search. The heap holds meta-cells and not their doors, and costs are whole numbers, so that all the crossings from one
+door are weighed in a few vector instructions, and any two sets of meta-cells give exactly the same cost.
+"""
 
 import math
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.cells import NONE, Subdivision
-from ..jit import Row, Rows, helper, int64, kernel
-from .sight import Spot, inset, norm
+from ..floor.cells import NONE
+from ..jit import Row, Rows, float32, helper, inlined, int32, int64
 
-CLOSED = -1
-
-
-class Leg(NamedTuple):
-    """The last straight part of a way."""
-
-    from_x: float  # on the portal before, or the start
-    from_y: float
-    cost: float  # m from the start to there
-    x: float  # where it crosses its portal
-    y: float
+TICKS = 256  # of cost in a metre
+NEVER = 2**30 - 1  # the cost of what cannot be done; twice this fits in 32 bits
+SEEDED = -2  # an entry of SEEDED - n stands for the nth seed
 
 
-NODE = np.dtype(  # one for each directed edge
+class Method(IntEnum):
+    A_STAR = 0  # cheapest first, counting the straight line to the goal
+    DIJKSTRA = 1  # cheapest first
+    BEST_FIRST = 2  # nearest the goal first, whatever it has cost
+
+
+META = np.dtype(
     [
-        *[(name, np.float64) for name in Leg._fields],
-        ("estimate", np.float64),  # m from the start to the goal through there, were the rest straight
-        ("parent", np.int32),  # the portal before, or NONE
-        ("slot", np.int32),  # in the heap, or CLOSED
-        ("visit", np.int64),  # the search that last wrote this node
-    ]
+        ("parent", np.int32),  # NONE for a root
+        ("first", np.int32),  # its slots, one for each of its doors
+        ("count", np.int32),
+        ("inner_first", np.int32),  # its children's slots, which follow one another
+        ("inner_count", np.int32),
+        ("child_first", np.int32),  # in `children`
+        ("child_end", np.int32),
+        ("crossings", np.int64),  # where its count x count costs begin: in at a row's door and out at a column's
+        ("trails", np.int64),  # where its count x inner_count trails begin
+    ],
+    align=True,
 )
-TALLY = np.dtype([("visit", np.int64), ("open", np.int64)])
+
+
+class Graph(NamedTuple):
+    """What a search reads."""
+
+    metas: Rows  # (M,) META, the leaves first
+    slots: np.ndarray  # (S,) int32: the door of each
+    places: np.ndarray  # (3, S) float32: its x, y and z
+    crossings: np.ndarray  # int32 ticks
+    doors: Rows  # DOOR
+
+
+ROOM = np.dtype(  # a meta-cell in a search
+    [("meta", np.int32), ("seat", np.int32), ("count", np.int32), ("least", np.int32), ("crossings", np.int64)]
+)
+TALLY = np.dtype(
+    [
+        ("rooms", np.int64),
+        ("seats", np.int64),
+        ("heaped", np.int64),
+        ("arcs", np.int64),  # crossings weighed since the search was made
+        ("counts_cost", np.bool_),
+        ("width", np.float32),  # of the body
+    ],
+    align=True,
+)
+WHERE = np.dtype([("seat", np.int32), ("room", np.int32)])
 
 
 class Search(NamedTuple):
-    """Scratch space that serves any number of searches without being cleared."""
+    """Scratch space. Each door of each room has a seat, which stands for leaving the room through it."""
 
-    nodes: Rows  # (E,) NODE
-    heap: np.ndarray  # (E,) int32: open nodes by estimate
+    rooms: Rows  # ROOM
+    costs: np.ndarray  # (D,) int32 for each seat
+    guesses: np.ndarray  # of the cost from there on; NEVER once the seat is closed
+    entries: np.ndarray  # the seat by which the room was entered
+    doors: np.ndarray
+    wheres: Rows  # (D,) WHERE for each door
+    heap: np.ndarray  # int64: a room's least key, above its number
     tally: Rows  # (1,) TALLY
-    portals: np.ndarray  # (E,) int32: the answer
 
 
-def new_search(subdivision: Subdivision) -> Search:
-    count = len(subdivision.edges)
-    return Search(np.zeros(count, NODE), np.zeros(count, np.int32), np.zeros(1, TALLY), np.zeros(count, np.int32))
+class Aim(NamedTuple):
+    """A point to be reached."""
+
+    leaf: int
+    x: float
+    y: float
+    z: float
+    rate: float  # ticks that a metre costs in its leaf
+
+
+def new_search(leaves: int, doors: int) -> Search:
+    costs, guesses, entries, seated = np.zeros((4, doors), np.int32)
+    heap = np.zeros(2 * doors + leaves + 1, np.int64)
+    rooms, wheres = np.zeros(leaves, ROOM), np.zeros(doors, WHERE)
+    return Search(rooms, costs, guesses, entries, seated, wheres, heap, np.zeros(1, TALLY))
 
 
 @helper
-def find_corridor(subdivision: Subdivision, search: Search, start: Spot, goal: Spot, radius: float) -> int:
-    """Put the portals from start to goal in `search.portals` and return their number, or NONE when there is no way."""
-    if start.cell == goal.cell:
-        return 0
+def begin(search: Search, width: float) -> None:
     tally = search.tally[0]
-    tally.visit += 1
-    tally.open = 0
-    here, parent = start, int64(NONE)
-    while here.cell != goal.cell:
-        cell = subdivision.cells[here.cell]
-        back = NONE if parent == NONE else subdivision.edges[parent].twin
-        for index in range(cell.first, cell.end):
-            edge = subdivision.edges[index]
-            if edge.twin != NONE and index != back and edge.width >= 2 * radius and not _is_closed(search, index):
-                x, y = _crossing(edge, here, goal, radius)
-                leg = Leg(start.x, start.y, 0.0, x, y)
-                if parent != NONE:
-                    leg = _leg_from(subdivision.edges[parent], search.nodes[parent], x, y, radius)
-                _offer(search, int64(index), parent, leg, goal)
-        if tally.open == 0:
-            return NONE
-        parent = _pop(search)
-        here = Spot(int64(subdivision.edges[parent].beyond), search.nodes[parent].x, search.nodes[parent].y)
-    return _trace(search, parent)
+    tally.rooms, tally.seats, tally.width = 0, 0, width
+
+
+@inlined
+def add_room(graph: Graph, search: Search, index: int) -> None:
+    tally, meta = search.tally[0], graph.metas[index]
+    room, seat, number = search.rooms[tally.rooms], tally.seats, tally.rooms
+    room.meta, room.seat, room.count, room.crossings = index, seat, meta.count, meta.crossings
+    slots, doors = graph.slots[meta.first : meta.first + meta.count], search.doors[seat : seat + meta.count]
+    for offset in range(len(slots)):
+        where = search.wheres[np.uint32(slots[offset])]
+        doors[offset], where.seat, where.room = slots[offset], seat + offset, number
+    tally.rooms, tally.seats = number + 1, seat + meta.count
 
 
 @helper
-def _is_closed(search: Search, index: int) -> bool:
-    return search.nodes[index].visit == search.tally[0].visit and search.nodes[index].slot == CLOSED
+def reset(graph: Graph, search: Search, method: int, goal: Aim, cheapest: float) -> None:
+    """Make ready to search the rooms. `cheapest` is the fewest ticks that a metre costs anywhere."""
+    tally = search.tally[0]
+    tally.heaped, tally.counts_cost = 0, method != Method.BEST_FIRST
+    for seat in range(tally.seats):
+        search.costs[seat], search.guesses[seat] = NEVER, 0
+    x, y, z, rate = float32(goal.x), float32(goal.y), float32(goal.z), float32(cheapest)
+    for room in search.rooms[: tally.rooms]:
+        room.least = NEVER
+        if method != Method.DIJKSTRA:
+            first, guesses = graph.metas[room.meta].first, search.guesses[room.seat : room.seat + room.count]
+            xs, ys, zs = graph.places[0, first:], graph.places[1, first:], graph.places[2, first:]
+            for slot in range(len(guesses)):
+                dx, dy, dz = xs[slot] - x, ys[slot] - y, zs[slot] - z
+                guesses[slot] = int32(rate * np.sqrt(dx * dx + dy * dy + dz * dz))
+
+
+@inlined
+def ticks_between(door: Row, x: float, y: float, z: float, rate: float) -> int:
+    """Rounded up, and one more, so that no rounding makes a guess too high."""
+    return int64(rate * math.sqrt((door.x - x) ** 2 + (door.y - y) ** 2 + (door.z - z) ** 2)) + 2
+
+
+@inlined
+def with_toll(ticks: int, door: Row) -> int:
+    return min(ticks + int64(min(door.toll * TICKS, NEVER)), NEVER)
 
 
 @helper
-def _leg_from(portal: Row, node: Row, x: float, y: float, radius: float) -> Leg:
-    """The leg from a portal to a point. Now that this point is known, the portal is crossed where it suits it best."""
-    from_x, from_y = _crossing(portal, Spot(int64(NONE), node.from_x, node.from_y), Spot(int64(NONE), x, y), radius)
-    return Leg(from_x, from_y, node.cost + norm(from_x - node.from_x, from_y - node.from_y), x, y)
+def seed(graph: Graph, search: Search, start: Aim, number: int) -> None:
+    """Start from a point too. Its leaf must be a room."""
+    meta = graph.metas[start.leaf]
+    for door in graph.slots[meta.first : meta.first + meta.count]:
+        seat = search.wheres[door].seat
+        cost = with_toll(ticks_between(graph.doors[door], start.x, start.y, start.z, start.rate), graph.doors[door])
+        if cost < search.costs[seat]:
+            search.costs[seat], search.entries[seat] = cost, SEEDED - number
 
 
 @helper
-def _crossing(edge: Row, here: Spot, goal: Spot, radius: float) -> tuple[float, float]:
-    """The point of a portal, a radius clear of its ends, that makes the way from here to the goal shortest."""
-    along_x, along_y = (edge.bx - edge.ax) / edge.width, (edge.by - edge.ay) / edge.width
-    from_here = (here.x - edge.ax) * along_x + (here.y - edge.ay) * along_y
-    from_goal = (goal.x - edge.ax) * along_x + (goal.y - edge.ay) * along_y
-    before, after = abs(inset(edge, here.x, here.y)), abs(inset(edge, goal.x, goal.y))
-    along = from_here + (from_goal - from_here) * before / (before + after + 1e-30)
-    along = min(max(along, radius), edge.width - radius)
-    return edge.ax + along * along_x, edge.ay + along * along_y
+def queue_rooms(search: Search) -> None:
+    """Call after the last seed."""
+    for number in range(search.tally[0].rooms):
+        _queue(search, number, _least_key(search, search.rooms[number]))
+
+
+@inlined
+def enter(graph: Graph, search: Search, door: int, cost: int) -> None:
+    """Come into a room by one of its doors, and weigh every crossing from there."""
+    where, tally = search.wheres[door], search.tally[0]
+    room, entry, so_far = search.rooms[where.room], where.seat, int32(cost)
+    first, end = room.seat, room.seat + room.count
+    row = graph.crossings[room.crossings + int64(entry - first) * room.count :]
+    costs, entries = search.costs[first:end], search.entries[first:end]
+    for seat in range(len(costs)):
+        offer, old, old_entry = int32(so_far + row[seat]), costs[seat], entries[seat]
+        costs[seat], entries[seat] = min(offer, old), entry if offer < old else old_entry
+    tally.arcs += room.count - 1
+    least = _least_key(search, room)
+    if least < room.least:
+        _queue(search, int64(where.room), least)
 
 
 @helper
-def _offer(search: Search, index: int, parent: int, leg: Leg, goal: Spot) -> None:
-    node, tally = search.nodes[index], search.tally[0]
-    estimate = leg.cost + norm(leg.x - leg.from_x, leg.y - leg.from_y) + norm(goal.x - leg.x, goal.y - leg.y)
-    if node.visit != tally.visit:
-        node.visit, node.slot = tally.visit, tally.open
-        tally.open += 1
-    elif estimate >= node.estimate:
-        return
-    node.from_x, node.from_y, node.cost, node.x, node.y = leg
-    node.estimate, node.parent = estimate, parent
-    slot = int64(node.slot)
-    while slot > 0 and search.nodes[search.heap[(slot - 1) // 2]].estimate > estimate:
-        _seat(search, int64(search.heap[(slot - 1) // 2]), slot)
-        slot = (slot - 1) // 2
-    _seat(search, index, slot)
+def run(graph: Graph, search: Search, goal: Aim, best: int) -> tuple[int, int]:
+    """Search until nothing can beat the best way to the goal, which begins at a given cost.
 
-
-@helper
-def _pop(search: Search) -> int:
-    nodes, heap, tally = search.nodes, search.heap, search.tally[0]
-    tally.open -= 1
-    best, moved, slot = int64(heap[0]), int64(heap[tally.open]), int64(0)
-    while 2 * slot + 1 < tally.open:
-        child = 2 * slot + 1
-        if child + 1 < tally.open and nodes[heap[child + 1]].estimate < nodes[heap[child]].estimate:
-            child += 1
-        if nodes[heap[child]].estimate >= nodes[moved].estimate:
+    Gives the seat by which that way enters the goal's leaf, or NONE, and its cost. With no such leaf, every seat ends
+    with its least cost.
+    """
+    tally, last = search.tally[0], int64(NONE)
+    while tally.heaped:
+        key, number = _pop(search)
+        if key >= best or (last != NONE and not tally.counts_cost):
             break
-        _seat(search, int64(heap[child]), slot)
-        slot = child
-    _seat(search, moved, slot)
-    nodes[best].slot = CLOSED
-    return best
-
-
-@helper
-def _seat(search: Search, index: int, slot: int) -> None:
-    search.heap[slot] = index
-    search.nodes[index].slot = slot
-
-
-@helper
-def _trace(search: Search, last: int) -> int:
-    count, index = 0, last
-    while index != NONE:
-        count, index = count + 1, search.nodes[index].parent
-    for slot in range(count - 1, -1, -1):
-        search.portals[slot] = last
-        last = search.nodes[last].parent
-    return count
-
-
-@kernel
-def regions(subdivision: Subdivision, radius: float) -> np.ndarray:
-    """A label for each cell, the same for those that a body can walk between, then NONE as the label of cell NONE."""
-    count = len(subdivision.cells)
-    labels, waiting = np.full(count + 1, NONE, np.int32), np.empty(count, np.int32)
-    for seed in range(count):
-        if labels[seed] != NONE:
+        room = search.rooms[number]
+        if key != room.least:
             continue
-        labels[seed], waiting[0], left = seed, seed, 1
-        while left:
-            left -= 1
-            cell = subdivision.cells[waiting[left]]
-            for index in range(cell.first, cell.end):
-                edge = subdivision.edges[index]
-                if edge.twin != NONE and edge.width >= 2 * radius and labels[edge.beyond] == NONE:
-                    labels[edge.beyond], waiting[left] = seed, edge.beyond
-                    left += 1
-    return labels
+        seat = _close_least(search, room)
+        _queue(search, number, _least_key(search, room))
+        index, cost = int64(search.doors[seat] ^ 1), int64(search.costs[seat])
+        door = graph.doors[index]
+        if door.clearance < tally.width:
+            search.costs[seat] = NEVER
+            continue
+        total = cost + ticks_between(door, goal.x, goal.y, goal.z, goal.rate) if door.leaf == goal.leaf else NEVER
+        if total < best:
+            last, best = seat, total
+        enter(graph, search, index, cost)
+    return last, best
 
 
-def widest_body(subdivision: Subdivision, start: int, goal: int, below: float) -> float:
-    """The width, to a millimetre, of the widest body under a given radius that gets from one cell to another."""
-    low, high = 0.0, below
-    for _ in range(math.ceil(math.log2(below / 0.0005))):
-        labels = regions(subdivision, (low + high) / 2)
-        low, high = ((low + high) / 2, high) if labels[start] == labels[goal] else (low, (low + high) / 2)
-    return 2 * low
+@inlined
+def _key(cost: int, guess: int, counts_cost: bool) -> int:
+    return int32((cost if counts_cost | (cost == int32(NEVER)) else int32(0)) + guess)
+
+
+@inlined
+def _least_key(search: Search, room: Row) -> int:
+    costs, guesses = search.costs[room.seat : room.seat + room.count], search.guesses[room.seat :]
+    least, counts_cost = int32(NEVER), search.tally[0].counts_cost
+    for seat in range(len(costs)):
+        least = min(least, _key(costs[seat], guesses[seat], counts_cost))
+    return int64(least)
+
+
+@inlined
+def _close_least(search: Search, room: Row) -> int:
+    costs, guesses = search.costs[room.seat : room.seat + room.count], search.guesses[room.seat :]
+    found, least, counts_cost = int32(NEVER), room.least, search.tally[0].counts_cost
+    for seat in range(len(costs)):
+        found = min(found, int32(seat) if _key(costs[seat], guesses[seat], counts_cost) == least else int32(NEVER))
+    guesses[found] = NEVER
+    return int64(room.seat + found)
+
+
+@inlined
+def _queue(search: Search, number: int, key: int) -> None:
+    """A room's older places in the heap stay there, and are passed over."""
+    heap, tally = search.heap, search.tally[0]
+    search.rooms[number].least = key
+    if key < NEVER:
+        item, place = key << 32 | number, tally.heaped
+        tally.heaped += 1
+        while place > 0 and heap[(place - 1) >> 1] > item:
+            heap[place], place = heap[(place - 1) >> 1], (place - 1) >> 1
+        heap[place] = item
+
+
+@inlined
+def _pop(search: Search) -> tuple[int, int]:
+    heap, tally = search.heap, search.tally[0]
+    tally.heaped -= 1
+    top, moved, place, count = heap[0], heap[tally.heaped], 0, tally.heaped
+    while 2 * place + 1 < count:
+        child = 2 * place + 1
+        child += heap[child + 1] < heap[child]
+        if heap[child] >= moved:
+            break
+        heap[place], place = heap[child], child
+    heap[place] = moved
+    return top >> 32, top & 0xFFFFFFFF

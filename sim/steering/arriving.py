@@ -8,7 +8,7 @@ from ..floor.surface import ground_height
 from ..jit import Row, float64, inlined, kernel
 from ..paths.sight import norm
 from .modules import STILL
-from .state import ABSENT, LEAVING, SETTLED, WALKING, Clock, Ground, People
+from .state import ABSENT, LEAVING, NO_LINK, SETTLED, WALKING, Clock, Ground, People
 
 DOORSTEP = 0.5  # m from the goal at which one leaves, or a body's width if that is more
 STAYING = 0.3  # m from the goal at which one stops, to come to rest on it
@@ -32,7 +32,7 @@ def finish_step(ground: Ground, people: People, present: np.ndarray, clock: Cloc
         _face(body, people.manners[row], mind, clock.seconds)
         if body.status == SETTLED:
             _keep_place(body, mind, intent, clock.seconds)
-        elif mind.sees_goal:
+        elif mind.sees_end and mind.link == NO_LINK:
             _arrive(body, mind, intent)
 
 
@@ -43,7 +43,7 @@ def _arrive(body: Row, mind: Row, intent: Row) -> None:
         body.status = LEAVING if left <= max(DOORSTEP, 2 * body.radius) else WALKING
     elif left <= STAYING + RESIGNATION * mind.stuck:
         body.status, mind.wish_x, mind.wish_y = SETTLED, 0, 0
-        intent.x, intent.y, intent.cell = body.x, body.y, body.cell
+        intent.x, intent.y, intent.z, intent.cell = body.x, body.y, body.z, body.cell
 
 
 @inlined
@@ -52,7 +52,7 @@ def _keep_place(body: Row, mind: Row, intent: Row, seconds: float) -> None:
     is_away = norm(intent.x - body.x, intent.y - body.y) > DISPLACED and norm(body.vx, body.vy) < STILL
     mind.displaced = mind.displaced + seconds if is_away else 0
     if mind.displaced > RETURN_SECONDS:
-        body.status, mind.lost, mind.sees_goal, mind.displaced = WALKING, True, False, 0
+        body.status, mind.lost, mind.sees_end, mind.displaced = WALKING, True, False, 0
 
 
 @inlined

@@ -14,7 +14,7 @@ MOST_PUSH = 1.5  # m/s
 
 
 @kernel
-def separate(ground: Ground, people: People, present: np.ndarray, pool: np.ndarray, clock: Clock) -> None:
+def separate(ground: Ground, people: People, present: np.ndarray, pool: Rows, clock: Clock) -> None:
     bodies, minds = people.bodies, people.minds
     pressed, count = np.empty(len(present), np.uint32), 0
     for row in present:
@@ -50,7 +50,7 @@ def _find_push(bodies: Rows, body: Row, mind: Row, most: float) -> bool:
 
 
 @inlined
-def _shove(ground: Ground, pool: np.ndarray, body: Row, mind: Row, seconds: float) -> None:
+def _shove(ground: Ground, pool: Rows, body: Row, mind: Row, seconds: float) -> None:
     """Move a body by its push. Others see its real velocity, so they do not follow one who only presses."""
     from_x, from_y = body.x, body.y
     travel(ground.subdivision, pool, body, mind, body.x + mind.next_x, body.y + mind.next_y)

@@ -13,7 +13,7 @@ from .grid import Grid
 from .neighbors import VIEW, find_direct, look
 from .routes import walls_by
 from .spacing import headway, keep_side, keep_space, note_close, safety
-from .state import MANNER, WALKING, Agent, Clock, Ground, People
+from .state import MANNER, NO_LINK, WALKING, Agent, Clock, Ground, People
 from .yielding import settle_claims
 
 WALL_SIGHT = 0.8  # m beyond the body within which walls weigh on a decision, unless personal space is wider
@@ -39,7 +39,7 @@ def new_desk(tables: np.ndarray, count: int) -> Desk:
 
 
 @kernel
-def decide(ground: Ground, people: People, grid: Grid, pool: np.ndarray, desk: Desk, clock: Clock) -> None:
+def decide(ground: Ground, people: People, grid: Grid, pool: Rows, desk: Desk, clock: Clock) -> None:
     """Set the wishes of those whose turn it is. Their new manners show only when all have decided."""
     rows = desk.rows[: _whose_turn(people.minds, grid.rows[: grid.firsts[-1]], desk.rows)]
     manners = np.zeros(len(rows), MANNER)
@@ -100,10 +100,10 @@ def _rest(agent: Agent, is_free: bool, clock: Clock) -> None:
 
 
 @inlined
-def _follow(ground: Ground, pool: np.ndarray, agent: Agent, before: Row) -> tuple[float, float]:
-    """Set an agent's course, and return its speed along it and the seconds to its goal, if that is in sight."""
+def _follow(ground: Ground, pool: Rows, agent: Agent, before: Row) -> tuple[float, float]:
+    """Set an agent's course, and return its speed along it and the seconds to its route's end, if that is in sight."""
     body, manner, mind, intent, _ = agent
-    x, y = aim(ground.subdivision.edges, pool, body, mind, intent)
+    x, y = aim(ground.subdivision.edges, pool, body, mind)
     memory = INERTIA / (INERTIA + mind.period) if mind.period else 0.0
     manner.course_x, manner.course_y = unit(x + memory * (before.course_x - x), y + memory * (before.course_y - y))
     mind.astray = mind.astray + mind.period if mind.detour else 0
@@ -114,7 +114,9 @@ def _follow(ground: Ground, pool: np.ndarray, agent: Agent, before: Row) -> tupl
     speed, moving = mind.pace, norm(body.vx, body.vy)
     if min(speed, moving) > TURNING_SPEED:
         speed = TURNING_SPEED + (speed - TURNING_SPEED) * max(body.vx * x + body.vy * y, 0.0) / moving
-    if not mind.sees_goal:
+    if not mind.sees_end:
         return speed, math.inf
-    left = norm(intent.x - body.x, intent.y - body.y)
+    left = norm(mind.end_x - body.x, mind.end_y - body.y)
+    if mind.link != NO_LINK:
+        return min(speed, max(left - mind.standoff, 0.0) / BRAKING) if mind.standoff >= 0 else speed, left / mind.pace
     return min(speed, left / BRAKING) if intent.stays else speed, left / mind.pace

@@ -7,8 +7,6 @@ passage's width.
 
 import math
 
-import numpy as np
-
 from ..floor.cells import NONE
 from ..floor.surface import ground_height
 from ..jit import Row, Rows, float64, helper, inlined
@@ -23,6 +21,7 @@ ELBOW = 0.1  # m kept from a corner, beyond the radius
 LONE_BERTH = 0.9  # m over which people spread at a corner when it is quiet
 CROWD_BERTH = 5.0  # more for each person per square metre
 MOST_BERTH = 3.0
+WINDOW = 2.0  # m to each side of its pin within which a portal is crossed
 CLOSE = 0.85  # the berth is at most this share of the distance to the corner, so one who is near it does not swerve
 
 STRIDE = 0.9  # m over which the ground's grade is taken: three treads
@@ -33,16 +32,16 @@ HALF_SPEED_UP, HALF_SPEED_DOWN = 0.57, 0.66
 
 
 @inlined
-def aim(edges: Rows, pool: np.ndarray, body: Row, mind: Row, intent: Row) -> tuple[float, float]:
-    """The unit direction in which the route leads. It also notes whether the goal is in sight."""
-    goal_x, goal_y = intent.x - body.x, intent.y - body.y
-    mind.sees_goal = mind.cursor == mind.route_end
-    if mind.sees_goal:
+def aim(edges: Rows, pool: Rows, body: Row, mind: Row) -> tuple[float, float]:
+    """The unit direction in which the route leads. It also notes whether its end is in sight."""
+    goal_x, goal_y = mind.end_x - body.x, mind.end_y - body.y
+    mind.sees_end = mind.cursor == mind.route_end
+    if mind.sees_end:
         return unit(goal_x, goal_y)
     left = right = (0.0, 0.0, 0.0, 0.0, 0.0)
     end = min(mind.route_end, mind.cursor + MOST_PORTALS)
     for slot in range(mind.cursor, end):
-        new_left, new_right = _gate(edges[pool[slot]], body, mind, intent)
+        new_left, new_right = _gate(edges[pool[slot].portal], pool[slot].pin, body, mind)
         if slot == mind.cursor:
             left, right = new_left, new_right
         elif _is_left(new_right, left):
@@ -62,17 +61,17 @@ def aim(edges: Rows, pool: np.ndarray, body: Row, mind: Row, intent: Row) -> tup
         return _round(left, right, -1.0, body.radius)
     if past_right:
         return _round(right, left, 1.0, body.radius)
-    mind.sees_goal = end == mind.route_end
+    mind.sees_end = end == mind.route_end
     return unit(goal_x, goal_y)
 
 
 @inlined
-def next_gate(edges: Rows, pool: np.ndarray, mind: Row) -> int:
+def next_gate(edges: Rows, pool: Rows, mind: Row) -> int:
     """The portal at which a queue would form ahead of an agent, or NONE."""
     gate, width = NONE, GATE_WIDTH
     for slot in range(mind.cursor, min(mind.route_end, mind.cursor + GATE_PORTALS)):
-        if edges[pool[slot]].width < NARROWER * width:
-            gate, width = pool[slot], edges[pool[slot]].width
+        if edges[pool[slot].portal].clearance < NARROWER * width:
+            gate, width = pool[slot].portal, edges[pool[slot].portal].clearance
     return gate
 
 
@@ -93,14 +92,19 @@ def _detour(limit: tuple, goal: tuple) -> float:
 
 
 @helper
-def _gate(edge: Row, body: Row, mind: Row, intent: Row) -> tuple[tuple, tuple]:
+def _gate(edge: Row, pin: float, body: Row, mind: Row) -> tuple[tuple, tuple]:
     """A portal's left and right limits, each as the point to pass, the corner behind it and the berth between them."""
-    least = min(body.radius + ELBOW, edge.width / 2 - 1e-6)
-    spread = min(0.8 * (edge.width - 2 * least), LONE_BERTH + CROWD_BERTH * mind.density, MOST_BERTH)
     along_x, along_y = (edge.bx - edge.ax) / edge.width, (edge.by - edge.ay) / edge.width
-    left = _berth(edge.bx, edge.by, body, intent, least, spread * mind.lane)
-    right = _berth(edge.ax, edge.ay, body, intent, least, spread * (1 - mind.lane))
-    left_x, left_y, right_x, right_y = edge.bx - body.x, edge.by - body.y, edge.ax - body.x, edge.ay - body.y
+    ax, ay, bx, by, width = edge.ax, edge.ay, edge.bx, edge.by, edge.width
+    if not math.isnan(pin):
+        low, high = max(pin * width - WINDOW, 0.0), min(pin * width + WINDOW, width)
+        ax, ay, bx, by = ax + low * along_x, ay + low * along_y, ax + high * along_x, ay + high * along_y
+        width = high - low
+    least = min(body.radius + ELBOW, width / 2 - 1e-6)
+    spread = min(0.8 * (width - 2 * least), LONE_BERTH + CROWD_BERTH * mind.density, MOST_BERTH)
+    left = _berth(bx, by, body, mind, least, spread * mind.lane)
+    right = _berth(ax, ay, body, mind, least, spread * (1 - mind.lane))
+    left_x, left_y, right_x, right_y = bx - body.x, by - body.y, ax - body.x, ay - body.y
     return (
         (left_x - left * along_x, left_y - left * along_y, left_x, left_y, left),
         (right_x + right * along_x, right_y + right * along_y, right_x, right_y, right),
@@ -108,8 +112,8 @@ def _gate(edge: Row, body: Row, mind: Row, intent: Row) -> tuple[tuple, tuple]:
 
 
 @helper
-def _berth(x: float, y: float, body: Row, intent: Row, least: float, more: float) -> float:
-    nearest = math.sqrt(min((x - body.x) ** 2 + (y - body.y) ** 2, (x - intent.x) ** 2 + (y - intent.y) ** 2))
+def _berth(x: float, y: float, body: Row, mind: Row, least: float, more: float) -> float:
+    nearest = math.sqrt(min((x - body.x) ** 2 + (y - body.y) ** 2, (x - mind.end_x) ** 2 + (y - mind.end_y) ** 2))
     return max(min(least + more, CLOSE * nearest), min(least, body.radius))
 
 
@@ -140,7 +144,7 @@ def pace_on(ground: Ground, body: Row, x: float, y: float) -> float:
     left = _height_along(ground, body, -y, x, STANCE / 2, body.z)
     right = _height_along(ground, body, -y, x, -STANCE / 2, body.z)
     tilt = min(abs(left - body.z), abs(right - body.z)) / (STANCE / 2)  # a curb on one side is no slope
-    return min(_pace_at((ahead - behind) / STRIDE, tilt), _pace_at((further - ahead) / STRIDE, 0.0))
+    return min(pace_at((ahead - behind) / STRIDE, tilt), pace_at((further - ahead) / STRIDE, 0.0))
 
 
 @helper
@@ -154,6 +158,6 @@ def _height_along(ground: Ground, body: Row, x: float, y: float, distance: float
 
 
 @helper
-def _pace_at(grade: float, tilt: float) -> float:
+def pace_at(grade: float, tilt: float) -> float:
     half = HALF_SPEED_UP if grade > 0 else HALF_SPEED_DOWN
     return max(1 / (1 + (grade * grade + tilt * tilt) / (half * half)), LEAST_PACE)

@@ -18,7 +18,7 @@ SLIDE = 0.65  # share of too fast an approach that an agent sheds by sliding pas
 
 
 @kernel
-def move(ground: Ground, people: People, present: np.ndarray, pool: np.ndarray, clock: Clock) -> None:
+def move(ground: Ground, people: People, present: np.ndarray, pool: Rows, clock: Clock) -> None:
     """Find everyone's velocity, then move everyone."""
     bodies, minds = people.bodies, people.minds
     ease = 1 - math.exp(-clock.seconds / RELAXATION)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..floor.cells import Subdivision
 from ..jit import Row, float32, helper, inlined
-from ..paths.sight import norm, sees
+from ..paths.sight import cast, norm, sees
 from ..scalars import clamp
 from .grid import Grid, within_gap
 from .state import SEATS, Agent, People, agreement, spot_under
@@ -58,7 +58,7 @@ def look(subdivision: Subdivision, people: People, grid: Grid, agent: Agent, own
     view.has_claims = False
     for index in range(within_gap(grid, body, gap, found)):
         other = people.bodies[found[index]]
-        if found[index] != own and (other.cell == body.cell or sees(subdivision, spot_under(body), spot_under(other))):
+        if found[index] != own and (other.cell == body.cell or _sees(subdivision, body, other)):
             seat = seen if seen < SEATS else _seat_for(view, other.x - body.x, other.y - body.y)
             if seat >= 0:
                 _take_seat(agent, seat, found[index], other, people.manners[found[index]])
@@ -71,6 +71,17 @@ def look(subdivision: Subdivision, people: People, grid: Grid, agent: Agent, own
     growth = math.sqrt(math.sqrt((USUAL_NEIGHBORS + 1) / (seen + 1)))
     closing = 2 * norm(body.vx, body.vy) * mind.period
     mind.reach = clamp(across * growth - 2 * body.radius, LEAST_GAP + closing, MOST_GAP)
+
+
+@helper
+def _sees(subdivision: Subdivision, body: Row, other: Row) -> bool:
+    """Bodies of different profiles have no cell in common. A curb that stops one of them does not hide the other."""
+    if body.floor == other.floor:
+        return sees(subdivision, spot_under(body), spot_under(other))
+    return (
+        cast(subdivision, spot_under(body), other.x, other.y)[1] == 1
+        or cast(subdivision, spot_under(other), body.x, body.y)[1] == 1
+    )
 
 
 @helper

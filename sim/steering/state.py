@@ -9,7 +9,8 @@ from ..floor.surface import Surface
 from ..jit import Row, Rows, inlined, int64
 from ..paths.sight import Probe, Spot
 
-ABSENT, WALKING, SETTLED, LEAVING = range(4)  # one who is leaving is recorded once more
+CARRIED, ABSENT, WALKING, SETTLED, LEAVING = range(-1, 4)  # one who is leaving is recorded once more
+NO_LINK = 0
 SAME_GATE = 2.0  # the agreement of two who make for one gate: above that of any two courses
 SEATS = 16  # the most neighbors that an agent heeds
 
@@ -22,7 +23,8 @@ BODY = np.dtype(  # where an agent is
         ("vy", np.float64),
         ("radius", np.float64),
         ("cell", np.int32),
-        ("status", np.int32),  # ABSENT, WALKING, SETTLED or LEAVING
+        ("floor", np.int16),  # the same for those whose cells are of one piece
+        ("status", np.int16),  # ABSENT; WALKING, SETTLED or LEAVING on the floor; or CARRIED along a link
         ("heading", np.float64),  # radians from +X, never wrapped
     ],
     align=True,
@@ -46,6 +48,7 @@ INTENT = np.dtype(  # what an agent is told to do
     [
         ("x", np.float64),  # the goal
         ("y", np.float64),
+        ("z", np.float64),
         ("speed", np.float64),  # preferred, on level ground
         ("cell", np.int32),  # the goal's
         ("stays", np.bool_),  # at the goal; otherwise it leaves there
@@ -76,10 +79,15 @@ MIND = np.dtype(  # what only the agent itself reads
         ("cursor", np.int64),  # in the pool of routes: its next portal, where its route ends, and its room begins
         ("route_end", np.int64),
         ("route_room", np.int64),
+        ("end_x", np.float64),  # where its route ends: at its goal, or at a link
+        ("end_y", np.float64),
+        ("link", np.int64),  # the step over that link (see `link_of`), or NO_LINK
+        ("standoff", np.float64),  # m short of the link at which it stops; negative to go straight on
+        ("waited", np.float64),  # seconds at the front of the link's queue
         ("astray", np.float64),  # seconds for which it has been on a detour
         ("detour", np.int32),  # portals that it was pushed through and has yet to cross back
         ("lost", np.bool_),  # it needs a new route
-        ("sees_goal", np.bool_),
+        ("sees_end", np.bool_),
         # Jams
         ("stuck", np.float64),  # seconds without progress, which fade slowly as it gets on
         ("blocked", np.float64),  # the same, but few are counted and they fade fast
@@ -95,6 +103,9 @@ MIND = np.dtype(  # what only the agent itself reads
     ],
     align=True,
 )
+
+
+STEP = np.dtype([("portal", np.int32), ("pin", np.float32)])  # of a route in the pool, as in Routes
 
 
 class People(NamedTuple):
@@ -115,6 +126,8 @@ class Agent(NamedTuple):
 
 
 class Ground(NamedTuple):
+    """Every floor in use, as one."""
+
     subdivision: Subdivision
     surface: Surface
     probe: Probe
@@ -136,7 +149,8 @@ def spot_under(body: Row) -> Spot:
 
 @inlined
 def is_present(body: Row) -> bool:
-    return body.status != ABSENT
+    """Whether it is on the floor, where others heed it."""
+    return body.status > ABSENT
 
 
 @inlined

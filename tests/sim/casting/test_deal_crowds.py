@@ -4,7 +4,7 @@ import shapely
 from crowding import RADIUS, all_left, area_place, crowd, last_places, least_distance, play, spot_place, two_rooms
 from soups import block, joined, plane, ramp, sheet
 
-from footfall.sim import FootfallError
+from footfall.sim import BodySettings, FootfallError, Profile
 from footfall.sim.shot import Place, Role
 
 ROOM = shapely.box(-15, -15, 15, 15)
@@ -82,7 +82,10 @@ def test_those_who_are_shut_in_are_counted_and_stand_while_the_rest_go_on():
 
 
 def test_bodies_too_wide_for_the_way_are_told_its_width():
-    crowds = crowd(START, EXIT, 0, count=5, radius=0.4), crowd(area_place(-3, -3, -1, 3), EXIT, 1, count=5)
+    crowds = (
+        crowd(START, EXIT, 0, count=5, profile=Profile("Wide", BodySettings(radius=0.4))),
+        crowd(area_place(-3, -3, -1, 3), EXIT, 1, count=5),
+    )
     recording = play(two_rooms(0.7, 0.2), *crowds)
     (problem,) = recording.problems
     assert (problem.crowd, problem.kind, problem.count) == ("Crowd 0", "TOO_WIDE", 5)

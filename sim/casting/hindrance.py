@@ -1,0 +1,65 @@
+"""Why a body cannot get somewhere."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..floor.cells import NONE, lines_of
+from ..navigation import Floor
+from ..paths import Ends, select
+from ..paths.reach import Reach, widest_body
+
+
+@dataclass(frozen=True)
+class Hindrance:
+    kind: str  # as a Problem's
+    count: int
+    cause: str  # a clause, and after a colon the remedy
+    gap: np.ndarray  # (K, 2, 3) in world space: the portal that is too narrow, if that is the cause
+
+
+NO_GAP = np.zeros((0, 2, 3))
+
+
+def hindrances(floor: Floor, starts: Ends, goals: Ends, radii: np.ndarray) -> list[Hindrance]:
+    """Each kind of cause, for pairs that are known to have no way. It is told of the first pair that it stops."""
+    if not len(radii):
+        return []
+    anyone, found = floor.planner.reach(0.0), []
+    no_room, too_wide = goals.cells == NONE, anyone.leads(starts.cells, goals.cells)
+    one_way = ~too_wide & anyone.leads(goals.cells, starts.cells)
+    for rows, explain in ((~(no_room | too_wide | one_way), _apart), (one_way, _one_way), (too_wide, _too_wide)):
+        if rows.any():
+            first = np.flatnonzero(rows)[:1]
+            kind, cause, gap = explain(floor, select(starts, first), select(goals, first), float(radii[first[0]]))
+            found.append(Hindrance(kind, int(rows.sum()), cause, gap))
+    if no_room.any():
+        cause = "there is no room to stand there: move it onto open floor, or lower Radius"
+        found.append(Hindrance("NO_WAY", int(no_room.sum()), cause, NO_GAP))
+    return found
+
+
+def _apart(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str, str, np.ndarray]:
+    piece = floor.world
+    here, there = (piece.sources[piece.owner_at(end.points)[0]] for end in (start, goal))
+    where = "it to the start" if here == there else f'"{there}", which it is on, to "{here}", where the start is'
+    barred = ", ".join(f'"{area.name}"' for area in floor.areas if floor.profile.name in area.barred)
+    settings = f"the Step, Slope and Headroom of {floor.profile.name}{barred and f', who may not enter {barred}'}"
+    return "NO_WAY", f"no floor joins {where}: move it, add a link, or check {settings}", NO_GAP
+
+
+def _one_way(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str, str, np.ndarray]:
+    return "NO_WAY", "the way leads only in the other direction: make its links two-way, or add another", NO_GAP
+
+
+def _too_wide(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str, str, np.ndarray]:
+    piece, links, name = floor.world, floor.planner.links, floor.profile.name
+    if Reach(piece.subdivision, links, radius).leads(start.cells, goal.cells)[0]:
+        return "TOO_WIDE", f"the way takes a link that was placed for {name}, who is narrower: lower the radius", NO_GAP
+    width, portal = widest_body(piece.subdivision, links, start.cells, goal.cells, radius)
+    gap = piece.origin + lines_of(piece.plain.edges[piece.subdivision.edges["plain"][[portal]]])
+    x, y, z = gap[0].mean(axis=0)
+    cause = (
+        f"the way narrows to {width:.2f} m at ({x:.1f}, {y:.1f}, {z:.1f}) m, and the body is {2 * radius:.2f} m wide"
+    )
+    return "TOO_WIDE", f"{cause}: widen it, or lower the Radius of {name}", gap

@@ -1,0 +1,219 @@
+"""Planning on the minimal graph, and its refinement to portals and links (Lamarche 2003, section 1.2.3.2)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..floor.cells import NONE
+from ..jit import Rows, helper, int64, kernel
+from .crossings import Lineage
+from .search import (
+    NEVER,
+    SEEDED,
+    Aim,
+    Graph,
+    Method,
+    Search,
+    add_room,
+    begin,
+    queue_rooms,
+    reset,
+    run,
+    seed,
+    ticks_between,
+)
+
+END = np.dtype([("leaf", np.int64), ("x", np.float64), ("y", np.float64), ("z", np.float64), ("rate", np.float64)])
+
+ROUTE = np.dtype(
+    [
+        ("first", np.int64),  # its doors
+        ("end", np.int64),
+        ("cost", np.int64),  # in ticks; NEVER where there is no way
+        ("arcs", np.int64),  # weighed in finding it
+        ("seed", np.int64),  # the start that it comes from, where there were several
+    ]
+)
+
+
+class Desk(NamedTuple):
+    """Scratch space for planning."""
+
+    search: Search
+    split: np.ndarray  # (M,) bool, all false between plans
+    splits: np.ndarray  # (M,) int32: those that are true
+    stack: np.ndarray  # (D, 2) int32: crossings that wait to be refined, as the slots in and out
+
+
+class Query(NamedTuple):
+    method: int
+    is_flat: bool
+    cheapest: float  # the fewest ticks that a metre costs
+
+
+@kernel
+def plan_each(
+    graph: Graph, lineage: Lineage, desk: Desk, query: Query, starts: Rows, goals: Rows, widths: np.ndarray
+) -> tuple[Rows, np.ndarray]:
+    """A ROUTE from each start to its goal, and the doors of all."""
+    routes, doors, used = np.zeros(len(starts), ROUTE), np.empty(2 * len(graph.doors), np.int32), int64(0)
+    for index in range(len(starts)):
+        doors, route, tally = _with_room(doors, used, len(graph.doors)), routes[index], desk.search.tally[0]
+        start, goal, tally.arcs = _aim(starts, index), _aim(goals, index), 0
+        route.cost, count = _plan(graph, lineage, desk, query, start, goal, widths[index], doors[used:])
+        route.first, route.end, route.arcs, used = used, used + count, tally.arcs, used + count
+    return routes, doors[:used]
+
+
+@kernel
+def plan_from(
+    graph: Graph, lineage: Lineage, desk: Desk, query: Query, starts: Rows, goals: Rows, width: float
+) -> tuple[Rows, np.ndarray]:
+    """A ROUTE to each goal from the nearest start, all from one run of Dijkstra, and the doors of all."""
+    search, splits = desk.search, int64(0)
+    for ends in (starts, goals):
+        for end in ends:
+            splits = _split_over(graph, desk, end.leaf, splits)
+    for door in graph.doors:
+        if door.clearance < np.float32(width):
+            splits = _split_over(graph, desk, int64(door.leaf), splits)
+    _furnish(graph, lineage, desk, query, splits, width)
+    nowhere, search.tally[0].arcs = Aim(int64(NONE), 0.0, 0.0, 0.0, 0.0), 0
+    reset(graph, search, int64(Method.DIJKSTRA), nowhere, 0.0)
+    heads, nexts = np.full(len(graph.metas), NONE), np.empty(len(starts), np.int64)
+    for index in range(len(starts)):
+        seed(graph, search, _aim(starts, index), index)
+        nexts[index], heads[starts[index].leaf] = heads[starts[index].leaf], index
+    queue_rooms(search)
+    run(graph, search, nowhere, int64(NEVER))
+    routes, doors, used = np.zeros(len(goals), ROUTE), np.empty(2 * len(graph.doors), np.int32), int64(0)
+    for index in range(len(goals)):
+        doors, route, goal = _with_room(doors, used, len(graph.doors)), routes[index], _aim(goals, index)
+        last, route.cost = _best_way_in(graph, search, goal)
+        start = heads[goal.leaf]
+        while start != NONE:
+            cost = ticks_between(starts[start], goal.x, goal.y, goal.z, goal.rate)
+            if cost <= route.cost:
+                last, route.cost, route.seed = int64(NONE), cost, start
+            start = nexts[start]
+        route.first = used
+        if last != NONE:
+            count, route.seed = _refine(graph, lineage, desk, last, doors[used:])
+            used += count
+        route.end, route.arcs = used, search.tally[0].arcs // len(goals)
+    _rejoin(desk, splits)
+    return routes, doors[:used]
+
+
+@kernel
+def _with_room(doors: np.ndarray, used: int, room: int) -> np.ndarray:
+    if used + room <= len(doors):
+        return doors
+    more = np.empty(2 * len(doors), np.int32)
+    for index in range(used):
+        more[index] = doors[index]
+    return more
+
+
+@helper
+def _aim(ends: Rows, index: int) -> Aim:
+    end = ends[index]
+    return Aim(end.leaf, end.x, end.y, end.z, end.rate)
+
+
+@helper
+def _plan(
+    graph: Graph, lineage: Lineage, desk: Desk, query: Query, start: Aim, goal: Aim, width: float, doors: np.ndarray
+) -> tuple[int, int]:
+    """The cost of a route and the number of its doors.
+
+    The stored crossings may be for a narrower body. Where the route turns out too narrow, the meta-cells over that
+    place are split, so that the search sees the door for itself, and it is run again.
+    """
+    direct = ticks_between(start, goal.x, goal.y, goal.z, goal.rate) if start.leaf == goal.leaf else int64(NEVER)
+    if start.leaf == goal.leaf and goal.rate <= query.cheapest:
+        begin(desk.search, width)
+        return direct, int64(0)
+    splits, before = _split_over(graph, desk, goal.leaf, _split_over(graph, desk, start.leaf, int64(0))), int64(-1)
+    cost, count = direct, int64(0)
+    while splits > before:
+        _furnish(graph, lineage, desk, query, splits, width)
+        reset(graph, desk.search, query.method, goal, query.cheapest)
+        seed(graph, desk.search, start, int64(0))
+        queue_rooms(desk.search)
+        last, cost = run(graph, desk.search, goal, direct)
+        count, before = _refine(graph, lineage, desk, last, doors)[0] if last != NONE else int64(0), splits
+        for door in doors[:count]:
+            if graph.doors[door].clearance < np.float32(width):
+                splits = _split_over(graph, desk, int64(graph.doors[door].leaf), splits)
+    _rejoin(desk, splits)
+    return cost, count
+
+
+@helper
+def _split_over(graph: Graph, desk: Desk, leaf: int, splits: int) -> int:
+    """Split every meta-cell that holds a leaf (figure 1.14). Gives the new number of split ones."""
+    meta = graph.metas[leaf].parent
+    while meta != NONE and not desk.split[meta]:
+        desk.split[meta], desk.splits[splits], splits = True, meta, splits + 1
+        meta = graph.metas[meta].parent
+    return splits
+
+
+@helper
+def _rejoin(desk: Desk, splits: int) -> None:
+    for meta in desk.splits[:splits]:
+        desk.split[meta] = False
+
+
+@helper
+def _furnish(graph: Graph, lineage: Lineage, desk: Desk, query: Query, splits: int, width: float) -> None:
+    """Give the search its rooms: every leaf, or the minimal graph."""
+    begin(desk.search, width)
+    if query.is_flat:
+        for leaf in range(len(desk.search.rooms)):
+            add_room(graph, desk.search, leaf)
+        return
+    for meta in desk.splits[:splits]:
+        for child in lineage.children[graph.metas[meta].child_first : graph.metas[meta].child_end]:
+            if not desk.split[child]:
+                add_room(graph, desk.search, int64(child))
+
+
+@helper
+def _best_way_in(graph: Graph, search: Search, goal: Aim) -> tuple[int, int]:
+    meta, last, best = graph.metas[goal.leaf], int64(NONE), int64(NEVER)
+    for door in graph.slots[meta.first : meta.first + meta.count]:
+        seat = int64(search.wheres[door ^ 1].seat)
+        cost = search.costs[seat] + ticks_between(graph.doors[door], goal.x, goal.y, goal.z, goal.rate)
+        if cost < best:
+            last, best = seat, cost
+    return last, best
+
+
+@helper
+def _refine(graph: Graph, lineage: Lineage, desk: Desk, last: int, doors: np.ndarray) -> tuple[int, int]:
+    """List the doors of the way that ends at a seat. Gives their number, and the seed that it starts from."""
+    search, stack, kin, waiting = desk.search, desk.stack, lineage.kin, 0
+    while search.entries[last] > SEEDED:
+        entry, room = search.entries[last], search.rooms[search.wheres[search.doors[last]].room]
+        shift = graph.metas[room.meta].first - room.seat
+        stack[waiting, 0], stack[waiting, 1], waiting = entry + shift, last + shift, waiting + 1
+        last = int64(search.wheres[search.doors[entry] ^ 1].seat)
+    doors[0], count = search.doors[last], 1
+    while waiting:
+        waiting -= 1
+        way_in, way_out = stack[waiting, 0], stack[waiting, 1]
+        meta = graph.metas[kin[way_in].meta]
+        if meta.inner_count == 0:
+            doors[count], count = graph.slots[way_out], count + 1
+            continue
+        trails = lineage.trails[meta.trails + int64(way_in - meta.first) * meta.inner_count :]
+        way_in, way_out = kin[way_in].down, kin[way_out].down
+        while True:
+            slot = meta.inner_first + trails[way_out - meta.inner_first]
+            stack[waiting, 0], stack[waiting, 1], waiting = slot, way_out, waiting + 1
+            if slot == way_in:
+                break
+            way_out = kin[slot].mate
+    return count, int64(SEEDED - search.entries[last])

@@ -1,0 +1,113 @@
+"""Waypoints on the gates, joined straight across each cell (Lamarche 2003, section 1.2.3.1).
+
+The leaves are the cells, and then the links. Waypoint w is two doors, 2w and 2w + 1, one out of each leaf beside it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..floor import Piece
+from ..floor.arrays import owners_of, spans
+from ..floor.cells import NONE
+from ..jit import Rows, helper
+from .sight import new_probe, wall_distances
+
+WAYPOINTS = 3  # on a wide portal
+SPACING = 0.5  # m: the least between two waypoints of a portal
+CRAMPED = 0.9  # radii: a waypoint that is nearer to a wall is a last resort
+CRAMPED_TOLL = 1000.0  # m
+PINCH_TOLL = 4.0  # m for a portal between the corners of areas that has no width, down to 0 for one as wide as the body
+
+NO_STEP = -1  # leaving a link; a step of a route is a directed edge from 0 up, or a link from -2 down
+
+DOOR = np.dtype(
+    [
+        ("x", np.float32),
+        ("y", np.float32),
+        ("z", np.float32),
+        ("leaf", np.int32),  # that it leads out of
+        ("step", np.int32),  # what going through it adds to a route
+        ("clearance", np.float32),  # the widest body that passes
+        ("toll", np.float32),  # m that going through it costs; infinite against a one-way link
+    ]
+)
+
+
+class Roadmap(NamedTuple):
+    doors: Rows  # (2 W,) DOOR
+    rates: np.ndarray  # (C + L,) what a metre in each leaf costs; 0 for a link, whose cost is its doors' toll
+    gates: np.ndarray  # (2, G) the leaves on both sides of each gate
+
+
+@helper
+def link_of(step: int) -> tuple[int, bool]:
+    """The link that a step takes, and whether it does so from its end to its start."""
+    return (-2 - step) >> 1, (-2 - step) & 1 == 1
+
+
+def roadmap_of(piece: Piece, rates: np.ndarray, links: Rows, radius: float) -> Roadmap:
+    """`rates` has the cost of a metre in each cell."""
+    cells, edges = piece.subdivision
+    portals = np.flatnonzero((edges["twin"] > np.arange(len(edges))) & (edges["clearance"] >= np.float32(2 * radius)))
+    low, high = _usable(piece, edges[portals], radius)
+    portals, low, high = (column[low <= high] for column in (portals, low, high))
+    on_portals, firsts = _portal_doors(piece, portals, low, high, radius)
+    on_links = _link_doors(links, len(cells))
+    gates = np.r_[on_portals["leaf"][firsts], on_links["leaf"]].T
+    return Roadmap(np.concatenate([on_portals, on_links]).ravel(), np.r_[rates, np.zeros(len(links))], gates)
+
+
+def _usable(piece: Piece, portals: Rows, radius: float) -> tuple[np.ndarray, np.ndarray]:
+    """The stretch of each portal where waypoints may lie: a radius from its ends, and from those of its plain one."""
+    plain, is_part = piece.plain.edges[portals["plain"]], portals["plain"] != NONE
+    before = np.hypot(portals["ax"] - plain["ax"], portals["ay"] - plain["ay"])
+    margin = np.minimum(radius, plain["width"] / 2 - 1e-9)
+    low = np.where(is_part, np.maximum(margin - before, 0), 0)
+    high = np.where(is_part, np.minimum(plain["width"] - margin - before, portals["width"]), portals["width"])
+    inset = np.minimum(radius, portals["width"] / 2)
+    fits = low <= high
+    return np.where(fits, inset.clip(low, high), np.inf), (portals["width"] - inset).clip(low, high)
+
+
+def _portal_doors(
+    piece: Piece, portals: np.ndarray, low: np.ndarray, high: np.ndarray, radius: float
+) -> tuple[Rows, np.ndarray]:
+    """(W, 2) doors, and the first waypoint of each portal."""
+    cells, edges = piece.subdivision
+    counts = (1 + (high - low) // SPACING).clip(1, WAYPOINTS).astype(np.int64)
+    owners, ordinals = owners_of(counts), spans(np.zeros_like(counts), counts)
+    rows, doors = edges[portals[owners]], np.zeros((len(owners), 2), DOOR)
+    along = low[owners] + (high - low)[owners] * _spread(ordinals, counts[owners])
+    points = np.column_stack(
+        [rows[f"a{axis}"] + (rows[f"b{axis}"] - rows[f"a{axis}"]) * along / rows["width"] for axis in "xyz"]
+    )
+    doors["x"], doors["y"], doors["z"] = points.T[:, :, None]
+    doors["leaf"] = np.c_[owners_of(cells["end"] - cells["first"])[portals[owners]], rows["beyond"]]
+    doors["step"], doors["clearance"] = np.c_[portals[owners], rows["twin"]], rows["clearance"][:, None]
+    if piece.subdivision is not piece.plain and radius > 0:
+        doors["toll"] = _tolls(piece, rows, points, radius)[:, None]
+    return doors, np.flatnonzero(ordinals == 0)
+
+
+def _spread(ordinals: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    return np.where(counts == 1, 0.5, ordinals / np.maximum(counts - 1, 1))
+
+
+def _tolls(piece: Piece, portals: Rows, points: np.ndarray, radius: float) -> np.ndarray:
+    """The border of an area stops nobody, but a strip of one that is too narrow for the body is no way to go."""
+    cells = np.where(portals["plain"] == NONE, portals["beyond"], NONE).astype(np.int32)
+    room = wall_distances(piece.subdivision, new_probe(piece.subdivision), cells, points, float(radius))
+    return CRAMPED_TOLL * (room < CRAMPED * radius) + PINCH_TOLL * np.maximum(1 - portals["width"] / (2 * radius), 0)
+
+
+def _link_doors(links: Rows, first_leaf: int) -> Rows:
+    """(2 L, 2) doors: at each link's start and then its end, onto it and off it."""
+    doors, numbers = np.zeros((len(links), 2, 2), DOOR), np.arange(len(links))
+    doors["x"], doors["y"], doors["z"] = np.stack([links["start"], links["end"]]).T[..., None]
+    doors["leaf"][..., 0] = np.c_[links["start_cell"], links["end_cell"]]
+    doors["leaf"][..., 1] = first_leaf + numbers[:, None]
+    doors["step"][..., 0], doors["step"][..., 1] = -2 - 2 * numbers[:, None] - np.arange(2), NO_STEP
+    doors["toll"][..., 0] = np.c_[links["cost"], np.where(links["two_way"], links["cost"], np.inf)]
+    doors["clearance"] = np.inf
+    return doors.reshape(-1, 2)

@@ -1,0 +1,87 @@
+"""Routes as they are walked: portals and links in order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..floor.arrays import bounds_of
+from ..floor.cells import Subdivision
+from ..jit import Row, Rows, helper, int64, kernel
+from .ends import Ends, spot_of
+from .refraction import refract
+from .roadmap import NO_STEP, Roadmap, link_of
+from .sight import Spot, cast
+from .straighten import POST, funnel
+
+CLEAR = 1e-3  # of a stretch, which takes a point on it off the corner where it begins
+
+
+class Routes(NamedTuple):
+    rows: Rows  # (N,) ROUTE; `first` and `end` span the steps
+    steps: np.ndarray  # int32: a directed edge to go through, or below 0 a link to take (see `link_of`)
+    pins: np.ndarray  # float32: where the cost changes at a portal, the share of it at which to cross; else NaN
+
+
+def routes_of(roadmap: Roadmap, rows: Rows, doors: np.ndarray) -> Routes:
+    steps = roadmap.doors["step"][doors]
+    kept = steps != NO_STEP
+    if not kept.all():
+        places, steps = bounds_of(kept), steps[kept]
+        rows["first"], rows["end"] = places[rows["first"]], places[rows["end"]]
+    return Routes(rows, steps, np.full(len(steps), np.nan, np.float32))
+
+
+def pin_at_waypoints(edges: Rows, roadmap: Roadmap, routes: Routes, doors: np.ndarray) -> None:
+    doors = doors[roadmap.doors["step"][doors] != NO_STEP]
+    sides = roadmap.rates[roadmap.doors["leaf"]]
+    changes = np.flatnonzero((routes.steps >= 0) & (sides[doors] != sides[doors ^ 1]))
+    portals, waypoints = edges[routes.steps[changes]], roadmap.doors[doors[changes]]
+    along = np.hypot(waypoints["x"] - portals["ax"], waypoints["y"] - portals["ay"])
+    routes.pins[changes] = np.minimum(along / portals["width"], 1)
+
+
+@kernel
+def slide_pins(
+    edges: Rows, rates: np.ndarray, links: Rows, routes: Routes, starts: Ends, goals: Ends, radius: float
+) -> None:
+    bends = np.empty(len(routes.steps) + 2, POST)
+    for index, route in enumerate(routes.rows):
+        here, first = spot_of(starts, index), route.first
+        while first < route.end:
+            end = walk_end(routes.steps, first, route.end)
+            there = spot_of(goals, index) if end == route.end else link_end(links, routes.steps[end], False)
+            refract(edges, rates, routes.steps[first:end], routes.pins[first:end], (here, there), radius, bends)
+            here, first = there if end == route.end else link_end(links, routes.steps[end], True), end + 1
+
+
+@kernel
+def last_turns(subdivision: Subdivision, links: Rows, routes: Routes, starts: Ends, goals: Ends) -> Ends:
+    """For each route, where its last straight stretch has just begun, at the height of its goal."""
+    turns, bends = Ends(goals.cells.copy(), goals.points.copy()), np.empty(len(routes.steps) + 2, POST)
+    for index, route in enumerate(routes.rows):
+        first, goal = route.end, spot_of(goals, index)
+        while first > route.first and routes.steps[first - 1] >= 0:
+            first -= 1
+        start = spot_of(starts, index) if first == route.first else link_end(links, routes.steps[first - 1], True)
+        bend = bends[funnel(subdivision.edges, routes.steps[first : route.end], start, goal, bends) - 2]
+        turn, _ = cast(subdivision, goal, bend.x + CLEAR * (goal.x - bend.x), bend.y + CLEAR * (goal.y - bend.y))
+        turns.cells[index], turns.points[index, 0], turns.points[index, 1] = turn
+    return turns
+
+
+@helper
+def walk_end(steps: np.ndarray, first: int, end: int) -> int:
+    """The first link among some steps, or their end."""
+    while first < end and steps[first] >= 0:
+        first += 1
+    return first
+
+
+@helper
+def link_end(links: Rows, step: int, is_far: bool) -> Spot:
+    """Where a step over a link is begun, or where it ends."""
+    number, is_backward = link_of(step)
+    link: Row = links[number]
+    if is_far != is_backward:
+        return Spot(int64(link.end_cell), link.end[0], link.end[1])
+    return Spot(int64(link.start_cell), link.start[0], link.start[1])

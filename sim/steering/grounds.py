@@ -1,0 +1,79 @@
+"""The floors of several profiles joined into one ground, so that all their people are steered together."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..floor import Piece
+from ..floor.arrays import bounds_of, distinct
+from ..floor.cells import CELL, EDGE, NONE, Subdivision
+from ..floor.surface import Surface, surface_of
+from ..jit import Rows
+from ..navigation import Floor
+from ..paths import rise_of
+from ..paths.links import LINK
+from ..paths.sight import new_probe
+from .state import Ground
+
+PART = np.dtype(  # where a floor's numbers begin among those of the ground
+    [("cell", np.int64), ("edge", np.int64), ("link", np.int64), ("piece", np.int64)]
+)
+
+
+class Grounds(NamedTuple):
+    ground: Ground
+    parts: Rows  # PART for each floor
+    links: Rows  # LINK
+    lanes: np.ndarray  # for each link, a number that it shares with the same link on other floors
+
+
+def grounds_of(floors: Sequence[Floor]) -> Grounds:
+    pieces = list(dict.fromkeys(floor.world for floor in floors))
+    parts: Rows = np.zeros(len(floors), PART)
+    parts["piece"] = [pieces.index(floor.world) for floor in floors]
+    parts["cell"] = bounds_of(np.array([len(piece.subdivision.cells) for piece in pieces]))[parts["piece"]]
+    parts["edge"] = bounds_of(np.array([len(piece.subdivision.edges) for piece in pieces]))[parts["piece"]]
+    counts = np.array([len(floor.links.rows) for floor in floors])
+    parts["link"] = bounds_of(counts)[:-1]
+    links: Rows = np.concatenate([floor.links.rows for floor in floors], dtype=LINK)
+    for end in ("start_cell", "end_cell"):
+        links[end] += np.repeat(parts["cell"], counts)
+    subdivision = _joined([piece.subdivision for piece in pieces])
+    step, rise = max(piece.settings.step for piece in pieces), max(map(rise_of, pieces))
+    ground = Ground(subdivision, _surface(pieces), new_probe(subdivision), float(step), rise)
+    return Grounds(ground, parts, links, _lanes(floors, parts["link"], len(links)))
+
+
+def _joined(subdivisions: list[Subdivision]) -> Subdivision:
+    whole = subdivisions[0]
+    for cells, edges in subdivisions[1:]:
+        cells, edges = cells.copy(), edges.copy()
+        cells["first"] += len(whole.edges)
+        cells["end"] += len(whole.edges)
+        edges["beyond"][edges["twin"] != NONE] += len(whole.cells)
+        edges["twin"][edges["twin"] != NONE] += len(whole.edges)
+        whole = Subdivision(
+            np.concatenate([whole.cells, cells], dtype=CELL), np.concatenate([whole.edges, edges], dtype=EDGE)
+        )
+    return whole
+
+
+def _surface(pieces: list[Piece]) -> Surface:
+    """All the ground that anyone walks on. What is exposed for a tall body is for a short one too."""
+    if len(pieces) == 1:
+        return pieces[0].surface
+    corners = np.concatenate([piece.surface.corners for piece in pieces])
+    corners = corners[distinct(*corners.reshape(-1, 9).view(np.int64).T)[1]]
+    return surface_of(corners, min(piece.settings.height for piece in pieces))
+
+
+def _lanes(floors: Sequence[Floor], firsts: np.ndarray, count: int) -> np.ndarray:
+    lanes, named = np.arange(count), dict[tuple[str, int], int]()
+    for floor, first in zip(floors, firsts.tolist(), strict=True):
+        namesakes = Counter[str]()
+        for row, name in enumerate(floor.links.names, first):
+            namesakes[name] += 1
+            lanes[row] = named.setdefault((name, namesakes[name]), row)
+    return lanes

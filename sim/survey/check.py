@@ -1,0 +1,75 @@
+"""Tries every source against every goal."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..casting.crowds import fit_to_start
+from ..casting.goals import targets_of
+from ..casting.places import EDGE_NUDGE, PILOT, Site
+from ..errors import FootfallError
+from ..navigation import Floor
+from ..paths import Ends, select
+from ..progress import Progress, Work, within
+from ..settings import CrowdSettings
+from ..shot import Place
+from .probe import Finding, finding_of
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The numbers are of the way from the middle of the source, and NaN when it fails."""
+
+    source: str
+    goal: str
+    profile: str
+    passed: bool
+    length: float = math.nan  # m
+    seconds: float = math.nan
+    narrowest: float = math.nan  # m; infinite where the way passes between no two walls
+    reason: str = ""  # why it fails
+
+
+def check_steps(floor: Floor, sources: Sequence[Place], goals: Sequence[Place]) -> Work[list[Verdict]]:
+    """A pair passes when the body gets to the goal from everywhere in the source that a crowd would start."""
+    yield from within(floor.planner.network_steps(floor.planner.radius), 0, 0.2)
+    verdicts: list[Verdict] = []
+    for source in sources:
+        for goal in goals:
+            yield Progress(0.2 + 0.8 * len(verdicts) / (len(sources) * len(goals)), f"Checking {floor.profile.name}")
+            try:
+                found = _try(floor, source, goal)
+            except FootfallError as mistake:
+                found = Finding(reason=str(mistake))
+            figures = found.length, found.seconds, found.narrowest, found.reason
+            verdicts.append(Verdict(source.name, goal.name, floor.profile.name, found.path is not None, *figures))
+    return verdicts
+
+
+def _try(floor: Floor, source_place: Place, goal_place: Place) -> Finding:
+    piece, radius = floor.world, floor.planner.radius
+    source = Site(piece, source_place, "Source", radius, CrowdSettings.personal_space, (0,))
+    goal = Site(piece, goal_place, "Goal", radius, CrowdSettings.personal_space, (1,))
+    reach = floor.planner.reach(radius)
+    starts = source.places(np.arange(1), np.inf) if source.is_spot else source.places(np.arange(PILOT), EDGE_NUDGE)
+    targets = targets_of(goal, reach, starts)
+    for site, places in ((source, starts), (goal, targets)):
+        if not len(places.cells):
+            return Finding(reason=f"{site} has no room for {floor.profile.name}: move it onto open floor")
+    markers = np.flatnonzero(np.isin(piece.sources, [source.name, goal.name]))
+    starts = select(starts, fit_to_start(piece, markers, starts, reach, targets)(starts))
+    stranded = ~reach.toward(targets.cells)[starts.cells]
+    if not stranded.any():
+        start = _nearest(starts, source.point)
+        nearest = floor.planner.network(radius).plan_nearest(start, targets, radius).rows["seed"]
+        return finding_of(floor, start, select(targets, nearest))
+    start = _nearest(select(starts, stranded), source.point)
+    joined = floor.planner.reach(0.0).beyond(start.cells)[targets.cells]
+    found = finding_of(floor, start, _nearest(select(targets, joined) if joined.any() else targets, goal.point))
+    return found if stranded.all() else Finding(reason=f"From {stranded.mean():.1%} of the source, {found.reason}")
+
+
+def _nearest(places: Ends, point: np.ndarray) -> Ends:
+    return select(places, np.linalg.norm(places.points - point, axis=1).argmin(keepdims=True))

@@ -1,0 +1,93 @@
+"""One path, with all that a level designer asks about it."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..casting.hindrance import NO_GAP, hindrances
+from ..floor.cells import NONE, lines_of
+from ..jit import kernel
+from ..navigation import Floor
+from ..paths import Ends, Path, stand
+from ..paths.drawing import draw_paths
+from ..paths.exploration import Exploration, exploration_of
+from ..paths.search import TICKS, Method
+from ..settings import CrowdSettings
+from ..steering.following import pace_at
+
+RAISED = 0.5  # m that an end may be sunk into the floor that it means
+HOVER = 3.0  # m that it may be over it
+
+
+@dataclass(frozen=True)
+class Finding:
+    """In world space. Where there is no path, `reason` says why and the numbers are NaN."""
+
+    path: Path | None = None
+    reason: str = ""
+    length: float = math.nan  # m
+    seconds: float = math.nan  # alone, at the usual speed, slower on slopes and stairs
+    cost: float = math.nan  # m of plain floor, from waypoint to waypoint, as the search reckons it
+    narrowest: float = math.nan  # m; infinite where the path passes between no two walls
+    gap: np.ndarray = field(
+        default_factory=lambda: NO_GAP
+    )  # (0 or 1, 2, 3): that place, or the one that stops the body
+    exploration: Exploration | None = None
+
+
+def probe_path(
+    floor: Floor, start: np.ndarray, goal: np.ndarray, method: Method = Method.A_STAR, is_flat: bool = False
+) -> Finding:
+    """The way of the floor's profile between the floor under two (3,) points."""
+    piece, points = floor.world, floor.local(np.array([start, goal]))
+    cells, points[:, 2] = piece.drop(points, RAISED, HOVER)
+    ends = stand(piece, points, floor.planner.radius)
+    for name, under, standing in zip(("start", "goal"), cells, ends.cells, strict=True):
+        if under == NONE:
+            return Finding(reason=f"The {name} is not over the floor of {floor.profile.name}")
+        if standing == NONE:
+            return Finding(reason=f"{floor.profile.name} has no room to stand at the {name}")
+    here, there = (Ends(ends.cells[[end]], ends.points[[end]]) for end in range(2))
+    return finding_of(floor, here, there, method, is_flat)
+
+
+def finding_of(floor: Floor, start: Ends, goal: Ends, method: Method = Method.A_STAR, is_flat: bool = False) -> Finding:
+    """The same for one start and one goal where the body fits."""
+    radius, piece = floor.planner.radius, floor.world
+    if not floor.planner.reach(radius).leads(start.cells, goal.cells)[0]:
+        (found,) = hindrances(floor, start, goal, np.array([radius]))
+        return Finding(reason=f"{floor.profile.name} cannot reach the goal, as {found.cause}", gap=found.gap)
+    network = floor.planner.network(radius)
+    routes = network.search(start, goal, radius, method, is_flat)
+    (path,) = draw_paths(network, routes, start, goal, radius)
+    if path is None:
+        return Finding(reason="The way costs more than can be counted: lower the costs of its areas")
+    plain = piece.subdivision.edges["plain"][routes.steps[routes.steps >= 0]]
+    portals = piece.plain.edges[plain[plain != NONE]]
+    narrowest = portals[np.argsort(portals["width"], kind="stable")[:1]]
+    return Finding(
+        path,
+        length=path.length,
+        seconds=_seconds(floor, path),
+        cost=routes.rows["cost"][0] / TICKS,
+        narrowest=float(narrowest["width"].min(initial=np.inf)),
+        gap=lines_of(narrowest) + piece.origin,
+        exploration=exploration_of(network, start),
+    )
+
+
+def _seconds(floor: Floor, path: Path) -> float:
+    x, y, z = np.diff(path.points, axis=0)[path.links[1:] == NONE].T
+    taken = path.links[1:][np.diff(path.links) != 0]
+    walking = _level_metres(np.hypot(x, y), np.ascontiguousarray(z)) / CrowdSettings.speed
+    return walking + float(floor.links.rows["seconds"][taken[taken != NONE]].sum())
+
+
+@kernel
+def _level_metres(runs: np.ndarray, rises: np.ndarray) -> float:
+    """The length of level ground that takes as long."""
+    total = 0.0
+    for index in range(len(runs)):
+        total += runs[index] / pace_at(rises[index] / max(runs[index], 1e-9), 0.0)
+    return total
