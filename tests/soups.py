@@ -74,11 +74,12 @@ def moved(points, angle=0.0, shift=(0, 0, 0)):
     return np.c_[x * np.cos(angle) - y * np.sin(angle), x * np.sin(angle) + y * np.cos(angle), z] + shift
 
 
-def scenery(*objects, anchors=()):
+def scenery(*objects, anchors=(), volumes=()):
     """Each object is a soup, or a pair of a Role and a soup. They are named "Object 0", "Object 1" and so on."""
     roles, soups = zip(*[item if isinstance(item[0], Role) else (Role.AUTO, item) for item in objects], strict=True)
     vertices, triangles = joined(*soups)
     owners = np.repeat(np.arange(len(soups), dtype=np.int32), [len(faces) for _, faces in soups])
     names = tuple(f"Object {index}" for index in range(len(soups)))
     anchors = np.array(anchors, float).reshape(-1, 3)
-    return Scenery(vertices, triangles.astype(np.int32), np.array(roles, np.uint8)[owners], owners, names, anchors)
+    roles = np.array(roles, np.uint8)[owners]
+    return Scenery(vertices, triangles.astype(np.int32), roles, owners, names, anchors, volumes=volumes)

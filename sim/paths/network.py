@@ -66,9 +66,12 @@ class Network:
         return Desk(search, np.zeros(metas, bool), np.zeros(metas, np.int32), np.zeros((doors, 2), np.int32))
 
     @cached_property
-    def _rate_range(self) -> tuple[float, float]:
-        rates = self.roadmap.rates[: len(self.piece.subdivision.cells)]
-        return float(rates.min()), float(rates.max())
+    def has_costs(self) -> bool:
+        return bool(self.roadmap.rates.max() > self._cheapest)
+
+    @cached_property
+    def _cheapest(self) -> float:
+        return float(self.roadmap.rates.min())
 
     @cached_property
     def _backward(self) -> tuple[Graph, Lineage]:
@@ -90,8 +93,7 @@ class Network:
         return rows, doors[::-1] ^ 1
 
     def _query(self, method: Method, is_flat: bool) -> Query:
-        cheapest = min(self._rate_range[0], 1.0) if len(self.links) else self._rate_range[0]
-        return Query(int(method), is_flat, cheapest * TICKS)
+        return Query(int(method), is_flat, self._cheapest * TICKS)
 
     def _aims(self, ends: Ends) -> Rows:
         aims = np.empty(len(ends.cells), END)
@@ -106,10 +108,6 @@ class Network:
             pin_at_waypoints(edges, self.roadmap, routes, doors)
             slide_pins(edges, self.roadmap.rates, self.links, routes, starts, goals, self.radius)
         return routes
-
-    @property
-    def has_costs(self) -> bool:
-        return self._rate_range[0] < self._rate_range[1]
 
 
 def network_steps(piece: Piece, rates: np.ndarray, links: Rows, radius: float) -> Work[Network]:

@@ -36,7 +36,7 @@ DOOR = np.dtype(
 
 class Roadmap(NamedTuple):
     doors: Rows  # (2 W,) DOOR
-    rates: np.ndarray  # (C + L,) what a metre in each leaf costs; 0 for a link, whose cost is its doors' toll
+    rates: np.ndarray  # (C + L,) what a metre in each leaf costs; the rest of a link's cost is its doors' toll
     gates: np.ndarray  # (2, G) the leaves on both sides of each gate
 
 
@@ -55,7 +55,7 @@ def roadmap_of(piece: Piece, rates: np.ndarray, links: Rows, radius: float) -> R
     on_portals, firsts = _portal_doors(piece, portals, low, high, radius)
     on_links = _link_doors(links, len(cells))
     gates = np.r_[on_portals["leaf"][firsts], on_links["leaf"]].T
-    return Roadmap(np.concatenate([on_portals, on_links]).ravel(), np.r_[rates, np.zeros(len(links))], gates)
+    return Roadmap(np.concatenate([on_portals, on_links]).ravel(), np.r_[rates, np.ones(len(links))], gates)
 
 
 def _usable(piece: Piece, portals: Rows, radius: float) -> tuple[np.ndarray, np.ndarray]:
@@ -108,6 +108,7 @@ def _link_doors(links: Rows, first_leaf: int) -> Rows:
     doors["leaf"][..., 0] = np.c_[links["start_cell"], links["end_cell"]]
     doors["leaf"][..., 1] = first_leaf + numbers[:, None]
     doors["step"][..., 0], doors["step"][..., 1] = -2 - 2 * numbers[:, None] - np.arange(2), NO_STEP
-    doors["toll"][..., 0] = np.c_[links["cost"], np.where(links["two_way"], links["cost"], np.inf)]
+    doors["toll"] = (links["cost"] - np.linalg.norm(links["end"] - links["start"], axis=1))[:, None, None].clip(0) / 2
+    doors["toll"][~links["two_way"], 1, 0] = np.inf
     doors["clearance"] = np.inf
     return doors.reshape(-1, 2)

@@ -14,13 +14,14 @@ from .neighbors import VIEW, find_direct, look
 from .routes import walls_by
 from .spacing import headway, keep_side, keep_space, note_close, safety
 from .state import MANNER, NO_LINK, WALKING, Agent, Clock, Ground, People
-from .yielding import settle_claims
+from .yielding import RETREAT, settle_claims
 
 WALL_SIGHT = 0.8  # m beyond the body within which walls weigh on a decision, unless personal space is wider
 INERTIA = 0.15  # seconds over which a new direction replaces the old
 TURNING_SPEED = 0.9  # m/s to which people slow for a right-angled turn; faster, they would circle their goal
 BRAKING = 0.8  # seconds before its goal at which one who stays there slows down
 IDLE_GAP = 1.5  # m: an agent who looks this far, and as far again as it moves, is not in a dense crowd
+LEEWAY = 0.3  # m by which one who waits for a link may be too near it
 DETOUR_SECONDS = 0.6  # after this long off its route, an agent looks for a better one than the way back
 
 
@@ -118,5 +119,13 @@ def _follow(ground: Ground, pool: Rows, agent: Agent, before: Row) -> tuple[floa
         return speed, math.inf
     left = norm(mind.end_x - body.x, mind.end_y - body.y)
     if mind.link != NO_LINK:
-        return min(speed, max(left - mind.standoff, 0.0) / BRAKING) if mind.standoff >= 0 else speed, left / mind.pace
+        return _before_link(mind, speed, left), left / mind.pace
     return min(speed, left / BRAKING) if intent.stays else speed, left / mind.pace
+
+
+@inlined
+def _before_link(mind: Row, speed: float, left: float) -> float:
+    """The speed of one who is some way from its link. It is negative when the link's end must be cleared."""
+    if left < mind.standoff - LEEWAY:
+        return -RETREAT
+    return speed if mind.standoff < 0 else min(speed, max(left - mind.standoff, 0.0) / BRAKING)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from ..floor import Piece
-from ..floor.arrays import bounds_of, distinct
+from ..floor.arrays import bounds_of, components, distinct
 from ..floor.cells import CELL, EDGE, NONE, Subdivision
 from ..floor.surface import Surface, surface_of
 from ..jit import Rows
@@ -16,6 +17,8 @@ from ..paths import rise_of
 from ..paths.links import LINK
 from ..paths.sight import new_probe
 from .state import Ground
+
+SHAFT = 0.6  # m between the ends of links that meet
 
 PART = np.dtype(  # where a floor's numbers begin among those of the ground
     [("cell", np.int64), ("edge", np.int64), ("link", np.int64), ("piece", np.int64)]
@@ -26,7 +29,7 @@ class Grounds(NamedTuple):
     ground: Ground
     parts: Rows  # PART for each floor
     links: Rows  # LINK
-    lanes: np.ndarray  # for each link, a number that it shares with the same link on other floors
+    lanes: np.ndarray  # for each link, a number that it shares with those that have the same queue
 
 
 def grounds_of(floors: Sequence[Floor]) -> Grounds:
@@ -43,7 +46,7 @@ def grounds_of(floors: Sequence[Floor]) -> Grounds:
     subdivision = _joined([piece.subdivision for piece in pieces])
     step, rise = max(piece.settings.step for piece in pieces), max(map(rise_of, pieces))
     ground = Ground(subdivision, _surface(pieces), new_probe(subdivision), float(step), rise)
-    return Grounds(ground, parts, links, _lanes(floors, parts["link"], len(links)))
+    return Grounds(ground, parts, links, _lanes(floors, parts["link"], links))
 
 
 def _joined(subdivisions: list[Subdivision]) -> Subdivision:
@@ -69,11 +72,19 @@ def _surface(pieces: list[Piece]) -> Surface:
     return surface_of(corners, min(piece.settings.height for piece in pieces))
 
 
-def _lanes(floors: Sequence[Floor], firsts: np.ndarray, count: int) -> np.ndarray:
-    lanes, named = np.arange(count), dict[tuple[str, int], int]()
+def _lanes(floors: Sequence[Floor], firsts: np.ndarray, links: Rows) -> np.ndarray:
+    """A link has one lane on every floor. So do lifts and ladders that meet end to end, as in one shaft."""
+    namesakes, named = np.arange(len(links)), dict[tuple[str, int], int]()
     for floor, first in zip(floors, firsts.tolist(), strict=True):
-        namesakes = Counter[str]()
+        counts = Counter[str]()
         for row, name in enumerate(floor.links.names, first):
-            namesakes[name] += 1
-            lanes[row] = named.setdefault((name, namesakes[name]), row)
-    return lanes
+            counts[name] += 1
+            namesakes[row] = named.setdefault((name, counts[name]), row)
+    single = np.flatnonzero(links["single"])
+    ends, owners = np.r_[links["start"][single], links["end"][single]], np.tile(single, 2)
+    plan = shapely.points(ends[:, :2])
+    one, other = shapely.STRtree(plan).query(plan, "dwithin", SHAFT)
+    meet = np.abs(ends[one, 2] - ends[other, 2]) < SHAFT
+    return components(
+        len(links), np.r_[np.arange(len(links)), owners[one[meet]]], np.r_[namesakes, owners[other[meet]]]
+    )

@@ -13,13 +13,14 @@ from ..paths.routes import link_end
 from ..paths.sight import norm
 from ..scalars import clamp
 from .routes import EXIT
-from .state import CARRIED, NO_LINK, WALKING, People
+from .state import ABSENT, CARRIED, NO_LINK, WALKING, People
 
 STANDOFF = 0.7  # m between a waiting body and one at the link's end
 FRONT_ROW = 1.3  # m beyond that within which one may be called
 LEAD = 0.8  # seconds before a link is free at which the next is called
 THRESHOLD = 0.15  # m from a link's end at which one sets off
 LENIENCE = 0.15  # m more for each second since being called
+PATIENCE = 4.0  # seconds for which one who is called waits for the far end to clear
 GIVE_UP = 8.0  # seconds after which a call lapses
 SENIORITY = 0.1  # m nearer that a second of waiting counts for
 CONVOY = 2.0  # m nearer that it counts to go the way of those who are on the link
@@ -34,6 +35,7 @@ LANE = np.dtype(
         ("bid", np.float64),  # scratch: the lowest so far
         ("called", np.int64),  # the row of the one whose turn it is, or NONE
         ("bidder", np.int64),
+        ("rider", np.int64),  # the row of the last who set off, or NONE
     ]
 )
 RIDE = np.dtype(
@@ -59,7 +61,7 @@ class Traffic(NamedTuple):
 
 def new_traffic(links: Rows, numbers: np.ndarray, count: int, seconds: float) -> Traffic:
     lanes = np.zeros(len(links), LANE)
-    lanes["called"] = lanes["bidder"] = NONE
+    lanes["called"] = lanes["bidder"] = lanes["rider"] = NONE
     return Traffic(links, numbers, lanes, np.zeros(count, RIDE), seconds)
 
 
@@ -76,7 +78,7 @@ def take_links(traffic: Traffic, people: People, step: int) -> tuple[np.ndarray,
             bound[count], count = row, count + 1
     boarded = 0
     for row in bound[:count]:
-        if _heed_call(traffic, people.bodies[row], people.minds[row], row, time):
+        if _heed_call(traffic, people, row, time):
             _set_off(traffic, people.bodies[row], people.minds[row], row, step)
             carried[row], bound[boarded], boarded = True, row, boarded + 1
     return np.flatnonzero(carried), bound[:boarded]
@@ -92,14 +94,15 @@ def _bid(traffic: Traffic, people: People, row: int, time: float) -> None:
     if mind.sees_end and left < 2 * body.radius + STANDOFF + FRONT_ROW:
         mind.waited += traffic.seconds
         is_following = lane.free_at[int64(is_backward)] < lane.free_at[1 - is_backward] > time
-        bid = left - SENIORITY * mind.waited - CONVOY * is_following
+        bid = -math.inf if left < body.radius else left - SENIORITY * mind.waited - CONVOY * is_following
         if lane.bidder == NONE or bid < lane.bid:
             lane.bidder, lane.bid = row, bid
 
 
 @helper
-def _heed_call(traffic: Traffic, body: Row, mind: Row, row: int, time: float) -> bool:
+def _heed_call(traffic: Traffic, people: People, row: int, time: float) -> bool:
     """Set where an agent stops, and say whether it sets off now."""
+    body, mind = people.bodies[row], people.minds[row]
     number, is_backward = link_of(mind.link)
     link, lane = traffic.links[number], traffic.lanes[traffic.numbers[number]]
     free_at = lane.free_at[int64(is_backward)]
@@ -113,9 +116,23 @@ def _heed_call(traffic: Traffic, body: Row, mind: Row, row: int, time: float) ->
         if is_busy and mind.waited:
             mind.stuck = mind.blocked = 0  # waiting for one's turn is no jam
         return False
-    mind.standoff = 0 if link.single or time < free_at - traffic.seconds else -1
+    is_free = time >= free_at and (time > lane.called_at + PATIENCE or _has_landing(traffic, people, lane, row))
+    mind.standoff = -1 if is_free and not link.single else 0
     near = THRESHOLD + norm(body.vx, body.vy) * traffic.seconds + LENIENCE * max(time - lane.called_at - 1, 0.0)
-    return mind.sees_end and time >= free_at and norm(mind.end_x - body.x, mind.end_y - body.y) <= near
+    return mind.sees_end and is_free and norm(mind.end_x - body.x, mind.end_y - body.y) <= near
+
+
+@helper
+def _has_landing(traffic: Traffic, people: People, lane: Row, row: int) -> bool:
+    """Whether the last who took a link is out of the way at its far end. Nobody leaps while another is in the air."""
+    number, is_backward = link_of(people.minds[row].link)
+    link, other = traffic.links[number], people.bodies[lane.rider]
+    if lane.rider == NONE or other.status == ABSENT:
+        return True
+    if other.status == CARRIED:
+        return link.kind != Kind.JUMP and link.kind != Kind.DROP
+    x, y, z = along_link(link, 1.0 - is_backward)
+    return norm(norm(other.x - x, other.y - y), other.z - z) > other.radius + people.bodies[row].radius
 
 
 @helper
@@ -130,7 +147,7 @@ def _set_off(traffic: Traffic, body: Row, mind: Row, row: int, step: int) -> Non
     lane.free_at[0] = lane.free_at[1] = time + ride.steps * traffic.seconds + LEAD
     if not link.single:
         lane.free_at[int64(is_backward)] = time + min(gap, link.seconds)
-    lane.called, body.status = NONE, CARRIED
+    lane.called, lane.rider, body.status = NONE, row, CARRIED
 
 
 @helper

@@ -1,0 +1,186 @@
+"""Links, areas and profiles, as crowds meet them."""
+
+import numpy as np
+import pytest
+import shapely
+from crowding import all_left, area_place, crowd, least_distance, level, play, spot_place
+from soups import block, joined, plane, ramp, scenery
+
+from footfall import sim
+from footfall.sim.navigation import floor_steps
+from footfall.sim.paths.links import Kind
+from footfall.sim.profiles import ADULT, CHILD, HORSE, WHEELCHAIR
+from footfall.sim.progress import finish
+from footfall.sim.recording import ACTIVITIES, Recording
+from footfall.sim.run import simulate
+from footfall.sim.settings import AreaSettings, LayoutSettings, LinkSettings
+from footfall.sim.shot import Area, Layout, Link, Shot, Volume
+
+WEST, EAST = area_place(-9, -3, -5, 3), area_place(6, -3, 9, 3)
+BANKS = [plane(-10, -5, -0.5, 5), plane(0.5, -5, 10, 5)]
+LOFT = [plane(-10, -5, 10, 5), block(0, -5, 10, 5, 0, 3)]
+UPSTAIRS = area_place(6, -3, 9, 3, z=3)
+
+
+def link(kind, start, end, name="Link", **settings):
+    return Link(name, np.array(start, float), np.array(end, float), LinkSettings(kind, **settings))
+
+
+def volume(area, *box):
+    vertices, triangles = block(*box, -1, 1)
+    return Volume(f"Volume {box}", area, vertices[triangles])
+
+
+def most_at_once(trips):
+    return max(((trips["first"] <= first) & (first < trips["last"])).sum() for first in trips["first"])
+
+
+def longest_step(recording):
+    return np.nanmax(np.linalg.norm(np.diff(recording.positions, axis=0), axis=2))
+
+
+def test_a_low_beam_stops_the_horse():
+    stable = [plane(-10, -5, 10, 5), block(-0.2, -5, 0.2, 5, 2.1, 2.4)]
+    recording = play(stable, crowd(WEST, EAST, 0, count=3, profile=HORSE), crowd(WEST, EAST, 1, count=5))
+    (problem,) = recording.problems
+    assert (problem.crowd, problem.kind, problem.count) == ("Crowd 0", "NO_WAY", 3)
+    assert "Headroom of Horse" in problem.message
+    assert (np.nanmax(recording.positions[..., 0], axis=0) > 0).tolist() == [False] * 3 + [True] * 5
+
+
+def test_a_curb_stops_the_wheelchair_and_it_goes_round_by_a_ramp():
+    street = [plane(-10, -5, 10, 12), block(0, -5, 10, 12, 0, 0.12)]
+    goal = area_place(6, -3, 9, 3, z=0.12)
+    crowds = crowd(WEST, goal, 0, count=2, profile=WHEELCHAIR, height=1.3), crowd(WEST, goal, 1, count=4)
+    assert [(problem.crowd, problem.kind) for problem in play(street, *crowds).problems] == [("Crowd 0", "NO_WAY")]
+    recording = play([*street, ramp(-2, 9, 0, 11, 0, 0.12)], *crowds)
+    assert all_left(recording)
+    assert (np.nanmax(recording.positions[..., 1], axis=0) > 9).tolist() == [True] * 2 + [False] * 4
+
+
+def test_bodies_of_different_profiles_keep_clear_of_each_other():
+    profiles = ADULT, CHILD, WHEELCHAIR, HORSE
+    ends = (WEST, EAST), (EAST, WEST)
+    crowds = [crowd(*ends[key % 2], key, count=5, profile=profile) for key, profile in enumerate(profiles)]
+    recording = play([plane(-10, -4, 10, 4), block(-1, -1, 1, 1)], *crowds)
+    assert all_left(recording)
+    radii, places = recording.agents["radius"], recording.positions
+    assert np.unique(radii) == pytest.approx([0.18, 0.25, 0.4, 0.5])
+    gaps = np.linalg.norm(places[:, :, None] - places[:, None], axis=3) - radii - radii[:, None] + 9 * np.eye(20)
+    assert np.nanmin(gaps) > -0.05
+
+
+def test_lifts_at_one_spot_on_three_storeys_all_work():
+    decks = [plane(-10, -5, 10, 5, 3.0 * storey) for storey in range(4)]
+    lifts = tuple(link("LIFT", (0, 0, 3 * n), (0, 0, 3 * n + 3), f"Lift {n}") for n in range(3))
+    crowds = (
+        crowd(WEST, area_place(6, -3, 9, 3, z=9), 0, count=3),
+        crowd(area_place(6, -3, 9, 3, z=6), WEST, 1, count=2),
+    )
+    recording = play(decks, *crowds, seconds=120, layout={"links": lifts})
+    assert all_left(recording)
+    assert np.bincount(recording.trips["agent"]).tolist() == [3, 3, 3, 2, 2]
+    assert longest_step(recording) < 0.3
+    assert least_distance(recording) > 0.4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ladder_takes_one_at_a_time_both_ways(seed):
+    crowds = crowd(WEST, UPSTAIRS, 0, count=10, seed=seed), crowd(UPSTAIRS, WEST, 1, count=10, seed=seed)
+    recording = play(LOFT, *crowds, seconds=260, layout={"links": (link("LADDER", (-0.3, 0, 0), (0.3, 0, 3)),)})
+    assert all_left(recording)
+    assert not recording.problems
+    assert (len(recording.trips), most_at_once(recording.trips)) == (20, 1)
+    assert longest_step(recording) < 0.3
+    assert least_distance(recording) > 0.4
+
+
+@pytest.mark.parametrize("kind", ["JUMP", "SWIM"])
+def test_people_follow_each_other_over_a_link_but_never_meet_on_it(kind):
+    able = sim.Profile("Swimmer", sim.BodySettings(swim=True))
+    crowds = crowd(WEST, EAST, 0, count=12, profile=able), crowd(EAST, WEST, 1, count=12, profile=able)
+    recording = play(BANKS, *crowds, seconds=150, layout={"links": (link(kind, (-1.5, 0, 0), (1.5, 0, 0)),)})
+    assert all_left(recording)
+    assert (recording.trips["kind"] == Kind[kind]).all()
+    assert kind == "JUMP" or most_at_once(recording.trips) > 1
+    assert least_distance(recording) > 0.35
+
+
+def test_a_link_is_for_those_with_its_ability_and_a_one_way_link_for_one_way():
+    crowds = [
+        crowd(UPSTAIRS, WEST, 0, count=4),
+        crowd(WEST, UPSTAIRS, 1, count=3),
+        crowd(UPSTAIRS, WEST, 2, count=2, profile=WHEELCHAIR, height=1.3),
+    ]
+    recording = play(LOFT, *crowds, layout={"links": (link("DROP", (0.3, 0, 3), (-0.8, 0, 0), two_way=False),)})
+    assert recording.trips["agent"].tolist() == [0, 1, 2, 3]
+    assert [(problem.crowd, problem.count) for problem in recording.problems] == [("Crowd 1", 3), ("Crowd 2", 2)]
+    assert "only in the other direction" in recording.problems[0].message
+
+
+def test_a_crowd_spreads_over_generated_jumps():
+    recording = play(BANKS, crowd(WEST, EAST, count=30), layout={"settings": LayoutSettings(jumps=True)})
+    assert all_left(recording)
+    assert np.ptp(recording.positions[recording.trips["first"], recording.trips["agent"], 1]) > 3
+
+
+def test_an_extra_cost_sends_people_the_long_way():
+    bridged = [*BANKS, plane(-0.5, 4, 0.5, 5)]
+    ends = spot_place(-3, -4), spot_place(3, -4)
+    for cost, trips in ((0, 1), (30, 0)):
+        jump = link("JUMP", (-0.8, -4, 0), (0.8, -4, 0), cost=cost)
+        recording = play(bridged, crowd(*ends, count=1), layout={"links": (jump,)})
+        assert all_left(recording)
+        assert len(recording.trips) == trips
+
+
+def test_trips_are_saved_and_named_as_activities():
+    ladder = link("LADDER", (-0.3, 0, 0), (0.3, 0, 3))
+    recording = Recording.from_bytes(play(LOFT, crowd(WEST, UPSTAIRS, count=1), layout={"links": (ladder,)}).to_bytes())
+    times = np.arange(recording.agents["last"][0]) / recording.rate
+    names, heights = np.array(ACTIVITIES)[recording.activities(times)[:, 0]], recording.positions[: len(times), 0, 2]
+    assert set(names[(heights > 0.01) & (heights < 2.99)]) == {"climb"}
+    assert names[0] == names[-1] == "walk"
+
+
+def street(*crossings, cost=10):
+    """A road from y = -4 to 4, between pavements."""
+    volumes = volume(0, -50, -4, 50, 4), *(volume(1, x - 2, -4, x + 2, 4) for x in crossings)
+    return Layout(scenery(plane(-40, -8, 40, 8), volumes=volumes), (Area("Road", AreaSettings(cost)), Area("Crossing")))
+
+
+@pytest.mark.parametrize("cost", [1.5, 3, 10])
+def test_a_path_bends_at_a_costly_area_by_snells_law(cost):
+    (path,) = finish(floor_steps(street(cost=cost), ADULT)).find_paths(level([-12, -7]), level([9, 7]))
+    outside, inside, beyond = (x / np.hypot(x, y) for x, y, _ in np.diff(path.points, axis=0))
+    assert outside == pytest.approx(beyond, abs=0.02)
+    assert outside / inside == pytest.approx(cost, rel=0.05)
+
+
+@pytest.mark.parametrize(("crossings", "most_on_road"), [((10,), 0.3), ((), 8.8)])
+def test_people_take_a_crossing_and_without_one_they_cross_squarely(crossings, most_on_road):
+    layout, walkers = street(*crossings), crowd(area_place(-25, -8, -15, -5), area_place(20, 5, 30, 8), count=30)
+    recording = finish(simulate(Shot(layout, (walkers,), 90), {"Adult": finish(floor_steps(layout, ADULT))}))
+    assert all_left(recording)
+    road = shapely.box(-50, -4, 50, 4) - shapely.union_all([shapely.box(x - 2, -5, x + 2, 5) for x in crossings])
+    on_road = shapely.contains_xy(road, *recording.positions[1:, :, :2].T).T
+    steps = np.linalg.norm(np.diff(recording.positions, axis=0), axis=2)
+    assert steps[on_road].sum() / 30 < most_on_road
+
+
+def test_only_staff_go_through_a_staff_area():
+    ground = scenery(joined(plane(-10, -5, 10, 9), block(-1, 3, 1, 6)), volumes=(volume(0, -1, -6, 1, 3),))
+    layout, staff = Layout(ground, (Area("Staff Only", barred=frozenset({"Adult"})),)), sim.Profile("Staff")
+    crowds = crowd(WEST, EAST, 0, count=10), crowd(WEST, EAST, 1, count=10, profile=staff)
+    floors = {profile.name: finish(floor_steps(layout, profile)) for profile in (ADULT, staff)}
+    recording = finish(simulate(Shot(layout, crowds, 60), floors))
+    assert all_left(recording)
+    assert (np.nanmax(recording.positions[..., 1], axis=0) > 6).tolist() == [True] * 10 + [False] * 10
+
+
+def test_people_make_for_the_part_of_a_goal_that_is_the_shortest_walk_away():
+    first, second = area_place(1, -4, 2, -3), area_place(-9, -4, -8, -3)
+    exits = type(first)("Exits", first.point, np.r_[first.triangles, second.triangles])
+    recording = play([plane(-10, -5, 10, 9), block(-0.1, -5, 0.1, 7)], crowd(area_place(-2, -4, -1, 0), exits, count=4))
+    assert all_left(recording)
+    assert np.nanmax(recording.positions[..., 0]) < 0
