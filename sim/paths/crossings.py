@@ -21,20 +21,21 @@ from .search import (
     begin,
     enter,
     new_search,
+    open_room,
     reset,
     run,
     ticks_between,
     with_toll,
 )
-from .topology import Tree, nearest_above
+from .topology import MOST_GATES, Tree, nearest_above
 
-GROWTH = 2.0  # crossings are stored each time that a branch of the tree has grown by this factor
+GROWTH = 4.0  # crossings are stored each time that a branch of the tree has grown by this factor
 BATCH = 3_000_000  # trails between two chances to pause
 
 KIN = np.dtype(  # of a slot
     [
-        ("meta", np.int32),
-        ("down", np.int32),  # the child's slot for the same door
+        ("trail", np.int64),  # added to a child's slot, the place of its trail for having come in here
+        ("down", np.int32),  # the child's slot for the same door; NONE in a leaf
         ("mate", np.int32),  # a sibling's slot for the door that faces it, or NONE
     ]
 )
@@ -58,7 +59,7 @@ def crossing_steps(roadmap: Roadmap, tree: Tree) -> Work[tuple[Graph, Lineage]]:
     slots[firsts + ranks_of(doors["leaf"])] = np.arange(len(doors))
     graph = Graph(metas, slots, np.zeros((3, len(slots)), np.float32), np.empty(sizes.sum(), np.int32), doors)
     lineage = Lineage(children, np.zeros(len(slots), KIN), np.empty(lengths.sum(), np.int32))
-    lineage.kin["meta"] = np.repeat(children, metas["count"][children])
+    lineage.kin["down"] = NONE
     _cross_leaves(graph, roadmap.rates * TICKS)
     search = new_search(leaves, len(doors))
     stops = np.unique(np.r_[leaves, np.searchsorted(metas["trails"], range(BATCH, lengths.sum(), BATCH)), len(metas)])
@@ -70,9 +71,10 @@ def crossing_steps(roadmap: Roadmap, tree: Tree) -> Work[tuple[Graph, Lineage]]:
 
 
 def _stored_parents(tree: Tree) -> np.ndarray:
-    """The tree without the meta-cells that are hardly smaller than their parents: they save a search nothing."""
+    """The tree without the meta-cells that save a search nothing: those almost as large as their parents, and hubs."""
     ranks = np.floor(np.log(tree.sizes) / np.log(GROWTH) + 1e-9)
-    stored = (tree.heights == 0) | (tree.parents == NONE) | (ranks < ranks[tree.parents])
+    is_small = tree.arities <= MOST_GATES
+    stored = (tree.heights == 0) | (tree.parents == NONE) | ((ranks < ranks[tree.parents]) & is_small)
     parents = (np.cumsum(stored) - 1)[nearest_above(tree.parents, stored)[tree.parents]]
     return np.where(tree.parents == NONE, NONE, parents)[stored]
 
@@ -122,7 +124,9 @@ def _cross_metas(graph: Graph, lineage: Lineage, search: Search, first: int, end
         _find_doors(graph, lineage.kin, search, meta)
         outer = lineage.kin[meta.first : meta.first + meta.count]
         for row in range(meta.count):
-            reset(graph, search, int64(Method.DIJKSTRA), nowhere, 0.0)
+            reset(search, int64(Method.DIJKSTRA), nowhere, 0.0)
+            for room in search.rooms[: search.tally[0].rooms]:
+                open_room(graph, search, room)
             for kin in outer:
                 search.guesses[kin.down - meta.inner_first] = NEVER  # nobody goes out through them
             enter(graph, search, int64(graph.slots[meta.first + row]), int64(0))
@@ -130,9 +134,10 @@ def _cross_metas(graph: Graph, lineage: Lineage, search: Search, first: int, end
             crossings = graph.crossings[meta.crossings + row * meta.count :]
             for column in range(len(outer)):
                 crossings[column] = search.costs[outer[column].down - meta.inner_first]
+            outer[row].trail = meta.trails + row * meta.inner_count - meta.inner_first
             trails = lineage.trails[meta.trails + row * meta.inner_count :]
             for seat in range(meta.inner_count):
-                trails[seat] = search.entries[seat]
+                trails[seat] = meta.inner_first + search.entries[seat]
 
 
 @helper

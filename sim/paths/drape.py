@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..floor.surface import Surface, ground_height
-from ..jit import Rows, helper
+from ..jit import Rows, helper, inlined
 from .sight import norm
 from .straighten import ARC, beside, tangent, turn_at
 
@@ -31,14 +31,16 @@ def draw(surface: Surface, pen: Rows, points: np.ndarray, bends: Rows, radius: f
         ahead_x, ahead_y = tangent(bends[index - 1], post, radius)
         turn = max(turn_at(bends, index, radius), 0.0)
         chords = math.ceil(turn / ARC) if radius else 0
-        for chord in range(chords + 1):
-            angle = math.atan2(ahead_y, ahead_x) + post.side * turn * chord / max(chords, 1)
-            x, y = beside(post, math.cos(angle), math.sin(angle), radius)
+        angle = post.side * turn / max(chords, 1)
+        cosine, sine = math.cos(angle), math.sin(angle)
+        for _ in range(chords + 1):
+            x, y = beside(post, ahead_x, ahead_y, radius)
             _stroke(surface, pen, points, x, y)
+            ahead_x, ahead_y = cosine * ahead_x - sine * ahead_y, sine * ahead_x + cosine * ahead_y
     _stroke(surface, pen, points, bends[len(bends) - 1].x, bends[len(bends) - 1].y)
 
 
-@helper
+@inlined
 def _stroke(surface: Surface, pen: Rows, points: np.ndarray, x: float, y: float) -> None:
     """Go straight to a point, with a point on the way wherever one slope no longer stays near the ground."""
     from_x, from_y, z, reach = pen[0].x, pen[0].y, pen[0].z, pen[0].reach
@@ -59,7 +61,7 @@ def _stroke(surface: Surface, pen: Rows, points: np.ndarray, x: float, y: float)
     mark(pen, points, x, y, z)
 
 
-@helper
+@inlined
 def mark(pen: Rows, points: np.ndarray, x: float, y: float, z: float) -> None:
     tip = pen[0]
     if tip.count < len(points):

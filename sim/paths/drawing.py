@@ -27,7 +27,7 @@ LINK_POINTS = 20
 CORNER = 1e-3  # m: a bend this near a wall is the wall's own
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Path:
     points: np.ndarray  # (K, 3) m, in world space, on the ground or along a link
     links: np.ndarray  # (K,) the row in the floor's links by which each point is reached, or -1 on foot

@@ -11,7 +11,7 @@ from ..jit import Rows
 from ..progress import Progress, Work, finish
 from .crossings import Lineage, crossing_steps
 from .ends import Ends, select
-from .planning import END, ROUTE, Desk, Query, plan_each, plan_from
+from .planning import CROSSING, END, ROUTE, Desk, Query, plan_each, plan_from
 from .roadmap import Roadmap, roadmap_of
 from .routes import Routes, pin_at_waypoints, routes_of, slide_pins
 from .search import TICKS, Graph, Method, new_search
@@ -63,7 +63,7 @@ class Network:
     def desk(self) -> Desk:
         metas, doors = len(self.graph.metas), len(self.roadmap.doors)
         search = new_search(len(self.roadmap.rates), doors)
-        return Desk(search, np.zeros(metas, bool), np.zeros(metas, np.int32), np.zeros((doors, 2), np.int32))
+        return Desk(search, np.zeros(metas, bool), np.zeros(metas, np.int32), np.zeros((2, doors), CROSSING))
 
     @cached_property
     def has_costs(self) -> bool:
@@ -84,11 +84,12 @@ class Network:
 
     def _each(self, starts: Ends, goals: Ends, radii: np.ndarray, method: Method, is_flat: bool) -> tuple:
         query, ends = self._query(method, is_flat), (self._aims(starts), self._aims(goals))
-        return plan_each(self.graph, self.lineage, self.desk, query, *ends, 2 * radii)
+        return plan_each(self.graph, self.lineage, self.desk, query, *ends, 2 * radii * (radii > self.radius))
 
     def _nearest(self, starts: Ends, goals: Ends, radius: float) -> tuple[Rows, np.ndarray]:
         query = self._query(Method.DIJKSTRA, False)
-        rows, doors = plan_from(*self._backward, self.desk, query, self._aims(goals), self._aims(starts), 2 * radius)
+        width = 2.0 * radius * (radius > self.radius)
+        rows, doors = plan_from(*self._backward, self.desk, query, self._aims(goals), self._aims(starts), width)
         rows["first"], rows["end"] = len(doors) - rows["end"], len(doors) - rows["first"]
         return rows, doors[::-1] ^ 1
 

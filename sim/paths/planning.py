@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..floor.cells import NONE
-from ..jit import Rows, helper, int64, kernel
+from ..jit import Rows, helper, inlined, int64, kernel
 from .crossings import Lineage
 from .search import (
     NEVER,
@@ -35,6 +35,14 @@ ROUTE = np.dtype(
     ]
 )
 
+CROSSING = np.dtype(  # as slots
+    [
+        ("way_in", np.int32),
+        ("way_out", np.int32),
+        ("last", np.int32),  # by which the last child on the way is entered
+    ]
+)
+
 
 class Desk(NamedTuple):
     """Scratch space for planning."""
@@ -42,7 +50,7 @@ class Desk(NamedTuple):
     search: Search
     split: np.ndarray  # (M,) bool, all false between plans
     splits: np.ndarray  # (M,) int32: those that are true
-    stack: np.ndarray  # (D, 2) int32: crossings that wait to be refined, as the slots in and out
+    crossings: Rows  # (2, D) CROSSING: a way, before and after it is refined by one level
 
 
 class Query(NamedTuple):
@@ -74,12 +82,12 @@ def plan_from(
     for ends in (starts, goals):
         for end in ends:
             splits = _split_over(graph, desk, end.leaf, splits)
-    for door in graph.doors:
+    for door in graph.doors[: len(graph.doors) if width else 0]:
         if door.clearance < np.float32(width):
             splits = _split_over(graph, desk, int64(door.leaf), splits)
     _furnish(graph, lineage, desk, query, splits, width)
     nowhere, search.tally[0].arcs = Aim(int64(NONE), 0.0, 0.0, 0.0, 0.0), 0
-    reset(graph, search, int64(Method.DIJKSTRA), nowhere, 0.0)
+    reset(search, int64(Method.DIJKSTRA), nowhere, 0.0)
     heads, nexts = np.full(len(graph.metas), NONE), np.empty(len(starts), np.int64)
     for index in range(len(starts)):
         seed(graph, search, _aim(starts, index), index)
@@ -138,12 +146,12 @@ def _plan(
     cost, count = direct, int64(0)
     while splits > before:
         _furnish(graph, lineage, desk, query, splits, width)
-        reset(graph, desk.search, query.method, goal, query.cheapest)
+        reset(desk.search, query.method, goal, query.cheapest)
         seed(graph, desk.search, start, int64(0))
         queue_rooms(desk.search)
         last, cost = run(graph, desk.search, goal, direct)
         count, before = _refine(graph, lineage, desk, last, doors)[0] if last != NONE else int64(0), splits
-        for door in doors[:count]:
+        for door in doors[: count if width else 0]:
             if graph.doors[door].clearance < np.float32(width):
                 splits = _split_over(graph, desk, int64(graph.doors[door].leaf), splits)
     _rejoin(desk, splits)
@@ -193,27 +201,40 @@ def _best_way_in(graph: Graph, search: Search, goal: Aim) -> tuple[int, int]:
 
 @helper
 def _refine(graph: Graph, lineage: Lineage, desk: Desk, last: int, doors: np.ndarray) -> tuple[int, int]:
-    """List the doors of the way that ends at a seat. Gives their number, and the seed that it starts from."""
-    search, stack, kin, waiting = desk.search, desk.stack, lineage.kin, 0
+    """List the doors of the way that ends at a seat. Gives their number, and the seed that it starts from.
+
+    All its crossings are refined by one level at a time, which lets the processor fetch several trails at once.
+    """
+    search, coarse, fine, count = desk.search, desk.crossings[0], desk.crossings[1], int64(0)
     while search.entries[last] > SEEDED:
         entry, room = search.entries[last], search.rooms[search.wheres[search.doors[last]].room]
         shift = graph.metas[room.meta].first - room.seat
-        stack[waiting, 0], stack[waiting, 1], waiting = entry + shift, last + shift, waiting + 1
+        coarse[count].way_in, coarse[count].way_out, count = entry + shift, last + shift, count + 1
         last = int64(search.wheres[search.doors[entry] ^ 1].seat)
-    doors[0], count = search.doors[last], 1
-    while waiting:
-        waiting -= 1
-        way_in, way_out = stack[waiting, 0], stack[waiting, 1]
-        meta = graph.metas[kin[way_in].meta]
-        if meta.inner_count == 0:
-            doors[count], count = graph.slots[way_out], count + 1
-            continue
-        trails = lineage.trails[meta.trails + int64(way_in - meta.first) * meta.inner_count :]
-        way_in, way_out = kin[way_in].down, kin[way_out].down
-        while True:
-            slot = meta.inner_first + trails[way_out - meta.inner_first]
-            stack[waiting, 0], stack[waiting, 1], waiting = slot, way_out, waiting + 1
-            if slot == way_in:
-                break
-            way_out = kin[slot].mate
-    return count, int64(SEEDED - search.entries[last])
+    is_done = False
+    while not is_done:
+        count, is_done = _refine_once(lineage, coarse[:count], fine)
+        coarse, fine = fine, coarse
+    doors[0] = search.doors[last]
+    for index in range(count):
+        doors[count - index] = graph.slots[coarse[index].way_out]
+    return count + 1, int64(SEEDED - search.entries[last])
+
+
+@inlined
+def _refine_once(lineage: Lineage, coarse: Rows, fine: Rows) -> tuple[int, bool]:
+    """Replace crossings, the last one first, by those of the children. Says too whether all were of leaves."""
+    kin, count, is_done = lineage.kin, int64(0), True
+    for crossing in coarse:  # the loop that waits for memory has no branch to get wrong
+        entry, way_out = kin[crossing.way_in], kin[crossing.way_out].down
+        crossing.last = lineage.trails[entry.trail + way_out] if entry.down != NONE else NONE
+    for crossing in coarse:
+        way_in, way_out, entry = crossing.way_in, crossing.way_out, kin[crossing.way_in]
+        if entry.down != NONE:
+            way_in, way_out, is_done = crossing.last, kin[way_out].down, False
+            while way_in != entry.down:
+                fine[count].way_in, fine[count].way_out, count = way_in, way_out, count + 1
+                way_out = kin[way_in].mate
+                way_in = lineage.trails[entry.trail + way_out]
+        fine[count].way_in, fine[count].way_out, count = way_in, way_out, count + 1
+    return count, is_done

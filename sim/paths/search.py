@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..floor.cells import NONE
-from ..jit import Row, Rows, float32, helper, inlined, int32, int64
+from ..jit import Row, Rows, helper, inlined, int32, int64
 
 TICKS = 256  # of cost in a metre
 NEVER = 2**30 - 1  # the cost of what cannot be done; twice this fits in 32 bits
+UNSEEN = NEVER + 1  # in place of the least key of a room that has not been entered
 SEEDED = -2  # an entry of SEEDED - n stands for the nth seed
 
 
@@ -52,7 +53,13 @@ class Graph(NamedTuple):
 
 
 ROOM = np.dtype(  # a meta-cell in a search
-    [("meta", np.int32), ("seat", np.int32), ("count", np.int32), ("least", np.int32), ("crossings", np.int64)]
+    [
+        ("meta", np.int32),
+        ("seat", np.int32),  # its first
+        ("count", np.int32),
+        ("least", np.int32),  # of its seats' keys, or UNSEEN
+        ("crossings", np.int64),
+    ]
 )
 TALLY = np.dtype(
     [
@@ -61,7 +68,11 @@ TALLY = np.dtype(
         ("heaped", np.int64),
         ("arcs", np.int64),  # crossings weighed since the search was made
         ("counts_cost", np.bool_),
-        ("width", np.float32),  # of the body
+        ("width", np.float32),  # of the body; 0 for one that passes every door
+        ("goal_x", np.float32),
+        ("goal_y", np.float32),
+        ("goal_z", np.float32),
+        ("rate", np.float32),  # ticks that a metre to the goal is guessed to cost
     ],
     align=True,
 )
@@ -117,21 +128,30 @@ def add_room(graph: Graph, search: Search, index: int) -> None:
 
 
 @helper
-def reset(graph: Graph, search: Search, method: int, goal: Aim, cheapest: float) -> None:
+def reset(search: Search, method: int, goal: Aim, cheapest: float) -> None:
     """Make ready to search the rooms. `cheapest` is the fewest ticks that a metre costs anywhere."""
     tally = search.tally[0]
     tally.heaped, tally.counts_cost = 0, method != Method.BEST_FIRST
-    for seat in range(tally.seats):
-        search.costs[seat], search.guesses[seat] = NEVER, 0
-    x, y, z, rate = float32(goal.x), float32(goal.y), float32(goal.z), float32(cheapest)
+    tally.goal_x, tally.goal_y, tally.goal_z = goal.x, goal.y, goal.z
+    tally.rate = 0 if method == Method.DIJKSTRA else cheapest
+    costs = search.costs[: tally.seats]
+    for seat in range(len(costs)):
+        costs[seat] = NEVER
     for room in search.rooms[: tally.rooms]:
-        room.least = NEVER
-        if method != Method.DIJKSTRA:
-            first, guesses = graph.metas[room.meta].first, search.guesses[room.seat : room.seat + room.count]
-            xs, ys, zs = graph.places[0, first:], graph.places[1, first:], graph.places[2, first:]
-            for slot in range(len(guesses)):
-                dx, dy, dz = xs[slot] - x, ys[slot] - y, zs[slot] - z
-                guesses[slot] = int32(rate * np.sqrt(dx * dx + dy * dy + dz * dz))
+        room.least = UNSEEN
+
+
+@inlined
+def open_room(graph: Graph, search: Search, room: Row) -> None:
+    """Make a room's guesses, unless that is done. Most rooms are never entered."""
+    if room.least == UNSEEN:
+        tally, first, room.least = search.tally[0], graph.metas[room.meta].first, NEVER
+        x, y, z, rate = tally.goal_x, tally.goal_y, tally.goal_z, tally.rate
+        guesses = search.guesses[room.seat : room.seat + room.count]
+        xs, ys, zs = graph.places[0, first:], graph.places[1, first:], graph.places[2, first:]
+        for slot in range(len(guesses)):
+            dx, dy, dz = xs[slot] - x, ys[slot] - y, zs[slot] - z
+            guesses[slot] = int32(rate * np.sqrt(dx * dx + dy * dy + dz * dz))
 
 
 @inlined
@@ -151,6 +171,7 @@ def seed(graph: Graph, search: Search, start: Aim, number: int) -> None:
     meta = graph.metas[start.leaf]
     for door in graph.slots[meta.first : meta.first + meta.count]:
         seat = search.wheres[door].seat
+        open_room(graph, search, search.rooms[search.wheres[door].room])
         cost = with_toll(ticks_between(graph.doors[door], start.x, start.y, start.z, start.rate), graph.doors[door])
         if cost < search.costs[seat]:
             search.costs[seat], search.entries[seat] = cost, SEEDED - number
@@ -159,8 +180,13 @@ def seed(graph: Graph, search: Search, start: Aim, number: int) -> None:
 @helper
 def queue_rooms(search: Search) -> None:
     """Call after the last seed."""
-    for number in range(search.tally[0].rooms):
-        _queue(search, number, _least_key(search, search.rooms[number]))
+    for number, room in enumerate(search.rooms[: search.tally[0].rooms]):
+        if room.least != UNSEEN:
+            for seat in range(room.seat, room.seat + room.count):
+                room.least = min(
+                    room.least, _key(search.costs[seat], search.guesses[seat], search.tally[0].counts_cost)
+                )
+            _queue(search, number, int64(room.least))
 
 
 @inlined
@@ -168,16 +194,17 @@ def enter(graph: Graph, search: Search, door: int, cost: int) -> None:
     """Come into a room by one of its doors, and weigh every crossing from there."""
     where, tally = search.wheres[door], search.tally[0]
     room, entry, so_far = search.rooms[where.room], where.seat, int32(cost)
-    first, end = room.seat, room.seat + room.count
+    open_room(graph, search, room)
+    first, least, counts_cost = room.seat, int32(NEVER), tally.counts_cost
     row = graph.crossings[room.crossings + int64(entry - first) * room.count :]
-    costs, entries = search.costs[first:end], search.entries[first:end]
+    costs, entries, guesses = search.costs[first : first + room.count], search.entries[first:], search.guesses[first:]
     for seat in range(len(costs)):
         offer, old, old_entry = int32(so_far + row[seat]), costs[seat], entries[seat]
         costs[seat], entries[seat] = min(offer, old), entry if offer < old else old_entry
+        least = min(least, _key(min(offer, old), guesses[seat], counts_cost))
     tally.arcs += room.count - 1
-    least = _least_key(search, room)
     if least < room.least:
-        _queue(search, int64(where.room), least)
+        _queue(search, int64(where.room), int64(least))
 
 
 @helper
@@ -195,16 +222,15 @@ def run(graph: Graph, search: Search, goal: Aim, best: int) -> tuple[int, int]:
         room = search.rooms[number]
         if key != room.least:
             continue
-        seat = _close_least(search, room)
-        _queue(search, number, _least_key(search, room))
+        seat, least = _close_least(search, room)
+        _queue(search, number, least)
         index, cost = int64(search.doors[seat] ^ 1), int64(search.costs[seat])
-        door = graph.doors[index]
-        if door.clearance < tally.width:
+        if tally.width and graph.doors[index].clearance < tally.width:
             search.costs[seat] = NEVER
             continue
-        total = cost + ticks_between(door, goal.x, goal.y, goal.z, goal.rate) if door.leaf == goal.leaf else NEVER
-        if total < best:
-            last, best = seat, total
+        if search.rooms[search.wheres[index].room].meta == goal.leaf:
+            total = cost + ticks_between(graph.doors[index], goal.x, goal.y, goal.z, goal.rate)
+            last, best = seat if total < best else last, min(total, best)
         enter(graph, search, index, cost)
     return last, best
 
@@ -215,22 +241,17 @@ def _key(cost: int, guess: int, counts_cost: bool) -> int:
 
 
 @inlined
-def _least_key(search: Search, room: Row) -> int:
+def _close_least(search: Search, room: Row) -> tuple[int, int]:
+    """Close the seat with a room's least key. Gives that seat, and the least key of the rest."""
     costs, guesses = search.costs[room.seat : room.seat + room.count], search.guesses[room.seat :]
-    least, counts_cost = int32(NEVER), search.tally[0].counts_cost
+    never, least, counts_cost = int32(NEVER), room.least, search.tally[0].counts_cost
+    first, last, rest = never, int32(0), never
     for seat in range(len(costs)):
-        least = min(least, _key(costs[seat], guesses[seat], counts_cost))
-    return int64(least)
-
-
-@inlined
-def _close_least(search: Search, room: Row) -> int:
-    costs, guesses = search.costs[room.seat : room.seat + room.count], search.guesses[room.seat :]
-    found, least, counts_cost = int32(NEVER), room.least, search.tally[0].counts_cost
-    for seat in range(len(costs)):
-        found = min(found, int32(seat) if _key(costs[seat], guesses[seat], counts_cost) == least else int32(NEVER))
-    guesses[found] = NEVER
-    return int64(room.seat + found)
+        key = _key(costs[seat], guesses[seat], counts_cost)
+        first, last = min(first, int32(seat) if key == least else never), max(last, int32(seat * (key == least)))
+        rest = min(rest, never if key == least else key)
+    guesses[first] = NEVER
+    return int64(room.seat + first), int64(least if last > first else rest)
 
 
 @inlined

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..floor.cells import NONE, Subdivision
-from ..jit import Row, Rows, helper
+from ..jit import Row, Rows, helper, inlined
 from .sight import SNUG, Spot, from_edge, norm
 
 LEFT, RIGHT, NEITHER = 1.0, -1.0, 0.0
@@ -89,7 +89,7 @@ def funnel(edges: Rows, portals: np.ndarray, start: Spot, goal: Spot, bends: Row
     return count + 1
 
 
-@helper
+@inlined
 def tangent(first: Row, second: Row, radius: float) -> tuple[float, float]:
     """The unit direction of the line that passes both posts at the radius, each on its side."""
     x, y = second.x - first.x, second.y - first.y
@@ -105,25 +105,30 @@ def beside(post: Row, ahead_x: float, ahead_y: float, radius: float) -> tuple[fl
     return post.x + post.side * radius * ahead_y, post.y - post.side * radius * ahead_x
 
 
-@helper
+@inlined
 def _weigh(stretch: Stretch, x: float, y: float, side: float, stage: int, worst: Row, depth: float) -> float:
     """Make a corner the worst if it cuts deeper into the body's way than `depth`, and return the greater depth."""
     first, second, radius, ahead_x, ahead_y = stretch
-    from_x, from_y = beside(first, ahead_x, ahead_y, radius)
-    left = ahead_x * (y - from_y) - ahead_y * (x - from_x)
+    left = _aside(stretch, x, y)
+    if abs(left) >= radius:
+        return depth
     after_first = ahead_x * (x - first.x) + ahead_y * (y - first.y)
     before_second = ahead_x * (second.x - x) + ahead_y * (second.y - y)
-    if abs(left) >= radius or min(after_first, before_second) <= SNUG or radius - side * left <= depth:
+    if min(after_first, before_second) <= SNUG or radius - side * left <= depth:
         return depth
     set_post(worst, x, y, side, min(max(stage, first.stage), second.stage))
     return radius - side * left
 
 
-@helper
+@inlined
 def _worst_corner(subdivision: Subdivision, corridor: Corridor, stretch: Stretch, worst: Row) -> bool:
     """Find the corner that cuts deepest into a straight stretch, in the cells that it crosses or just beyond them."""
     edges, portals, depth = subdivision.edges, corridor.portals, 2 * SNUG
     for stage in range(max(stretch.first.stage - 1, 0), min(stretch.second.stage + 1, len(portals)) + 1):
+        if 0 < stage < len(portals) and _clears(stretch, edges[portals[stage - 1]]) & _clears(
+            stretch, edges[portals[stage]]
+        ):
+            continue
         cell = subdivision.cells[edges[portals[stage - 1]].beyond if stage else corridor.home]
         way_in = edges[portals[stage - 1]].twin if stage else NONE
         way_out = portals[stage] if stage < len(portals) else NONE
@@ -136,14 +141,36 @@ def _worst_corner(subdivision: Subdivision, corridor: Corridor, stretch: Stretch
             depth = _weigh(stretch, edge.ax, edge.ay, chain or _side_of(guide, edge.ax, edge.ay), stage, worst, depth)
             if index == way_in:
                 chain = -chain
-            elif edge.twin != NONE and index != way_out:
+            elif edge.twin != NONE and index != way_out and _is_near(stretch, edge):
                 beyond = subdivision.cells[edge.beyond]
                 for other in edges[beyond.first : beyond.end]:
+                    if abs(_aside(stretch, other.ax, other.ay)) >= stretch.radius:
+                        continue
                     off_x, off_y = from_edge(edge, other.ax, other.ay)
                     if SNUG**2 < off_x * off_x + off_y * off_y < stretch.radius**2:
                         side = chain or _side_of(guide, other.ax - off_x, other.ay - off_y)
                         depth = _weigh(stretch, other.ax, other.ay, side, stage, worst, depth)
     return depth > 2 * SNUG
+
+
+@inlined
+def _aside(stretch: Stretch, x: float, y: float) -> float:
+    """How far a point is to the left of the body's course."""
+    first, _, radius, ahead_x, ahead_y = stretch
+    return ahead_x * (y - first.y) - ahead_y * (x - first.x) + first.side * radius
+
+
+@inlined
+def _is_near(stretch: Stretch, edge: Row) -> bool:
+    """Whether what is a radius beyond an edge may be in the way."""
+    a, b = _aside(stretch, edge.ax, edge.ay), _aside(stretch, edge.bx, edge.by)
+    return min(a, b) < 2 * stretch.radius and max(a, b) > -2 * stretch.radius
+
+
+@inlined
+def _clears(stretch: Stretch, portal: Row) -> bool:
+    """Whether the course is far from both ends of a portal. Between two such, a convex cell has nothing near."""
+    return min(-_aside(stretch, portal.ax, portal.ay), _aside(stretch, portal.bx, portal.by)) > 2 * stretch.radius
 
 
 @helper
@@ -154,7 +181,7 @@ def _guide(end: Row, bend: Row, sense: float) -> Guide:
     return Guide(end.x, end.y, x + sense * nudge * y, y - sense * nudge * x)
 
 
-@helper
+@inlined
 def _side_of(guide: Guide, x: float, y: float) -> float:
     return LEFT if guide.ahead_x * (y - guide.y) > guide.ahead_y * (x - guide.x) else RIGHT
 

@@ -76,6 +76,6 @@ class Steering:
     def _travel(self) -> None:
         self.step += 1
         if len(self.traffic.links):
-            carried, boarded = take_links(self.traffic, self.people, self.step)
+            carried, boarded = take_links(self.traffic, self.ground, self.people, self.step)
             self.carried = carried.astype(np.uint32)
             self.rides.append(self.traffic.rides[boarded])

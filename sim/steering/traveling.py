@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..floor.cells import NONE
+from ..floor.surface import ground_height
 from ..jit import Row, Rows, helper, int64, kernel
 from ..paths.links import Kind, along_link
 from ..paths.roadmap import link_of
@@ -13,7 +14,7 @@ from ..paths.routes import link_end
 from ..paths.sight import norm
 from ..scalars import clamp
 from .routes import EXIT
-from .state import ABSENT, CARRIED, NO_LINK, WALKING, People
+from .state import ABSENT, CARRIED, NO_LINK, WALKING, Ground, People
 
 STANDOFF = 0.7  # m between a waiting body and one at the link's end
 FRONT_ROW = 1.3  # m beyond that within which one may be called
@@ -26,6 +27,7 @@ SENIORITY = 0.1  # m nearer that a second of waiting counts for
 CONVOY = 2.0  # m nearer that it counts to go the way of those who are on the link
 HEADWAY = 0.3  # m between bodies that follow each other
 MERGING = 0.4  # seconds in which one who set off from beside a link comes onto its course
+TREAD = 1.0  # m from its course within which a step's ground lies
 TURNING = 5.0  # radians a second
 
 LANE = np.dtype(
@@ -66,13 +68,15 @@ def new_traffic(links: Rows, numbers: np.ndarray, count: int, seconds: float) ->
 
 
 @kernel
-def take_links(traffic: Traffic, people: People, step: int) -> tuple[np.ndarray, np.ndarray]:
+def take_links(traffic: Traffic, ground: Ground, people: People, step: int) -> tuple[np.ndarray, np.ndarray]:
     """End a step. Gives the rows of all who are on links, and of those among them who have just set off."""
     time, carried = step * traffic.seconds, np.zeros(len(people.bodies), np.bool_)
     bound, count = np.empty(len(people.bodies), np.int64), 0
     for row in range(len(people.bodies)):
         if people.bodies[row].status == CARRIED:
             carried[row] = _carry(traffic, people.bodies[row], people.minds[row], traffic.rides[row], step)
+            if carried[row] and traffic.rides[row].kind == Kind.STEP:
+                _tread(ground, people.bodies[row])
         elif people.minds[row].link != NO_LINK and people.bodies[row].status == WALKING:
             _bid(traffic, people, row, time)
             bound[count], count = row, count + 1
@@ -170,6 +174,13 @@ def _carry(traffic: Traffic, body: Row, mind: Row, ride: Row, step: int) -> bool
     mind.end_x, mind.end_y, mind.exit_left = x, y, EXIT
     mind.room = mind.wait = mind.period = mind.close_count = mind.turning = mind.stuck = mind.blocked = 0
     return False
+
+
+@helper
+def _tread(ground: Ground, body: Row) -> None:
+    """Steps are walked on the ground, from which a straight course strays."""
+    height = ground_height(ground.surface, body.x, body.y, body.z, TREAD)
+    body.z = body.z if math.isnan(height) else height
 
 
 @helper
