@@ -9,9 +9,8 @@ import numpy as np
 
 from ..floor import Piece
 from ..floor.cells import NONE, Subdivision
-from ..floor.surface import Surface
 from ..jit import Rows, helper, int64, kernel
-from .drape import PACE, PEN, draw, mark
+from .drape import PACE, PEN, Easel, draw, mark
 from .ends import Ends, spot_of
 from .links import along_link
 from .network import Network
@@ -42,7 +41,6 @@ class Land(NamedTuple):
 
     subdivision: Subdivision
     plain: Subdivision
-    surface: Surface
     links: Rows
     has_costs: bool
     reach: float  # m that the ground may rise or fall in a pace
@@ -50,8 +48,7 @@ class Land(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    pen: Rows  # (1,) PEN
-    points: np.ndarray  # (P, 3) m, all paths one after another
+    easel: Easel
     links: np.ndarray  # (P,) int32, as in a Path
     bends: Rows  # POST; the rest is scratch space
     turns: Rows
@@ -67,21 +64,20 @@ def rise_of(piece: Piece) -> float:
 def draw_paths(network: Network, routes: Routes, starts: Ends, goals: Ends, radius: float) -> list[Path | None]:
     piece, room = network.piece, USUAL_POINTS * len(routes.rows)
     reach = piece.settings.step + PACE * rise_of(piece)
-    land = Land(piece.subdivision, piece.plain, piece.surface, network.links, network.has_costs, reach, radius)
+    land = Land(piece.subdivision, piece.plain, network.links, network.has_costs, reach, radius)
     longest = (routes.rows["end"] - routes.rows["first"]).max(initial=0)
     while True:
         sheet = _new_sheet(piece, room, longest)
         limits = _draw_all(land, sheet, routes, starts, goals).tolist()
         if limits[-1] <= room:
-            points, links = sheet.points[: limits[-1]] + piece.origin, sheet.links[: limits[-1]].copy()
+            points, links = sheet.easel.points[: limits[-1]] + piece.origin, sheet.links[: limits[-1]].copy()
             return [Path(points[a:b], links[a:b]) if b > a else None for a, b in pairwise(limits)]
         room = limits[-1]
 
 
 def _new_sheet(piece: Piece, points: int, steps: int) -> Sheet:
     return Sheet(
-        pen=np.zeros(1, PEN),
-        points=np.empty((points, 3)),
+        easel=Easel(piece.subdivision, piece.surface, np.zeros(1, PEN), np.empty((points, 3))),
         links=np.full(points, NONE, np.int32),
         bends=np.empty(len(piece.plain.edges) + 2 * steps + 8, POST),
         turns=np.empty(steps + 2, POST),
@@ -93,11 +89,11 @@ def _new_sheet(piece: Piece, points: int, steps: int) -> Sheet:
 @kernel
 def _draw_all(land: Land, sheet: Sheet, routes: Routes, starts: Ends, goals: Ends) -> np.ndarray:
     """Gives where each path begins, and where the last one ends."""
-    limits, pen = np.zeros(len(routes.rows) + 1, np.int64), sheet.pen[0]
+    limits, pen = np.zeros(len(routes.rows) + 1, np.int64), sheet.easel.pen[0]
     for index, route in enumerate(routes.rows):
         here, first = spot_of(starts, index), route.first
         if route.cost < NEVER:
-            mark(sheet.pen, sheet.points, here.x, here.y, starts.points[index, 2])
+            mark(sheet.easel, here.x, here.y, starts.points[index, 2])
         while first <= route.end and route.cost < NEVER:
             end = walk_end(routes.steps, first, route.end)
             there = spot_of(goals, index) if end == route.end else link_end(land.links, routes.steps[end], False)
@@ -115,9 +111,9 @@ def _draw_all(land: Land, sheet: Sheet, routes: Routes, starts: Ends, goals: End
 def _draw_link(sheet: Sheet, links: Rows, number: int, is_backward: bool) -> None:
     for point in range(1, LINK_POINTS + 1):
         x, y, z = along_link(links[number], (LINK_POINTS - point if is_backward else point) / LINK_POINTS)
-        if sheet.pen[0].count < len(sheet.links):
-            sheet.links[sheet.pen[0].count] = number
-        mark(sheet.pen, sheet.points, x, y, z)
+        if sheet.easel.pen[0].count < len(sheet.links):
+            sheet.links[sheet.easel.pen[0].count] = number
+        mark(sheet.easel, x, y, z)
 
 
 @helper
@@ -154,8 +150,9 @@ def _draw_leg(land: Land, sheet: Sheet, portals: np.ndarray, start: Spot, goal: 
     corridor = sheet.portals[:count]
     bends = funnel(land.plain.edges, corridor, start, goal, sheet.bends)
     bends = widen(land.plain, corridor, home, sheet.bends, bends, land.radius)
-    sheet.pen[0].reach = 0 if _is_level(land.plain, corridor, home) else land.reach
-    draw(land.surface, sheet.pen, sheet.points, sheet.bends[:bends], land.radius)
+    pen = sheet.easel.pen[0]
+    pen.cell, pen.reach = start.cell, 0 if _is_level(land.plain, corridor, home) else land.reach
+    draw(sheet.easel, sheet.bends[:bends], land.radius)
 
 
 @helper

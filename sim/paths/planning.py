@@ -31,6 +31,7 @@ ROUTE = np.dtype(
         ("end", np.int64),
         ("cost", np.int64),  # in ticks; NEVER where there is no way
         ("arcs", np.int64),  # weighed in finding it
+        ("closed", np.int64),  # doors that its own search went through
         ("seed", np.int64),  # the start that it comes from, where there were several
     ]
 )
@@ -67,9 +68,10 @@ def plan_each(
     routes, doors, used = np.zeros(len(starts), ROUTE), np.empty(2 * len(graph.doors), np.int32), int64(0)
     for index in range(len(starts)):
         doors, route, tally = _with_room(doors, used, len(graph.doors)), routes[index], desk.search.tally[0]
-        start, goal, tally.arcs = _aim(starts, index), _aim(goals, index), 0
+        start, goal, tally.arcs, tally.closed = _aim(starts, index), _aim(goals, index), 0, 0
         route.cost, count = _plan(graph, lineage, desk, query, start, goal, widths[index], doors[used:])
-        route.first, route.end, route.arcs, used = used, used + count, tally.arcs, used + count
+        route.arcs, route.closed = tally.arcs, tally.closed
+        route.first, route.end, used = used, used + count, used + count
     return routes, doors[:used]
 
 

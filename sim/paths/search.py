@@ -66,7 +66,8 @@ TALLY = np.dtype(
         ("rooms", np.int64),
         ("seats", np.int64),
         ("heaped", np.int64),
-        ("arcs", np.int64),  # crossings weighed since the search was made
+        ("arcs", np.int64),  # crossings weighed since these two were cleared
+        ("closed", np.int64),  # seats
         ("counts_cost", np.bool_),
         ("width", np.float32),  # of the body; 0 for one that passes every door
         ("goal_x", np.float32),
@@ -224,6 +225,7 @@ def run(graph: Graph, search: Search, goal: Aim, best: int) -> tuple[int, int]:
             continue
         seat, least = _close_least(search, room)
         _queue(search, number, least)
+        tally.closed += 1
         index, cost = int64(search.doors[seat] ^ 1), int64(search.costs[seat])
         if tally.width and graph.doors[index].clearance < tally.width:
             search.costs[seat] = NEVER
