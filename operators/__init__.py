@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import areas, crowds, floor, links, pins, profiles, shot
+from . import areas, crowds, export, floor, links, pins, profiles, shot
 
 register, unregister = bpy.utils.register_classes_factory(
     (
@@ -27,5 +27,7 @@ register, unregister = bpy.utils.register_classes_factory(
         shot.FOOTFALL_OT_bake,
         shot.FOOTFALL_OT_clear_bake,
         shot.FOOTFALL_OT_export,
+        export.FOOTFALL_OT_export_floor,
+        export.FOOTFALL_OT_make_floor_mesh,
     )
 )

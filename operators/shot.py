@@ -13,7 +13,7 @@ from ..sim.progress import Work
 from .long import UNDOABLE, LongOperator, refuse
 
 
-def _unless_object_mode(context: bpy.types.Context) -> str:
+def unless_object_mode(context: bpy.types.Context) -> str:
     """Undo in the other modes covers only what they edit."""
     return "" if context.mode == "OBJECT" else "Switch to Object Mode first"
 
@@ -68,7 +68,7 @@ class FOOTFALL_OT_bake(LongOperator, bpy.types.Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
-        return _unless_simulated(context) or _unless_object_mode(context)
+        return _unless_simulated(context) or unless_object_mode(context)
 
     def job(self, context: bpy.types.Context) -> Work[jobs.Outcome]:
         return jobs.bake(context.scene)
@@ -83,7 +83,7 @@ class FOOTFALL_OT_clear_bake(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        reason = _unless_object_mode(context)
+        reason = unless_object_mode(context)
         return refuse(cls, reason) if reason else True
 
     def execute(self, context: bpy.types.Context) -> set[str]:
@@ -94,7 +94,18 @@ class FOOTFALL_OT_clear_bake(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class FOOTFALL_OT_export(LongOperator, ExportHelper, bpy.types.Operator):
+class FileOperator(LongOperator, ExportHelper):
+    """A job that starts once the file browser has closed."""
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self._from_browser = True
+        return ExportHelper.invoke(self, context, event)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return self.start(context) if getattr(self, "_from_browser", False) else super().execute(context)
+
+
+class FOOTFALL_OT_export(FileOperator, bpy.types.Operator):
     """Write each person's position, heading and speed on each frame to a CSV file"""
 
     bl_idname = "footfall.export"
@@ -108,13 +119,6 @@ class FOOTFALL_OT_export(LongOperator, ExportHelper, bpy.types.Operator):
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
         return _unless_simulated(context)
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        self._from_browser = True
-        return ExportHelper.invoke(self, context, event)
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        return self.start(context) if getattr(self, "_from_browser", False) else super().execute(context)
 
     def job(self, context: bpy.types.Context) -> Work[jobs.Outcome]:
         return jobs.export(context.scene, Path(bpy.path.abspath(self.filepath)))

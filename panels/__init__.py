@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import areas, crowds, floor, islands, links, overlay, profiles, shot
+from . import areas, crowds, export, floor, islands, links, overlay, profiles, shot
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
@@ -16,6 +16,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         links.FOOTFALL_PT_links,
         islands.FOOTFALL_UL_pins,
         islands.FOOTFALL_PT_islands,
+        export.FOOTFALL_PT_export,
         crowds.FOOTFALL_UL_crowds,
         crowds.FOOTFALL_PT_crowds,
         crowds.FOOTFALL_PT_crowd_settings,
@@ -30,10 +31,12 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
 def register() -> None:
     _register_classes()
     bpy.types.TOPBAR_MT_file_export.append(shot.export_menu_entry)
+    bpy.types.TOPBAR_MT_file_export.append(export.export_menu_entry)
     overlay.register()
 
 
 def unregister() -> None:
     overlay.unregister()
     bpy.types.TOPBAR_MT_file_export.remove(shot.export_menu_entry)
+    bpy.types.TOPBAR_MT_file_export.remove(export.export_menu_entry)
     _unregister_classes()

@@ -9,11 +9,13 @@ from typing import Any
 _HOMES = {
     "BodySettings": "settings",
     "Floor": "navigation",
+    "FloorMesh": "export.floor_mesh",
     "FootfallError": "errors",
     "Path": "paths",
     "Profile": "profiles",
     "Recording": "recording",
     "build_floor": "navigation",
+    "floor_mesh": "export.floor_mesh",
     "walk": "run",
 }
 __all__ = list(_HOMES)

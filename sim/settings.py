@@ -108,6 +108,13 @@ class LayoutSettings(Settings):
     kept_only: bool = setting(False, "Drop the Rest", "Drop every island that is not kept or in use")
 
 
+@dataclass(frozen=True)
+class ExportSettings(Settings):
+    own_radius: bool = setting(False, "Other Radius", "Shrink the floor by another radius than the profile's")
+    radius: float = setting(BodySettings.radius, "Radius", "Distance that the mesh keeps from walls", 0.05, 2, "m")
+    error: float = setting(0.05, "Height Error", "Farthest that the mesh may be from even ground", 0.01, 1, "m")
+
+
 ARRIVALS = (
     ("LEAVE", "Leave", "Leave the shot on reaching the goal"),
     ("STAY", "Stay", "Stand at the goal, or as near to it as there is room"),

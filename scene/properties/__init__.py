@@ -4,7 +4,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
 from ...sim.profiles import PROFILES
-from ...sim.settings import LayoutSettings, SteeringSettings
+from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
 from .area import FootfallArea
 from .crowd import FootfallCrowd
 from .generated import EDITABLE, properties_for
@@ -29,6 +29,10 @@ class FootfallLayout(bpy.types.PropertyGroup):
     __annotations__ = properties_for(LayoutSettings)
 
 
+class FootfallExport(bpy.types.PropertyGroup):
+    __annotations__ = properties_for(ExportSettings)
+
+
 class FootfallSteering(bpy.types.PropertyGroup):
     __annotations__ = properties_for(SteeringSettings)
 
@@ -45,6 +49,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         "pins": CollectionProperty(type=FootfallPin),
         "active_pin": IntProperty(name="Active Pin", min=0, options=set()),
         "layout": PointerProperty(type=FootfallLayout),
+        "export": PointerProperty(type=FootfallExport),
         "steering": PointerProperty(type=FootfallSteering),
         "crowds": CollectionProperty(type=FootfallCrowd),
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
@@ -83,6 +88,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallLink,
         FootfallPin,
         FootfallLayout,
+        FootfallExport,
         FootfallSteering,
         FootfallCrowd,
         FootfallLinkedMark,
