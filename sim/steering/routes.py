@@ -4,7 +4,7 @@ import numpy as np
 
 from ..floor.cells import NONE, Subdivision
 from ..jit import Row, Rows, helper, inlined
-from ..paths.sight import exit_edge, inset, near_walls, share_before
+from ..paths.sight import SNUG, exit_edge, inset, near_walls, share_before
 from .state import Ground, spot_under
 
 NARROW = 6.0  # radii: two who meet in a portal under this width hinder each other
@@ -63,8 +63,8 @@ def _note_crossing(edges: Rows, pool: Rows, mind: Row, edge: Row) -> None:
         if edges[pool[slot].portal].beyond == edge.beyond:
             mind.detour, mind.cursor = max(mind.detour - (slot + 1 - mind.cursor), 0), slot + 1
             return
-    if mind.cursor == mind.route_room:
-        mind.lost = True
-    else:
+    # Past the corner of an area there is no wall to go back round, so a new route is better than the old one.
+    mind.lost |= mind.cursor == mind.route_room or edge.clearance > edge.width + SNUG
+    if mind.cursor > mind.route_room:
         mind.cursor, mind.detour = mind.cursor - 1, mind.detour + 1
         pool[mind.cursor].portal, pool[mind.cursor].pin = edge.twin, np.nan
