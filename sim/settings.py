@@ -112,7 +112,7 @@ class LayoutSettings(Settings):
 class ExportSettings(Settings):
     own_radius: bool = setting(False, "Other Radius", "Shrink the floor by another radius than the profile's")
     radius: float = setting(BodySettings.radius, "Radius", "Distance that the mesh keeps from walls", 0.05, 2, "m")
-    error: float = setting(0.05, "Height Error", "Farthest that the mesh may be from even ground", 0.01, 1, "m")
+    error: float = setting(0.1, "Height Error", "Farthest that the mesh may be from even ground", 0.01, 1, "m")
 
 
 ARRIVALS = (

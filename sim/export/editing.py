@@ -97,6 +97,7 @@ def _halve(draft: Draft, edge: int, vertex: int) -> int:
     link(mesh, rest + 1, mesh.edges[side].origin, mesh.edges[side].twin)
     link(mesh, rest + 2, mesh.edges[before(edge)].origin, side)
     link(mesh, side, vertex, rest + 2)
+    link(mesh, before(edge), mesh.edges[before(edge)].origin, mesh.edges[before(edge)].twin)  # to be tested again
     mesh.edges[rest].origin, mesh.vertices[vertex].edge = vertex, rest
     return rest
 

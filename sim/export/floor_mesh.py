@@ -15,7 +15,7 @@ from ..settings import ExportSettings
 from .drape import drape_steps
 from .editing import Draft
 from .shrink import shrink_steps
-from .simplify import SLIVER, simplify_steps
+from .simplify import SLIVER, drop_slivers, simplify_steps
 
 PLAIN = "Floor"  # what files call floor that has no area
 FAR = 1024.0  # m from the origin
@@ -65,6 +65,7 @@ def floor_mesh_steps(floor: Floor, radius: float | None = None, error: float = E
     draft.mesh.labels[:] = piece.subdivision.cells["area"][draft.mesh.labels]
     yield from within(simplify_steps(draft), 0.3, 0.5)
     draft, heights = yield from within(drape_steps(piece, draft, error), 0.5, 1)
+    drop_slivers(draft)
     kept, islands = _without_specks(draft)
     if not len(kept):
         raise nowhere
@@ -77,13 +78,11 @@ def floor_mesh_steps(floor: Floor, radius: float | None = None, error: float = E
 
 
 def _without_specks(draft: Draft) -> tuple[np.ndarray, np.ndarray]:
-    """The triangles of the islands that are neither specks nor hairlines, in order of label, and their islands."""
+    """The triangles of the islands that are more than specks, in order of label, and their islands."""
     twins, alive = draft.mesh.edges["twin"], np.flatnonzero(draft.triangles[:, 0] != NONE)
     glued, corners = np.flatnonzero(twins != NONE), draft.points[draft.triangles[alive]]
     islands = components(len(draft.mesh.labels), glued // 3, twins[glued] // 3)[alive]
-    lengths = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)
-    least = np.maximum(np.bincount(islands, lengths) * SLIVER / 2, LEAST_AREA)
-    kept = np.flatnonzero((np.bincount(islands, plan_areas(corners)) >= least)[islands])
+    kept = np.flatnonzero((np.bincount(islands, plan_areas(corners)) >= LEAST_AREA)[islands])
     kept = kept[np.argsort(draft.mesh.labels[alive[kept]], kind="stable")]
     return alive[kept], np.unique(islands[kept], return_inverse=True)[1]
 

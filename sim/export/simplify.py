@@ -2,17 +2,19 @@
 
 import numpy as np
 
+from ..areas import plan_areas
 from ..floor.cells import NONE
 from ..floor.decimate import GOLDEN, collapse_onto, flip_any, gather
-from ..floor.mesh import after, along, before, settle, turn
+from ..floor.mesh import after, along, before, make_delaunay, settle, turn
 from ..jit import Row, helper, int64, kernel
 from ..progress import Progress, Work
 from .editing import Draft, is_fixed
 
 ROUNDING = 1e-5  # m; a vertex this near the line between its neighbors is on it
-SLIVER = 0.001  # m; a thinner corner of floor is dropped, and a border is straightened by this much
+SLIVER = 0.0004  # m; a thinner corner of floor is dropped, and a border is straightened by this much
 SPACING = 0.05  # m; vertices that are nearer are merged where that can be done
 STAGES = ((ROUNDING / 100, 0.0), (ROUNDING, 0.0), (SLIVER, SLIVER), (SLIVER, SPACING))  # so that true corners stay
+SLIVER_PASSES = 3
 BATCH = 100_000  # vertices between two chances to pause
 
 
@@ -27,6 +29,33 @@ def simplify_steps(draft: Draft) -> Work[None]:
                 yield Progress(stage / len(STAGES), "Simplifying")
                 _remove_all(draft, order[first : first + BATCH], sliver, spacing, fan)
             order = order[vertices["edge"][order] != NONE]
+
+
+def drop_slivers(draft: Draft) -> None:
+    """Rid the mesh of triangles that lie flat along a wall or a border, which rounding might turn over."""
+    edges, labels = draft.mesh.edges, draft.mesh.labels
+    for _ in range(SLIVER_PASSES):
+        bases = _sliver_bases(draft)
+        inner = bases[edges["twin"][bases] != NONE]
+        labels[inner // 3] = labels[edges["twin"][inner] // 3]  # so that its base can be flipped
+        _settle_all(draft)
+        bases = _sliver_bases(draft)
+        sides = (bases[edges["twin"][bases] == NONE] // 3 * 3)[:, None] + np.arange(3)
+        twins = edges["twin"][sides]
+        edges["twin"][twins[twins != NONE]] = edges["twin"][sides] = edges["origin"][sides] = NONE
+
+
+def _sliver_bases(draft: Draft) -> np.ndarray:
+    """The longest edge of each sliver."""
+    alive = np.flatnonzero(draft.triangles[:, 0] != NONE)
+    corners = draft.points[draft.triangles[alive]]
+    lengths = np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2)
+    return (3 * alive + lengths.argmax(axis=1))[2 * plan_areas(corners) < SLIVER * lengths.max(axis=1)]
+
+
+@kernel
+def _settle_all(draft: Draft) -> None:
+    make_delaunay(draft.mesh)
 
 
 @kernel

@@ -69,7 +69,7 @@ def test_cluttered_floors_keep_their_areas_and_join_what_paths_join(seed):
     soups = clutter(seed)
     mesh = floor_mesh(painted(soups, np.arange(len(soups)) % 3 - 1, 2), 0.1 + 0.04 * seed)
     assert_faithful(mesh)
-    assert errors_of(mesh).max() < 0.05 + 0.35
+    assert errors_of(mesh).max() < 0.1 + 0.35
     points, triangles = points_on(mesh, 5000)
     assert (
         mesh.floor.world.subdivision.cells["area"][mesh.floor.cell_at(points)] == mesh.areas[triangles]
@@ -94,6 +94,12 @@ def test_a_gap_between_corners_is_open_exactly_when_the_body_fits(skew, spare, i
     assert len(set(islands_of(mesh.triangles))) == islands
 
 
+def test_a_catwalk_exactly_as_wide_as_the_body_is_open():
+    mesh = floor_mesh(build_floor(*joined(plane(0, 0, 3, 3), plane(3, 1, 9, 1.5), plane(9, 0, 12, 3))))
+    assert_faithful(mesh)
+    assert len(set(islands_of(mesh.triangles))) == 1
+
+
 def test_a_spiral_is_not_shrunk_by_the_ledges_of_its_other_turns():
     def rim(step, radius):
         return radius * np.cos(step * np.pi / 12), radius * np.sin(step * np.pi / 12), 0.125 * step
@@ -115,7 +121,7 @@ def test_a_deck_leaves_the_ground_under_its_edge():
 def test_stairs_become_a_ramp_within_half_a_riser():
     mesh = floor_mesh(build_floor(*joined(plane(-5, 0, 0, 2), staircase(0, 0, 2, 20), block(6, 0, 11, 2, 0, 3.4))))
     assert_faithful(mesh)
-    assert errors_of(mesh).max() < 0.05 + 0.17 / 2 + 1e-3
+    assert errors_of(mesh).max() < 0.1 + 0.17 / 2 + 1e-3
     assert len(mesh.triangles) < 60
 
 
