@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..errors import FootfallError
 from ..floor import Piece
 from ..floor.arrays import distinct
 from ..jit import Rows
@@ -18,6 +19,7 @@ from .search import TICKS, Graph, Method, new_search
 from .topology import Tree, abstract
 
 SHARING = 64  # this many who are bound for one point share one search
+MOST_DOORS = 20_000  # of one cell, whose crossings then take 1.6 GB
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,5 +117,17 @@ def network_steps(piece: Piece, rates: np.ndarray, links: Rows, radius: float) -
     """`rates` has the cost of a metre in each cell."""
     yield Progress(0, "Building the hierarchy")
     roadmap = roadmap_of(piece, rates, links, radius)
+    _check_gates(piece, roadmap)
     tree = abstract(len(roadmap.rates), *roadmap.gates)
     return Network(piece, links, radius, roadmap, tree, *(yield from crossing_steps(roadmap, tree)))
+
+
+def _check_gates(piece: Piece, roadmap: Roadmap) -> None:
+    counts = np.bincount(roadmap.doors["leaf"], minlength=1)
+    if counts.max() > MOST_DOORS:
+        corner = piece.subdivision.edges[piece.subdivision.cells["first"][counts.argmax()]]
+        x, y, z = piece.origin + np.array([corner["ax"], corner["ay"], corner["az"]])
+        raise FootfallError(
+            f"The open floor beside ({x:.1f}, {y:.1f}, {z:.1f}) m has {counts.max():,} ways out, and the limit is "
+            f"{MOST_DOORS:,}: raise the Spacing of generated links, or mark the fine detail round it as Ignore"
+        )

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 import shapely
 from crowding import cluttered_room, floor_of, level, points_in, two_rooms
-from soups import block, paved, scenery
+from soups import block, paved, plane, scenery
 
-from footfall.sim import BodySettings, Profile
+from footfall.sim import BodySettings, FootfallError, Profile
 from footfall.sim.navigation import floor_steps
 from footfall.sim.paths import select
 from footfall.sim.paths.network import SHARING
 from footfall.sim.paths.search import NEVER, TICKS, Method
 from footfall.sim.paths.topology import CellType, abstract
 from footfall.sim.progress import finish
-from footfall.sim.settings import AreaSettings, LinkSettings
+from footfall.sim.settings import AreaSettings, LayoutSettings, LinkSettings
 from footfall.sim.shot import Area, Layout, Link, Volume
 
 
@@ -172,3 +172,10 @@ def test_each_level_of_the_tree_parts_the_floor_into_meta_cells_of_the_stated_ar
         arities = np.bincount(np.r_[first[first != second], second[first != second]], minlength=len(tree.parents))
         assert (arities[metas] == tree.arities[metas]).all()
     assert not arities.any()
+
+
+def test_a_cell_with_too_many_ways_out_is_refused_with_its_place(monkeypatch):
+    monkeypatch.setattr("footfall.sim.paths.network.MOST_DOORS", 20)
+    layout = Layout(scenery(plane(0, 0, 20, 20, 1), plane(-5, -5, 25, 25)), settings=LayoutSettings(drops=True))
+    with pytest.raises(FootfallError, match=r"beside .* 1\.0\) m has .* ways out.*Spacing"):
+        finish(floor_steps(layout, Profile("Body"))).find_paths(level([-2, -2]), level([22, 22]))
