@@ -1,8 +1,12 @@
-"""The command line. Exit status: 0 when done, 1 for a problem with the scene or a file, 2 for wrong arguments."""
+"""The command line. Exit status: 0 when done, 1 for a problem with the scene or a file, 2 for wrong arguments.
+
+For `check`, 1 means that the level fails, so every other problem is 2.
+"""
 
 import argparse
 import importlib.metadata
 import importlib.util
+import re
 import sys
 from pathlib import Path
 
@@ -27,27 +31,54 @@ def parser() -> argparse.ArgumentParser:
     bake.add_argument("--out", type=Path, required=True, metavar="FILE", help="a .blend or a .csv")
     bake.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
     bake.add_argument("--overwrite", action="store_true", help="allow --out to be SHOT.blend itself")
+    _add_check(commands.add_parser("check", help="try every source against every goal, for each body profile"))
     return root
 
 
+def _add_check(check: argparse.ArgumentParser) -> None:
+    check.epilog = "Exit status: 0 when all routes pass, 1 when one fails or a link is broken, 2 for bad input."
+    check.add_argument("file", type=Path, metavar="FILE", help="a .blend, .glb, .gltf, .fbx or .obj")
+    for name, metavar, meaning in (
+        ("source", "NAME", "an object's name, a pattern such as 'Door*', or x,y,z in metres with Z up"),
+        ("goal", "NAME", "as --source"),
+        ("profile", "NAME", "a profile of the file, or Adult, Child, Wheelchair or Horse; default: all of the file's"),
+        ("ignore", "PATTERN", "objects or collections that people walk through"),
+        ("obstacle", "PATTERN", "those that are never walked on, however low"),
+        ("floor", "PATTERN", "those that are floor whichever way they face"),
+    ):
+        check.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=f"{meaning} (repeatable)")
+    check.add_argument("--no-crowds", action="store_true", help="leave out the sources and goals of the file's crowds")
+    check.add_argument("--drops", action="store_true", help="generate drop links at ledges")
+    check.add_argument("--jumps", action="store_true", help="generate jump links over gaps")
+    check.add_argument("--scale", type=float, metavar="METRES", help="length of one unit: 0.01 for centimetres")
+    check.add_argument("--up", type=str.upper, choices=("Y", "Z"), help="the axis that is up in an .obj; default: Y")
+    check.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
+    check.add_argument("--report", type=Path, metavar="FILE", help="write a .json, or a JUnit .xml")
+
+
 def main(arguments: list[str] | None = None) -> int:
-    options = parser().parse_args(arguments)
+    # argparse takes a point such as -3,0,0 for an option, unless it holds a space.
+    words = [f" {word}" if re.match(r"-[\d.]+,", word) else word for word in arguments or sys.argv[1:]]
+    options = parser().parse_args(words)
+    mistake = 2 if options.command == "check" else 1
     if not (importlib.util.find_spec("bpy") and importlib.util.find_spec("rich")):
         print(
             'footfall: install the command line with pip install ".[blender]", on Python 3.11 or 3.13', file=sys.stderr
         )
-        return 1
+        return mistake
     from . import commands, register, unregister
 
     register()
     try:
+        if options.command == "check":
+            return 0 if commands.check(options) else 1
         if options.command == "demo":
             commands.demo(options.name, options.out, options.seed)
         else:
             commands.bake(options.shot, options.out, options.scene, options.overwrite)
     except FootfallError as error:
         print(f"footfall: {error}", file=sys.stderr)
-        return 1
+        return mistake
     except KeyboardInterrupt:
         return INTERRUPTED
     finally:

@@ -1,5 +1,6 @@
 """What the command line's commands do, with progress on the terminal."""
 
+import argparse
 import importlib
 import time
 from contextlib import closing
@@ -7,16 +8,22 @@ from pathlib import Path
 
 import bpy
 import rich.progress
+import rich.table
 from rich.console import Console
 
 from .scene import jobs, store
+from .scene.check.options import apply_options
+from .scene.check.report import FORMATS, Report, measures_of, printable, write_report
+from .scene.check.run import ends_to_try, read_with, report_steps
 from .scene.jobs import Outcome
+from .scene.opening import open_blend, open_level, reason_of
 from .scene.read.shot import enabled_crowds, shot_digest
 from .sim.errors import FootfallError
-from .sim.progress import Progress, Work
+from .sim.progress import Progress, Result, Work
 from .sim.settings import CrowdSettings
 
 MOST_CSV_AGENTS = 5000  # in a demo
+_LOG_WIDTH = 10_000  # columns: in a log, a row is one line
 
 
 def demo(name: str, folder: Path, seed: int) -> None:
@@ -41,7 +48,7 @@ def bake(shot: Path, out: Path, scene_name: str | None, overwrite: bool) -> None
         raise FootfallError(f'There is no file "{shot}": check the path')
     if out.exists() and out.samefile(shot) and not overwrite:
         raise FootfallError(f'"{out}" is the shot itself: choose another --out, or add --overwrite')
-    scene = _open(shot, scene_name)
+    scene = open_blend(shot, scene_name)
     with bpy.context.temp_override(scene=scene):
         _run(_simulate_if_stale(scene))
         _make_folder(out.parent)
@@ -52,16 +59,41 @@ def bake(shot: Path, out: Path, scene_name: str | None, overwrite: bool) -> None
             _run(jobs.export(scene, out))
 
 
-def _open(shot: Path, scene_name: str | None) -> bpy.types.Scene:
-    try:
-        bpy.ops.wm.open_mainfile(filepath=str(shot.absolute()), use_scripts=False)
-    except RuntimeError as error:
-        raise FootfallError(f'Cannot open "{shot}" in Blender {bpy.app.version_string}: {_reason(error)}') from error
-    if bpy.context.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
-    if scene_name is not None and scene_name not in bpy.data.scenes:
-        raise FootfallError(f'"{shot}" has no scene "{scene_name}": use one of {", ".join(bpy.data.scenes.keys())}')
-    return bpy.context.scene if scene_name is None else bpy.data.scenes[scene_name]
+def check(options: argparse.Namespace) -> bool:
+    """Whether every route passes and no link is broken."""
+    if options.report and options.report.suffix.lower() not in FORMATS:
+        raise FootfallError(
+            f'Cannot write "{options.report}": give --report a name that ends in {" or ".join(FORMATS)}'
+        )
+    scene = open_level(options.file, options.scene, options.up)
+    with bpy.context.temp_override(scene=scene):
+        apply_options(scene, options)
+        sources, goals = ends_to_try(scene, options.source, options.goal)
+        reading = _drain(read_with(scene, sources, goals))
+        report, _ = _drain(report_steps(scene, reading, sources, goals))
+    _print_report(report)
+    if options.report:
+        _make_folder(options.report.parent)
+        write_report(options.report, report, str(options.file))
+    return report.passed
+
+
+def _print_report(report: Report) -> None:
+    table = rich.table.Table("Result", "Profile", "Source", "Goal", "Route", box=None, pad_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for verdict in report.verdicts:
+        result, route = ("pass", measures_of(verdict)) if verdict.passed else ("FAIL", verdict.reason)
+        words = result, verdict.profile, verdict.source, verdict.goal, route
+        table.add_row(*map(printable, words), style=None if verdict.passed else "red")
+    console = _console(stderr=False)
+    if not console.is_terminal:
+        console.width = _LOG_WIDTH
+    console.print(table)
+    for link in report.broken_links:
+        console.print(printable(f"FAIL  {link.message} ({', '.join(link.profiles)})"), style="red")
+    console.print(report.summary)
+    _warn(report.warnings)
 
 
 def _simulate_if_stale(scene: bpy.types.Scene) -> Work[Outcome]:
@@ -82,7 +114,7 @@ def _save(path: Path) -> Work[Outcome]:
     try:
         bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), compress=True)
     except RuntimeError as error:
-        raise FootfallError(f'Cannot write "{path}" ({_reason(error)}): choose another folder or name') from error
+        raise FootfallError(f'Cannot write "{path}" ({reason_of(error)}): choose another folder or name') from error
     return Outcome(f"Saved {path}")
 
 
@@ -92,7 +124,7 @@ def _render(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:
     try:
         bpy.ops.render.render(write_still=True)
     except RuntimeError as error:
-        raise FootfallError(f'Cannot render "{path}": {_reason(error)}') from error
+        raise FootfallError(f'Cannot render "{path}": {reason_of(error)}') from error
     return Outcome(f"Rendered {path}")
 
 
@@ -103,15 +135,24 @@ def _make_folder(folder: Path) -> None:
         raise FootfallError(f'Cannot make the folder "{folder}" ({error.strerror}): choose another') from error
 
 
-def _reason(error: RuntimeError) -> str:
-    return str(error).strip().removeprefix("Error: ")
+def _console(stderr: bool) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def _warn(warnings: tuple[str, ...]) -> None:
+    for warning in warnings:
+        _console(stderr=True).print(f"Warning: {printable(warning)}", style="yellow")
 
 
 def _run(work: Work[Outcome]) -> None:
-    start, errors = (
-        time.perf_counter(),
-        Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True),
-    )
+    start = time.perf_counter()
+    outcome = _drain(work)
+    print(f"{outcome.summary} ({time.perf_counter() - start:.1f} s)", flush=True)
+    _warn(outcome.warnings)
+
+
+def _drain(work: Work[Result]) -> Result:
+    errors = _console(stderr=True)
     columns = rich.progress.TextColumn("{task.description}", markup=False), rich.progress.BarColumn()
     bar = rich.progress.Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
     with closing(work), bar:
@@ -121,7 +162,4 @@ def _run(work: Work[Outcome]) -> None:
                 share, label = next(work)
                 bar.update(task, completed=share, description=label)
         except StopIteration as end:
-            outcome = end.value
-    print(f"{outcome.summary} ({time.perf_counter() - start:.1f} s)", flush=True)
-    for warning in outcome.warnings:
-        errors.print(f"Warning: {warning}", style="yellow")
+            return end.value

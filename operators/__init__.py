@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import areas, crowds, export, floor, links, pins, profiles, shot
+from . import areas, check, crowds, export, floor, links, pins, profiles, shot
 
 register, unregister = bpy.utils.register_classes_factory(
     (
@@ -20,6 +20,7 @@ register, unregister = bpy.utils.register_classes_factory(
         pins.FOOTFALL_OT_add_pin,
         pins.FOOTFALL_OT_remove_pin,
         pins.FOOTFALL_OT_clear_pins,
+        check.FOOTFALL_OT_check,
         crowds.FOOTFALL_OT_add_crowd,
         crowds.FOOTFALL_OT_remove_crowd,
         shot.FOOTFALL_OT_simulate,

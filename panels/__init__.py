@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import areas, crowds, export, floor, islands, links, overlay, profiles, shot
+from . import areas, check, crowds, export, floor, islands, links, overlay, profiles, shot
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
@@ -16,6 +16,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         links.FOOTFALL_PT_links,
         islands.FOOTFALL_UL_pins,
         islands.FOOTFALL_PT_islands,
+        check.FOOTFALL_UL_check_results,
+        check.FOOTFALL_PT_check,
         export.FOOTFALL_PT_export,
         crowds.FOOTFALL_UL_crowds,
         crowds.FOOTFALL_PT_crowds,

@@ -5,12 +5,11 @@ import numpy as np
 
 from ..sim.errors import FootfallError
 from .objects import add_spot, cursor_of
-from .properties.link import can_be_end
+from .properties.link import MADE, can_be_end
 from .properties.lists import Entry, add_to, remove_active
 from .read.roster import places_of
 from .units import metres_per_unit
 
-MADE = "footfall_link_end"  # the custom property of an end that was made for a link
 _END_RADIUS = 0.2  # m
 # In metres, from a new link's start to its end.
 _SPANS = {"JUMP": (2, 0, 0), "DROP": (1, 0, -1), "LADDER": (1, 0, 3), "LIFT": (1, 0, 3), "SWIM": (5, 0, 0)}

@@ -8,6 +8,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..sim.errors import FootfallError
+from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
 from .properties.profile import active_profile
 from .read.layout import floor_digest
@@ -26,6 +27,7 @@ QUIET_SECONDS = 0.2  # without an edit, before the status is worked out again
 class Status:
     floor: BuiltFloor | None = None  # the active profile's
     floor_is_stale: bool = False
+    check_is_stale: bool = False
     simulation: Simulation | None = None
     simulation_is_stale: bool = False
     damage: str = ""  # why the saved simulation cannot be read
@@ -59,13 +61,15 @@ def refresh(scene: bpy.types.Scene) -> Status:
         simulation, damage = simulation_of(scene), ""
     except FootfallError as error:
         simulation, damage = None, str(error)
-    digests = _digests(scene) if built or simulation else None
+    checked = scene.footfall.check_digest
+    digests = _digests(scene) if built or simulation or checked else None
     is_fresh = bool(simulation and digests and simulation.shot_digest == shot_digest(scene, digests))
     is_baked = bool(baked and simulation and simulation.stamp == scene.footfall.baked_stamp)
     floor_inputs = digests and floor_digest(scene, digests, active_profile(scene))
     _statuses[scene.session_uid] = Status(
         floor=built,
         floor_is_stale=built is not None and floor_inputs != built.digest,
+        check_is_stale=bool(checked) and checked != (digests and check_digest(scene, digests)),
         simulation=simulation,
         simulation_is_stale=simulation is not None and not is_fresh,
         damage=damage,
@@ -163,7 +167,7 @@ def _save_digests(scene: bpy.types.Scene) -> None:
 def _after_loading(*_: object) -> None:
     _forget()
     _subscribe()
-    if bpy.context.scene.footfall.simulation:
+    if bpy.context.scene.footfall.simulation or bpy.context.scene.footfall.check_digest:
         refresh(bpy.context.scene)  # before any edit
     _refresh_soon()
 

@@ -37,6 +37,13 @@ class FootfallSteering(bpy.types.PropertyGroup):
     __annotations__ = properties_for(SteeringSettings)
 
 
+class FootfallCheckResult(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "passed": BoolProperty(name="Passed", options=set()),
+        "detail": StringProperty(name="Detail", description="The route's measures, or why it fails"),
+    }
+
+
 class FootfallScene(bpy.types.PropertyGroup):
     __annotations__ = {
         "profile_list": CollectionProperty(type=FootfallProfile),
@@ -53,6 +60,10 @@ class FootfallScene(bpy.types.PropertyGroup):
         "steering": PointerProperty(type=FootfallSteering),
         "crowds": CollectionProperty(type=FootfallCrowd),
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
+        "check_results": CollectionProperty(type=FootfallCheckResult),
+        "active_check_result": IntProperty(name="Active Result", min=0, options=set()),
+        "check_summary": StringProperty(description="How the last check went", options={"HIDDEN"}),
+        "check_digest": StringProperty(description="Digest of all that the last check tried", options={"HIDDEN"}),
         "linked_marks": CollectionProperty(type=FootfallLinkedMark),
         "linked_areas": CollectionProperty(type=FootfallLinkedArea),
         "show_floor": BoolProperty(
@@ -93,6 +104,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallCrowd,
         FootfallLinkedMark,
         FootfallLinkedArea,
+        FootfallCheckResult,
         FootfallScene,
     )
 )

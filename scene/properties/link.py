@@ -9,6 +9,8 @@ from ...sim.settings import LinkSettings
 from .generated import EDITABLE, properties_for, property_for
 from .lists import Entry
 
+MADE = "footfall_link_end"  # the custom property of an end that was made for a link
+
 
 def can_be_end(thing: bpy.types.Object) -> bool:
     return "footfall_output" not in thing

@@ -12,7 +12,7 @@ Entry: TypeAlias = bpy.types.PropertyGroup
 
 
 def active_in(scene: bpy.types.Scene, kind: str) -> Entry | None:
-    """The highlighted "crowd", "area", "link" or "pin"."""
+    """The highlighted "crowd", "area", "link", "pin" or "check_result"."""
     entries, index = getattr(scene.footfall, f"{kind}s"), getattr(scene.footfall, f"active_{kind}")
     return entries[index] if index < len(entries) else None
 

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...sim.profiles import PROFILES
 from ...sim.settings import BodySettings
-from .generated import properties_for
+from .generated import EDITABLE, properties_for
 from .lists import Entry, active_in, free_name
 
 FIRST_KEY = 1  # that of the first built-in profile; 0 is no key
@@ -76,6 +76,7 @@ class FootfallProfile(bpy.types.PropertyGroup):
     __annotations__ = {
         "name": StringProperty(name="Name", description="Name of the profile", update=_named),
         "key": IntProperty(name="Key", description="Lasting identity of the profile in its scene", options={"HIDDEN"}),
+        "is_checked": BoolProperty(name="Check", description="The check tries this profile", default=True, **EDITABLE),
         "is_listed": BoolProperty(
             name="Listed",
             description="The active area's Access names this profile",

@@ -21,11 +21,13 @@ def read_profile(entry: Entry) -> Profile:
     return Profile(entry.name, read_settings(BodySettings, entry))
 
 
-def read_layout(scene: bpy.types.Scene, reading: Reading) -> Layout:
+def read_layout(scene: bpy.types.Scene, reading: Reading, links: list[Link] | None = None) -> Layout:
+    """`links` stand in for the scene's."""
+    links = [read_link(link, reading) for link in enabled_links(scene)] if links is None else links
     return Layout(
         reading.scenery,
         tuple(_area(area) for area in scene.footfall.areas),
-        tuple(read_link(link, reading) for link in enabled_links(scene)),
+        tuple(links),
         tuple(_pin(pin) for pin in scene.footfall.pins),
         read_settings(LayoutSettings, scene.footfall.layout),
     )

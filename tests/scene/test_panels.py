@@ -48,7 +48,7 @@ def sidebar(scene, monkeypatch):
             if not hasattr(kind, "poll") or kind.poll(bpy.context):
                 for method in {"draw", "draw_header_preset"} & set(vars(kind)):
                     getattr(kind, method)(panel, bpy.context)
-        for kind in ("crowds", "profiles", "areas", "links", "pins"):
+        for kind in ("crowds", "profiles", "areas", "links", "pins", "check_results"):
             for entry in getattr(scene.footfall, kind):
                 getattr(bpy.types, f"FOOTFALL_UL_{kind}").draw_entry(None, panel.layout, entry)
         return " ".join(panel.layout.words)
@@ -73,6 +73,17 @@ def test_the_sidebar_says_what_comes_next_at_each_step(scene, sidebar):
     assert '"Exit" is not in the scene' in sidebar()
     bpy.data.objects.remove(crowd.goal)
     assert "Pick the goal" in sidebar()
+
+
+def test_the_sidebar_shows_mistakes_in_areas_and_links_and_the_checks_results(scene, sidebar):
+    add_room()
+    for name in ("add_area", "add_volume", "add_link", "add_pin", "build_floor", "check"):
+        getattr(bpy.ops.footfall, name)()
+    assert "Adult: Start → Exit" in sidebar()
+    scene.footfall.areas[0].cost, scene.footfall.areas[0].access = -1, "ONLY"
+    scene.collection.objects.unlink(scene.footfall.links[0].end)
+    assert "Cost is -1" in sidebar()
+    assert '"Jump End" is not in the scene' in sidebar()
 
 
 def test_a_running_job_shows_its_progress_and_keeps_the_others_out(scene, sidebar, monkeypatch):

@@ -80,6 +80,72 @@ def test_an_edit_marks_what_depends_on_it_until_it_is_taken_back(crowd, edit):
     assert stale() == set()
 
 
+@pytest.fixture
+def settings(scene):
+    """A simulated room with two areas, two materials on the hall, a volume, a link and a pin."""
+    add_room(count=3, frames=12)
+    for name in ("Road", "Grass"):
+        bpy.ops.footfall.add_area(name=name)
+    for name in ("Plain", "Tar", "Unused"):
+        bpy.data.materials.new(name)
+    for name in ("Plain", "Tar"):
+        thing("Hall").data.materials.append(bpy.data.materials[name])
+    bpy.data.materials["Tar"].footfall_area = "Road"
+    scene.cursor.location = (2, 2, 0)
+    bpy.ops.footfall.add_volume()
+    bpy.ops.footfall.add_link()
+    bpy.ops.footfall.add_pin()
+    simulated()
+    return scene.footfall
+
+
+LAYOUT_EDITS = [
+    ('profile_list["Adult"]', "radius", 0.3, BOTH),
+    ('profile_list["Adult"]', "jump", False, BOTH),
+    ('profile_list["Adult"]', "name", "Guest", set()),
+    ('profile_list["Horse"]', "radius", 0.3, set()),
+    ("crowds[0]", "profile", "Horse", {"simulation"}),
+    ("areas[0]", "cost", -1, BOTH),
+    ("areas[0]", "access", "ONLY", BOTH),
+    ("areas[0]", "name", "Street", set()),
+    ("areas[0]", "color", (0, 0, 0), set()),
+    ("links[0]", "kind", "LIFT", BOTH),
+    ("links[0]", "enabled", False, BOTH),
+    ("links[0]", "end", None, BOTH),
+    ("links[0]", "name", "Leap", set()),
+    ("links[0].end", "location", (5, 0, 0), BOTH),
+    ("pins[0]", "keeps", False, BOTH),
+    ("pins[0]", "location", (3, 0, 0), BOTH),
+    ("layout", "drops", True, BOTH),
+    ('objects["Grass Volume"]', "location", (3, 0, 0), BOTH),
+    ('objects["Grass Volume"]', "footfall_area", "Road", BOTH),
+    ('objects["Hall"]', "footfall_area", "Grass", BOTH),
+    ('objects["Hall"].data.polygons[0]', "material_index", 1, BOTH),
+    ('objects["Hall"].material_slots[1]', "material", None, BOTH),
+    ('materials["Plain"]', "footfall_area", "Grass", BOTH),
+    ('materials["Unused"]', "footfall_area", "Grass", set()),
+]
+
+
+def test_the_marks_follow_profiles_areas_links_and_pins(settings):
+    for path, name, value, expected in LAYOUT_EDITS:
+        owner = (bpy.data if path.startswith(("objects", "materials")) else settings).path_resolve(path)
+        usual = getattr(owner, name)
+        usual = usual[:] if isinstance(value, tuple) else usual
+        setattr(owner, name, value)
+        assert stale() == expected, (path, name)
+        setattr(owner, name, usual)
+        assert stale() == set(), (path, name)
+
+
+def test_a_shot_with_links_and_areas_is_fresh_when_it_is_opened_again(settings, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+    assert stale() == set()
+    thing("Jump End").location.y = 0
+    assert stale() == {"simulation"}
+
+
 def test_adding_and_removing_scenery_marks_it(crowd):
     bpy.data.objects.remove(thing("Pillar"))
     assert stale() == BOTH

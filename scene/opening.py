@@ -1,0 +1,81 @@
+"""Opens a .blend without running its scripts, or imports an exchange file into an empty one."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import bpy
+
+from ..sim.errors import FootfallError
+
+LEVEL_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj")
+
+
+def open_blend(path: Path, scene_name: str | None) -> bpy.types.Scene:
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
+    except RuntimeError as error:
+        raise FootfallError(f'Cannot open "{path}" in Blender {bpy.app.version_string}: {reason_of(error)}') from error
+    if bpy.context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    return _scene_named(path, scene_name)
+
+
+def open_level(path: Path, scene_name: str | None, up: str | None) -> bpy.types.Scene:
+    """`up` is the axis that points up in an .obj, which alone does not say."""
+    suffix = path.suffix.lower()
+    if suffix not in LEVEL_SUFFIXES:
+        raise FootfallError(f'Cannot read "{path}": give a file whose name ends in {", ".join(LEVEL_SUFFIXES)}')
+    if not path.is_file():
+        raise FootfallError(f'There is no file "{path}": check the path')
+    if up and suffix != ".obj":
+        raise FootfallError(f'"{path}" says itself which way is up: give --up only for an .obj')
+    with _quietly():
+        if suffix == ".blend":
+            return open_blend(path, scene_name)
+        bpy.ops.wm.read_factory_settings(use_empty=True)
+        try:
+            _import(path.absolute(), up or "Y")
+        except RuntimeError as error:
+            raise FootfallError(f'Cannot import "{path}" ({reason_of(error)}): export it again') from error
+    if not any(mesh.polygons for mesh in bpy.data.meshes):
+        raise FootfallError(f'No faces were found in "{path}": export it again, with its meshes')
+    return _scene_named(path, scene_name)
+
+
+def reason_of(error: RuntimeError) -> str:
+    """Of an importer's traceback, only the last line."""
+    lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location: ")]
+    return lines[-1].strip().removeprefix("Error: ") if lines else "no reason is given"
+
+
+def _import(path: Path, up: str) -> None:
+    if path.suffix.lower() == ".obj":
+        forward = "NEGATIVE_Z" if up == "Y" else "Y"
+        bpy.ops.wm.obj_import(filepath=str(path), up_axis=up, forward_axis=forward, use_split_groups=True)
+    elif path.suffix.lower() == ".fbx":
+        bpy.ops.wm.fbx_import(filepath=str(path))
+    else:
+        bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
+
+
+def _scene_named(path: Path, name: str | None) -> bpy.types.Scene:
+    if name is not None and name not in bpy.data.scenes:
+        raise FootfallError(f'"{path}" has no scene "{name}": use one of {", ".join(bpy.data.scenes.keys())}')
+    return bpy.context.scene if name is None else bpy.data.scenes[name]
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Blender's readers log to standard output, which is for the results."""
+    sys.stdout.flush()
+    usual = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(usual, 1)
+        os.close(usual)
