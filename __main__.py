@@ -6,8 +6,10 @@ For `check`, 1 means that the level fails, so every other problem is 2.
 import argparse
 import importlib.metadata
 import importlib.util
+import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from .demos import NAMES
@@ -86,5 +88,17 @@ def main(arguments: list[str] | None = None) -> int:
     return 0
 
 
+def run() -> None:
+    """End the process without Python's shutdown, in which bpy 4.5 hangs after a Python driver or a glTF import."""
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    status = main()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    if bpy := sys.modules.get("bpy"):
+        with suppress(OSError):
+            Path(bpy.app.tempdir).rmdir()
+    os._exit(status)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

@@ -87,9 +87,11 @@ def _print_report(report: Report) -> None:
         words = result, verdict.profile, verdict.source, verdict.goal, route
         table.add_row(*map(printable, words), style=None if verdict.passed else "red")
     console = _console(stderr=False)
-    if not console.is_terminal:
-        console.width = _LOG_WIDTH
-    console.print(table)
+    if console.is_terminal:
+        console.print(table, soft_wrap=False)
+    else:
+        for line in console.render_lines(table, console.options.update_width(_LOG_WIDTH)):
+            print("".join(segment.text for segment in line).rstrip())
     for link in report.broken_links:
         console.print(printable(f"FAIL  {link.message} ({', '.join(link.profiles)})"), style="red")
     console.print(report.summary)

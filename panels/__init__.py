@@ -8,6 +8,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         floor.FOOTFALL_PT_floor,
         floor.FOOTFALL_PT_marks,
+        floor.FOOTFALL_PT_navigation,
         profiles.FOOTFALL_UL_profiles,
         profiles.FOOTFALL_PT_profiles,
         areas.FOOTFALL_UL_areas,

@@ -5,7 +5,7 @@ import bpy
 from ..scene.properties.lists import active_in
 from ..scene.properties.marks import area_of
 from ..sim.settings import AreaSettings
-from .floor import FloorSubpanel, selection_of
+from .floor import NavigationSubpanel, selection_of
 from .widgets import EntryList, entry_list, mistakes, paragraph, range_mistakes, settings_column
 
 
@@ -21,7 +21,7 @@ class FOOTFALL_UL_areas(EntryList, bpy.types.UIList):
             row.label(icon="LOCKED")
 
 
-class FOOTFALL_PT_areas(FloorSubpanel, bpy.types.Panel):
+class FOOTFALL_PT_areas(NavigationSubpanel, bpy.types.Panel):
     bl_label = "Areas"
 
     def draw(self, context: bpy.types.Context) -> None:

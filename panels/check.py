@@ -4,7 +4,7 @@ import bpy
 
 from ..scene.properties.lists import active_in
 from ..scene.status import status_of
-from .floor import FloorSubpanel
+from .floor import NavigationSubpanel
 from .widgets import EntryList, job_row, paragraph, stale_badge
 
 
@@ -14,7 +14,7 @@ class FOOTFALL_UL_check_results(EntryList, bpy.types.UIList):
         row.label(text=result.name, icon="CHECKMARK" if result.passed else "CANCEL", translate=False)
 
 
-class FOOTFALL_PT_check(FloorSubpanel, bpy.types.Panel):
+class FOOTFALL_PT_check(NavigationSubpanel, bpy.types.Panel):
     bl_label = "Check"
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:

@@ -47,6 +47,17 @@ class FOOTFALL_PT_marks(FloorSubpanel, bpy.types.Panel):
             _mark_buttons(layout, mark_of(context.scene, collection), "collection", collection.name)
 
 
+class FOOTFALL_PT_navigation(FloorSubpanel, bpy.types.Panel):
+    bl_label = "Navigation"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        paragraph(self.layout, "Who can go where, and how", "INFO")
+
+
+class NavigationSubpanel(FloorSubpanel):
+    bl_parent_id = "FOOTFALL_PT_navigation"
+
+
 def selection_of(context: bpy.types.Context) -> tuple[str, str]:
     """A label for the active object and those selected with it, and its name if it is alone."""
     thing = context.object

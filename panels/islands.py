@@ -3,7 +3,7 @@
 import bpy
 
 from ..scene.properties.lists import active_in
-from .floor import FloorSubpanel
+from .floor import NavigationSubpanel
 from .widgets import EntryList, entry_list, settings_column
 
 
@@ -13,7 +13,7 @@ class FOOTFALL_UL_pins(EntryList, bpy.types.UIList):
         row.prop(pin, "keeps", text="Keeps" if pin.keeps else "Drops", toggle=True)
 
 
-class FOOTFALL_PT_islands(FloorSubpanel, bpy.types.Panel):
+class FOOTFALL_PT_islands(NavigationSubpanel, bpy.types.Panel):
     bl_label = "Islands"
 
     def draw(self, context: bpy.types.Context) -> None:

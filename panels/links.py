@@ -4,7 +4,7 @@ import bpy
 
 from ..scene.properties.lists import active_in
 from ..sim.settings import LinkSettings
-from .floor import FloorSubpanel
+from .floor import NavigationSubpanel
 from .widgets import EntryList, entry_list, missing_objects, mistakes, range_mistakes, settings_column
 
 
@@ -20,7 +20,7 @@ class FOOTFALL_UL_links(EntryList, bpy.types.UIList):
         row.prop(link, "enabled", text="")
 
 
-class FOOTFALL_PT_links(FloorSubpanel, bpy.types.Panel):
+class FOOTFALL_PT_links(NavigationSubpanel, bpy.types.Panel):
     bl_label = "Links"
 
     def draw(self, context: bpy.types.Context) -> None:

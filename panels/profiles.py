@@ -3,7 +3,7 @@
 import bpy
 
 from ..scene.properties.profile import active_profile
-from .floor import FloorSubpanel
+from .floor import NavigationSubpanel
 from .widgets import EntryList, entry_list, settings_column
 
 _MEASURES = ("radius", "height", "step_up", "step_down", "slope")
@@ -15,7 +15,7 @@ class FOOTFALL_UL_profiles(EntryList, bpy.types.UIList):
         row.prop(profile, "name", text="", emboss=False, icon="USER")
 
 
-class FOOTFALL_PT_profiles(FloorSubpanel, bpy.types.Panel):
+class FOOTFALL_PT_profiles(NavigationSubpanel, bpy.types.Panel):
     bl_label = "Profiles"
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -66,7 +66,7 @@ def report_steps(
     links, broken = _readable_links(scene, reading)
     layout, profiles = read_layout(scene, reading, links), checked_profiles(scene)
     if not profiles:
-        raise FootfallError("No profile is ticked for the check: tick one under Floor > Check")
+        raise FootfallError("No profile is ticked for the check: tick one under Floor > Navigation > Check")
     floors, reasons = yield from within(_floors(scene, reading, layout, profiles), 0, 0.7)
     verdicts = yield from within(_verdicts(floors, reasons, starts, ends), 0.7, 1)
     link_notes = dict.fromkeys(note for built in floors for note in built.floor.links.notes)

@@ -48,6 +48,6 @@ def unknown_area_notes(scene: bpy.types.Scene) -> tuple[str, ...]:
     targets = (*bpy.data.objects, *bpy.data.collections, *bpy.data.materials)
     holders = {name: target for target in targets if (name := area_of(scene, target)) not in known and target.users}
     return tuple(
-        f'"{target.name}" has the area "{name}", which is not in the list: add it under Floor > Areas, or clear it'
+        f'"{target.name}" has the area "{name}", which is not in the list: add it under Areas, or clear it'
         for name, target in holders.items()
     )

@@ -64,7 +64,7 @@ def _pin(pin: Entry) -> Pin:
 
 
 def _end(link: Entry, end: str, reading: Reading) -> np.ndarray:
-    thing, remedy = getattr(link, end), "under Floor > Links, or remove the link"
+    thing, remedy = getattr(link, end), "under Floor > Navigation > Links, or remove the link"
     if thing is None:
         raise FootfallError(f'The link "{link.name}" has no {end}: pick one {remedy}')
     about = f'"{thing.name}", the {end} of the link "{link.name}",'

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import bpy
@@ -14,6 +15,14 @@ from footfall.__main__ import main
 from footfall.scene import status
 
 operators = bpy.ops.footfall
+
+WRITERS = {
+    "blend": "wm.save_as_mainfile(filepath=path)",
+    "glb": "export_scene.gltf(filepath=path)",
+    "gltf": "export_scene.gltf(filepath=path, export_format='GLTF_SEPARATE')",
+    "fbx": "export_scene.fbx(filepath=path)",
+    "obj": "wm.obj_export(filepath=path)",
+}
 
 
 @pytest.fixture
@@ -38,7 +47,19 @@ def check(*arguments):
 
 
 def save():
-    bpy.ops.wm.save_as_mainfile(filepath="level.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("level.blend").absolute()))
+
+
+def apart(*lines):
+    """Run lines on the saved level in another process: bpy 4.5 hangs at exit after glTF or a Python driver."""
+    opening = "import os, bpy; bpy.ops.wm.open_mainfile(filepath=os.path.abspath('level.blend'), use_scripts=False)"
+    script = "\n".join((opening, *lines, "os._exit(0)"))
+    subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120, check=True)
+
+
+def command(*arguments):
+    words = [sys.executable, "-m", "footfall", "check", *arguments]
+    return subprocess.run(words, capture_output=True, text=True, timeout=600, check=False)
 
 
 def passes(tmp_path):
@@ -58,17 +79,11 @@ def test_the_sidebar_lists_the_failures_first_and_goes_stale(level):
     assert level.footfall.check_summary == "Routes that pass: 3 of 3"
 
 
-@pytest.mark.parametrize("suffix", ["blend", "glb", "gltf", "fbx", "obj"])
+@pytest.mark.parametrize("suffix", WRITERS)
 def test_a_beam_stops_the_horse_and_a_curb_the_wheelchair_in_every_format(level, tmp_path, suffix):
-    writers = {
-        "blend": bpy.ops.wm.save_as_mainfile,
-        "glb": bpy.ops.export_scene.gltf,
-        "gltf": lambda filepath: bpy.ops.export_scene.gltf(filepath=filepath, export_format="GLTF_SEPARATE"),
-        "fbx": bpy.ops.export_scene.fbx,
-        "obj": bpy.ops.wm.obj_export,
-    }
-    writers[suffix](filepath=str(tmp_path / f"level.{suffix}"))
-    assert check(f"level.{suffix}", "--report", "report.json") == 1
+    save()
+    apart(f"path = os.path.abspath('level.{suffix}')", f"bpy.ops.{WRITERS[suffix]}")
+    assert command(f"level.{suffix}", "--report", "report.json").returncode == 1
     assert passes(tmp_path) == pytest.approx({"Adult": 16, "Child": 16}, abs=0.3)
 
 
@@ -121,10 +136,10 @@ def test_names_stay_text_and_the_files_scripts_do_not_run(level, tmp_path):
     script = bpy.data.texts.new("startup.py")
     script.write("open('ran', 'w').close()")
     script.use_module = True
-    bpy.data.objects["Beam"].driver_add("location", 1).driver.expression = "open('ran', 'w').close() or 0"
     save()
-    command = [sys.executable, "-m", "footfall", "check", "level.blend", "--report", "out/report.xml"]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)
+    driver = "bpy.data.objects['Beam'].driver_add('location', 1).driver"
+    apart(f'{driver}.expression = \'open("ran", "w").close() or 0\'', "bpy.ops.wm.save_mainfile()")
+    result = command("level.blend", "--report", "out/report.xml")
     shown = name.replace("\x1b", "\\x1b")
     assert (result.returncode, result.stdout.count(shown) >= 4, result.stdout.split()[0]) == (1, True, "Result")
     root = ElementTree.parse(tmp_path / "out" / "report.xml").getroot()
