@@ -9,6 +9,7 @@ from pathlib import Path
 import bpy
 
 from ..sim.errors import FootfallError
+from .wavefront import import_obj
 
 LEVEL_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj")
 
@@ -38,14 +39,14 @@ def open_level(path: Path, scene_name: str | None, up: str | None) -> bpy.types.
         bpy.ops.wm.read_factory_settings(use_empty=True)
         try:
             _import(path.absolute(), up or "Y")
-        except RuntimeError as error:
+        except (RuntimeError, OSError) as error:
             raise FootfallError(f'Cannot import "{path}" ({reason_of(error)}): export it again') from error
     if not any(mesh.polygons for mesh in bpy.data.meshes):
         raise FootfallError(f'No faces were found in "{path}": export it again, with its meshes')
     return _scene_named(path, scene_name)
 
 
-def reason_of(error: RuntimeError) -> str:
+def reason_of(error: Exception) -> str:
     """Of an importer's traceback, only the last line."""
     lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location: ")]
     return lines[-1].strip().removeprefix("Error: ") if lines else "no reason is given"
@@ -53,8 +54,7 @@ def reason_of(error: RuntimeError) -> str:
 
 def _import(path: Path, up: str) -> None:
     if path.suffix.lower() == ".obj":
-        forward = "NEGATIVE_Z" if up == "Y" else "Y"
-        bpy.ops.wm.obj_import(filepath=str(path), up_axis=up, forward_axis=forward, use_split_groups=True)
+        import_obj(path, up)
     elif path.suffix.lower() == ".fbx":
         bpy.ops.wm.fbx_import(filepath=str(path))
     else:

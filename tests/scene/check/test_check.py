@@ -176,6 +176,26 @@ def test_bad_input_gets_a_message_and_no_report(level, tmp_path, capfd, argument
     assert not (tmp_path / "report.json").exists()
 
 
+WALK = "v 0 0 2\nv 9 0 2\nv 9 0 -2.5\nv 0 0 -2.5\no Ground\ng default\nf 1 2 3 4\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "message"),
+    [
+        (WALK.encode("utf-8-sig"), 0, "7.0 m"),
+        (WALK.replace("\n", "\r").encode(), 0, "7.0 m"),
+        (WALK.encode("utf-16"), 2, "is not UTF-8"),
+        (WALK.replace(".", ",").encode(), 2, 'a comma in "v 9 0 -2,5"'),
+        (f"{WALK}f 1/1 2/1 5/1".encode(), 2, "has 4 vertices"),
+    ],
+    ids=["mark", "old line ends", "wide", "commas", "cut short"],
+)
+def test_an_obj_is_read_right_or_refused(scene, tmp_path, capfd, content, status, message):
+    (tmp_path / "walk.obj").write_bytes(content)
+    assert check(str(tmp_path / "walk.obj"), "--source", "1,1,0", "--goal", "8,1,0", "--floor", "Ground") == status
+    assert message in "".join(capfd.readouterr())
+
+
 def test_a_missing_library_is_bad_input(level, tmp_path, capfd):
     bpy.data.libraries.write(str(tmp_path / "kit.blend"), {bpy.data.objects["Beam"]})
     with bpy.data.libraries.load(str(tmp_path / "kit.blend"), link=True) as (_, loaded):
