@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .demos import NAMES
+from .scene.export.floor_file import FORMATS
 from .sim.errors import FootfallError
 from .sim.settings import CrowdSettings
 
@@ -34,28 +35,46 @@ def parser() -> argparse.ArgumentParser:
     bake.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
     bake.add_argument("--overwrite", action="store_true", help="allow --out to be SHOT.blend itself")
     _add_check(commands.add_parser("check", help="try every source against every goal, for each body profile"))
+    _add_floor(commands.add_parser("floor", help="export a level's floor as a navigation mesh"))
     return root
 
 
 def _add_check(check: argparse.ArgumentParser) -> None:
     check.epilog = "Exit status: 0 when all routes pass, 1 when one fails or a link is broken, 2 for bad input."
-    check.add_argument("file", type=Path, metavar="FILE", help="a .blend, .glb, .gltf, .fbx or .obj")
+    _add_level(check)
     for name, metavar, meaning in (
         ("source", "NAME", "an object's name, a pattern such as 'Door*', or x,y,z in metres with Z up"),
         ("goal", "NAME", "as --source"),
         ("profile", "NAME", "a profile of the file, or Adult, Child, Wheelchair or Horse; default: all of the file's"),
+    ):
+        check.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=f"{meaning} (repeatable)")
+    check.add_argument("--no-crowds", action="store_true", help="leave out the sources and goals of the file's crowds")
+    check.add_argument("--report", type=Path, metavar="FILE", help="write a .json, or a JUnit .xml")
+
+
+def _add_floor(floor: argparse.ArgumentParser) -> None:
+    _add_level(floor)
+    floor.add_argument("--out", type=Path, required=True, metavar="FILE", help=f"ends in {', '.join(FORMATS)}")
+    floor.add_argument("--profile", nargs=1, metavar="NAME", help="default: the file's active one, or Adult")
+    floor.add_argument("--radius", type=float, metavar="METRES", help="default: the profile's")
+    floor.add_argument("--error", type=float, metavar="METRES", help="farthest that the mesh may be from even ground")
+    floor.set_defaults(no_crowds=False)
+
+
+def _add_level(command: argparse.ArgumentParser) -> None:
+    """A level, and how it is read."""
+    command.add_argument("file", type=Path, metavar="FILE", help="a .blend, .glb, .gltf, .fbx or .obj")
+    for name, metavar, meaning in (
         ("ignore", "PATTERN", "objects or collections that people walk through"),
         ("obstacle", "PATTERN", "those that are never walked on, however low"),
         ("floor", "PATTERN", "those that are floor whichever way they face"),
     ):
-        check.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=f"{meaning} (repeatable)")
-    check.add_argument("--no-crowds", action="store_true", help="leave out the sources and goals of the file's crowds")
-    check.add_argument("--drops", action="store_true", help="generate drop links at ledges")
-    check.add_argument("--jumps", action="store_true", help="generate jump links over gaps")
-    check.add_argument("--scale", type=float, metavar="METRES", help="length of one unit: 0.01 for centimetres")
-    check.add_argument("--up", type=str.upper, choices=("Y", "Z"), help="the axis that is up in an .obj; default: Y")
-    check.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
-    check.add_argument("--report", type=Path, metavar="FILE", help="write a .json, or a JUnit .xml")
+        command.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=f"{meaning} (repeatable)")
+    command.add_argument("--drops", action="store_true", help="generate drop links at ledges")
+    command.add_argument("--jumps", action="store_true", help="generate jump links over gaps")
+    command.add_argument("--scale", type=float, metavar="METRES", help="length of one unit: 0.01 for centimetres")
+    command.add_argument("--up", type=str.upper, choices=("Y", "Z"), help="the axis that is up in an .obj; default: Y")
+    command.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -76,6 +95,8 @@ def main(arguments: list[str] | None = None) -> int:
             return 0 if commands.check(options) else 1
         if options.command == "demo":
             commands.demo(options.name, options.out, options.seed)
+        elif options.command == "floor":
+            commands.floor(options)
         else:
             commands.bake(options.shot, options.out, options.scene, options.overwrite)
     except FootfallError as error:

@@ -15,6 +15,8 @@ from .scene import jobs, store
 from .scene.check.options import apply_options
 from .scene.check.report import FORMATS, Report, measures_of, printable, write_report
 from .scene.check.run import ends_to_try, read_with, report_steps
+from .scene.export import floor_jobs
+from .scene.export.floor_file import format_of
 from .scene.jobs import Outcome
 from .scene.opening import open_blend, open_level, reason_of
 from .scene.read.shot import enabled_crowds, shot_digest
@@ -76,6 +78,18 @@ def check(options: argparse.Namespace) -> bool:
         _make_folder(options.report.parent)
         write_report(options.report, report, str(options.file))
     return report.passed
+
+
+def floor(options: argparse.Namespace) -> None:
+    format_of(options.out)
+    if options.out.exists() and options.file.exists() and options.out.samefile(options.file):
+        raise FootfallError(f'"{options.out}" is the level itself: choose another --out')
+    scene = open_level(options.file, options.scene, options.up)
+    with bpy.context.temp_override(scene=scene):
+        apply_options(scene, options)
+        settings = floor_jobs.settings_from(scene, options)
+        _make_folder(options.out.parent)
+        _run(floor_jobs.export_floor(scene, options.out, settings))
 
 
 def _print_report(report: Report) -> None:

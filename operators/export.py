@@ -29,13 +29,19 @@ class FOOTFALL_OT_export_floor(FileOperator, bpy.types.Operator):
         ),
     }
 
+    _shown = ""  # the format when the file browser last looked
+
     @property
     def filename_ext(self: Any) -> str:
         return self.format
 
+    def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self._shown = self.format
+        return super().invoke(context, event)
+
     def check(self: Any, context: bpy.types.Context) -> bool:
         """A format that is picked changes the name's ending, and an ending that is typed changes the format."""
-        suffix, was_picked = Path(self.filepath).suffix.lower(), self.format != getattr(self, "_shown", self.format)
+        suffix, was_picked = Path(self.filepath).suffix.lower(), self.format != self._shown
         follows_name = suffix in FORMATS and suffix != self.format and not was_picked
         self.format = self._shown = suffix if follows_name else self.format
         return bool(super().check(context)) or follows_name

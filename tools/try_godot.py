@@ -21,7 +21,7 @@ from footfall.sim import FloorMesh, build_floor, floor_mesh
 from footfall.sim.areas import plan_areas
 from footfall.sim.export.floor_mesh import y_up
 
-ARRIVED = 0.05  # m from the goal
+ARRIVED = 0.2  # m from the goal: more than Godot's rounding on a long triangle, and less than lies between islands
 
 
 def random_pairs(mesh: FloorMesh, count: int) -> np.ndarray:

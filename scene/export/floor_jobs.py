@@ -1,10 +1,12 @@
 """The jobs that hand the active profile's floor on: to a file, or to an object."""
 
+import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import bpy
 
+from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work, within
 from ...sim.settings import ExportSettings
 from ..floors import BuiltFloor, floor_notes, fresh_floor, keep_floor
@@ -33,6 +35,18 @@ def make_floor_mesh(scene: bpy.types.Scene) -> Work[Outcome]:
     thing, warnings = place_floor(scene, mesh, built.profile_key)
     keep_floor(scene, built)
     return Outcome(f'Made "{thing.name}": {_described(mesh)}', (*notes, *warnings))
+
+
+def settings_from(scene: bpy.types.Scene, options: argparse.Namespace) -> ExportSettings:
+    """The command line's, after `apply_options`. The profile that it names becomes the active one."""
+    if options.profile:
+        named = [index for index, profile in enumerate(scene.footfall.profiles) if profile.is_checked]
+        if len(named) > 1:
+            raise FootfallError(f'--profile "{options.profile[0]}" matches {len(named)} profiles: name one')
+        scene.footfall.active_profile = named[0]
+    radius = ExportSettings.radius if options.radius is None else options.radius
+    error = scene.footfall.export.error if options.error is None else options.error
+    return ExportSettings(options.radius is not None, radius, error)
 
 
 def _shrunk(

@@ -32,7 +32,8 @@ def place_floor(scene: bpy.types.Scene, mesh: "FloorMesh", key: int) -> tuple[bp
             return _fill(scene, thing, mesh), ()
         warnings.append(f'"{thing.name}" has been edited or is used elsewhere, so it is kept beside the new floor mesh')
     thing = bpy.data.objects.new(name, bpy.data.meshes.new(name))
-    thing[OUTPUT] = thing.data[OUTPUT] = thing.hide_render = thing.show_wire = thing.show_all_edges = True
+    thing[OUTPUT] = thing.data[OUTPUT] = thing.hide_render = thing.show_all_edges = True
+    thing.display_type = "WIRE"  # its faces would flicker against the ground
     scene.collection.objects.link(thing)
     if LEDGER not in scene:
         scene[LEDGER] = {}

@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -132,3 +135,26 @@ def test_an_edited_object_is_kept_and_a_deleted_one_is_made_again(scene, capfd):
     bpy.ops.footfall.make_floor_mesh()
     assert len(outputs()) == 2
     assert all(thing.name in scene.objects for thing in outputs())
+
+
+def test_the_command_exports_a_level_and_will_not_write_over_it(tmp_path):
+    def floor(*arguments):
+        command = [sys.executable, "-m", "footfall", "floor", "level.obj", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600, check=False)
+
+    (tmp_path / "level.obj").write_text("v 0 0 0\nv 6 0 0\nv 6 0 -6\nv 0 0 -6\nf 1 2 3 4\n")
+    result = floor("--out", "new/floor.json", "--profile", "Horse")
+    assert result.returncode == 0, result.stderr
+    assert np.ptp(json.loads((tmp_path / "new/floor.json").read_text())["mesh"]["vertices"], axis=0) == pytest.approx(
+        [5, 5, 0], abs=0.002
+    )
+    for arguments, message in ((["level.obj"], "the level itself"), (["a.glb", "--radius", "-1"], "Radius is -1")):
+        result = floor("--out", *arguments)
+        assert (result.returncode, message in result.stderr) == (1, True)
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[3] / "docs" / "export.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert (tmp_path / "floor.glb").read_bytes().startswith(b"glTF")
