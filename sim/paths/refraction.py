@@ -9,9 +9,8 @@ from ..jit import Row, Rows, helper, int64
 from .sight import Spot, norm
 from .straighten import funnel
 
-SWEEPS = 60
-SETTLED = 0.01  # m
-HALVINGS = 16
+RETRIES = 60  # times that one pin may send the work back to those before it
+SETTLED = 0.03  # m
 
 
 @helper
@@ -32,22 +31,24 @@ def refract(
     edges: Rows, rates: np.ndarray, portals: np.ndarray, pins: np.ndarray, ends: tuple, radius: float, bends: Rows
 ) -> None:
     """Slide each pin of a walk to where it costs least. A pin is a share of its portal; NaN is no pin."""
-    start, goal = ends
-    for _ in range(SWEEPS):
-        moved, behind, first, stage = 0.0, start, int64(0), next_pin(pins, int64(0))
-        while stage < len(pins):
-            edge, following = edges[portals[stage]], next_pin(pins, stage + 1)
-            here = on_portal(edge, pins[stage])
-            ahead = on_portal(edges[portals[following]], pins[following]) if following < len(pins) else goal
-            bend = bends[funnel(edges, portals[first:stage], behind, here, bends) - 2]
-            before = Spot(int64(NONE), bend.x, bend.y)
-            funnel(edges, portals[stage + 1 : following], here, ahead, bends)
-            after = Spot(int64(NONE), bends[1].x, bends[1].y)
-            share = _cheapest(edge, before, after, rates[edges[edge.twin].beyond] / rates[edge.beyond], radius)
-            moved, pins[stage] = max(moved, abs(share - pins[stage]) * edge.width), share
-            behind, first, stage = on_portal(edge, pins[stage]), stage + 1, following
-        if moved < SETTLED:
-            return
+    stage, furthest, retries = next_pin(pins, int64(0)), int64(NONE), 0
+    while stage < len(pins):
+        if stage > furthest:
+            furthest, retries = stage, 0
+        previous, following, edge = stage - 1, next_pin(pins, stage + 1), edges[portals[stage]]
+        while previous >= 0 and math.isnan(pins[previous]):
+            previous -= 1
+        here = on_portal(edge, pins[stage])
+        behind = on_portal(edges[portals[previous]], pins[previous]) if previous >= 0 else ends[0]
+        ahead = on_portal(edges[portals[following]], pins[following]) if following < len(pins) else ends[1]
+        bend = bends[funnel(edges, portals[previous + 1 : stage], behind, here, bends) - 2]
+        before = Spot(int64(NONE), bend.x, bend.y)
+        funnel(edges, portals[stage + 1 : following], here, ahead, bends)
+        after = Spot(int64(NONE), bends[1].x, bends[1].y)
+        share = _cheapest(edge, before, after, rates[edges[edge.twin].beyond] / rates[edge.beyond], radius)
+        goes_back = abs(share - pins[stage]) * edge.width > SETTLED and previous >= 0 and retries < RETRIES
+        pins[stage], retries = share, retries + goes_back
+        stage = previous if goes_back else following
 
 
 @helper
@@ -55,12 +56,10 @@ def _cheapest(edge: Row, before: Spot, after: Spot, ratio: float, radius: float)
     """The share of a portal at which to go from one point to another, where a metre before it costs `ratio` after."""
     low = min(radius / edge.width, 0.5)
     high = 1 - low
-    for _ in range(HALVINGS):
+    while (high - low) * edge.width > SETTLED / 2:
         middle = on_portal(edge, (low + high) / 2)
-        if ratio * _recession(edge, middle, before) + _recession(edge, middle, after) > 0:
-            high = (low + high) / 2
-        else:
-            low = (low + high) / 2
+        is_past = ratio * _recession(edge, middle, before) + _recession(edge, middle, after) > 0
+        low, high = low if is_past else (low + high) / 2, (low + high) / 2 if is_past else high
     return (low + high) / 2
 
 

@@ -33,8 +33,8 @@ def routes_of(roadmap: Roadmap, rows: Rows, doors: np.ndarray) -> Routes:
 
 def pin_at_waypoints(edges: Rows, roadmap: Roadmap, routes: Routes, doors: np.ndarray) -> None:
     doors = doors[roadmap.doors["step"][doors] != NO_STEP]
-    sides = roadmap.rates[roadmap.doors["leaf"]]
-    changes = np.flatnonzero((routes.steps >= 0) & (sides[doors] != sides[doors ^ 1]))
+    before, after = (roadmap.rates[roadmap.doors["leaf"][side]] for side in (doors, doors ^ 1))
+    changes = np.flatnonzero((routes.steps >= 0) & (before != after))
     portals, waypoints = edges[routes.steps[changes]], roadmap.doors[doors[changes]]
     along = np.hypot(waypoints["x"] - portals["ax"], waypoints["y"] - portals["ay"])
     routes.pins[changes] = np.minimum(along / portals["width"], 1)
