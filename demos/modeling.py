@@ -1,10 +1,11 @@
-"""Plain solids, materials and lettering for the demos' sets."""
+"""Plain solids, materials, lettering, light and a camera for the demos' sets."""
 
 import math
 from collections.abc import Iterable, Sequence
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 Color = tuple[float, float, float]
 Span = tuple[float, float]
@@ -19,6 +20,28 @@ def prism(base: Sequence[Sequence[float]] | np.ndarray, shift: Sequence[float] |
     count = len(ring)
     sides = [[i, (i + 1) % count, (i + 1) % count + count, i + count] for i in range(count)]
     return np.vstack([ring, ring + shift]), [list(range(count))[::-1], list(range(count, 2 * count)), *sides]
+
+
+def sheet(corners: Sequence[Sequence[float]] | np.ndarray) -> Solid:
+    return np.array(corners, float), [list(range(len(corners)))]
+
+
+def raised(plan: np.ndarray, z: np.ndarray | float) -> np.ndarray:
+    """Points in space, from complex numbers in plan and heights."""
+    return np.stack(np.broadcast_arrays(plan.real, plan.imag, z), axis=-1)
+
+
+def slab(outline: np.ndarray, z: Span) -> Solid:
+    return prism(raised(outline, z[0]), (0, 0, z[1] - z[0]))
+
+
+def turned(middle: complex, profile: Sequence[Span], sides: int = 10, turn: float = 0) -> Solid:
+    """A solid of revolution, from radii and heights that go upward."""
+    radii, heights = np.array(profile).T[..., None]
+    points = raised(middle + radii * np.exp(1j * (turn + np.arange(sides) * math.tau / sides)), heights).reshape(-1, 3)
+    pairs = [(ring + i, ring + (i + 1) % sides) for ring in range(0, len(points) - sides, sides) for i in range(sides)]
+    caps = [list(range(sides))[::-1], list(range(len(points) - sides, len(points)))]
+    return points, [[a, b, b + sides, a + sides] for a, b in pairs] + caps
 
 
 def box(x: Span, y: Span, z: Span) -> Solid:
@@ -52,6 +75,12 @@ def railing(start: Sequence[float], end: Sequence[float]) -> list[Solid]:
 
 
 def add_solids(name: str, solids: Iterable[Solid], surface: bpy.types.Material) -> bpy.types.Object:
+    mesh = _mesh_of(name, solids)
+    mesh.materials.append(surface)
+    return add_object(name, mesh)
+
+
+def _mesh_of(name: str, solids: Iterable[Solid]) -> bpy.types.Mesh:
     vertices: list[list[float]] = []
     faces = []
     for points, rings in solids:
@@ -59,17 +88,19 @@ def add_solids(name: str, solids: Iterable[Solid], surface: bpy.types.Material) 
         vertices += points.tolist()
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(vertices, [], faces)
-    mesh.materials.append(surface)
-    return add_object(name, mesh)
+    return mesh
 
 
 def add_area(name: str, x: Span, y: Span, z: float = 0) -> str:
     """A rectangle for a source or a goal, which does not render."""
-    mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata([(x[0], y[0], z), (x[1], y[0], z), (x[1], y[1], z), (x[0], y[1], z)], [], [(0, 1, 2, 3)])
-    area = add_object(name, mesh)
-    area.display_type, area.hide_render = "WIRE", True
-    return area.name
+    return add_place(name, [sheet([(x[0], y[0], z), (x[1], y[0], z), (x[1], y[1], z), (x[0], y[1], z)])])
+
+
+def add_place(name: str, sheets: Iterable[Solid]) -> str:
+    """A source or a goal of any shape, which does not render."""
+    place = add_object(name, _mesh_of(name, sheets))
+    place.display_type, place.hide_render = "WIRE", True
+    return place.name
 
 
 def add_lettering(words: str, place: Sequence[float], size: float, surface: bpy.types.Material) -> None:
@@ -86,6 +117,27 @@ def add_object(name: str, data: bpy.types.ID) -> bpy.types.Object:
     thing = bpy.data.objects.new(name, data)
     bpy.context.collection.objects.link(thing)
     return thing
+
+
+def add_daylight(scene: bpy.types.Scene, tilt: float, turn: float) -> None:
+    """A sky, and a sun that is so many degrees from overhead, and from the south toward the east."""
+    scene.world = bpy.data.worlds.new("Sky")
+    shader_tree(scene.world).nodes["Background"].inputs["Color"].default_value = (0.36, 0.46, 0.64, 1)
+    light = bpy.data.lights.new("Sun", "SUN")
+    light.energy, light.color, light.angle = 5.0, (1.0, 0.86, 0.68), math.radians(2)
+    add_object("Sun", light).rotation_euler = (math.radians(tilt), 0, math.radians(turn))
+
+
+def add_camera(scene: bpy.types.Scene, place: Sequence[float], target: Sequence[float], lens: float) -> None:
+    """The scene's camera, and settings for a quick render."""
+    camera = scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"))
+    camera.location, camera.data.lens, camera.data.clip_end = place, lens, 3000
+    camera.rotation_euler = (Vector(target) - camera.location).to_track_quat("-Z", "Y").to_euler()
+    scene.render.engine, scene.render.resolution_x, scene.render.resolution_y = "CYCLES", 1280, 720
+    scene.cycles.samples, scene.cycles.max_bounces = 12, 3
+    scene.cycles.denoising_prefilter = "FAST"
+    scene.cycles.caustics_reflective = scene.cycles.caustics_refractive = False
+    scene.view_settings.look = "AgX - Medium High Contrast"
 
 
 def paint(name: str, color: Color, roughness: float = 0.6, glow: float = 0) -> bpy.types.Material:

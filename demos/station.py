@@ -1,11 +1,8 @@
 """Rush hour at a station: flows cross the concourse and its gates, and take the stairs and the ramp to the trains."""
 
-import math
-
 import bpy
-from mathutils import Vector
 
-from .modeling import add_area, add_object, shader_tree
+from .modeling import add_area, add_camera, add_daylight
 from .station_set import DECK, build_set
 
 LAST_FRAME = 360
@@ -16,8 +13,8 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     scene.frame_end, scene.frame_current = LAST_FRAME, PICTURE_FRAME
     build_set()
     _add_crowds(scene, seed)
-    _add_daylight(scene)
-    _add_camera(scene)
+    add_daylight(scene, 50, 66)
+    add_camera(scene, (-15.5, -23, 10.5), (-3, 3, 2.1), 33)
 
 
 def _add_crowds(scene: bpy.types.Scene, seed: int) -> None:
@@ -37,22 +34,3 @@ def _add_crowds(scene: bpy.types.Scene, seed: int) -> None:
         bpy.ops.footfall.add_crowd(source=source, goal=goal, count=count, seed=seed)
         crowd = scene.footfall.crowds[-1]
         crowd.name, crowd.arrival = name, arrival
-
-
-def _add_daylight(scene: bpy.types.Scene) -> None:
-    scene.world = bpy.data.worlds.new("Sky")
-    shader_tree(scene.world).nodes["Background"].inputs["Color"].default_value = (0.36, 0.46, 0.64, 1)
-    light = bpy.data.lights.new("Sun", "SUN")
-    light.energy, light.color, light.angle = 5.0, (1.0, 0.86, 0.68), math.radians(2)
-    add_object("Sun", light).rotation_euler = (math.radians(50), 0, math.radians(66))
-
-
-def _add_camera(scene: bpy.types.Scene) -> None:
-    camera = scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"))
-    camera.location, camera.data.lens = (-15.5, -23, 10.5), 33
-    camera.rotation_euler = (Vector((-3, 3, 2.1)) - camera.location).to_track_quat("-Z", "Y").to_euler()
-    scene.render.engine, scene.render.resolution_x, scene.render.resolution_y = "CYCLES", 1280, 720
-    scene.cycles.samples, scene.cycles.max_bounces = 12, 3
-    scene.cycles.denoising_prefilter = "FAST"
-    scene.cycles.caustics_reflective = scene.cycles.caustics_refractive = False
-    scene.view_settings.look = "AgX - Medium High Contrast"
