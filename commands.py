@@ -18,7 +18,7 @@ from .scene.check.run import ends_to_try, read_with, report_steps
 from .scene.export import floor_jobs
 from .scene.export.floor_file import format_of
 from .scene.jobs import Outcome
-from .scene.opening import open_blend, open_level, reason_of
+from .scene.opening import logging_aside, open_blend, open_level, reason_of
 from .scene.read.shot import enabled_crowds, shot_digest
 from .sim.errors import FootfallError
 from .sim.progress import Progress, Result, Work
@@ -67,8 +67,8 @@ def check(options: argparse.Namespace) -> bool:
         raise FootfallError(
             f'Cannot write "{options.report}": give --report a name that ends in {" or ".join(FORMATS)}'
         )
-    scene = open_level(options.file, options.scene, options.up)
-    with bpy.context.temp_override(scene=scene):
+    with logging_aside(), bpy.context.temp_override(scene=open_level(options.file, options.scene, options.up)):
+        scene = bpy.context.scene
         apply_options(scene, options)
         sources, goals = ends_to_try(scene, options.source, options.goal)
         reading = _drain(read_with(scene, sources, goals))

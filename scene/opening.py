@@ -33,14 +33,13 @@ def open_level(path: Path, scene_name: str | None, up: str | None) -> bpy.types.
         raise FootfallError(f'There is no file "{path}": check the path')
     if up and suffix != ".obj":
         raise FootfallError(f'"{path}" says itself which way is up: give --up only for an .obj')
-    with _quietly():
-        if suffix == ".blend":
-            return open_blend(path, scene_name)
-        bpy.ops.wm.read_factory_settings(use_empty=True)
-        try:
-            _import(path.absolute(), up or "Y")
-        except (RuntimeError, OSError) as error:
-            raise FootfallError(f'Cannot import "{path}" ({reason_of(error)}): export it again') from error
+    if suffix == ".blend":
+        return open_blend(path, scene_name)
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    try:
+        _import(path.absolute(), up or "Y")
+    except (RuntimeError, OSError) as error:
+        raise FootfallError(f'Cannot import "{path}" ({reason_of(error)}): export it again') from error
     if not any(mesh.polygons for mesh in bpy.data.meshes):
         raise FootfallError(f'No faces were found in "{path}": export it again, with its meshes')
     return _scene_named(path, scene_name)
@@ -68,8 +67,8 @@ def _scene_named(path: Path, name: str | None) -> bpy.types.Scene:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """Blender's readers log to standard output, which is for the results."""
+def logging_aside() -> Iterator[None]:
+    """Send Blender's log to standard error, as standard output is for the results."""
     sys.stdout.flush()
     usual = os.dup(1)
     os.dup2(2, 1)

@@ -141,7 +141,7 @@ def test_names_stay_text_and_the_files_scripts_do_not_run(level, tmp_path):
     apart(f'{driver}.expression = \'open("ran", "w").close() or 0\'', "bpy.ops.wm.save_mainfile()")
     result = command("level.blend", "--report", "out/report.xml")
     shown = name.replace("\x1b", "\\x1b")
-    assert (result.returncode, result.stdout.count(shown) >= 4, result.stdout.split()[0]) == (1, True, "Result")
+    assert (result.returncode, result.stdout.count(shown) >= 4, "level.blend" in result.stdout) == (1, True, False)
     root = ElementTree.parse(tmp_path / "out" / "report.xml").getroot()
     assert (root.get("tests"), root.get("failures")) == ("4", "2")
     assert {case.get("name") for case in root.iter("testcase")} == {f"SPAWN west to {shown}"}
