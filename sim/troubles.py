@@ -28,6 +28,6 @@ def jammed(cast: Cast, members: np.ndarray, state: People) -> tuple[Problem, ...
         body = state.bodies[rows[state.minds["stuck"][rows].argmax()]]
         x, y, z = cast.floors[0].world.origin + np.array([body["x"], body["y"], body["z"]])
         cause = f"{people(len(rows))} had been held up for over {JAM_SECONDS:.0f} s at the end"
-        message = f"{cause}, near ({x:.1f}, {y:.1f}, {z:.1f}) m: widen the way there, or send fewer people"
+        message = f"{cause}, near ({x:z.1f}, {y:z.1f}, {z:z.1f}) m: widen the way there, or send fewer people"
         problems.append(Problem(cast.crowds[key], "STUCK", len(rows), message))
     return tuple(problems)

@@ -60,6 +60,6 @@ def _too_wide(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str
     gap = piece.origin + lines_of(piece.plain.edges[piece.subdivision.edges["plain"][[portal]]])
     x, y, z = gap[0].mean(axis=0)
     cause = (
-        f"the way narrows to {width:.2f} m at ({x:.1f}, {y:.1f}, {z:.1f}) m, and the body is {2 * radius:.2f} m wide"
+        f"the way narrows to {width:.2f} m at ({x:z.1f}, {y:z.1f}, {z:z.1f}) m, and the body is {2 * radius:.2f} m wide"
     )
     return "TOO_WIDE", f"{cause}: widen it, or lower the Radius of {name}", gap

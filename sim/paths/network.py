@@ -128,6 +128,6 @@ def _check_gates(piece: Piece, roadmap: Roadmap) -> None:
         corner = piece.subdivision.edges[piece.subdivision.cells["first"][counts.argmax()]]
         x, y, z = piece.origin + np.array([corner["ax"], corner["ay"], corner["az"]])
         raise FootfallError(
-            f"The open floor beside ({x:.1f}, {y:.1f}, {z:.1f}) m has {counts.max():,} ways out, and the limit is "
+            f"The open floor beside ({x:z.1f}, {y:z.1f}, {z:z.1f}) m has {counts.max():,} ways out, and the limit is "
             f"{MOST_DOORS:,}: raise the Spacing of generated links, or mark the fine detail round it as Ignore"
         )
