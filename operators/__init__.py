@@ -2,9 +2,9 @@
 
 import bpy
 
-from . import areas, check, crowds, export, floor, links, pins, profiles, shot
+from . import areas, check, crowds, export, floor, following, links, pins, pointing, profiles, shot, workbench
 
-register, unregister = bpy.utils.register_classes_factory(
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         floor.FOOTFALL_OT_build_floor,
         floor.FOOTFALL_OT_mark,
@@ -30,5 +30,22 @@ register, unregister = bpy.utils.register_classes_factory(
         shot.FOOTFALL_OT_export,
         export.FOOTFALL_OT_export_floor,
         export.FOOTFALL_OT_make_floor_mesh,
+        workbench.FOOTFALL_OT_open_workbench,
+        workbench.FOOTFALL_OT_step_storey,
+        workbench.FOOTFALL_OT_pin_island,
+        workbench.FOOTFALL_OT_select_blamed,
+        pointing.FOOTFALL_OT_click_tool,
+        pointing.FOOTFALL_OT_place_probe,
     )
 )
+
+
+def register() -> None:
+    _register_classes()
+    following.register()
+
+
+def unregister() -> None:
+    pointing.Pointer.put_down()
+    following.unregister()
+    _unregister_classes()

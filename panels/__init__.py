@@ -2,7 +2,8 @@
 
 import bpy
 
-from . import areas, check, crowds, export, floor, islands, links, overlay, profiles, shot
+from . import areas, check, crowds, export, floor, islands, links, overlay, profiles, shot, workbench
+from .viewport import handles
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
@@ -27,6 +28,11 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         shot.FOOTFALL_PT_simulate,
         shot.FOOTFALL_PT_steering,
         shot.FOOTFALL_PT_bake,
+        workbench.FOOTFALL_PT_workbench,
+        workbench.FOOTFALL_PT_probe,
+        workbench.FOOTFALL_PT_why_not,
+        handles.FOOTFALL_GT_probe_end,
+        handles.FOOTFALL_GGT_probe,
     )
 )
 

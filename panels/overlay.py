@@ -1,28 +1,22 @@
-"""The viewport overlay: the floor with its walls and portals, and the preview."""
+"""The viewport overlay: the floor, the workbench and the preview."""
 
-import colorsys
-import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import bpy
 import gpu
 import numpy as np
-from gpu_extras.batch import batch_for_shader
+from bpy.app.handlers import persistent
 
-from ..scene.floors import BuiltFloor
+from ..operators.following import follows
 from ..scene.status import status_of
 from ..scene.units import frame_rate, metres_per_unit
-from ..sim.areas import plan_areas
+from ..scene.workbench.benches import bench_of, drawing_of, is_current
 from . import preview
+from .viewport import floor, ground, labels, strokes
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
 _NEARER = 0.002  # of the distance to the eye, for the same reason far away
-_OPACITY = 0.16
-_STALE = (1.0, 0.1, 0.05, _OPACITY)
-_WALL = (0.02, 0.25, 0.5, 1.0)
-_PORTAL = (1.0, 1.0, 1.0, 0.07)
-_ISLAND_HUES = (0.57, 0.36, 0.75, 0.14, 0.9, 0.63)  # the largest island has the first
 
 _handles: list[object] = []
 
@@ -36,10 +30,21 @@ def draw() -> None:
         with _metres_from(status.simulation.recording.origin, scene):
             time = (scene.frame_current_final - status.simulation.first_frame) / frame_rate(scene)
             preview.draw_preview(status.simulation, max(time, 0))
-    if status.floor and scene.footfall.show_floor:
-        with _metres_from(status.floor.floor.world.origin + _LIFT, scene):
-            _draw_floor(status.floor, status.floor_is_stale)
+    if scene.footfall.show_floor and (drawing := drawing_of(scene)):
+        with _metres_from(drawing.origin + _LIFT, scene), _over_the_ground():
+            if bench := bench_of(scene):
+                floor.draw_bench(scene, bench, not (is_current(scene) or follows(scene)))
+            else:
+                floor.draw_plainly(drawing, status.floor_is_stale)
     gpu.state.depth_test_set("NONE")
+
+
+def draw_labels() -> None:
+    context = bpy.context
+    is_shown = context.space_data.overlay.show_overlays and context.scene.footfall.show_floor
+    if is_shown and (bench := bench_of(context.scene)):
+        labels.draw_labels(context, bench)
+        gpu.state.blend_set("NONE")
 
 
 @contextmanager
@@ -50,50 +55,32 @@ def _metres_from(origin: np.ndarray, scene: bpy.types.Scene) -> Iterator[None]:
         yield
 
 
-def _draw_floor(built: BuiltFloor, is_stale: bool) -> None:
-    ground, walls, portals = _batches(built, is_stale)
+@contextmanager
+def _over_the_ground() -> Iterator[None]:
     gpu.state.blend_set("ALPHA")
     with gpu.matrix.push_pop_projection():
         projection = gpu.matrix.get_projection_matrix()
         if bpy.context.region_data.is_perspective:
             projection[2][3] *= 1 + _NEARER
         gpu.matrix.load_projection_matrix(projection)
-        ground.draw(gpu.shader.from_builtin("FLAT_COLOR"))
-        shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-        shader.bind()
-        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-        for lines, color, width in ((portals, _PORTAL, 1), (walls, _WALL, 2)):
-            shader.uniform_float("color", color)
-            shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
-            lines.draw(shader)
+        yield
     gpu.state.blend_set("NONE")
 
 
-@functools.lru_cache(maxsize=2)
-def _batches(built: BuiltFloor, is_stale: bool) -> list[gpu.types.GPUBatch]:
-    outline = built.floor.world.outline()
-    triangles, walls, portals = (
-        np.ascontiguousarray(points.reshape(-1, 3), np.float32)
-        for points in (outline.triangles, outline.walls, outline.portals)
-    )
-    islands = built.floor.world.subdivision.cells["island"][outline.cells]
-    areas = np.bincount(islands, np.abs(plan_areas(outline.triangles)))
-    ranks = np.argsort(np.argsort(-areas))[islands]
-    palette = np.array([_STALE if is_stale else (*colorsys.hsv_to_rgb(hue, 0.9, 1), _OPACITY) for hue in _ISLAND_HUES])
-    colors = np.repeat(palette[ranks % len(palette)], 3, axis=0).astype(np.float32)
-    lines = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    return [
-        batch_for_shader(gpu.shader.from_builtin("FLAT_COLOR"), "TRIS", {"pos": triangles, "color": colors}),
-        batch_for_shader(lines, "LINES", {"pos": walls}),
-        batch_for_shader(lines, "LINES", {"pos": portals}),
-    ]
+@persistent
+def _release(*_: object) -> None:
+    for holder in (ground, strokes, labels, preview):
+        holder.release()
 
 
 def register() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_VIEW"))
+    for function, stage in ((draw, "POST_VIEW"), (draw_labels, "POST_PIXEL")):
+        _handles.append(bpy.types.SpaceView3D.draw_handler_add(function, (), "WINDOW", stage))
+    bpy.app.handlers.load_pre.append(_release)
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-    _batches.cache_clear()
-    preview.release()
+    bpy.app.handlers.load_pre.remove(_release)
+    while _handles:
+        bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    _release()

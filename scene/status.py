@@ -27,6 +27,7 @@ QUIET_SECONDS = 0.2  # without an edit, before the status is worked out again
 class Status:
     floor: BuiltFloor | None = None  # the active profile's
     floor_is_stale: bool = False
+    floor_inputs: object = None  # changes with all that the floor depends on, while the workbench is open
     check_is_stale: bool = False
     simulation: Simulation | None = None
     simulation_is_stale: bool = False
@@ -69,6 +70,7 @@ def refresh(scene: bpy.types.Scene) -> Status:
     _statuses[scene.session_uid] = Status(
         floor=built,
         floor_is_stale=built is not None and floor_inputs != built.digest,
+        floor_inputs=_floor_inputs(scene) if scene.footfall.workbench.is_open else None,
         check_is_stale=bool(checked) and checked != (digests and check_digest(scene, digests)),
         simulation=simulation,
         simulation_is_stale=simulation is not None and not is_fresh,
@@ -89,6 +91,11 @@ def redraw(region_types: tuple[str, ...] = ("UI", "WINDOW")) -> None:
             for region in area.regions if area.type == "VIEW_3D" else ():
                 if region.type in region_types:
                     region.tag_redraw()
+
+
+def _floor_inputs(scene: bpy.types.Scene) -> object:
+    """Known even when the set cannot be read."""
+    return _watches[scene.session_uid].state(scene), floor_digest(scene, Digests("", {}), active_profile(scene))
 
 
 def _lost_places(scene: bpy.types.Scene) -> frozenset[int]:

@@ -11,6 +11,7 @@ from .generated import EDITABLE, properties_for
 from .link import FootfallLink, FootfallPin
 from .marks import FootfallLinkedArea, FootfallLinkedMark, area_property, mark_property
 from .profile import FIRST_KEY, FootfallProfile, fill_profiles, profile_menu
+from .workbench import FootfallWorkbench
 
 _MARKED = (bpy.types.Object, bpy.types.Collection)
 _WITH_AREA = (*_MARKED, bpy.types.Material)
@@ -57,6 +58,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         "active_pin": IntProperty(name="Active Pin", min=0, options=set()),
         "layout": PointerProperty(type=FootfallLayout),
         "export": PointerProperty(type=FootfallExport),
+        "workbench": PointerProperty(type=FootfallWorkbench),
         "steering": PointerProperty(type=FootfallSteering),
         "crowds": CollectionProperty(type=FootfallCrowd),
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
@@ -101,6 +103,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallLayout,
         FootfallExport,
         FootfallSteering,
+        FootfallWorkbench,
         FootfallCrowd,
         FootfallLinkedMark,
         FootfallLinkedArea,

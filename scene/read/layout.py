@@ -28,7 +28,7 @@ def read_layout(scene: bpy.types.Scene, reading: Reading, links: list[Link] | No
         reading.scenery,
         tuple(_area(area) for area in scene.footfall.areas),
         tuple(links),
-        tuple(_pin(pin) for pin in scene.footfall.pins),
+        tuple(read_pin(pin) for pin in scene.footfall.pins),
         read_settings(LayoutSettings, scene.footfall.layout),
     )
 
@@ -57,7 +57,7 @@ def _area(area: Entry) -> Area:
     return Area(area.name, read_settings(AreaSettings, area, f'The area "{area.name}"'), barred)
 
 
-def _pin(pin: Entry) -> Pin:
+def read_pin(pin: Entry) -> Pin:
     if not np.isfinite(pin.location).all():
         raise FootfallError(f'The pin "{pin.name}" has a location that is not a number: move or remove it')
     return Pin(pin.name, np.array(pin.location) * metres_per_unit(pin.id_data), pin.keeps)

@@ -45,13 +45,14 @@ class Watch:
         self._materials: dict[int, int] = {}  # the area of each that has one
 
     def learn(self, scene: bpy.types.Scene, digests: Digests) -> None:
-        self._known[self._state(scene)] = digests
+        self._known[self.state(scene)] = digests
 
     def digests(self, scene: bpy.types.Scene) -> Digests | None:
         """None when the set has never been read in its present state."""
-        return self._known.get(self._state(scene))
+        return self._known.get(self.state(scene))
 
-    def _state(self, scene: bpy.types.Scene) -> int:
+    def state(self, scene: bpy.types.Scene) -> int:
+        """The same number whenever the set is the same."""
         view_layer = view_layer_of(scene)
         view_layer.update()
         places, ends, areas = places_of(scene), ends_of(scene), AreaIndex(scene)

@@ -37,10 +37,10 @@ def kept_islands(piece: Piece, layout: Layout) -> tuple[np.ndarray, tuple[str, .
     """Whether each of a piece's islands is kept, and a note for each pin that is off the floor."""
     areas, settings = island_areas(piece.plain), layout.settings
     kept = areas >= (np.inf if settings.kept_only else settings.least_island)
-    pinned = _islands_under(piece, np.array([pin.point for pin in layout.pins]))
+    pinned = islands_under(piece, np.array([pin.point for pin in layout.pins]))
     keeps = np.array([pin.keeps for pin in layout.pins], bool)
     if not kept.all():
-        spared = np.r_[pinned[keeps], _islands_under(piece, layout.scenery.anchors), _linked_islands(piece, layout)]
+        spared = np.r_[pinned[keeps], islands_under(piece, layout.scenery.anchors), _linked_islands(piece, layout)]
         kept |= any_of(spared[spared != NONE], len(kept))
     kept[pinned[~keeps & (pinned != NONE)]] = False
     return kept, tuple(
@@ -50,7 +50,7 @@ def kept_islands(piece: Piece, layout: Layout) -> tuple[np.ndarray, tuple[str, .
     )
 
 
-def _islands_under(piece: Piece, points: np.ndarray) -> np.ndarray:
+def islands_under(piece: Piece, points: np.ndarray) -> np.ndarray:
     cells, _ = piece.drop(points.reshape(-1, 3) - piece.origin, SUNK, ANCHOR_DROP)
     return np.where(cells == NONE, NONE, piece.subdivision.cells["island"][cells])
 

@@ -20,7 +20,7 @@ RAISED = 0.5  # m that an end may be sunk into the floor that it means
 HOVER = 3.0  # m that it may be over it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Finding:
     """In world space. Where there is no path, `reason` says why and the numbers are NaN."""
 

@@ -1,0 +1,132 @@
+"""Keeps the viewport's picture of the floor up to date from a timer, a slice at a time, while the user works on."""
+
+import time
+import traceback
+from dataclasses import dataclass
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..scene import status
+from ..scene.workbench import benches
+from ..sim.errors import FootfallError
+from ..sim.progress import Progress, Work
+from .long import SLICE_SECONDS, TICK_SECONDS, LongOperator
+
+IDLE_SECONDS = 0.1
+
+
+@dataclass
+class _Update:
+    scene_uid: int
+    work: Work[object]
+    progress: Progress
+
+
+_updates: list[_Update] = []  # one at most
+_shown_labels: set[str] = set()
+
+
+def progress_of(scene: bpy.types.Scene) -> Progress | None:
+    return next((update.progress for update in _updates if update.scene_uid == scene.session_uid), None)
+
+
+def follows(scene: bpy.types.Scene) -> bool:
+    """Whether a stale floor will be built again with no click."""
+    settings = scene.footfall.workbench
+    is_able = scene.is_editable and not benches.failure_of(scene) and bpy.context.mode == "OBJECT"
+    return settings.is_open and settings.auto_update and is_able
+
+
+def update_now(scene: bpy.types.Scene) -> None:
+    """Whatever Auto Update says."""
+    _begin(scene, benches.update_steps(scene))
+
+
+def tick() -> float:
+    """Do a slice of the work that is due. Gives the seconds until the next."""
+    windows = {window.scene.session_uid: window for window in bpy.context.window_manager.windows}
+    if LongOperator.progress or any(update.scene_uid not in windows for update in _updates):
+        stop()
+    elif not any(map(_is_in_use, windows.values())):
+        for uid, window in windows.items():
+            with bpy.context.temp_override(window=window):
+                if not _updates:
+                    _begin_if_due(window.scene)
+                if _updates and _updates[0].scene_uid == uid:
+                    _advance(window.scene, _updates[0])
+    return TICK_SECONDS if _updates else IDLE_SECONDS
+
+
+def _is_in_use(window: bpy.types.Window) -> bool:
+    is_moving = any(operator.bl_idname.startswith("TRANSFORM_") for operator in window.modal_operators)
+    return is_moving or bpy.app.is_job_running("RENDER")
+
+
+def _begin_if_due(scene: bpy.types.Scene) -> None:
+    if benches.needs_building(scene) and follows(scene):
+        update_now(scene)
+    elif benches.needs_drawing(scene) and not benches.failure_of(scene):
+        _begin(scene, benches.draw_steps(scene, scene.footfall.workbench.is_open))
+
+
+def _begin(scene: bpy.types.Scene, work: Work[object]) -> None:
+    stop()
+    _updates.append(_Update(scene.session_uid, work, Progress(0, "Reading the scene")))
+
+
+def _advance(scene: bpy.types.Scene, update: _Update) -> None:
+    """As a LongOperator does, it stops before a step that has never run, so that its label is drawn first."""
+    deadline = time.perf_counter() + SLICE_SECONDS
+    try:
+        update.progress = next(update.work)
+        while time.perf_counter() < deadline and update.progress.label in _shown_labels:
+            update.progress = next(update.work)
+    except (StopIteration, FootfallError) as end:
+        if isinstance(end, FootfallError):
+            benches.note_failure(scene, str(end))
+        stop()
+        status.refresh(scene)
+        status.redraw()
+    except Exception as error:  # raising it again would end the timer
+        benches.note_failure(scene, f"The update failed: {error!r}")
+        traceback.print_exc()
+        stop()
+    else:
+        status.redraw(("UI",) if update.progress.label in _shown_labels else ("UI", "WINDOW"))
+        _shown_labels.add(update.progress.label)
+
+
+@persistent
+def stop(*_: object) -> None:
+    """An undo takes the scene from under the work."""
+    while _updates:
+        _updates.pop().work.close()
+
+
+@persistent
+def _forget(*_: object) -> None:
+    stop()
+    benches.forget()
+
+
+_HANDLERS = (
+    (bpy.app.handlers.undo_pre, stop),
+    (bpy.app.handlers.redo_pre, stop),
+    (bpy.app.handlers.load_pre, _forget),
+)
+
+
+def register() -> None:
+    for handlers, handler in _HANDLERS:
+        handlers.append(handler)
+    if not bpy.app.background:  # where no timer ever runs, or is freed
+        bpy.app.timers.register(tick, persistent=True)
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(tick):
+        bpy.app.timers.unregister(tick)
+    for handlers, handler in _HANDLERS:
+        handlers.remove(handler)
+    _forget()

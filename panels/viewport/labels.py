@@ -1,0 +1,159 @@
+"""The workbench's words in the viewport: its legend, the probe's readings, the answer, names and widths."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import bpy
+import numpy as np
+
+from ...operators import following
+from ...operators.pointing import Pointer
+from ...scene.properties.workbench import VIEWS
+from ...scene.units import length_text, metres_per_unit
+from ...scene.workbench import benches, questions
+from ...sim.survey.framing import on_screen
+from ...sim.survey.palette import AMBER, CLEARANCE_RAMP, DROPPED, GREEN, PINK, RED, ROOMY, WHITE, Key
+from .floor import piece_heights
+from .lettering import Sheet, wrapped
+from .strokes import Heights
+
+if TYPE_CHECKING:
+    from ...scene.workbench.bench import Bench
+    from ...sim.survey.probe import Finding
+    from ...sim.survey.reasons import Reason
+
+_MOST_GAPS = 20_000  # the narrowest, which alone may be labeled
+_MOST_TRIED = 250  # labels of one kind in a redraw
+_MOST_SHOWN = 30
+
+
+def draw_labels(context: bpy.types.Context, bench: "Bench") -> None:
+    scene, sheet = context.scene, Sheet(context)
+    settings, heights = scene.footfall.workbench, piece_heights(scene, bench)
+    sheet.legend(_title(scene, bench), _legend(scene, bench))
+    if lines := _news(scene):
+        sheet.banner(lines)
+    if finding := questions.finding_of(scene, bench):
+        _draw_probe(context, sheet, finding)
+    if answer := questions.answer_of(scene, bench):
+        _draw_answer(context, sheet, answer)
+    points, keys = _names(bench, settings.show_links, settings.show_pins, heights)
+    pixels, depths = _projected(context, points + bench.origin)
+    _draw_tags(sheet, pixels, depths, keys.__getitem__)
+    if settings.show_gaps:
+        points, widths, passes = _gaps(bench, settings.gap_metres, heights)
+        pixels, depths = _projected(context, points)
+        _draw_tags(
+            sheet,
+            pixels,
+            depths * widths,
+            lambda row: Key(WHITE if passes[row] else RED, length_text(scene, widths[row])),
+        )
+
+
+def release() -> None:
+    _names.cache_clear()
+    _gaps.cache_clear()
+
+
+def _projected(context: bpy.types.Context, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For points in metres."""
+    matrix, region = np.array(context.region_data.perspective_matrix), context.region
+    matrix[:, :3] /= metres_per_unit(context.scene)
+    return on_screen(np.reshape(points, (-1, 3)), matrix, (region.width, region.height))
+
+
+def _draw_tags(sheet: Sheet, pixels: np.ndarray, ranks: np.ndarray, key_of: Callable[[int], Key]) -> None:
+    """The lowest ranks first, as far as there is room."""
+    rows, shown = np.flatnonzero(np.isfinite(ranks)), 0
+    if len(rows) > _MOST_TRIED:
+        rows = rows[np.argpartition(ranks[rows], _MOST_TRIED)[:_MOST_TRIED]]
+    for row in rows[np.argsort(ranks[rows], kind="stable")].tolist():
+        shown += shown < _MOST_SHOWN and sheet.tag(pixels[row], key_of(row))
+
+
+def _draw_probe(context: bpy.types.Context, sheet: Sheet, finding: "Finding") -> None:
+    scene = context.scene
+    ends = [questions.in_metres(scene, end) for end in ("start", "goal")]
+    pixels, depths = _projected(context, np.r_[ends, finding.gap.mean(axis=1)])
+    seen = np.flatnonzero(np.isfinite(depths[:2]))
+    for end in seen:
+        sheet.dot(pixels[end], (GREEN, PINK)[end], 0.45)
+    if finding.path:
+        lines = [Key(WHITE, f"{name}: {value}") for name, value in questions.readings_of(scene, finding).items()]
+    else:
+        lines = [Key(RED, "No Way"), *wrapped(finding.reason)]
+    if 0 in seen:
+        sheet.tag(pixels[0] + (0, sheet.pad), Key(GREEN, "Start"))
+    if len(seen):
+        sheet.note(pixels[seen[-1]], lines)
+    if np.isfinite(depths[2:]).any():
+        width = np.hypot(*(finding.gap[0, 1] - finding.gap[0, 0])[:2])
+        sheet.tag(pixels[2], Key(AMBER if finding.path else RED, length_text(scene, width)))
+
+
+def _draw_answer(context: bpy.types.Context, sheet: Sheet, answer: "Reason") -> None:
+    (pixel,), (depth,) = _projected(context, np.array(questions.in_metres(context.scene, "spot")))
+    if np.isfinite(depth):
+        color = GREEN if answer.is_floor else RED
+        sheet.dot(pixel, color, 0.2)
+        sheet.note(pixel, [Key(color, answer.kind.value), *wrapped(answer.message)])
+
+
+def _title(scene: bpy.types.Scene, bench: "Bench") -> str:
+    settings, finding = scene.footfall.workbench, questions.finding_of(scene, bench)
+    view = next(label for name, label, _ in VIEWS if name == settings.view)
+    words = [bench.floor.profile.name, "Explored" if finding and finding.path and settings.show_explored else view]
+    if settings.isolate == "STOREY":
+        words.append(questions.storey_text(scene, bench))
+    return "  ·  ".join(words)
+
+
+def _legend(scene: bpy.types.Scene, bench: "Bench") -> list[Key]:
+    settings, view = scene.footfall.workbench, questions.view_of(scene, bench)
+    keys = list(view.legend) if view else _clearance_legend(scene, bench.floor.planner.radius)
+    if settings.show_pins and bench.floor.world is not bench.floor.whole:
+        keys.append(Key(DROPPED, "Hatched: a dropped island"))
+    if settings.show_links:
+        keys += bench.generated.legend
+    if settings.show_gaps:
+        passes = bench.gaps.under(settings.gap_metres).passes
+        stopping = int(np.searchsorted(passes, True))
+        keys.append(Key(WHITE, f"Bottlenecks that it passes: {len(passes) - stopping:,}", True))
+        keys.append(Key(RED, f"Bottlenecks that stop it: {stopping:,}", True))
+    return keys
+
+
+def _clearance_legend(scene: bpy.types.Scene, radius: float) -> list[Key]:
+    near, middle, far = (length_text(scene, length) for length in np.linspace(radius, ROOMY, 3))
+    return [
+        Key(RED, f"Under {near} from a wall: the body's center cannot be here"),
+        *map(Key, CLEARANCE_RAMP, (near, middle, f"{far} or more")),
+        Key(None, f"A line every {length_text(scene, 0.5)}"),
+    ]
+
+
+def _news(scene: bpy.types.Scene) -> list[Key]:
+    lines = [Key(WHITE, Pointer.hint())] if Pointer.in_hand else []
+    if following.progress_of(scene):
+        lines.append(Key(AMBER, "Updating"))
+    elif not benches.is_current(scene) and not following.follows(scene):
+        lines.append(Key(RED, "Out of date: click Update in the Workbench panel"))
+    return lines
+
+
+@functools.lru_cache(maxsize=2)
+def _names(bench: "Bench", has_links: bool, has_pins: bool, heights: Heights) -> tuple[np.ndarray, list[Key]]:
+    sketches = (*(bench.links if has_links else ()), *([bench.pins] if has_pins else ()))
+    names = [name for sketch in sketches for name in sketch.names if heights[0] <= name.point[2] <= heights[1]]
+    return np.array([name.point for name in names]).reshape(-1, 3), [Key(name.color, name.text) for name in names]
+
+
+@functools.lru_cache(maxsize=2)
+def _gaps(bench: "Bench", width: float, heights: Heights) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The middles, in world space, the widths, and whether the body passes."""
+    lines, widths, passes = bench.gaps.under(width)
+    middles = lines.mean(axis=1)
+    rows = np.flatnonzero((middles[:, 2] >= heights[0]) & (middles[:, 2] <= heights[1]))[:_MOST_GAPS]
+    return middles[rows] + bench.origin, widths[rows], passes[rows]

@@ -1,0 +1,76 @@
+"""What a scene's workbench settings ask of its bench."""
+
+import math
+from typing import TYPE_CHECKING
+
+import bpy
+
+from ..units import length_text, metres_per_unit
+
+if TYPE_CHECKING:
+    from ...sim.survey.probe import Finding
+    from ...sim.survey.reasons import Reason
+    from ...sim.survey.views import View
+    from .bench import Bench, Point
+
+EVERY_HEIGHT = (-math.inf, math.inf)
+
+
+def in_metres(scene: bpy.types.Scene, name: str) -> "Point":
+    """One of the workbench's points."""
+    return tuple(value * metres_per_unit(scene) for value in getattr(scene.footfall.workbench, name))
+
+
+def storey_number(scene: bpy.types.Scene, bench: "Bench") -> int:
+    return min(scene.footfall.workbench.storey, len(bench.storeys))
+
+
+def heights_shown(scene: bpy.types.Scene, bench: "Bench") -> tuple[float, float]:
+    """In metres, in world space."""
+    settings = scene.footfall.workbench
+    if settings.isolate == "STOREY":
+        return bench.storeys[storey_number(scene, bench) - 1][1:]
+    if settings.isolate == "RANGE":
+        low, high = sorted((settings.low, settings.high))
+        return low * metres_per_unit(scene), high * metres_per_unit(scene)
+    return EVERY_HEIGHT
+
+
+def storey_text(scene: bpy.types.Scene, bench: "Bench") -> str:
+    number = storey_number(scene, bench)
+    level = round(bench.storeys[number - 1].level, 3) + 0.0  # never minus zero
+    return f"Storey {number} of {len(bench.storeys)}, at {length_text(scene, level)}"
+
+
+def view_of(scene: bpy.types.Scene, bench: "Bench") -> "View | None":
+    """None for clearance, which differs within a cell."""
+    settings, finding = scene.footfall.workbench, finding_of(scene, bench)
+    if finding and settings.show_explored and (explored := bench.explored(finding)):
+        return explored
+    if settings.view == "LEVEL":
+        return bench.levels(settings.level)
+    if settings.view == "AREA":
+        return bench.areas(tuple(area.color[:] for area in scene.footfall.areas))
+    return {"ISLAND": bench.islands, "TYPE": bench.types}.get(settings.view)
+
+
+def finding_of(scene: bpy.types.Scene, bench: "Bench") -> "Finding | None":
+    settings = scene.footfall.workbench
+    if not settings.show_probe:
+        return None
+    return bench.probe(in_metres(scene, "start"), in_metres(scene, "goal"), settings.method, settings.graph == "FLAT")
+
+
+def readings_of(scene: bpy.types.Scene, finding: "Finding") -> dict[str, str]:
+    """The measures of a path that was found."""
+    minutes, seconds = divmod(round(finding.seconds), 60)
+    return {
+        "Length": length_text(scene, finding.length),
+        "Time": f"{minutes} min {seconds} s" if minutes else f"{finding.seconds:.1f} s",
+        "Narrowest": length_text(scene, finding.narrowest) if math.isfinite(finding.narrowest) else "open",
+    }
+
+
+def answer_of(scene: bpy.types.Scene, bench: "Bench") -> "Reason | None":
+    settings = scene.footfall.workbench
+    return bench.reason(in_metres(scene, "spot"), settings.spot_normal[:]) if settings.show_answer else None

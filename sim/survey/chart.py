@@ -1,0 +1,60 @@
+"""A floor as it is drawn, dropped islands included. All is in piece space."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..areas import plan_areas
+from ..floor import Piece
+from ..floor.arrays import owners_of
+from ..floor.cells import NONE, Subdivision
+from ..floor.outline import Outline
+from ..floor.pruning import kept_islands
+from ..navigation import Floor
+from ..shot import Layout
+
+_outlines: WeakKeyDictionary[Piece, Outline] = WeakKeyDictionary()
+
+
+class Chart(NamedTuple):
+    outline: Outline  # of the whole piece, so that dropping an island drapes nothing again
+    numbers: np.ndarray  # for each cell of the whole piece, the floor's cell, or NONE where it is dropped
+    areas: np.ndarray  # (C,) m² in plan, of the floor's cells
+    wall_cells: np.ndarray  # (W,) the floor's cell at each wall of the outline, or NONE
+    portal_cells: np.ndarray  # (P, 2) those on both sides of each portal
+
+
+def outline_of(piece: Piece) -> Outline:
+    """It is kept as long as the piece is."""
+    if piece not in _outlines:
+        _outlines[piece] = piece.outline()
+    return _outlines[piece]
+
+
+def chart_of(floor: Floor, layout: Layout) -> Chart:
+    whole = floor.whole
+    outline, (cells, edges) = outline_of(whole), whole.subdivision
+    kept = kept_islands(whole, layout)[0][cells["island"]]
+    numbers, homes = np.where(kept, np.cumsum(kept) - 1, NONE), homes_of(whole.subdivision)
+    areas = np.bincount(outline.cells, np.abs(plan_areas(outline.triangles)), len(cells))
+    sides = np.c_[homes[outline.portal_edges], edges["beyond"][outline.portal_edges]]
+    return Chart(outline, numbers, areas[kept], numbers[homes[outline.wall_edges]], numbers[sides])
+
+
+def homes_of(subdivision: Subdivision) -> np.ndarray:
+    """The cell of each edge."""
+    return owners_of(subdivision.cells["end"] - subdivision.cells["first"])
+
+
+def wall_tables(piece: Piece) -> tuple[np.ndarray, np.ndarray]:
+    """What a shader needs to walk to the nearest wall, as rows of four numbers.
+
+    A cell's row has the first and the end of the edges of its plain cell. A plain edge has two rows: its ends in
+    plan, and then the row of the cell beyond it, which is zeros for a wall.
+    """
+    cells, edges = piece.plain
+    spans = np.zeros((len(cells) + 1, 4))
+    spans[:-1, 0], spans[:-1, 1] = cells["first"], cells["end"]
+    rows = np.c_[edges["ax"], edges["ay"], edges["bx"], edges["by"], spans[edges["beyond"]]]
+    return spans[piece.subdivision.cells["plain"]], rows.reshape(-1, 4)

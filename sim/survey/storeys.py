@@ -1,0 +1,46 @@
+"""The storeys of a floor, found from its heights."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..areas import plan_areas
+
+BAND = 0.1  # m; heights are counted in bands of this
+APART = 2.0  # m between two storeys, at least
+UNDER = 0.5  # m below its level at which a storey begins
+LEVEL = math.cos(math.radians(5))  # ground that slopes more is a way between storeys
+LEAST_AREA = 6.0  # m² of a storey
+AMPLE_AREA = 40.0  # m² that make a storey however large the others are
+LEAST_SHARE = 0.03  # of the largest storey, for one under that area
+
+
+class Storey(NamedTuple):
+    level: float  # m, where most of its floor is
+    low: float  # each begins where the one below ends; the lowest and the highest have no end
+    high: float
+
+
+def storeys_of(triangles: np.ndarray) -> list[Storey]:
+    """From the bottom up, for (T, 3, 3) triangles of floor. There is always one."""
+    levels = sorted(_levels(triangles)) or [float(triangles[..., 2].mean()) if len(triangles) else 0.0]
+    bounds = [-math.inf, *(level - UNDER for level in levels[1:]), math.inf]
+    return [Storey(*row) for row in zip(levels, bounds[:-1], bounds[1:], strict=True)]
+
+
+def _levels(triangles: np.ndarray) -> list[float]:
+    """The heights with the most level ground, largest first."""
+    areas = np.abs(plan_areas(triangles))
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    is_level = 2 * areas > LEVEL * np.linalg.norm(normals, axis=1)
+    heights, areas = triangles[is_level, :, 2].mean(axis=1), areas[is_level]
+    bands = np.unique(np.round(heights / BAND), return_inverse=True)[1]
+    totals = np.bincount(bands, areas)
+    middles = np.bincount(bands, areas * heights) / totals
+    least = np.clip(LEAST_SHARE * totals.max(initial=0), LEAST_AREA, AMPLE_AREA)
+    levels = []
+    while totals.max(initial=0) >= least:
+        levels.append(float(middles[totals.argmax()]))
+        totals[np.abs(middles - levels[-1]) < APART] = 0
+    return levels

@@ -1,0 +1,130 @@
+"""What the workbench draws, without a window."""
+
+import numpy as np
+import pytest
+import shapely
+from soups import block, plane, ramp, scenery, terrain
+
+from footfall.sim.navigation import floor_steps
+from footfall.sim.profiles import ADULT, HORSE
+from footfall.sim.progress import finish
+from footfall.sim.settings import LayoutSettings, LinkSettings
+from footfall.sim.shot import Layout, Link, Pin
+from footfall.sim.survey import sketches, views
+from footfall.sim.survey.chart import chart_of, wall_tables
+from footfall.sim.survey.framing import between, on_screen, overlaps
+from footfall.sim.survey.gaps import gaps_of
+from footfall.sim.survey.palette import GRAY, RED
+from footfall.sim.survey.picking import Picker
+from footfall.sim.survey.storeys import storeys_of
+
+# Two rooms with a door of 0.8 m between them, and a stage that is 1 m high in the second.
+ROOMS = plane(-6, -4, 6, 4), block(-0.1, -5, 0.1, -0.4), block(-0.1, 0.4, 0.1, 5), block(2, -1, 4, 1, 0, 1)
+WEST, EAST, STAGE = (-3, 0, 0), (3, 2.5, 0), (3, 0, 1)
+
+
+def charted(profile=ADULT, soups=ROOMS, **more):
+    layout = Layout(scenery(*soups), **more)
+    floor = finish(floor_steps(layout, profile))
+    return floor, chart_of(floor, layout), layout
+
+
+def test_a_door_joins_two_rooms_in_one_color_only_for_a_body_that_passes_it():
+    for profile, count in ((ADULT, 2), (HORSE, 3)):
+        floor, chart, _ = charted(profile)
+        colors = views.by_island(floor, chart).colors
+        assert len(np.unique(colors[floor.cell_at([WEST, EAST, STAGE])], axis=0)) == count
+        assert tuple(colors[floor.cell_at([(0, 2, 3)])[0]]) == GRAY  # the top of a wall
+
+
+def test_the_chart_numbers_the_cells_that_are_kept():
+    floor, chart, _ = charted(pins=(Pin("Pin", np.array(STAGE, float), False),))
+    middles = chart.outline.triangles.mean(axis=1) + floor.world.origin
+    assert chart.numbers[chart.outline.cells].tolist() == floor.cell_at(middles).tolist()
+    assert chart.areas.sum() == pytest.approx(floor.whole.area - 4, abs=0.05)
+
+
+def test_the_level_runs_evenly_from_cells_to_islands():
+    pillars = [block(x, y, x + 1, y + 1) for x in range(1, 30, 3) for y in range(1, 30, 3)]
+    floor, chart, _ = charted(soups=(plane(0, 0, 30, 30), *pillars))
+    ground = floor.world.subdivision.cells["level"] < floor.world.subdivision.cells["level"].mean()
+    counts = [len(set(views.by_level(floor, chart, share).groups[ground])) for share in (0, 0.25, 0.5, 0.75, 1)]
+    assert (counts[0], counts[-1]) == (ground.sum(), 1)
+    assert (np.diff(counts) < 0).all()
+
+
+def test_bottlenecks_are_the_doors_and_not_the_portals_across_corners():
+    for profile in (ADULT, HORSE):
+        floor = charted(profile)[0]
+        gaps = gaps_of(floor.world, profile.body.radius).under(1.5)
+        is_low = gaps.lines[:, 0, 2] + floor.world.origin[2] < 0.5
+        assert set(gaps.widths[is_low].round(2)) == {0.8}
+        assert set(gaps.passes[is_low]) == {profile is ADULT}
+
+
+def test_the_wall_tables_lead_from_any_cell_to_every_wall_of_its_island():
+    floor = charted()[0]
+    cells, rows = wall_tables(floor.world)
+    waiting, seen, walls = [tuple(cells[floor.cell_at([WEST])[0], :2])], set(), []
+    while waiting:
+        seen.add(span := waiting.pop())
+        for ends, beyond in rows.reshape(-1, 2, 4)[int(span[0]) : int(span[1])]:
+            walls += [ends.reshape(2, 2)] * int(beyond[1] == 0)
+            waiting += {tuple(beyond[:2])} - seen - {(0, 0)}
+    points = np.array([(-5, 3, 0), (0, 0.1, 0), (4.7, 0, 0)])
+    distances = shapely.distance(shapely.multilinestrings(walls), shapely.points(floor.local(points)[:, :2]))
+    assert distances == pytest.approx([1, 0.3, 0.7], abs=0.01)
+
+
+def test_storeys_are_the_large_level_floors_and_not_landings_ramps_or_tables():
+    soups = plane(0, 0, 20, 20), plane(0, 0, 20, 10, 3.2), plane(0, 0, 8, 8, 7), plane(0, 0, 3, 3, 1.6)
+    vertices, triangles = (
+        (small := scenery(*soups, plane(0, 0, 1, 2, 12), ramp(0, 0, 20, 20, 15, 20))).vertices,
+        small.triangles,
+    )
+    storeys = storeys_of(vertices[triangles])
+    assert [storey.level for storey in storeys] == pytest.approx([0, 3.2, 7])
+    assert [storey.high for storey in storeys] == pytest.approx([2.7, 6.5, np.inf])
+    vertices, triangles = ramp(0, 0, 20, 20, 15, 20)
+    assert len(storeys_of(np.asarray(vertices)[triangles])) == 1
+
+
+def test_links_are_told_apart():
+    start, end = np.array([3, 1.5, 0.0]), np.array([3, 0.6, 1.0])
+    links = (
+        Link("Up", start, end, LinkSettings("LADDER", two_way=False)),
+        Link("Far", start, end + 50),
+        Link("Pond", start, end, LinkSettings("SWIM")),
+    )
+    floor, _, layout = charted(links=links, settings=LayoutSettings(drops=True))
+    own, unused = sketches.own_links(floor), sketches.unused_links(floor, layout)
+    assert [name.text for name in own.names] == ["Up (Ladder)"]
+    assert own.lines[sketches.PARTS :, 0] + floor.world.origin == pytest.approx(np.tile(end, (4, 1)), abs=0.01)
+    assert [name[1:] for name in unused.names] == [("Far: broken", RED), ("Pond: not for Adult", GRAY)]
+    assert sketches.generated_links(floor).legend[0].text == f"Generated drops, dashed: {len(floor.links.rows) - 1}"
+
+
+def test_a_ray_meets_hills_where_their_formula_says():
+    def height(x, y):
+        return np.sin(x / 5) + np.cos(y / 7)
+
+    picker, random = Picker(scenery(terrain(40, 80, height), plane(-99, -99, 99, 99, -5))), np.random.default_rng(1)
+    middle = picker.scenery.vertices[:-4].mean(axis=0)
+    for slant in (np.zeros(2), *random.uniform(-0.4, 0.4, (30, 2))):
+        points, normals, owners = picker.hits(middle + np.array([0, 0, 20]), np.r_[slant, -1])
+        assert points[0, 2] == pytest.approx(height(*points[0, :2]), abs=0.01)
+        assert (owners[0], owners[-1], *normals[-1]) == (0, 1, 0, 0, 1)
+    assert len(picker.hits(middle + np.array([0, 0, 20]), np.array([0, 0, 1.0])).points) == 0
+
+
+def test_lines_are_cut_to_a_range_of_heights():
+    lines = np.array([[(0, 0, 0), (4, 0, 4)], [(0, 1, 2), (5, 1, 2)], [(0, 0, 5), (1, 1, 6)]], float)
+    assert between(lines, 1, 3).tolist() == [[[1, 0, 1], [3, 0, 3]], lines[1].tolist()]
+    assert between(lines, -np.inf, np.inf).tolist() == lines.tolist()
+
+
+def test_labels_behind_the_eye_or_on_each_other_are_known():
+    matrix = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -1, -1], [0, 0, -1, 0]], float)
+    pixels, depths = on_screen(np.array([(1, 0, -2), (0, 0, 2), (9, 0, -2)], float), matrix, (200, 100))
+    assert (*pixels[0], *depths) == (150, 50, 2, np.inf, np.inf)
+    assert [overlaps((0, 0, 2, 2), [box]) for box in ((1, 1, 3, 3), (2, 0, 4, 2))] == [True, False]
