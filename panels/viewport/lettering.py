@@ -15,7 +15,7 @@ from ...sim.survey.palette import WHITE, Color, Key
 
 _FONT = 0
 _LETTERS = 52  # in a line of a paragraph
-_PAPER = (0.07, 0.07, 0.08, 0.92)
+_PAPER = (0.07, 0.07, 0.08, 0.98)
 _VEIL = (0.1, 0.1, 0.11, 0.72)
 _ROUND = np.exp(2j * np.pi * np.arange(20) / 20).view(float).reshape(-1, 2)
 

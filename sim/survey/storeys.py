@@ -18,14 +18,15 @@ LEAST_SHARE = 0.03  # of the largest storey, for one under that area
 
 class Storey(NamedTuple):
     level: float  # m, where most of its floor is
-    low: float  # each begins where the one below ends; the lowest and the highest have no end
+    low: float  # each begins where the one below ends, and together they hold all of the floor
     high: float
 
 
 def storeys_of(triangles: np.ndarray) -> list[Storey]:
     """From the bottom up, for (T, 3, 3) triangles of floor. There is always one."""
-    levels = sorted(_levels(triangles)) or [float(triangles[..., 2].mean()) if len(triangles) else 0.0]
-    bounds = [-math.inf, *(level - UNDER for level in levels[1:]), math.inf]
+    heights = triangles[..., 2] if len(triangles) else np.zeros(1)
+    levels = sorted(_levels(triangles)) or [float(heights.mean())]
+    bounds = [float(heights.min()) - UNDER, *(level - UNDER for level in levels[1:]), float(heights.max()) + APART]
     return [Storey(*row) for row in zip(levels, bounds[:-1], bounds[1:], strict=True)]
 
 

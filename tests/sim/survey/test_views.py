@@ -84,7 +84,7 @@ def test_storeys_are_the_large_level_floors_and_not_landings_ramps_or_tables():
     )
     storeys = storeys_of(vertices[triangles])
     assert [storey.level for storey in storeys] == pytest.approx([0, 3.2, 7])
-    assert [storey.high for storey in storeys] == pytest.approx([2.7, 6.5, np.inf])
+    assert [storey.high for storey in storeys] == pytest.approx([2.7, 6.5, 22])
     vertices, triangles = ramp(0, 0, 20, 20, 15, 20)
     assert len(storeys_of(np.asarray(vertices)[triangles])) == 1
 
