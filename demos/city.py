@@ -8,7 +8,7 @@ from .city_set import CURB, build_set
 from .modeling import Solid, add_camera, add_daylight, add_place, raised, sheet
 
 SIZE, BUILDINGS, PEOPLE = 1300.0, 2600, 2400
-LAST_FRAME, PICTURE_FRAME = 144, 140
+LAST_FRAME = PICTURE_FRAME = 96
 PLAN_SEED = 3  # the city is the same whatever seed deals its people
 GATES = ("East", "Northeast", "Northwest", "West", "Southwest", "Southeast")  # at the ends of the avenues
 OLD_TOWN = 110.0  # m from the market
@@ -24,7 +24,7 @@ def build(
     build_set(blocks, size, buildings, random)
     _add_crowds(scene, blocks, size, people, seed)
     add_daylight(scene, 44, 35)
-    add_camera(scene, (-19, -47, 11), (0, -8, 1.5), 28)
+    add_camera(scene, (-18.5, -44, 10), (-1, -6, 1), 27)
 
 
 def _add_crowds(scene: bpy.types.Scene, blocks: list[Block], size: float, people: int, seed: int) -> None:

@@ -45,8 +45,9 @@ def build_set(blocks: list[Block], size: float, buildings: int, random: np.rando
     lawns = [lawn for front in parks for lawn in _lawns(front)]
     _add("Lawns", [slab(lawn, (0, CURB + 0.1)) for lawn in lawns], paint("Grass", (0.07, 0.16, 0.03), 0.9), "OBSTACLE")
     groves = [spot for lawn in lawns for spot in _along(inset(lawn, 3))]
-    groves += [spot for front in (blocks[0].front, *squares) for spot in front.mean() + 0.9 * (front - front.mean())]
-    _trees([*groves, *_avenue_spots(blocks, 0)], random)
+    for front in (blocks[0].front, *squares):
+        groves += list(0.15 * front.mean() + 0.85 * (front + sides_of(front) / 2))
+    _trees([*groves, *_avenue_spots(blocks, 1)], random)
     _lamps(_avenue_spots(blocks, 0.5))
 
 

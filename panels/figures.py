@@ -4,7 +4,7 @@ import colorsys
 
 import numpy as np
 
-from ..sim.recording import Recording
+from ..sim.recording import ACTIVITIES, Recording
 
 _SIDES = 8
 # From the feet up: height as a share of the person's, and half depth and half width as shares of the radius.
@@ -21,6 +21,8 @@ _RINGS = np.array(
 )
 _VISOR = np.array([(0.3, -0.36, 0.95), (0.3, 0.36, 0.95), (0.3, 0.0, 0.86), (1.0, 0.0, 0.93)])
 _ARROW = np.array([(0.3, -0.7, 0.02), (1.8, 0.0, 0.02), (0.3, 0.7, 0.02)])
+_SUNK = 0.8  # of a swimmer's height
+_WADING = np.linspace(-0.4, 0.4, 9)  # s round the present, over which one goes into the water
 _GOLDEN_TURN = 0.381966  # of the circle of hues: each crowd's is far from all before it
 
 
@@ -48,4 +50,7 @@ def placements(recording: Recording, time: float) -> np.ndarray:
     rows[:, 0, :3], rows[:, 0, 3] = positions[present] - recording.origin, headings[present]
     rows[:, 1, :3] = np.array([crowd_color(key) for key in keys])[np.searchsorted(keys, agents["crowd"])]
     rows[:, 2, 0], rows[:, 2, 1] = agents["radius"], agents["height"]
+    if len(recording.trips):
+        swimming = recording.activities(time + _WADING)[:, present] == ACTIVITIES.index("swim")
+        rows[:, 0, 2] -= _SUNK * agents["height"] * np.maximum(2 * swimming.mean(axis=0) - 1, 0)
     return rows

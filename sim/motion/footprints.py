@@ -48,6 +48,9 @@ def fit(ground: Ground, leg: Row, step: Row, other: Row, way: float, least: floa
     `way` is the direction of travel. Returns how far along it the footprint moved, which is `least` or more.
     """
     x, y, near = step.x, step.y, step.z
+    if ground.is_decked and math.isnan(height_under(ground, x, y, near)):
+        step.slope = step.bank = 0.0
+        return 0.0
     way_x, way_y = swivel(1.0, 0.0, way)
     ahead = swivel(1.0, 0.0, step.yaw)
     best, moved, long = math.inf, 0.0, ease(math.hypot(x - other.x, y - other.y), SHORT_STEP, LONG_STEP)

@@ -11,6 +11,7 @@ REACH = 0.6  # m above or below where the ground is expected. It grows with a bo
 class Ground(NamedTuple):
     surface: Surface
     size: float  # metres of the world in one of the body's
+    is_decked: bool  # a foot may stand where there is no ground, as in a lift or at the top of a ladder
 
 
 @helper

@@ -51,6 +51,7 @@ def human_skeleton() -> Skeleton:
         legs=(left, right),
         head=names.index("head"),
         height=HEIGHT,
+        arms=tuple((names.index("upper_arm" + suffix), names.index("forearm" + suffix)) for suffix, _ in SIDES),
     )
 
 

@@ -1,7 +1,6 @@
 """Poses: a pure function of Recording, agent and time, so any slice of agents or frames can be made alone."""
 
 import functools
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,22 +8,12 @@ import numpy as np
 from ..floor import Piece
 from ..recording import Recording
 from .analysis import build_repertoire
-from .blend import Manner, blend
 from .clips import human_clips
-from .feet import place_feet
-from .ground import Ground
 from .human import human_skeleton
 from .legs import solve_legs
-from .looks import draw
-from .pelvis import MARGIN, carry_pelvis
-from .planning import plan_steps
+from .passages import travel, trips_of
 from .repertoire import Repertoire
-from .swings import shape_swings
-from .track import LEAD_IN, RATE, follow, moments_at
-
-TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their size
-VIGOR = (0.75, 1.2)
-BEYOND = 0.5  # s outside a life for which motion carries on, as motion blur needs
+from .walks import Course, Walk, size_of
 
 
 class Poses(NamedTuple):
@@ -45,25 +34,14 @@ def human_repertoire() -> Repertoire:
 def pose_agent(repertoire: Repertoire, recording: Recording, piece: Piece, row: int, times: np.ndarray) -> Poses:
     """An agent that appears, on the floor `piece`, at one or more times in seconds."""
     agent = recording.agents[row]
-    look, life = int(agent["look"]), slice(int(agent["first"]), int(agent["last"]) + 1)
-    size = float(agent["height"]) / repertoire.skeleton.height
-    second = math.sqrt(size) * draw(look, "tempo", *TEMPO)
-    manner, ground = Manner(draw(look, "vigor", *VIGOR), draw(look, "idling")), Ground(piece.surface, size)
-    _, legs, gaits, curves, _ = repertoire
-
-    places = (recording.offsets[life, row] + (recording.origin - piece.origin)) / size
-    track = follow(places, recording.headings[life, row].astype(float), recording.rate * second / RATE, gaits, ground)
-    steps = plan_steps(track, gaits, legs, ground, draw(look, "phase"))
-    shape_swings(steps, curves, legs, ground)
-
-    start, end = LEAD_IN / RATE, (len(track) - 1 - LEAD_IN) / RATE
-    times = np.clip(start + (times - life.start / recording.rate) / second, start - BEYOND, end + BEYOND)
-    near = track[int(times.min() * RATE) - MARGIN : int(times.max() * RATE) + MARGIN + 1]
-    pelvis, shifts = blend(repertoire, near, manner, bones=1)
-    carry_pelvis(near, legs, place_feet(steps, curves, legs, near), pelvis, shifts, np.empty(len(near)))
-
-    moments = moments_at(track, times)
-    rotations, shifts = blend(repertoire, moments, manner, len(repertoire.skeleton.names))
-    solve_legs(legs, place_feet(steps, curves, legs, moments), rotations, shifts)
-    places = np.column_stack([moments["x"], moments["y"], moments["support"]]) * size + piece.origin
-    return Poses(places, moments["facing"], size, rotations, shifts)
+    size = size_of(repertoire, agent)
+    life = slice(int(agent["first"]), int(agent["last"]) + 1)
+    places = recording.offsets[life, row] + (recording.origin - piece.origin)
+    course = Course(places, recording.headings[life, row].astype(float), life.start, recording.rate)
+    if len(trips := trips_of(recording, row, size)):
+        recorded = recording.sample(times, np.array([row])).positions[:, 0] - piece.origin
+        body = travel(repertoire, piece, agent, course, trips, times, recorded)
+    else:
+        body = Walk(repertoire, piece, agent, course).body_at(times)
+    solve_legs(repertoire.legs, body.feet, body.rotations, body.shifts)
+    return Poses(body.places + piece.origin, body.facings, size, body.rotations, body.shifts)

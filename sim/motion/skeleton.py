@@ -39,6 +39,7 @@ class Skeleton:
     legs: tuple[Leg, Leg]  # left, right
     head: int
     height: float  # m
+    arms: tuple[tuple[int, int], ...] = ()  # left, right: the upper arm and the forearm, which hang at rest
 
 
 @dataclass(frozen=True)

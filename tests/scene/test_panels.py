@@ -1,17 +1,21 @@
 """The sidebar and the preview, as far as they go without a window."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import bpy
 import numpy as np
 import pytest
 from sets import add_room, simulated
+from walks import level, record, seconds
 
 from footfall.operators.long import LongOperator
 from footfall.panels import widgets
 from footfall.panels.figures import crowd_color, figure, placements
 from footfall.scene import status
+from footfall.sim.paths.links import Kind
 from footfall.sim.progress import Progress
+from footfall.sim.recording import TRIP
 
 
 class Layout:
@@ -107,3 +111,10 @@ def test_the_preview_shows_those_who_are_present_in_their_crowds_colors(scene):
     assert rows[:, 1, :3] == pytest.approx(np.array([crowd_color(key) for key in (0, 0, 0, 1, 1)]))
     triangles, white = figure()
     assert (triangles[white][..., 0] > 0).all()
+
+
+def test_the_preview_sinks_a_swimmer_to_the_neck():
+    recording = record(level(), seconds(6), 0, 0)
+    recording = replace(recording, trips=np.array([(0, Kind.SWIM, 20, 50)], TRIP))
+    heights = [placements(recording, time)[0, 0, 2] for time in (1, 3.5, 6)]
+    assert heights == pytest.approx([0, -1.4, 0])

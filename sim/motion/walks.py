@@ -1,0 +1,80 @@
+"""A walk: one person's track and steps over a stretch of floor, and their body at any time of it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..floor import Piece
+from ..jit import Row, Rows
+from .blend import Manner, blend
+from .feet import place_feet
+from .ground import Ground
+from .looks import draw
+from .pelvis import MARGIN, carry_pelvis
+from .planning import plan_steps
+from .repertoire import Repertoire
+from .swings import shape_swings
+from .track import LEAD_IN, RATE, follow, moments_at
+
+TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their size
+VIGOR = (0.75, 1.2)
+BEYOND = 0.5  # s outside a life for which motion carries on, as motion blur needs
+
+
+class Body(NamedTuple):
+    """A person at given times, before the legs are bent to the feet."""
+
+    places: np.ndarray  # (T, 3) m, in the floor's space: the origin of character space
+    facings: np.ndarray  # (T,) radians
+    rotations: np.ndarray  # (T, B, 4)
+    shifts: np.ndarray  # (T, 3)
+    feet: Rows  # (T, 2) FOOT, in character space
+
+
+class Course(NamedTuple):
+    """Consecutive samples of one agent."""
+
+    places: np.ndarray  # (S, 3) m, in the floor's space
+    headings: np.ndarray  # (S,) radians
+    first: int  # the first one's number in the Recording
+    rate: int  # samples a second
+
+
+def size_of(repertoire: Repertoire, agent: Row) -> float:
+    return float(agent["height"]) / repertoire.skeleton.height
+
+
+class Walk:
+    def __init__(
+        self, repertoire: Repertoire, piece: Piece, agent: Row, course: Course, is_decked: bool = False
+    ) -> None:
+        look, self._size = int(agent["look"]), size_of(repertoire, agent)
+        self._repertoire, self._began = repertoire, course.first / course.rate
+        self._second = math.sqrt(self._size) * draw(look, "tempo", *TEMPO)
+        self._manner = Manner(draw(look, "vigor", *VIGOR), draw(look, "idling"))
+        ground, spacing = Ground(piece.surface, self._size, is_decked), course.rate * self._second / RATE
+        self._track = follow(course.places / self._size, course.headings, spacing, repertoire.gaits, ground)
+        self._steps = plan_steps(self._track, repertoire.gaits, repertoire.legs, ground, draw(look, "phase"))
+        shape_swings(self._steps, repertoire.curves, repertoire.legs, ground)
+
+    def facing_at(self, time: float) -> float:
+        return float(moments_at(self._track, self._own(np.array([time])))["facing"][0])
+
+    def body_at(self, times: np.ndarray) -> Body:
+        """At one or more times, in seconds of the shot."""
+        skeleton, legs, _, curves, _ = self._repertoire
+        times = self._own(times)
+        near = self._track[int(times.min() * RATE) - MARGIN : int(times.max() * RATE) + MARGIN + 1]
+        near["support"] = near["drop"] = 0
+        pelvis, shifts = blend(self._repertoire, near, self._manner, bones=1)
+        carry_pelvis(near, legs, place_feet(self._steps, curves, legs, near), pelvis, shifts, np.empty(len(near)))
+
+        moments = moments_at(self._track, times)
+        rotations, shifts = blend(self._repertoire, moments, self._manner, len(skeleton.names))
+        places = np.column_stack([moments["x"], moments["y"], moments["support"]]) * self._size
+        return Body(places, moments["facing"], rotations, shifts, place_feet(self._steps, curves, legs, moments))
+
+    def _own(self, times: np.ndarray) -> np.ndarray:
+        start, end = LEAD_IN / RATE, (len(self._track) - 1 - LEAD_IN) / RATE
+        return np.clip(start + (times - self._began) / self._second, start - BEYOND, end + BEYOND)
