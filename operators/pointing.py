@@ -135,7 +135,7 @@ class FOOTFALL_OT_click_tool(Pointer, bpy.types.Operator):
 
     def _click(self, scene: bpy.types.Scene, spot: Spot | None) -> None:
         if spot is None:
-            raise FootfallError("There is no scenery there: click on a mesh that is not ignored")
+            raise FootfallError("There is no scenery there at the heights shown: click on a mesh that is not ignored")
         if self.tool == "WHY_NOT":
             settings = scene.footfall.workbench
             settings.spot, settings.spot_normal, settings.show_answer = *spot, True

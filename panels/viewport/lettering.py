@@ -71,7 +71,7 @@ class Sheet:
         """One line just over a point, if there is room for it."""
         (x, y), half = pixel, blf.dimensions(_FONT, key.text)[0] / 2 + self.pad
         box = x - half, y + self.pad, x + half, y + self.pad + self.line
-        if overlaps(box, self._taken):
+        if not self.left < x < self.right or overlaps(box, self._taken):
             return False
         self._write(box, [key], 0)
         return True

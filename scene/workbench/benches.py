@@ -8,7 +8,7 @@ from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work, within
 from .. import jobs
 from ..floors import floor_of
-from ..status import refresh, status_of
+from ..status import Status, refresh, status_of
 
 if TYPE_CHECKING:
     from .bench import Bench, Drawing
@@ -52,13 +52,17 @@ def is_current(scene: bpy.types.Scene) -> bool:
 
 
 def note_failure(scene: bpy.types.Scene, message: str) -> None:
-    _failures[scene.session_uid] = refresh(scene).floor_inputs, message
+    _failures[scene.session_uid] = _inputs(refresh(scene)), message
 
 
 def failure_of(scene: bpy.types.Scene) -> str:
     """Why the last update failed, until something that the floor depends on is changed."""
     inputs, message = _failures.get(scene.session_uid, (None, ""))
-    return message if inputs == status_of(scene).floor_inputs else ""
+    return message if inputs == _inputs(status_of(scene)) else ""
+
+
+def _inputs(status: Status) -> object:
+    return status.floor_inputs, status.floor
 
 
 def update_steps(scene: bpy.types.Scene) -> Work[jobs.Outcome]:

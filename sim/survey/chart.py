@@ -12,6 +12,7 @@ from ..floor.cells import NONE, Subdivision
 from ..floor.outline import Outline
 from ..floor.pruning import kept_islands
 from ..navigation import Floor
+from ..paths.sight import fit_bodies, new_probe
 from ..shot import Layout
 
 _outlines: WeakKeyDictionary[Piece, Outline] = WeakKeyDictionary()
@@ -45,6 +46,15 @@ def chart_of(floor: Floor, layout: Layout) -> Chart:
 def homes_of(subdivision: Subdivision) -> np.ndarray:
     """The cell of each edge."""
     return owners_of(subdivision.cells["end"] - subdivision.cells["first"])
+
+
+def standing_cells(subdivision: Subdivision, radius: float) -> np.ndarray:
+    """Where a body comes to stand when it is put in the middle of each cell."""
+    edges, homes = subdivision.edges, homes_of(subdivision)
+    points = np.stack([np.bincount(homes, edges[f"a{axis}"]) / np.bincount(homes) for axis in "xyz"], axis=1)
+    cells = np.arange(len(points), dtype=np.int32)
+    fit_bodies(subdivision, new_probe(subdivision), cells, points, np.full(len(cells), radius))
+    return cells[cells != NONE]
 
 
 def wall_tables(piece: Piece) -> tuple[np.ndarray, np.ndarray]:

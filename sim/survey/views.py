@@ -9,9 +9,8 @@ from ..floor.arrays import any_of
 from ..floor.cells import NONE
 from ..navigation import Floor
 from ..paths.exploration import Exploration
-from ..paths.sight import fit_bodies, new_probe
 from ..paths.topology import Tree
-from .chart import Chart, homes_of
+from .chart import Chart, standing_cells
 from .palette import AMBER, BLUE, GRAY, GREEN, VIOLET, Color, Key, distinct_colors
 
 LISTED = 5  # islands in a legend
@@ -40,7 +39,7 @@ def by_surface(floor: Floor, chart: Chart) -> View:
 def by_island(floor: Floor, chart: Chart) -> View:
     """One color for all that the body goes both ways between."""
     regions = floor.planner.reach(floor.planner.radius).regions[:-1]
-    holds = any_of(regions[_standing_cells(floor)], regions.max() + 1)
+    holds = any_of(regions[standing_cells(floor.world.subdivision, floor.planner.radius)], regions.max() + 1)
     areas = np.bincount(regions, chart.areas) * holds
     colors = np.where(holds[:, None], distinct_colors(_ranks(areas)), GRAY)
     order = np.argsort(-areas, kind="stable")[: holds.sum()]
@@ -68,7 +67,7 @@ def by_level(floor: Floor, chart: Chart, share: float) -> View:
     closed, ends, passages, crossroads = np.bincount(tree.types[shown], minlength=len(_TYPES))
     legend = (
         Key(BLUE, f"Level {level} of {tree.heights.max()}: {len(shown):,} meta-cells, a color for each"),
-        Key(None, f"{crossroads:,} crossroads, {passages:,} passages, {ends:,} dead ends, {closed:,} closed"),
+        Key(None, f"Crossroads {crossroads:,}, passages {passages:,}, dead ends {ends:,}, closed {closed:,}"),
         Key(GRAY, "A closed cell, which joins no other"),
     )
     is_alone = tree.arities[: len(metas)] == 0
@@ -101,25 +100,15 @@ def by_search(exploration: Exploration) -> View:
     colors = np.where(rooms[:, None] == NONE, GRAY, 0.7 * distinct_colors(np.maximum(rooms, 0)))
     entered = np.count_nonzero(np.bincount(rooms[rooms != NONE]))
     legend = (
-        Key(BLUE, f"{entered:,} cells or meta-cells entered, a color for each"),
+        Key(BLUE, f"Cells and meta-cells entered, a color for each: {entered:,}"),
         Key(GRAY, "Not entered"),
-        Key(AMBER, f"{exploration.arcs:,} arcs weighed; the best are drawn, white to amber by cost", True),
+        Key(AMBER, f"The best ways found, white to amber by cost. Arcs weighed: {exploration.arcs:,}", True),
     )
     return View(colors, legend)
 
 
 def _tree(floor: Floor) -> Tree:
     return floor.planner.network(floor.planner.radius).tree
-
-
-def _standing_cells(floor: Floor) -> np.ndarray:
-    """Where the body comes to stand when it is put in the middle of each cell."""
-    subdivision, radius = floor.world.subdivision, floor.planner.radius
-    edges, homes = subdivision.edges, homes_of(subdivision)
-    points = np.stack([np.bincount(homes, edges[f"a{axis}"]) / np.bincount(homes) for axis in "xyz"], axis=1)
-    cells = np.arange(len(points), dtype=np.int32)
-    fit_bodies(subdivision, new_probe(subdivision), cells, points, np.full(len(cells), radius))
-    return cells[cells != NONE]
 
 
 def _ranks(areas: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import shapely
-from soups import block, plane, ramp, scenery, terrain
+from soups import block, joined, plane, ramp, scenery, terrain
 
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT, HORSE
@@ -53,13 +53,12 @@ def test_the_level_runs_evenly_from_cells_to_islands():
     assert (np.diff(counts) < 0).all()
 
 
-def test_bottlenecks_are_the_doors_and_not_the_portals_across_corners():
+def test_bottlenecks_are_the_doors_and_not_corners_nooks_or_the_tops_of_walls():
     for profile in (ADULT, HORSE):
-        floor = charted(profile)[0]
+        floor = charted(profile, (*ROOMS, block(-7, 2, -4, 3.7), block(-7, 3, -5, 5)))[0]
         gaps = gaps_of(floor.world, profile.body.radius).under(1.5)
-        is_low = gaps.lines[:, 0, 2] + floor.world.origin[2] < 0.5
-        assert set(gaps.widths[is_low].round(2)) == {0.8}
-        assert set(gaps.passes[is_low]) == {profile is ADULT}
+        assert set(gaps.widths.round(2)) == {0.8}
+        assert set(gaps.passes) == {profile is ADULT}
 
 
 def test_the_wall_tables_lead_from_any_cell_to_every_wall_of_its_island():
@@ -76,17 +75,14 @@ def test_the_wall_tables_lead_from_any_cell_to_every_wall_of_its_island():
     assert distances == pytest.approx([1, 0.3, 0.7], abs=0.01)
 
 
-def test_storeys_are_the_large_level_floors_and_not_landings_ramps_or_tables():
-    soups = plane(0, 0, 20, 20), plane(0, 0, 20, 10, 3.2), plane(0, 0, 8, 8, 7), plane(0, 0, 3, 3, 1.6)
-    vertices, triangles = (
-        (small := scenery(*soups, plane(0, 0, 1, 2, 12), ramp(0, 0, 20, 20, 15, 20))).vertices,
-        small.triangles,
-    )
+def test_storeys_are_large_floors_and_roofs_and_not_landings_ramps_or_tables():
+    floors = plane(0, 0, 20, 20), plane(0, 0, 20, 10, 3.2), plane(0, 0, 8, 8, 7), ramp(0, 0, 20, 20, 15, 20)
+    vertices, triangles = joined(*floors, plane(0, 0, 3, 3, 1.6), plane(0, 0, 1, 2, 12), ramp(0, 0, 20, 5, 0, 3.2))
     storeys = storeys_of(vertices[triangles])
-    assert [storey.level for storey in storeys] == pytest.approx([0, 3.2, 7])
-    assert [storey.high for storey in storeys] == pytest.approx([2.7, 6.5, 22])
-    vertices, triangles = ramp(0, 0, 20, 20, 15, 20)
-    assert len(storeys_of(np.asarray(vertices)[triangles])) == 1
+    assert [storey.level for storey in storeys] == pytest.approx([0, 3.2, 7, 15])
+    assert [storey.high for storey in storeys] == pytest.approx([2.7, 6.5, 14.5, 22])
+    vertices, triangles = joined(plane(0, 0, 1, 1, 5))
+    assert storeys_of(vertices[triangles]) == [(5, 4.5, 7)]
 
 
 def test_links_are_told_apart():
