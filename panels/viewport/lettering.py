@@ -1,6 +1,7 @@
 """Text, boxes and dots on a viewport, in pixels. No label is put over another."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Sequence
 
 import blf
@@ -17,6 +18,7 @@ _FONT = 0
 _LETTERS = 52  # in a line of a paragraph
 _PAPER = (0.07, 0.07, 0.08, 0.98)
 _VEIL = (0.1, 0.1, 0.11, 0.72)
+_BESIDE = 1.5 * np.array([-1, -1, 1, 1])  # lines round a box
 _ROUND = np.exp(2j * np.pi * np.arange(20) / 20).view(float).reshape(-1, 2)
 
 
@@ -58,21 +60,25 @@ class Sheet:
             other.type: other.width for other in context.area.regions if context.preferences.system.use_region_overlap
         }
         self.left, self.right = widths.get("TOOLS", 0) + self.pad, region.width - widths.get("UI", 0) - self.pad
+        self._surroundings: dict[str, list[Box]] = defaultdict(list)
         self.top = region.height - 4 * self.line
 
     def dot(self, pixel: np.ndarray, color: Color, size: float) -> None:
         """`size` is its radius, as a share of a line's height."""
         radius = size * self.line
-        for reach, tint in ((radius + 0.4 * self.pad, _PAPER), (radius, color)):
+        for reach, tint in ((radius + 0.4 * self.pad, _PAPER), (radius, WHITE), (0.75 * radius, color)):
             _fill((pixel + reach * _ROUND).tolist(), tint)
         self._taken.append((*(pixel - radius), *(pixel + radius)))
 
     def tag(self, pixel: np.ndarray, key: Key) -> bool:
-        """One line just over a point, if there is room for it."""
+        """One line just over a point, if there is room for it and the same is not written beside it."""
         (x, y), half = pixel, blf.dimensions(_FONT, key.text)[0] / 2 + self.pad
         box = x - half, y + self.pad, x + half, y + self.pad + self.line
         if not self.left < x < self.right or overlaps(box, self._taken):
             return False
+        if overlaps(box, self._surroundings[key.text]):
+            return False
+        self._surroundings[key.text].append(tuple(box + _BESIDE * self.line))
         self._write(box, [key], 0)
         return True
 
