@@ -24,6 +24,7 @@ HANDOVER = (0.3, 0.7)  # shares of a link's time between which the next walk tak
 LINGER = 0.16  # m: the farthest that a foot stays behind on the floor, or goes ahead to it
 FLEXING, SUPPLE = 0.1, 16  # s in which knees come unlocked; the lower the power, the sooner a leg stops stretching
 HIGHEST_STEP = 0.58  # of the body's own metres: a higher ledge would put a foot level with the hip, so it is hopped
+HOP = 0.7  # s that this takes
 LEVEL_HEAD = 0.65  # share of a lean that the head takes back
 
 
@@ -39,19 +40,20 @@ def trips_of(recording: Recording, row: int, size: float) -> Rows:
     """An agent's TRIPs, but for those that it simply walks."""
     agents = recording.trips["agent"]
     trips: Rows = recording.trips[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
-    if len(trips):
-        heights = recording.offsets[:, row, 2]
-        rises = heights.take(trips["last"], mode="clip") - heights[trips["first"]]
-        trips = trips[(trips["kind"] != Kind.STEP) | (np.abs(rises) > HIGHEST_STEP * size)]
-    return trips
+    rises = (np.abs(np.diff(recording.offsets[trip["first"] : trip["last"] + 1, row, 2])) for trip in trips)
+    is_high = np.array([(rise > HIGHEST_STEP * size).any() for rise in rises], bool)
+    return trips[(trips["kind"] != Kind.STEP) | is_high]
 
 
 def travel(
     repertoire: Repertoire, piece: Piece, agent: Row, course: Course, trips: Rows, times: np.ndarray, places: np.ndarray
 ) -> Body:
     """`places` (T, 3) are the recorded ones at the times."""
-    course = _carried_on(course, int(trips["last"][-1]))
+    course = _carried_on(course, trips[-1])
     spans = [_span_of(trip, course, piece) for trip in trips]
+    for trip, span in zip(trips, spans, strict=True):
+        if span.kind == Kind.STEP:
+            _wait_to_hop(course, trip, span)
     is_decked = any(span.kind in UPRIGHT for span in spans)
     walks = [
         Walk(repertoire, piece, agent, _stretch(course, spans, index), is_decked) for index in range(len(spans) + 1)
@@ -61,6 +63,8 @@ def travel(
     for span, (start, end) in zip(spans, bounds, strict=True):
         rows = np.flatnonzero((times > start - RECOVERY) & (times < end + RECOVERY))
         recorded, heights = places[rows], course.places[span.first : span.last + 1, 2] / size
+        if span.kind == Kind.STEP:
+            recorded = _hop(course.places[span.first], course.places[span.last], (times[rows] - start) / (end - start))
         fall = float(heights.max() - heights[-1])
         passage = Passage(times[rows] - start, end - start, recorded[:, 2] / size, heights[0], heights[-1], fall)
         floor = _carry(body, rows, passage, recorded) / size
@@ -71,10 +75,11 @@ def travel(
     return body
 
 
-def _carried_on(course: Course, last: int) -> Course:
+def _carried_on(course: Course, trip: Row) -> Course:
     """A shot may end on a link. The course then goes straight on to the trip's last sample."""
-    more = np.arange(1, last - course.first - len(course.places) + 2)
-    places = course.places[-1] + more[:, None] * (course.places[-1] - course.places[-2:][0])
+    more = np.arange(1, trip["last"] - course.first - len(course.places) + 2)
+    stride = (course.places[-1] - course.places[-2:][0]) * (1, 1, trip["kind"] != Kind.STEP)
+    places = course.places[-1] + more[:, None] * stride
     headings = np.pad(course.headings, (0, len(more)), "edge")
     return course._replace(places=np.vstack([course.places, places]), headings=headings)
 
@@ -83,13 +88,30 @@ def _span_of(trip: Row, course: Course, piece: Piece) -> Span:
     """People walk to a brink, and across the top of a ladder or a lift."""
     kind, first, last = Kind(trip["kind"]), int(trip["first"]) - course.first, int(trip["last"]) - course.first
     places = course.places[first : last + 1]
-    if kind in UPRIGHT:
+    if kind == Kind.STEP:
+        ledge = np.abs(np.diff(places[:, 2])).argmax()
+        is_walked = np.abs(np.arange(len(places) - 1) - ledge) > HOP * course.rate / 2
+    elif kind in UPRIGHT:
         is_walked = np.abs(np.diff(places[:, 2])) < LEVEL
     else:
         is_afoot = ~np.isnan(ground_heights(piece.surface, places, AFOOT))
         is_walked = is_afoot[:-1] & is_afoot[1:]
     carried = np.flatnonzero(~is_walked)
     return Span(kind, first + carried[0], first + carried[-1] + 1) if len(carried) else Span(kind, first, last)
+
+
+def _wait_to_hop(course: Course, trip: Row, span: Span) -> None:
+    """Keep the course at a step's two ends, clear of the ledge, before the hop and after it."""
+    first, last = trip["first"] - course.first, trip["last"] - course.first
+    course.places[first : span.first + 1], course.places[span.last : last] = course.places[first], course.places[last]
+
+
+def _hop(start: np.ndarray, end: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """(T, 3) places that clear a ledge. Those recorded on a step follow the ground, so they rise all at once."""
+    places = start + (end - start) * ramp(shares, 0, 1)[:, None]
+    from_top = shares if start[2] > end[2] else 1 - shares
+    places[:, 2] = max(start[2], end[2]) - abs(end[2] - start[2]) * ramp(from_top, 0.35, 1)
+    return places
 
 
 def _stretch(course: Course, spans: list[Span], index: int) -> Course:

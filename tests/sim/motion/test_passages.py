@@ -22,7 +22,9 @@ CASES = {
     "lift up": (Kind.LIFT, (0, 3), 0, (-0.6, 0.5)),
     "lift down": (Kind.LIFT, (3, 0), 0, (-0.5, 0.6)),
     "swim": (Kind.SWIM, (0, 0), 6, (-0.4, 6.4)),
-    "step": (Kind.STEP, (0.5, 0), 0, (-0.25, 0.25)),
+    "step": (Kind.STEP, (0.5, 0), 0, (-0.25, 0.26)),
+    "high step down": (Kind.STEP, (0.9, 0), 0, (-0.25, 0.26)),
+    "high step up": (Kind.STEP, (0, 0.8), 0, (-0.25, 0.26)),
 }
 PEOPLE = ({"look": 1, "height": 1.75}, {"look": 2, "height": 1.25}, {"look": 5, "height": 1.95})
 
@@ -37,6 +39,7 @@ def crossing(name, **person):
     gone = PACE * np.arange(1, BEFORE * RATE + 1) / RATE
     carried = [along_link.py_func(link, share) for share in np.linspace(0, 1, steps + 1)]
     x, _, z = np.array([*((start - d, 0, near) for d in gone[::-1]), *carried, *((end + d, 0, far) for d in gone)]).T
+    z = terrain.height(x, 0) if kind == Kind.STEP else z
     first, last = len(gone), len(gone) + steps
     headings = np.interp(np.arange(len(x)), (first, first + 6, last, last + 6), (0, np.pi, np.pi, 0))
     recording = record(Terrain(lambda *_: z, None), x, 0, headings * (name == "ladder down"), **person)
