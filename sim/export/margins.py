@@ -25,14 +25,14 @@ class Corners(NamedTuple):
 
 
 def strips(subdivision: Subdivision, radius: float) -> Shapes:
-    cells, edges = subdivision
+    edges = subdivision.edges
     walls = np.flatnonzero(edges["twin"] == NONE)
     a, b = _ends(edges[walls])
     out = right_of(b - a)
     ahead = out[:, ::-1] * (-1, 1)
     normals = np.concatenate([-out, out, ahead, -ahead])
     points = np.concatenate([a - radius * out, a + OVERLAP * out, b + OVERLAP * ahead, a - OVERLAP * ahead])
-    homes = owners_of(cells["end"] - cells["first"])[walls]
+    homes = subdivision.homes()[walls]
     return shapes_of(normals, points, np.tile(np.arange(len(walls)), 4), homes, np.c_[out, np.zeros(len(walls))])
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..areas import plan_areas
 from ..floor.cells import NONE
-from ..floor.decimate import GOLDEN, collapse_onto, flip_any, gather
+from ..floor.decimate import batches, collapse_onto, flip_any, gather, scattered
 from ..floor.mesh import after, along, before, make_delaunay, settle, turn
 from ..jit import Row, helper, int64, kernel
 from ..progress import Progress, Work
@@ -15,20 +15,14 @@ SLIVER = 0.0004  # m; a thinner corner of floor is dropped, and a border is stra
 SPACING = 0.05  # m; vertices that are nearer are merged where that can be done
 STAGES = ((ROUNDING / 100, 0.0), (ROUNDING, 0.0), (SLIVER, SLIVER), (SLIVER, SPACING))  # so that true corners stay
 SLIVER_PASSES = 3
-BATCH = 100_000  # vertices between two chances to pause
 
 
 def simplify_steps(draft: Draft) -> Work[None]:
-    vertices, fan = draft.mesh.vertices, np.empty(len(draft.mesh.edges), np.int64)
-    order = np.argsort(np.arange(len(vertices)) * GOLDEN % 1, kind="stable")
+    order, fan = scattered(len(draft.mesh.vertices)), np.empty(len(draft.mesh.edges), np.int64)
     for stage, (sliver, spacing) in enumerate(STAGES):
-        count = len(order) + 1
-        while len(order) < count:
-            count = len(order)
-            for first in range(0, count, BATCH):
-                yield Progress(stage / len(STAGES), "Simplifying")
-                _remove_all(draft, order[first : first + BATCH], sliver, spacing, fan)
-            order = order[vertices["edge"][order] != NONE]
+        for batch in batches(draft.mesh, order):
+            yield Progress(stage / len(STAGES), "Simplifying")
+            _remove_all(draft, batch, sliver, spacing, fan)
 
 
 def drop_slivers(draft: Draft) -> None:

@@ -50,3 +50,7 @@ def lines_of(edges: Rows) -> np.ndarray:
 class Subdivision(NamedTuple):
     cells: Rows  # (C,) CELL
     edges: Rows  # (E,) EDGE
+
+    def homes(self) -> np.ndarray:
+        """(E,) the cell of each edge."""
+        return np.repeat(np.arange(len(self.cells)), self.cells["end"] - self.cells["first"])

@@ -1,8 +1,11 @@
 """Take out every vertex that is not the corner of a wall. What is left is one triangulation over all storeys."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..areas import cross
+from ..draws import GOLDEN
 from ..jit import Row, Rows, helper, kernel
 from ..progress import Progress, Work
 from .arrays import cycles, owners_of
@@ -14,7 +17,6 @@ TOLERANCES = (STRAIGHT / 100, STRAIGHT / 10, STRAIGHT / 3, STRAIGHT)  # the stra
 HAIRLINE = STRAIGHT / 2  # a dead end of floor that is narrower is dropped
 PINHOLE = 5 * BLOCKER_GROWTH  # a perimeter
 BATCH = 100_000  # vertices between two chances to pause
-GOLDEN = 0.6180339887498949
 
 
 def decimate_steps(mesh: Mesh) -> Work[Mesh]:
@@ -23,19 +25,23 @@ def decimate_steps(mesh: Mesh) -> Work[Mesh]:
     for stage, tolerance in enumerate(TOLERANCES):
         if tolerance == STRAIGHT:
             mesh = _plugged(mesh, pinholes)
-        count = len(order) + 1
-        while len(order) < count:
-            count = len(order)
-            for first in range(0, count, BATCH):
-                yield Progress(stage / len(TOLERANCES), "Simplifying")
-                _remove_all(mesh, order[first : first + BATCH], tolerance, fan)
-            order = order[mesh.vertices["edge"][order] != NONE]
+        for batch in batches(mesh, order):
+            yield Progress(stage / len(TOLERANCES), "Simplifying")
+            _remove_all(mesh, batch, tolerance, fan)
     return mesh
 
 
 def scattered(count: int) -> np.ndarray:
     """An order for removing vertices. Neighbors removed one after another would pile their edges onto one vertex."""
     return np.argsort(np.arange(count) * GOLDEN % 1, kind="stable")
+
+
+def batches(mesh: Mesh, order: np.ndarray) -> Iterator[np.ndarray]:
+    """The vertices that are left, round after round, until the caller removes none in a whole round."""
+    count = len(order) + 1
+    while len(order := order[mesh.vertices["edge"][order] != NONE]) < count:
+        count = len(order)
+        yield from np.split(order, range(BATCH, count, BATCH))
 
 
 def _round_pinholes(vertices: Rows) -> np.ndarray:

@@ -6,7 +6,7 @@ Straightening may have taken a wall a little way over another storey, but not th
 import numpy as np
 
 from ..jit import Rows, helper, kernel
-from .arrays import dot, owners_of
+from .arrays import dot
 from .cells import NONE, Subdivision
 from .lift import Lifted
 from .tolerances import SLACK
@@ -27,7 +27,7 @@ WALK = np.dtype(
 def middle_triangles(floor: Lifted, subdivision: Subdivision, seeds: np.ndarray) -> np.ndarray:
     """`seeds` has an edge of the lifted triangles at the start of each of the cells' edges."""
     cells, edges = subdivision
-    homes, corners = owners_of(cells["end"] - cells["first"]), np.c_[edges["ax"], edges["ay"]]
+    homes, corners = subdivision.homes(), np.c_[edges["ax"], edges["ay"]]
     middles = np.add.reduceat(corners, cells["first"]) / np.bincount(homes)[:, None]
     tails, heads = floor.corners[seeds // 3, seeds % 3], floor.corners[seeds // 3, (seeds + 1) % 3]
     shares = (dot(corners - tails, heads - tails) / dot(heads - tails, heads - tails)).clip(0, 1)

@@ -9,7 +9,7 @@ import shapely
 from ..areas import cross
 from .arrays import bounds_of, least, most, owners_of, spans
 from .atlas import Atlas
-from .cells import NONE, Subdivision
+from .cells import NONE, Subdivision, lines_of
 from .clipping import PROBE, shadows
 from .patches import planes_of
 from .relief import Relief, patch_heights
@@ -38,8 +38,8 @@ class Outline(NamedTuple):
 
 def outline_of(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heights: Heights) -> Outline:
     cells, edges = subdivision
-    homes = owners_of(cells["end"] - cells["first"])
-    lines = np.stack([np.c_[edges[f"{end}x"], edges[f"{end}y"], edges[f"{end}z"]] for end in "ab"], axis=1)
+    homes = subdivision.homes()
+    lines = lines_of(edges)
     level = ~np.isnan(cells["level"])
     lines[level[homes], :, 2] = cells["level"][homes[level[homes]], None]
     coarsest = max(COARSEST, np.sqrt(island_areas(subdivision).sum()) / ACROSS)

@@ -5,7 +5,7 @@ import numpy as np
 from ..jit import helper, kernel
 from ..progress import Progress, Work
 from .cells import NONE
-from .decimate import BATCH, collapse_onto, flip_any, gather, scattered
+from .decimate import batches, collapse_onto, flip_any, gather, scattered
 from .mesh import Mesh, after, along, before, make_delaunay, settle, turn
 
 TOLERANCES = (1e-6, 0.003, 0.015)  # m that a border may stray; the straightest go first, so true corners stay
@@ -14,19 +14,12 @@ LEAST_TURN = 1e-9  # m2; a smaller triangle is three points on one line
 
 def tidy_steps(mesh: Mesh, added: np.ndarray) -> Work[None]:
     """Also leaves the mesh Delaunay within each label."""
-    order, fan, strayed = (
-        added[scattered(len(added))],
-        np.empty(len(mesh.edges), np.int64),
-        np.zeros(len(mesh.vertices)),
-    )
+    order = added[scattered(len(added))]
+    fan, strayed = np.empty(len(mesh.edges), np.int64), np.zeros(len(mesh.vertices))
     for stage, tolerance in enumerate(TOLERANCES):
-        count = len(order) + 1
-        while len(order) < count:
-            count = len(order)
-            for first in range(0, count, BATCH):
-                yield Progress(stage / len(TOLERANCES), "Simplifying areas")
-                _remove_all(mesh, order[first : first + BATCH], tolerance, strayed, fan)
-            order = order[mesh.vertices["edge"][order] != NONE]
+        for batch in batches(mesh, order):
+            yield Progress(stage / len(TOLERANCES), "Simplifying areas")
+            _remove_all(mesh, batch, tolerance, strayed, fan)
     _finish(mesh)
 
 

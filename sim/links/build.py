@@ -10,7 +10,8 @@ from ..floor import Piece
 from ..floor.tolerances import FLAT
 from ..floor.tree import tree_of
 from ..jit import Rows
-from ..paths.links import LINK, Kind, Links
+from ..paths.links import LINK, NO_LINKS, Kind, Links
+from ..paths.reach import Reach
 from ..profiles import Profile
 from ..progress import Progress, Work, within
 from ..settings import BodySettings, LayoutSettings
@@ -19,7 +20,7 @@ from .courses import GRAZE, Solids
 from .leaps import LANDINGS, Found, Setting, drops_from, jump_rise, jumps_from
 from .ledges import Sites, Walls, beside_ground, facing_walls, ground_boxes, sites_of, walls_of
 from .placing import placed
-from .spacing import rooms_of, spaced, without_twins
+from .spacing import spaced, without_twins
 from .steps import LONGEST_RISER, one_way_rises, steps_from
 
 STEP_SPACING = 0.75  # m
@@ -45,7 +46,10 @@ def link_steps(piece: Piece, layout: Layout, profile: Profile, whole: Piece | No
         return links
     yield Progress(0.1, "Finding ledges")
     setting, rows = Setting(piece, Solids(layout.scenery, piece.origin), body), links.rows
-    rooms, shares = rooms_of(piece.subdivision, body.radius), np.linspace(0.1, 1, len(kinds) + 1).tolist()
+    rooms, shares = (
+        Reach(piece.subdivision, NO_LINKS.rows, body.radius).regions,
+        np.linspace(0.1, 1, len(kinds) + 1).tolist(),
+    )
     for done, search in enumerate(_searches(setting, whole or piece, kinds, layout.settings.link_spacing)):
         found = yield from within(_search_steps(setting, search, rooms), shares[done], shares[done + 1])
         rows = np.concatenate([rows, without_twins(rows, found, rooms, search.spacing)], dtype=LINK)

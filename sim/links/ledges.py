@@ -54,7 +54,7 @@ def ground_boxes(piece: Piece) -> Boxes:
 def walls_of(piece: Piece, ground: Boxes) -> Walls:
     cells, edges = piece.subdivision
     order, counts = cycles(_next_walls(piece.subdivision))
-    walls, homes = edges[order], owners_of(cells["end"] - cells["first"])[order].astype(np.int32)
+    walls, homes = edges[order], piece.subdivision.homes()[order].astype(np.int32)
     starts, ends = (np.c_[walls[f"{end}x"], walls[f"{end}y"], np.zeros(len(walls))] for end in "ab")
     outward = np.cross(ends - starts, (0, 0, 1)) / walls["width"][:, None]
     turns = (dot(outward, np.roll(outward, 1, axis=0)) < CORNER) | any_of(np.cumsum(counts) - counts, len(walls))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..floor.arrays import components, dot, owners_of, spans
-from ..floor.cells import NONE, Subdivision
+from ..floor.arrays import dot, owners_of, spans
+from ..floor.cells import NONE
 from ..floor.tree import Boxes, pairs, tree_of
 from ..jit import Rows
 from ..paths.links import Kind
@@ -11,13 +11,6 @@ from .ledges import Sites
 
 TWINS = 0.6  # of the spacing; links whose starts and ends are both nearer than this do the same
 ALIKE = np.cos(np.radians(45))  # of their directions in plan
-
-
-def rooms_of(subdivision: Subdivision, radius: float) -> np.ndarray:
-    """A label for each cell, the same for those that a body can walk between."""
-    cells, edges = subdivision
-    wide = (edges["twin"] != NONE) & (edges["clearance"] >= 2 * radius)
-    return components(len(cells), owners_of(cells["end"] - cells["first"])[wide], edges["beyond"][wide])
 
 
 def spaced(sites: Sites, rows: Rows, rooms: np.ndarray, spacing: float) -> Rows:

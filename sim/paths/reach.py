@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..floor.arrays import any_of, components, owners_of
+from ..floor.arrays import any_of, components
 from ..floor.cells import NONE, Subdivision
 from ..jit import Rows
 
@@ -16,7 +16,7 @@ class Reach:
     def __init__(self, subdivision: Subdivision, links: Rows, radius: float) -> None:
         cells, edges = subdivision
         portals = np.flatnonzero((edges["twin"] != NONE) & (edges["clearance"] >= np.float32(2 * radius)))
-        homes = owners_of(cells["end"] - cells["first"])
+        homes = subdivision.homes()
         both, single = links[links["two_way"]], links[~links["two_way"]]
         joined = np.r_[homes[portals], both["start_cell"]], np.r_[edges["beyond"][portals], both["end_cell"]]
         self.regions = components(len(cells) + 1, *joined)  # (C + 1,), the last for cell NONE
@@ -56,7 +56,7 @@ def widest_body(
 
     A body of no width must get there, and one of the given radius must not.
     """
-    cells, edges = subdivision
+    edges = subdivision.edges
     portals = np.flatnonzero((edges["twin"] != NONE) & (edges["clearance"] < np.float32(2 * radius)))
     widths = np.unique(edges["clearance"][portals])
     passes, fails = 0, len(widths)
@@ -66,6 +66,6 @@ def widest_body(
         passes, fails = (middle, fails) if is_passed else (passes, middle)
     portals = portals[edges["clearance"][portals] == widths[passes]]
     inside = Reach(subdivision, links, np.nextafter(widths[passes], np.float32(np.inf)) / 2).beyond(start)
-    homes = owners_of(cells["end"] - cells["first"])[portals]
+    homes = subdivision.homes()[portals]
     leads_on = Reach(subdivision, links, widths[passes] / 2).toward(goal)[edges["beyond"][portals]]
     return float(widths[passes]), int(portals[(inside[homes] & ~inside[edges["beyond"][portals]] & leads_on).argmax()])

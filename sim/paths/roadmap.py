@@ -74,7 +74,7 @@ def _portal_doors(
     piece: Piece, portals: np.ndarray, low: np.ndarray, high: np.ndarray, radius: float
 ) -> tuple[Rows, np.ndarray]:
     """(W, 2) doors, and the first waypoint of each portal."""
-    cells, edges = piece.subdivision
+    edges = piece.subdivision.edges
     counts = (1 + (high - low) // SPACING).clip(1, WAYPOINTS).astype(np.int64)
     owners, ordinals = owners_of(counts), spans(np.zeros_like(counts), counts)
     rows, doors = edges[portals[owners]], np.zeros((len(owners), 2), DOOR)
@@ -83,7 +83,7 @@ def _portal_doors(
         [rows[f"a{axis}"] + (rows[f"b{axis}"] - rows[f"a{axis}"]) * along / rows["width"] for axis in "xyz"]
     )
     doors["x"], doors["y"], doors["z"] = points.T[:, :, None]
-    doors["leaf"] = np.c_[owners_of(cells["end"] - cells["first"])[portals[owners]], rows["beyond"]]
+    doors["leaf"] = np.c_[piece.subdivision.homes()[portals[owners]], rows["beyond"]]
     doors["step"], doors["clearance"] = np.c_[portals[owners], rows["twin"]], rows["clearance"][:, None]
     if piece.subdivision is not piece.plain and radius > 0:
         doors["toll"] = _tolls(piece, rows, points, radius)[:, None]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..floor import Piece
-from ..floor.arrays import dot, owners_of
+from ..floor.arrays import dot
 from ..floor.cells import NONE, Subdivision
 from ..floor.outline import island_areas
 from ..floor.tolerances import CRACK, FLAT
@@ -108,7 +108,7 @@ def _cut_off(floor: Floor, cell: int, point: np.ndarray) -> Reason | None:
 def _rim(piece: Piece, island: int, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Points on an island's walls, those nearest a point first, and a point just beyond each."""
     cells, edges = piece.subdivision
-    homes = owners_of(cells["end"] - cells["first"])
+    homes = piece.subdivision.homes()
     own = (edges["twin"] == NONE) & (cells["island"][homes] == island)
     walls, homes = edges[own], homes[own]
     starts, ends = (np.c_[walls[f"{end}x"], walls[f"{end}y"], np.zeros(len(walls))] for end in "ab")
