@@ -46,10 +46,8 @@ def link_steps(piece: Piece, layout: Layout, profile: Profile, whole: Piece | No
         return links
     yield Progress(0.1, "Finding ledges")
     setting, rows = Setting(piece, Solids(layout.scenery, piece.origin), body), links.rows
-    rooms, shares = (
-        Reach(piece.subdivision, NO_LINKS.rows, body.radius).regions,
-        np.linspace(0.1, 1, len(kinds) + 1).tolist(),
-    )
+    rooms = Reach(piece.subdivision, NO_LINKS.rows, body.radius).regions
+    shares = np.linspace(0.1, 1, len(kinds) + 1).tolist()
     for done, search in enumerate(_searches(setting, whole or piece, kinds, layout.settings.link_spacing)):
         found = yield from within(_search_steps(setting, search, rooms), shares[done], shares[done + 1])
         rows = np.concatenate([rows, without_twins(rows, found, rooms, search.spacing)], dtype=LINK)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..areas import plan_areas
 from ..floor import Piece
-from ..floor.arrays import owners_of
 from ..floor.cells import NONE, Subdivision
 from ..floor.outline import Outline
 from ..floor.pruning import kept_islands
@@ -37,20 +36,15 @@ def chart_of(floor: Floor, layout: Layout) -> Chart:
     whole = floor.whole
     outline, (cells, edges) = outline_of(whole), whole.subdivision
     kept = kept_islands(whole, layout)[0][cells["island"]]
-    numbers, homes = np.where(kept, np.cumsum(kept) - 1, NONE), homes_of(whole.subdivision)
+    numbers, homes = np.where(kept, np.cumsum(kept) - 1, NONE), whole.subdivision.homes()
     areas = np.bincount(outline.cells, np.abs(plan_areas(outline.triangles)), len(cells))
     sides = np.c_[homes[outline.portal_edges], edges["beyond"][outline.portal_edges]]
     return Chart(outline, numbers, areas[kept], numbers[homes[outline.wall_edges]], numbers[sides])
 
 
-def homes_of(subdivision: Subdivision) -> np.ndarray:
-    """The cell of each edge."""
-    return owners_of(subdivision.cells["end"] - subdivision.cells["first"])
-
-
 def standing_cells(subdivision: Subdivision, radius: float) -> np.ndarray:
     """Where a body comes to stand when it is put in the middle of each cell."""
-    edges, homes = subdivision.edges, homes_of(subdivision)
+    edges, homes = subdivision.edges, subdivision.homes()
     points = np.stack([np.bincount(homes, edges[f"a{axis}"]) / np.bincount(homes) for axis in "xyz"], axis=1)
     cells = np.arange(len(points), dtype=np.int32)
     fit_bodies(subdivision, new_probe(subdivision), cells, points, np.full(len(cells), radius))

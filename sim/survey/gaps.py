@@ -10,7 +10,7 @@ from ..floor.cells import Subdivision, lines_of
 from ..paths.links import NO_LINKS
 from ..paths.reach import Reach
 from ..paths.sight import new_probe, wall_distances
-from .chart import homes_of, standing_cells
+from .chart import standing_cells
 
 WIDTHS = (0.05, 10.0)  # m; anything narrower is a crack, and anything wider is open ground
 SLACK = 0.99
@@ -32,7 +32,7 @@ def gaps_of(piece: Piece, radius: float) -> Gaps:
     plain, widths = piece.plain, piece.plain.edges["width"]
     portals = _thoroughfares(plain, radius)
     portals = portals[(widths[portals] >= WIDTHS[0]) & (widths[portals] <= WIDTHS[1])]
-    middles, cells = lines_of(plain.edges[portals]).mean(axis=1), homes_of(plain)[portals].astype(np.int32)
+    middles, cells = lines_of(plain.edges[portals]).mean(axis=1), plain.homes()[portals].astype(np.int32)
     room = wall_distances(plain, new_probe(plain), cells, np.ascontiguousarray(middles), WIDTHS[1] / 2)
     portals = portals[2 * room >= SLACK * widths[portals]]
     edges = plain.edges[portals[np.argsort(widths[portals], kind="stable")]]
@@ -41,7 +41,7 @@ def gaps_of(piece: Piece, radius: float) -> Gaps:
 
 def _thoroughfares(plain: Subdivision, radius: float) -> np.ndarray:
     """Each portal once, but for those on sills and those that lead only into nooks, where the body has no room."""
-    (cells, edges), homes, standing = plain, homes_of(plain), standing_cells(plain, radius)
+    (cells, edges), homes, standing = plain, plain.homes(), standing_cells(plain, radius)
     portals = np.flatnonzero(edges["twin"] > np.arange(len(edges)))
     portals = portals[any_of(cells["island"][standing], len(cells))[cells["island"][homes[portals]]]]
     regions = Reach(plain, NO_LINKS.rows, radius).regions

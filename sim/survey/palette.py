@@ -4,6 +4,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from ..draws import GOLDEN
+
 Color: TypeAlias = tuple[float, ...]  # red, green and blue
 
 WHITE = (1.0, 1.0, 1.0)
@@ -22,7 +24,7 @@ ROOMY = 3.0  # m from a wall, beyond which clearance has one color
 CLEARANCE_RAMP = ((1.0, 0.9, 0.35), (0.2, 0.75, 0.55), (0.13, 0.3, 0.7))  # from the body's radius to ROOMY
 
 _FIRST = np.array([BLUE, GREEN, VIOLET, AMBER, PINK, CYAN])
-_GOLDEN = 0.618034
+
 _HUES = (0.08, 0.9)  # red is kept for what is wrong
 
 
@@ -36,7 +38,7 @@ class Key(NamedTuple):
 
 def distinct_colors(numbers: np.ndarray) -> np.ndarray:
     """(N, 3) colors that differ plainly for numbers that are close."""
-    hues = np.interp(numbers * _GOLDEN % 1, (0, 1), _HUES)
+    hues = np.interp(numbers * GOLDEN % 1, (0, 1), _HUES)
     pure = np.clip(np.abs((hues[:, None] * 6 + (0, 4, 2)) % 6 - 3) - 1, 0, 1)
     colors = (0.25 + 0.75 * pure) * (1 - 0.17 * (numbers % 3))[:, None]
     is_first = numbers < len(_FIRST)
