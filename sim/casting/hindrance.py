@@ -59,5 +59,6 @@ def _too_wide(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str
     width, portal = widest_body(piece.subdivision, links, start.cells, goal.cells, radius)
     gap = piece.origin + lines_of(piece.plain.edges[piece.subdivision.edges["plain"][[portal]]])
     x, y, z = gap[0].mean(axis=0)
-    cause = f"the way narrows to {min(width, 2 * radius - 0.01):.2f} m at ({x:z.1f}, {y:z.1f}, {z:z.1f}) m, and the body is {2 * radius:.2f} m wide"
+    width = min(width, 2 * radius - 0.01)  # so that rounding leaves the two apart
+    cause = f"the way narrows to {width:.2f} m at ({x:z.1f}, {y:z.1f}, {z:z.1f}) m, for a body {2 * radius:.2f} m wide"
     return "TOO_WIDE", f"{cause}: widen it, or lower the Radius of {name}", gap

@@ -11,6 +11,7 @@ from ..floor.cells import NONE
 from ..floor.surface import ground_height
 from ..jit import Row, Rows, float64, helper, inlined
 from ..paths.sight import cast, norm
+from ..scalars import clamp
 from .state import Ground, spot_under
 
 MOST_PORTALS = 24  # looked through
@@ -21,7 +22,7 @@ ELBOW = 0.1  # m kept from a corner, beyond the radius
 LONE_BERTH = 0.9  # m over which people spread at a corner when it is quiet
 CROWD_BERTH = 5.0  # more for each person per square metre
 MOST_BERTH = 3.0
-WINDOW = 2.0  # m to each side of its pin within which a portal is crossed
+WINDOW = 4.0  # m of a portal, round its pin, within which it is crossed
 CLOSE = 0.85  # the berth is at most this share of the distance to the corner, so one who is near it does not swerve
 
 STRIDE = 0.9  # m over which the ground's grade is taken: three treads
@@ -96,10 +97,10 @@ def _gate(edge: Row, pin: float, body: Row, mind: Row) -> tuple[tuple, tuple]:
     """A portal's left and right limits, each as the point to pass, the corner behind it and the berth between them."""
     along_x, along_y = (edge.bx - edge.ax) / edge.width, (edge.by - edge.ay) / edge.width
     ax, ay, bx, by, width = edge.ax, edge.ay, edge.bx, edge.by, edge.width
-    if not math.isnan(pin):
-        low, high = max(pin * width - WINDOW, 0.0), min(pin * width + WINDOW, width)
-        ax, ay, bx, by = ax + low * along_x, ay + low * along_y, ax + high * along_x, ay + high * along_y
-        width = high - low
+    if not math.isnan(pin) and width > WINDOW:
+        low, width = clamp(pin * width - WINDOW / 2, 0.0, width - WINDOW), WINDOW
+        ax, ay = ax + low * along_x, ay + low * along_y
+        bx, by = ax + width * along_x, ay + width * along_y
     least = min(body.radius + ELBOW, width / 2 - 1e-6)
     spread = min(0.8 * (width - 2 * least), LONE_BERTH + CROWD_BERTH * mind.density, MOST_BERTH)
     left = _berth(bx, by, body, mind, least, spread * mind.lane)
