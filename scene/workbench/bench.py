@@ -11,14 +11,14 @@ from ...sim.paths.search import Method
 from ...sim.progress import Progress, Work, within
 from ...sim.shot import Layout
 from ...sim.survey import sketches, views
-from ...sim.survey.chart import chart_of, wall_tables
+from ...sim.survey.chart import Chart, chart_of, draping_steps, wall_tables
 from ...sim.survey.gaps import gaps_of
 from ...sim.survey.palette import RED, Color
 from ...sim.survey.picking import Picker
 from ...sim.survey.probe import Finding, probe_path
 from ...sim.survey.reasons import Reason, reason_at
 from ...sim.survey.rehearsal import rehearsal_steps
-from ...sim.survey.storeys import storeys_of
+from ...sim.survey.storeys import Storey, storeys_of
 from ..floors import BuiltFloor
 
 Point = tuple[float, ...]  # m, in world space
@@ -29,9 +29,9 @@ class Drawing:
 
     is_bench = False
 
-    def __init__(self, built: BuiltFloor) -> None:
+    def __init__(self, built: BuiltFloor, chart: Chart) -> None:
         self.built, self.floor, self.origin = built, built.floor, built.floor.world.origin
-        self.chart = chart_of(built.floor, built.layout)
+        self.chart = chart
         self.surfaces = views.by_surface(built.floor, self.chart)
         self.stale = views.View(np.broadcast_to(RED, self.surfaces.colors.shape), ())
         self.links = sketches.own_links(built.floor), sketches.unused_links(built.floor, built.layout)
@@ -43,11 +43,10 @@ class Bench(Drawing):
 
     is_bench = True
 
-    def __init__(self, built: BuiltFloor) -> None:
-        super().__init__(built)
-        floor, outline = built.floor, self.chart.outline
+    def __init__(self, built: BuiltFloor, chart: Chart, storeys: list[Storey]) -> None:
+        super().__init__(built, chart)
+        floor, self.storeys = built.floor, storeys
         self.islands, self.types = views.by_island(floor, self.chart), views.by_type(floor, self.chart)
-        self.storeys = storeys_of(outline.triangles[self.chart.numbers[outline.cells] != NONE] + self.origin)
         self.gaps = gaps_of(floor.world, floor.planner.radius)
         self.wall_tables = partial(wall_tables, floor.whole)
         self.picker = Picker(built.layout.scenery)
@@ -59,19 +58,24 @@ class Bench(Drawing):
 
 
 def drawing_steps(built: BuiltFloor) -> Work[Drawing]:
-    yield Progress(0, "Drawing the floor")
-    return Drawing(built)
+    yield from within(draping_steps(built.floor.whole), 0, 0.9)
+    yield Progress(0.9, "Drawing the floor")
+    return Drawing(built, chart_of(built.floor, built.layout))
 
 
 def bench_steps(built: BuiltFloor) -> Work[Bench]:
     planner = built.floor.planner
-    yield from within(planner.network_steps(planner.radius), 0, 0.5)
-    yield from within(rehearsal_steps(), 0.5, 0.8)
-    yield Progress(0.8, "Drawing the floor")
-    bench = Bench(built)
+    yield from within(planner.network_steps(planner.radius), 0, 0.3)
+    yield from within(rehearsal_steps(), 0.3, 0.6)
+    yield from within(draping_steps(built.floor.whole), 0.6, 0.85)
+    chart = chart_of(built.floor, built.layout)
+    triangles = chart.outline.triangles[chart.numbers[chart.outline.cells] != NONE] + built.floor.world.origin
+    yield Progress(0.85, "Finding storeys")
+    storeys = storeys_of(triangles)
+    yield Progress(0.9, "Drawing the floor")
+    bench = Bench(built, chart, storeys)
     yield Progress(0.95, "Preparing the probe")
-    triangles = bench.chart.outline.triangles[bench.chart.numbers[bench.chart.outline.cells] != NONE]
-    for middle in triangles[np.argsort(plan_areas(triangles))[-1:]].mean(axis=1) + bench.origin:
+    for middle in triangles[np.argsort(plan_areas(triangles))[-1:]].mean(axis=1):
         probe_path(built.floor, middle, middle)  # a floor with costs has kernels of its own
     return bench
 

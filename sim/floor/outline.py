@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from ..areas import cross
+from ..progress import Progress, Work, within
 from .arrays import bounds_of, least, most, owners_of, spans
 from .atlas import Atlas
 from .cells import NONE, Subdivision, lines_of
@@ -21,6 +22,8 @@ FINEST = 0.06  # m; a shorter line is not halved
 COARSEST = 1.0  # m; a longer line on uneven ground is halved untested, in case it skips a bump
 ACROSS = 200  # lines across the floor, when that makes them longer than COARSEST
 TESTED = np.array([[0.5, 0.5], [0.21, 0.79], [0.79, 0.21]])  # the weights of a line's ends at the points tested
+LINES_A_STEP = 10_000
+LABEL = "Draping the floor"
 
 Heights = Callable[[np.ndarray, np.ndarray], np.ndarray]  # of (N, 1) cells at (N, K, 3) points
 
@@ -36,7 +39,8 @@ class Outline(NamedTuple):
     portal_edges: np.ndarray  # (P,)
 
 
-def outline_of(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heights: Heights) -> Outline:
+def outline_steps(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heights: Heights) -> Work[Outline]:
+    yield Progress(0, LABEL)
     cells, edges = subdivision
     homes = subdivision.homes()
     lines = lines_of(edges)
@@ -44,11 +48,11 @@ def outline_of(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_heig
     lines[level[homes], :, 2] = cells["level"][homes[level[homes]], None]
     coarsest = max(COARSEST, np.sqrt(island_areas(subdivision).sum()) / ACROSS)
     flat, flat_cells = _fans(lines[level[homes], 0], homes[level[homes]])
-    uneven, uneven_cells = _uneven_ground(lines[:, 0], homes, level, atlas, relief)
+    uneven, uneven_cells = yield from within(_uneven_ground(lines[:, 0], homes, level, atlas, relief), 0, 0.5)
     drawn, sources = [], []
-    for chosen in (edges["twin"] == NONE, edges["twin"] > np.arange(len(edges))):
+    for share, chosen in ((0.5, edges["twin"] == NONE), (0.75, edges["twin"] > np.arange(len(edges)))):
         straight, bent = np.flatnonzero(chosen & level[homes]), np.flatnonzero(chosen & ~level[homes])
-        draped, parents = _draped(lines[bent], homes[bent], cell_heights, coarsest)
+        draped, parents = yield from _draped(lines[bent], homes[bent], cell_heights, coarsest, share)
         drawn.append(np.concatenate([lines[straight], draped]))
         sources.append(np.r_[straight, bent[parents]])
     return Outline(np.concatenate([flat, uneven]), np.r_[flat_cells, uneven_cells], *drawn, *sources)
@@ -71,7 +75,7 @@ def _fans(points: np.ndarray, rings: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 def _uneven_ground(
     points: np.ndarray, homes: np.ndarray, level: np.ndarray, atlas: Atlas, relief: Relief
-) -> tuple[np.ndarray, np.ndarray]:
+) -> Work[tuple[np.ndarray, np.ndarray]]:
     """Triangles on the ground of the cells that are not level, and the cell of each."""
     chosen = ~level[atlas.cells]
     cells, lifted = atlas.cells[chosen], owners_of(np.diff(atlas.bounds))[chosen]
@@ -86,13 +90,13 @@ def _uneven_ground(
     triangles, pairs = _fans(np.c_[plan, patch_heights(relief, patches[pairs], plan)], pairs)
     real = cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) > 0
     exact = relief.planes["exact"][patches[pairs]]
-    cut, sources = _cut_by_ground(triangles[real & ~exact], patches[pairs[real & ~exact]], relief)
+    cut, sources = yield from _cut_by_ground(triangles[real & ~exact], patches[pairs[real & ~exact]], relief)
     return np.concatenate([triangles[real & exact], cut]), cells[
         np.r_[pairs[real & exact], pairs[real & ~exact][sources]]
     ]
 
 
-def _cut_by_ground(triangles: np.ndarray, patches: np.ndarray, relief: Relief) -> tuple[np.ndarray, np.ndarray]:
+def _cut_by_ground(triangles: np.ndarray, patches: np.ndarray, relief: Relief) -> Work[tuple[np.ndarray, np.ndarray]]:
     """The parts of the ground's triangles within triangles in plan on given patches, and which of those each is in."""
     found, sources = [triangles[:0]], [patches[:0]]
     if not len(triangles):
@@ -100,7 +104,9 @@ def _cut_by_ground(triangles: np.ndarray, patches: np.ndarray, relief: Relief) -
     probes, boxes, ground = np.zeros(len(triangles), PROBE), boxes_of(triangles), relief.surface.corners
     boxes.lows[:, 2], boxes.highs[:, 2] = relief.planes["low"][patches], relief.planes["high"][patches]
     probes["low"], probes["high"], probes["triangle"] = *boxes, triangles[:, :, :2]
-    for _, which, under in pair_batches(tree_of(boxes_of(ground)), boxes):
+    yield Progress(0, LABEL)
+    for share, which, under in pair_batches(tree_of(boxes_of(ground)), boxes):
+        yield Progress(share, LABEL)
         own = relief.labels[under] == patches[which]
         rings, cast = shadows(probes, ground, (which[own], under[own]), -WIDEST, WIDEST)
         homes = owners_of(rings.counts)
@@ -112,13 +118,19 @@ def _cut_by_ground(triangles: np.ndarray, patches: np.ndarray, relief: Relief) -
     return np.concatenate(found), np.concatenate(sources)
 
 
-def _draped(lines: np.ndarray, cells: np.ndarray, heights: Heights, coarsest: float) -> tuple[np.ndarray, np.ndarray]:
+def _draped(
+    lines: np.ndarray, cells: np.ndarray, heights: Heights, coarsest: float, share: float
+) -> Work[tuple[np.ndarray, np.ndarray]]:
     """Halve (N, 2, 3) lines until they follow the ground of their cells. Also gives the line that each part is of."""
     parents = np.arange(len(lines))
     done, sources = [lines[:0]], [parents[:0]]
     while len(lines):
         lengths, tested = np.hypot(*(lines[:, 1] - lines[:, 0])[:, :2].T), TESTED @ lines
-        found = heights(cells[parents, None], tested)
+        found = np.empty(tested.shape[:2])
+        for first in range(0, len(lines), LINES_A_STEP):
+            yield Progress(share, LABEL)
+            rows = slice(first, first + LINES_A_STEP)
+            found[rows] = heights(cells[parents[rows], None], tested[rows])
         sags = (np.abs(found - tested[:, :, 2]) > SAG).any(axis=1)
         halve = (lengths > coarsest) | (sags & (lengths > FINEST))
         done.append(lines[~halve])

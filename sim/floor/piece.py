@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..progress import Work, finish
 from ..settings import FloorSettings
 from .atlas import Atlas
 from .cells import NONE, Subdivision
 from .locate import Wish, find, find_triangles
-from .outline import Outline, island_areas, outline_of
+from .outline import Outline, island_areas, outline_steps
 from .relief import Relief
 from .surface import Surface
 from .tolerances import FLAT
@@ -55,7 +56,10 @@ class Piece:
 
     def outline(self) -> Outline:
         """The floor, its walls and its portals, draped over the ground."""
-        return outline_of(self.subdivision, self.atlas, self.relief, self.heights_in)
+        return finish(self.outline_steps())
+
+    def outline_steps(self) -> Work[Outline]:
+        return outline_steps(self.subdivision, self.atlas, self.relief, self.heights_in)
 
     def heights_in(self, cells: np.ndarray, points: np.ndarray) -> np.ndarray:
         """The heights of given cells at points in plan, for arrays of any one shape."""

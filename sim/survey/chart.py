@@ -12,6 +12,7 @@ from ..floor.outline import Outline
 from ..floor.pruning import kept_islands
 from ..navigation import Floor
 from ..paths.sight import fit_bodies, new_probe
+from ..progress import Work, finish
 from ..shot import Layout
 
 _outlines: WeakKeyDictionary[Piece, Outline] = WeakKeyDictionary()
@@ -26,9 +27,13 @@ class Chart(NamedTuple):
 
 
 def outline_of(piece: Piece) -> Outline:
+    return finish(draping_steps(piece))
+
+
+def draping_steps(piece: Piece) -> Work[Outline]:
     """It is kept as long as the piece is."""
     if piece not in _outlines:
-        _outlines[piece] = piece.outline()
+        _outlines[piece] = yield from piece.outline_steps()
     return _outlines[piece]
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..navigation import floor_steps
+from ..navigation import Floor, floor_steps
+from ..paths.search import Method
 from ..profiles import ADULT
 from ..progress import Progress, Work, within
 from ..shot import Layout, Scenery
@@ -32,13 +33,25 @@ def rehearsal_steps() -> Work[None]:
         return
     layout = _layout()
     floor = yield from within(floor_steps(layout, ADULT), 0, 0.2)
-    yield from within(floor.planner.network_steps(floor.planner.radius), 0.2, 0.4)
+    yield from within(floor.planner.network_steps(floor.planner.radius), 0.2, 0.3)
+    yield from within(_path_steps(floor), 0.3, 0.7)
     for done, spot in enumerate(np.array(_SPOTS, float)):
-        yield Progress(0.4 + 0.6 * done / len(_SPOTS), "Preparing the tools")
+        yield Progress(0.7 + 0.3 * done / len(_SPOTS), "Preparing the tools")
         probe_path(floor, _START, spot)
         reason_at(floor, layout, spot)
     solid_around(layout.scenery, _START)
     _done.append(True)
+
+
+def _path_steps(floor: Floor) -> Work[None]:
+    """The probe's largest kernels, each in a step of its own."""
+    radius = floor.planner.radius
+    yield Progress(0, "Preparing to stand")
+    ends = floor.standing(_START[None], radius)
+    yield Progress(0.15, "Preparing to search")
+    floor.planner.network(radius).search(ends, ends, radius, Method.A_STAR, False)
+    yield Progress(0.45, "Preparing to draw paths")
+    floor.planner.paths(ends, ends, radius)
 
 
 def _layout() -> Layout:
