@@ -64,7 +64,7 @@ def _is_in_use(window: bpy.types.Window) -> bool:
 
 
 def _begin_if_due(scene: bpy.types.Scene) -> None:
-    if benches.needs_building(scene) and follows(scene):
+    if (benches.needs_building(scene) or benches.needs_naming(scene)) and follows(scene):
         update_now(scene)
     elif scene.footfall.show_floor and benches.needs_drawing(scene) and not benches.failure_of(scene):
         _begin(scene, benches.draw_steps(scene, scene.footfall.workbench.is_open))

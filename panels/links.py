@@ -3,13 +3,18 @@
 import bpy
 
 from ..scene.properties.lists import active_in
+from ..scene.status import status_of
 from ..sim.settings import LinkSettings
 from .floor import NavigationSubpanel
 from .widgets import EntryList, entry_list, missing_objects, mistakes, range_mistakes, settings_column
 
 
 def _mistakes_of(link: bpy.types.PropertyGroup) -> list[str]:
-    return [*missing_objects(link, ("start", "end")), *range_mistakes(LinkSettings, link)]
+    """With the reason why a floor that is up to date has left it out."""
+    status = status_of(link.id_data)
+    notes = status.floor.floor.links.notes if status.floor and not status.floor_is_stale else ()
+    left_out = [note for note in notes if f'link "{link.name}" ' in note]
+    return [*missing_objects(link, ("start", "end")), *range_mistakes(LinkSettings, link), *left_out]
 
 
 class FOOTFALL_UL_links(EntryList, bpy.types.UIList):

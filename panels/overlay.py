@@ -12,6 +12,7 @@ from ..operators.following import follows
 from ..scene.status import status_of
 from ..scene.units import frame_rate, metres_per_unit
 from ..scene.workbench.benches import bench_of, drawing_of, is_current
+from ..sim.survey.framing import DEPTH_STEP
 from . import preview
 from .viewport import floor, ground, labels, strokes
 
@@ -62,6 +63,7 @@ def _over_the_ground() -> Iterator[None]:
         projection = gpu.matrix.get_projection_matrix()
         if bpy.context.region_data.is_perspective:
             projection[2][3] *= 1 + _NEARER
+            projection[2][2] += 3 * DEPTH_STEP  # with a small Clip Start, a step is metres deep
         gpu.matrix.load_projection_matrix(projection)
         yield
     gpu.state.blend_set("NONE")

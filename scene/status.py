@@ -28,6 +28,7 @@ class Status:
     floor: BuiltFloor | None = None  # the active profile's
     floor_is_stale: bool = False
     floor_inputs: object = None  # changes with all that the floor depends on, while the workbench is open
+    names: object = None  # `names_in` the scene, while the workbench is open
     check_is_stale: bool = False
     simulation: Simulation | None = None
     simulation_is_stale: bool = False
@@ -71,6 +72,7 @@ def refresh(scene: bpy.types.Scene) -> Status:
         floor=built,
         floor_is_stale=built is not None and floor_inputs != built.digest,
         floor_inputs=_floor_inputs(scene) if scene.footfall.workbench.is_open else None,
+        names=names_in(scene) if scene.footfall.workbench.is_open else None,
         check_is_stale=bool(checked) and checked != (digests and check_digest(scene, digests)),
         simulation=simulation,
         simulation_is_stale=simulation is not None and not is_fresh,
@@ -83,6 +85,12 @@ def refresh(scene: bpy.types.Scene) -> Status:
         is_simulation_baked=is_baked,
     )
     return status_of(scene)
+
+
+def names_in(scene: bpy.types.Scene) -> object:
+    """All that a floor's labels and messages may name. Renaming makes nothing stale."""
+    settings = scene.footfall
+    return [held.keys() for held in (scene.objects, settings.profiles, settings.areas, settings.links, settings.pins)]
 
 
 def redraw(region_types: tuple[str, ...] = ("UI", "WINDOW")) -> None:

@@ -36,10 +36,10 @@ def draw_plainly(drawing: "Drawing", is_stale: bool) -> None:
 
 def draw_bench(scene: bpy.types.Scene, bench: "Bench", is_stale: bool) -> None:
     settings, heights = scene.footfall.workbench, piece_heights(scene, bench)
-    if settings.isolate != "ALL":
+    if questions.sees_through(scene):
         gpu.state.depth_test_set("NONE")
         veil()
-    opacity = (_BOLD if settings.isolate == "ALL" else _ISOLATED) * (_STALE if is_stale else 1)
+    opacity = (_ISOLATED if questions.sees_through(scene) else _BOLD) * (_STALE if is_stale else 1)
     _draw_ground(scene, bench, heights, opacity)
     if settings.show_links:
         _draw_links(bench, heights)
@@ -50,7 +50,7 @@ def draw_bench(scene: bpy.types.Scene, bench: "Bench", is_stale: bool) -> None:
     if finding := questions.finding_of(scene, bench):
         if settings.show_explored:
             strokes.draw(strokes.explored(bench, finding, heights), 1.5)
-        if settings.isolate != "ALL":
+        if heights != EVERY_HEIGHT:
             strokes.draw(strokes.path(bench, finding, EVERY_HEIGHT), 2, 0.3)
         strokes.draw_boldly(strokes.path(bench, finding, heights), 3.5)
     if answer := questions.answer_of(scene, bench):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import bpy
+import gpu
 import numpy as np
 
 from ...operators import following
@@ -12,8 +13,8 @@ from ...operators.pointing import Pointer
 from ...scene.properties.workbench import VIEWS
 from ...scene.units import length_text, metres_per_unit
 from ...scene.workbench import benches, questions
-from ...sim.survey.framing import on_screen
-from ...sim.survey.palette import AMBER, CLEARANCE_RAMP, DROPPED, GREEN, PINK, RED, ROOMY, WHITE, Key
+from ...sim.survey.framing import in_sight, on_screen
+from ...sim.survey.palette import AMBER, CLEARANCE_RAMP, DROPPED, GREEN, PINK, RED, ROOMY, WHITE, Color, Key
 from .floor import piece_heights
 from .lettering import Sheet, wrapped
 from .strokes import Heights
@@ -26,30 +27,24 @@ if TYPE_CHECKING:
 _MOST_GAPS = 20_000  # the narrowest, which alone may be labeled
 _MOST_TRIED = 250  # labels of one kind in a redraw
 _MOST_SHOWN = 30
+_LAST_DIGIT = 0.01  # m
 
 
 def draw_labels(context: bpy.types.Context, bench: "Bench") -> None:
     scene, sheet = context.scene, Sheet(context)
     settings, heights = scene.footfall.workbench, piece_heights(scene, bench)
-    sheet.legend(_title(scene, bench), _legend(scene, bench))
+    sheet.legend(_title(scene, bench), _legend(scene, bench, heights))
     if lines := _news(scene):
         sheet.banner(lines)
     if finding := questions.finding_of(scene, bench):
-        _draw_probe(context, sheet, finding)
+        _draw_probe(context, sheet, bench, finding)
     if answer := questions.answer_of(scene, bench):
         _draw_answer(context, sheet, answer)
     points, keys = _names(bench, settings.show_links, settings.show_pins, heights)
     pixels, depths = _projected(context, points + bench.origin)
     _draw_tags(sheet, pixels, depths, keys.__getitem__)
     if settings.show_gaps:
-        points, widths, passes = _gaps(bench, settings.gap_metres, heights)
-        pixels, depths = _projected(context, points)
-        _draw_tags(
-            sheet,
-            pixels,
-            depths * widths,
-            lambda row: Key(WHITE if passes[row] else RED, length_text(scene, widths[row])),
-        )
+        _draw_widths(context, sheet, bench, heights)
 
 
 def release() -> None:
@@ -59,9 +54,36 @@ def release() -> None:
 
 def _projected(context: bpy.types.Context, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For points in metres."""
-    matrix, region = np.array(context.region_data.perspective_matrix), context.region
+    return on_screen(np.reshape(points, (-1, 3)), _projection(context), (context.region.width, context.region.height))
+
+
+def _projection(context: bpy.types.Context) -> np.ndarray:
+    matrix = np.array(context.region_data.perspective_matrix)
     matrix[:, :3] /= metres_per_unit(context.scene)
-    return on_screen(np.reshape(points, (-1, 3)), matrix, (region.width, region.height))
+    return matrix
+
+
+def _depth_buffer() -> np.ndarray:
+    left, bottom, width, height = gpu.state.viewport_get()
+    buffer = gpu.state.active_framebuffer_get().read_depth(left, bottom, width, height)
+    buffer.dimensions = width * height  # numpy misreads the strides of one with rows
+    return np.asarray(buffer).reshape(height, width)
+
+
+def _draw_widths(context: bpy.types.Context, sheet: Sheet, bench: "Bench", heights: Heights) -> None:
+    scene = context.scene
+    points, widths, passes = (part[:_MOST_GAPS] for part in _gaps(bench, scene.footfall.workbench.gap_metres, heights))
+    pixels, depths = _projected(context, points)
+    if np.isfinite(depths).any() and not questions.sees_through(scene):
+        depths[~in_sight(points, _projection(context), _depth_buffer())] = np.inf
+    _draw_tags(sheet, pixels, depths * widths, lambda row: _width_key(scene, bench, widths[row], passes[row], WHITE))
+
+
+def _width_key(scene: bpy.types.Scene, bench: "Bench", width: float, passes: bool, color: Color) -> Key:
+    """A gap that stops the body is never rounded up to the body's width."""
+    if passes:
+        return Key(color, length_text(scene, width))
+    return Key(RED, length_text(scene, min(width, 2 * bench.floor.planner.radius - _LAST_DIGIT)))
 
 
 def _draw_tags(sheet: Sheet, pixels: np.ndarray, ranks: np.ndarray, key_of: Callable[[int], Key]) -> None:
@@ -73,7 +95,7 @@ def _draw_tags(sheet: Sheet, pixels: np.ndarray, ranks: np.ndarray, key_of: Call
         shown += shown < _MOST_SHOWN and sheet.tag(pixels[row], key_of(row))
 
 
-def _draw_probe(context: bpy.types.Context, sheet: Sheet, finding: "Finding") -> None:
+def _draw_probe(context: bpy.types.Context, sheet: Sheet, bench: "Bench", finding: "Finding") -> None:
     scene = context.scene
     ends = [questions.in_metres(scene, end) for end in ("start", "goal")]
     pixels, depths = _projected(context, np.r_[ends, finding.gap.mean(axis=1)])
@@ -90,7 +112,7 @@ def _draw_probe(context: bpy.types.Context, sheet: Sheet, finding: "Finding") ->
         sheet.note(pixels[seen[-1]], lines)
     if np.isfinite(depths[2:]).any():
         width = np.hypot(*(finding.gap[0, 1] - finding.gap[0, 0])[:2])
-        sheet.tag(pixels[2], Key(AMBER if finding.path else RED, length_text(scene, width)))
+        sheet.tag(pixels[2], _width_key(scene, bench, width, finding.path is not None, AMBER))
 
 
 def _draw_answer(context: bpy.types.Context, sheet: Sheet, answer: "Reason") -> None:
@@ -110,7 +132,7 @@ def _title(scene: bpy.types.Scene, bench: "Bench") -> str:
     return "  ·  ".join(words)
 
 
-def _legend(scene: bpy.types.Scene, bench: "Bench") -> list[Key]:
+def _legend(scene: bpy.types.Scene, bench: "Bench", heights: Heights) -> list[Key]:
     settings, view = scene.footfall.workbench, questions.view_of(scene, bench)
     keys = list(view.legend) if view else _clearance_legend(scene, bench.floor.planner.radius)
     if settings.show_pins and bench.floor.world is not bench.floor.whole:
@@ -118,8 +140,8 @@ def _legend(scene: bpy.types.Scene, bench: "Bench") -> list[Key]:
     if settings.show_links:
         keys += bench.generated.legend
     if settings.show_gaps:
-        passes = bench.gaps.under(settings.gap_metres).passes
-        stopping = int(np.searchsorted(passes, True))
+        passes = _gaps(bench, settings.gap_metres, heights)[2]
+        stopping = np.count_nonzero(~passes)
         keys.append(Key(WHITE, f"Bottlenecks that it passes: {len(passes) - stopping:,}", True))
         keys.append(Key(RED, f"Bottlenecks that stop it: {stopping:,}", True))
     return keys
@@ -138,6 +160,8 @@ def _news(scene: bpy.types.Scene) -> list[Key]:
     lines = [Key(WHITE, Pointer.hint())] if Pointer.in_hand else []
     if following.progress_of(scene):
         lines.append(Key(AMBER, "Updating"))
+    elif failure := benches.failure_of(scene):
+        lines += [Key(RED, "Out of date"), *wrapped(failure)]
     elif not benches.is_current(scene) and not following.follows(scene):
         lines.append(Key(RED, "Out of date: click Update in the Workbench panel"))
     return lines
@@ -153,7 +177,5 @@ def _names(bench: "Bench", has_links: bool, has_pins: bool, heights: Heights) ->
 @functools.lru_cache(maxsize=2)
 def _gaps(bench: "Bench", width: float, heights: Heights) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The middles, in world space, the widths, and whether the body passes."""
-    lines, widths, passes = bench.gaps.under(width)
-    middles = lines.mean(axis=1)
-    rows = np.flatnonzero((middles[:, 2] >= heights[0]) & (middles[:, 2] <= heights[1]))[:_MOST_GAPS]
-    return middles[rows] + bench.origin, widths[rows], passes[rows]
+    lines, widths, passes = bench.gaps.under(width, heights)
+    return lines.mean(axis=1) + bench.origin, widths, passes

@@ -82,8 +82,8 @@ def sketched(sketch: "Sketch", heights: Heights) -> Strokes:
 
 @functools.lru_cache(maxsize=2)
 def gaps(bench: "Bench", width: float, heights: Heights) -> Strokes:
-    lines, _, passes = bench.gaps.under(width)
-    return strokes_of(lines[passes], WHITE, heights) + strokes_of(lines[~passes], RED, heights)
+    lines, _, passes = bench.gaps.under(width, heights)
+    return strokes_of(lines[passes], WHITE) + strokes_of(lines[~passes], RED)
 
 
 @functools.lru_cache(maxsize=4)

@@ -15,7 +15,8 @@ VIEWS = (
     ("CLEARANCE", "Clearance", "The distance to the nearest wall or ledge, and where this body does not fit"),
 )
 _ISOLATIONS = (
-    ("ALL", "All", "Show the floor at every height"),
+    ("ALL", "All", "Show the floor at every height, where nothing hides it"),
+    ("X_RAY", "X-Ray", "Show the floor at every height, through walls and ceilings"),
     ("STOREY", "Storey", "Show one storey, through whatever is above it"),
     ("RANGE", "Range", "Show the floor between two heights, through whatever is above it"),
 )

@@ -8,7 +8,7 @@ from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work, within
 from .. import jobs
 from ..floors import floor_of
-from ..status import Status, refresh, status_of
+from ..status import Status, names_in, refresh, status_of
 
 if TYPE_CHECKING:
     from .bench import Bench, Drawing
@@ -17,6 +17,7 @@ NO_BENCH = "Open the workbench first"
 
 # By the scene's session_uid.
 _drawings: dict[int, "Drawing"] = {}
+_names: dict[int, object] = {}  # the `names_in` the scene at the last update
 _failures: dict[int, tuple[object, str]] = {}  # the inputs with which the last update failed, and why
 
 
@@ -39,6 +40,11 @@ def required_bench(scene: bpy.types.Scene) -> "Bench":
 
 def needs_building(scene: bpy.types.Scene) -> bool:
     return status_of(scene).floor is None or status_of(scene).floor_is_stale
+
+
+def needs_naming(scene: bpy.types.Scene) -> bool:
+    """Whether the workbench may be calling something by a name that it no longer has."""
+    return status_of(scene).names not in (None, _names.get(scene.session_uid))
 
 
 def needs_drawing(scene: bpy.types.Scene) -> bool:
@@ -67,14 +73,19 @@ def _inputs(status: Status) -> object:
 
 def update_steps(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
     """Build the active profile's floor, if it is missing or stale, and all that the workbench shows of it."""
+    names = names_in(scene)
     outcome = yield from within(jobs.build_floor(scene), 0, 0.6)
     yield from within(draw_steps(scene, True), 0.6, 1)
+    _names[scene.session_uid] = names
     return outcome
 
 
 def draw_steps(scene: bpy.types.Scene, is_open: bool) -> Work[None]:
     built, uid = floor_of(scene), scene.session_uid
     if built is None:  # a setting was changed while it was being built
+        return
+    if is_open and (shown := bench_of(scene)) and shown.built is built:
+        _failures.pop(uid, None)
         return
     yield Progress(0, "Loading the compiler")
     from ..compiling import noting_compilation
@@ -88,4 +99,5 @@ def draw_steps(scene: bpy.types.Scene, is_open: bool) -> Work[None]:
 
 def forget() -> None:
     _drawings.clear()
+    _names.clear()
     _failures.clear()

@@ -10,7 +10,7 @@ from ...sim.errors import FootfallError
 from ...sim.shot import Pin
 from ..pins import add_pin
 from ..read.layout import read_pin
-from .questions import EVERY_HEIGHT, heights_shown
+from .questions import heights_shown, sees_through
 
 if TYPE_CHECKING:
     from .bench import Bench
@@ -27,14 +27,14 @@ def spot_along(
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """The point and the normal of the scenery that is seen along a ray, in metres.
 
-    The ray passes hidden objects, unless it meets no others. With a storey isolated it means that storey's ground.
+    The ray passes hidden objects, unless it meets no others. Where the floor shows through, it means the ground.
     """
     points, normals, owners = bench.picker.hits(eye, direction)
     (low, high), names = heights_shown(scene, bench), bench.picker.scenery.names
     things = {owner: bpy.data.objects.get(names[owner]) for owner in set(owners.tolist())}
     hidden = [owner for owner, thing in things.items() if thing and not thing.visible_get(viewport=space)]
     is_culled = (normals @ direction > 0) & bool(space and space.shading.show_backface_culling)
-    is_side = (normals[:, 2] < _UPWARD) & ((low, high) != EVERY_HEIGHT)
+    is_side = (normals[:, 2] < _UPWARD) & sees_through(scene)
     order = np.lexsort((np.isin(owners, hidden) | is_culled, is_side))
     order = order[(points[order, 2] >= low) & (points[order, 2] <= high)]
     return (points[order[0]], normals[order[0]]) if len(order) else None

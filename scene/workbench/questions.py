@@ -25,6 +25,11 @@ def storey_number(scene: bpy.types.Scene, bench: "Bench") -> int:
     return min(scene.footfall.workbench.storey, len(bench.storeys))
 
 
+def sees_through(scene: bpy.types.Scene) -> bool:
+    """Whether the floor is drawn over the scenery that hides it."""
+    return scene.footfall.workbench.isolate != "ALL"
+
+
 def heights_shown(scene: bpy.types.Scene, bench: "Bench") -> tuple[float, float]:
     """In metres, in world space."""
     settings = scene.footfall.workbench

@@ -6,6 +6,10 @@ import numpy as np
 
 Box = tuple[float, float, float, float]  # left, bottom, right and top, in pixels
 
+MARGIN = 0.3  # m that a point may be behind what is drawn, and still count as seen
+MARGIN_SHARE = 0.01  # of its depth, on top of that
+DEPTH_STEP = 2.0**-23  # of a depth buffer, in normalized device coordinates
+
 
 def between(lines: np.ndarray, low: float, high: float) -> np.ndarray:
     """The parts of (N, 2, 3) lines between two heights."""
@@ -22,6 +26,17 @@ def on_screen(points: np.ndarray, matrix: np.ndarray, size: Sequence[int]) -> tu
     is_seen = (np.abs(x) < depths) & (np.abs(y) < depths)
     depths = np.where(is_seen, depths, np.inf)
     return (np.c_[x / depths, y / depths] + 1) / 2 * size, depths
+
+
+def in_sight(points: np.ndarray, matrix: np.ndarray, buffer: np.ndarray) -> np.ndarray:
+    """Whether each point is in view and before what a (rows, columns) depth buffer holds, from 0 near to 1 far."""
+    pixels, depths = on_screen(points, matrix, buffer.shape[::-1])
+    is_seen = np.isfinite(depths)
+    (columns, rows), away = pixels[is_seen].astype(int).T, matrix[2, :3] / np.linalg.norm(matrix[2, :3])
+    nearer = points[is_seen] - (MARGIN + MARGIN_SHARE * depths[is_seen, None]) * away
+    z, w = matrix[2:, :3] @ nearer.T + matrix[2:, 3:]
+    is_seen[is_seen] = z <= w * (2 * buffer[rows, columns].astype(float) - 1 + 2 * DEPTH_STEP)
+    return is_seen
 
 
 def overlaps(box: Box, others: Sequence[Box]) -> bool:

@@ -14,6 +14,7 @@ APART = 2.0  # m between two storeys, at least
 UNDER = 0.5  # m below its level at which a storey begins
 LEVEL = math.cos(math.radians(5))  # ground that slopes more is a slope
 LEAST_AREA = 6.0  # m² of a storey
+AMPLE_SHARE = 0.15  # of the largest storey, which makes another however small it is
 AMPLE_AREA = 40.0  # m² that make a storey however large the others are
 LEAST_SHARE = 0.03  # of the largest storey, for one under that area
 
@@ -38,7 +39,8 @@ def _levels(triangles: np.ndarray) -> list[float]:
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     is_level = 2 * areas > LEVEL * np.linalg.norm(normals, axis=1)
     middles, totals = _bands(triangles[is_level, :, 2].mean(axis=1), areas[is_level], BAND)
-    least = np.clip(LEAST_SHARE * totals.max(initial=0), LEAST_AREA, AMPLE_AREA)
+    largest = max(totals.max(initial=0), LEAST_AREA)
+    least = min(np.clip(LEAST_SHARE * largest, LEAST_AREA, AMPLE_AREA), AMPLE_SHARE * largest)
     levels = []
     while totals.max(initial=0) >= least:
         levels.append(float(middles[totals.argmax()]))

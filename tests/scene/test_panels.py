@@ -118,3 +118,13 @@ def test_the_preview_sinks_a_swimmer_to_the_neck():
     recording = replace(recording, trips=np.array([(0, Kind.SWIM, 20, 50)], TRIP))
     heights = [placements(recording, time)[0, 0, 2] for time in (1, 3.5, 6)]
     assert heights == pytest.approx([0, -1.4, 0])
+
+
+def test_the_list_of_links_says_which_one_the_floor_left_out(scene, sidebar):
+    add_room()
+    bpy.ops.footfall.add_link()
+    scene.footfall.links[0].end.location.z = 30
+    bpy.ops.footfall.build_floor()
+    assert sidebar().count('The link "Jump" is left out') == 2
+    scene.footfall.links[0].end.location.z = 0
+    assert sidebar().count('The link "Jump" is left out') == 1

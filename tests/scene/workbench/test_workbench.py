@@ -53,6 +53,15 @@ def test_a_click_passes_what_is_hidden_or_above_the_isolated_storey(scene, unit)
     assert clicked_height(scene) == pytest.approx(0, abs=1e-5)
 
 
+def test_a_click_in_x_ray_passes_a_ceiling(scene):
+    add_quad("Ceiling", -6, -4, 6, 4, 6).rotation_euler.x = np.pi
+    bpy.data.objects["Ceiling"].location.z = 12
+    settings = open_house(scene)
+    assert clicked_height(scene) == pytest.approx(6, abs=1e-4)
+    settings.isolate = "X_RAY"
+    assert clicked_height(scene) == pytest.approx(3)
+
+
 def test_the_probe_reads_in_the_scenes_units(scene):
     settings = open_house(scene, 0.01)
     scene.unit_settings.length_unit = "CENTIMETERS"
@@ -108,6 +117,19 @@ def test_the_picture_follows_the_profile_and_the_links_unless_told_not_to(scene)
     assert not benches.is_current(scene)
     bpy.ops.footfall.open_workbench()
     assert [name.text for name in settled(scene).links[1].names] == ["Ladder: broken"]
+
+
+def test_labels_and_answers_follow_a_change_of_name(scene):
+    settings = open_house(scene)
+    bpy.ops.footfall.add_link(kind="LADDER")
+    settings.spot, settings.show_answer = (-4.5, 2.5, 0), True
+    settled(scene)
+    scene.footfall.links[0].name, bpy.data.objects["Beam"].name = "Fire Ladder", "Lintel"
+    bench = settled(scene)
+    assert [name.text for name in bench.links[0].names] == ["Fire Ladder"]
+    assert questions.answer_of(scene, bench).blamed == "Lintel"
+    scene.collection.objects.link(bpy.data.objects.new("Note", None))
+    assert settled(scene) is bench
 
 
 def test_a_failed_update_is_told_and_is_tried_again_after_the_next_edit(scene):

@@ -11,8 +11,8 @@ from footfall.sim.progress import finish
 from footfall.sim.settings import LayoutSettings, LinkSettings
 from footfall.sim.shot import Layout, Link, Pin
 from footfall.sim.survey import sketches, views
-from footfall.sim.survey.chart import chart_of, wall_tables
-from footfall.sim.survey.framing import between, on_screen, overlaps
+from footfall.sim.survey.chart import chart_of, draping_steps, wall_tables
+from footfall.sim.survey.framing import between, in_sight, on_screen, overlaps
 from footfall.sim.survey.gaps import gaps_of
 from footfall.sim.survey.palette import GRAY, RED
 from footfall.sim.survey.picking import Picker
@@ -61,6 +61,43 @@ def test_bottlenecks_are_the_doors_and_not_corners_nooks_or_the_tops_of_walls():
         assert set(gaps.passes) == {profile is ADULT}
 
 
+def stopping_widths(*walls):
+    """For the horse, which is 1 m wide, on a ground that the walls cut in two."""
+    gaps = gaps_of(charted(HORSE, (plane(-6, -6, 6, 6), *walls))[0].world, HORSE.body.radius)
+    return gaps.widths[~gaps.passes].astype(float).round(2).tolist()
+
+
+def wall_with(*doors):
+    ends = [-7, *(y for door in doors for y in door), 7]
+    return [block(-0.1, low, 0.1, high) for low, high in zip(ends[::2], ends[1::2], strict=True)]
+
+
+def test_each_door_that_stops_a_body_is_marked_once_and_a_slit_only_where_it_is_the_widest_way():
+    assert stopping_widths(*wall_with((-4, -3.2), (-2, -1.3), (0, 0.2), (2, 4))) == [0.7, 0.8]
+    assert stopping_widths(*wall_with((-4, -3.7), (0, 0.2))) == [0.3]
+
+
+def test_a_long_narrow_way_is_marked_at_its_narrowest():
+    teeth = [block(x, -0.45, x + 0.1, 0.45 - width) for x, width in ((-1, 0.8), (0, 0.6), (1, 0.7))]
+    assert stopping_widths(block(-2, -7, 2, -0.45), block(-2, 0.45, 2, 7), *teeth) == [0.6]
+
+
+def test_bottlenecks_are_those_of_the_heights_shown():
+    floor = charted()[0]
+    gaps, ground = gaps_of(floor.world, 0.25), -floor.world.origin[2]
+    assert len(gaps.under(1, (ground - 1, ground + 1)).widths) == len(gaps.under(1).widths) > 0
+    assert len(gaps.under(1, (ground + 1, ground + 9)).widths) == 0
+
+
+def test_hills_are_draped_in_small_steps(monkeypatch):
+    layout = Layout(scenery(terrain(40, 40, lambda x, y: 4 * np.sin(x / 4) * np.cos(y / 5))))
+    piece = finish(floor_steps(layout, ADULT)).whole
+    at_once = piece.outline()
+    monkeypatch.setattr("footfall.sim.floor.outline.LINES_A_STEP", 20)
+    assert len(list(draping_steps(piece))) > (len(at_once.walls) + len(at_once.portals)) / 20
+    assert all(map(np.array_equal, finish(draping_steps(piece)), at_once))
+
+
 def test_the_wall_tables_lead_from_any_cell_to_every_wall_of_its_island():
     floor = charted()[0]
     cells, rows = wall_tables(floor.world)
@@ -83,6 +120,11 @@ def test_storeys_are_large_floors_and_roofs_and_not_landings_ramps_or_tables():
     assert [storey.high for storey in storeys] == pytest.approx([2.7, 6.5, 14.5, 22])
     vertices, triangles = joined(plane(0, 0, 1, 1, 5))
     assert storeys_of(vertices[triangles]) == [(5, 4.5, 7)]
+
+
+def test_a_small_tower_has_small_storeys():
+    vertices, triangles = joined(plane(0, 0, 4, 4), plane(0, 0, 2, 2, 3), plane(0, 0, 1, 1, 6))
+    assert [storey.level for storey in storeys_of(vertices[triangles])] == pytest.approx([0, 3])
 
 
 def test_links_are_told_apart():
@@ -117,6 +159,14 @@ def test_lines_are_cut_to_a_range_of_heights():
     lines = np.array([[(0, 0, 0), (4, 0, 4)], [(0, 1, 2), (5, 1, 2)], [(0, 0, 5), (1, 1, 6)]], float)
     assert between(lines, 1, 3).tolist() == [[[1, 0, 1], [3, 0, 3]], lines[1].tolist()]
     assert between(lines, -np.inf, np.inf).tolist() == lines.tolist()
+
+
+def test_a_point_behind_a_wall_is_out_of_sight_and_one_on_it_is_not():
+    matrix = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -1, -2], [0, 0, -1, 0]], float)  # clipped from 1 m
+    buffer = np.ones((10, 20), np.float32)
+    buffer[:, :10] = 1 - 1 / 5  # a wall 5 m away, over the left half
+    points = np.array([(-1, 0, -3), (-1, 0, -5.1), (-1, 0, -7), (1, 0, -7), (0, 0, 2)], float)
+    assert in_sight(points, matrix, buffer).tolist() == [True, True, False, True, False]
 
 
 def test_labels_behind_the_eye_or_on_each_other_are_known():
