@@ -8,14 +8,15 @@ import numpy as np
 from .errors import FootfallError
 from .floor import Piece, piece_steps, pruned
 from .links import link_steps
+from .links.courses import Solids
 from .paths import Ends, Path, stand
-from .paths.links import NO_LINKS, Links
+from .paths.links import Links
 from .paths.planner import Planner
 from .paths.sight import new_probe, ray_casts, wall_distances
 from .profiles import ADULT, Profile
 from .progress import Work, finish, within
 from .settings import FloorSettings
-from .shot import Area, Layout, Scenery
+from .shot import Layout, Scenery
 
 Pieces: TypeAlias = dict[tuple[FloorSettings, frozenset[int]], Piece]  # of one scenery, by body and barred areas
 
@@ -24,19 +25,14 @@ class Floor:
     """Where people can stand and walk. One Floor serves every body radius. Points are (N, 3), in metres with Z up."""
 
     def __init__(
-        self,
-        world: Piece,
-        profile: Profile = ADULT,
-        areas: tuple[Area, ...] = (),
-        links: Links = NO_LINKS,
-        whole: Piece | None = None,
-        notes: tuple[str, ...] = (),
+        self, world: Piece, whole: Piece, layout: Layout, profile: Profile, links: Links, notes: tuple[str, ...]
     ) -> None:
         self.world = world  # the piece that does not move
-        self.whole = whole or world  # the same before any island was dropped
-        self.profile, self.areas, self.links = profile, areas, links
+        self.whole = whole  # the same before any island was dropped
+        self.layout, self.areas, self.profile, self.links = layout, layout.areas, profile, links
         self.notes = notes + links.notes  # warnings
-        rates = np.array([*(area.settings.cost for area in areas), 1.0])[world.subdivision.cells["area"]]
+        self.solids = Solids(layout.scenery, world.origin)
+        rates = np.array([*(area.settings.cost for area in self.areas), 1.0])[world.subdivision.cells["area"]]
         self.planner = Planner(world, rates, links.rows, float(profile.body.radius))
 
     def height_at(self, points: np.ndarray) -> np.ndarray:
@@ -76,6 +72,14 @@ class Floor:
         cells = (stand(self.world, points, radius).cells for points in self.local_pairs(starts, goals))
         return self.planner.reach(radius).leads(*cells)
 
+    def drop(self, points: np.ndarray, up: float, down: float) -> Ends:
+        """As the piece's, in its space. Nothing falls through a deck that is no floor for this body."""
+        cells, heights = self.world.drop(points, up, down)
+        far = np.flatnonzero(points[:, 2] - heights > self.world.settings.height)
+        decks = self.solids.top_under(points[far], heights[far] + self.world.settings.height)
+        cells[far[np.isfinite(decks)]], heights[far[np.isfinite(decks)]] = -1, np.nan
+        return Ends(cells, np.c_[points[:, :2], heights])
+
     def standing(self, points: np.ndarray, radius: float) -> Ends:
         return stand(self.world, self.local(points), radius)
 
@@ -111,7 +115,7 @@ def floor_steps(layout: Layout, profile: Profile, pieces: Pieces | None = None) 
         pieces[key] = yield from within(piece_steps(layout.scenery, *key), 0.0, 0.95)
     world, notes = pruned(pieces[key], layout)
     links = yield from within(link_steps(world, layout, profile, pieces[key]), 0.95, 1.0)
-    return Floor(world, profile, layout.areas, links, pieces[key], notes)
+    return Floor(world, pieces[key], layout, profile, links, notes)
 
 
 def build_floor(vertices: np.ndarray, triangles: np.ndarray, profile: Profile = ADULT) -> Floor:

@@ -7,6 +7,7 @@ import numpy as np
 
 from .casting.cast import MEMBER, Cast, bar_the_unreachable, people
 from .casting.crowds import deal_crowds
+from .casting.places import OffFloorError
 from .casting.scatter import pick_spaced
 from .draws import bits, uniform
 from .errors import FootfallError
@@ -22,6 +23,7 @@ from .shot import Shot
 from .steering.grid import order_by_square
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
 from .steering.stepping import Stage, Steering
+from .survey.check import explained
 from .troubles import jammed, shut_out
 
 MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
@@ -44,7 +46,10 @@ def simulate(shot: Shot, floors: dict[str, Floor]) -> Work[Recording]:
     if not shot.crowds:
         raise FootfallError("There is nobody to simulate: add a crowd")
     _count_samples(sum(crowd.settings.count for crowd in shot.crowds), shot.seconds, shot.steering.rate)
-    cast = yield from within(deal_crowds(floors, shot), 0, 0.1)
+    try:
+        cast = yield from within(deal_crowds(floors, shot), 0, 0.1)
+    except OffFloorError as mistake:
+        raise FootfallError(explained(mistake)) from mistake
     if len(cast.members) == 0:
         raise FootfallError(cast.problems[0].message)
     return (yield from within(_run(cast, shot.seconds, shot.steering), 0.1, 1))

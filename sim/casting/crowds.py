@@ -42,8 +42,8 @@ def deal_crowds(floors: dict[str, Floor], shot: Shot) -> Work[Cast]:
 def _deal(floor: Floor, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tuple[np.ndarray, list[Problem]]:
     piece, settings, keys = floor.world, crowd.settings, (crowd.settings.seed, crowd.key)
     radius = floor.planner.radius
-    source = Site(piece, crowd.source, "Source", radius, settings.personal_space, (*keys, SOURCE))
-    goal = Site(piece, crowd.goal, "Goal", radius, settings.personal_space, (*keys, GOAL))
+    source = Site(floor, crowd.source, "Source", settings.personal_space, (*keys, SOURCE))
+    goal = Site(floor, crowd.goal, "Goal", settings.personal_space, (*keys, GOAL))
     reach, pilot = floor.planner.reach(radius), source.places(np.arange(PILOT), EDGE_NUDGE)
     targets = targets_of(goal, reach, pilot)
     _refuse_strays(floor, markers, (source, pilot), (goal, targets))

@@ -1,13 +1,18 @@
 """Why a body cannot get somewhere."""
 
+import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..floor.cells import NONE, lines_of
+from ..links.placing import placed
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.reach import Reach, widest_body
+from ..profiles import Profile
+from ..settings import LINK_KINDS
+from ..shot import Link
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Hindrance:
     gap: np.ndarray  # (K, 2, 3) in world space: the portal that is too narrow, if that is the cause
 
 
+SLIT = 0.1  # m: no body passes a narrower gap, so it joins nothing
 NO_GAP = np.zeros((0, 2, 3))
 
 
@@ -25,7 +31,7 @@ def hindrances(floor: Floor, starts: Ends, goals: Ends, radii: np.ndarray) -> li
     """Each kind of cause, for pairs that are known to have no way. It is told of the first pair that it stops."""
     if not len(radii):
         return []
-    anyone, found = floor.planner.reach(0.0), []
+    anyone, found = floor.planner.reach(min(SLIT / 2, float(radii.min()) / 2)), []
     no_room, too_wide = goals.cells == NONE, anyone.leads(starts.cells, goals.cells)
     one_way = ~too_wide & anyone.leads(goals.cells, starts.cells)
     for rows, explain in ((~(no_room | too_wide | one_way), _apart), (one_way, _one_way), (too_wide, _too_wide)):
@@ -41,11 +47,28 @@ def hindrances(floor: Floor, starts: Ends, goals: Ends, radii: np.ndarray) -> li
 
 def _apart(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str, str, np.ndarray]:
     piece = floor.world
+    if link := _untaken(floor, start, goal):
+        kind = link.settings.kind.title()
+        return "NO_WAY", f'the way is by the link "{link.name}": give {floor.profile.name} the {kind} ability', NO_GAP
     here, there = (piece.sources[piece.owner_at(end.points)[0]] for end in (start, goal))
     where = "it to the start" if here == there else f'"{there}", which it is on, to "{here}", where the start is'
     barred = ", ".join(f'"{area.name}"' for area in floor.areas if floor.profile.name in area.barred)
     settings = f"the Step, Slope and Headroom of {floor.profile.name}{barred and f', who may not enter {barred}'}"
     return "NO_WAY", f"no floor joins {where}: move it, add a link, or check {settings}", NO_GAP
+
+
+def _untaken(floor: Floor, start: Ends, goal: Ends) -> Link | None:
+    """The first link on the way, if those that the body has no ability for would make one."""
+    able = dataclasses.replace(floor.profile.body, **{kind.lower(): True for kind, _, _ in LINK_KINDS})
+    links = tuple(link for link in floor.layout.links if not getattr(floor.profile.body, link.settings.kind.lower()))
+    rows, names, _ = placed(floor.world, links, Profile(floor.profile.name, able))
+    subdivision, radius = floor.world.subdivision, floor.planner.radius
+    reach = Reach(subdivision, np.concatenate([floor.links.rows, rows], dtype=rows.dtype), radius)
+    if not len(rows) or not reach.leads(start.cells, goal.cells)[0]:
+        return None
+    now = floor.planner.reach(radius).beyond(start.cells)
+    opens = (now[rows["start_cell"]] != now[rows["end_cell"]]) & reach.toward(goal.cells)[rows["end_cell"]]
+    return next(link for link in links if link.name == names[opens.argmax()])
 
 
 def _one_way(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str, str, np.ndarray]:

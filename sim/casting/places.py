@@ -9,8 +9,8 @@ import numpy as np
 from ..areas import is_solid, plan_areas, top_of
 from ..draws import uniform
 from ..errors import FootfallError
-from ..floor import Piece
 from ..floor.cells import NONE
+from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.sight import fit_bodies, new_probe, ray_casts
 from ..shot import Place
@@ -32,17 +32,23 @@ EDGE_NUDGE = 0.05  # m by which a place may move clear of a wall; with more, peo
 Test: TypeAlias = Callable[[Ends], np.ndarray]  # which of some places will do
 
 
+class OffFloorError(FootfallError):
+    """A source or goal is over ground that is no floor. Those who can tell why add that to the message."""
+
+    def __init__(self, what: str, floor: Floor, point: np.ndarray) -> None:
+        super().__init__(f"{what} is off the floor of {floor.profile.name}")
+        self.floor, self.point = floor, point
+
+
 class Site:
     """A source or goal on the floor, for the people of one crowd."""
 
-    def __init__(
-        self, piece: Piece, place: Place, role: str, radius: float, space: float, keys: tuple[int, ...]
-    ) -> None:
-        self.piece, self.name, self.role, self.keys = piece, place.name, role, keys
-        self.radius, self.space = radius, space
+    def __init__(self, floor: Floor, place: Place, role: str, space: float, keys: tuple[int, ...]) -> None:
+        self.floor, self.name, self.role, self.keys = floor, place.name, role, keys
+        self.piece, self.radius, self.space = floor.world, floor.planner.radius, space
         if not (np.isfinite(place.point).all() and np.isfinite(place.triangles).all()):
             raise FootfallError(f"{self} has a position that is not a number: repair or replace it")
-        self.point, corners = place.point - piece.origin, place.triangles - piece.origin
+        self.point, corners = place.point - self.piece.origin, place.triangles - self.piece.origin
         areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) / 2
         self.is_spot, self.blur, self.depth = areas.sum() < GRID**2, 0.0, 0.0
         if self.is_spot:
@@ -57,6 +63,11 @@ class Site:
         return f'{self.role} "{self.name}"'
 
     def off_floor(self) -> FootfallError:
+        points = self.point[None] if self.is_spot else self._in_area(np.arange(SPOT_TRIES))
+        points = points + np.array([0, 0, SUNK])
+        points[:, 2] = self.floor.solids.top_under(points, points[:, 2] - HOVER - SUNK - self.depth)
+        if len(points := points[np.isfinite(points[:, 2])]):
+            return OffFloorError(str(self), self.floor, points[0] + self.piece.origin)
         return FootfallError(
             f"{self} is off the floor: move it onto the ground, or at most {HOVER:g} m over it "
             "(Build Floor shows where people can stand)"
@@ -118,8 +129,7 @@ class Site:
 
     def _dropped(self, points: np.ndarray) -> Ends:
         points = np.round(points / GRID) * GRID + [0, 0, SUNK]
-        cells, heights = self.piece.drop(points, HOVER - SUNK, HOVER + SUNK + self.depth)
-        return Ends(np.array(cells, np.int32), np.c_[points[:, :2], heights])
+        return self.floor.drop(points, HOVER - SUNK, HOVER + SUNK + self.depth)
 
     def _in_disc(self, indices: np.ndarray, room: float) -> np.ndarray:
         return in_ring(np.sqrt(indices * room / math.pi), uniform(*self.keys, indices))

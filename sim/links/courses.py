@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.arrays import any_of, dot
+from ..floor.arrays import any_of, dot, most
 from ..floor.classify import is_gentle
 from ..floor.clipping import PROBE, shadows
 from ..floor.rays import UP, cast
@@ -54,6 +54,14 @@ class Solids:
             return np.zeros(0, bool)
         rays, triangles, _ = cast(self.corners, self.tree, np.c_[points[:, :2], lows], UP, highs)
         return any_of(rays[is_gentle(normals_of(self.corners[triangles]), slope)], len(points))
+
+    def top_under(self, points: np.ndarray, lows: np.ndarray) -> np.ndarray:
+        """The height of the first face that faces up, from each point down to a height; else minus infinity."""
+        if not len(points):
+            return np.zeros(0)
+        rays, triangles, heights = cast(self.corners, self.tree, points, UP, lows)
+        up = normals_of(self.corners[triangles])[:, UP] > 0
+        return most(rays[up], heights[up], len(points))
 
     def blocks(self, sweeps: Sweeps, count: int) -> np.ndarray:
         """Whether anything is in a box of each of `count` links."""

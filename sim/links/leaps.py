@@ -11,11 +11,11 @@ from ..floor.cells import NONE
 from ..floor.tolerances import FLAT
 from ..floor.tree import Tree, boxes_around, pairs
 from ..jit import Rows
-from ..paths import Ends
+from ..paths import Ends, select
 from ..paths.links import Kind
 from ..settings import BodySettings
 from .courses import GRAZE, Solids, Sweeps, courses_of
-from .ledges import FACING, Sites, Walls, fitted, lips_on, stepped_back, taken
+from .ledges import FACING, Sites, Walls, fitted, lips_on, stepped_back
 from .timing import rows_of
 from .walks import has_short_walk
 
@@ -52,7 +52,7 @@ def drops_from(setting: Setting, sites: Sites) -> Found:
         depths = lips[:, 2] - ends.points[:, 2]
         good = (ends.cells != NONE) & (depths > body.step_down + FLAT) & (depths <= body.deepest_drop + FLAT)
         good &= dot(ends.points - lips, outward) >= body.radius
-        rows = rows_of(Kind.DROP, taken(starts, waiting[good]), taken(ends, good))
+        rows = rows_of(Kind.DROP, select(starts, waiting[good]), select(ends, good))
         drops = _needed(setting, Found(waiting[good], rows))
         found.append(_kept(drops, _can_fall(setting, sites.take(drops.sites), drops.rows)))
         waiting = np.setdiff1d(waiting, found[-1].sites)
@@ -95,7 +95,7 @@ def jumps_from(setting: Setting, walls: Walls, tree: Tree, sites: Sites) -> Foun
     ends = stepped_back(piece, far, walls.outward[others], body.radius)
     good &= ends.cells != NONE
     good[good] = _is_gap(setting, near[good], far.points[good])
-    rows = rows_of(Kind.JUMP, taken(starts, which[good]), taken(ends, good))
+    rows = rows_of(Kind.JUMP, select(starts, which[good]), select(ends, good))
     rows["two_way"] = -rises[good] <= jump_rise(body) + FLAT
     jumps = _needed(setting, Found(which[good], rows))
     return _firsts(_kept(jumps, _can_fly(setting, jumps.rows)))

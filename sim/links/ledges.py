@@ -8,7 +8,7 @@ from ..floor import Piece
 from ..floor.arrays import any_of, cycles, dot, least, most, owners_of, spans
 from ..floor.cells import NONE, Subdivision
 from ..floor.tree import Boxes, boxes_around, boxes_of, pair_batches, tree_of
-from ..paths import Ends
+from ..paths import Ends, select
 from ..paths.sight import fit_bodies, new_probe, ray_casts
 
 CORNER = np.cos(np.radians(40))  # a sharper turn starts another ledge
@@ -37,11 +37,7 @@ class Sites(NamedTuple):
     lengths: np.ndarray  # (S,) m of ledge that each stands for
 
     def take(self, which: np.ndarray | slice) -> "Sites":
-        return Sites(taken(self.lips, which), *(column[which] for column in self[1:]))
-
-
-def taken(ends: Ends, which: np.ndarray | slice) -> Ends:
-    return Ends(ends.cells[which], ends.points[which])
+        return Sites(select(self.lips, which), *(column[which] for column in self[1:]))
 
 
 def ground_boxes(piece: Piece) -> Boxes:

@@ -7,12 +7,12 @@ from ..floor import Piece
 from ..floor.cells import NONE
 from ..floor.nearby import AROUND, HOVER, REACH, SUNK, UPRIGHT
 from ..jit import Rows
-from ..paths import Ends
+from ..paths import Ends, select
 from ..paths.links import NO_LINKS, Kind, Links
 from ..paths.sight import new_probe, ray_casts, wall_distances
 from ..profiles import Profile
 from ..shot import Link
-from .ledges import fitted, taken
+from .ledges import fitted
 from .timing import rows_of
 
 STOREY = 0.4  # m; floor this near in height to an end's nearest floor may serve in its place
@@ -61,7 +61,7 @@ def _choices(piece: Piece, point: np.ndarray, which: str, radius: float) -> tupl
             f"its {which} is off the floor: move it to within {REACH:g} m of this profile's floor, "
             f"and at most {HOVER:g} m above it"
         )
-    found = taken(Ends(cells, spots), cells != NONE)
+    found = select(Ends(cells, spots), cells != NONE)
     nearest = _best(found, _misses(found.points, point))
     ends = fitted(piece, found, radius)
     usable = (ends.cells != NONE) & (np.abs(found.points[:, 2] - nearest.points[0, 2]) <= STOREY)
@@ -71,7 +71,7 @@ def _choices(piece: Piece, point: np.ndarray, which: str, radius: float) -> tupl
         raise FootfallError(
             f"its {which} has no room for a body {2 * radius:.2f} m wide: move it to wider floor, or lower Radius"
         )
-    return taken(ends, usable), _misses(ends.points[usable], point)
+    return select(ends, usable), _misses(ends.points[usable], point)
 
 
 def _misses(spots: np.ndarray, point: np.ndarray) -> np.ndarray:
@@ -79,7 +79,7 @@ def _misses(spots: np.ndarray, point: np.ndarray) -> np.ndarray:
 
 
 def _best(ends: Ends, misses: np.ndarray) -> Ends:
-    return taken(ends, misses.argmin(keepdims=True))
+    return select(ends, misses.argmin(keepdims=True))
 
 
 def _is_walled_off(piece: Piece, home: Ends, spots: np.ndarray) -> np.ndarray:

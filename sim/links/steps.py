@@ -7,13 +7,13 @@ from ..floor.build import HIGHEST_STEP
 from ..floor.cells import NONE
 from ..floor.classify import STEEPEST_STRIP
 from ..floor.tolerances import FLAT, FLUSH
-from ..paths import Ends
+from ..paths import Ends, select
 from ..paths.links import Kind
 from ..paths.sight import ray_casts
 from ..settings import BodySettings
 from .courses import Sweeps
 from .leaps import Found, Setting
-from .ledges import Sites, fitted, stepped_back, taken
+from .ledges import Sites, fitted, stepped_back
 from .timing import rows_of
 
 STRIDE = 0.06  # m between two looks at the ground
@@ -42,7 +42,7 @@ def steps_from(setting: Setting, whole: Piece, sites: Sites) -> Found:
             walk.arrive()
     ends = Ends(setting.piece.locate(walk.ends.points)[0], walk.ends.points)
     arrived = np.flatnonzero((walk.ends.cells != NONE) & (ends.cells != NONE) & ~walk.blocked())
-    return Found(arrived, rows_of(Kind.STEP, taken(starts, arrived), taken(ends, arrived)))
+    return Found(arrived, rows_of(Kind.STEP, select(starts, arrived), select(ends, arrived)))
 
 
 class Walk:
@@ -62,7 +62,7 @@ class Walk:
 
     def stride(self) -> None:
         going, step = self.going, self.piece.settings.step + FLAT
-        last = taken(self.last, going)
+        last = select(self.last, going)
         self.aloft[going] += STRIDE
         self.tread[going] += STRIDE
         spots = last.points + self.aloft[going, None] * self.ahead[going]
@@ -90,7 +90,7 @@ class Walk:
     def arrive(self) -> None:
         going, radius = self.going, self.body.radius
         ready = going[self.crossed[going] & (self.tread[going] >= radius - STRIDE) & (self.aloft[going] == 0)]
-        ends = fitted(self.piece, taken(self.last, ready), radius)
+        ends = fitted(self.piece, select(self.last, ready), radius)
         fits = (ends.cells != NONE) & (np.hypot(*(ends.points - self.last.points[ready])[:, :2].T) <= radius / 2)
         self.ends.cells[ready[fits]], self.ends.points[ready[fits]] = ends.cells[fits], ends.points[fits]
         self.going = going[self.ends.cells[going] == NONE]

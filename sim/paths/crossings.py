@@ -110,7 +110,9 @@ def _cross_leaves(graph: Graph, rates: np.ndarray) -> None:
             for way_out in slots:
                 there = graph.doors[way_out]
                 ticks = with_toll(ticks_between(there, float(here.x), float(here.y), float(here.z), rates[leaf]), there)
-                turns_back = way_in == way_out or (here.step == there.step and here.step >= 0)
+                # To go back through the same portal gains nothing, unless this side of it is the cheaper.
+                is_cheaper = rates[leaf] < rates[graph.doors[way_in ^ 1].leaf]
+                turns_back = way_in == way_out or (here.step == there.step and here.step >= 0 and not is_cheaper)
                 graph.crossings[place], place = NEVER if turns_back else ticks, place + 1
 
 

@@ -15,6 +15,10 @@ from .sight import new_probe, wall_distances
 
 WAYPOINTS = 3  # on a wide portal
 SPACING = 0.5  # m: the least between two waypoints of a portal
+# Where costs differ, a detour to a waypoint can change which way is cheapest. So long portals have more of them.
+FINE_SPACING = 1.5  # m, or as much more as keeps their number to SPARE
+SPARE = 20_000
+MOST_WAYPOINTS = 64
 CRAMPED = 0.9  # radii: a waypoint that is nearer to a wall is a last resort
 CRAMPED_TOLL = 1000.0  # m
 PINCH_TOLL = 4.0  # m for a portal between the corners of areas that has no width, down to 0 for one as wide as the body
@@ -52,7 +56,7 @@ def roadmap_of(piece: Piece, rates: np.ndarray, links: Rows, radius: float) -> R
     portals = np.flatnonzero((edges["twin"] > np.arange(len(edges))) & (edges["clearance"] >= np.float32(2 * radius)))
     low, high = _usable(piece, edges[portals], radius)
     portals, low, high = (column[low <= high] for column in (portals, low, high))
-    on_portals, firsts = _portal_doors(piece, portals, low, high, radius)
+    on_portals, firsts = _portal_doors(piece, portals, (low, high), _counts(high - low, np.ptp(rates) > 0), radius)
     on_links = _link_doors(links, len(cells))
     gates = np.r_[on_portals["leaf"][firsts], on_links["leaf"]].T
     return Roadmap(np.concatenate([on_portals, on_links]).ravel(), np.r_[rates, np.ones(len(links))], gates)
@@ -70,12 +74,21 @@ def _usable(piece: Piece, portals: Rows, radius: float) -> tuple[np.ndarray, np.
     return np.where(fits, inset.clip(low, high), np.inf), (portals["width"] - inset).clip(low, high)
 
 
+def _counts(lengths: np.ndarray, has_costs: bool) -> np.ndarray:
+    """The number of waypoints on each usable stretch."""
+    counts, spacing = (1 + lengths // SPACING).clip(1, WAYPOINTS), FINE_SPACING
+    if has_costs:
+        while (finer := (1 + np.ceil(lengths / spacing)).clip(0, MOST_WAYPOINTS) - WAYPOINTS).clip(0).sum() > SPARE:
+            spacing *= 1.25
+        counts += finer.clip(0)
+    return counts.astype(np.int64)
+
+
 def _portal_doors(
-    piece: Piece, portals: np.ndarray, low: np.ndarray, high: np.ndarray, radius: float
+    piece: Piece, portals: np.ndarray, usable: tuple[np.ndarray, np.ndarray], counts: np.ndarray, radius: float
 ) -> tuple[Rows, np.ndarray]:
     """(W, 2) doors, and the first waypoint of each portal."""
-    edges = piece.subdivision.edges
-    counts = (1 + (high - low) // SPACING).clip(1, WAYPOINTS).astype(np.int64)
+    edges, (low, high) = piece.subdivision.edges, usable
     owners, ordinals = owners_of(counts), spans(np.zeros_like(counts), counts)
     rows, doors = edges[portals[owners]], np.zeros((len(owners), 2), DOOR)
     along = low[owners] + (high - low)[owners] * _spread(ordinals, counts[owners])

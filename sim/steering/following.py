@@ -12,7 +12,7 @@ from ..floor.surface import ground_height
 from ..jit import Row, Rows, float64, helper, inlined
 from ..paths.sight import cast, norm
 from ..scalars import clamp
-from .state import Ground, spot_under
+from .state import NO_LINK, Ground, spot_under
 
 MOST_PORTALS = 24  # looked through
 GATE_PORTALS = 5  # among which an agent's gate is
@@ -68,8 +68,8 @@ def aim(edges: Rows, pool: Rows, body: Row, mind: Row) -> tuple[float, float]:
 
 @inlined
 def next_gate(edges: Rows, pool: Rows, mind: Row) -> int:
-    """The portal at which a queue would form ahead of an agent, or NONE."""
-    gate, width = NONE, GATE_WIDTH
+    """The portal or the link at which a queue would form ahead of an agent, or NONE."""
+    gate, width = mind.link if mind.link != NO_LINK and mind.sees_end else NONE, GATE_WIDTH
     for slot in range(mind.cursor, min(mind.route_end, mind.cursor + GATE_PORTALS)):
         if edges[pool[slot].portal].clearance < NARROWER * width:
             gate, width = pool[slot].portal, edges[pool[slot].portal].clearance

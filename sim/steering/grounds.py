@@ -1,14 +1,12 @@
 """The floors of several profiles joined into one ground, so that all their people are steered together."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from ..floor import Piece
-from ..floor.arrays import bounds_of, components, distinct
+from ..floor.arrays import bounds_of, distinct
 from ..floor.cells import CELL, EDGE, NONE, Subdivision
 from ..floor.surface import Surface, surface_of
 from ..jit import Rows
@@ -17,8 +15,6 @@ from ..paths import rise_of
 from ..paths.links import LINK
 from ..paths.sight import new_probe
 from .state import Ground
-
-SHAFT = 0.6  # m between the ends of links that meet
 
 PART = np.dtype(  # where a floor's numbers begin among those of the ground
     [("cell", np.int64), ("edge", np.int64), ("link", np.int64), ("piece", np.int64)]
@@ -29,7 +25,6 @@ class Grounds(NamedTuple):
     ground: Ground
     parts: Rows  # PART for each floor
     links: Rows  # LINK
-    lanes: np.ndarray  # for each link, a number that it shares with those that have the same queue
 
 
 def grounds_of(floors: Sequence[Floor]) -> Grounds:
@@ -46,7 +41,7 @@ def grounds_of(floors: Sequence[Floor]) -> Grounds:
     subdivision = _joined([piece.subdivision for piece in pieces])
     step, rise = max(piece.settings.step for piece in pieces), max(map(rise_of, pieces))
     ground = Ground(subdivision, _surface(pieces), new_probe(subdivision), float(step), rise)
-    return Grounds(ground, parts, links, _lanes(floors, parts["link"], links))
+    return Grounds(ground, parts, links)
 
 
 def _joined(subdivisions: list[Subdivision]) -> Subdivision:
@@ -70,21 +65,3 @@ def _surface(pieces: list[Piece]) -> Surface:
     corners = np.concatenate([piece.surface.corners for piece in pieces])
     corners = corners[distinct(*corners.reshape(-1, 9).view(np.int64).T)[1]]
     return surface_of(corners, min(piece.settings.height for piece in pieces))
-
-
-def _lanes(floors: Sequence[Floor], firsts: np.ndarray, links: Rows) -> np.ndarray:
-    """A link has one lane on every floor. So do lifts and ladders that meet end to end, as in one shaft."""
-    namesakes, named = np.arange(len(links)), dict[tuple[str, int], int]()
-    for floor, first in zip(floors, firsts.tolist(), strict=True):
-        counts = Counter[str]()
-        for row, name in enumerate(floor.links.names, first):
-            counts[name] += 1
-            namesakes[row] = named.setdefault((name, counts[name]), row)
-    single = np.flatnonzero(links["single"])
-    ends, owners = np.r_[links["start"][single], links["end"][single]], np.tile(single, 2)
-    plan = shapely.points(ends[:, :2])
-    one, other = shapely.STRtree(plan).query(plan, "dwithin", SHAFT)
-    meet = np.abs(ends[one, 2] - ends[other, 2]) < SHAFT
-    return components(
-        len(links), np.r_[np.arange(len(links)), owners[one[meet]]], np.r_[namesakes, owners[other[meet]]]
-    )

@@ -3,8 +3,10 @@
 import numpy as np
 
 from ..floor.cells import NONE, Subdivision
-from ..jit import Row, Rows, helper, inlined
-from ..paths.sight import SNUG, exit_edge, inset, near_walls, share_before
+from ..jit import Row, Rows, float64, helper, inlined
+from ..paths.refraction import on_portal
+from ..paths.sight import SNUG, exit_edge, inset, near_walls, norm, share_before
+from .following import WINDOW
 from .state import Ground, spot_under
 
 NARROW = 6.0  # radii: two who meet in a portal under this width hinder each other
@@ -52,16 +54,18 @@ def _cross_cells(subdivision: Subdivision, pool: Rows, body: Row, mind: Row, x: 
             return
         body.cell = edge.beyond
         before = mind.cursor
-        _note_crossing(subdivision.edges, pool, mind, edge)
+        _note_crossing(subdivision.edges, pool, mind, edge, (x, y))
         if edge.clearance < NARROW * body.radius:
             mind.exit_left = EXIT if mind.cursor > before else 0
 
 
 @helper
-def _note_crossing(edges: Rows, pool: Rows, mind: Row, edge: Row) -> None:
+def _note_crossing(edges: Rows, pool: Rows, mind: Row, edge: Row, near: tuple[float, float]) -> None:
     for slot in range(mind.cursor, min(mind.cursor + SHORTCUT, mind.route_end)):
         if edges[pool[slot].portal].beyond == edge.beyond:
             mind.detour, mind.cursor = max(mind.detour - (slot + 1 - mind.cursor), 0), slot + 1
+            pinned = on_portal(edges[pool[slot].portal], float64(pool[slot].pin))
+            mind.lost |= norm(pinned.x - near[0], pinned.y - near[1]) > WINDOW  # never where there is no pin
             return
     # Past the corner of an area there is no wall to go back round, so a new route is better than the old one.
     mind.lost |= mind.cursor == mind.route_room or edge.clearance > edge.width + SNUG

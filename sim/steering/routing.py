@@ -46,6 +46,11 @@ class Routing:
             Ends(ends["cell"] - np.int32(part["cell"]), np.column_stack([ends["x"], ends["y"], ends["z"]]))
             for ends in (bodies, intents)
         )
+        chosen = self.people.minds["chosen"][rows]
+        if len(rerouted := np.flatnonzero(chosen)):
+            links, is_backward = network.links[(-2 - chosen[rerouted]) // 2 - part["link"]], chosen[rerouted] % 2 == 1
+            goals.cells[rerouted] = np.where(is_backward, links["end_cell"], links["start_cell"])
+            goals.points[rerouted] = np.where(is_backward[:, None], links["end"], links["start"])
         routes = network.plan(starts, goals, bodies["radius"])
         needed = len(routes.steps) + ROOM * len(rows)
         if self.used + needed > len(self.pool):
@@ -83,9 +88,9 @@ def _store(people: People, rows: np.ndarray, routes: Routes, links: Rows, part: 
         mind.route_room, mind.cursor, mind.detour, used = used, used + ROOM, 0, used + ROOM
         for step in range(route.first, end):
             pool[used].portal, pool[used].pin, used = routes.steps[step] + part.edge, routes.pins[step], used + 1
-        link = routes.steps[end] - 2 * part.link if end < route.end else NO_LINK
+        link = routes.steps[end] - 2 * part.link if end < route.end else mind.chosen
         if link != mind.link:
-            mind.link, mind.standoff, mind.waited, mind.sees_end = link, -1, 0, False
+            mind.link, mind.standoff, mind.sees_end = link, -1, False
         mind.route_end, mind.end_x, mind.end_y = used, intent.x, intent.y
         if link != NO_LINK:
             _, mind.end_x, mind.end_y = link_end(links, link, False)

@@ -39,7 +39,7 @@ MANNER = np.dtype(  # what others can tell of an agent's last decision
         ("giving_way", np.float64),  # the claim to which it gives way, or 0
         ("retreat_x", np.float64),  # unit direction in which that claim leads
         ("retreat_y", np.float64),
-        ("gate", np.int64),  # the narrowest of its next few portals, or NONE
+        ("gate", np.int64),  # the narrowest of its next few portals; else its step over a link, or NONE
     ],
     align=True,
 )
@@ -83,7 +83,7 @@ MIND = np.dtype(  # what only the agent itself reads
         ("end_y", np.float64),
         ("link", np.int64),  # the step over that link (see `link_of`), or NO_LINK
         ("standoff", np.float64),  # m short of the link at which it stops; negative to go straight on
-        ("waited", np.float64),  # seconds at the front of the link's queue
+        ("chosen", np.int64),  # the step over a link that it takes in place of the cheapest, or NO_LINK
         ("astray", np.float64),  # seconds for which it has been on a detour
         ("detour", np.int32),  # portals that it was pushed through and has yet to cross back
         ("lost", np.bool_),  # it needs a new route

@@ -14,9 +14,11 @@ from .deciding import decide, new_desk
 from .grid import new_grid, sort_into_grid
 from .grounds import grounds_of
 from .movement import move
+from .queuing import queue_for_links
+from .riding import ride_links
 from .routing import Routing
-from .state import Clock, People
-from .traveling import new_traffic, take_links
+from .state import CARRIED, Clock, People
+from .traffic import new_traffic
 
 DECISIONS = 5  # a second, for each agent
 
@@ -40,7 +42,7 @@ class Steering:
         beats = max(round(settings.rate / DECISIONS), 1)
         self.clock = Clock(1 / settings.rate, beats, float(settings.horizon), float(settings.reaction))
         self.desk, self.grid = new_desk(np.array(tables, float), len(bodies)), new_grid(bodies["radius"])
-        self.traffic = new_traffic(grounds.links, grounds.lanes, len(bodies), self.clock.seconds)
+        self.traffic = new_traffic(floors, grounds.links, len(bodies), self.clock.seconds)
         self.present, self.carried = self.grid.rows[:0], self.grid.rows[:0]  # on the floor, and on links
         self.rides = [self.traffic.rides[:0]]  # all that have begun
 
@@ -76,6 +78,8 @@ class Steering:
     def _travel(self) -> None:
         self.step += 1
         if len(self.traffic.links):
-            carried, boarded = take_links(self.traffic, self.ground, self.people, self.step)
-            self.carried = carried.astype(np.uint32)
-            self.rides.append(self.traffic.rides[boarded])
+            ride_links(self.traffic, self.ground, self.people, self.grid, self.carried, self.step)
+            boarded = queue_for_links(self.traffic, self.ground, self.people, self.grid, self.carried, self.step)
+            self.carried = np.r_[self.carried[self.people.bodies["status"][self.carried] == CARRIED], boarded]
+            if len(boarded):
+                self.rides.append(self.traffic.rides[boarded])

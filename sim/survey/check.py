@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..casting.crowds import fit_to_start
-from ..casting.goals import targets_of
-from ..casting.places import EDGE_NUDGE, PILOT, Site
+from ..casting.places import EDGE_NUDGE, PILOT, OffFloorError, Site
 from ..errors import FootfallError
 from ..navigation import Floor
 from ..paths import Ends, select
@@ -16,6 +15,9 @@ from ..progress import Progress, Work, within
 from ..settings import CrowdSettings
 from ..shot import Place
 from .probe import Finding, finding_of
+from .reasons import reason_at
+
+SLIGHT = 0.3  # m that a spot may be beside the floor, as in a door's leaf
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ def check_steps(floor: Floor, sources: Sequence[Place], goals: Sequence[Place]) 
             yield Progress(0.2 + 0.8 * len(verdicts) / (len(sources) * len(goals)), f"Checking {floor.profile.name}")
             try:
                 found = _try(floor, source, goal)
+            except OffFloorError as mistake:
+                found = Finding(reason=explained(mistake))
             except FootfallError as mistake:
                 found = Finding(reason=str(mistake))
             figures = found.length, found.seconds, found.narrowest, found.reason
@@ -48,13 +52,16 @@ def check_steps(floor: Floor, sources: Sequence[Place], goals: Sequence[Place]) 
     return verdicts
 
 
+def explained(mistake: OffFloorError) -> str:
+    return f"{mistake}. {reason_at(mistake.floor, mistake.floor.layout, mistake.point).message.rstrip('.')}"
+
+
 def _try(floor: Floor, source_place: Place, goal_place: Place) -> Finding:
     piece, radius = floor.world, floor.planner.radius
-    source = Site(piece, source_place, "Source", radius, CrowdSettings.personal_space, (0,))
-    goal = Site(piece, goal_place, "Goal", radius, CrowdSettings.personal_space, (1,))
+    source = Site(floor, source_place, "Source", CrowdSettings.personal_space, (0,))
+    goal = Site(floor, goal_place, "Goal", CrowdSettings.personal_space, (1,))
     reach = floor.planner.reach(radius)
-    starts = source.places(np.arange(1), np.inf) if source.is_spot else source.places(np.arange(PILOT), EDGE_NUDGE)
-    targets = targets_of(goal, reach, starts)
+    starts, targets = _places(source, EDGE_NUDGE), _places(goal, np.inf)
     for site, places in ((source, starts), (goal, targets)):
         if not len(places.cells):
             return Finding(reason=f"{site} has no room for {floor.profile.name}: move it onto open floor")
@@ -69,6 +76,15 @@ def _try(floor: Floor, source_place: Place, goal_place: Place) -> Finding:
     joined = floor.planner.reach(0.0).beyond(start.cells)[targets.cells]
     found = finding_of(floor, start, _nearest(select(targets, joined) if joined.any() else targets, goal.point))
     return found if stranded.all() else Finding(reason=f"From {stranded.mean():.1%} of the source, {found.reason}")
+
+
+def _places(site: Site, nudge: float) -> Ends:
+    """A crowd makes do with floor that is near a spot. A check takes the spot at its word."""
+    if not site.is_spot:
+        return site.places(np.arange(PILOT), nudge)
+    if np.hypot(*(site.middle.points[0] - site.point)[:2]) > SLIGHT:
+        raise site.off_floor()
+    return site.places(np.arange(1), np.inf)
 
 
 def _nearest(places: Ends, point: np.ndarray) -> Ends:

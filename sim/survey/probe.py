@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..casting.hindrance import NO_GAP, hindrances
+from ..floor import Piece
 from ..floor.cells import NONE, lines_of
 from ..jit import kernel
 from ..navigation import Floor
@@ -13,10 +14,12 @@ from ..paths import Ends, Path, stand
 from ..paths.drawing import draw_paths
 from ..paths.exploration import Exploration, exploration_of
 from ..paths.search import TICKS, Method
+from ..paths.sight import ray_casts
 from ..settings import CrowdSettings
 from ..steering.following import pace_at
 
 RAISED = 0.5  # m that an end may be sunk into the floor that it means
+WIDEST = 1000.0  # m
 HOVER = 3.0  # m that it may be over it
 
 
@@ -41,7 +44,7 @@ def probe_path(
 ) -> Finding:
     """The way of the floor's profile between the floor under two (3,) points."""
     piece, points = floor.world, floor.local(np.array([start, goal]))
-    cells, points[:, 2] = piece.drop(points, RAISED, HOVER)
+    cells, points = floor.drop(points, RAISED, HOVER)
     ends = stand(piece, points, floor.planner.radius)
     for name, under, standing in zip(("start", "goal"), cells, ends.cells, strict=True):
         if under == NONE:
@@ -65,16 +68,29 @@ def finding_of(floor: Floor, start: Ends, goal: Ends, method: Method = Method.A_
         return Finding(reason="The way costs more than can be counted: lower the costs of its areas")
     plain = piece.subdivision.edges["plain"][routes.steps[routes.steps >= 0]]
     portals = piece.plain.edges[plain[plain != NONE]]
-    narrowest = portals[np.argsort(portals["width"], kind="stable")[:1]]
+    gap = lines_of(portals[[portals["width"].argmin()]]) if len(portals) else _across(piece, path)
     return Finding(
         path,
         length=path.length,
         seconds=_seconds(floor, path),
         cost=routes.rows["cost"][0] / TICKS,
-        narrowest=float(narrowest["width"].min(initial=np.inf)),
-        gap=lines_of(narrowest) + piece.origin,
+        narrowest=float(np.hypot(*(gap[:, 1] - gap[:, 0]).T[:2]).min(initial=np.inf)),
+        gap=gap + piece.origin,
         exploration=exploration_of(network, start),
     )
+
+
+def _across(piece: Piece, path: Path) -> np.ndarray:
+    """From wall to wall across a walk that passes no portal, or nothing."""
+    start, then = path.points[:2] - piece.origin
+    x, y, _ = then - start
+    if (path.links != NONE).any() or not (x or y):
+        return NO_GAP
+    middle = (start + then) / 2
+    sides = np.array([[-y, x, 0], [y, -x, 0]]) * WIDEST / np.hypot(x, y)
+    cells, middles = piece.locate(middle)[0].repeat(2), np.array([middle, middle])
+    shares, _ = ray_casts(piece.subdivision, cells, middles, middles + sides)
+    return (middles + shares[:, None] * sides)[None] if (shares < 1).all() else NO_GAP
 
 
 def _seconds(floor: Floor, path: Path) -> float:

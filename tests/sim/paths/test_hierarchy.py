@@ -49,7 +49,8 @@ def cost_by_plain_dijkstra(roadmap, start, goal):
             if leaf == end:
                 best = min(best, cost + rates[leaf] * np.linalg.norm(goal.points[0] - place))
             for out in np.flatnonzero(doors["leaf"] == leaf):
-                if door < 0 or doors["step"][out] != doors["step"][door ^ 1] or doors["step"][out] == -1:
+                is_back = door >= 0 and doors["step"][out] == doors["step"][door ^ 1] != -1
+                if not is_back or rates[leaf] < rates[doors["leaf"][door]]:
                     length = np.linalg.norm(places[out] - place)
                     heapq.heappush(waiting, (cost + rates[leaf] * length + doors["toll"][out], out))
     return best

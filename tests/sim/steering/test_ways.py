@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import shapely
 from crowding import all_left, area_place, crowd, least_distance, level, play, spot_place
-from soups import block, joined, plane, ramp, scenery
+from soups import block, joined, plane, ramp, scenery, staircase
 
 from footfall import sim
 from footfall.sim.navigation import floor_steps
@@ -116,6 +116,7 @@ def test_a_link_is_for_those_with_its_ability_and_a_one_way_link_for_one_way():
     assert recording.trips["agent"].tolist() == [0, 1, 2, 3]
     assert [(problem.crowd, problem.count) for problem in recording.problems] == [("Crowd 1", 3), ("Crowd 2", 2)]
     assert "only in the other direction" in recording.problems[0].message
+    assert 'the link "Link": give Wheelchair the Drop ability' in recording.problems[1].message
 
 
 def test_a_crowd_spreads_over_generated_jumps():
@@ -143,6 +144,48 @@ def test_trips_are_saved_and_named_as_activities():
     assert names[0] == names[-1] == "walk"
 
 
+def test_a_large_queue_keeps_its_link_busy():
+    drop = link("DROP", (0.3, 0, 3), (-0.8, 0, 0), two_way=False)
+    recording = play(
+        LOFT, crowd(area_place(3, -5, 10, 5, z=3), WEST, count=120), seconds=240, layout={"links": (drop,)}
+    )
+    assert all_left(recording)
+    assert np.diff(np.sort(recording.trips["first"])).max() < 4 * recording.rate
+
+
+def test_people_share_two_ladders_that_lead_to_one_place():
+    ladders = tuple(link("LADDER", (-0.3, y, 0), (0.3, y, 3), f"Ladder {y}") for y in (0, 2))
+    ends = area_place(-9, -1, -4, 1), area_place(6, -1, 9, 1, z=3)
+    recording = play(LOFT, crowd(*ends, count=12), seconds=80, layout={"links": ladders})
+    assert all_left(recording)
+    assert (recording.positions[recording.trips["last"], recording.trips["agent"], 1] > 1).sum() in (5, 6, 7)
+
+
+def test_people_cross_a_stepping_stone_both_ways_without_landing_on_each_other():
+    ground = [plane(-10, -5, -1.5, 5), plane(-0.5, -0.5, 0.5, 0.5), plane(1.5, -5, 10, 5)]
+    jumps = link("JUMP", (-1.8, 0, 0), (-0.2, 0, 0), "West"), link("JUMP", (0.2, 0, 0), (1.8, 0, 0), "East")
+    crowds = crowd(WEST, EAST, 0, count=12), crowd(EAST, WEST, 1, count=12)
+    recording = play(ground, *crowds, seconds=100, layout={"links": jumps})
+    assert all_left(recording)
+    assert least_distance(recording) > 0.35
+
+
+def test_those_who_stay_on_a_links_end_make_way():
+    staying = crowd(WEST, spot_place(0.3, 0, 3), count=6, arrival="STAY")
+    recording = play(LOFT, staying, seconds=70, layout={"links": (link("LADDER", (-0.3, 0, 0), (0.3, 0, 3)),)})
+    assert (recording.positions[-1, :, 2] == 3).all()
+    assert least_distance(recording) > 0.4
+
+
+def test_stairs_that_can_only_be_walked_down_take_a_crowd_as_fast():
+    ground = [plane(-10, -5, 10, 5), staircase(-3, -1.5, 1.5, 17), block(2.1, -5, 10, 5, 0, 2.89)]
+    profiles = ADULT, sim.Profile("Tired", sim.BodySettings(step_up=0.15))
+    top = area_place(4, -4, 10, 4, z=2.89)
+    both, down = (play(ground, crowd(top, WEST, count=60, profile=profile), seconds=90) for profile in profiles)
+    assert len(down.trips) == 60
+    assert down.agents["last"].max() < 1.3 * both.agents["last"].max() < 900
+
+
 def street(*crossings, cost=10):
     """A road from y = -4 to 4, between pavements."""
     volumes = volume(0, -50, -4, 50, 4), *(volume(1, x - 2, -4, x + 2, 4) for x in crossings)
@@ -166,6 +209,25 @@ def test_people_take_a_crossing_and_without_one_they_cross_squarely(crossings, m
     on_road = shapely.contains_xy(road, *recording.positions[1:, :, :2].T).T
     steps = np.linalg.norm(np.diff(recording.positions, axis=0), axis=2)
     assert steps[on_road].sum() / 30 < most_on_road
+
+
+def test_someone_on_a_long_road_walks_along_the_pavement_beside_it():
+    floor, ends = finish(floor_steps(street(cost=5), ADULT)), (level([-12, 2]), level([9, 2]))
+    (path,) = floor.find_paths(*ends)
+    assert path.length == pytest.approx(21 + 4 * np.sqrt(2 / 3), abs=0.1)  # it meets the curb at the critical angle
+    x, y, _ = sim.walk(floor, *ends).positions[:, 0].T
+    assert (y[np.abs(x + 1.5) < 7] > 4).all()
+
+
+def test_a_crossing_that_is_too_far_is_not_taken():
+    (path,) = finish(floor_steps(street(-20, cost=5), ADULT)).find_paths(level([15, -6]), level([15, 6]))
+    assert path.length == pytest.approx(12, abs=0.1)
+
+
+def test_a_goal_on_a_deck_that_is_no_floor_for_a_body_does_not_mean_the_storey_below():
+    house = [plane(-10, -5, 10, 5), block(4, -5, 10, 5, 2.6, 2.8), block(4, -5, 10, 5, 5, 5.2)]
+    with pytest.raises(sim.FootfallError, match=r'"Loft" is off the floor of Horse. "Object 2" is 2.20 m above'):
+        play(house, crowd(WEST, spot_place(7, 0, 2.8, "Loft"), count=1, profile=HORSE))
 
 
 def test_only_staff_go_through_a_staff_area():

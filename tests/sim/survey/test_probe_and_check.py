@@ -51,3 +51,14 @@ def test_the_check_tries_every_pair_and_says_why_one_fails():
     assert "no floor joins" in verdicts[1].reason
     assert '"Lost" is off the floor' in verdicts[2].reason
     assert "% of the source" in verdicts[3].reason
+
+
+def test_the_check_does_not_make_do_with_floor_near_a_goal():
+    floor = sim.build_floor(*joined(plane(-10, -5, 10, 5), block(4, -0.5, 5, 0.5, 0, 2.5)))
+    goals = spot_place(4.5, 0, 2.5, "On top"), spot_place(10.8, 0, name="Outside"), spot_place(10.1, 0, name="Door")
+    assert [verdict.passed for verdict in finish(check_steps(floor, [spot_place(0, 0)], goals))] == [False, False, True]
+
+
+def test_a_walk_within_one_corridor_has_its_width():
+    found = probe_path(sim.build_floor(*plane(0, 0, 20, 0.8)), (1, 0.4, 0), (19, 0.4, 0))
+    assert found.narrowest == pytest.approx(0.8, abs=0.01)
