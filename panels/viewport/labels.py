@@ -135,7 +135,7 @@ def _title(scene: bpy.types.Scene, bench: "Bench") -> str:
 def _legend(scene: bpy.types.Scene, bench: "Bench", heights: Heights) -> list[Key]:
     settings, view = scene.footfall.workbench, questions.view_of(scene, bench)
     keys = list(view.legend) if view else _clearance_legend(scene, bench.floor.planner.radius)
-    if settings.show_pins and bench.floor.world is not bench.floor.whole:
+    if view and settings.show_pins and bench.floor.world is not bench.floor.whole:
         keys.append(Key(DROPPED, "Hatched: a dropped island"))
     if settings.show_links:
         keys += bench.generated.legend
