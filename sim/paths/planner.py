@@ -1,6 +1,7 @@
 """The hierarchies of one floor, each built when a body of its size first needs it."""
 
-from functools import lru_cache, partial
+import dataclasses
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -22,6 +23,16 @@ class Planner:
         self.piece, self.rates, self.links, self.radius = piece, rates, links, radius
         self.reach = lru_cache(KEPT)(partial(_reach, piece, links, radius))
         self._networks: dict[tuple[float, int], Network] = {}
+
+    @cached_property
+    def heedless(self) -> "Planner":
+        """One for the plain cells, which know nothing of areas."""
+        links, plain = self.links.copy(), self.piece.plain
+        for end in ("start_cell", "end_cell"):
+            links[end] = self.piece.subdivision.cells["plain"][links[end]]
+        return Planner(
+            dataclasses.replace(self.piece, subdivision=plain), np.ones(len(plain.cells)), links, self.radius
+        )
 
     def links_for(self, radius: float) -> Rows:
         return _links_for(self.links, self.radius, radius)

@@ -12,6 +12,7 @@ from ..floor.arrays import owners_of, spans
 from ..floor.cells import NONE
 from ..jit import Rows, helper
 from .sight import new_probe, wall_distances
+from .strips import without_strips
 
 WAYPOINTS = 3  # on a wide portal
 SPACING = 0.5  # m: the least between two waypoints of a portal
@@ -53,6 +54,8 @@ def link_of(step: int) -> tuple[int, bool]:
 def roadmap_of(piece: Piece, rates: np.ndarray, links: Rows, radius: float) -> Roadmap:
     """`rates` has the cost of a metre in each cell."""
     cells, edges = piece.subdivision
+    if np.ptp(rates) > 0:
+        rates = without_strips(piece.subdivision, rates, 2 * radius)
     portals = np.flatnonzero((edges["twin"] > np.arange(len(edges))) & (edges["clearance"] >= np.float32(2 * radius)))
     low, high = _usable(piece, edges[portals], radius)
     portals, low, high = (column[low <= high] for column in (portals, low, high))

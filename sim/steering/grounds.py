@@ -17,7 +17,7 @@ from ..paths.sight import new_probe
 from .state import Ground
 
 PART = np.dtype(  # where a floor's numbers begin among those of the ground
-    [("cell", np.int64), ("edge", np.int64), ("link", np.int64), ("piece", np.int64)]
+    [("cell", np.int64), ("edge", np.int64), ("plain_edge", np.int64), ("link", np.int64), ("piece", np.int64)]
 )
 
 
@@ -31,14 +31,23 @@ def grounds_of(floors: Sequence[Floor]) -> Grounds:
     pieces = list(dict.fromkeys(floor.world for floor in floors))
     parts: Rows = np.zeros(len(floors), PART)
     parts["piece"] = [pieces.index(floor.world) for floor in floors]
-    parts["cell"] = bounds_of(np.array([len(piece.subdivision.cells) for piece in pieces]))[parts["piece"]]
-    parts["edge"] = bounds_of(np.array([len(piece.subdivision.edges) for piece in pieces]))[parts["piece"]]
+    # Nobody stands in a plain cell, but some are given routes through plain portals.
+    layers = [piece.subdivision for piece in pieces] + [
+        piece.plain for piece in pieces if piece.plain is not piece.subdivision
+    ]
+    plains = [next(index for index, layer in enumerate(layers) if layer is piece.plain) for piece in pieces]
+    first_cells, first_edges = (bounds_of(np.array([len(layer[side]) for layer in layers])) for side in range(2))
+    parts["cell"], parts["edge"] = first_cells[parts["piece"]], first_edges[parts["piece"]]
+    parts["plain_edge"] = first_edges[plains][parts["piece"]]
     counts = np.array([len(floor.links.rows) for floor in floors])
     parts["link"] = bounds_of(counts)[:-1]
     links: Rows = np.concatenate([floor.links.rows for floor in floors], dtype=LINK)
     for end in ("start_cell", "end_cell"):
         links[end] += np.repeat(parts["cell"], counts)
-    subdivision = _joined([piece.subdivision for piece in pieces])
+    subdivision = _joined(layers)
+    for index, plain in enumerate(plains if len(layers) > 1 else ()):
+        numbers = subdivision.edges["plain"][first_edges[index] : first_edges[index + 1]]
+        numbers[numbers != NONE] += first_edges[plain]
     step, rise = max(piece.settings.step for piece in pieces), max(map(rise_of, pieces))
     ground = Ground(subdivision, _surface(pieces), new_probe(subdivision), float(step), rise)
     return Grounds(ground, parts, links)

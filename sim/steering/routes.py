@@ -7,7 +7,7 @@ from ..jit import Row, Rows, float64, helper, inlined
 from ..paths.refraction import on_portal
 from ..paths.sight import SNUG, exit_edge, inset, near_walls, norm, share_before
 from .following import WINDOW
-from .state import Ground, spot_under
+from .state import DITHERING, Ground, spot_under
 
 NARROW = 6.0  # radii: two who meet in a portal under this width hinder each other
 EXIT = 3.0  # m past such a portal for which an agent is still on its way out
@@ -54,7 +54,10 @@ def _cross_cells(subdivision: Subdivision, pool: Rows, body: Row, mind: Row, x: 
             return
         body.cell = edge.beyond
         before = mind.cursor
-        _note_crossing(subdivision.edges, pool, mind, edge, (x, y))
+        if mind.plans < DITHERING:
+            _note_crossing(subdivision.edges, pool, mind, edge, (x, y))
+        elif edge.plain != NONE:
+            _note_crossing(subdivision.edges, pool, mind, subdivision.edges[edge.plain], (x, y))
         if edge.clearance < NARROW * body.radius:
             mind.exit_left = EXIT if mind.cursor > before else 0
 

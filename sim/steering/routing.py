@@ -4,17 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..jit import Row, Rows, kernel
+from ..jit import Row, Rows, helper, kernel
 from ..navigation import Floor
 from ..paths import Ends
 from ..paths.network import Network
 from ..paths.routes import Routes, link_end, walk_end
 from ..paths.search import NEVER
-from ..progress import Progress, Work, within
+from ..paths.sight import norm
+from ..progress import Progress, Work
 from .grounds import Grounds
-from .state import NO_LINK, STEP, WALKING, People
+from .state import DITHERING, NO_LINK, STEP, WALKING, People
 
 ROOM = 6  # free places before a route, for the portals of a detour
+ON_THE_SPOT = 1.5  # m
+WELL_AWAY = 20.0  # m on, it starts afresh
+HELD_UP = 8.0  # seconds of being stuck that count as dithering
 BATCH = 4096  # routes between two chances to pause
 
 
@@ -22,30 +26,35 @@ class Routing:
     def __init__(self, floors: Sequence[Floor], grounds: Grounds, people: People) -> None:
         self.floors, self.grounds, self.people = floors, grounds, people
         self.homes = people.bodies["floor"].copy()  # the index of each one's floor
+        self.is_zoned = any(floor.world.subdivision is not floor.world.plain for floor in floors)
         self.pool, self.used = np.zeros(4 * ROOM * (len(people.minds) + 1), STEP), ROOM
 
     def plan_steps(self) -> Work[None]:
-        lost = _lost(self.people.bodies, self.people.minds)
+        lost = _lost(self.people.bodies, self.people.minds, self.is_zoned)
         if not len(lost):
             return
-        floors, radii = self.homes[lost], self.people.bodies["radius"][lost]
-        for number in np.unique(floors):
-            planner = self.floors[number].planner
-            sizes = planner.sizes(radii)
-            for size in np.unique(sizes[floors == number]):
-                rows = lost[(floors == number) & (sizes == size)]
-                network = yield from within(planner.network_steps(float(self.people.bodies["radius"][rows[0]])), 0, 0)
+        radii, is_heedless = self.people.bodies["radius"], self.people.minds["plans"][lost] >= DITHERING
+        kinds = 2 * self.homes[lost] + is_heedless
+        for kind in np.unique(kinds).tolist():
+            planner = self.floors[kind // 2].planner.heedless if kind % 2 else self.floors[kind // 2].planner
+            sizes = planner.sizes(radii[lost])
+            for size in np.unique(sizes[kinds == kind]):
+                rows = lost[(kinds == kind) & (sizes == size)]
+                network = yield from planner.network_steps(float(radii[rows[0]]))
                 for first in range(0, len(rows), BATCH):
                     if first:
                         yield Progress(0, "Planning routes")
-                    self._plan(network, self.grounds.parts[number], rows[first : first + BATCH])
+                    self._plan(network, kind // 2, rows[first : first + BATCH])
 
-    def _plan(self, network: Network, part: Row, rows: np.ndarray) -> None:
-        bodies, intents = self.people.bodies[rows], self.people.intents[rows]
+    def _plan(self, network: Network, floor: int, rows: np.ndarray) -> None:
+        bodies, intents, part = self.people.bodies[rows], self.people.intents[rows], self.grounds.parts[floor]
         starts, goals = (
             Ends(ends["cell"] - np.int32(part["cell"]), np.column_stack([ends["x"], ends["y"], ends["z"]]))
             for ends in (bodies, intents)
         )
+        is_plain = network.piece is not self.floors[floor].world
+        for ends in (starts, goals) if is_plain else ():
+            ends.cells[:] = self.floors[floor].world.subdivision.cells["plain"][ends.cells]
         chosen = self.people.minds["chosen"][rows]
         if len(rerouted := np.flatnonzero(chosen)):
             links, is_backward = network.links[(-2 - chosen[rerouted]) // 2 - part["link"]], chosen[rerouted] % 2 == 1
@@ -55,7 +64,8 @@ class Routing:
         needed = len(routes.steps) + ROOM * len(rows)
         if self.used + needed > len(self.pool):
             self._repack(needed)
-        self.used = _store(self.people, rows, routes, self.grounds.links, part, self.pool, self.used)
+        shifts = int(part["plain_edge" if is_plain else "edge"]), int(part["link"])
+        self.used = _store(self.people, rows, routes, self.grounds.links, shifts, self.pool, self.used)
 
     def _repack(self, needed: int) -> None:
         """Keep only what is left of each route, and leave as much room again, or twice what is needed."""
@@ -68,17 +78,32 @@ class Routing:
 
 
 @kernel
-def _lost(bodies: Rows, minds: Rows) -> np.ndarray:
+def _lost(bodies: Rows, minds: Rows, is_zoned: bool) -> np.ndarray:
     rows, count = np.empty(len(bodies), np.int64), 0
     for row in range(len(bodies)):
+        if is_zoned and bodies[row].status == WALKING:
+            _note_plan(bodies[row], minds[row])
         if minds[row].lost and bodies[row].status == WALKING:
             rows[count], count = row, count + 1
     return rows[:count]
 
 
+@helper
+def _note_plan(body: Row, mind: Row) -> None:
+    """One who keeps missing a fiddly way among areas ignores their costs for a while, and each time for longer."""
+    is_heedless, away = mind.plans >= DITHERING, norm(body.x - mind.anchor_x, body.y - mind.anchor_y)
+    if away > (mind.heedless if is_heedless else ON_THE_SPOT) and (is_heedless or mind.lost):
+        mind.heedless *= is_heedless or away < WELL_AWAY
+        mind.anchor_x, mind.anchor_y, mind.plans, mind.lost = body.x, body.y, 0, True
+    elif not is_heedless and (mind.lost or (mind.stuck > HELD_UP and mind.blocked > 1)):
+        mind.plans, mind.lost = mind.plans + 1, True
+        if mind.plans == DITHERING:
+            mind.heedless = max(2 * mind.heedless, ON_THE_SPOT)
+
+
 @kernel
-def _store(people: People, rows: np.ndarray, routes: Routes, links: Rows, part: Row, pool: Rows, used: int) -> int:
-    """Gives how much of the pool is then used."""
+def _store(people: People, rows: np.ndarray, routes: Routes, links: Rows, shifts: tuple, pool: Rows, used: int) -> int:
+    """`shifts` are the first numbers of the routes' edges and links. Gives how much of the pool is then used."""
     for index, route in enumerate(routes.rows):
         mind, intent = people.minds[rows[index]], people.intents[rows[index]]
         mind.lost, mind.astray = False, 0
@@ -87,8 +112,8 @@ def _store(people: People, rows: np.ndarray, routes: Routes, links: Rows, part: 
         end = walk_end(routes.steps, route.first, route.end)
         mind.route_room, mind.cursor, mind.detour, used = used, used + ROOM, 0, used + ROOM
         for step in range(route.first, end):
-            pool[used].portal, pool[used].pin, used = routes.steps[step] + part.edge, routes.pins[step], used + 1
-        link = routes.steps[end] - 2 * part.link if end < route.end else mind.chosen
+            pool[used].portal, pool[used].pin, used = routes.steps[step] + shifts[0], routes.pins[step], used + 1
+        link = routes.steps[end] - 2 * shifts[1] if end < route.end else mind.chosen
         if link != mind.link:
             mind.link, mind.standoff, mind.sees_end = link, -1, False
         mind.route_end, mind.end_x, mind.end_y = used, intent.x, intent.y

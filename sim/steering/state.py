@@ -11,6 +11,7 @@ from ..paths.sight import Probe, Spot
 
 CARRIED, ABSENT, WALKING, SETTLED, LEAVING = range(-1, 4)  # one who is leaving is recorded once more
 NO_LINK = 0
+DITHERING = 4  # new plans on one spot, after which an agent is routed through the plain cells for a while
 SAME_GATE = 2.0  # the agreement of two who make for one gate: above that of any two courses
 SEATS = 16  # the most neighbors that an agent heeds
 
@@ -84,8 +85,12 @@ MIND = np.dtype(  # what only the agent itself reads
         ("link", np.int64),  # the step over that link (see `link_of`), or NO_LINK
         ("standoff", np.float64),  # m short of the link at which it stops; negative to go straight on
         ("chosen", np.int64),  # the step over a link that it takes in place of the cheapest, or NO_LINK
+        ("anchor_x", np.float64),  # where it has been planning again and again
+        ("anchor_y", np.float64),
+        ("heedless", np.float64),  # m from there within which it last chose to ignore areas
         ("astray", np.float64),  # seconds for which it has been on a detour
         ("detour", np.int32),  # portals that it was pushed through and has yet to cross back
+        ("plans", np.int32),  # made near its anchor; see DITHERING
         ("lost", np.bool_),  # it needs a new route
         ("sees_end", np.bool_),
         # Jams

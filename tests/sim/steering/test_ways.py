@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 import shapely
-from crowding import all_left, area_place, crowd, least_distance, level, play, spot_place
-from soups import block, joined, plane, ramp, scenery, staircase
+from crowding import all_left, area_place, cluttered_room, crowd, least_distance, level, play, points_in, spot_place
+from soups import block, joined, paved, plane, ramp, scenery, staircase
 
 from footfall import sim
 from footfall.sim.navigation import floor_steps
@@ -217,6 +217,24 @@ def test_someone_on_a_long_road_walks_along_the_pavement_beside_it():
     assert path.length == pytest.approx(21 + 4 * np.sqrt(2 / 3), abs=0.1)  # it meets the curb at the critical angle
     x, y, _ = sim.walk(floor, *ends).positions[:, 0].T
     assert (y[np.abs(x + 1.5) < 7] > 4).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_everyone_arrives_among_thin_and_overlapping_areas(seed):
+    random = np.random.default_rng(seed)
+    room = cluttered_room(random, count=12)
+    corners, sizes = (
+        random.uniform(0, 18, (24, 2)),
+        random.uniform(0.1, 0.8, (24, 2)) + random.permuted([[8, 0]] * 24, axis=1),
+    )
+    volumes = tuple(
+        volume(n % 3, *low, *high) for n, (low, high) in enumerate(zip(corners, corners + sizes, strict=True))
+    )
+    areas = tuple(Area(f"Area {cost}", AreaSettings(cost)) for cost in (0.01, 3, 1000))
+    floor = finish(floor_steps(Layout(scenery(paved(room), volumes=volumes), areas), ADULT))
+    starts, goals = (level(points_in(random, room.buffer(-0.3), 30)) for _ in range(2))
+    able = floor.reaches(starts, goals)
+    assert all_left(sim.walk(floor, starts[able], goals[able], seconds=150))
 
 
 def test_a_crossing_that_is_too_far_is_not_taken():
