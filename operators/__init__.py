@@ -35,6 +35,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         workbench.FOOTFALL_OT_pin_island,
         workbench.FOOTFALL_OT_select_blamed,
         pointing.FOOTFALL_OT_click_tool,
+        workbench.FOOTFALL_OT_probe_nearest,
         pointing.FOOTFALL_OT_place_probe,
     )
 )

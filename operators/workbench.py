@@ -67,6 +67,20 @@ class FOOTFALL_OT_pin_island(BenchOperator, bpy.types.Operator):
         following.update_now(context.scene)
 
 
+class FOOTFALL_OT_probe_nearest(BenchOperator, bpy.types.Operator):
+    """Move the probe's goal to the selected object that is the cheapest walk from its start"""
+
+    bl_idname = "footfall.probe_nearest"
+    bl_label = "Nearest of Selected"
+
+    def edit(self, context: bpy.types.Context) -> Outcome:
+        scene = context.scene
+        nearest = questions.nearest_to_probe(scene, benches.required_bench(scene), context.selected_objects)
+        scene.footfall.workbench.goal = nearest.matrix_world.translation
+        scene.footfall.workbench.show_probe = True
+        return Outcome(f'"{nearest.name}" is the nearest')
+
+
 class FOOTFALL_OT_select_blamed(BenchOperator, bpy.types.Operator):
     """Select the object that the answer blames"""
 

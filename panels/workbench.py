@@ -61,6 +61,7 @@ class FOOTFALL_PT_probe(WorkbenchSubpanel, bpy.types.Panel):
         finding = questions.finding_of(scene, benches.required_bench(scene))
         if finding is None:
             return
+        layout.operator("footfall.probe_nearest", icon="RESTRICT_SELECT_OFF")
         column = settings_column(layout, settings, ("method",))
         column.row().prop(settings, "graph", expand=True)
         column.prop(settings, "show_explored")

@@ -30,7 +30,9 @@ def remove_area(scene: bpy.types.Scene) -> Outcome:
         set_area(scene, target, "")
     volumes = [target for target in holders if target.id_type != "MATERIAL" and mark_of(scene, target) == "VOLUME"]
     notes = tuple(f'The volume "{target.name}" has no area now: assign it one, or delete it' for target in volumes)
-    return Outcome(f'Removed "{name}"' + (f", and cleared {len(holders):,} uses of it" if holders else ""), notes)
+    return Outcome(
+        f'Removed "{name}"' + (f", and cleared it from {len(holders):,} that had it" if holders else ""), notes
+    )
 
 
 def add_volume(scene: bpy.types.Scene, area: str) -> bpy.types.Object:

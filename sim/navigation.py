@@ -1,5 +1,6 @@
 """The Floor as scripts see it: questions about a scene's walkable ground, in world space."""
 
+import dataclasses
 import math
 from typing import TypeAlias
 
@@ -111,8 +112,10 @@ def floor_steps(layout: Layout, profile: Profile, pieces: Pieces | None = None) 
     """A profile's floor. Give the same `pieces` again while the scenery is the same, and no cutting is done twice."""
     pieces = {} if pieces is None else pieces
     key = piece_key(layout, profile)
-    if key not in pieces:
+    if key not in pieces or len(pieces[key].sources) != len(layout.scenery.names):
         pieces[key] = yield from within(piece_steps(layout.scenery, *key), 0.0, 0.95)
+    if pieces[key].sources != layout.scenery.names:
+        pieces[key] = dataclasses.replace(pieces[key], sources=layout.scenery.names)
     world, notes = pruned(pieces[key], layout)
     links = yield from within(link_steps(world, layout, profile, pieces[key]), 0.95, 1.0)
     return Floor(world, pieces[key], layout, profile, links, notes)

@@ -20,6 +20,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 class BrokenLink(NamedTuple):
+    name: str
     message: str  # it names the link
     profiles: tuple[str, ...]  # those that lose it
 
@@ -37,7 +38,8 @@ class Report:
     @property
     def summary(self) -> str:
         summary = f"Routes that pass: {sum(verdict.passed for verdict in self.verdicts):,} of {len(self.verdicts):,}"
-        return summary + (f". Broken links: {len(self.broken_links):,}" if self.broken_links else "")
+        broken = {link.name for link in self.broken_links}
+        return summary + (f". Broken links: {len(broken):,}" if broken else "")
 
 
 def measures_of(verdict: "Verdict") -> str:

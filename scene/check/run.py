@@ -69,8 +69,9 @@ def report_steps(
         raise FootfallError("No profile is ticked for the check: tick one under Floor > Navigation > Check")
     floors, reasons = yield from within(_floors(scene, reading, layout, profiles), 0, 0.7)
     verdicts = yield from within(_verdicts(floors, reasons, starts, ends), 0.7, 1)
-    link_notes = dict.fromkeys(note for built in floors for note in built.floor.links.notes)
-    broken += [BrokenLink(note, _profiles_with(note, floors)) for note in link_notes]
+    placed = [built.floor.links for built in floors]
+    link_notes = {note: name for each in placed for note, name in zip(each.notes, each.broken, strict=True)}
+    broken += [BrokenLink(name, note, _profiles_with(note, floors)) for note, name in link_notes.items()]
     warnings = tuple(note for note in floor_notes(floors, reading) if note not in link_notes)
     return Report(tuple(verdicts), tuple(broken), warnings), floors
 
@@ -114,7 +115,7 @@ def _readable_links(scene: bpy.types.Scene, reading: Reading) -> tuple[list[Link
         try:
             links.append(read_link(link, reading))
         except FootfallError as error:
-            broken.append(BrokenLink(str(error), tuple(profile.name for profile in checked_profiles(scene))))
+            broken.append(BrokenLink(link.name, str(error), tuple(profile.name for profile in checked_profiles(scene))))
     return links, broken
 
 

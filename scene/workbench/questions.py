@@ -4,7 +4,9 @@ import math
 from typing import TYPE_CHECKING
 
 import bpy
+import numpy as np
 
+from ...sim.errors import FootfallError
 from ..units import length_text, metres_per_unit
 
 if TYPE_CHECKING:
@@ -64,6 +66,19 @@ def finding_of(scene: bpy.types.Scene, bench: "Bench") -> "Finding | None":
     if not settings.show_probe:
         return None
     return bench.probe(in_metres(scene, "start"), in_metres(scene, "goal"), settings.method, settings.graph == "FLAT")
+
+
+def nearest_to_probe(scene: bpy.types.Scene, bench: "Bench", things: list[bpy.types.Object]) -> bpy.types.Object:
+    """The object whose origin is the cheapest walk from the probe's start."""
+    from ...sim.survey.probe import nearest_of  # imports numba
+
+    if not things:
+        raise FootfallError("Nothing is selected: select the objects to choose among, such as the exits")
+    origins = np.array([thing.matrix_world.translation for thing in things]) * metres_per_unit(scene)
+    index = nearest_of(bench.floor, np.array(in_metres(scene, "start")), origins)
+    if index < 0:
+        raise FootfallError(f"{bench.floor.profile.name} gets to no selected object's origin from the probe's start")
+    return things[index]
 
 
 def readings_of(scene: bpy.types.Scene, finding: "Finding") -> dict[str, str]:

@@ -61,7 +61,7 @@ def _untaken(floor: Floor, start: Ends, goal: Ends) -> Link | None:
     """The first link on the way, if those that the body has no ability for would make one."""
     able = dataclasses.replace(floor.profile.body, **{kind.lower(): True for kind, _, _ in LINK_KINDS})
     links = tuple(link for link in floor.layout.links if not getattr(floor.profile.body, link.settings.kind.lower()))
-    rows, names, _ = placed(floor.world, links, Profile(floor.profile.name, able))
+    rows, names, *_ = placed(floor.world, links, Profile(floor.profile.name, able))
     subdivision, radius = floor.world.subdivision, floor.planner.radius
     reach = Reach(subdivision, np.concatenate([floor.links.rows, rows], dtype=rows.dtype), radius)
     if not len(rows) or not reach.leads(start.cells, goal.cells)[0]:

@@ -21,7 +21,7 @@ SHORTEST = 0.05  # m between the ends
 
 
 def placed(piece: Piece, links: tuple[Link, ...], profile: Profile) -> Links:
-    rows, names, notes = [NO_LINKS.rows], [], []
+    rows, names, notes, broken = [NO_LINKS.rows], [], [], []
     for link in links:
         if getattr(profile.body, link.settings.kind.lower()):
             try:
@@ -29,7 +29,8 @@ def placed(piece: Piece, links: tuple[Link, ...], profile: Profile) -> Links:
                 names.append(link.name)
             except FootfallError as mistake:
                 notes.append(f'The link "{link.name}" is left out for {profile.name}, because {mistake}')
-    return Links(np.concatenate(rows, dtype=NO_LINKS.rows.dtype), tuple(names), tuple(notes))
+                broken.append(link.name)
+    return Links(np.concatenate(rows, dtype=NO_LINKS.rows.dtype), tuple(names), tuple(notes), tuple(broken))
 
 
 def _row(piece: Piece, link: Link, profile: Profile) -> Rows:

@@ -40,9 +40,10 @@ class Links(NamedTuple):
     rows: Rows  # (L,) LINK: the user's, then the generated ones
     names: tuple[str, ...]  # of the user's
     notes: tuple[str, ...]  # for each of the user's that is left out by mistake, its name, the cause and the remedy
+    broken: tuple[str, ...]  # the names of those
 
 
-NO_LINKS = Links(np.zeros(0, LINK), (), ())
+NO_LINKS = Links(np.zeros(0, LINK), (), (), ())
 
 LEAP = 0.2  # of a jump's length in plan: how far it rises over the straight line
 BRINK = 0.4  # of the time on a drop: the part that is spent stepping out, before the fall

@@ -14,8 +14,7 @@ from ..paths import Ends, select
 from ..progress import Progress, Work, within
 from ..settings import CrowdSettings
 from ..shot import Place
-from .probe import Finding, finding_of
-from .reasons import reason_at
+from .probe import Finding, finding_of, why_off
 
 SLIGHT = 0.3  # m that a spot may be beside the floor, as in a door's leaf
 
@@ -53,7 +52,7 @@ def check_steps(floor: Floor, sources: Sequence[Place], goals: Sequence[Place]) 
 
 
 def explained(mistake: OffFloorError) -> str:
-    return f"{mistake}. {reason_at(mistake.floor, mistake.floor.layout, mistake.point).message.rstrip('.')}"
+    return f"{mistake}{why_off(mistake.floor, mistake.point)}"
 
 
 def _try(floor: Floor, source_place: Place, goal_place: Place) -> Finding:

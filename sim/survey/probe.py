@@ -17,6 +17,7 @@ from ..paths.search import TICKS, Method
 from ..paths.sight import ray_casts
 from ..settings import CrowdSettings
 from ..steering.following import pace_at
+from .reasons import reason_at
 
 RAISED = 0.5  # m that an end may be sunk into the floor that it means
 WIDEST = 1000.0  # m
@@ -43,12 +44,12 @@ def probe_path(
     floor: Floor, start: np.ndarray, goal: np.ndarray, method: Method = Method.A_STAR, is_flat: bool = False
 ) -> Finding:
     """The way of the floor's profile between the floor under two (3,) points."""
-    piece, points = floor.world, floor.local(np.array([start, goal]))
-    cells, points = floor.drop(points, RAISED, HOVER)
-    ends = stand(piece, points, floor.planner.radius)
-    for name, under, standing in zip(("start", "goal"), cells, ends.cells, strict=True):
+    points = floor.local(np.array([start, goal]))
+    cells, places = floor.drop(points, RAISED, HOVER)
+    ends = stand(floor.world, places, floor.planner.radius)
+    for name, point, under, standing in zip(("start", "goal"), points, cells, ends.cells, strict=True):
         if under == NONE:
-            return Finding(reason=f"The {name} is not over the floor of {floor.profile.name}")
+            return Finding(reason=f"The {name} is not over the floor of {floor.profile.name}{_why_not(floor, point)}")
         if standing == NONE:
             return Finding(reason=f"{floor.profile.name} has no room to stand at the {name}")
     here, there = (Ends(ends.cells[[end]], ends.points[[end]]) for end in range(2))
@@ -78,6 +79,23 @@ def finding_of(floor: Floor, start: Ends, goal: Ends, method: Method = Method.A_
         gap=gap + piece.origin,
         exploration=exploration_of(network, start),
     )
+
+
+def nearest_of(floor: Floor, start: np.ndarray, goals: np.ndarray) -> int:
+    """The index of the (N, 3) goal that is the cheapest walk from a start, or NONE. Points are as for `probe_path`."""
+    points = floor.drop(floor.local(np.vstack([start, goals])), RAISED, HOVER).points + floor.world.origin
+    return int(floor.find_nearest(points[:1], points[1:])[1][0])
+
+
+def _why_not(floor: Floor, point: np.ndarray) -> str:
+    x, y, z = point
+    (ground,) = floor.solids.top_under(np.array([[x, y, z + RAISED]]), np.array([z - HOVER]))
+    return why_off(floor, floor.world.origin + np.array([x, y, ground])) if np.isfinite(ground) else ""
+
+
+def why_off(floor: Floor, point: np.ndarray) -> str:
+    """Sentences to follow the statement that a point on the scenery is off the floor."""
+    return f". {reason_at(floor, floor.layout, point).message.rstrip('.')}"
 
 
 def _across(piece: Piece, path: Path) -> np.ndarray:

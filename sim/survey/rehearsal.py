@@ -52,6 +52,8 @@ def _path_steps(floor: Floor) -> Work[None]:
     floor.planner.network(radius).search(ends, ends, radius, Method.A_STAR, False)
     yield Progress(0.45, "Preparing to draw paths")
     floor.planner.paths(ends, ends, radius)
+    yield Progress(0.8, "Preparing to search")
+    floor.planner.nearest(ends, ends, radius)
 
 
 def _layout() -> Layout:

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from sets import add_box, add_quad
+from sets import add_box, add_object, add_quad
 
 from footfall.operators import following
 from footfall.scene import status
@@ -151,3 +151,24 @@ def test_a_saved_workbench_opens_with_its_file(scene, tmp_path):
     scene = bpy.context.scene
     assert benches.bench_of(scene) is None
     assert questions.view_of(scene, bench := settled(scene)) is bench.types
+
+
+def test_the_probe_goes_to_the_selected_object_that_is_the_shortest_walk_away(scene):
+    settings = open_house(scene)
+    settings.start = (1, 0, 0)
+    for name, location in (("Overhead", (1, 0, 3)), ("Far", (-5, -3, 0)), ("Near", (5, 1, 0))):
+        add_object(name, location=location).select_set(True)
+    bpy.context.view_layer.update()
+    bpy.ops.footfall.probe_nearest()
+    assert settings.goal[:] == (5, 1, 0)
+    assert questions.finding_of(scene, benches.bench_of(scene)).length == pytest.approx(np.hypot(4, 1))
+
+
+def test_the_probe_names_objects_as_they_are_called_now_and_says_why_an_end_is_off_the_floor(scene):
+    settings = open_house(scene)
+    scene.objects["Deck"].name = "Balcony"
+    bpy.ops.footfall.open_workbench()
+    settings.start, settings.goal, settings.show_probe = (-3, 0, 0), (3, 0, 3), True
+    assert 'no floor joins "Balcony"' in questions.finding_of(scene, benches.bench_of(scene)).reason
+    settings.goal = (-4.5, 2.5, 0)
+    assert '"Beam" is 1.00 m above' in questions.finding_of(scene, benches.bench_of(scene)).reason
