@@ -30,22 +30,18 @@ class Planner:
         links, plain = self.links.copy(), self.piece.plain
         for end in ("start_cell", "end_cell"):
             links[end] = self.piece.subdivision.cells["plain"][links[end]]
-        return Planner(
-            dataclasses.replace(self.piece, subdivision=plain), np.ones(len(plain.cells)), links, self.radius
-        )
-
-    def links_for(self, radius: float) -> Rows:
-        return _links_for(self.links, self.radius, radius)
+        piece = dataclasses.replace(self.piece, subdivision=plain)
+        return Planner(piece, np.ones(len(plain.cells)), links, self.radius)
 
     def sizes(self, radii: np.ndarray) -> np.ndarray:
-        """A number for each radius, the same for those that share a hierarchy."""
+        """A number for each radius, the same for those that share a hierarchy. Too wide for the links adds a half."""
         with np.errstate(divide="ignore"):
             sizes = np.floor(SIZES * np.log2(radii / self.radius))
         return np.where((radii > self.radius) & (sizes == 0) & (len(self.links) > 0), 0.5, sizes)
 
     def network_steps(self, radius: float) -> Work[Network]:
         """The hierarchy that serves a radius: that of the nearest size which is no larger."""
-        links = self.links_for(radius)
+        links = _links_for(self.links, self.radius, radius)
         key = min(self.radius * 2 ** (float(np.floor(self.sizes(np.array(radius)))) / SIZES), radius), len(links)
         network = self._networks.pop(key, None) or (yield from network_steps(self.piece, self.rates, links, key[0]))
         self._networks = {**dict(list(self._networks.items())[1 - KEPT :]), key: network}

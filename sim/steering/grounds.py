@@ -32,9 +32,8 @@ def grounds_of(floors: Sequence[Floor]) -> Grounds:
     parts: Rows = np.zeros(len(floors), PART)
     parts["piece"] = [pieces.index(floor.world) for floor in floors]
     # Nobody stands in a plain cell, but some are given routes through plain portals.
-    layers = [piece.subdivision for piece in pieces] + [
-        piece.plain for piece in pieces if piece.plain is not piece.subdivision
-    ]
+    layers = [piece.subdivision for piece in pieces]
+    layers += [piece.plain for piece in pieces if piece.plain is not piece.subdivision]
     plains = [next(index for index, layer in enumerate(layers) if layer is piece.plain) for piece in pieces]
     first_cells, first_edges = (bounds_of(np.array([len(layer[side]) for layer in layers])) for side in range(2))
     parts["cell"], parts["edge"] = first_cells[parts["piece"]], first_edges[parts["piece"]]
