@@ -133,7 +133,7 @@ def test_a_removed_or_unknown_area_is_not_lost_in_silence(scene, settings):
     ground = add_quad("Ground", -9, -9, 9, 9, footfall_area="Staff")
     operators.add_volume()
     outcome = areas.remove_area(scene)
-    assert ("cleared 2 uses" in outcome.summary, ground.footfall_area, roles()) == (True, "", {"Ground": "AUTO"})
+    assert ("cleared it from 2" in outcome.summary, ground.footfall_area, roles()) == (True, "", {"Ground": "AUTO"})
     ground.footfall_area = "Mud"
     assert 'The volume "Staff Volume" has no area' in warnings_of("build_floor")
     assert '"Ground" has the area "Mud", which is not in the list' in warnings_of("build_floor")
