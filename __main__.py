@@ -42,12 +42,13 @@ def parser() -> argparse.ArgumentParser:
 def _add_check(check: argparse.ArgumentParser) -> None:
     check.epilog = "Exit status: 0 when all routes pass, 1 when one fails or a link is broken, 2 for bad input."
     _add_level(check)
-    for name, metavar, meaning in (
-        ("source", "NAME", "an object's name, a pattern such as 'Door*', or x,y,z in metres with Z up"),
-        ("goal", "NAME", "as --source"),
-        ("profile", "NAME", "a profile of the file, or Adult, Child, Wheelchair or Horse; default: all of the file's"),
-    ):
-        check.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=f"{meaning} (repeatable)")
+    _add_repeatable(
+        check,
+        "NAME",
+        ("source", "an object's name, a pattern such as 'Door*', or x,y,z in metres with Z up"),
+        ("goal", "as --source"),
+        ("profile", "a profile of the file, or Adult, Child, Wheelchair or Horse; default: all of the file's"),
+    )
     check.add_argument("--no-crowds", action="store_true", help="leave out the sources and goals of the file's crowds")
     check.add_argument("--report", type=Path, metavar="FILE", help="write a .json, or a JUnit .xml")
 
@@ -64,17 +65,23 @@ def _add_floor(floor: argparse.ArgumentParser) -> None:
 def _add_level(command: argparse.ArgumentParser) -> None:
     """A level, and how it is read."""
     command.add_argument("file", type=Path, metavar="FILE", help="a .blend, .glb, .gltf, .fbx or .obj")
-    for name, metavar, meaning in (
-        ("ignore", "PATTERN", "objects or collections that people walk through"),
-        ("obstacle", "PATTERN", "those that are never walked on, however low"),
-        ("floor", "PATTERN", "those that are floor whichever way they face"),
-    ):
-        command.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=f"{meaning} (repeatable)")
+    _add_repeatable(
+        command,
+        "PATTERN",
+        ("ignore", "objects or collections that people walk through"),
+        ("obstacle", "those that are never walked on, however low"),
+        ("floor", "those that are floor whichever way they face"),
+    )
     command.add_argument("--drops", action="store_true", help="generate drop links at ledges")
     command.add_argument("--jumps", action="store_true", help="generate jump links over gaps")
     command.add_argument("--scale", type=float, metavar="METRES", help="length of one unit: 0.01 for centimetres")
     command.add_argument("--up", type=str.upper, choices=("Y", "Z"), help="the axis that is up in an .obj; default: Y")
     command.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
+
+
+def _add_repeatable(command: argparse.ArgumentParser, metavar: str, *options: tuple[str, str]) -> None:
+    for name, meaning in options:
+        command.add_argument(f"--{name}", action="append", default=[], metavar=metavar, help=f"{meaning} (repeatable)")
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -8,7 +8,7 @@ from bpy.props import StringProperty
 from ..scene.jobs import Outcome
 from ..scene.properties.lists import active_in
 from ..sim.errors import FootfallError
-from .long import LINKED_SCENE, UNDOABLE, refuse
+from .long import LINKED_SCENE, UNDOABLE, announce, refuse
 
 
 def name_property(label: str, description: str) -> object:
@@ -39,7 +39,5 @@ class EditOperator:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         if outcome:
-            self.report({"INFO"}, outcome.summary)
-            for warning in outcome.warnings:
-                self.report({"WARNING"}, warning)
+            announce(self, outcome)
         return {"FINISHED"}

@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import EnumProperty
 
 from ..scene.export import floor_jobs
 from ..scene.export.floor_file import FORMATS
 from ..scene.jobs import Outcome
 from ..sim.progress import Work
 from .long import UNDOABLE, LongOperator
-from .shot import FileOperator, unless_object_mode
+from .shot import FileOperator, file_properties, unless_object_mode
 
 
 class FOOTFALL_OT_export_floor(FileOperator, bpy.types.Operator):
@@ -20,8 +20,7 @@ class FOOTFALL_OT_export_floor(FileOperator, bpy.types.Operator):
     bl_idname = "footfall.export_floor"
     bl_label = "Export Floor"
     __annotations__ = {
-        "filepath": StringProperty(name="File Path", subtype="FILE_PATH", options={"PATH_SUPPORTS_BLEND_RELATIVE"}),
-        "filter_glob": StringProperty(default=";".join(f"*{suffix}" for suffix in FORMATS), options={"HIDDEN"}),
+        **file_properties(FORMATS),
         "format": EnumProperty(
             name="Format",
             description="Ending that the file browser gives the name, which decides the format",

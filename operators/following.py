@@ -1,6 +1,5 @@
 """Keeps the viewport's picture of the floor up to date from a timer, a slice at a time, while the user works on."""
 
-import time
 import traceback
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ from ..scene import status
 from ..scene.workbench import benches
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work
-from .long import SLICE_SECONDS, TICK_SECONDS, LongOperator
+from .long import TICK_SECONDS, LongOperator, advance
 
 IDLE_SECONDS = 0.1
 
@@ -24,7 +23,6 @@ class _Update:
 
 
 _updates: list[_Update] = []  # one at most
-_shown_labels: set[str] = set()
 
 
 def progress_of(scene: bpy.types.Scene) -> Progress | None:
@@ -76,12 +74,8 @@ def _begin(scene: bpy.types.Scene, work: Work[object]) -> None:
 
 
 def _advance(scene: bpy.types.Scene, update: _Update) -> None:
-    """As a LongOperator does, it stops before a step that has never run, so that its label is drawn first."""
-    deadline = time.perf_counter() + SLICE_SECONDS
     try:
-        update.progress = next(update.work)
-        while time.perf_counter() < deadline and update.progress.label in _shown_labels:
-            update.progress = next(update.work)
+        update.progress, is_new = advance(update.work)
     except (StopIteration, FootfallError) as end:
         if isinstance(end, FootfallError):
             benches.note_failure(scene, str(end))
@@ -93,8 +87,7 @@ def _advance(scene: bpy.types.Scene, update: _Update) -> None:
         traceback.print_exc()
         stop()
     else:
-        status.redraw(("UI",) if update.progress.label in _shown_labels else ("UI", "WINDOW"))
-        _shown_labels.add(update.progress.label)
+        status.redraw(("UI", "WINDOW") if is_new else ("UI",))
 
 
 @persistent

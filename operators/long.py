@@ -16,13 +16,33 @@ TICK_SECONDS = 0.01
 SLICE_SECONDS = 0.1  # of work between two looks at the keyboard
 _NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
 
-_shown_labels: set[str] = set()
+_seen_labels: set[str] = set()
 
 
 def refuse(operator: Any, reason: str) -> bool:
     """Fail a poll, and say why."""
     operator.poll_message_set(reason)
     return False
+
+
+def announce(operator: Any, outcome: Outcome) -> None:
+    operator.report({"INFO"}, outcome.summary)
+    for warning in outcome.warnings:
+        operator.report({"WARNING"}, warning)
+
+
+def advance(work: Work[object]) -> tuple[Progress, bool]:
+    """Work for a slice of time, or up to a step that has never run: it may block, so its label is drawn first.
+
+    Gives the progress, and whether it is such a step.
+    """
+    deadline = time.perf_counter() + SLICE_SECONDS
+    while True:
+        progress = next(work)
+        is_new = progress.label not in _seen_labels
+        _seen_labels.add(progress.label)
+        if is_new or time.perf_counter() > deadline:
+            return progress, is_new
 
 
 class LongOperator:
@@ -78,7 +98,7 @@ class LongOperator:
             # Any edit, or an undo, would pull the data from under the job.
             return {"PASS_THROUGH"} if event.type in _NAVIGATION else {"RUNNING_MODAL"}
         try:
-            self._show(context, self._advance())
+            self._show(context, advance(self._work)[0])
         except StopIteration as end:
             self.cancel(context)
             return self._succeed(context, end.value)
@@ -99,25 +119,14 @@ class LongOperator:
         self._work.close()
         status.redraw()
 
-    def _advance(self) -> Progress:
-        """Work for a slice of time, or up to a step that has never run: it may block, so its label is drawn first."""
-        deadline = time.perf_counter() + SLICE_SECONDS
-        while True:
-            progress = next(self._work)
-            if time.perf_counter() > deadline or progress.label not in _shown_labels:
-                return progress
-
     def _show(self, context: bpy.types.Context, progress: Progress) -> None:
         LongOperator.progress, LongOperator.running = progress, type(self).bl_idname
-        _shown_labels.add(progress.label)
         context.workspace.status_text_set(f"Footfall: {progress.label} ({progress.share:.0%}). Press Esc to cancel")
         status.redraw(("UI",))
 
     def _succeed(self, context: bpy.types.Context, outcome: Outcome) -> set[str]:
         status.refresh(context.scene)
-        self.report({"INFO"}, outcome.summary)
-        for warning in outcome.warnings:
-            self.report({"WARNING"}, warning)
+        announce(self, outcome)
         return {"FINISHED"}
 
     def _fail(self, context: bpy.types.Context, error: FootfallError) -> set[str]:

@@ -1,6 +1,8 @@
 """Simulate, bake and export, and clear what they have made."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
@@ -94,6 +96,14 @@ class FOOTFALL_OT_clear_bake(bpy.types.Operator):
         return {"FINISHED"}
 
 
+def file_properties(suffixes: Iterable[str]) -> dict[str, Any]:
+    """What a FileOperator needs, for files with these endings."""
+    return {
+        "filepath": StringProperty(name="File Path", subtype="FILE_PATH", options={"PATH_SUPPORTS_BLEND_RELATIVE"}),
+        "filter_glob": StringProperty(default=";".join(f"*{suffix}" for suffix in suffixes), options={"HIDDEN"}),
+    }
+
+
 class FileOperator(LongOperator, ExportHelper):
     """A job that starts once the file browser has closed."""
 
@@ -111,10 +121,7 @@ class FOOTFALL_OT_export(FileOperator, bpy.types.Operator):
     bl_idname = "footfall.export"
     bl_label = "Export Trajectories"
     filename_ext = ".csv"
-    __annotations__ = {
-        "filepath": StringProperty(name="File Path", subtype="FILE_PATH", options={"PATH_SUPPORTS_BLEND_RELATIVE"}),
-        "filter_glob": StringProperty(default="*.csv", options={"HIDDEN"}),
-    }
+    __annotations__ = file_properties(jobs.EXPORT_SUFFIXES)
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:

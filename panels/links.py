@@ -12,8 +12,9 @@ from .widgets import EntryList, entry_list, missing_objects, mistakes, range_mis
 def _mistakes_of(link: bpy.types.PropertyGroup) -> list[str]:
     """With the reason why a floor that is up to date has left it out."""
     status = status_of(link.id_data)
-    notes = status.floor.floor.links.notes if status.floor and not status.floor_is_stale else ()
-    left_out = [note for note in notes if f'link "{link.name}" ' in note]
+    placed = status.floor.floor.links if status.floor and not status.floor_is_stale else None
+    faults = zip(placed.broken, placed.notes, strict=True) if placed else ()
+    left_out = [note for name, note in faults if name == link.name]
     return [*missing_objects(link, ("start", "end")), *range_mistakes(LinkSettings, link), *left_out]
 
 

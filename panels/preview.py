@@ -8,6 +8,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ..scene.store import Simulation
 from .figures import figure, placements
+from .textures import texture_of
 
 _PEOPLE_A_ROW = 512  # of the texture, which holds three texels for each
 
@@ -48,11 +49,7 @@ def release() -> None:
 @functools.lru_cache(maxsize=1)
 def _people(simulation: Simulation, time: float) -> tuple[gpu.types.GPUTexture, int]:
     rows = placements(simulation.recording, time)
-    height = len(rows) // _PEOPLE_A_ROW + 1
-    texels = np.zeros(height * _PEOPLE_A_ROW * 3 * 4, np.float32)
-    texels[: rows.size] = rows.ravel()
-    buffer = gpu.types.Buffer("FLOAT", len(texels), texels)
-    return gpu.types.GPUTexture((_PEOPLE_A_ROW * 3, height), format="RGBA32F", data=buffer), len(rows)
+    return texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows)
 
 
 @functools.cache

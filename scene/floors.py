@@ -25,7 +25,6 @@ _FAR_BELOW = 1000.0  # m
 @dataclass(frozen=True, eq=False)
 class BuiltFloor:
     floor: "Floor"
-    layout: Layout  # that it was built from
     profile_key: int
     digests: Digests  # of the set as it was read
     digest: str  # its `floor_digest`
@@ -64,10 +63,14 @@ def fresh_floors(
 
     for index, (key, (profile, digest)) in enumerate(wanted.items()):
         built = kept.get(key)
-        if not built or (built.digest, built.floor.profile, _names(built.layout)) != (digest, profile, _names(layout)):
+        if not built or (built.digest, built.floor.profile, _names(built.floor.layout)) != (
+            digest,
+            profile,
+            _names(layout),
+        ):
             work = noting_compilation(floor_steps(layout, profile, pieces))
             floor = yield from within(work, index / len(wanted), (index + 1) / len(wanted))
-            built = BuiltFloor(floor, layout, key, digests, digest, pieces)
+            built = BuiltFloor(floor, key, digests, digest, pieces)
         floors.append(built)
     return floors
 
@@ -80,7 +83,7 @@ def keep_floor(scene: bpy.types.Scene, *fresh: BuiltFloor) -> None:
     digests = {entry.key: floor_digest(scene, newest.digests, entry) for entry in profiles}
     floors = (*_floors.pop(scene.session_uid, {}).values(), *fresh)
     kept = {built.profile_key: built for built in floors if built.digest == digests.get(built.profile_key)}
-    needed = {piece_key(newest.layout, read_profile(entry)) for entry in profiles}
+    needed = {piece_key(newest.floor.layout, read_profile(entry)) for entry in profiles}
     for built in kept.values():
         for key in built.pieces.keys() - needed:
             del built.pieces[key]

@@ -8,6 +8,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ...sim.survey.palette import CLEARANCE_RAMP, DROPPED, RED, ROOMY
+from ..textures import texture_of
 
 if TYPE_CHECKING:
     from ...scene.workbench.bench import Bench, Drawing
@@ -111,20 +112,13 @@ def _batch(whole: "Piece") -> gpu.types.GPUBatch:
 @functools.lru_cache(maxsize=2)
 def _colors(drawing: "Drawing", view: "View", dropped: float) -> gpu.types.GPUTexture:
     colors = np.r_[np.c_[view.colors, np.ones(len(view.colors))], [(*DROPPED, dropped)]]
-    return _texture(colors[drawing.chart.numbers])
+    return texture_of(colors[drawing.chart.numbers], _ROW)
 
 
 @functools.lru_cache(maxsize=2)
 def _walls(bench: "Bench") -> dict[str, gpu.types.GPUTexture]:
     cells, edges = bench.wall_tables()
-    return {"cells": _texture(cells * (bench.chart.numbers >= 0)[:, None]), "edges": _texture(edges)}
-
-
-def _texture(rows: np.ndarray) -> gpu.types.GPUTexture:
-    height = len(rows) // _ROW + 1
-    texels = np.zeros(height * _ROW * 4, np.float32)
-    texels[: rows.size] = rows.ravel()
-    return gpu.types.GPUTexture((_ROW, height), format="RGBA32F", data=gpu.types.Buffer("FLOAT", len(texels), texels))
+    return {"cells": texture_of(cells * (bench.chart.numbers >= 0)[:, None], _ROW), "edges": texture_of(edges, _ROW)}
 
 
 @functools.cache

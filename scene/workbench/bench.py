@@ -9,7 +9,6 @@ from ...sim.floor.cells import NONE
 from ...sim.navigation import Floor
 from ...sim.paths.search import Method
 from ...sim.progress import Progress, Work, within
-from ...sim.shot import Layout
 from ...sim.survey import sketches, views
 from ...sim.survey.chart import Chart, chart_of, draping_steps, wall_tables
 from ...sim.survey.gaps import gaps_of
@@ -34,8 +33,8 @@ class Drawing:
         self.chart = chart
         self.surfaces = views.by_surface(built.floor, self.chart)
         self.stale = views.View(np.broadcast_to(RED, self.surfaces.colors.shape), ())
-        self.links = sketches.own_links(built.floor), sketches.unused_links(built.floor, built.layout)
-        self.generated, self.pins = sketches.generated_links(built.floor), sketches.pins(built.floor, built.layout)
+        self.links = sketches.own_links(built.floor), sketches.unused_links(built.floor)
+        self.generated, self.pins = sketches.generated_links(built.floor), sketches.pins(built.floor)
 
 
 class Bench(Drawing):
@@ -49,18 +48,18 @@ class Bench(Drawing):
         self.islands, self.types = views.by_island(floor, self.chart), views.by_type(floor, self.chart)
         self.gaps = gaps_of(floor.world, floor.planner.radius)
         self.wall_tables = partial(wall_tables, floor.whole)
-        self.picker = Picker(built.layout.scenery)
+        self.picker = Picker(floor.layout.scenery)
         self.levels = lru_cache(1)(partial(views.by_level, floor, self.chart))
         self.areas = lru_cache(1)(partial(_areas, floor))
         self.explored = lru_cache(1)(_explored)
         self.probe = lru_cache(1)(partial(_probe, floor))
-        self.reason = lru_cache(1)(partial(_reason, floor, built.layout))
+        self.reason = lru_cache(1)(partial(_reason, floor))
 
 
 def drawing_steps(built: BuiltFloor) -> Work[Drawing]:
     yield from within(draping_steps(built.floor.whole), 0, 0.9)
     yield Progress(0.9, "Drawing the floor")
-    return Drawing(built, chart_of(built.floor, built.layout))
+    return Drawing(built, chart_of(built.floor))
 
 
 def bench_steps(built: BuiltFloor) -> Work[Bench]:
@@ -68,7 +67,7 @@ def bench_steps(built: BuiltFloor) -> Work[Bench]:
     yield from within(planner.network_steps(planner.radius), 0, 0.3)
     yield from within(rehearsal_steps(), 0.3, 0.6)
     yield from within(draping_steps(built.floor.whole), 0.6, 0.85)
-    chart = chart_of(built.floor, built.layout)
+    chart = chart_of(built.floor)
     triangles = chart.outline.triangles[chart.numbers[chart.outline.cells] != NONE] + built.floor.world.origin
     yield Progress(0.85, "Finding storeys")
     storeys = storeys_of(triangles)
@@ -93,5 +92,5 @@ def _probe(floor: Floor, start: Point, goal: Point, method: str, is_flat: bool) 
     return probe_path(floor, np.array(start), np.array(goal), Method[method], is_flat)
 
 
-def _reason(floor: Floor, layout: Layout, point: Point, normal: Point) -> Reason:
-    return reason_at(floor, layout, np.array(point), np.array(normal))
+def _reason(floor: Floor, point: Point, normal: Point) -> Reason:
+    return reason_at(floor, np.array(point), np.array(normal))

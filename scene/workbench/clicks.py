@@ -51,7 +51,7 @@ def pin_island(scene: bpy.types.Scene, bench: "Bench", point: np.ndarray, keeps:
         raise FootfallError(f"There is no floor for {bench.floor.profile.name} there: click on an island")
     replaced = np.flatnonzero(islands[:-1] == islands[-1]).tolist()
     after = (*(pin for index, pin in enumerate(pins) if index not in replaced), Pin("", point, keeps))
-    if not kept_islands(whole, dataclasses.replace(bench.built.layout, pins=after))[0].any():
+    if not kept_islands(whole, dataclasses.replace(bench.floor.layout, pins=after))[0].any():
         raise FootfallError("That is the last island of floor: keep another one first")
     for index in reversed(replaced):
         entries.remove(index)

@@ -62,9 +62,11 @@ def _untaken(floor: Floor, start: Ends, goal: Ends) -> Link | None:
     able = dataclasses.replace(floor.profile.body, **{kind.lower(): True for kind, _, _ in LINK_KINDS})
     links = tuple(link for link in floor.layout.links if not getattr(floor.profile.body, link.settings.kind.lower()))
     rows, names, *_ = placed(floor.world, links, Profile(floor.profile.name, able))
+    if not len(rows):
+        return None
     subdivision, radius = floor.world.subdivision, floor.planner.radius
     reach = Reach(subdivision, np.concatenate([floor.links.rows, rows], dtype=rows.dtype), radius)
-    if not len(rows) or not reach.leads(start.cells, goal.cells)[0]:
+    if not reach.leads(start.cells, goal.cells)[0]:
         return None
     now = floor.planner.reach(radius).beyond(start.cells)
     opens = (now[rows["start_cell"]] != now[rows["end_cell"]]) & reach.toward(goal.cells)[rows["end_cell"]]

@@ -47,6 +47,11 @@ def lines_of(edges: Rows) -> np.ndarray:
     return np.stack([np.c_[edges[f"{end}x"], edges[f"{end}y"], edges[f"{end}z"]] for end in "ab"], axis=1)
 
 
+def passable(edges: Rows, radius: float) -> np.ndarray:
+    """Whether each edge is a portal that a body passes."""
+    return (edges["twin"] != NONE) & (edges["clearance"] >= np.float32(2 * radius))
+
+
 class Subdivision(NamedTuple):
     cells: Rows  # (C,) CELL
     edges: Rows  # (E,) EDGE

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..floor.arrays import any_of, components
-from ..floor.cells import NONE, Subdivision
+from ..floor.cells import NONE, Subdivision, passable
 from ..jit import Rows
 
 
@@ -15,7 +15,7 @@ class Reach:
 
     def __init__(self, subdivision: Subdivision, links: Rows, radius: float) -> None:
         cells, edges = subdivision
-        portals = np.flatnonzero((edges["twin"] != NONE) & (edges["clearance"] >= np.float32(2 * radius)))
+        portals = np.flatnonzero(passable(edges, radius))
         homes = subdivision.homes()
         both, single = links[links["two_way"]], links[~links["two_way"]]
         joined = np.r_[homes[portals], both["start_cell"]], np.r_[edges["beyond"][portals], both["end_cell"]]
@@ -57,7 +57,7 @@ def widest_body(
     A body of no width must get there, and one of the given radius must not.
     """
     edges = subdivision.edges
-    portals = np.flatnonzero((edges["twin"] != NONE) & (edges["clearance"] < np.float32(2 * radius)))
+    portals = np.flatnonzero((edges["twin"] != NONE) & ~passable(edges, radius))
     widths = np.unique(edges["clearance"][portals])
     passes, fails = 0, len(widths)
     while fails - passes > 1:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..floor import Piece
 from ..floor.arrays import owners_of, spans
-from ..floor.cells import NONE
+from ..floor.cells import NONE, passable
 from ..jit import Rows, helper
 from .sight import new_probe, wall_distances
 from .strips import without_strips
@@ -56,7 +56,7 @@ def roadmap_of(piece: Piece, rates: np.ndarray, links: Rows, radius: float) -> R
     cells, edges = piece.subdivision
     if np.ptp(rates) > 0:
         rates = without_strips(piece.subdivision, rates, 2 * radius)
-    portals = np.flatnonzero((edges["twin"] > np.arange(len(edges))) & (edges["clearance"] >= np.float32(2 * radius)))
+    portals = np.flatnonzero((edges["twin"] > np.arange(len(edges))) & passable(edges, radius))
     low, high = _usable(piece, edges[portals], radius)
     portals, low, high = (column[low <= high] for column in (portals, low, high))
     on_portals, firsts = _portal_doors(piece, portals, (low, high), _counts(high - low, np.ptp(rates) > 0), radius)

@@ -13,7 +13,6 @@ from ..floor.pruning import kept_islands
 from ..navigation import Floor
 from ..paths.sight import fit_bodies, new_probe
 from ..progress import Work, finish
-from ..shot import Layout
 
 _outlines: WeakKeyDictionary[Piece, Outline] = WeakKeyDictionary()
 
@@ -37,10 +36,10 @@ def draping_steps(piece: Piece) -> Work[Outline]:
     return _outlines[piece]
 
 
-def chart_of(floor: Floor, layout: Layout) -> Chart:
+def chart_of(floor: Floor) -> Chart:
     whole = floor.whole
     outline, (cells, edges) = outline_of(whole), whole.subdivision
-    kept = kept_islands(whole, layout)[0][cells["island"]]
+    kept = kept_islands(whole, floor.layout)[0][cells["island"]]
     numbers, homes = np.where(kept, np.cumsum(kept) - 1, NONE), whole.subdivision.homes()
     areas = np.bincount(outline.cells, np.abs(plan_areas(outline.triangles)), len(cells))
     sides = np.c_[homes[outline.portal_edges], edges["beyond"][outline.portal_edges]]

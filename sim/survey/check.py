@@ -37,15 +37,15 @@ def check_steps(floor: Floor, sources: Sequence[Place], goals: Sequence[Place]) 
     """A pair passes when the body gets to the goal from everywhere in the source that a crowd would start."""
     yield from within(floor.planner.network_steps(floor.planner.radius), 0, 0.2)
     verdicts: list[Verdict] = []
+    ends = []
+    for goal in goals:
+        yield Progress(0.2, f"Checking {floor.profile.name}")
+        ends.append(_laid_out(floor, goal, "Goal", np.inf))
     for source in sources:
-        for goal in goals:
+        start = _laid_out(floor, source, "Source", EDGE_NUDGE)
+        for goal, end in zip(goals, ends, strict=True):
             yield Progress(0.2 + 0.8 * len(verdicts) / (len(sources) * len(goals)), f"Checking {floor.profile.name}")
-            try:
-                found = _try(floor, source, goal)
-            except OffFloorError as mistake:
-                found = Finding(reason=explained(mistake))
-            except FootfallError as mistake:
-                found = Finding(reason=str(mistake))
+            found = _try(floor, start, end)
             figures = found.length, found.seconds, found.narrowest, found.reason
             verdicts.append(Verdict(source.name, goal.name, floor.profile.name, found.path is not None, *figures))
     return verdicts
@@ -55,15 +55,28 @@ def explained(mistake: OffFloorError) -> str:
     return f"{mistake}{why_off(mistake.floor, mistake.point)}"
 
 
-def _try(floor: Floor, source_place: Place, goal_place: Place) -> Finding:
+def _laid_out(floor: Floor, place: Place, role: str, nudge: float) -> tuple[Site, Ends] | str:
+    """A source or a goal with the places in it where the body stands, or why there are none."""
+    try:
+        site = Site(floor, place, role, CrowdSettings.personal_space, (int(role == "Goal"),))
+        places = _places(site, nudge)
+    except OffFloorError as mistake:
+        return explained(mistake)
+    except FootfallError as mistake:
+        return str(mistake)
+    if not len(places.cells):
+        return f"{site} has no room for {floor.profile.name}: move it onto open floor"
+    return site, places
+
+
+def _try(floor: Floor, origin: tuple[Site, Ends] | str, end: tuple[Site, Ends] | str) -> Finding:
+    if isinstance(origin, str):
+        return Finding(reason=origin)
+    if isinstance(end, str):
+        return Finding(reason=end)
+    (source, starts), (goal, targets) = origin, end
     piece, radius = floor.world, floor.planner.radius
-    source = Site(floor, source_place, "Source", CrowdSettings.personal_space, (0,))
-    goal = Site(floor, goal_place, "Goal", CrowdSettings.personal_space, (1,))
     reach = floor.planner.reach(radius)
-    starts, targets = _places(source, EDGE_NUDGE), _places(goal, np.inf)
-    for site, places in ((source, starts), (goal, targets)):
-        if not len(places.cells):
-            return Finding(reason=f"{site} has no room for {floor.profile.name}: move it onto open floor")
     markers = np.flatnonzero(np.isin(piece.sources, [source.name, goal.name]))
     starts = select(starts, fit_to_start(piece, markers, starts, reach, targets)(starts))
     stranded = ~reach.toward(targets.cells)[starts.cells]

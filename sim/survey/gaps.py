@@ -6,7 +6,7 @@ import numpy as np
 
 from ..floor import Piece
 from ..floor.arrays import any_of
-from ..floor.cells import Subdivision, lines_of
+from ..floor.cells import Subdivision, lines_of, passable
 from ..paths.links import NO_LINKS
 from ..paths.reach import Reach
 from ..paths.sight import new_probe, wall_distances
@@ -38,12 +38,12 @@ def gaps_of(piece: Piece, radius: float) -> Gaps:
     portals = np.flatnonzero(edges["twin"] > np.arange(len(edges)))
     portals = portals[np.argsort(-edges["clearance"][portals], kind="stable")]
     sides = regions[np.c_[homes[portals], edges["beyond"][portals]]]
-    passes = edges["clearance"][portals] >= np.float32(2 * radius)
+    passes = passable(edges[portals], radius)
     is_shown = passes & holds[sides[:, 0]]
     is_shown[~passes] = _stoppers(sides[~passes], edges["clearance"][portals[~passes]] >= radius, holds)
     portals = _between_walls(plain, portals[is_shown])
     found = edges[portals[np.argsort(edges["width"][portals], kind="stable")]]
-    return Gaps(lines_of(found), found["width"], found["clearance"] >= np.float32(2 * radius))
+    return Gaps(lines_of(found), found["width"], passable(found, radius))
 
 
 def _between_walls(plain: Subdivision, portals: np.ndarray) -> np.ndarray:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..casting.hindrance import NO_GAP, hindrances
+from ..casting.places import HOVER, SUNK
 from ..floor import Piece
 from ..floor.cells import NONE, lines_of
 from ..jit import kernel
 from ..navigation import Floor
-from ..paths import Ends, Path, stand
+from ..paths import Ends, Path, select, stand
 from ..paths.drawing import draw_paths
 from ..paths.exploration import Exploration, exploration_of
 from ..paths.search import TICKS, Method
@@ -19,9 +20,7 @@ from ..settings import CrowdSettings
 from ..steering.following import pace_at
 from .reasons import reason_at
 
-RAISED = 0.5  # m that an end may be sunk into the floor that it means
 WIDEST = 1000.0  # m
-HOVER = 3.0  # m that it may be over it
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +33,7 @@ class Finding:
     seconds: float = math.nan  # alone, at the usual speed, slower on slopes and stairs
     cost: float = math.nan  # m of plain floor, from waypoint to waypoint, as the search reckons it
     narrowest: float = math.nan  # m; infinite where the path passes between no two walls
-    gap: np.ndarray = field(
-        default_factory=lambda: NO_GAP
-    )  # (0 or 1, 2, 3): that place, or the one that stops the body
+    gap: np.ndarray = field(default_factory=lambda: NO_GAP)  # (0 or 1, 2, 3): that place, or what stops the body
     exploration: Exploration | None = None
 
 
@@ -45,14 +42,14 @@ def probe_path(
 ) -> Finding:
     """The way of the floor's profile between the floor under two (3,) points."""
     points = floor.local(np.array([start, goal]))
-    cells, places = floor.drop(points, RAISED, HOVER)
+    cells, places = floor.drop(points, SUNK, HOVER)
     ends = stand(floor.world, places, floor.planner.radius)
     for name, point, under, standing in zip(("start", "goal"), points, cells, ends.cells, strict=True):
         if under == NONE:
             return Finding(reason=f"The {name} is not over the floor of {floor.profile.name}{_why_not(floor, point)}")
         if standing == NONE:
             return Finding(reason=f"{floor.profile.name} has no room to stand at the {name}")
-    here, there = (Ends(ends.cells[[end]], ends.points[[end]]) for end in range(2))
+    here, there = select(ends, slice(1)), select(ends, slice(1, 2))
     return finding_of(floor, here, there, method, is_flat)
 
 
@@ -83,19 +80,19 @@ def finding_of(floor: Floor, start: Ends, goal: Ends, method: Method = Method.A_
 
 def nearest_of(floor: Floor, start: np.ndarray, goals: np.ndarray) -> int:
     """The index of the (N, 3) goal that is the cheapest walk from a start, or NONE. Points are as for `probe_path`."""
-    points = floor.drop(floor.local(np.vstack([start, goals])), RAISED, HOVER).points + floor.world.origin
+    points = floor.drop(floor.local(np.vstack([start, goals])), SUNK, HOVER).points + floor.world.origin
     return int(floor.find_nearest(points[:1], points[1:])[1][0])
 
 
 def _why_not(floor: Floor, point: np.ndarray) -> str:
     x, y, z = point
-    (ground,) = floor.solids.top_under(np.array([[x, y, z + RAISED]]), np.array([z - HOVER]))
+    (ground,) = floor.solids.top_under(np.array([[x, y, z + SUNK]]), np.array([z - HOVER]))
     return why_off(floor, floor.world.origin + np.array([x, y, ground])) if np.isfinite(ground) else ""
 
 
 def why_off(floor: Floor, point: np.ndarray) -> str:
     """Sentences to follow the statement that a point on the scenery is off the floor."""
-    return f". {reason_at(floor, floor.layout, point).message.rstrip('.')}"
+    return f". {reason_at(floor, point).message.rstrip('.')}"
 
 
 def _across(piece: Piece, path: Path) -> np.ndarray:

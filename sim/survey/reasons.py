@@ -19,7 +19,7 @@ from ..floor.tolerances import CRACK, FLAT, FLUSH, RIM
 from ..jit import kernel
 from ..navigation import Floor
 from ..settings import LayoutSettings
-from ..shot import Layout, Role
+from ..shot import Role
 from .sides import barred_at
 from .standing import reason_on_floor
 from .verdicts import Cause, Reason, metres, upright
@@ -32,7 +32,6 @@ ARROW = 0.5  # m, the length of a mark that shows only a direction
 
 class Click(NamedTuple):
     floor: Floor
-    layout: Layout
     point: np.ndarray  # (3,) on the face, in world space
     near: Vicinity  # round the point
     face: int  # of the vicinity
@@ -46,16 +45,16 @@ class Click(NamedTuple):
         return self.near.normals[self.face]
 
 
-def reason_at(floor: Floor, layout: Layout, point: np.ndarray, normal: np.ndarray | None = None) -> Reason:
+def reason_at(floor: Floor, point: np.ndarray, normal: np.ndarray | None = None) -> Reason:
     """For a point on the scenery, in world space. The clicked face's normal chooses among faces that meet there."""
     point = np.array(point, float)
     if point.shape != (3,) or not np.isfinite(point).all():
         raise FootfallError(f"The spot is {point.tolist()}: give three numbers")
     cell, height = floor.cell_at(point[None])[0], floor.height_at(point[None])[0]
-    standing = None if cell == NONE else reason_on_floor(floor, layout, cell, np.r_[point[:UP], height])
+    standing = None if cell == NONE else reason_on_floor(floor, cell, np.r_[point[:UP], height])
     if standing and (standing.is_floor or abs(height - point[UP]) < FLAT):
         return standing
-    click = _click(floor, layout, point, normal)
+    click = _click(floor, point, normal)
     if click is None:
         return standing or Reason(Cause.NOTHING, "There is no surface here. Click on a mesh that is not ignored.")
     if unfit := _unfit_face(click):
@@ -65,20 +64,20 @@ def reason_at(floor: Floor, layout: Layout, point: np.ndarray, normal: np.ndarra
     return _dropped(click) or _overhead(click) or _barred(click) or _hemmed_in(click)
 
 
-def _click(floor: Floor, layout: Layout, point: np.ndarray, normal: np.ndarray | None) -> Click | None:
-    near = around(layout.scenery, point, ON_FACE, ON_FACE)
+def _click(floor: Floor, point: np.ndarray, normal: np.ndarray | None) -> Click | None:
+    near = around(floor.layout.scenery, point, ON_FACE, ON_FACE)
     face = near.clicked(None if normal is None else np.asarray(normal, float))
     if face == NONE:
         return None
     body, facing = floor.profile.body, near.normals[face]
     point = point + facing * (near.corners[face, 0] @ facing)
-    wider = around(layout.scenery, point, 2 * body.radius + ON_FACE, body.height + 2 * body.radius)
-    return Click(floor, layout, point, wider, int(np.searchsorted(wider.faces, near.faces[face])))
+    wider = around(floor.layout.scenery, point, 2 * body.radius + ON_FACE, body.height + 2 * body.radius)
+    return Click(floor, point, wider, int(np.searchsorted(wider.faces, near.faces[face])))
 
 
 def _unfit_face(click: Click) -> Reason | None:
     """What is wrong with the face itself."""
-    floor, _, point, near, face = click
+    floor, point, near, face = click
     name, slope, arrow = click.name, floor.profile.body.slope, np.array([(point, point + ARROW * click.normal)])
     if near.roles[face] == Role.OBSTACLE:
         message = f'"{name}" is marked as an obstacle, so it is never floor. Clear the mark to let people walk on it.'
@@ -119,15 +118,15 @@ def _is_ground(surface: Surface, point: np.ndarray) -> bool:
 
 
 def _dropped(click: Click) -> Reason | None:
-    whole, settings = click.floor.whole, click.layout.settings
+    whole, settings = click.floor.whole, click.floor.layout.settings
     cells, heights = whole.locate(click.point - whole.origin)
     if cells[0] == NONE or whole is click.floor.world or abs(heights[0] + whole.origin[UP] - click.point[UP]) > FLUSH:
         return None
     island = whole.subdivision.cells["island"][cells[0]]
     area = island_areas(whole.subdivision)[island]
     lead = f'This island of {area:,.2f} m² on "{click.name}" is dropped'
-    for pin in click.layout.pins:
-        alone = dataclasses.replace(click.layout, pins=(pin,), settings=LayoutSettings())
+    for pin in click.floor.layout.pins:
+        alone = dataclasses.replace(click.floor.layout, pins=(pin,), settings=LayoutSettings())
         if not pin.keeps and not kept_islands(whole, alone)[0][island]:
             message = f'{lead} by the pin "{pin.name}". Delete that pin to have it back.'
             return Reason(Cause.DROPPED, message, pin.name, np.array([(click.point, pin.point)]))
@@ -137,7 +136,7 @@ def _dropped(click: Click) -> Reason | None:
 
 def _overhead(click: Click) -> Reason | None:
     """What lies on the spot, or over it within the body's height."""
-    floor, _, point, near, _ = click
+    floor, point, near, _ = click
     body, step = floor.profile.body, floor.world.settings.step + FLAT
     faces, heights = near.along(UP, -FLUSH, body.height - FLAT)
     if len(obstacles := faces[(near.roles[faces] == Role.OBSTACLE) & (heights <= step)]):
@@ -166,7 +165,7 @@ def _overhead(click: Click) -> Reason | None:
 
 
 def _inside(click: Click, rise: float) -> Reason | None:
-    solid = solid_around(click.layout.scenery, click.point + np.array([0, 0, rise]))
+    solid = solid_around(click.floor.layout.scenery, click.point + np.array([0, 0, rise]))
     if solid is None:
         return None
     message = (
@@ -177,7 +176,7 @@ def _inside(click: Click, rise: float) -> Reason | None:
 
 
 def _barred(click: Click) -> Reason | None:
-    barred, profile = barred_at(click.floor, click.layout, click.near, click.point, 0.0), click.floor.profile.name
+    barred, profile = barred_at(click.floor, click.near, click.point, 0.0), click.floor.profile.name
     if barred is None:
         return None
     area, name = barred

@@ -38,7 +38,7 @@ def rehearsal_steps() -> Work[None]:
     for done, spot in enumerate(np.array(_SPOTS, float)):
         yield Progress(0.7 + 0.3 * done / len(_SPOTS), "Preparing the tools")
         probe_path(floor, _START, spot)
-        reason_at(floor, layout, spot)
+        reason_at(floor, spot)
     solid_around(layout.scenery, _START)
     _done.append(True)
 

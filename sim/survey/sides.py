@@ -10,7 +10,7 @@ from ..floor.rays import UP
 from ..floor.tolerances import FLAT, FLUSH, SLACK
 from ..floor.volumes import overridden, volumes_of
 from ..navigation import Floor
-from ..shot import Layout, Role
+from ..shot import Role
 from .verdicts import metres
 from .vicinity import Vicinity, around
 
@@ -24,7 +24,7 @@ class Side(NamedTuple):
     remedy: str = ""
 
 
-def side_at(floor: Floor, layout: Layout, point: np.ndarray, toward: np.ndarray) -> Side:
+def side_at(floor: Floor, point: np.ndarray, toward: np.ndarray) -> Side:
     """For the wall that a level vector leads to from a point on the floor."""
     piece, body, step = floor.world, floor.profile.body, floor.world.settings.step + FLAT
     lip, outward = point + toward, toward / np.linalg.norm(toward)
@@ -32,7 +32,7 @@ def side_at(floor: Floor, layout: Layout, point: np.ndarray, toward: np.ndarray)
     if cells[0] != NONE:
         lip[UP] = heights[0] + piece.origin[UP]
     beyond, own = lip + PAST * outward, piece.sources[piece.owner_at(point - piece.origin)[0]]
-    near = around(layout.scenery, beyond, 2 * PAST, body.height)
+    near = around(floor.layout.scenery, beyond, 2 * PAST, body.height)
     rise = piece.drop(beyond - piece.origin, TALLEST_LEDGE, TALLEST_LEDGE)[1][0] + piece.origin[UP] - lip[UP]
     if abs(rise) > step and near.nearest(2 * PAST, max(rise, 0) + step, body.height - FLAT) == NONE:
         top = beyond + np.array([0, 0, rise]) if rise > 0 else point
@@ -48,14 +48,14 @@ def side_at(floor: Floor, layout: Layout, point: np.ndarray, toward: np.ndarray)
     name = near.name(faces[-1])
     if not is_gentle(near.normals[faces[-1:]], body.slope)[0]:
         return Side(f'a steep part of "{name}"', name, "raise Slope")
-    if barred := barred_at(floor, layout, near, beyond, heights[-1]):
+    if barred := barred_at(floor, near, beyond, heights[-1]):
         return Side(f'the barred area "{barred[0]}"', barred[1])
     return Side(f'the edge of "{own}"', own)
 
 
-def barred_at(floor: Floor, layout: Layout, near: Vicinity, point: np.ndarray, rise: float) -> tuple[str, str] | None:
+def barred_at(floor: Floor, near: Vicinity, point: np.ndarray, rise: float) -> tuple[str, str] | None:
     """The barred area of the ground at a height over the middle of a vicinity, and the object that gives it."""
-    scenery, origin, found = layout.scenery, floor.world.origin, []
+    scenery, origin, found = floor.layout.scenery, floor.world.origin, []
     if scenery.areas is not None:
         faces = near.along(UP, rise + FLUSH, rise - FLUSH)[0]
         found = [(int(scenery.areas[near.faces[face]]), near.name(face)) for face in faces]
@@ -64,5 +64,5 @@ def barred_at(floor: Floor, layout: Layout, near: Vicinity, point: np.ndarray, r
         numbered, place = volumes._replace(areas=np.arange(len(scenery.volumes))), point - origin + (0, 0, rise)
         if (last := overridden(numbered, place[None], np.array([NONE]))[0]) != NONE:
             found = [(scenery.volumes[last].area, scenery.volumes[last].name)]
-    barred = [(area, name) for area, name in found if area != NONE and floor.profile.name in layout.areas[area].barred]
-    return (layout.areas[barred[0][0]].name, barred[0][1]) if barred else None
+    barred = [(area, name) for area, name in found if area != NONE and floor.profile.name in floor.areas[area].barred]
+    return (floor.areas[barred[0][0]].name, barred[0][1]) if barred else None

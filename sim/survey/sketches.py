@@ -8,7 +8,7 @@ import numpy as np
 from ..jit import Rows, kernel
 from ..navigation import Floor
 from ..paths.links import Kind, along_link
-from ..shot import Layout, Link
+from ..shot import Link
 from .palette import AMBER, CYAN, GRAY, GREEN, PINK, RED, VIOLET, WHITE, Color, Key
 
 PARTS = 15  # of a link's course; odd, so that a dashed one begins and ends with a dash
@@ -53,10 +53,10 @@ def generated_links(floor: Floor) -> Sketch:
     return Sketch(*_arrows(_courses(rows), rows["two_way"], _KIND_COLORS[rows["kind"]], 2), legend=legend)
 
 
-def unused_links(floor: Floor, layout: Layout) -> Sketch:
+def unused_links(floor: Floor) -> Sketch:
     """The user's other links, straight: red when broken, gray when the body lacks the ability."""
     used = set(floor.links.names)
-    links = [link for link in layout.links if link.name not in used]
+    links = [link for link in floor.layout.links if link.name not in used]
     ends = np.array([(link.start, link.end) for link in links]).reshape(-1, 2, 3) - floor.world.origin
     shares = np.linspace(0, 1, PARTS + 1)
     names = tuple(Name(pair.mean(axis=0), *_fault(floor, link)) for link, pair in zip(links, ends, strict=True))
@@ -65,12 +65,12 @@ def unused_links(floor: Floor, layout: Layout) -> Sketch:
     return Sketch(*_arrows(np.c_[1 - shares, shares] @ ends, two_way, colors, 1), names)
 
 
-def pins(floor: Floor, layout: Layout) -> Sketch:
-    feet = floor.local(np.array([pin.point for pin in layout.pins]))
+def pins(floor: Floor) -> Sketch:
+    feet = floor.local(np.array([pin.point for pin in floor.layout.pins]))
     heads = feet + np.array([0, 0, STEM])
     names = tuple(
         Name(head, f"{pin.name}: {'keeps' if pin.keeps else 'drops'}", GREEN if pin.keeps else AMBER)
-        for pin, head in zip(layout.pins, heads, strict=True)
+        for pin, head in zip(floor.layout.pins, heads, strict=True)
     )
     return Sketch(np.stack([feet, heads], axis=1), np.array([name.color for name in names]).reshape(-1, 3), names)
 

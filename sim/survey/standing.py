@@ -10,7 +10,6 @@ from ..floor.tolerances import CRACK, FLAT
 from ..jit import kernel
 from ..navigation import Floor
 from ..paths.sight import SNUG, Probe, Spot, near_walls, new_probe
-from ..shot import Layout
 from .sides import side_at
 from .verdicts import Cause, Reason, metres, upright
 
@@ -22,13 +21,13 @@ BESIDE = (CRACK, 0.3)  # m beyond a wall at which other floor is looked for
 BELOW, ABOVE = 0.2, 4.0
 
 
-def reason_on_floor(floor: Floor, layout: Layout, cell: int, point: np.ndarray) -> Reason:
+def reason_on_floor(floor: Floor, cell: int, point: np.ndarray) -> Reason:
     """For a point in world space, at the height of its cell."""
     piece, radius = floor.world, floor.profile.body.radius
     walls = _walls_near(piece, cell, point - piece.origin, 2 * radius)
     if len(walls) and np.linalg.norm(walls[0]) < radius - SNUG:
-        return _cramped(floor, layout, point, walls)
-    return _cut_off(floor, cell, point) or _open(floor, layout, cell, point)
+        return _cramped(floor, point, walls)
+    return _cut_off(floor, cell, point) or _open(floor, cell, point)
 
 
 def _walls_near(piece: Piece, cell: int, point: np.ndarray, reach: float) -> np.ndarray:
@@ -44,11 +43,11 @@ def _find_walls(plain: Subdivision, probe: Probe, spot: Spot, reach: float) -> i
     return near_walls(plain, probe, spot, reach)
 
 
-def _open(floor: Floor, layout: Layout, cell: int, point: np.ndarray) -> Reason:
+def _open(floor: Floor, cell: int, point: np.ndarray) -> Reason:
     piece, row = floor.world, floor.world.subdivision.cells[cell]
     clearance = float(floor.wall_distance(point[None], FARTHEST)[0])
     walls = _walls_near(piece, cell, point - piece.origin, clearance + FLAT)[:1]
-    area = "" if row["area"] == NONE else f' in the area "{layout.areas[row["area"]].name}"'
+    area = "" if row["area"] == NONE else f' in the area "{floor.areas[row["area"]].name}"'
     message = (
         f"This is floor for {floor.profile.name}{area}, on an island of "
         f"{island_areas(piece.subdivision)[row['island']]:,.1f} m². The nearest wall or ledge is "
@@ -57,9 +56,9 @@ def _open(floor: Floor, layout: Layout, cell: int, point: np.ndarray) -> Reason:
     return Reason(Cause.FLOOR, message, "", point + np.stack([0 * walls, walls], axis=1))
 
 
-def _cramped(floor: Floor, layout: Layout, point: np.ndarray, walls: np.ndarray) -> Reason:
+def _cramped(floor: Floor, point: np.ndarray, walls: np.ndarray) -> Reason:
     profile, near, lengths = floor.profile, walls[0], np.linalg.norm(walls, axis=1)
-    radius, side = profile.body.radius, side_at(floor, layout, point, near)
+    radius, side = profile.body.radius, side_at(floor, point, near)
     gaps = np.where(dot(walls, near) < OPPOSITE * lengths * lengths[0], np.linalg.norm(walls - near, axis=1), np.inf)
     if gaps.min() >= 2 * radius:
         message = (
@@ -68,7 +67,7 @@ def _cramped(floor: Floor, layout: Layout, point: np.ndarray, walls: np.ndarray)
         )
         return Reason(Cause.TOO_NARROW, message, side.name, np.array([(point, point + near)]))
     far = walls[gaps.argmin()]
-    other = side_at(floor, layout, point, far)
+    other = side_at(floor, point, far)
     between = f"with {side.words} on both sides" if other == side else f"between {side.words} and {other.words}"
     remedies = " or ".join(dict.fromkeys(filter(None, ("lower Radius", side.remedy, other.remedy))))
     message = (

@@ -24,7 +24,7 @@ def set_of(*objects):
 
 
 def ask(layout, point, profile=ADULT, normal=None):
-    return reason_at(finish(floor_steps(layout, profile)), layout, np.add(point, SHIFT), normal)
+    return reason_at(finish(floor_steps(layout, profile)), np.add(point, SHIFT), normal)
 
 
 CASES = [
@@ -118,6 +118,6 @@ def test_it_agrees_with_the_floor_among_random_blocks():
     floor, corners = finish(floor_steps(layout, ADULT)), layout.scenery.vertices[layout.scenery.triangles]
     faces = np.r_[random.integers(len(corners), size=300), random.integers(2, size=300)]
     points = (corners[faces] * random.dirichlet([1, 1, 1], len(faces))[..., None]).sum(axis=1)
-    reasons = [reason_at(floor, layout, point) for point in points]
+    reasons = [reason_at(floor, point) for point in points]
     assert [reason.is_floor for reason in reasons] == (floor.wall_distance(points) >= 0.25).tolist()
     assert not {Cause.UNKNOWN, Cause.NOTHING} & {reason.kind for reason in reasons}

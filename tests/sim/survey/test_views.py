@@ -26,19 +26,19 @@ WEST, EAST, STAGE = (-3, 0, 0), (3, 2.5, 0), (3, 0, 1)
 def charted(profile=ADULT, soups=ROOMS, **more):
     layout = Layout(scenery(*soups), **more)
     floor = finish(floor_steps(layout, profile))
-    return floor, chart_of(floor, layout), layout
+    return floor, chart_of(floor)
 
 
 def test_a_door_joins_two_rooms_in_one_color_only_for_a_body_that_passes_it():
     for profile, count in ((ADULT, 2), (HORSE, 3)):
-        floor, chart, _ = charted(profile)
+        floor, chart = charted(profile)
         colors = views.by_island(floor, chart).colors
         assert len(np.unique(colors[floor.cell_at([WEST, EAST, STAGE])], axis=0)) == count
         assert tuple(colors[floor.cell_at([(0, 2, 3)])[0]]) == GRAY  # the top of a wall
 
 
 def test_the_chart_numbers_the_cells_that_are_kept():
-    floor, chart, _ = charted(pins=(Pin("Pin", np.array(STAGE, float), False),))
+    floor, chart = charted(pins=(Pin("Pin", np.array(STAGE, float), False),))
     middles = chart.outline.triangles.mean(axis=1) + floor.world.origin
     assert chart.numbers[chart.outline.cells].tolist() == floor.cell_at(middles).tolist()
     assert chart.areas.sum() == pytest.approx(floor.whole.area - 4, abs=0.05)
@@ -46,7 +46,7 @@ def test_the_chart_numbers_the_cells_that_are_kept():
 
 def test_the_level_runs_evenly_from_cells_to_islands():
     pillars = [block(x, y, x + 1, y + 1) for x in range(1, 30, 3) for y in range(1, 30, 3)]
-    floor, chart, _ = charted(soups=(plane(0, 0, 30, 30), *pillars))
+    floor, chart = charted(soups=(plane(0, 0, 30, 30), *pillars))
     ground = floor.world.subdivision.cells["level"] < floor.world.subdivision.cells["level"].mean()
     counts = [len(set(views.by_level(floor, chart, share).groups[ground])) for share in (0, 0.25, 0.5, 0.75, 1)]
     assert (counts[0], counts[-1]) == (ground.sum(), 1)
@@ -134,8 +134,8 @@ def test_links_are_told_apart():
         Link("Far", start, end + 50),
         Link("Pond", start, end, LinkSettings("SWIM")),
     )
-    floor, _, layout = charted(links=links, settings=LayoutSettings(drops=True))
-    own, unused = sketches.own_links(floor), sketches.unused_links(floor, layout)
+    floor, _ = charted(links=links, settings=LayoutSettings(drops=True))
+    own, unused = sketches.own_links(floor), sketches.unused_links(floor)
     assert [name.text for name in own.names] == ["Up (Ladder)"]
     assert own.lines[sketches.PARTS :, 0] + floor.world.origin == pytest.approx(np.tile(end, (4, 1)), abs=0.01)
     assert [name[1:] for name in unused.names] == [("Far: broken", RED), ("Pond: not for Adult", GRAY)]
