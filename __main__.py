@@ -12,7 +12,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from .demos import NAMES
+from .demos import ABOUT
 from .scene.export.floor_file import FORMATS
 from .sim.errors import FootfallError
 from .sim.settings import CrowdSettings
@@ -25,7 +25,7 @@ def parser() -> argparse.ArgumentParser:
     root.add_argument("--version", action="version", version=importlib.metadata.version("footfall"))
     commands = root.add_subparsers(dest="command", required=True)
     demo = commands.add_parser("demo", help="build, simulate, bake and render a demo scene")
-    demo.add_argument("name", choices=NAMES)
+    demo.add_argument("name", choices=list(ABOUT))
     demo.add_argument("--out", type=Path, required=True, metavar="DIR", help="for NAME.blend, NAME.png and tracks.csv")
     seed = next(about for name, _, about in CrowdSettings.described() if name == "seed")
     demo.add_argument("--seed", type=int, default=CrowdSettings.seed, metavar="N", help=seed.description.lower())

@@ -1,7 +1,6 @@
 """What the command line's commands do, with progress on the terminal."""
 
 import argparse
-import importlib
 import time
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +10,7 @@ import rich.progress
 import rich.table
 from rich.console import Console
 
+from . import demos
 from .scene import jobs, store
 from .scene.check.options import apply_options
 from .scene.check.report import FORMATS, Report, measures_of, printable, write_report
@@ -33,7 +33,7 @@ def demo(name: str, folder: Path, seed: int) -> None:
     _make_folder(folder)
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
-    importlib.import_module(f".demos.{name}", __package__).build(scene, seed)
+    demos.build(name, scene, seed)
     _run(jobs.simulate(scene))
     if sum(crowd.count for crowd in enabled_crowds(scene)) <= MOST_CSV_AGENTS:
         _run(jobs.export(scene, folder / "tracks.csv"))

@@ -1,3 +1,14 @@
 """Demo scenes. Each module's `build(scene, seed)` fills an empty scene as an artist would, ready to simulate."""
 
-NAMES = ("station", "city")
+import importlib
+from typing import Any
+
+ABOUT = {
+    "station": "320 people at rush hour, with gates, stairs and a ramp",
+    "city": "2,400 people who keep to the pavements and crossings of a city of 2,600 buildings",
+}
+
+
+def build(name: str, scene: Any, seed: int) -> None:
+    """The demo's module is loaded only now, as it needs Blender."""
+    importlib.import_module(f".{name}", __package__).build(scene, seed)

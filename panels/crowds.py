@@ -35,6 +35,7 @@ class FOOTFALL_PT_crowds(SidebarPanel, bpy.types.Panel):
             paragraph(
                 layout, "Makes a start and a goal. To use your own, select one, then Shift-select the goal", "INFO"
             )
+            layout.operator_menu_enum("footfall.add_demo", "demo", icon="SCENE_DATA")
             return
         row.operator("footfall.remove_crowd", text="", icon="REMOVE")
         layout.template_list("FOOTFALL_UL_crowds", "", settings, "crowds", settings, "active_crowd", rows=2)
