@@ -14,8 +14,8 @@ from pathlib import Path
 
 from .demos import ABOUT
 from .scene.export.floor_file import FORMATS
+from .sim.crowd_settings import CrowdSettings
 from .sim.errors import FootfallError
-from .sim.settings import CrowdSettings
 
 INTERRUPTED = 130
 

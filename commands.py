@@ -20,9 +20,9 @@ from .scene.export.floor_file import format_of
 from .scene.jobs import Outcome
 from .scene.opening import logging_aside, open_blend, open_level, reason_of
 from .scene.read.shot import enabled_crowds, shot_digest
+from .sim.crowd_settings import CrowdSettings
 from .sim.errors import FootfallError
 from .sim.progress import Progress, Result, Work
-from .sim.settings import CrowdSettings
 
 MOST_CSV_AGENTS = 5000  # in a demo
 _LOG_WIDTH = 10_000  # columns: in a log, a row is one line

@@ -16,7 +16,8 @@ from footfall.scene import store
 from footfall.scene.floors import floor_of
 from footfall.scene.write.baked import remove_bake
 from footfall.scene.write.keyframes import add_curves, replace_keys
-from footfall.sim.motion.poses import human_repertoire, pose_agent
+from footfall.sim.characters import reference_character
+from footfall.sim.poses import pose_agent
 
 PEOPLE, FRAMES = 1000, 250
 MOST_SECONDS, LEAST_SPEEDUP = 10, 20
@@ -86,11 +87,11 @@ def key_seconds(scene: bpy.types.Scene, repeats: int = 100) -> tuple[float, floa
 def poses_a_second(scene: bpy.types.Scene) -> float:
     simulation, built = store.simulation_of(scene), floor_of(scene)
     assert simulation is not None and built is not None
-    repertoire, recording, times = human_repertoire(), simulation.recording, np.arange(FRAMES) / scene.render.fps
+    character, recording, times = reference_character(), simulation.recording, np.arange(FRAMES) / scene.render.fps
 
     def pose_all() -> None:
         for row in range(len(recording.agents)):
-            pose_agent(repertoire, recording, built.floor.world, row, times)
+            pose_agent(character, recording, built.floor.world, row, times)
 
     return len(recording.agents) * FRAMES / timed(pose_all)
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from footfall.sim.floor import Piece, piece_steps
 from footfall.sim.floor.surface import ground_heights
+from footfall.sim.layout import Scenery
 from footfall.sim.settings import FloorSettings
-from footfall.sim.shot import Scenery
 
 Mesh = tuple[np.ndarray, np.ndarray]
 

@@ -6,9 +6,9 @@ from ..scene.crowds import add_crowd, selected_places
 from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
 from ..scene.properties.lists import remove_active
+from ..sim.crowd_settings import CrowdSettings
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
-from ..sim.settings import CrowdSettings
 from .edit import EditOperator, name_property
 from .long import UNDOABLE, LongOperator
 

@@ -5,8 +5,8 @@ from bpy.props import EnumProperty
 
 from .. import demos
 from ..scene.jobs import Outcome
+from ..sim.crowd_settings import CrowdSettings
 from ..sim.errors import FootfallError
-from ..sim.settings import CrowdSettings
 from .edit import EditOperator
 from .shot import unless_object_mode
 

@@ -4,8 +4,8 @@ import bpy
 
 from ..scene.properties.crowd import REACTION_ROWS
 from ..scene.properties.lists import active_in
+from ..sim.crowd_settings import CrowdSettings
 from ..sim.reactions import COLLISIONS, MODULES
-from ..sim.settings import CrowdSettings
 from .figures import crowd_color
 from .widgets import CLOSED, EntryList, SidebarPanel, job_row, missing_objects, mistakes, paragraph, settings_column
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import bpy
 
 from ..sim.areas import plan_areas
+from ..sim.layout import Layout, Place
 from ..sim.progress import Progress, Work, within
-from ..sim.shot import Layout, Place
 from .properties.lists import Entry
 from .properties.profile import active_profile
 from .read.layout import floor_digest, read_layout, read_profile

@@ -6,9 +6,9 @@ import bpy
 import numpy as np
 
 from ..sim.areas import plan_areas
+from ..sim.layout import Role, Scenery
 from ..sim.progress import Work, within
 from ..sim.settings import BodySettings
-from ..sim.shot import Role, Scenery
 from .floors import fresh_floor, keep_floor
 from .jobs import read
 from .objects import add_object, add_spot, cursor_of

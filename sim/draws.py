@@ -1,5 +1,7 @@
 """Random draws that depend on what they are for and on nothing else: not on order, count, thread or process."""
 
+import hashlib
+
 import numpy as np
 
 GOLDEN = (5**0.5 - 1) / 2
@@ -19,6 +21,12 @@ def bits(*keys: int | np.ndarray) -> np.ndarray:
 def uniform(*keys: int | np.ndarray) -> np.ndarray:
     """From 0 to below 1."""
     return (bits(*keys) >> np.uint64(11)) / 2.0**53
+
+
+def draw(look: int, trait: str, low: float = 0, high: float = 1) -> float:
+    """One even draw, which depends on an agent's look and the trait's name alone."""
+    digest = hashlib.blake2b(f"{look} {trait}".encode(), digest_size=4).digest()
+    return low + (high - low) * int.from_bytes(digest) / 2**32
 
 
 def bell(*keys: int | np.ndarray) -> np.ndarray:

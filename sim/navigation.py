@@ -8,6 +8,7 @@ import numpy as np
 
 from .errors import FootfallError
 from .floor import Piece, piece_steps, pruned
+from .layout import Layout, Scenery
 from .links import link_steps
 from .links.courses import Solids
 from .paths import Ends, Path, stand
@@ -17,7 +18,6 @@ from .paths.sight import new_probe, ray_casts, wall_distances
 from .profiles import ADULT, Profile
 from .progress import Work, finish, within
 from .settings import FloorSettings
-from .shot import Layout, Scenery
 
 Pieces: TypeAlias = dict[tuple[FloorSettings, frozenset[int]], Piece]  # of one scenery, by body and barred areas
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .acts import ACT, Prop
 from .errors import FootfallError
 
 FORMAT = 1
@@ -22,6 +23,7 @@ AGENT = np.dtype(
     [
         ("crowd", np.int32),  # the crowd's key; with the ordinal, the agent's identity
         ("ordinal", np.int32),
+        ("character", np.int32),  # the key of the character that it is
         ("look", np.uint32),  # seeds all that only shows: colors, phase, style
         ("height", np.float32),  # m
         ("radius", np.float32),  # m
@@ -70,6 +72,10 @@ class Recording:
     crowds: dict[int, str]  # names by key
     problems: tuple[Problem, ...] = ()
     trips: np.ndarray = field(default_factory=lambda: np.zeros(0, TRIP))  # by agent, and then by time
+    acts: np.ndarray = field(default_factory=lambda: np.zeros(0, ACT))  # by agent, and then by start
+    cues: tuple[str, ...] = ()  # what acts play: each is a role, or the name of a clip
+    props: tuple[Prop, ...] = ()
+    targets: np.ndarray = field(default_factory=lambda: np.zeros((0, 0, 3), np.float32))  # (K, S, 3), as offsets are
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -105,7 +111,7 @@ class Recording:
         return found
 
     def to_bytes(self) -> bytes:
-        """A NumPy .npz archive: a JSON header, the agents, their trips, and the tracks in chunks of time."""
+        """A NumPy .npz archive: a JSON header, the agents, their trips and acts, and the tracks in chunks of time."""
         header = {
             "format": FORMAT,
             "rate": self.rate,
@@ -113,8 +119,11 @@ class Recording:
             "origin": self.origin.tolist(),
             "crowds": list(self.crowds.items()),
             "problems": [asdict(problem) for problem in self.problems],
+            "cues": self.cues,
+            "props": [asdict(prop) for prop in self.props],
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "agents": self.agents, "trips": self.trips}
+        arrays |= {"acts": self.acts, "targets": self.targets}
         for start in range(0, len(self.offsets), CHUNK_SAMPLES):
             arrays[f"offsets_{start}"] = self.offsets[start : start + CHUNK_SAMPLES]
             arrays[f"headings_{start}"] = self.headings[start : start + CHUNK_SAMPLES]
@@ -139,6 +148,10 @@ class Recording:
                     dict(header["crowds"]),
                     tuple(Problem(**problem) for problem in header["problems"]),
                     archive["trips"],
+                    archive["acts"],
+                    tuple(header["cues"]),
+                    tuple(Prop(**prop) for prop in header["props"]),
+                    archive["targets"],
                 )
         except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise FootfallError("The saved simulation is damaged: simulate again") from error

@@ -9,6 +9,7 @@ from .casting.cast import MEMBER, Cast, bar_the_unreachable, people
 from .casting.crowds import deal_crowds
 from .casting.places import OffFloorError
 from .casting.scatter import pick_spaced
+from .crowd_settings import CrowdSettings
 from .draws import bits, uniform
 from .errors import FootfallError
 from .floor.cells import NONE
@@ -18,7 +19,7 @@ from .paths import stand
 from .progress import Progress, Work, finish, within
 from .reactions import DEFAULT_TABLE
 from .recording import AGENT, TRIP, Problem, Recording
-from .settings import CrowdSettings, SteeringSettings
+from .settings import SteeringSettings
 from .shot import Shot
 from .steering.grid import order_by_square
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People

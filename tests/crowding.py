@@ -5,12 +5,14 @@ import shapely
 from soups import paved, scenery
 
 from footfall import sim
+from footfall.sim.crowd_settings import CrowdSettings
+from footfall.sim.layout import Layout, Place
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT
 from footfall.sim.progress import finish
 from footfall.sim.run import simulate
-from footfall.sim.settings import CrowdSettings, SteeringSettings
-from footfall.sim.shot import Crowd, Layout, Place, Shot
+from footfall.sim.settings import SteeringSettings
+from footfall.sim.shot import Crowd, Shot
 
 RADIUS = 0.25
 

@@ -6,8 +6,8 @@ import numpy as np
 from footfall.scene import jobs, status, store
 from footfall.scene.floors import floor_of
 from footfall.scene.read.scenery import read_scenery
+from footfall.sim.layout import Role
 from footfall.sim.progress import finish
-from footfall.sim.shot import Role
 
 BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 

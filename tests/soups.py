@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from footfall.sim.shot import Role, Scenery
+from footfall.sim.layout import Role, Scenery
 
 
 def polygon(*corners):

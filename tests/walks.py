@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from footfall.sim.characters import reference_character
 from footfall.sim.floor.surface import surface_of
-from footfall.sim.motion.body import human_skin
-from footfall.sim.motion.looks import deal
-from footfall.sim.motion.poses import human_repertoire, pose_agent
-from footfall.sim.motion.quaternions import UP, about, rotate
-from footfall.sim.motion.skeleton import forward_kinematics
+from footfall.sim.people.body import human_skin
+from footfall.sim.people.human import human_skeleton
+from footfall.sim.people.looks import deal
+from footfall.sim.poses import pose_agent
 from footfall.sim.recording import AGENT, Recording
+from footfall.sim.rigs.kinematics import forward_kinematics
+from footfall.sim.rigs.quaternions import UP, about, rotate
 
 RATE = 10
 TOUCH = 0.025  # m: a vertex this near the ground is on it
@@ -81,7 +83,7 @@ def record(terrain, x, y, headings, look=0, height=1.75, first=0, origin=(0, 0, 
     x, y, headings = np.broadcast_arrays(x, y, headings)
     offsets = np.pad(np.column_stack([x, y, terrain.height(x, y)]), ((first, 0), (0, 0)), constant_values=np.nan)
     headings = np.pad(headings.astype(float), (first, 0), constant_values=np.nan)
-    agents = np.array([(0, 0, look, height, 0.25, first, len(offsets) - 1, len(offsets))], AGENT)
+    agents = np.array([(0, 0, 0, look, height, 0.25, first, len(offsets) - 1, len(offsets))], AGENT)
     offsets, headings = offsets[:, None].astype(np.float32), headings[:, None].astype(np.float32)
     return Recording(RATE, np.array(origin, float), offsets, headings, agents, {0: "Crowd"})
 
@@ -120,7 +122,7 @@ def steer(terrain, speeds, ways, headings=None, **person):
 
 
 def posed(recording, terrain, times, row=0):
-    return pose_agent(human_repertoire(), recording, terrain.floor(recording.origin).world, row, times)
+    return pose_agent(reference_character(), recording, terrain.floor(recording.origin).world, row, times)
 
 
 def in_world(poses, points):
@@ -129,12 +131,12 @@ def in_world(poses, points):
 
 
 def joints_of(poses):
-    return in_world(poses, forward_kinematics(human_repertoire().skeleton, poses.rotations, poses.shifts)[0])
+    return in_world(poses, forward_kinematics(human_skeleton(), poses.rotations, poses.shifts)[0])
 
 
 def skinned(poses, look=0):
     """(T, V, 3): linear blend skinning, as Blender's Armature modifier does it."""
-    skeleton, skin = human_repertoire().skeleton, human_skin(deal(look).figure)
+    skeleton, skin = human_skeleton(), human_skin(deal(look).figure)
     joints, turns = forward_kinematics(skeleton, poses.rotations, poses.shifts)
     points = np.zeros((len(joints), *skin.vertices.shape))
     for bone, weights in enumerate(skin.weights.T):

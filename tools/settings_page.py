@@ -1,9 +1,11 @@
 """Writes the tables of docs/settings.md from sim/settings.py and sim/reactions.py."""
 
+import importlib
 import math
 import re
 from pathlib import Path
 
+from footfall import sim
 from footfall.sim import reactions, settings
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "settings.md"
@@ -27,8 +29,14 @@ def _rows(name: str) -> list[tuple[str, ...]]:
             for key, (label, description, table) in reactions.PRESETS.items()
         ]
         return [("Manners", "`preset`", "Meaning", *(label for _, label, _ in reactions.MODULES)), *presets]
-    described = getattr(settings, name).described()
+    described = _settings_named(name).described()
     return [("Setting", "In Python", "Default", "Range", "Meaning"), *(_setting_row(*setting) for setting in described)]
+
+
+def _settings_named(name: str) -> type[settings.Settings]:
+    for path in Path(sim.__file__).parent.glob("*settings.py"):
+        importlib.import_module(f"footfall.sim.{path.stem}")
+    return {kind.__name__: kind for kind in settings.Settings.__subclasses__()}[name]
 
 
 def _setting_row(name: str, default: float | str, about: settings.About) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.shot import Place
+from ...sim.layout import Place
 from ..properties.crowd import can_be_place
 from ..properties.link import MADE
 from ..properties.marks import mark_of

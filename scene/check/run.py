@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import bpy
 
 from ...sim.errors import FootfallError
+from ...sim.layout import Layout, Link, Place
 from ...sim.progress import Progress, Work, within
-from ...sim.shot import Layout, Link, Place
 from ..floors import BuiltFloor, floor_notes, fresh_floors, keep_floor
 from ..jobs import Outcome, read
 from ..properties.lists import Entry

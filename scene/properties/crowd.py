@@ -3,8 +3,9 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
 
+from ...sim.crowd_settings import CrowdSettings
 from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
-from ...sim.settings import BodySettings, CrowdSettings
+from ...sim.settings import BodySettings
 from .generated import EDITABLE, properties_for
 from .profile import FIRST_KEY, profile_menu, profile_with
 

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.shot import MOST_TRIANGLES, Role
+from ...sim.layout import MOST_TRIANGLES, Role
 from ..units import metres_per_unit
 from .areas import NO_AREA, AreaIndex, material_areas
 from .roster import Roster, Use, inside_instances, is_never_scenery, marks_inside_instances

@@ -6,9 +6,9 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
+from ...sim.layout import Area, Layout, Link, Pin
 from ...sim.profiles import Profile
 from ...sim.settings import AreaSettings, BodySettings, LayoutSettings, LinkSettings
-from ...sim.shot import Area, Layout, Link, Pin
 from ..properties.area import is_barred
 from ..properties.generated import read_settings, values_of
 from ..properties.lists import Entry

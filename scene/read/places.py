@@ -4,7 +4,7 @@ import numpy as np
 
 from ...sim.areas import cross, plan_areas, top_of
 from ...sim.errors import FootfallError
-from ...sim.shot import Place
+from ...sim.layout import Place
 from .geometry import Shape
 
 _PROBED_TRIANGLES = 4

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import bpy
 
-from ...sim.shot import Role
+from ...sim.layout import Role
 from ..properties.marks import mark_of
 from .areas import NO_AREA, AreaIndex
 

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.shot import Place, Role, Scenery, Volume
+from ...sim.layout import Place, Role, Scenery, Volume
 from ..units import metres_per_unit
 from .areas import NO_AREA, unknown_area_notes
 from .geometry import Part, Shape, filled_outline, read_parts

@@ -4,9 +4,11 @@ import hashlib
 
 import bpy
 
+from ...sim.crowd_settings import CrowdSettings
 from ...sim.errors import FootfallError
-from ...sim.settings import CrowdSettings, SteeringSettings
-from ...sim.shot import Crowd, Place, Shot
+from ...sim.layout import Place
+from ...sim.settings import SteeringSettings
+from ...sim.shot import Crowd, Shot
 from ..properties.crowd import reaction_table
 from ..properties.generated import read_settings
 from ..properties.profile import profile_with

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.shot import Pin
+from ...sim.layout import Pin
 from ..pins import add_pin
 from ..read.layout import read_pin
 from .questions import heights_shown, sees_through

@@ -5,10 +5,11 @@ import time
 import bpy
 import numpy as np
 
+from ...sim.characters import reference_character
 from ...sim.errors import FootfallError
-from ...sim.motion.looks import deal
-from ...sim.motion.poses import human_repertoire, pose_agent
 from ...sim.navigation import Floor
+from ...sim.people.looks import deal
+from ...sim.poses import pose_agent
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
 from ..units import frame_rate, metres_per_unit
@@ -34,8 +35,8 @@ def bake_keyframes(
     rate, unit, shot = frame_rate(scene), metres_per_unit(scene), (scene.frame_start, scene.frame_end)
     del scene
     yield Progress(0, "Preparing motion, which is compiled on first use")
-    repertoire = human_repertoire()
-    staging, deadline = Staging(repertoire.skeleton), time.monotonic() + SLICE_SECONDS
+    character = reference_character()
+    staging, deadline = Staging(character.skeleton), time.monotonic() + SLICE_SECONDS
     try:
         for done, (row, first, last) in enumerate(lives):
             if time.monotonic() > deadline:
@@ -45,8 +46,8 @@ def bake_keyframes(
                 deadline = time.monotonic() + SLICE_SECONDS
             frames = np.arange(first - BLUR_FRAMES, last + BLUR_FRAMES + 1)
             piece = floors[recording.agents["crowd"][row]].world
-            poses = pose_agent(repertoire, recording, piece, row, (frames - first_frame) / rate)
-            _add_person(staging, recording, int(row), channels_of(poses, repertoire.skeleton, unit), frames)
+            poses = pose_agent(character, recording, piece, row, (frames - first_frame) / rate)
+            _add_person(staging, recording, int(row), channels_of(poses, character.skeleton, unit), frames)
             if (first, last) != shot:
                 staging.limit_life(first if first > shot[0] else None, last if last < shot[1] else None)
         if lives:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from bpy.utils import escape_identifier
 
-from ...sim.motion.poses import Poses
-from ...sim.motion.quaternions import ACROSS, UP, about, multiply, rotate
-from ...sim.motion.skeleton import PELVIS, Skeleton
+from ...sim.poses import Poses
+from ...sim.rigs.quaternions import ACROSS, UP, about, multiply, rotate
+from ...sim.rigs.skeleton import PELVIS, Skeleton
 from .rig import FRONT
 
 FAR = 2000  # m from the world's origin, where single precision steps by a quarter of a millimetre

@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...sim.motion.loft import Skin
-from ...sim.motion.looks import PARTS
-from ...sim.motion.skeleton import Skeleton
+from ...sim.people.loft import Skin
+from ...sim.people.looks import PARTS
+from ...sim.rigs.skeleton import Skeleton
 
 FRONT = -np.pi / 2  # the armature's front, in radians from +X toward +Y
 TO_ARMATURE = np.array([[0.0, 1, 0], [-1, 0, 0], [0, 0, 1]])  # from character space

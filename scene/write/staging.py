@@ -7,9 +7,9 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.motion.body import human_skin
-from ...sim.motion.looks import PARTS, Figure, Look, linear_color
-from ...sim.motion.skeleton import PELVIS, Skeleton
+from ...sim.people.body import human_skin
+from ...sim.people.looks import PARTS, Figure, Look, linear_color
+from ...sim.rigs.skeleton import PELVIS, Skeleton
 from .baked import DATA_KINDS, OUTPUT, adopt
 from .channels import Channels, channel_paths, takes_eulers, varying
 from .keyframes import add_curves, add_visibility, assign, replace_keys

@@ -5,13 +5,14 @@ import numpy as np
 from ..draws import GOLDEN, bell, bits, uniform
 from ..floor import Piece
 from ..jit import Rows
+from ..layout import Role
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.reach import Reach
 from ..progress import Progress, Work, within
 from ..reactions import mirrored
 from ..recording import Problem
-from ..shot import Crowd, Role, Shot
+from ..shot import Crowd, Shot
 from .cast import MEMBER, Cast, bar_the_unreachable, people
 from .goals import give_own_spots, send_to_nearest, targets_of
 from .places import EDGE_NUDGE, PILOT, Site, Test

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..floor.cells import NONE, lines_of
+from ..layout import Link
 from ..links.placing import placed
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.reach import Reach, widest_body
 from ..profiles import Profile
 from ..settings import LINK_KINDS
-from ..shot import Link
 
 
 @dataclass(frozen=True)

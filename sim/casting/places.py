@@ -10,10 +10,10 @@ from ..areas import is_solid, plan_areas, top_of
 from ..draws import uniform
 from ..errors import FootfallError
 from ..floor.cells import NONE
+from ..layout import Place
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.sight import fit_bodies, new_probe, ray_casts
-from ..shot import Place
 from .scatter import pick_spaced
 
 HOVER = 3.0  # m that a source or goal may be over or under the floor

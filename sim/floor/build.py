@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import FootfallError
+from ..layout import Role, Scenery
 from ..progress import Progress, Work, within
 from ..settings import FloorSettings
-from ..shot import Role, Scenery
 from .arrays import any_of
 from .atlas import atlas_steps
 from .barring import barring_steps

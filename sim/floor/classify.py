@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..layout import Role
 from ..settings import FloorSettings
-from ..shot import Role
 from .arrays import any_of, dot, most
 from .rays import UP, cast
 from .shells import Shells, boxes_by, joined_by_edges

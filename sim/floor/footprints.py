@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Rows
+from ..layout import Role
 from ..progress import Progress, Work
 from ..settings import FloorSettings
-from ..shot import Role
 from .arrays import distinct
 from .cells import NONE
 from .clipping import PROBE, shadows

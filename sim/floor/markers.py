@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..layout import Role, Scenery
 from ..progress import Progress, Work
 from ..settings import FloorSettings
-from ..shot import Role, Scenery
 from .arrays import any_of, distinct
 from .cells import NONE
 from .classify import is_gentle

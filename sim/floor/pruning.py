@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from ..errors import FootfallError
-from ..shot import Layout
+from ..layout import Layout
 from .arrays import any_of, bounds_of
 from .cells import NONE, Subdivision
 from .nearby import AROUND, HOVER, SUNK, UPRIGHT

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import FootfallError
+from ..layout import MOST_TRIANGLES, Role, Scenery
 from ..progress import Progress, Work
-from ..shot import MOST_TRIANGLES, Role, Scenery
 from .arrays import distinct
 from .cells import NONE
 

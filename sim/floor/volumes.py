@@ -6,7 +6,7 @@ import numpy as np
 
 from ..areas import is_solid, plan_areas
 from ..errors import FootfallError
-from ..shot import Volume
+from ..layout import Volume
 from .arrays import matches, most, owners_of
 from .cells import NONE
 from .clipping import shadows

@@ -10,12 +10,12 @@ from ..floor import Piece
 from ..floor.tolerances import FLAT
 from ..floor.tree import tree_of
 from ..jit import Rows
+from ..layout import Layout
 from ..paths.links import LINK, NO_LINKS, Kind, Links
 from ..paths.reach import Reach
 from ..profiles import Profile
 from ..progress import Progress, Work, within
 from ..settings import BodySettings, LayoutSettings
-from ..shot import Layout
 from .courses import GRAZE, Solids
 from .leaps import LANDINGS, Found, Setting, drops_from, jump_rise, jumps_from
 from .ledges import Sites, Walls, beside_ground, facing_walls, ground_boxes, sites_of, walls_of

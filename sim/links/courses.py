@@ -12,8 +12,8 @@ from ..floor.rays import UP, cast
 from ..floor.soup import normals_of
 from ..floor.tree import Boxes, Tree, boxes_around, boxes_of, pair_batches, tree_of
 from ..jit import Rows, kernel
+from ..layout import Role, Scenery
 from ..paths.links import along_link
-from ..shot import Role, Scenery
 
 GRAZE = 0.01  # m that a body may overlap what it passes; walls are straightened by as much
 

@@ -7,11 +7,11 @@ from ..floor import Piece
 from ..floor.cells import NONE
 from ..floor.nearby import AROUND, HOVER, REACH, SUNK, UPRIGHT
 from ..jit import Rows
+from ..layout import Link
 from ..paths import Ends, select
 from ..paths.links import NO_LINKS, Kind, Links
 from ..paths.sight import new_probe, ray_casts, wall_distances
 from ..profiles import Profile
-from ..shot import Link
 from .ledges import fitted
 from .timing import rows_of
 

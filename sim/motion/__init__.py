@@ -1,1 +1,1 @@
-"""From a Recording to bone transforms, and the built-in human. docs/motion.md describes both."""
+"""Locomotion: from a recorded course to a body and its feet. docs/motion.md describes it."""

@@ -4,20 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import FootfallError
+from ..clips.clip import Clip
 from ..jit import Rows
-from .legs import measure_legs
-from .quaternions import ACROSS, AHEAD, IDENTITY, UP, continuous, normalized, rotate
+from ..rigs.curves import closed, sampled
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.legs import measure_legs
+from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, normalized, rotate
+from ..rigs.skeleton import LEFT, PELVIS, RIGHT, Leg, Skeleton
 from .repertoire import CURVE, DONE, GAIT, SECTION, SETTLE, SWING, Loops, Repertoire
-from .skeleton import LEFT, PELVIS, RIGHT, Clip, Leg, Skeleton, forward_kinematics
 
 RATE = 240  # frames a second at which contacts are timed
 LOOP_POSES = 64
 STAND_RATE = 15  # poses a second in the loop of a stand
-STANDING = 0.1  # m/s: a clip that is slower is a stand
-LOW = 0.012  # m above its lowest: a point of the sole may be on the ground
-SLIP = 0.25  # of the clip's speed: such a point is planted if it moves less
-FLICKER = 0.05  # s: a contact, or a gap in one, that is shorter is noise
 FLAT = np.radians(1.5)  # a foot within this of its flattest bears the weight
 # A stand has no steps of its own, and takes short, flat-footed ones.
 SHUFFLE = {"cadence": 0.8, "duty": 0.68, "settle": 0.12, "lead": 0.3}
@@ -40,11 +38,10 @@ class Stepping(NamedTuple):
     yaw: np.ndarray  # (F,) radians
 
 
-def build_repertoire(skeleton: Skeleton, clips: list[Clip]) -> Repertoire:
-    cycles = sorted((analyze(skeleton, clip) for clip in clips), key=lambda cycle: float(cycle.gait["speed"]))
-    gaits: Rows = np.stack([cycle.gait for cycle in cycles]) if cycles else np.zeros(0, GAIT)
-    if len(gaits) < 2 or np.count_nonzero(gaits["speed"] == 0) != 1:
-        raise FootfallError("A character needs one clip in which it stands and at least one in which it walks")
+def build_repertoire(clips: list[Clip]) -> Repertoire:
+    """Of a stand and then one or more walks and runs, all on one skeleton."""
+    skeleton, cycles = clips[0].skeleton, [analyze(clip) for clip in sorted(clips, key=lambda clip: clip.speed)]
+    gaits: Rows = np.stack([cycle.gait for cycle in cycles])
     gaits["first"] = np.cumsum(gaits["count"] + 1) - gaits["count"] - 1
     tables = [cycle.rotations.reshape(len(cycle.rotations), -1) for cycle in cycles]
     means = np.array([table[:-1].mean(axis=0) for table in tables])
@@ -52,28 +49,20 @@ def build_repertoire(skeleton: Skeleton, clips: list[Clip]) -> Repertoire:
     return Repertoire(skeleton, measure_legs(skeleton), gaits, np.stack([cycle.curve for cycle in cycles]), loops)
 
 
-def analyze(skeleton: Skeleton, clip: Clip) -> Cycle:
-    rotations, shifts = _in_place(clip)
+def analyze(clip: Clip) -> Cycle:
+    skeleton, rate = clip.skeleton, RATE if clip.speed else STAND_RATE
+    times = np.linspace(0, clip.seconds, max(round(clip.seconds * rate), 1) + 1)
+    rotations, shifts = clip.at(times)
     joints, turns = forward_kinematics(skeleton, rotations, shifts)
     feet = [_stepping(skeleton, leg, joints, turns) for leg in skeleton.legs]
-    speed = _ground_speed(feet)
-    gait, curve, frames = _stand(feet) if speed < STANDING else _stride(clip.name, feet, speed, rotations)
-    if speed < STANDING:
+    gait, curve, frames = _stride(clip, feet) if clip.speed else _stand(feet)
+    if not clip.speed:
         shifts[:, :2] -= np.mean([foot.ankle[:, :2] for foot in feet], axis=(0, 1))
     gait["width"] = np.mean(feet[LEFT].ankle[:, 1] - feet[RIGHT].ankle[:, 1]) / 2
     gait["splay"] = np.median(feet[LEFT].yaw - feet[RIGHT].yaw) / 2
-    gait["seconds"], gait["count"] = (frames[-1] - frames[0]) / RATE, len(frames) - 1
+    gait["seconds"], gait["count"] = clip.seconds, len(frames) - 1
     rotations[:, _solved_bones(skeleton)] = IDENTITY
-    return Cycle(gait, curve, normalized(_closed(_at(rotations, frames))), _closed(_at(shifts, frames)))
-
-
-def _in_place(clip: Clip) -> tuple[np.ndarray, np.ndarray]:
-    """The clip at RATE, less the steady part of its root motion."""
-    frames = np.arange(0, len(clip.shifts) - 1 + 1e-6, clip.rate / RATE)
-    shifts = _at(clip.shifts, frames)
-    shifts[:, 0] -= np.polyval(np.polyfit(frames, shifts[:, 0], 1), frames)
-    shifts[:, 1] -= shifts[:, 1].mean()
-    return normalized(_at(continuous(clip.rotations), frames)), shifts
+    return Cycle(gait, curve, normalized(closed(sampled(rotations, frames))), closed(sampled(shifts, frames)))
 
 
 def _stepping(skeleton: Skeleton, leg: Leg, joints: np.ndarray, turns: np.ndarray) -> Stepping:
@@ -86,27 +75,6 @@ def _stepping(skeleton: Skeleton, leg: Leg, joints: np.ndarray, turns: np.ndarra
     return Stepping(joints[:, leg.foot], np.stack(sole, axis=1), pitch, yaw)
 
 
-def _low(foot: Stepping) -> np.ndarray:
-    return foot.sole[..., 2] < np.percentile(foot.sole[..., 2], 5, axis=0) + LOW
-
-
-def _ground_speed(feet: list[Stepping]) -> float:
-    """How fast the ground passes under the body."""
-    return (
-        -float(np.median(np.concatenate([np.gradient(foot.sole[..., 0], axis=0)[_low(foot)] for foot in feet]))) * RATE
-    )
-
-
-def _contacts(foot: Stepping, speed: float) -> tuple[np.ndarray, np.ndarray]:
-    """The frames at which the foot lands, and those at which it leaves."""
-    slip = np.linalg.norm(np.gradient(foot.sole, axis=0) * RATE + speed * AHEAD, axis=2)
-    planted = (_low(foot) & (slip < SLIP * speed)).any(axis=1)
-    reach = round(FLICKER * RATE)
-    planted = np.convolve(np.pad(planted, reach, "edge"), np.ones(2 * reach + 1), "valid") > reach
-    changes = np.diff(planted.astype(int))
-    return np.flatnonzero(changes > 0) + 1, np.flatnonzero(changes < 0)
-
-
 def _stand(feet: list[Stepping]) -> tuple[Rows, Rows, np.ndarray]:
     gait, curve = np.zeros((), GAIT), np.zeros(3 * SECTION + 1, CURVE)
     for name, value in SHUFFLE.items():
@@ -117,23 +85,18 @@ def _stand(feet: list[Stepping]) -> tuple[Rows, Rows, np.ndarray]:
     curve["lift"] = SHUFFLE_LIFT * np.sin(np.pi * swing) ** 1.5
     curve["pitch"] = SHUFFLE_PITCH * np.sin(np.pi * np.clip((stages - 0.5) / 1.5, 0, 1)) ** 2
     last = len(feet[LEFT].pitch) - 1
-    return gait, curve, np.linspace(0, last, max(2, round(last / RATE * STAND_RATE) + 1))
+    return gait, curve, np.arange(last + 1.0)
 
 
-def _stride(name: str, feet: list[Stepping], speed: float, rotations: np.ndarray) -> tuple[Rows, Rows, np.ndarray]:
-    """The stride between two landings of the left foot whose ends are most alike, and its frames by phase."""
-    (landings, leavings), (others, _) = (_contacts(foot, speed) for foot in feet)
-    if len(landings) < 2:
-        raise FootfallError(f'The clip "{name}" holds no whole stride: use one in which each foot lands twice')
-    best = np.abs(np.diff(rotations[landings], axis=0)).sum(axis=(1, 2)).argmin()
-    start, end = landings[best : best + 2]
-    leaving, length = leavings[leavings >= start][0], end - start
-    between = others[(others > start) & (others < end)]
-    middle = between[0] if len(between) else (start + end) / 2
+def _stride(clip: Clip, feet: list[Stepping]) -> tuple[Rows, Rows, np.ndarray]:
+    """A stride's measures, the left foot's curve, and its frames by phase."""
+    start, end, speed = 0, len(feet[LEFT].pitch) - 1, clip.speed
+    leaving, length = round(clip.contacts[LEFT][0][1] / clip.seconds * end), end
+    middle = clip.contacts[RIGHT][0][0] / clip.seconds * end
     foot, gait = feet[LEFT], np.zeros((), GAIT)
     tilt = np.abs(foot.pitch[start:leaving])
     flat = start + int(np.median(np.flatnonzero(tilt < tilt.min() + FLAT)))
-    gait["speed"], gait["cadence"], gait["stride"] = speed, RATE / length, speed * length / RATE
+    gait["speed"], gait["cadence"], gait["stride"] = speed, 1 / clip.seconds, speed * clip.seconds
     gait["duty"], gait["settle"] = (leaving - start) / length, (flat - start) / length
     gait["lead"] = gait["settle"] + foot.ankle[flat, 0] / gait["stride"]
     frames = np.interp(np.linspace(0, 1, LOOP_POSES + 1), [0, 0.5, 1], [start, middle, end])
@@ -146,9 +109,9 @@ def _curve(foot: Stepping, speed: float, events: tuple[int, int, int, int]) -> R
     curve = np.zeros(3 * SECTION + 1, CURVE)
     stages = np.linspace(0, DONE, len(curve))
     frames = np.interp(stages, [0, SWING, SETTLE, DONE], [flat, leaving, end, end + flat - start])
-    curve["pitch"] = _at(foot.pitch, np.where(frames > end, frames - end + start, frames)) - foot.pitch[flat]
+    curve["pitch"] = sampled(foot.pitch, np.where(frames > end, frames - end + start, frames)) - foot.pitch[flat]
     frames = np.clip(frames, leaving, end)
-    ahead, height = _at(foot.ankle[:, 0], frames) + speed * frames / RATE, _at(foot.ankle[:, 2], frames)
+    ahead, height = sampled(foot.ankle[:, 0], frames) + speed * frames / RATE, sampled(foot.ankle[:, 2], frames)
     curve["progress"] = (ahead - ahead[0]) / (ahead[-1] - ahead[0])
     curve["lift"] = height - height[0] - curve["progress"] * (height[-1] - height[0])
     return curve
@@ -163,14 +126,3 @@ def _solved_bones(skeleton: Skeleton) -> list[int]:
             bones.append(bone)
             bone = skeleton.parents[bone]
     return bones
-
-
-def _at(values: np.ndarray, frames: np.ndarray) -> np.ndarray:
-    whole = np.clip(frames.astype(int), 0, max(len(values) - 2, 0))
-    share = (frames - whole).reshape(-1, *[1] * (values.ndim - 1))
-    return values[whole] * (1 - share) + values[np.minimum(whole + 1, len(values) - 1)] * share
-
-
-def _closed(loop: np.ndarray) -> np.ndarray:
-    """Spread the gap between a loop's ends over its length."""
-    return loop - np.multiply.outer(np.linspace(-0.5, 0.5, len(loop)), loop[-1] - loop[0])

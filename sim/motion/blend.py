@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
-from .algebra import get_turn, multiply, set_turn, unit
+from ..rigs.algebra import get_turn, multiply, set_turn, unit
+from ..rigs.skeleton import PELVIS
 from .repertoire import Loops, Repertoire
-from .skeleton import PELVIS
 
 SWAY = 0.03  # m toward the foot that bears the weight, in steps too small for a gait's own sway
 LEVEL_HEAD = 0.6  # share of a lean that the head takes back

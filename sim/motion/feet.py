@@ -1,18 +1,14 @@
 """A foot at any time, from its steps: locked on the heel, the sole, the ball and the tip in turn, then swinging."""
 
-import math
-
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
+from ..rigs.algebra import Vector, ease, read, swivel
+from ..rigs.legs import FOOT, MOST_FLEX, UNFLEXED
 from ..scalars import clamp
-from .algebra import Vector, ease, read, swivel
-from .legs import FOOT
 from .repertoire import DONE, PUSH, SECTION, SETTLE, SWING
 from .steps import HOP_KNOTS
 
-MOST_FLEX = math.radians(42)  # of the toes; a foot that is steeper stands on its tip
-UNFLEXED = 0.4  # share of the swing by which the toes are straight
 LOADED = 0.25  # share of the swing at each end in which the leg must reach its foot
 FLAT = 0.15  # share of the push and of the settle in which no added pitch lifts a sole off its tread
 EARLY = 0.66  # the stage at which a heel that rises early is farthest ahead of its gait
@@ -27,12 +23,6 @@ def place_feet(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, moments: Rows
     for side in range(len(legs)):
         _place(steps[side], curves, legs, side, moments, feet)
     return feet
-
-
-def toe_flex(pitch: np.ndarray, swing: np.ndarray) -> np.ndarray:
-    """Toes lie on the ground under a raised heel, and straighten early in the swing."""
-    share = np.clip(swing / UNFLEXED, 0, 1)
-    return np.clip(-pitch, 0, MOST_FLEX) * (1 - share * share * (3 - 2 * share))
 
 
 @kernel

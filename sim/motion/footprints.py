@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ..jit import Row, helper
-from .algebra import ease, swivel
+from ..rigs.algebra import ease, swivel
 from .ground import Ground, height_under
 
 SOLE_ROOM, TOE_ROOM = 0.015, 0.04  # m always kept between a shoe and a riser, and kept before the toes if it can be

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..characters import Character
 from ..floor import Piece
 from ..floor.surface import ground_heights
 from ..jit import Row, Rows
 from ..paths.links import Kind
 from ..recording import Recording
-from .postures import POSTURES, RECOVERY, Passage, Posture, arm_turns, ramp
-from .quaternions import ACROSS, UP, about, multiply, normalized, rotate
-from .repertoire import Repertoire
-from .skeleton import PELVIS
+from ..rigs.curves import ramp
+from ..rigs.quaternions import ACROSS, UP, about, multiply, normalized, rotate
+from ..rigs.skeleton import PELVIS
+from .postures import POSTURES, RECOVERY, Passage, Posture, arm_turns
 from .walks import Body, Course, Walk, size_of
 
 UPRIGHT = (Kind.LADDER, Kind.LIFT)
@@ -46,7 +47,7 @@ def trips_of(recording: Recording, row: int, size: float) -> Rows:
 
 
 def travel(
-    repertoire: Repertoire, piece: Piece, agent: Row, course: Course, trips: Rows, times: np.ndarray, places: np.ndarray
+    character: Character, piece: Piece, agent: Row, course: Course, trips: Rows, times: np.ndarray, places: np.ndarray
 ) -> Body:
     """`places` (T, 3) are the recorded ones at the times."""
     course = _carried_on(course, trips[-1])
@@ -56,10 +57,10 @@ def travel(
             _wait_to_hop(course, trip, span)
     is_decked = any(span.kind in UPRIGHT for span in spans)
     walks = [
-        Walk(repertoire, piece, agent, _stretch(course, spans, index), is_decked) for index in range(len(spans) + 1)
+        Walk(character, piece, agent, _stretch(course, spans, index), is_decked) for index in range(len(spans) + 1)
     ]
     bounds = (np.array([(span.first, span.last) for span in spans]) + course.first) / course.rate
-    body, size = _joined(walks, bounds, times), size_of(repertoire, agent)
+    body, size = _joined(walks, bounds, times), size_of(character.skeleton, agent)
     for span, (start, end) in zip(spans, bounds, strict=True):
         rows = np.flatnonzero((times > start - RECOVERY) & (times < end + RECOVERY))
         recorded, heights = places[rows], course.places[span.first : span.last + 1, 2] / size
@@ -70,8 +71,8 @@ def travel(
         floor = _carry(body, rows, passage, recorded) / size
         if span.kind in POSTURES:  # a lift's floor comes along, and one just stands on it
             _leave_feet(body, rows, floor)
-            _strike(repertoire, body, rows, POSTURES[span.kind](passage))
-            _unlock_knees(repertoire.legs, body, rows, passage.within(-FLEXING, FLEXING))
+            _strike(character, body, rows, POSTURES[span.kind](passage))
+            _unlock_knees(character.legs, body, rows, passage.within(-FLEXING, FLEXING))
     return body
 
 
@@ -172,8 +173,8 @@ def _unlock_knees(legs: Rows, body: Body, rows: np.ndarray, weights: np.ndarray)
         body.feet[name][rows] -= slack * spans[..., axis]
 
 
-def _strike(repertoire: Repertoire, body: Body, rows: np.ndarray, posture: Posture) -> None:
-    skeleton, legs, signs = repertoire.skeleton, repertoire.legs, np.array([1, -1])
+def _strike(character: Character, body: Body, rows: np.ndarray, posture: Posture) -> None:
+    skeleton, legs, signs = character.skeleton, character.legs, np.array([1, -1])
     body.shifts[rows] += posture.shift
     for bone, share in ((PELVIS, 1), (skeleton.head, -LEVEL_HEAD)):
         body.rotations[rows, bone] = multiply(about(ACROSS, share * posture.lean), body.rotations[rows, bone])

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from ..jit import Rows, kernel
-from .algebra import blur, get_turn
-from .legs import STRAIGHTEST, hip_place
-from .skeleton import PELVIS
+from ..rigs.algebra import blur, get_turn
+from ..rigs.legs import STRAIGHTEST, hip_place
+from ..rigs.skeleton import PELVIS
 from .track import RATE
 
 CARRY, EASE_DOWN = np.array([6, 3])  # moments: the radii over which the support and the drop are smoothed

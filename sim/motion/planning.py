@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
+from ..rigs.algebra import blur, read, swivel
 from ..scalars import clamp
-from .algebra import blur, read, swivel
 from .footprints import fit
 from .ground import Ground
 from .stance import GAP, aim, bow_swing, keep_apart

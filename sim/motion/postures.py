@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..paths.links import Kind
-from .quaternions import ACROSS, AHEAD, about, multiply, normalized
-from .skeleton import Skeleton
+from ..rigs.curves import ramp
+from ..rigs.quaternions import ACROSS, AHEAD, about, multiply, normalized
+from ..rigs.skeleton import Skeleton
 
 RECOVERY = 0.7  # s before and after a link beyond which no posture shows
 WIND_UP, GIVE = 0.42, 0.16  # s: from the start of a crouch to the take-off; from a landing to its lowest
@@ -63,17 +64,11 @@ class Posture(NamedTuple):
     arms: Arms
 
 
-def ramp(values: np.ndarray, start: float, end: float) -> np.ndarray:
-    """A smooth step from 0 at `start` to 1 at `end`."""
-    share = np.clip((values - start) / (end - start), 0, 1)
-    return share * share * (3 - 2 * share)
-
-
 def arm_turns(skeleton: Skeleton, arms: Arms) -> dict[int, np.ndarray]:
     """(T, 4) for each upper arm and forearm."""
     turns = {}
     raised, spread, bend = np.broadcast_arrays(arms.raised, arms.spread, arms.bend, np.zeros((1, 2)))[:3]
-    for side, (upper, fore) in enumerate(skeleton.arms):
+    for side, (_, upper, fore, *_) in enumerate(skeleton.arms):
         along = normalized(skeleton.joints[fore] - skeleton.joints[upper])
         turns[upper] = multiply(about(ACROSS, -raised[:, side]), about(AHEAD, (1 - 2 * side) * spread[:, side]))
         turns[fore] = about(normalized(ACROSS - along * (ACROSS @ along)), -bend[:, side])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Rows
-from .skeleton import Skeleton
+from ..rigs.skeleton import Skeleton
 
 SECTION = 32  # samples in each of a step's three sections: push, swing and settle
 PUSH, SWING, SETTLE, DONE = 0.0, 1.0, 2.0, 3.0  # the stage of a step at which each begins

@@ -1,8 +1,8 @@
 """Where a foot belongs: under the body, and clear of the other foot."""
 
 from ..jit import Row, Rows, helper
+from ..rigs.algebra import ease, read, swivel
 from ..scalars import clamp
-from .algebra import ease, read, swivel
 from .track import RATE
 
 MOST_OPEN, MOST_CLOSED = 1.35, -0.3  # radians between the feet

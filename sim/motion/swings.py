@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
+from ..rigs.algebra import ease, swivel
+from ..rigs.legs import FOOT
 from ..scalars import clamp
-from .algebra import ease, swivel
 from .feet import added_pitch, gait_curve, pose_foot, rolled
 from .ground import Ground, height_under
-from .legs import FOOT
 from .repertoire import SETTLE, SWING
 from .steps import HOP_KNOTS
 

@@ -3,7 +3,7 @@
 import math
 
 from ..jit import Row, Rows, helper
-from .algebra import ease, read, swivel
+from ..rigs.algebra import ease, read, swivel
 from .stance import GAP
 from .track import RATE, mix_for
 

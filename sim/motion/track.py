@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from ..jit import Rows, helper, kernel
+from ..rigs.algebra import blur, ease, read, swivel
 from ..scalars import clamp
-from .algebra import blur, ease, read, swivel
 from .ground import Ground, height_under
 
 RATE = 30.0  # moments a second

@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..characters import Character
+from ..draws import draw
 from ..floor import Piece
 from ..jit import Row, Rows
+from ..recording import Recording
+from ..rigs.skeleton import Skeleton
 from .blend import Manner, blend
 from .feet import place_feet
 from .ground import Ground
-from .looks import draw
 from .pelvis import MARGIN, carry_pelvis
 from .planning import plan_steps
-from .repertoire import Repertoire
+from .styles import repertoire_of
 from .swings import shape_swings
 from .track import LEAD_IN, RATE, follow, moments_at
 
@@ -41,15 +44,22 @@ class Course(NamedTuple):
     rate: int  # samples a second
 
 
-def size_of(repertoire: Repertoire, agent: Row) -> float:
-    return float(agent["height"]) / repertoire.skeleton.height
+def course_of(recording: Recording, piece: Piece, row: int) -> Course:
+    agent = recording.agents[row]
+    life = slice(int(agent["first"]), int(agent["last"]) + 1)
+    places = recording.offsets[life, row] + (recording.origin - piece.origin)
+    return Course(places, recording.headings[life, row].astype(float), life.start, recording.rate)
+
+
+def size_of(skeleton: Skeleton, agent: Row) -> float:
+    """Metres of the world in one of the body's own."""
+    return float(agent["height"]) / skeleton.height
 
 
 class Walk:
-    def __init__(
-        self, repertoire: Repertoire, piece: Piece, agent: Row, course: Course, is_decked: bool = False
-    ) -> None:
-        look, self._size = int(agent["look"]), size_of(repertoire, agent)
+    def __init__(self, character: Character, piece: Piece, agent: Row, course: Course, is_decked: bool = False) -> None:
+        look, self._size = int(agent["look"]), size_of(character.skeleton, agent)
+        repertoire = repertoire_of(character, look)
         self._repertoire, self._began = repertoire, course.first / course.rate
         self._second = math.sqrt(self._size) * draw(look, "tempo", *TEMPO)
         self._manner = Manner(draw(look, "vigor", *VIGOR), draw(look, "idling"))

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..crowd_settings import CrowdSettings
 from ..floor.arrays import bounds_of, components, ranks_of
 from ..floor.cells import NONE
 from ..floor.tree import Boxes, pairs, tree_of
 from ..jit import Row, Rows, inlined
 from ..navigation import Floor
 from ..paths.links import Kind
-from ..settings import CrowdSettings
 from .state import BODY
 
 SHAFT = 0.6  # m between the ends of links that meet

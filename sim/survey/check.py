@@ -8,12 +8,12 @@ import numpy as np
 
 from ..casting.crowds import fit_to_start
 from ..casting.places import EDGE_NUDGE, PILOT, OffFloorError, Site
+from ..crowd_settings import CrowdSettings
 from ..errors import FootfallError
+from ..layout import Place
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..progress import Progress, Work, within
-from ..settings import CrowdSettings
-from ..shot import Place
 from .probe import Finding, finding_of, why_off
 
 SLIGHT = 0.3  # m that a spot may be beside the floor, as in a door's leaf

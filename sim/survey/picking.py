@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..shot import Scenery
+from ..layout import Scenery
 
 RUN = 128  # triangles to a box; those that follow each other in a mesh mostly lie together
 SLACK = 1e-7

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..casting.hindrance import NO_GAP, hindrances
 from ..casting.places import HOVER, SUNK
+from ..crowd_settings import CrowdSettings
 from ..floor import Piece
 from ..floor.cells import NONE, lines_of
 from ..jit import kernel
@@ -16,7 +17,6 @@ from ..paths.drawing import draw_paths
 from ..paths.exploration import Exploration, exploration_of
 from ..paths.search import TICKS, Method
 from ..paths.sight import ray_casts
-from ..settings import CrowdSettings
 from ..steering.following import pace_at
 from .reasons import reason_at
 

@@ -17,9 +17,9 @@ from ..floor.rays import UP
 from ..floor.surface import Surface, height_on
 from ..floor.tolerances import CRACK, FLAT, FLUSH, RIM
 from ..jit import kernel
+from ..layout import Role
 from ..navigation import Floor
 from ..settings import LayoutSettings
-from ..shot import Role
 from .sides import barred_at
 from .standing import reason_on_floor
 from .verdicts import Cause, Reason, metres, upright

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ..layout import Layout, Scenery
 from ..navigation import Floor, floor_steps
 from ..paths.search import Method
 from ..profiles import ADULT
 from ..progress import Progress, Work, within
-from ..shot import Layout, Scenery
 from .probe import probe_path
 from .reasons import reason_at
 from .vicinity import solid_around

@@ -9,8 +9,8 @@ from ..floor.classify import is_gentle
 from ..floor.rays import UP
 from ..floor.tolerances import FLAT, FLUSH, SLACK
 from ..floor.volumes import overridden, volumes_of
+from ..layout import Role
 from ..navigation import Floor
-from ..shot import Role
 from .verdicts import metres
 from .vicinity import Vicinity, around
 

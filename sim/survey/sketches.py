@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Rows, kernel
+from ..layout import Link
 from ..navigation import Floor
 from ..paths.links import Kind, along_link
-from ..shot import Link
 from .palette import AMBER, CYAN, GRAY, GREEN, PINK, RED, VIOLET, WHITE, Color, Key
 
 PARTS = 15  # of a link's course; odd, so that a dashed one begins and ends with a dash

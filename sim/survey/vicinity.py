@@ -11,7 +11,7 @@ from ..floor.soup import lengths_of, normals_of
 from ..floor.tolerances import BLOCKER_GROWTH
 from ..floor.tree import boxes_of, tree_of
 from ..jit import kernel
-from ..shot import Role, Scenery
+from ..layout import Role, Scenery
 
 ON_FACE = 0.05  # m from a click to the face that it means
 TIE = 0.001  # m; of faces that are as near as this to the nearest, the click's normal chooses

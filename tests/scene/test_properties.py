@@ -4,8 +4,9 @@ from sets import add_room
 from footfall.scene.properties.generated import read_settings, shown
 from footfall.scene.read.scenery import read_scenery
 from footfall.scene.read.shot import read_shot
+from footfall.sim.crowd_settings import CrowdSettings
 from footfall.sim.reactions import DEFAULT_PRESET, FRONT, LEFT, PRESETS
-from footfall.sim.settings import BodySettings, CrowdSettings, LayoutSettings, SteeringSettings
+from footfall.sim.settings import BodySettings, LayoutSettings, SteeringSettings
 
 
 def test_defaults_and_both_ends_of_each_range_reach_the_simulation(scene):

@@ -12,11 +12,11 @@ from soups import moved, plane, scenery
 
 from footfall.scene.export.floor_file import write_floor
 from footfall.sim import FootfallError, floor_mesh
+from footfall.sim.layout import Area, Layout, Link
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT
 from footfall.sim.progress import finish
 from footfall.sim.settings import AreaSettings
-from footfall.sim.shot import Area, Layout, Link
 
 AWKWARD = 'Rö"ad\nv 0 0 0 #\\'
 

@@ -11,7 +11,7 @@ from walks import cross, faults_of, level, posed, seconds, skinned, stairs, stee
 
 from footfall.scene.write.bake import bake_keyframes
 from footfall.scene.write.baked import CHANNELS, bake_bytes, baked_count
-from footfall.sim.motion.looks import PARTS, deal, linear_color
+from footfall.sim.people.looks import PARTS, deal, linear_color
 from footfall.sim.progress import finish
 
 FARM = """

@@ -5,7 +5,7 @@ from crowding import RADIUS, all_left, area_place, crowd, last_places, least_dis
 from soups import block, joined, plane, ramp, sheet
 
 from footfall.sim import BodySettings, FootfallError, Profile
-from footfall.sim.shot import Place, Role
+from footfall.sim.layout import Place, Role
 
 ROOM = shapely.box(-15, -15, 15, 15)
 START, EXIT = area_place(-10, -3, -4, 3, name="Start"), area_place(8, -1, 10, 1, name="Exit")

@@ -6,10 +6,10 @@ from soups import block, joined, moved, paved, plane, polygon, prism, scenery, s
 
 from footfall.sim import FootfallError, build_floor, floor_mesh
 from footfall.sim.areas import plan_areas
+from footfall.sim.layout import Area, Layout
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT, HORSE
 from footfall.sim.progress import finish
-from footfall.sim.shot import Area, Layout
 
 
 def plan_of(mesh, chosen=slice(None)):

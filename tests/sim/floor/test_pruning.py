@@ -7,11 +7,11 @@ from soups import block, plane
 from footfall.sim.errors import FootfallError
 from footfall.sim.floor.cells import NONE
 from footfall.sim.floor.pruning import pruned
+from footfall.sim.layout import Layout, Link, Pin
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT
 from footfall.sim.progress import finish
 from footfall.sim.settings import LayoutSettings
-from footfall.sim.shot import Layout, Link, Pin
 
 # A table of 1 m2, a roof of 9 m2, a yard of 20 m2 and the ground.
 TABLE, ROOF, YARD, GROUND = SPOTS = np.array([(1.5, 1.5, 0.8), (6, 6, 4), (14, 2, 0), (3, 3, 0)])

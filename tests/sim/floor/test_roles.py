@@ -6,9 +6,9 @@ from soups import block, flipped, joined, plane, ramp, scenery, sheet, staircase
 
 from footfall.sim.errors import FootfallError
 from footfall.sim.floor import piece_steps, soup
+from footfall.sim.layout import Role
 from footfall.sim.progress import finish
 from footfall.sim.settings import FloorSettings
-from footfall.sim.shot import Role
 
 HALL = plane(-6, -4, 6, 4)
 WEST, EAST = (-4, 0, 0), (4, 0, 0)

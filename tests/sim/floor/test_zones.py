@@ -7,7 +7,7 @@ from soups import block, flipped, joined, moved, paved, plane, prism, ramp, shee
 
 from footfall.sim.errors import FootfallError
 from footfall.sim.floor.cells import NONE
-from footfall.sim.shot import Role, Volume
+from footfall.sim.layout import Role, Volume
 
 SIZE = 20
 FILLERS = 0.002  # m2; the tip of a notch between two slabs is bridged as a crack, and takes the area of one

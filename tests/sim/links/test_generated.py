@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from soups import block, moved, plane, ramp, scenery, sheet, staircase
 
+from footfall.sim.layout import Area, Layout, Link, Role
 from footfall.sim.links.courses import courses_of
 from footfall.sim.navigation import floor_steps
 from footfall.sim.paths.links import Kind
 from footfall.sim.profiles import ADULT, CHILD, WHEELCHAIR, Profile
 from footfall.sim.progress import finish
 from footfall.sim.settings import BodySettings, LayoutSettings
-from footfall.sim.shot import Area, Layout, Link, Role
 
 BOTH = LayoutSettings(drops=True, jumps=True)
 CLIMBER = Profile("Climber", BodySettings(step_up=0.3, step_down=0.1))

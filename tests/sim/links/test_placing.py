@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from soups import block, plane, scenery, sheet
 
+from footfall.sim.layout import Layout, Link
 from footfall.sim.navigation import floor_steps
 from footfall.sim.paths.links import Kind
 from footfall.sim.profiles import ADULT, HORSE, WHEELCHAIR
 from footfall.sim.progress import finish
 from footfall.sim.settings import LinkSettings
-from footfall.sim.shot import Layout, Link
 
 TERRACE = scenery(plane(0, 0, 10, 6), block(0, 0, 4, 6, 0, 0.9))
 

@@ -7,8 +7,8 @@ import pytest
 from walks import RATE, TOUCH, Terrain, joints_of, posed, record, skinned, strips, together
 
 from footfall.sim.links.timing import seconds_of
-from footfall.sim.motion.human import human_skeleton
 from footfall.sim.paths.links import LINK, Kind, along_link
+from footfall.sim.people.human import human_skeleton
 from footfall.sim.recording import TRIP
 
 FPS, BEFORE, PACE = 24, 3.0, 1.3

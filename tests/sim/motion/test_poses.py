@@ -22,10 +22,10 @@ from walks import (
     together,
 )
 
-from footfall.sim.motion.body import human_skin
-from footfall.sim.motion.human import human_skeleton
-from footfall.sim.motion.looks import deal
-from footfall.sim.motion.skeleton import PELVIS
+from footfall.sim.people.body import human_skin
+from footfall.sim.people.human import human_skeleton
+from footfall.sim.people.looks import deal
+from footfall.sim.rigs.skeleton import PELVIS
 
 PEOPLE = [(0, 1.55), (1, 1.72), (2, 1.93)]  # look and height
 SKELETON = human_skeleton()

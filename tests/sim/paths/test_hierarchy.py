@@ -7,6 +7,7 @@ from crowding import cluttered_room, floor_of, level, points_in, two_rooms
 from soups import block, paved, plane, scenery
 
 from footfall.sim import BodySettings, FootfallError, Profile
+from footfall.sim.layout import Area, Layout, Link, Volume
 from footfall.sim.navigation import floor_steps
 from footfall.sim.paths import select
 from footfall.sim.paths.network import SHARING
@@ -14,7 +15,6 @@ from footfall.sim.paths.search import NEVER, TICKS, Method
 from footfall.sim.paths.topology import CellType, abstract
 from footfall.sim.progress import finish
 from footfall.sim.settings import AreaSettings, LayoutSettings, LinkSettings
-from footfall.sim.shot import Area, Layout, Link, Volume
 
 
 def random_floor(seed, radius=0.25):

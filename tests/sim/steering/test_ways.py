@@ -7,6 +7,7 @@ from crowding import all_left, area_place, cluttered_room, crowd, least_distance
 from soups import block, joined, paved, plane, ramp, scenery, staircase
 
 from footfall import sim
+from footfall.sim.layout import Area, Layout, Link, Volume
 from footfall.sim.navigation import floor_steps
 from footfall.sim.paths.links import Kind
 from footfall.sim.profiles import ADULT, CHILD, HORSE, WHEELCHAIR
@@ -14,7 +15,7 @@ from footfall.sim.progress import finish
 from footfall.sim.recording import ACTIVITIES, Recording
 from footfall.sim.run import simulate
 from footfall.sim.settings import AreaSettings, LayoutSettings, LinkSettings
-from footfall.sim.shot import Area, Layout, Link, Shot, Volume
+from footfall.sim.shot import Shot
 
 WEST, EAST = area_place(-9, -3, -5, 3), area_place(6, -3, 9, 3)
 BANKS = [plane(-10, -5, -0.5, 5), plane(0.5, -5, 10, 5)]

@@ -4,11 +4,11 @@ from crowding import area_place, floor_of, spot_place, two_rooms
 from soups import block, joined, paved, plane, scenery, staircase
 
 from footfall import sim
+from footfall.sim.layout import Layout, Link
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT, HORSE
 from footfall.sim.progress import finish
 from footfall.sim.settings import LinkSettings
-from footfall.sim.shot import Layout, Link
 from footfall.sim.survey.check import check_steps
 from footfall.sim.survey.probe import probe_path
 

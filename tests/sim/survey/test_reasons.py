@@ -5,11 +5,11 @@ import pytest
 from soups import block, flipped, moved, plane, ramp, scenery, sheet, staircase
 
 from footfall.sim.errors import FootfallError
+from footfall.sim.layout import Area, Layout, Link, Pin, Role, Volume
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT, HORSE, WHEELCHAIR
 from footfall.sim.progress import finish
 from footfall.sim.settings import LayoutSettings
-from footfall.sim.shot import Area, Layout, Link, Pin, Role, Volume
 from footfall.sim.survey.reasons import Cause, reason_at
 
 SHIFT = np.array([300.0, -200.0, 40.0])

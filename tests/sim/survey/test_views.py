@@ -5,11 +5,11 @@ import pytest
 import shapely
 from soups import block, joined, plane, ramp, scenery, terrain
 
+from footfall.sim.layout import Layout, Link, Pin
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT, HORSE
 from footfall.sim.progress import finish
 from footfall.sim.settings import LayoutSettings, LinkSettings
-from footfall.sim.shot import Layout, Link, Pin
 from footfall.sim.survey import sketches, views
 from footfall.sim.survey.chart import chart_of, draping_steps, wall_tables
 from footfall.sim.survey.framing import between, in_sight, on_screen, overlaps

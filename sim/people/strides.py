@@ -1,17 +1,17 @@
-"""The built-in clips, drawn on the built-in skeleton: a stand, and a clip for each of GAITS."""
+"""The built-in stand, walks and runs."""
 
 import numpy as np
 
+from ..clips.clip import Clip
 from ..jit import Row, Rows
-from .feet import MOST_FLEX, toe_flex
-from .gaits import GAITS, Arms, Figures
+from ..rigs.curves import cycle
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.legs import FOOT, MOST_FLEX, measure_legs, solve_legs, toe_flex
+from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, about, multiply
+from .gaits import Arms, Figures
 from .human import SIDES, human_skeleton
-from .legs import FOOT, measure_legs, solve_legs
-from .quaternions import ACROSS, AHEAD, IDENTITY, UP, about, multiply
-from .skeleton import Clip, forward_kinematics
 
 RATE = 120
-STRIDES = 2.5  # in a clip: enough to hold a whole step of each foot after a landing of the left
 STAND_SECONDS = 12
 STAND_RATE = 15
 STAND_WIDTH = 0.1  # m, of each foot from the middle
@@ -21,15 +21,11 @@ STANCE_KEYS = 24
 STAND_ARMS = Arms(carry=-1, swing=1, bend=15, pump=1.5, spread=11, inward=4)
 
 
-def human_clips() -> list[Clip]:
-    return [stand_clip(), *(travel_clip(figures) for figures in GAITS)]
-
-
 def stand_clip() -> Clip:
     """Breathing, a slow shift of weight from leg to leg, and a look to each side."""
     phases = np.linspace(0, 1, STAND_SECONDS * STAND_RATE + 1)
-    weight = _cycle({0: 1, 0.3: 0.8, 0.45: -0.9, 0.8: -1}, phases)
-    look = _cycle({0: 0, 0.14: 2, 0.21: 17, 0.36: 15, 0.44: -2, 0.62: 0, 0.69: -14, 0.82: -12, 0.9: -1}, phases)
+    weight = cycle({0: 1, 0.3: 0.8, 0.45: -0.9, 0.8: -1}, phases)
+    look = cycle({0: 0, 0.14: 2, 0.21: 17, 0.36: 15, 0.44: -2, 0.62: 0, 0.69: -14, 0.82: -12, 0.9: -1}, phases)
     breath = _wave(3 * phases)
     turns = {
         "hips": _angles(2 * weight, 0, 1.8 * weight),
@@ -43,13 +39,15 @@ def stand_clip() -> Clip:
         foot["y"], foot["yaw"] = sign * STAND_WIDTH, sign * np.radians(STAND_SPLAY)
     feet["z"] = measure_legs(human_skeleton())["ankle_height"]
     shifts = np.column_stack([0.025 + 0.004 * _wave(2 * phases), 0.022 * weight, np.zeros_like(phases)])
-    return _clip("stand", STAND_RATE, turns, shifts, feet, STAND_KNEE)
+    rotations, shifts = _on_feet(turns, shifts, feet, STAND_KNEE)
+    contacts = (((0.0, STAND_SECONDS),),) * 2
+    return Clip("Stand", "IDLE", human_skeleton(), STAND_RATE, rotations, shifts, contacts, is_loop=True)
 
 
 def travel_clip(figures: Figures, rate: float = RATE) -> Clip:
-    """A walk or run with root motion."""
+    """One stride of a walk or run."""
     cadence, trunk = figures.speed / figures.stride, figures.trunk
-    phases = np.arange(round(STRIDES / cadence * rate)) * cadence / rate - 0.25
+    phases = np.linspace(0, 1, round(rate / cadence) + 1)
     twist, tip = -trunk.twist * _wave(phases - 0.02), trunk.tip * _wave(phases - 0.16)
     counter, nod = trunk.counter * _wave(phases + 0.5 - _arm_phase(figures)), _wave(2 * (phases - trunk.lowest - 0.05))
     turns = {
@@ -65,11 +63,13 @@ def travel_clip(figures: Figures, rate: float = RATE) -> Clip:
         turns |= _arm(figures.arms, suffix, sign, _wave(ahead), _wave(ahead - 0.05))
         feet[:, side] = _foot(figures, legs[side], sign, own % 1)
     sway, bob = trunk.sway * _wave(phases - trunk.lowest - 0.27), -trunk.bob * _wave(2 * (phases - trunk.lowest))
-    clip = _clip(
-        figures.name, rate, turns, np.column_stack([np.zeros_like(phases), sway, bob]), feet, figures.footwork.knee
+    rotations, shifts = _on_feet(
+        turns, np.column_stack([np.zeros_like(phases), sway, bob]), feet, figures.footwork.knee
     )
-    clip.shifts[:, 0] += phases * figures.stride
-    return clip
+    duty, rate = figures.footwork.duty, (len(phases) - 1) * cadence
+    contacts = tuple(((landing / cadence, (landing + duty) / cadence),) for landing in (0, 0.5))
+    role = "WALK" if duty > 0.5 else "RUN"
+    return Clip(figures.name.title(), role, human_skeleton(), rate, rotations, shifts, contacts, True, figures.speed)
 
 
 def _arm_phase(figures: Figures) -> float:
@@ -93,12 +93,12 @@ def _foot(figures: Figures, leg: Row, sign: int, phases: np.ndarray) -> Rows:
     """(F,) FOOT: rolling over a fixed footprint through the stance, then through the keys of the swing."""
     work, foot = figures.footwork, np.zeros(len(phases), FOOT)
     stance = np.linspace(0, work.duty, STANCE_KEYS)
-    rolled = _rolled(leg, np.radians(_cycle(work.pitch, stance))) + work.lead - stance * figures.stride
+    rolled = _rolled(leg, np.radians(cycle(work.pitch, stance))) + work.lead - stance * figures.stride
     ankle = dict(zip(stance, rolled, strict=True)) | {phase: complex(*place) for phase, place in work.swing.items()}
-    foot["x"] = _cycle({phase: place.real for phase, place in ankle.items()}, phases, flat_ends=False)
-    foot["z"] = _cycle({phase: place.imag for phase, place in ankle.items()}, phases, flat_ends=False)
+    foot["x"] = cycle({phase: place.real for phase, place in ankle.items()}, phases, flat_ends=False)
+    foot["z"] = cycle({phase: place.imag for phase, place in ankle.items()}, phases, flat_ends=False)
     foot["y"], foot["yaw"] = sign * work.width, sign * np.radians(WALK_SPLAY)
-    foot["pitch"] = np.radians(_cycle(work.pitch, phases))
+    foot["pitch"] = np.radians(cycle(work.pitch, phases))
     foot["flex"] = toe_flex(foot["pitch"].copy(), np.maximum(phases - work.duty, 0) / (1 - work.duty))
     return foot
 
@@ -111,7 +111,9 @@ def _rolled(leg: Row, pitch: np.ndarray) -> np.ndarray:
     return np.where(pitch > 0, on_heel, raised + (ankle - ball) * np.exp(1j * pitch))
 
 
-def _clip(name: str, rate: float, turns: dict[str, np.ndarray], shifts: np.ndarray, feet: Rows, knee: float) -> Clip:
+def _on_feet(
+    turns: dict[str, np.ndarray], shifts: np.ndarray, feet: Rows, knee: float
+) -> tuple[np.ndarray, np.ndarray]:
     """Carry the hips as high as knees bent by `knee` degrees allow, and bend the legs to the feet."""
     skeleton = human_skeleton()
     legs = measure_legs(skeleton)
@@ -123,7 +125,7 @@ def _clip(name: str, rate: float, turns: dict[str, np.ndarray], shifts: np.ndarr
     above = np.sqrt(reach**2 - (hips[..., 0] - feet["x"]) ** 2 - (hips[..., 1] - feet["y"]) ** 2)
     shifts = shifts + UP * (feet["z"] + above - hips[..., 2]).min()
     solve_legs(legs, feet, rotations, shifts)
-    return Clip(name, rate, rotations, shifts)
+    return rotations, shifts
 
 
 def _angles(yaw: np.ndarray, lean: np.ndarray | float, tip: np.ndarray) -> np.ndarray:
@@ -135,26 +137,3 @@ def _angles(yaw: np.ndarray, lean: np.ndarray | float, tip: np.ndarray) -> np.nd
 
 def _wave(phases: np.ndarray) -> np.ndarray:
     return np.cos(2 * np.pi * phases)
-
-
-def _cycle(keys: dict[float, float], phases: np.ndarray, flat_ends: bool = True) -> np.ndarray:
-    """A periodic cubic through keys by phase. With `flat_ends` it levels out at each peak and hold."""
-    times = np.concatenate([np.array(list(keys)) + lap for lap in (-1, 0, 1)])
-    values = np.tile(np.array(list(keys.values()), float), 3)
-    slopes = _spline_slopes(times, values)
-    if flat_ends:
-        slopes[1:-1] *= np.diff(values)[:-1] * np.diff(values)[1:] > 0
-    index = np.searchsorted(times, phases % 1, side="right") - 1
-    span = times[index + 1] - times[index]
-    share, change = (phases % 1 - times[index]) / span, values[index + 1] - values[index]
-    start, end = slopes[index] * span, slopes[index + 1] * span
-    return values[index] + share * (start + share * (3 * change - 2 * start - end + share * (start + end - 2 * change)))
-
-
-def _spline_slopes(times: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The slopes at its keys of the cubic whose curvature has no jumps."""
-    stiffness = 1 / np.diff(times)
-    before, after = np.append(0, stiffness), np.append(stiffness, 0)
-    pull = 3 * np.diff(values) * stiffness**2
-    system = np.diag(2 * (before + after)) + np.diag(stiffness, 1) + np.diag(stiffness, -1)
-    return np.linalg.solve(system, np.append(0, pull) + np.append(pull, 0))

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from walks import RUNS, WALKS, posed, skinned
 
-from footfall.sim.motion.body import human_skin
-from footfall.sim.motion.human import human_skeleton
-from footfall.sim.motion.looks import FIGURES, PALETTES, PARTS, deal
+from footfall.sim.people.body import human_skin
+from footfall.sim.people.human import human_skeleton
+from footfall.sim.people.looks import FIGURES, PALETTES, PARTS, deal
 
 
 def triangles(skin):

@@ -1,7 +1,8 @@
 """What an agent's `look` deals: a figure, and a color for each part of it."""
 
-import hashlib
 from typing import NamedTuple
+
+from ..draws import draw
 
 # sRGB by name. The number is how common the color is.
 PALETTES = {
@@ -50,12 +51,6 @@ FIGURES = (
 class Look(NamedTuple):
     figure: Figure
     colors: tuple[str, ...]  # a name from the palette of each of PARTS
-
-
-def draw(look: int, trait: str, low: float = 0, high: float = 1) -> float:
-    """An even draw that depends on the look and the trait's name alone."""
-    digest = hashlib.blake2b(f"{look} {trait}".encode(), digest_size=4).digest()
-    return low + (high - low) * int.from_bytes(digest) / 2**32
 
 
 def deal(look: int) -> Look:

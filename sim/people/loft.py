@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..rigs.skeleton import Skeleton
 from .looks import PARTS
-from .skeleton import Skeleton
 
 Weigh: TypeAlias = Callable[[np.ndarray], dict[str, float]]  # a point's weights by bone name
 

@@ -7,10 +7,13 @@ import numpy as np
 from ..jit import Row, Rows, helper, kernel
 from ..scalars import clamp
 from .algebra import Turn, Vector, get_turn, multiply, rotate, set_turn, unit
+from .curves import ramp
 from .quaternions import ACROSS, normalized
 from .skeleton import PELVIS, Skeleton
 
 STRAIGHTEST = 0.9988  # of a leg's length: a knee bent by 6 degrees. Beyond it the leg eases out, so it never snaps
+MOST_FLEX = math.radians(42)  # of the toes; a foot that is steeper stands on its tip
+UNFLEXED = 0.4  # share of the swing by which the toes are straight
 KNEE_FOLLOW = 0.7  # share of the foot's yaw that the knee takes
 
 LEG = np.dtype(
@@ -48,8 +51,8 @@ FOOT = np.dtype(
 
 
 def measure_legs(skeleton: Skeleton) -> Rows:
-    """(2,) LEG."""
-    legs = np.zeros(2, LEG)
+    """(L,) LEG."""
+    legs = np.zeros(len(skeleton.legs), LEG)
     for row, leg in zip(legs, skeleton.legs, strict=True):
         pelvis, hip, knee, ankle, ball = skeleton.joints[[PELVIS, leg.thigh, leg.shin, leg.foot, leg.toe]]
         upper, lower = knee - hip, ankle - knee
@@ -64,6 +67,11 @@ def measure_legs(skeleton: Skeleton) -> Rows:
         row["bend"] = math.atan2(np.cross(upper, lower) @ hinge, upper @ lower - (upper @ hinge) * (lower @ hinge))
         row["ankle_height"], row["ball_height"], row["ball"] = ankle[2], ball[2], ball[0] - ankle[0]
     return legs
+
+
+def toe_flex(pitch: np.ndarray, swing: np.ndarray) -> np.ndarray:
+    """Toes lie on the ground under a raised heel, and straighten early in the swing."""
+    return np.clip(-pitch, 0, MOST_FLEX) * (1 - ramp(swing, 0, UNFLEXED))
 
 
 @kernel

@@ -1,11 +1,11 @@
-"""The skeleton of the built-in human: 22 bones, 1.75 m tall, with its arms a little out from its sides."""
+"""The skeleton of the built-in human: 1.75 m tall, in the neutral stand. The built-in clips are drawn on it."""
 
 import functools
 
 import numpy as np
 
-from .quaternions import ACROSS, normalized
-from .skeleton import Leg, Skeleton
+from ..rigs.quaternions import ACROSS, IDENTITY, normalized
+from ..rigs.skeleton import Arm, Leg, Skeleton
 
 HEIGHT = 1.75
 HEEL, TIP, SOLE_WIDTH = -0.062, 0.205, 0.094
@@ -18,17 +18,29 @@ TRUNK = (
     ("chest", "ribs", (-0.005, 0, 1.26), (-0.015, 0, 1.48)),
     ("neck", "chest", (-0.015, 0, 1.48), (0.005, 0, 1.585)),
     ("head", "neck", (0.005, 0, 1.585), (0.005, 0, 1.75)),
+    ("lids", "head", (0.078, 0, 1.635), (0.078, 0, 1.655)),
 )
 LIMBS = (
     ("shoulder", "chest", (-0.01, 0.03, 1.43), (-0.01, 0.172, 1.405)),
     ("upper_arm", "shoulder", (-0.01, 0.172, 1.405), (-0.01, 0.232, 1.115)),
     ("forearm", "upper_arm", (-0.01, 0.232, 1.115), (-0.01, 0.284, 0.864)),
-    ("hand", "forearm", (-0.01, 0.284, 0.864), (-0.01, 0.319, 0.695)),
+    ("hand", "forearm", (-0.01, 0.284, 0.864), (-0.01, 0.302, 0.778)),
+    ("thumb", "hand", (0.008, 0.284, 0.845), (0.042, 0.274, 0.762)),
+    ("fingers", "hand", (-0.01, 0.302, 0.778), (-0.01, 0.31, 0.738)),
+    ("fingertips", "fingers", (-0.01, 0.31, 0.738), (-0.01, 0.319, 0.695)),
+    ("eye", "head", (0.078, 0.032, 1.635), (0.098, 0.032, 1.635)),
     ("thigh", "hips", (0, 0.088, 0.915), (0.012, 0.088, 0.495)),
     ("shin", "thigh", (0.012, 0.088, 0.495), (0, 0.088, 0.078)),
     ("foot", "shin", (0, 0.088, 0.078), (0.135, 0.088, 0.018)),
     ("toe", "foot", (0.135, 0.088, 0.018), (TIP, 0.088, 0.018)),
 )
+GRIP, MOUTH = (-0.01, 0.272, 0.775), (0.102, 0, 1.568)
+# Half the depth and half the width of the flesh round a bone.
+GIRTHS = {
+    "hips": (0.115, 0.17), "spine": (0.11, 0.155), "ribs": (0.11, 0.155), "chest": (0.115, 0.165), "neck": (0.05, 0.05),
+    "head": (0.1, 0.08), "upper_arm": (0.05, 0.045), "forearm": (0.04, 0.035), "hand": (0.04, 0.018),
+    "thigh": (0.085, 0.08), "shin": (0.06, 0.055), "foot": (0.06, 0.045),
+}  # fmt: skip
 SIDES = ((".L", 1), (".R", -1))  # a name's suffix, and the sign of y
 
 
@@ -49,10 +61,30 @@ def human_skeleton() -> Skeleton:
         ends=np.array(ends),
         axes=np.array([_axes(end - joint) for joint, end in zip(joints, ends, strict=True)]),
         legs=(left, right),
+        arms=tuple(_arm(names, suffix, sign) for suffix, sign in SIDES),
+        spine=tuple(names.index(name) for name in ("spine", "ribs", "chest")),
+        neck=(names.index("neck"),),
         head=names.index("head"),
+        eyes=tuple(names.index("eye" + suffix) for suffix, _ in SIDES),
+        lids=(names.index("lids"),),
+        mouth=np.array(MOUTH),
         height=HEIGHT,
-        arms=tuple((names.index("upper_arm" + suffix), names.index("forearm" + suffix)) for suffix, _ in SIDES),
+        bulk=np.array([_box(*bone) for bone in zip(names, joints, ends, strict=True)]),
+        rest=np.tile(IDENTITY, (len(names), 1)),
+        rest_shift=np.zeros(3),
+        to_character=np.eye(4),
     )
+
+
+def _box(name: str, joint: np.ndarray, end: np.ndarray) -> np.ndarray:
+    girth = np.array([*GIRTHS.get(name.partition(".")[0], (0, 0)), 0])
+    return np.array([np.minimum(joint, end) - girth, np.maximum(joint, end) + girth])
+
+
+def _arm(names: tuple[str, ...], suffix: str, sign: int) -> Arm:
+    parts = ("shoulder", "upper_arm", "forearm", "hand", "thumb", "fingers", "fingertips")
+    shoulder, upper, fore, hand, thumb, *fingers = (names.index(part + suffix) for part in parts)
+    return Arm(shoulder, upper, fore, hand, (thumb,), (tuple(fingers),), np.array(GRIP) * (1, sign, 1))
 
 
 def _leg(names: tuple[str, ...], suffix: str) -> Leg:

@@ -1,0 +1,1 @@
+"""Layers over locomotion: what the acts of a Recording do to a body."""

@@ -1,0 +1,61 @@
+"""What people do besides walking, as a Recording keeps it. Places are in metres from the Recording's origin."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+NOTHING = -1  # for a cue, partner, target or prop
+NEAR = 0.6  # m: one who stops for an act is recorded this near to the place for it, and the pose makes up the rest
+PAIR_GAP = 0.9  # m between two adults who face each other for a paired clip
+ARM_GAP = 0.45  # m in plan from where an adult stands to what they take or put down
+SEAT_GAP = 0.25  # m from where an adult stands to the edge of their seat
+
+
+class Deed(IntEnum):
+    """For all but the first three, the agent is recorded as standing still from the act's start to its end."""
+
+    PLAY = 0  # the cue on the mask, over and over or once; the whole body plays it only while the agent stands
+    LOOK = 1  # at the partner's head, the target or the point
+    REACH = 2  # a hand goes to the target or the point, stays there and comes back
+    TAKE = 3  # the prop, which rests at the point; it is carried until a PUT, or to the end of the life
+    PUT = 4  # the prop, down at the point
+    SIT = 5  # on a seat whose front edge has its middle at the point, and which looks along `facing`
+    PAIR = 6  # the cue, face to face with the partner, who has a PAIR over the same time
+    FALL = 7  # toward `facing`, and lie there; the act lasts to the end of the life
+
+
+class Mask(IntEnum):
+    """The part of a body that a clip moves."""
+
+    AUTO = 0  # the whole body while it stands; what the clip itself moves above the hips while it walks or sits
+    UPPER = 1
+    ARMS = 2
+    LEFT_ARM = 3
+    RIGHT_ARM = 4
+    HEAD = 5
+
+
+ACT = np.dtype(
+    [
+        ("agent", np.int32),
+        ("deed", np.int32),  # a Deed
+        ("start", np.float32),  # s; easing in and out falls within these. A TAKE that ends by 0 is a prop held at once
+        ("end", np.float32),
+        ("cue", np.int32),  # an index into the Recording's cues; with none, a clip of the deed's own role
+        ("mask", np.int32),  # a Mask
+        ("partner", np.int32),  # an agent
+        ("target", np.int32),  # an index into the Recording's targets, which move
+        ("prop", np.int32),  # an index into the Recording's props
+        ("point", np.float32, 3),  # for a prop, the middle of its underside
+        ("facing", np.float32),  # radians from +X toward +Y
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Prop:
+    """One thing that can be carried. Its own space has the world's axes as it rests, and starts amid its underside."""
+
+    name: str  # of the scene's object that it looks like
+    size: list[float]  # m along X, Y and Z

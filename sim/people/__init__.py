@@ -1,0 +1,1 @@
+"""The built-in cast: its skeleton, bodies, looks and clips."""

@@ -1,0 +1,1 @@
+"""Skeletons: how one is found in any rig, and how its limbs are solved."""

@@ -1,0 +1,27 @@
+"""What a clip is for. An agent that is to do one of these plays a clip of that role."""
+
+ROLES = (
+    ("IDLE", "Idle", "Standing with nothing to do"),
+    ("WALK", "Walk", "Straight travel with a foot always on the ground"),
+    ("RUN", "Run", "Straight travel at a jog, trot, run or gallop"),
+    ("TALK", "Talk", "Speaking, with gestures"),
+    ("PHONE", "Phone", "Holding a phone to the ear"),
+    ("WAVE", "Wave", "Waving a hand"),
+    ("CLAP", "Clap", "Applauding"),
+    ("CHEER", "Cheer", "Cheering with raised arms"),
+    ("DRINK", "Drink", "Drinking from a cup"),
+    ("SMOKE", "Smoke", "Smoking a cigarette"),
+    ("READ", "Read", "Reading a book"),
+    ("EAT", "Eat", "Eating or grazing"),
+    ("SIT", "Sit", "Seated on a chair throughout"),
+    ("PICK_UP", "Pick Up", "Bending to take something, and rising"),
+    ("HANDSHAKE", "Handshake", "One side of a handshake"),
+    ("BLOW", "Blow", "Striking someone who stands ahead"),
+    ("HIT", "Hit", "Taking a blow from ahead"),
+    ("FALL", "Fall", "From standing to lying on the ground"),
+    ("CLIMB", "Climb", "Going up a ladder"),
+    ("JUMP", "Jump", "A take-off, a flight and a landing"),
+    ("SWIM", "Swim", "Swimming ahead"),
+    ("OTHER", "Other", "Played only where it is asked for by name"),
+)
+GAIT_ROLES = ("WALK", "RUN")
