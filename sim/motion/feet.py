@@ -19,7 +19,7 @@ UP_RISEN, UP_SETS_OFF, DOWN_SINKS, DOWN_ARRIVED = 0.66, 0.13, 0.15, 0.9
 
 def place_feet(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, moments: Rows) -> Rows:
     """(T, 2) FOOT in the space of the body at each moment."""
-    feet = np.empty((len(moments), 2), FOOT)
+    feet = np.zeros((len(moments), 2), FOOT)
     for side in range(len(legs)):
         _place(steps[side], curves, legs, side, moments, feet)
     return feet

@@ -5,11 +5,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..jit import helper
+from ..jit import helper, inlined
 from ..scalars import clamp
 
 Vector: TypeAlias = tuple[float, float, float]
 Turn: TypeAlias = tuple[float, float, float, float]  # w, x, y, z
+
+SMALL_ANGLE = 0.7  # radians, up to which the series below are within 1e-9
 
 
 @helper
@@ -41,10 +43,23 @@ def blur(values: np.ndarray, radius: int, scratch: np.ndarray) -> None:
         values[index] = total / (reach * reach)
 
 
+@inlined
+def cosine_sine(angle: float) -> tuple[float, float]:
+    """Most of a pose's angles are small, and for those a series is much quicker than the library."""
+    if abs(angle) > SMALL_ANGLE:
+        return math.cos(angle), math.sin(angle)
+    square = angle * angle
+    cosine = 1 - square * (
+        1 / 2 - square * (1 / 24 - square * (1 / 720 - square * (1 / 40320 - square * (1 / 3628800))))
+    )
+    sine = 1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040 - square * (1 / 362880))))
+    return cosine, angle * sine
+
+
 @helper
 def swivel(x: float, y: float, angle: float) -> tuple[float, float]:
     """Turn a point of a plane from its first axis toward its second."""
-    cosine, sine = math.cos(angle), math.sin(angle)
+    cosine, sine = cosine_sine(angle)
     return cosine * x - sine * y, sine * x + cosine * y
 
 

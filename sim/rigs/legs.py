@@ -4,16 +4,19 @@ import math
 
 import numpy as np
 
-from ..jit import Row, Rows, helper, kernel
+from ..jit import Row, Rows, helper, inlined, kernel
 from ..scalars import clamp
-from .algebra import Turn, Vector, get_turn, multiply, rotate, set_turn, unit
+from .algebra import Turn, Vector, cosine_sine, get_turn, multiply, rotate, set_turn, unit
 from .curves import ramp
-from .quaternions import ACROSS, normalized
+from .kinematics import forward_kinematics
+from .quaternions import ACROSS, inverse, normalized, to_matrices, to_vectors
+from .quaternions import multiply as multiply_all
 from .skeleton import PELVIS, Skeleton
 
 STRAIGHTEST = 0.9988  # of a leg's length: a knee bent by 6 degrees. Beyond it the leg eases out, so it never snaps
 MOST_FLEX = math.radians(42)  # of the toes; a foot that is steeper stands on its tip
 UNFLEXED = 0.4  # share of the swing by which the toes are straight
+MOST_FOLDED = -0.9  # the cosine of a knee's bend
 KNEE_FOLLOW = 0.7  # share of the foot's yaw that the knee takes
 
 LEG = np.dtype(
@@ -26,7 +29,8 @@ LEG = np.dtype(
         *[(f"hinge_{axis}", float) for axis in "xyz"],  # unit: the knee bends about it
         ("upper", float),  # m
         ("lower", float),
-        ("bend", float),  # radians, of the knee at rest
+        ("bend_cosine", float),  # of half the knee's bend at rest
+        ("bend_sine", float),
         ("ankle_height", float),  # m above the sole
         ("ball_height", float),
         ("heel", float),  # m ahead of the ankle
@@ -43,6 +47,7 @@ FOOT = np.dtype(
         ("pitch", float),  # radians, toes up
         ("bank", float),  # radians, left side up
         ("flex", float),  # radians that the toes are bent up
+        ("swivel", float),  # radians that the knee is turned about the line from hip to ankle
         ("ground", float),  # m: the height of its footprint, or between two
         ("strain", float),  # 1 from leaving to landing in a step to another level, else 0
         ("load", float),  # 1 on the ground, falling to 0 in the middle of a swing
@@ -64,9 +69,27 @@ def measure_legs(skeleton: Skeleton) -> Rows:
         for name, value in leg._asdict().items():
             row[name] = value
         row["upper"], row["lower"] = np.linalg.norm(np.cross([upper, lower], hinge), axis=1)
-        row["bend"] = math.atan2(np.cross(upper, lower) @ hinge, upper @ lower - (upper @ hinge) * (lower @ hinge))
+        bend = math.atan2(np.cross(upper, lower) @ hinge, upper @ lower - (upper @ hinge) * (lower @ hinge))
+        row["bend_cosine"], row["bend_sine"] = math.cos(bend / 2), math.sin(bend / 2)
         row["ankle_height"], row["ball_height"], row["ball"] = ankle[2], ball[2], ball[0] - ankle[0]
     return legs
+
+
+def feet_of(skeleton: Skeleton, legs: Rows, rotations: np.ndarray, shifts: np.ndarray) -> Rows:
+    """(T, L) FOOT, from which `solve_legs` gives the legs of consecutive poses again. Angles do not wrap."""
+    joints, turns = forward_kinematics(skeleton, rotations, shifts)
+    feet, soles = np.zeros((len(shifts), len(legs)), FOOT), to_matrices(turns[:, legs["foot"]])
+    feet["x"], feet["y"], feet["z"] = np.moveaxis(joints[:, legs["foot"]], -1, 0)
+    feet["yaw"] = np.unwrap(np.arctan2(-soles[..., 0, 1], soles[..., 1, 1]), axis=0)
+    feet["pitch"] = np.unwrap(np.arctan2(soles[..., 2, 0], soles[..., 2, 2]), axis=0)
+    feet["bank"] = np.arcsin(np.clip(soles[..., 2, 1], -1, 1))
+    feet["flex"] = -to_vectors(multiply_all(inverse(turns[:, legs["foot"]]), turns[:, legs["toe"]]))[..., 1]
+    solved = rotations.astype(np.float32, order="C")
+    solve_legs(legs, feet, solved, np.ascontiguousarray(shifts, float))
+    gaps = multiply_all(turns[:, legs["thigh"]], inverse(multiply_all(turns[:, [PELVIS]], solved[:, legs["thigh"]])))
+    ways = normalized(joints[:, legs["foot"]] - joints[:, legs["thigh"]])
+    feet["swivel"] = np.unwrap(2 * np.arctan((gaps[..., 1:] * ways).sum(axis=-1) / gaps[..., 0]), axis=0)
+    return feet
 
 
 def toe_flex(pitch: np.ndarray, swing: np.ndarray) -> np.ndarray:
@@ -82,11 +105,11 @@ def solve_legs(legs: Rows, feet: Rows, rotations: np.ndarray, shifts: np.ndarray
         for side in range(len(legs)):
             leg, foot = legs[side], feet[frame, side]
             x, y, z = hip_place(leg, pelvis, shifts, frame)
-            thigh, knee = _reach(leg, (foot.x - x, foot.y - y, foot.z - z), KNEE_FOLLOW * foot.yaw)
+            thigh, knee = _reach(leg, (foot.x - x, foot.y - y, foot.z - z), foot)
             set_turn(rotations, frame, leg.thigh, _relative(pelvis, thigh))
             set_turn(rotations, frame, leg.shin, knee)
             set_turn(rotations, frame, leg.foot, _relative(multiply(thigh, knee), _sole(foot)))
-            set_turn(rotations, frame, leg.toe, (math.cos(foot.flex / 2), 0.0, -math.sin(foot.flex / 2), 0.0))
+            set_turn(rotations, frame, leg.toe, _toes_up(foot.flex))
 
 
 @helper
@@ -96,8 +119,8 @@ def hip_place(leg: Row, pelvis: Turn, shifts: np.ndarray, frame: int) -> Vector:
 
 
 @helper
-def _reach(leg: Row, target: Vector, yaw: float) -> tuple[Turn, Turn]:
-    """The thigh's whole turn and the knee's own. The knee is a hinge that faces `yaw`, so it needs no pole to flip."""
+def _reach(leg: Row, target: Vector, foot: Row) -> tuple[Turn, Turn]:
+    """The thigh's whole turn and the knee's own. The knee is a hinge that follows the foot, with no pole to flip."""
     tx, ty, tz = target
     distance = math.sqrt(tx * tx + ty * ty + tz * tz) + 1e-9
     stretch = distance / (leg.upper + leg.lower)
@@ -105,21 +128,37 @@ def _reach(leg: Row, target: Vector, yaw: float) -> tuple[Turn, Turn]:
         stretch = 1 - (1 - STRAIGHTEST) * math.exp((STRAIGHTEST - stretch) / (1 - STRAIGHTEST))
     span = stretch * (leg.upper + leg.lower)
     cosine = (span * span - leg.upper * leg.upper - leg.lower * leg.lower) / (2 * leg.upper * leg.lower)
-    half = (math.acos(clamp(cosine, -0.9, 1.0)) - leg.bend) / 2
-    sine = math.sin(half)
-    knee = (math.cos(half), sine * leg.hinge_x, sine * leg.hinge_y, sine * leg.hinge_z)
-    facing = (math.cos(yaw / 2), 0.0, 0.0, math.sin(yaw / 2))
+    cosine = clamp(cosine, MOST_FOLDED, 1.0)
+    near, far = math.sqrt((1 + cosine) / 2), math.sqrt((1 - cosine) / 2)  # the cosine and sine of half the bend
+    sine = far * leg.bend_cosine - near * leg.bend_sine
+    knee = (near * leg.bend_cosine + far * leg.bend_sine, sine * leg.hinge_x, sine * leg.hinge_y, sine * leg.hinge_z)
+    cosine, sine = _half(KNEE_FOLLOW * foot.yaw)
+    facing = (cosine, 0.0, 0.0, sine)
     x, y, z = rotate(knee, (leg.lower_x, leg.lower_y, leg.lower_z))
     x, y, z = rotate(facing, (x + leg.upper_x, y + leg.upper_y, z + leg.upper_z))
     agreement = math.sqrt(x * x + y * y + z * z) * distance + x * tx + y * ty + z * tz
-    return multiply(unit(agreement + 1e-9, y * tz - z * ty, z * tx - x * tz, x * ty - y * tx), facing), knee
+    thigh = multiply(unit(agreement + 1e-9, y * tz - z * ty, z * tx - x * tz, x * ty - y * tx), facing)
+    if foot.swivel != 0:
+        cosine, sine = _half(foot.swivel)
+        thigh = multiply((cosine, sine * tx / distance, sine * ty / distance, sine * tz / distance), thigh)
+    return thigh, knee
 
 
 @helper
 def _sole(foot: Row) -> Turn:
-    yaw = (math.cos(foot.yaw / 2), 0.0, 0.0, math.sin(foot.yaw / 2))
-    bank = (math.cos(foot.bank / 2), math.sin(foot.bank / 2), 0.0, 0.0)
-    return multiply(multiply(yaw, bank), (math.cos(foot.pitch / 2), 0.0, -math.sin(foot.pitch / 2), 0.0))
+    (yaw_cosine, yaw_sine), (cosine, sine) = _half(foot.yaw), _half(foot.bank)
+    return multiply((yaw_cosine * cosine, yaw_cosine * sine, yaw_sine * sine, yaw_sine * cosine), _toes_up(foot.pitch))
+
+
+@helper
+def _toes_up(angle: float) -> Turn:
+    cosine, sine = _half(angle)
+    return cosine, 0.0, -sine, 0.0
+
+
+@inlined
+def _half(angle: float) -> tuple[float, float]:
+    return cosine_sine(angle / 2)
 
 
 @helper
