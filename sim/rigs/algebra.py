@@ -11,7 +11,7 @@ from ..scalars import clamp
 Vector: TypeAlias = tuple[float, float, float]
 Turn: TypeAlias = tuple[float, float, float, float]  # w, x, y, z
 
-SMALL_ANGLE = 0.7  # radians, up to which the series below are within 1e-9
+SMALL_ANGLE = 0.7  # radians, up to which the series below are within 1e-8
 
 
 @helper
@@ -49,9 +49,7 @@ def cosine_sine(angle: float) -> tuple[float, float]:
     if abs(angle) > SMALL_ANGLE:
         return math.cos(angle), math.sin(angle)
     square = angle * angle
-    cosine = 1 - square * (
-        1 / 2 - square * (1 / 24 - square * (1 / 720 - square * (1 / 40320 - square * (1 / 3628800))))
-    )
+    cosine = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720 - square * (1 / 40320))))
     sine = 1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040 - square * (1 / 362880))))
     return cosine, angle * sine
 
