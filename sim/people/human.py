@@ -6,6 +6,7 @@ import numpy as np
 
 from ..rigs.quaternions import ACROSS, IDENTITY, normalized
 from ..rigs.skeleton import Arm, Leg, Skeleton
+from .looks import Figure
 
 HEIGHT = 1.75
 HEEL, TIP, SOLE_WIDTH = -0.062, 0.205, 0.094
@@ -74,6 +75,11 @@ def human_skeleton() -> Skeleton:
         rest_shift=np.zeros(3),
         to_character=np.eye(4),
     )
+
+
+def figure_skeleton(figure: Figure) -> Skeleton:
+    """It has the bones of `human_skeleton`, in the same order."""
+    return human_skeleton()
 
 
 def _box(name: str, joint: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -35,16 +35,27 @@ class Figure(NamedTuple):
     """One of the few meshes that everyone shares."""
 
     name: str
+    height: float  # m, in shoes
+    speed: float  # m/s, of an easy walk
+    weight: float  # how common it is
     slender: bool  # narrower shoulders and waist
     hair: str  # "short", "bob" or "bun"
     long_sleeves: bool
 
 
 FIGURES = (
-    Figure("Shirt", False, "short", False),
-    Figure("Sweater", False, "short", True),
-    Figure("Blouse", True, "bun", False),
-    Figure("Cardigan", True, "bob", True),
+    Figure("Casual Man", 1.77, 1.39, 3, False, "short", False),
+    Figure("Businessman", 1.8, 1.45, 2, False, "short", True),
+    Figure("Teenager", 1.7, 1.38, 2, False, "short", False),
+    Figure("Worker", 1.76, 1.32, 1.5, False, "short", True),
+    Figure("Athlete", 1.84, 1.46, 1.5, False, "short", False),
+    Figure("Old Man", 1.7, 1.12, 1.5, False, "short", True),
+    Figure("Commuter", 1.69, 1.4, 2.5, True, "bob", False),
+    Figure("Young Woman", 1.67, 1.35, 2.5, True, "bun", True),
+    Figure("Student", 1.66, 1.39, 2.5, True, "bob", False),
+    Figure("Shopper", 1.64, 1.27, 2, True, "bun", True),
+    Figure("Old Woman", 1.57, 1.08, 1.5, True, "bob", False),
+    Figure("Child", 1.3, 1.2, 0.5, True, "bun", True),
 )
 
 
@@ -53,13 +64,19 @@ class Look(NamedTuple):
     colors: tuple[str, ...]  # a name from the palette of each of PARTS
 
 
-def deal(look: int) -> Look:
+def colors_of(figure: Figure, look: int) -> tuple[str, ...]:
+    """A color's name for each of PARTS."""
     colors: dict[str, str] = {}
     for part, palette in PALETTES.items():
         names = DARK_HAIRS if part == "hair" and colors["skin"] in DARK_SKINS else palette
         deck = [name for name in names for _ in range(palette[name][1])]
         colors[part] = deck[int(draw(look, part, 0, len(deck)))]
-    return Look(FIGURES[int(draw(look, "figure", 0, len(FIGURES)))], tuple(colors.values()))
+    return tuple(colors.values())
+
+
+def deal(look: int) -> Look:
+    figure = FIGURES[int(draw(look, "figure", 0, len(FIGURES)))]
+    return Look(figure, colors_of(figure, look))
 
 
 def linear_color(part: str, name: str) -> tuple[float, ...]:
