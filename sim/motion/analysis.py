@@ -1,120 +1,120 @@
-"""Clip analysis: speed, foot contacts and the best loop, from the motion alone."""
+"""From an idle, a walk or a run to what the step planner needs of it: its measures, and a foot's way through a step."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ..clips.clip import Clip
-from ..jit import Rows
+from ..errors import FootfallError
+from ..jit import Row, Rows
 from ..rigs.curves import closed, sampled
-from ..rigs.kinematics import forward_kinematics
-from ..rigs.legs import measure_legs
-from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, normalized, rotate
-from ..rigs.skeleton import LEFT, PELVIS, RIGHT, Leg, Skeleton
-from .repertoire import CURVE, DONE, GAIT, SECTION, SETTLE, SWING, Loops, Repertoire
+from ..rigs.legs import feet_of, toe_flex
+from ..rigs.quaternions import IDENTITY, continuous, normalized
+from ..rigs.skeleton import LEFT, PELVIS, RIGHT, Skeleton
+from .repertoire import CURVE, DONE, GAIT, SECTION, SETTLE, SWING, Cycle
+from .stance import ROOM
 
-RATE = 240  # frames a second at which contacts are timed
 LOOP_POSES = 64
 STAND_RATE = 15  # poses a second in the loop of a stand
 FLAT = np.radians(1.5)  # a foot within this of its flattest bears the weight
+SOONEST_FLAT, LATEST_FLAT = 0.15, 0.65  # shares of a contact between which that moment is taken
+LEAST_DUTY, MOST_DUTY = 0.15, 0.75
+CLEARANCE = 0.012  # m that a sole keeps over level ground in the middle of a swing
 # A stand has no steps of its own, and takes short, flat-footed ones.
 SHUFFLE = {"cadence": 0.8, "duty": 0.68, "settle": 0.12, "lead": 0.3}
 SHUFFLE_LIFT, SHUFFLE_PITCH = 0.035, np.radians(-11)
-
-
-class Cycle(NamedTuple):
-    gait: Rows  # () GAIT
-    curve: Rows  # (3 * SECTION + 1,) CURVE
-    rotations: np.ndarray  # (count + 1, B, 4)
-    shifts: np.ndarray  # (count + 1, 3)
+STAGES = np.linspace(0, DONE, 3 * SECTION + 1)
+SWUNG = np.clip(STAGES - SWING, 0, 1)  # the share of the swing at each
 
 
 class Stepping(NamedTuple):
-    """One foot through a clip that is held in place."""
+    """One foot through a stride. Times are shares of the stride."""
 
-    ankle: np.ndarray  # (F, 3) m
-    sole: np.ndarray  # (F, 3, 3) m: heel, ball and tip
-    pitch: np.ndarray  # (F,) radians
-    yaw: np.ndarray  # (F,) radians
-
-
-def build_repertoire(clips: list[Clip]) -> Repertoire:
-    """Of a stand and then one or more walks and runs, all on one skeleton."""
-    skeleton, cycles = clips[0].skeleton, [analyze(clip) for clip in sorted(clips, key=lambda clip: clip.speed)]
-    gaits: Rows = np.stack([cycle.gait for cycle in cycles])
-    gaits["first"] = np.cumsum(gaits["count"] + 1) - gaits["count"] - 1
-    tables = [cycle.rotations.reshape(len(cycle.rotations), -1) for cycle in cycles]
-    means = np.array([table[:-1].mean(axis=0) for table in tables])
-    loops = Loops(np.concatenate(tables), np.concatenate([cycle.shifts for cycle in cycles]), means)
-    return Repertoire(skeleton, measure_legs(skeleton), gaits, np.stack([cycle.curve for cycle in cycles]), loops)
+    landing: float
+    duty: float
+    settle: float
+    lead: float
+    curve: np.ndarray  # (3, 3 * SECTION + 1): pitch, progress and lift
 
 
-def analyze(clip: Clip) -> Cycle:
-    skeleton, rate = clip.skeleton, RATE if clip.speed else STAND_RATE
-    times = np.linspace(0, clip.seconds, max(round(clip.seconds * rate), 1) + 1)
-    rotations, shifts = clip.at(times)
-    joints, turns = forward_kinematics(skeleton, rotations, shifts)
-    feet = [_stepping(skeleton, leg, joints, turns) for leg in skeleton.legs]
-    gait, curve, frames = _stride(clip, feet) if clip.speed else _stand(feet)
-    if not clip.speed:
-        shifts[:, :2] -= np.mean([foot.ankle[:, :2] for foot in feet], axis=(0, 1))
-    gait["width"] = np.mean(feet[LEFT].ankle[:, 1] - feet[RIGHT].ankle[:, 1]) / 2
-    gait["splay"] = np.median(feet[LEFT].yaw - feet[RIGHT].yaw) / 2
-    gait["seconds"], gait["count"] = clip.seconds, len(frames) - 1
-    rotations[:, _solved_bones(skeleton)] = IDENTITY
-    return Cycle(gait, curve, normalized(closed(sampled(rotations, frames))), closed(sampled(shifts, frames)))
+def analyze(clip: Clip, legs: Rows) -> Cycle:
+    """A clip of no speed is a stand."""
+    count = LOOP_POSES if clip.speed else max(round(clip.seconds * STAND_RATE), 1)
+    phases, gait, curve = np.linspace(0, 1, count + 1), np.zeros((), GAIT), np.zeros(len(STAGES), CURVE)
+    feet = feet_of(clip.skeleton, legs, *clip.at(phases * clip.seconds))
+    if clip.speed:
+        steppings = [_stepping(clip, side, feet[:, side]) for side in (LEFT, RIGHT)]
+        _measure_stride(clip, steppings, gait, curve)
+        start, middle = steppings[LEFT].landing, (steppings[RIGHT].landing - steppings[LEFT].landing) % 1
+        phases = start + np.interp(phases, [0, 0.5, 1], [0, np.clip(middle, 0.35, 0.65), 1])
+    else:
+        _measure_stand(feet, gait, curve)
+    keep_clear(curve, legs[LEFT])
+    left, right = feet[:, LEFT], feet[:, RIGHT]
+    gait["width"] = max(np.mean(left["y"] - right["y"]) / 2, (legs[LEFT]["width"] + ROOM) / 2 * (gait["duty"] > 0.5))
+    gait["splay"] = np.median(left["yaw"] - right["yaw"]) / 2
+    rotations, shifts = clip.at(phases * clip.seconds)
+    shifts[:, 1] -= feet["y"].mean()
+    shifts[:, 0] -= 0 if clip.speed else feet["x"].mean()
+    rotations[:, _solved_bones(clip.skeleton)] = IDENTITY
+    return Cycle(gait, curve, normalized(closed(continuous(rotations))), closed(shifts), clip.seconds, clip.weight)
 
 
-def _stepping(skeleton: Skeleton, leg: Leg, joints: np.ndarray, turns: np.ndarray) -> Stepping:
-    ankle, ball = skeleton.joints[[leg.foot, leg.toe]]
-    heel, tip = (ankle * (1 - UP) + AHEAD * ahead for ahead in (leg.heel, leg.tip))
-    points = ((leg.foot, heel), (leg.toe, ball * (1 - UP)), (leg.toe, tip))
-    sole = [joints[:, bone] + rotate(turns[:, bone], point - skeleton.joints[bone]) for bone, point in points]
-    ahead, across, up = (rotate(turns[:, leg.foot], axis) for axis in (AHEAD, ACROSS, UP))
-    pitch, yaw = np.unwrap(np.arctan2(ahead[:, 2], up[:, 2])), np.arctan2(-across[:, 0], across[:, 1])
-    return Stepping(joints[:, leg.foot], np.stack(sole, axis=1), pitch, yaw)
+def keep_clear(curve: Rows, leg: Row) -> None:
+    """Raise a swing wherever this leg's sole, which may be longer than the clip's, would meet level ground."""
+    pitch = curve["pitch"]
+    flex = np.maximum(toe_flex(pitch, SWUNG), toe_flex(pitch, 1.6 * (1 - SWUNG)))
+    ball = complex(leg["ball"], leg["ball_height"] - leg["ankle_height"]) * np.exp(1j * pitch)
+    toes = np.array([[0], [leg["tip"] - leg["ball"]]]) - 1j * leg["ball_height"]
+    heel = complex(leg["heel"], -leg["ankle_height"]) * np.exp(1j * pitch)
+    lowest = -np.minimum(heel.imag, (ball + toes * np.exp(1j * (pitch + flex))).imag.min(axis=0))
+    line = lowest[SECTION] + curve["progress"] * (lowest[2 * SECTION] - lowest[SECTION])
+    needed = lowest - line + CLEARANCE * np.sqrt(4 * SWUNG * (1 - SWUNG))
+    lacking = np.maximum(needed - curve["lift"], 0) * (SWUNG % 1 > 0)
+    spread = np.convolve(np.maximum.reduce([np.roll(lacking, by) for by in range(-2, 3)]), np.ones(5) / 5, "same")
+    curve["lift"] += np.maximum(lacking, spread * np.minimum(24 * SWUNG * (1 - SWUNG), 1))
 
 
-def _stand(feet: list[Stepping]) -> tuple[Rows, Rows, np.ndarray]:
-    gait, curve = np.zeros((), GAIT), np.zeros(3 * SECTION + 1, CURVE)
+def _measure_stand(feet: Rows, gait: Rows, curve: Rows) -> None:
     for name, value in SHUFFLE.items():
         gait[name] = value
-    stages = np.linspace(0, DONE, len(curve))
-    swing = np.clip(stages - SWING, 0, 1)
-    curve["progress"] = (1 - np.cos(np.pi * swing)) / 2
-    curve["lift"] = SHUFFLE_LIFT * np.sin(np.pi * swing) ** 1.5
-    curve["pitch"] = SHUFFLE_PITCH * np.sin(np.pi * np.clip((stages - 0.5) / 1.5, 0, 1)) ** 2
-    last = len(feet[LEFT].pitch) - 1
-    return gait, curve, np.arange(last + 1.0)
+    gait["stagger"], gait["turn"] = (
+        np.mean(feet["x"][:, LEFT] - feet["x"][:, RIGHT]) / 2,
+        np.median(feet["yaw"].mean(1)),
+    )
+    curve["progress"] = (1 - np.cos(np.pi * SWUNG)) / 2
+    curve["lift"] = SHUFFLE_LIFT * np.sin(np.pi * SWUNG) ** 1.5
+    curve["pitch"] = SHUFFLE_PITCH * np.sin(np.pi * np.clip((STAGES - 0.5) / 1.5, 0, 1)) ** 2
 
 
-def _stride(clip: Clip, feet: list[Stepping]) -> tuple[Rows, Rows, np.ndarray]:
-    """A stride's measures, the left foot's curve, and its frames by phase."""
-    start, end, speed = 0, len(feet[LEFT].pitch) - 1, clip.speed
-    leaving, length = round(clip.contacts[LEFT][0][1] / clip.seconds * end), end
-    middle = clip.contacts[RIGHT][0][0] / clip.seconds * end
-    foot, gait = feet[LEFT], np.zeros((), GAIT)
-    tilt = np.abs(foot.pitch[start:leaving])
-    flat = start + int(np.median(np.flatnonzero(tilt < tilt.min() + FLAT)))
-    gait["speed"], gait["cadence"], gait["stride"] = speed, 1 / clip.seconds, speed * clip.seconds
-    gait["duty"], gait["settle"] = (leaving - start) / length, (flat - start) / length
-    gait["lead"] = gait["settle"] + foot.ankle[flat, 0] / gait["stride"]
-    frames = np.interp(np.linspace(0, 1, LOOP_POSES + 1), [0, 0.5, 1], [start, middle, end])
-    return gait, _curve(foot, speed, (start, flat, leaving, end)), frames
+def _measure_stride(clip: Clip, steppings: list[Stepping], gait: Rows, curve: Rows) -> None:
+    """Both feet take the mean of the two, which also halves a capture's noise."""
+    gait["speed"], gait["cadence"], gait["stride"] = clip.speed, 1 / clip.seconds, clip.speed * clip.seconds
+    for name in ("duty", "settle", "lead"):
+        gait[name] = np.mean([getattr(stepping, name) for stepping in steppings])
+    curve["pitch"], curve["progress"], curve["lift"] = np.mean([stepping.curve for stepping in steppings], axis=0)
 
 
-def _curve(foot: Stepping, speed: float, events: tuple[int, int, int, int]) -> Rows:
-    """The foot from lying flat, through its swing, to lying flat again."""
-    start, flat, leaving, end = events
-    curve = np.zeros(3 * SECTION + 1, CURVE)
-    stages = np.linspace(0, DONE, len(curve))
-    frames = np.interp(stages, [0, SWING, SETTLE, DONE], [flat, leaving, end, end + flat - start])
-    curve["pitch"] = sampled(foot.pitch, np.where(frames > end, frames - end + start, frames)) - foot.pitch[flat]
-    frames = np.clip(frames, leaving, end)
-    ahead, height = sampled(foot.ankle[:, 0], frames) + speed * frames / RATE, sampled(foot.ankle[:, 2], frames)
-    curve["progress"] = (ahead - ahead[0]) / (ahead[-1] - ahead[0])
-    curve["lift"] = height - height[0] - curve["progress"] * (height[-1] - height[0])
-    return curve
+def _stepping(clip: Clip, side: int, foot: Rows) -> Stepping:
+    """`foot` is (LOOP_POSES + 1,) FOOT."""
+    if not clip.contacts[side]:
+        which = ("left", "right")[side]
+        raise FootfallError(f'The {which} foot never lands in "{clip.name}": set its contacts, or give it another role')
+    landing, leaving = np.array(max(clip.contacts[side], key=lambda span: span[1] - span[0])) / clip.seconds
+    duty, stride = np.clip(leaving - landing, LEAST_DUTY, MOST_DUTY), clip.speed * clip.seconds
+
+    def at(name: str, phases: np.ndarray) -> np.ndarray:
+        return sampled(foot[name], (landing + phases) % 1 * LOOP_POSES)
+
+    planted = duty * np.linspace(SOONEST_FLAT, LATEST_FLAT, SECTION)
+    tilts = np.abs(at("pitch", planted))
+    flat = np.median(planted[tilts < tilts.min() + FLAT], keepdims=True)
+    phases = np.interp(STAGES, [0, SWING, SETTLE, DONE], [flat[0], duty, 1, 1 + flat[0]])
+    pitch, swinging = at("pitch", phases) - at("pitch", flat), np.clip(phases, duty, 1)
+    ahead, height = at("x", swinging) + stride * swinging, at("z", swinging)
+    progress = (ahead - ahead[0]) / (ahead[-1] - ahead[0])
+    lift = height - height[0] - progress * (height[-1] - height[0])
+    return Stepping(landing, duty, flat[0], (flat + at("x", flat) / stride)[0], np.array([pitch, progress, lift]))
 
 
 def _solved_bones(skeleton: Skeleton) -> list[int]:

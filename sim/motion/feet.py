@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..jit import Row, Rows, helper, kernel
+from ..jit import Row, Rows, helper, inlined, kernel
 from ..rigs.algebra import Vector, ease, read, swivel
 from ..rigs.legs import FOOT, MOST_FLEX, UNFLEXED
 from ..scalars import clamp
@@ -20,27 +20,28 @@ UP_RISEN, UP_SETS_OFF, DOWN_SINKS, DOWN_ARRIVED = 0.66, 0.13, 0.15, 0.9
 def place_feet(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, moments: Rows) -> Rows:
     """(T, 2) FOOT in the space of the body at each moment."""
     feet = np.zeros((len(moments), 2), FOOT)
-    for side in range(len(legs)):
-        _place(steps[side], curves, legs, side, moments, feet)
+    _place(*steps, curves, legs, moments, feet)
     return feet
 
 
 @kernel
-def _place(steps: Rows, curves: Rows, legs: Rows, side: int, moments: Rows, feet: Rows) -> None:
-    index = 0
-    for frame in range(len(moments)):
-        moment, foot = moments[frame], feet[frame, side]
-        while index > 0 and steps[index].push > moment.time:
-            index -= 1
-        while index + 1 < len(steps) and steps[index + 1].push <= moment.time:
-            index += 1
-        pose_foot(steps[max(index - 1, 0)], steps[index], curves, legs[side], _stage(steps[index], moment.time), foot)
-        foot.x, foot.y = swivel(foot.x - moment.x, foot.y - moment.y, -moment.facing)
-        foot.z -= moment.support
-        foot.yaw -= moment.facing
+def _place(left: Rows, right: Rows, curves: Rows, legs: Rows, moments: Rows, feet: Rows) -> None:
+    for side in range(len(legs)):
+        steps, index = right if side else left, 0
+        for frame in range(len(moments)):
+            moment, foot = moments[frame], feet[frame, side]
+            while index > 0 and steps[index].push > moment.time:
+                index -= 1
+            while index + 1 < len(steps) and steps[index + 1].push <= moment.time:
+                index += 1
+            stage = _stage(steps[index], moment.time)
+            pose_foot(steps[max(index - 1, 0)], steps[index], curves, legs[side], stage, foot)
+            foot.x, foot.y = swivel(foot.x - moment.x, foot.y - moment.y, -moment.facing)
+            foot.z -= moment.support
+            foot.yaw -= moment.facing
 
 
-@helper
+@inlined
 def _stage(step: Row, time: float) -> float:
     if time >= step.done or step.done <= step.push:
         return DONE
@@ -51,7 +52,7 @@ def _stage(step: Row, time: float) -> float:
     return (time - step.push) / (step.swing - step.push)
 
 
-@helper
+@inlined
 def pose_foot(last: Row, step: Row, curves: Rows, leg: Row, stage: float, foot: Row) -> None:
     """Set a FOOT, in the floor's space, at a stage of the step that follows `last`."""
     pitch, progress, lift = gait_curve(curves, step.mix, stage)
@@ -66,7 +67,7 @@ def pose_foot(last: Row, step: Row, curves: Rows, leg: Row, stage: float, foot: 
     foot.flex, foot.ground, foot.load = clamp(-pitch, 0.0, MOST_FLEX), held.z, 1.0
 
 
-@helper
+@inlined
 def added_pitch(step: Row, stage: float) -> float:
     handover = ease(stage, SWING + LOADED, SETTLE)
     leaving, landing = ease(stage, PUSH + FLAT, SWING + LOADED) - handover, handover - ease(stage, SETTLE, DONE - FLAT)
@@ -75,7 +76,7 @@ def added_pitch(step: Row, stage: float) -> float:
     return step.leaving_pitch * leaving + step.landing_pitch * landing + step.early_pitch * early + tiptoe
 
 
-@helper
+@inlined
 def gait_curve(curves: Rows, mix: float, stage: float) -> Vector:
     """The pitch, progress and lift of a mix of gaits."""
     gait, sample = min(int(mix), len(curves) - 2), min(int(stage * SECTION), curves.shape[1] - 2)
@@ -104,13 +105,15 @@ def rolled(step: Row, leg: Row, pitch: float) -> Vector:
         ball_ahead, ball_up = swivel(leg.ball - leg.tip, leg.ball_height, min(pitch + MOST_FLEX, 0.0))
         ahead, up = swivel(-leg.ball, leg.ankle_height - leg.ball_height, pitch)
         ahead, up = ahead + ball_ahead + leg.tip, up + ball_up
-    ahead, up = swivel(ahead, up, step.slope)
-    aside, up = swivel(0.0, up, step.bank)
+    aside = 0.0
+    if step.slope != 0 or step.bank != 0:
+        ahead, up = swivel(ahead, up, step.slope)
+        aside, up = swivel(0.0, up, step.bank)
     x, y = swivel(ahead, aside, step.yaw)
     return step.x + x, step.y + y, step.z + up
 
 
-@helper
+@inlined
 def _swing(last: Row, step: Row, swing: float, curve: Vector, foot: Row) -> None:
     pitch, progress, lift = curve
     turned, risen = ease(swing, 0.0, 1.0), progress

@@ -41,6 +41,8 @@ def trips_of(recording: Recording, row: int, size: float) -> Rows:
     """An agent's TRIPs, but for those that it simply walks."""
     agents = recording.trips["agent"]
     trips: Rows = recording.trips[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
+    if not len(trips):
+        return trips
     rises = (np.abs(np.diff(recording.offsets[trip["first"] : trip["last"] + 1, row, 2])) for trip in trips)
     is_high = np.array([(rise > HIGHEST_STEP * size).any() for rise in rises], bool)
     return trips[(trips["kind"] != Kind.STEP) | is_high]

@@ -15,7 +15,6 @@ SINK = 2.2 / RATE**2  # m per moment squared: the parabola along which the body 
 CUSHION = 0.009  # m more: smoothing takes some off a dip, and a knee that only just reaches would snap
 STRAIN = 0.013  # of a leg's length, kept in hand as it leaves or meets another level
 LONGEST_DIP = 10  # moments
-MARGIN = CARRY + LONGEST_DIP + EASE_DOWN + 2  # moments at each end of a run of them whose height depends on more
 WIDEST = 0.75  # of a leg's length: the body does not sink after a foot that is farther off in plan
 
 

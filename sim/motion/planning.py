@@ -39,7 +39,7 @@ def _plan(
     _stand(track, gaits, legs, ground, now, steps)
     marked = (0.0, (1 - side) / 2)
     while now < track[len(track) - 1].time - LAST_SECOND:
-        landing = landing_due(track, gaits, steps[1 - side, counts[1 - side] - 1], now, walking)
+        landing = landing_due(track, gaits, legs[side], steps[1 - side, counts[1 - side] - 1], now, walking)
         if not walking:
             side = _first_foot(track, gaits, steps, counts, landing, side)
         last, step = steps[side, counts[side] - 1], steps[side, counts[side]]
@@ -50,14 +50,14 @@ def _plan(
             walking, now = False, now + (SHORTEST if walking else 1 / RATE)
             continue
         aim(track, gaits, over, side, step)
-        keep_apart(step, other, side)
+        keep_apart(step, other, legs[side], side)
         landing = _land(track, ground, legs[side], step, other, (now, landing, over))
         if math.hypot(step.x - last.x, step.y - last.y) + LEVER * abs(step.yaw - last.yaw) < CLOSE_UP / 2:
             last.asked_x, last.asked_y = step.asked_x, step.asked_y  # the ground offers nothing better yet
             walking, now, side = False, now + SHORTEST / 2, 1 - side
             continue
-        time_step(track, gaits, last, step, now, landing)
-        bow_swing(last, step, other, side)
+        time_step(track, gaits, legs[side], last, step, now, landing)
+        bow_swing(last, step, other, legs[side], side)
         marked = mark_step(track, step, side, now, marked)
         counts[side] += 1
         now, side, walking = landing, 1 - side, True

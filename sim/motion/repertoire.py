@@ -4,19 +4,19 @@ From here on, lengths and times are the body's own: those of a person of the ske
 the world's metres in fewer of its own, and swings its limbs more slowly, by the root of its size.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..jit import Rows
-from ..rigs.skeleton import Skeleton
 
 SECTION = 32  # samples in each of a step's three sections: push, swing and settle
 PUSH, SWING, SETTLE, DONE = 0.0, 1.0, 2.0, 3.0  # the stage of a step at which each begins
 
 GAIT = np.dtype(
     [
-        ("speed", float),  # m/s; the first gait is the stand
+        ("speed", float),  # m/s; the first gait is the shuffle of someone who hardly moves
         ("stride", float),  # m, two steps
         ("cadence", float),  # strides a second
         ("duty", float),  # share of a stride for which a foot is on the ground
@@ -24,9 +24,8 @@ GAIT = np.dtype(
         ("lead", float),  # share from its landing until the body is over it
         ("width", float),  # m, of a footprint from the middle
         ("splay", float),  # radians that the toes point out
-        ("seconds", float),  # the length of its loop
-        ("first", np.int64),  # its loop's rows in the table of poses; row first + count repeats the first
-        ("count", np.int64),
+        ("stagger", float),  # m that the left foot is ahead of its place, and the right behind
+        ("turn", float),  # radians that both feet point to the left
     ]
 )
 
@@ -39,17 +38,51 @@ CURVE = np.dtype(
 )
 
 
-class Loops(NamedTuple):
-    """Every gait's loop, in place. The left foot lands at its start and the right at its middle."""
+LOOP = np.dtype(
+    [
+        ("first", np.int64),  # its rows in the table of poses; row first + count repeats the first
+        ("count", np.int64),
+        ("seconds", float),
+        ("share", float),  # the weights of the loops up to this one, as a share of all
+    ]
+)
 
-    rotations: np.ndarray  # (F, B * 4)
+
+class Cycle(NamedTuple):
+    """One clip, in place. In a gait, the left foot lands at the start and the right at the middle."""
+
+    gait: Rows  # () GAIT
+    curve: Rows  # (3 * SECTION + 1,) CURVE: a foot through one step
+    rotations: np.ndarray  # (F, B, 4); the last frame repeats the first, and the legs are at rest
     shifts: np.ndarray  # (F, 3) m
-    means: np.ndarray  # (G, B * 4): each loop's mean rotations
+    seconds: float
+    weight: float
+
+
+class Loops(NamedTuple):
+    """Several cycles in one table."""
+
+    rows: Rows  # (G,) LOOP
+    rotations: np.ndarray  # (F, B * 4) float32
+    shifts: np.ndarray  # (F, 3) m
+    means: np.ndarray  # (G, B * 4) float32: each loop's mean rotations
 
 
 class Repertoire(NamedTuple):
-    skeleton: Skeleton
-    legs: Rows  # (2,) LEG
+    """How one person gets about."""
+
     gaits: Rows  # (G,) GAIT, by speed. A mix is a fractional index into them
-    curves: Rows  # (G, 3 * SECTION + 1) CURVE: a foot through one step
-    loops: Loops
+    curves: Rows  # (G, 3 * SECTION + 1) CURVE
+    loops: Loops  # of the gaits
+    idles: Loops
+
+
+def loops_of(cycles: Sequence[Cycle]) -> Loops:
+    rows, tables = np.zeros(len(cycles), LOOP), [cycle.rotations.reshape(len(cycle.shifts), -1) for cycle in cycles]
+    rows["count"], rows["seconds"] = [len(table) - 1 for table in tables], [cycle.seconds for cycle in cycles]
+    rows["first"] = np.cumsum(rows["count"] + 1) - rows["count"] - 1
+    totals = np.cumsum([cycle.weight for cycle in cycles])
+    rows["share"] = totals / (totals[-1] or 1)
+    means = np.array([table[:-1].mean(axis=0) for table in tables], np.float32)
+    shifts = np.concatenate([cycle.shifts for cycle in cycles], dtype=float)
+    return Loops(rows, np.concatenate(tables, dtype=np.float32), shifts, means)

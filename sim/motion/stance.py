@@ -6,7 +6,8 @@ from ..scalars import clamp
 from .track import RATE
 
 MOST_OPEN, MOST_CLOSED = 1.35, -0.3  # radians between the feet
-GAP, PASSING_GAP, MOST_BOW = 0.115, 0.14, 0.16  # m between the ankles: side by side, in passing; the widest detour
+GAP = 0.115  # m between the ankles of an adult who stands with feet together
+ROOM, PASSING_ROOM, MOST_BOW = 0.021, 0.046, 0.16  # m between the soles: side by side, in passing; the widest detour
 BESIDE, APART = 0.28, 0.7  # m ahead of the other foot, between which the gap stops mattering
 DOWNHILL_TUCK, TUCKED = 0.16, 0.4  # m that feet land farther under the body for each m/s of descent, up to so many
 
@@ -18,29 +19,31 @@ def aim(track: Rows, gaits: Rows, time: float, side: int, step: Row) -> None:
     facing, mix = read(track.facing, index), read(track.mix, index)
     cadence = max(read(track.clock, index) - read(track.clock, index - 1), 0.5 / RATE) * RATE
     width = read(gaits.width, mix) + min(abs(read(track.aside, index)) / cadence / 5, GAP)
-    x, y = swivel(DOWNHILL_TUCK * clamp(read(track.climb, index), -TUCKED, 0.0), sign * width, facing)
+    ahead = sign * read(gaits.stagger, mix) + DOWNHILL_TUCK * clamp(read(track.climb, index), -TUCKED, 0.0)
+    x, y = swivel(ahead, sign * width, facing)
     step.x, step.y, step.z = read(track.x, index) + x, read(track.y, index) + y, read(track.floor, index)
     step.asked_x, step.asked_y, step.yaw = step.x, step.y, facing + sign * read(gaits.splay, mix)
+    step.yaw += read(gaits.turn, mix)
 
 
 @helper
-def keep_apart(step: Row, other: Row, side: int) -> None:
+def keep_apart(step: Row, other: Row, leg: Row, side: int) -> None:
     """Keep a footprint on its own side of the other foot, and within the hips' range of it."""
     sign = 1 - 2 * side
     opening = clamp(sign * (step.yaw - other.yaw), MOST_CLOSED, MOST_OPEN)
     step.yaw = other.yaw + sign * opening
     between = other.yaw + sign * opening / 2
     along, aside = swivel(step.x - other.x, step.y - other.y, -between)
-    gap = GAP * (1 + abs(opening) / 2) - BESIDE * ease(abs(along), BESIDE, APART)
+    gap = leg.width + ROOM + GAP * abs(opening) / 2 - BESIDE * ease(abs(along), BESIDE, APART)
     x, y = swivel(0.0, sign * max(gap - sign * aside, 0.0), between)
     step.x, step.y = step.x + x, step.y + y
 
 
 @helper
-def bow_swing(last: Row, step: Row, other: Row, side: int) -> None:
+def bow_swing(last: Row, step: Row, other: Row, leg: Row, side: int) -> None:
     """Bend the swing outward by as much as it would brush the other leg."""
     x, y, sign = step.x - last.x, step.y - last.y, 1 - 2 * side
     nearest = clamp(((other.x - last.x) * x + (other.y - last.y) * y) / (x * x + y * y + 1e-9), 0.25, 0.75)
     along, aside = swivel(last.x + nearest * x - other.x, last.y + nearest * y - other.y, -other.yaw)
-    bow = clamp(PASSING_GAP - sign * aside, 0.0, MOST_BOW) * (1 - ease(abs(along), BESIDE / 2, BESIDE))
+    bow = clamp(leg.width + PASSING_ROOM - sign * aside, 0.0, MOST_BOW) * (1 - ease(abs(along), BESIDE / 2, BESIDE))
     step.bow_x, step.bow_y = swivel(0.0, sign * bow, other.yaw)

@@ -1,11 +1,117 @@
-"""Which of a character's stands, walks and runs one person uses."""
+"""Which of a character's stands, walks and runs one person uses, and the paces that are made between them."""
+
+import bisect
+import functools
+import itertools
+import math
+
+import numpy as np
 
 from ..characters import Character
-from ..roles import GAIT_ROLES
-from .analysis import build_repertoire
-from .repertoire import Repertoire
+from ..clips.clip import Clip
+from ..jit import Row
+from ..rigs.quaternions import normalized
+from .analysis import analyze, keep_clear
+from .repertoire import Cycle, Loops, Repertoire, loops_of
+
+ALIKE = 1.3  # the ratio of speeds within which clips of one role are alternatives
+# A lone walk or run is stretched to these speeds, in m/s, so that a brisk walk is never half a run.
+STROLL, BRISK, JOG = 0.6, 2.0, 2.3
+WORTH, MOST_STRETCH = 1.2, 1.7  # ratios of speed: the least that calls for another pace, and the most that is made
+CHANGEOVER = 1.12  # the least ratio of the slowest run's speed to the fastest walk's
+STRIDE_POWER = 0.55  # a stride grows by this power of the speed
+LONGEST_STRIDE = 2.0  # lengths of a leg, in a walk
+DUTY_POWERS, MOST_RUNNING_DUTY = (-0.09, -0.55), 0.44  # the powers of the speed by which duty goes: walking, running
 
 
-def repertoire_of(character: Character, look: int) -> Repertoire:
-    clips = [*character.offered("IDLE")[:1], *(clip for role in GAIT_ROLES for clip in character.offered(role))]
-    return character.kept(tuple(clips), lambda: build_repertoire([character.fitted(clip) for clip in clips]))
+class Styles:
+    """A character's gaits in groups of about one speed, and its stands."""
+
+    def __init__(self, character: Character) -> None:
+        self._character = character
+        self._groups = [*_by_speed(character.offered("WALK")), *_by_speed(character.offered("RUN"))]
+        self._shares = [_shares(group) for group in self._groups]
+        self._cycle, self._ladder = functools.cache(self._analyze), functools.cache(self._make_ladder)
+        self._repertoire = functools.cache(self._make_repertoire)
+        self._stands = [self._cycle(clip) for clip in character.offered("IDLE")]
+        self._idles, self._idle_shares = loops_of(self._stands), _shares(character.offered("IDLE"))
+
+    def dealt(self, style: float, idle: float) -> Repertoire:
+        """For two even draws. The same share is taken of every group, so that one style holds at every speed."""
+        picks = tuple(bisect.bisect_left(shares, style) for shares in self._shares)
+        return self._repertoire(picks, bisect.bisect_left(self._idle_shares, idle))
+
+    def _analyze(self, clip: Clip) -> Cycle:
+        return analyze(self._character.fitted(clip), self._character.legs)
+
+    def _make_repertoire(self, picks: tuple[int, ...], idle: int) -> Repertoire:
+        gaits, loops = self._ladder(picks)
+        cycles = [self._stands[idle], *gaits]
+        return Repertoire(*(np.stack([cycle[part] for cycle in cycles]) for part in range(2)), loops, self._idles)
+
+    def _make_ladder(self, picks: tuple[int, ...]) -> tuple[list[Cycle], Loops]:
+        clips = [group[pick] for group, pick in zip(self._groups, picks, strict=True)]
+        walks, runs = ([self._cycle(clip) for clip in clips if clip.role == role] for role in ("WALK", "RUN"))
+        gaits = _paces(walks, runs, self._character.legs[0])
+        return gaits, loops_of([_shuffle(gaits[0], self._stands[0]), *gaits])
+
+
+def repertoire_of(character: Character, style: float, idle: float) -> Repertoire:
+    return character.kept(Styles, lambda: Styles(character)).dealt(style, idle)
+
+
+def _by_speed(clips: tuple[Clip, ...]) -> list[list[Clip]]:
+    groups: list[list[Clip]] = []
+    for clip in sorted(clips, key=lambda clip: clip.speed):
+        if not groups or clip.speed > ALIKE * groups[-1][0].speed:
+            groups.append([])
+        groups[-1].append(clip)
+    return [sorted(group, key=clips.index) for group in groups]
+
+
+def _shares(clips: list[Clip] | tuple[Clip, ...]) -> list[float]:
+    """Where each clip's share of an even draw ends, but for the last."""
+    *totals, whole = itertools.accumulate(clip.weight for clip in clips)
+    return [total / (whole or 1) for total in totals]
+
+
+def _speed(cycle: Cycle) -> float:
+    return float(cycle.gait["speed"])
+
+
+def _paces(walks: list[Cycle], runs: list[Cycle], leg: Row) -> list[Cycle]:
+    """The gaits by speed, with paces added where the clips leave a gap."""
+    walks, runs = sorted(walks, key=_speed), sorted(runs, key=_speed)
+    slowest, fastest = _speed(walks[0]), _speed(walks[-1])
+    runs = [run for run in runs if _speed(run) > fastest]
+    if runs and _speed(runs[0]) > WORTH * (jog := max(JOG, CHANGEOVER * fastest)):
+        runs.insert(0, _stretched(runs[0], jog, leg))
+    brisk = min(BRISK, MOST_STRETCH * fastest, *(_speed(run) / CHANGEOVER for run in runs))
+    slower = [_stretched(walks[0], STROLL, leg)] if slowest > WORTH * STROLL else []
+    faster = [_stretched(walks[-1], brisk, leg)] if brisk > WORTH * fastest else []
+    return [*slower, *walks, *faster, *runs]
+
+
+def _stretched(cycle: Cycle, speed: float, leg: Row) -> Cycle:
+    """The same style at another speed: people change their stride and their cadence about equally."""
+    gait, curve, ratio = cycle.gait.copy(), cycle.curve.copy(), speed / _speed(cycle)
+    longest = max(LONGEST_STRIDE * (leg["upper"] + leg["lower"]) / gait["stride"], 1)
+    scale, is_run = min(ratio**STRIDE_POWER, longest), bool(gait["duty"] < 0.5)
+    duty = gait["duty"] * ratio ** DUTY_POWERS[is_run]
+    duty = min(duty, max(MOST_RUNNING_DUTY, gait["duty"])) if is_run else max(duty, min(gait["duty"], 0.55))
+    for name in ("settle", "lead", "duty"):
+        gait[name] *= duty / cycle.gait["duty"]
+    gait["speed"], gait["stride"] = speed, scale * gait["stride"]
+    gait["cadence"] = speed / gait["stride"]
+    curve["pitch"] *= min(scale, math.sqrt(scale))
+    curve["lift"] *= min(scale, math.sqrt(scale))
+    keep_clear(curve, leg)
+    mean = cycle.rotations[:-1].mean(axis=0)
+    rotations = normalized(mean + min(scale, math.sqrt(scale)) * (cycle.rotations - mean))
+    return Cycle(gait, curve, rotations, min(scale, 1) * cycle.shifts, 1 / gait["cadence"], cycle.weight)
+
+
+def _shuffle(walk: Cycle, stand: Cycle) -> Cycle:
+    """The body between steps: a walker's with no swing, as tall as one who stands. An idle may have folded arms."""
+    rotations, shift = normalized(walk.rotations[:-1].mean(axis=0)), stand.shifts.mean(axis=0)
+    return stand._replace(rotations=np.array([rotations] * 2), shifts=np.array([shift] * 2))

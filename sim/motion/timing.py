@@ -12,8 +12,8 @@ SHORTEST_STANCE = 0.1  # s
 QUICKEST_SWING = 0.27  # s for a metre, where the other foot allows
 BOTH_DOWN = 0.012  # s: the least for which a walker has both feet on the ground
 OVERRUN = 1.15  # times as far past a footprint as in the gait that the body may be when the other foot lands
-EASY_OVERRUN = 0.4  # m that it may always be
-FARTHEST_TRAIL = 0.62  # m behind the body, at which a foot leaves the ground
+EASY_OVERRUN = 0.48  # of a leg's length, that it may always be
+FARTHEST_TRAIL = 0.74  # of a leg's length behind the body, at which a foot leaves the ground
 TROT = 1.3  # m/s, from which a walker who meets a stair may leave the ground
 RUNNING = 0.55  # a gait of less duty may have both feet in the air
 WEIGHT_SHIFT = 0.12  # s before a foot leaves
@@ -29,12 +29,17 @@ def later(track: Rows, time: float, strides: float) -> float:
 
 
 @helper
-def landing_due(track: Rows, gaits: Rows, support: Row, now: float, walking: bool) -> float:
+def landing_due(track: Rows, gaits: Rows, leg: Row, support: Row, now: float, walking: bool) -> float:
     """When the next foot should land: half a stride on, or sooner if the body would leave the other foot behind."""
     landing = max(later(track, now, 0.5), now + SHORTEST)
     mix = read(track.mix, landing * RATE)
-    farthest = max(OVERRUN * (0.5 - read(gaits.lead, mix)) * read(gaits.stride, mix), EASY_OVERRUN)
+    farthest = max(OVERRUN * (0.5 - read(gaits.lead, mix)) * read(gaits.stride, mix), EASY_OVERRUN * _length(leg))
     return _while_near(track, support, landing, now + SHORTEST, farthest) if walking else landing
+
+
+@helper
+def _length(leg: Row) -> float:
+    return leg.upper + leg.lower
 
 
 @helper
@@ -48,7 +53,7 @@ def _while_near(track: Rows, step: Row, time: float, soonest: float, distance: f
 
 
 @helper
-def time_step(track: Rows, gaits: Rows, last: Row, step: Row, now: float, landing: float) -> None:
+def time_step(track: Rows, gaits: Rows, leg: Row, last: Row, step: Row, now: float, landing: float) -> None:
     """Give a step its gait and its four times. A step that is short for the speed takes a slower gait's shape."""
     ahead, _ = swivel(step.x - last.x, step.y - last.y, -(step.yaw + last.yaw) / 2)
     pace = read(track.mix, (now + landing) / 2 * RATE)
@@ -58,7 +63,7 @@ def time_step(track: Rows, gaits: Rows, last: Row, step: Row, now: float, landin
     flight = SHORTEST * ease(read(track.speed, now * RATE), TROT, 2 * TROT) if duty > RUNNING else SHORTEST
     soonest = max(last.settle + SHORTEST_STANCE, now + BOTH_DOWN - flight)
     step.swing = max(landing - max((1 - duty) * seconds, QUICKEST_SWING * math.sqrt(travel)), soonest)
-    step.swing = _while_near(track, last, step.swing, soonest, FARTHEST_TRAIL)
+    step.swing = _while_near(track, last, step.swing, soonest, FARTHEST_TRAIL * _length(leg))
     step.push = max(step.swing - (duty - settle) * seconds, last.settle + (step.swing - last.settle) / 4)
     step.settle, step.done = landing, landing + settle * seconds
     x, y = read(track.x, step.swing * RATE) - last.x, read(track.y, step.swing * RATE) - last.y

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..jit import Rows, helper, kernel
+from ..jit import Rows, helper, inlined, kernel
 from ..rigs.algebra import blur, ease, read, swivel
 from ..scalars import clamp
 from .ground import Ground, height_under
@@ -18,6 +18,7 @@ SIDESTEP, HEAD_ON = 0.45, 0.95  # m/s: up to the first the body keeps its headin
 ASKEW, BACKWARD = 0.6, 2.4  # radians from the heading at which travel becomes awkward, and is plainly backward
 LONGEST_ASKEW = 2.0  # m of awkward travel for which someone turns to face the way
 HASTE = 7.0  # times over that the part of it beyond the pace of a sidestep counts
+NEARLY_AHEAD = 0.2  # the tangent of an angle that two terms of a series give well enough
 FASTEST_TURN = 2.7  # radians a second
 # The most that one stride covers; more takes quicker steps.
 STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.33, 0.7, 0.36  # radians, then m
@@ -25,6 +26,7 @@ QUICKEST = 1.9  # strides a second
 HURRY = 0.12  # more strides a second for each m/s^2
 SLOPE_HURRY, STEEP = 0.9, 0.2  # strides shorten by this share of the grade, up to that grade
 LEAN_PUSH, LEAN_UP, LEAN_DOWN, MOST_LEAN = 0.045, 0.3, 0.07, 0.2  # radians for each m/s^2; each m/s of climb; at most
+LOITER, SHORTEST_IDLE = 0.3, 48  # m/s and moments: someone who is slower for longer idles
 LOOK_AHEAD, MOST_LOOK = 9, 0.6  # the head turns this many moments before the body, by so many radians at most
 
 MOMENT = np.dtype(
@@ -41,6 +43,7 @@ MOMENT = np.dtype(
             "climb",  # m/s upward
             "mix",  # of gaits
             "clock",  # strides that the travel so far calls for
+            "idle",  # the weight of the idle clip, in someone who stands for a while
             "lean_ahead",  # radians
             "lean_aside",
             "look",  # radians that the head is turned to the left
@@ -63,8 +66,12 @@ def follow(places: np.ndarray, headings: np.ndarray, spacing: float, gaits: Rows
 def moments_at(track: Rows, times: np.ndarray) -> Rows:
     """(T,) MOMENT on a quadratic B-spline."""
     moments = np.empty(len(times), MOMENT)
-    _resample(track.view(float).reshape(len(track), -1), times, moments.view(float).reshape(len(times), -1))
+    _resample(_table_of(track), times, _table_of(moments))
     return moments
+
+
+def _table_of(moments: Rows) -> np.ndarray:
+    return np.ndarray((len(moments), len(MOMENT)), float, moments)
 
 
 @kernel
@@ -103,6 +110,8 @@ def _follow(
     blur(track.climb, BROAD, spare)
     _pace(track, gaits)
     blur(track.mix, SOFT, spare)
+    _mark_idling(track)
+    blur(track.idle, BROAD, spare)
     blur(track.lean_ahead, BROAD, spare)
     blur(track.lean_aside, BROAD, spare)
 
@@ -137,10 +146,11 @@ def _extend_floor(track: Rows, ground: Ground) -> None:
         track[index].climb = (track[index + SHARP].floor - track[index - SHARP].floor) * RATE / (2 * SHARP)
 
 
-@helper
+@inlined
 def _velocity(track: Rows, index: int, reach: int) -> tuple[float, float]:
     before, after = track[max(index - reach, 0)], track[min(index + reach, len(track) - 1)]
-    return (after.x - before.x) / (after.time - before.time), (after.y - before.y) / (after.time - before.time)
+    rate = 1 / (after.time - before.time)
+    return (after.x - before.x) * rate, (after.y - before.y) * rate
 
 
 @helper
@@ -170,11 +180,13 @@ def _awkward_stretch(track: Rows, start: int) -> tuple[int, bool]:
     return len(track), effort > LONGEST_ASKEW
 
 
-@helper
+@inlined
 def _travel(track: Rows, index: int) -> tuple[float, float]:
     """The speed, and the angle from the facing to the way."""
     x, y = _velocity(track, index, SOFT)
-    return math.sqrt(x * x + y * y), _shortest(math.atan2(y, x) - track[index].facing)
+    ahead, aside = swivel(x, y, -track[index].facing)
+    slant = aside / ahead if abs(aside) < NEARLY_AHEAD * ahead else math.nan
+    return math.sqrt(x * x + y * y), math.atan2(aside, ahead) if math.isnan(slant) else slant - slant**3 / 3
 
 
 @helper
@@ -183,9 +195,9 @@ def _unwrap(track: Rows) -> None:
         track[index].facing = track[index - 1].facing + _shortest(track[index].facing - track[index - 1].facing)
 
 
-@helper
+@inlined
 def _shortest(turn: float) -> float:
-    return turn - math.tau * math.floor(turn / math.tau + 0.5)
+    return turn - math.tau * math.floor(turn * (1 / math.tau) + 0.5)
 
 
 @helper
@@ -218,7 +230,8 @@ def _pace(track: Rows, gaits: Rows) -> None:
             LEAN_PUSH * push + max(LEAN_UP * moment.climb, -LEAN_DOWN * moment.climb), -MOST_LEAN, MOST_LEAN
         )
         moment.lean_aside = clamp(LEAN_PUSH * swerve, -MOST_LEAN, MOST_LEAN)
-        moment.look = MOST_LOOK * math.tanh((track[min(index + LOOK_AHEAD, last)].facing - moment.facing) / MOST_LOOK)
+        coming = track[min(index + LOOK_AHEAD, last)].facing - moment.facing
+        moment.look = coming / math.sqrt(1 + (coming / MOST_LOOK) ** 2)
         turning = abs(track[after].facing - track[before].facing) * RATE / 2
         needed = max(turning / STRIDE_TURN, abs(moment.aside) / STRIDE_ASIDE)
         needed = max(needed, max(-ahead / STRIDE_BACK, abs(moment.climb) / STRIDE_CLIMB))
@@ -226,6 +239,18 @@ def _pace(track: Rows, gaits: Rows) -> None:
         cadence *= 1 + SLOPE_HURRY * min(abs(moment.climb) / (moment.speed + SIDESTEP), STEEP)
         clock += max(cadence, min(max(needed, cadence + HURRY * abs(push)), QUICKEST)) / RATE
         moment.clock = clock
+
+
+@helper
+def _mark_idling(track: Rows) -> None:
+    """An idle begins after the stop and ends before the start, so that nobody sets off with folded arms."""
+    start = 0
+    for index in range(len(track) + 1):
+        if index == len(track) or track[index].speed > LOITER:
+            if index - start > SHORTEST_IDLE:
+                for still in range(start + SOFT, index - BROAD):
+                    track[still].idle = 1
+            start = index + 1
 
 
 @helper

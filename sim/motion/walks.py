@@ -10,11 +10,11 @@ from ..draws import draw
 from ..floor import Piece
 from ..jit import Row, Rows
 from ..recording import Recording
-from ..rigs.skeleton import Skeleton
+from ..rigs.skeleton import NO_BONE, Skeleton
 from .blend import Manner, blend
 from .feet import place_feet
 from .ground import Ground
-from .pelvis import MARGIN, carry_pelvis
+from .pelvis import carry_pelvis
 from .planning import plan_steps
 from .styles import repertoire_of
 from .swings import shape_swings
@@ -23,6 +23,7 @@ from .track import LEAD_IN, RATE, follow, moments_at
 TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their size
 VIGOR = (0.75, 1.2)
 BEYOND = 0.5  # s outside a life for which motion carries on, as motion blur needs
+UNSEEN = 48  # moments at each end of a track that have no bearing on the pelvis within the life
 
 
 class Body(NamedTuple):
@@ -59,32 +60,31 @@ def size_of(skeleton: Skeleton, agent: Row) -> float:
 class Walk:
     def __init__(self, character: Character, piece: Piece, agent: Row, course: Course, is_decked: bool = False) -> None:
         look, self._size = int(agent["look"]), size_of(character.skeleton, agent)
-        repertoire = repertoire_of(character, look)
-        self._repertoire, self._began = repertoire, course.first / course.rate
+        self._character, self._began = character, course.first / course.rate
         self._second = math.sqrt(self._size) * draw(look, "tempo", *TEMPO)
-        self._manner = Manner(draw(look, "vigor", *VIGOR), draw(look, "idling"))
+        self._manner = Manner(draw(look, "vigor", *VIGOR), draw(look, "idle"), draw(look, "idling"))
+        gaits, curves, *_ = self._repertoire = repertoire_of(character, draw(look, "style"), self._manner.idle)
         ground, spacing = Ground(piece.surface, self._size, is_decked), course.rate * self._second / RATE
-        self._track = follow(course.places / self._size, course.headings, spacing, repertoire.gaits, ground)
-        self._steps = plan_steps(self._track, repertoire.gaits, repertoire.legs, ground, draw(look, "phase"))
-        shape_swings(self._steps, repertoire.curves, repertoire.legs, ground)
+        self._track = follow(course.places / self._size, course.headings, spacing, gaits, ground)
+        self._steps = plan_steps(self._track, gaits, character.legs, ground, draw(look, "phase"))
+        shape_swings(self._steps, curves, character.legs, ground)
+        shown = self._track[UNSEEN:-UNSEEN]
+        pelvis, shifts = blend(self._repertoire, shown, self._manner, NO_BONE, bones=1)
+        carry_pelvis(shown, character.legs, self._feet(shown), pelvis, shifts, np.empty(len(shown)))
 
     def facing_at(self, time: float) -> float:
         return float(moments_at(self._track, self._own(np.array([time])))["facing"][0])
 
     def body_at(self, times: np.ndarray) -> Body:
         """At one or more times, in seconds of the shot."""
-        skeleton, legs, _, curves, _ = self._repertoire
-        times = self._own(times)
-        near = self._track[int(times.min() * RATE) - MARGIN : int(times.max() * RATE) + MARGIN + 1]
-        near["support"] = near["drop"] = 0
-        pelvis, shifts = blend(self._repertoire, near, self._manner, bones=1)
-        carry_pelvis(near, legs, place_feet(self._steps, curves, legs, near), pelvis, shifts, np.empty(len(near)))
+        skeleton, moments = self._character.skeleton, moments_at(self._track, self._own(times))
+        rotations, shifts = blend(self._repertoire, moments, self._manner, skeleton.head, len(skeleton.names))
+        places = np.array([moments["x"], moments["y"], moments["support"]]).T * self._size
+        return Body(places, moments["facing"], rotations, shifts, self._feet(moments))
 
-        moments = moments_at(self._track, times)
-        rotations, shifts = blend(self._repertoire, moments, self._manner, len(skeleton.names))
-        places = np.column_stack([moments["x"], moments["y"], moments["support"]]) * self._size
-        return Body(places, moments["facing"], rotations, shifts, place_feet(self._steps, curves, legs, moments))
+    def _feet(self, moments: Rows) -> Rows:
+        return place_feet(self._steps, self._repertoire.curves, self._character.legs, moments)
 
     def _own(self, times: np.ndarray) -> np.ndarray:
         start, end = LEAD_IN / RATE, (len(self._track) - 1 - LEAD_IN) / RATE
-        return np.clip(start + (times - self._began) / self._second, start - BEYOND, end + BEYOND)
+        return (times / self._second + (start - self._began / self._second)).clip(start - BEYOND, end + BEYOND)

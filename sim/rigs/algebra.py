@@ -11,17 +11,17 @@ from ..scalars import clamp
 Vector: TypeAlias = tuple[float, float, float]
 Turn: TypeAlias = tuple[float, float, float, float]  # w, x, y, z
 
-SMALL_ANGLE = 0.7  # radians, up to which the series below are within 1e-8
+RESTART = 256  # values after which running sums are taken afresh, lest rounding build up
 
 
-@helper
+@inlined
 def ease(value: float, start: float, end: float) -> float:
     """A smooth step from 0 at `start` to 1 at `end`."""
-    share = clamp((value - start) / (end - start), 0.0, 1.0)
+    share = clamp((value - start) * (1 / (end - start)), 0.0, 1.0)
     return share * share * (3 - 2 * share)
 
 
-@helper
+@inlined
 def read(values: np.ndarray, index: float) -> float:
     """The value at a fractional index, held beyond the ends."""
     index = clamp(index, 0.0, len(values) - 1.000001)
@@ -35,33 +35,42 @@ def blur(values: np.ndarray, radius: int, scratch: np.ndarray) -> None:
     count = len(values)
     for index in range(count):
         scratch[index] = values[index]
+    total = ahead = behind = 0.0  # the tent's sum, and the plain sums on either side of its peak
     for index in range(count):
         reach = min(radius, index + 1, count - index)
-        total = reach * scratch[index]
-        for away in range(1, reach):
-            total += (reach - away) * (scratch[index - away] + scratch[index + away])
+        if reach < radius or index % RESTART == 0 or index < radius:
+            total, ahead, behind = reach * scratch[index], 0.0, scratch[index]
+            for away in range(1, reach):
+                total += (reach - away) * (scratch[index - away] + scratch[index + away])
+                ahead, behind = ahead + scratch[index + away], behind + scratch[index - away]
+        else:
+            ahead += scratch[index + radius - 1]
+            total += ahead - behind
+            ahead, behind = ahead - scratch[index], behind + scratch[index] - scratch[index - radius]
         values[index] = total / (reach * reach)
 
 
 @inlined
 def cosine_sine(angle: float) -> tuple[float, float]:
-    """Most of a pose's angles are small, and for those a series is much quicker than the library."""
-    if abs(angle) > SMALL_ANGLE:
-        return math.cos(angle), math.sin(angle)
+    """Within 3e-8, by series about the nearest quarter turn. The library's would be a third of a pose's cost."""
+    quarters = math.floor(angle * (2 / math.pi) + 0.5)
+    angle -= quarters * (math.pi / 2)
     square = angle * angle
     cosine = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720 - square * (1 / 40320))))
-    sine = 1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040 - square * (1 / 362880))))
-    return cosine, angle * sine
+    sine = angle * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040 - square * (1 / 362880)))))
+    if quarters & 1:
+        cosine, sine = -sine, cosine
+    return (-cosine, -sine) if quarters & 2 else (cosine, sine)
 
 
-@helper
+@inlined
 def swivel(x: float, y: float, angle: float) -> tuple[float, float]:
     """Turn a point of a plane from its first axis toward its second."""
     cosine, sine = cosine_sine(angle)
     return cosine * x - sine * y, sine * x + cosine * y
 
 
-@helper
+@inlined
 def multiply(first: Turn, second: Turn) -> Turn:
     """The turn `second`, then the turn `first`."""
     aw, ax, ay, az = first
@@ -74,7 +83,7 @@ def multiply(first: Turn, second: Turn) -> Turn:
     )
 
 
-@helper
+@inlined
 def rotate(turn: Turn, vector: Vector) -> Vector:
     w, x, y, z = turn
     vx, vy, vz = vector
@@ -88,7 +97,7 @@ def unit(w: float, x: float, y: float, z: float) -> Turn:
     return w * scale, x * scale, y * scale, z * scale
 
 
-@helper
+@inlined
 def get_turn(rotations: np.ndarray, frame: int, bone: int) -> Turn:
     w, x, y, z = (
         rotations[frame, bone, 0],
@@ -99,6 +108,6 @@ def get_turn(rotations: np.ndarray, frame: int, bone: int) -> Turn:
     return 1.0 * w, 1.0 * x, 1.0 * y, 1.0 * z  # in double precision
 
 
-@helper
+@inlined
 def set_turn(rotations: np.ndarray, frame: int, bone: int, turn: Turn) -> None:
     rotations[frame, bone, 0], rotations[frame, bone, 1], rotations[frame, bone, 2], rotations[frame, bone, 3] = turn
