@@ -59,3 +59,4 @@ class Prop:
 
     name: str  # of the scene's object that it looks like
     size: list[float]  # m along X, Y and Z
+    is_copy: bool = False  # it is in hand from the start, and the object stays where it is

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from .crowd_settings import CrowdSettings
+from .directions import Direction
 from .layout import Layout, Place
 from .profiles import ADULT, Profile
 from .reactions import DEFAULT_TABLE, Table
@@ -18,6 +19,7 @@ class Crowd:
     settings: CrowdSettings = field(default_factory=CrowdSettings)
     reactions: Table = DEFAULT_TABLE
     profile: Profile = ADULT
+    acts: tuple[Direction, ...] = ()
 
 
 @dataclass(frozen=True)
