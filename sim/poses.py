@@ -35,7 +35,7 @@ class Poses(NamedTuple):
 
 def pose_agent(character: Character, recording: Recording, piece: Piece, row: int, times: np.ndarray) -> Poses:
     """An agent that appears, on the floor `piece`, at one or more times in seconds."""
-    body = locomote(character, recording, piece, row, course_of(recording, piece, row), times)
+    body = locomote(character, recording, piece, row, course_of(recording, piece, row))(times)
     solve_legs(character.legs, body.feet, body.rotations, body.shifts)
     size = size_of(character.skeleton, recording.agents[row])
     return Poses(body.places + piece.origin, body.facings, size, body.rotations, body.shifts)

@@ -1,5 +1,7 @@
 """A biped along its course, on the floor and on links."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..characters import Character
@@ -10,10 +12,15 @@ from .walks import Body, Course, Walk, size_of
 
 
 def locomote(
-    character: Character, recording: Recording, piece: Piece, row: int, course: Course, times: np.ndarray
-) -> Body:
+    character: Character, recording: Recording, piece: Piece, row: int, course: Course
+) -> Callable[[np.ndarray], Body]:
+    """The body, as a function of one or more times."""
     agent = recording.agents[row]
-    if len(trips := trips_of(recording, row, size_of(character.skeleton, agent))):
+    if not len(trips := trips_of(recording, row, size_of(character.skeleton, agent))):
+        return Walk(character, piece, agent, course).body_at
+
+    def body_at(times: np.ndarray) -> Body:
         recorded = recording.sample(times, np.array([row])).positions[:, 0] - piece.origin
         return travel(character, piece, agent, course, trips, times, recorded)
-    return Walk(character, piece, agent, course).body_at(times)
+
+    return body_at

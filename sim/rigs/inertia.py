@@ -17,6 +17,7 @@ HALF_LIFE = 0.12  # s after which half of a step in pose is left
 HALVING = 1.67834699  # the x at which (1 + x) exp(-x) is a half
 TAPER, SPAN = 2.0, 4.0  # half-lives after a change at which the taper starts and ends
 INSTANT = 1 / 120  # s over which a velocity is measured
+MOMENT = np.array([0, INSTANT])
 
 Pose: TypeAlias = tuple[np.ndarray, np.ndarray]  # rotations (T, B, 4), and any plain values (T, ...) such as shifts
 Source: TypeAlias = Callable[[np.ndarray], Pose]  # of times (T,), as `Clip.at` is
@@ -28,12 +29,38 @@ class Change(NamedTuple):
     half_life: float = HALF_LIFE
 
 
+class Offset(NamedTuple):
+    """The old motion less the new, at a change."""
+
+    turns: np.ndarray  # (B, 3) axes times angles
+    spin: np.ndarray  # (B, 3) their change in a second
+    values: np.ndarray
+    drift: np.ndarray  # their change in a second
+
+
 def decay(offset: ArrayLike, velocity: ArrayLike, elapsed: np.ndarray, half_life: float = HALF_LIFE) -> np.ndarray:
     """(T, ...): what is left of an offset and its velocity, `elapsed` (T,) seconds after a change."""
     elapsed = np.maximum(elapsed, 0).reshape(-1, *[1] * np.ndim(offset))
     damping = HALVING / half_life
     spring = (offset + (velocity + damping * np.asarray(offset)) * elapsed) * np.exp(-damping * elapsed)
     return spring * (1 - ramp(elapsed, TAPER * half_life, SPAN * half_life))
+
+
+def offset_of(old: Pose, new: Pose) -> Offset:
+    """From two motions, each at the time of a change plus MOMENT."""
+    turns, values = to_vectors(multiply(old[0], inverse(new[0]))), old[1] - new[1]
+    spin = (_beside(turns[1], turns[0]) - turns[0]) / INSTANT
+    return Offset(turns[0], spin, values[0], (values[1] - values[0]) / INSTANT)
+
+
+def settled(pose: Pose, offset: Offset, elapsed: np.ndarray, half_life: float = HALF_LIFE) -> Pose:
+    """The new motion with what is left of an offset, `elapsed` (T,) seconds after the change."""
+    rotations, values = (np.array(part, float) for part in pose)
+    near = elapsed < SPAN * half_life
+    left = decay(offset.turns, offset.spin, elapsed[near], half_life)
+    rotations[near] = multiply(from_vectors(left), rotations[near])
+    values[near] += decay(offset.values, offset.drift, elapsed[near], half_life)
+    return rotations, values
 
 
 def inertialized(first: Source, changes: Sequence[Change], times: np.ndarray) -> Pose:
@@ -63,21 +90,14 @@ def _followed(old: Source, change: Change) -> Source:
 
 
 def _settling(old: Source, change: Change, times: np.ndarray) -> Pose:
-    rotations, values = (np.array(part, float) for part in change.source(times))
-    near = times < change.start + SPAN * change.half_life
-    if near.any():
-        old_turns, old_values = old(change.start + np.array([-INSTANT, 0]))
-        new_turns, new_values = change.source(change.start + np.array([0, INSTANT]))
-        elapsed = times[near] - change.start
-        # The old motion is carried on for an instant, since it may itself be cut off at the change.
-        onward = multiply(multiply(old_turns[1], inverse(old_turns[0])), old_turns[1])
-        gap, next_gap = to_vectors(multiply(np.array([old_turns[1], onward]), inverse(new_turns)))
-        next_gap = _beside(next_gap, gap)
-        left = decay(gap, (next_gap - gap) / INSTANT, elapsed, change.half_life)
-        rotations[near] = multiply(from_vectors(left), rotations[near])
-        drift = (old_values[1] - old_values[0] - new_values[1] + new_values[0]) / INSTANT
-        values[near] += decay(old_values[1] - new_values[0], drift, elapsed, change.half_life)
-    return rotations, values
+    pose, elapsed = change.source(times), times - change.start
+    if (elapsed >= SPAN * change.half_life).all():
+        return pose
+    turns, values = old(change.start + np.array([-INSTANT, 0]))
+    # The old motion is carried on for an instant, since it may itself be cut off at the change.
+    onward = multiply(multiply(turns[1], inverse(turns[0])), turns[1])
+    carried = np.array([turns[1], onward]), np.array([values[1], 2 * values[1] - values[0]])
+    return settled(pose, offset_of(carried, change.source(change.start + MOMENT)), elapsed, change.half_life)
 
 
 def _beside(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
