@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .settings import WALKING_SPEED, Settings, setting
+from .settings import Settings, setting
 
 ARRIVALS = (
     ("LEAVE", "Leave", "Leave the shot on reaching the goal"),
@@ -19,10 +19,10 @@ class CrowdSettings(Settings):
     count: int = setting(100, "People", "Number of people in the crowd", 1, 200_000)
     seed: int = setting(0, "Seed", "Deals other starts, goals, speeds and looks", 0, 2**31 - 1)
     speed: float = setting(
-        WALKING_SPEED, "Speed", "Mean speed on free, level ground; people run above 2 m/s", 0.1, 6, "m/s"
+        0.0, "Speed", "Mean speed on level ground; people run above 2 m/s. At 0, each character's own", 0, 20, "m/s"
     )
     speed_spread: float = setting(0.15, "Speed Variation", "Standard deviation of speed, as a share of it", 0, 0.4)
-    height: float = setting(1.72, "Height", "Mean height of a person", 0.8, 2.5, "m")
+    height: float = setting(0.0, "Height", "Mean height. At 0, each character's own", 0, 20, "m")
     height_spread: float = setting(0.045, "Height Variation", "Standard deviation of height, as a share of it", 0, 0.2)
     personal_space: float = setting(
         0.4, "Personal Space", "Gap that people keep when they stand, and try to when they walk", 0, 2, "m"

@@ -76,6 +76,8 @@ class Recording:
     cues: tuple[str, ...] = ()  # what acts play: each is a role, or the name of a clip
     props: tuple[Prop, ...] = ()
     targets: np.ndarray = field(default_factory=lambda: np.zeros((0, 0, 3), np.float32))  # (K, S, 3), as offsets are
+    # (N, K): for each agent the earlier ones that start or walk near it, the nearest first, and then -1
+    neighbors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.int32))
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -123,7 +125,7 @@ class Recording:
             "props": [asdict(prop) for prop in self.props],
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "agents": self.agents, "trips": self.trips}
-        arrays |= {"acts": self.acts, "targets": self.targets}
+        arrays |= {"acts": self.acts, "targets": self.targets, "neighbors": self.neighbors}
         for start in range(0, len(self.offsets), CHUNK_SAMPLES):
             arrays[f"offsets_{start}"] = self.offsets[start : start + CHUNK_SAMPLES]
             arrays[f"headings_{start}"] = self.headings[start : start + CHUNK_SAMPLES]
@@ -152,6 +154,7 @@ class Recording:
                     tuple(header["cues"]),
                     tuple(Prop(**prop) for prop in header["props"]),
                     archive["targets"],
+                    archive["neighbors"],
                 )
         except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise FootfallError("The saved simulation is damaged: simulate again") from error

@@ -16,10 +16,11 @@ from .floor.cells import NONE
 from .jit import Rows, kernel
 from .navigation import Floor
 from .paths import stand
+from .people.looks import FIGURES
 from .progress import Progress, Work, finish, within
 from .reactions import DEFAULT_TABLE
 from .recording import AGENT, TRIP, Problem, Recording
-from .settings import SteeringSettings
+from .settings import WALKING_SPEED, SteeringSettings
 from .shot import Shot
 from .steering.grid import order_by_square
 from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING, People
@@ -60,7 +61,7 @@ def walk(
     floor: Floor,
     starts: np.ndarray,
     goals: np.ndarray,
-    speeds: np.ndarray | float = CrowdSettings.speed,
+    speeds: np.ndarray | float = WALKING_SPEED,
     radius: np.ndarray | float | None = None,
     seconds: float = 60,
     rate: int = SteeringSettings.rate,
@@ -68,9 +69,9 @@ def walk(
 ) -> Recording:
     """Walk people from (N, 3) starts to their goals, where they leave. Give one speed and radius, or one each."""
     settings, members = SteeringSettings(rate=rate), np.zeros(len(starts), MEMBER)
-    members["ordinal"], members["due"] = np.arange(len(starts)), -1
+    members["ordinal"], members["due"], members["neighbors"] = np.arange(len(starts)), -1, NONE
     members["seed"] = bits(seed, members["ordinal"]).view(np.int64)
-    members["height"], members["space"] = CrowdSettings.height, CrowdSettings.personal_space
+    members["height"], members["space"] = FIGURES[0].height, CrowdSettings.personal_space
     for name, values in (("speed", speeds), ("radius", floor.planner.radius if radius is None else radius)):
         if np.shape(values) not in ((), members.shape) or not (np.isfinite(values) & np.greater(values, 0)).all():
             raise FootfallError(f"Give one {name} above 0, or one for each of the {len(members)} starts")
@@ -122,7 +123,8 @@ def _run(cast: Cast, seconds: float, settings: SteeringSettings) -> Work[Recordi
         yield from _perform(steering.acting, step, samples)
     problems = cast.problems + shut_out(cast, members[waiting], seconds) + jammed(cast, members, steering.people)
     origin, trips = cast.floors[0].world.origin, _trips_of(np.concatenate(steering.rides), tape.columns, samples)
-    return Recording(settings.rate, origin, offsets, headings, tape.agents, cast.crowds, problems, trips)
+    agents, near = tape.agents, cast.members["neighbors"].copy()
+    return Recording(settings.rate, origin, offsets, headings, agents, cast.crowds, problems, trips, neighbors=near)
 
 
 def _trips_of(rides: Rows, columns: np.ndarray, samples: int) -> Rows:
@@ -156,7 +158,7 @@ def _people_of(members: np.ndarray) -> People:
 
 def _agents_of(members: np.ndarray, samples: int) -> np.ndarray:
     agents = np.zeros(len(members), AGENT)
-    for name in ("crowd", "ordinal", "height", "radius"):
+    for name in ("crowd", "ordinal", "character", "height", "radius"):
         agents[name] = members[name]
     agents["look"], agents["last"], agents["settled"] = bits(members["seed"], LOOK) >> np.uint64(32), -1, samples
     return agents

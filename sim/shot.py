@@ -11,6 +11,20 @@ from .settings import SteeringSettings
 
 
 @dataclass(frozen=True)
+class Actor:
+    """A line of a crowd's cast. The built-in figures need no name and no measures."""
+
+    key: int  # of a character, or BUILT_IN
+    weight: float = 1
+    wished_height: float = 0  # m; at 0, its own
+    name: str = field(default="", compare=False, repr=False)
+    height: float = 0  # m
+    speed: float = 0  # m/s
+    radius: float = 0  # m; at 0, the profile's
+    length: float = 0  # m, from nose to tail, of a body on four legs
+
+
+@dataclass(frozen=True)
 class Crowd:
     name: str
     key: int  # lasting identity: unique in the shot, and unchanged by renaming, reordering or removing crowds
@@ -20,6 +34,7 @@ class Crowd:
     reactions: Table = DEFAULT_TABLE
     profile: Profile = ADULT
     acts: tuple[Direction, ...] = ()
+    cast: tuple[Actor, ...] = ()  # if empty, the built-in one
 
 
 @dataclass(frozen=True)

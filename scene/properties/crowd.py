@@ -5,9 +5,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProper
 
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
-from ...sim.settings import BodySettings
 from .generated import EDITABLE, properties_for
-from .profile import FIRST_KEY, profile_menu, profile_with
+from .profile import FIRST_KEY, profile_menu
 
 PLACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "EMPTY"}
 # The property that holds each module's row of the reaction table.
@@ -41,10 +40,7 @@ def _apply_preset(crowd: bpy.types.PropertyGroup, index: int) -> None:
 
 
 def _pick_profile(crowd: bpy.types.PropertyGroup, key: int) -> None:
-    """People who are too tall for the profile get the share of its headroom that adults have of theirs."""
     crowd.profile_key = key
-    if (profile := profile_with(crowd.id_data, key)) and profile.height < crowd.height:
-        crowd.height = profile.height * CrowdSettings.height / BodySettings.height
 
 
 def _place(label: str, description: str) -> object:

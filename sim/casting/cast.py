@@ -9,6 +9,7 @@ from ..navigation import Floor
 from ..paths import Ends
 from ..reactions import Table
 from ..recording import Problem
+from .apart import CLOSENESS
 from .hindrance import hindrances
 
 MEMBER = np.dtype(  # places are in metres, in the space of the world's piece
@@ -16,6 +17,8 @@ MEMBER = np.dtype(  # places are in metres, in the space of the world's piece
         ("crowd", np.int32),  # the crowd's key; with the ordinal, the agent's identity
         ("ordinal", np.int32),
         ("seed", np.int64),  # for every draw that is the agent's own
+        ("character", np.int32),  # its key
+        ("neighbors", np.int32, len(CLOSENESS)),  # as in a Recording
         ("height", np.float64),
         ("radius", np.float64),
         ("speed", np.float64),

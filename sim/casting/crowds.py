@@ -1,8 +1,9 @@
 """Deals a shot's crowds. Each draw depends on the crowd's seed and key and the person's ordinal alone."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..draws import GOLDEN, bell, bits, uniform
 from ..floor import Piece
 from ..jit import Rows
 from ..layout import Role
@@ -12,12 +13,15 @@ from ..paths.reach import Reach
 from ..progress import Progress, Work, within
 from ..reactions import mirrored
 from ..recording import Problem
-from ..shot import Crowd, Shot
+from ..shot import Actor, Crowd, Shot
+from .actors import actors_of
 from .cast import MEMBER, Cast, bar_the_unreachable, people
 from .goals import give_own_spots, send_to_nearest, targets_of
 from .places import EDGE_NUDGE, PILOT, Site, Test
+from .traits import deal_traits, space_for
 
-SOURCE, GOAL, PERSON, HEIGHT, SPEED, ENTRY = range(6)  # what a draw is for
+SOURCE, GOAL = range(2)  # what a draw is for
+STOOP = 1.05  # a character up to this much taller than its profile's headroom is not reported
 DOORWAY = 20  # places round a spot at which people enter one by one
 
 
@@ -30,21 +34,30 @@ def deal_crowds(floors: dict[str, Floor], shot: Shot) -> Work[Cast]:
     problems: list[Problem] = []
     for index, crowd in enumerate(ordered):
         floor, share = floors[crowd.profile.name], index / len(ordered)
-        yield from within(floor.planner.network_steps(floor.planner.radius), share, share + 0.5 / len(ordered))
+        actors = actors_of(crowd.name, crowd.cast, crowd.settings, crowd.profile.body)
+        yield from within(floor.planner.network_steps(_widest(actors)), share, share + 0.5 / len(ordered))
         yield Progress(share + 0.5 / len(ordered), f"Placing {crowd.name}")
-        dealt, troubles = _deal(floor, crowd, members, markers)
+        dealt, troubles = _deal(floor, crowd, actors, members, markers)
         dealt["table"], dealt["floor"] = index, names.index(crowd.profile.name)
-        members, problems = np.concatenate([members, dealt]), problems + troubles + _advice(crowd, dealt, shot)
+        members = np.concatenate([members, dealt])
+        problems += troubles + _late(crowd, dealt, shot) + _misfits(floor, crowd, actors, dealt)
     tables = tuple(mirrored(crowd.reactions) if crowd.settings.side == "LEFT" else crowd.reactions for crowd in ordered)
     crowds = {crowd.key: crowd.name for crowd in ordered}
     return Cast(members, tuple(floors[name] for name in names), tables, crowds, tuple(problems))
 
 
-def _deal(floor: Floor, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tuple[np.ndarray, list[Problem]]:
+def _widest(actors: Sequence[Actor]) -> float:
+    return float(max(actor.radius for actor in actors))
+
+
+def _deal(
+    floor: Floor, crowd: Crowd, actors: Sequence[Actor], earlier: Rows, markers: np.ndarray
+) -> tuple[np.ndarray, list[Problem]]:
+    """Places are dealt before characters are, so each has room for the largest."""
     piece, settings, keys = floor.world, crowd.settings, (crowd.settings.seed, crowd.key)
-    radius = floor.planner.radius
-    source = Site(floor, crowd.source, "Source", settings.personal_space, (*keys, SOURCE))
-    goal = Site(floor, crowd.goal, "Goal", settings.personal_space, (*keys, GOAL))
+    radius, space = _widest(actors), max(space_for(actor, settings) for actor in actors)
+    source = Site(floor, crowd.source, "Source", space, (*keys, SOURCE), radius)
+    goal = Site(floor, crowd.goal, "Goal", space, (*keys, GOAL), radius)
     reach, pilot = floor.planner.reach(radius), source.places(np.arange(PILOT), EDGE_NUDGE)
     targets = targets_of(goal, reach, pilot)
     _refuse_strays(floor, markers, (source, pilot), (goal, targets))
@@ -55,9 +68,8 @@ def _deal(floor: Floor, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tup
     else:
         starts = source.spread(usable, settings.count, standing["start"], standing["radius"])
 
-    members = _traits(crowd, len(starts.cells))
-    members["start_cell"], members["start"] = starts
-    send_to_nearest(floor, members, targets)
+    members = deal_traits(crowd, actors, starts, earlier)
+    send_to_nearest(floor, members, targets, radius)
     if settings.arrival == "STAY" and source.name == goal.name and settings.entry == 0:
         members["goal_cell"], members["goal"] = starts
     elif settings.arrival == "STAY":
@@ -73,33 +85,30 @@ def _deal(floor: Floor, crowd: Crowd, earlier: Rows, markers: np.ndarray) -> tup
     return members, problems
 
 
-def _advice(crowd: Crowd, members: Rows, shot: Shot) -> list[Problem]:
-    """What stops nobody, but is unlikely to be meant."""
-    problems, who = [], f'of "{crowd.name}"'
-    if late := int((members["due"] > shot.seconds).sum()):
-        remedy = "lower Delay or Enter Over, or end the shot later"
-        message = f"{people(late)} {who} would appear after the shot's {shot.seconds:.1f} s: {remedy}"
-        problems.append(Problem(crowd.name, "LATE", late, message))
-    if crowd.settings.height > crowd.profile.body.height:
-        cause = f"The people {who} are {crowd.settings.height:.2f} m tall, and pass under anything over"
-        message = f"{cause} {crowd.profile.body.height:.2f} m: raise the Headroom of {crowd.profile.name}"
-        problems.append(Problem(crowd.name, "TOO_TALL", len(members), message))
-    return problems
+def _late(crowd: Crowd, members: Rows, shot: Shot) -> list[Problem]:
+    late = int((members["due"] > shot.seconds).sum())
+    remedy = "lower Delay or Enter Over, or end the shot later"
+    message = f'{people(late)} of "{crowd.name}" would appear after the shot\'s {shot.seconds:.1f} s: {remedy}'
+    return [Problem(crowd.name, "LATE", late, message)] if late else []
 
 
-def _traits(crowd: Crowd, count: int) -> np.ndarray:
-    settings = crowd.settings
-    members: Rows = np.zeros(count, MEMBER)
-    members["crowd"], members["ordinal"] = crowd.key, np.arange(count)
-    members["seed"] = seeds = bits(settings.seed, crowd.key, PERSON, members["ordinal"]).view(np.int64)
-    members["height"] = settings.height * (1 + settings.height_spread * bell(seeds, HEIGHT))
-    members["speed"] = settings.speed * np.maximum(1 + settings.speed_spread * bell(seeds, SPEED), 0.3)
-    members["radius"], members["space"] = crowd.profile.body.radius, settings.personal_space
-    members["stays"], members["walks_in"] = settings.arrival == "STAY", settings.entry > 0
-    # Steps of the golden ratio spread evenly over the time, however many are taken.
-    turns = (uniform(settings.seed, crowd.key, ENTRY) + GOLDEN * members["ordinal"]) % 1
-    members["due"] = settings.delay + settings.entry * turns if settings.delay or settings.entry else -1
-    return members
+def _misfits(floor: Floor, crowd: Crowd, actors: Sequence[Actor], members: Rows) -> list[Problem]:
+    """Characters that the profile does not suit. That stops nobody, but is unlikely to be meant."""
+    body, profile = crowd.profile.body, crowd.profile.name
+
+    def problem(kind: str, misfits: list[Actor], message: str) -> list[Problem]:
+        count = int(np.isin(members["character"], [actor.key for actor in misfits]).sum())
+        return [Problem(crowd.name, kind, count, f'{people(count)} of "{crowd.name}" {message}')] if count else []
+
+    tall = [actor for actor in actors if actor.height > STOOP * body.height]
+    wide = [actor for actor in actors if actor.radius > body.radius and len(floor.links.rows)]
+    height = max(actor.height for actor in actors)
+    low = f"would pass under anything over {body.height:.2f} m, at up to {height:.2f} m tall"
+    narrow = f"can take no link, with a radius of up to {_widest(actors):.2f} m"
+    return [
+        *problem("TOO_TALL", tall, f"{low}: raise the Headroom of {profile}, or pick another profile"),
+        *problem("TOO_WIDE", wide, f"{narrow}: raise the Radius of {profile}, or pick another profile"),
+    ]
 
 
 def fit_to_start(piece: Piece, markers: np.ndarray, pilot: Ends, reach: Reach, targets: Ends) -> Test:

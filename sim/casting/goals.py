@@ -38,9 +38,9 @@ def targets_of(goal: Site, reach: Reach, starts: Ends) -> Ends:
     return goal.middle
 
 
-def send_to_nearest(floor: Floor, members: np.ndarray, targets: Ends) -> None:
+def send_to_nearest(floor: Floor, members: np.ndarray, targets: Ends, radius: float) -> None:
     """Send each to about the part of the goal that is the shortest walk away, if there is any."""
-    members["goal_cell"], radius = NONE, floor.planner.radius
+    members["goal_cell"] = NONE
     if len(targets.cells) == 0:
         return
     members["goal_cell"], members["goal"] = select(targets, slice(1))

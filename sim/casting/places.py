@@ -43,9 +43,12 @@ class OffFloorError(FootfallError):
 class Site:
     """A source or goal on the floor, for the people of one crowd."""
 
-    def __init__(self, floor: Floor, place: Place, role: str, space: float, keys: tuple[int, ...]) -> None:
+    def __init__(
+        self, floor: Floor, place: Place, role: str, space: float, keys: tuple[int, ...], radius: float = 0
+    ) -> None:
+        """At a `radius` of 0, the people have that of the floor's profile."""
         self.floor, self.name, self.role, self.keys = floor, place.name, role, keys
-        self.piece, self.radius, self.space = floor.world, floor.planner.radius, space
+        self.piece, self.radius, self.space = floor.world, radius or floor.planner.radius, space
         if not (np.isfinite(place.point).all() and np.isfinite(place.triangles).all()):
             raise FootfallError(f"{self} has a position that is not a number: repair or replace it")
         self.point, corners = place.point - self.piece.origin, place.triangles - self.piece.origin

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..crowd_settings import CrowdSettings
 from ..floor.arrays import bounds_of, components, ranks_of
 from ..floor.cells import NONE
 from ..floor.tree import Boxes, pairs, tree_of
 from ..jit import Row, Rows, inlined
 from ..navigation import Floor
 from ..paths.links import Kind
+from ..settings import WALKING_SPEED
 from .state import BODY
 
 SHAFT = 0.6  # m between the ends of links that meet
@@ -119,7 +119,7 @@ def _namesakes(floors: Sequence[Floor], count: int) -> np.ndarray:
 
 
 def _service(links: Rows) -> np.ndarray:
-    speeds = np.minimum(np.linalg.norm(links["end"] - links["start"], axis=1) / links["seconds"], CrowdSettings.speed)
+    speeds = np.minimum(np.linalg.norm(links["end"] - links["start"], axis=1) / links["seconds"], WALKING_SPEED)
     in_file = np.isin(links["kind"], (Kind.SWIM, Kind.STEP))
     return np.where(
         in_file, np.minimum(HEADWAY / speeds, links["seconds"]), links["seconds"] + CHANGEOVER * links["single"]

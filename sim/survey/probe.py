@@ -7,7 +7,6 @@ import numpy as np
 
 from ..casting.hindrance import NO_GAP, hindrances
 from ..casting.places import HOVER, SUNK
-from ..crowd_settings import CrowdSettings
 from ..floor import Piece
 from ..floor.cells import NONE, lines_of
 from ..jit import kernel
@@ -17,6 +16,7 @@ from ..paths.drawing import draw_paths
 from ..paths.exploration import Exploration, exploration_of
 from ..paths.search import TICKS, Method
 from ..paths.sight import ray_casts
+from ..settings import WALKING_SPEED
 from ..steering.following import pace_at
 from .reasons import reason_at
 
@@ -111,7 +111,7 @@ def _across(piece: Piece, path: Path) -> np.ndarray:
 def _seconds(floor: Floor, path: Path) -> float:
     x, y, z = np.diff(path.points, axis=0)[path.links[1:] == NONE].T
     taken = path.links[1:][np.diff(path.links) != 0]
-    walking = _level_metres(np.hypot(x, y), np.ascontiguousarray(z)) / CrowdSettings.speed
+    walking = _level_metres(np.hypot(x, y), np.ascontiguousarray(z)) / WALKING_SPEED
     return walking + float(floor.links.rows["seconds"][taken[taken != NONE]].sum())
 
 

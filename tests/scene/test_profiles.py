@@ -73,12 +73,12 @@ def test_removing_a_profile_in_use_is_refused_or_reported(scene):
 
 
 def test_a_low_profile_brings_the_crowds_height_down(scene):
-    add_room()
-    for name in ("Child", "Horse"):
-        operators.add_crowd(source="Start", goal="Exit", profile=name)
-    _, children, horses = scene.footfall.crowds
-    assert 1.2 < children.height < 1.3
-    assert horses.height == pytest.approx(1.72)
+    add_room(count=12, frames=2)
+    for name in ("Child", "Wheelchair"):
+        operators.add_crowd(source="Start", goal="Exit", count=6, profile=name)
+    agents = simulated().agents
+    heights = [agents["height"][agents["crowd"] == key].mean() for key in range(3)]
+    assert heights == pytest.approx([1.7, 1.24, 1.39], 0.06)
     with pytest.raises(RuntimeError, match='no profile named "Cat": use one of Adult, Child'):
         operators.add_crowd(profile="Cat")
     assert len(scene.footfall.crowds) == 3

@@ -27,7 +27,7 @@ def test_defaults_and_both_ends_of_each_range_reach_the_simulation(scene):
 def test_lengths_mean_the_same_metres_under_any_unit_scale(scene):
     crowd = scene.footfall.crowds.add()
     scene.unit_settings.scale_length = 0.01
-    assert getattr(crowd, shown(crowd, "height")) == pytest.approx(100 * CrowdSettings.height)
+    assert getattr(crowd, shown(crowd, "personal_space")) == pytest.approx(100 * CrowdSettings.personal_space)
     setattr(crowd, shown(crowd, "speed"), 150)
     assert read_settings(CrowdSettings, crowd).speed == pytest.approx(1.5)
     scene.unit_settings.scale_length = 1

@@ -1,0 +1,71 @@
+"""What each person of a crowd is like: its character, height, speed and time of entry."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..crowd_settings import CrowdSettings
+from ..draws import GOLDEN, bell, bits, uniform
+from ..jit import Rows
+from ..paths import Ends
+from ..settings import WALKING_SPEED
+from ..shot import Actor, Crowd
+from .actors import mean_of
+from .apart import CLOSENESS, NOBODY, deal_after, find_neighbors
+from .cast import MEMBER
+
+PERSON, HEIGHT, SPEED, ENTRY, CHARACTER = range(2, 7)  # what a draw is for
+LEAST_PACE = 0.3  # of the mean speed
+TOGETHER = 2.0  # s for which people who start together are followed, to tell who walks near whom
+
+
+def deal_traits(crowd: Crowd, actors: Sequence[Actor], starts: Ends, earlier: Rows) -> Rows:
+    """The crowd's members, with no goals yet. `earlier` has those of the crowds before it."""
+    settings = crowd.settings
+    members: Rows = np.zeros(len(starts.cells), MEMBER)
+    members["crowd"], members["ordinal"] = crowd.key, np.arange(len(members))
+    members["seed"] = bits(settings.seed, crowd.key, PERSON, members["ordinal"]).view(np.int64)
+    members["start_cell"], members["start"] = starts
+    members["stays"], members["walks_in"] = settings.arrival == "STAY", settings.entry > 0
+    # Steps of the golden ratio spread evenly over the time, however many are taken.
+    turns = (uniform(settings.seed, crowd.key, ENTRY) + GOLDEN * members["ordinal"]) % 1
+    members["due"] = settings.delay + settings.entry * turns if settings.delay or settings.entry else -1
+    _embody(members, actors, _deal_actors(members, actors, earlier), settings)
+    return members
+
+
+def space_for(actor: Actor, settings: CrowdSettings) -> float:
+    """A long body reaches beyond its radius, and keeps that much more room."""
+    return settings.personal_space + max(actor.length - 2 * actor.radius, 0)
+
+
+def _deal_actors(members: Rows, actors: Sequence[Actor], earlier: Rows) -> np.ndarray:
+    everyone = np.concatenate([earlier, members])
+    lags = WALKING_SPEED * np.maximum(everyone["due"], 0)
+    leads = TOGETHER * WALKING_SPEED * CrowdSettings.speed_spread * bell(everyone["seed"], SPEED)
+    members["neighbors"] = neighbors = find_neighbors(everyone["start"], lags, leads)[len(earlier) :]
+    choices = np.full(len(everyone), NOBODY, np.int64)
+    for index, actor in enumerate(actors):
+        choices[: len(earlier)][earlier["character"] == actor.key] = index
+    shares, closeness = np.array([actor.weight for actor in actors]), np.tile(CLOSENESS, (len(members), 1))
+    deal_after(choices, len(earlier), shares, uniform(members["seed"], CHARACTER), neighbors, closeness)
+    return choices[len(earlier) :]
+
+
+def _embody(members: Rows, actors: Sequence[Actor], choices: np.ndarray, settings: CrowdSettings) -> None:
+    own = [(actor.key, actor.height, actor.speed, actor.radius, space_for(actor, settings)) for actor in actors]
+    members["character"], heights, speeds, members["radius"], members["space"] = np.array(own)[choices].T
+    sizes = 1 + settings.height_spread * bell(members["seed"], HEIGHT)
+    speeds = speeds * np.sqrt(sizes) * (1 + settings.speed_spread * bell(members["seed"], SPEED))
+    mean = mean_of(actors, "speed")
+    if settings.speed and (spread := _speed_spread(actors, settings)):  # Speed Variation is then the whole of it
+        speeds = mean + (speeds - mean) * settings.speed_spread / spread
+    members["height"], members["speed"] = heights * sizes, np.maximum(speeds, LEAST_PACE * np.array(own)[choices, 2])
+
+
+def _speed_spread(actors: Sequence[Actor], settings: CrowdSettings) -> float:
+    """From characters, heights and Speed Variation together, as a share of the mean."""
+    mean = mean_of(actors, "speed")
+    between = math.sqrt(sum(actor.weight * (actor.speed / mean - 1) ** 2 for actor in actors))
+    return math.hypot(between, settings.height_spread / 2, settings.speed_spread)
