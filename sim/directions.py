@@ -41,6 +41,7 @@ class Direction:
     key: int  # lasting identity in its crowd
     settings: ActSettings = field(default_factory=ActSettings)
     cue: str = ""  # what is played: a role, or the name of a clip
+    seconds: float = 0  # of the longest clip that the cue may mean; at 0, of the built-in ones
     things: tuple[Thing, ...] = ()  # the target, the props or the seats
     destination: Thing | None = None  # what props are put on
     partners: int | None = None  # the key of another crowd, whose people are met

@@ -10,6 +10,7 @@ from .casting.crowds import deal_crowds
 from .casting.places import OffFloorError
 from .casting.scatter import pick_spaced
 from .crowd_settings import CrowdSettings
+from .directing.director import Director
 from .draws import bits, uniform
 from .errors import FootfallError
 from .floor.cells import NONE
@@ -54,7 +55,7 @@ def simulate(shot: Shot, floors: dict[str, Floor]) -> Work[Recording]:
         raise FootfallError(explained(mistake)) from mistake
     if len(cast.members) == 0:
         raise FootfallError(cast.problems[0].message)
-    return (yield from within(_run(cast, shot.seconds, shot.steering), 0.1, 1))
+    return (yield from within(_run(cast, shot.seconds, shot.steering, shot), 0.1, 1))
 
 
 def walk(
@@ -102,20 +103,30 @@ def _count_samples(agents: int, seconds: float, rate: int) -> int:
     return samples
 
 
-def _run(cast: Cast, seconds: float, settings: SteeringSettings) -> Work[Recording]:
+def _run(cast: Cast, seconds: float, settings: SteeringSettings, shot: Shot | None = None) -> Work[Recording]:
+    """`shot` has the acts, if there are any."""
     samples, count = _count_samples(len(cast.members), seconds, settings.rate), len(cast.members)
     offsets, headings = np.full((samples, count, 3), np.nan, np.float32), np.full((samples, count), np.nan, np.float32)
     tape = Tape(offsets, headings, _agents_of(cast.members, samples), order_by_square(cast.members["start"]))
     members = cast.members[tape.columns]
     steering = Steering(cast.floors, _people_of(members), cast.tables, settings)
+    director = None
+    if shot and any(crowd.acts for crowd in shot.crowds):
+        yield Progress(0, "Finding seats and props")
+        director = Director(shot, cast, members, steering)
     waiting = np.flatnonzero(members["start_cell"] != NONE)
     waiting = waiting[np.argsort(members["due"][waiting], kind="stable")]
     for step in range(samples):
         entering, waiting = _let_in(steering.people.bodies, members, waiting, step / settings.rate)
+        if director:
+            director.direct(entering)
         yield from within(steering.routing.plan_steps(), step / samples, step / samples)
         yield from _perform(steering.thinking, step, samples)
         _set_off(steering.people, members, entering)
         _record(tape, steering.people.bodies, steering.present, step)
+        if director:
+            rows, stands = director.orders.sprawled()
+            offsets[step, tape.columns[rows]] = stands
         if len(steering.carried):
             _record(tape, steering.people.bodies, steering.carried, step)
         elif len(steering.present) == 0 and len(waiting) == 0:
@@ -124,7 +135,10 @@ def _run(cast: Cast, seconds: float, settings: SteeringSettings) -> Work[Recordi
     problems = cast.problems + shut_out(cast, members[waiting], seconds) + jammed(cast, members, steering.people)
     origin, trips = cast.floors[0].world.origin, _trips_of(np.concatenate(steering.rides), tape.columns, samples)
     agents, near = tape.agents, cast.members["neighbors"].copy()
-    return Recording(settings.rate, origin, offsets, headings, agents, cast.crowds, problems, trips, neighbors=near)
+    recording = Recording(
+        settings.rate, origin, offsets, headings, agents, cast.crowds, problems, trips, neighbors=near
+    )
+    return director.finished(recording, tape.columns) if director else recording
 
 
 def _trips_of(rides: Rows, columns: np.ndarray, samples: int) -> Rows:

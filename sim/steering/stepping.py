@@ -26,7 +26,7 @@ Stage: TypeAlias = tuple[str, Callable[[], None]]  # with its label
 
 
 class Steering:
-    """The state is `people`, `step`, the routing's pool and the traffic; the rest is constant, or scratch space."""
+    """The state is `people`, `step`, `is_held`, the routes and the traffic; the rest is constant or scratch."""
 
     def __init__(
         self, floors: Sequence[Floor], people: People, tables: tuple[Table, ...], settings: SteeringSettings
@@ -44,6 +44,7 @@ class Steering:
         self.desk, self.grid = new_desk(np.array(tables, float), len(bodies)), new_grid(bodies["radius"])
         self.traffic = new_traffic(floors, grounds.links, len(bodies), self.clock.seconds)
         self.present, self.carried = self.grid.rows[:0], self.grid.rows[:0]  # on the floor, and on links
+        self.is_held, self._moving = np.zeros(len(bodies), bool), self.present  # those who hold do not move
         self.rides = [self.traffic.rides[:0]]  # all that have begun
 
     @property
@@ -67,13 +68,14 @@ class Steering:
         decide(self.ground, self.people, self.grid, self.routing.pool, self.desk, self.clock)
 
     def _move(self) -> None:
-        move(self.ground, self.people, self.present, self.routing.pool, self.clock)
+        self._moving = self.present[~self.is_held[self.present]] if self.is_held.any() else self.present
+        move(self.ground, self.people, self._moving, self.routing.pool, self.clock)
 
     def _separate(self) -> None:
-        separate(self.ground, self.people, self.present, self.routing.pool, self.clock)
+        separate(self.ground, self.people, self._moving, self.routing.pool, self.clock)
 
     def _finish(self) -> None:
-        finish_step(self.ground, self.people, self.present, self.clock)
+        finish_step(self.ground, self.people, self._moving, self.clock)
 
     def _travel(self) -> None:
         self.step += 1

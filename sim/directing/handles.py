@@ -1,0 +1,103 @@
+"""Finds where people stand to take a prop, to touch an object, or to put something down on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from ..acts import ARM_GAP, NEAR
+from ..directions import Thing
+from ..floor.arrays import most
+from ..floor.cells import NONE
+from ..floor.rays import UP, cast
+from ..jit import Rows
+from .footing import Footing, along, heading, is_blocked, solids_of
+from .slots import SLOT
+
+GAPS = ARM_GAP + NEAR * np.array([0, 0.2, 0.45, 0.7, 0.95])  # m from what is handled, the best first
+SIDES = 16  # from which a prop may be taken
+HIGHEST, LOWEST = 2.0, -0.3  # m over the floor between which a hand gets
+OVERHEAD = 3.0  # m over the floor up to which something is reached for
+HAND_HEIGHT = 1.15  # m at which something tall is touched
+SHELF_HEIGHT = 1.5  # m up to which props are put down
+PITCH = 0.6  # m from one person to the next round an object
+MARGIN = 0.05  # m round a prop that is put down
+ARM_WIDTH = 0.04  # m that must be free at the height of a hand, to this near the point
+PROP_ROOM = 1e-3  # m: the slots of one prop clash, and no others
+CLOSER = 0.1  # m: spots that are this much further from a prop than the best are not used
+
+
+def prop_slots(props: Sequence[Thing], footing: Footing) -> Rows:
+    """For each prop, a slot on every side from which it is best taken."""
+    bases = np.array([prop.base for prop in props]) - footing.piece.origin
+    slots = _new(np.repeat(bases, SIDES, axis=0), np.tile(np.arange(SIDES) * 2 * np.pi / SIDES, len(props)), PROP_ROOM)
+    slots["unit"] = np.repeat(np.arange(len(props)), SIDES)
+    slots = _with_spots(slots, footing, HIGHEST)
+    gaps = np.linalg.norm((slots["spot"] - slots["point"])[:, :2], axis=1)
+    return slots[gaps <= CLOSER - most(slots["unit"], -gaps, len(props))[slots["unit"]]]
+
+
+def touch_slots(thing: Thing, shift: np.ndarray, footing: Footing) -> Rows:
+    """Round an object that has moved by `shift` since the first frame."""
+    points = thing.points + shift - footing.piece.origin
+    low, high = points[:, 2].min(), points[:, 2].max()
+    edge, facings = _round(points, PITCH)
+    slots = _with_spots(_new(np.c_[edge, np.full(len(edge), low)], facings, footing.radius), footing, OVERHEAD)
+    slots["point"][:, 2] = np.clip(slots["spot"][:, 2] + HAND_HEIGHT, low, high)
+    slots["claim"] = slots["spot"]
+    return slots
+
+
+def put_slots(thing: Thing, width: float, footing: Footing) -> Rows:
+    """For props of some width: along the edge of an object's top, or at an empty and round it."""
+    points, room = thing.points - footing.piece.origin, width / 2 + MARGIN
+    edge, facings = _round(points, min(2 * room, PITCH))
+    edge = np.c_[edge, np.full(len(edge), points[:, 2].min())]
+    inset = min(room + MARGIN, np.ptp(points[:, :2], axis=0).min() / 2)
+    if thing.shapes:
+        places = edge + inset * along(facings)
+    else:
+        places, facings = np.r_[edge, edge - 2.01 * room * along(facings)], np.tile(facings, 2)
+    slots = _with_spots(_new(places, facings, room), footing, HIGHEST, inset)
+    if thing.shapes and len(slots):
+        own, tops = solids_of(points.reshape(-1, 3, 3)), slots["spot"][:, 2] + SHELF_HEIGHT
+        rays, _, heights = cast(own.corners, own.tree, np.c_[slots["point"][:, :2], tops], UP, edge[0, 2] - MARGIN)
+        slots["point"][:, 2] = most(rays, heights, len(slots))
+    slots["claim"] = slots["point"]
+    return slots[np.isfinite(slots["point"][:, 2])]
+
+
+def _new(points: np.ndarray, facings: np.ndarray, room: float) -> Rows:
+    slots: Rows = np.zeros(len(points), SLOT)
+    slots["point"], slots["facing"], slots["room"], slots["cell"] = points, facings, room, NONE
+    slots["claim"], slots["unit"] = points, np.arange(len(points))
+    return slots
+
+
+def _round(points: np.ndarray, pitch: float) -> tuple[np.ndarray, np.ndarray]:
+    """(N, 2) places on the outline of some points, and the way that one faces who stands at each."""
+    outline = shapely.multipoints(points[:, :2]).convex_hull
+    ring = outline.buffer(ARM_GAP).exterior
+    count = max(int(ring.length / pitch), SIDES)
+    stands = shapely.line_interpolate_point(ring, np.arange(count) / count, normalized=True)
+    lines = shapely.get_coordinates(shapely.shortest_line(stands, outline)).reshape(-1, 2, 2)
+    return lines[:, 1], heading(lines[:, 1] - lines[:, 0])
+
+
+def _with_spots(slots: Rows, footing: Footing, highest: float, inset: float = 0) -> Rows:
+    """Those for which there is a place to stand, about as they face, with no wall between it and the point.
+
+    `inset` is how far the points are inside the outline of their object.
+    """
+    for gap in GAPS:
+        rows = np.flatnonzero(slots["cell"] == NONE)
+        points = slots["point"][rows]
+        cells, spots = footing.under(points - gap * along(slots["facing"][rows]), LOWEST, highest)
+        arms = np.c_[spots[:, :2], np.maximum(points[:, 2] + MARGIN, spots[:, 2] + HAND_HEIGHT)]
+        is_good = (cells != NONE) & (np.linalg.norm((spots - points)[:, :2], axis=1) <= ARM_GAP + NEAR)
+        short = points - (ARM_WIDTH + inset) * along(heading(points - spots))
+        is_good[is_good] = ~is_blocked(footing.floor.solids, arms[is_good], short[is_good], ARM_WIDTH, ARM_WIDTH)
+        slots["cell"][rows[is_good]], slots["spot"][rows[is_good]] = cells[is_good], spots[is_good]
+    slots = slots[slots["cell"] != NONE]
+    slots["facing"] = heading(slots["point"] - slots["spot"])
+    return slots

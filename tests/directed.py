@@ -1,0 +1,70 @@
+"""Acts and furniture for tests that need no Blender."""
+
+import dataclasses
+
+import numpy as np
+from crowding import area_place, crowd, play, spot_place
+from soups import block, joined, moved, plane
+
+from footfall.sim.act_settings import KIND_DEFAULTS, ActSettings
+from footfall.sim.directions import Direction, Thing
+
+HALL = plane(-10, -6, 10, 6)
+
+
+def act(kind, *things, key=0, cue="", destination=None, partners=None, **settings):
+    settings = ActSettings(kind=kind, **(KIND_DEFAULTS.get(kind, {}) | settings))
+    cue = settings.meeting if kind == "MEET" else cue
+    return Direction(kind.title(), key, settings, cue, things=things, destination=destination, partners=partners)
+
+
+def thing(name, *soups):
+    shapes = tuple(np.asarray(vertices, float)[triangles] for vertices, triangles in soups)
+    points = np.concatenate(shapes).reshape(-1, 3)
+    return Thing(name, (points.min(axis=0) + points.max(axis=0))[None] / 2, shapes)
+
+
+def empty(name, *track, facing=0.0):
+    return Thing(name, np.array(track, float), facing=facing)
+
+
+def placed(soup, x, y, angle=0.0):
+    return moved(soup[0], angle, (x, y, 0)), soup[1]
+
+
+def chair(length=0.45, back=True, arms=False):
+    """It faces +X, and its front edge has its middle at (0, 0, 0.45)."""
+    half = length / 2
+    parts = [block(-0.45, -half, 0, half, 0.41, 0.45)]
+    parts += [block(x, y, x + 0.04, y + 0.04, 0, 0.41) for x in (-0.45, -0.04) for y in (-half, half - 0.04)]
+    parts += [block(-0.45, -half, -0.41, half, 0.45, 0.9)] * back
+    parts += [block(-0.45, y, 0, y + 0.04, 0.62, 0.66) for y in (-half, half - 0.04)] * arms
+    return joined(*parts)
+
+
+def acting(*acts, source=None, goal=None, **settings):
+    """A crowd that crosses the hall from west to east."""
+    made = crowd(source or area_place(-9, -4, -6, 4), goal or spot_place(9, 0), **settings)
+    return dataclasses.replace(made, acts=acts)
+
+
+def staged(*crowds, furniture=(), seconds=40, **more):
+    return play([HALL, *furniture], *crowds, seconds=seconds, **more)
+
+
+def acts_of(recording, deed):
+    return recording.acts[recording.acts["deed"] == deed]
+
+
+def track_during(recording, act):
+    """Offsets and headings from an act's start to its end."""
+    first, last = (max(round(float(act[edge]) * recording.rate), 0) for edge in ("start", "end"))
+    return recording.offsets[first : last + 1, act["agent"]], recording.headings[first : last + 1, act["agent"]]
+
+
+def overlapping(acts):
+    return any(
+        one["start"] < other["end"] - 1e-3 and other["start"] < one["end"] - 1e-3
+        for index, one in enumerate(acts)
+        for other in acts[:index]
+    )
