@@ -1,0 +1,96 @@
+"""A quadruped's legs as its IK takes them: a chain of any number of joints, down to a stiff paw or hoof."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import Rows
+from .legs import LEG
+from .skeleton import HIP_HEIGHT, NO_BONE, PELVIS, Leg, Skeleton
+
+HIND, FORE = slice(0, 2), slice(2, 4)  # of the legs
+GROUNDED, HIGHEST_PAW = 0.03, 0.22  # m: a paw's flesh comes down to the first height, and its joint is below the second
+LEAST_HEEL, LEAST_TIP = -0.02, 0.03  # m ahead of a paw's joint: a sole is taken to reach at least so far
+RIGID, BENT = math.radians(0.5), math.radians(8)  # at rest: a joint that only twists, and one that shows how it folds
+STIFLE, ELBOW = 0.45 * HIP_HEIGHT, 0.6 * HIP_HEIGHT  # m: the lowest that each is found in a straight leg
+
+
+class Limbs(NamedTuple):
+    """Each row runs from the pelvis to a paw, and is padded with the paw."""
+
+    bones: np.ndarray  # (4, N)
+    offsets: np.ndarray  # (4, N, 3) m from the joint before; the pelvis's is from the origin
+    folds: np.ndarray  # (4, N): how readily a joint folds, from 0 to 1; below 0 if it swings the lower bone backward
+    tops: np.ndarray  # (4,): the column of the first bone that swings the leg
+    paws: np.ndarray  # (4,): and that of the paw
+
+
+def measure_limbs(skeleton: Skeleton) -> Limbs:
+    paths = [_path_to(skeleton, _paw_of(skeleton, leg)) for leg in skeleton.legs]
+    longest = max(map(len, paths))
+    bones = np.array([np.pad(path, (0, longest - len(path)), "edge") for path in paths], np.int64)
+    offsets = np.diff(skeleton.joints[bones], axis=1, prepend=0)
+    tops = np.array([path.index(leg.thigh) for path, leg in zip(paths, skeleton.legs, strict=True)], np.int64)
+    limbs = Limbs(bones, offsets, np.zeros(bones.shape), tops, np.array([len(path) - 1 for path in paths], np.int64))
+    for limb in range(len(paths)):
+        _guess_folds(skeleton, limbs, limb)
+    return limbs
+
+
+def measure_paws(skeleton: Skeleton) -> Rows:
+    """(4,) LEG, as far as footprints and swings read it. The ankle is the paw's joint, and it rolls on its tip."""
+    paws = np.zeros(len(skeleton.legs), LEG)
+    for row, leg in zip(paws, skeleton.legs, strict=True):
+        paw = _paw_of(skeleton, leg)
+        back = skeleton.joints[leg.foot, 0] - skeleton.joints[paw, 0]
+        row["thigh"], row["shin"], row["foot"], row["toe"] = leg.thigh, leg.shin, paw, paw
+        row["heel"], row["tip"] = min(leg.heel + back, LEAST_HEEL), max(leg.tip + back, LEAST_TIP)
+        row["ball"], row["width"], row["ankle_height"] = row["tip"], leg.width, skeleton.joints[paw, 2]
+    return paws
+
+
+def bones_under(skeleton: Skeleton, top: int) -> list[int]:
+    """A bone and all that descend from it."""
+    bones = [top]
+    for bone, parent in enumerate(skeleton.parents):
+        if parent in bones:
+            bones.append(bone)
+    return bones
+
+
+def tail_of(skeleton: Skeleton) -> list[int]:
+    """The branch off the pelvis that reaches farthest behind it and holds no leg. It may be empty."""
+    branches = (bones_under(skeleton, bone) for bone, parent in enumerate(skeleton.parents) if parent == PELVIS)
+    thighs, rump = {leg.thigh for leg in skeleton.legs}, skeleton.joints[skeleton.legs[0].thigh, 0]
+    tails = [bones for bones in branches if thighs.isdisjoint(bones) and skeleton.ends[bones[-1], 0] < rump]
+    return min(tails, key=lambda bones: skeleton.ends[bones[-1], 0], default=[])
+
+
+def bends_of(joints: np.ndarray) -> np.ndarray:
+    """Radians (..., J - 2) by which each bone is swung ahead of the one above, in chains of joints (..., J, 3)."""
+    spans = np.diff(joints[..., 0] + 1j * joints[..., 2], axis=-1)
+    return np.angle(spans[..., 1:] * spans[..., :-1].conj())
+
+
+def _path_to(skeleton: Skeleton, bone: int) -> list[int]:
+    return [] if bone == NO_BONE else [*_path_to(skeleton, skeleton.parents[bone]), bone]
+
+
+def _paw_of(skeleton: Skeleton, leg: Leg) -> int:
+    """The highest bone that stands on the ground. At least one joint is left above it."""
+    path = _path_to(skeleton, leg.toe)
+    low = (bone for bone in path[path.index(leg.shin) + 1 :] if skeleton.joints[bone, 2] < HIGHEST_PAW)
+    return next((bone for bone in low if skeleton.bulk[bone, 0, 2] < GROUNDED), leg.toe)
+
+
+def _guess_folds(skeleton: Skeleton, limbs: Limbs, limb: int) -> None:
+    """A joint folds on as it is bent at rest, or else as the joint at its height does in a mammal."""
+    top, paw, leg = limbs.tops[limb], limbs.paws[limb], skeleton.legs[limb]
+    bones = limbs.bones[limb, top : paw + 1]
+    joints = skeleton.joints[bones]
+    bends, lengths = bends_of(joints), np.linalg.norm(np.diff(joints, axis=0), axis=1)
+    usual = np.where(joints[1:-1, 2] > ELBOW, 1, -1) if limb >= FORE.start else np.sign(STIFLE - joints[1:-1, 2])
+    is_joint = (np.abs(bends) > RIGID) | np.isin(bones[1:-1], (leg.shin, leg.foot))
+    levers = np.minimum(lengths[1:], lengths[:-1]) * is_joint
+    limbs.folds[limb, top + 1 : paw] = np.where(np.abs(bends) > BENT, np.sign(bends), usual) * levers / levers.max()
