@@ -1,0 +1,1 @@
+"""Locomotion on four legs, over the track, the footprints and the swings of `motion`."""

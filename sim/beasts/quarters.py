@@ -1,0 +1,71 @@
+"""A long body on a track: it turns slowly, its spine bends along the path, and its feet keep time with both ends."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..floor.surface import ground_heights
+from ..jit import Rows
+from ..motion.ground import REACH, Ground
+from ..motion.track import QUICKEST, RATE
+from ..rigs.curves import blurred
+from .trunk import Frame
+
+ROUNDING, SETTLING, BENDING = 10, 12, 14  # moments: radii over which the path, the facing and the spine are smoothed
+FASTEST_SWEEP = 1.15  # m/s at which a long turn carries each end sideways; a sudden one takes half
+STRIDE_ASIDE = 0.34  # m: the most that an end goes sideways in a stride
+CREEP = 1.2  # m/s: added to the speed, so that a turn on the spot bends the spine but does not coil it
+MOST_BEND, MOST_LOOK = 0.55, 0.6  # radians
+LOOK_AHEAD = 12  # moments by which the neck turns before the body
+STEEPEST = 0.75  # radians
+
+
+class Carriage(NamedTuple):
+    """(M,) each, for the moments of a track."""
+
+    slope: np.ndarray  # radians by which the ground rises from the hind feet to the fore
+    bend: np.ndarray  # radians that the chest is turned to the left of the pelvis
+    look: np.ndarray  # and the head to the left of the chest
+    sweep: np.ndarray  # (M, 2) m sideways that the hind end and the fore end go in a stride
+
+
+def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriage:
+    """Fit a biped's track to a long body, and fill in its phase, which starts from a share of a stride."""
+    track["x"], track["y"] = blurred(track["x"], ROUNDING), blurred(track["y"], ROUNDING)
+    facing = blurred(_no_faster(track["facing"], 2 * FASTEST_SWEEP / frame.length / RATE), SETTLING)
+    way, turning = np.exp(1j * facing), _rate(facing)
+    velocity = (_rate(track["x"]) + 1j * _rate(track["y"])) * way.conj()
+    sideways = np.abs(velocity.imag[:, None] + np.outer(turning, frame.ends))
+    cadence = np.maximum(_rate(track["clock"]), np.minimum(sideways.max(axis=1) / STRIDE_ASIDE, QUICKEST))
+    cadence = blurred(cadence, ROUNDING)
+    track["facing"], track["phase"] = facing, 1 + phase + np.cumsum(cadence) / RATE
+    track["lean_ahead"] = 0  # the pitch comes from the footprints
+    bend = blurred(turning * frame.length / np.hypot(velocity.real, CREEP), BENDING)
+    look = np.concatenate([facing[LOOK_AHEAD:], np.full(LOOK_AHEAD, facing[-1])]) - facing
+    bend, look = MOST_BEND * np.tanh(bend / MOST_BEND), MOST_LOOK * np.tanh(look / MOST_LOOK)
+    return Carriage(_slope(track, way, frame, ground), bend, look, sideways / cadence[:, None])
+
+
+def _rate(values: np.ndarray) -> np.ndarray:
+    """Change in a second."""
+    changes = (values[2:] - values[:-2]) * (RATE / 2)
+    return np.concatenate([changes[:1], changes, changes[-1:]])
+
+
+def _no_faster(values: np.ndarray, most: float) -> np.ndarray:
+    """The mean of the nearest curves above and below that change by `most` a moment or less."""
+    cone, total = most * np.arange(len(values)), np.zeros(len(values))
+    for bound, sign in ((np.minimum, 1), (np.maximum, -1)):
+        early = bound.accumulate(values - sign * cone) + sign * cone
+        total += bound(early, bound.accumulate((values + sign * cone)[::-1])[::-1] - sign * cone)
+    return total / 2
+
+
+def _slope(track: Rows, way: np.ndarray, frame: Frame, ground: Ground) -> np.ndarray:
+    """Where an end is over no ground, it is taken to be level with the middle."""
+    ends = np.outer(frame.ends, way)
+    points = np.empty((*ends.shape, 3))
+    points[..., 0], points[..., 1], points[..., 2] = track["x"] + ends.real, track["y"] + ends.imag, track["floor"]
+    found = ground_heights(ground.surface, points.reshape(-1, 3) * ground.size, REACH * max(ground.size, 1.0))
+    hind, fore = np.where(np.isnan(found), points[..., 2].ravel(), found / ground.size).reshape(ends.shape)
+    return np.clip(np.arctan(blurred(fore - hind, BENDING) / frame.length), -STEEPEST, STEEPEST)

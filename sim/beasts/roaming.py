@@ -1,0 +1,92 @@
+"""An animal's track and steps over a stretch of floor, and its body at any time of it."""
+
+import numpy as np
+
+from ..characters import Character
+from ..draws import draw
+from ..jit import Rows
+from ..motion.blend import blend
+from ..motion.feet import place_feet
+from ..motion.ground import Ground
+from ..motion.swings import shape_swings
+from ..motion.track import RATE, follow, moments_at
+from ..motion.walks import UNSEEN, Body, Walk
+from ..rigs.bending import overreach
+from ..rigs.curves import blurred, sampled
+from ..rigs.legs import FOOT
+from ..rigs.limbs import FORE, HIND
+from ..rigs.skeleton import NO_BONE
+from .footfalls import leg_phases, plan_footfalls
+from .paces import paces_of
+from .quarters import lengthen
+from .strides import LIFTS
+from .trunk import Frame, carry_trunk, measure_frame
+
+CARRY, DIP, EASE_DOWN = 10, 4, 5  # moments: radii over which an end's support is smoothed, and its drop held and eased
+FOLD = 0.7  # the least mix whose shape a leg takes in the middle of a swing
+
+
+def frame_of(character: Character) -> Frame:
+    return character.kept(Frame, lambda: measure_frame(character.skeleton))
+
+
+class Roam(Walk):
+    """Its bodies have four feet, and legs that are posed as in the clips but not yet bent to those."""
+
+    def _plan(self, look: int, places: np.ndarray, headings: np.ndarray, spacing: float, ground: Ground) -> None:
+        character = self._character
+        self._frame, self._paces = frame_of(character), paces_of(character, draw(look, "style"), self._manner.idle)
+        self._track = track = follow(places, headings, spacing, self._paces.gaits, ground)
+        carriage = lengthen(track, self._frame, ground, draw(look, "phase"))
+        self._footfalls = plan_footfalls(track, carriage, self._paces, self._frame, character.legs, ground)
+        for pair, curves in zip((HIND, FORE), self._paces.curves, strict=True):
+            shape_swings(self._footfalls[pair], curves, character.legs[pair], ground)
+        self._posture = np.zeros((len(track), 4))
+        self._posture[:, 2], self._posture[:, 3] = carriage.bend, carriage.look
+        self._support(track[UNSEEN:-UNSEEN], self._posture[UNSEEN:-UNSEEN])
+
+    def body_at(self, times: np.ndarray) -> Body:
+        times = self._own(times)
+        moments = moments_at(self._track, times)
+        rotations, shifts = self._pose(moments, sampled(self._posture, times * RATE))
+        places = np.array([moments["x"], moments["y"], moments["support"]]).T * self._size
+        return Body(places, moments["facing"], rotations, shifts, self._feet(moments))
+
+    def _support(self, moments: Rows, posture: np.ndarray) -> None:
+        """Carry each end over its footprints, and lower it where one of its legs would not reach."""
+        feet = self._feet(moments)
+        hind, fore = (blurred(feet["ground"][:, left] + feet["ground"][:, left + 1], CARRY) / 2 for left in (0, 2))
+        moments["support"] = (hind + fore) / 2
+        posture[:, 0], posture[:, 1] = (hind - fore) / 2, (fore - hind) / 2
+        feet["z"] -= moments["support"][:, None]
+        excess = overreach(self._character.limbs, feet, *self._pose(moments, posture))
+        for end, pair in enumerate((HIND, FORE)):
+            posture[:, end] -= blurred(_held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN)
+
+    def _feet(self, moments: Rows) -> Rows:
+        pairs = zip((HIND, FORE), self._paces.curves, strict=True)
+        feet = [place_feet(self._footfalls[pair], curves, self._character.legs[pair], moments) for pair, curves in pairs]
+        return np.hstack([pair.view(float) for pair in feet]).view(FOOT)
+
+    def _pose(self, moments: Rows, posture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The trunk by the stride's phase, and each leg by its own."""
+        rotations, shifts = blend(self._paces.trunk, moments, self._manner, NO_BONE, len(self._character.skeleton.names))
+        own, manner = np.zeros(len(moments), moments.dtype), self._manner._replace(vigor=1.0)
+        own["time"], lacking = moments["time"], np.maximum(FOLD - moments["mix"], 0)
+        for steps, (bones, repertoire) in zip(self._footfalls, self._paces.legs, strict=True):
+            own["phase"] = phases = leg_phases(steps, moments["time"])
+            swing = np.maximum(phases - np.floor(phases) - LIFTS, 0) / (1 - LIFTS)
+            aloft = (4 * swing * (1 - swing)) ** 2
+            own["mix"], own["idle"] = moments["mix"] + aloft * lacking, moments["idle"] * (1 - aloft)
+            rotations[:, bones] = blend(repertoire, own, manner, NO_BONE, len(bones))[0]
+        carry_trunk(self._frame, posture, rotations, shifts)
+        return rotations, shifts
+
+
+def _held(values: np.ndarray, radius: int) -> np.ndarray:
+    """The greatest within a radius of each."""
+    held = values.copy()
+    for away in range(1, radius + 1):
+        np.maximum(held[away:], values[:-away], out=held[away:])
+        np.maximum(held[:-away], values[away:], out=held[:-away])
+    return held

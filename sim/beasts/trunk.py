@@ -1,0 +1,77 @@
+"""The trunk over its four feet: each end at its own height, the spine bent, and the neck and tail in balance."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import Rows, kernel
+from ..rigs.algebra import get_turn, multiply, rotate, set_turn, unit
+from ..rigs.limbs import FORE, HIND, tail_of
+from ..rigs.skeleton import PELVIS, Skeleton
+
+LEVEL_NECK, LEVEL_TAIL = 0.55, 0.6  # shares of the trunk's pitch that the neck takes back, and uphill the tail
+TAIL_BEND = 0.5  # of the spine's, so that the tail trails along the path
+STEEPEST = 0.85  # the sine of a pitch
+
+SHARE = np.dtype(
+    [
+        ("bone", np.int64),
+        ("rising", float),  # its share of a pitch with the chest up
+        ("falling", float),  # and with it down
+        ("bend", float),
+        ("look", float),
+    ]
+)
+
+
+class Frame(NamedTuple):
+    ends: np.ndarray  # (2,) m ahead of the origin: the tops of the hind legs and of the fore legs
+    length: float  # m between them
+    height: float  # m: their mean
+    arm: tuple[float, float, float]  # m from the middle of them to the pelvis
+    shares: Rows  # SHARE of each bone that carries the trunk; the pelvis is first
+
+
+def measure_frame(skeleton: Skeleton) -> Frame:
+    tops = skeleton.joints[[leg.thigh for leg in skeleton.legs]]
+    ends, middle = np.array([tops[HIND, 0].mean(), tops[FORE, 0].mean()]), tops.mean(axis=0)
+    length, spine, neck = float(ends[1] - ends[0]), skeleton.spine, (*skeleton.neck, skeleton.head)
+    # The pelvis turns back by as much as keeps the chest on the body's axis.
+    back = sum(np.clip((ends[1] - skeleton.joints[bone, 0]) / length, 0, 1) / len(spine) for bone in spine)
+    shares = [
+        (PELVIS, 1, 1, -back, 0),
+        *((bone, 0, 0, 1 / len(spine), 0) for bone in spine),
+        *((bone, -LEVEL_NECK / len(neck), -LEVEL_NECK / len(neck), 0, 1 / len(neck)) for bone in neck),
+        *((bone, -LEVEL_TAIL, 0, -TAIL_BEND, 0) for bone in tail_of(skeleton)[:1]),
+    ]
+    x, y, z = (skeleton.joints[PELVIS] - middle).tolist()
+    return Frame(ends, length, float(middle[2]), (x, y, z), np.array(shares, SHARE))
+
+
+def carry_trunk(frame: Frame, posture: np.ndarray, rotations: np.ndarray, shifts: np.ndarray) -> None:
+    """Add (T, 4) to poses: m by which the hind end and the fore end are raised, then radians of bend and of look."""
+    _carry(frame.shares, frame.length, frame.arm, posture, rotations, shifts)
+
+
+@kernel
+def _carry(
+    shares: Rows,
+    length: float,
+    arm: tuple[float, float, float],
+    posture: np.ndarray,
+    rotations: np.ndarray,
+    shifts: np.ndarray,
+) -> None:
+    for frame in range(len(posture)):
+        hind, fore, bend, look = posture[frame, 0], posture[frame, 1], posture[frame, 2], posture[frame, 3]
+        sine = max(min((fore - hind) / length, STEEPEST), -STEEPEST)
+        pitch = sine / (1 + np.sqrt(1 - sine * sine))  # the tangent of half of it
+        for index in range(len(shares)):
+            share = shares[index]
+            up = pitch * (share.rising if pitch > 0 else share.falling)
+            left = (share.bend * bend + share.look * look) / 2
+            turn = unit(1.0, -up * left, -up, left)
+            set_turn(rotations, frame, share.bone, multiply(turn, get_turn(rotations, frame, share.bone)))
+            if share.bone == PELVIS:
+                x, _, z = rotate(unit(1.0, 0.0, -up, 0.0), (arm[0] + shifts[frame, 0], 0.0, arm[2] + shifts[frame, 2]))
+                shifts[frame, 0], shifts[frame, 2] = x - arm[0], z - arm[2] + (hind + fore) / 2
