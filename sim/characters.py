@@ -7,12 +7,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .clips.clip import Clip
+from .clips.four_legs import plain_clips
 from .clips.retarget import retarget
+from .jit import Rows
 from .people.human import human_skeleton
 from .people.library import human_clips
-from .rigs.legs import measure_legs
+from .rigs.bending import bend_limbs
+from .rigs.legs import measure_legs, solve_legs
+from .rigs.limbs import Limbs, measure_limbs, measure_paws
 from .rigs.skeleton import Skeleton
-from .roles import ROLES
+from .roles import GAIT_ROLES, ROLES
 
 FIRST_OWN_KEY = 100  # of the user's characters; the built-in ones have keys from 0
 
@@ -24,8 +28,21 @@ class Character:
 
     def __init__(self, name: str, skeleton: Skeleton, clips: Sequence[Clip] = ()) -> None:
         self.name, self.skeleton, self.clips = name, skeleton, tuple(clips)
-        self.legs = measure_legs(skeleton)
+        self.legs = measure_paws(skeleton) if skeleton.is_quadruped else measure_legs(skeleton)
         self._kept: dict[Hashable, Any] = {}
+
+    @functools.cached_property
+    def limbs(self) -> Limbs:
+        """Of a quadruped. Its gaits show which way each joint folds."""
+        gaits = [self.fitted(clip) for clip in self.clips if clip.role in GAIT_ROLES]
+        return measure_limbs(self.skeleton, [clip.rotations for clip in gaits])
+
+    def solve_legs(self, feet: Rows, rotations: np.ndarray, shifts: np.ndarray) -> None:
+        """Put the feet of poses at (T, L) FOOT. A biped's legs are made anew, and a quadruped's are corrected."""
+        if self.skeleton.is_quadruped:
+            bend_limbs(self.limbs, feet, rotations, shifts)
+        else:
+            solve_legs(self.legs, feet, rotations, shifts)
 
     def kept(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """What is worked out once for all agents of this character."""
@@ -34,10 +51,14 @@ class Character:
         return self._kept[key]
 
     def offered(self, cue: str) -> tuple[Clip, ...]:
-        """The clips of a role or a name, not yet retargeted. A biped that has none borrows the built-in ones."""
+        """The clips of a role or a name, not yet retargeted. A role that has none takes the built-in ones."""
         is_role = any(cue == role for role, _, _ in ROLES)
         own = tuple(clip for clip in self.clips if cue == (clip.role if is_role else clip.name))
-        return own or (human_clips(cue) if is_role and not self.skeleton.is_quadruped else ())
+        if own or not is_role:
+            return own
+        if self.skeleton.is_quadruped:
+            return self.kept((plain_clips, cue), lambda: plain_clips(self.skeleton, cue))
+        return human_clips(cue)
 
     def fitted(self, clip: Clip) -> Clip:
         return self.kept(clip, lambda: retarget(clip, self.skeleton))

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .beasts.leaps import QUADRUPED
 from .characters import Character
 from .floor import Piece
 from .motion.locomotion import locomote
+from .motion.passages import BIPED
 from .motion.walks import course_of, size_of
 from .recording import Recording
-from .rigs.legs import solve_legs
 
 
 class Carried(NamedTuple):
@@ -35,7 +36,8 @@ class Poses(NamedTuple):
 
 def pose_agent(character: Character, recording: Recording, piece: Piece, row: int, times: np.ndarray) -> Poses:
     """An agent that appears, on the floor `piece`, at one or more times in seconds."""
-    body = locomote(character, recording, piece, row, course_of(recording, piece, row))(times)
-    solve_legs(character.legs, body.feet, body.rotations, body.shifts)
+    mover = QUADRUPED if character.skeleton.is_quadruped else BIPED
+    body = locomote(character, recording, piece, row, course_of(recording, piece, row), mover)(times)
+    character.solve_legs(body.feet, body.rotations, body.shifts)
     size = size_of(character.skeleton, recording.agents[row])
     return Poses(body.places + piece.origin, body.facings, size, body.rotations, body.shifts)

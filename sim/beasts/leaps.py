@@ -1,4 +1,4 @@
-"""What a quadruped does on a link, by formula. Lengths are the body's own, and pairs are the hind end, then the fore."""
+"""What a quadruped does on a link, by formula. Lengths are the body's own, and pairs are hind, then fore."""
 
 import math
 

@@ -65,12 +65,16 @@ class Roam(Walk):
 
     def _feet(self, moments: Rows) -> Rows:
         pairs = zip((HIND, FORE), self._paces.curves, strict=True)
-        feet = [place_feet(self._footfalls[pair], curves, self._character.legs[pair], moments) for pair, curves in pairs]
+        feet = [
+            place_feet(self._footfalls[pair], curves, self._character.legs[pair], moments) for pair, curves in pairs
+        ]
         return np.hstack([pair.view(float) for pair in feet]).view(FOOT)
 
     def _pose(self, moments: Rows, posture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The trunk by the stride's phase, and each leg by its own."""
-        rotations, shifts = blend(self._paces.trunk, moments, self._manner, NO_BONE, len(self._character.skeleton.names))
+        rotations, shifts = blend(
+            self._paces.trunk, moments, self._manner, NO_BONE, len(self._character.skeleton.names)
+        )
         own, manner = np.zeros(len(moments), moments.dtype), self._manner._replace(vigor=1.0)
         own["time"], lacking = moments["time"], np.maximum(FOLD - moments["mix"], 0)
         for steps, (bones, repertoire) in zip(self._footfalls, self._paces.legs, strict=True):

@@ -75,7 +75,9 @@ def _contact(clip: Clip, limb: int) -> tuple[float, float]:
     """When a leg's longest contact starts and how long it lasts, as shares of the stride."""
     if not clip.contacts[limb]:
         bone = clip.skeleton.names[clip.skeleton.legs[limb].foot]
-        raise FootfallError(f'"{bone}" never lands in the clip "{clip.name}": set its contacts, or give it another role')
+        raise FootfallError(
+            f'"{bone}" never lands in the clip "{clip.name}": set its contacts, or give it another role'
+        )
     start, end = np.array(max(clip.contacts[limb], key=lambda span: span[1] - span[0])) / clip.seconds
     duty = float(np.clip(end - start, WALKING_DUTY if clip.role == "WALK" else LEAST_DUTY, MOST_DUTY))
     return (start + end - duty) / 2, duty

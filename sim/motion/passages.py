@@ -2,6 +2,7 @@
 
 import bisect
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,13 @@ class Span(NamedTuple):
     last: int
 
 
+class Mover(NamedTuple):
+    """How a body of two legs, or of four, gets about."""
+
+    walk: type[Walk]
+    cross: Callable[[Character, Body, np.ndarray, Kind, Passage, np.ndarray], None]  # poses some rows on a link
+
+
 def trips_of(recording: Recording, row: int, size: float) -> Rows:
     """An agent's TRIPs, but for those that it simply walks."""
     agents = recording.trips["agent"]
@@ -49,7 +57,14 @@ def trips_of(recording: Recording, row: int, size: float) -> Rows:
 
 
 def travel(
-    character: Character, piece: Piece, agent: Row, course: Course, trips: Rows, times: np.ndarray, places: np.ndarray
+    character: Character,
+    piece: Piece,
+    agent: Row,
+    course: Course,
+    trips: Rows,
+    times: np.ndarray,
+    places: np.ndarray,
+    mover: Mover,
 ) -> Body:
     """`places` (T, 3) are the recorded ones at the times."""
     course = _carried_on(course, trips[-1])
@@ -59,7 +74,8 @@ def travel(
             _wait_to_hop(course, trip, span)
     is_decked = any(span.kind in UPRIGHT for span in spans)
     walks = [
-        Walk(character, piece, agent, _stretch(course, spans, index), is_decked) for index in range(len(spans) + 1)
+        mover.walk(character, piece, agent, _stretch(course, spans, index), is_decked)
+        for index in range(len(spans) + 1)
     ]
     bounds = (np.array([(span.first, span.last) for span in spans]) + course.first) / course.rate
     body, size = _joined(walks, bounds, times), size_of(character.skeleton, agent)
@@ -70,12 +86,18 @@ def travel(
             recorded = _hop(course.places[span.first], course.places[span.last], (times[rows] - start) / (end - start))
         fall = float(heights.max() - heights[-1])
         passage = Passage(times[rows] - start, end - start, recorded[:, 2] / size, heights[0], heights[-1], fall)
-        floor = _carry(body, rows, passage, recorded) / size
-        if span.kind in POSTURES:  # a lift's floor comes along, and one just stands on it
-            _leave_feet(body, rows, floor)
-            _strike(character, body, rows, POSTURES[span.kind](passage))
-            _unlock_knees(character.legs, body, rows, passage.within(-FLEXING, FLEXING))
+        mover.cross(character, body, rows, span.kind, passage, _carry(body, rows, passage, recorded) / size)
     return body
+
+
+def _cross(character: Character, body: Body, rows: np.ndarray, kind: Kind, passage: Passage, floor: np.ndarray) -> None:
+    if kind in POSTURES:  # a lift's floor comes along, and one just stands on it
+        leave_feet(body, rows, floor)
+        _strike(character, body, rows, POSTURES[kind](passage))
+        _unlock_knees(character.legs, body, rows, passage.within(-FLEXING, FLEXING))
+
+
+BIPED = Mover(Walk, _cross)
 
 
 def _carried_on(course: Course, trip: Row) -> Course:
@@ -158,7 +180,7 @@ def _carry(body: Body, rows: np.ndarray, passage: Passage, recorded: np.ndarray)
     return rotate(about(UP, -body.facings[rows]), -moves)
 
 
-def _leave_feet(body: Body, rows: np.ndarray, floor: np.ndarray) -> None:
+def leave_feet(body: Body, rows: np.ndarray, floor: np.ndarray) -> None:
     """Feet stay where they stood for the first few centimetres that the body is carried."""
     floor = floor / (1 + (np.linalg.norm(floor, axis=1, keepdims=True) / LINGER) ** 4) ** 0.25
     for axis, name in enumerate("xyz"):

@@ -29,7 +29,7 @@ class Styles:
 
     def __init__(self, character: Character) -> None:
         self._character = character
-        self._groups = [*_by_speed(character.offered("WALK")), *_by_speed(character.offered("RUN"))]
+        self._groups = [*by_speed(character.offered("WALK")), *by_speed(character.offered("RUN"))]
         self._shares = [_shares(group) for group in self._groups]
         self._cycle, self._ladder = functools.cache(self._analyze), functools.cache(self._make_ladder)
         self._repertoire = functools.cache(self._make_repertoire)
@@ -60,7 +60,7 @@ def repertoire_of(character: Character, style: float, idle: float) -> Repertoire
     return character.kept(Styles, lambda: Styles(character)).dealt(style, idle)
 
 
-def _by_speed(clips: tuple[Clip, ...]) -> list[list[Clip]]:
+def by_speed(clips: tuple[Clip, ...]) -> list[list[Clip]]:
     groups: list[list[Clip]] = []
     for clip in sorted(clips, key=lambda clip: clip.speed):
         if not groups or clip.speed > ALIKE * groups[-1][0].speed:

@@ -33,7 +33,7 @@ class Body(NamedTuple):
     facings: np.ndarray  # (T,) radians
     rotations: np.ndarray  # (T, B, 4)
     shifts: np.ndarray  # (T, 3)
-    feet: Rows  # (T, 2) FOOT, in character space
+    feet: Rows  # (T, L) FOOT, in character space
 
 
 class Course(NamedTuple):
@@ -63,9 +63,13 @@ class Walk:
         self._character, self._began = character, course.first / course.rate
         self._second = math.sqrt(self._size) * draw(look, "tempo", *TEMPO)
         self._manner = Manner(draw(look, "vigor", *VIGOR), draw(look, "idle"), draw(look, "idling"))
-        gaits, curves, *_ = self._repertoire = repertoire_of(character, draw(look, "style"), self._manner.idle)
         ground, spacing = Ground(piece.surface, self._size, is_decked), course.rate * self._second / RATE
-        self._track = follow(course.places / self._size, course.headings, spacing, gaits, ground)
+        self._plan(look, course.places / self._size, course.headings, spacing, ground)
+
+    def _plan(self, look: int, places: np.ndarray, headings: np.ndarray, spacing: float, ground: Ground) -> None:
+        character = self._character
+        gaits, curves, *_ = self._repertoire = repertoire_of(character, draw(look, "style"), self._manner.idle)
+        self._track = follow(places, headings, spacing, gaits, ground)
         self._steps = plan_steps(self._track, gaits, character.legs, ground, draw(look, "phase"))
         shape_swings(self._steps, curves, character.legs, ground)
         shown = self._track[UNSEEN:-UNSEEN]

@@ -16,6 +16,14 @@ def sampled(values: np.ndarray, frames: np.ndarray) -> np.ndarray:
     return values[whole] * (1 - share) + values[np.minimum(whole + 1, len(values) - 1)] * share
 
 
+def blurred(values: np.ndarray, radius: int) -> np.ndarray:
+    """Smoothed with a tent that falls to 0 at `radius`. Beyond the ends, the values are taken to hold."""
+    tent = (radius - np.abs(np.arange(1 - radius, radius))) / radius**2
+    return np.convolve(
+        np.concatenate([values[:1].repeat(radius - 1), values, values[-1:].repeat(radius - 1)]), tent, "valid"
+    )
+
+
 def closed(loop: np.ndarray) -> np.ndarray:
     """Spread the gap between a loop's ends over its length."""
     return loop - np.multiply.outer(np.linspace(-0.5, 0.5, len(loop)), loop[-1] - loop[0])

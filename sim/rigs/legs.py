@@ -106,9 +106,9 @@ def solve_legs(legs: Rows, feet: Rows, rotations: np.ndarray, shifts: np.ndarray
             leg, foot = legs[side], feet[frame, side]
             x, y, z = hip_place(leg, pelvis, shifts, frame)
             thigh, knee = _reach(leg, (foot.x - x, foot.y - y, foot.z - z), foot)
-            set_turn(rotations, frame, leg.thigh, _relative(pelvis, thigh))
+            set_turn(rotations, frame, leg.thigh, relative(pelvis, thigh))
             set_turn(rotations, frame, leg.shin, knee)
-            set_turn(rotations, frame, leg.foot, _relative(multiply(thigh, knee), _sole(foot)))
+            set_turn(rotations, frame, leg.foot, relative(multiply(thigh, knee), sole_turn(foot)))
             set_turn(rotations, frame, leg.toe, _toes_up(foot.flex))
 
 
@@ -145,7 +145,7 @@ def _reach(leg: Row, target: Vector, foot: Row) -> tuple[Turn, Turn]:
 
 
 @helper
-def _sole(foot: Row) -> Turn:
+def sole_turn(foot: Row) -> Turn:
     (yaw_cosine, yaw_sine), (cosine, sine) = _half(foot.yaw), _half(foot.bank)
     return multiply((yaw_cosine * cosine, yaw_cosine * sine, yaw_sine * sine, yaw_sine * cosine), _toes_up(foot.pitch))
 
@@ -162,6 +162,6 @@ def _half(angle: float) -> tuple[float, float]:
 
 
 @helper
-def _relative(parent: Turn, child: Turn) -> Turn:
+def relative(parent: Turn, child: Turn) -> Turn:
     w, x, y, z = parent
     return multiply((w, -x, -y, -z), child)

@@ -1,11 +1,13 @@
 """A quadruped's legs as its IK takes them: a chain of any number of joints, down to a stiff paw or hoof."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..jit import Rows
+from .kinematics import forward_kinematics
 from .legs import LEG
 from .skeleton import HIP_HEIGHT, NO_BONE, PELVIS, Leg, Skeleton
 
@@ -13,6 +15,7 @@ HIND, FORE = slice(0, 2), slice(2, 4)  # of the legs
 GROUNDED, HIGHEST_PAW = 0.03, 0.22  # m: a paw's flesh comes down to the first height, and its joint is below the second
 LEAST_HEEL, LEAST_TIP = -0.02, 0.03  # m ahead of a paw's joint: a sole is taken to reach at least so far
 RIGID, BENT = math.radians(0.5), math.radians(8)  # at rest: a joint that only twists, and one that shows how it folds
+FOLDED = math.radians(20)  # and in a gait
 STIFLE, ELBOW = 0.45 * HIP_HEIGHT, 0.6 * HIP_HEIGHT  # m: the lowest that each is found in a straight leg
 
 
@@ -26,7 +29,8 @@ class Limbs(NamedTuple):
     paws: np.ndarray  # (4,): and that of the paw
 
 
-def measure_limbs(skeleton: Skeleton) -> Limbs:
+def measure_limbs(skeleton: Skeleton, gaits: Sequence[np.ndarray] = ()) -> Limbs:
+    """`gaits` are the rotations (F, B, 4) of clips in which the legs fold as they should."""
     paths = [_path_to(skeleton, _paw_of(skeleton, leg)) for leg in skeleton.legs]
     longest = max(map(len, paths))
     bones = np.array([np.pad(path, (0, longest - len(path)), "edge") for path in paths], np.int64)
@@ -35,6 +39,8 @@ def measure_limbs(skeleton: Skeleton) -> Limbs:
     limbs = Limbs(bones, offsets, np.zeros(bones.shape), tops, np.array([len(path) - 1 for path in paths], np.int64))
     for limb in range(len(paths)):
         _guess_folds(skeleton, limbs, limb)
+    if gaits:
+        _learn_folds(skeleton, limbs, np.concatenate(gaits))
     return limbs
 
 
@@ -59,6 +65,16 @@ def bones_under(skeleton: Skeleton, top: int) -> list[int]:
     return bones
 
 
+def own_bones(skeleton: Skeleton, limb: int) -> list[int]:
+    """The bones that go with one leg alone, from its shoulder blade or its half of the pelvis to its toes."""
+    others = {
+        bone for index, leg in enumerate(skeleton.legs) if index != limb for bone in _path_to(skeleton, leg.thigh)
+    }
+    return bones_under(
+        skeleton, next(bone for bone in _path_to(skeleton, skeleton.legs[limb].thigh) if bone not in others)
+    )
+
+
 def tail_of(skeleton: Skeleton) -> list[int]:
     """The branch off the pelvis that reaches farthest behind it and holds no leg. It may be empty."""
     branches = (bones_under(skeleton, bone) for bone, parent in enumerate(skeleton.parents) if parent == PELVIS)
@@ -67,7 +83,7 @@ def tail_of(skeleton: Skeleton) -> list[int]:
     return min(tails, key=lambda bones: skeleton.ends[bones[-1], 0], default=[])
 
 
-def bends_of(joints: np.ndarray) -> np.ndarray:
+def _bends_of(joints: np.ndarray) -> np.ndarray:
     """Radians (..., J - 2) by which each bone is swung ahead of the one above, in chains of joints (..., J, 3)."""
     spans = np.diff(joints[..., 0] + 1j * joints[..., 2], axis=-1)
     return np.angle(spans[..., 1:] * spans[..., :-1].conj())
@@ -89,8 +105,16 @@ def _guess_folds(skeleton: Skeleton, limbs: Limbs, limb: int) -> None:
     top, paw, leg = limbs.tops[limb], limbs.paws[limb], skeleton.legs[limb]
     bones = limbs.bones[limb, top : paw + 1]
     joints = skeleton.joints[bones]
-    bends, lengths = bends_of(joints), np.linalg.norm(np.diff(joints, axis=0), axis=1)
+    bends, lengths = _bends_of(joints), np.linalg.norm(np.diff(joints, axis=0), axis=1)
     usual = np.where(joints[1:-1, 2] > ELBOW, 1, -1) if limb >= FORE.start else np.sign(STIFLE - joints[1:-1, 2])
     is_joint = (np.abs(bends) > RIGID) | np.isin(bones[1:-1], (leg.shin, leg.foot))
     levers = np.minimum(lengths[1:], lengths[:-1]) * is_joint
     limbs.folds[limb, top + 1 : paw] = np.where(np.abs(bends) > BENT, np.sign(bends), usual) * levers / levers.max()
+
+
+def _learn_folds(skeleton: Skeleton, limbs: Limbs, rotations: np.ndarray) -> None:
+    joints = forward_kinematics(skeleton, rotations, np.zeros((len(rotations), 3)))[0]
+    for bones, folds, top, paw in zip(limbs.bones, limbs.folds, limbs.tops, limbs.paws, strict=True):
+        bends, folds = _bends_of(joints[:, bones[top : paw + 1]]), folds[top + 1 : paw]
+        most = bends[np.abs(bends).argmax(axis=0), np.arange(len(folds))]
+        np.copysign(folds, most, out=folds, where=np.abs(most) > FOLDED)
