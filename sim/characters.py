@@ -14,7 +14,7 @@ from .people.human import human_skeleton
 from .people.library import human_clips
 from .rigs.bending import bend_limbs
 from .rigs.legs import measure_legs, solve_legs
-from .rigs.limbs import Limbs, measure_limbs, measure_paws
+from .rigs.paws import Limbs, measure_limbs, measure_paws
 from .rigs.skeleton import Skeleton
 from .roles import GAIT_ROLES, ROLES
 

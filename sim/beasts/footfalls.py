@@ -9,7 +9,7 @@ from ..motion.footprints import fit
 from ..motion.ground import Ground, height_under
 from ..motion.steps import STEP
 from ..rigs.algebra import swivel
-from ..rigs.limbs import FORE
+from ..rigs.paws import FORE
 from .paces import Paces
 from .quarters import Carriage
 from .strides import LIFTS

@@ -13,7 +13,7 @@ from ..jit import Rows
 from ..motion.analysis import keep_clear
 from ..motion.repertoire import GAIT, Cycle, Loops, Repertoire, loops_of
 from ..motion.styles import by_speed
-from ..rigs.limbs import FORE, HIND, own_bones
+from ..rigs.paws import FORE, HIND, own_bones
 from ..roles import GAIT_ROLES
 from .strides import MOST_DUTY, Stride, study_stand, study_stride
 

@@ -14,7 +14,7 @@ from ..motion.walks import UNSEEN, Body, Walk
 from ..rigs.bending import overreach
 from ..rigs.curves import blurred, sampled
 from ..rigs.legs import FOOT
-from ..rigs.limbs import FORE, HIND
+from ..rigs.paws import FORE, HIND
 from ..rigs.skeleton import NO_BONE
 from .footfalls import leg_phases, plan_footfalls
 from .paces import paces_of

@@ -13,7 +13,7 @@ from ..motion.analysis import LOOP_POSES, STAGES, STAND_RATE, SWUNG, keep_clear
 from ..motion.repertoire import CURVE, SETTLE, SWING
 from ..rigs.curves import closed, ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.limbs import FORE, HIND, bones_under, own_bones
+from ..rigs.paws import FORE, HIND, bones_under, own_bones
 from ..rigs.quaternions import AHEAD, IDENTITY, UP, continuous, mixed, normalized, rotate
 
 LIFTS = 0.5  # the phase of a leg's loop at which its foot leaves the ground. It lands at 0

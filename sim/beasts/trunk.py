@@ -6,7 +6,7 @@ import numpy as np
 
 from ..jit import Rows, kernel
 from ..rigs.algebra import get_turn, multiply, rotate, set_turn, unit
-from ..rigs.limbs import FORE, HIND, tail_of
+from ..rigs.paws import FORE, HIND, tail_of
 from ..rigs.skeleton import PELVIS, Skeleton
 
 LEVEL_NECK, LEVEL_TAIL = 0.55, 0.6  # shares of the trunk's pitch that the neck takes back, and uphill the tail

@@ -9,7 +9,7 @@ from ..jit import Row, Rows
 from ..rigs.bending import bend_limbs, overreach
 from ..rigs.curves import ramp
 from ..rigs.legs import FOOT
-from ..rigs.limbs import FORE, Limbs, measure_limbs, measure_paws, tail_of
+from ..rigs.paws import FORE, Limbs, measure_limbs, measure_paws, tail_of
 from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, about, continuous, from_vectors, multiply
 from ..rigs.skeleton import PELVIS, Skeleton
 from .clip import Clip

@@ -13,7 +13,7 @@ import numpy as np
 from ..jit import Row, Rows, helper, inlined, kernel
 from .algebra import Turn, Vector, get_turn, multiply, rotate, set_turn, unit
 from .legs import relative, sole_turn
-from .limbs import Limbs
+from .paws import Limbs
 from .skeleton import PELVIS
 
 # Squeezes: the least that a leg takes at ease; from which it eases out; that it never reaches; and the most.
