@@ -17,7 +17,7 @@ from .trunk import Frame
 
 NEAR, LEVER = 0.05, 0.2  # a foot stays put within so many m of its place. Its yaw counts at the length of LEVER
 BREAKOVER, SETTLING = 0.3, 0.15  # shares of a contact in which the heel rises, and in which the sole comes to lie flat
-UPHILL, DOWNHILL = 0.3, 0.1  # shares of a slope by which the legs lean with it, so that the lower ones reach
+LEAN = 0.3  # share of a slope by which the legs lean with it, so that those on the lower side reach
 STRADDLE = 0.25  # of an end's way sideways in a stride: each foot stands so much wider, lest they cross
 BESIDE = 0.1  # m from the middle: the least at which the other foot is taken to be
 ANY_MOVE = -1.0  # m: no bound on how far back a footprint may be moved
@@ -29,7 +29,7 @@ def plan_footfalls(
 ) -> tuple[Rows, ...]:
     """Each leg's STEPs; the first is where it starts."""
     rows, time, mix = np.arange(len(paces.gaits)), track["time"].copy(), track["mix"].copy()
-    way, lean = np.exp(1j * track["facing"]), np.where(carriage.slope > 0, UPHILL, DOWNHILL) * carriage.slope
+    way, lean = np.exp(1j * track["facing"]), LEAN * carriage.slope
     middle, shrink = frame.ends.mean(), np.cos(carriage.slope)
     centers = track["x"] + 1j * track["y"] + way * (middle + frame.height * np.sin(lean))
     places, legs = paces.places[..., 0] + 1j * paces.places[..., 1] - middle, []

@@ -9,7 +9,8 @@ from ..rigs.algebra import get_turn, multiply, rotate, set_turn, unit
 from ..rigs.paws import FORE, HIND, tail_of
 from ..rigs.skeleton import PELVIS, Skeleton
 
-LEVEL_NECK, LEVEL_TAIL = 0.55, 0.6  # shares of the trunk's pitch that the neck takes back, and uphill the tail
+LEVEL_NECK = 0.6  # share of the trunk's pitch that the neck takes back
+TAIL_LIFT = 0.6  # share of it by which the tail is raised clear of the ground, uphill or down
 TAIL_BEND = 0.5  # of the spine's, so that the tail trails along the path
 STEEPEST = 0.85  # the sine of a pitch
 
@@ -42,7 +43,7 @@ def measure_frame(skeleton: Skeleton) -> Frame:
         (PELVIS, 1, 1, -back, 0),
         *((bone, 0, 0, 1 / len(spine), 0) for bone in spine),
         *((bone, -LEVEL_NECK / len(neck), -LEVEL_NECK / len(neck), 0, 1 / len(neck)) for bone in neck),
-        *((bone, -LEVEL_TAIL, 0, -TAIL_BEND, 0) for bone in tail_of(skeleton)[:1]),
+        *((bone, -TAIL_LIFT, TAIL_LIFT, -TAIL_BEND, 0) for bone in tail_of(skeleton)[:1]),
     ]
     x, y, z = (skeleton.joints[PELVIS] - middle).tolist()
     return Frame(ends, length, float(middle[2]), (x, y, z), np.array(shares, SHARE))

@@ -9,7 +9,7 @@ from ..jit import Row, Rows
 from ..rigs.bending import bend_limbs, overreach
 from ..rigs.curves import ramp
 from ..rigs.legs import FOOT
-from ..rigs.paws import FORE, Limbs, measure_limbs, measure_paws, tail_of
+from ..rigs.paws import FORE, HIND, measure_limbs, measure_paws, tail_of
 from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, about, continuous, from_vectors, multiply
 from ..rigs.skeleton import PELVIS, Skeleton
 from .clip import Clip
@@ -18,6 +18,7 @@ POSES = 60  # in a loop
 STAND_SECONDS = 8.0
 BREAKOVER = 0.3  # share of a contact, at its end, in which the heel rises
 LEAVING = math.radians(-35)  # a paw's pitch as it leaves
+VAULT = 0.8  # share of the rise and fall over stiff legs that the body follows
 DROOP = 1.0  # radians by which a tail that is modelled straight out is let down
 
 
@@ -36,7 +37,7 @@ class Gait(NamedTuple):
 
 
 GAITS = (
-    Gait("Walk", "WALK", 1.15, 1.15, 0.66, (0, 0.5, 0.25, 0.75), 0.075, 1.0, 0.008, 0.06, 0.05),
+    Gait("Walk", "WALK", 1.1, 1.1, 0.64, (0, 0.5, 0.25, 0.75), 0.075, 1.0, 0.008, 0.06, 0.05),
     Gait("Trot", "RUN", 2.7, 1.65, 0.44, (0, 0.5, 0.5, 0), 0.15, 1.45, 0.02, 0.22, 0.025),
 )
 
@@ -54,7 +55,7 @@ def _stand(skeleton: Skeleton) -> Clip:
     feet = np.zeros((len(phases), len(skeleton.legs)), FOOT)
     feet["x"], feet["y"], feet["z"] = skeleton.joints[measure_paws(skeleton)["foot"]].T
     feet["load"] = 1
-    rotations, shifts = _on_feet(measure_limbs(skeleton), feet, rotations, shifts)
+    rotations, shifts = _on_feet(skeleton, feet, rotations, shifts)
     contacts = (((0.0, STAND_SECONDS),),) * len(skeleton.legs)
     return Clip("Stand", "IDLE", skeleton, 2 * POSES / STAND_SECONDS, rotations, shifts, contacts, is_loop=True)
 
@@ -75,7 +76,7 @@ def _travel(skeleton: Skeleton, gait: Gait) -> Clip:
         for bone, fold in zip(limbs.bones[limb], limbs.folds[limb], strict=True):
             if fold:
                 rotations[:, bone] = about(ACROSS, -fold * folded)
-    rotations, shifts = _on_feet(limbs, feet, rotations, shifts)
+    rotations, shifts = _on_feet(skeleton, feet, rotations, shifts)
     contacts = tuple(((landing * seconds, (landing + gait.duty) * seconds),) for landing in gait.landings)
     return Clip(gait.name, gait.role, skeleton, POSES / seconds, rotations, shifts, contacts, True, gait.speed)
 
@@ -113,9 +114,23 @@ def _foot(gait: Gait, paw: Row, phases: np.ndarray, folded: np.ndarray) -> Rows:
     return foot
 
 
-def _on_feet(limbs: Limbs, feet: Rows, rotations: np.ndarray, shifts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Lower the body until every leg reaches throughout, and bend the legs to the feet."""
-    rotations = rotations.astype(np.float32)
-    shifts[:, 2] -= overreach(limbs, feet, rotations, shifts).max()
+def _over(needs: np.ndarray) -> np.ndarray:
+    """A wave of two beats to the loop that is never below what is needed."""
+    beats = np.exp(2j * math.tau * np.linspace(0, 1, len(needs)))
+    wave = (VAULT * 2 * np.mean(needs * beats.conj()) * beats).real
+    return wave + (needs - wave).max()
+
+
+def _on_feet(
+    skeleton: Skeleton, feet: Rows, rotations: np.ndarray, shifts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Lower each end of the body as far as its legs need, and bend the legs to the feet."""
+    limbs, rotations = measure_limbs(skeleton), rotations.astype(np.float32)
+    excess = overreach(limbs, feet, rotations, shifts)
+    hind, fore = (_over(excess[:, pair].max(axis=1)) for pair in (HIND, FORE))
+    hips, shoulders = (skeleton.joints[skeleton.legs[pair.start].thigh, 0] for pair in (HIND, FORE))
+    tilt = (fore - hind) / (shoulders - hips)
+    rotations[:, PELVIS] = multiply(about(ACROSS, tilt), rotations[:, PELVIS])
+    shifts[:, 2] -= hind + tilt * (skeleton.joints[PELVIS, 0] - hips)
     bend_limbs(limbs, feet, rotations, shifts)
     return continuous(rotations.astype(float)), shifts
