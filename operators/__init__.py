@@ -2,7 +2,22 @@
 
 import bpy
 
-from . import areas, check, crowds, demo, export, floor, following, links, pins, pointing, profiles, shot, workbench
+from . import (
+    acts,
+    areas,
+    check,
+    crowds,
+    demo,
+    export,
+    floor,
+    following,
+    links,
+    pins,
+    pointing,
+    profiles,
+    shot,
+    workbench,
+)
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
@@ -23,6 +38,9 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         check.FOOTFALL_OT_check,
         crowds.FOOTFALL_OT_add_crowd,
         crowds.FOOTFALL_OT_remove_crowd,
+        acts.FOOTFALL_OT_add_act,
+        acts.FOOTFALL_OT_remove_act,
+        acts.FOOTFALL_OT_move_act,
         demo.FOOTFALL_OT_add_demo,
         shot.FOOTFALL_OT_simulate,
         shot.FOOTFALL_OT_clear_simulation,

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import areas, check, crowds, export, floor, islands, links, overlay, profiles, shot, workbench
+from . import acts, areas, check, crowds, export, floor, islands, links, overlay, profiles, shot, workbench
 from .viewport import handles
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
@@ -27,6 +27,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         crowds.FOOTFALL_UL_crowds,
         crowds.FOOTFALL_PT_crowds,
         crowds.FOOTFALL_PT_crowd_settings,
+        acts.FOOTFALL_UL_acts,
+        acts.FOOTFALL_PT_acts,
         crowds.FOOTFALL_PT_reactions,
         shot.FOOTFALL_PT_simulate,
         shot.FOOTFALL_PT_steering,

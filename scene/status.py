@@ -12,7 +12,7 @@ from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
 from .properties.profile import active_profile
 from .read.layout import floor_digest
-from .read.roster import places_of
+from .read.roster import acted_on, places_of
 from .read.scenery import Digests
 from .read.shot import shot_digest
 from .read.stage import STAGE_NAME
@@ -108,7 +108,8 @@ def _floor_inputs(scene: bpy.types.Scene) -> object:
 
 def _lost_places(scene: bpy.types.Scene) -> frozenset[int]:
     """An object that is deleted in the viewport stays in the file while a crowd or a link points at it."""
-    places = places_of(scene) | {end for link in scene.footfall.links for end in (link.start, link.end) if end}
+    places = places_of(scene) | acted_on(scene)
+    places |= {end for link in scene.footfall.links for end in (link.start, link.end) if end}
     return frozenset(thing.session_uid for thing in places.difference(scene.objects if places else ()))
 
 

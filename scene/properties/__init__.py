@@ -5,6 +5,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProp
 
 from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
+from .act import FootfallAct
 from .area import FootfallArea
 from .crowd import FootfallCrowd
 from .generated import EDITABLE, properties_for
@@ -104,6 +105,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallExport,
         FootfallSteering,
         FootfallWorkbench,
+        FootfallAct,
         FootfallCrowd,
         FootfallLinkedMark,
         FootfallLinkedArea,

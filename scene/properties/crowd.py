@@ -1,10 +1,19 @@
 """One crowd in a scene's list."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
+from .act import FootfallAct
 from .generated import EDITABLE, properties_for
 from .profile import FIRST_KEY, profile_menu
 
@@ -93,5 +102,8 @@ class FootfallCrowd(bpy.types.PropertyGroup):
             row: _reaction_row(label, description, default)
             for row, (_, label, description), default in zip(REACTION_ROWS, MODULES, DEFAULT_TABLE, strict=True)
         },
+        "acts": CollectionProperty(type=FootfallAct),
+        "active_act": IntProperty(name="Active Act", min=0, options=set()),
+        "next_act_key": IntProperty(description="Key of the next act", options={"HIDDEN"}),
         **properties_for(CrowdSettings),
     }

@@ -13,6 +13,7 @@ from ..properties.crowd import reaction_table
 from ..properties.generated import read_settings
 from ..properties.profile import profile_with
 from ..units import frame_rate, metres_per_unit
+from .acts import acts_digest, read_acts
 from .layout import floor_digest, read_layout, read_profile
 from .scenery import Digests, Reading
 
@@ -27,6 +28,7 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
             read_settings(CrowdSettings, crowd),
             reaction_table(crowd),
             read_profile(profile_of(crowd)),
+            read_acts(crowd, reading),
         )
         for crowd in enabled_crowds(scene)
     )
@@ -60,6 +62,7 @@ def shot_digest(scene: bpy.types.Scene, digests: Digests) -> str:
             read_settings(CrowdSettings, crowd),
             reaction_table(crowd),
             floors.get(crowd.profile_key),
+            acts_digest(crowd, digests),
         )
         for crowd in enabled_crowds(scene)
     ]

@@ -39,7 +39,7 @@ class Gestures:
         rows = part.rows[self.agents["last"][part.rows] >= 0]
         batches = np.array_split(rows, 1 + len(rows) * len(self.times) // AT_ONCE)
         late, far = np.sum([self._fit(part, batch) for batch in batches], axis=0).tolist()
-        return part.late(late) + (part.too_far(far) if far else [])
+        return part.late(late) + (part.too_far(far) if far and late + far == len(rows) else [])
 
     def _fit(self, part: Part, rows: np.ndarray) -> tuple[int, int]:
         """Gives how many had no time for it, and how many more were never near its target."""

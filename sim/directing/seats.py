@@ -8,7 +8,7 @@ import shapely
 from ..acts import NEAR, SEAT_GAP
 from ..areas import plan_areas
 from ..directions import Thing
-from ..floor.arrays import any_of, most
+from ..floor.arrays import any_of, most, owners_of
 from ..floor.cells import NONE
 from ..floor.rays import UP, cast
 from ..jit import Rows
@@ -38,7 +38,7 @@ EDGE = np.dtype([("point", float, 3), ("facing", float), ("length", float), ("su
 
 
 def find_seats(things: Sequence[Thing], footing: Footing) -> tuple[Rows, int]:
-    """SLOT rows, and how many of the objects' meshes, instances and empties give none."""
+    """SLOT rows, and how many of the objects give none."""
     shapes = [shape - footing.piece.origin for thing in things for shape in thing.shapes]
     empties = [thing for thing in things if not thing.shapes]
     edges = np.concatenate([_mesh_edges(shapes, footing), _empty_edges(empties, len(shapes), footing)])
@@ -52,7 +52,8 @@ def find_seats(things: Sequence[Thing], footing: Footing) -> tuple[Rows, int]:
     slots["cell"], slots["spot"], slots["room"] = spots.cells[order], spots.points[order], ROOM
     slots["point"] = slots["claim"] = edges["point"][order]
     slots["facing"], slots["unit"] = edges["facing"][order], np.arange(len(order))
-    return slots, len(shapes) + len(empties) - len(np.unique(edges["shape"][order]))
+    owners = np.r_[owners_of(np.array([len(thing.shapes) for thing in things])), len(things) + np.arange(len(empties))]
+    return slots, len(things) - len(np.unique(owners[edges["shape"][order]]))
 
 
 def _empty_edges(empties: list[Thing], first_shape: int, footing: Footing) -> Rows:

@@ -55,6 +55,8 @@ def sidebar(scene, monkeypatch):
         for kind in ("crowds", "profiles", "areas", "links", "pins", "check_results"):
             for entry in getattr(scene.footfall, kind):
                 getattr(bpy.types, f"FOOTFALL_UL_{kind}").draw_entry(None, panel.layout, entry)
+        for act in (act for crowd in scene.footfall.crowds for act in crowd.acts):
+            bpy.types.FOOTFALL_UL_acts.draw_entry(None, panel.layout, act)
         return " ".join(panel.layout.words)
 
     return words
@@ -128,3 +130,11 @@ def test_the_list_of_links_says_which_one_the_floor_left_out(scene, sidebar):
     assert sidebar().count('The link "Jump" is left out') == 2
     scene.footfall.links[0].end.location.z = 0
     assert sidebar().count('The link "Jump" is left out') == 1
+
+
+def test_the_acts_panel_says_what_each_kind_lacks(scene, sidebar):
+    add_room()
+    assert "Select a seat" in sidebar()
+    for kind, lack in {"PLAY": "", "LOOK": "target", "CARRY": "prop", "SIT": "seat", "MEET": "", "FALL": ""}.items():
+        bpy.ops.footfall.add_act(kind=kind)
+        assert (f"This act has no {lack}" in sidebar()) == bool(lack)

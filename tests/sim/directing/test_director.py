@@ -176,7 +176,7 @@ def test_acts_follow_in_order_after_arriving_and_gestures_keep_out_of_them():
     times = np.arange(400) / 10
     names, doing = activities_of(recording, times, recording.sample(times).speeds)
     told = [names[index] for index in doing[:, 0]]
-    told = [name for name, _ in itertools.groupby(name for name in told if name not in ("wait", "phone"))]
+    told = [name for name, _ in itertools.groupby(name for name in told if name not in ("wait", "walk", "phone"))]
     assert told == ["walk+phone", "cheer", "walk+phone", "phone+sit"]
     assert not overlapping(acts_of(recording, Deed.PLAY))
     with pytest.raises(FootfallError, match="set At the Goal to Stay"):

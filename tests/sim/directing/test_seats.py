@@ -90,5 +90,5 @@ def test_an_empty_is_a_seat_on_the_floor_or_at_its_own_height():
 
 def test_what_is_too_high_or_faces_a_wall_is_no_seat():
     soups = block(0, 0, 1, 1, 0, 1.4), placed(chair(), 4, 0), placed(chair(), 4, 3)
-    points, *_, useless = seats(thing("Three", *soups), furniture=(*soups, block(4.1, -2, 4.4, 2)))
+    points, *_, useless = seats(*(thing("Seat", soup) for soup in soups), furniture=(*soups, block(4.1, -2, 4.4, 2)))
     assert (len(points), useless) == (1, 2)

@@ -1,0 +1,63 @@
+"""Adds acts to a crowd's list, and orders and removes them."""
+
+import bpy
+
+from ..sim.act_settings import KIND_DEFAULTS, KINDS
+from ..sim.errors import FootfallError
+from .jobs import Outcome
+from .properties.act import OBJECTS, can_be_named, objects_of
+from .properties.lists import Entry, free_name
+from .read.roster import places_of
+
+LABELS = {kind: label for kind, label, _ in KINDS}
+
+
+def active_act(crowd: Entry | None) -> Entry | None:
+    return crowd.acts[crowd.active_act] if crowd and crowd.active_act < len(crowd.acts) else None
+
+
+def selected_for(context: bpy.types.Context, kind: str) -> list[bpy.types.Object]:
+    """The objects for a new act: the selected ones, the active one last. With none, people look at the camera."""
+    things = [thing for thing in context.selected_objects if can_be_named(thing)]
+    if kind in ("CARRY", "SIT"):
+        things = [
+            thing for thing in things if thing.type not in ("CAMERA", "LIGHT") and thing not in places_of(context.scene)
+        ]
+    if kind == "LOOK" and not things and context.scene.camera:
+        return [context.scene.camera]
+    return sorted(things, key=lambda thing: thing == context.object)
+
+
+def add_act(crowd: Entry, kind: str, things: list[bpy.types.Object], collection_name: str, cue: str) -> Outcome:
+    """Several props or seats are gathered in a new collection, which no scene shows."""
+    collection = bpy.data.collections.get(collection_name)
+    if collection_name and collection is None:
+        raise FootfallError(f'There is no collection named "{collection_name}": name one that holds props or seats')
+    name, act = free_name(LABELS[kind], crowd.acts), crowd.acts.add()
+    act.name, act.key, act.kind, act.cue, act.collection = name, crowd.next_act_key, kind, cue or act.cue, collection
+    crowd.next_act_key, crowd.active_act = crowd.next_act_key + 1, len(crowd.acts) - 1
+    for setting, value in KIND_DEFAULTS.get(kind, {}).items():
+        setattr(act, setting, value)
+    if kind not in OBJECTS:
+        return Outcome(f'Added "{name}" to "{crowd.name}"')
+    noun, takes_many = OBJECTS[kind]
+    if takes_many and len(things) > 1:
+        act.collection = bpy.data.collections.new(f"{noun.title()}s")
+        for thing in things:
+            act.collection.objects.link(thing)
+    elif things:
+        act.target = things[-1]
+    return Outcome(f'Added "{name}" to "{crowd.name}"' + ("" if objects_of(act) else f": pick its {noun}"))
+
+
+def remove_act(crowd: Entry) -> None:
+    crowd.acts.remove(crowd.active_act)
+    crowd.active_act = min(crowd.active_act, len(crowd.acts) - 1)
+    crowd.id_data.update_tag()
+
+
+def move_act(crowd: Entry, step: int) -> None:
+    place = min(max(crowd.active_act + step, 0), len(crowd.acts) - 1)
+    crowd.acts.move(crowd.active_act, place)
+    crowd.active_act = place
+    crowd.id_data.update_tag()
