@@ -4,91 +4,83 @@ import math
 
 import numpy as np
 
-from ..jit import Rows, kernel
+from ..jit import Row, Rows, helper, kernel
 from ..motion.footprints import fit
 from ..motion.ground import Ground, height_under
 from ..motion.steps import STEP
-from ..rigs.algebra import swivel
-from ..rigs.paws import FORE
-from .paces import Paces
+from ..motion.track import RATE
+from ..rigs.algebra import read, swivel
 from .quarters import Carriage
-from .strides import LIFTS
-from .trunk import Frame
 
 NEAR, LEVER = 0.05, 0.2  # a foot stays put within so many m of its place. Its yaw counts at the length of LEVER
 BREAKOVER, SETTLING = 0.3, 0.15  # shares of a contact in which the heel rises, and in which the sole comes to lie flat
-LEAN = 0.3  # share of a slope by which the legs lean with it, so that those on the lower side reach
 STRADDLE = 0.25  # of an end's way sideways in a stride: each foot stands so much wider, lest they cross
 BESIDE = 0.1  # m from the middle: the least at which the other foot is taken to be
 ANY_MOVE = -1.0  # m: no bound on how far back a footprint may be moved
 LONG_AGO = -1.0  # s
 
 
-def plan_footfalls(
-    track: Rows, carriage: Carriage, paces: Paces, frame: Frame, paws: Rows, ground: Ground
-) -> tuple[Rows, ...]:
-    """Each leg's STEPs; the first is where it starts."""
-    rows, time, mix = np.arange(len(paces.gaits)), track["time"].copy(), track["mix"].copy()
-    way, lean = np.exp(1j * track["facing"]), LEAN * carriage.slope
-    middle, shrink = frame.ends.mean(), np.cos(carriage.slope)
-    centers = track["x"] + 1j * track["y"] + way * (middle + frame.height * np.sin(lean))
-    places, legs = paces.places[..., 0] + 1j * paces.places[..., 1] - middle, []
-    for limb in range(len(paws)):
-        end, side = int(limb >= FORE.start), 1 - 2 * (limb % 2)
-        phase = track["phase"] - np.interp(mix, rows, paces.landings[:, limb])
-        lifts, landings = _turns(time, phase, np.interp(mix, rows, paces.duties[:, limb]))
-        place = np.interp(mix, rows, places[:, limb])
-        aims = centers + way * (shrink * place.real + 1j * (place.imag + side * STRADDLE * carriage.sweep[:, end]))
-        steps = _timed(lifts, landings)
-        # A contact lasts from a landing to the next lift, and its footprint is amid the foot's places in it.
-        contact = np.array([landings, (landings + lifts[1:]) / 2, lifts[1:]])
-        aim = np.interp(contact, time, aims).mean(axis=0)
-        steps["x"], steps["y"], steps["z"] = aim.real, aim.imag, np.interp(contact[1], time, track["floor"])
-        steps["asked_x"], steps["asked_y"] = aim.real, aim.imag
-        steps["yaw"] = np.interp(contact, time, track["facing"] + (end - 0.5) * carriage.bend).mean(axis=0)
-        steps["mix"] = np.interp((lifts[:-1] + landings) / 2, time, mix)
-        across = -2 * side * max(abs(paces.places[0, limb, 1]), BESIDE)
-        legs.append(steps[: _tread(steps, paws, limb, across, ground, np.zeros(1, STEP))])
-    return tuple(legs)
-
-
-def leg_phases(steps: Rows, times: np.ndarray) -> np.ndarray:
-    """The phase of a leg's loop, and so many whole steps."""
-    events = np.column_stack([steps["swing"], steps["settle"]]).ravel()[1:]
-    return np.interp(times, events, LIFTS * np.arange(len(events)))
-
-
-def _turns(time: np.ndarray, phase: np.ndarray, duty: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The times (N + 1,) at which a leg may lift, and (N,) at which it then lands."""
-    counts = np.arange(math.ceil(phase[0]), math.floor(phase[-1]) + 2)
-    lifts = np.interp(counts - 1, np.maximum.accumulate(phase - duty), time)
-    return lifts, np.interp(counts[:-1], np.maximum.accumulate(phase), time)
-
-
-def _timed(lifts: np.ndarray, landings: np.ndarray) -> Rows:
-    steps, contacts = np.zeros(len(landings), STEP), lifts[1:] - landings
-    steps["swing"], steps["settle"], steps["done"] = lifts[:-1], landings, landings + SETTLING * contacts
-    steps["push"][1:] = lifts[1:-1] - BREAKOVER * contacts[:-1]
-    for name in ("push", "swing", "settle", "done"):
-        steps[name][0] = LONG_AGO
-    return steps
+def plan_footfalls(track: Rows, carriage: Carriage, beats: Rows, paws: Rows, ground: Ground) -> tuple[Rows, ...]:
+    """Each leg's STEPs; the first is where it starts. `beats` is (4, G) BEAT."""
+    steps = np.zeros((len(paws), int(track["phase"][-1] + np.ptp(beats["landing"])) + 2), STEP)
+    counts = [_plan(track, carriage, beats[limb], paws, limb, ground, steps[limb]) for limb in range(len(paws))]
+    return tuple(own[:count] for own, count in zip(steps, counts, strict=True))
 
 
 @kernel
-def _tread(steps: Rows, paws: Rows, limb: int, across: float, ground: Ground, spare: Rows) -> int:
-    """Fit to the ground the steps that are worth taking, and move them to the front. Returns how many they are."""
-    count, other = 0, spare[0]
-    for index in range(len(steps)):
-        step, last = steps[index], steps[max(count - 1, 0)]
+def _plan(track: Rows, carriage: Carriage, beats: Rows, paws: Rows, limb: int, ground: Ground, steps: Rows) -> int:
+    """Returns how many steps the leg takes. The last row of `steps` is spare."""
+    stride, count, push, lift = np.ceil(track[0].phase - read(beats.landing, track[0].mix)), 0, LONG_AGO, LONG_AGO
+    while count < len(steps) - 1 and lift < track[len(track) - 1].time:
+        landing = _time_of(track, beats, max(lift, 0.0), stride, 0.0)
+        leaving = _time_of(track, beats, landing, stride, 1.0)
+        step, last = steps[count], steps[max(count - 1, 0)]
+        _aim(track, carriage, beats, limb, landing, leaving, step)
         turned = LEVER * abs(step.yaw - last.yaw)
-        if count and math.hypot(step.x - last.asked_x, step.y - last.asked_y) + turned < NEAR:
-            continue
-        under = height_under(ground, step.x, step.y, step.z)
-        x, y = swivel(0.0, across, step.yaw)
-        other.x, other.y, other.z = step.x + x, step.y + y, step.z if math.isnan(under) else under
-        step.z = other.z
-        fit(ground, paws[limb], step, other, step.yaw, ANY_MOVE)
-        if count == 0 or math.hypot(step.x - last.x, step.y - last.y) + turned > NEAR / 2:
-            steps[count] = step
-            count += 1
+        if count == 0 or math.hypot(step.x - last.asked_x, step.y - last.asked_y) + turned > NEAR:
+            _tread(ground, paws[limb], step, steps[len(steps) - 1], beats[0].y)
+            step.push, step.swing, step.settle = push, lift, landing if count else LONG_AGO
+            step.done = landing + SETTLING * (leaving - landing) if count else LONG_AGO
+            step.mix = read(track.mix, (lift + landing) / 2 * RATE)
+            count += count == 0 or math.hypot(step.x - last.x, step.y - last.y) + turned > NEAR / 2
+        stride, push, lift = stride + 1, leaving - BREAKOVER * (leaving - landing), leaving
     return count
+
+
+@helper
+def _time_of(track: Rows, beats: Rows, start: float, stride: float, share: float) -> float:
+    """When, after `start`, a leg has done a share of its contact in a stride; or the track's end."""
+    before = -math.inf
+    for index in range(int(start * RATE), len(track)):
+        mix = track[index].mix
+        past = track[index].phase - read(beats.landing, mix) - share * read(beats.duty, mix) - stride
+        if past >= 0:
+            return max((index - past / (past - before)) / RATE, start)
+        before = past
+    return track[len(track) - 1].time
+
+
+@helper
+def _aim(track: Rows, carriage: Carriage, beats: Rows, limb: int, landing: float, leaving: float, step: Row) -> None:
+    """Put a footprint amid the places that its foot has under the body at the start, middle and end of a contact."""
+    step.x = step.y = step.z = step.yaw = 0.0
+    for time in (landing, (landing + leaving) / 2, leaving):
+        index, end = time * RATE, limb // 2
+        mix, facing = read(track.mix, index), read(track.facing, index)
+        ahead = read(carriage.lead, index) + read(carriage.shrink, index) * read(beats.x, mix)
+        aside = read(beats.y, mix) + (1 - 2 * (limb % 2)) * STRADDLE * read(carriage.sweep[end], index)
+        x, y = swivel(ahead, aside, facing)
+        step.x += (read(track.x, index) + x) / 3
+        step.y += (read(track.y, index) + y) / 3
+        step.z += read(track.floor, index) / 3
+        step.yaw += (facing + (end - 0.5) * read(carriage.bend, index)) / 3
+
+
+@helper
+def _tread(ground: Ground, paw: Row, step: Row, other: Row, aside: float) -> None:
+    """Fit a footprint to the ground, clear of an `other` that stands beside it."""
+    under = height_under(ground, step.x, step.y, step.z)
+    x, y = swivel(0.0, -2 * math.copysign(max(abs(aside), BESIDE), aside), step.yaw)
+    step.asked_x, step.asked_y, step.z = step.x, step.y, step.z if math.isnan(under) else under
+    other.x, other.y, other.z = step.x + x, step.y + y, step.z
+    fit(ground, paw, step, other, step.yaw, ANY_MOVE)

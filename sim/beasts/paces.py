@@ -24,14 +24,21 @@ CADENCE_POWER = 0.55  # cadence grows by this power of the speed
 DUTY_POWER = -0.15
 SHUFFLE = 0.55  # of a walk's lift and curl, in a step on the spot
 
+BEAT = np.dtype(  # one leg in one gait
+    [
+        ("landing", float),  # share of a stride after the first leg's, within half a stride of the gait before
+        ("duty", float),  # share for which it is on the ground
+        ("x", float),  # m: its ankle in the middle of that, in character space
+        ("y", float),
+    ]
+)
+
 
 class Paces(NamedTuple):
     """Rows by speed, into which a mix is a fractional index. The first is the stand."""
 
     gaits: Rows  # (G,) GAIT: the speed and the cadence
-    landings: np.ndarray  # (G, 4) as in a Stride, but each within half a stride of the row before
-    duties: np.ndarray  # (G, 4)
-    places: np.ndarray  # (G, 4, 2) m
+    beats: Rows  # (4, G) BEAT
     curves: Rows  # (2, G, 3 * SECTION + 1) CURVE
     trunk: Repertoire  # of all bones
     legs: tuple[tuple[list[int], Repertoire], ...]  # each leg's own bones, and theirs
@@ -60,8 +67,10 @@ def _make_paces(character: Character, idle: Clip, clips: Sequence[Clip]) -> Pace
     rows.insert(0, _shuffle(character, stand, rows[0]))
     gaits = np.zeros(len(rows), GAIT)
     gaits["speed"], gaits["cadence"] = [row.speed for row in rows], [1 / row.seconds for row in rows]
-    landings = np.unwrap([row.landings for row in rows], period=1, axis=0)
-    duties, places = np.array([row.duties for row in rows]), np.array([row.places for row in rows])
+    beats = np.zeros((len(character.legs), len(rows)), BEAT)
+    beats["landing"] = np.unwrap([row.landings for row in rows], period=1, axis=0).T
+    beats["duty"] = np.transpose([row.duties for row in rows])
+    beats["x"], beats["y"] = np.transpose([row.places for row in rows])
     curves = np.stack([row.curves for row in rows], axis=1)
     idles = [study_stand(character, character.fitted(clip)) for clip in character.offered("IDLE")]
     weights = [clip.weight for clip in character.offered("IDLE")]
@@ -70,7 +79,7 @@ def _make_paces(character: Character, idle: Clip, clips: Sequence[Clip]) -> Pace
         return Repertoire(gaits, curves[0], _loops(rows, [1] * len(rows), bones), _loops(idles, weights, bones))
 
     legs = tuple((bones, repertoire(bones)) for bones in (own_bones(character.skeleton, limb) for limb in range(4)))
-    return Paces(gaits, landings, duties, places, curves, repertoire(list(range(len(character.skeleton.names)))), legs)
+    return Paces(gaits, beats, curves, repertoire(list(range(len(character.skeleton.names)))), legs)
 
 
 def _at_speed(character: Character, stride: Stride, speed: float) -> Stride:

@@ -17,16 +17,18 @@ STRIDE_ASIDE = 0.34  # m: the most that an end goes sideways in a stride
 CREEP = 1.2  # m/s: added to the speed, so that a turn on the spot bends the spine but does not coil it
 MOST_BEND, MOST_LOOK = 0.55, 0.6  # radians
 LOOK_AHEAD = 12  # moments by which the neck turns before the body
+LEAN = 0.3  # share of a slope by which the legs lean with it, so that those on the lower side reach
 STEEPEST = 0.75  # radians
 
 
 class Carriage(NamedTuple):
     """(M,) each, for the moments of a track."""
 
-    slope: np.ndarray  # radians by which the ground rises from the hind feet to the fore
+    shrink: np.ndarray  # on a slope, the feet's places along the body are scaled by this in plan
+    lead: np.ndarray  # and moved ahead by so many m
     bend: np.ndarray  # radians that the chest is turned to the left of the pelvis
     look: np.ndarray  # and the head to the left of the chest
-    sweep: np.ndarray  # (M, 2) m sideways that the hind end and the fore end go in a stride
+    sweep: np.ndarray  # (2, M) m sideways that the hind end and the fore end go in a stride
 
 
 def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriage:
@@ -35,15 +37,17 @@ def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriag
     facing = blurred(_no_faster(track["facing"], 2 * FASTEST_SWEEP / frame.length / RATE), SETTLING)
     way, turning = np.exp(1j * facing), _rate(facing)
     velocity = (_rate(track["x"]) + 1j * _rate(track["y"])) * way.conj()
-    sideways = np.abs(velocity.imag[:, None] + np.outer(turning, frame.ends))
-    cadence = np.maximum(_rate(track["clock"]), np.minimum(sideways.max(axis=1) / STRIDE_ASIDE, QUICKEST))
+    sideways = np.abs(velocity.imag + frame.ends[:, None] * turning)
+    cadence = np.maximum(_rate(track["clock"]), np.minimum(np.maximum(*sideways) / STRIDE_ASIDE, QUICKEST))
     cadence = blurred(cadence, ROUNDING)
     track["facing"], track["phase"] = facing, 1 + phase + np.cumsum(cadence) / RATE
     track["lean_ahead"] = 0  # the pitch comes from the footprints
     bend = blurred(turning * frame.length / np.hypot(velocity.real, CREEP), BENDING)
     look = np.concatenate([facing[LOOK_AHEAD:], np.full(LOOK_AHEAD, facing[-1])]) - facing
     bend, look = MOST_BEND * np.tanh(bend / MOST_BEND), MOST_LOOK * np.tanh(look / MOST_LOOK)
-    return Carriage(_slope(track, way, frame, ground), bend, look, sideways / cadence[:, None])
+    slope = _slope(track, way, frame, ground)
+    lead = frame.height * np.sin(LEAN * slope) + (frame.ends[0] + frame.length / 2) * (1 - np.cos(slope))
+    return Carriage(np.cos(slope), lead, bend, look, sideways / cadence)
 
 
 def _rate(values: np.ndarray) -> np.ndarray:
@@ -62,7 +66,7 @@ def _no_faster(values: np.ndarray, most: float) -> np.ndarray:
 
 
 def _slope(track: Rows, way: np.ndarray, frame: Frame, ground: Ground) -> np.ndarray:
-    """Where an end is over no ground, it is taken to be level with the middle."""
+    """Radians by which the ground rises ahead. An end over no ground counts as level with the middle."""
     ends = np.outer(frame.ends, way)
     points = np.empty((*ends.shape, 3))
     points[..., 0], points[..., 1], points[..., 2] = track["x"] + ends.real, track["y"] + ends.imag, track["floor"]

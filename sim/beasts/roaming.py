@@ -4,19 +4,19 @@ import numpy as np
 
 from ..characters import Character
 from ..draws import draw
-from ..jit import Rows
+from ..jit import Rows, kernel
 from ..motion.blend import blend
 from ..motion.feet import place_feet
 from ..motion.ground import Ground
 from ..motion.swings import shape_swings
-from ..motion.track import RATE, follow, moments_at
+from ..motion.track import MOMENT, RATE, follow, moments_at
 from ..motion.walks import UNSEEN, Body, Walk
 from ..rigs.bending import overreach
 from ..rigs.curves import blurred, sampled
 from ..rigs.legs import FOOT
 from ..rigs.paws import FORE, HIND
 from ..rigs.skeleton import NO_BONE
-from .footfalls import leg_phases, plan_footfalls
+from .footfalls import plan_footfalls
 from .paces import paces_of
 from .quarters import lengthen
 from .strides import LIFTS
@@ -38,7 +38,7 @@ class Roam(Walk):
         self._frame, self._paces = frame_of(character), paces_of(character, draw(look, "style"), self._manner.idle)
         self._track = track = follow(places, headings, spacing, self._paces.gaits, ground)
         carriage = lengthen(track, self._frame, ground, draw(look, "phase"))
-        self._footfalls = plan_footfalls(track, carriage, self._paces, self._frame, character.legs, ground)
+        self._footfalls = plan_footfalls(track, carriage, self._paces.beats, character.legs, ground)
         for pair, curves in zip((HIND, FORE), self._paces.curves, strict=True):
             shape_swings(self._footfalls[pair], curves, character.legs[pair], ground)
         self._posture = np.zeros((len(track), 4))
@@ -75,16 +75,38 @@ class Roam(Walk):
         rotations, shifts = blend(
             self._paces.trunk, moments, self._manner, NO_BONE, len(self._character.skeleton.names)
         )
-        own, manner = np.zeros(len(moments), moments.dtype), self._manner._replace(vigor=1.0)
-        own["time"], lacking = moments["time"], np.maximum(FOLD - moments["mix"], 0)
+        own, manner = np.zeros(len(moments), MOMENT), self._manner._replace(vigor=1.0)
         for steps, (bones, repertoire) in zip(self._footfalls, self._paces.legs, strict=True):
-            own["phase"] = phases = leg_phases(steps, moments["time"])
-            swing = np.maximum(phases - np.floor(phases) - LIFTS, 0) / (1 - LIFTS)
-            aloft = (4 * swing * (1 - swing)) ** 2
-            own["mix"], own["idle"] = moments["mix"] + aloft * lacking, moments["idle"] * (1 - aloft)
-            rotations[:, bones] = blend(repertoire, own, manner, NO_BONE, len(bones))[0]
+            _time_leg(steps, moments, own)
+            _whole(rotations)[:, bones] = _whole(blend(repertoire, own, manner, NO_BONE, len(bones))[0])
         carry_trunk(self._frame, posture, rotations, shifts)
         return rotations, shifts
+
+
+def _whole(rotations: np.ndarray) -> np.ndarray:
+    """(T, B): each float32 quaternion as one item, which numpy copies much faster."""
+    return rotations.view(np.complex128)[..., 0]
+
+
+@kernel
+def _time_leg(steps: Rows, moments: Rows, own: Rows) -> None:
+    """Fill in the moments at which a leg's loops are read. It folds in a step even while the body stands."""
+    index = 0
+    for frame in range(len(moments)):
+        moment, aloft = moments[frame], 0.0
+        while index > 0 and steps[index].swing > moment.time:
+            index -= 1
+        while index + 1 < len(steps) and steps[index + 1].swing <= moment.time:
+            index += 1
+        step = steps[index]
+        if moment.time < step.settle:
+            swing = (moment.time - step.swing) / (step.settle - step.swing)
+            phase, aloft = LIFTS + (1 - LIFTS) * swing, (4 * swing * (1 - swing)) ** 2
+        else:
+            lift = steps[index + 1].swing if index + 1 < len(steps) else np.inf
+            phase = LIFTS * (moment.time - step.settle) / (lift - step.settle)
+        own[frame].time, own[frame].phase, own[frame].idle = moment.time, phase, moment.idle * (1 - aloft)
+        own[frame].mix = moment.mix + aloft * max(FOLD - moment.mix, 0.0)
 
 
 def _held(values: np.ndarray, radius: int) -> np.ndarray:
