@@ -12,12 +12,8 @@ import bpy
 import numpy as np
 
 import footfall
-from footfall.scene import store
-from footfall.scene.floors import floor_of
 from footfall.scene.write.baked import remove_bake
 from footfall.scene.write.keyframes import add_curves, replace_keys
-from footfall.sim.characters import reference_character
-from footfall.sim.poses import pose_agent
 
 PEOPLE, FRAMES = 1000, 250
 MOST_SECONDS, LEAST_SPEEDUP = 10, 20
@@ -84,18 +80,6 @@ def key_seconds(scene: bpy.types.Scene, repeats: int = 100) -> tuple[float, floa
     return copied / repeats, anew / repeats
 
 
-def poses_a_second(scene: bpy.types.Scene) -> float:
-    simulation, built = store.simulation_of(scene), floor_of(scene)
-    assert simulation is not None and built is not None
-    character, recording, times = reference_character(), simulation.recording, np.arange(FRAMES) / scene.render.fps
-
-    def pose_all() -> None:
-        for row in range(len(recording.agents)):
-            pose_agent(character, recording, built.floor.world, row, times)
-
-    return len(recording.agents) * FRAMES / timed(pose_all)
-
-
 def measure(people: int) -> bool:
     scene = set_up(COMPARED)
     simulate_and_bake(scene)  # compiles
@@ -109,7 +93,6 @@ def measure(people: int) -> bool:
     print(f"Keys for a person: {1000 * ours:.2f} ms, or {1000 * anew:.2f} ms anew; nla.bake: {1000 * stock:.0f} ms")
     print(f"Key writing is {stock / ours:.0f} times as fast; the target is {LEAST_SPEEDUP}")
     print(f"The whole bake, posing included, is {stock * baked / stages['bake']:.0f} times as fast")
-    print(f"Poses a second on one core: {poses_a_second(scene):,.0f}")
     return baked == people and total < MOST_SECONDS and stock / ours >= LEAST_SPEEDUP
 
 
