@@ -1,0 +1,59 @@
+"""One character in a scene's list. Casts and recordings know it by its key, which renaming leaves alone."""
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
+
+from ...sim.character_settings import CharacterSettings
+from ...sim.rigs.mapping import PARTS, Mapping, label_of
+from .generated import EDITABLE, properties_for
+from .lists import Entry, free_name
+
+BODIES = (
+    ("BIPED", "Biped", "Walks on two legs"),
+    ("QUADRUPED", "Quadruped", "Walks on four legs"),
+)
+
+
+def mapping_in(entry: Entry) -> Mapping:
+    return Mapping(entry.body == "QUADRUPED", {part: name for part in PARTS if (name := getattr(entry.bones, part))})
+
+
+def set_mapping(entry: Entry, mapping: Mapping) -> None:
+    entry.body = "QUADRUPED" if mapping.is_quadruped else "BIPED"
+    for part in PARTS:
+        setattr(entry.bones, part, mapping.bones.get(part, ""))
+
+
+def _named(entry: Entry, context: bpy.types.Context) -> None:
+    taken = {other.name for other in entry.id_data.footfall.characters if other != entry}
+    name = free_name(entry.name.strip() or "Character", taken)
+    if name != entry.name:
+        entry.name = name
+
+
+def _is_armature(entry: Entry, thing: bpy.types.Object) -> bool:
+    return thing.type == "ARMATURE" and "footfall_output" not in thing
+
+
+class FootfallBones(bpy.types.PropertyGroup):
+    __annotations__ = {
+        part: StringProperty(name=label_of(part), description="Bone that is this part of the body", **EDITABLE)
+        for part in PARTS
+    }
+
+
+class FootfallCharacter(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "name": StringProperty(name="Name", description="Name of the character", update=_named),
+        "key": IntProperty(name="Key", description="Lasting identity of the character", options={"HIDDEN"}),
+        "armature": PointerProperty(
+            type=bpy.types.Object,
+            name="Armature",
+            description="Rig of the character, which is never changed",
+            poll=_is_armature,
+            **EDITABLE,
+        ),
+        "body": EnumProperty(name="Body", description="How many legs it walks on", items=BODIES, **EDITABLE),
+        "bones": PointerProperty(type=FootfallBones),
+        **properties_for(CharacterSettings),
+    }

@@ -1,0 +1,65 @@
+"""The meshes that go with an armature, and where they are when it is at rest, whatever Blender has evaluated."""
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from .roster import ancestors
+
+
+def meshes_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
+    """Those that it deforms or that hang on it, by name. The shapes of its controls are not among them."""
+    shapes = {bone.custom_shape for bone in armature.pose.bones} if armature.pose else set()
+    meshes = [
+        thing
+        for thing in bpy.data.objects
+        if thing.type == "MESH" and (thing.parent or thing.modifiers) and thing not in shapes
+        if thing.users_collection and "footfall_output" not in thing
+        if is_skinned(thing, armature) or armature in ancestors(thing)
+    ]
+    return sorted(meshes, key=lambda thing: thing.name_full)
+
+
+def is_skinned(thing: bpy.types.Object, armature: bpy.types.Object) -> bool:
+    if thing.parent == armature and thing.parent_type == "ARMATURE":
+        return True
+    return any(modifier.type == "ARMATURE" and modifier.object == armature for modifier in thing.modifiers)
+
+
+def carrier_of(thing: bpy.types.Object, armature: bpy.types.Object) -> str:
+    """The bone that an object hangs on, itself or through its parents, or "" if it hangs on none."""
+    for member in (thing, *ancestors(thing)):
+        if member.parent == armature and member.parent_type == "BONE" and member.parent_bone in armature.data.bones:
+            return member.parent_bone
+    return ""
+
+
+def rest_matrix(thing: bpy.types.Object) -> Matrix:
+    """An object's world matrix when all armatures are at rest. It need not be in any scene."""
+    if not (parent := thing.parent):
+        return thing.matrix_basis.copy()
+    above = rest_matrix(parent)
+    if thing.parent_type == "BONE" and (bone := parent.data.bones.get(thing.parent_bone)):
+        at_tail = bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
+        above = above if bone.use_relative_parent else above @ at_tail
+    return above @ thing.matrix_parent_inverse @ thing.matrix_basis
+
+
+def in_armature(thing: bpy.types.Object, armature: bpy.types.Object) -> np.ndarray:
+    """(4, 4): from an object's space to its armature's, at rest."""
+    return np.linalg.pinv(np.array(rest_matrix(armature))) @ np.array(rest_matrix(thing))
+
+
+def shown_matrix(armature: bpy.types.Object, scene: bpy.types.Scene) -> np.ndarray:
+    """(3, 3): how the scene turns and scales an armature, which may be there only as an instance of a collection."""
+    matrix = np.array(rest_matrix(armature))[:3, :3]
+    if scene.objects.get(armature.name) != armature:
+        for thing in sorted((thing for thing in scene.objects if thing.instance_collection), key=lambda it: it.name):
+            if armature in instanced_in(thing):
+                return np.array(rest_matrix(thing))[:3, :3] @ matrix
+    return matrix
+
+
+def instanced_in(thing: bpy.types.Object) -> list[bpy.types.Object]:
+    collection = thing.instance_collection if thing.instance_type == "COLLECTION" else None
+    return list(collection.all_objects) if collection else []

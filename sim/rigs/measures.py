@@ -1,0 +1,41 @@
+"""How fast a body goes and how much room it takes."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..settings import WALKING_SPEED
+from .skeleton import Skeleton
+
+RUNNING_SPEED = 3.0  # m/s, the body's own
+WALKS, RUNS = (0.6, 1.15), (0.75, 1.8)  # the least and the most that a clip's speed counts as, in shares of the usual
+ARM_ROOM = 0.04  # m, the body's own: from a shoulder joint to the outside of its arm
+
+
+class Measures(NamedTuple):
+    height: float  # m
+    speed: float  # m/s
+    run_speed: float  # m/s
+    radius: float  # m
+
+
+def measure(skeleton: Skeleton, size: float, walks: Sequence[float], runs: Sequence[float]) -> Measures:
+    """`walks` and `runs` are the speeds of its own clips, in its own units, and `size` is metres in one of those."""
+    speed, run_speed = (
+        usual * math.sqrt(size) * float(np.clip(np.median(speeds or [usual]) / usual, *limits))
+        for usual, speeds, limits in ((WALKING_SPEED, walks, WALKS), (RUNNING_SPEED, runs, RUNS))
+    )
+    return Measures(size * skeleton.height, speed, run_speed, size * _radius(skeleton))
+
+
+def _radius(skeleton: Skeleton) -> float:
+    """A biped's disc holds its trunk, head and shoulders. A quadruped's has the area of its length by its width."""
+    trunk = [0, *skeleton.spine, *skeleton.neck, skeleton.head, *(leg.thigh for leg in skeleton.legs)]
+    boxes = skeleton.bulk[trunk].reshape(-1, 3)
+    depth, width, _ = np.ptp(boxes, axis=0)
+    if skeleton.is_quadruped:
+        return float(max(math.sqrt(depth * width / math.pi), width / 2))
+    shoulders = [abs(skeleton.joints[arm.upper, 1]) + ARM_ROOM for arm in skeleton.arms]
+    return float(max(depth / 2, width / 2, *shoulders))
