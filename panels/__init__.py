@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import acts, areas, check, crowds, export, floor, islands, links, overlay, profiles, shot, workbench
+from . import acts, areas, characters, check, crowds, export, floor, islands, links, overlay, profiles, shot, workbench
 from .viewport import handles
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
@@ -24,6 +24,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         workbench.FOOTFALL_PT_workbench,
         workbench.FOOTFALL_PT_probe,
         workbench.FOOTFALL_PT_why_not,
+        characters.FOOTFALL_UL_characters,
+        characters.FOOTFALL_PT_characters,
         crowds.FOOTFALL_UL_crowds,
         crowds.FOOTFALL_PT_crowds,
         crowds.FOOTFALL_PT_crowd_settings,

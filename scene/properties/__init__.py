@@ -7,6 +7,7 @@ from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
 from .act import FootfallAct
 from .area import FootfallArea
+from .character import FootfallBones, FootfallCharacter
 from .crowd import FootfallCrowd
 from .generated import EDITABLE, properties_for
 from .link import FootfallLink, FootfallPin
@@ -61,6 +62,9 @@ class FootfallScene(bpy.types.PropertyGroup):
         "export": PointerProperty(type=FootfallExport),
         "workbench": PointerProperty(type=FootfallWorkbench),
         "steering": PointerProperty(type=FootfallSteering),
+        "characters": CollectionProperty(type=FootfallCharacter),
+        "active_character": IntProperty(name="Active Character", min=0, options=set()),
+        "characters_added": IntProperty(description="How many there have been, which gives keys", options={"HIDDEN"}),
         "crowds": CollectionProperty(type=FootfallCrowd),
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
         "check_results": CollectionProperty(type=FootfallCheckResult),
@@ -106,6 +110,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallSteering,
         FootfallWorkbench,
         FootfallAct,
+        FootfallBones,
+        FootfallCharacter,
         FootfallCrowd,
         FootfallLinkedMark,
         FootfallLinkedArea,

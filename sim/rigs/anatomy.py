@@ -33,6 +33,8 @@ class Anatomy:
         self.head = self.parts["head"] if "head" in self.parts else self._add_head()
         self._chain([self.chest, self.head])
         self.eyes, self.lids = (self._features(part) for part in ("eye", "lid"))
+        trunk = self.above(self.head)
+        self.ends |= {parent: self.joints[child] for child, parent in pairwise(trunk)}
 
     def above(self, bone: int) -> list[int]:
         """The bone, and then its ancestors."""

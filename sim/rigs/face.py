@@ -13,7 +13,7 @@ SKULL = 0.19  # of a leg's length: how far a human's head joint is above the sho
 
 def head_in(tree: Tree, chain: list[int], expected: np.ndarray, leg: float, is_quadruped: bool) -> int:
     """The bone with the most flesh and the most features on it. With no flesh, it is the one nearest `expected`."""
-    girths = np.array([np.prod(_spread(tree.flesh[bone])) ** (1 / 3) for bone in chain])
+    girths = np.array([np.prod(_spread(tree.flesh[bone])[1:]) ** 0.5 for bone in chain])
     girths /= girths.max() or 1
     if is_quadruped:  # whose neck may be thicker than its head
         girths = 0.8 * (np.arange(len(chain)) == np.flatnonzero(girths >= 0.5 * girths.max())[-1])
@@ -22,7 +22,8 @@ def head_in(tree: Tree, chain: list[int], expected: np.ndarray, leg: float, is_q
         bone = chain[place]
         named = tree.hinted([bone], "head") * (1 - tree.hinted([bone], "end"))
         astray = 4 * length(tree.heads[bone] - expected) / leg if tree.rig.is_bare and not is_quadruped else 0
-        return girths[place] + 0.45 * min(max(len(tree.children[bone]) - 1, 0), 2) + 0.4 * named - astray
+        features = min(max(len(tree.children[bone]) - 1, 0), 2)
+        return girths[place] + 0.45 * features + 0.4 * named - astray - 0.4 * (place == 0)
 
     return chain[max(range(len(chain)), key=score)]
 
@@ -61,7 +62,9 @@ def _is_ball(tree: Tree, bone: int) -> bool:
     spread = _spread(tree.flesh[bone])
     if spread[0] <= 0.6 * spread[2]:
         return False
-    return length(np.ptp(tree.flesh[bone], axis=0) / 2 + tree.flesh[bone].min(axis=0) - tree.heads[bone]) < spread[0] / 2
+    return (
+        length(np.ptp(tree.flesh[bone], axis=0) / 2 + tree.flesh[bone].min(axis=0) - tree.heads[bone]) < spread[0] / 2
+    )
 
 
 def _spread(points: np.ndarray) -> np.ndarray:

@@ -183,7 +183,7 @@ class _Fitting:
         anatomy, joint = self.anatomy, self.joints[self.anatomy.head]
         trunk = [self.flesh_of([bone]) for bone in anatomy.above(anatomy.head)]
         face = self.flesh_of(anatomy.below(anatomy.head))
-        tops = [points[:, 2].max() for points in (*trunk, face[: 0 if len(trunk[0]) else None]) if len(points)]
+        tops = [points[:, 2].max() for points in (*trunk, face) if len(points)]
         height = float(max(*tops, joint[2], HIP_HEIGHT) if tops else max(joint[2], HIP_HEIGHT) + BARE_CROWN)
         if not len(face):
             self.ends[anatomy.head] = joint + UP * (height - joint[2])

@@ -61,7 +61,7 @@ def measure_mouth(face: np.ndarray, joint: np.ndarray, crown: float, is_quadrupe
     chin = max(face[:, 2].min(), joint[2] - CHIN * (crown - joint[2]))
     height = chin + LIPS * (crown - chin)
     misses = np.hypot(face[:, 1] - joint[1], face[:, 2] - height)
-    return np.array([face[misses <= max(0.12 * (crown - chin), np.quantile(misses, 0.2)), 0].max(), joint[1], height])
+    return np.array([face[misses <= max(0.12 * (crown - chin), np.quantile(misses, 0.1)), 0].max(), joint[1], height])
 
 
 def _underside(along: np.ndarray, heights: np.ndarray) -> np.ndarray:

@@ -75,7 +75,9 @@ def arm_bones(tree: Tree, pair: Pair) -> list[tuple[int, ...]]:
     for limb, (upper, fore, hand) in _cheapest(tree, pair, _arm_cost):
         digits = [bone for bone in limb.onward(limb.bone(fore), hand) if tree.children[bone]]
         is_finger = len(digits) > 1 and not limb.is_fork(hand)
-        arms.append((limb.bone(upper - 1), limb.bone(upper), limb.bone(fore), NO_BONE if is_finger else limb.bone(hand)))
+        arms.append(
+            (limb.bone(upper - 1), limb.bone(upper), limb.bone(fore), NO_BONE if is_finger else limb.bone(hand))
+        )
     return arms
 
 

@@ -108,9 +108,16 @@ class Tree:
                 for tip in self.parents
                 if not self.children[tip] and tip not in own and len(self.way(tip, parent)) > 2
             ]
-            gap, tip = min(((self._gap(tip, self.heads[bone]), tip) for tip in tips), default=(np.inf, NO_BONE))
-            if gap < self.span(bone, parent) / 2:
-                self.hang(bone, tip)
+            tips = [tip for tip in tips if self._leads_to(tip, bone)]
+            if tips:
+                self.hang(bone, min(tips, key=lambda tip: self._gap(tip, self.heads[bone])))
+
+    def _leads_to(self, tip: int, bone: int) -> bool:
+        """Whether a limb's last bone ends at a bone, or points at it from about its own length away."""
+        before, onward = np.diff(self.heads[[self.parents[tip], tip, bone]], axis=0)
+        is_next = unit(before) @ unit(onward) > 0.85 and length(before) / 2 < length(onward) < 2 * length(before)
+        is_near = self._gap(tip, self.heads[bone]) < self.span(bone, self.parents[bone]) / 3
+        return bool(is_near or (is_next and self.longest(bone)[0] < length(before) + length(onward)))
 
     def _is_root(self, bone: int) -> bool:
         if self.rig.is_bare:
