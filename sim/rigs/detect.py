@@ -128,13 +128,14 @@ _UPPER_ARMS = ("upper_arm_left", "upper_arm_right")
 
 
 def _forwardness(tree: Tree, legs: Pair, ahead: np.ndarray) -> float:
-    """Feet point ahead, and knees mostly do."""
+    """Feet point ahead, and knees mostly do. Importers can misplace a rigid foot, so it counts for less."""
     votes = 1.2 * _leftness(tree, legs) + 0.4 * float(ahead @ USUAL_AHEAD)
     for thigh, shin, foot, _ in leg_bones(tree, legs):
         ankle = tree.heads[foot] if foot != NO_BONE else tree.end(shin)
         sole = (tree.points(tree.below(shin if foot == NO_BONE else foot)) - ankle) @ ahead / legs.length
         knee = (tree.heads[shin] - (tree.heads[thigh] + ankle) / 2) @ ahead / legs.length
-        votes += 1.5 * np.clip((sole.max() + sole.min()) / 0.08, -1, 1) + 0.3 * np.clip(knee / 0.02, -1, 1)
+        trust = 0.9 if foot != NO_BONE and len(tree.flesh[foot]) and not tree.is_skinned(foot) else 1.5
+        votes += trust * np.clip((sole.max() + sole.min()) / 0.08, -1, 1) + 0.35 * np.clip(knee / 0.02, -1, 1)
     return votes
 
 

@@ -90,7 +90,7 @@ def _turnout(puppet: Puppet, leg: Leg) -> float:
     if len(points) and leg.toe == NO_BONE:
         spreads, ways = np.linalg.eigh(np.cov(points.T))
         way = ways[:, 1] * np.sign(ways[0, 1]) * (spreads[1] > 2 * spreads[0])
-    is_clear = len(points) > 0 and leg.toe == NO_BONE or length(way) > 0.05 * length(puppet.way(leg.thigh, leg.foot))
+    is_clear = (len(points) and leg.toe == NO_BONE) or length(way) > 0.05 * length(puppet.way(leg.thigh, leg.foot))
     return math.atan2(way[1], way[0]) if is_clear and way[0] > 0.5 * length(way) else 0.0
 
 
