@@ -13,6 +13,7 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     scene.frame_end, scene.frame_current = LAST_FRAME, PICTURE_FRAME
     build_set()
     _add_crowds(scene, seed)
+    _add_acts(scene)
     add_daylight(scene, 50, 66)
     add_camera(scene, (-15.5, -23, 10.5), (-3, 3, 2.1), 33)
 
@@ -22,15 +23,34 @@ def _add_crowds(scene: bpy.types.Scene, seed: int) -> None:
     south_door = add_area("South Door", (-14, -2), (-18, -17))
     west_platform = add_area("West Platform", (-28, -14), (10, 13), DECK)
     east_platform = add_area("East Platform", (4, 24), (10.5, 13.2), DECK)
+    by_the_benches = add_area("By the Benches", (-17, -11.5), (2, 3.8))
     crowds = (
-        ("Eastbound", add_area("West Hall", (-29, 1), (-11, -1)), east_door, 80, "LEAVE"),
-        ("Westbound", add_area("East Hall", (-2, 32), (-10, 1)), west_door, 90, "LEAVE"),
+        ("Eastbound", add_area("West Hall", (-29, 1), (-11, -1)), east_door, 75, "LEAVE"),
+        ("Westbound", add_area("East Hall", (-2, 32), (-10, 1)), west_door, 84, "LEAVE"),
         ("Up the Stairs", add_area("South Hall", (-16, -1), (-13, 1.5)), west_platform, 50, "STAY"),
         ("Off the Train", add_area("Train Side", (-22, 14), (9.5, 13.3), DECK), south_door, 40, "LEAVE"),
         ("Up the Ramp", add_area("Ramp Way", (3, 32), (5.6, 7.4), 1.6), west_platform, 32, "STAY"),
         ("Waiting", east_platform, east_platform, 28, "STAY"),
+        ("Resting", by_the_benches, by_the_benches, 11, "STAY"),
     )
     for name, source, goal, count, arrival in crowds:
         bpy.ops.footfall.add_crowd(source=source, goal=goal, count=count, seed=seed)
         crowd = scene.footfall.crowds[-1]
         crowd.name, crowd.arrival = name, arrival
+
+
+def _add_acts(scene: bpy.types.Scene) -> None:
+    throughout = {"already": True, "endless": True}
+    for crowd, kind, arguments, settings in (
+        ("Eastbound", "PLAY", {"clip": "PHONE"}, {"share": 0.1, **throughout}),
+        ("Eastbound", "LOOK", {"target": "Clock Face"}, {"share": 0.3, "duration": 2, "spread": 6}),
+        ("Westbound", "PLAY", {"clip": "DRINK"}, {"share": 0.06, **throughout}),
+        ("Up the Stairs", "LOOK", {"target": "Name Board"}, {"share": 0.4, "duration": 2.5, "within": 14}),
+        ("Waiting", "MEET", {}, {"share": 0.3, "meeting": "TALK", "endless": True}),
+        ("Waiting", "PLAY", {"clip": "PHONE"}, {"share": 0.2, **throughout}),
+        ("Resting", "SIT", {"target": "Benches"}, throughout),
+        ("Resting", "PLAY", {"clip": "READ"}, {"share": 0.4, **throughout}),
+    ):
+        bpy.ops.footfall.add_act(kind=kind, crowd=crowd, **arguments)
+        for name, value in settings.items():
+            setattr(scene.footfall.crowds[crowd].acts[-1], name, value)

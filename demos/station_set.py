@@ -14,6 +14,7 @@ RAMP_SIDE = 5.0  # in Y
 LANDING, RAMP_TOP, RAMP_FOOT = -1.0, 2.0, 24.0  # in X
 GATE_LINE = 3.0  # in X
 GATES = np.arange(-9.0, 2.0, 1.35)  # in Y, the cabinets
+BENCH_BACK, BENCHES = 4.7, (-15.6, -12.9, 6.5, 9.3, 12.1)  # in Y; their middles in X
 
 
 def build_set() -> None:
@@ -25,6 +26,7 @@ def build_set() -> None:
     _stairs_and_ramp(stone, steel)
     _gates(steel)
     _shops(stone, steel, white)
+    _benches(steel)
     _train()
     _back_wall(steel)
     _signs(steel, white)
@@ -71,6 +73,18 @@ def _shops(stone: bpy.types.Material, steel: bpy.types.Material, white: bpy.type
     add_solids("Fascia", [box((LENGTH[0], STAIRS[0]), (DECK_EDGE - 0.05, DECK_EDGE), (DECK - 0.7, DECK))], steel)
     for words, x in (("COFFEE", -20.5), ("TICKETS", -13.5)):
         add_lettering(words, (x, DECK_EDGE - 0.07, DECK - 0.35), 0.55, white)
+
+
+def _benches(steel: bpy.types.Material) -> None:
+    front = BENCH_BACK - 0.48
+    seats = [
+        box(around(x, 1.9), (front + y, front + y + 0.09), (0.42, 0.45)) for x in BENCHES for y in (0, 0.11, 0.22, 0.33)
+    ]
+    backs = [box(around(x, 1.9), (BENCH_BACK - 0.04, BENCH_BACK), (z, z + 0.12)) for x in BENCHES for z in (0.56, 0.72)]
+    add_solids("Benches", seats + backs, paint("Oak", (0.32, 0.16, 0.06)))
+    ends = [around(x + side, 0.05) for x in BENCHES for side in (-0.85, 0.85)]
+    legs = [box(x, (front + 0.03, BENCH_BACK), (0, 0.42)) for x in ends]
+    add_solids("Bench Frames", legs + [box(x, (BENCH_BACK, BENCH_BACK + 0.04), (0, 0.84)) for x in ends], steel)
 
 
 def _train() -> None:

@@ -86,8 +86,7 @@ class Sit(Errand):
         slots, ends = self.slots_of(rows), self.time + SITTING + self.part.durations(rows)
         self.log.note(Deed.SIT, rows, starts, ends, point=slots["point"], facing=slots["facing"])
         self.troupe.act(self.number, rows, ends)
-        places = self.troupe.orders.places(rows)
-        sprawl(self.troupe, self.footing, rows, places, -SEAT_GAP * along(slots["facing"]))
+        sprawl(self.troupe, self.footing, rows, -SEAT_GAP * along(slots["facing"]))
 
     def denied(self, count: int) -> list[Problem]:
         cause = f"no seat that they could get to was free, of the {len(self.slots):,} that were found"

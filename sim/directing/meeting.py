@@ -9,13 +9,14 @@ from ..recording import Problem
 from .footing import Footing, along, clear_of, heading
 from .matching import Side, match
 from .parts import Part
-from .tasks import Task, fall
+from .tasks import Task, fall, sprawl
 from .troupe import WAITING, Troupe
 
 ADULT_HEIGHT = 1.72  # m, of those for whom PAIR_GAP holds
 ROOMS = 1.1, 0.0  # m from walls at which a pair would like to stand, and at which it will
 FALL_ROOM = 1.2  # m more, where one of them falls
 PAIR_RADIUS = 0.7  # m round a pair's middle, which others' spots keep out of
+CLOSING = 0.15  # m by which the discs of a pair reach toward each other, so that nobody passes between
 FIT = 0.02  # m by which walls may move a spot
 LEVEL = 0.12  # m of height between the two spots
 REELING = 0.55  # share of a blow's time after which the one who is struck falls
@@ -67,7 +68,9 @@ class Meet(Task):
         settings, seconds = self.part.settings, self.part.durations(rows)
         answer = "HIT" if settings.meeting == "BLOW" else settings.meeting
         facings = self.troupe.errands["facing"]
-        for side, partners, cue in ((rows, others, settings.meeting), (others, rows, answer)):
+        sides = (rows, others, settings.meeting, self.footing), (others, rows, answer, self.other_footing)
+        for side, partners, cue, footing in sides:
+            sprawl(self.troupe, footing, side, CLOSING * along(facings[side]))
             self.act(Deed.PAIR, side, seconds, cue=self.log.cue(cue), partner=partners, facing=facings[side])
         if settings.meeting == "BLOW" and settings.falls:
             fall(self, others, facings[rows], self.time + REELING * seconds, self.other_footing)

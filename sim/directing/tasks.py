@@ -97,17 +97,17 @@ def distances_to_body(offsets: np.ndarray, heights: np.ndarray) -> np.ndarray:
 def fall(task: Task, rows: np.ndarray, wished: np.ndarray, start: np.ndarray | float, footing: Footing) -> None:
     """Lay those who hold down for good, as near a wished direction, or its opposite, as there is room."""
     troupe = task.troupe
-    places, heights = troupe.orders.places(rows), troupe.members["height"][rows]
     facings = _toward_room(troupe, footing, rows, wished)
     troupe.log.note(Deed.FALL, rows, start, task.part.seconds + FOR_GOOD, facing=facings)
     troupe.act(task.number, rows, np.inf)
     troupe.outcomes[:, rows] = np.where(troupe.is_pending[:, rows], DONE, troupe.outcomes[:, rows])
     troupe.is_pending[:, rows] = False
-    sprawl(troupe, footing, rows, places, along(facings) * heights[:, None] / 2)
+    sprawl(troupe, footing, rows, along(facings) * troupe.members["height"][rows, None] / 2)
 
 
-def sprawl(troupe: Troupe, footing: Footing, rows: np.ndarray, places: Ends, offsets: np.ndarray) -> None:
+def sprawl(troupe: Troupe, footing: Footing, rows: np.ndarray, offsets: np.ndarray) -> None:
     """Have others keep clear of bodies whose middles are at offsets from their feet, as far as that is floor."""
+    places = troupe.orders.places(rows)
     middles = footing.toward(places, offsets)
     growth = SPRAWL * np.linalg.norm(middles.points - places.points, axis=1)
     troupe.orders.sprawl(rows, middles, troupe.members["radius"][rows] + growth)
