@@ -4,17 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import helper, kernel
+from ..jit import Row, Rows, helper, inlined, kernel
 from .grid import Grid, grid_of, members_at
 from .tolerances import RIM, SLACK
 
 HEADROOM_SLACK = 0.01  # m
 AROUND = tuple((SLACK * np.cos(turn), SLACK * np.sin(turn)) for turn in np.arange(8) * np.pi / 4)
 
+BOX = np.dtype([(name, np.float32) for name in ("west", "south", "bottom", "east", "north", "top")])
+
 
 class Surface(NamedTuple):
     corners: np.ndarray  # (T, 3, 3) float64, counter-clockwise from above, in metres in piece space
-    ranges: np.ndarray  # (T, 2) float32, a little under and over each triangle, to pass over other storeys quickly
+    boxes: Rows  # (T,) BOX, a little larger than each triangle, to pass over most of them quickly
     grid: Grid
     headroom: float  # m; ground with other ground less than this above it is not exposed
 
@@ -22,9 +24,9 @@ class Surface(NamedTuple):
 def surface_of(corners: np.ndarray, headroom: float = 1.8) -> Surface:
     """The surface made of (T, 3, 3) floor triangles that face up."""
     corners = np.ascontiguousarray(corners, np.float64).reshape(-1, 3, 3)
-    a, b, c = corners[:, :, 2].T
-    ranges = np.c_[np.minimum(np.minimum(a, b), c) - SLACK, np.maximum(np.maximum(a, b), c) + SLACK]
-    return Surface(corners, ranges.astype(np.float32), grid_of(corners, RIM), float(headroom) - HEADROOM_SLACK)
+    a, b, c = corners.swapaxes(0, 1)
+    boxes = np.hstack([np.minimum(np.minimum(a, b), c) - SLACK, np.maximum(np.maximum(a, b), c) + SLACK], dtype="f4")
+    return Surface(corners, boxes.view(BOX).ravel(), grid_of(corners, RIM), float(headroom) - HEADROOM_SLACK)
 
 
 @helper
@@ -54,6 +56,44 @@ def ground_heights(surface: Surface, points: np.ndarray, reach: float) -> np.nda
 
 
 @helper
+def level_around(surface: Surface, x: float, y: float, z: float, radius: float, reach: float) -> float:
+    """The height of ground within `reach` of z that is plainly whole and level for `radius` around, else NaN.
+
+    It is a short cut past many probes, and gives up wherever one triangle does not hold the whole disc.
+    """
+    first, end = members_at(surface.grid, x - radius, y - radius)
+    if (first, end) != members_at(surface.grid, x + radius, y + radius):
+        return np.nan
+    level, is_whole = np.nan, False
+    for member in range(first, end):
+        near = surface.grid.members[member]
+        if _meets(surface.boxes[near], x, y, radius, z - reach, z + reach + surface.headroom):
+            level = surface.corners[near, 0, 2] if np.isnan(level) else level
+            for corner in range(3):
+                if surface.corners[near, corner, 2] != level:
+                    return np.nan
+            is_whole = is_whole or _holds(surface.corners, near, x, y, radius)
+    return level if is_whole and abs(level - z) <= reach else np.nan
+
+
+@inlined
+def _meets(box: Row, x: float, y: float, radius: float, bottom: float, top: float) -> bool:
+    is_across = (box.west <= x + radius) & (box.east >= x - radius)
+    is_along = (box.south <= y + radius) & (box.north >= y - radius)
+    return is_across & is_along & (box.bottom <= top) & (box.top >= bottom)
+
+
+@helper
+def _holds(corners: np.ndarray, triangle: int, x: float, y: float, radius: float) -> bool:
+    for corner in range(3):
+        ax, ay = corners[triangle, corner, 0] - x, corners[triangle, corner, 1] - y
+        bx, by = corners[triangle, (corner + 1) % 3, 0] - x, corners[triangle, (corner + 1) % 3, 1] - y
+        if not _beyond(ay * bx - ax * by, bx - ax, by - ay, radius):
+            return False
+    return True
+
+
+@helper
 def _exposed(surface: Surface, x: float, y: float, z: float, reach: float) -> tuple[float, int]:
     first, end = members_at(surface.grid, x, y)
     best, found, limit = np.nan, -1, z + reach
@@ -61,7 +101,7 @@ def _exposed(surface: Surface, x: float, y: float, z: float, reach: float) -> tu
         under, over, triangle = -np.inf, np.inf, -1  # the ground on each side of the limit
         for member in range(first, end):
             near = surface.grid.members[member]
-            if surface.ranges[near, 1] < z - reach or surface.ranges[near, 0] > limit + surface.headroom:
+            if not _meets(surface.boxes[near], x, y, 0.0, z - reach, limit + surface.headroom):
                 continue
             height = height_on(surface.corners, near, x, y, RIM)
             if height > limit:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..jit import Row, helper
 from ..rigs.algebra import ease, swivel
-from .ground import Ground, height_under
+from .ground import Ground, height_under, level_under
 
 SOLE_ROOM, TOE_ROOM = 0.015, 0.04  # m always kept between a shoe and a riser, and kept before the toes if it can be
 TOE_EASE, HEEL_EASE = 0.08, 0.05  # and the room that lets it swing past at ease
@@ -82,6 +82,9 @@ def _treads_on(leg: Row, x: float, y: float, ahead: tuple[float, float]) -> bool
 @helper
 def _lay(ground: Ground, leg: Row, x: float, y: float, near: float, ahead: tuple[float, float]) -> Sole:
     """The best way for a sole to lie with its ankle over a place. It is never in the ground."""
+    flat = level_under(ground, x, y, near, max(leg.tip, -leg.heel) + TOE_EASE + leg.width)
+    if not math.isnan(flat):
+        return Sole(0.0, flat, 0.0, 0.0)
     place = (x, y, near, ahead)
     left, right = _profile(ground, leg, place, leg.width / 2), _profile(ground, leg, place, -leg.width / 2)
     stations = _stations(leg)

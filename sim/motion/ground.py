@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..floor.surface import Surface, ground_height
+from ..floor.surface import Surface, ground_height, level_around
 from ..jit import helper
 
 REACH = 0.6  # m above or below where the ground is expected. It grows with a body, but a child meets the same risers
@@ -19,3 +19,10 @@ def height_under(ground: Ground, x: float, y: float, near: float) -> float:
     """NaN where there is no ground."""
     size = ground.size
     return ground_height(ground.surface, x * size, y * size, near * size, REACH * max(size, 1.0)) / size
+
+
+@helper
+def level_under(ground: Ground, x: float, y: float, near: float, radius: float) -> float:
+    """The height of ground that is plainly level all round, else NaN."""
+    size = ground.size
+    return level_around(ground.surface, x * size, y * size, near * size, radius * size, REACH * max(size, 1.0)) / size

@@ -9,7 +9,7 @@ from ..rigs.algebra import ease, swivel
 from ..rigs.legs import FOOT
 from ..scalars import clamp
 from .feet import added_pitch, gait_curve, pose_foot, rolled
-from .ground import Ground, height_under
+from .ground import Ground, height_under, level_under
 from .repertoire import SETTLE, SWING
 from .steps import HOP_KNOTS
 
@@ -26,13 +26,14 @@ HIGHEST_HOP = 0.35  # m
 NOSING, TOE_DIP = 0.015, 0.11  # m: how closely a tread's edge is found, and the drop that toes need to roll over it
 
 
+@kernel
 def shape_swings(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, ground: Ground) -> None:
     foot, needs = np.empty(1, FOOT), np.empty(2 * HOP_KNOTS)
-    for side in range(len(legs)):
+    for side in range(len(steps)):
         _shape(steps[side], curves, legs, side, ground, foot, needs)
 
 
-@kernel
+@helper
 def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foot: Rows, needs: np.ndarray) -> None:
     for index in range(1, len(steps)):
         last, step, leg = steps[index - 1], steps[index], legs[side]
@@ -82,6 +83,9 @@ def _overhang(ground: Ground, step: Row, leg: Row) -> float:
 @helper
 def _even(ground: Ground, last: Row, step: Row, leg: Row) -> bool:
     """Whether the ground runs straight from one footprint to the next, with nothing for a shoe's side to brush."""
+    radius = math.hypot(step.x - last.x, step.y - last.y) / 2 + leg.tip + leg.width
+    if last.z == step.z == level_under(ground, (last.x + step.x) / 2, (last.y + step.y) / 2, step.z, radius):
+        return True
     side_x, side_y = swivel(0.0, leg.width / 2 + MARGIN, step.yaw)
     tip_x, tip_y = swivel(leg.tip, 0.0, step.yaw)
     tilt, tip_z = leg.width * abs(step.bank), leg.tip * math.tan(step.slope)

@@ -1,9 +1,10 @@
+import numba
 import numpy as np
 import pytest
 from soups import joined, plane, ramp, terrain
 
 from footfall.sim.floor.grid import NESTED
-from footfall.sim.floor.surface import ground_heights, surface_of
+from footfall.sim.floor.surface import ground_heights, level_around, surface_of
 
 
 def heights(soup, points, reach=0.35):
@@ -42,3 +43,22 @@ def test_a_far_prop_leaves_the_slots_over_fine_ground_short():
     assert (slots["end"] - slots["first"]).max() < 60
     x, y = np.random.default_rng(0).uniform(0, 20, (2, 5000))
     np.testing.assert_allclose(ground_heights(surface, np.c_[x, y, 0 * x], 9.0), 0.1 * x - 0.2 * y, atol=1e-3)
+
+
+@numba.njit
+def levels_around(surface, points, radius):
+    return np.array([level_around(surface, x, y, z, radius, 0.6) for x, y, z in points])
+
+
+def test_ground_that_is_called_level_is_so_all_round():
+    random = np.random.default_rng(0)
+    corners = random.uniform(-1, 1, (60, 1, 3)) * (20, 20, 0) + [(-4, -3, 0), (4, -3, 0), (0, 5, 0)]
+    corners[:, :, 2] = random.choice([0, 0, 0, 0.2, 3], (60, 1))
+    corners[::7, 0, 2] += 0.5
+    surface, points = surface_of(corners), random.uniform(-1, 1, (3000, 3)) * (20, 20, 0)
+    levels = levels_around(surface, points, 0.4)
+    found = ~np.isnan(levels)
+    assert 100 < found.sum() < 2000
+    for turn in np.linspace(0, 6, 12):
+        around = points[found] + 0.39 * np.array([np.cos(turn), np.sin(turn), 0])
+        assert np.array_equal(ground_heights(surface, around, 0.6), levels[found])
