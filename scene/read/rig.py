@@ -119,6 +119,7 @@ def _read(armature: bpy.types.Object) -> Rig:
         is_used=is_used,
         flesh=flesh._replace(points=flesh.points @ stretch.T),
         stretch=stretch,
+        view=orthonormalized(shown_matrix(armature, bpy.context.scene) @ np.linalg.inv(stretch)),
         frames=np.zeros((0, len(names), 4)) if len(flesh.points) else sample_frames(armature, names, axes),
     )
 

@@ -15,8 +15,7 @@ from .tree import Tree
 
 PLUMB = math.cos(math.radians(25))  # legs that are this near an axis of the armature stand along it
 GROUNDED = 0.2  # of a leg's length: a limb that ends this near the ground may be a leg
-USUAL_UPS = np.array([[0, 0, 1], [0, 1, 0]])
-USUAL_AHEAD = np.array([0, -1, 1])  # -Y where Z is up, and +Z where Y is
+USUAL_UPS = np.array([[0, 0, 1], [0, 1, 0]])  # of an armature
 
 
 def detect(rig: Rig, is_quadruped: bool | None = None) -> Mapping:
@@ -70,7 +69,8 @@ def _legness(tree: Tree, pair: Pair, longest: float) -> float:
     sole = square_to(square_to(sole[sole @ up < ground + 0.12 * drop], up), pair.across)
     return math.sqrt(drop / longest) * math.exp(
         -3 * under
-        + 0.6 * float((USUAL_UPS @ up).max() > PLUMB)
+        + 0.3 * float((USUAL_UPS @ up).max() > PLUMB)
+        + 0.4 * float(tree.rig.view[2] @ up > PLUMB)
         + 0.2 * float(heights.max() > _start(tree, pair) @ up)
         + 2 * min(length(np.ptp(sole, axis=0)) / drop, 0.2)
         - 0.08 * min(len(list(tree.above(pair.chains[0][0]))), 8)
@@ -129,7 +129,7 @@ _UPPER_ARMS = ("upper_arm_left", "upper_arm_right")
 
 def _forwardness(tree: Tree, legs: Pair, ahead: np.ndarray) -> float:
     """Feet point ahead, and knees mostly do. Importers can misplace a rigid foot, so it counts for less."""
-    votes = 1.2 * _leftness(tree, legs) + 0.4 * float(ahead @ USUAL_AHEAD)
+    votes = 1.2 * _leftness(tree, legs) - 0.4 * float(tree.rig.view[1] @ ahead)
     for thigh, shin, foot, _ in leg_bones(tree, legs):
         ankle = tree.heads[foot] if foot != NO_BONE else tree.end(shin)
         sole = (tree.points(tree.below(shin if foot == NO_BONE else foot)) - ankle) @ ahead / legs.length

@@ -43,6 +43,7 @@ class Rig:
     is_used: np.ndarray  # (B,) bool: it moves skin or carries a part
     flesh: Flesh
     stretch: np.ndarray  # (3, 3): from the armature's space
+    view: np.ndarray  # (3, 3): to the scene, in which a character mostly stands along +Z and faces -Y
     frames: np.ndarray  # (F, B, 4): rotations from rest, as in a Clip, spread over the Action of a rig with no flesh
 
     @property
