@@ -1,12 +1,17 @@
-"""The skeleton of the built-in human: 1.75 m tall, in the neutral stand. The built-in clips are drawn on it."""
+"""The skeletons of the built-in people, in the neutral stand.
 
+The reference human is 1.75 m tall, and the built-in clips are drawn on it. Each figure has its bones, stretched.
+"""
+
+import dataclasses
 import functools
 
 import numpy as np
 
 from ..rigs.quaternions import ACROSS, IDENTITY, normalized
 from ..rigs.skeleton import Arm, Leg, Skeleton
-from .looks import Figure
+from .figures import Build, Figure
+from .bodies.physique import BUST, CROWN, EYE_LEVEL, arm_radii, leg_radii, shortened, trunk_radii
 
 HEIGHT = 1.75
 HEEL, TIP, SOLE_WIDTH = -0.062, 0.205, 0.094
@@ -19,7 +24,7 @@ TRUNK = (
     ("chest", "ribs", (-0.005, 0, 1.26), (-0.015, 0, 1.48)),
     ("neck", "chest", (-0.015, 0, 1.48), (0.005, 0, 1.585)),
     ("head", "neck", (0.005, 0, 1.585), (0.005, 0, 1.75)),
-    ("lids", "head", (0.078, 0, 1.635), (0.078, 0, 1.655)),
+    ("lids", "head", (0.069, 0, EYE_LEVEL), (0.069, 0, 1.652)),
 )
 LIMBS = (
     ("shoulder", "chest", (-0.01, 0.03, 1.43), (-0.01, 0.172, 1.405)),
@@ -29,7 +34,7 @@ LIMBS = (
     ("thumb", "hand", (0.008, 0.284, 0.845), (0.042, 0.274, 0.762)),
     ("fingers", "hand", (-0.01, 0.302, 0.778), (-0.01, 0.31, 0.738)),
     ("fingertips", "fingers", (-0.01, 0.31, 0.738), (-0.01, 0.319, 0.695)),
-    ("eye", "head", (0.078, 0.032, 1.635), (0.098, 0.032, 1.635)),
+    ("eye", "head", (0.069, 0.032, EYE_LEVEL), (0.089, 0.032, EYE_LEVEL)),
     ("thigh", "hips", (0, 0.088, 0.915), (0.012, 0.088, 0.495)),
     ("shin", "thigh", (0.012, 0.088, 0.495), (0, 0.088, 0.078)),
     ("foot", "shin", (0, 0.088, 0.078), (0.135, 0.088, 0.018)),
@@ -42,6 +47,7 @@ GIRTHS = {
     "head": (0.1, 0.08), "upper_arm": (0.05, 0.045), "forearm": (0.04, 0.035), "hand": (0.04, 0.018),
     "thigh": (0.085, 0.08), "shin": (0.06, 0.055), "foot": (0.06, 0.045),
 }  # fmt: skip
+CLOTH_ROOM, SKIRT_ROOM = 0.006, 0.035  # m round a limb
 SIDES = ((".L", 1), (".R", -1))  # a name's suffix, and the sign of y
 
 
@@ -77,9 +83,76 @@ def human_skeleton() -> Skeleton:
     )
 
 
+def joint_of(name: str) -> np.ndarray:
+    """Of a left limb's bone on the reference human."""
+    return np.array(next(joint for bone, _, joint, _ in LIMBS if bone == name))
+
+
+@functools.cache
 def figure_skeleton(figure: Figure) -> Skeleton:
     """It has the bones of `human_skeleton`, in the same order."""
-    return human_skeleton()
+    human, stretches, feet = human_skeleton(), stretches_of(figure.build), figure.build.feet
+    joints = human.joints.copy()
+
+    def moved(bone: int, points: np.ndarray) -> np.ndarray:
+        return joints[bone] + (points - human.joints[bone]) @ stretches[bone].T
+
+    for bone, parent in enumerate(human.parents[1:], 1):
+        joints[bone] = moved(parent, human.joints[bone])
+    ends = np.array([moved(bone, end) for bone, end in enumerate(human.ends)])
+    corners = np.array([moved(bone, box) for bone, box in enumerate(_flesh(figure))])
+    return dataclasses.replace(
+        human,
+        joints=joints,
+        ends=ends,
+        axes=np.array([_axes(way) for way in ends - joints]),
+        legs=tuple(leg._replace(heel=feet * HEEL, tip=feet * TIP, width=feet * SOLE_WIDTH) for leg in human.legs),
+        arms=tuple(arm._replace(grip=moved(arm.hand, arm.grip)) for arm in human.arms),
+        mouth=moved(human.head, shortened(figure.face, human.mouth)),
+        height=float(moved(human.head, np.array([0, 0, CROWN + figure.hair.top]))[2]),
+        bulk=np.sort(corners, axis=1),
+    )
+
+
+def stretches_of(build: Build) -> np.ndarray:
+    """For each bone, the matrix (B, 3, 3) that takes its flesh from the reference human's proportions to a build's."""
+
+    def back(breadth: float, length: float, lean: float) -> np.ndarray:
+        return np.array([(1, 0, lean * build.stoop), (0, breadth, 0), (-0.5 * lean * build.stoop, 0, length)])
+
+    stretches = {
+        "spine": back((1 + build.breadth) / 2, build.trunk, -0.3),
+        "ribs": back(build.breadth, build.trunk, 0.2),
+        "chest": back(build.breadth, build.trunk, 1),
+        "shoulder": back(build.breadth, build.trunk, 1),
+        "neck": back(1, build.neck, 1),
+        **dict.fromkeys(("head", "lids", "eye"), build.head * np.eye(3)),
+        **dict.fromkeys(("hand", "thumb", "fingers", "fingertips"), build.hands * np.eye(3)),
+        **dict.fromkeys(("foot", "toe"), np.diag([build.feet, build.feet, 1])),
+    }
+    return np.array([stretches.get(name.partition(".")[0], np.eye(3)) for name in human_skeleton().names])
+
+
+def _flesh(figure: Figure) -> np.ndarray:
+    """Boxes (B, 2, 3) round the figure's flesh and clothes, before they are stretched."""
+    human, build, top = human_skeleton(), figure.build, figure.top
+    boxes = human.bulk.copy()
+    for bone, name in enumerate(name.partition(".")[0] for name in human.names):
+        heights = np.linspace(*boxes[bone, :, 2], 5)
+        if name in ("hips", "spine", "ribs", "chest"):
+            heights[0] -= 0.08 * (name == "hips")
+            front, back, side = trunk_radii(build, heights, top.drape).max(axis=1) + top.ease
+            front += BUST * build.curves * (name in ("ribs", "chest"))
+            boxes[bone] = (-back, -side, heights[0]), (front, side, heights[-1])
+        elif name in ("thigh", "shin", "upper_arm", "forearm"):
+            radii = arm_radii(build, heights) if "arm" in name else leg_radii(build, heights)[2:]
+            loose = figure.bottom.skirt or top.hem < heights.mean()
+            girth = [*(radii.max(axis=1) + (SKIRT_ROOM if loose and name == "thigh" else CLOTH_ROOM)), 0]
+            ends = human.joints[bone], human.ends[bone]
+            boxes[bone] = np.minimum(*ends) - girth, np.maximum(*ends) + girth
+        elif name == "head":
+            boxes[bone] = (-0.1 - figure.hair.sides, -0.076 - figure.hair.sides, 1.515), (0.105, 0.076 + figure.hair.sides, CROWN + figure.hair.top)
+    return boxes
 
 
 def _box(name: str, joint: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -1,16 +1,20 @@
-"""Skinned meshes made by joining rings of vertices."""
+"""Skinned meshes made from grids of vertices.
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+A grid's rows run from the top down and its columns counter-clockwise seen from above, so that its faces look outward.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..rigs.skeleton import Skeleton
-from .looks import PARTS
+from .palettes import PARTS
 
-Weigh: TypeAlias = Callable[[np.ndarray], dict[str, float]]  # a point's weights by bone name
+MOST_WEIGHTS = 4
+WEIGHT_STEPS = 64  # weights are multiples of one over this, so that Blender takes them in few calls
+
+Weigh: TypeAlias = Callable[[np.ndarray], dict[str, ArrayLike]]  # the weights of points (N, 3), by bone name
 
 
 class Skin(NamedTuple):
@@ -20,90 +24,86 @@ class Skin(NamedTuple):
     weights: np.ndarray  # (V, B); each row sums to 1
 
 
-class Section(NamedTuple):
-    """A level slice through a body, in metres."""
-
-    z: float
-    x: float  # of its center
-    y: float
-    front: float  # from the center
-    back: float
-    half_width: float
-
-
-def outline(section: Section, angles: np.ndarray, boxy: float = 0) -> np.ndarray:
-    """Points round a section, at angles from the front toward the left. It is an oval, and squarer if `boxy`."""
-    cosines, sines = np.cos(angles), np.sin(angles)
-    bulge = 1 + boxy * (2 * cosines * sines) ** 2
-    x = section.x + bulge * cosines * np.where(cosines > 0, section.front, section.back)
-    return np.column_stack(np.broadcast_arrays(x, section.y + bulge * sines * section.half_width, section.z))
-
-
-def around(count: int) -> np.ndarray:
-    return np.arange(count) * 2 * np.pi / count
-
-
-def chain(axis: int, first: str, *joints: tuple[float, float, str]) -> Weigh:
-    """Weights that pass from bone to bone along an axis. Each joint is its start, its end and the next bone."""
-
-    def weigh(point: np.ndarray) -> dict[str, float]:
-        weights = {first: 1.0}
-        for start, end, bone in joints:
-            share = min(max((point[axis] - start) / (end - start), 0), 1)
-            share = share * share * (3 - 2 * share)
-            weights = {name: weight * (1 - share) for name, weight in weights.items()} | {bone: share}
-        return weights
-
-    return weigh
-
-
 class Loft:
-    """A mesh in the making. Limbs are described on the left; while `sign` is -1 they are made on the right."""
+    """A mesh in the making. What comes in pairs is described on the left, within a loop over `sides`."""
 
-    def __init__(self, skeleton: Skeleton) -> None:
-        self.skeleton, self.sign = skeleton, 1
-        self.vertices: list[np.ndarray] = []
-        self.weights: list[np.ndarray] = []
+    def __init__(self, bones: tuple[str, ...]) -> None:
+        self.bones, self.sign = bones, 1
+        self.vertices, self.weights = np.empty((0, 3)), np.empty((0, len(bones)), np.float32)
         self.faces: list[list[int]] = []
         self.parts: list[int] = []
 
-    def ring(self, points: np.ndarray, weigh: Weigh) -> list[int]:
-        names = self.skeleton.names
-        for point in points:
-            row, sign = np.zeros(len(names)), self.sign * (-1 if point[1] < 0 else 1)
-            for name, weight in weigh(point).items():
-                row[names.index(name if name in names else name + (".L" if sign > 0 else ".R"))] = weight
-            self.vertices.append(point * (1, self.sign, 1))
-            self.weights.append(row)
-        return list(range(len(self.vertices) - len(points), len(self.vertices)))
+    def sides(self) -> Iterator[int]:
+        """Yields the sign of y. While it is -1, all that is added is mirrored."""
+        for self.sign in (-1, 1):
+            yield self.sign
 
-    def face(self, corners: Sequence[int], part: str) -> None:
-        self.faces.append(list(corners)[:: self.sign])
+    def add(self, points: np.ndarray, weigh: Weigh) -> np.ndarray:
+        """Returns the points' indices, in their shape. A limb's name with no suffix is the one on a point's side."""
+        flat = points.reshape(-1, 3) * (1, self.sign, 1)
+        weights = np.zeros((len(flat), len(self.bones)), np.float32)
+        for name, weight in weigh(flat).items():
+            if name in self.bones:
+                weights[:, self.bones.index(name)] += weight
+            else:
+                columns = np.where(flat[:, 1] < 0, self.bones.index(name + ".R"), self.bones.index(name + ".L"))
+                weights[np.arange(len(flat)), columns] += weight
+        return self.add_weighed(flat, weights).reshape(points.shape[:-1])
+
+    def add_weighed(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Points (N, 3) just where they are, with their weights (N, B)."""
+        self.vertices, self.weights = np.vstack([self.vertices, points]), np.vstack([self.weights, weights])
+        return np.arange(len(self.vertices) - len(points), len(self.vertices))
+
+    def join(self, grid: ArrayLike, parts: str | Sequence[str], wrap: bool = True, skip: ArrayLike = False) -> None:
+        """Faces on a grid of indices, of one part or of one for each row, but for the cells marked in `skip`."""
+        cells = quads(np.asarray(grid), wrap)
+        rows = [PARTS.index(part) for part in ([parts] if isinstance(parts, str) else parts)]
+        kept = ~np.broadcast_to(skip, cells.shape[:2])
+        self.faces += cells[kept][:, :: self.sign].tolist()
+        self.parts += np.broadcast_to(np.array(rows)[:, None], kept.shape)[kept].tolist()
+
+    def cap(self, ring: np.ndarray, part: str) -> None:
+        """One face, which looks up from a ring that runs counter-clockwise."""
+        self.faces.append(ring[:: self.sign].tolist())
         self.parts.append(PARTS.index(part))
 
-    def join(self, rings: Sequence[list[int]], part: str, skip: Sequence[int] = ()) -> None:
-        """Faces between rings that run counter-clockwise, from the top one down, but for the columns in `skip`."""
-        for upper, lower in pairwise(rings):
-            for index in range(len(upper)):
-                after = (index + 1) % len(upper)
-                if index not in skip:
-                    self.face((lower[index], lower[after], upper[after], upper[index]), part)
+    def sheet(self, points: np.ndarray, weigh: Weigh, parts: str | Sequence[str], wrap: bool = True) -> np.ndarray:
+        grid = self.add(points, weigh)
+        self.join(grid, parts, wrap)
+        return grid
 
-    def closed(self, rings: Sequence[np.ndarray], weigh: Weigh, part: str) -> None:
+    def solid(self, rings: np.ndarray, weigh: Weigh, part: str) -> None:
         """A tube with both ends shut."""
-        indices = [self.ring(points, weigh) for points in rings]
-        self.join(indices, part)
-        self.face(indices[0], part)
-        self.face(indices[-1][::-1], part)
-
-    def blob(self, center: ArrayLike, radii: ArrayLike, bone: str, part: str, sides: int = 6) -> None:
-        """An ellipsoid."""
-        circle = np.column_stack([np.cos(around(sides)), np.sin(around(sides)), np.ones(sides)])
-        polar = np.linspace(0.4, np.pi - 0.4, sides // 2 + 1)
-        rings = [circle * (np.sin(angle), np.sin(angle), np.cos(angle)) * radii + center for angle in polar]
-        self.closed(rings, lambda _: {bone: 1}, part)
+        grid = self.sheet(rings, weigh, part)
+        self.cap(grid[0], part)
+        self.cap(grid[-1, ::-1], part)
 
     def skin(self) -> Skin:
-        used = np.unique(np.concatenate(self.faces))
-        faces = [np.searchsorted(used, face).tolist() for face in self.faces]
-        return Skin(np.array(self.vertices)[used], faces, np.array(self.parts), np.array(self.weights)[used])
+        """Without the vertices that no face uses."""
+        used = np.zeros(len(self.vertices), bool)
+        used[[corner for face in self.faces for corner in face]] = True
+        numbers = (np.cumsum(used) - 1).tolist()
+        faces = [[numbers[corner] for corner in face] for face in self.faces]
+        return Skin(self.vertices[used], faces, np.array(self.parts), _tidied(self.weights[used].astype(float)))
+
+
+def quads(grid: np.ndarray, wrap: bool = True) -> np.ndarray:
+    """The corners (rows - 1, columns or one less, 4) of a grid's cells."""
+    grid = np.hstack([grid, grid[:, :1]]) if wrap else grid
+    return np.stack([grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:], grid[:-1, :-1]], axis=-1)
+
+
+def border(grid: np.ndarray) -> np.ndarray:
+    """What is round the edge of a grid: along its top from the first column, down, back and up."""
+    return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
+
+
+def _tidied(weights: np.ndarray) -> np.ndarray:
+    rows, order = np.arange(len(weights))[:, None], np.argsort(-weights, axis=1)[:, :MOST_WEIGHTS]
+    largest = weights[rows, order]
+    steps = np.round(WEIGHT_STEPS * largest / largest.sum(axis=1, keepdims=True))
+    steps[:, 0] += WEIGHT_STEPS - steps.sum(axis=1)
+    tidy = np.zeros_like(weights)
+    tidy[rows, order] = steps / WEIGHT_STEPS
+    return tidy

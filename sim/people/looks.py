@@ -1,62 +1,89 @@
-"""What an agent's `look` deals: a figure, and a color for each part of it."""
+"""The built-in cast, and the colors that an agent's `look` deals to one of them."""
 
 from typing import NamedTuple
 
 from ..draws import draw
+from . import wardrobe as wear
+from .figures import Build, Face, Figure
+from .palettes import DARK_SKINS, DECKS, FAIR_COLORS, PALETTES, PARTS
 
-# sRGB by name. The number is how common the color is.
-PALETTES = {
-    "skin": {
-        "Fair": ("EBC3A8", 3), "Light": ("E0AE8C", 4), "Golden": ("D3A072", 3), "Olive": ("BC8A5F", 3),
-        "Tan": ("A06E48", 2), "Brown": ("7D5034", 2), "Deep": ("553524", 2),
-    },
-    "hair": {
-        "Black": ("171413", 5), "Dark": ("33231A", 5), "Gray": ("8E8B88", 1), "Brown": ("5A3B24", 3),
-        "Auburn": ("76381D", 1), "Blond": ("B08D55", 2),
-    },
-    "top": {
-        "White": ("E4E1DA", 3), "Black": ("222225", 3), "Gray": ("85878B", 2), "Navy": ("243352", 3),
-        "Sky": ("8DB0D1", 2), "Blue": ("3563A0", 2), "Teal": ("2B7377", 1), "Forest": ("35553B", 1),
-        "Olive": ("6D7044", 1), "Mustard": ("CB9C36", 1), "Rust": ("B0582F", 1), "Red": ("A62F2E", 2),
-        "Wine": ("642536", 1), "Rose": ("D39A9D", 1), "Plum": ("5F4674", 1), "Camel": ("B4936A", 2),
-    },
-    "trousers": {
-        "Indigo": ("27344E", 4), "Denim": ("48638A", 3), "Black": ("1D1D20", 4), "Charcoal": ("404146", 3),
-        "Khaki": ("A08E6C", 2), "Brown": ("51402F", 1), "Olive": ("4A4E37", 1), "Stone": ("B9B3A5", 1),
-    },
-    "shoes": {"Black": ("19191A", 4), "Brown": ("4B2F1D", 3), "White": ("DCDAD4", 2), "Gray": ("66676B", 1)},
-    "eyes": {"Dark": ("1E1511", 1)},
-}  # fmt: skip
-PARTS = tuple(PALETTES)
-DARK_SKINS, DARK_HAIRS = ("Tan", "Brown", "Deep"), ("Black", "Dark", "Gray")
+MATCHING = "matching"  # in place of a deck: the color of the top
 
-
-class Figure(NamedTuple):
-    """One of the few meshes that everyone shares."""
-
-    name: str
-    height: float  # m, in shoes
-    speed: float  # m/s, of an easy walk
-    weight: float  # how common it is
-    slender: bool  # narrower shoulders and waist
-    hair: str  # "short", "bob" or "bun"
-    long_sleeves: bool
-
-
+# A figure's index is its character key. The first has the joints of the reference human.
 FIGURES = (
-    Figure("Casual Man", 1.77, 1.39, 3, False, "short", False),
-    Figure("Businessman", 1.8, 1.45, 2, False, "short", True),
-    Figure("Teenager", 1.7, 1.38, 2, False, "short", False),
-    Figure("Worker", 1.76, 1.32, 1.5, False, "short", True),
-    Figure("Athlete", 1.84, 1.46, 1.5, False, "short", False),
-    Figure("Old Man", 1.7, 1.12, 1.5, False, "short", True),
-    Figure("Commuter", 1.69, 1.4, 2.5, True, "bob", False),
-    Figure("Young Woman", 1.67, 1.35, 2.5, True, "bun", True),
-    Figure("Student", 1.66, 1.39, 2.5, True, "bob", False),
-    Figure("Shopper", 1.64, 1.27, 2, True, "bun", True),
-    Figure("Old Woman", 1.57, 1.08, 1.5, True, "bob", False),
-    Figure("Child", 1.3, 1.2, 0.5, True, "bun", True),
-)
+    Figure(
+        "Casual Man", 1.77, 1.39, 3, Build(), Face(),
+        wear.SHORT, wear.T_SHIRT, wear.JEANS, wear.SNEAKERS, ("neckband", "back pockets"),
+        ("hair", "casual", "plain", "jeans", "sneakers"),
+    ),
+    Figure(
+        "Businessman", 1.81, 1.45, 2, Build(fat=0.15, breadth=1.02, head=1.02), Face(1.04, 1.05, 1.1, 0.8, cheeks=-0.5),
+        wear.PARTED, wear.SUIT_JACKET, wear.SLACKS, wear.DRESS_SHOES, ("suit front", "lapels", "flaps"),
+        ("graying hair", "suit", "tie", MATCHING, "leather"),
+    ),
+    Figure(
+        "Teenager", 1.69, 1.38, 2, Build(fat=-0.35, muscle=-0.6, breadth=0.93, trunk=0.96, head=1.06, feet=1.03),
+        Face(0.92, 0.95, 0.85, brows=0.9),
+        wear.UNDER_CAP, wear.HOODIE, wear.BAGGY_JEANS, wear.SNEAKERS, ("hood", "pouch", "cap"),
+        ("hair", "casual", "bright", "jeans", "sneakers"),
+    ),
+    Figure(
+        "Worker", 1.76, 1.32, 1.2, Build(fat=1, muscle=0.6, breadth=1.1, trunk=1.04, neck=0.8, head=1.06, hands=1.08),
+        Face(1.12, 1, 1.15, brows=1.3, cheeks=0.8, age=0.3),
+        wear.CROPPED, wear.WORK_VEST, wear.BAGGY_JEANS, wear.WORK_BOOTS,
+        ("reflectors", "collar", "beard", "moustache", "back pockets"),
+        ("graying hair", "safety", "work", "dark", "boots"),
+    ),
+    Figure(
+        "Athlete", 1.85, 1.46, 1.3, Build(fat=-0.15, muscle=1, breadth=1.06, trunk=0.98, head=1.01),
+        Face(1.05, 1.02, 1, 1.25, cheeks=-0.3),
+        wear.TIGHT_CURLS, wear.SPORTS_SHIRT, wear.SHORTS, wear.SNEAKERS, ("neckband", "socks"),
+        ("dark hair", "bright", "plain", "dark", "sneakers"),
+    ),
+    Figure(
+        "Old Man", 1.7, 1.14, 1.5, Build(fat=0.4, muscle=-0.7, breadth=0.98, neck=0.8, head=1.05, stoop=0.2),
+        Face(1, 1.04, 1.3, 0.6, 1.3, -0.4, 1),
+        wear.BALDING, wear.CARDIGAN, wear.SLACKS, wear.DRESS_SHOES, ("cardigan front", "collar", "glasses", "moustache"),
+        ("gray hair", "knit", "pale", "slacks", "leather"),
+    ),
+    Figure(
+        "Commuter", 1.69, 1.41, 2.5, Build(0.8, 0, -0.6, 0.9, 0.98, head=1.03, hands=0.92, feet=0.93),
+        Face(0.87, 0.92, 0.7, 1.1, 0.7, lashes=True),
+        wear.BOB, wear.COAT, wear.SLIM_JEANS, wear.ANKLE_BOOTS, ("coat front", "lapels", "flaps", "scarf"),
+        ("hair", "coat", "soft", "dark", "leather"),
+    ),
+    Figure(
+        "Young Woman", 1.67, 1.36, 2.5, Build(1, -0.2, -0.9, 0.87, 0.97, head=1.03, hands=0.9, feet=0.9),
+        Face(0.84, 0.9, 0.6, 1.25, 0.65, 0.2, lashes=True),
+        wear.LONG, wear.BODICE, wear.FLARED_SKIRT, wear.FLATS, ("sash",),
+        ("hair", "soft", "belt", MATCHING, "leather"),
+    ),
+    Figure(
+        "Student", 1.65, 1.39, 2.5, Build(0.9, 0, -0.5, 0.89, 0.98, head=1.04, hands=0.92, feet=0.93),
+        Face(0.87, 0.89, 0.65, 1.1, 0.75, 0.5, lashes=True),
+        wear.TIED_BACK, wear.SHORT_JACKET, wear.SLIM_JEANS, wear.SNEAKERS,
+        ("open front", "belt", "back pockets", "ponytail"),
+        ("hair", "jacket", "pale", "jeans", "sneakers"),
+    ),
+    Figure(
+        "Shopper", 1.65, 1.28, 2, Build(1.1, 0.85, -0.4, 0.98, 1, 0.85, 1.05, 0.95, 0.94),
+        Face(0.98, 0.92, 0.8, 1.35, 0.75, 1, 0.15, True),
+        wear.BIG_CURLS, wear.TUNIC, wear.CAPRIS, wear.FLATS, ("neckband",),
+        ("dark hair", "soft", "plain", "jeans", "leather"),
+    ),
+    Figure(
+        "Old Woman", 1.57, 1.1, 1.5, Build(0.8, 0.45, -1, 0.91, 0.96, 0.85, 1.06, 0.94, 0.94, 0.24),
+        Face(0.88, 0.92, 0.85, 0.7, 0.7, 0.3, 1),
+        wear.TIED_BACK, wear.CARDIGAN, wear.STRAIGHT_SKIRT, wear.FLATS, ("cardigan front", "bun", "glasses"),
+        ("gray hair", "soft", "pale", "slacks", "leather"),
+    ),
+    Figure(
+        "Child", 1.3, 1.22, 0.5, Build(0.1, 0.12, -0.9, 0.92, 1.02, 0.85, 1.3, 0.98, 1.03),
+        Face(0.9, 0.8, 0.4, 0.9, 0.65, 1),
+        wear.MOP, wear.STRIPED_SHIRT, wear.SHORTS, wear.SNEAKERS, ("neckband", "socks"),
+        ("hair", "bright", "pale", "jeans", "sneakers"),
+    ),
+)  # fmt: skip
 
 
 class Look(NamedTuple):
@@ -66,20 +93,32 @@ class Look(NamedTuple):
 
 def colors_of(figure: Figure, look: int) -> tuple[str, ...]:
     """A color's name for each of PARTS."""
-    colors: dict[str, str] = {}
-    for part, palette in PALETTES.items():
-        names = DARK_HAIRS if part == "hair" and colors["skin"] in DARK_SKINS else palette
-        deck = [name for name in names for _ in range(palette[name][1])]
-        colors[part] = deck[int(draw(look, part, 0, len(deck)))]
-    return tuple(colors.values())
+
+    def pick(part: str, deck: str, but: tuple[str, ...] = ()) -> str:
+        names = [name for name in DECKS[deck].split() if name not in but]
+        return names[int(draw(look, part, 0, len(names)))]
+
+    hair, top, trim, bottom, shoes = figure.decks
+    skin, cloth = pick("skin", "skin"), pick("top", top)
+    unlikely = FAIR_COLORS if skin in DARK_SKINS else {}
+    colors = {
+        "skin": skin,
+        "lips": skin,
+        "iris": pick("iris", "iris", unlikely.get("iris", ())),
+        "hair": pick("hair", hair, unlikely.get("hair", ())),
+        "top": cloth,
+        "trim": pick("trim", trim, (cloth,)),
+        "bottom": cloth if bottom == MATCHING else pick("bottom", bottom, (cloth,)),
+        "shoes": pick("shoes", shoes),
+    }
+    return tuple(colors.get(part, "Plain") for part in PARTS)
 
 
 def deal(look: int) -> Look:
-    figure = FIGURES[int(draw(look, "figure", 0, len(FIGURES)))]
-    return Look(figure, colors_of(figure, look))
+    return Look(FIGURES[0], colors_of(FIGURES[0], look))
 
 
 def linear_color(part: str, name: str) -> tuple[float, ...]:
     """Red, green and blue in linear light."""
-    shares = [byte / 255 for byte in bytes.fromhex(PALETTES[part][name][0])]
+    shares = [byte / 255 for byte in bytes.fromhex(PALETTES[part][name])]
     return tuple(share / 12.92 if share < 0.04045 else ((share + 0.055) / 1.055) ** 2.4 for share in shares)
