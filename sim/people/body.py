@@ -6,16 +6,16 @@ from collections.abc import Callable
 import numpy as np
 
 from .bodies import hair, trimmings
-from .figures import Figure
 from .bodies.head import add_head
-from .human import figure_skeleton, human_skeleton, stretches_of
 from .bodies.limbs import add_arms, add_legs
-from .loft import Loft, Skin
 from .bodies.patches import ABOVE, BEHIND, FRONT, Ground
 from .bodies.physique import shortened
 from .bodies.shoes import add_shoes
 from .bodies.trimmings import Dressed
 from .bodies.trunk import YOKE, add_seat, add_skirt, add_top
+from .figures import Figure
+from .human import figure_skeleton, human_skeleton, stretches_of
+from .loft import Loft, Skin
 
 LONG_COAT = 0.75  # m: a hem lower than this hides the seat of the trousers
 

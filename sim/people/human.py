@@ -10,8 +10,8 @@ import numpy as np
 
 from ..rigs.quaternions import ACROSS, IDENTITY, normalized
 from ..rigs.skeleton import Arm, Leg, Skeleton
-from .figures import Build, Figure
 from .bodies.physique import BUST, CROWN, EYE_LEVEL, arm_radii, leg_radii, shortened, trunk_radii
+from .figures import Build, Figure
 
 HEIGHT = 1.75
 HEEL, TIP, SOLE_WIDTH = -0.062, 0.205, 0.094
@@ -151,7 +151,10 @@ def _flesh(figure: Figure) -> np.ndarray:
             ends = human.joints[bone], human.ends[bone]
             boxes[bone] = np.minimum(*ends) - girth, np.maximum(*ends) + girth
         elif name == "head":
-            boxes[bone] = (-0.1 - figure.hair.sides, -0.076 - figure.hair.sides, 1.515), (0.105, 0.076 + figure.hair.sides, CROWN + figure.hair.top)
+            boxes[bone] = (
+                (-0.1 - figure.hair.sides, -0.076 - figure.hair.sides, 1.515),
+                (0.105, 0.076 + figure.hair.sides, CROWN + figure.hair.top),
+            )
     return boxes
 
 

@@ -43,7 +43,8 @@ FIGURES = (
     Figure(
         "Old Man", 1.7, 1.14, 1.5, Build(fat=0.4, muscle=-0.7, breadth=0.98, neck=0.8, head=1.05, stoop=0.2),
         Face(1, 1.04, 1.3, 0.6, 1.3, -0.4, 1),
-        wear.BALDING, wear.CARDIGAN, wear.SLACKS, wear.DRESS_SHOES, ("cardigan front", "collar", "glasses", "moustache"),
+        wear.BALDING, wear.CARDIGAN, wear.SLACKS, wear.DRESS_SHOES,
+        ("cardigan front", "collar", "glasses", "moustache"),
         ("gray hair", "knit", "pale", "slacks", "leather"),
     ),
     Figure(

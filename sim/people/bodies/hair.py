@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..figures import Figure, Hair
-from .head import MOUTH_LEVEL, ON_HEAD, face_points, hairline, skull_points
 from ..loft import Loft
+from .head import MOUTH_LEVEL, ON_HEAD, face_points, hairline, skull_points
 from .physique import CROWN, EYE_LEVEL, trunk_radii
 from .shapes import X, Y, Z, around, ball, bump, curve, oval, points_of, ramp, tube, unit
 from .weights import on_hair
@@ -19,8 +19,9 @@ UNDER_CAP = 1.695  # m
 CURLS = 110  # round a whole sphere
 # Along a ponytail: x, height and radius.
 PONYTAIL = (
-    (-0.088, 1.672, 0.02), (-0.112, 1.684, 0.013), (-0.122, 1.688, 0.014), (-0.143, 1.684, 0.023), (-0.16, 1.657, 0.029),
-    (-0.162, 1.615, 0.029), (-0.153, 1.57, 0.023), (-0.146, 1.53, 0.014), (-0.148, 1.498, 0.003),
+    (-0.088, 1.672, 0.02), (-0.112, 1.684, 0.013), (-0.122, 1.688, 0.014), (-0.143, 1.684, 0.023),
+    (-0.16, 1.657, 0.029), (-0.162, 1.615, 0.029), (-0.153, 1.57, 0.023), (-0.146, 1.53, 0.014),
+    (-0.148, 1.498, 0.003),
 )  # fmt: skip
 BEARD_LINE = ((0, 1.553), (16, 1.555), (27, 1.574), (45, 1.584), (66, 1.602), (74, 1.63), (84, 1.63), (100, 1.57))
 CAP_LINE = ((0, 1.677), (60, 1.673), (100, 1.663), (180, 1.648))
@@ -118,7 +119,9 @@ def add_glasses(loft: Loft) -> None:
         rings = loft.add(tube(rim[np.arange(-1, len(rim) + 1) % len(rim)], 0.0016, 4)[1:-1], ON_HEAD)
         loft.join([*rings, rings[0]], "dark")
         loft.solid(tube(arm, 0.0017, 4, (0, 0, 1)), ON_HEAD, "dark")
-    loft.solid(tube([(0.105, -0.012, level), (0.108, 0, level + 0.002), (0.105, 0.012, level)], 0.0016, 4), ON_HEAD, "dark")
+    loft.solid(
+        tube([(0.105, -0.012, level), (0.108, 0, level + 0.002), (0.105, 0.012, level)], 0.0016, 4), ON_HEAD, "dark"
+    )
 
 
 def add_cap(loft: Loft, figure: Figure) -> None:
@@ -134,5 +137,7 @@ def add_cap(loft: Loft, figure: Figure) -> None:
     angles = np.radians(np.linspace(-66, 66, 11))
     root = _over_skull(angles, line(angles), 0.008)
     out = np.array([0, 0.55, 1, 1, 0])[:, None] * np.cos(1.33 * angles) ** 0.55
-    drop = 0.008 * out + 0.014 * out * np.sin(angles) ** 2 * 2 + np.array([-0.004, -0.003, -0.001, 0.003, 0.002])[:, None]
+    drop = (
+        0.008 * out + 0.014 * out * np.sin(angles) ** 2 * 2 + np.array([-0.004, -0.003, -0.001, 0.003, 0.002])[:, None]
+    )
     loft.sheet(root + points_of(0.068 * out, 0, -drop), ON_HEAD, "trim", wrap=False)

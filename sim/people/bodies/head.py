@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .eyes import add_eye
 from ..figures import Face, Figure, Hair
 from ..loft import Loft, border, quads
+from .eyes import add_eye
 from .patches import FRONT, Ground, lay
 from .physique import CROWN
 from .shapes import around, bump, curve, oval, points_of, ramp

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..figures import Figure
-from .hands import add_hand
 from ..human import joint_of
 from ..loft import Loft
+from .hands import add_hand
 from .physique import arm_radii, leg_radii
 from .shapes import X, Y, Z, around, bump, oval, points_of, ramp
 from .trunk import HIPS, RIB, SEAM, SIDES, armhole

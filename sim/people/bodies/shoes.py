@@ -45,7 +45,9 @@ def add_shoes(loft: Loft, figure: Figure) -> None:
         if shoes.sporty:
             ground, middle = Ground(loft, [grid], ABOVE, loft.sign < 0), joint_of("foot")[Y]
             for x in LACES:
-                add_patch(loft, ground, [(x + end, middle - 0.015, middle + 0.015) for end in (0.003, -0.003)], "white", 0.002)
+                add_patch(
+                    loft, ground, [(x + end, middle - 0.015, middle + 0.015) for end in (0.003, -0.003)], "white", 0.002
+                )
 
 
 def _rings(levels: np.ndarray, tips: np.ndarray, heels: np.ndarray, widths: np.ndarray) -> np.ndarray:

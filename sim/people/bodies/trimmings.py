@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..figures import Figure
-from .limbs import arm_points, leg_points
 from ..loft import Loft
+from .limbs import arm_points, leg_points
 from .patches import Ground, add_button, add_patch
 from .physique import trunk_points
 from .shapes import X, Y, Z, around, ball, points_of, tube
@@ -40,7 +40,9 @@ def add_collar(on: Dressed, part: str = "trim", gap: float = 9, ease: float = 0)
     ahead = np.maximum(np.cos(turns), 0)
     stand = trunk_points(build, turns, 1.51, 0.004 + ease)
     stand[:, Z] = 1.513 - 0.8 * ease - 0.04 * ahead**2 + 0.006 * np.maximum(-np.cos(turns), 0)
-    outline = trunk_points(build, turns + 0.3 * ahead**4 * np.sign(np.pi - turns), 1.51, 0.024 + ease + 0.018 * ahead**2)
+    outline = trunk_points(
+        build, turns + 0.3 * ahead**4 * np.sign(np.pi - turns), 1.51, 0.024 + ease + 0.018 * ahead**2
+    )
     edge = on.above.points_under(outline[:, [Y, X]]) + points_of(0.009 * ahead, 0, 0.005)
     inside, fold = stand * (0.85, 0.85, 1) - (0, 0, 0.025), stand * (1.08, 1.08, 1) - (0, 0, 0.002)
     on.loft.sheet(np.array([inside, stand, fold, edge]), on_trunk, part, wrap=False)

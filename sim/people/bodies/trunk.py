@@ -80,7 +80,12 @@ def add_skirt(loft: Loft, figure: Figure) -> None:
     levels = np.array([start, *between, skirt.hem + SEAM, skirt.hem])[:, None]
     fall = skirt.drape * np.maximum(min(figure.top.hem, 0.98) - levels, 0)
     pleats = 0.018 * fall * np.cos(ANGLES * SIDES / 2)
-    ease = BELT_EASE + skirt.ease * ramp(levels, start - 0.03, start - 0.15) + FLARE * fall * (0.3 + 0.7 * np.sin(ANGLES) ** 2) + pleats
+    ease = (
+        BELT_EASE
+        + skirt.ease * ramp(levels, start - 0.03, start - 0.15)
+        + FLARE * fall * (0.3 + 0.7 * np.sin(ANGLES) ** 2)
+        + pleats
+    )
     points = trunk_points(figure.build, ANGLES, levels, ease)
     loft.sheet(points, on_trunk, "bottom")
     _turn_under(loft, figure, points[-1], "bottom")

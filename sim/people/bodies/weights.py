@@ -1,4 +1,4 @@
-"""How points on the reference human follow its bones. Clothes and what is under them share these, so they move as one."""
+"""How points on the reference human follow its bones. Clothes share these with what is under them."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ def rigid(bone: str) -> Weigh:
 
 
 def chain(places: np.ndarray, first: str, *joints: tuple[ArrayLike, ArrayLike, str]) -> Weights:
-    """Weights that pass from bone to bone. Each joint is the place where it starts, where it ends, and the next bone."""
+    """Weights that pass from bone to bone. Each joint is where it starts, where it ends, and the next bone."""
     weights: Weights = {first: 1.0}
     for start, end, bone in joints:
         weights = mixed(weights, {bone: 1}, ramp(places, start, end))
