@@ -5,7 +5,7 @@ import bpy
 from ..scene.acts import active_act
 from ..scene.properties.act import OBJECTS
 from ..scene.properties.generated import read_settings
-from ..scene.properties.lists import Entry, active_in
+from ..scene.properties.lists import Entry
 from ..scene.read.acts import gaps_in
 from ..scene.status import status_of
 from ..sim.act_settings import ActSettings
@@ -40,7 +40,7 @@ class FOOTFALL_PT_acts(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Acts"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, crowd = self.layout, active_in(context.scene, "crowd")
+        layout, crowd = self.layout, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
         layout.operator_menu_enum("footfall.add_act", "kind", icon="ADD")
         if not crowd.acts:
             paragraph(layout, "What people do on their way. Select a seat, a prop or a target first", "INFO")

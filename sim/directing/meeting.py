@@ -1,5 +1,7 @@
 """The task that takes two: they are paired, walk to a place with room, and act when both are there."""
 
+import itertools
+
 import numpy as np
 
 from ..acts import PAIR_GAP, Deed
@@ -13,7 +15,7 @@ from .tasks import Task, fall, sprawl
 from .troupe import WAITING, Troupe
 
 ADULT_HEIGHT = 1.72  # m, of those for whom PAIR_GAP holds
-ROOMS = 1.1, 0.0  # m from walls at which a pair would like to stand, and at which it will
+ROOM = 1.1  # m from walls at which a pair would like to stand
 FALL_ROOM = 1.2  # m more, where one of them falls
 PAIR_RADIUS = 0.7  # m round a pair's middle, which others' spots keep out of
 CLOSING = 0.15  # m by which the discs of a pair reach toward each other, so that nobody passes between
@@ -36,6 +38,7 @@ class Meet(Task):
         super().__init__(part, footing, troupe)
         self.other_footing, self.is_mutual = partners, part.direction.partners is None
         self.is_unmet = troupe.members["crowd"] == (part.crowd.key if self.is_mutual else part.direction.partners)
+        self.fells = part.settings.meeting == "BLOW" and part.settings.falls
         self.leads = np.zeros(len(troupe.members), bool)
 
     def set_out(self, rows: np.ndarray) -> None:
@@ -72,7 +75,7 @@ class Meet(Task):
         for side, partners, cue, footing in sides:
             sprawl(self.troupe, footing, side, CLOSING * along(facings[side]))
             self.act(Deed.PAIR, side, seconds, cue=self.log.cue(cue), partner=partners, facing=facings[side])
-        if settings.meeting == "BLOW" and settings.falls:
+        if self.fells:
             fall(self, others, facings[rows], self.time + REELING * seconds, self.other_footing)
 
     def _side(self, rows: np.ndarray) -> Side:
@@ -84,32 +87,35 @@ class Meet(Task):
 
     def _meeting_places(self, rows: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, Ends, Ends]:
         """Whether each pair has found a place, and the spots of both."""
-        troupe, members, is_open = self.troupe, self.troupe.members, np.ones(len(rows), bool)
-        here, there = troupe.orders.places(rows), troupe.orders.places(others)
-        gaps = PAIR_GAP * (members["height"][rows] + members["height"][others]) / (2 * ADULT_HEIGHT)
-        gaps = np.maximum(gaps, members["radius"][rows] + members["radius"][others])[:, None]
-        spots, other_spots = (Ends(ends.cells.copy(), ends.points.copy()) for ends in (here, there))
-        taken = troupe.spots
-        room = ROOMS[0] + FALL_ROOM * (self.part.settings.falls and self.part.settings.meeting == "BLOW")
-        for least, (share, aside, turn) in ((least, one) for least in (room, ROOMS[1]) for one in TRIES):
+        is_open, taken = np.ones(len(rows), bool), self.troupe.spots
+        spots = self.troupe.orders.places(rows), self.troupe.orders.places(others)
+        for room, attempt in itertools.product((ROOM + FALL_ROOM * self.fells, 0.0), TRIES):
             if len(tried := np.flatnonzero(is_open)) == 0:
                 break
-            ways = there.points[tried] - here.points[tried]
-            middles = here.points[tried] + share * ways + aside * along(heading(ways) + np.pi / 2)
-            halves = along(heading(ways) + turn) * gaps[tried] / 2
-            one, fits = _fitted(self.footing, middles - halves, here.cells[tried], least - gaps[tried, 0] / 2)
-            other, other_fits = _fitted(
-                self.other_footing, middles + halves, there.cells[tried], least - gaps[tried, 0] / 2
-            )
-            fits &= other_fits & (np.abs(one.points - other.points)[:, 2] < LEVEL)
-            fits &= self.footing.free_share(one, other.points) == 1
-            fits[fits] = clear_of(middles[fits], PAIR_RADIUS, taken, PAIR_RADIUS / 2)
-            for kept, found in ((spots, one), (other_spots, other)):
+            fits, one, other = self._try(rows[tried], others[tried], attempt, room)
+            fits[fits] = clear_of((one.points + other.points)[fits] / 2, PAIR_RADIUS, taken, PAIR_RADIUS / 2)
+            for kept, found in zip(spots, (one, other), strict=True):
                 kept.cells[tried[fits]], kept.points[tried[fits]] = select(found, fits)
             is_open[tried[fits]], taken = False, np.r_[taken, one.points[fits], other.points[fits]]
-        return ~is_open, spots, other_spots
+        return ~is_open, *spots
+
+    def _try(self, rows: np.ndarray, others: np.ndarray, attempt: tuple, room: float) -> tuple[np.ndarray, Ends, Ends]:
+        """Whether the floor suits each pair at one of the TRIES, and the spots of both."""
+        members, (share, aside, turn) = self.troupe.members, attempt
+        here, there = self.troupe.orders.places(rows), self.troupe.orders.places(others)
+        gaps = PAIR_GAP * (members["height"][rows] + members["height"][others]) / (2 * ADULT_HEIGHT)
+        reach = np.maximum(gaps, members["radius"][rows] + members["radius"][others]) / 2
+        ways = there.points - here.points
+        middles = here.points + share * ways + aside * along(heading(ways) + np.pi / 2)
+        halves = along(heading(ways) + turn) * reach[:, None]
+        one, fits = _fitted(self.footing, middles - halves, here.cells, room - reach)
+        other, other_fits = _fitted(self.other_footing, middles + halves, there.cells, room - reach)
+        fits &= other_fits & (np.abs(one.points - other.points)[:, 2] < LEVEL)
+        return fits & (self.footing.free_share(one, other.points) == 1), one, other
 
     def denied(self, count: int) -> list[Problem]:
+        if self.is_mutual and count == 1 and self.leads.any():  # an odd number is nobody's mistake
+            return []
         cause = "they found no free partner, or no room to meet one"
         return self.part.problem("NO_SLOT", count, f"{cause}: change Share or the number of people, or make more room")
 

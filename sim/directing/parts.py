@@ -32,7 +32,7 @@ class Part:
         """When it is due, given when each appeared and arrived."""
         if self.settings.is_under_way:
             return entries - np.interp(self.draws(rows, LEAD), (0, 1), LEAD_SECONDS)
-        since = {"ENTRY": entries, "SHOT": 0.0, "ARRIVAL": arrivals}[self.settings.clock]
+        since = {"ENTRY": entries, "SHOT": np.zeros(len(rows)), "ARRIVAL": arrivals}[self.settings.clock]
         return np.maximum(since + self.settings.start + self.settings.spread * self.draws(rows, START), entries)
 
     def durations(self, rows: np.ndarray) -> np.ndarray:

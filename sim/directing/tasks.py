@@ -114,14 +114,15 @@ def sprawl(troupe: Troupe, footing: Footing, rows: np.ndarray, offsets: np.ndarr
 
 
 def _toward_room(troupe: Troupe, footing: Footing, rows: np.ndarray, wished: np.ndarray) -> np.ndarray:
-    """The first direction that is free of walls and of people who do not move; else that with most room."""
+    """The first direction that is free of walls, slots and people who do not move; else that with most room."""
     places, lengths = troupe.orders.places(rows), LYING * troupe.members["height"][rows, None]
     turns = wished + TURNS[:, None]
     shares = np.array([_free_share(footing, places, turn, lengths) for turn in turns])
     facings, is_open = turns[shares.argmax(axis=0), np.arange(len(rows))], np.ones(len(rows), bool)
     bodies = troupe.orders.people.bodies
     still = bodies[np.setdiff1d(np.flatnonzero(bodies["status"] == SETTLED), rows)]
-    taken, radii = np.c_[still["x"], still["y"], still["z"]], still["radius"]
+    taken = np.r_[np.c_[still["x"], still["y"], still["z"]], troupe.slots.rows["spot"]]
+    radii = np.r_[still["radius"], np.full(len(troupe.slots.rows), footing.radius)]
     for turn, share in zip(turns, shares, strict=True):
         tried = np.flatnonzero(is_open & (share == 1))
         middles = select(places, tried).points + along(turn[tried]) * lengths[tried] / 2

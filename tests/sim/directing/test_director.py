@@ -12,7 +12,9 @@ from footfall.sim.activity import activities_of
 from footfall.sim.acts import ARM_GAP, NEAR, PAIR_GAP, Deed
 from footfall.sim.directing.matching import Side, match
 from footfall.sim.errors import FootfallError
+from footfall.sim.layout import Link
 from footfall.sim.recording import Recording
+from footfall.sim.settings import LinkSettings
 
 BENCH = placed(chair(1.9), 0, 3, -np.pi / 2)
 TABLE, SHELF = block(-2, 2, -1, 2.8, 0, 0.75), block(4, -3, 5, -2.4, 0, 0.9)
@@ -130,7 +132,7 @@ def test_people_walk_up_to_what_they_reach_for_but_not_through_a_wall():
 def test_pairs_stand_face_to_face_and_nobody_waits_for_ever(count):
     recording = staged(acting(act("MEET"), count=count, source=area_place(-9, -5, -1, 5)), seconds=90)
     acts = acts_of(recording, Deed.PAIR)
-    assert len(acts) + sum(kinds(recording).values()) == count
+    assert len(acts) + sum(kinds(recording).values()) == count - count % 2
     assert len(acts) >= 0.85 * count
     assert_still(recording, acts)
     for one in acts:
@@ -197,3 +199,16 @@ def test_matching_agrees_with_a_search_of_everything():
             expected.append((index, row.argmin()))
             gaps[:, row.argmin()] = np.inf
     assert list(zip(*match(one, other), strict=True)) == expected
+
+
+def test_an_errand_leads_up_a_ladder_and_a_gesture_waits_on_it():
+    loft, seat = block(3, 6, 10, 10, 0, 2), empty("Seat", (7, 9, 2), facing=-np.pi / 2)
+    ladder = Link("Ladder", np.array([7, 5.5, 0.0]), np.array([7, 6.4, 2.0]), LinkSettings(kind="LADDER"))
+    acts = act("SIT", seat, duration=1), act("PLAY", key=1, cue="PHONE", share=1, endless=True)
+    recording = staged(acting(*acts, count=1), furniture=[loft], seconds=60, layout={"links": (ladder,)})
+    (sit,) = acts_of(recording, Deed.SIT)
+    up, down = recording.trips
+    assert up["last"] < 10 * sit["start"] < down["first"]
+    for call in acts_of(recording, Deed.PLAY):
+        assert all(10 * call["end"] <= trip["first"] or 10 * call["start"] >= trip["last"] for trip in (up, down))
+    assert (len(recording.acts), all_left(recording)) == (4, True)
