@@ -21,6 +21,25 @@ class Motion:
     rate: float  # frames a second
     rotations: np.ndarray  # (F, B, 4) w, x, y, z
     shifts: np.ndarray  # (F, 3) m: the pelvis from its place in the neutral stand
+    is_captured: bool = False  # it came without a body, so nobody has seen to its wrists, soles and toes
+
+    @property
+    def seconds(self) -> float:
+        return (len(self.shifts) - 1) / self.rate
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What makes a Clip of a Motion. Times are seconds from the motion's first frame."""
+
+    role: str  # one of ROLES
+    start: float
+    end: float  # a frame after the motion's last, in a cycle that does not repeat its first
+    is_loop: bool
+    speed: float  # m/s, of a walk or run
+    contacts: tuple[Spans, ...]  # for each leg
+    peak: float
+    reason: str = ""  # why it has no role
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,102 @@
+"""Where the parts of a body are, frame by frame."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..rigs.curves import sampled
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import AHEAD, UP, about, normalized, rotate
+from ..rigs.skeleton import HIP_HEIGHT, PELVIS, Skeleton
+from .clip import Clip, Motion
+from .signals import lengths
+
+PLAN = 1 - UP
+
+
+class Trace:
+    """Of a motion or a clip as it is when the trace is made. All is in character space."""
+
+    def __init__(self, motion: Motion | Clip) -> None:
+        self.skeleton, self.rate = motion.skeleton, motion.rate
+        self.joints, self.turns = forward_kinematics(motion.skeleton, motion.rotations, motion.shifts)
+        self.times = np.arange(len(self.joints)) / self.rate
+
+    def carried(self, bone: int, points: np.ndarray) -> np.ndarray:
+        """(F, ..., 3): points (..., 3) of the neutral stand, as they go with a bone."""
+        rows = (slice(None), *[None] * (points.ndim - 1), bone)
+        return self.joints[rows] + rotate(self.turns[rows], points - self.skeleton.joints[bone])
+
+    def at(self, values: np.ndarray, *times: float) -> np.ndarray:
+        return sampled(values, np.array(times) * self.rate)
+
+    def frames(self, start: float, end: float) -> slice:
+        first = int(np.clip(round(start * self.rate), 0, len(self.times) - 1))
+        return slice(first, max(round(end * self.rate), first) + 1)
+
+    @cached_property
+    def soles(self) -> np.ndarray:
+        """(F, L, 3, 3): each leg's heel, ball and tip."""
+        soles = []
+        for index, leg in enumerate(self.skeleton.legs):
+            points = sole_of(self.skeleton, index)
+            soles.append(np.hstack([self.carried(leg.foot, points[:1]), self.carried(leg.toe, points[1:])]))
+        return np.stack(soles, axis=1)
+
+    @cached_property
+    def grips(self) -> np.ndarray:
+        """(F, 2, 3), of a body with arms."""
+        return np.stack([self.carried(arm.hand, arm.grip) for arm in self.skeleton.arms], axis=1)
+
+    @cached_property
+    def hips(self) -> np.ndarray:
+        """(F, 3): midway between the hip joints."""
+        return self.joints[:, [leg.thigh for leg in self.skeleton.legs[:2]]].mean(axis=1)
+
+    @cached_property
+    def headings(self) -> np.ndarray:
+        """(F,) radians, never wrapped."""
+        return np.unwrap(yaws(self.turns[:, PELVIS]))
+
+    @cached_property
+    def statures(self) -> np.ndarray:
+        """(F,): the hips' height over the lowest sole, as a share of that in the neutral stand."""
+        return (self.hips[:, 2] - self.soles[..., 2].min(axis=(1, 2))) / HIP_HEIGHT
+
+    @cached_property
+    def leans(self) -> np.ndarray:
+        """(F,) radians that the trunk is from upright, or a quadruped's from level."""
+        skeleton = self.skeleton
+        if skeleton.is_quadruped:
+            return np.arccos(np.clip(rotate(self.turns[:, chest_of(skeleton)], UP)[:, 2], -1, 1))
+        return np.arccos(normalized(self.joints[:, (*skeleton.neck, skeleton.head)[0]] - self.hips)[:, 2])
+
+    @cached_property
+    def shapes(self) -> np.ndarray:
+        """(F, N): poses, wherever they stand and face. The distance between two is the typical one of their joints."""
+        skeleton = self.skeleton
+        bones = [skeleton.head, *(bone for limb in (*skeleton.legs, *skeleton.arms) for bone in limb[1:4])]
+        points = rotate(about(UP, -self.headings)[:, None], self.joints[:, bones] - self.hips[:, None] * PLAN)
+        return points.reshape(len(points), -1) / np.sqrt(len(bones))
+
+    @cached_property
+    def steps(self) -> np.ndarray:
+        """(F - 1,) m: how much the pose changes from each frame to the next."""
+        return lengths(np.diff(self.shapes, axis=0))
+
+
+def sole_of(skeleton: Skeleton, index: int) -> np.ndarray:
+    """(3, 3): a leg's heel, ball and tip in the neutral stand."""
+    leg = skeleton.legs[index]
+    ankle, ball = skeleton.joints[[leg.foot, leg.toe]] * PLAN
+    return np.array([ankle + AHEAD * leg.heel, ball, ankle + AHEAD * leg.tip])
+
+
+def chest_of(skeleton: Skeleton) -> int:
+    return (PELVIS, *skeleton.spine)[-1]
+
+
+def yaws(turns: np.ndarray) -> np.ndarray:
+    """The way that whole turns face, taken from their left side, so that it holds however far they pitch."""
+    w, x, y, z = np.moveaxis(turns, -1, 0)
+    return np.arctan2(w * z - x * y, 0.5 - x * x - z * z)
