@@ -1,14 +1,21 @@
-"""A clip of one skeleton, on another."""
+"""A clip of one skeleton, on another: the same turns, then the feet where they were, then the hands."""
 
-import dataclasses
+from dataclasses import replace
 
 import numpy as np
 
 from ..errors import FootfallError
-from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import continuous, inverse, multiply
-from ..rigs.skeleton import PELVIS, Skeleton
+from ..rigs.arms import close_hand
+from ..rigs.quaternions import continuous, inverse, mixed, multiply
+from ..rigs.skeleton import NO_BONE, PELVIS, Arm, Skeleton
+from .cleaning import RELAXED
 from .clip import Clip
+from .hands import fit_hands
+from .planting import plant
+from .signals import lengths
+from .trace import Trace, chest_of
+
+Blend = tuple[int, int, float]  # two of the source's bones, and how far a turn is from the first one's to the second's
 
 
 def retarget(clip: Clip, skeleton: Skeleton) -> Clip:
@@ -17,20 +24,86 @@ def retarget(clip: Clip, skeleton: Skeleton) -> Clip:
         return clip
     if len(source.legs) != len(skeleton.legs):
         raise FootfallError(f'The clip "{clip.name}" is for {len(source.legs)} legs, not {len(skeleton.legs)}')
-    pairs, given = _pairs(skeleton, source), forward_kinematics(source, clip.rotations, clip.shifts)[1]
-    turns = np.empty((len(given), len(skeleton.names), 4))
+    given = Trace(clip)
+    fitted = plant(replace(clip, skeleton=skeleton, rotations=_rotations(given, skeleton)), given)
+    if skeleton.arms and source.arms:
+        fit_hands(fitted, given)
+    return replace(fitted, rotations=continuous(fitted.rotations))
+
+
+def _rotations(given: Trace, skeleton: Skeleton) -> np.ndarray:
+    """Each bone takes the whole turn of its match. One with no match goes with its parent."""
+    blends, leaders = _blends(skeleton, given.skeleton), []
     for bone, parent in enumerate(skeleton.parents):
-        turns[:, bone] = given[:, pairs[bone]] if bone in pairs else turns[:, parent]
+        leaders.append(blends[bone] if bone in blends else leaders[parent])
+    firsts, seconds, shares = map(list, zip(*leaders, strict=True))
+    turns = mixed(given.turns[:, firsts], given.turns[:, seconds], shares)
     rotations = multiply(inverse(turns[:, skeleton.parents]), turns)
     rotations[:, PELVIS] = turns[:, PELVIS]
-    return dataclasses.replace(clip, skeleton=skeleton, rotations=continuous(rotations))
+    for side in range(len(skeleton.arms)):
+        if not given.skeleton.arms or not given.skeleton.arms[side].fingers:
+            close_hand(skeleton, side, rotations, RELAXED)
+    return rotations
 
 
-def _pairs(ours: Skeleton, theirs: Skeleton) -> dict[int, int]:
+def _blends(ours: Skeleton, theirs: Skeleton) -> dict[int, Blend]:
     pairs = {PELVIS: PELVIS, ours.head: theirs.head}
-    for chain, other in ((ours.spine, theirs.spine), (ours.neck, theirs.neck)):
-        if other:
-            pairs |= {bone: other[(index + 1) * len(other) // (len(chain) + 1)] for index, bone in enumerate(chain)}
-    for limb, other_limb in (*zip(ours.legs, theirs.legs, strict=True), *zip(ours.arms, theirs.arms, strict=False)):
-        pairs |= {bone: match for bone, match in zip(limb[:4], other_limb[:4], strict=True) if min(bone, match) >= 0}
-    return pairs
+    for limb, other in (*zip(ours.legs, theirs.legs, strict=True), *zip(ours.arms, theirs.arms, strict=False)):
+        pairs |= {bone: match for bone, match in zip(limb[:4], other[:4], strict=True) if NO_BONE not in (bone, match)}
+    for bones, matches in ((ours.eyes, theirs.eyes), (ours.lids, theirs.lids)):
+        pairs |= {bone: matches[min(index, len(matches) - 1)] for index, bone in enumerate(bones) if matches}
+    blends = {bone: (match, match, 0.0) for bone, match in pairs.items()}
+    blends |= _along(ours, ours.spine, theirs, (PELVIS, *theirs.spine), ends_alike=True)
+    blends |= _along(ours, ours.neck, theirs, theirs.neck or (chest_of(theirs), theirs.head))
+    for arm, other_arm in zip(ours.arms, theirs.arms, strict=False):
+        blends |= _hand(ours, arm, theirs, other_arm)
+    if ours.is_quadruped:
+        for chain, other_chain in zip(_loose_chains(ours), _loose_chains(theirs), strict=True):
+            blends |= _along(ours, chain, theirs, other_chain)
+    return blends
+
+
+def _hand(ours: Skeleton, arm: Arm, theirs: Skeleton, other: Arm) -> dict[int, Blend]:
+    blends = _along(ours, arm.thumb, theirs, other.thumb)
+    for index, finger in enumerate(arm.fingers if other.fingers else ()):
+        match = (2 * index + 1) * len(other.fingers) // (2 * len(arm.fingers))
+        blends |= _along(ours, finger, theirs, other.fingers[match])
+    return blends
+
+
+def _along(
+    ours: Skeleton, chain: tuple[int, ...], theirs: Skeleton, other: tuple[int, ...], ends_alike: bool = False
+) -> dict[int, Blend]:
+    """Each bone of a chain turns as the other chain does at the same share of its length.
+
+    With `ends_alike`, the other chain begins a bone sooner, and the last bones match.
+    """
+    if not chain or not other:
+        return {}
+    if len(chain) + ends_alike == len(other):
+        places = np.arange(ends_alike, len(other), dtype=float)
+    else:
+        middles = _middles(ours, (*(PELVIS,) * ends_alike, *chain))[ends_alike:]
+        places = np.interp(middles, _middles(theirs, other), np.arange(len(other)))
+        places[-1] = len(other) - 1 if ends_alike else places[-1]
+    return {
+        bone: (other[int(place)], other[int(np.ceil(place))], place % 1)
+        for bone, place in zip(chain, places.tolist(), strict=True)
+    }
+
+
+def _middles(skeleton: Skeleton, chain: tuple[int, ...]) -> np.ndarray:
+    spans = lengths(np.diff([*skeleton.joints[list(chain)], skeleton.ends[chain[-1]]], axis=0)) + 1e-6
+    return (np.cumsum(spans) - spans / 2) / spans.sum()
+
+
+def _loose_chains(skeleton: Skeleton) -> list[tuple[int, ...]]:
+    """A quadruped's tail, and in each leg the bones between the shin and the foot."""
+
+    def chain(bone: int, top: int) -> tuple[int, ...]:
+        return () if bone in (top, NO_BONE) else (*chain(skeleton.parents[bone], top), bone)
+
+    named = {*skeleton.spine, *(bone for leg in skeleton.legs for bone in chain(leg.toe, PELVIS))}
+    behind = (chain(int(bone), PELVIS) for bone in np.argsort(skeleton.ends[:, 0]))
+    tail = next((bones for bones in behind if bones and named.isdisjoint(bones)), ())
+    return [tail, *(chain(skeleton.parents[leg.foot], leg.shin) for leg in skeleton.legs)]

@@ -1,0 +1,100 @@
+"""Puts a retargeted clip's feet where the source's were, and its hips as high as the source's knees would hold them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..rigs.curves import ramp
+from ..rigs.quaternions import AHEAD, UP, about, rotate
+from ..rigs.skeleton import Skeleton
+from .clip import Clip
+from .limbs import place_limbs
+from .signals import lengths, smoothed
+from .trace import PLAN, Trace, sole_of, yaws
+
+ROLL = 0.05  # the sine of the pitch over which a sole's weight passes from its heel to its ball
+BEARING = 0.02, 0.1  # m above the ground, between which a foot stops holding the body up
+SETTLING = 0.04  # s, over which a change of the hips' height is smoothed
+STRAIGHT = 0.997  # of a leg's length
+
+
+def plant(clip: Clip, given: Trace) -> Clip:
+    """`clip` has the turns of `given` on another skeleton, and the same shifts."""
+    ours, theirs = clip.skeleton, given.skeleton
+    bones = np.array([leg[:3] for leg in ours.legs])
+    scale = float(np.mean(_spans(ours) / _spans(theirs)))
+    trace = Trace(clip)
+    hips = _neutral_hips(ours) + scale * (given.hips - _neutral_hips(theirs))
+    ankles = _ankles(clip, trace, given, scale)
+    moves = hips - trace.hips
+    bearing = 1 - ramp(given.soles[..., 2].min(axis=2), *BEARING)
+    posed = trace.joints[:, bones] + moves[:, None, None]
+    rises = _rises(clip, posed, ankles, bearing)
+    clip = replace(clip, shifts=clip.shifts + moves + np.outer(rises, UP), speed=clip.speed * scale)
+    place_limbs(Trace(clip), clip.rotations, bones, ankles, trace.turns[:, bones[:, 2]])
+    return clip
+
+
+def _spans(skeleton: Skeleton) -> np.ndarray:
+    """(L,) m from each hip down to its ankle, or in a quadruped to the ground."""
+    hips, ankles = (skeleton.joints[[leg[part] for leg in skeleton.legs], 2] for part in (0, 2))
+    return hips if skeleton.is_quadruped else hips - ankles
+
+
+def _neutral_hips(skeleton: Skeleton) -> np.ndarray:
+    return skeleton.joints[[leg.thigh for leg in skeleton.legs[:2]]].mean(axis=0)
+
+
+def _ankles(clip: Clip, trace: Trace, given: Trace, scale: float) -> np.ndarray:
+    """(F, L, 3): the source's footprints at our scale and as far apart as our hips, with our own feet rolled on them."""
+    ours, theirs, ankles = clip.skeleton, given.skeleton, []
+    for index, (leg, other) in enumerate(zip(ours.legs, theirs.legs, strict=True)):
+        prints = given.joints[:, other.foot] - _roll(given, index)
+        home, other_home = ours.joints[leg.foot] * PLAN, theirs.joints[other.foot] * PLAN
+        aside = home - _neutral_hips(ours) * PLAN - scale * (other_home - _neutral_hips(theirs) * PLAN)
+        middle = (_neutral_hips(ours) - scale * _neutral_hips(theirs)) * PLAN
+        turned = rotate(about(UP, _held_headings(clip, given, index)), aside)
+        ankles.append(scale * prints + middle + turned + _roll(trace, index))
+    return np.stack(ankles, axis=1)
+
+
+def _held_headings(clip: Clip, given: Trace, leg: int) -> np.ndarray:
+    """The body's heading, which for a foot does not change while it is planted."""
+    spans = np.reshape(clip.contacts[leg], (-1, 2))
+    if clip.speed:
+        return np.zeros(len(given.times))
+    if not len(spans) or (clip.is_loop and len(spans) > 1):
+        return given.headings
+    return np.interp(given.times, spans.ravel(), np.repeat(given.at(given.headings, *spans.mean(axis=1)), 2))
+
+
+def _roll(trace: Trace, index: int) -> np.ndarray:
+    """(F, 3): the ankle from the ground beneath it when the sole was flat, as it rolls on its heel, ball or tip."""
+    skeleton, leg = trace.skeleton, trace.skeleton.legs[index]
+    (ankle, ball), (heel, _, tip) = skeleton.joints[[leg.foot, leg.toe]], sole_of(skeleton, index)
+    foot, toe, under = trace.turns[:, leg.foot], trace.turns[:, leg.toe], ankle * PLAN
+    from_ball = rotate(foot, ankle - ball)
+    if skeleton.is_quadruped:
+        return tip - under + rotate(toe, ball - tip) + from_ball
+    flat = about(UP, yaws(foot))
+    on_heel = rotate(flat, heel - under) + rotate(foot, ankle - heel)
+    on_ball = rotate(flat, ball - under) + from_ball
+    on_tip = rotate(flat, tip - under) + rotate(toe, ball - tip) + from_ball
+    front = on_ball + ramp(rotate(toe, AHEAD)[:, 2:], ROLL, -ROLL) * (on_tip - on_ball)
+    return on_heel + ramp(rotate(foot, AHEAD)[:, 2:], ROLL, -ROLL) * (front - on_heel)
+
+
+def _rises(clip: Clip, posed: np.ndarray, ankles: np.ndarray, bearing: np.ndarray) -> np.ndarray:
+    """(F,) m by which the hips go up, so that legs `posed` (F, L, 3, 3) as the source's end at `ankles`."""
+    hips, knees, ends = np.moveaxis(posed, 2, 0)
+    spans, wanted = ankles - hips, lengths(ends - hips)
+    steep = np.clip(-spans[..., 2] / lengths(spans), 0.05, 1)
+    weights = (bearing + 0.01) * steep
+    rises = (weights * (wanted - lengths(spans))).sum(axis=1) / ((weights * steep).sum(axis=1) + 0.01)
+    rises = smoothed(rises, SETTLING * clip.rate, clip.is_loop)
+    reaches = np.maximum(wanted, STRAIGHT * (lengths(knees - hips) + lengths(ends - knees)))
+    for _ in range(3):
+        short = lengths(spans - rises[:, None, None] * UP) - reaches
+        drops = (np.maximum(short, 0) * bearing * ramp(steep, 0.3, 0.7) / steep).max(axis=1)
+        rises = rises - 1.2 * smoothed(drops, SETTLING * clip.rate / 2, clip.is_loop)
+    return rises
