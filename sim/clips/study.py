@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..roles import GAIT_ROLES
+from ..roles import GAIT_ROLES, PEAK_ROLES
 from .cleaning import cleaned, lead_in
 from .clip import Facts, Motion
 from .contacts import RATE, find_footing
@@ -16,7 +16,6 @@ from .strides import Stride, best_stride, measure_stride, overlapping, velocity_
 from .trace import Trace
 
 HELD_ROLES = ("IDLE", "SIT", "TALK", "PHONE", "READ", "EAT", "SWIM", "CLIMB")  # they always loop
-ONCE_ROLES = ("PICK_UP", "HANDSHAKE", "BLOW", "HIT", "FALL", "JUMP")  # they never do
 TAKE_SECONDS = 3.5  # a motion that is longer may hold more than its name says
 STILL = 0.0005  # m: a motion that changes by less is a pose
 FEWEST_FRAMES = 8  # of anything but a pose
@@ -73,7 +72,7 @@ class _Take:
     def act(self, role: str, span: tuple[float, float] | None, has_steps: bool) -> Facts:
         first, last = self._frames(role)
         is_whole = first == 0 and last == len(self.doing.planted) - 1
-        is_loop = role in HELD_ROLES or (self.is_cycle and is_whole and role not in ONCE_ROLES)
+        is_loop = role in HELD_ROLES or (self.is_cycle and is_whole and role not in PEAK_ROLES)
         if is_loop and not (self.is_cycle and is_whole):
             first, last = best_loop(self.doing.trace, first, last)
         start, end = span or (max(first / self.doing.rate, self.start), last / self.doing.rate)

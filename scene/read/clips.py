@@ -1,0 +1,56 @@
+"""Who plays which of the library's clips."""
+
+from dataclasses import replace
+
+import bpy
+
+from ...sim.clips.clip import Clip
+from ...sim.errors import FootfallError
+from ...sim.rigs.skeleton import Skeleton
+from ..properties.lists import Entry
+from .library import Reader
+
+GIVEN, OWN, SHARED, BORROWED = range(4)  # of a role's clips, a character plays those of the first rank that has any
+
+
+def clips_for(scene: bpy.types.Scene, entry: Entry | None, skeleton: Skeleton | None = None) -> tuple[Clip, ...]:
+    """The clips of a character, whose skeleton may be at hand; with no entry, those of the built-in cast.
+
+    A clip that is not played for its role is read only if an act asks for it by name.
+    """
+    with Reader({entry.armature: skeleton} if entry and skeleton else None) as reader:
+        legs = len(reader.body(scene, entry.armature).skeleton.legs) if entry else 2
+        ranked = [(rank, clip) for clip in scene.footfall.clips if (rank := _rank(reader, clip, entry, legs)) >= 0]
+        named = _names_in_acts(scene)
+        for _, clip in ranked:  # an edited Action may have another role now
+            (reader.try_to_settle if clip.role == "OTHER" else reader.settle)(clip)
+        best = {clip.role: rank for rank, clip in sorted(ranked, key=lambda pair: -pair[0])}
+        clips = []
+        for rank, clip in ranked:
+            if clip.role != "OTHER" and rank == best[clip.role]:
+                clips.append(reader.clip(clip))
+            elif clip.name in named:
+                clips.append(replace(reader.clip(clip), role="OTHER"))
+        return tuple(clips)
+
+
+def _rank(reader: Reader, clip: Entry, character: Entry | None, legs: int) -> int:
+    """Below 0 if the character does not play it."""
+    if not clip.is_used or clip.weight <= 0:
+        return -1
+    is_given = character is not None and character.key in clip.character_keys
+    if character and clip.armature == character.armature:
+        return GIVEN if is_given else OWN
+    if not (is_given or clip.is_shared or legs == 4) or (clip.mistake and not is_given and not clip.is_shared):
+        return -1
+    own_legs = len(reader.body(clip.id_data, clip.armature).skeleton.legs) if clip.armature else legs
+    if character and is_given and own_legs != legs:
+        raise FootfallError(
+            f'The clip "{clip.name}" is for {own_legs} legs, and "{character.name}" has {legs}: '
+            "turn off its Given, or give it to another character"
+        )
+    return -1 if own_legs != legs else GIVEN if is_given else SHARED if clip.is_shared else BORROWED
+
+
+def _names_in_acts(scene: bpy.types.Scene) -> set[str]:
+    return {act.clip for crowd in scene.footfall.crowds for act in crowd.acts}

@@ -1,0 +1,193 @@
+"""Reads the library's entries. What was read is remembered by its content, so an edit of any kind is noticed."""
+
+import hashlib
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+import bpy
+import numpy as np
+
+from ...sim.clips.clip import Clip, Facts, Motion
+from ...sim.clips.cutting import cut
+from ...sim.clips.study import study
+from ...sim.errors import FootfallError
+from ...sim.rigs.skeleton import Skeleton
+from ..properties.clip import LEGS
+from ..properties.lists import Entry
+from .actions import body_size, play, stage
+from .keys import curves_in, fit_of, keys_digest, slot_for, span_of
+from .rig import meshes_of, skeleton_of
+
+REMEMBERED = 600  # motions, clips and skeletons
+
+Made = TypeVar("Made")
+_memory: OrderedDict[Hashable, Any] = OrderedDict()
+
+
+def forget() -> None:
+    _memory.clear()
+
+
+def _remembered(key: Hashable, make: Callable[[], Made]) -> Made:
+    _memory[key] = _memory.pop(key) if key in _memory else make()
+    if len(_memory) > REMEMBERED:
+        _memory.popitem(last=False)
+    return _memory[key]
+
+
+class Body(NamedTuple):
+    skeleton: Skeleton
+    size: float
+    digest: str
+
+
+class Source(NamedTuple):
+    """An entry's Action on its armature."""
+
+    body: Body
+    slot: str
+    first: float  # the frame on which its motion starts
+    rate: float  # of the Action's frames, in one of the body's own seconds
+    digest: str
+
+    def time(self, frame: float) -> float:
+        return (frame - self.first) / self.rate
+
+    def frame(self, time: float) -> float:
+        return self.first + time * self.rate
+
+
+class Reader(ExitStack):
+    """For one go, in which no armature changes. `known` has the skeletons that are at hand."""
+
+    def __init__(self, known: dict[bpy.types.Object, Skeleton] | None = None) -> None:
+        super().__init__()
+        self._known = known or {}
+        self._bodies: dict[bpy.types.Object, Body] = {}
+        self._stage: bpy.types.Scene | None = None
+
+    def body(self, scene: bpy.types.Scene, armature: bpy.types.Object) -> Body:
+        if armature not in self._bodies:
+            skeleton = self._known.get(armature) or _skeleton(scene, armature)
+            said = skeleton.names, skeleton.parents, skeleton.legs, _controls(armature), bool(meshes_of(armature))
+            shape = [np.round(part, 4) + 0 for part in (skeleton.joints, skeleton.axes, skeleton.to_character)]
+            self._bodies[armature] = Body(skeleton, body_size(armature, skeleton), _digest(said, *shape))
+        return self._bodies[armature]
+
+    def clip(self, entry: Entry) -> Clip:
+        source = self.settle(entry)
+        facts = _facts(entry, source)
+        motion = self._motion(entry, source)
+        clip = _remembered((source.digest, source.rate, facts), lambda: cut(replace(motion, name=entry.name), facts))
+        return replace(clip, name=entry.name, weight=entry.weight, skeleton=source.body.skeleton)
+
+    def settle(self, entry: Entry) -> Source:
+        """Find the facts that were not set by hand, if anything that they follow from has changed."""
+        source = self._source(entry)
+        role = entry.role if "ROLE" in entry.edited else ""
+        frames = (entry.start, entry.end) if "RANGE" in entry.edited else None
+        digest = _digest((source.digest, round(source.rate, 3), role, frames))
+        if digest != entry.digest:
+            motion = self._motion(entry, source)
+            span = _span(entry, source, motion) if frames else None
+            _write(entry, source, study(motion, role, span))
+        if (digest, "") != (entry.digest, entry.mistake):
+            entry.digest, entry.mistake = digest, ""
+        return source
+
+    def try_to_settle(self, entry: Entry) -> None:
+        """A mistake is kept in the entry, where the sidebar shows it."""
+        try:
+            self.settle(entry)
+        except FootfallError as error:
+            entry.digest, entry.mistake = "unread", str(error)
+
+    def _source(self, entry: Entry) -> Source:
+        action, armature = entry.action, entry.armature
+        if action is None or armature is None or armature.type != "ARMATURE":
+            raise FootfallError(f'The clip "{entry.name}" has no {"Armature" if action else "Action"}: pick one')
+        slots = {name: slot.identifier for slot in action.slots for name in (slot.name_display, slot.identifier)}
+        if entry.slot and entry.slot not in slots:
+            raise FootfallError(f'The Action "{action.name}" has no slot "{entry.slot}": clear the clip\'s Slot')
+        slot = entry.slot if entry.slot in action.slots else slots.get(entry.slot) or slot_for(action, armature)
+        body = self.body(entry.id_data, armature)
+        digest = _digest((body.digest, keys_digest(action, slot)))
+        return Source(body, slot, span_of(action, slot)[0], entry.frame_rate * math.sqrt(body.size), digest)
+
+    def _motion(self, entry: Entry, source: Source) -> Motion:
+        def read() -> Motion:
+            self._stage = self._stage or self.enter_context(stage())
+            return play(self._stage, entry.armature, entry.action, source.body.skeleton, source.slot, entry.frame_rate)
+
+        motion = _remembered((source.digest, entry.frame_rate), read)
+        return replace(motion, name=entry.action.name, rate=motion.rate * source.rate)
+
+
+def _skeleton(scene: bpy.types.Scene, armature: bpy.types.Object) -> Skeleton:
+    character = next((entry for entry in scene.footfall.characters if entry.armature == armature), None)
+    if character or meshes_of(armature):
+        return skeleton_of(armature, character)
+    bones = armature.data.bones
+    rest = np.empty(16 * len(bones), np.float32)
+    bones.foreach_get("matrix_local", rest)
+    key = _digest((bones.keys(), [bone.parent and bone.parent.name for bone in bones]), rest)
+    return _remembered(key, lambda: skeleton_of(armature))
+
+
+def _controls(armature: bpy.types.Object) -> list[tuple[object, ...]]:
+    """What besides the keys decides a pose."""
+    return [
+        (bone.rotation_mode, [(constraint.type, constraint.enabled) for constraint in bone.constraints])
+        for bone in armature.pose.bones
+    ]
+
+
+def _digest(said: object, *arrays: np.ndarray) -> str:
+    return hashlib.sha1(b"".join([repr(said).encode(), *(array.tobytes() for array in arrays)])).hexdigest()[:16]
+
+
+def _span(entry: Entry, source: Source, motion: Motion) -> tuple[float, float]:
+    start, end = max(source.time(entry.start), 0), min(source.time(entry.end), motion.seconds + 1 / motion.rate)
+    if start >= min(end, max(motion.seconds, 1 / motion.rate)):
+        raise FootfallError(
+            f'The clip "{entry.name}" has no frames from {entry.start:g} to {entry.end:g}: set its Start before its '
+            f"End, between {source.first:g} and {source.frame(motion.seconds):g}"
+        )
+    return start, end
+
+
+def _facts(entry: Entry, source: Source) -> Facts:
+    spans = sorted((source.time(contact.start), source.time(contact.end), contact.leg) for contact in entry.contacts)
+    contacts = tuple(
+        tuple((start, end) for start, end, own in spans if own == leg and end > start)
+        for leg, _, _ in LEGS[: len(source.body.skeleton.legs)]
+    )
+    start, end, peak = (source.time(frame) for frame in (entry.start, entry.end, entry.peak))
+    return Facts(entry.role, start, end, entry.is_loop, entry.pace * source.rate, contacts, peak)
+
+
+def _write(entry: Entry, source: Source, facts: Facts) -> None:
+    entry.digest, entry.size = "", source.body.size
+    found: dict[str, dict[str, object]] = {
+        "ROLE": {"role": facts.role},
+        "RANGE": {"start": source.frame(facts.start), "end": source.frame(facts.end)},
+        "LOOP": {"is_loop": facts.is_loop},
+        "SPEED": {"pace": facts.speed / source.rate},
+        "PEAK": {"peak": source.frame(facts.peak)},
+    }
+    for fact in found.keys() - entry.edited:
+        for name, value in found[fact].items():
+            setattr(entry, name, value)
+    if "CONTACTS" not in entry.edited:
+        entry.contacts.clear()
+        for (leg, _, _), spans in zip(LEGS, facts.contacts, strict=False):
+            for start, end in spans:
+                contact = entry.contacts.add()
+                contact.leg, contact.start, contact.end = leg, source.frame(start), source.frame(end)
+    fit = fit_of(curves_in(entry.action, source.slot), entry.armature)
+    gap = f'"{entry.armature.name}" lacks {fit.gap}, whose keys are left out' if fit.missing else ""
+    entry.note = ". ".join(filter(None, (facts.reason, gap)))
