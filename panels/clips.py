@@ -43,7 +43,9 @@ class FOOTFALL_UL_clips(EntryList, bpy.types.UIList):
     def filter_items(self: Any, context: bpy.types.Context, settings: Entry, name: str) -> tuple[list[int], list[int]]:
         """By role, so that the few that a crowd plays come first."""
         clips, character = settings.clips, active_in(context.scene, "character") if self.only_active else None
-        flags = [self.bitflag_filter_item * is_shown(clip, self.filter_name, character, self.shows_other) for clip in clips]
+        flags = [
+            self.bitflag_filter_item * is_shown(clip, self.filter_name, character, self.shows_other) for clip in clips
+        ]
         keys = [(index, list(_LABELS).index(clip.role)) for index, clip in enumerate(clips)]
         return flags, bpy.types.UI_UL_list.sort_items_helper(keys, key=lambda pair: pair[1])
 

@@ -13,7 +13,7 @@ from ..sim.progress import Progress, Work
 from . import clips
 from .jobs import Outcome
 from .properties.lists import named_in
-from .read.keys import played_by
+from .read.keys import played_by, slot_for
 from .units import frame_rate
 
 GLTF_RATE = 30  # frames a second in which a glTF file's times are keyed
@@ -142,7 +142,9 @@ def _settings_kept(scene: bpy.types.Scene) -> Iterator[None]:
 
 
 def _takes_in(new: set[bpy.types.ID], rate: float) -> list[Take]:
-    rigs = sorted((data for data in new if data.id_type == "OBJECT" and data.type == "ARMATURE"), key=lambda rig: rig.name)
+    rigs = sorted(
+        (data for data in new if data.id_type == "OBJECT" and data.type == "ARMATURE"), key=lambda rig: rig.name
+    )
     actions = sorted((data for data in new if data.id_type == "ACTION"), key=lambda action: action.name)
     takes = []
     for action in actions:
@@ -160,7 +162,7 @@ def _shelve(takes: list[Take], path: Path) -> None:
         if len(takes) == 1 and not (hint_of(take.action.name).role and not hint_of(path.stem).role):
             take.action.name = path.stem
     for rig in {take.armature for take in takes}:
-        rig.animation_data_clear()
+        _leave_playing(rig, [take.action for take in takes if take.armature == rig])
         rig.name = rig.data.name = f"{path.stem} Skeleton"
         rig[clips.IMPORTED] = True
         if rig.parent:
@@ -168,3 +170,11 @@ def _shelve(takes: list[Take], path: Path) -> None:
             rig.matrix_world = place
         for collection in rig.users_collection:
             collection.objects.unlink(rig)
+
+
+def _leave_playing(rig: bpy.types.Object, actions: list[bpy.types.Action]) -> None:
+    """Only the Action that is likeliest to show how it stands, which the rest pose of a bare skeleton may not."""
+    action = max(actions, key=lambda action: hint_of(action.name).role in ("IDLE", "WALK"))
+    rig.animation_data_clear()
+    rig.animation_data_create().action = action
+    rig.animation_data.action_slot = action.slots[slot_for(action, rig)]

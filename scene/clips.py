@@ -132,8 +132,10 @@ def remove_clips(scene: bpy.types.Scene, indices: Sequence[int]) -> None:
     for index in sorted(indices, reverse=True):
         settings.clips.remove(index)
     settings.active_clip = min(settings.active_clip, len(settings.clips) - 1)
-    unused = [data for data in held if data and IMPORTED in data and not data.users]
-    bpy.data.batch_remove([*unused, *(data.data for data in unused if data.id_type == "OBJECT")])
+    rigs = [data for data in held if data and data.id_type == "OBJECT" and IMPORTED in data and not data.users]
+    actions = {data for data in held if data and data.id_type == "ACTION"}.union(*map(played_by, rigs))
+    bpy.data.batch_remove([*rigs, *(rig.data for rig in rigs)])
+    bpy.data.batch_remove([action for action in actions if IMPORTED in action and not action.users])
     scene.update_tag()
 
 

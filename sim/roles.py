@@ -25,3 +25,4 @@ ROLES = (
     ("OTHER", "Other", "Played only where it is asked for by name"),
 )
 GAIT_ROLES = ("WALK", "RUN")
+PEAK_ROLES = ("PICK_UP", "HANDSHAKE", "BLOW", "HIT", "FALL", "JUMP")  # played once, with a moment that matters

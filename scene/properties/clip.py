@@ -129,7 +129,11 @@ class FootfallClip(bpy.types.PropertyGroup):
         "speed": _speed(lambda clip: 1, _SPEED),
         "speed_in_scene_units": _speed(lambda clip: metres_per_unit(clip.id_data), _SPEED),
         "weight": FloatProperty(
-            name="Weight", description="How often it is dealt, among the clips of its role", default=1, min=0, **EDITABLE
+            name="Weight",
+            description="How often it is dealt, among the clips of its role",
+            default=1,
+            min=0,
+            **EDITABLE,
         ),
         "frame_rate": FloatProperty(
             name="Frame Rate",

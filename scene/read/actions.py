@@ -132,7 +132,9 @@ def _poses(matrices: np.ndarray, names: list[str], skeleton: Skeleton) -> tuple[
     if PELVIS in real:
         pelvis = placed[:, 0, :3, 3]
     else:
-        turns[:, PELVIS], pelvis = _invented_pelvis(skeleton, turns, dict(zip(real, placed.swapaxes(0, 1), strict=True)))
+        turns[:, PELVIS], pelvis = _invented_pelvis(
+            skeleton, turns, dict(zip(real, placed.swapaxes(0, 1), strict=True))
+        )
     for bone in sorted(set(range(PELVIS + 1, len(skeleton.names))).difference(real)):
         turns[:, bone] = multiply(turns[:, skeleton.parents[bone]], skeleton.rest[bone])
     rotations = multiply(inverse(turns[:, skeleton.parents]), turns)

@@ -6,19 +6,18 @@ import bpy
 
 from ...sim.clips.clip import Clip
 from ...sim.errors import FootfallError
-from ...sim.rigs.skeleton import Skeleton
 from ..properties.lists import Entry
 from .library import Reader
 
 GIVEN, OWN, SHARED, BORROWED = range(4)  # of a role's clips, a character plays those of the first rank that has any
 
 
-def clips_for(scene: bpy.types.Scene, entry: Entry | None, skeleton: Skeleton | None = None) -> tuple[Clip, ...]:
-    """The clips of a character, whose skeleton may be at hand; with no entry, those of the built-in cast.
+def clips_for(scene: bpy.types.Scene, entry: Entry | None) -> tuple[Clip, ...]:
+    """The clips of a character; with no entry, those of the built-in cast.
 
     A clip that is not played for its role is read only if an act asks for it by name.
     """
-    with Reader({entry.armature: skeleton} if entry and skeleton else None) as reader:
+    with Reader() as reader:
         legs = len(reader.body(scene, entry.armature).skeleton.legs) if entry else 2
         ranked = [(rank, clip) for clip in scene.footfall.clips if (rank := _rank(reader, clip, entry, legs)) >= 0]
         named = _names_in_acts(scene)
@@ -53,4 +52,4 @@ def _rank(reader: Reader, clip: Entry, character: Entry | None, legs: int) -> in
 
 
 def _names_in_acts(scene: bpy.types.Scene) -> set[str]:
-    return {act.clip for crowd in scene.footfall.crowds for act in crowd.acts}
+    return {act.cue for crowd in scene.footfall.crowds for act in crowd.acts}

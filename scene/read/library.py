@@ -22,7 +22,7 @@ from .actions import body_size, play, stage
 from .keys import curves_in, fit_of, keys_digest, slot_for, span_of
 from .rig import meshes_of, skeleton_of
 
-REMEMBERED = 600  # motions, clips and skeletons
+REMEMBERED = 600  # motions and clips
 
 Made = TypeVar("Made")
 _memory: OrderedDict[Hashable, Any] = OrderedDict()
@@ -62,17 +62,17 @@ class Source(NamedTuple):
 
 
 class Reader(ExitStack):
-    """For one go, in which no armature changes. `known` has the skeletons that are at hand."""
+    """For one go, in which no armature changes."""
 
-    def __init__(self, known: dict[bpy.types.Object, Skeleton] | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._known = known or {}
         self._bodies: dict[bpy.types.Object, Body] = {}
         self._stage: bpy.types.Scene | None = None
 
     def body(self, scene: bpy.types.Scene, armature: bpy.types.Object) -> Body:
         if armature not in self._bodies:
-            skeleton = self._known.get(armature) or _skeleton(scene, armature)
+            character = next((entry for entry in scene.footfall.characters if entry.armature == armature), None)
+            skeleton = skeleton_of(armature, character)
             said = skeleton.names, skeleton.parents, skeleton.legs, _controls(armature), bool(meshes_of(armature))
             shape = [np.round(part, 4) + 0 for part in (skeleton.joints, skeleton.axes, skeleton.to_character)]
             self._bodies[armature] = Body(skeleton, body_size(armature, skeleton), _digest(said, *shape))
@@ -125,17 +125,6 @@ class Reader(ExitStack):
 
         motion = _remembered((source.digest, entry.frame_rate), read)
         return replace(motion, name=entry.action.name, rate=motion.rate * source.rate)
-
-
-def _skeleton(scene: bpy.types.Scene, armature: bpy.types.Object) -> Skeleton:
-    character = next((entry for entry in scene.footfall.characters if entry.armature == armature), None)
-    if character or meshes_of(armature):
-        return skeleton_of(armature, character)
-    bones = armature.data.bones
-    rest = np.empty(16 * len(bones), np.float32)
-    bones.foreach_get("matrix_local", rest)
-    key = _digest((bones.keys(), [bone.parent and bone.parent.name for bone in bones]), rest)
-    return _remembered(key, lambda: skeleton_of(armature))
 
 
 def _controls(armature: bpy.types.Object) -> list[tuple[object, ...]]:

@@ -37,7 +37,9 @@ def fit_hands(clip: Clip, given: Trace) -> None:
     trace, bones = Trace(clip), np.array([arm[1:4] for arm in clip.skeleton.arms])
     shoulders, elbows, wrists = np.moveaxis(trace.joints[:, bones], 2, 0)
     palms, flesh, given_flesh = trace.grips - wrists, _flesh(trace), _flesh(given)
-    grips, holds = (trace.grips, np.zeros((len(palms), 2))) if clip.speed else _touches(trace, given, flesh, given_flesh)
+    grips, holds = (
+        (trace.grips, np.zeros((len(palms), 2))) if clip.speed else _touches(trace, given, flesh, given_flesh)
+    )
     other = np.moveaxis(given.joints[:, [arm[1:4] for arm in given.skeleton.arms]], 2, 0)
     given_depths = _radii(given_flesh, _samples(*other, given.grips - other[2]), _girths(given.skeleton))[0].min(axis=1)
     arms = _Arms(shoulders, elbows, wrists, palms)
@@ -116,7 +118,14 @@ def _head_knots(skeleton: Skeleton) -> list[list[float]]:
 
 def _samples(shoulders: np.ndarray, elbows: np.ndarray, wrists: np.ndarray, palms: np.ndarray) -> np.ndarray:
     """(F, 2 * 6, 3): down each arm, two points of the upper arm, two of the forearm and two of the hand."""
-    points = [0.3 * shoulders + 0.7 * elbows, elbows, (elbows + wrists) / 2, wrists, wrists + palms, wrists + 1.6 * palms]
+    points = [
+        0.3 * shoulders + 0.7 * elbows,
+        elbows,
+        (elbows + wrists) / 2,
+        wrists,
+        wrists + palms,
+        wrists + 1.6 * palms,
+    ]
     return np.stack(points, axis=2).reshape(len(palms), -1, 3)
 
 
