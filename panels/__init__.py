@@ -2,7 +2,22 @@
 
 import bpy
 
-from . import acts, areas, characters, check, crowds, export, floor, islands, links, overlay, profiles, shot, workbench
+from . import (
+    acts,
+    areas,
+    characters,
+    check,
+    clips,
+    crowds,
+    export,
+    floor,
+    islands,
+    links,
+    overlay,
+    profiles,
+    shot,
+    workbench,
+)
 from .viewport import handles
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
@@ -26,6 +41,11 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         workbench.FOOTFALL_PT_why_not,
         characters.FOOTFALL_UL_characters,
         characters.FOOTFALL_PT_characters,
+        clips.FOOTFALL_UL_clips,
+        clips.FOOTFALL_UL_contacts,
+        clips.FOOTFALL_PT_clips,
+        clips.FOOTFALL_PT_contacts,
+        clips.FOOTFALL_PT_clip_source,
         crowds.FOOTFALL_UL_crowds,
         crowds.FOOTFALL_PT_crowds,
         crowds.FOOTFALL_PT_crowd_settings,

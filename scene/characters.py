@@ -6,8 +6,10 @@ from ..sim.characters import FIRST_OWN_KEY, Character
 from ..sim.errors import FootfallError
 from ..sim.rigs.measures import Measures, measure
 from ..sim.rigs.skeleton import Skeleton
+from .clips import list_actions
 from .properties.character import set_mapping
 from .properties.lists import Entry, add_to
+from .read.clips import clips_for
 from .read.placing import instanced_in
 from .read.rig import detected, size_of_rig, skeleton_of
 from .read.roster import ancestors
@@ -31,6 +33,7 @@ def add_character(scene: bpy.types.Scene, armature_name: str) -> Entry:
     entry.key, entry.armature = FIRST_OWN_KEY + settings.characters_added, armature
     settings.characters_added += 1
     set_mapping(entry, mapping)
+    list_actions(scene, armature)
     return entry
 
 
@@ -59,7 +62,7 @@ def armature_of(entry: Entry) -> bpy.types.Object:
 def read_character(scene: bpy.types.Scene, entry: Entry) -> Character:
     skeleton = skeleton_of(armature_of(entry), entry)
     _check_size(scene, entry, skeleton)
-    return Character(entry.name, skeleton, ())
+    return Character(entry.name, skeleton, clips_for(scene, entry))
 
 
 def measures_of(scene: bpy.types.Scene, entry: Entry) -> Measures:

@@ -8,6 +8,7 @@ from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
 from .act import FootfallAct
 from .area import FootfallArea
 from .character import FootfallBones, FootfallCharacter
+from .clip import FootfallClip, FootfallContact
 from .crowd import FootfallCrowd
 from .generated import EDITABLE, properties_for
 from .link import FootfallLink, FootfallPin
@@ -64,6 +65,8 @@ class FootfallScene(bpy.types.PropertyGroup):
         "steering": PointerProperty(type=FootfallSteering),
         "characters": CollectionProperty(type=FootfallCharacter),
         "active_character": IntProperty(name="Active Character", min=0, options=set()),
+        "clips": CollectionProperty(type=FootfallClip),
+        "active_clip": IntProperty(name="Active Clip", min=0, options=set()),
         "characters_added": IntProperty(description="How many there have been, which gives keys", options={"HIDDEN"}),
         "crowds": CollectionProperty(type=FootfallCrowd),
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
@@ -112,6 +115,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallAct,
         FootfallBones,
         FootfallCharacter,
+        FootfallContact,
+        FootfallClip,
         FootfallCrowd,
         FootfallLinkedMark,
         FootfallLinkedArea,

@@ -123,7 +123,9 @@ def _held_still(clip: Clip) -> Clip:
     if not still or (trace.statures.min() < 0.6 and clip.role != "SIT"):
         return clip
     bones, toes = np.array([legs[index][:3] for index in still]), [legs[index].toe for index in still]
-    ankles = trace.joints[:, bones[:, 2]].mean(axis=0) - np.outer(trace.soles[:, still, :, 2].mean(axis=0).min(1), UP)
+    ankles = trace.joints[:, bones[:, 2]].mean(axis=0) - np.outer(
+        trace.soles[..., 2].mean(axis=0).min(axis=1)[still], UP
+    )
     turns = normalized(continuous(trace.turns[:, bones[:, 2]]).mean(axis=0))
     hips, knees, ends = np.moveaxis(trace.joints[:, bones], 2, 0)
     reaches = np.maximum(0.997 * (lengths(knees - hips) + lengths(ends - knees)), lengths(ends - hips))
