@@ -11,7 +11,7 @@ from ..motion.walks import Body
 from ..paths.links import Kind
 from ..rigs.curves import ramp
 from .roaming import Roam, frame_of
-from .trunk import carry_trunk
+from .trunk import POSTURE, carry_trunk
 
 REAR, CROUCH, GIVE = 0.3, 0.13, 0.13  # m that the fore end rises to take off, the hind end sinks, and each on landing
 TUCK = np.array([0.28, 0.38])  # m that feet are drawn up in the air
@@ -28,7 +28,9 @@ def _cross(character: Character, body: Body, rows: np.ndarray, kind: Kind, passa
     leave_feet(body, rows, floor)
     heights, weights, moves = (_swim if kind == Kind.SWIM else _leap)(passage)
     rotations, shifts = body.rotations[rows], body.shifts[rows]
-    carry_trunk(frame_of(character), np.hstack([heights, np.zeros_like(heights)]), rotations, shifts)
+    postures = np.zeros(len(rows), POSTURE)
+    postures["hind"], postures["fore"] = heights.T
+    carry_trunk(frame_of(character), postures, rotations, shifts)
     body.rotations[rows], body.shifts[rows] = rotations, shifts
     x, y, z = character.skeleton.joints[character.legs["foot"]].T
     wanted = {"x": x + moves.real, "y": y, "z": z + moves.imag + heights.repeat(2, axis=1), "yaw": 0, "bank": 0}

@@ -67,9 +67,14 @@ def _no_faster(values: np.ndarray, most: float) -> np.ndarray:
 
 def _slope(track: Rows, way: np.ndarray, frame: Frame, ground: Ground) -> np.ndarray:
     """Radians by which the ground rises ahead. An end over no ground counts as level with the middle."""
-    ends = np.outer(frame.ends, way)
-    points = np.empty((*ends.shape, 3))
-    points[..., 0], points[..., 1], points[..., 2] = track["x"] + ends.real, track["y"] + ends.imag, track["floor"]
-    found = ground_heights(ground.surface, points.reshape(-1, 3) * ground.size, REACH * max(ground.size, 1.0))
-    hind, fore = np.where(np.isnan(found), points[..., 2].ravel(), found / ground.size).reshape(ends.shape)
+    found = heights_under(ground, track["x"] + 1j * track["y"] + frame.ends[:, None] * way, track["floor"])
+    hind, fore = np.where(np.isnan(found), track["floor"], found)
     return np.clip(np.arctan(blurred(fore - hind, BENDING) / frame.length), -STEEPEST, STEEPEST)
+
+
+def heights_under(ground: Ground, places: np.ndarray, near: np.ndarray) -> np.ndarray:
+    """At places given as x + y * 1j; NaN where there is no ground."""
+    points = np.empty((*places.shape, 3))
+    points[..., 0], points[..., 1], points[..., 2] = places.real, places.imag, near
+    found = ground_heights(ground.surface, points.reshape(-1, 3) * ground.size, REACH * max(ground.size, 1.0))
+    return found.reshape(places.shape) / ground.size

@@ -20,14 +20,16 @@ from .footfalls import plan_footfalls
 from .paces import paces_of
 from .quarters import lengthen
 from .strides import LIFTS
-from .trunk import Frame, carry_trunk, measure_frame
+from .tips import tip_lifts
+from .trunk import POSTURE, Frame, carry_trunk, measure_frame
 
 CARRY, DIP, EASE_DOWN = 10, 4, 5  # moments: radii over which an end's support is smoothed, and its drop held and eased
+SPARSE = 4  # moments between those at which the tail and the nose are looked after
 FOLD = 0.7  # the least mix whose shape a leg takes in the middle of a swing
 
 
 def frame_of(character: Character) -> Frame:
-    return character.kept(Frame, lambda: measure_frame(character.skeleton))
+    return character.kept(Frame, lambda: measure_frame(character.skeleton, character.limbs))
 
 
 class Roam(Walk):
@@ -41,27 +43,35 @@ class Roam(Walk):
         self._footfalls = plan_footfalls(track, carriage, self._paces.beats, character.legs, ground)
         for pair, curves in zip((HIND, FORE), self._paces.curves, strict=True):
             shape_swings(self._footfalls[pair], curves, character.legs[pair], ground)
-        self._posture = np.zeros((len(track), 4))
-        self._posture[:, 2], self._posture[:, 3] = carriage.bend, carriage.look
-        self._support(track[UNSEEN:-UNSEEN], self._posture[UNSEEN:-UNSEEN])
+        self._posture = np.zeros(len(track), POSTURE)
+        self._posture["bend"], self._posture["look"] = carriage.bend, carriage.look
+        self._support(track[UNSEEN:-UNSEEN], self._posture[UNSEEN:-UNSEEN], ground)
 
     def body_at(self, times: np.ndarray) -> Body:
         times = self._own(times)
         moments = moments_at(self._track, times)
-        rotations, shifts = self._pose(moments, sampled(self._posture, times * RATE))
+        postures = sampled(self._posture.view(float).reshape(-1, len(POSTURE)), times * RATE).ravel().view(POSTURE)
+        rotations, shifts = self._pose(moments, postures)
         places = np.array([moments["x"], moments["y"], moments["support"]]).T * self._size
         return Body(places, moments["facing"], rotations, shifts, self._feet(moments))
 
-    def _support(self, moments: Rows, posture: np.ndarray) -> None:
+    def _support(self, moments: Rows, posture: Rows, ground: Ground) -> None:
         """Carry each end over its footprints, and lower it where one of its legs would not reach."""
         feet = self._feet(moments)
         hind, fore = (blurred(feet["ground"][:, left] + feet["ground"][:, left + 1], CARRY) / 2 for left in (0, 2))
         moments["support"] = (hind + fore) / 2
-        posture[:, 0], posture[:, 1] = (hind - fore) / 2, (fore - hind) / 2
+        posture["hind"], posture["fore"] = (hind - fore) / 2, (fore - hind) / 2
         feet["z"] -= moments["support"][:, None]
-        excess = overreach(self._character.limbs, feet, *self._pose(moments, posture))
-        for end, pair in enumerate((HIND, FORE)):
-            posture[:, end] -= blurred(_held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN)
+        rotations, shifts = self._pose(moments, posture)
+        excess = overreach(self._character.limbs, feet, rotations, shifts)
+        for end, pair in (("hind", HIND), ("fore", FORE)):
+            posture[end] -= blurred(_held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN)
+        some = slice(None, None, SPARSE)
+        shifts[:, 2] += (posture["hind"] + posture["fore"]) / 2
+        lifts = tip_lifts(self._character.skeleton, moments[some], (rotations[some], shifts[some]), ground)
+        for tip, lift in zip(("tail", "neck"), lifts.T, strict=True):
+            if lift.any():
+                posture[tip] = blurred(_held(lift.repeat(SPARSE)[: len(posture)], CARRY), CARRY)
 
     def _feet(self, moments: Rows) -> Rows:
         pairs = zip((HIND, FORE), self._paces.curves, strict=True)
@@ -70,7 +80,7 @@ class Roam(Walk):
         ]
         return np.hstack([pair.view(float) for pair in feet]).view(FOOT)
 
-    def _pose(self, moments: Rows, posture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _pose(self, moments: Rows, posture: Rows) -> tuple[np.ndarray, np.ndarray]:
         """The trunk by the stride's phase, and each leg by its own."""
         rotations, shifts = blend(
             self._paces.trunk, moments, self._manner, NO_BONE, len(self._character.skeleton.names)

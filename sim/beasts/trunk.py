@@ -6,23 +6,26 @@ import numpy as np
 
 from ..jit import Rows, kernel
 from ..rigs.algebra import get_turn, multiply, rotate, set_turn, unit
-from ..rigs.paws import FORE, HIND, tail_of
+from ..rigs.paws import FORE, HIND, Limbs, tail_of
 from ..rigs.skeleton import PELVIS, Skeleton
 
 LEVEL_NECK = 0.6  # share of the trunk's pitch that the neck takes back
-TAIL_LIFT = 0.6  # share of it by which the tail is raised clear of the ground, uphill or down
 TAIL_BEND = 0.5  # of the spine's, so that the tail trails along the path
 STEEPEST = 0.85  # the sine of a pitch
 
-SHARE = np.dtype(
+POSTURE = np.dtype(
     [
-        ("bone", np.int64),
-        ("rising", float),  # its share of a pitch with the chest up
-        ("falling", float),  # and with it down
-        ("bend", float),
-        ("look", float),
+        ("hind", float),  # m by which each end is raised
+        ("fore", float),
+        ("bend", float),  # radians that the chest is turned to the left of the pelvis
+        ("look", float),  # and the head to the left of the chest
+        ("tail", float),  # radians by which each is raised
+        ("neck", float),
     ]
 )
+
+# A bone's share of the trunk's pitch, and of each angle of a POSTURE.
+SHARE = np.dtype([("bone", np.int64), *[(name, float) for name in ("pitch", "bend", "look", "tail", "neck")]])
 
 
 class Frame(NamedTuple):
@@ -33,25 +36,25 @@ class Frame(NamedTuple):
     shares: Rows  # SHARE of each bone that carries the trunk; the pelvis is first
 
 
-def measure_frame(skeleton: Skeleton) -> Frame:
-    tops = skeleton.joints[[leg.thigh for leg in skeleton.legs]]
+def measure_frame(skeleton: Skeleton, limbs: Limbs) -> Frame:
+    tops = skeleton.joints[limbs.bones[np.arange(len(limbs.tops)), limbs.tops]]
     ends, middle = np.array([tops[HIND, 0].mean(), tops[FORE, 0].mean()]), tops.mean(axis=0)
     length, spine, neck = float(ends[1] - ends[0]), skeleton.spine, (*skeleton.neck, skeleton.head)
     # The pelvis turns back by as much as keeps the chest on the body's axis.
     back = sum(np.clip((ends[1] - skeleton.joints[bone, 0]) / length, 0, 1) / len(spine) for bone in spine)
     shares = [
-        (PELVIS, 1, 1, -back, 0),
-        *((bone, 0, 0, 1 / len(spine), 0) for bone in spine),
-        *((bone, -LEVEL_NECK / len(neck), -LEVEL_NECK / len(neck), 0, 1 / len(neck)) for bone in neck),
-        *((bone, -TAIL_LIFT, TAIL_LIFT, -TAIL_BEND, 0) for bone in tail_of(skeleton)[:1]),
+        (PELVIS, 1, -back, 0, 0, 0),
+        *((bone, 0, 1 / len(spine), 0, 0, 0) for bone in spine),
+        *((bone, -LEVEL_NECK / len(neck), 0, 1 / len(neck), 0, bone == neck[0]) for bone in neck),
+        *((bone, 0, -TAIL_BEND, 0, -1, 0) for bone in tail_of(skeleton)[:1]),
     ]
     x, y, z = (skeleton.joints[PELVIS] - middle).tolist()
     return Frame(ends, length, float(middle[2]), (x, y, z), np.array(shares, SHARE))
 
 
-def carry_trunk(frame: Frame, posture: np.ndarray, rotations: np.ndarray, shifts: np.ndarray) -> None:
-    """Add (T, 4) to poses: m by which the hind end and the fore end are raised, then radians of bend and of look."""
-    _carry(frame.shares, frame.length, frame.arm, posture, rotations, shifts)
+def carry_trunk(frame: Frame, postures: Rows, rotations: np.ndarray, shifts: np.ndarray) -> None:
+    """Add (T,) POSTURE to poses."""
+    _carry(frame.shares, frame.length, frame.arm, postures, rotations, shifts)
 
 
 @kernel
@@ -59,20 +62,20 @@ def _carry(
     shares: Rows,
     length: float,
     arm: tuple[float, float, float],
-    posture: np.ndarray,
+    postures: Rows,
     rotations: np.ndarray,
     shifts: np.ndarray,
 ) -> None:
-    for frame in range(len(posture)):
-        hind, fore, bend, look = posture[frame, 0], posture[frame, 1], posture[frame, 2], posture[frame, 3]
-        sine = max(min((fore - hind) / length, STEEPEST), -STEEPEST)
+    for frame in range(len(postures)):
+        posture = postures[frame]
+        sine = max(min((posture.fore - posture.hind) / length, STEEPEST), -STEEPEST)
         pitch = sine / (1 + np.sqrt(1 - sine * sine))  # the tangent of half of it
         for index in range(len(shares)):
             share = shares[index]
-            up = pitch * (share.rising if pitch > 0 else share.falling)
-            left = (share.bend * bend + share.look * look) / 2
+            up = share.pitch * pitch + (share.tail * posture.tail + share.neck * posture.neck) / 2
+            left = (share.bend * posture.bend + share.look * posture.look) / 2
             turn = unit(1.0, -up * left, -up, left)
             set_turn(rotations, frame, share.bone, multiply(turn, get_turn(rotations, frame, share.bone)))
             if share.bone == PELVIS:
                 x, _, z = rotate(unit(1.0, 0.0, -up, 0.0), (arm[0] + shifts[frame, 0], 0.0, arm[2] + shifts[frame, 2]))
-                shifts[frame, 0], shifts[frame, 2] = x - arm[0], z - arm[2] + (hind + fore) / 2
+                shifts[frame, 0], shifts[frame, 2] = x - arm[0], z - arm[2] + (posture.hind + posture.fore) / 2

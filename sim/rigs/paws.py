@@ -16,6 +16,7 @@ GROUNDED, HIGHEST_PAW = 0.03, 0.22  # m: a paw's flesh comes down to the first h
 LEAST_HEEL, LEAST_TIP = -0.02, 0.03  # m ahead of a paw's joint: a sole is taken to reach at least so far
 RIGID, BENT = math.radians(0.5), math.radians(8)  # at rest: a joint that only twists, and one that shows how it folds
 FOLDED = math.radians(20)  # and in a gait
+SHORTEST_BLADE = 0.12  # m, from its top down to the shoulder
 STIFLE, ELBOW = 0.45 * HIP_HEIGHT, 0.6 * HIP_HEIGHT  # m: the lowest that each is found in a straight leg
 
 
@@ -35,7 +36,7 @@ def measure_limbs(skeleton: Skeleton, gaits: Sequence[np.ndarray] = ()) -> Limbs
     longest = max(map(len, paths))
     bones = np.array([np.pad(path, (0, longest - len(path)), "edge") for path in paths], np.int64)
     offsets = np.diff(skeleton.joints[bones], axis=1, prepend=0)
-    tops = np.array([path.index(leg.thigh) for path, leg in zip(paths, skeleton.legs, strict=True)], np.int64)
+    tops = np.array([path.index(_top_of(skeleton, limb)) for limb, path in enumerate(paths)], np.int64)
     limbs = Limbs(bones, offsets, np.zeros(bones.shape), tops, np.array([len(path) - 1 for path in paths], np.int64))
     for limb in range(len(paths)):
         _guess_folds(skeleton, limbs, limb)
@@ -93,6 +94,15 @@ def _path_to(skeleton: Skeleton, bone: int) -> list[int]:
     return [] if bone == NO_BONE else [*_path_to(skeleton, skeleton.parents[bone]), bone]
 
 
+def _top_of(skeleton: Skeleton, limb: int) -> int:
+    """A shoulder blade swings with its leg. A collarbone, which runs sideways, does not."""
+    thigh = skeleton.legs[limb].thigh
+    above = skeleton.parents[thigh]
+    span = skeleton.joints[above] - skeleton.joints[thigh]
+    is_blade = limb >= FORE.start and above in own_bones(skeleton, limb) and span[2] > max(SHORTEST_BLADE, abs(span[1]))
+    return above if is_blade else thigh
+
+
 def _paw_of(skeleton: Skeleton, leg: Leg) -> int:
     """The highest bone that stands on the ground. At least one joint is left above it."""
     path = _path_to(skeleton, leg.toe)
@@ -107,7 +117,7 @@ def _guess_folds(skeleton: Skeleton, limbs: Limbs, limb: int) -> None:
     joints = skeleton.joints[bones]
     bends, lengths = _bends_of(joints), np.linalg.norm(np.diff(joints, axis=0), axis=1)
     usual = np.where(joints[1:-1, 2] > ELBOW, 1, -1) if limb >= FORE.start else np.sign(STIFLE - joints[1:-1, 2])
-    is_joint = (np.abs(bends) > RIGID) | np.isin(bones[1:-1], (leg.shin, leg.foot))
+    is_joint = (np.abs(bends) > RIGID) | np.isin(bones[1:-1], (leg.thigh, leg.shin, leg.foot))
     levers = np.minimum(lengths[1:], lengths[:-1]) * is_joint
     limbs.folds[limb, top + 1 : paw] = np.where(np.abs(bends) > BENT, np.sign(bends), usual) * levers / levers.max()
 
