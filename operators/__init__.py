@@ -5,6 +5,7 @@ import bpy
 from . import (
     acts,
     areas,
+    casts,
     check,
     clips,
     crowds,
@@ -17,6 +18,7 @@ from . import (
     pointing,
     profiles,
     shot,
+    wardrobes,
     workbench,
 )
 
@@ -49,6 +51,16 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         clips.FOOTFALL_OT_give_clips,
         clips.FOOTFALL_OT_add_contact,
         clips.FOOTFALL_OT_remove_contact,
+        casts.FOOTFALL_OT_add_to_cast,
+        casts.FOOTFALL_OT_remove_from_cast,
+        casts.FOOTFALL_OT_put_away_characters,
+        casts.FOOTFALL_OT_line_up,
+        casts.FOOTFALL_OT_clear_line_up,
+        casts.FOOTFALL_OT_save_cast,
+        casts.FOOTFALL_OT_use_cast,
+        wardrobes.FOOTFALL_OT_add_to_wardrobe,
+        wardrobes.FOOTFALL_OT_remove_from_wardrobe,
+        wardrobes.FOOTFALL_OT_find_alternatives,
         demo.FOOTFALL_OT_add_demo,
         shot.FOOTFALL_OT_simulate,
         shot.FOOTFALL_OT_clear_simulation,

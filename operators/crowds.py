@@ -7,7 +7,6 @@ from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
 from ..scene.properties.lists import remove_active
 from ..sim.crowd_settings import CrowdSettings
-from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from .edit import EditOperator, name_property
 from .long import UNDOABLE, LongOperator
@@ -25,9 +24,11 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
         "source": name_property("Source", "Object where people start; if empty, a start area is made"),
         "goal": name_property("Goal", "Object that people go to; if empty, a goal is made"),
         "count": _SETTINGS["count"],
-        "character": name_property("Character", "Empty for the built-in cast"),
+        "character": name_property(
+            "Character", "An armature, a character or a built-in figure; if empty, the built-in cast"
+        ),
         "seed": _SETTINGS["seed"],
-        "profile": name_property("Profile", "Name of the crowd's body profile; if empty, the first in the list"),
+        "profile": name_property("Profile", "Name of the crowd's body profile; if empty, the first that suits it"),
     }
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
@@ -36,11 +37,9 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
         return super().invoke(context, event)
 
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
-        if self.character:
-            raise FootfallError(
-                f'Cannot use "{self.character}": only the built-in cast walks, so leave character empty'
-            )
-        outcome = yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed, self.profile)
+        outcome = yield from add_crowd(
+            context.scene, self.source, self.goal, self.count, self.seed, self.profile, self.character
+        )
         if self.options.is_invoke and not (self.source or self.goal):
             _bring_into_view(bpy.context.space_data, bpy.context.scene.footfall.crowds[-1])
         return outcome

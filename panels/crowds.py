@@ -4,16 +4,28 @@ import bpy
 
 from ..scene.properties.crowd import REACTION_ROWS
 from ..scene.properties.lists import active_in
+from ..scene.status import status_of
+from ..scene.units import length_text
 from ..sim.crowd_settings import CrowdSettings
 from ..sim.reactions import COLLISIONS, MODULES
 from .figures import crowd_color
 from .widgets import CLOSED, EntryList, SidebarPanel, job_row, missing_objects, mistakes, paragraph, settings_column
 
 _SHOWN_ELSEWHERE = ("count", "side")
+_MEANS = 5  # settings up to Height Variation, under which their result is shown
 
 
 def _gaps(crowd: bpy.types.PropertyGroup) -> list[str]:
     return missing_objects(crowd, ("source", "goal"))
+
+
+def means_note(layout: bpy.types.UILayout, crowd: bpy.types.PropertyGroup) -> None:
+    scene = crowd.id_data
+    means = status_of(scene).means.get(crowd.key)
+    if isinstance(means, str):
+        mistakes(layout, [means])
+    elif means:
+        paragraph(layout, f"Mean height {length_text(scene, means[0])}, speed {length_text(scene, means[1])}/s", "INFO")
 
 
 class FOOTFALL_UL_crowds(EntryList, bpy.types.UIList):
@@ -58,7 +70,9 @@ class FOOTFALL_PT_crowd_settings(CrowdSubpanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         names = [name for name, *_ in CrowdSettings.described() if name not in _SHOWN_ELSEWHERE]
-        settings_column(self.layout, active_in(context.scene, "crowd"), names)
+        settings_column(self.layout, crowd := active_in(context.scene, "crowd"), names[:_MEANS])
+        means_note(self.layout, crowd)
+        settings_column(self.layout, crowd, names[_MEANS:])
 
 
 class FOOTFALL_PT_reactions(CrowdSubpanel, bpy.types.Panel):

@@ -4,6 +4,7 @@ import bpy
 
 from ..scene.status import status_of
 from ..sim.settings import SteeringSettings
+from .casts import on_show_note
 from .widgets import CLOSED, SidebarPanel, eye, job_row, paragraph, settings_column, stale_badge
 
 
@@ -57,6 +58,9 @@ class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
             row.operator("footfall.clear_bake", text="", icon="TRASH")
             earlier = "" if status.is_simulation_baked else ", from an earlier simulation"
             paragraph(layout, f"{status.baked:,} people baked{earlier}", "FILE_REFRESH" if earlier else "CHECKMARK")
+            if status.is_cast_changed and status.is_simulation_baked:
+                paragraph(layout, "Clips, wardrobes or builds have changed: bake again", "FILE_REFRESH")
+            on_show_note(layout, context.scene)
         if status.simulation and not status.is_simulation_baked:
             needs = f"Makes {status.bake_people:,} armatures, in about {_size(status.bake_bytes)} of memory"
             paragraph(layout, needs, "INFO")

@@ -53,7 +53,7 @@ def entry_list(
     return row.column(align=True)
 
 
-def job_row(layout: bpy.types.UILayout, operator: str, icon: str) -> bpy.types.UILayout:
+def job_row(layout: bpy.types.UILayout, operator: str, icon: str, **values: Any) -> bpy.types.UILayout:
     """A job's button, or its progress while it runs."""
     row = layout.row(align=True)
     row.scale_y = 1.3
@@ -61,7 +61,9 @@ def job_row(layout: bpy.types.UILayout, operator: str, icon: str) -> bpy.types.U
         row.progress(factor=progress.share, text=f"{progress.share:.0%}  (Esc cancels)")
         paragraph(layout, progress.label, "TIME")
     else:
-        row.operator(operator, icon=icon)
+        button = row.operator(operator, icon=icon)
+        for name, value in values.items():
+            setattr(button, name, value)
     return row
 
 

@@ -14,6 +14,7 @@ from .read.placing import instanced_in
 from .read.rig import detected, size_of_rig, skeleton_of
 from .read.roster import ancestors
 from .units import length_text
+from .wardrobe import find_alternatives
 
 HEIGHTS = 0.05, 12  # m: the least and the most that a character can be meant to measure
 
@@ -34,6 +35,7 @@ def add_character(scene: bpy.types.Scene, armature_name: str) -> Entry:
     settings.characters_added += 1
     set_mapping(entry, mapping)
     list_actions(scene, armature)
+    find_alternatives(entry)
     return entry
 
 

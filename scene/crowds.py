@@ -5,10 +5,13 @@ from itertools import count
 import bpy
 
 from ..sim.errors import FootfallError
-from ..sim.progress import Work
+from ..sim.progress import Progress, Work
+from .casts import add_actor, key_named, profile_for
 from .jobs import Outcome
+from .properties.cast import character_with
 from .properties.crowd import can_be_place
 from .properties.lists import named_in
+from .read.cast import own_actor
 from .starter import Ends, make_ends
 
 
@@ -33,10 +36,16 @@ def selected_places(context: bpy.types.Context) -> tuple[str, str]:
 
 
 def add_crowd(
-    scene: bpy.types.Scene, source_name: str, goal_name: str, people: int, seed: int, profile_name: str
+    scene: bpy.types.Scene, source_name: str, goal_name: str, people: int, seed: int, profile_name: str, character: str
 ) -> Work[Outcome]:
     source, goal = place_named(scene, source_name), place_named(scene, goal_name)
     profile = named_in(scene, "profile", profile_name) if profile_name else scene.footfall.profiles[0]
+    key = None
+    if character:
+        yield Progress(0, "Reading the character")
+        key = key_named(scene, character)
+        if (entry := character_with(scene, key)) and (actor := own_actor(scene, entry)) and not profile_name:
+            profile = profile_for(scene, actor)
     ends = Ends(source, goal) if source and goal else (yield from make_ends(scene, source, goal, people, profile))
     settings = scene.footfall
     name = next(name for number in count(1) if (name := f"Crowd {number}") not in settings.crowds)
@@ -44,6 +53,8 @@ def add_crowd(
     crowd.name, crowd.key, crowd.source, crowd.goal = name, settings.next_key, ends.source, ends.goal
     crowd.count, crowd.seed, crowd.entry = people, seed, ends.entry
     crowd.profile = profile.name
+    if key is not None:
+        add_actor(crowd, key)
     settings.next_key += 1
     settings.active_crowd = len(settings.crowds) - 1
     made = ", ".join(f'"{thing.name}"' for thing in ends.made)

@@ -11,8 +11,9 @@ from . import status, store
 from .export.trajectories import write_trajectories
 from .floors import floor_notes, fresh_floor, fresh_floors, keep_floor
 from .properties.profile import active_profile, profile_with
+from .read.cast import bake_digest, profile_of
 from .read.scenery import Reading, read_scenery
-from .read.shot import enabled_crowds, profile_of, read_shot, shot_digest
+from .read.shot import enabled_crowds, read_shot, shot_digest
 from .units import frame_rate
 from .write.baked import lives_in
 
@@ -81,7 +82,7 @@ def bake(scene: bpy.types.Scene) -> Work[Outcome]:
     baking = bake_keyframes(scene, simulation.recording, by_crowd, simulation.first_frame)
     count = yield from within(noting_compilation(baking), 0.1, 1)
     keep_floor(scene, *floors)
-    scene.footfall.baked_stamp = simulation.stamp
+    scene.footfall.baked_stamp, scene.footfall.baked_digest = simulation.stamp, bake_digest(scene)
     return Outcome(f"Baked {count:,} people", _staleness(scene, simulation, reading))
 
 

@@ -2,16 +2,19 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import bpy
 from bpy.app.handlers import persistent
 
+from ..sim.casting.actors import mean_of
 from ..sim.errors import FootfallError
 from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
 from .properties.profile import active_profile
+from .read.cast import actors_in, bake_digest
 from .read.layout import floor_digest
+from .read.parts import on_show
 from .read.roster import acted_on, places_of
 from .read.scenery import Digests
 from .read.shot import shot_digest
@@ -39,6 +42,9 @@ class Status:
     baked: int = 0  # people
     bake_is_stale: bool = False
     is_simulation_baked: bool = False
+    is_cast_changed: bool = False  # since the bake, in what leaves the simulation as it is
+    means: dict[int, tuple[float, float] | str] = field(default_factory=dict)  # `_means` by the crowd's key
+    on_show: tuple[str, ...] = ()  # the characters that render beside their baked copies
 
 
 # By the scene's session_uid.
@@ -67,6 +73,7 @@ def refresh(scene: bpy.types.Scene) -> Status:
     digests = _digests(scene) if built or simulation or checked else None
     is_fresh = bool(simulation and digests and simulation.shot_digest == shot_digest(scene, digests))
     is_baked = bool(baked and simulation and simulation.stamp == scene.footfall.baked_stamp)
+    is_cast_changed = baked > 0 and scene.footfall.baked_digest != bake_digest(scene)
     floor_inputs = digests and floor_digest(scene, digests, active_profile(scene))
     _statuses[scene.session_uid] = Status(
         floor=built,
@@ -81,8 +88,11 @@ def refresh(scene: bpy.types.Scene) -> Status:
         bake_people=len(lives_in(scene, simulation.recording, simulation.first_frame).rows) if simulation else 0,
         bake_bytes=bake_bytes(scene, simulation.recording, simulation.first_frame) if simulation else 0,
         baked=baked,
-        bake_is_stale=baked > 0 and not (is_baked and is_fresh),
+        bake_is_stale=baked > 0 and (is_cast_changed or not (is_baked and is_fresh)),
         is_simulation_baked=is_baked,
+        is_cast_changed=is_cast_changed,
+        means={crowd.key: _means(crowd) for crowd in scene.footfall.crowds},
+        on_show=tuple(entry.name for entry in on_show(scene)) if baked else (),
     )
     return status_of(scene)
 
@@ -99,6 +109,15 @@ def redraw(region_types: tuple[str, ...] = ("UI", "WINDOW")) -> None:
             for region in area.regions if area.type == "VIEW_3D" else ():
                 if region.type in region_types:
                     region.tag_redraw()
+
+
+def _means(crowd: bpy.types.PropertyGroup) -> tuple[float, float] | str:
+    """Its height and speed, or what is wrong with its cast."""
+    try:
+        actors = actors_in(crowd)
+    except FootfallError as error:
+        return str(error)
+    return mean_of(actors, "height"), mean_of(actors, "speed")
 
 
 def _floor_inputs(scene: bpy.types.Scene) -> object:

@@ -7,6 +7,7 @@ from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
 from .act import FootfallAct
 from .area import FootfallArea
+from .cast import CAST_CLASSES
 from .character import FootfallBones, FootfallCharacter
 from .clip import FootfallClip, FootfallContact
 from .crowd import FootfallCrowd
@@ -91,6 +92,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         ),
         "simulation": PointerProperty(type=bpy.types.Text, description="Holds the recording", options={"HIDDEN"}),
         "baked_stamp": StringProperty(description="Stamp of the simulation that was baked", options={"HIDDEN"}),
+        "baked_digest": StringProperty(description="Digest of what else the bake was made from", options={"HIDDEN"}),
         "saved_digest": StringProperty(description="Digest of the set when the file was saved", options={"HIDDEN"}),
     }
 
@@ -113,6 +115,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallSteering,
         FootfallWorkbench,
         FootfallAct,
+        *CAST_CLASSES,
         FootfallBones,
         FootfallCharacter,
         FootfallContact,

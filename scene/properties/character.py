@@ -5,6 +5,7 @@ from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ...sim.character_settings import CharacterSettings
 from ...sim.rigs.mapping import PARTS, Mapping, label_of
+from .cast import FootfallWardrobe
 from .generated import EDITABLE, properties_for
 from .lists import Entry, free_name
 
@@ -55,5 +56,6 @@ class FootfallCharacter(bpy.types.PropertyGroup):
         ),
         "body": EnumProperty(name="Body", description="How many legs it walks on", items=BODIES, **EDITABLE),
         "bones": PointerProperty(type=FootfallBones),
+        "wardrobe": PointerProperty(type=FootfallWardrobe),
         **properties_for(CharacterSettings),
     }

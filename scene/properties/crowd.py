@@ -14,6 +14,7 @@ from bpy.props import (
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
 from .act import FootfallAct
+from .cast import FootfallActor
 from .generated import EDITABLE, properties_for
 from .profile import FIRST_KEY, profile_menu
 
@@ -46,10 +47,6 @@ def _apply_preset(crowd: bpy.types.PropertyGroup, index: int) -> None:
     if index < len(_TABLES):
         for row, values in zip(REACTION_ROWS, _TABLES[index], strict=True):
             setattr(crowd, row, values)
-
-
-def _pick_profile(crowd: bpy.types.PropertyGroup, key: int) -> None:
-    crowd.profile_key = key
 
 
 def _place(label: str, description: str) -> object:
@@ -88,8 +85,10 @@ class FootfallCrowd(bpy.types.PropertyGroup):
             "Profile",
             "Body that says how wide the people are and where they can go",
             get=lambda crowd: crowd.profile_key,
-            set=_pick_profile,
+            set=lambda crowd, key: setattr(crowd, "profile_key", key),
         ),
+        "cast": CollectionProperty(type=FootfallActor),
+        "active_actor": IntProperty(name="Active Line of the Cast", min=0, options=set()),
         "preset": EnumProperty(
             name="Manners",
             description="Fill the reaction table with a set of manners",

@@ -1,5 +1,6 @@
 """Blender properties made from the records of sim/settings.py, and those records read back."""
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import bpy
@@ -84,3 +85,26 @@ def _scaled(name: str, about: About, limit: str) -> Any:
         set=lambda group, value: setattr(group, name, value * metres_per_unit(group.id_data) ** power),
         **{f"{limit}min": 0},
     )
+
+
+def stored_names(group: bpy.types.PropertyGroup) -> list[str]:
+    """Its properties that a .blend keeps, which leaves out views of others."""
+    return [name for name, made in type(group).__annotations__.items() if "get" not in made.keywords]
+
+
+def copy_stored(source: bpy.types.PropertyGroup, target: bpy.types.PropertyGroup) -> None:
+    """Make a group the same as another of its type, lists and all."""
+    for name in stored_names(source):
+        value = getattr(source, name)
+        if isinstance(value, bpy.types.PropertyGroup):
+            copy_stored(value, getattr(target, name))
+        elif isinstance(value, bpy.types.bpy_prop_collection):
+            copy_list(value, getattr(target, name))
+        elif getattr(target, name) != value:
+            setattr(target, name, value)
+
+
+def copy_list(source: Iterable[bpy.types.PropertyGroup], target: bpy.types.bpy_prop_collection) -> None:
+    target.clear()
+    for item in source:
+        copy_stored(item, target.add())

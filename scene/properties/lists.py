@@ -27,10 +27,16 @@ def add_to(scene: bpy.types.Scene, kind: str, name: str) -> Entry:
 
 
 def remove_active(scene: bpy.types.Scene, kind: str) -> None:
-    entries, index = getattr(scene.footfall, f"{kind}s"), getattr(scene.footfall, f"active_{kind}")
+    remove_from(scene.footfall, f"{kind}s", f"active_{kind}")
+
+
+def remove_from(owner: Entry, held_in: str, active: str) -> None:
+    """Remove the highlighted entry of a group's list."""
+    entries = getattr(owner, held_in)
+    index = min(getattr(owner, active), len(entries) - 1)
     entries.remove(index)
-    setattr(scene.footfall, f"active_{kind}", min(index, len(entries) - 1))
-    scene.update_tag()
+    setattr(owner, active, min(index, len(entries) - 1))
+    owner.id_data.update_tag()
 
 
 def named_in(scene: bpy.types.Scene, kind: str, name: str) -> Entry:

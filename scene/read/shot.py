@@ -11,9 +11,9 @@ from ...sim.settings import SteeringSettings
 from ...sim.shot import Crowd, Shot
 from ..properties.crowd import reaction_table
 from ..properties.generated import read_settings
-from ..properties.profile import profile_with
 from ..units import frame_rate, metres_per_unit
 from .acts import acts_digest, read_acts
+from .cast import cast_digest, profile_of, read_cast
 from .layout import floor_digest, read_layout, read_profile
 from .scenery import Digests, Reading
 
@@ -29,6 +29,7 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
             reaction_table(crowd),
             read_profile(profile_of(crowd)),
             read_acts(crowd, reading),
+            read_cast(crowd),
         )
         for crowd in enabled_crowds(scene)
     )
@@ -39,12 +40,6 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
 
 def enabled_crowds(scene: bpy.types.Scene) -> list[bpy.types.PropertyGroup]:
     return [crowd for crowd in scene.footfall.crowds if crowd.enabled]
-
-
-def profile_of(crowd: bpy.types.PropertyGroup) -> bpy.types.PropertyGroup:
-    if (profile := profile_with(crowd.id_data, crowd.profile_key)) is None:
-        raise FootfallError(f'The profile of "{crowd.name}" has been removed: pick another in the Crowds panel')
-    return profile
 
 
 def shot_seconds(scene: bpy.types.Scene) -> float:
@@ -63,6 +58,7 @@ def shot_digest(scene: bpy.types.Scene, digests: Digests) -> str:
             reaction_table(crowd),
             floors.get(crowd.profile_key),
             acts_digest(crowd, digests),
+            cast_digest(crowd),
         )
         for crowd in enabled_crowds(scene)
     ]

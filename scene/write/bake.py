@@ -1,22 +1,21 @@
-"""The keyframe bake: an armature, an Action and a mesh for each agent, which play with no add-on."""
+"""The keyframe bake: an armature, an Action and meshes for each agent, which play with no add-on."""
 
 import time
 
 import bpy
 import numpy as np
 
-from ...sim.characters import reference_character
 from ...sim.errors import FootfallError
 from ...sim.navigation import Floor
-from ...sim.people.looks import deal
 from ...sim.poses import pose_agent
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
 from ..units import frame_rate, metres_per_unit
 from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, bake_bytes, lives_in, remove_bake
-from .channels import Channels, channels_of
 from .memory import free_bytes
+from .models import Model, Outfit
 from .staging import Staging
+from .troupe import model_of, outfits_of
 
 SLICE_SECONDS = 0.2
 GIGABYTE = 1e9
@@ -30,41 +29,47 @@ def bake_keyframes(
     `floors` has each crowd's floor, by the crowd's key.
     Nothing that was in the file changes before the last step, so work that is dropped or fails leaves no trace.
     """
-    scene_id, lives = scene.session_uid, list(zip(*lives_in(scene, recording, first_frame), strict=True))
+    scene_id, present = scene.session_uid, lives_in(scene, recording, first_frame)
+    lives = list(zip(*(column.tolist() for column in present), strict=True))
     _check_memory(scene, len(lives), bake_bytes(scene, recording, first_frame))
     rate, unit, shot = frame_rate(scene), metres_per_unit(scene), (scene.frame_start, scene.frame_end)
     del scene
-    yield Progress(0, "Preparing motion, which is compiled on first use")
-    character = reference_character()
-    staging, deadline = Staging(character.skeleton), time.monotonic() + SLICE_SECONDS
+    staging = Staging()
     try:
+        models, outfits = yield from _prepare(scene_id, staging, recording, present.rows)
+        deadline = time.monotonic() + SLICE_SECONDS
         for done, (row, first, last) in enumerate(lives):
             if time.monotonic() > deadline:
-                staging.pause()
-                yield Progress(done / len(lives), f"Baking person {done + 1} of {len(lives)}")
-                staging.resume()
+                yield from staging.paused(Progress(done / len(lives), f"Baking person {done + 1} of {len(lives)}"))
                 deadline = time.monotonic() + SLICE_SECONDS
             frames = np.arange(first - BLUR_FRAMES, last + BLUR_FRAMES + 1)
-            piece = floors[recording.agents["crowd"][row]].world
-            poses = pose_agent(character, recording, piece, row, (frames - first_frame) / rate)
-            _add_person(staging, recording, int(row), channels_of(poses, character.skeleton, unit), frames)
+            agent = recording.agents[row]
+            model, key, ordinal = models[agent["character"]], int(agent["crowd"]), int(agent["ordinal"])
+            poses = pose_agent(model.character, recording, floors[key].world, row, (frames - first_frame) / rate)
+            rig = model.add_person(f"{recording.crowds[key][:30]} {ordinal:04}", outfits[row], poses, frames, unit)
+            rig[AGENT], rig[CROWD], rig[CROWD_KEY], rig[ORDINAL] = row, recording.crowds[key], key, ordinal
             if (first, last) != shot:
                 staging.limit_life(first if first > shot[0] else None, last if last < shot[1] else None)
         if lives:
-            staging.commit(_scene(scene_id))
+            staging.commit(scene_with(scene_id))
         else:
-            remove_bake(_scene(scene_id))
+            remove_bake(scene_with(scene_id))
     finally:
         staging.discard()
     return len(lives)
 
 
-def _add_person(staging: Staging, recording: Recording, row: int, channels: Channels, frames: np.ndarray) -> None:
-    agent = recording.agents[row]
-    key, ordinal = int(agent["crowd"]), int(agent["ordinal"])
-    crowd = recording.crowds[key]
-    rig = staging.add_person(f"{crowd[:40]} {ordinal:04}", deal(int(agent["look"])), channels, frames)
-    rig[AGENT], rig[CROWD], rig[CROWD_KEY], rig[ORDINAL] = row, crowd, key, ordinal
+def _prepare(
+    scene_id: int, staging: Staging, recording: Recording, rows: np.ndarray
+) -> Work[tuple[dict[int, Model], dict[int, Outfit]]]:
+    """A model for each character of those rows, by its key, and the outfits by row."""
+    models, outfits = {}, {}
+    for key in np.unique(recording.agents["character"][rows]).tolist():
+        yield from staging.paused(Progress(0, "Preparing the characters"))
+        models[key] = model_of(scene_with(scene_id), staging, key)
+        outfits |= outfits_of(scene_with(scene_id), models[key], recording.agents, recording.neighbors, key)
+    yield from staging.paused(Progress(0, "Preparing motion, which is compiled on first use"))
+    return models, outfits
 
 
 def _check_memory(scene: bpy.types.Scene, count: int, needed: int) -> None:
@@ -77,7 +82,7 @@ def _check_memory(scene: bpy.types.Scene, count: int, needed: int) -> None:
         )
 
 
-def _scene(session_id: int) -> bpy.types.Scene:
+def scene_with(session_id: int) -> bpy.types.Scene:
     for scene in bpy.data.scenes:
         if scene.session_uid == session_id:
             return scene

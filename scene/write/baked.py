@@ -4,6 +4,7 @@ The scene keeps a ledger of pointers to the objects that its bake made. Names, c
 say whose an object is: users rename and move things, and a duplicate carries the properties of its original.
 """
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
@@ -11,19 +12,25 @@ import bpy
 import numpy as np
 
 from ...sim.recording import Recording
+from ..properties.cast import character_with
+from ..read.parts import shown_parts
+from ..read.roster import ancestors
 from ..units import frame_rate
 
 OUTPUT = "footfall_output"  # on every datablock that a bake makes
 AGENT, CROWD, CROWD_KEY, ORDINAL = "footfall_agent", "footfall_crowd", "footfall_crowd_key", "footfall_ordinal"
-LEDGER = "footfall_bake"
-DATA_KINDS = ("actions", "meshes", "armatures", "materials")  # each before those that it uses
+PART = "footfall_part"  # on each of a person's objects but the armature
+LEDGER, LINE_UP = "footfall_bake", "footfall_line_up"
+DATA_KINDS = ("actions", "meshes", "curves", "armatures", "materials")  # each before those that it uses
 
-CHANNELS = 45  # that vary in a walking person
+CHANNELS = 45  # that vary in a built-in figure that walks
 KEY_BYTES = 150  # with its evaluated copy
-AGENT_BYTES = 200_000  # objects, pose and skinned mesh
+ROOT_CHANNELS = 8  # of the armature object and the pelvis, beyond three for each bone
+FIGURE_BYTES = 200_000  # a built-in figure's objects, pose and skinned mesh
+OBJECT_BYTES, BONE_BYTES, VERTEX_BYTES = 20_000, 3_000, 40  # once evaluated
 BLUR_FRAMES = 1  # keyed beyond each end of a life
 
-Identity: TypeAlias = tuple[int, int, str]  # a person's crowd key and ordinal, and the type of one of its two objects
+Identity: TypeAlias = tuple[int, int, str]  # a person's crowd key and ordinal, and the part that an object is
 
 
 class Lives(NamedTuple):
@@ -47,27 +54,52 @@ def lives_in(scene: bpy.types.Scene, recording: Recording, first_frame: int) -> 
 def bake_bytes(scene: bpy.types.Scene, recording: Recording, first_frame: int) -> int:
     """About how much memory a keyframe bake will take once it is evaluated."""
     rows, firsts, lasts = lives_in(scene, recording, first_frame)
-    return int((lasts - firsts + 1 + 2 * BLUR_FRAMES).sum()) * CHANNELS * KEY_BYTES + len(rows) * AGENT_BYTES
+    keys, which = np.unique(recording.agents["character"][rows], return_inverse=True)
+    channels, fixed = np.array([_needs(scene, key) for key in keys.tolist()]).reshape(-1, 2)[which].T
+    return int(((lasts - firsts + 1 + 2 * BLUR_FRAMES) * channels * KEY_BYTES + fixed).sum())
+
+
+def _needs(scene: bpy.types.Scene, key: int) -> tuple[int, int]:
+    """For one person of a character: the channels that may vary, and the bytes of all but its keys."""
+    entry = character_with(scene, key)
+    if entry is None or entry.armature is None:
+        return CHANNELS, FIGURE_BYTES
+    bones, meshes = sum(bone.use_deform for bone in entry.armature.data.bones), shown_parts(entry.armature)
+    vertices = sum(_deformed_vertices(thing) for thing in meshes)
+    return ROOT_CHANNELS + 3 * bones, bones * BONE_BYTES + (1 + len(meshes)) * OBJECT_BYTES + vertices * VERTEX_BYTES
+
+
+def _deformed_vertices(thing: bpy.types.Object) -> int:
+    """A mesh with no modifier is evaluated once for all who wear it."""
+    shown = [modifier for modifier in thing.modifiers if modifier.show_viewport]
+    growth = (
+        4**modifier.levels if modifier.type == "SUBSURF" else 1 + (modifier.type == "MIRROR") for modifier in shown
+    )
+    return len(thing.data.vertices) * math.prod(growth) if shown else 0
 
 
 def baked_count(scene: bpy.types.Scene) -> int:
     """The armatures of the scene's bake. The ledger is the only user of one that was deleted in the viewport."""
-    return sum(rig.users > 1 for rig in _listed(scene, "rigs"))
+    return sum(rig.users > 1 for rig in _listed(scene, LEDGER, "rigs"))
 
 
-def remove_bake(scene: bpy.types.Scene) -> None:
+def remove_bake(scene: bpy.types.Scene, ledger: str = LEDGER) -> None:
     """Remove what the scene's bake made, but for what another scene shows or the user's own data uses."""
-    _retire(scene, {}, keep_collection=False)
+    _retire(scene, ledger, {}, keep_collection=False)
 
 
 def adopt(
-    scene: bpy.types.Scene, staging: bpy.types.Collection, rigs: list[bpy.types.Object], bodies: list[bpy.types.Object]
+    scene: bpy.types.Scene,
+    staging: bpy.types.Collection,
+    rigs: list[bpy.types.Object],
+    bodies: list[bpy.types.Object],
+    ledger: str,
 ) -> None:
     """Make a finished bake the scene's, in place of its last one.
 
     The last one's collection is kept, with the place and the view layer settings that the user gave it.
     """
-    home = _retire(scene, {_identity(thing): thing for thing in (*rigs, *bodies)}, keep_collection=True)
+    home = _retire(scene, ledger, {_identity(thing): thing for thing in (*rigs, *bodies)}, keep_collection=True)
     if home is None:
         home = staging
         scene.collection.children.link(home)
@@ -75,36 +107,36 @@ def adopt(
         for thing in staging.objects:
             home.objects.link(thing)
         bpy.data.collections.remove(staging)
-    scene[LEDGER] = {"collection": home, "rigs": _entries(rigs), "bodies": _entries(bodies)}
+    scene[ledger] = {"collection": home, "rigs": _entries(rigs), "bodies": _entries(bodies)}
 
 
 def _entries(things: list[bpy.types.Object]) -> dict[str, bpy.types.Object]:
     return {str(index): thing for index, thing in enumerate(things)}
 
 
-def _listed(scene: bpy.types.Scene, kind: str) -> list[bpy.types.Object]:
-    entries = scene[LEDGER][kind].values() if LEDGER in scene else ()
+def _listed(scene: bpy.types.Scene, ledger: str, kind: str) -> list[bpy.types.Object]:
+    entries = scene[ledger][kind].values() if ledger in scene else ()
     return [thing for thing in entries if thing is not None]
 
 
 def _identity(thing: bpy.types.Object) -> Identity:
-    rig = thing.parent if thing.type == "MESH" and thing.parent else thing
-    return rig.get(CROWD_KEY), rig.get(ORDINAL), thing.type
+    rig = next((member for member in (thing, *ancestors(thing)) if ORDINAL in member), thing)
+    return rig.get(CROWD_KEY), rig.get(ORDINAL), thing.get(PART, "")
 
 
 def _retire(
-    scene: bpy.types.Scene, heirs: dict[Identity, bpy.types.Object], keep_collection: bool
+    scene: bpy.types.Scene, ledger: str, heirs: dict[Identity, bpy.types.Object], keep_collection: bool
 ) -> bpy.types.Collection | None:
     """Returns the bake's collection, if it is kept and belongs to this scene alone."""
-    if LEDGER not in scene:
+    if ledger not in scene:
         return None
-    rigs, home = _listed(scene, "rigs"), scene[LEDGER].get("collection")
-    ours = {*rigs, *_listed(scene, "bodies")}
+    rigs, home = _listed(scene, ledger, "rigs"), scene[ledger].get("collection")
+    ours = {*rigs, *_listed(scene, ledger, "bodies")}
     others = [other for other in bpy.data.scenes if other != scene]
     shared = {collection for other in others for collection in other.collection.children_recursive}
     own = {scene.collection, *scene.collection.children_recursive} - shared
     elsewhere = ours & {thing for other in others for thing in other.objects}
-    del scene[LEDGER]
+    del scene[ledger]
     _unlink(own, elsewhere, home if home in shared else None)
     doomed = {thing for thing in ours - elsewhere if thing.library is None}
     _hand_over(doomed, heirs)

@@ -1,19 +1,23 @@
 """Poses as the values of Blender's animation channels."""
 
-from typing import NamedTuple
+import math
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from bpy.utils import escape_identifier
 
 from ...sim.poses import Poses
-from ...sim.rigs.quaternions import ACROSS, UP, about, multiply, rotate
+from ...sim.rigs.quaternions import UP, about, from_matrices, inverse, multiply, rotate, to_matrices
 from ...sim.rigs.skeleton import PELVIS, Skeleton
 from .rig import FRONT
 
 FAR = 2000  # m from the world's origin, where single precision steps by a quarter of a millimetre
 STILL = 1e-5  # a channel that varies by less is constant
-ALIGNED = 0.9  # the cosine between two axes
+MOST_TILT = math.radians(50)  # about Y, for XYZ angles: they lock at a right angle
+MOST_STEP = math.radians(60)  # of an XYZ angle from one key to the next; a wrap is a whole turn
 OBJECT_GROUP = "Object Transforms"
+
+Path: TypeAlias = tuple[str, int, str]  # a channel's data path, index and group
 
 
 class Channels(NamedTuple):
@@ -22,53 +26,57 @@ class Channels(NamedTuple):
     location: np.ndarray  # (3, T) scene units
     yaw: np.ndarray  # (T,) radians
     shift: np.ndarray  # (3, T): the pelvis's location, along its own axes
-    quaternions: np.ndarray  # (B, 4, T): about each bone's own axes
+    quaternions: np.ndarray  # (B, 4, T): from the rig's rest pose, about each bone's own axes
     eulers: np.ndarray  # (B, 3, T): the same as XYZ angles
+    is_euler: np.ndarray  # (B,) which of the two a bone takes
     scale: float
 
-    def rows(self, euler: np.ndarray) -> np.ndarray:
-        """(C, T), in the order of `channel_paths`."""
-        turns = (part.reshape(-1, len(self.yaw)) for part in (self.quaternions[~euler], self.eulers[euler]))
-        return np.vstack([self.location, self.yaw, self.shift, *turns])
+    def keyed(self) -> tuple[np.ndarray, np.ndarray]:
+        """The channels that vary, as indices into `Encoder.paths`, and their values (C, T)."""
+        turns = (part.reshape(-1, len(self.yaw)) for part in (self.quaternions, self.eulers))
+        rows = np.vstack([self.location, self.yaw, self.shift, *turns])
+        is_used = np.r_[np.ones(7, bool), np.repeat(~self.is_euler, 4), np.repeat(self.is_euler, 3)]
+        indices = np.flatnonzero(is_used & (np.ptp(rows, axis=1) > STILL))
+        return indices, rows[indices]
 
 
-def takes_eulers(skeleton: Skeleton) -> np.ndarray:
-    """(B,) bool: the bones that bend about their own X, which keeps XYZ angles far from gimbal lock.
+class Encoder:
+    """Turns the poses of one skeleton into channels."""
 
-    A knee then needs one curve and a hip three, where quaternions take two and four. The pelvis may turn any way.
-    """
-    euler = np.abs(skeleton.axes[:, :, 0] @ ACROSS) > ALIGNED
-    euler[PELVIS] = False
-    return euler
+    def __init__(self, skeleton: Skeleton) -> None:
+        self.skeleton, self.paths = skeleton, _paths(skeleton)
+        axes = from_matrices(skeleton.axes)
+        before = inverse(multiply(skeleton.rest, axes))
+        # A bone's basis is linear in its rotation's quaternion: these are the matrices (B, 4, 4).
+        self._bases = multiply(multiply(before, np.eye(4)[:, None]), axes).transpose(1, 2, 0).astype(np.float32)
+        self._from_pelvis = to_matrices(before[PELVIS])
+
+    def channels(self, poses: Poses, metres_per_unit: float) -> Channels:
+        if np.abs(poses.places[0]).max() > FAR:
+            poses = _anchored(poses, self.skeleton, metres_per_unit)
+        quaternions = self._bases @ np.ascontiguousarray(poses.rotations.transpose(1, 2, 0), np.float32)
+        eulers = _eulers(quaternions)
+        return Channels(
+            (poses.places.T / metres_per_unit).astype(np.float32),
+            (poses.facings - FRONT).astype(np.float32),
+            (self._from_pelvis @ (poses.shifts - self.skeleton.rest_shift).T).astype(np.float32),
+            quaternions,
+            eulers,
+            _are_safe(eulers),
+            poses.size / metres_per_unit,
+        )
 
 
-def channel_paths(skeleton: Skeleton) -> list[tuple[str, int, str]]:
-    """Each channel's data path, index and group."""
-    names, euler = np.array(skeleton.names), takes_eulers(skeleton)
+def _paths(skeleton: Skeleton) -> list[Path]:
     paths = [*(("location", axis, OBJECT_GROUP) for axis in range(3)), ("rotation_euler", 2, OBJECT_GROUP)]
     for bones, name, length in (
-        (names[[PELVIS]], "location", 3),
-        (names[~euler], "rotation_quaternion", 4),
-        (names[euler], "rotation_euler", 3),
+        ((skeleton.names[PELVIS],), "location", 3),
+        (skeleton.names, "rotation_quaternion", 4),
+        (skeleton.names, "rotation_euler", 3),
     ):
-        for bone in bones.tolist():
+        for bone in bones:
             paths += [(f'pose.bones["{escape_identifier(bone)}"].{name}', index, bone) for index in range(length)]
     return paths
-
-
-def channels_of(poses: Poses, skeleton: Skeleton, metres_per_unit: float) -> Channels:
-    if np.abs(poses.places[0]).max() > FAR:
-        poses = _anchored(poses, skeleton, metres_per_unit)
-    quaternions = poses.rotations.transpose(1, 2, 0).copy()
-    quaternions[:, 1:] = skeleton.axes.transpose(0, 2, 1).astype(np.float32) @ quaternions[:, 1:]
-    return Channels(
-        (poses.places.T / metres_per_unit).astype(np.float32),
-        (poses.facings - FRONT).astype(np.float32),
-        (poses.shifts @ skeleton.axes[PELVIS]).T.astype(np.float32),
-        quaternions,
-        _eulers(quaternions),
-        poses.size / metres_per_unit,
-    )
 
 
 def _eulers(quaternions: np.ndarray) -> np.ndarray:
@@ -77,6 +85,14 @@ def _eulers(quaternions: np.ndarray) -> np.ndarray:
     about_y = np.arcsin(np.clip(2 * (w * y - z * x), -1, 1))
     about_z = np.arctan2(w * z + x * y, 0.5 - y * y - z * z)
     return np.stack([about_x, about_y, about_z], axis=1)
+
+
+def _are_safe(eulers: np.ndarray) -> np.ndarray:
+    """(B,) With XYZ angles a knee needs one curve and a hip three, where quaternions take two and four."""
+    is_upright = np.abs(eulers[:, 1]).max(axis=1) < MOST_TILT
+    is_safe = is_upright & (np.abs(np.diff(eulers)).max(axis=(1, 2), initial=0) < MOST_STEP)
+    is_safe[PELVIS] = False  # it may turn any way
+    return is_safe
 
 
 def _anchored(poses: Poses, skeleton: Skeleton, metres_per_unit: float) -> Poses:
@@ -91,8 +107,3 @@ def _anchored(poses: Poses, skeleton: Skeleton, metres_per_unit: float) -> Poses
     rotations[:, PELVIS] = multiply(turns, rotations[:, PELVIS])
     shifts = travel + rotate(turns, pelvis + poses.shifts) - pelvis
     return Poses(np.tile(anchor, (len(turns), 1)), np.full(len(turns), FRONT), poses.size, rotations, shifts)
-
-
-def varying(rows: np.ndarray) -> np.ndarray:
-    """The indices of the rows that need keys."""
-    return np.flatnonzero(np.ptp(rows, axis=1) > STILL)

@@ -23,7 +23,7 @@ def add_curves(action: bpy.types.Action, paths: Sequence[tuple[str, int, str]], 
 
 def replace_keys(action: bpy.types.Action, keys: np.ndarray) -> None:
     """Overwrite a copy of an Action that `add_curves` made with as many curves and keys. This is much faster."""
-    for curve, points in zip(_bags(action)[0].fcurves, keys.reshape(len(keys), -1), strict=True):
+    for curve, points in zip(_bags(action)[0].fcurves, keys.reshape(len(keys), 2 * keys.shape[1]), strict=True):
         curve.keyframe_points.foreach_set("co", points)
 
 

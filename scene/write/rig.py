@@ -6,6 +6,8 @@ from mathutils import Matrix
 
 from ...sim.people.loft import Skin
 from ...sim.people.looks import PARTS
+from ...sim.rigs.kinematics import forward_kinematics
+from ...sim.rigs.quaternions import to_matrices
 from ...sim.rigs.skeleton import Skeleton
 
 FRONT = -np.pi / 2  # the armature's front, in radians from +X toward +Y
@@ -13,6 +15,7 @@ TO_ARMATURE = np.array([[0.0, 1, 0], [-1, 0, 0], [0, 0, 1]])  # from character s
 ROUGHNESS = {"skin": 0.55, "hair": 0.6, "shoes": 0.5, "eyes": 0.3}
 CLOTH_ROUGHNESS = 0.9
 SPECULAR = 0.25
+SHORTEST_BONE = 0.005  # m
 
 
 def fill_armature(rig: bpy.types.Object, skeleton: Skeleton) -> None:
@@ -35,10 +38,14 @@ def fill_armature(rig: bpy.types.Object, skeleton: Skeleton) -> None:
 
 
 def _add_bones(armature: bpy.types.Armature, skeleton: Skeleton) -> None:
+    """In the rig's own rest pose, to which its skin is bound."""
+    joints, turns = (part[0] for part in forward_kinematics(skeleton, skeleton.rest[None], skeleton.rest_shift[None]))
+    heads, axes = joints @ TO_ARMATURE.T, TO_ARMATURE @ to_matrices(turns) @ skeleton.axes
+    lengths = np.maximum(np.linalg.norm(skeleton.ends - skeleton.joints, axis=1), SHORTEST_BONE)
     bones = [armature.edit_bones.new(name) for name in skeleton.names]
     for index, bone in enumerate(bones):
-        bone.head, bone.tail = TO_ARMATURE @ skeleton.joints[index], TO_ARMATURE @ skeleton.ends[index]
-        _, bone.roll = bpy.types.Bone.AxisRollFromMatrix(Matrix(TO_ARMATURE @ skeleton.axes[index]))
+        bone.head, bone.tail = heads[index], heads[index] + lengths[index] * axes[index, :, 1]
+        _, bone.roll = bpy.types.Bone.AxisRollFromMatrix(Matrix(axes[index]), axis=bone.vector.normalized())
         bone.parent = bones[skeleton.parents[index]] if index else None
 
 
@@ -51,8 +58,9 @@ def fill_body(body: bpy.types.Object, skin: Skin, skeleton: Skeleton) -> None:
     mesh.polygons.foreach_set("material_index", skin.parts.astype(np.int32))
     for name, weights in zip(skeleton.names, skin.weights.T, strict=True):
         group = body.vertex_groups.new(name=name)
-        for weight in np.unique(weights[weights > 0]):
-            group.add(np.flatnonzero(weights == weight).tolist(), weight, "REPLACE")
+        held = np.flatnonzero(weights > 0)
+        for vertex, weight in zip(held.tolist(), weights[held].tolist(), strict=True):
+            group.add((vertex,), weight, "REPLACE")
 
 
 def fill_material(material: bpy.types.Material, part: str, color: tuple[float, ...]) -> None:

@@ -13,6 +13,7 @@ from ..shot import Actor
 
 CHILD_HEIGHT, CHILD_RADIUS = 1.5, 0.22  # m: a profile under both is a child's
 HEADROOM_SHARE = 0.955  # of a profile's headroom: the most that the built-in cast's mean height is
+HEADROOM_SLACK = 1.05  # a profile suits a body up to this much taller than its headroom
 SQUEEZE = 1.2  # a body up to this much wider than its profile takes the profile's radius, and so its links
 
 

@@ -14,14 +14,13 @@ from ..progress import Progress, Work, within
 from ..reactions import mirrored
 from ..recording import Problem
 from ..shot import Actor, Crowd, Shot
-from .actors import actors_of
+from .actors import HEADROOM_SLACK, actors_of
 from .cast import MEMBER, Cast, bar_the_unreachable, people
 from .goals import give_own_spots, send_to_nearest, targets_of
 from .places import EDGE_NUDGE, PILOT, Site, Test
 from .traits import deal_traits, space_for
 
 SOURCE, GOAL = range(2)  # what a draw is for
-STOOP = 1.05  # a character up to this much taller than its profile's headroom is not reported
 DOORWAY = 20  # places round a spot at which people enter one by one
 
 
@@ -100,7 +99,7 @@ def _misfits(floor: Floor, crowd: Crowd, actors: Sequence[Actor], members: Rows)
         count = int(np.isin(members["character"], [actor.key for actor in misfits]).sum())
         return [Problem(crowd.name, kind, count, f'{people(count)} of "{crowd.name}" {message}')] if count else []
 
-    tall = [actor for actor in actors if actor.height > STOOP * body.height]
+    tall = [actor for actor in actors if actor.height > HEADROOM_SLACK * body.height]
     wide = [actor for actor in actors if actor.radius > body.radius and len(floor.links.rows)]
     height = max(actor.height for actor in actors)
     low = f"would pass under anything over {body.height:.2f} m, at up to {height:.2f} m tall"

@@ -1,0 +1,109 @@
+"""A crowd's cast as a collection asset. Blender brings all that the collection points at into another file."""
+
+import bpy
+
+from ..sim.errors import FootfallError
+from .casts import fit_profile
+from .properties.generated import copy_list, copy_stored
+from .properties.lists import Entry
+from .properties.saved_cast import CAST_SETTINGS
+from .read.cast import cast_characters
+from .read.parts import objects_of
+
+ASSET_TAG = "Footfall Cast"
+
+
+def saved_casts() -> list[bpy.types.Collection]:
+    return [collection for collection in bpy.data.collections if collection.footfall.cast]
+
+
+def cast_named(name: str, active: bpy.types.Object | None) -> bpy.types.Collection:
+    """With no name, the cast that the active object instances, or else the file's only one."""
+    casts = saved_casts()
+    if name:
+        found = [cast for cast in casts if cast.name_full == name] or [cast for cast in casts if cast.name == name]
+    else:
+        found = [cast for cast in casts if active and active.instance_collection == cast] or casts
+    if not casts:
+        raise FootfallError("This file has no saved cast: append or link one, or drag it in from the Asset Browser")
+    if len(found) != 1:
+        cause = f'There is no saved cast named "{name}"' if name else "This file has several saved casts"
+        raise FootfallError(f"{cause}: name one of {', '.join(cast.name_full for cast in casts)}")
+    return found[0]
+
+
+def save_cast(crowd: Entry, name: str) -> bpy.types.Collection:
+    """A local cast of that name is saved over. The characters' objects stay in their own collections too."""
+    from .characters import armature_of  # imports numba
+
+    scene, name, characters = crowd.id_data, name or f"{crowd.name} Cast", cast_characters(crowd)
+    things = dict.fromkeys(thing for entry in characters for thing in objects_of(armature_of(entry)))
+    earlier = (cast for cast in saved_casts() if cast.name == name and cast.library is None)
+    collection = next(earlier, None) or bpy.data.collections.new(name)
+    for thing in set(collection.objects).difference(things):
+        collection.objects.unlink(thing)
+    for thing in things.keys() - set(collection.objects):
+        collection.objects.link(thing)
+    saved = collection.footfall
+    _copy_cast(crowd, saved)
+    if not saved.cast:
+        saved.cast.add()  # the built-in one
+    copy_list(characters, saved.characters)
+    copy_list([clip for clip in scene.footfall.clips if _is_played(clip, characters)], saved.clips)
+    collection.asset_mark()
+    collection.asset_data.tags.new(ASSET_TAG, skip_if_exists=True)
+    collection.asset_data.description = "A Footfall cast: bring it into a file, then pick it under Use Cast"
+    if things and not bpy.app.background:
+        collection.asset_generate_preview()
+    return collection
+
+
+def use_cast(crowd: Entry, collection: bpy.types.Collection) -> None:
+    """Characters and clips that the scene lists already take the saved settings."""
+    scene, saved = crowd.id_data, collection.footfall
+    if lost := next((entry.name for entry in saved.characters if not entry.armature), None):
+        raise FootfallError(f'The armature of "{lost}" is missing from the cast "{collection.name}": save it again')
+    keys = {entry.key: _use_character(scene, entry) for entry in saved.characters}
+    for clip in saved.clips:
+        _use_clip(scene, clip, keys)
+    _copy_cast(saved, crowd)
+    for line in crowd.cast:
+        line.key = keys.get(line.key, line.key)
+    crowd.active_actor = 0
+    fit_profile(crowd)
+
+
+def _copy_cast(source: Entry, target: Entry) -> None:
+    copy_list(source.cast, target.cast)
+    for name in CAST_SETTINGS:
+        setattr(target, name, getattr(source, name))
+
+
+def _is_played(clip: Entry, characters: list[Entry]) -> bool:
+    """One on four legs may borrow from any rig that is not a biped character's."""
+    is_own = any(entry.armature == clip.armature or entry.key in clip.character_keys for entry in characters)
+    bipeds = (entry.armature for entry in clip.id_data.footfall.characters if entry.body == "BIPED")
+    is_lent = any(entry.body == "QUADRUPED" for entry in characters) and clip.armature not in bipeds
+    return is_own or clip.is_shared or is_lent
+
+
+def _use_character(scene: bpy.types.Scene, saved: Entry) -> int:
+    """Returns its key in the scene."""
+    from .characters import new_key  # imports numba
+
+    entries = scene.footfall.characters
+    entry = next((entry for entry in entries if entry.armature == saved.armature), None)
+    key, entry = (entry.key, entry) if entry else (new_key(scene), entries.add())
+    copy_stored(saved, entry)
+    entry.key = key
+    return key
+
+
+def _use_clip(scene: bpy.types.Scene, saved: Entry, keys: dict[int, int]) -> None:
+    clips, identity = scene.footfall.clips, (saved.name, saved.action, saved.armature)
+    same = (index for index, clip in enumerate(clips) if (clip.name, clip.action, clip.armature) == identity)
+    index = next(same, None)
+    clip = clips.add() if index is None else clips[index]
+    given, clip.digest = clip.character_keys, ""  # with no digest, a change is not taken for the user's edit
+    copy_stored(saved, clip)
+    clip.character_keys = given | {keys[key] for key in saved.character_keys if key in keys}

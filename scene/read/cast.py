@@ -1,0 +1,137 @@
+"""A crowd's cast as the simulation takes it, and digests of what the simulation and the bake depend on."""
+
+import hashlib
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...sim.cast_settings import BUILT_IN, ActorSettings
+from ...sim.casting.actors import actors_of
+from ...sim.crowd_settings import CrowdSettings
+from ...sim.errors import FootfallError
+from ...sim.rigs.skeleton import PELVIS
+from ...sim.settings import BodySettings
+from ...sim.shot import Actor
+from ..properties.cast import character_with, is_built_in
+from ..properties.generated import read_settings, stored_names
+from ..properties.lists import Entry
+from ..properties.profile import profile_with
+from .placing import meshes_of, shown_matrix
+from .rig import skeleton_of
+from .skin import coordinates
+
+NO_CROWD = -1  # in place of a crowd's key
+
+
+def profile_of(crowd: Entry) -> Entry:
+    if (profile := profile_with(crowd.id_data, crowd.profile_key)) is None:
+        raise FootfallError(f'The profile of "{crowd.name}" has been removed: pick another in the Crowds panel')
+    return profile
+
+
+def read_cast(crowd: Entry) -> tuple[Actor, ...]:
+    return tuple(_actor(crowd, line) for line in crowd.cast)
+
+
+def own_actor(scene: bpy.types.Scene, entry: Entry, weight: float = 1, height: float = 0) -> Actor:
+    from ..characters import measures_of  # imports numba
+
+    own, skeleton, length = measures_of(scene, entry), skeleton_of(entry.armature, entry), 0.0
+    if skeleton.is_quadruped:
+        trunk = skeleton.bulk[[PELVIS, *skeleton.spine, *skeleton.neck, skeleton.head]]
+        length = float(np.ptp(trunk[..., 0])) * own.height / skeleton.height
+    return Actor(entry.key, weight, height, entry.name, own.height, own.speed, own.radius, length)
+
+
+def _actor(crowd: Entry, line: Entry) -> Actor:
+    if is_built_in(line.key) or line.weight == 0:
+        return Actor(line.key, line.weight, line.height)
+    return own_actor(crowd.id_data, _character(crowd, line), line.weight, line.height)
+
+
+def cast_characters(crowd: Entry) -> list[Entry]:
+    """The user's characters that a crowd lists."""
+    return list(dict.fromkeys(_character(crowd, line) for line in crowd.cast if not is_built_in(line.key)))
+
+
+def _character(crowd: Entry, line: Entry) -> Entry:
+    if (entry := character_with(crowd.id_data, line.key)) is None:
+        raise FootfallError(f'A character in the cast of "{crowd.name}" has been removed: pick another under Cast')
+    return entry
+
+
+def actors_in(crowd: Entry) -> tuple[Actor, ...]:
+    """Single characters, with the means that they have in the crowd."""
+    body = read_settings(BodySettings, profile_of(crowd))
+    return actors_of(crowd.name, read_cast(crowd), read_settings(CrowdSettings, crowd), body)
+
+
+def lined_up(scene: bpy.types.Scene, crowd: Entry | None) -> tuple[tuple[Actor, ...], int, float]:
+    """A crowd's cast or else all characters, with the crowd's key and the spread of heights."""
+    if crowd:
+        return actors_in(crowd), crowd.key, crowd.height_spread
+    cast = [*(own_actor(scene, entry) for entry in scene.footfall.characters), Actor(BUILT_IN)]
+    return actors_of(scene.name, cast, CrowdSettings(), BodySettings()), NO_CROWD, CrowdSettings.height_spread
+
+
+def build_of(scene: bpy.types.Scene, crowd_key: int, key: int) -> tuple[float, float]:
+    """The mean and spread of a character's build in a crowd. One of the user's that is not listed is as it was made."""
+    lines = [line for crowd in scene.footfall.crowds if crowd.key == crowd_key for line in crowd.cast]
+    for wanted in (key, BUILT_IN) if is_built_in(key) else (key,):
+        if line := next((line for line in lines if line.key == wanted), None):
+            return line.build, line.build_spread
+    return ActorSettings.build, ActorSettings.build_spread if is_built_in(key) else 0
+
+
+def cast_digest(crowd: Entry) -> list[object]:
+    """All of a cast that a simulation depends on. It reads no clip and fits no skeleton."""
+    lines = ((line, character_with(crowd.id_data, line.key)) for line in crowd.cast)
+    return [(line.key, line.weight, line.height, entry and entry.armature and _body(entry)) for line, entry in lines]
+
+
+def _body(entry: Entry) -> object:
+    """What a character's measures follow from. Where it stands, its pose and whether it shows play no part."""
+    armature = entry.armature
+    scales = np.linalg.svd(shown_matrix(armature, entry.id_data), compute_uv=False)
+    heads = np.empty(3 * len(armature.data.bones), np.float32)
+    armature.data.bones.foreach_get("head_local", heads)
+    shapes = sum(
+        zlib.crc32(array.tobytes()) for array in (heads, *(coordinates(it.data) for it in meshes_of(armature)))
+    )
+    return (
+        [f"{scale:.4g}" for scale in scales],
+        shapes,
+        entry.body,
+        list(_values(entry.bones)),
+        entry.speed,
+        entry.radius,
+    )
+
+
+def bake_digest(scene: bpy.types.Scene) -> str:
+    """Of what changes a bake and not the simulation: builds, and the mapping, clips and wardrobe of characters."""
+    settings = scene.footfall
+    lines = [(crowd.key, line) for crowd in settings.crowds if crowd.enabled for line in crowd.cast]
+    builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
+    cast = {line.key for _, line in lines}
+    characters = [list(_values(entry)) for entry in settings.characters if entry.key in cast]
+    return hashlib.sha256(repr((builds, characters)).encode()).hexdigest()
+
+
+def _values(group: Entry) -> Iterator[Any]:
+    """All that a group stores, but for its names and what is highlighted in its lists."""
+    for name in stored_names(group):
+        value = getattr(group, name)
+        if name == "name" or name.startswith("active_"):
+            continue
+        if isinstance(value, bpy.types.ID):
+            yield value.name
+        elif isinstance(value, bpy.types.PropertyGroup):
+            yield list(_values(value))
+        elif isinstance(value, bpy.types.bpy_prop_collection):
+            yield [list(_values(item)) for item in value]
+        else:
+            yield value if value is None or isinstance(value, str | int | float) else tuple(value)

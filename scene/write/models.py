@@ -1,0 +1,112 @@
+"""A character as the objects that each of its people is a copy of. Built-in figures and users' rigs share this."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...sim.characters import Character
+from ...sim.poses import Poses
+from ...sim.rigs.skeleton import PELVIS
+from .builds import mesh_of_build, swell_of
+from .channels import Channels, Encoder
+from .rig import fill_armature
+from .staging import Staging
+
+QUATERNION, XYZ = 0, 1  # a bone's rotation mode
+RIG = -1  # in place of a part's index
+
+
+class Part(NamedTuple):
+    """One object under the armature. Other parts are known by index."""
+
+    name: str
+    template: int  # its key in the Staging
+    place: np.ndarray  # (4, 4): from its own space to the armature's, at rest
+    bone: int | None = None  # that carries it rigidly
+    parent: int = RIG
+    targets: tuple[tuple[int, str, int], ...] = ()  # of its modifiers: which one, its property, and the part or RIG
+
+
+class Outfit(NamedTuple):
+    build: int  # in steps of BUILD_STEP
+    choices: Sequence[Any]  # what the model's `deal` gave
+
+
+class Model:
+    """A subclass fills `parts`, and says what its people wear."""
+
+    def __init__(self, staging: Staging, character: Character) -> None:
+        self.staging, self.character, self.encoder = staging, character, Encoder(character.skeleton)
+        rig = staging.new("objects", "Footfall Rig", staging.new("armatures", f"Footfall {character.name}"))
+        self.rig = staging.template(rig)
+        fill_armature(rig, character.skeleton)
+        self.order = np.array([character.skeleton.names.index(bone.name) for bone in rig.pose.bones])
+        self.parts: list[Part] = []
+        self.swells: dict[int, np.ndarray] = {}  # by part, once a build has needed them
+
+    def deal(self, looks: np.ndarray, rivals: np.ndarray) -> Sequence[Sequence[Any]]:
+        """The choices of each person, unlike those of its rivals."""
+        raise NotImplementedError
+
+    def worn(self, choices: Sequence[Any]) -> Sequence[int]:
+        return range(len(self.parts))
+
+    def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[Any]) -> None:
+        """Set the materials of a person's parts."""
+        raise NotImplementedError
+
+    def add_person(self, name: str, outfit: Outfit, poses: Poses, frames: np.ndarray, unit: float) -> bpy.types.Object:
+        """An armature with an Action, and its meshes. Returns the armature. `unit` is the scene's, in metres."""
+        staging, channels = self.staging, self.encoder.channels(poses, unit)
+        rig = staging.keep(staging.live[self.rig].copy(), name)
+        staging.add_person(rig)
+        self._set_first_pose(rig, channels)
+        indices, values = channels.keyed()
+        staging.animate(rig, [self.encoder.paths[index] for index in indices.tolist()], values, frames)
+        things = {index: self._copy(index, name, outfit.build) for index in self.worn(outfit.choices)}
+        for index, thing in things.items():
+            self._connect(self.parts[index], thing, things | {RIG: rig})
+        self.dress(things, outfit.choices)
+        return rig
+
+    def _copy(self, index: int, name: str, build: int) -> bpy.types.Object:
+        staging, part = self.staging, self.parts[index]
+        template = staging.live[part.template]
+        if build and template.type == "MESH":
+            template = staging.once((part.template, build), lambda: self._template_of_build(index, build))
+        thing = staging.keep(template.copy(), f"{name} {part.name}")
+        staging.attach(thing, part.name)
+        return thing
+
+    def _template_of_build(self, index: int, build: int) -> bpy.types.Object:
+        staging, part = self.staging, self.parts[index]
+        original = staging.live[part.template]
+        if index not in self.swells:
+            self.swells[index] = swell_of(original, self.character.skeleton, part.place, part.bone)
+        if not self.swells[index].any():
+            return original
+        template = staging.keep(original.copy(), "Footfall Part")
+        staging.template(template)
+        mesh = mesh_of_build(original.data, self.swells[index], build)
+        template.data = staging.keep(mesh, f"{original.data.name[:50]} Build {build:+}")
+        return template
+
+    def _connect(self, part: Part, thing: bpy.types.Object, things: dict[int, bpy.types.Object]) -> None:
+        """Blender forgets the rest of a parenting when the parent is set."""
+        kind, inverse = thing.parent_type, Matrix(thing.matrix_parent_inverse)
+        thing.parent = things[part.parent]
+        thing.parent_type, thing.matrix_parent_inverse = kind, inverse
+        for modifier, name, target in part.targets:
+            setattr(thing.modifiers[modifier], name, things.get(target))
+
+    def _set_first_pose(self, rig: bpy.types.Object, channels: Channels) -> None:
+        """This is all that a constant channel needs."""
+        rig.location, rig.rotation_euler.z, rig.scale = channels.location[:, 0], channels.yaw[0], (channels.scale,) * 3
+        bones = rig.pose.bones
+        bones[self.character.skeleton.names[PELVIS]].location = channels.shift[:, 0]
+        bones.foreach_set("rotation_mode", np.where(channels.is_euler[self.order], XYZ, QUATERNION).astype(np.int32))
+        bones.foreach_set("rotation_quaternion", channels.quaternions[self.order, :, 0].ravel())
+        bones.foreach_set("rotation_euler", channels.eulers[self.order, :, 0].ravel())

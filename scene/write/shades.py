@@ -1,0 +1,110 @@
+"""Copies of a user's material in other colors. They are plain nodes, so they render anywhere with no add-on."""
+
+import colorsys
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import bpy
+
+from ...sim.cast_settings import ColorSettings
+from ...sim.draws import GOLDEN
+
+DYED = {"BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_TOON", "SUBSURFACE_SCATTERING", "EMISSION", "GROUP"}  # shader nodes
+SKIN_HUES = ((0.0, 1), (0.012, 0), (0.1, 0), (0.125, 1))  # in linear light, with how much of a change each takes
+NODE_STEP = 200  # between nodes in the editor
+
+
+class Shade(NamedTuple):
+    """A change of color: the hue is turned, saturation and value are scaled, and the result is multiplied."""
+
+    hue: float = 0  # share of the color wheel
+    saturation: float = 1
+    value: float = 1
+    dye: tuple[float, ...] | None = None  # linear red, green and blue; a plain color is replaced by it
+    keep_skin: bool = False
+
+    def of(self, color: Sequence[float]) -> tuple[float, ...]:
+        hue, saturation, value = colorsys.rgb_to_hsv(*color[:3])
+        shifted = colorsys.hsv_to_rgb((hue + self.hue) % 1, min(saturation * self.saturation, 1), value * self.value)
+        return (*(self.dye or shifted), color[3])
+
+
+def shifts_of(settings: ColorSettings) -> list[Shade | None]:
+    """The first is the material as it is. Hues are even, and the rest follow sequences that fill a range evenly."""
+
+    def within(share: float) -> float:
+        return 2 * ((share + 0.5) % 1) - 1
+
+    shifts = [
+        Shade(
+            settings.hue * within(index / settings.shades) / 2,
+            1 + settings.saturation * within(index * 2**0.5),
+            1 + settings.value * within(index * GOLDEN),
+            keep_skin=settings.keep_skin,
+        )
+        for index in range(1, settings.shades)
+    ]
+    return [None, *shifts]
+
+
+def shaded(material: bpy.types.Material, shade: Shade) -> bpy.types.Material:
+    copy = material.copy()
+    copy.use_fake_user, copy.diffuse_color = False, shade.of(material.diffuse_color)
+    for socket in list(_color_sockets(copy.node_tree)) if copy.node_tree else ():
+        if socket.is_linked:
+            _shade_texture(copy.node_tree, socket, shade)
+        else:
+            socket.default_value = shade.of(socket.default_value)
+    return copy
+
+
+def _color_sockets(tree: bpy.types.NodeTree) -> Iterator[bpy.types.NodeSocket]:
+    for node in tree.nodes:
+        if node.type in DYED and any(output.type == "SHADER" for output in node.outputs):
+            yield from [socket for socket in node.inputs if socket.type == "RGBA"][:1]
+
+
+def _shade_texture(tree: bpy.types.NodeTree, socket: bpy.types.NodeSocket, shade: Shade) -> None:
+    texture, added = socket.links[0].from_socket, []
+
+    def add(kind: str) -> bpy.types.Node:
+        added.append(node := tree.nodes.new(kind))
+        node.location = socket.node.location.x + NODE_STEP * (len(added) - 5), socket.node.location.y + 2 * NODE_STEP
+        return node
+
+    shift = add("ShaderNodeHueSaturation")
+    hue, saturation, value, _, color = shift.inputs
+    hue.default_value, value.default_value = 0.5 + shade.hue, shade.value
+    saturation.default_value = 0 if shade.dye else shade.saturation
+    tree.links.new(texture, color)
+    result = shift.outputs[0]
+    if shade.dye:
+        result = _mix(tree, add("ShaderNodeMixRGB"), "MULTIPLY", result, (*shade.dye, 1))
+    if shade.keep_skin:
+        mask = _all_but_skin(tree, add("ShaderNodeSeparateColor"), add("ShaderNodeValToRGB"), texture)
+        result = _mix(tree, blend := add("ShaderNodeMixRGB"), "MIX", texture, result)
+        tree.links.new(mask, blend.inputs[0])
+    tree.links.new(result, socket)
+
+
+def _mix(tree: bpy.types.NodeTree, node: bpy.types.Node, kind: str, *colors: object) -> bpy.types.NodeSocket:
+    node.blend_type, node.inputs[0].default_value = kind, 1
+    for socket, color in zip(node.inputs[1:], colors, strict=True):
+        if isinstance(color, tuple):
+            socket.default_value = color
+        else:
+            tree.links.new(color, socket)
+    return node.outputs[0]
+
+
+def _all_but_skin(
+    tree: bpy.types.NodeTree, split: bpy.types.Node, ramp: bpy.types.Node, texture: bpy.types.NodeSocket
+) -> bpy.types.NodeSocket:
+    split.mode, stops = "HSV", ramp.color_ramp.elements
+    for hue, _ in SKIN_HUES[1:-1]:
+        stops.new(hue)
+    for stop, (hue, share) in zip(stops, SKIN_HUES, strict=True):
+        stop.position, stop.color = hue, (share, share, share, 1)
+    tree.links.new(texture, split.inputs[0])
+    tree.links.new(split.outputs[0], ramp.inputs[0])
+    return ramp.outputs[0]
