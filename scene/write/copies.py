@@ -34,7 +34,7 @@ class Group(NamedTuple):
 
 
 class Coloring(NamedTuple):
-    """Alternatives to one material. Each is a shade of it, another material's key in the Staging, or None for itself."""
+    """Alternatives to one material: a shade of it, another material's key in the Staging, or None for itself."""
 
     weights: list[float]
     choices: Sequence[Shade | int | None]
