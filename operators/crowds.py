@@ -24,9 +24,7 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
         "source": name_property("Source", "Object where people start; if empty, a start area is made"),
         "goal": name_property("Goal", "Object that people go to; if empty, a goal is made"),
         "count": _SETTINGS["count"],
-        "character": name_property(
-            "Character", "An armature or a built-in figure; if empty, the built-in cast"
-        ),
+        "character": name_property("Character", "An armature or a built-in figure; if empty, the built-in cast"),
         "seed": _SETTINGS["seed"],
         "profile": name_property("Profile", "Name of the crowd's body profile; if empty, the first that suits it"),
     }

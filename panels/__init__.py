@@ -5,12 +5,10 @@ import bpy
 from . import (
     acts,
     areas,
-    characters,
-    check,
-    clips,
     casts,
     characters,
     check,
+    clips,
     crowds,
     export,
     floor,

@@ -7,7 +7,7 @@ from .casts import fit_profile
 from .properties.generated import copy_list, copy_stored
 from .properties.lists import Entry
 from .properties.saved_cast import CAST_SETTINGS
-from .read.cast import cast_characters
+from .read.cast import cast_characters, is_played
 from .read.parts import objects_of
 
 ASSET_TAG = "Footfall Cast"
@@ -49,7 +49,7 @@ def save_cast(crowd: Entry, name: str) -> bpy.types.Collection:
     if not saved.cast:
         saved.cast.add()  # the built-in one
     copy_list(characters, saved.characters)
-    copy_list([clip for clip in scene.footfall.clips if _is_played(clip, characters)], saved.clips)
+    copy_list([clip for clip in scene.footfall.clips if is_played(clip, characters)], saved.clips)
     collection.asset_mark()
     collection.asset_data.tags.new(ASSET_TAG, skip_if_exists=True)
     collection.asset_data.description = "A Footfall cast: bring it into a file, then pick it under Use Cast"
@@ -77,14 +77,6 @@ def _copy_cast(source: Entry, target: Entry) -> None:
     copy_list(source.cast, target.cast)
     for name in CAST_SETTINGS:
         setattr(target, name, getattr(source, name))
-
-
-def _is_played(clip: Entry, characters: list[Entry]) -> bool:
-    """One on four legs may borrow from any rig that is not a biped character's."""
-    is_own = any(entry.armature == clip.armature or entry.key in clip.character_keys for entry in characters)
-    bipeds = (entry.armature for entry in clip.id_data.footfall.characters if entry.body == "BIPED")
-    is_lent = any(entry.body == "QUADRUPED" for entry in characters) and clip.armature not in bipeds
-    return is_own or clip.is_shared or is_lent
 
 
 def _use_character(scene: bpy.types.Scene, saved: Entry) -> int:

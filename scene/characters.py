@@ -31,12 +31,16 @@ def add_character(scene: bpy.types.Scene, armature_name: str) -> Entry:
             return entry
     mapping = detected(armature)
     entry = add_to(scene, "character", armature.name)
-    entry.key, entry.armature = FIRST_OWN_KEY + settings.characters_added, armature
-    settings.characters_added += 1
+    entry.key, entry.armature = new_key(scene), armature
     set_mapping(entry, mapping)
     list_actions(scene, armature)
     find_alternatives(entry)
     return entry
+
+
+def new_key(scene: bpy.types.Scene) -> int:
+    scene.footfall.characters_added += 1
+    return FIRST_OWN_KEY + scene.footfall.characters_added - 1
 
 
 def armature_for(thing: bpy.types.Object) -> bpy.types.Object:

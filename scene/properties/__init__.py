@@ -15,6 +15,7 @@ from .generated import EDITABLE, properties_for
 from .link import FootfallLink, FootfallPin
 from .marks import FootfallLinkedArea, FootfallLinkedMark, area_property, mark_property
 from .profile import FIRST_KEY, FootfallProfile, fill_profiles, profile_menu
+from .saved_cast import FootfallSavedCast
 from .workbench import FootfallWorkbench
 
 _MARKED = (bpy.types.Object, bpy.types.Collection)
@@ -124,6 +125,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallLinkedMark,
         FootfallLinkedArea,
         FootfallCheckResult,
+        FootfallSavedCast,
         FootfallScene,
     )
 )
@@ -132,6 +134,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
 def register() -> None:
     _register_classes()
     bpy.types.Scene.footfall = PointerProperty(type=FootfallScene)
+    bpy.types.Collection.footfall = PointerProperty(type=FootfallSavedCast)
     for kind in _MARKED:
         kind.footfall_mark = mark_property()
     for kind in _WITH_AREA:
@@ -143,5 +146,5 @@ def unregister() -> None:
         del kind.footfall_area
     for kind in _MARKED:
         del kind.footfall_mark
-    del bpy.types.Scene.footfall
+    del bpy.types.Scene.footfall, bpy.types.Collection.footfall
     _unregister_classes()

@@ -117,8 +117,17 @@ def bake_digest(scene: bpy.types.Scene) -> str:
     lines = [(crowd.key, line) for crowd in settings.crowds if crowd.enabled for line in crowd.cast]
     builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
     cast = {line.key for _, line in lines}
-    characters = [list(_values(entry)) for entry in settings.characters if entry.key in cast]
-    return hashlib.sha256(repr((builds, characters)).encode()).hexdigest()
+    characters = [entry for entry in settings.characters if entry.key in cast]
+    clips = [list(_values(clip)) for clip in settings.clips if is_played(clip, characters)]
+    return hashlib.sha256(repr((builds, [list(_values(entry)) for entry in characters], clips)).encode()).hexdigest()
+
+
+def is_played(clip: Entry, characters: list[Entry]) -> bool:
+    """Whether any of them, or the built-in cast, may play it. One on four legs borrows from any but a biped."""
+    is_own = any(entry.armature == clip.armature or entry.key in clip.character_keys for entry in characters)
+    bipeds = (entry.armature for entry in clip.id_data.footfall.characters if entry.body == "BIPED")
+    is_lent = any(entry.body == "QUADRUPED" for entry in characters) and clip.armature not in bipeds
+    return is_own or clip.is_shared or is_lent
 
 
 def _values(group: Entry) -> Iterator[Any]:

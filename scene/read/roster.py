@@ -108,11 +108,13 @@ def has_shape(thing: bpy.types.Object) -> bool:
 
 
 def is_never_scenery(thing: bpy.types.Object, own_mark: str) -> bool:
-    """Our own output, a skinned mesh, or an unmarked part that a rig carries."""
+    """Our own output, a skinned mesh, a saved cast, or an unmarked part that a rig carries."""
     is_skinned = thing.parent_type == "ARMATURE" or any(
         modifier.type == "ARMATURE" and modifier.object for modifier in thing.modifiers
     )
     if is_skinned or "footfall_output" in thing:
+        return True
+    if thing.instance_collection and thing.instance_collection.footfall.cast:
         return True
     return own_mark not in UNSEEN_MARKS and any(parent.type == "ARMATURE" for parent in ancestors(thing))
 

@@ -91,7 +91,7 @@ class Model:
         template = staging.keep(original.copy(), "Footfall Part")
         staging.template(template)
         mesh = mesh_of_build(original.data, self.swells[index], build)
-        template.data = staging.keep(mesh, f"{original.data.name[:50]} Build {build:+}")
+        template.data = staging.keep(mesh, f"Footfall {self.character.name[:20]} {part.name[:20]} {build:+}")
         return template
 
     def _connect(self, part: Part, thing: bpy.types.Object, things: dict[int, bpy.types.Object]) -> None:

@@ -15,6 +15,7 @@ from ...sim.people.looks import FIGURES
 from ..characters import read_character
 from ..properties.cast import character_with, is_built_in
 from ..read.cast import build_of
+from ..read.clips import clips_for
 from .copies import CopyModel
 from .figures import FigureModel
 from .models import Model, Outfit
@@ -23,7 +24,7 @@ from .staging import Staging
 
 def model_of(scene: bpy.types.Scene, staging: Staging, key: int) -> Model:
     if is_built_in(key):
-        return FigureModel(staging, _figure_character(key, ()), FIGURES[key])
+        return FigureModel(staging, _figure_character(key, clips_for(scene, None)), FIGURES[key])
     if (entry := character_with(scene, key)) is None:
         raise FootfallError("A character of the simulation has been removed: simulate again")
     return CopyModel(staging, read_character(scene, entry), entry)

@@ -6,14 +6,14 @@ import numpy as np
 
 from ..cast_settings import MOST_BUILD
 from ..draws import bell, bits, uniform
-from ..people.looks import Figure, colors_of
+from ..people.looks import PARTS, Figure, colors_of
 from .apart import CLOSENESS, NOBODY, deal_apart
 
 BUILD, TRAIT, COLORS = range(300, 303)  # what a draw is for
 BUILD_STEP = 0.05  # of girth, between the builds that people share
 UNLIKE = 0.25  # how much a neighbor still counts once it differs in something
 TRIES = 8  # sets of colors among which a built-in figure finds one unlike its neighbors'
-ALIKE = 0.5  # share of their colors beyond which two people of one figure pass for twins
+TELLING = PARTS.index("top")  # the color by which people of one figure are told apart
 
 
 def deal_builds(looks: np.ndarray, means: np.ndarray | float, spreads: np.ndarray | float) -> np.ndarray:
@@ -38,7 +38,7 @@ def deal_colors(figure: Figure, looks: np.ndarray, rivals: np.ndarray) -> list[t
     for look, near in zip(looks.tolist(), rivals.tolist(), strict=True):
         others, colors = [dealt[rival] for rival in near if rival != NOBODY], colors_of(figure, look)
         for attempt in range(1, TRIES):
-            if all(np.mean(np.array(colors) == other) <= ALIKE for other in others):
+            if all(colors[TELLING] != other[TELLING] for other in others):
                 break
             colors = colors_of(figure, int(bits(look, COLORS, attempt)[0]))
         dealt.append(colors)

@@ -11,7 +11,7 @@ from walks import cross, faults_of, level, posed, seconds, skinned, stairs, stee
 
 from footfall.scene.write.bake import bake_keyframes
 from footfall.scene.write.baked import CHANNELS, bake_bytes, baked_count
-from footfall.sim.people.looks import PARTS, deal, linear_color
+from footfall.sim.people.looks import FIGURES, PARTS, colors_of, linear_color
 from footfall.sim.progress import finish
 
 FARM = """
@@ -27,6 +27,8 @@ assert "footfall" not in sys.modules
 
 def bake(scene, recording, terrain, frames=(1, 72), first_frame=None):
     scene.frame_start, scene.frame_end = frames
+    if not scene.footfall.crowds:
+        scene.footfall.crowds.add().cast.add().build_spread = 0
     first_frame = frames[0] if first_frame is None else first_frame
     count = finish(bake_keyframes(scene, recording, {0: terrain.floor(recording.origin)}, first_frame))
     rigs = sorted(
@@ -141,9 +143,9 @@ def test_people_differ_in_color_but_share_their_data(scene):
     terrain = level()
     rigs = bake(scene, together([cross(terrain, 0, 0, 1, look=look) for look in range(20)]), terrain, (1, 5))
     assert len(bpy.data.armatures) == 1
-    assert len(bpy.data.meshes) <= 12
+    assert len(bpy.data.meshes) == 1
     for look, rig in enumerate(rigs):
-        for slot, part, name in zip(rig.children[0].material_slots, PARTS, deal(look).colors, strict=True):
+        for slot, part, name in zip(rig.children[0].material_slots, PARTS, colors_of(FIGURES[0], look), strict=True):
             shader = next(node for node in slot.material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
             for color in (slot.material.diffuse_color, shader.inputs["Base Color"].default_value):
                 assert color[:3] == pytest.approx(linear_color(part, name))

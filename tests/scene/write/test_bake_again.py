@@ -12,6 +12,8 @@ from footfall.scene.write import bake as bake_module
 from footfall.scene.write.bake import bake_keyframes
 from footfall.scene.write.baked import baked_count, remove_bake
 from footfall.sim.errors import FootfallError
+from footfall.sim.people.human import figure_skeleton
+from footfall.sim.people.looks import FIGURES
 from footfall.sim.progress import finish
 
 KINDS = ("actions", "armatures", "collections", "materials", "meshes", "objects", "scenes")
@@ -228,7 +230,7 @@ def test_a_bake_leaves_the_users_mode_and_selection_alone(scene):
     bpy.ops.mesh.primitive_cube_add()
     cube = bpy.context.active_object
     bpy.ops.object.mode_set(mode="EDIT")
-    assert len(bake(scene)[0].pose.bones) == 22
+    assert len(bake(scene)[0].pose.bones) == len(figure_skeleton(FIGURES[0]).names)
     assert (bpy.context.mode, bpy.context.selected_objects) == ("EDIT_MESH", [cube])
 
 
