@@ -41,7 +41,7 @@ def _plan(track: Rows, carriage: Carriage, beats: Rows, paws: Rows, limb: int, g
             _tread(ground, paws[limb], step, steps[len(steps) - 1], beats[0].y)
             step.push, step.swing, step.settle = push, lift, landing if count else LONG_AGO
             step.done = landing + SETTLING * (leaving - landing) if count else LONG_AGO
-            step.mix = read(track.mix, (lift + landing) / 2 * RATE)
+            step.mix = limb * len(beats) + read(track.mix, (lift + landing) / 2 * RATE)  # among all legs' curves
             count += count == 0 or math.hypot(step.x - last.x, step.y - last.y) + turned > NEAR / 2
         stride, push, lift = stride + 1, leaving - BREAKOVER * (leaving - landing), leaving
     return count

@@ -13,15 +13,16 @@ from ..jit import Rows
 from ..motion.analysis import keep_clear
 from ..motion.repertoire import GAIT, Cycle, Loops, Repertoire, loops_of
 from ..motion.styles import by_speed
-from ..rigs.paws import FORE, HIND, own_bones
+from ..rigs.paws import own_bones
 from ..roles import GAIT_ROLES
 from .strides import MOST_DUTY, Stride, study_stand, study_stride
 
 AMBLE = 0.45  # of a walk's speed: below it, the walk fades into the stand
 WORTH = 1.25  # the least ratio of a gait's speed to that of the one before
 CHANGEOVER = 1.05  # the ratio of speeds, each way, over which two gaits are blended
-CADENCE_POWER = 0.55  # cadence grows by this power of the speed
-DUTY_POWER = -0.15
+TOP_SPEED = 2.0  # times that of the fastest clip, up to which it is stretched
+STRIDE_POWERS = (0.45, 0.3)  # a stride goes by these powers of the speed: below the clip's, and above
+WALKING = 0.45  # the least mean duty of a gait that keeps its own when it is hurried
 SHUFFLE = 0.55  # of a walk's lift and curl, in a step on the spot
 
 BEAT = np.dtype(  # one leg in one gait
@@ -39,7 +40,7 @@ class Paces(NamedTuple):
 
     gaits: Rows  # (G,) GAIT: the speed and the cadence
     beats: Rows  # (4, G) BEAT
-    curves: Rows  # (2, G, 3 * SECTION + 1) CURVE
+    curves: Rows  # (4 * G, 3 * SECTION + 1) CURVE: one leg's after another's
     trunk: Repertoire  # of all bones
     legs: tuple[tuple[list[int], Repertoire], ...]  # each leg's own bones, and theirs
 
@@ -58,7 +59,7 @@ def _make_paces(character: Character, idle: Clip, clips: Sequence[Clip]) -> Pace
             strides.append(study_stride(character, clip))
     changes = [math.sqrt(slower.speed * faster.speed) for slower, faster in itertools.pairwise(strides)]
     slowest = [AMBLE * strides[0].speed, *(change * CHANGEOVER for change in changes)]
-    fastest = [*(change / CHANGEOVER for change in changes), strides[-1].speed]
+    fastest = [*(change / CHANGEOVER for change in changes), TOP_SPEED * strides[-1].speed]
     rows = [
         _at_speed(character, stride, speed)
         for stride, low, high in zip(strides, slowest, fastest, strict=True)
@@ -71,24 +72,27 @@ def _make_paces(character: Character, idle: Clip, clips: Sequence[Clip]) -> Pace
     beats["landing"] = np.unwrap([row.landings for row in rows], period=1, axis=0).T
     beats["duty"] = np.transpose([row.duties for row in rows])
     beats["x"], beats["y"] = np.transpose([row.places for row in rows])
-    curves = np.stack([row.curves for row in rows], axis=1)
+    curves = np.stack([row.curves for row in rows], axis=1).reshape(beats.size, -1)
     idles = [study_stand(character, character.fitted(clip)) for clip in character.offered("IDLE")]
     weights = [clip.weight for clip in character.offered("IDLE")]
 
     def repertoire(bones: list[int]) -> Repertoire:
-        return Repertoire(gaits, curves[0], _loops(rows, [1] * len(rows), bones), _loops(idles, weights, bones))
+        return Repertoire(gaits, curves, _loops(rows, [1] * len(rows), bones), _loops(idles, weights, bones))
 
     legs = tuple((bones, repertoire(bones)) for bones in (own_bones(character.skeleton, limb) for limb in range(4)))
     return Paces(gaits, beats, curves, repertoire(list(range(len(character.skeleton.names)))), legs)
 
 
 def _at_speed(character: Character, stride: Stride, speed: float) -> Stride:
+    """A foot goes as far past the body in a shorter stride, and in a run's longer one, so the body keeps its height."""
     ratio = speed / stride.speed
+    scale = ratio ** STRIDE_POWERS[ratio > 1]
+    is_walk = stride.duties.mean() > WALKING
     return stride._replace(
         speed=speed,
-        seconds=stride.seconds / ratio**CADENCE_POWER,
-        duties=np.minimum(stride.duties * min(ratio, 1) ** DUTY_POWER, MOST_DUTY),
-        curves=_lowered(character, stride.curves, min(ratio, 1) ** ((1 - CADENCE_POWER) / 2)),
+        seconds=stride.seconds * scale / ratio,
+        duties=np.minimum(stride.duties / (min(scale, 1) if is_walk else scale), MOST_DUTY),
+        curves=_lowered(character, stride.curves, math.sqrt(min(scale, 1))),
     )
 
 
@@ -103,8 +107,8 @@ def _lowered(character: Character, curves: Rows, share: float) -> Rows:
     curves = curves.copy()
     curves["pitch"] *= share
     curves["lift"] *= share
-    for curve, pair in zip(curves, (HIND, FORE), strict=True):
-        keep_clear(curve, character.legs[pair.start])
+    for curve, paw in zip(curves, character.legs, strict=True):
+        keep_clear(curve, paw)
     return curves
 
 

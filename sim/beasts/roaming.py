@@ -41,8 +41,8 @@ class Roam(Walk):
         self._track = track = follow(places, headings, spacing, self._paces.gaits, ground)
         carriage = lengthen(track, self._frame, ground, draw(look, "phase"))
         self._footfalls = plan_footfalls(track, carriage, self._paces.beats, character.legs, ground)
-        for pair, curves in zip((HIND, FORE), self._paces.curves, strict=True):
-            shape_swings(self._footfalls[pair], curves, character.legs[pair], ground)
+        for pair in (HIND, FORE):
+            shape_swings(self._footfalls[pair], self._paces.curves, character.legs[pair], ground)
         self._posture = np.zeros(len(track), POSTURE)
         self._posture["bend"], self._posture["look"] = carriage.bend, carriage.look
         self._support(track[UNSEEN:-UNSEEN], self._posture[UNSEEN:-UNSEEN], ground)
@@ -74,10 +74,8 @@ class Roam(Walk):
                 posture[tip] = blurred(_held(lift.repeat(SPARSE)[: len(posture)], CARRY), CARRY)
 
     def _feet(self, moments: Rows) -> Rows:
-        pairs = zip((HIND, FORE), self._paces.curves, strict=True)
-        feet = [
-            place_feet(self._footfalls[pair], curves, self._character.legs[pair], moments) for pair, curves in pairs
-        ]
+        curves, paws = self._paces.curves, self._character.legs
+        feet = [place_feet(self._footfalls[pair], curves, paws[pair], moments) for pair in (HIND, FORE)]
         return np.hstack([pair.view(float) for pair in feet]).view(FOOT)
 
     def _pose(self, moments: Rows, posture: Rows) -> tuple[np.ndarray, np.ndarray]:

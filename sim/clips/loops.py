@@ -11,6 +11,7 @@ from .signals import lengths, smoothed, wrapped
 from .trace import PLAN, Trace
 
 SAME_POSE = 0.003  # m
+WIDEST_SEAM = 1.5  # frames of change between the ends of a cycle that was keyed by hand
 SAME_HEADING = np.radians(12)
 LOOP_TRIES = 120  # frames that are tried as a loop's ends
 LENGTH_WORTH = 0.03  # m of misfit at the seam that a loop may have for being as long as it can be
@@ -30,7 +31,7 @@ def as_cycle(motion: Motion) -> Motion | None:
     onward = (shapes[1] - shapes[0] + shapes[-1] - shapes[-2]) / 2
     if lengths(shapes[-1] + onward - shapes[0]) < 0.7 * step:
         return extended(motion)
-    return motion if gap < max(SAME_POSE, step) else None
+    return motion if gap < max(SAME_POSE, WIDEST_SEAM * step) else None
 
 
 def extended(motion: Motion) -> Motion:
