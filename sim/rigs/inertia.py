@@ -14,6 +14,7 @@ from .curves import ramp
 from .quaternions import from_vectors, inverse, multiply, to_vectors
 
 HALF_LIFE = 0.12  # s after which half of a step in pose is left
+BRAKING = 0.1  # s: the longest half-life for a step in velocity, which would swing a limb far out in a slow change
 HALVING = 1.67834699  # the x at which (1 + x) exp(-x) is a half
 TAPER, SPAN = 2.0, 4.0  # half-lives after a change at which the taper starts and ends
 INSTANT = 1 / 120  # s over which a velocity is measured
@@ -41,8 +42,9 @@ class Offset(NamedTuple):
 def decay(offset: ArrayLike, velocity: ArrayLike, elapsed: np.ndarray, half_life: float = HALF_LIFE) -> np.ndarray:
     """(T, ...): what is left of an offset and its velocity, `elapsed` (T,) seconds after a change."""
     elapsed = np.maximum(elapsed, 0).reshape(-1, *[1] * np.ndim(offset))
-    damping = HALVING / half_life
-    spring = (offset + (velocity + damping * np.asarray(offset)) * elapsed) * np.exp(-damping * elapsed)
+    damping, braking = HALVING / half_life, HALVING / min(half_life, BRAKING)
+    spring = offset * ((1 + damping * elapsed) * np.exp(-damping * elapsed))
+    spring = spring + velocity * (elapsed * np.exp(-braking * elapsed))
     return spring * (1 - ramp(elapsed, TAPER * half_life, SPAN * half_life))
 
 

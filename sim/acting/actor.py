@@ -1,0 +1,139 @@
+"""One agent who acts: what every layer needs to know of them, and the spaces that it works in."""
+
+import bisect
+import math
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from ..acts import NOTHING, Deed
+from ..characters import Character
+from ..clips.clip import Clip
+from ..draws import draw
+from ..floor import Piece
+from ..floor.surface import ground_heights
+from ..jit import Row, Rows
+from ..motion.walks import Body, course_of, size_of
+from ..recording import Recording
+from ..rigs.curves import ramp, sampled
+
+Points: TypeAlias = Callable[[np.ndarray], np.ndarray]  # from times (T,) to (T, 3) m in the floor's space
+
+FOREVER = 1e6  # s
+AFTERLIFE = 4.0  # s by which an act that lasts to the end of a life goes on, so that it does not ease out in the shot
+EYE_LEVEL, SEATED_EYE_LEVEL = 0.93, 0.44  # shares of a person's height: above the ground, and above a seat
+LYING_HEAD = (0.7, 0.1)  # shares of it: away from where they stood, and up
+SINKING = 1.5  # s in which another is taken to sit down, rise or fall
+
+
+def acts_of(recording: Recording, row: int) -> Rows:
+    agents = recording.acts["agent"]
+    return recording.acts[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
+
+
+class Actor:
+    def __init__(self, character: Character, recording: Recording, piece: Piece, row: int) -> None:
+        self.character, self.recording, self.piece, self.row = character, recording, piece, row
+        self.skeleton, agent = character.skeleton, recording.agents[row]
+        self.look, self.height, self.size = int(agent["look"]), float(agent["height"]), size_of(self.skeleton, agent)
+        self.second = math.sqrt(self.size)  # seconds of the shot in one of the body's own
+        self.course = course_of(recording, piece, row)  # as recorded
+        self.born, self.gone = int(agent["first"]) / recording.rate, int(agent["last"]) / recording.rate
+        acts = acts_of(recording, row)
+        falls = acts["start"][acts["deed"] == Deed.FALL]
+        self.fallen = float(falls[0]) if len(falls) else FOREVER
+        self._acts = acts[(acts["start"] < self.fallen) | (acts["deed"] == Deed.FALL)]
+
+    def acts(self, *deeds: Deed) -> list[Row]:
+        """By start. Nothing starts after a fall."""
+        return [act for act in self._acts if int(act["deed"]) in deeds]
+
+    def span(self, act: Row) -> tuple[float, float]:
+        """The start and end of an act that may go on for any time."""
+        start, end = float(act["start"]), float(act["end"])
+        return start, self.gone + AFTERLIFE if end > self.gone - 0.5 / self.recording.rate else end
+
+    def cue(self, act: Row, role: str) -> str:
+        return role if act["cue"] == NOTHING else self.recording.cues[act["cue"]]
+
+    def clip(self, act: Row, role: str) -> Clip | None:
+        cue = self.cue(act, role)
+        return self.character.dealt(cue, draw(self.look, f"clip {cue}"))
+
+    def point(self, act: Row) -> np.ndarray:
+        """(3,) in the floor's space."""
+        return act["point"] + (self.recording.origin - self.piece.origin)
+
+    def place_of(self, row: int, times: np.ndarray) -> np.ndarray:
+        """(T, 3): where anyone is recorded, in the floor's space."""
+        return self.recording.sample(times, np.array([row])).positions[:, 0] - self.piece.origin
+
+    def recorded(self, time: float) -> tuple[np.ndarray, float]:
+        """The actor's own place and heading at the nearest sample."""
+        places, headings, first, rate = self.course
+        index = min(max(round(time * rate) - first, 0), len(places) - 1)
+        return places[index], float(headings[index])
+
+    def aim(self, act: Row) -> Points:
+        """The partner's head, the target or the point."""
+        recording = self.recording
+        if act["partner"] != NOTHING:
+            return lambda times: self._head_of(int(act["partner"]), times)
+        if act["target"] == NOTHING:
+            return fixed(self.point(act))
+        track, offset = recording.targets[act["target"]], recording.origin - self.piece.origin
+        return lambda times: sampled(track, np.clip(times * recording.rate, 0, len(track) - 1)) + offset
+
+    def ground(self, points: np.ndarray, reach: float) -> np.ndarray:
+        """The height of the ground within `reach` of points (..., 3); where there is none, their own."""
+        heights = ground_heights(self.piece.surface, np.ascontiguousarray(points).reshape(-1, 3), float(reach))
+        return np.where(np.isnan(heights), points[..., 2].ravel(), heights).reshape(points.shape[:-1])
+
+    def to_body(self, body: Body, points: np.ndarray) -> np.ndarray:
+        """Points (T, 3) or (3,) of the floor's space, in character space."""
+        return swiveled(points - body.places, -body.facings) / self.size
+
+    def to_floor(self, body: Body, points: np.ndarray) -> np.ndarray:
+        """Points (..., T, 3) of character space, in the floor's."""
+        return body.places + self.size * swiveled(points, body.facings)
+
+    def _head_of(self, row: int, times: np.ndarray) -> np.ndarray:
+        height, places = float(self.recording.agents["height"][row]), self.place_of(row, times)
+        heads = places + np.array([0, 0, EYE_LEVEL * height])
+        for act in acts_of(self.recording, row):
+            start, end = float(act["start"]), float(act["end"])
+            if act["deed"] == Deed.SIT:
+                low = self.point(act) + np.array([0, 0, SEATED_EYE_LEVEL * height])
+                shares = ramp(times, start + SINKING, start + 2 * SINKING) * (1 - ramp(times, end - SINKING, end))
+            elif act["deed"] == Deed.FALL:
+                low = places + height * (LYING_HEAD[0] * way_of(act["facing"]) + (0, 0, LYING_HEAD[1]))
+                shares = ramp(times, start, start + SINKING)
+            else:
+                continue
+            heads += shares[:, None] * (low - heads)
+        return heads
+
+
+def fixed(point: np.ndarray) -> Points:
+    return lambda times: np.tile(point, (len(times), 1))
+
+
+def way_of(heading: float) -> np.ndarray:
+    return np.array([math.cos(heading), math.sin(heading), 0])
+
+
+def heading_of(way: np.ndarray) -> float:
+    return math.atan2(way[1], way[0])
+
+
+def shortest(angles: np.ndarray | float) -> np.ndarray:
+    return (np.asarray(angles) + math.pi) % math.tau - math.pi
+
+
+def swiveled(points: np.ndarray, angles: np.ndarray | float) -> np.ndarray:
+    """Points (..., 3) turned about the vertical."""
+    cosines, sines, x, y = np.cos(angles), np.sin(angles), points[..., 0], points[..., 1]
+    turned = np.empty((*np.broadcast_shapes(x.shape, cosines.shape), 3))
+    turned[..., 0], turned[..., 1], turned[..., 2] = cosines * x - sines * y, sines * x + cosines * y, points[..., 2]
+    return turned

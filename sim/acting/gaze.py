@@ -1,0 +1,152 @@
+"""LOOK: the eyes go to a target at once, and the head, the neck and the spine follow, each within its limits."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..motion.walks import Body
+from ..rigs.curves import ramp
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import ACROSS, AHEAD, UP, about, inverse, mixed, multiply, rotate, to_vectors
+from ..rigs.skeleton import PELVIS
+from .actor import Points, shortest
+from .anatomy import anatomy_of, bend, carried
+from .hands import keep_hand
+from .layers import Layer, Stack
+from .masks import AT_FACE
+
+SPINE_YAW, NECK_YAW, EYE_YAW = np.radians([30, 65, 32])  # the most that each turns aside; the neck's includes the head
+MOST_UP, MOST_DOWN, EYE_PITCH = np.radians([40, 50, 25])
+BEHIND = np.radians([115, 165])  # from the chest's facing: between these a target is given up
+UNTWISTED, SPINE_SHARE = 0.4, 0.45  # radians of a turn that the spine leaves to the neck, and its share of the rest
+NECK_SHARE, LONG_NECK_SHARE = 0.45, 0.75  # of what is left for the neck and the head, in a biped and a quadruped
+HEAD_SHARE = 0.85  # of the way to a target that a head with eyes goes; so a clip's nods still show
+LID_SHARE = 0.5  # of a look down that the lids follow
+KNOT, KNOTS = 0.1, 9  # s between the times at which the head's aim is set, and how many of them it is smoothed over
+TURNING, SACCADE = KNOT * (KNOTS + 1), 0.08  # s for the head, and for the eyes
+LAP, SEATED = (0.2, 0.35), (0.15, 0.3)  # m of a wrist above the pelvis, and of the pelvis behind the feet
+
+
+class Sight(NamedTuple):
+    start: float  # s
+    end: float
+    aim: Points
+
+
+def add_gaze(stack: Stack, sights: list[Sight]) -> None:
+    """Where sights overlap, the later in the list wins. One that follows another closely is turned to directly."""
+    groups: list[list[int]] = []
+    end = -math.inf
+    for index in sorted(range(len(sights)), key=lambda index: sights[index].start):
+        if sights[index].start >= end + KNOT:
+            groups.append([])
+        groups[-1].append(index)
+        end = max(end, sights[index].end)
+    for group in groups:
+        stack.add(Gaze(stack, [sights[index] for index in sorted(group)]))
+
+
+class Gaze(Layer):
+    def __init__(self, stack: Stack, sights: list[Sight]) -> None:
+        start, end = min(sight.start for sight in sights), max(sight.end for sight in sights)
+        super().__init__(stack, start, max(end, start + TURNING + 2 * KNOT))
+        self._sights, self._chest = sights, anatomy_of(self.skeleton).chest
+        eyes, head = list(self.skeleton.eyes), self.skeleton.head
+        self._eye = self.skeleton.joints[eyes].mean(axis=0) if eyes else self.skeleton.bulk[head].mean(axis=0)
+        self._spine = [] if self.skeleton.is_quadruped else list(self.skeleton.spine)
+
+    def apply(self, body: Body, times: np.ndarray) -> Body:
+        skeleton, head = self.skeleton, self.skeleton.head
+        heeds, yaws, pitches = self._smoothed(times)
+        before = joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
+        frames = _frames(turns[:, self._chest])
+        aimed = multiply(frames, multiply(about(UP, yaws), about(ACROSS, -pitches)))
+        aimed = mixed(turns[:, head], aimed, heeds * (HEAD_SHARE if skeleton.eyes else 1))
+        whole, ups = to_vectors(multiply(aimed, inverse(turns[:, head]))), rotate(frames, UP)
+        asides = (whole * ups).sum(axis=1)
+        twists = SPINE_SHARE * (asides - UNTWISTED * np.tanh(asides / UNTWISTED)) * bool(self._spine)
+        twists = ups * _limited(twists, SPINE_YAW)[:, None]
+        bend(skeleton, body.rotations, turns, self._spine, twists)
+        share = LONG_NECK_SHARE if skeleton.is_quadruped else NECK_SHARE
+        bend(skeleton, body.rotations, self._turns(body), list(skeleton.neck), share * (whole - twists))
+        body.rotations[:, head] = multiply(inverse(self._turns(body)[:, skeleton.parents[head]]), aimed)
+        for side, arm in enumerate(skeleton.arms):
+            grips = carried(skeleton, joints, turns, arm.hand, arm.grip)
+            gaps = np.linalg.norm(grips - carried(skeleton, joints, turns, head, skeleton.mouth), axis=1)
+            keep_hand(skeleton, side, body, before, head, heeds * (1 - ramp(gaps, 0.6 * AT_FACE, AT_FACE)))
+            is_seated = ramp(-body.shifts[:, 0], *SEATED)
+            is_low = 1 - ramp(joints[:, arm.hand, 2] - joints[:, PELVIS, 2], *LAP)
+            keep_hand(skeleton, side, body, before, PELVIS, heeds * is_seated * is_low)
+        if skeleton.eyes:
+            self._turn_eyes(body, times)
+        return body
+
+    def _turns(self, body: Body) -> np.ndarray:
+        return forward_kinematics(self.skeleton, body.rotations[:, : self.skeleton.head + 1], body.shifts)[1]
+
+    def _smoothed(self, times: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """How much the head heeds a target, and its yaw and pitch, through a window over the knots round each time."""
+        places = times / KNOT
+        near = np.floor(places).astype(int)[:, None] + np.arange(-(KNOTS // 2), KNOTS // 2 + 2)
+        knots, rows = np.unique(near, return_inverse=True)
+        shares = np.cos(np.pi * (near - places[:, None]) / (KNOTS + 1)) ** 2 * 2 / (KNOTS + 1)
+        heeds, yaws, pitches = (self._intents(knots * KNOT)[:, rows.reshape(near.shape)] * shares).sum(axis=2)
+        return heeds, yaws / (heeds + 1e-9), pitches / (heeds + 1e-9)
+
+    def _intents(self, times: np.ndarray) -> np.ndarray:
+        """(3, T): the heed, and the yaw and pitch times the heed, which pass through 0 as a target passes behind."""
+        body = self.below(times)
+        joints, turns = forward_kinematics(self.skeleton, body.rotations, body.shifts)
+        pivots = joints[:, self.skeleton.head] + rotate(turns[:, self._chest], self._eye_rise())
+        frames, intents = inverse(_frames(turns[:, self._chest])), np.zeros((3, len(times)))
+        chests = _angles(rotate(frames, rotate(turns[:, self._chest], AHEAD)))[0]
+        most = NECK_YAW + SPINE_YAW * bool(self._spine)
+        for sight in self._sights:
+            first = sight.start + TURNING / 2
+            last = max(min(sight.end + TURNING / 2 + KNOT, self.end - TURNING / 2), first + KNOT)
+            if len(rows := np.flatnonzero((times >= first) & (times <= last))):
+                yaws, pitches = _angles(rotate(frames, self.actor.to_body(body, sight.aim(times)) - pivots))
+                yaws = shortest(yaws - chests)
+                heeds = 1 - ramp(np.abs(yaws), *BEHIND)
+                aims = [np.ones(len(times)), chests + _limited(yaws, most), np.clip(pitches, -MOST_DOWN, MOST_UP)]
+                intents[:, rows] = (heeds * aims)[:, rows]
+        return intents
+
+    def _eye_rise(self) -> np.ndarray:
+        return (self._eye - self.skeleton.joints[self.skeleton.head]) * UP
+
+    def _turn_eyes(self, body: Body, times: np.ndarray) -> None:
+        skeleton, head = self.skeleton, self.skeleton.head
+        joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
+        eyes, angles = carried(skeleton, joints, turns, head, self._eye), np.zeros((3, len(times)))
+        for sight in self._sights:
+            last = min(sight.end + KNOT + 2 * SACCADE, self.end - TURNING / 2)
+            shares = ramp(times, sight.start, sight.start + SACCADE) * (1 - ramp(times, last - 2 * SACCADE, last))
+            if shares.any():
+                ways = self.actor.to_body(body, sight.aim(times)) - eyes
+                yaws, pitches = _angles(rotate(inverse(turns[:, head]), ways))
+                heeds = 1 - ramp(np.abs(_angles(rotate(inverse(turns[:, PELVIS]), ways))[0]), *BEHIND)
+                heeds *= 1 - ramp(np.abs(yaws), *BEHIND)
+                aims = [np.ones(len(times)), np.clip(yaws, -EYE_YAW, EYE_YAW), np.clip(pitches, -EYE_PITCH, EYE_PITCH)]
+                angles += shares * (heeds * aims - angles)
+        heeds, yaws, pitches = angles
+        bones, lids = list(skeleton.eyes), list(skeleton.lids)
+        own = mixed(body.rotations[:, bones], about(UP, 0), heeds[:, None])
+        body.rotations[:, bones] = multiply(multiply(about(UP, yaws), about(ACROSS, -pitches))[:, None], own)
+        droop = about(ACROSS, LID_SHARE * np.maximum(-pitches, 0))
+        body.rotations[:, lids] = multiply(droop[:, None], body.rotations[:, lids])
+
+
+def _frames(chests: np.ndarray) -> np.ndarray:
+    """The chest's lean alone. Yaw and pitch are taken in this frame, so that its sway does not shake the gaze."""
+    ups = rotate(chests, UP)
+    return about(ACROSS, np.arctan2(ups[:, 0], ups[:, 2]))
+
+
+def _angles(ways: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return np.arctan2(ways[:, 1], ways[:, 0]), np.arctan2(ways[:, 2], np.hypot(ways[:, 0], ways[:, 1]))
+
+
+def _limited(angles: np.ndarray, most: float) -> np.ndarray:
+    return angles / (1 + (angles / most) ** 12) ** (1 / 12)

@@ -1,0 +1,149 @@
+"""PLAY: a clip on a mask of the body, and on all of it for as long as the agent stands."""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from ..acts import Deed, Mask
+from ..clips.clip import Clip
+from ..draws import draw
+from ..jit import Row
+from ..motion.walks import Body
+from ..rigs.inertia import SPAN
+from ..rigs.quaternions import mixed
+from ..rigs.skeleton import LEFT, RIGHT
+from .actor import Actor
+from .anatomy import anatomy_of
+from .layers import Playing, Stack, Timing
+from .masks import looped, mirrored, sides_of, use_of, weights_of
+from .stances import Playback, Stance
+
+EASY, BRISK = 0.24, 0.1  # s: the half-lives of a change to a loop, and to a clip that has a start of its own
+QUICKEST_EXIT = 0.35  # s
+TEMPO = (0.92, 1.08)  # the range of people's own seconds in a loop
+SUSTAINED = ("IDLE", "TALK", "PHONE", "WAVE", "CLAP", "CHEER", "DRINK", "SMOKE", "READ", "EAT", "SIT")
+AGAIN = 1.25  # lengths of a clip of those roles from which an act plays it over and over
+ROAMING = 0.7  # m: a clip that strays farther is not played on the legs
+LEAST_STAND = 1.5  # s for which the legs join in
+ABUTTING = 0.3  # s between two acts within which one changes straight to the other
+
+
+class Busy(NamedTuple):
+    """Hands that are not free."""
+
+    start: float
+    end: float
+    sides: frozenset[int]
+
+
+class Held(NamedTuple):
+    """A built-in prop in a hand."""
+
+    name: str
+    side: int
+    start: float
+    end: float
+
+
+class Gesture(Playing):
+    """Rotations are relative to the parent's, so the arms and the head ride on whatever the chest does."""
+
+    def __init__(self, stack: Stack, timing: Timing, playback: Playback, weights: np.ndarray) -> None:
+        super().__init__(stack, timing)
+        self._playback, self._bones, self._weights = playback, np.flatnonzero(weights), weights[weights > 0]
+
+    def played(self, body: Body, times: np.ndarray) -> Body:
+        rotations, bones = body.rotations.astype(float), self._bones
+        rotations[:, bones] = mixed(rotations[:, bones], self._playback.at(times)[0][:, bones], self._weights)
+        return body._replace(rotations=rotations)
+
+
+def busy_sides(busy: list[Busy], start: float, end: float) -> frozenset[int]:
+    return frozenset(side for span in busy if span.start < end and span.end > start for side in span.sides)
+
+
+def loop_playback(actor: Actor, clip: Clip, start: float) -> Playback:
+    """At a phase and a tempo of the agent's own."""
+    second = actor.second * draw(actor.look, "gesture tempo", *TEMPO)
+    phase = draw(actor.look, f"phase {clip.name} {start:.1f}")
+    return Playback(looped(clip), start - phase * clip.seconds * second, second)
+
+
+def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Busy]) -> list[Held]:
+    """`stands` are the spans in which the whole body may play."""
+    actor, held = stack.actor, []
+    acts = [(act, clip) for act in actor.acts(Deed.PLAY, Deed.PAIR) if (clip := played_clip(actor, act))]
+    for (act, clip), following in itertools.zip_longest(acts, (float(act["start"]) for act, _ in acts[1:])):
+        playback, timing = _schedule(actor, act, clip, following)
+        for part in _parts(timing, busy):
+            taken = busy_sides(busy, part.start, part.leave)
+            held += _add_part(stack, part, playback, Mask(act["mask"]), taken, stands)
+    return held
+
+
+def played_clip(actor: Actor, act: Row) -> Clip | None:
+    """What a PLAY plays, or a PAIR in which the two do not touch."""
+    clip = actor.clip(act, "HANDSHAKE" if act["deed"] == Deed.PAIR else "TALK")
+    return None if clip and act["deed"] == Deed.PAIR and clip.role in ("HANDSHAKE", "BLOW", "HIT") else clip
+
+
+def _schedule(actor: Actor, act: Row, clip: Clip, following: float | None) -> tuple[Playback, Timing]:
+    start, end = actor.span(act)
+    length, easing = clip.seconds * actor.second, min(SPAN * EASY, (end - start) / 2)
+    if clip.is_loop:
+        playback, half_life, leave = loop_playback(actor, clip, start), easing / SPAN, end - easing
+    elif clip.role in SUSTAINED and min(end, actor.gone) - start > AGAIN * length:
+        playback, half_life, leave = Playback(looped(clip), start, actor.second), easing / SPAN, end - easing
+    else:
+        playback, half_life = Playback(clip, start, actor.second), BRISK if length < 2 * easing else easing / SPAN
+        end = min(end, start + length + easing)
+        leave = max(min(start + length, end - (QUICKEST_EXIT if end >= start + 0.9 * length else easing)), start)
+    if following is not None and leave < following < end + ABUTTING:
+        leave, end = following, following + easing
+    return playback, Timing(start, half_life, leave, end)
+
+
+def _parts(timing: Timing, busy: list[Busy]) -> list[Timing]:
+    """An act, cut where a hand is needed for something else or comes free."""
+    start, half_life, leave, end = timing
+    cuts = sorted({time for span in busy for time in span[:2] if start < time < leave})
+    parts = itertools.pairwise([start, *cuts, leave])
+    return [Timing(one, half_life, other, other + end - leave) for one, other in parts]
+
+
+def _add_part(
+    stack: Stack, timing: Timing, playback: Playback, mask: Mask, taken: frozenset[int], stands: list
+) -> list[Held]:
+    clip, hand = playback.clip, RIGHT
+    sides, used = sides_of(clip, mask), use_of(clip).sides
+    if len(used) == 1 and sides and (not used & sides or (used <= taken and len(taken) == 1)):
+        clip, hand = mirrored(clip), LEFT
+        sides, playback = sides_of(clip, mask), playback._replace(clip=clip)
+        sides = frozenset(1 - side for side in used) if mask == Mask.AUTO else sides
+    if taken and sides and (use_of(clip).is_joint or sides <= taken):
+        return []
+    sides -= taken
+    is_whole = mask == Mask.AUTO and use_of(clip).travel < ROAMING
+    wholes = _wholes(timing, stands) if is_whole else []
+    if wholes != [timing]:
+        stack.add(Gesture(stack, timing, playback, weights_of(clip, mask, sides)))
+    weights = np.ones(len(clip.skeleton.names))
+    for side in taken:
+        weights[anatomy_of(clip.skeleton).arms[side]] = 0
+    for whole in wholes:
+        stack.add(Stance(stack, whole, playback, weights))
+    return [Held(clip.prop, hand, timing.start, timing.end)] if clip.prop and hand in sides else []
+
+
+def _wholes(timing: Timing, stands: list[tuple[float, float]]) -> list[Timing]:
+    """The legs are back with locomotion by the time that the agent moves."""
+    wholes = []
+    for first, last in stands:
+        if first <= timing.start and last >= timing.end:
+            return [timing]
+        start, end = max(first, timing.start), min(last, timing.end)
+        if end - start > min(LEAST_STAND, 0.6 * (timing.end - timing.start)):
+            leave = min(timing.leave, end - min(timing.end - timing.leave, (end - start) / 2))
+            wholes.append(Timing(start, timing.half_life, max(leave, start), end))
+    return wholes

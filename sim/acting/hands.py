@@ -1,0 +1,81 @@
+"""Hands put in place by arm IK, blended with whatever the arms do below."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..motion.walks import Body
+from ..rigs.arms import close_hand, reach
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, inverse, mixed, multiply, normalized, rotate
+from ..rigs.skeleton import ARM_SPREAD, NO_BONE, Skeleton
+from .anatomy import SIGNS, anatomy_of, branch
+
+ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
+SHRUG, SHOULDER_FORWARD = 0.35, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
+FOREARM = 0.6  # share of the forearm's slope above the line from the shoulder that a hand takes
+
+
+class Grasp(NamedTuple):
+    """One hand at T times, in character space."""
+
+    side: int
+    grips: np.ndarray  # (T, 3) m
+    turns: np.ndarray  # (T, 4): the hand's whole turn
+    closure: ArrayLike  # (T,) from 0 for a flat hand to 1 for a fist
+    weights: np.ndarray  # (T,) from 0 for the arm as it is below
+
+
+def hand_turns(side: int, yaws: ArrayLike, pitches: ArrayLike, pronation: ArrayLike = 0) -> np.ndarray:
+    """(T, 4). With all at 0 the fingers point ahead and the thumb is up; pronation turns the palm down."""
+    rolled = multiply(about(UP, -SIGNS[side] * np.asarray(pronation)), about(AHEAD, -SIGNS[side] * ARM_SPREAD))
+    return multiply(multiply(about(UP, yaws), about(ACROSS, -np.pi / 2 - np.asarray(pitches))), rolled)
+
+
+def easy_pitches(skeleton: Skeleton, spans: np.ndarray) -> np.ndarray:
+    """The pitch of a hand that leaves the wrist nearly straight, with its grip `spans` (T, 3) from the shoulder."""
+    stretch = np.linalg.norm(spans, axis=1) / anatomy_of(skeleton).reach
+    slopes = np.arctan2(spans[:, 2], np.hypot(spans[:, 0], spans[:, 1]))
+    return slopes + FOREARM * np.arccos(0.97 * np.tanh(stretch**4) ** 0.25)
+
+
+def place_hand(skeleton: Skeleton, body: Body, shoulders: np.ndarray, grasp: Grasp) -> None:
+    """`shoulders` (T, 3) are where the arm starts."""
+    side, arm, anatomy = grasp.side, skeleton.arms[grasp.side], anatomy_of(skeleton)
+    wrists = grasp.grips - rotate(grasp.turns, arm.grip - skeleton.joints[arm.hand])
+    posed, spans = body.rotations.astype(float), (wrists - shoulders) / anatomy.reach
+    if arm.shoulder != NO_BONE:
+        ahead, up = (np.clip(spans[:, axis], 0, 1) ** 2 * SIGNS[side] for axis in (0, 2))
+        posed[:, arm.shoulder] = multiply(about(AHEAD, SHRUG * up), about(UP, -SHOULDER_FORWARD * ahead))
+    elbows = rotate(between(AHEAD, normalized(spans) + 0.3 * AHEAD), ELBOW * (1, SIGNS[side], 1))
+    reach(skeleton, side, posed, body.shifts, wrists, grasp.turns, elbows)
+    close_hand(skeleton, side, posed, grasp.closure)
+    _blend(body, posed, anatomy.arms[side], grasp.weights)
+
+
+def point_finger(skeleton: Skeleton, side: int, body: Body, weights: np.ndarray) -> None:
+    bones = [bone for finger in skeleton.arms[side].fingers[:1] for bone in finger]
+    _blend(body, np.broadcast_to(about(UP, 0), body.rotations.shape), bones, weights)
+
+
+def keep_hand(
+    skeleton: Skeleton, side: int, body: Body, before: tuple[np.ndarray, np.ndarray], bone: int, weights: np.ndarray
+) -> None:
+    """Put a hand back where it was on a bone that it touches. `before` is the forward kinematics in which it did."""
+    if not len(rows := np.flatnonzero(weights)):
+        return
+    arm, (joints, turns) = skeleton.arms[side], (part[rows] for part in before)
+    posed, shifts = body.rotations[rows].astype(float), body.shifts[rows]
+    now_joints, now_turns = forward_kinematics(skeleton, posed, shifts)
+    change = multiply(now_turns[:, bone], inverse(turns[:, bone]))
+    wrists = now_joints[:, bone] + rotate(change, joints[:, arm.hand] - joints[:, bone])
+    hinges = rotate(now_turns[:, arm.upper], -AHEAD)  # where the point of the elbow faces
+    elbows = now_joints[:, arm.fore] - (now_joints[:, arm.upper] + now_joints[:, arm.hand]) / 2 + 0.03 * hinges
+    reach(skeleton, side, posed, shifts, wrists, multiply(change, turns[:, arm.hand]), elbows)
+    bones = [one for one in branch(skeleton, arm.upper) if one <= arm.hand]
+    body.rotations[np.ix_(rows, bones)] = mixed(body.rotations[rows][:, bones], posed[:, bones], weights[rows, None])
+
+
+def _blend(body: Body, posed: np.ndarray, bones: list[int], weights: np.ndarray) -> None:
+    body.rotations[:, bones] = mixed(body.rotations[:, bones], posed[:, bones], weights[:, None])
