@@ -1,0 +1,100 @@
+"""FALL: the clip that goes down nearest to the wished way, turned the rest of it and laid on the real ground."""
+
+import functools
+import math
+
+import numpy as np
+
+from ..characters import Character
+from ..clips.clip import Clip
+from ..draws import draw
+from ..jit import Row
+from ..motion.walks import Body
+from ..rigs.curves import ramp, sampled
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import UP, continuous, normalized
+from ..rigs.skeleton import PELVIS
+from .actor import FOREVER, Actor, heading_of, shortest, swiveled
+from .draping import Drape
+from .gestures import BRISK
+from .layers import Playing, Stack, Timing
+from .stances import ankles, feet_at, footwork_of, overreach, paws_of
+
+RATE = 30  # frames a second of the fall as it is fitted
+WHIM = 0.4  # radians that a draw adds to how far off a clip falls, so that like clips are all dealt
+SINKING, DOWN = 0.06, 0.93  # shares of the pelvis's way down at which a fall has begun, and has landed
+LEAD_IN, LYING_ON = 0.8, 1.5  # s of a long take that are played before the first, and after the second
+HOLD = 0.3  # s of stillness at the end, over which smoothing runs out
+
+
+def add_fall(stack: Stack, act: Row) -> None:
+    actor = stack.actor
+    if clips := actor.character.offered(actor.cue(act, "FALL")):
+        stack.add(Falling(stack, float(act["start"]), float(act["facing"]), clips))
+
+
+def _study(character: Character, clip: Clip) -> tuple[float, np.ndarray]:
+    """The heading in which a clip falls, and how far down it is in each frame, from 0 to 1."""
+
+    def make() -> tuple[float, np.ndarray]:
+        joints = forward_kinematics(clip.skeleton, clip.rotations, clip.shifts)[0]
+        heights = joints[:, [PELVIS, clip.skeleton.head], 2].sum(axis=1)
+        downs = np.maximum.accumulate((heights[0] - heights) / max(heights[0] - heights.min(), 1e-6))
+        return heading_of(joints[heights.argmin(), clip.skeleton.head] - joints[0, PELVIS]), downs
+
+    return character.kept((_study, clip), make)
+
+
+class Falling(Playing):
+    def __init__(self, stack: Stack, start: float, facing: float, clips: tuple[Clip, ...]) -> None:
+        super().__init__(stack, Timing(start, BRISK, FOREVER, 2 * FOREVER))
+        self._facing, self._clips, self._walk = facing, clips, stack.walk
+
+    def played(self, body: Body, times: np.ndarray) -> Body:
+        fall = self._fall
+        frames = np.clip((times - self.start) * RATE, 0, len(fall.shifts) - 1)
+        places, facings, rotations, shifts = (sampled(part, frames) for part in fall[:4])
+        return Body(places, facings, normalized(rotations), shifts, feet_at(fall.feet, frames))
+
+    @functools.cached_property
+    def _fall(self) -> Body:
+        actor, character = self.actor, self.actor.character
+        standing = self._walk(np.array([self.start]))
+        clip, turn = self._choose(float(standing.facings[0]))
+        downs = _study(character, clip)[1]
+        first = max(np.searchsorted(downs, SINKING) / clip.rate - LEAD_IN, 0)
+        last = min(np.searchsorted(downs, DOWN) / clip.rate + LYING_ON, clip.seconds)
+        own = np.minimum(first + np.arange((last - first + HOLD) * actor.second * RATE) / RATE / actor.second, last)
+        downs = ramp(sampled(downs, own * clip.rate), SINKING, DOWN)
+        body = self._on_feet(standing, clip, own, turn * ramp(own, first, own[np.searchsorted(downs, 0.8)] + 0.1), downs)
+        character.solve_legs(body.feet, body.rotations, body.shifts)
+        Drape(actor, body, downs).lay()
+        rotations = continuous(body.rotations.astype(float))
+        return body._replace(rotations=rotations, feet=paws_of(character, rotations, body.shifts))
+
+    def _choose(self, facing: float) -> tuple[Clip, float]:
+        """The clip, and the turn that it needs."""
+        character, look = self.actor.character, self.actor.look
+        clips = [character.fitted(clip) for clip in self._clips]
+        turns = [float(shortest(self._facing - facing - _study(character, clip)[0])) for clip in clips]
+        whims = [WHIM * math.exp(math.log(draw(look, clip.name) + 1e-9) / (clip.weight + 1e-9)) for clip in clips]
+        best = int(np.argmin(np.abs(turns) - whims))
+        return clips[best], turns[best]
+
+    def _on_feet(self, standing: Body, clip: Clip, own: np.ndarray, turns: np.ndarray, downs: np.ndarray) -> Body:
+        """Feet stay where they stood, and on the ground there, until the weight is off them."""
+        actor, legs = self.actor, self.actor.character.legs
+        rotations, shifts = clip.at(own)
+        feet = feet_at(footwork_of(actor.character, clip).feet, own * clip.rate)
+        middle = (ankles(feet)[0].mean(axis=0) - ankles(standing.feet)[0].mean(axis=0)) * (1, 1, 0)
+        points, held = ankles(feet), (1 - ramp(downs, 0.25, 0.9))[:, None]
+        stood = ankles(standing.feet) - UP * legs["ankle_height"][:, None]
+        offsets = swiveled(stood, -turns[:, None]) - points[0] * (1, 1, 0) + middle
+        points += held[..., None] * offsets - middle
+        feet["yaw"] += held * (standing.feet["yaw"] - turns[:, None] - feet["yaw"][0])
+        feet["pitch"] += held * standing.feet["pitch"]
+        places = np.repeat(standing.places, len(own), axis=0)
+        body = Body(places, standing.facings + turns, rotations.astype(np.float32), shifts - middle, feet)
+        if not actor.skeleton.is_quadruped:
+            body.shifts[:, 2] -= held[:, 0] * overreach(legs, body)
+        return body

@@ -1,0 +1,148 @@
+"""PAIR: two people lined up face to face. Each is posed alone, so all that they agree on comes from the Recording:
+the instant, and the point at which their hands meet or a blow lands. Each then stands where its own clip gets there."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..acts import NEAR, PAIR_GAP
+from ..clips.clip import Clip
+from ..jit import Row
+from ..motion.walks import Body
+from ..rigs.curves import ramp
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import UP, rotate
+from ..rigs.skeleton import RIGHT
+from .actor import Actor, heading_of, way_of
+from .anatomy import SIGNS, anatomy_of, carried
+from .gestures import BRISK, QUICKEST_EXIT
+from .hands import Grasp, easy_pitches, hand_turns, place_hand
+from .layers import Layer, Stack, Timing
+from .marks import Mark
+from .masks import mirrored
+from .stances import Playback, ankles, footwork_of
+from .stoops import window
+
+ADULT = 1.72  # m: the height of those for whom PAIR_GAP holds
+PEAK, LATEST_PEAK = 0.38, 1.8  # share of the act at which the two meet; s after its start at the latest
+CLASP, FACE, CHEST = 0.61, 0.89, 0.73  # shares of a height
+OFFERING, LONGEST_SHAKE = 0.7, 2.0  # s
+PUMP, PUMPS = 0.03, 2.4  # m up and down, and how often a second
+PALMS, CLASPED = 0.012, 0.45  # m by which each grip passes the other; of a fist
+STRIKE = (-0.22, 0, 0.04, 0.35)  # s from the peak: a fist is steered from the first, lands, leaves, and is free
+KNUCKLES = 0.045  # m from a fist's grip to its front
+EXTENDED = 0.5  # arm's lengths ahead of its shoulder at which a hand strikes; short of that, the clip is a kick
+NEAREST, FARTHEST = 0.55, 0.8  # arm's lengths ahead of the shoulder between which hands meet
+BAND = 0.08  # m above and below a blow in which flesh stops it
+
+
+class Touch(NamedTuple):
+    """A hand at the agreed point."""
+
+    keys: tuple[float, ...]  # s: it sets out, is there, leaves and is free
+    point: np.ndarray  # (3,) m in the floor's space
+    side: int
+    is_clasp: bool
+
+
+class Meeting(NamedTuple):
+    mark: Mark
+    playback: Playback | None = None  # for the clips that touch; the others are played as gestures
+    timing: Timing | None = None
+    touch: Touch | None = None
+
+
+def plan_meeting(actor: Actor, act: Row, taken: frozenset[int]) -> Meeting:
+    """`taken` are the hands that carry something."""
+    start, end, partner = float(act["start"]), float(act["end"]), int(act["partner"])
+    peak, height = start + min(PEAK * (end - start), LATEST_PEAK), float(actor.recording.agents["height"][partner])
+    here, there = (actor.place_of(row, np.array([peak]))[0] for row in (actor.row, partner))
+    heading = heading_of(there - here) if (there != here).any() else math.pi * (partner > actor.row)
+    middle, way, half = (here + there) / 2, way_of(heading), PAIR_GAP * (actor.height + height) / (4 * ADULT)
+    mark = Mark(start + (peak - start) / 4, actor.span(act)[1], middle - half * way, heading)
+    clip = actor.clip(act, "HANDSHAKE")
+    if not clip or clip.role not in ("HANDSHAKE", "BLOW", "HIT"):
+        return Meeting(mark)
+    clip, side = _with_free_hand(clip, taken)
+    leave = min(peak + (clip.seconds - clip.peak) * actor.second, end - QUICKEST_EXIT)
+    if clip.role == "HANDSHAKE":
+        rise = CLASP * min((actor.height + height) / 2, 1.25 * min(actor.height, height))
+        leave = max(min(end - OFFERING, peak + LONGEST_SHAKE), peak)
+        keys = (max(peak - OFFERING, start), peak, leave, min(leave + OFFERING, end))
+        touch = Touch(keys, middle + rise * UP, side, True)
+    else:
+        striker, struck = (actor.height, height) if clip.role == "BLOW" else (height, actor.height)
+        rise = FACE * struck if FACE * struck < striker else min(CHEST * struck, 0.95 * striker)
+        point = middle + rise * UP + way * half * (0.75 if clip.role == "BLOW" else -0.75)
+        touch = Touch(tuple(peak + key for key in STRIKE), point, side, False)
+    playback = Playback(clip, peak - clip.peak * actor.second, actor.second)
+    first = max(playback.zero, start)
+    timing = Timing(first, min(2 * BRISK, max(peak - first, BRISK) / 4), leave, min(end, leave + OFFERING))
+    offset, touches = _standing_off(actor, playback, first, touch, (touch.point[2] - here[2]) / actor.size)
+    place = touch.point - actor.size * (offset[0] * way + offset[1] * way_of(heading + math.pi / 2))
+    place = here + (place - here) * min(1, 1.5 * NEAR / (math.hypot(*(place - here)[:2]) + 1e-9))
+    return Meeting(mark._replace(place=place), playback, timing, touch if touches and side not in taken else None)
+
+
+def _with_free_hand(clip: Clip, taken: frozenset[int]) -> tuple[Clip, int]:
+    """The clip, mirrored if need be, and the hand that leads in it. Hands are shaken with the right."""
+    if not clip.skeleton.arms or clip.role == "HIT":
+        return clip, RIGHT
+    joints = forward_kinematics(clip.skeleton, *clip.at(np.array([clip.peak])))[0][0]
+    side = int(np.argmax([joints[arm.hand, 0] for arm in clip.skeleton.arms]))
+    wanted = RIGHT if clip.role == "HANDSHAKE" else side
+    wanted = 1 - wanted if wanted in taken else wanted
+    return clip if wanted == side else mirrored(clip), wanted
+
+
+def _standing_off(actor: Actor, playback: Playback, first: float, touch: Touch, rise: float) -> tuple[np.ndarray, bool]:
+    """Where the point is to be in plan, in character space, and whether a hand goes to it."""
+    skeleton, clip, anatomy = actor.skeleton, playback.clip, anatomy_of(actor.skeleton)
+    entry = round(float(playback.frames(np.array([first]))[0]))
+    middle = ankles(footwork_of(actor.character, clip).feet)[entry].mean(axis=0) * (1, 1, 0)
+    rotations, shifts = clip.at(np.array([clip.peak]))
+    joints, turns = forward_kinematics(skeleton, rotations, shifts - middle)
+    bones = [*anatomy.trunk, *skeleton.neck, skeleton.head]
+    flesh = (joints[0, bones, None] + rotate(turns[0, bones, None], anatomy.flesh[bones])).reshape(-1, 3)
+    if clip.role == "HIT":
+        gaps = np.abs(flesh[:, 2] - rise)
+        near = flesh[gaps <= gaps.min() + BAND]
+        return np.array([near[:, 0].max(), near[:, 1].mean()]), False
+    if not skeleton.arms:
+        return np.array([flesh[:, 0].max() + KNUCKLES, 0]), False
+    arm = skeleton.arms[touch.side]
+    shoulder, grip = joints[0, arm.upper], carried(skeleton, joints, turns, arm.hand, arm.grip)[0]
+    if not touch.is_clasp and grip[0] - shoulder[0] < EXTENDED * anatomy.reach:
+        return np.array([joints[0, :, 0].max(), 0]), False
+    level = math.sqrt(max((0.92 * anatomy.reach) ** 2 - (rise - shoulder[2]) ** 2 - shoulder[1] ** 2, 0.02))
+    if touch.is_clasp:
+        ahead = shoulder[0] + min(np.clip(grip[0] - shoulder[0], *np.array([NEAREST, FARTHEST]) * anatomy.reach), level)
+        return np.array([max(ahead, flesh[:, 0].max() + 0.1), 0]), True
+    return np.array([shoulder[0] + level + KNUCKLES, np.clip(grip[1], -0.1, 0.1)]), True
+
+
+class Touching(Layer):
+    def __init__(self, stack: Stack, touch: Touch) -> None:
+        super().__init__(stack, touch.keys[0], touch.keys[-1])
+        self._touch = touch
+
+    def apply(self, body: Body, times: np.ndarray) -> Body:
+        (keys, point, side, is_clasp), skeleton, size = self._touch, self.skeleton, self.actor.size
+        shoulders = forward_kinematics(skeleton, body.rotations, body.shifts)[0][:, skeleton.arms[side].upper]
+        grips, weights = self.actor.to_body(body, point), window(times, keys)
+        if is_clasp:
+            shaking = window(times, (keys[1], keys[1] + 0.3, keys[2] - 0.35, keys[2] - 0.05))
+            pumps = PUMP * shaking * np.sin(math.tau * PUMPS * (times - keys[1]))
+            grips += np.outer(pumps / size, UP) + np.array([0, SIGNS[side] * -PALMS / size, 0])
+            grips[:, 0] -= 0.15 * (1 - weights)
+            clasping = window(times, (keys[1] - 0.1, keys[1] + 0.15, keys[2] - 0.15, keys[2] + 0.1))
+            turns = hand_turns(side, np.full(len(times), -SIGNS[side] * 0.2), 0.4 * easy_pitches(skeleton, grips - shoulders) + 3 * pumps)
+            closure = CLASPED * clasping
+        else:
+            spans = grips - shoulders
+            turns = hand_turns(side, np.arctan2(spans[:, 1], spans[:, 0]), easy_pitches(skeleton, spans), 1.3)
+            grips[:, 0] -= KNUCKLES + 0.1 * ramp(times, keys[2], keys[3])
+            closure = np.ones(len(times))
+        place_hand(skeleton, body, shoulders, Grasp(side, grips, turns, closure, weights))
+        return body

@@ -1,0 +1,61 @@
+"""Where props are, given the finished poses of whoever handles them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..motion.walks import Body
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import UP, about, multiply
+from .actor import Actor
+from .anatomy import carried
+from .carrying import Carrying
+from .gestures import Held
+
+LET_GO = 0.25  # s into a fall at which a built-in prop is gone
+
+
+class Carried(NamedTuple):
+    """A prop at the same times as its carrier's poses, whether in hand or at rest."""
+
+    prop: int | str  # an index into the Recording's props, or the name of a built-in one
+    places: np.ndarray  # (T, 3) m, world space: the origin of the prop's own space
+    turns: np.ndarray  # (T, 4): from its own space to the world's, continuous in sign
+    size: float  # scales it
+    is_shown: np.ndarray  # (T,) bool
+
+
+def scene_props(actor: Actor, carryings: list[Carrying], body: Body, times: np.ndarray) -> list[Carried]:
+    """One for each prop, though it may be taken again after it was put down."""
+    tracks: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+    laps: dict[int, float] = {}
+    for carrying in carryings:
+        hold = carrying.hold
+        places, yaws = carrying.prop_at(body, times)
+        yaws += laps.get(hold.prop, 0)
+        laps[hold.prop] = laps.get(hold.prop, 0) + carrying.last_yaw - hold.last_yaw
+        if hold.prop in tracks:
+            earlier = times < hold.take.keys[0]
+            places[earlier], yaws[earlier] = (part[earlier] for part in tracks[hold.prop])
+        tracks[hold.prop] = places, yaws
+    return [
+        Carried(prop, places + actor.piece.origin, about(UP, yaws), 1.0, np.ones(len(times), bool))
+        for prop, (places, yaws) in tracks.items()
+    ]
+
+
+def built_in_props(actor: Actor, held: list[Held], body: Body, times: np.ndarray) -> list[Carried]:
+    """One for each name and hand."""
+    shown: dict[tuple[str, int], np.ndarray] = {}
+    for name, side, start, end in held:
+        shown[name, side] = shown.get((name, side), False) | (times >= start) & (times < min(end, actor.fallen + LET_GO))
+    if not shown:
+        return []
+    skeleton, props = actor.skeleton, []
+    joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
+    for (name, side), is_shown in shown.items():
+        arm = skeleton.arms[side]
+        places = actor.to_floor(body, carried(skeleton, joints, turns, arm.hand, arm.grip)) + actor.piece.origin
+        hands = multiply(about(UP, body.facings), turns[:, arm.hand])
+        props.append(Carried(name, places, hands if side == RIGHT else multiply(hands, OTHER_HAND), actor.size, is_shown))
+    return props

@@ -1,0 +1,99 @@
+"""REACH: the nearer free hand goes to a target and closes on it, or points at one that is out of reach."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..acts import ARM_GAP, NEAR, NOTHING, Deed
+from ..jit import Row
+from ..motion.walks import Body
+from ..rigs.curves import ramp
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import UP
+from ..rigs.skeleton import LEFT, RIGHT
+from .actor import Actor, Points, heading_of, shortest, way_of
+from .anatomy import SIGNS, anatomy_of
+from .gestures import Busy, busy_sides
+from .hands import Grasp, easy_pitches, hand_turns, place_hand, point_finger
+from .layers import Layer, Stack
+from .marks import Mark
+from .stoops import COMFORT, Legs, in_front, window
+
+REACHING = 0.8  # s that a hand takes out, and back
+SQUARE = 1.0  # radians aside beyond which one who stands turns to the target
+RIGHT_HANDED = 0.15  # radians to the left up to which the right hand is taken
+POINTING, STRAIGHT = (0.95, 1.15), 0.96  # lengths of the arm: between which it comes to point, and as it points
+OPEN, CLOSED, POINTED = 0.08, 0.62, 0.95  # of a fist
+PRONATION = 0.9  # radians
+ARC = np.array([-0.25, 0, 0.25])  # m from its target that a hand heads for at first, which takes it over a table's edge
+
+
+class Reach(NamedTuple):
+    keys: tuple[float, ...]  # s: the hand sets out, is there, leaves and is back
+    aim: Points
+    side: int
+    legs: Legs
+    mark: Mark | None
+
+
+def plan_reach(actor: Actor, act: Row, busy: list[Busy], legs: Legs) -> Reach | None:
+    start, end = actor.span(act)
+    seconds, aim = min(REACHING * actor.second, 0.45 * (end - start)), actor.aim(act)
+    if act["target"] != NOTHING and legs == Legs.STANDING:
+        aim = _nearer_of(actor, act, aim)
+    place, heading = actor.recorded(start + seconds)
+    span = aim(np.array([start + seconds]))[0] - place
+    bearing, mark = float(shortest(heading_of(span) - heading)), None
+    gap, distance = arm_gap(actor, float(span[2]), 0), float(np.hypot(*span[:2]))
+    if legs == Legs.STANDING and (abs(bearing) > SQUARE or ARM_GAP < distance < ARM_GAP + NEAR):
+        step = np.clip(distance - gap, 0, NEAR) * (distance < ARM_GAP + NEAR)
+        mark, bearing = Mark(start + seconds / 2, end, place + step * way_of(heading_of(span)), heading_of(span)), 0
+    nearer = LEFT if bearing > RIGHT_HANDED else RIGHT
+    free = [side for side in (nearer, 1 - nearer) if side not in busy_sides(busy, start, end)]
+    return Reach((start, start + seconds, end - seconds, end), aim, free[0], legs, mark) if free else None
+
+
+def arm_gap(actor: Actor, height: float, depth: float) -> float:
+    """Metres from where to stand to the middle of something so far above the floor, and so deep."""
+    anatomy, head = anatomy_of(actor.skeleton), actor.skeleton.bulk[actor.skeleton.head]
+    shoulder = actor.skeleton.joints[actor.skeleton.arms[0].upper, 2] if anatomy.arms else 0
+    above = max(height / actor.size - shoulder, 0)
+    easy = np.sqrt(max((COMFORT * anatomy.reach) ** 2 - above**2, 0))
+    front = max(anatomy.front, head[1, 0]) + 0.12
+    return float(max(min(ARM_GAP, easy) * actor.size, front * actor.size + depth / 2))
+
+
+def _nearer_of(actor: Actor, act: Row, aim: Points) -> Points:
+    """The act's point, carried along by its target: one who has walked up to an object touches its side."""
+    offset = actor.point(act) - aim(np.array([float(act["start"])]))[0]
+    is_touched = np.linalg.norm((actor.point(act) - actor.recorded(act["start"])[0])[:2]) < ARM_GAP + NEAR
+    return (lambda times: aim(times) + offset) if is_touched and act["point"].any() else aim
+
+
+def reach_acts(actor: Actor) -> list[Row]:
+    return actor.acts(Deed.REACH) if actor.skeleton.arms else []
+
+
+class Reaching(Layer):
+    def __init__(self, stack: Stack, reach: Reach) -> None:
+        super().__init__(stack, reach.keys[0], reach.keys[-1])
+        self._reach = reach
+
+    def apply(self, body: Body, times: np.ndarray) -> Body:
+        (keys, aim, side, *_), skeleton = self._reach, self.skeleton
+        shoulders = forward_kinematics(skeleton, body.rotations, body.shifts)[0][:, skeleton.arms[side].upper]
+        points, length = self.actor.to_body(body, aim(times)), anatomy_of(skeleton).reach
+        weights = window(times, keys) * in_front(np.arctan2(points[:, 1], points[:, 0] + 0.2))
+        stretch = np.linalg.norm(points - shoulders, axis=1) / length
+        pointing = ramp(stretch, *POINTING)
+        spans = (points - shoulders) * (1 + pointing * (STRAIGHT / stretch - 1))[:, None]
+        spans += (1 - weights)[:, None] * ARC * (1 - np.abs(spans @ UP) / length).clip(0)[:, None]
+        closure = OPEN + (CLOSED - OPEN) * window(times, (keys[1] - 0.1, keys[1] + 0.2, keys[2] - 0.2, keys[2] + 0.1))
+        slopes = np.arctan2(spans[:, 2], np.hypot(spans[:, 0], spans[:, 1]))
+        pitches = slopes + (1 - pointing) * (easy_pitches(skeleton, spans) - slopes)
+        yaws = np.arctan2(spans[:, 1], np.abs(spans[:, 0]) + 0.1 * (1 - pointing) + 0.01)
+        turns = hand_turns(side, yaws - SIGNS[side] * 0.1 * (1 - pointing), pitches, PRONATION)
+        closure += pointing * (POINTED - closure)
+        place_hand(skeleton, body, shoulders, Grasp(side, shoulders + spans, turns, closure, weights))
+        point_finger(skeleton, side, body, weights * pointing)
+        return body

@@ -1,0 +1,144 @@
+"""SIT: the hips go down on the seat over planted feet, or up onto it if it is high, and the SIT clip plays above."""
+
+import functools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..acts import NEAR
+from ..jit import Row
+from ..motion.walks import Body
+from ..rigs.curves import ramp
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import ACROSS, UP, about, mixed, multiply, rotate
+from ..rigs.skeleton import PELVIS
+from .actor import Actor, shortest, way_of
+from .anatomy import anatomy_of
+from .gestures import loop_playback
+from .hands import keep_hand
+from .layers import Layer, Stack
+from .marks import SHUFFLE, TURNING, Mark
+from .stances import Playback, ankles, overreach
+from .stoops import lean_over, window
+
+LOWERING, RISING, SETTLING = 1.4, 1.3, 0.25  # s
+DEPTH, PERCH = 0.52, 0.25  # lengths of a thigh from the seat's edge to the hip joints: as a rule, and on a high seat
+STEEPEST, DANGLING = 0.33, 0.08  # sines of a thigh's slope down: the most with feet on the floor, and with none
+SQUASH = 0.01  # m by which flesh gives
+CALF_GAP, FEET_AHEAD = 0.05, 0.02  # m: from the back of one who stands to the edge; from the knees to the ankles
+LEAN, LEAN_PER_DROP = 0.25, 0.95  # radians that the trunk leans on the way, and more for each m that it goes down
+HANGING_PITCH = -0.3  # radians, of a foot that dangles
+ON_THIGH = (0.17, 0.3)  # m from the line of a thigh to a wrist that rests on it, and to one that does not
+
+
+class Seat(NamedTuple):
+    keys: tuple[float, ...]  # s: one starts down, is seated, starts up and stands
+    hips: np.ndarray  # (3,) m in the floor's space: amid the hip joints
+    is_high: bool  # the feet dangle
+    drop: float  # the body's m that the hips go down
+    mark: Mark
+    playback: Playback
+
+
+def plan_seat(actor: Actor, act: Row) -> Seat | None:
+    if actor.skeleton.is_quadruped or not (clip := actor.clip(act, "SIT")):
+        return None
+    (start, end), edge, facing = actor.span(act), actor.point(act), float(act["facing"])
+    place, heading = actor.recorded(start)
+    floor = actor.ground(np.append((edge + 0.2 * way_of(facing))[:2], place[2])[None], NEAR / 2)[0]
+    depth, rise, gap, is_high = _fit(actor, (edge[2] - floor) / actor.size)
+    spot, share = edge + gap * actor.size * way_of(facing), min(1, (end - start) / (LOWERING + RISING + 2 * SETTLING))
+    late = max(abs(shortest(facing - heading)) / TURNING, math.hypot(*(spot - place)[:2]) / SHUFFLE / 2)
+    lowering, rising = (seconds * share * min(actor.second, 1) for seconds in (LOWERING, RISING))
+    first = start + min(late + SETTLING, max(end - start - lowering - rising, 0) / 2)
+    if start + lowering + SETTLING < actor.born:
+        first = start
+    hips = edge + actor.size * (rise * UP - depth * way_of(facing))
+    drop = actor.skeleton.joints[actor.skeleton.legs[0].thigh, 2] - (hips[2] - floor) / actor.size
+    mark = Mark(max(first - SETTLING, start), end, spot, facing)
+    return Seat((first, first + lowering, end - rising, end), hips, is_high, drop, mark, loop_playback(actor, clip, start))
+
+
+def _fit(actor: Actor, height: float) -> tuple[float, float, float, bool]:
+    """In the body's metres: the hips behind the edge and above it, the feet ahead of it, and whether they dangle."""
+    skeleton, leg, anatomy = actor.skeleton, actor.character.legs[0], anatomy_of(actor.skeleton)
+    hip, thigh = skeleton.joints[leg["thigh"]], float(leg["upper"])
+    flesh = anatomy.flesh[leg["thigh"]]
+    rise = float(max(-flesh[:, 0].min(), 0.04)) - SQUASH
+    slope = (height + rise - leg["lower"] - leg["ankle_height"]) / thigh
+    is_high = bool(slope > STEEPEST)
+    slope = DANGLING if is_high else max(slope, -0.9)
+    depth = thigh * (DEPTH + (PERCH - DEPTH) * float(ramp(slope, DANGLING, STEEPEST)))
+    calf = hip[0] - skeleton.bulk[leg["shin"], 0, 0]
+    depth = min(depth, max(thigh - calf - CALF_GAP / 2, 0.2 * thigh))
+    rise += max(slope - 0.05, 0) * depth + max(-slope, 0) * 0.02
+    behind = hip[0] - skeleton.bulk[[PELVIS, leg["thigh"], leg["shin"]], 0, 0].min()
+    gap = max(thigh * math.sqrt(1 - slope**2) - depth + FEET_AHEAD + max(-slope, 0) * 0.15, behind + CALF_GAP)
+    return depth, rise, float(behind + CALF_GAP if is_high else gap), is_high
+
+
+class Sitting(Layer):
+    def __init__(self, stack: Stack, seat: Seat) -> None:
+        super().__init__(stack, seat.keys[0], seat.keys[-1])
+        self._seat, self._anatomy, self._legs = seat, anatomy_of(self.skeleton), self.actor.character.legs
+
+    def apply(self, body: Body, times: np.ndarray) -> Body:
+        seat, skeleton, (first, down, up, last) = self._seat, self.skeleton, self._seat.keys
+        shares = np.clip(np.minimum((times - first) / (down - first), (last - times) / (last - up)), 0, 1)
+        rotations, shifts = seat.playback.at(times)
+        rotations[:, PELVIS] = multiply(self._squaring, rotations[:, PELVIS])
+        played = forward_kinematics(skeleton, rotations, shifts)
+        standing, slack = self._hips(body), overreach(self._legs, body)
+        body.rotations[:] = mixed(body.rotations, rotations, ramp(shares, 0, 1)[:, None])
+        lean = LEAN + LEAN_PER_DROP * max(seat.drop, 0)
+        leans = lean * ramp(shares, 0, 0.55) * (1 - ramp(shares, 0.55, 1)) * self._uprightness
+        lean_over(skeleton, body, leans)
+        body.rotations[:, skeleton.head] = multiply(about(ACROSS, -leans / 2), body.rotations[:, skeleton.head])
+        back, sunk = (ramp(shares, 0.35, 0.95), ramp(shares, 0.15, 0.7)) if seat.drop < 0 else self._descent(shares)
+        wanted = standing + np.column_stack([back, back, sunk]) * (self.actor.to_body(body, seat.hips) - standing)
+        body.shifts[:] += wanted - self._hips(body)
+        if seat.is_high:
+            self._dangle(body, wanted, shares)
+        else:
+            body.shifts[:, 2] -= np.maximum(overreach(self._legs, body) - slack, 0)
+        self.actor.character.solve_legs(body.feet, body.rotations, body.shifts)
+        for side, (arm, leg) in enumerate(zip(skeleton.arms, skeleton.legs, strict=False)):
+            hip, knee, wrist = (played[0][:, bone] for bone in (leg.thigh, leg.shin, arm.hand))
+            along = np.clip(((wrist - hip) * (knee - hip)).sum(axis=1) / ((knee - hip) ** 2).sum(axis=1), 0, 1)
+            gaps = np.linalg.norm(wrist - hip - along[:, None] * (knee - hip), axis=1)
+            keep_hand(skeleton, side, body, played, leg.thigh, ramp(shares, 0.05, 0.6) * (1 - ramp(gaps, *ON_THIGH)))
+        return body
+
+    @staticmethod
+    def _descent(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The hips go back ahead of going down, and so come onto the seat from above."""
+        return ramp(shares, 0, 0.78), ramp(shares, 0.03, 0.85)
+
+    def _hips(self, body: Body) -> np.ndarray:
+        return self.skeleton.joints[PELVIS] + body.shifts + rotate(body.rotations[:, PELVIS], self._anatomy.hips)
+
+    def _dangle(self, body: Body, hips: np.ndarray, shares: np.ndarray) -> None:
+        """The feet stay down for as long as the legs reach, and then hang from the knees."""
+        legs, feet = self._legs, ankles(body.feet)
+        hanging = np.column_stack([legs["upper"] - 0.02, np.zeros(2), -DANGLING * legs["upper"] - legs["lower"]])
+        hanging = hips[:, None] + hanging + feet * (0, 1, 0)
+        hanging[..., 2] = np.maximum(hanging[..., 2], feet[..., 2])
+        lifts = ramp(shares, 0.2 if self._seat.drop < 0 else 0.45, 0.9)
+        room = hanging[..., 2] - feet[..., 2]
+        feet += lifts[:, None, None] * (hanging - feet)
+        feet[..., 2] += overreach(legs, body)[:, None] * window(shares, (0, 0.1, 1, 2))[:, None]
+        body.feet["pitch"] += lifts[:, None] * np.maximum(HANGING_PITCH, -room / legs["tip"])
+
+    @functools.cached_property
+    def _squaring(self) -> np.ndarray:
+        """The turn that makes the clip's pelvis face ahead on the whole."""
+        across = rotate(self._seat.playback.clip.rotations[:, PELVIS], ACROSS).mean(axis=0)
+        return about(UP, math.atan2(across[0], across[1]))
+
+    @functools.cached_property
+    def _uprightness(self) -> float:
+        """Less lean is added to a clip that already leans ahead."""
+        clip = self._seat.playback.clip
+        turns = forward_kinematics(self.skeleton, clip.rotations[:1], clip.shifts[:1])[1]
+        return float(np.clip(1 - rotate(turns[0, self._anatomy.chest], UP)[0], 0.4, 1))

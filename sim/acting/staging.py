@@ -1,0 +1,160 @@
+"""All of one agent's acts as a stack of layers. From the bottom: seats, clips, stoops, gaze, hands, and a fall."""
+
+import math
+
+import numpy as np
+
+from ..acts import Deed
+from ..motion.locomotion import locomote
+from ..motion.passages import Mover
+from ..motion.walks import Body
+from ..paths.links import Kind
+from ..rigs.quaternions import UP
+from ..rigs.skeleton import LEFT, RIGHT
+from .actor import Actor, fixed, heading_of, shortest
+from .blinks import blink
+from .carrying import Carrying
+from .falls import add_fall
+from .gaze import Sight, add_gaze
+from .gestures import Busy, add_gestures, busy_sides, played_clip
+from .holds import Hold, plan_holds
+from .layers import Stack
+from .marks import eased_course, stands
+from .masks import free_weights, use_of
+from .pairs import Meeting, Touching, plan_meeting
+from .reaches import Reach, Reaching, plan_reach
+from .seats import Sitting, plan_seat
+from .signs import Signs
+from .stances import Stance
+from .stoops import Legs, Stoop
+
+Span = tuple[float, float]
+
+FAR_SHIFT = math.radians(30)  # of the gaze, from which it comes with a blink
+SHUTTING = 0.9  # s into a fall at which the eyes shut
+GLANCE = 0.4  # s by which the eyes are ahead of a hand
+HANDS_ON = (Kind.LADDER, Kind.SWIM)  # the links that take both hands
+
+
+class Staging:
+    def __init__(self, actor: Actor, mover: Mover) -> None:
+        self.actor = actor
+        self._seats = [seat for act in actor.acts(Deed.SIT) if (seat := plan_seat(actor, act))]
+        self._seated = [(seat.keys[0], seat.keys[-1]) for seat in self._seats]
+        self._holds = plan_holds(actor, self._wanted_hands(), self._seated)
+        self._busy = [hold.busy for hold in self._holds] + self._on_links()
+        self._meetings = [self._meet(act) for act in actor.acts(Deed.PAIR)]
+        self._reaches = self._plan_reaches()
+        handlings = [one for hold in self._holds for one in (hold.take, hold.put) if one]
+        marks = [one.mark for one in (*self._seats, *handlings, *self._meetings, *self._reaches) if one.mark]
+        course = eased_course(actor, marks)
+        stack = Stack(actor, locomote(actor.character, actor.recording, actor.piece, actor.row, course, mover))
+        for seat in self._seats:
+            stack.add(Sitting(stack, seat))
+        self.held = add_gestures(stack, _less(stands(course), self._seated), self._busy)
+        self._add_bodies(stack)
+        self._looks = [Sight(*actor.span(act), actor.aim(act)) for act in actor.acts(Deed.LOOK)]
+        add_gaze(stack, self._glances() + self._looks)
+        self.carryings = self._add_hands(stack)
+        for act in actor.acts(Deed.FALL)[:1]:
+            add_fall(stack, act)
+        self._posed = stack.top()
+        self._signs = Signs(actor, self._solved, stack.spins())
+
+    def body_at(self, times: np.ndarray) -> Body:
+        """With its legs solved."""
+        actor, body = self.actor, self._solved(times)
+        self._signs.settle(body.rotations, times)
+        blink(actor.skeleton, actor.look, times, body.rotations, self._shifts(), actor.fallen + SHUTTING)
+        return body
+
+    def _solved(self, times: np.ndarray) -> Body:
+        body = self._posed(times)
+        self.actor.character.solve_legs(body.feet, body.rotations, body.shifts)
+        return body
+
+    def _wanted_hands(self) -> list[Busy]:
+        """A handshake and a clip's own prop are for the right hand."""
+        actor, right = self.actor, frozenset([RIGHT])
+        acts = [act for act in actor.acts(Deed.PLAY) if (clip := played_clip(actor, act)) and clip.prop]
+        return [Busy(*actor.span(act), right) for act in (*acts, *actor.acts(Deed.PAIR))]
+
+    def _on_links(self) -> list[Busy]:
+        recording, both = self.actor.recording, frozenset([LEFT, RIGHT])
+        trips = [trip for trip in rows_of(recording.trips, self.actor.row) if int(trip["kind"]) in HANDS_ON]
+        return [Busy(trip["first"] / recording.rate - GLANCE, trip["last"] / recording.rate, both) for trip in trips]
+
+    def _meet(self, act: Row) -> Meeting:
+        return plan_meeting(self.actor, act, busy_sides(self._busy, *self.actor.span(act)))
+
+    def _plan_reaches(self) -> list[Reach]:
+        actor, reaches = self.actor, []
+        for act in actor.acts(Deed.REACH) if actor.skeleton.arms else ():
+            start, end = actor.span(act)
+            is_still = any(first <= start + GLANCE and end - GLANCE <= last for first, last in stands(actor.course))
+            legs = Legs.STANDING if is_still and not self._is_seated(start, end) else Legs.OCCUPIED
+            if reach := plan_reach(actor, act, self._busy, legs):
+                reaches.append(reach)
+                self._busy.append(Busy(start, end, frozenset([reach.side])))
+        return reaches
+
+    def _is_seated(self, start: float, end: float) -> bool:
+        return any(first < end and last > start for first, last in self._seated)
+
+    def _add_bodies(self, stack: Stack) -> None:
+        for _, playback, timing, touch in self._meetings:
+            if playback and timing:
+                weights = free_weights(self.actor.skeleton, busy_sides(self._busy, timing.start, timing.end))
+                stack.add(Stance(stack, timing, playback, weights))
+            if touch and touch.is_clasp:
+                stack.add(Stoop(stack, touch.keys, fixed(touch.point), (touch.side,), Legs.STANDING))
+        for hold in self._holds:
+            self._add_stoops(stack, hold)
+        for keys, aim, side, legs, _ in self._reaches:
+            stack.add(Stoop(stack, keys, aim, (side,), legs, may_give_up=True))
+
+    def _add_stoops(self, stack: Stack, hold: Hold) -> None:
+        for handling in (hold.take, hold.put):
+            if handling and hold.grip.sides:
+                legs = Legs.OCCUPIED if self._is_seated(handling.keys[0], handling.keys[-1]) else Legs.STANDING
+                aim = fixed(hold.gripped(handling, self.actor.size))
+                stack.add(Stoop(stack, handling.keys, aim, hold.grip.sides, legs, spread=hold.grip.spread))
+
+    def _add_hands(self, stack: Stack) -> list[Carrying]:
+        for reach in self._reaches:
+            stack.add(Reaching(stack, reach))
+        for meeting in self._meetings:
+            if meeting.touch:
+                stack.add(Touching(stack, meeting.touch))
+        carryings = []
+        for hold in self._holds:
+            carryings.append(Carrying(stack, hold))
+            stack.add(carryings[-1])
+        return carryings
+
+    def _glances(self) -> list[Sight]:
+        """People look at whom they meet and at what they handle."""
+        actor = self.actor
+        pairs = [act for act in actor.acts(Deed.PAIR) if not (clip := actor.clip(act, "HANDSHAKE")) or clip.role != "HIT"]
+        sights = [Sight(*actor.span(act), actor.aim(act)) for act in pairs]
+        for keys, point, _, _ in (one for hold in self._holds for one in (hold.take, hold.put) if one):
+            sights.append(Sight(keys[0] - GLANCE / 2, keys[3] - GLANCE / 2, fixed(point)))
+        return sights + [Sight(keys[0], keys[-1], aim) for keys, aim, *_ in self._reaches]
+
+    def _shifts(self) -> np.ndarray:
+        """When a LOOK starts or ends with its target far aside."""
+        shifts = []
+        for start, end, aim in self._looks if self.actor.skeleton.lids else ():
+            moments = np.array([start, end - GLANCE])
+            for time, point in zip(moments, aim(moments), strict=True):
+                place, heading = self.actor.recorded(time)
+                if abs(shortest(heading_of(point - place) - heading)) > FAR_SHIFT:
+                    shifts.append(time)
+        return np.sort(np.array(shifts, float))
+
+
+def _less(spans: list[Span], others: list[Span]) -> list[Span]:
+    for first, last in others:
+        parts = (part for start, end in spans for part in ((start, min(end, first)), (max(start, last), end)))
+        spans = [(start, end) for start, end in parts if start < end]
+    return spans
