@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .acting.actor import Actor, rows_of
+from .acting.blinks import blink
+from .acting.props import Carried, built_in_props, scene_props
+from .acting.staging import Staging
 from .beasts.leaps import QUADRUPED
 from .characters import Character
 from .floor import Piece
@@ -11,16 +15,6 @@ from .motion.locomotion import locomote
 from .motion.passages import BIPED
 from .motion.walks import course_of, size_of
 from .recording import Recording
-
-
-class Carried(NamedTuple):
-    """A prop at the same times as its carrier's poses, whether in hand or at rest."""
-
-    prop: int | str  # an index into the Recording's props, or the name of a built-in one
-    places: np.ndarray  # (T, 3) m, world space: the origin of the prop's own space
-    turns: np.ndarray  # (T, 4): from its own space to the world's, continuous in sign
-    size: float  # scales it
-    is_shown: np.ndarray  # (T,) bool
 
 
 class Poses(NamedTuple):
@@ -37,7 +31,15 @@ class Poses(NamedTuple):
 def pose_agent(character: Character, recording: Recording, piece: Piece, row: int, times: np.ndarray) -> Poses:
     """An agent that appears, on the floor `piece`, at one or more times in seconds."""
     mover = QUADRUPED if character.skeleton.is_quadruped else BIPED
-    body = locomote(character, recording, piece, row, course_of(recording, piece, row), mover)(times)
-    character.solve_legs(body.feet, body.rotations, body.shifts)
-    size = size_of(character.skeleton, recording.agents[row])
-    return Poses(body.places + piece.origin, body.facings, size, body.rotations, body.shifts)
+    agent, props = recording.agents[row], []
+    if len(rows_of(recording.acts, row)):
+        staging = Staging(Actor(character, recording, piece, row), mover)
+        body = staging.body_at(times)
+        props += scene_props(staging.actor, staging.carryings, body, times)
+        props += built_in_props(staging.actor, staging.held, body, times)
+    else:
+        body = locomote(character, recording, piece, row, course_of(recording, piece, row), mover)(times)
+        character.solve_legs(body.feet, body.rotations, body.shifts)
+        blink(character.skeleton, int(agent["look"]), times, body.rotations)
+    size = size_of(character.skeleton, agent)
+    return Poses(body.places + piece.origin, body.facings, size, body.rotations, body.shifts, tuple(props))

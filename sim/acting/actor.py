@@ -27,9 +27,10 @@ LYING_HEAD = (0.7, 0.1)  # shares of it: away from where they stood, and up
 SINKING = 1.5  # s in which another is taken to sit down, rise or fall
 
 
-def acts_of(recording: Recording, row: int) -> Rows:
-    agents = recording.acts["agent"]
-    return recording.acts[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
+def rows_of(table: Rows, row: int) -> Rows:
+    """One agent's part of a Recording's acts or trips."""
+    agents = table["agent"]
+    return table[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
 
 
 class Actor:
@@ -40,9 +41,9 @@ class Actor:
         self.second = math.sqrt(self.size)  # seconds of the shot in one of the body's own
         self.course = course_of(recording, piece, row)  # as recorded
         self.born, self.gone = int(agent["first"]) / recording.rate, int(agent["last"]) / recording.rate
-        acts = acts_of(recording, row)
-        falls = acts["start"][acts["deed"] == Deed.FALL]
-        self.fallen = float(falls[0]) if len(falls) else FOREVER
+        acts = rows_of(recording.acts, row)
+        falls = acts[["start", "facing"]][acts["deed"] == Deed.FALL].tolist()
+        self.fallen, self.fall_facing = falls[0] if falls else (FOREVER, 0.0)
         self._acts = acts[(acts["start"] < self.fallen) | (acts["deed"] == Deed.FALL)]
 
     def acts(self, *deeds: Deed) -> list[Row]:
@@ -101,7 +102,7 @@ class Actor:
     def _head_of(self, row: int, times: np.ndarray) -> np.ndarray:
         height, places = float(self.recording.agents["height"][row]), self.place_of(row, times)
         heads = places + np.array([0, 0, EYE_LEVEL * height])
-        for act in acts_of(self.recording, row):
+        for act in rows_of(self.recording.acts, row):
             start, end = float(act["start"]), float(act["end"])
             if act["deed"] == Deed.SIT:
                 low = self.point(act) + np.array([0, 0, SEATED_EYE_LEVEL * height])

@@ -12,7 +12,7 @@ from ..rigs.quaternions import UP
 from .actor import FOREVER, shortest, swiveled, way_of
 from .anatomy import SIGNS, anatomy_of, carried
 from .hands import Grasp, easy_pitches, hand_turns, place_hand
-from .holds import Handling, Hold
+from .holds import Hold
 from .layers import Layer, Stack
 from .reaches import ARC, OPEN
 from .stoops import window
@@ -102,7 +102,7 @@ class Carrying(Layer):
         phases += [(put, (put.keys[1] - times) / (put.keys[1] - put.keys[0]))] if put else []
         for index, (handling, shares) in enumerate(phases):
             if shares.min() < 1:
-                resting = self._resting(body, handling)
+                resting = self.actor.to_body(body, self.hold.gripped(handling, self.actor.size))
                 drop = ramp(resting[:, 2] - centers[:, 2], -0.25, 0)  # from a shelf it comes out first, and then down
                 along = drop * ramp(shares, 0, 0.7) + (1 - drop) * ramp(shares, 0.15, 1)
                 up = drop * ramp(shares, 0.3, 1) + (1 - drop) * ramp(shares, 0, 1)
@@ -111,10 +111,6 @@ class Carrying(Layer):
                 yaws += (1 - along) * (handling.heading + self._laps[index] - body.facings)
                 away *= ramp(shares, 0, 0.7)
         return centers, yaws, away
-
-    def _resting(self, body: Body, handling: Handling) -> np.ndarray:
-        center = self.actor.size * swiveled(self.hold.grip.center, handling.heading)
-        return self.actor.to_body(body, handling.point + center)
 
     @functools.cached_property
     def _laps(self) -> list[float]:

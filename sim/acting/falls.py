@@ -1,36 +1,31 @@
 """FALL: the clip that goes down nearest to the wished way, turned the rest of it and laid on the real ground."""
 
 import functools
-import math
 
 import numpy as np
 
 from ..characters import Character
 from ..clips.clip import Clip
 from ..draws import draw
-from ..jit import Row
 from ..motion.walks import Body
 from ..rigs.curves import ramp, sampled
+from ..rigs.inertia import MOMENT
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import UP, continuous, normalized
 from ..rigs.skeleton import PELVIS
-from .actor import FOREVER, Actor, heading_of, shortest, swiveled
+from .actor import FOREVER, heading_of, shortest, swiveled
 from .draping import Drape
 from .gestures import BRISK
-from .layers import Playing, Stack, Timing
-from .stances import ankles, feet_at, footwork_of, overreach, paws_of
+from .layers import Below, Playing, Stack, Timing, eased, offset_between, taken
+from .masks import may_spin
+from .stances import ankles, feet_at, footwork_of, overreach
 
 RATE = 30  # frames a second of the fall as it is fitted
 WHIM = 0.4  # radians that a draw adds to how far off a clip falls, so that like clips are all dealt
 SINKING, DOWN = 0.06, 0.93  # shares of the pelvis's way down at which a fall has begun, and has landed
+TURNED = 0.8  # share of the way down by which the body has turned
 LEAD_IN, LYING_ON = 0.8, 1.5  # s of a long take that are played before the first, and after the second
 HOLD = 0.3  # s of stillness at the end, over which smoothing runs out
-
-
-def add_fall(stack: Stack, act: Row) -> None:
-    actor = stack.actor
-    if clips := actor.character.offered(actor.cue(act, "FALL")):
-        stack.add(Falling(stack, float(act["start"]), float(act["facing"]), clips))
 
 
 def _study(character: Character, clip: Clip) -> tuple[float, np.ndarray]:
@@ -45,39 +40,49 @@ def _study(character: Character, clip: Clip) -> tuple[float, np.ndarray]:
     return character.kept((_study, clip), make)
 
 
+def _between(body: Body, frames: np.ndarray) -> Body:
+    frames = np.clip(frames, 0, len(body.shifts) - 1)
+    places, facings, rotations, shifts = (sampled(part, frames) for part in body[:4])
+    return Body(places, facings, normalized(rotations).astype(np.float32), shifts, feet_at(body.feet, frames))
+
+
 class Falling(Playing):
-    def __init__(self, stack: Stack, start: float, facing: float, clips: tuple[Clip, ...]) -> None:
-        super().__init__(stack, Timing(start, BRISK, FOREVER, 2 * FOREVER))
-        self._facing, self._clips, self._walk = facing, clips, stack.walk
+    """It lies over leg IK, and `unsolved` is the body beneath that."""
+
+    def __init__(self, stack: Stack, unsolved: Below, clips: tuple[Clip, ...]) -> None:
+        super().__init__(stack, Timing(stack.actor.fallen, BRISK, FOREVER, 2 * FOREVER))
+        self._clips, self._unsolved = clips, unsolved
+        if any(may_spin(clip) for clip in clips):
+            self.spin = self.start, self.start + self.actor.second * max(clip.seconds for clip in clips) + HOLD
 
     def played(self, body: Body, times: np.ndarray) -> Body:
-        fall = self._fall
-        frames = np.clip((times - self.start) * RATE, 0, len(fall.shifts) - 1)
-        places, facings, rotations, shifts = (sampled(part, frames) for part in fall[:4])
-        return Body(places, facings, normalized(rotations), shifts, feet_at(fall.feet, frames))
+        return _between(self._fall, (times - self.start) * RATE)
 
     @functools.cached_property
     def _fall(self) -> Body:
         actor, character = self.actor, self.actor.character
-        standing = self._walk(np.array([self.start]))
+        before = self._unsolved(self.start + MOMENT)
+        standing = taken(before, np.array([0]))
         clip, turn = self._choose(float(standing.facings[0]))
         downs = _study(character, clip)[1]
         first = max(np.searchsorted(downs, SINKING) / clip.rate - LEAD_IN, 0)
         last = min(np.searchsorted(downs, DOWN) / clip.rate + LYING_ON, clip.seconds)
-        own = np.minimum(first + np.arange((last - first + HOLD) * actor.second * RATE) / RATE / actor.second, last)
+        elapsed = np.arange(((last - first) * actor.second + HOLD) * RATE) / RATE
+        own = np.minimum(first + elapsed / actor.second, last)
         downs = ramp(sampled(downs, own * clip.rate), SINKING, DOWN)
-        body = self._on_feet(standing, clip, own, turn * ramp(own, first, own[np.searchsorted(downs, 0.8)] + 0.1), downs)
+        turns = turn * ramp(own, first, own[np.argmax(downs > TURNED)] + 1 / RATE)
+        body = self._on_feet(standing, clip, own, turns, downs)
+        body = eased(body, offset_between(before, _between(body, MOMENT * RATE)), elapsed, BRISK)
         character.solve_legs(body.feet, body.rotations, body.shifts)
         Drape(actor, body, downs).lay()
-        rotations = continuous(body.rotations.astype(float))
-        return body._replace(rotations=rotations, feet=paws_of(character, rotations, body.shifts))
+        return body._replace(rotations=continuous(body.rotations.astype(float)))
 
     def _choose(self, facing: float) -> tuple[Clip, float]:
         """The clip, and the turn that it needs."""
         character, look = self.actor.character, self.actor.look
         clips = [character.fitted(clip) for clip in self._clips]
-        turns = [float(shortest(self._facing - facing - _study(character, clip)[0])) for clip in clips]
-        whims = [WHIM * math.exp(math.log(draw(look, clip.name) + 1e-9) / (clip.weight + 1e-9)) for clip in clips]
+        turns = [float(shortest(self.actor.fall_facing - facing - _study(character, clip)[0])) for clip in clips]
+        whims = [WHIM * draw(look, clip.name) ** (1 / (clip.weight + 1e-9)) for clip in clips]
         best = int(np.argmin(np.abs(turns) - whims))
         return clips[best], turns[best]
 

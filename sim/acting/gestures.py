@@ -14,9 +14,8 @@ from ..rigs.inertia import SPAN
 from ..rigs.quaternions import mixed
 from ..rigs.skeleton import LEFT, RIGHT
 from .actor import Actor
-from .anatomy import anatomy_of
 from .layers import Playing, Stack, Timing
-from .masks import looped, mirrored, sides_of, use_of, weights_of
+from .masks import free_weights, looped, mirrored, sides_of, use_of, weights_of
 from .stances import Playback, Stance
 
 EASY, BRISK = 0.24, 0.1  # s: the half-lives of a change to a loop, and to a clip that has a start of its own
@@ -54,7 +53,7 @@ class Gesture(Playing):
         self._playback, self._bones, self._weights = playback, np.flatnonzero(weights), weights[weights > 0]
 
     def played(self, body: Body, times: np.ndarray) -> Body:
-        rotations, bones = body.rotations.astype(float), self._bones
+        rotations, bones = body.rotations.copy(), self._bones
         rotations[:, bones] = mixed(rotations[:, bones], self._playback.at(times)[0][:, bones], self._weights)
         return body._replace(rotations=rotations)
 
@@ -113,13 +112,18 @@ def _parts(timing: Timing, busy: list[Busy]) -> list[Timing]:
 
 
 def _add_part(
-    stack: Stack, timing: Timing, playback: Playback, mask: Mask, taken: frozenset[int], stands: list
+    stack: Stack,
+    timing: Timing,
+    playback: Playback,
+    mask: Mask,
+    taken: frozenset[int],
+    stands: list[tuple[float, float]],
 ) -> list[Held]:
     clip, hand = playback.clip, RIGHT
     sides, used = sides_of(clip, mask), use_of(clip).sides
-    if len(used) == 1 and sides and (not used & sides or (used <= taken and len(taken) == 1)):
+    if len(used) == 1 and sides and (not used & sides or used == taken):
         clip, hand = mirrored(clip), LEFT
-        sides, playback = sides_of(clip, mask), playback._replace(clip=clip)
+        playback = playback._replace(clip=clip)
         sides = frozenset(1 - side for side in used) if mask == Mask.AUTO else sides
     if taken and sides and (use_of(clip).is_joint or sides <= taken):
         return []
@@ -128,11 +132,8 @@ def _add_part(
     wholes = _wholes(timing, stands) if is_whole else []
     if wholes != [timing]:
         stack.add(Gesture(stack, timing, playback, weights_of(clip, mask, sides)))
-    weights = np.ones(len(clip.skeleton.names))
-    for side in taken:
-        weights[anatomy_of(clip.skeleton).arms[side]] = 0
     for whole in wholes:
-        stack.add(Stance(stack, whole, playback, weights))
+        stack.add(Stance(stack, whole, playback, free_weights(clip.skeleton, taken)))
     return [Held(clip.prop, hand, timing.start, timing.end)] if clip.prop and hand in sides else []
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..acts import NEAR, Deed
 from ..jit import Row
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import FOREVER, Actor, heading_of, way_of
+from .actor import FOREVER, Actor, heading_of, swiveled, way_of
 from .gestures import Busy, busy_sides
 from .marks import Mark
 from .reaches import arm_gap
@@ -53,6 +53,10 @@ class Hold(NamedTuple):
     @property
     def busy(self) -> Busy:
         return Busy(self.take.keys[0], self.put.keys[-1] if self.put else FOREVER, frozenset(self.grip.sides))
+
+    def gripped(self, handling: Handling, size: float) -> np.ndarray:
+        """(3,) in the floor's space: the middle of the grips as the prop rests, for a body of that size."""
+        return handling.point + size * swiveled(self.grip.center, handling.heading)
 
     @property
     def last_yaw(self) -> float:

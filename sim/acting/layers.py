@@ -20,6 +20,7 @@ class Layer(ABC):
     def __init__(self, stack: "Stack", start: float, end: float) -> None:
         self.actor, self.skeleton, self.below = stack.actor, stack.actor.skeleton, stack.top()
         self.start, self.end = start, end
+        self.spin: tuple[float, float] | None = None  # when it may turn the pelvis by half a turn or more
 
     @abstractmethod
     def apply(self, body: Body, times: np.ndarray) -> Body:
@@ -38,13 +39,26 @@ class Stack:
         """The body under the layers that have been added so far."""
         return functools.partial(self._body_at, len(self._layers))
 
+    def spins(self) -> list[tuple[float, float]]:
+        return [layer.spin for layer in self._layers if layer.spin]
+
     def _body_at(self, depth: int, times: np.ndarray) -> Body:
         body, first, last = self.walk(times), times.min(), times.max()
         for layer in self._layers[:depth]:
             if layer.start <= last and layer.end > first:
                 rows = np.flatnonzero((times >= layer.start) & (times < layer.end))
-                if len(rows):
+                if len(rows) == len(times):
+                    body = layer.apply(body, times)
+                elif len(rows):
                     put(body, rows, layer.apply(taken(body, rows), times[rows]))
+        return body
+
+
+class Solving(Layer):
+    """Leg IK. What lies over it sees whole poses, and its feet count for nothing."""
+
+    def apply(self, body: Body, times: np.ndarray) -> Body:
+        self.actor.character.solve_legs(body.feet, body.rotations, body.shifts)
         return body
 
 
@@ -78,24 +92,24 @@ class Playing(Layer):
             put(body, rows, self._entered(taken(body, rows), times[rows]))
         if len(rows := np.flatnonzero(times >= leave)):
             resumed = self.resumed(taken(body, rows), times[rows])
-            put(body, rows, _settled(resumed, self._exit, times[rows] - leave, (end - leave) / SPAN))
+            put(body, rows, eased(resumed, self._exit, times[rows] - leave, (end - leave) / SPAN))
         return body
 
     def _entered(self, body: Body, times: np.ndarray) -> Body:
         played, elapsed, half_life = self.played(body, times), times - self.start, self.timing.half_life
-        return _settled(played, self._entry, elapsed, half_life) if elapsed.min() < SPAN * half_life else played
+        return eased(played, self._entry, elapsed, half_life) if elapsed.min() < SPAN * half_life else played
 
     @functools.cached_property
     def _entry(self) -> Offset:
         times = self.start + MOMENT
         body = self.below(times)
-        return offset_of(_packed(body), _packed(self.played(body, times)))
+        return offset_between(body, self.played(body, times))
 
     @functools.cached_property
     def _exit(self) -> Offset:
         times = self.timing.leave + MOMENT
         body = self.below(times)
-        return offset_of(_packed(self._entered(body, times)), _packed(self.resumed(body, times)))
+        return offset_between(self._entered(body, times), self.resumed(body, times))
 
 
 def taken(body: Body, rows: np.ndarray) -> Body:
@@ -113,7 +127,11 @@ def _packed(body: Body) -> Pose:
     return body.rotations.astype(float), np.column_stack([body.places, body.facings, body.shifts, feet])
 
 
-def _settled(body: Body, offset: Offset, elapsed: np.ndarray, half_life: float) -> Body:
+def offset_between(old: Body, new: Body) -> Offset:
+    return offset_of(_packed(old), _packed(new))
+
+
+def eased(body: Body, offset: Offset, elapsed: np.ndarray, half_life: float) -> Body:
     rotations, values = settled(_packed(body), offset, elapsed, half_life)
     feet = np.ascontiguousarray(values[:, 7:]).view(body.feet.dtype)
-    return Body(values[:, :3], values[:, 3], rotations, values[:, 4:7], feet)
+    return Body(values[:, :3], values[:, 3], rotations.astype(np.float32), values[:, 4:7].copy(), feet)

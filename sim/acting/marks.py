@@ -65,5 +65,7 @@ def stands(course: Course) -> list[tuple[float, float]]:
     speeds = np.linalg.norm(np.diff(course.places, axis=0), axis=1) * course.rate
     is_still = (speeds < STILL) & (np.abs(np.diff(course.headings)) * course.rate < STILL_TURN)
     edges = np.flatnonzero(np.diff(is_still, prepend=False, append=False))
-    times = np.where(edges == 0, -np.inf, np.where(edges == len(is_still), np.inf, (course.first + edges) / course.rate))
+    times = np.where(
+        edges == 0, -np.inf, np.where(edges == len(is_still), np.inf, (course.first + edges) / course.rate)
+    )
     return list(zip(times[::2].tolist(), times[1::2].tolist(), strict=True))

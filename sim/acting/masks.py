@@ -11,7 +11,7 @@ from ..clips.clip import Clip
 from ..rigs.inertia import INSTANT, MOMENT, SPAN, offset_of, settled
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import continuous, inverse, multiply, rotate, to_vectors
-from ..rigs.skeleton import LEFT, RIGHT, Skeleton
+from ..rigs.skeleton import LEFT, PELVIS, RIGHT, Skeleton
 from .anatomy import anatomy_of, carried
 
 USUAL = 90  # the percentile of a clip's frames by which it is judged
@@ -20,6 +20,7 @@ NODDING = 0.08  # radians by which a head that is in use moves
 AT_FACE, TOGETHER = 0.3, 0.22  # m from a grip to the mouth, and between the grips of hands that work together
 FEATHER = {Mask.AUTO: 0.5, Mask.UPPER: 1.0, Mask.HEAD: 0.0}  # the clip's weight at the chest; it is 0 at the pelvis
 ARM_FEATHER = 0.25
+SPINNING = 0.4  # the cosine of half a pelvis's turn, below which it is near half a turn
 SEAM = 0.15  # s: the half-life of the change from a clip's end to its start
 
 
@@ -65,6 +66,18 @@ def weights_of(clip: Clip, mask: Mask, sides: frozenset[int]) -> np.ndarray:
     for side in sides:
         weights[anatomy.arms[side]] = 1
     return weights
+
+
+def free_weights(skeleton: Skeleton, taken: frozenset[int]) -> np.ndarray:
+    """(B,): all of a body but the arms that are taken."""
+    weights = np.ones(len(skeleton.names))
+    for side in taken if skeleton.arms else ():
+        weights[anatomy_of(skeleton).arms[side]] = 0
+    return weights
+
+
+def may_spin(clip: Clip) -> bool:
+    return bool(np.abs(clip.rotations[:, PELVIS, 0]).min() < SPINNING)
 
 
 @functools.lru_cache(maxsize=1024)

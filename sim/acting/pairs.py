@@ -137,7 +137,11 @@ class Touching(Layer):
             grips += np.outer(pumps / size, UP) + np.array([0, SIGNS[side] * -PALMS / size, 0])
             grips[:, 0] -= 0.15 * (1 - weights)
             clasping = window(times, (keys[1] - 0.1, keys[1] + 0.15, keys[2] - 0.15, keys[2] + 0.1))
-            turns = hand_turns(side, np.full(len(times), -SIGNS[side] * 0.2), 0.4 * easy_pitches(skeleton, grips - shoulders) + 3 * pumps)
+            turns = hand_turns(
+                side,
+                np.full(len(times), -SIGNS[side] * 0.2),
+                0.4 * easy_pitches(skeleton, grips - shoulders) + 3 * pumps,
+            )
             closure = CLASPED * clasping
         else:
             spans = grips - shoulders

@@ -1,12 +1,16 @@
 """Where props are, given the finished poses of whoever handles them."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
 from ..motion.walks import Body
+from ..people.hands import hand_axes
+from ..people.props import prop_mesh
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import UP, about, multiply
+from ..rigs.quaternions import UP, about, from_matrices, multiply, rotate
+from ..rigs.skeleton import LEFT, RIGHT
 from .actor import Actor
 from .anatomy import carried
 from .carrying import Carrying
@@ -48,7 +52,9 @@ def built_in_props(actor: Actor, held: list[Held], body: Body, times: np.ndarray
     """One for each name and hand."""
     shown: dict[tuple[str, int], np.ndarray] = {}
     for name, side, start, end in held:
-        shown[name, side] = shown.get((name, side), False) | (times >= start) & (times < min(end, actor.fallen + LET_GO))
+        shown[name, side] = shown.get((name, side), False) | (times >= start) & (
+            times < min(end, actor.fallen + LET_GO)
+        )
     if not shown:
         return []
     skeleton, props = actor.skeleton, []
@@ -57,5 +63,18 @@ def built_in_props(actor: Actor, held: list[Held], body: Body, times: np.ndarray
         arm = skeleton.arms[side]
         places = actor.to_floor(body, carried(skeleton, joints, turns, arm.hand, arm.grip)) + actor.piece.origin
         hands = multiply(about(UP, body.facings), turns[:, arm.hand])
-        props.append(Carried(name, places, hands if side == RIGHT else multiply(hands, OTHER_HAND), actor.size, is_shown))
+        if side == LEFT:
+            turn, shift = _left_handed(name)
+            places, hands = places + actor.size * rotate(hands, shift), multiply(hands, turn)
+        props.append(Carried(name, places, hands, actor.size, is_shown))
     return props
+
+
+@functools.cache
+def _left_handed(name: str) -> tuple[np.ndarray, np.ndarray]:
+    """The turn and shift that stand for a mirror image: it is mirrored again, across its plane of best symmetry."""
+    points = prop_mesh(name)[0] @ hand_axes(RIGHT).T
+    middle = points.mean(axis=0)
+    axis = np.abs(((points - middle) ** 3).mean(axis=0) / points.std(axis=0) ** 3).argmin()
+    flips = 1 - 2 * np.eye(3)[axis]
+    return from_matrices(hand_axes(LEFT).T * flips @ hand_axes(RIGHT)), (middle - flips * middle) @ hand_axes(LEFT)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..acts import ARM_GAP, NEAR, NOTHING, Deed
+from ..acts import ARM_GAP, NEAR, NOTHING
 from ..jit import Row
 from ..motion.walks import Body
 from ..rigs.curves import ramp
@@ -68,10 +68,6 @@ def _nearer_of(actor: Actor, act: Row, aim: Points) -> Points:
     offset = actor.point(act) - aim(np.array([float(act["start"])]))[0]
     is_touched = np.linalg.norm((actor.point(act) - actor.recorded(act["start"])[0])[:2]) < ARM_GAP + NEAR
     return (lambda times: aim(times) + offset) if is_touched and act["point"].any() else aim
-
-
-def reach_acts(actor: Actor) -> list[Row]:
-    return actor.acts(Deed.REACH) if actor.skeleton.arms else []
 
 
 class Reaching(Layer):

@@ -57,7 +57,9 @@ def plan_seat(actor: Actor, act: Row) -> Seat | None:
     hips = edge + actor.size * (rise * UP - depth * way_of(facing))
     drop = actor.skeleton.joints[actor.skeleton.legs[0].thigh, 2] - (hips[2] - floor) / actor.size
     mark = Mark(max(first - SETTLING, start), end, spot, facing)
-    return Seat((first, first + lowering, end - rising, end), hips, is_high, drop, mark, loop_playback(actor, clip, start))
+    return Seat(
+        (first, first + lowering, end - rising, end), hips, is_high, drop, mark, loop_playback(actor, clip, start)
+    )
 
 
 def _fit(actor: Actor, height: float) -> tuple[float, float, float, bool]:

@@ -5,26 +5,26 @@ import math
 import numpy as np
 
 from ..acts import Deed
+from ..jit import Row
 from ..motion.locomotion import locomote
 from ..motion.passages import Mover
 from ..motion.walks import Body
 from ..paths.links import Kind
-from ..rigs.quaternions import UP
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import Actor, fixed, heading_of, shortest
+from .actor import Actor, fixed, heading_of, rows_of, shortest
 from .blinks import blink
 from .carrying import Carrying
-from .falls import add_fall
+from .falls import Falling
 from .gaze import Sight, add_gaze
 from .gestures import Busy, add_gestures, busy_sides, played_clip
 from .holds import Hold, plan_holds
-from .layers import Stack
+from .layers import Solving, Stack
 from .marks import eased_course, stands
-from .masks import free_weights, use_of
+from .masks import free_weights
 from .pairs import Meeting, Touching, plan_meeting
 from .reaches import Reach, Reaching, plan_reach
 from .seats import Sitting, plan_seat
-from .signs import Signs
+from .signs import settle_signs
 from .stances import Stance
 from .stoops import Legs, Stoop
 
@@ -56,21 +56,18 @@ class Staging:
         self._looks = [Sight(*actor.span(act), actor.aim(act)) for act in actor.acts(Deed.LOOK)]
         add_gaze(stack, self._glances() + self._looks)
         self.carryings = self._add_hands(stack)
+        unsolved = stack.top()
+        stack.add(Solving(stack, -math.inf, math.inf))
         for act in actor.acts(Deed.FALL)[:1]:
-            add_fall(stack, act)
-        self._posed = stack.top()
-        self._signs = Signs(actor, self._solved, stack.spins())
+            if clips := actor.character.offered(actor.cue(act, "FALL")):
+                stack.add(Falling(stack, unsolved, clips))
+        self._posed, self._spins = stack.top(), stack.spins()
 
     def body_at(self, times: np.ndarray) -> Body:
         """With its legs solved."""
-        actor, body = self.actor, self._solved(times)
-        self._signs.settle(body.rotations, times)
+        actor, body = self.actor, self._posed(times)
+        settle_signs(actor, body.rotations, times, self._posed, self._spins)
         blink(actor.skeleton, actor.look, times, body.rotations, self._shifts(), actor.fallen + SHUTTING)
-        return body
-
-    def _solved(self, times: np.ndarray) -> Body:
-        body = self._posed(times)
-        self.actor.character.solve_legs(body.feet, body.rotations, body.shifts)
         return body
 
     def _wanted_hands(self) -> list[Busy]:
@@ -107,18 +104,18 @@ class Staging:
                 weights = free_weights(self.actor.skeleton, busy_sides(self._busy, timing.start, timing.end))
                 stack.add(Stance(stack, timing, playback, weights))
             if touch and touch.is_clasp:
-                stack.add(Stoop(stack, touch.keys, fixed(touch.point), (touch.side,), Legs.STANDING))
+                stack.add(Stoop(stack, touch.keys, fixed(touch.point), (touch.side,), Legs.STANDING, is_bound=True))
         for hold in self._holds:
             self._add_stoops(stack, hold)
         for keys, aim, side, legs, _ in self._reaches:
-            stack.add(Stoop(stack, keys, aim, (side,), legs, may_give_up=True))
+            stack.add(Stoop(stack, keys, aim, (side,), legs, is_bound=False))
 
     def _add_stoops(self, stack: Stack, hold: Hold) -> None:
         for handling in (hold.take, hold.put):
             if handling and hold.grip.sides:
                 legs = Legs.OCCUPIED if self._is_seated(handling.keys[0], handling.keys[-1]) else Legs.STANDING
                 aim = fixed(hold.gripped(handling, self.actor.size))
-                stack.add(Stoop(stack, handling.keys, aim, hold.grip.sides, legs, spread=hold.grip.spread))
+                stack.add(Stoop(stack, handling.keys, aim, hold.grip.sides, legs, is_bound=True))
 
     def _add_hands(self, stack: Stack) -> list[Carrying]:
         for reach in self._reaches:
@@ -135,7 +132,9 @@ class Staging:
     def _glances(self) -> list[Sight]:
         """People look at whom they meet and at what they handle."""
         actor = self.actor
-        pairs = [act for act in actor.acts(Deed.PAIR) if not (clip := actor.clip(act, "HANDSHAKE")) or clip.role != "HIT"]
+        pairs = [
+            act for act in actor.acts(Deed.PAIR) if not (clip := actor.clip(act, "HANDSHAKE")) or clip.role != "HIT"
+        ]
         sights = [Sight(*actor.span(act), actor.aim(act)) for act in pairs]
         for keys, point, _, _ in (one for hold in self._holds for one in (hold.take, hold.put) if one):
             sights.append(Sight(keys[0] - GLANCE / 2, keys[3] - GLANCE / 2, fixed(point)))

@@ -10,10 +10,13 @@ from ..clips.clip import Clip
 from ..jit import Rows
 from ..motion.walks import Body
 from ..rigs.curves import ramp, sampled
-from ..rigs.legs import STRAIGHTEST, feet_of
-from ..rigs.quaternions import rotate
-from ..rigs.skeleton import PELVIS
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.legs import FOOT, STRAIGHTEST, feet_of
+from ..rigs.limbs import FORE, HIND
+from ..rigs.quaternions import ACROSS, about, multiply, rotate, to_matrices
+from ..rigs.skeleton import PELVIS, Skeleton
 from .layers import Playing, Stack, Timing
+from .masks import may_spin
 
 CREEP, ROCKING = 0.04, 0.12  # m and radians within which a foot that is always planted is held quite still
 SHIFTED, STEP_LIFT = (0.005, 0.03), 0.05  # m: from how far off a foot is lifted to step back, and how high
@@ -43,7 +46,8 @@ class Footwork(NamedTuple):
 
 def footwork_of(character: Character, clip: Clip) -> Footwork:
     def make() -> Footwork:
-        feet = feet_of(clip.skeleton, character.legs, clip.rotations, clip.shifts)
+        measure = _paws_of if clip.skeleton.is_quadruped else feet_of
+        feet = measure(clip.skeleton, character.legs, clip.rotations, clip.shifts)
         times, is_planted = np.arange(len(feet)) / clip.rate, np.zeros(feet.shape, bool)
         for leg, spans in enumerate(clip.contacts):
             for start, end in spans:
@@ -55,6 +59,15 @@ def footwork_of(character: Character, clip: Clip) -> Footwork:
         return Footwork(feet, is_planted, bool(still.all()))
 
     return character.kept((Footwork, clip), make)
+
+
+def _paws_of(skeleton: Skeleton, paws: Rows, rotations: np.ndarray, shifts: np.ndarray) -> Rows:
+    joints, turns = forward_kinematics(skeleton, rotations, shifts)
+    feet, soles = np.zeros((len(shifts), len(paws)), FOOT), to_matrices(turns[:, paws["foot"]])
+    ankles(feet)[:] = joints[:, paws["foot"]]
+    feet["yaw"] = np.unwrap(np.arctan2(-soles[..., 0, 1], soles[..., 1, 1]), axis=0)
+    feet["pitch"] = np.unwrap(np.arctan2(soles[..., 2, 0], soles[..., 2, 2]), axis=0)
+    return feet
 
 
 def ankles(feet: Rows) -> np.ndarray:
@@ -78,10 +91,10 @@ def overreach(legs: Rows, body: Body) -> np.ndarray:
 class Stance(Playing):
     """`weights` (B,) are 0 for the bones that are left as they are below, such as an arm that carries something."""
 
-    def __init__(self, stack: Stack, timing: Timing, playback: Playback, weights: np.ndarray | None = None) -> None:
+    def __init__(self, stack: Stack, timing: Timing, playback: Playback, weights: np.ndarray) -> None:
         super().__init__(stack, timing)
-        self.playback, self._kept = playback, [] if weights is None else np.flatnonzero(weights == 0)
-        self._legs = self.actor.character.legs
+        self.playback, self._kept = playback, np.flatnonzero(weights == 0)
+        self._legs, self.spin = self.actor.character.legs, (self.start, self.end) if may_spin(playback.clip) else None
 
     def played(self, body: Body, times: np.ndarray) -> Body:
         rotations, shifts = self.playback.at(times)
@@ -93,7 +106,10 @@ class Stance(Playing):
         shifts[:, :2] += ankles(body.feet)[..., :2].mean(axis=1)
         shifts[:, 2] += moves["ground"].mean(axis=1)
         played = Body(body.places, body.facings, rotations, shifts, feet)
-        shifts[:, 2] -= overreach(self._legs, played)
+        if self.skeleton.is_quadruped:
+            self._follow_slope(played, body.feet)
+        else:
+            shifts[:, 2] -= overreach(self._legs, played)
         return played
 
     def resumed(self, body: Body, times: np.ndarray) -> Body:
@@ -111,10 +127,19 @@ class Stance(Playing):
             lift = STEP_LIFT * ramp(gaps[leg], *SHIFTED) + abs(moves["ground"][leg]) / 2
             feet["z"][:, leg] += left * moves["ground"][leg] + lift * np.sin(np.pi * shares) ** 2
         resumed = body._replace(feet=feet, shifts=body.shifts.copy())
-        if order:
+        if order and not self.skeleton.is_quadruped:
             resumed.shifts[:, :2] += (ankles(feet) - ankles(body.feet))[..., :2].mean(axis=1)
             resumed.shifts[:, 2] -= np.maximum(overreach(self._legs, resumed) - overreach(self._legs, body), 0)
         return resumed
+
+    def _follow_slope(self, body: Body, standing: Rows) -> None:
+        """A quadruped's back slopes as the ground does from its hind feet to its fore feet."""
+        soles = ankles(standing) - np.outer(self._legs["ankle_height"], (0, 0, 1))
+        hind, fore = soles[:, HIND].mean(axis=1), soles[:, FORE].mean(axis=1)
+        tilts = about(ACROSS, -np.arctan2(fore[:, 2] - hind[:, 2], fore[:, 0] - hind[:, 0]))
+        middle, pelvis = (hind + fore) / 2, self.skeleton.joints[PELVIS]
+        body.rotations[:, PELVIS] = multiply(tilts, body.rotations[:, PELVIS])
+        body.shifts[:] = middle + rotate(tilts, pelvis + body.shifts - middle * (1, 1, 0)) - pelvis
 
     @functools.cached_property
     def _steps(self) -> tuple[Rows, np.ndarray]:

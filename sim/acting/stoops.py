@@ -1,6 +1,7 @@
 """The trunk and the legs that bring a shoulder within reach of a point: a lean, a twist, and a squat or tiptoe."""
 
 import functools
+from enum import Enum
 
 import numpy as np
 
@@ -26,6 +27,11 @@ TWIST, MOST_TWIST, LEADING = 0.5, 0.7, 0.15  # share of the bearing; radians at 
 LEAN_EFFORT, SQUAT_EFFORT, TIPTOE_EFFORT, STRAIN, LENIENCE = 1.0, 5.0, 60.0, 400.0, 0.03
 CELL, FARTHEST, HIGHEST = 0.05, 2.0, 3.5  # m: the table's spacing and extent
 GIVING_UP = (0.03, 0.3)  # m out of reach between which a body stops trying, if it may
+
+
+class Legs(Enum):
+    STANDING = 0  # they may squat
+    OCCUPIED = 1  # with walking or sitting
 
 
 def lean_over(skeleton: Skeleton, body: Body, leans: np.ndarray, bearings: np.ndarray | float = 0) -> None:
@@ -100,9 +106,9 @@ class Stoop(Layer):
     """It comes on over the first two of `keys`, and goes off over the last two."""
 
     def __init__(
-        self, stack: Stack, keys: tuple[float, ...], aim: Points, sides: tuple[int, ...], is_bound: bool, legs: str
+        self, stack: Stack, keys: tuple[float, ...], aim: Points, sides: tuple[int, ...], legs: Legs, is_bound: bool
     ) -> None:
-        """`is_bound`: it does all that it can, however far the point. `legs` is STANDING, WALKING or SEATED."""
+        """`is_bound`: it does all that it can, however far the point is."""
         super().__init__(stack, keys[0], keys[-1])
         self._keys, self._aim, self._sides, self._is_bound, self._legs = keys, aim, sides, is_bound, legs
 
@@ -111,7 +117,7 @@ class Stoop(Layer):
         joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
         points = self.actor.to_body(body, self._aim(times))
         spans = points - joints[:, [skeleton.arms[side].upper for side in sides]].mean(axis=1)
-        leans, squats, misses = stoop_for(skeleton, spans, self._legs != "STANDING")
+        leans, squats, misses = stoop_for(skeleton, spans, self._legs != Legs.STANDING)
         bearings = np.arctan2(points[:, 1], points[:, 0] + 0.2)
         weights = window(times, self._keys) * (1 if self._is_bound else in_front(bearings))
         twists = MOST_TWIST * np.tanh(TWIST * bearings / MOST_TWIST) - LEADING * sum(SIGNS[side] for side in sides)
@@ -119,7 +125,7 @@ class Stoop(Layer):
         weights = weights * (1 if self._is_bound else 1 - ramp(misses, *GIVING_UP))
         leans, squats = weights * leans, weights * squats
         lean_over(skeleton, body, leans, np.tanh(bearings))
-        if self._legs == "STANDING":
+        if self._legs == Legs.STANDING:
             squat(self.actor.character, body, leans, squats)
         for side, arm in enumerate(skeleton.arms):
             is_down = 1 - ramp(joints[:, arm.hand, 2] - joints[:, arm.fore, 2], -0.1, 0.05)
