@@ -12,7 +12,7 @@ from ..motion.walks import Body
 from ..rigs.curves import ramp, sampled
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.legs import FOOT, STRAIGHTEST, feet_of
-from ..rigs.limbs import FORE, HIND
+from ..rigs.paws import FORE, HIND
 from ..rigs.quaternions import ACROSS, about, multiply, rotate, to_matrices
 from ..rigs.skeleton import PELVIS, Skeleton
 from .layers import Playing, Stack, Timing
