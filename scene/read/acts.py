@@ -4,6 +4,7 @@ from ...sim.act_settings import ActSettings
 from ...sim.directions import Direction, Thing
 from ...sim.errors import FootfallError
 from ..properties.act import OBJECTS, OWN_CROWD, crowd_of, destination_of, enabled_acts, objects_of
+from ..properties.cast import character_with
 from ..properties.generated import read_settings
 from ..properties.lists import Entry
 from .scenery import Digests, Reading
@@ -20,7 +21,7 @@ def acts_digest(crowd: Entry, digests: Digests) -> list:
         things = [thing for thing in (*objects_of(act), destination_of(act)) if thing]
         shapes = [(digests.places.get(thing.session_uid), act.kind == "CARRY" and thing.name) for thing in things]
         values = [getattr(act, name) for name in ("kind", *read_settings(ActSettings, act).fields)]
-        found.append((act.key, values, _cue(act), shapes, _partners(act)))
+        found.append((act.key, values, _cue(act), _clip_ranges(act), shapes, _partners(act)))
     return found
 
 
@@ -49,6 +50,7 @@ def _direction(act: Entry, reading: Reading) -> Direction:
         act.key,
         read_settings(ActSettings, act, who),
         _cue(act),
+        _longest_clip(act, who),
         things=things,
         destination=destination and reading.things[destination.session_uid],
         partners=_partners(act),
@@ -63,6 +65,31 @@ def _check_props(who: str, props: tuple[Thing, ...]) -> None:
 
 def _cue(act: Entry) -> str:
     return {"PLAY": act.cue, "MEET": act.meeting}.get(act.kind, "")
+
+
+def _longest_clip(act: Entry, who: str) -> float:
+    """Seconds, among the clips that the crowd's characters play for an act's cue."""
+    if not (cue := _cue(act)):
+        return 0
+    from ...sim.characters import Character, reference_character  # these import numba
+    from ..characters import read_character
+    from .clips import clips_for
+
+    scene, lines = act.id_data, [line for line in crowd_of(act).cast if line.weight > 0]
+    characters = [
+        read_character(scene, entry) if entry else Character("", reference_character().skeleton, clips_for(scene, None))
+        for entry in {character_with(scene, line.key) for line in lines} or {None}
+    ]
+    if not (clips := [clip for character in characters for clip in character.offered(cue)]):
+        remedy = "pick another, or add such a clip under Clips and turn on its Shared or Given"
+        raise FootfallError(f'{who} plays "{cue}", and no character of the crowd has a clip for that: {remedy}')
+    return max(clip.seconds for clip in clips)
+
+
+def _clip_ranges(act: Entry) -> list[tuple]:
+    """Of the library's clips whose length may be that of an act."""
+    clips = () if read_settings(ActSettings, act).is_timed else act.id_data.footfall.clips
+    return [(clip.start, clip.end, clip.frame_rate) for clip in clips if _cue(act) in (clip.name, clip.role)]
 
 
 def _partners(act: Entry) -> int | None:

@@ -14,6 +14,7 @@ from ..units import frame_rate, metres_per_unit
 from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, bake_bytes, lives_in, remove_bake
 from .memory import free_bytes
 from .models import Model, Outfit
+from .props import Props
 from .staging import Staging
 from .troupe import model_of, outfits_of
 
@@ -37,7 +38,7 @@ def bake_keyframes(
     staging = Staging()
     try:
         models, outfits = yield from _prepare(scene_id, staging, recording, present.rows)
-        deadline = time.monotonic() + SLICE_SECONDS
+        props, deadline = Props(scene_with(scene_id), staging, recording), time.monotonic() + SLICE_SECONDS
         for done, (row, first, last) in enumerate(lives):
             if time.monotonic() > deadline:
                 yield from staging.paused(Progress(done / len(lives), f"Baking person {done + 1} of {len(lives)}"))
@@ -46,12 +47,16 @@ def bake_keyframes(
             agent = recording.agents[row]
             model, key, ordinal = models[agent["character"]], int(agent["crowd"]), int(agent["ordinal"])
             poses = pose_agent(model.character, recording, floors[key].world, row, (frames - first_frame) / rate)
-            rig = model.add_person(f"{recording.crowds[key][:30]} {ordinal:04}", outfits[row], poses, frames, unit)
+            name = f"{recording.crowds[key][:30]} {ordinal:04}"
+            rig = model.add_person(name, outfits[row], poses, frames, unit)
             rig[AGENT], rig[CROWD], rig[CROWD_KEY], rig[ORDINAL] = row, recording.crowds[key], key, ordinal
             if (first, last) != shot:
                 staging.limit_life(first if first > shot[0] else None, last if last < shot[1] else None)
+            for carried in poses.props:
+                props.add(name, carried, frames, comes=first > shot[0], goes=last < shot[1])
         if lives:
             staging.commit(scene_with(scene_id))
+            props.hide_originals(scene_with(scene_id))
         else:
             remove_bake(scene_with(scene_id))
     finally:

@@ -108,6 +108,21 @@ def adopt(
             home.objects.link(thing)
         bpy.data.collections.remove(staging)
     scene[ledger] = {"collection": home, "rigs": _entries(rigs), "bodies": _entries(bodies)}
+    _sweep()
+
+
+def hide_for_bake(scene: bpy.types.Scene, things: list[bpy.types.Object]) -> None:
+    """Hide objects of the user's that the scene's bake has copies of, for as long as it lasts."""
+    flags = [{"object": thing, "viewport": thing.hide_viewport, "render": thing.hide_render} for thing in things]
+    scene[LEDGER]["hidden"] = {str(index): entry for index, entry in enumerate(flags)}
+    for thing in things:
+        thing.hide_viewport = thing.hide_render = True
+
+
+def own_visibility(scene: bpy.types.Scene, ledger: str = LEDGER) -> dict[bpy.types.Object, tuple[bool, bool]]:
+    """The `hide_viewport` and `hide_render` that objects had before the bake hid them."""
+    entries = scene[ledger].get("hidden", {}).values() if ledger in scene else ()
+    return {entry["object"]: (bool(entry["viewport"]), bool(entry["render"])) for entry in entries if entry["object"]}
 
 
 def _entries(things: list[bpy.types.Object]) -> dict[str, bpy.types.Object]:
@@ -136,6 +151,8 @@ def _retire(
     shared = {collection for other in others for collection in other.collection.children_recursive}
     own = {scene.collection, *scene.collection.children_recursive} - shared
     elsewhere = ours & {thing for other in others for thing in other.objects}
+    for thing, flags in own_visibility(scene, ledger).items():
+        thing.hide_viewport, thing.hide_render = flags
     del scene[ledger]
     _unlink(own, elsewhere, home if home in shared else None)
     doomed = {thing for thing in ours - elsewhere if thing.library is None}

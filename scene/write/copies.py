@@ -96,7 +96,7 @@ class CopyModel(Model):
     def _part(
         self, thing: bpy.types.Object, things: list[bpy.types.Object], armature: bpy.types.Object, is_shown: bool
     ) -> Part:
-        skeleton, copy = self.character.skeleton, _bare_copy(self.staging, thing, is_shown)
+        skeleton, copy = self.character.skeleton, bare_copy(self.staging, thing, is_shown)
         to_armature = np.array(Matrix(TO_ARMATURE).to_4x4()) @ skeleton.to_character
         place, indices = to_armature @ in_armature(thing, armature), {armature: RIG}
         indices |= {other: index for index, other in enumerate(things)}
@@ -134,7 +134,7 @@ class CopyModel(Model):
         return Coloring(weights, choices, self.staging.borrow(rule.material), slots)
 
 
-def _bare_copy(staging: Staging, thing: bpy.types.Object, is_shown: bool) -> bpy.types.Object:
+def bare_copy(staging: Staging, thing: bpy.types.Object, is_shown: bool) -> bpy.types.Object:
     """With nothing that moves or hides it."""
     copy = thing.copy()
     copy = staging.keep(copy.make_local() if copy.override_library else copy, "Footfall Part")

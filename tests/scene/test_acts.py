@@ -123,6 +123,8 @@ def test_what_an_act_lacks_is_named_and_nothing_is_changed(scene):
 
     added("SIT")
     refused('"Sit" of "Crowd 1" has no seat: pick an object or a collection')
+    added("PLAY", clip="Moonwalk")
+    refused('plays "Moonwalk", and no character of the crowd has a clip for that')
     added("CARRY", target="Exit")
     refused('the prop "Exit", which has no faces')
     added("REACH", target="Pillar")
