@@ -9,7 +9,7 @@ from .bodies import hair, trimmings
 from .bodies.head import add_head
 from .bodies.limbs import add_arms, add_legs
 from .bodies.patches import ABOVE, BEHIND, FRONT, Ground
-from .bodies.physique import shortened
+from .bodies.physique import fitted_head
 from .bodies.shoes import add_shoes
 from .bodies.trimmings import Dressed
 from .bodies.trunk import YOKE, add_seat, add_skirt, add_top
@@ -56,7 +56,7 @@ def human_skin(figure: Figure) -> Skin:
     for name in figure.extras:
         if name in HEADWEAR:
             HEADWEAR[name](loft, figure)
-    loft.vertices = shortened(figure.face, loft.vertices)
+    loft.vertices = fitted_head(figure.face, loft.vertices)
     dressed = _dress(loft, figure)
     for name in figure.extras:
         if name not in HEADWEAR:

@@ -8,13 +8,14 @@ import functools
 
 import numpy as np
 
-from ..rigs.quaternions import ACROSS, IDENTITY, normalized
+from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, normalized
 from ..rigs.skeleton import Arm, Leg, Skeleton
-from .bodies.physique import BUST, CROWN, EYE_LEVEL, arm_radii, leg_radii, shortened, trunk_radii
-from .figures import Build, Figure
+from .bodies.physique import BUST, CROWN, EYE, arm_radii, fitted_head, leg_radii, trunk_radii
+from .figures import Build, Face, Figure
 
 HEIGHT = 1.75
 HEEL, TIP, SOLE_WIDTH = -0.062, 0.205, 0.094
+LEFT_EYE = fitted_head(Face(), EYE)
 
 # Name, parent, joint and end. The limbs are the left ones.
 TRUNK = (
@@ -24,7 +25,7 @@ TRUNK = (
     ("chest", "ribs", (-0.005, 0, 1.26), (-0.015, 0, 1.48)),
     ("neck", "chest", (-0.015, 0, 1.48), (0.005, 0, 1.585)),
     ("head", "neck", (0.005, 0, 1.585), (0.005, 0, 1.75)),
-    ("lids", "head", (0.069, 0, EYE_LEVEL), (0.069, 0, 1.652)),
+    ("lids", "head", LEFT_EYE * (1, 0, 1), LEFT_EYE * (1, 0, 1) + (0, 0, 0.02)),
 )
 LIMBS = (
     ("shoulder", "chest", (-0.01, 0.03, 1.43), (-0.01, 0.172, 1.405)),
@@ -34,7 +35,7 @@ LIMBS = (
     ("thumb", "hand", (0.008, 0.284, 0.845), (0.042, 0.274, 0.762)),
     ("fingers", "hand", (-0.01, 0.302, 0.778), (-0.01, 0.31, 0.738)),
     ("fingertips", "fingers", (-0.01, 0.31, 0.738), (-0.01, 0.319, 0.695)),
-    ("eye", "head", (0.069, 0.032, EYE_LEVEL), (0.089, 0.032, EYE_LEVEL)),
+    ("eye", "head", LEFT_EYE, LEFT_EYE + 0.02 * AHEAD),
     ("thigh", "hips", (0, 0.088, 0.915), (0.012, 0.088, 0.495)),
     ("shin", "thigh", (0.012, 0.088, 0.495), (0, 0.088, 0.078)),
     ("foot", "shin", (0, 0.088, 0.078), (0.135, 0.088, 0.018)),
@@ -108,8 +109,8 @@ def figure_skeleton(figure: Figure) -> Skeleton:
         axes=np.array([_axes(way) for way in ends - joints]),
         legs=tuple(leg._replace(heel=feet * HEEL, tip=feet * TIP, width=feet * SOLE_WIDTH) for leg in human.legs),
         arms=tuple(arm._replace(grip=moved(arm.hand, arm.grip)) for arm in human.arms),
-        mouth=moved(human.head, shortened(figure.face, human.mouth)),
-        height=float(moved(human.head, np.array([0, 0, CROWN + figure.hair.top]))[2]),
+        mouth=moved(human.head, fitted_head(figure.face, MOUTH)),
+        height=float(moved(human.head, fitted_head(figure.face, (0, 0, CROWN + figure.hair.top)))[2]),
         bulk=np.sort(corners, axis=1),
     )
 
@@ -151,10 +152,9 @@ def _flesh(figure: Figure) -> np.ndarray:
             ends = human.joints[bone], human.ends[bone]
             boxes[bone] = np.minimum(*ends) - girth, np.maximum(*ends) + girth
         elif name == "head":
-            boxes[bone] = (
-                (-0.1 - figure.hair.sides, -0.076 - figure.hair.sides, 1.515),
-                (0.105, 0.076 + figure.hair.sides, CROWN + figure.hair.top),
-            )
+            hair = figure.hair
+            low, high = (-0.1 - hair.sides, -0.076 - hair.sides, 1.515), (0.105, 0.076 + hair.sides, CROWN + hair.top)
+            boxes[bone] = fitted_head(figure.face, (low, high))
     return boxes
 
 

@@ -15,7 +15,7 @@ from .weights import on_arm, on_leg, on_trunk
 ARM_ANGLES = around(14) + np.radians(38)  # they start where the armhole does
 LEG_ANGLES = around(16) - np.radians(45)  # and these where the seat's half does
 # The rings that turn from the armhole into the arm: height, factor on the thickness, and slope up toward the outside.
-SHOULDER = ((1.362, 0.56, 2.1), (1.342, 0.86, 1.15), (1.31, 1, 0.6))
+SHOULDER = ((1.362, 0.5, 2.35), (1.341, 0.82, 1.25), (1.31, 0.98, 0.62))
 ARM_RINGS = (1.27, 1.22, 1.175, 1.14, 1.115, 1.09, 1.05, 0.98, 0.905)  # m high, as are the next
 LEG_RINGS = (0.785, 0.72, 0.63, 0.56, 0.52, 0.48, 0.435, 0.36, 0.28, 0.19, 0.125)
 ARM_SLOPE = 0.207  # of a ring that is square to the arm
@@ -55,10 +55,12 @@ def arm_points(
 def add_legs(loft: Loft, figure: Figure, seat: np.ndarray | None) -> list[np.ndarray]:
     """With no seat, they start under a skirt or coat. Returns the grids of the trouser legs, from the right."""
     bottom, grids = figure.bottom, []
-    start = HIPS if seat is not None else (bottom.hem if bottom.skirt else figure.top.hem) + 0.1
+    start = HIPS if seat is not None else (bottom.hem if bottom.skirt else figure.top.hem) + 2.5 * OVERLAP
     bare = [start] if bottom.skirt else [bottom.hem + OVERLAP]
     bare += [z for z in (*LEG_RINGS, ANKLE) if z < bare[0] - 0.01]
     levels = np.array([*(z for z in LEG_RINGS if bottom.hem + 0.025 < z < start), bottom.hem + 0.012, bottom.hem])
+    if seat is None:
+        levels = np.array([start, *levels[levels < start - 0.01]])
     crotch = loft.add(np.array(CROTCH), on_trunk)
     for sign in loft.sides():
         if bottom.hem > figure.shoes.top and len(bare) > 1:

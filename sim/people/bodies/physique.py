@@ -7,6 +7,8 @@ from ..figures import Build, Face
 from .shapes import Z, bump, curve, oval, points_of, ramp
 
 CROWN, EYE_LEVEL = 1.732, 1.632  # m: the top of the skull, and the middle of the eyes
+EYE = (0.069, 0.032, EYE_LEVEL)
+HEAD_TOP, HEAD_SIZE = np.array([0.005, 0, 1.75]), 1.05  # heads are drawn larger than life, to read from afar
 
 # In mm, but for the height. Front, back and half width; then what is added to them by curves, by fat and by muscle.
 TRUNK = (
@@ -46,9 +48,9 @@ LEG = (
 )
 # In mm: half the depth and half the thickness. Then the shares, as above.
 ARM = (
-    (1.38, 58, 46, -0.02, 0.06, 0.04),
-    (1.33, 55, 46, -0.02, 0.12, 0.08),
-    (1.27, 49, 42, -0.02, 0.22, 0.12),
+    (1.38, 58, 46, -0.07, 0.06, 0.04),
+    (1.33, 55, 46, -0.07, 0.12, 0.08),
+    (1.27, 49, 42, -0.05, 0.22, 0.12),
     (1.21, 48, 40, -0.02, 0.22, 0.15),
     (1.15, 40, 37, -0.02, 0.2, 0.09),
     (1.115, 38, 37, -0.02, 0.18, 0.07),
@@ -94,8 +96,8 @@ def arm_radii(build: Build, heights: ArrayLike) -> np.ndarray:
     return MILLIMETRE * columns[:2] * (1 + np.tensordot(build[:3], columns[2:], 1))
 
 
-def shortened(face: Face, points: np.ndarray) -> np.ndarray:
-    """Points of the head, with the face's own length below the eyes."""
-    points = points.copy()
+def fitted_head(face: Face, points: ArrayLike) -> np.ndarray:
+    """From where a head is modeled to the reference human: a little larger, and with the face's own length."""
+    points = np.array(points, float)
     points[..., Z] -= (face.length - 1) * np.clip(EYE_LEVEL - points[..., Z], 0, 0.12)
-    return points
+    return HEAD_TOP + HEAD_SIZE * (points - HEAD_TOP)

@@ -40,11 +40,11 @@ def add_collar(on: Dressed, part: str = "trim", gap: float = 9, ease: float = 0)
     ahead = np.maximum(np.cos(turns), 0)
     stand = trunk_points(build, turns, 1.51, 0.004 + ease)
     stand[:, Z] = 1.513 - 0.8 * ease - 0.04 * ahead**2 + 0.006 * np.maximum(-np.cos(turns), 0)
-    outline = trunk_points(
-        build, turns + 0.3 * ahead**4 * np.sign(np.pi - turns), 1.51, 0.024 + ease + 0.018 * ahead**2
-    )
-    edge = on.above.points_under(outline[:, [Y, X]]) + points_of(0.009 * ahead, 0, 0.005)
-    inside, fold = stand * (0.85, 0.85, 1) - (0, 0, 0.025), stand * (1.08, 1.08, 1) - (0, 0, 0.002)
+    spread = turns + 0.3 * ahead**4 * np.sign(np.pi - turns)
+    outline = trunk_points(build, spread, 1.51, 0.019 + 1.6 * ease + 0.024 * ahead**5)
+    edge = on.above.points_under(outline[:, [Y, X]]) + points_of(0.012 * ahead**2, 0, 0.005)
+    inside = stand * (0.85, 0.85, 1) - (0, 0, 0.025)
+    fold = stand * (1.08, 1.08, 1) + points_of(0.02 * ahead**3, 0, -0.002 - 0.005 * ahead**3)
     on.loft.sheet(np.array([inside, stand, fold, edge]), on_trunk, part, wrap=False)
     on.loft.sheet(np.array([edge, inside - (0, 0, 0.015)]), on_trunk, part, wrap=False)
 
@@ -55,7 +55,7 @@ def add_suit_front(on: Dressed) -> None:
     add_patch(loft, on.front, _centered((NECKLINE, 0.052), (1.38, 0.05), (1.14, 0.004)), "white")
     add_collar(on, "white")
     add_patch(loft, on.front, _centered((1.43, 0.007), (1.36, 0.017), (1.24, 0.023), (1.15, 0.006)), "trim", 0.007)
-    add_patch(loft, on.front, _centered((1.468, 0.012), (1.445, 0.013), (1.426, 0.007)), "trim", 0.012)
+    add_patch(loft, on.front, _centered((1.468, 0.011), (1.445, 0.013), (1.426, 0.007)), "trim", 0.012)
     add_patch(loft, on.front, _centered((1.14, 0.001), (0.99, 0.001), (on.figure.top.hem, 0.012)), "dark")
     for height in (1.11, 1.02):
         add_button(loft, on.front, -0.012, height, 0.006)
@@ -67,7 +67,7 @@ def add_suit_front(on: Dressed) -> None:
 def add_lapels(on: Dressed) -> None:
     rows = ((1.468, 0.05, 0.082), (1.42, 0.05, 0.094), (1.405, 0.049, 0.078), (1.395, 0.048, 0.104),
             (1.28, 0.028, 0.072), (1.135, 0, 0.005))  # fmt: skip
-    add_collar(on, "top", 58, 0.009)
+    add_collar(on, "top", 60, 0.013)
     for _ in on.loft.sides():
         add_patch(on.loft, on.front, rows, "top", 0.011)
 
@@ -88,7 +88,7 @@ def add_coat_front(on: Dressed) -> None:
 
 def add_scarf(on: Dressed) -> None:
     angles = around(16)
-    path = points_of(0.064 * np.cos(angles) - 0.008, 0.062 * np.sin(angles), 1.488 - 0.018 * np.cos(angles))
+    path = points_of(0.058 * np.cos(angles) - 0.008, 0.054 * np.sin(angles), 1.488 - 0.018 * np.cos(angles))
     _add_loop(on.loft, path, np.tile((0.025, 0.017), (len(path), 1)), "trim")
 
 

@@ -64,7 +64,7 @@ def dipped(figure: Figure, levels: ArrayLike, angles: np.ndarray) -> np.ndarray:
     """The heights (levels, angles) of rings that follow the neckline where they are near it."""
     heights = np.asarray(levels)[:, None]
     near = np.interp(heights, (1.26, 1.3, 1.46, 1.5, 1.57), (0, 0.1, 1, 1, 0))
-    return heights - (CREW_DIP + figure.top.scoop) * near * np.maximum(np.cos(angles), 0) ** 2
+    return heights - (CREW_DIP + figure.top.scoop) * near * np.maximum(np.cos(angles), 0) ** (1.6 if figure.top.scoop else 2)
 
 
 def add_seat(loft: Loft, figure: Figure) -> np.ndarray:
