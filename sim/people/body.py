@@ -71,9 +71,9 @@ def _dress(loft: Loft, figure: Figure) -> Dressed:
     elif figure.top.hem > LONG_COAT:
         seat = add_seat(loft, figure)
     add_arms(loft, figure, top)
-    legs = add_legs(loft, figure, seat)
+    add_legs(loft, figure, seat)
     add_shoes(loft, figure)
-    behind = None if seat is None else Ground(loft, [seat, legs[0][:, ::-1], legs[1]], BEHIND)
+    behind = None if seat is None else Ground(loft, [seat], BEHIND)
     front, back = Ground(loft, [top], FRONT), Ground(loft, [top], BEHIND)
     return Dressed(loft, figure, front, back, Ground(loft, [top[: len(YOKE)]], ABOVE), behind)
 

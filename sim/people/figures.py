@@ -21,7 +21,7 @@ class Build(NamedTuple):
 
 
 class Face(NamedTuple):
-    """Factors, but for the last three."""
+    """Factors, unless a range is given."""
 
     jaw: float = 1  # width
     length: float = 1  # from the eyes to the chin
@@ -30,7 +30,8 @@ class Face(NamedTuple):
     brows: float = 1
     cheeks: float = 0  # from -1 for hollow to 1 for round
     age: float = 0  # from 0 to 1: folds, jowls and heavy lids
-    lashes: bool = False
+    lashes: bool = False  # long ones, under arched brows
+    smile: float = 1
 
 
 class Hair(NamedTuple):
@@ -50,6 +51,7 @@ class Top(NamedTuple):
     ease: float  # between it and the body
     drape: float = 0.8  # from 0 where it follows the waist to 1 where it hangs straight
     scoop: float = 0  # how far its neckline dips below a crew neck's
+    folds: float = 0  # depth of those below the chest
     ribbed: bool = False  # drawn in at the hem and cuffs
     sleeves: str = "top"  # their part
     stripes: tuple[float, ...] = ()  # a height within each band that is of the part "trim"

@@ -67,7 +67,7 @@ def human_skeleton() -> Skeleton:
         parents=tuple(names.index(parent) if parent else -1 for parent in parents),
         joints=np.array(joints),
         ends=np.array(ends),
-        axes=np.array([_axes(end - joint) for joint, end in zip(joints, ends, strict=True)]),
+        axes=_axes(np.subtract(ends, joints)),
         legs=(left, right),
         arms=tuple(_arm(names, suffix, sign) for suffix, sign in SIDES),
         spine=tuple(names.index(name) for name in ("spine", "ribs", "chest")),
@@ -106,7 +106,7 @@ def figure_skeleton(figure: Figure) -> Skeleton:
         human,
         joints=joints,
         ends=ends,
-        axes=np.array([_axes(way) for way in ends - joints]),
+        axes=_axes(ends - joints),
         legs=tuple(leg._replace(heel=feet * HEEL, tip=feet * TIP, width=feet * SOLE_WIDTH) for leg in human.legs),
         arms=tuple(arm._replace(grip=moved(arm.hand, arm.grip)) for arm in human.arms),
         mouth=moved(human.head, fitted_head(figure.face, MOUTH)),
@@ -174,8 +174,8 @@ def _leg(names: tuple[str, ...], suffix: str) -> Leg:
     return Leg(thigh, shin, foot, toe, HEEL, TIP, SOLE_WIDTH)
 
 
-def _axes(direction: np.ndarray) -> np.ndarray:
+def _axes(directions: np.ndarray) -> np.ndarray:
     """Y along the bone and X across the body, so that a knee or an elbow turns about X alone."""
-    along = normalized(direction)
-    across = normalized(ACROSS - along * (ACROSS @ along))
-    return np.column_stack([across, along, np.cross(across, along)])
+    along = normalized(directions)
+    across = normalized(ACROSS - along * (along @ ACROSS)[:, None])
+    return np.stack([across, along, np.cross(across, along)], axis=-1)

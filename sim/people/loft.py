@@ -74,8 +74,11 @@ class Loft:
         return grid
 
     def solid(self, rings: np.ndarray, weigh: Weigh, part: str) -> None:
-        """A tube with both ends shut."""
-        grid = self.sheet(rings, weigh, part)
+        self.shut(self.add(rings, weigh), part)
+
+    def shut(self, grid: np.ndarray, part: str) -> None:
+        """The faces of a tube and of both its ends."""
+        self.join(grid, part)
         self.cap(grid[0], part)
         self.cap(grid[-1, ::-1], part)
 

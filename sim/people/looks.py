@@ -17,13 +17,14 @@ FIGURES = (
         ("hair", "casual", "plain", "jeans", "sneakers"),
     ),
     Figure(
-        "Businessman", 1.81, 1.45, 2, Build(fat=0.15, breadth=1.02, head=1.02), Face(1.04, 1.05, 1.1, 0.8, cheeks=-0.5),
+        "Businessman", 1.81, 1.45, 2, Build(fat=0.15, breadth=1.02, head=1.02),
+        Face(1.04, 1.05, 1.1, 0.8, cheeks=-0.5, smile=0.4),
         wear.PARTED, wear.SUIT_JACKET, wear.SLACKS, wear.DRESS_SHOES, ("suit front", "lapels", "flaps"),
         ("graying hair", "suit", "tie", MATCHING, "leather"),
     ),
     Figure(
         "Teenager", 1.69, 1.38, 2, Build(fat=-0.35, muscle=-0.6, breadth=0.93, trunk=0.96, head=1.06, feet=1.03),
-        Face(0.92, 0.95, 0.85, brows=0.9),
+        Face(0.92, 0.95, 0.85, brows=0.9, smile=0.2),
         wear.UNDER_CAP, wear.HOODIE, wear.BAGGY_JEANS, wear.SNEAKERS, ("hood", "pouch", "cap"),
         ("hair", "casual", "bright", "jeans", "sneakers"),
     ),
@@ -49,13 +50,13 @@ FIGURES = (
     ),
     Figure(
         "Commuter", 1.69, 1.41, 2.5, Build(0.8, 0, -0.6, 0.87, 0.98, head=1.03, hands=0.92, feet=0.93),
-        Face(0.87, 0.92, 0.7, 1.1, 0.7, lashes=True),
+        Face(0.87, 0.92, 0.7, 1.1, 0.7, lashes=True, smile=0.6),
         wear.BOB, wear.COAT, wear.SLIM_JEANS, wear.ANKLE_BOOTS, ("coat front", "lapels", "flaps", "scarf"),
         ("hair", "coat", "soft", "dark", "leather"),
     ),
     Figure(
         "Young Woman", 1.67, 1.36, 2.5, Build(1, -0.2, -0.9, 0.85, 0.97, head=1.03, hands=0.9, feet=0.9),
-        Face(0.84, 0.9, 0.6, 1.25, 0.65, 0.2, lashes=True),
+        Face(0.84, 0.9, 0.6, 1.25, 0.65, 0.2, lashes=True, smile=1.3),
         wear.LONG, wear.BODICE, wear.FLARED_SKIRT, wear.FLATS, ("sash",),
         ("hair", "soft", "belt", MATCHING, "leather"),
     ),
@@ -68,7 +69,7 @@ FIGURES = (
     ),
     Figure(
         "Shopper", 1.65, 1.28, 2, Build(1.1, 0.85, -0.4, 0.98, 1, 0.95, 1.04, 0.95, 0.94),
-        Face(0.98, 0.92, 0.8, 1.35, 0.75, 1, 0.15, True),
+        Face(0.98, 0.92, 0.8, 1.35, 0.75, 1, 0.15, True, 1.5),
         wear.BIG_CURLS, wear.TUNIC, wear.CAPRIS, wear.FLATS, ("neckband",),
         ("dark hair", "soft", "plain", "jeans", "leather"),
     ),
@@ -80,7 +81,7 @@ FIGURES = (
     ),
     Figure(
         "Child", 1.3, 1.22, 0.5, Build(0.1, 0.12, -0.9, 0.92, 1.02, 0.9, 1.26, 0.98, 1.03),
-        Face(0.9, 0.8, 0.4, 0.9, 0.65, 1),
+        Face(0.9, 0.8, 0.4, 0.9, 0.65, 1, smile=1.6),
         wear.MOP, wear.STRIPED_SHIRT, wear.SHORTS, wear.SNEAKERS, ("neckband", "socks"),
         ("hair", "bright", "pale", "jeans", "sneakers"),
     ),

@@ -21,7 +21,7 @@ TIED_BACK = Hair(
     0.013, 0.009, locks=0.003,
 )  # fmt: skip
 BIG_CURLS = Hair(
-    _even((0, 1.692), (35, 1.685), (60, 1.655), (76, 1.6), (110, 1.58), (180, 1.57)), 0.044, 0.04, curls=0.014
+    _even((0, 1.692), (35, 1.685), (60, 1.655), (76, 1.6), (110, 1.58), (180, 1.57)), 0.046, 0.042, curls=0.017
 )
 BOB = Hair(
     _even((0, 1.668), (38, 1.665), (50, 1.645), (60, 1.545), (110, 1.54), (180, 1.548)),
@@ -35,17 +35,17 @@ LONG = Hair(
     0.015, 0.015, locks=0.005, hangs=True,
 )  # fmt: skip
 
-T_SHIRT = Top(0.94, 1.21, 0.008)
-STRIPED_SHIRT = Top(0.94, 1.21, 0.01, 1, stripes=(1.27, 1.17, 1.06))
-SPORTS_SHIRT = Top(0.95, 1.25, 0.005, 0.4, stripes=(1.27,))
+T_SHIRT = Top(0.93, 1.21, 0.008, 0.6, folds=0.005)
+STRIPED_SHIRT = Top(0.94, 1.21, 0.01, 1, folds=0.004, stripes=(1.23, 1.12, 1.01))
+SPORTS_SHIRT = Top(0.95, 1.25, 0.005, 0.15, folds=0.003, stripes=(1.23,))
 SUIT_JACKET = Top(0.83, 0.885, 0.013, 0.6)
-HOODIE = Top(0.91, 0.875, 0.021, 1, ribbed=True)
+HOODIE = Top(0.91, 0.875, 0.021, 1, folds=0.007, ribbed=True)
 WORK_VEST = Top(0.93, 1.04, 0.011, 1, sleeves="trim")
-CARDIGAN = Top(0.92, 0.885, 0.013, 0.9, ribbed=True)
+CARDIGAN = Top(0.92, 0.885, 0.013, 0.9, folds=0.003, ribbed=True)
 COAT = Top(0.62, 0.875, 0.016, 0.35)
 BODICE = Top(1.09, 1.28, 0.004, 0, scoop=0.045)
 SHORT_JACKET = Top(1.035, 0.885, 0.012, 0.5, ribbed=True)
-TUNIC = Top(0.85, 1.16, 0.009, 0.7, scoop=0.04)
+TUNIC = Top(0.85, 1.16, 0.009, 0.5, scoop=0.04, folds=0.006)
 
 JEANS = Bottom(0.07, 0.007, 0.7)
 BAGGY_JEANS = Bottom(0.075, 0.01, 1)

@@ -16,7 +16,7 @@ MIDDLE = np.array([-0.003, 0, 1.635])  # of the skull
 WIDEST = 1.65  # m: the height from which hair hangs
 BALD_LINE = 1.682  # m
 UNDER_CAP = 1.695  # m
-CURLS = 110  # round a whole sphere
+CURLS = 72  # round a whole sphere
 # Along a ponytail: x, height and radius.
 PONYTAIL = (
     (-0.088, 1.672, 0.02), (-0.112, 1.684, 0.013), (-0.122, 1.688, 0.014), (-0.143, 1.684, 0.023),
@@ -77,7 +77,7 @@ def _curls(points: np.ndarray) -> np.ndarray:
     """From 0 atop each curl to about -1 between them. They are spread by the golden angle."""
     up, turn = np.linspace(-1, 1, CURLS), np.pi * (3 - 5**0.5) * np.arange(CURLS)
     centers = points_of(np.sqrt(1 - up**2) * np.cos(turn), np.sqrt(1 - up**2) * np.sin(turn), up)
-    return ((unit(points - MIDDLE) @ centers.T).max(axis=-1, keepdims=True) - 1) * CURLS / 2.5
+    return ((unit(points - MIDDLE) @ centers.T).max(axis=-1, keepdims=True) - 1) * CURLS / 2.2
 
 
 def add_ponytail(loft: Loft) -> None:

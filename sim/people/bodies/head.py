@@ -34,8 +34,8 @@ MOUTH_LEVEL, MOUTH_WIDTH = 1.566, 0.0255  # m; the width is from the middle to a
 # From the top down: height above the line between the lips, and how far they stand out.
 LIPS = ((0.0062, 0.0003), (0.0035, 0.0024), (0.0004, 0.0012), (-0.0004, 0.0012), (-0.004, 0.0026), (-0.0082, 0.0003))
 # From the nose outward: y, height and half the thickness.
-BROW = ((0.013, 1.6555, 0.002), (0.019, 1.6565, 0.0032), (0.031, 1.6575, 0.003), (0.044, 1.656, 0.0025),
-        (0.055, 1.65, 0.0008))  # fmt: skip
+BROW = ((0.013, 1.6535, 0.002), (0.019, 1.6548, 0.0032), (0.031, 1.656, 0.003), (0.044, 1.6555, 0.0025),
+        (0.055, 1.651, 0.0008))  # fmt: skip
 # Rings from the skull out to the rim and into the hollow: a factor on the outline, and the way out.
 EAR = ((0.75, -0.008), (0.95, 0.003), (1, 0.008), (0.75, 0.008), (0.45, 0.002))
 ON_HEAD = rigid("head")
@@ -102,7 +102,7 @@ def _add_lips(loft: Loft, face: Face, ground: Ground) -> None:
     rises, lifts = np.array(LIPS).T[..., None]
     full = face.lips * (1 - across**2) ** 0.7 * np.where(rises > 0, 1 - 0.2 * bump(across, 0, 0.15), 1)
     full = np.where(abs(rises) < 0.001, 1, full + 0.12)
-    heights = MOUTH_LEVEL + 0.003 * across**2 + rises * full
+    heights = MOUTH_LEVEL + 0.003 * face.smile * across**2 + rises * full
     places = np.stack(np.broadcast_arrays(across * MOUTH_WIDTH * (0.4 + 0.6 * face.jaw), heights), axis=-1)
     grid = lay(loft, ground, places, 0.0005 + lifts * (1 - across**2) * face.lips**0.5)
     loft.join(grid, ["lips", "lips", "dark", "lips", "lips"], wrap=False)
@@ -110,6 +110,7 @@ def _add_lips(loft: Loft, face: Face, ground: Ground) -> None:
 
 def _add_brow(loft: Loft, face: Face, ground: Ground) -> None:
     across, heights, thickness = np.array(BROW).T
+    heights = heights + 0.002 * face.lashes * bump(across, 0.04, 0.014)
     heights = heights + face.brows * thickness * np.array([[1], [0], [-1]])
     places = np.stack(np.broadcast_arrays(across, heights), axis=-1)
     loft.join(lay(loft, ground, places, [[0.0007], [0.0025], [0.0007]]), "hair", wrap=False)

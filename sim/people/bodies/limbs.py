@@ -52,9 +52,9 @@ def arm_points(
     return points_of(shoulder[X] + x, middle + y, heights + slope * y)
 
 
-def add_legs(loft: Loft, figure: Figure, seat: np.ndarray | None) -> list[np.ndarray]:
-    """With no seat, they start under a skirt or coat. Returns the grids of the trouser legs, from the right."""
-    bottom, grids = figure.bottom, []
+def add_legs(loft: Loft, figure: Figure, seat: np.ndarray | None) -> None:
+    """With no seat, they start under a skirt or coat."""
+    bottom = figure.bottom
     start = HIPS if seat is not None else (bottom.hem if bottom.skirt else figure.top.hem) + 2.5 * OVERLAP
     bare = [start] if bottom.skirt else [bottom.hem + OVERLAP]
     bare += [z for z in (*LEG_RINGS, ANKLE) if z < bare[0] - 0.01]
@@ -73,8 +73,6 @@ def add_legs(loft: Loft, figure: Figure, seat: np.ndarray | None) -> list[np.nda
             rings = np.vstack([np.concatenate([seat[-1, sign * np.arange(SIDES // 2 + 1)], crotch]), rings])
         loft.join(rings, "bottom")
         loft.sheet(np.vstack([points[-1:], leg_points(figure, [bottom.hem + OVERLAP], -0.003)]), on_leg, "bottom")
-        grids.append(rings)
-    return grids
 
 
 def leg_points(figure: Figure, levels: ArrayLike, ease: ArrayLike, drape: float = 0) -> np.ndarray:

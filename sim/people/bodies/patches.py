@@ -29,13 +29,13 @@ class Ground:
         shown = normals @ view[2] > 0.05
         self.view, self.triangles, self.normals = view, triangles[shown], normals[shown]
         self.corners, self.flat = corners[shown], corners[shown] @ view[:2].T
-        self.to_shares = np.linalg.inv(np.concatenate([self.flat, np.ones((len(self.flat), 3, 1))], axis=2))
 
     def under(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The triangle under each place (N, 2) or nearest to it, and its corners' shares (N, 3) in that place."""
         low, high = places.min(axis=0) - STEP, places.max(axis=0) + STEP
         near = np.flatnonzero(((self.flat.max(axis=1) > low) & (self.flat.min(axis=1) < high)).all(axis=1))
-        shares = (np.column_stack([places, np.ones(len(places))]) @ self.to_shares[near]).clip(0)
+        to_shares = np.linalg.inv(np.concatenate([self.flat[near], np.ones((len(near), 3, 1))], axis=2))
+        shares = (np.column_stack([places, np.ones(len(places))]) @ to_shares).clip(0)
         shares /= shares.sum(axis=2, keepdims=True)
         best = ((shares @ self.flat[near] - places) ** 2).sum(axis=2).argmin(axis=0)
         return near[best], shares[best, np.arange(len(places))]

@@ -19,7 +19,8 @@ UPPER = (
     (0.16, 0.046, -0.049, 0.98), (0.115, 0.045, -0.045, 0.88), (0.09, 0.052, -0.045, 0.8), (0.07, 0.085, -0.052, 0.8),
     (0.054, 0.128, -0.058, 0.83), (0.044, 0.176, -0.06, 0.87), (0.033, 0.196, -0.06, 0.94), (0.008, 0.2, -0.058, 0.96),
 )  # fmt: skip
-ANKLE = (0.115, 0.026, -0.027, 0.52)  # the ring in which a foot that shows above a low shoe ends, inside the leg
+# The rings in which a foot that shows above a low shoe runs into the leg.
+ANKLE = ((0.125, 0.026, -0.027, 0.56), (0.09, 0.04, -0.037, 0.7))
 LOW_SHOE = 0.08  # m
 LACES = (0.066, 0.083, 0.1, 0.117)  # m ahead of the ankle
 
@@ -27,8 +28,8 @@ LACES = (0.066, 0.083, 0.1, 0.117)  # m ahead of the ankle
 def add_shoes(loft: Loft, figure: Figure) -> None:
     shoes = figure.shoes
     rows = [row for row in UPPER if shoes.sole + 0.004 < row[0] < max(shoes.top, LOW_SHOE) - 0.005]
-    first = ANKLE if shoes.top < LOW_SHOE else (shoes.top, *curve(UPPER, shoes.top))
-    levels, *sizes = np.array([first, *rows, (shoes.sole, *curve(UPPER, shoes.sole))]).T
+    first = ANKLE if shoes.top < LOW_SHOE else [(shoes.top, *curve(UPPER, shoes.top))]
+    levels, *sizes = np.array([*first, *rows, (shoes.sole, *curve(UPPER, shoes.sole))]).T
     upper = _rings(levels, *sizes)
     toes = np.clip(upper[..., 0] / 0.13, 0, 1)
     upper[..., 2] = shoes.sole + (upper[..., 2] - shoes.sole) * (1 + (shoes.toe - 1) * toes)

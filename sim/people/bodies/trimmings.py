@@ -11,7 +11,7 @@ from .limbs import arm_points, leg_points
 from .patches import Ground, add_button, add_patch
 from .physique import trunk_points
 from .shapes import X, Y, Z, around, ball, points_of, tube
-from .trunk import ANGLES, BELT_EASE, YOKE, dipped, top_ease
+from .trunk import ANGLES, BELT_EASE, HIPS, YOKE, dipped, top_ease
 from .weights import on_arm, on_leg, on_trunk
 
 NECKLINE = 1.475  # m: the top of what is laid on the chest
@@ -135,9 +135,9 @@ def add_reflectors(on: Dressed) -> None:
     for high, low in ((1.165, 1.12), (1.075, 1.03)):
         _add_band(on, high, low, "white", top_ease(on.figure, low) + 0.002, on.figure.top.drape)
     for _ in on.loft.sides():
-        add_patch(on.loft, on.above, [(x, 0.08, 0.113) for x in (0.06, 0.03, 0, -0.03, -0.06, -0.09)], "white")
+        add_patch(on.loft, on.above, [(x, 0.08, 0.113) for x in (0.082, 0.06, 0.03, 0, -0.03, -0.06, -0.095)], "white")
         for ground in (on.front, on.back):
-            add_patch(on.loft, ground, ((1.44, 0.08, 0.113), (1.165, 0.07, 0.108)), "white")
+            add_patch(on.loft, ground, ((1.43, 0.08, 0.113), (1.165, 0.07, 0.108)), "white")
 
 
 def add_sash(on: Dressed) -> None:
@@ -153,7 +153,7 @@ def add_back_pockets(on: Dressed) -> None:
     top = min(on.figure.top.hem - 0.012, 0.96)
     for _ in on.loft.sides():
         if on.seat:
-            add_patch(on.loft, on.seat, ((top, 0.04, 0.125), (top - 0.075, 0.045, 0.122)), "bottom", 0.0045)
+            add_patch(on.loft, on.seat, ((top, 0.04, 0.125), (HIPS + 0.004, 0.045, 0.122)), "bottom", 0.0045)
 
 
 def add_socks(on: Dressed) -> None:

@@ -36,7 +36,7 @@ def add_top(loft: Loft, figure: Figure) -> np.ndarray:
         heights[ARMHOLE[0].stop - 1, [column, -column]] += 0.014
     ease = top_ease(figure, levels)
     ease[-1] -= 0.003
-    points = trunk_points(figure.build, ANGLES, heights, ease[:, None], top.drape)
+    points = trunk_points(figure.build, ANGLES, heights, ease[:, None] + _folds(figure, heights), top.drape)
     neckline = trunk_points(figure.build, ANGLES, heights[0], -0.002)
     grid, holes = loft.add(points, on_trunk), np.zeros((len(levels) - 1, SIDES), bool)
     holes[ARMHOLE[0].start : ARMHOLE[0].stop - 1, ARMHOLE[1].start : ARMHOLE[1].stop - 1] = True
@@ -64,7 +64,9 @@ def dipped(figure: Figure, levels: ArrayLike, angles: np.ndarray) -> np.ndarray:
     """The heights (levels, angles) of rings that follow the neckline where they are near it."""
     heights = np.asarray(levels)[:, None]
     near = np.interp(heights, (1.26, 1.3, 1.46, 1.5, 1.57), (0, 0.1, 1, 1, 0))
-    return heights - (CREW_DIP + figure.top.scoop) * near * np.maximum(np.cos(angles), 0) ** (1.6 if figure.top.scoop else 2)
+    return heights - (CREW_DIP + figure.top.scoop) * near * np.maximum(np.cos(angles), 0) ** (
+        1.6 if figure.top.scoop else 2
+    )
 
 
 def add_seat(loft: Loft, figure: Figure) -> np.ndarray:
@@ -89,6 +91,14 @@ def add_skirt(loft: Loft, figure: Figure) -> None:
     points = trunk_points(figure.build, ANGLES, levels, ease)
     loft.sheet(points, on_trunk, "bottom")
     _turn_under(loft, figure, points[-1], "bottom")
+
+
+def _folds(figure: Figure, heights: np.ndarray) -> np.ndarray:
+    """How far a top's folds stand out. They hang aslant from the chest to the hem, or to its ribbing."""
+    top = figure.top
+    waves = np.sin(7 * ANGLES + 1.8 * np.sin(2 * ANGLES + 9 * heights))
+    loose = ramp(heights, 1.3, 1.08) * (heights > top.hem + RIB + 0.001 if top.ribbed else 1)
+    return top.folds * loose * (0.4 + waves)
 
 
 def _turn_under(loft: Loft, figure: Figure, hem: np.ndarray, part: str) -> None:
