@@ -3,12 +3,13 @@
 import functools
 
 from ..clips.clip import Clip
-from . import deeds, gestures
-from .gaits import GAITS
+from . import crossings, deeds, gestures, idles
+from .gaits import RUNS, STYLES, WALKS, styled
 from .scores import perform
-from .strides import stand_clip, travel_clip
+from .strides import travel_clip
 
 SCORES = {
+    "IDLE": idles.IDLES,
     "TALK": gestures.TALKS,
     "PHONE": gestures.PHONES,
     "WAVE": gestures.WAVES,
@@ -23,16 +24,22 @@ SCORES = {
     "BLOW": deeds.BLOWS,
     "HIT": deeds.HITS,
     "FALL": deeds.FALLS,
+    "CLIMB": crossings.CLIMBS,
+    "JUMP": crossings.JUMPS,
+    "SWIM": crossings.SWIMS,
 }
 
 
 @functools.cache
 def human_clips(role: str) -> tuple[Clip, ...]:
-    if role in SCORES:
-        return tuple(perform(score, role) for score in SCORES[role])
-    return tuple(clip for clip in _locomotion() if clip.role == role)
+    if role == "WALK":
+        return tuple(travel_clip(styled(figures, style)) for style in STYLES for figures in WALKS)
+    if role == "RUN":
+        return tuple(travel_clip(figures) for figures in RUNS)
+    return tuple(perform(score, role) for score in SCORES.get(role, ()))
 
 
 @functools.cache
-def _locomotion() -> tuple[Clip, ...]:
-    return (stand_clip(), *(travel_clip(figures) for figures in GAITS))
+def bank_clips() -> tuple[Clip, Clip]:
+    """Getting into water from the origin, and out of it to the origin."""
+    return perform(crossings.PLUNGE, "OTHER"), perform(crossings.HAUL, "OTHER")

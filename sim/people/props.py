@@ -11,7 +11,7 @@ from ..rigs.skeleton import RIGHT
 from .hands import Triple, hand_axes
 
 # The points that meet the face.
-CUP_RIM, CIGARETTE_END, PHONE_SPEAKER = (0.075, 0.037, -0.02), (0.014, 0.024, 0.045), (0, 0.012, 0.07)
+CUP_RIM, CIGARETTE_END, PHONE_SPEAKER = (0.075, 0.048, -0.008), (0.014, 0.024, 0.045), (0, 0.012, 0.07)
 PAPER, CARDBOARD, COFFEE = (0.85, 0.83, 0.78), (0.36, 0.2, 0.09), (0.04, 0.018, 0.008)
 CORK, EMBER, CASE, GLASS, CLOTH = (
     (0.7, 0.36, 0.1),

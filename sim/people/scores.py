@@ -41,6 +41,7 @@ class Foot(NamedTuple):
     up: float = 0
     pitch: float = 0  # toes up
     splay: float = 9  # toes out
+    point: float = 0  # toes down, about the ankle
 
 
 class Score(NamedTuple):
@@ -131,7 +132,7 @@ def _feet(prints: Foot) -> Rows:
     """(T, 2) FOOT, from a Foot of such arrays."""
     signs, pitch = np.array([sign for _, sign in SIDES]), np.radians(prints.pitch)
     feet, ankles = np.zeros(pitch.shape, FOOT), rolled(LEGS[0], pitch)
-    feet["pitch"], feet["yaw"] = pitch, signs * np.radians(prints.splay)
+    feet["pitch"], feet["yaw"] = pitch - np.radians(prints.point), signs * np.radians(prints.splay)
     feet["x"] = prints.ahead + ankles.real * np.cos(feet["yaw"])
     feet["y"] = signs * prints.out + ankles.real * np.sin(feet["yaw"])
     feet["z"] = prints.up + ankles.imag
