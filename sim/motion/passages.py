@@ -2,32 +2,36 @@
 
 import bisect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ..characters import Character
+from ..draws import draw
 from ..floor import Piece
 from ..floor.surface import ground_heights
 from ..jit import Row, Rows
 from ..paths.links import Kind
+from ..people.crossings import BANK
 from ..recording import Recording
-from ..rigs.curves import ramp
-from ..rigs.quaternions import ACROSS, UP, about, multiply, normalized, rotate
-from ..rigs.skeleton import PELVIS
-from .postures import POSTURES, RECOVERY, Passage, Posture, arm_turns
+from ..rigs.curves import ramp, sampled
+from ..rigs.inertia import HALF_LIFE, SPAN, Change, Pose, Source, inertialized
+from ..rigs.quaternions import UP, about, continuous, normalized, rotate
+from .crossing import Crossing, Passage
+from .ladders import Climb
+from .leaps import Leap
+from .swims import Swim
 from .walks import Body, Course, Walk, size_of
 
 UPRIGHT = (Kind.LADDER, Kind.LIFT)
 LEVEL, AFOOT = 1e-4, 0.03  # m: a rise between two samples that is none; the farthest from the ground that is on it
 JOINING = 0.25  # s before and after a link in which the body goes over to the recorded course
 HANDOVER = (0.3, 0.7)  # shares of a link's time between which the next walk takes over
-LINGER = 0.16  # m: the farthest that a foot stays behind on the floor, or goes ahead to it
-FLEXING, SUPPLE = 0.1, 16  # s in which knees come unlocked; the lower the power, the sooner a leg stops stretching
 HIGHEST_STEP = 0.58  # of the body's own metres: a higher ledge would put a foot level with the hip, so it is hopped
 HOP = 0.7  # s that this takes
-LEVEL_HEAD = 0.65  # share of a lean that the head takes back
+PAUSE, CATCHING_UP = 0.35, 2.5  # s that one stands before a link and after it; s of walking in which that is made up
+NEAR = 0.7  # s from a link beyond which the feet are the walk's
 
 
 class Span(NamedTuple):
@@ -42,7 +46,10 @@ class Mover(NamedTuple):
     """How a body of two legs, or of four, gets about."""
 
     walk: type[Walk]
-    cross: Callable[[Character, Body, np.ndarray, Kind, Passage, np.ndarray], None]  # poses some rows on a link
+    crossings: Mapping[Kind, Callable[[Character, Passage], Crossing]]  # on a lift, one just stands
+
+
+BIPED = Mover(Walk, {Kind.JUMP: Leap, Kind.DROP: Leap, Kind.STEP: Leap, Kind.LADDER: Climb, Kind.SWIM: Swim})
 
 
 def trips_of(recording: Recording, row: int, size: float) -> Rows:
@@ -72,32 +79,28 @@ def travel(
     for trip, span in zip(trips, spans, strict=True):
         if span.kind == Kind.STEP:
             _wait_to_hop(course, trip, span)
-    is_decked = any(span.kind in UPRIGHT for span in spans)
+    course, is_decked = _paused(course, spans), any(span.kind in UPRIGHT for span in spans)
     walks = [
-        mover.walk(character, piece, agent, _stretch(course, spans, index), is_decked)
-        for index in range(len(spans) + 1)
+        mover.walk(character, piece, agent, _stretch(course, spans, index), is_decked) for index in range(len(spans) + 1)
     ]
-    bounds = (np.array([(span.first, span.last) for span in spans]) + course.first) / course.rate
-    body, size = _joined(walks, bounds, times), size_of(character.skeleton, agent)
-    for span, (start, end) in zip(spans, bounds, strict=True):
-        rows = np.flatnonzero((times > start - RECOVERY) & (times < end + RECOVERY))
-        recorded, heights = places[rows], course.places[span.first : span.last + 1, 2] / size
-        if span.kind == Kind.STEP:
-            recorded = _hop(course.places[span.first], course.places[span.last], (times[rows] - start) / (end - start))
-        fall = float(heights.max() - heights[-1])
-        passage = Passage(times[rows] - start, end - start, recorded[:, 2] / size, heights[0], heights[-1], fall)
-        mover.cross(character, body, rows, span.kind, passage, _carry(body, rows, passage, recorded) / size)
-    return body
-
-
-def _cross(character: Character, body: Body, rows: np.ndarray, kind: Kind, passage: Passage, floor: np.ndarray) -> None:
-    if kind in POSTURES:  # a lift's floor comes along, and one just stands on it
-        leave_feet(body, rows, floor)
-        _strike(character, body, rows, POSTURES[kind](passage))
-        _unlock_knees(character.legs, body, rows, passage.within(-FLEXING, FLEXING))
-
-
-BIPED = Mover(Walk, _cross)
+    passages = [_passage(character, agent, course, span) for span in spans]
+    bounds = np.array([(passage.start, passage.end) for passage in passages])
+    body = _joined(walks, bounds, times)
+    crossings = {
+        index: mover.crossings[span.kind](character, passages[index])
+        for index, span in enumerate(spans)
+        if span.kind in mover.crossings
+    }
+    _play(body, times, lambda asked: _level(_joined(walks, bounds, asked)), [one for one in crossings.values() if one.changes])
+    for index, (span, passage) in enumerate(zip(spans, passages, strict=True)):
+        if len(rows := np.flatnonzero((times > passage.start - NEAR) & (times < passage.end + NEAR))):
+            near = Body(*(part[rows] for part in body))
+            floor = _carry(near, times[rows], passage, _recorded(span, passage, times[rows], places[rows]))
+            if index in crossings:
+                crossings[index].finish(near, times[rows], floor)
+            for whole, part in zip(body, near, strict=True):
+                whole[rows] = part
+    return body._replace(rotations=continuous(body.rotations).astype(body.rotations.dtype))
 
 
 def _carried_on(course: Course, trip: Row) -> Course:
@@ -121,6 +124,10 @@ def _span_of(trip: Row, course: Course, piece: Piece) -> Span:
     else:
         is_afoot = ~np.isnan(ground_heights(piece.surface, places, AFOOT))
         is_walked = is_afoot[:-1] & is_afoot[1:]
+    if kind == Kind.SWIM and not is_walked.all():
+        gone = np.linalg.norm(places - places[0], axis=1)
+        wet = np.flatnonzero(~is_walked)
+        is_walked = (gone[1:] < gone[wet[0] + 1] - BANK) | (gone[:-1] > gone[wet[-1]] + BANK)
     carried = np.flatnonzero(~is_walked)
     return Span(kind, first + carried[0], first + carried[-1] + 1) if len(carried) else Span(kind, first, last)
 
@@ -129,6 +136,40 @@ def _wait_to_hop(course: Course, trip: Row, span: Span) -> None:
     """Keep the course at a step's two ends, clear of the ledge, before the hop and after it."""
     first, last = trip["first"] - course.first, trip["last"] - course.first
     course.places[first : span.first + 1], course.places[span.last : last] = course.places[first], course.places[last]
+
+
+def _paused(course: Course, spans: list[Span]) -> Course:
+    """People come to a link a little early and leave it a little late, so that they stand to get on and off."""
+    samples = np.arange(len(course.places), dtype=float)
+    shown = samples.copy()
+    ends = [0, *(end for span in spans for end in (span.first, span.last)), len(samples) - 1]
+    pauses = [0, *(PAUSE * (span.kind != Kind.LIFT) for span in spans), 0]
+    for index, (first, last) in enumerate(zip(ends[::2], ends[1::2], strict=True)):
+        if length := min(last - first, CATCHING_UP * course.rate):
+            between = samples[first : last + 1]
+            late, early = (pause * length / CATCHING_UP for pause in pauses[index : index + 2])
+            moves = early * ramp(last - between, length, early) - late * ramp(between - first, length, late)
+            shown[first : last + 1] = (between + moves).clip(first, last)
+    return course._replace(places=sampled(course.places, shown), headings=sampled(np.unwrap(course.headings), shown))
+
+
+def _passage(character: Character, agent: Row, course: Course, span: Span) -> Passage:
+    size, path = size_of(character.skeleton, agent), course.places[span.first : span.last + 1]
+    if span.kind == Kind.STEP:
+        path = _hop(path[0], path[-1], np.linspace(0, 1, len(path)))
+    start, end = ((course.first + sample) / course.rate for sample in (span.first, span.last))
+    facing = float(course.headings[(span.first + span.last) // 2])
+    return Passage(start, end, path / size, facing, size, draw(int(agent["look"]), "link"))
+
+
+def _recorded(span: Span, passage: Passage, times: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """(T, 3) where the body is carried."""
+    start, end = passage.path[[0, -1]] * passage.size
+    if span.kind == Kind.STEP:
+        return _hop(start, end, (times - passage.start) / passage.seconds)
+    if span.kind != Kind.LIFT:
+        places[times < passage.start], places[times > passage.end] = start, end
+    return places
 
 
 def _hop(start: np.ndarray, end: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -173,39 +214,27 @@ def _joined(walks: list[Walk], bounds: np.ndarray, times: np.ndarray) -> Body:
     return whole._replace(rotations=normalized(whole.rotations))
 
 
-def _carry(body: Body, rows: np.ndarray, passage: Passage, recorded: np.ndarray) -> np.ndarray:
-    """Put the body on its recorded course. Returns where it was, from there, along the axes of character space."""
-    moves = (recorded - body.places[rows]) * passage.within(-JOINING, 0)[:, None]
-    body.places[rows] += moves
-    return rotate(about(UP, -body.facings[rows]), -moves)
+def _level(body: Body) -> Pose:
+    """Without the height of the hips, which stays the walk's so that the legs reach its feet."""
+    return body.rotations, body.shifts * (1, 1, 0)
 
 
-def leave_feet(body: Body, rows: np.ndarray, floor: np.ndarray) -> None:
-    """Feet stay where they stood for the first few centimetres that the body is carried."""
-    floor = floor / (1 + (np.linalg.norm(floor, axis=1, keepdims=True) / LINGER) ** 4) ** 0.25
-    for axis, name in enumerate("xyz"):
-        body.feet[name][rows] += floor[:, axis, None]
+def _play(body: Body, times: np.ndarray, walking: Source, crossings: list[Crossing]) -> None:
+    """Change to each crossing's clips, and back to the walk unless the next comes first."""
+    changes: list[Change] = []
+    is_played = np.zeros(len(times), bool)
+    for crossing in crossings:
+        began = crossing.changes[0].start
+        changes = [*(change for change in changes if change.start < began), *crossing.changes]
+        changes.append(Change(crossing.over, walking))
+        is_played |= (times >= began) & (times < crossing.over + SPAN * HALF_LIFE)
+    if is_played.any():
+        body.rotations[is_played], shifts = inertialized(walking, changes, times[is_played])
+        body.shifts[is_played] = shifts + UP * body.shifts[is_played]
 
 
-def _unlock_knees(legs: Rows, body: Body, rows: np.ndarray, weights: np.ndarray) -> None:
-    """Draw each foot in before its leg is straight, or the knee would snap."""
-    hips = np.column_stack([legs[f"pelvis_{axis}"] + legs[f"hip_{axis}"] for axis in "xyz"]) + body.shifts[rows, None]
-    spans = np.stack([body.feet[axis][rows] for axis in "xyz"], axis=-1) - hips
-    stretch = np.linalg.norm(spans, axis=-1) / (legs["upper"] + legs["lower"])
-    slack = weights[:, None] * (1 - (1 + stretch**SUPPLE) ** (-1 / SUPPLE))
-    for axis, name in enumerate("xyz"):
-        body.feet[name][rows] -= slack * spans[..., axis]
-
-
-def _strike(character: Character, body: Body, rows: np.ndarray, posture: Posture) -> None:
-    skeleton, legs, signs = character.skeleton, character.legs, np.array([1, -1])
-    body.shifts[rows] += posture.shift
-    for bone, share in ((PELVIS, 1), (skeleton.head, -LEVEL_HEAD)):
-        body.rotations[rows, bone] = multiply(about(ACROSS, share * posture.lean), body.rotations[rows, bone])
-    feet, arms = posture.feet, posture.arms
-    wanted = {"x": feet.ahead, "y": signs * feet.aside, "z": feet.up + legs["ankle_height"], "pitch": feet.pitch}
-    for name, values in (wanted | {"yaw": signs * feet.splay, "bank": 0, "flex": 0}).items():
-        body.feet[name][rows] += feet.weight[:, None] * (values - body.feet[name][rows])
-    for bone, turns in arm_turns(skeleton, arms).items():
-        walking = body.rotations[rows, bone]
-        body.rotations[rows, bone] = normalized(walking + arms.weight[:, None] * (turns - walking))
+def _carry(body: Body, times: np.ndarray, passage: Passage, recorded: np.ndarray) -> np.ndarray:
+    """Put the body on its recorded course. Returns where it was, from there, in character space."""
+    moves = (recorded - body.places) * passage.within(times, -JOINING, 0)[:, None]
+    body.places[:] += moves
+    return rotate(about(UP, -body.facings), -moves) / passage.size

@@ -3,7 +3,7 @@
 from .hands import GROUND, HANG, Hand
 from .scores import STAND, STRAIGHT, Foot, Score
 
-RUNG, RUNG_AHEAD = 0.28, 0.22  # m from rung to rung, and from the origin to a ladder
+RUNG, RUNG_AHEAD = 0.28, 0.28  # m from rung to rung, and from the origin to a ladder
 BANK = 0.2  # m from the water's edge to where one stands before and after a swim
 FLAT = Foot()
 
@@ -37,11 +37,11 @@ JUMPS = (
 HIGH_HOLD = Hand((RUNG_AHEAD, 0.17, 6 * RUNG), (1, 0, -0.6), (0.6, -0.1, 1), (0, 0.55, -1), 0.7, GROUND)
 LOW_HOLD = HIGH_HOLD._replace(place=(RUNG_AHEAD, 0.17, 5 * RUNG), palm=(0.8, 0, -1), fingers=(1, -0.1, 0.8))
 LET_GO = HIGH_HOLD._replace(place=(RUNG_AHEAD - 0.07, 0.19, 5.5 * RUNG), curl=0.25)
-HIGH_STEP, LOW_STEP = Foot(0.085, 0.11, RUNG, splay=17), Foot(0.085, 0.11, 0, splay=17)
-STEPPING = Foot(-0.03, 0.11, 0.6 * RUNG, splay=17, point=14)
+HIGH_STEP, LOW_STEP = Foot(0.145, 0.11, RUNG, splay=17), Foot(0.145, 0.11, 0, splay=17)
+STEPPING = Foot(0.03, 0.11, 0.6 * RUNG, splay=17, point=14)
 CLIMBS = (
     Score(
-        "Climb", 1.4, slack=0, level=0.5, hips={0.15: (-0.17, -0.025, -0.11), 0.85: (-0.17, 0.025, -0.11)},
+        "Climb", 1.4, slack=0, level=0.5, hips={0.15: (-0.15, -0.025, -0.1), 0.85: (-0.15, 0.025, -0.1)},
         pelvis={0: (-3, 6, -3), 0.7: (3, 6, 3)}, chest={0: (-3, 2, 7), 0.7: (3, 2, -7)},
         head={0: (5, -13, 0), 0.7: (-5, -13, 0)},
         left={0: HIGH_HOLD, 0.75: LOW_HOLD, 1.08: LET_GO}, right={0.05: LOW_HOLD, 0.38: LET_GO, 0.7: HIGH_HOLD},

@@ -15,7 +15,7 @@ def eased(keys: Mapping[float, ArrayLike], times: np.ndarray, period: float | No
     rates = np.diff(values, axis=0) / np.diff(knots)[:, None]
     before, after = rates[:-1], rates[1:]
     slopes = np.divide(2 * before * after, before + after, out=np.zeros_like(before), where=before * after > 0)
-    return _cubic(knots[1:-1], values[1:-1], slopes, times % period if period else times)
+    return hermite(knots[1:-1], values[1:-1], slopes, times % period if period else times)
 
 
 def shares(keys: Mapping[float, Pose], times: np.ndarray, period: float | None) -> np.ndarray:
@@ -25,7 +25,7 @@ def shares(keys: Mapping[float, Pose], times: np.ndarray, period: float | None) 
     knots, values = _extended(np.array(list(keys), float), chosen, period)
     changes = np.diff(values, axis=0).any(axis=1, keepdims=True)
     slopes = (values[2:] - values[:-2]) / (knots[2:] - knots[:-2])[:, None] * (changes[:-1] & changes[1:])
-    return _cubic(knots[1:-1], values[1:-1], slopes, times % period if period else times)
+    return hermite(knots[1:-1], values[1:-1], slopes, times % period if period else times)
 
 
 def _extended(knots: np.ndarray, values: np.ndarray, period: float | None) -> tuple[np.ndarray, np.ndarray]:
@@ -38,7 +38,8 @@ def _extended(knots: np.ndarray, values: np.ndarray, period: float | None) -> tu
     return knots[within] + indices - within, values[within]
 
 
-def _cubic(knots: np.ndarray, values: np.ndarray, slopes: np.ndarray, times: np.ndarray) -> np.ndarray:
+def hermite(knots: np.ndarray, values: np.ndarray, slopes: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """(T, C): the cubic with values and slopes (K, C) at the knots. It holds beyond them."""
     index = (np.searchsorted(knots, times, side="right") - 1).clip(0, len(knots) - 2)
     span = (knots[index + 1] - knots[index])[:, None]
     share, change = ((times - knots[index])[:, None] / span).clip(0, 1), values[index + 1] - values[index]

@@ -1,0 +1,113 @@
+"""A ladder: the clip goes by height, and IK holds hands and feet on the rungs, so they are still at any speed."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..characters import Character
+from ..clips.clip import Clip
+from ..people.crossings import RUNG, RUNG_AHEAD
+from ..rigs.arms import reach
+from ..rigs.curves import ramp, sampled
+from ..rigs.inertia import Change, Pose
+from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import UP, about, mixed, rotate
+from .crossing import Passage, dealt, looped, move_feet
+from .walks import Body
+
+SIGNS, LAGS = np.array([1, -1]), np.array([0, 1])  # of each side's y; rungs by which each foot's turn is shifted
+REACHING = 0.85  # share of the time for one rung in which a limb moves
+HANGING = (-0.15, 0, -0.1)  # m: the mean shift of the hips
+FOOT_ASIDE, SPLAY, DANGLE = 0.11, 0.3, 0.25  # m; radians that toes point out, and down between rungs
+FOOT_CLEAR, HAND_CLEAR = 0.11, 0.07  # m that they draw back between rungs
+RAILS = 1.1  # m: the highest hold over a ladder's top
+MOUNTING, HALF_LIFE = 0.45, 0.13  # s before the climb at which one starts to take hold; s
+FIRST_STEP = (-0.25, 0.15)  # s from the foot of the climb, between which a foot goes to the first rung
+SAMPLES = 64  # of a clip, in which its steps are counted
+
+
+class Rhythm(NamedTuple):
+    clip: Clip  # in place, about HANGING
+    seconds: float  # for two rungs
+    left_high: float  # s: when the left foot is farthest above the right
+
+
+def _rhythm_of(clip: Clip) -> Rhythm:
+    clip = looped(clip)
+    clip.shifts[:] += HANGING - clip.shifts.mean(axis=0)
+    joints, _ = forward_kinematics(clip.skeleton, *clip.at(np.arange(SAMPLES) * clip.seconds / SAMPLES))
+    left, right = (joints[:, leg.foot, 2] for leg in clip.skeleton.legs)
+    waves = np.fft.rfft(left - right)[1:]
+    strongest = int(np.abs(waves).argmax())
+    seconds = clip.seconds / (strongest + 1)
+    return Rhythm(clip, seconds, float(-np.angle(waves[strongest]) / math.tau * seconds))
+
+
+class Climb:
+    def __init__(self, character: Character, passage: Passage) -> None:
+        clip = dealt(character, "CLIMB", passage)
+        self._character, self._passage = character, passage
+        self._rhythm = character.kept((Rhythm, clip), lambda: _rhythm_of(clip))
+        self._foot = passage.path[passage.path[:, 2].argmin()]
+        rise = max(float(np.ptp(passage.path[:, 2])), RUNG)
+        self._count = max(round(rise / RUNG), 2)
+        self._rung = rise / self._count
+        self.changes = [Change(passage.start - MOUNTING, self._play, HALF_LIFE)]
+        self.over = passage.end
+
+    def finish(self, body: Body, times: np.ndarray, floor: np.ndarray) -> None:
+        """A hand moves with the opposite foot."""
+        climbed = (body.places[:, 2:] / self._passage.size - self._foot[2]) / self._rung
+        pairs, turn = np.divmod(climbed + LAGS, 2)
+        moved = ramp(turn, 1 - REACHING, 1)
+        self._step(body, times, floor, pairs, moved)
+        for side in range(len(self._character.skeleton.arms)):
+            self._hold(body, times, side, pairs[:, 1 - side], moved[:, 1 - side])
+
+    def _play(self, times: np.ndarray) -> Pose:
+        passage, (clip, seconds, left_high) = self._passage, self._rhythm
+        shares = ((times - passage.start) / passage.seconds).clip(0, 1)
+        climbed = (sampled(passage.path[:, 2], shares * (len(passage.path) - 1)) - self._foot[2]) / self._rung
+        return clip.at(left_high + (climbed - 1) / 2 * seconds)
+
+    def _step(self, body: Body, times: np.ndarray, floor: np.ndarray, pairs: np.ndarray, moved: np.ndarray) -> None:
+        """Below the first rung and above the last, a foot is where the walk has it."""
+        passage, legs, feet = self._passage, self._character.legs, body.feet
+        is_up = passage.path[-1, 2] > passage.path[0, 2]
+        mounted = ramp(times - passage.start if is_up else passage.end - times, *FIRST_STEP)[:, None]
+        rungs, between = _stepped(2 * pairs - LAGS, moved, self._count)
+        rungs, between = rungs * mounted, between + 2 * mounted * (1 - mounted) * LAGS
+        weights = ramp(np.minimum(rungs, self._count - rungs), 0, 1) * passage.within(times, -MOUNTING, FIRST_STEP[0])[:, None]
+        holds = self._on_ladder(body, RUNG_AHEAD - legs["ball"] - FOOT_CLEAR * between, SIGNS * FOOT_ASIDE, rungs)
+        move_feet(feet, floor * (1, 1, 0))
+        yaw = SIGNS * SPLAY + (passage.facing - body.facings[:, None] + math.pi) % math.tau - math.pi
+        wanted = {"x": holds[..., 0], "y": holds[..., 1], "z": legs["ankle_height"], "yaw": yaw}
+        for name, values in (wanted | {"pitch": -DANGLE * between, "bank": 0, "flex": 0}).items():
+            feet[name] += weights * (values - feet[name])
+        feet["z"] += holds[..., 2] * passage.within(times, -MOUNTING, FIRST_STEP[0])[:, None]
+
+    def _hold(self, body: Body, times: np.ndarray, side: int, pairs: np.ndarray, moved: np.ndarray) -> None:
+        skeleton, arm = self._character.skeleton, self._character.skeleton.arms[side]
+        _, aside, shoulder = skeleton.joints[arm.upper]
+        above = round(shoulder / self._rung)
+        rungs, between = _stepped(2 * pairs - LAGS[1 - side] + above, moved, self._count + RAILS // self._rung)
+        grips = self._on_ladder(body, RUNG_AHEAD - HAND_CLEAR * between[:, None], aside, rungs[:, None])[:, 0]
+        joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
+        wrists = grips - rotate(turns[:, arm.hand], arm.grip - skeleton.joints[arm.hand])
+        elbows = joints[:, arm.fore] - (joints[:, arm.upper] + joints[:, arm.hand]) / 2
+        holding = body.rotations.copy()
+        reach(skeleton, side, holding, body.shifts, wrists, turns[:, arm.hand], elbows)
+        body.rotations[:] = mixed(body.rotations, holding, self._passage.within(times, -MOUNTING, 0.1)[:, None])
+
+    def _on_ladder(self, body: Body, ahead: np.ndarray, aside: np.ndarray | float, rungs: np.ndarray) -> np.ndarray:
+        """(T, N, 3) in character space."""
+        points = np.stack(np.broadcast_arrays(ahead, aside, rungs * self._rung), axis=-1)
+        points = self._foot + rotate(about(UP, self._passage.facing), points) - body.places[:, None] / self._passage.size
+        return rotate(about(UP, -body.facings)[:, None], points)
+
+
+def _stepped(left: np.ndarray, moved: np.ndarray, top: float) -> tuple[np.ndarray, np.ndarray]:
+    """The height in rungs of a limb that goes two on from the rung that it left, and how far it is drawn back."""
+    low, high = left.clip(0, top), (left + 2).clip(0, top)
+    return low + (high - low) * moved, 2 * moved * (1 - moved) * (high - low)
