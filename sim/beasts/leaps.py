@@ -32,14 +32,14 @@ class Bound:
     """A crossing that plays no clip."""
 
     def __init__(self, shape: Shape, character: Character, passage: Passage) -> None:
-        self._shape, self._character, self._passage = shape, character, passage
+        self._shape, self._character, self.passage = shape, character, passage
         self.changes: list[Change] = []
         self.over = passage.end
 
     def finish(self, body: Body, times: np.ndarray, floor: np.ndarray) -> None:
         character = self._character
         leave_feet(body.feet, floor)
-        heights, weights, moves = self._shape(self._passage, times)
+        heights, weights, moves = self._shape(self.passage, times)
         postures = np.zeros(len(times), POSTURE)
         postures["hind"], postures["fore"] = heights.T
         carry_trunk(frame_of(character), postures, body.rotations, body.shifts)

@@ -45,6 +45,7 @@ class Passage(NamedTuple):
 
 
 class Crossing(Protocol):
+    passage: Passage
     changes: list[Change]  # to each motion that plays, in order. Heights are added to the walk's
     over: float  # s: when the walk takes over again
 

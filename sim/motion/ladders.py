@@ -12,7 +12,7 @@ from ..rigs.arms import reach
 from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import Change, Pose
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import UP, about, mixed, rotate
+from ..rigs.quaternions import AHEAD, UP, about, mixed, rotate
 from .crossing import Passage, dealt, looped, move_feet
 from .walks import Body
 
@@ -22,7 +22,8 @@ HANGING = (-0.15, 0, -0.1)  # m: the mean shift of the hips
 FOOT_ASIDE, SPLAY, DANGLE = 0.11, 0.3, 0.25  # m; radians that toes point out, and down between rungs
 FOOT_CLEAR, HAND_CLEAR = 0.11, 0.07  # m that they draw back between rungs
 RAILS = 1.1  # m: the highest hold over a ladder's top
-MOUNTING, HALF_LIFE = 0.45, 0.13  # s before the climb at which one starts to take hold; s
+MOUNTING, TAKING_HOLD = 0.65, 0.4  # s before the climb at which the clip starts, and the hands go to their rungs
+HALF_LIFE = 0.18  # s
 FIRST_STEP = (-0.25, 0.15)  # s from the foot of the climb, between which a foot goes to the first rung
 SAMPLES = 64  # of a clip, in which its steps are counted
 
@@ -47,7 +48,7 @@ def _rhythm_of(clip: Clip) -> Rhythm:
 class Climb:
     def __init__(self, character: Character, passage: Passage) -> None:
         clip = dealt(character, "CLIMB", passage)
-        self._character, self._passage = character, passage
+        self._character, self.passage = character, passage
         self._rhythm = character.kept((Rhythm, clip), lambda: _rhythm_of(clip))
         self._foot = passage.path[passage.path[:, 2].argmin()]
         rise = max(float(np.ptp(passage.path[:, 2])), RUNG)
@@ -58,7 +59,7 @@ class Climb:
 
     def finish(self, body: Body, times: np.ndarray, floor: np.ndarray) -> None:
         """A hand moves with the opposite foot."""
-        climbed = (body.places[:, 2:] / self._passage.size - self._foot[2]) / self._rung
+        climbed = (body.places[:, 2:] / self.passage.size - self._foot[2]) / self._rung
         pairs, turn = np.divmod(climbed + LAGS, 2)
         moved = ramp(turn, 1 - REACHING, 1)
         self._step(body, times, floor, pairs, moved)
@@ -66,19 +67,22 @@ class Climb:
             self._hold(body, times, side, pairs[:, 1 - side], moved[:, 1 - side])
 
     def _play(self, times: np.ndarray) -> Pose:
-        passage, (clip, seconds, left_high) = self._passage, self._rhythm
+        passage, (clip, seconds, left_high) = self.passage, self._rhythm
         shares = ((times - passage.start) / passage.seconds).clip(0, 1)
         climbed = (sampled(passage.path[:, 2], shares * (len(passage.path) - 1)) - self._foot[2]) / self._rung
         return clip.at(left_high + (climbed - 1) / 2 * seconds)
 
     def _step(self, body: Body, times: np.ndarray, floor: np.ndarray, pairs: np.ndarray, moved: np.ndarray) -> None:
         """Below the first rung and above the last, a foot is where the walk has it."""
-        passage, legs, feet = self._passage, self._character.legs, body.feet
+        passage, legs, feet = self.passage, self._character.legs, body.feet
         is_up = passage.path[-1, 2] > passage.path[0, 2]
         mounted = ramp(times - passage.start if is_up else passage.end - times, *FIRST_STEP)[:, None]
         rungs, between = _stepped(2 * pairs - LAGS, moved, self._count)
         rungs, between = rungs * mounted, between + 2 * mounted * (1 - mounted) * LAGS
-        weights = ramp(np.minimum(rungs, self._count - rungs), 0, 1) * passage.within(times, -MOUNTING, FIRST_STEP[0])[:, None]
+        weights = (
+            ramp(np.minimum(rungs, self._count - rungs), 0, 1)
+            * passage.within(times, -MOUNTING, FIRST_STEP[0])[:, None]
+        )
         holds = self._on_ladder(body, RUNG_AHEAD - legs["ball"] - FOOT_CLEAR * between, SIGNS * FOOT_ASIDE, rungs)
         move_feet(feet, floor * (1, 1, 0))
         yaw = SIGNS * SPLAY + (passage.facing - body.facings[:, None] + math.pi) % math.tau - math.pi
@@ -88,22 +92,27 @@ class Climb:
         feet["z"] += holds[..., 2] * passage.within(times, -MOUNTING, FIRST_STEP[0])[:, None]
 
     def _hold(self, body: Body, times: np.ndarray, side: int, pairs: np.ndarray, moved: np.ndarray) -> None:
-        skeleton, arm = self._character.skeleton, self._character.skeleton.arms[side]
+        passage, skeleton, arm = self.passage, self._character.skeleton, self._character.skeleton.arms[side]
         _, aside, shoulder = skeleton.joints[arm.upper]
         above = round(shoulder / self._rung)
         rungs, between = _stepped(2 * pairs - LAGS[1 - side] + above, moved, self._count + RAILS // self._rung)
-        grips = self._on_ladder(body, RUNG_AHEAD - HAND_CLEAR * between[:, None], aside, rungs[:, None])[:, 0]
+        holds = self._on_ladder(body, RUNG_AHEAD - HAND_CLEAR * between[:, None], aside, rungs[:, None])[:, 0]
         joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
-        wrists = grips - rotate(turns[:, arm.hand], arm.grip - skeleton.joints[arm.hand])
-        elbows = joints[:, arm.fore] - (joints[:, arm.upper] + joints[:, arm.hand]) / 2
+        to_grips = rotate(turns[:, arm.hand], arm.grip - skeleton.joints[arm.hand])
+        free = joints[:, arm.hand] + to_grips
+        inward = rotate(about(UP, passage.facing - body.facings), AHEAD)
+        beyond = np.maximum(((free - holds) * inward).sum(axis=1), 0) * (1 - ramp(rungs, above + 1, above + 2))
+        free -= inward * beyond[:, None]  # at a ladder's foot there is a wall behind it
+        grips = free + (holds - free) * passage.within(times, -TAKING_HOLD, 0.1)[:, None]
+        elbows = rotate(turns[:, arm.upper], -AHEAD)
         holding = body.rotations.copy()
-        reach(skeleton, side, holding, body.shifts, wrists, turns[:, arm.hand], elbows)
-        body.rotations[:] = mixed(body.rotations, holding, self._passage.within(times, -MOUNTING, 0.1)[:, None])
+        reach(skeleton, side, holding, body.shifts, grips - to_grips, turns[:, arm.hand], elbows)
+        body.rotations[:] = mixed(body.rotations, holding, passage.within(times, -MOUNTING, -TAKING_HOLD)[:, None])
 
     def _on_ladder(self, body: Body, ahead: np.ndarray, aside: np.ndarray | float, rungs: np.ndarray) -> np.ndarray:
         """(T, N, 3) in character space."""
         points = np.stack(np.broadcast_arrays(ahead, aside, rungs * self._rung), axis=-1)
-        points = self._foot + rotate(about(UP, self._passage.facing), points) - body.places[:, None] / self._passage.size
+        points = self._foot + rotate(about(UP, self.passage.facing), points) - body.places[:, None] / self.passage.size
         return rotate(about(UP, -body.facings)[:, None], points)
 
 

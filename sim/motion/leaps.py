@@ -42,7 +42,9 @@ def flight_of(clip: Clip) -> tuple[float, float] | None:
     spans = sorted(itertools.chain(*clip.contacts))
     left = itertools.accumulate((end for _, end in spans), max)
     gaps = [(leaving, landing) for leaving, (landing, _) in zip(left, spans[1:], strict=False)]
-    whole = [gap for gap in gaps if LEAST_GROUND <= gap[0] <= gap[1] - LEAST_FLIGHT and gap[1] <= clip.seconds - LEAST_GROUND]
+    whole = [
+        gap for gap in gaps if LEAST_GROUND <= gap[0] <= gap[1] - LEAST_FLIGHT and gap[1] <= clip.seconds - LEAST_GROUND
+    ]
     return max(whole, key=lambda gap: gap[1] - gap[0], default=None)
 
 
@@ -65,7 +67,7 @@ def _jump_of(character: Character, clip: Clip) -> Jump:
 class Leap:
     def __init__(self, character: Character, passage: Passage) -> None:
         clip = dealt(character, "JUMP", passage)
-        self._character, self._passage = character, passage
+        self._character, self.passage = character, passage
         jump = self._jump = character.kept((Jump, clip), lambda: _jump_of(character, clip))
         fall = passage.path[:, 2].max() - passage.path[-1, 2]
         self._deeper = np.interp(fall, (0, LONG_FALL), (SOFTEST, HARDEST)) - jump.depth
@@ -73,10 +75,11 @@ class Leap:
         self.over = passage.end + RECOVERY * passage.second
 
     def finish(self, body: Body, times: np.ndarray, floor: np.ndarray) -> None:
-        passage, legs = self._passage, self._character.legs
-        leave_feet(body.feet, floor)
+        passage, legs = self.passage, self._character.legs
         since = (times - passage.start)[:, None]
-        pushing = ramp(since, -PUSH, 0) * (1 - ramp(since, passage.seconds / 2, passage.seconds))
+        falling = ramp(since, 0.4 * passage.seconds, 0.6 * passage.seconds)
+        leave_feet(body.feet, floor * (1 - falling * UP))  # feet that reached down for the floor would lock the knees
+        pushing = ramp(since, -PUSH, 0) * (1 - falling)
         pitch = pushing * np.minimum(self._jump.pitch - body.feet["pitch"], 0)
         risen = rolled(legs[0], body.feet["pitch"] + pitch) - rolled(legs[0], body.feet["pitch"])
         move_feet(body.feet, np.stack([risen.real, np.zeros_like(pitch), risen.imag], axis=-1))
@@ -86,7 +89,7 @@ class Leap:
         self._unlock_knees(body, passage.within(times, -FLEXING / 2, FLEXING))
 
     def _play(self, times: np.ndarray) -> Pose:
-        passage, skeleton = self._passage, self._character.skeleton
+        passage, skeleton = self.passage, self._character.skeleton
         rotations, shifts = self._jump.clip.at(self._warped(times))
         landed = (times - passage.end) / passage.second
         sink = self._deeper * (ramp(landed, -GIVE / 3, GIVE) - ramp(landed, GIVE, RECOVERY + GIVE))
@@ -96,14 +99,14 @@ class Leap:
 
     def _warped(self, times: np.ndarray) -> np.ndarray:
         """Times in the clip. It keeps its own pace on the ground, and a long flight lingers in its middle."""
-        passage, flight = self._passage, np.array([self._jump.take_off, self._jump.landing])
+        passage, flight = self.passage, np.array([self._jump.take_off, self._jump.landing])
         pace = min(1 / passage.second, 2 * (flight[1] - flight[0]) / passage.seconds)
         aloft = hermite(np.array([passage.start, passage.end]), flight[:, None], np.full((2, 1), pace), times)[:, 0]
         return aloft + (times - times.clip(passage.start, passage.end)) / passage.second
 
     def _momentum(self, times: np.ndarray) -> np.ndarray:
         """(T, 3): the course starts and stops at once, so the hips go ahead of it, and then lag behind it."""
-        passage, shifts = self._passage, np.zeros((len(times), 3))
+        passage, shifts = self.passage, np.zeros((len(times), 3))
         velocities = np.diff(passage.path, axis=0) * (1, 1, 0) * (len(passage.path) - 1) / passage.seconds
         for time, change in ((passage.start, velocities[0]), (passage.end, -velocities[-1])):
             change = rotate(about(UP, -passage.facing), change / max(float(np.linalg.norm(change)) / FASTEST, 1))

@@ -81,7 +81,8 @@ def travel(
             _wait_to_hop(course, trip, span)
     course, is_decked = _paused(course, spans), any(span.kind in UPRIGHT for span in spans)
     walks = [
-        mover.walk(character, piece, agent, _stretch(course, spans, index), is_decked) for index in range(len(spans) + 1)
+        mover.walk(character, piece, agent, _stretch(course, spans, index), is_decked)
+        for index in range(len(spans) + 1)
     ]
     passages = [_passage(character, agent, course, span) for span in spans]
     bounds = np.array([(passage.start, passage.end) for passage in passages])
@@ -91,7 +92,7 @@ def travel(
         for index, span in enumerate(spans)
         if span.kind in mover.crossings
     }
-    _play(body, times, lambda asked: _level(_joined(walks, bounds, asked)), [one for one in crossings.values() if one.changes])
+    _play(body, times, lambda asked: _level(_joined(walks, bounds, asked)), list(crossings.values()))
     for index, (span, passage) in enumerate(zip(spans, passages, strict=True)):
         if len(rows := np.flatnonzero((times > passage.start - NEAR) & (times < passage.end + NEAR))):
             near = Body(*(part[rows] for part in body))
@@ -174,10 +175,9 @@ def _recorded(span: Span, passage: Passage, times: np.ndarray, places: np.ndarra
 
 def _hop(start: np.ndarray, end: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """(T, 3) places that clear a ledge. Those recorded on a step follow the ground, so they rise all at once."""
-    places = start + (end - start) * ramp(shares, 0, 1)[:, None]
-    from_top = shares if start[2] > end[2] else 1 - shares
-    places[:, 2] = max(start[2], end[2]) - abs(end[2] - start[2]) * ramp(from_top, 0.35, 1)
-    return places
+    top, foot, from_top = (start, end, shares) if start[2] > end[2] else (end, start, 1 - shares)
+    out, down = ramp(from_top, 0, 0.65), ramp(from_top, 0.35, 1)
+    return top + (foot - top) * np.column_stack([out, out, down])
 
 
 def _stretch(course: Course, spans: list[Span], index: int) -> Course:
@@ -223,9 +223,11 @@ def _play(body: Body, times: np.ndarray, walking: Source, crossings: list[Crossi
     """Change to each crossing's clips, and back to the walk unless the next comes first."""
     changes: list[Change] = []
     is_played = np.zeros(len(times), bool)
-    for crossing in crossings:
-        began = crossing.changes[0].start
-        changes = [*(change for change in changes if change.start < began), *crossing.changes]
+    arrived = -math.inf
+    for crossing in (crossing for crossing in crossings if crossing.changes):
+        first, *others = crossing.changes
+        began, arrived = max(first.start, arrived - JOINING), crossing.passage.end
+        changes = [*(change for change in changes if change.start < began), first._replace(start=began), *others]
         changes.append(Change(crossing.over, walking))
         is_played |= (times >= began) & (times < crossing.over + SPAN * HALF_LIFE)
     if is_played.any():

@@ -11,7 +11,10 @@ from ..rigs.skeleton import PELVIS
 from .crossing import Passage, dealt, looped, move_feet, take_feet
 from .walks import Body
 
-EARLY, LATE = 0.3, 0.45  # s before the course leaves the bank that getting in starts, and after it that getting out ends
+EARLY, LATE = (
+    0.3,
+    0.45,
+)  # s before the course leaves the bank that getting in starts, and after it that getting out ends
 HALF_LIFE, TURNING = 0.08, 0.2  # s: of the change from the walk, and of those to and from the stroke
 HANDOVER = 0.2  # s in which the feet go over from the walk to the clip
 HIPS_BEHIND = 0.1  # m behind the course
@@ -28,7 +31,7 @@ def _afloat(clip: Clip) -> Clip:
 class Swim:
     def __init__(self, character: Character, passage: Passage) -> None:
         clip = dealt(character, "SWIM", passage)
-        self._character, self._passage = character, passage
+        self._character, self.passage = character, passage
         self._stroke = character.kept((Swim, clip), lambda: _afloat(clip))
         self._plunge, self._haul = (character.fitted(clip) for clip in bank_clips())
         self._began, self.over = passage.start - EARLY, passage.end + LATE
@@ -42,20 +45,20 @@ class Swim:
 
     def finish(self, body: Body, times: np.ndarray, floor: np.ndarray) -> None:
         move_feet(body.feet, floor)
-        weights = self._passage.within(times - (LATE - EARLY) * (times > self._afloat), -EARLY, HANDOVER - EARLY)
+        weights = self.passage.within(times - (LATE - EARLY) * (times > self._afloat), -EARLY, HANDOVER - EARLY)
         take_feet(self._character, body, weights)
 
     def _get_in(self, times: np.ndarray) -> Pose:
-        return self._from_bank(self._plunge.at((times - self._began) / self._passage.second), times, 0)
+        return self._from_bank(self._plunge.at((times - self._began) / self.passage.second), times, 0)
 
     def _swim(self, times: np.ndarray) -> Pose:
-        return self._stroke.at((times - self._afloat) / self._passage.second)
+        return self._stroke.at((times - self._afloat) / self.passage.second)
 
     def _get_out(self, times: np.ndarray) -> Pose:
-        return self._from_bank(self._haul.at(self._haul.seconds + (times - self.over) / self._passage.second), times, 1)
+        return self._from_bank(self._haul.at(self._haul.seconds + (times - self.over) / self.passage.second), times, 1)
 
     def _from_bank(self, pose: Pose, times: np.ndarray, bank: int) -> Pose:
         """A pose that is drawn from the first bank or the second, as seen from the course."""
-        passage = self._passage
+        passage = self.passage
         gone = ((times - passage.start) / passage.seconds).clip(0, 1)
         return pose[0], pose[1] + np.outer(bank - gone, (self._length, 0, passage.path[-1, 2] - passage.path[0, 2]))

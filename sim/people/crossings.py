@@ -8,8 +8,8 @@ BANK = 0.2  # m from the water's edge to where one stands before and after a swi
 FLAT = Foot()
 
 # fmt: off
-SWUNG_BACK = Hand((-0.3, 0.27, 0.93), (-0.4, -1, 0), elbow=(-1, 0.3, 0.6))
-SWINGING = Hand((0.3, 0.25, 0.98), elbow=(-0.8, 0.3, -0.6))
+SWUNG_BACK = Hand((-0.12, 0.27, 0.92), (-0.4, -1, 0), elbow=(-1, 0.3, 0.3))
+SWINGING = Hand((0.28, 0.25, 1.08), elbow=(-0.8, 0.3, -0.6))
 THROWN_UP = Hand((0.33, 0.32, 1.62), (0.5, -1, -0.2), elbow=(0.2, 0.6, -1), curl=0.25)
 SPREAD = Hand((0.28, 0.47, 1.53), (0.5, -0.4, -0.8), elbow=(-0.3, 0.7, -1), curl=0.2)
 STEADYING = Hand((0.33, 0.33, 1.17), (0, -0.7, -0.7), elbow=(-0.6, 0.5, -0.7))
@@ -22,9 +22,9 @@ JUMPS = (
                 1.85: STRAIGHT},
         chest={0.05: STRAIGHT, 0.38: (0, 12, 0), 0.68: (0, -5, 0), 1.1: (-3, 6, 0), 1.4: (0, 15, 0), 1.9: STRAIGHT},
         head={0: STRAIGHT, 0.35: (0, 6, 0), 0.65: (0, -4, 0), 1.05: (0, 14, 0), 1.42: (0, 10, 0), 1.85: STRAIGHT},
-        left={0.05: HANG, 0.35: SWUNG_BACK, 0.56: SWINGING, 0.78: THROWN_UP, 0.98: SPREAD, 1.35: STEADYING, 1.88: HANG},
-        right={0.03: HANG, 0.33: SWUNG_BACK, 0.54: SWINGING, 0.76: THROWN_UP._replace(place=(0.3, 0.3, 1.68)),
-               0.99: SPREAD._replace(place=(0.24, 0.48, 1.58)), 1.38: STEADYING, 1.92: HANG},
+        left={0.02: HANG, 0.28: SWUNG_BACK, 0.55: SWINGING, 0.83: THROWN_UP, 1.04: SPREAD, 1.37: STEADYING, 1.88: HANG},
+        right={0: HANG, 0.26: SWUNG_BACK, 0.53: SWINGING, 0.82: THROWN_UP._replace(place=(0.31, 0.3, 1.65)),
+               1.05: SPREAD._replace(place=(0.24, 0.48, 1.58)), 1.38: STEADYING, 1.92: HANG},
         left_foot={0.47: FLAT, 0.6: Foot(pitch=-35), 0.7: Foot(-0.04, 0.1, 0.24, -35, point=15),
                    0.88: Foot(0.1, 0.11, 0.58, -10, point=15), 1.05: Foot(0.06, 0.1, 0.22, -15, point=5),
                    1.15: Foot(pitch=-16), 1.23: FLAT},
@@ -57,7 +57,7 @@ PULLING = Hand((0.33, 0.3, 1.46), (0.2, -0.5, -1), elbow=(-0.2, 1, -0.5), curl=0
 GATHERED = Hand((0.27, 0.08, 1.5), (0.3, -1, -0.2), elbow=(0.3, 0.5, -1), curl=0.18)
 STROKE = {0: GLIDING, 0.2: GLIDING, 0.55: SWEEPING, 0.85: PULLING, 1.12: GATHERED, 1.5: GLIDING}
 TRAILING = Foot(-0.86, 0.08, -0.66, splay=3, point=135)
-KICK = {0.15: TRAILING, 0.65: TRAILING, 1.12: Foot(-0.52, 0.14, -0.47, splay=20, point=115),
+KICK = {0.15: TRAILING, 0.65: TRAILING, 1.12: Foot(-0.56, 0.14, -0.46, splay=20, point=115),
         1.38: Foot(-0.72, 0.33, -0.62, splay=25, point=85)}
 SWIMS = (
     Score(
@@ -81,7 +81,8 @@ PLUNGE = Score(
                 1.1: Foot(0.6, 0.13, -1.1, point=40), 1.9: Foot(0.5, 0.1, -0.72, point=120)},
 )
 
-ON_BANK = Hand((0.11 - BANK, 0.29, 0.015), (0, 0, -1), (1, -0.1, -0.25), (-1, 0.7, 0.4), 0.1, GROUND)
+ON_BANK = Hand((0.11 - BANK, 0.29, 0.025), (0, 0, -1), (1, -0.1, -0.2), (-1, 0.7, 0.4), 0.1, GROUND)
+OVER_BANK = ON_BANK._replace(place=(-0.3, 0.27, 0.14), fingers=(1, 0, 0.2), curl=0.2)
 HANGING = Foot(-0.68, 0.11, -1.1, point=45)
 HAUL = Score(
     "Get Out", 2.9, is_loop=False, level=0.6, slack=0.2,
@@ -89,11 +90,12 @@ HAUL = Score(
           1.95: (-0.33, -0.02, -0.5), 2.3: (-0.12, 0.02, -0.36), 2.85: STAND},
     pelvis={0: (0, 64, 0), 0.9: (0, 15, 0), 1.55: (0, 38, 0), 1.95: (0, 58, 6), 2.3: (0, 46, 0), 2.85: STRAIGHT},
     chest={0: (0, -6, 0), 1: (0, 8, 0), 1.6: (0, 16, 0), 2: (0, 26, -4), 2.9: STRAIGHT},
-    left={0: GLIDING, 0.3: GLIDING, 0.8: ON_BANK, 1.95: ON_BANK, 2.7: HANG},
-    right={0: GLIDING, 0.35: GLIDING, 0.86: ON_BANK, 2.05: ON_BANK, 2.8: HANG},
-    left_foot={0: Foot(-2.25, 0.1, -0.68, point=125), 0.95: HANGING, 1.5: Foot(-0.65, 0.13, -0.5, point=50),
-               1.8: Foot(-0.42, 0.15, 0.03, point=25), 1.97: Foot(-0.16, 0.12, 0.05), 2.12: FLAT},
-    right_foot={0: Foot(-2.25, 0.1, -0.68, point=125), 1: HANGING, 1.55: Foot(-0.62, 0.1, -0.65, point=45),
-                2: Foot(-0.62, 0.1, -0.25, point=55), 2.3: Foot(-0.42, 0.1, 0.12, point=45), 2.62: FLAT},
+    left={0: GLIDING, 0.55: OVER_BANK, 0.88: ON_BANK, 1.95: ON_BANK, 2.7: HANG},
+    right={0: GLIDING, 0.6: OVER_BANK, 0.94: ON_BANK, 2.05: ON_BANK, 2.8: HANG},
+    left_foot={0: Foot(-2.25, 0.1, -0.68, point=125), 0.95: HANGING, 1.5: Foot(-0.9, 0.16, -0.5, splay=25, point=70),
+               1.78: Foot(-0.72, 0.24, -0.02, splay=40, point=55), 1.98: Foot(-0.3, 0.17, 0.1, splay=20, point=15),
+               2.18: FLAT},
+    right_foot={0: Foot(-2.25, 0.1, -0.68, point=125), 1: HANGING, 1.55: Foot(-0.72, 0.1, -0.6, point=50),
+                2: Foot(-0.85, 0.1, -0.15, point=75), 2.33: Foot(-0.55, 0.1, 0.16, point=55), 2.68: FLAT},
 )
 # fmt: on

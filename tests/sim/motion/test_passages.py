@@ -117,7 +117,7 @@ def test_a_lift_is_ridden_standing_still(name):
 
 def test_a_swimmer_lies_low_with_the_head_out_and_strokes():
     terrain, recording, (start, end) = crossing("swim")
-    poses = posed(recording, terrain, frames(start + 2, end - 2))
+    poses = posed(recording, terrain, frames(start + 2.7, end - 2.7))
     hips, head, foot, hand = (joints_of(poses) - poses.places[:, None])[
         :, [human_skeleton().names.index(name) for name in ("hips", "head", "foot.L", "hand.L")]
     ].transpose(1, 2, 0)
