@@ -226,8 +226,10 @@ def _play(body: Body, times: np.ndarray, walking: Source, crossings: list[Crossi
     arrived = -math.inf
     for crossing in (crossing for crossing in crossings if crossing.changes):
         first, *others = crossing.changes
-        began, arrived = max(first.start, arrived - JOINING), crossing.passage.end
-        changes = [*(change for change in changes if change.start < began), first._replace(start=began), *others]
+        if first.start < arrived - JOINING:  # it winds up on the way down from the last
+            first = Change(arrived - JOINING, first.source, 2 * first.half_life)
+        began, arrived = first.start, crossing.passage.end
+        changes = [*(change for change in changes if change.start < began), first, *others]
         changes.append(Change(crossing.over, walking))
         is_played |= (times >= began) & (times < crossing.over + SPAN * HALF_LIFE)
     if is_played.any():

@@ -52,7 +52,8 @@ PICK_UPS = (
     ),
 )
 
-SHAKE = Hand((PAIR_GAP / 2, 0, 1.07), (-0.3, -1, 0), (1, -0.3, -0.1), (-0.5, 0.2, -1), curl=0.42, anchor=GROUND, point=(0, -0.012, -0.01))
+SHAKE = Hand((PAIR_GAP / 2, 0, 1.07), (-0.3, -1, 0), (1, -0.3, -0.1), (-0.5, 0.2, -1), curl=0.42, anchor=GROUND,
+             point=(0, -0.012, -0.01))
 OFFERED = SHAKE._replace(place=(PAIR_GAP / 2 - 0.03, 0.015, 1.07), curl=0.1)
 SHAKE_UP, SHAKE_DOWN = (SHAKE._replace(place=(PAIR_GAP / 2, 0, height)) for height in (1.1, 1.035))
 HANDSHAKES = (
@@ -137,7 +138,8 @@ FALLS = (
         left={0.05: HANG, 0.45: WARDING, 0.88: BEHIND, 0.95: BEHIND, 1.4: LIMP},
         right={0.1: HANG, 0.5: WARDING._replace(place=(0.3, 0.36, 1.3)), 0.95: BEHIND, 1: BEHIND,
                1.55: LIMP._replace(place=(-0.75, 0.62, 0.055), palm=(1, -0.5, 0.3))},
-        left_foot={0.3: FLAT, 0.8: Foot(pitch=25), 1.12: Foot(0.13, 0.14, 0.17, 55, 12), 1.5: Foot(0.31, 0.17, 0, 60, 18)},
+        left_foot={0.3: FLAT, 0.8: Foot(pitch=25), 1.12: Foot(0.13, 0.14, 0.17, 55, 12),
+                   1.5: Foot(0.31, 0.17, 0, 60, 18)},
         right_foot={0.15: FLAT, 0.3: Foot(-0.1, 0.12, 0.04, -6), 0.45: Foot(-0.17, 0.13), 0.85: Foot(-0.17, 0.13),
                     1.15: Foot(0, 0.14, 0.1, 35), 1.42: Foot(0.15, 0.15, 0, 28, 14), 1.95: Foot(0.28, 0.16, 0, 52, 20)},
     ),

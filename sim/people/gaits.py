@@ -101,9 +101,9 @@ STYLES = (
           uneven=0.2),
     Style("purposeful", 2, stride=0.98, sway=0.8, shoulders=1.2, swing=1.25, splay=-1, lean=2.5, stoop=-3, bend=13,
           curl=0.3, uneven=-0.14),
-    Style("narrow", 1.5, stride=0.94, width=0.8, sway=0.9, hips=1.55, shoulders=0.7, swing=0.85, splay=-3, lean=-1,
+    Style("narrow", 1.5, stride=0.96, width=0.8, sway=0.9, hips=1.55, shoulders=0.7, swing=0.85, splay=-3, lean=-1,
           stoop=-3, nod=-1, bend=2, spread=1, curl=-0.05, uneven=0.12),
-    Style("heavy", 1.5, stride=0.93, width=1.5, sway=1.55, hips=0.65, shoulders=1.4, swing=0.7, splay=6, lean=0.5,
+    Style("heavy", 1.5, stride=0.955, width=1.5, sway=1.38, hips=0.65, shoulders=1.4, swing=0.7, splay=6, lean=0.5,
           stoop=7, nod=4, bend=3, spread=4, curl=0.1, uneven=-0.2),
 )  # fmt: skip
 

@@ -54,7 +54,7 @@ def _arm_phase(figures: Figures) -> float:
 
 
 def _arm(arms: Arms, suffix: str, sign: int, phases: np.ndarray) -> dict[str, np.ndarray]:
-    """An arm that is farthest ahead at phase 0, and crosses the body only there. The elbow and the wrist follow late."""
+    """An arm that is farthest ahead at phase 0, and crosses the body only there. Elbow and wrist follow late."""
     skeleton = human_skeleton()
     ahead, late, later = ((1 + sign * arms.uneven) * wave(phases - lag) for lag in (0, 0.05, 0.2))
     hinge, along, _ = skeleton.axes[skeleton.names.index("upper_arm" + suffix)].T
