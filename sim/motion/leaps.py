@@ -1,5 +1,6 @@
 """A jump or a drop: a clip's take-off, flight and landing, fitted to the recorded course."""
 
+import dataclasses
 import itertools
 from typing import NamedTuple
 
@@ -14,12 +15,14 @@ from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import Change, Pose
 from ..rigs.legs import MOST_FLEX, feet_of
 from ..rigs.quaternions import ACROSS, UP, about, multiply, rotate
+from ..rigs.skeleton import PELVIS
 from .crossing import Passage, dealt, leave_feet, move_feet, take_feet
 from .walks import Body
 
 LEAST_GROUND, LEAST_FLIGHT = 0.1, 0.15  # s: what a clip needs before and after its flight, and of it
 WIND_UP, RECOVERY = 0.55, 0.6  # s: the most that is played before a take-off and after a landing
 HALF_LIFE = 0.08  # s
+SOFT_KNEES = 0.055  # m that the hips are lowered, at least, when the feet land
 GIVE = 0.18  # s from a landing to its lowest
 SOFTEST, HARDEST, LONG_FALL = 0.15, 0.42, 3.0  # m that the hips sink after no fall, and after one so long
 STOOP, SQUAT = 1.6, 0.25  # radians of lean, and m backward, for each metre that they sink more than in the clip
@@ -57,11 +60,11 @@ def _jump_of(character: Character, clip: Clip) -> Jump:
     for afoot in (before, after):
         shifts[afoot, :2] -= np.column_stack([feet[axis][afoot].mean(axis=1) for axis in "xy"])
         shifts[afoot, 2] -= (feet["z"][afoot] - character.legs["ankle_height"]).min()
+    shifts[after, 2] = np.minimum(shifts[after, 2], -SOFT_KNEES * ramp(times[after] - flight[1], RECOVERY, 0))
     shifts = np.column_stack([np.interp(times, times[before | after], axis[before | after]) for axis in shifts.T])
     depth = -shifts[after & (times < flight[1] + RECOVERY), 2].min()
     pitch = np.clip(sampled(feet["pitch"], np.array([flight[0] * clip.rate])).mean(), -MOST_FLEX, 0)
-    in_place = Clip(clip.name, clip.role, clip.skeleton, clip.rate, clip.rotations, shifts, clip.contacts)
-    return Jump(in_place, *flight, float(depth), float(pitch))
+    return Jump(dataclasses.replace(clip, shifts=shifts, is_loop=False), *flight, float(depth), float(pitch))
 
 
 class Leap:
@@ -86,7 +89,7 @@ class Leap:
         body.feet["pitch"] += pitch
         body.feet["flex"] -= pitch
         take_feet(self._character, body, passage.within(times, 0, TUCKING))
-        self._unlock_knees(body, passage.within(times, -FLEXING / 2, FLEXING))
+        self._unlock_knees(body, passage.within(times, -FLEXING / 4, FLEXING))
 
     def _play(self, times: np.ndarray) -> Pose:
         passage, skeleton = self.passage, self._character.skeleton
@@ -116,8 +119,10 @@ class Leap:
     def _unlock_knees(self, body: Body, weights: np.ndarray) -> None:
         """Draw each foot in before its leg is straight, or the knee would snap."""
         skeleton, legs = self._character.skeleton, self._character.legs
-        pelvis = skeleton.joints[0]
-        hips = pelvis + body.shifts[:, None] + rotate(body.rotations[:, :1], skeleton.joints[legs["thigh"]] - pelvis)
+        pelvis = skeleton.joints[PELVIS]
+        hips = (
+            pelvis + body.shifts[:, None] + rotate(body.rotations[:, [PELVIS]], skeleton.joints[legs["thigh"]] - pelvis)
+        )
         spans = np.stack([body.feet[axis] for axis in "xyz"], axis=-1) - hips
         stretch = np.linalg.norm(spans, axis=-1) / (legs["upper"] + legs["lower"])
         move_feet(body.feet, spans * (weights[:, None] * ((1 + stretch**SUPPLE) ** (-1 / SUPPLE) - 1))[..., None])
