@@ -17,7 +17,7 @@ STRIDE_ASIDE = 0.34  # m: the most that an end goes sideways in a stride
 CREEP = 1.2  # m/s: added to the speed, so that a turn on the spot bends the spine but does not coil it
 MOST_BEND, MOST_LOOK = 0.55, 0.6  # radians
 LOOK_AHEAD = 12  # moments by which the neck turns before the body
-LEAN = 0.3  # share of a slope by which the legs lean with it, so that those on the lower side reach
+LEAN = 0.22  # share of a slope by which the legs lean with it, so that those on the lower side reach
 STEEPEST = 0.75  # radians
 
 

@@ -24,6 +24,7 @@ from .tips import tip_lifts
 from .trunk import POSTURE, Frame, carry_trunk, measure_frame
 
 CARRY, DIP, EASE_DOWN = 10, 4, 5  # moments: radii over which an end's support is smoothed, and its drop held and eased
+STOOP = 0.35  # share of its height over the middle by which the upper end is lowered, so the trunk pitches less
 SPARSE = 4  # moments between those at which the tail and the nose are looked after
 FOLD = 0.7  # the least mix whose shape a leg takes in the middle of a swing
 
@@ -60,7 +61,8 @@ class Roam(Walk):
         feet = self._feet(moments)
         hind, fore = (blurred(feet["ground"][:, left] + feet["ground"][:, left + 1], CARRY) / 2 for left in (0, 2))
         moments["support"] = (hind + fore) / 2
-        posture["hind"], posture["fore"] = (hind - fore) / 2, (fore - hind) / 2
+        rise = (fore - hind) / 2
+        posture["hind"], posture["fore"] = (half - STOOP * np.maximum(half, 0) for half in (-rise, rise))
         feet["z"] -= moments["support"][:, None]
         rotations, shifts = self._pose(moments, posture)
         excess = overreach(self._character.limbs, feet, rotations, shifts)

@@ -9,7 +9,7 @@ from ..rigs.algebra import get_turn, multiply, rotate, set_turn, unit
 from ..rigs.paws import FORE, HIND, Limbs, tail_of
 from ..rigs.skeleton import PELVIS, Skeleton
 
-LEVEL_NECK = 0.6  # share of the trunk's pitch that the neck takes back
+LEVEL_NECK, LEVEL_TAIL = 0.8, 0.6  # shares of the trunk's pitch that each takes back
 TAIL_BEND = 0.5  # of the spine's, so that the tail trails along the path
 STEEPEST = 0.85  # the sine of a pitch
 
@@ -46,7 +46,7 @@ def measure_frame(skeleton: Skeleton, limbs: Limbs) -> Frame:
         (PELVIS, 1, -back, 0, 0, 0),
         *((bone, 0, 1 / len(spine), 0, 0, 0) for bone in spine),
         *((bone, -LEVEL_NECK / len(neck), 0, 1 / len(neck), 0, bone == neck[0]) for bone in neck),
-        *((bone, 0, -TAIL_BEND, 0, -1, 0) for bone in tail_of(skeleton)[:1]),
+        *((bone, -LEVEL_TAIL, -TAIL_BEND, 0, -1, 0) for bone in tail_of(skeleton)[:1]),
     ]
     x, y, z = (skeleton.joints[PELVIS] - middle).tolist()
     return Frame(ends, length, float(middle[2]), (x, y, z), np.array(shares, SHARE))
