@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .kinematics import forward_kinematics
-from .quaternions import ACROSS, AHEAD, IDENTITY, about, from_matrices, inverse, multiply, normalized
+from .quaternions import ACROSS, AHEAD, IDENTITY, about, cross, from_matrices, inverse, multiply, normalized
 from .skeleton import Skeleton
 
 ELBOW = np.array([-0.6, 0.5, -0.6])  # where a left elbow points by itself: back, out and down
@@ -35,9 +35,9 @@ def reach(
     distances = np.maximum(np.linalg.norm(spans, axis=1, keepdims=True), abs(long - short) + 1e-6)
     distances /= (1 + (distances / (long + short)) ** SUPPLE) ** (1 / SUPPLE)
     ways = normalized(spans)
-    hinges = normalized(np.cross(ways, ELBOW * (1, 1 - 2 * side, 1) if elbows is None else elbows))
+    hinges = normalized(cross(ways, ELBOW * (1, 1 - 2 * side, 1) if elbows is None else np.asarray(elbows)))
     along = (long * long - short * short + distances * distances) / (2 * distances)
-    to_elbows = along * ways + np.sqrt(np.maximum(long * long - along * along, 0)) * np.cross(hinges, ways)
+    to_elbows = along * ways + np.sqrt(np.maximum(long * long - along * along, 0)) * cross(hinges, ways)
     upper_turns, fore_turns = _laid(upper, to_elbows, hinges), _laid(fore, distances * ways - to_elbows, hinges)
     if hands is not None:
         wrist = multiply(inverse(fore_turns), hands)
@@ -64,7 +64,7 @@ def _laid(bone: np.ndarray, ways: np.ndarray, hinges: np.ndarray) -> np.ndarray:
 
     def frame(along: np.ndarray, hinge: np.ndarray) -> np.ndarray:
         along = normalized(along)
-        front = normalized(np.cross(along, hinge))
-        return np.stack([along, np.cross(front, along), front], axis=-1)
+        front = normalized(cross(along, hinge))
+        return np.stack([along, cross(front, along), front], axis=-1)
 
     return from_matrices(frame(ways, hinges) @ frame(bone, ACROSS).T)

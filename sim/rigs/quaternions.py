@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 IDENTITY = np.array([1.0, 0, 0, 0])
 AHEAD, ACROSS, UP = np.eye(3)  # the axes of character space; across is to the left
+_NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
 
 def about(axis: np.ndarray, angles: ArrayLike) -> np.ndarray:
@@ -12,16 +13,21 @@ def about(axis: np.ndarray, angles: ArrayLike) -> np.ndarray:
     return np.concatenate([np.cos(halves), np.sin(halves) * axis], axis=-1)
 
 
+def cross(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """As numpy's, which takes several times as long on a few hundred vectors."""
+    return first.take(_NEXT, -1) * second.take(_LAST, -1) - first.take(_LAST, -1) * second.take(_NEXT, -1)
+
+
 def multiply(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The turn `second`, then the turn `first`."""
     first_w, first_axis, second_w, second_axis = first[..., :1], first[..., 1:], second[..., :1], second[..., 1:]
     w = first_w * second_w - (first_axis * second_axis).sum(axis=-1, keepdims=True)
-    return np.concatenate([w, first_w * second_axis + second_w * first_axis + np.cross(first_axis, second_axis)], -1)
+    return np.concatenate([w, first_w * second_axis + second_w * first_axis + cross(first_axis, second_axis)], -1)
 
 
 def rotate(turns: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    twice = 2 * np.cross(turns[..., 1:], vectors)
-    return vectors + turns[..., :1] * twice + np.cross(turns[..., 1:], twice)
+    twice = 2 * cross(turns[..., 1:], np.asarray(vectors))
+    return vectors + turns[..., :1] * twice + cross(turns[..., 1:], twice)
 
 
 def inverse(turns: np.ndarray) -> np.ndarray:
@@ -31,7 +37,7 @@ def inverse(turns: np.ndarray) -> np.ndarray:
 def between(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """The least turns that take directions to others, which are not opposite to them."""
     starts, ends = np.broadcast_arrays(normalized(starts), normalized(ends))
-    return normalized(np.concatenate([1 + 1e-12 + (starts * ends).sum(-1, keepdims=True), np.cross(starts, ends)], -1))
+    return normalized(np.concatenate([1 + 1e-12 + (starts * ends).sum(-1, keepdims=True), cross(starts, ends)], -1))
 
 
 def mixed(starts: np.ndarray, ends: np.ndarray, shares: ArrayLike) -> np.ndarray:
@@ -73,7 +79,7 @@ def from_matrices(matrices: np.ndarray) -> np.ndarray:
 
 
 def normalized(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
 
 
 def continuous(turns: np.ndarray) -> np.ndarray:
