@@ -1,6 +1,8 @@
 """Adds acts to a crowd's list, and orders and removes them."""
 
 import bpy
+import numpy as np
+from mathutils import Vector
 
 from ..sim.act_settings import KIND_DEFAULTS, KINDS
 from ..sim.errors import FootfallError
@@ -8,7 +10,9 @@ from .jobs import Outcome
 from .properties.act import OBJECTS, can_be_named, objects_of
 from .properties.lists import Entry, free_name
 from .read.roster import places_of
+from .units import metres_per_unit
 
+LOOK_MARGIN = 6.0  # m by which the range of a new look goes beyond the way of its crowd
 LABELS = {kind: label for kind, label, _ in KINDS}
 
 
@@ -47,7 +51,19 @@ def add_act(crowd: Entry, kind: str, things: list[bpy.types.Object], collection_
             act.collection.objects.link(thing)
     elif things:
         act.target = things[-1]
+    if kind == "LOOK" and act.target and crowd.source and crowd.goal:
+        act.within = max(act.within, round(_from_the_way(act.target, crowd) + LOOK_MARGIN))
     return Outcome(f'Added "{name}" to "{crowd.name}"' + ("" if objects_of(act) else f": pick its {noun}"))
+
+
+def _from_the_way(thing: bpy.types.Object, crowd: Entry) -> float:
+    """m from an object to the straight line between a crowd's source and its goal."""
+    bpy.context.view_layer.update()
+    point, start, end = (
+        one.matrix_world @ Vector(np.mean(one.bound_box, axis=0)) for one in (thing, crowd.source, crowd.goal)
+    )
+    share = (point - start).dot(end - start) / max((end - start).length_squared, 1e-12)
+    return (point - start.lerp(end, min(max(share, 0), 1))).length * metres_per_unit(crowd.id_data)
 
 
 def remove_act(crowd: Entry) -> None:

@@ -24,8 +24,8 @@ def key_flight(thing, start, end):
 
 def test_acts_take_the_selection_and_keep_their_keys_when_moved(scene):
     crowd = add_room()
-    scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"))
-    assert added("LOOK").target == scene.camera
+    scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"), location=(0, -30, 0))
+    assert (added("LOOK").target, crowd.acts[0].within) == (scene.camera, 36)
     boxes = [add_box(f"Box {x}", x, 2, x + 0.5, 2.5, z1=0.5) for x in (2, 4)]
     for thing in (*boxes, crowd.source):
         thing.select_set(True)
