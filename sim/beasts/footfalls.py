@@ -14,6 +14,8 @@ from .quarters import Carriage
 
 NEAR, LEVER = 0.05, 0.2  # a foot stays put within so many m of its place. Its yaw counts at the length of LEVER
 BREAKOVER, SETTLING = 0.3, 0.15  # shares of a contact in which the heel rises, and in which the sole comes to lie flat
+HIGHEST = 0.14  # m that the ground under an end may be over one of its planted feet
+SHORTENED, TRIES = 0.4, 8  # the share of a contact that may be given up to that at each end, and in how many parts
 STRADDLE = 0.25  # of an end's way sideways in a stride: each foot stands so much wider, lest they cross
 BESIDE = 0.1  # m from the middle: the least at which the other foot is taken to be
 ANY_MOVE = -1.0  # m: no bound on how far back a footprint may be moved
@@ -39,6 +41,9 @@ def _plan(track: Rows, carriage: Carriage, beats: Rows, paws: Rows, limb: int, g
         turned = LEVER * abs(step.yaw - last.yaw)
         if count == 0 or math.hypot(step.x - last.asked_x, step.y - last.asked_y) + turned > NEAR:
             _tread(ground, paws[limb], step, steps[len(steps) - 1], beats[0].y)
+            heights, spare = carriage.grounds[limb // 2], SHORTENED * (leaving - landing)
+            landing = _within_reach(heights, step.z, landing, landing + spare)
+            leaving = _within_reach(heights, step.z, leaving, leaving - spare)
             step.push, step.swing, step.settle = push, lift, landing if count else LONG_AGO
             step.done = landing + SETTLING * (leaving - landing) if count else LONG_AGO
             step.mix = limb * len(beats) + read(track.mix, (lift + landing) / 2 * RATE)  # among all legs' curves
@@ -58,6 +63,15 @@ def _time_of(track: Rows, beats: Rows, start: float, stride: float, share: float
             return max((index - past / (past - before)) / RATE, start)
         before = past
     return track[len(track) - 1].time
+
+
+@helper
+def _within_reach(heights: np.ndarray, footprint: float, time: float, bound: float) -> float:
+    """Move an end of a contact inward while the body is high over it: on a stair, feet leave early or land late."""
+    for share in range(TRIES):
+        if read(heights, (time + (bound - time) * share / TRIES) * RATE) - footprint < HIGHEST:
+            return time + (bound - time) * share / TRIES
+    return bound
 
 
 @helper

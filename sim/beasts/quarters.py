@@ -13,7 +13,8 @@ from .trunk import Frame
 
 ROUNDING, SETTLING, BENDING = 10, 12, 14  # moments: radii over which the path, the facing and the spine are smoothed
 FASTEST_SWEEP = 1.15  # m/s at which a long turn carries each end sideways; a sudden one takes half
-STRIDE_ASIDE = 0.34  # m: the most that an end goes sideways in a stride
+STRIDE_ASIDE, STRIDE_CLIMB = 0.34, 0.42  # m: the most that an end goes sideways in a stride, and up or down
+FORESIGHT = 6  # moments before a climb in which strides shorten
 CREEP = 1.2  # m/s: added to the speed, so that a turn on the spot bends the spine but does not coil it
 MOST_BEND, MOST_LOOK = 0.55, 0.6  # radians
 LOOK_AHEAD = 12  # moments by which the neck turns before the body
@@ -29,6 +30,7 @@ class Carriage(NamedTuple):
     bend: np.ndarray  # radians that the chest is turned to the left of the pelvis
     look: np.ndarray  # and the head to the left of the chest
     sweep: np.ndarray  # (2, M) m sideways that the hind end and the fore end go in a stride
+    grounds: np.ndarray  # (2, M) m: the ground under each, with its treads smoothed away
 
 
 def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriage:
@@ -38,16 +40,18 @@ def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriag
     way, turning = np.exp(1j * facing), _rate(facing)
     velocity = (_rate(track["x"]) + 1j * _rate(track["y"])) * way.conj()
     sideways = np.abs(velocity.imag + frame.ends[:, None] * turning)
-    cadence = np.maximum(_rate(track["clock"]), np.minimum(np.maximum(*sideways) / STRIDE_ASIDE, QUICKEST))
-    cadence = blurred(cadence, ROUNDING)
+    hind, fore = grounds = _grounds(track, way, frame, ground)
+    climb = held(np.maximum(np.abs(_rate(hind)), np.abs(_rate(fore))), FORESIGHT)
+    needed = np.maximum(np.maximum(*sideways) / STRIDE_ASIDE, climb / STRIDE_CLIMB)
+    cadence = blurred(np.maximum(_rate(track["clock"]), np.minimum(needed, QUICKEST)), ROUNDING)
     track["facing"], track["phase"] = facing, 1 + phase + np.cumsum(cadence) / RATE
     track["lean_ahead"] = 0  # the pitch comes from the footprints
     bend = blurred(turning * frame.length / np.hypot(velocity.real, CREEP), BENDING)
     look = np.concatenate([facing[LOOK_AHEAD:], np.full(LOOK_AHEAD, facing[-1])]) - facing
     bend, look = MOST_BEND * np.tanh(bend / MOST_BEND), MOST_LOOK * np.tanh(look / MOST_LOOK)
-    slope = _slope(track, way, frame, ground)
+    slope = np.clip(np.arctan(blurred(fore - hind, ROUNDING) / frame.length), -STEEPEST, STEEPEST)
     lead = frame.height * np.sin(LEAN * slope) + (frame.ends[0] + frame.length / 2) * (1 - np.cos(slope))
-    return Carriage(np.cos(slope), lead, bend, look, sideways / cadence)
+    return Carriage(np.cos(slope), lead, bend, look, sideways / cadence, grounds)
 
 
 def _rate(values: np.ndarray) -> np.ndarray:
@@ -65,11 +69,19 @@ def _no_faster(values: np.ndarray, most: float) -> np.ndarray:
     return total / 2
 
 
-def _slope(track: Rows, way: np.ndarray, frame: Frame, ground: Ground) -> np.ndarray:
-    """Radians by which the ground rises ahead. An end over no ground counts as level with the middle."""
+def _grounds(track: Rows, way: np.ndarray, frame: Frame, ground: Ground) -> np.ndarray:
+    """(2, M) m under each end, with treads smoothed away. An end over no ground counts as level with the middle."""
     found = heights_under(ground, track["x"] + 1j * track["y"] + frame.ends[:, None] * way, track["floor"])
-    hind, fore = np.where(np.isnan(found), track["floor"], found)
-    return np.clip(np.arctan(blurred(fore - hind, BENDING) / frame.length), -STEEPEST, STEEPEST)
+    return np.array([blurred(end, ROUNDING) for end in np.where(np.isnan(found), track["floor"], found)])
+
+
+def held(values: np.ndarray, radius: int) -> np.ndarray:
+    """The greatest within a radius of each."""
+    most = values.copy()
+    for away in range(1, radius + 1):
+        np.maximum(most[away:], values[:-away], out=most[away:])
+        np.maximum(most[:-away], values[away:], out=most[:-away])
+    return most
 
 
 def heights_under(ground: Ground, places: np.ndarray, near: np.ndarray) -> np.ndarray:

@@ -18,13 +18,13 @@ from ..rigs.paws import FORE, HIND
 from ..rigs.skeleton import NO_BONE
 from .footfalls import plan_footfalls
 from .paces import paces_of
-from .quarters import lengthen
+from .quarters import held, lengthen
 from .strides import LIFTS
 from .tips import tip_lifts
 from .trunk import POSTURE, Frame, carry_trunk, measure_frame
 
 CARRY, DIP, EASE_DOWN = 10, 4, 5  # moments: radii over which an end's support is smoothed, and its drop held and eased
-STOOP = 0.35  # share of its height over the middle by which the upper end is lowered, so the trunk pitches less
+STOOP = 0.25  # share of its height over the middle by which the upper end is lowered, so the trunk pitches less
 SPARSE = 4  # moments between those at which the tail and the nose are looked after
 FOLD = 0.7  # the least mix whose shape a leg takes in the middle of a swing
 
@@ -67,13 +67,13 @@ class Roam(Walk):
         rotations, shifts = self._pose(moments, posture)
         excess = overreach(self._character.limbs, feet, rotations, shifts)
         for end, pair in (("hind", HIND), ("fore", FORE)):
-            posture[end] -= blurred(_held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN)
+            posture[end] -= blurred(held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN)
         some = slice(None, None, SPARSE)
         shifts[:, 2] += (posture["hind"] + posture["fore"]) / 2
         lifts = tip_lifts(self._character.skeleton, moments[some], (rotations[some], shifts[some]), ground)
         for tip, lift in zip(("tail", "neck"), lifts.T, strict=True):
             if lift.any():
-                posture[tip] = blurred(_held(lift.repeat(SPARSE)[: len(posture)], CARRY), CARRY)
+                posture[tip] = blurred(held(lift.repeat(SPARSE)[: len(posture)], CARRY), CARRY)
 
     def _feet(self, moments: Rows) -> Rows:
         curves, paws = self._paces.curves, self._character.legs
@@ -117,12 +117,3 @@ def _time_leg(steps: Rows, moments: Rows, own: Rows) -> None:
             phase = LIFTS * (moment.time - step.settle) / (lift - step.settle)
         own[frame].time, own[frame].phase, own[frame].idle = moment.time, phase, moment.idle * (1 - aloft)
         own[frame].mix = moment.mix + aloft * max(FOLD - moment.mix, 0.0)
-
-
-def _held(values: np.ndarray, radius: int) -> np.ndarray:
-    """The greatest within a radius of each."""
-    held = values.copy()
-    for away in range(1, radius + 1):
-        np.maximum(held[away:], values[:-away], out=held[away:])
-        np.maximum(held[:-away], values[away:], out=held[:-away])
-    return held
