@@ -12,7 +12,8 @@ from ..rigs.arms import reach
 from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import Change, Pose
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import AHEAD, UP, about, mixed, rotate
+from ..rigs.quaternions import ACROSS, AHEAD, UP, about, mixed, rotate
+from ..rigs.skeleton import PELVIS
 from .crossing import Passage, dealt, looped, move_feet
 from .walks import Body
 
@@ -21,6 +22,9 @@ REACHING = 0.85  # share of the time for one rung in which a limb moves
 HANGING = (-0.15, 0, -0.1)  # m: the mean shift of the hips
 FOOT_ASIDE, SPLAY, DANGLE = 0.11, 0.3, 0.25  # m; radians that toes point out, and down between rungs
 FOOT_CLEAR, HAND_CLEAR = 0.11, 0.07  # m that they draw back between rungs
+FLARE = 0.6  # how much farther out than in the clip the elbows point, so that they never flip
+HEADROOM, MOST_SETBACK = 0.18, 0.25  # m ahead of which a big head or belly holds the hips back; by at most so many
+FACING = (0.3, 0.98)  # cosines of the turn away from the ladder, between which the hands let go
 RAILS = 1.1  # m: the highest hold over a ladder's top
 MOUNTING, TAKING_HOLD = 0.65, 0.4  # s before the climb at which the clip starts, and the hands go to their rungs
 HALF_LIFE = 0.18  # s
@@ -36,9 +40,11 @@ class Rhythm(NamedTuple):
 
 def _rhythm_of(clip: Clip) -> Rhythm:
     clip = looped(clip)
-    clip.shifts[:] += HANGING - clip.shifts.mean(axis=0)
-    joints, _ = forward_kinematics(clip.skeleton, *clip.at(np.arange(SAMPLES) * clip.seconds / SAMPLES))
-    left, right = (joints[:, leg.foot, 2] for leg in clip.skeleton.legs)
+    skeleton = clip.skeleton
+    front = skeleton.bulk[[PELVIS, *skeleton.spine, skeleton.head], 1, 0].max()
+    clip.shifts[:] += HANGING - AHEAD * np.clip(front - HEADROOM, 0, MOST_SETBACK) - clip.shifts.mean(axis=0)
+    joints, _ = forward_kinematics(skeleton, *clip.at(np.arange(SAMPLES) * clip.seconds / SAMPLES))
+    left, right = (joints[:, leg.foot, 2] for leg in skeleton.legs)
     waves = np.fft.rfft(left - right)[1:]
     strongest = int(np.abs(waves).argmax())
     seconds = clip.seconds / (strongest + 1)
@@ -104,10 +110,11 @@ class Climb:
         beyond = np.maximum(((free - holds) * inward).sum(axis=1), 0) * (1 - ramp(rungs, above + 1, above + 2))
         free -= inward * beyond[:, None]  # at a ladder's foot there is a wall behind it
         grips = free + (holds - free) * passage.within(times, -TAKING_HOLD, 0.1)[:, None]
-        elbows = rotate(turns[:, arm.upper], -AHEAD)
+        weights = passage.within(times, -MOUNTING, -TAKING_HOLD) * ramp(inward[:, 0], *FACING)
+        elbows = rotate(turns[:, arm.upper], -AHEAD) + FLARE * SIGNS[side] * ACROSS
         holding = body.rotations.copy()
         reach(skeleton, side, holding, body.shifts, grips - to_grips, turns[:, arm.hand], elbows)
-        body.rotations[:] = mixed(body.rotations, holding, passage.within(times, -MOUNTING, -TAKING_HOLD)[:, None])
+        body.rotations[:] = mixed(body.rotations, holding, weights[:, None])
 
     def _on_ladder(self, body: Body, ahead: np.ndarray, aside: np.ndarray | float, rungs: np.ndarray) -> np.ndarray:
         """(T, N, 3) in character space."""

@@ -89,7 +89,7 @@ class Leap:
         body.feet["pitch"] += pitch
         body.feet["flex"] -= pitch
         take_feet(self._character, body, passage.within(times, 0, TUCKING))
-        self._unlock_knees(body, passage.within(times, -FLEXING / 4, FLEXING))
+        self._unlock_knees(body, passage.within(times, -FLEXING / 2, FLEXING))
 
     def _play(self, times: np.ndarray) -> Pose:
         passage, skeleton = self.passage, self._character.skeleton

@@ -26,10 +26,10 @@ JUMPS = (
         right={0: HANG, 0.26: SWUNG_BACK, 0.53: SWINGING, 0.82: THROWN_UP._replace(place=(0.31, 0.3, 1.65)),
                1.05: SPREAD._replace(place=(0.24, 0.48, 1.58)), 1.38: STEADYING, 1.92: HANG},
         left_foot={0.47: FLAT, 0.6: Foot(pitch=-35), 0.7: Foot(-0.04, 0.1, 0.24, -35, point=15),
-                   0.88: Foot(0.1, 0.11, 0.58, -10, point=15), 1.05: Foot(0.06, 0.1, 0.22, -15, point=5),
+                   0.88: Foot(0.1, 0.11, 0.63, -10, point=15), 1.05: Foot(0.06, 0.1, 0.22, -15, point=5),
                    1.15: Foot(pitch=-16), 1.23: FLAT},
         right_foot={0.47: FLAT, 0.6: Foot(pitch=-35), 0.7: Foot(-0.1, 0.1, 0.22, -35, point=20),
-                    0.9: Foot(-0.1, 0.11, 0.52, -20, point=25), 1.05: Foot(0, 0.1, 0.22, -18, point=8),
+                    0.9: Foot(-0.1, 0.11, 0.58, -20, point=25), 1.05: Foot(0, 0.1, 0.22, -18, point=8),
                     1.15: Foot(pitch=-18), 1.24: FLAT},
     ),
 )
