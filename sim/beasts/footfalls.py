@@ -14,6 +14,7 @@ from .quarters import Carriage
 
 NEAR, LEVER = 0.05, 0.2  # a foot stays put within so many m of its place. Its yaw counts at the length of LEVER
 BREAKOVER, SETTLING = 0.3, 0.15  # shares of a contact in which the heel rises, and in which the sole comes to lie flat
+SHORTEST_SWING, HURRIED_DUTY = 0.34, 0.5  # s; quick strides have shorter contacts, down to this share of them
 HIGHEST = 0.14  # m that the ground under an end may be over one of its planted feet
 SHORTENED, TRIES = 0.4, 8  # the share of a contact that may be given up to that at each end, and in how many parts
 STRADDLE = 0.25  # of an end's way sideways in a stride: each foot stands so much wider, lest they cross
@@ -34,8 +35,8 @@ def _plan(track: Rows, carriage: Carriage, beats: Rows, paws: Rows, limb: int, g
     """Returns how many steps the leg takes. The last row of `steps` is spare."""
     stride, count, push, lift = np.ceil(track[0].phase - read(beats.landing, track[0].mix)), 0, LONG_AGO, LONG_AGO
     while count < len(steps) - 1 and lift < track[len(track) - 1].time:
-        landing = _time_of(track, beats, max(lift, 0.0), stride, 0.0)
-        leaving = _time_of(track, beats, landing, stride, 1.0)
+        landing = _time_of(track, carriage.cadence, beats, max(lift, 0.0), stride, 0.0)
+        leaving = _time_of(track, carriage.cadence, beats, landing, stride, 1.0)
         step, last = steps[count], steps[max(count - 1, 0)]
         _aim(track, carriage, beats, limb, landing, leaving, step)
         turned = LEVER * abs(step.yaw - last.yaw)
@@ -53,12 +54,12 @@ def _plan(track: Rows, carriage: Carriage, beats: Rows, paws: Rows, limb: int, g
 
 
 @helper
-def _time_of(track: Rows, beats: Rows, start: float, stride: float, share: float) -> float:
+def _time_of(track: Rows, cadences: np.ndarray, beats: Rows, start: float, stride: float, share: float) -> float:
     """When, after `start`, a leg has done a share of its contact in a stride; or the track's end."""
     before = -math.inf
     for index in range(int(start * RATE), len(track)):
-        mix = track[index].mix
-        past = track[index].phase - read(beats.landing, mix) - share * read(beats.duty, mix) - stride
+        mix, most = track[index].mix, max(1 - SHORTEST_SWING * cadences[index], HURRIED_DUTY)
+        past = track[index].phase - read(beats.landing, mix) - share * min(read(beats.duty, mix), most) - stride
         if past >= 0:
             return max((index - past / (past - before)) / RATE, start)
         before = past

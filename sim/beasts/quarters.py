@@ -12,7 +12,10 @@ from ..rigs.curves import blurred
 from .trunk import Frame
 
 ROUNDING, SETTLING, BENDING = 10, 12, 14  # moments: radii over which the path, the facing and the spine are smoothed
-FASTEST_SWEEP = 1.15  # m/s at which a long turn carries each end sideways; a sudden one takes half
+SWEEP, SWEEP_SHARE = (
+    0.55,
+    0.4,
+)  # m/s at which a long turn may carry each end sideways, and more by this share of the speed
 STRIDE_ASIDE, STRIDE_CLIMB = 0.34, 0.42  # m: the most that an end goes sideways in a stride, and up or down
 FORESIGHT = 6  # moments before a climb in which strides shorten
 CREEP = 1.2  # m/s: added to the speed, so that a turn on the spot bends the spine but does not coil it
@@ -25,6 +28,7 @@ STEEPEST = 0.75  # radians
 class Carriage(NamedTuple):
     """(M,) each, for the moments of a track."""
 
+    cadence: np.ndarray  # strides a second
     shrink: np.ndarray  # on a slope, the feet's places along the body are scaled by this in plan
     lead: np.ndarray  # and moved ahead by so many m
     bend: np.ndarray  # radians that the chest is turned to the left of the pelvis
@@ -36,7 +40,8 @@ class Carriage(NamedTuple):
 def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriage:
     """Fit a biped's track to a long body, and fill in its phase, which starts from a share of a stride."""
     track["x"], track["y"] = blurred(track["x"], ROUNDING), blurred(track["y"], ROUNDING)
-    facing = blurred(_no_faster(track["facing"], 2 * FASTEST_SWEEP / frame.length / RATE), SETTLING)
+    fastest = (SWEEP + SWEEP_SHARE * track["speed"]) / (frame.length / 2)
+    facing = blurred(_no_faster(track["facing"], fastest / RATE), SETTLING)
     way, turning = np.exp(1j * facing), _rate(facing)
     velocity = (_rate(track["x"]) + 1j * _rate(track["y"])) * way.conj()
     sideways = np.abs(velocity.imag + frame.ends[:, None] * turning)
@@ -51,7 +56,7 @@ def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriag
     bend, look = MOST_BEND * np.tanh(bend / MOST_BEND), MOST_LOOK * np.tanh(look / MOST_LOOK)
     slope = np.clip(np.arctan(blurred(fore - hind, ROUNDING) / frame.length), -STEEPEST, STEEPEST)
     lead = frame.height * np.sin(LEAN * slope) + (frame.ends[0] + frame.length / 2) * (1 - np.cos(slope))
-    return Carriage(np.cos(slope), lead, bend, look, sideways / cadence, grounds)
+    return Carriage(cadence, np.cos(slope), lead, bend, look, sideways / cadence, grounds)
 
 
 def _rate(values: np.ndarray) -> np.ndarray:
@@ -60,9 +65,9 @@ def _rate(values: np.ndarray) -> np.ndarray:
     return np.concatenate([changes[:1], changes, changes[-1:]])
 
 
-def _no_faster(values: np.ndarray, most: float) -> np.ndarray:
+def _no_faster(values: np.ndarray, most: np.ndarray) -> np.ndarray:
     """The mean of the nearest curves above and below that change by `most` a moment or less."""
-    cone, total = most * np.arange(len(values)), np.zeros(len(values))
+    cone, total = np.cumsum(most), np.zeros(len(values))
     for bound, sign in ((np.minimum, 1), (np.maximum, -1)):
         early = bound.accumulate(values - sign * cone) + sign * cone
         total += bound(early, bound.accumulate((values + sign * cone)[::-1])[::-1] - sign * cone)
