@@ -17,7 +17,7 @@ from .tree import Tree
 NAMED = 0.15  # what a fitting name takes off the cost
 WRIST = 0.72  # of the way from elbow to fingertips
 PASTERN = 0.25  # of a quadruped's leg: its foot starts below this height
-STRAIGHT = math.radians(1.5)  # a joint that bends less only splits a bone
+STRAIGHT = math.radians(0.5)  # a joint that bends less only splits a bone
 
 Joints = tuple[int, int, int]  # places in a chain; the place after its last bone is its end
 
@@ -33,6 +33,9 @@ class Limb:
 
     def bone(self, place: int) -> int:
         return self.chain[place] if 0 <= place < self.count else NO_BONE
+
+    def is_split(self, place: int) -> bool:
+        return angle_between(*np.diff(self.points[place - 1 : place + 2], axis=0)) < STRAIGHT
 
     def is_fork(self, place: int) -> bool:
         """Whether several chains go on from a bone, as fingers do."""
@@ -86,22 +89,23 @@ def beast_leg_bones(tree: Tree, pair: Pair, up: np.ndarray) -> list[tuple[int, .
     legs = []
     for limb in (Limb(tree, pair, side) for side in range(2)):
         heights = limb.points @ up - (tree.points(limb.chain) @ up).min()
-        thigh = next((place for place in range(limb.count - 2) if limb.gaps[place] > 0.04), 0)
-        foot = next((p for p in range(thigh + 2, limb.count) if heights[p] < PASTERN * heights[thigh]), limb.count)
-        if foot == limb.count and foot - thigh > 2 and heights[foot - 1] < 1.5 * PASTERN * heights[thigh]:
-            foot -= 1
-        thigh += _is_girdle(limb, thigh, foot)
-        shin = max(range(thigh + 1, foot), key=lambda place: _fold(limb, thigh, place, foot))
-        legs.append((limb.bone(thigh), limb.bone(shin), limb.bone(foot), limb.bone(foot + 1)))
+        first = next((place for place in range(limb.count - 2) if limb.gaps[place] > 0.04), 0)
+        joints = [place for place in range(first, limb.count) if place == first or not limb.is_split(place)]
+        joints = [*(joints if len(joints) > 2 else range(first, limb.count)), limb.count]
+        lowest = max(PASTERN * heights[first], min(heights[joints[-2]], 1.5 * PASTERN * heights[first]))
+        foot = next((index for index in range(2, len(joints)) if heights[joints[index]] <= lowest), len(joints) - 1)
+        thigh, *middle = joints[_is_girdle(limb, joints[: foot + 1]) : foot]
+        shin = max(middle, key=lambda place: _fold(limb, thigh, place, joints[foot]))
+        toe = joints[min(foot + 1, len(joints) - 1)]
+        legs.append(tuple(map(limb.bone, (thigh, shin, joints[foot], toe))))
     return legs
 
 
-def _is_girdle(limb: Limb, first: int, foot: int) -> bool:
+def _is_girdle(limb: Limb, joints: list[int]) -> bool:
     """A shoulder blade or a hip bone runs out to the side, or is the first of four bones above the foot."""
-    steps = np.diff(limb.points[first : foot + 1], axis=0)
-    bones = 1 + sum(angle_between(*steps[place : place + 2]) > STRAIGHT for place in range(len(steps) - 1))
-    is_sideways = abs(unit(steps[0]) @ limb.across) > 0.3
-    return len(steps) > 2 and (bones > 3 or is_sideways or bool(limb.tree.hinted([limb.bone(first)], "girdle")))
+    is_sideways = abs(unit(limb.points[joints[1]] - limb.points[joints[0]]) @ limb.across) > 0.3
+    is_named = bool(limb.tree.hinted([limb.bone(joints[0])], "girdle"))
+    return len(joints) > 4 or (len(joints) > 3 and (is_sideways or is_named))
 
 
 def _fold(limb: Limb, thigh: int, shin: int, foot: int) -> float:

@@ -156,7 +156,7 @@ def _offered_parents(rig: Rig, bone: int, is_joint: np.ndarray, touching: float)
     def twins(other: int) -> list[int]:
         return np.flatnonzero(at(rig.heads, rig.heads[other]) & at(rig.tails, rig.tails[other])).tolist()
 
-    ancestors = list(_line(dict(enumerate(rig.parents)), rig.parents[bone]))
+    ancestors = [other for other in _line(dict(enumerate(rig.parents)), bone) if bone not in twins(other)]
     yield from twins(ancestors[0]) if ancestors else ()
     yield from np.flatnonzero(at(rig.tails, rig.heads[bone])).tolist()
     for ancestor in ancestors[1:]:

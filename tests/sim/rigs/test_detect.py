@@ -1,0 +1,131 @@
+"""The parts of a body are found from its shape, whatever its proportions, names, order and orientation."""
+
+import numpy as np
+import pytest
+from rigging import Bone, as_rig, beast, biped, mixamo_name, renamed
+
+from footfall.sim.rigs.detect import detect
+from footfall.sim.rigs.quaternions import normalized, to_matrices
+
+EXTRAS = ("root", "ends", "ik", "eyes", "tail", "ears", "wings", "skirt", "hair")
+
+
+def expected(plan):
+    """The plans name bones for their parts."""
+    names = [bone.name for bone in plan]
+    bones = {"hips": "hips", "head": "head", "chest": [name for name in names if name.startswith("spine")][-1]}
+    limbs = ("thigh", "shin", "foot", "toe")
+    for part in (*limbs, *(f"front_{part}" for part in limbs), "shoulder", "upper_arm", "forearm", "hand", "thumb1"):
+        for side, suffix in (("left", ".L"), ("right", ".R")):
+            if part + suffix in names:
+                bones[f"{part.rstrip('1')}_{side}"] = part + suffix
+    return bones
+
+
+def scrambled(plan, random, is_bare):
+    """With numbers for names, in any order, anywhere, and of any size. Also gives each number's name."""
+    depths = {"": -1}
+    for bone in plan:
+        depths[bone.name] = depths[bone.parent] + 1
+    plan = sorted(plan, key=lambda bone: depths[bone.name] + random.random())
+    numbers = {bone.name: f"b{number}" for bone, number in zip(plan, random.permutation(len(plan)), strict=True)}
+    matrix = np.eye(4)
+    matrix[:3] = (
+        10 ** random.uniform(-3, 3) * np.c_[to_matrices(normalized(random.normal(size=4))), random.normal(size=3)]
+    )
+    return as_rig(renamed(plan, numbers.get), matrix, is_bare), {number: name for name, number in numbers.items()}
+
+
+def found(plan, random, is_bare=False):
+    rig, names = scrambled(plan, random, is_bare)
+    bones = detect(rig).bones
+    return {part: names[number] for part, number in bones.items() if not part.startswith(("eye", "lid"))}
+
+
+def any_biped(random):
+    plan = biped(
+        droop=random.uniform(-10, 75),
+        elbow=random.uniform(0, 40),
+        knee=random.uniform(0, 35),
+        splay=random.uniform(0, 15),
+        legs=random.uniform(0.55, 1.3),
+        arms=random.uniform(0.7, 1.25),
+        wide=random.uniform(0.8, 1.5),
+        spine=random.integers(1, 6),
+        neck=random.integers(0, 3),
+        fingers=random.integers(0, 5),
+        shoulders=random.random() < 0.7,
+        hands=random.random() < 0.9,
+        toes=random.random() < 0.7,
+        twist=random.choice(["", "", "beside", "chain"]),
+        extras=[extra for extra in EXTRAS if random.random() < 0.25],
+    )
+    return [bone._replace(head=bone.head + random.normal(0, 0.001, 3)) for bone in plan]
+
+
+def any_beast(random):
+    shape = {"long": random.uniform(0.7, 1.6), "tall": random.uniform(0.5, 1.3), "tail": random.integers(0, 7)}
+    return beast(joints=random.choice([3, 5]), ears=random.random() < 0.6, **shape)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_biped_is_found_by_its_shape_alone(seed):
+    random = np.random.default_rng(seed)
+    plan = any_biped(random)
+    assert found(plan, random) == expected(plan)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_quadruped_is_found_by_its_shape_alone(seed):
+    random = np.random.default_rng(seed)
+    plan = any_beast(random)
+    bones, wanted = found(plan, random), expected(plan)
+    for part in (part for part in wanted if "shin" in part):
+        assert bones.pop(part) in (wanted[part], wanted[part].replace("shin", "cannon"))
+    assert bones == {part: name for part, name in wanted.items() if "shin" not in part}
+
+
+@pytest.mark.parametrize("is_bare", [False, True])
+def test_names_that_mislead_lose_to_the_shape(is_bare):
+    swaps = {"thigh": "upper_arm", "shin": "forearm", "foot": "hand", "head": "hips", "L": "R"}
+    swaps |= {new: old for old, new in swaps.items()}
+
+    def lie(name):
+        return mixamo_name(".".join(swaps.get(word, word) for word in name.split(".")))
+
+    plan = biped(droop=40, knee=6)
+    assert detect(as_rig(renamed(plan, lie), is_bare=is_bare)).bones == {
+        part: lie(name) for part, name in expected(plan).items()
+    }
+
+
+@pytest.mark.parametrize("lost", ["toe.L", "shoulder.R", "thumb3.L"])
+def test_a_bone_that_one_side_lacks_is_left_out(lost):
+    plan = biped()
+    parent = next(bone.parent for bone in plan if bone.name == lost)
+    plan = [bone._replace(parent=parent) if bone.parent == lost else bone for bone in plan if bone.name != lost]
+    assert found(plan, np.random.default_rng(0)) == expected(plan)
+
+
+@pytest.mark.parametrize("parent", ["root", ""])
+@pytest.mark.parametrize("is_bare", [False, True])
+def test_loose_feet_are_joined_to_their_legs(parent, is_bare):
+    plan = [bone._replace(parent=parent) if "foot" in bone.name else bone for bone in biped(extras=("root",))]
+    assert detect(as_rig(plan, is_bare=is_bare)).bones == expected(plan)
+
+
+def test_eyes_and_lids_are_found_without_names():
+    rig, names = scrambled(biped(extras=("eyes", "ears", "hair")), np.random.default_rng(1), is_bare=False)
+    bones = detect(rig).bones
+    parts = ("eye_left", "eye_right", "lid_left", "lid_right")
+    assert [names[bones[part]] for part in parts] == ["eye.L", "eye.R", "lid.L", "lid.R"]
+
+
+def test_a_snake_has_no_legs():
+    plan = [Bone(f"b{k}", f"b{k - 1}" * (k > 0), (0, k, 0), (0, k + 1, 0), 0.2) for k in range(8)]
+    assert detect(as_rig(plan)).bones == {}
+
+
+def test_the_user_can_say_how_many_legs_there_are():
+    assert not detect(as_rig(beast()), is_quadruped=False).is_quadruped
+    assert detect(as_rig(biped(droop=80)), is_quadruped=True).bones["front_foot_left"]
