@@ -1,7 +1,7 @@
 """Rigs for tests. A plan is a list of bones in metres, standing on z = 0 and facing -Y, so that its left is +X.
 
 `mixamo`, `unreal`, `nameless`, `robot`, `quadruped`, `linked` and `rigify` each put a rig in the scene and return its
-armature. `biped` and `beast` give plans, which `build` puts in the scene, and `as_rig` turns into a Rig with no Blender.
+armature. `biped` and `beast` give plans, which `build` puts in the scene, and `as_rig` makes a Rig of.
 """
 
 import math

@@ -9,12 +9,13 @@ from .face import SKULL, eyes_in, head_in, lid_of
 from .limbs import Limb, arm_bones, beast_leg_bones, leg_bones
 from .mapping import ARM, FORELEG, LEG, SIDES, Mapping, sided
 from .pairs import Pair, find_pairs
-from .rig import Rig, length, square_to, unit
+from .rig import Rig, angle_between, length, square_to, unit
 from .skeleton import NO_BONE
 from .tree import Tree
 
 PLUMB = math.cos(math.radians(25))  # legs that are this near an axis of the armature stand along it
-GROUNDED = 0.2  # of a leg's length: a limb that ends this near the ground may be a leg
+LEVEL = 0.12  # sine: the most that a line between hips, or between feet, slopes
+ANKLE = math.radians(40)  # a limb whose last bone turns this far from straight down ends in a foot
 USUAL_UPS = np.array([[0, 0, 1], [0, 1, 0]])  # of an armature
 
 
@@ -32,10 +33,17 @@ def detect(rig: Rig, is_quadruped: bool | None = None) -> Mapping:
     return Mapping(bool(is_quadruped or others), named)
 
 
-def plumbed(up: np.ndarray) -> np.ndarray:
-    """The axis that a rough direction is near, or else that direction."""
+def plumbed(rough: np.ndarray, across: np.ndarray) -> np.ndarray:
+    """Up: the axis that a rough direction is near, if the body lies square to that, or else that direction."""
+    up = unit(square_to(rough, across))
     nearest = np.eye(3)[np.abs(up).argmax()] * np.sign(up[np.abs(up).argmax()])
-    return nearest if nearest @ unit(up) > PLUMB else unit(up)
+    return nearest if nearest @ up > PLUMB and abs(nearest @ across) < LEVEL else up
+
+
+def over_feet(rough: np.ndarray, across: np.ndarray, between: np.ndarray) -> np.ndarray:
+    """Up for a quadruped, which has `between` from one pair of feet to the other."""
+    up = unit(square_to(square_to(rough, across), unit(square_to(between, across))))
+    return plumbed(up, across) if abs(plumbed(up, across) @ unit(between)) < LEVEL else up
 
 
 def _start(tree: Tree, pair: Pair) -> np.ndarray:
@@ -49,7 +57,7 @@ def _tip(tree: Tree, pair: Pair) -> np.ndarray:
 def _up(tree: Tree, pair: Pair) -> np.ndarray:
     """If the pair were legs."""
     last = tree.heads[[chain[-1] for chain in pair.chains]].mean(axis=0)
-    return plumbed(square_to(_start(tree, pair) - last, pair.across))
+    return plumbed(_start(tree, pair) - last, pair.across)
 
 
 def _lowest(tree: Tree, pair: Pair, up: np.ndarray) -> float:
@@ -75,22 +83,29 @@ def _legness(tree: Tree, pair: Pair, longest: float) -> float:
         + 2 * min(length(np.ptp(sole, axis=0)) / drop, 0.2)
         - 0.08 * min(len(list(tree.above(pair.chains[0][0]))), 8)
         - 0.15 * pair.gap / drop
+        - max(length(np.subtract(*(tree.end(chain[-1]) for chain in pair.chains))) / drop - 1, 0)
+        + 0.3 * float(angle_between(tree.end(pair.chains[0][-1]) - tree.heads[pair.chains[0][-1]], -up) > ANKLE)
         + 0.2 * (tree.hinted(pair.bones, "leg") - tree.hinted(pair.chains[0][:1], "extra"))
     )
 
 
 def _other_legs(tree: Tree, legs: Pair, pairs: list[Pair], is_sure: bool) -> Pair | None:
     """A pair that stands on the same ground, under the other end of a level trunk."""
-    up = _up(tree, legs)
-    ground = _lowest(tree, legs, up)
-    drop = _start(tree, legs) @ up - ground
 
     def stands(pair: Pair) -> bool:
-        trunk = _start(tree, pair) - _start(tree, legs)
-        is_level = length(square_to(trunk, up)) > max(0.4 * drop, abs(trunk @ up))
-        return is_level and abs(_lowest(tree, pair, up) - ground) < GROUNDED * drop and pair.length > 0.5 * drop
+        up, trunk = _up_of_four(tree, legs, pair), _start(tree, pair) - _start(tree, legs)
+        drops = [_start(tree, each) - _tip(tree, each) for each in (legs, pair)]
+        is_level = length(square_to(trunk, up)) > max(0.4 * drops[0] @ up, abs(trunk @ up))
+        is_plumb = all(unit(drop) @ up > 0.85 for drop in drops) and _up(tree, legs) @ up > PLUMB
+        return is_level and is_plumb and drops[1] @ up > 0.5 * drops[0] @ up
 
+    up = _up(tree, legs)
     return min(pairs if is_sure else filter(stands, pairs), key=lambda pair: _lowest(tree, pair, up), default=None)
+
+
+def _up_of_four(tree: Tree, one: Pair, other: Pair) -> np.ndarray:
+    rough = sum(_start(tree, pair) - _tip(tree, pair) for pair in (one, other))
+    return over_feet(np.array(rough), one.across, _tip(tree, one) - _tip(tree, other))
 
 
 def _sides(parts: tuple[str, ...], bones: list[tuple[int, ...]]) -> dict[str, int]:
@@ -117,11 +132,11 @@ def _biped(tree: Tree, legs: Pair, pairs: list[Pair]) -> dict[str, int]:
     raised = [pair for pair in pairs if (_start(tree, pair) - _start(tree, legs)) @ up > 0.15 * legs.length]
     arms = max(raised, key=lambda pair: _armness(tree, pair, legs, frame), default=None)
     if arms is None:
-        return bones | _head(tree, hips, [legs], frame, up, None)
+        return bones | _head(tree, hips, [legs, *pairs], frame, up, None)
     for side, limb in zip(SIDES, arm_bones(tree, arms), strict=True):
         bones |= dict(zip(sided(ARM, side), limb, strict=True)) | {f"thumb_{side}": _thumb(tree, *limb[2:])}
     chest, shoulders = tree.parents[arms.chains[0][0]], tree.heads[list(map(bones.get, _UPPER_ARMS))].mean(axis=0)
-    return bones | {"chest": chest} | _head(tree, chest, [legs, arms], frame, up, shoulders + SKULL * legs.length * up)
+    return bones | {"chest": chest} | _head(tree, chest, [legs, *pairs], frame, up, shoulders + SKULL * legs.length * up)
 
 
 _UPPER_ARMS = ("upper_arm_left", "upper_arm_right")
@@ -164,7 +179,7 @@ def _thumb(tree: Tree, forearm: int, hand: int) -> int:
 
 
 def _quadruped(tree: Tree, hind: Pair, fore: Pair) -> dict[str, int]:
-    up = plumbed(sum(square_to(_start(tree, pair) - _tip(tree, pair), pair.across) for pair in (hind, fore)))
+    up = _up_of_four(tree, hind, fore)
     ahead = unit(square_to(_start(tree, fore) - _start(tree, hind), up))
     if _frontness(tree, fore, hind, ahead, up) < _frontness(tree, hind, fore, -ahead, up):
         hind, fore, ahead = fore, hind, -ahead

@@ -6,14 +6,14 @@ import numpy as np
 
 from ..errors import FootfallError
 from .anatomy import Anatomy
-from .detect import plumbed
+from .detect import over_feet, plumbed
 from .flesh import Sole, measure_bulk, measure_mouth, measure_sole
 from .hang import grip_of, hang_arm
 from .mapping import SIDES, Mapping
 from .puppet import Puppet
 from .quaternions import AHEAD, UP, from_matrices, inverse, multiply, to_matrices
 from .reference import reference_of
-from .rig import Rig, length, square_to, unit
+from .rig import Rig, length, unit
 from .skeleton import HIP_HEIGHT, NO_BONE, PELVIS, Arm, Leg, Skeleton
 from .stand import foot_points, ground_under, stand_biped, stand_quadruped, straighten_trunk
 
@@ -56,10 +56,8 @@ def _frame(anatomy: Anatomy) -> np.ndarray:
     """Ahead, left and up, as rows in rig space."""
     hips, ankles = (np.array([anatomy.joints[leg[place]] for leg in anatomy.legs]) for place in (0, 2))
     left = unit((hips[::2] - hips[1::2]).sum(axis=0))
-    rise = square_to((hips - ankles).sum(axis=0), left)
-    up = plumbed(rise)
-    if len(hips) == 4 and np.abs(up).max() < 1:
-        up = unit(square_to(rise, unit(square_to(ankles[2:].sum(axis=0) - ankles[:2].sum(axis=0), left))))
+    rise, between = (hips - ankles).sum(axis=0), ankles[-2:].sum(axis=0) - ankles[:2].sum(axis=0)
+    up = over_feet(rise, left, between) if len(hips) == 4 else plumbed(rise, left)
     ahead = unit(np.cross(left, up))
     nearest = np.round(ahead)
     ahead = nearest if length(nearest - ahead) < 0.05 and not nearest @ up else ahead

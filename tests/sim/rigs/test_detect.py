@@ -43,6 +43,7 @@ def found(plan, random, is_bare=False):
 
 
 def any_biped(random):
+    twist = random.choice(["", "", "beside", "chain"])
     plan = biped(
         droop=random.uniform(-10, 75),
         elbow=random.uniform(0, 40),
@@ -55,9 +56,9 @@ def any_biped(random):
         neck=random.integers(0, 3),
         fingers=random.integers(0, 5),
         shoulders=random.random() < 0.7,
-        hands=random.random() < 0.9,
+        hands=random.random() < 0.8 or bool(twist),
         toes=random.random() < 0.7,
-        twist=random.choice(["", "", "beside", "chain"]),
+        twist=twist,
         extras=[extra for extra in EXTRAS if random.random() < 0.25],
     )
     return [bone._replace(head=bone.head + random.normal(0, 0.001, 3)) for bone in plan]
