@@ -46,7 +46,7 @@ def _neutral_hips(skeleton: Skeleton) -> np.ndarray:
 
 
 def _ankles(clip: Clip, trace: Trace, given: Trace, scale: float) -> np.ndarray:
-    """(F, L, 3): the source's footprints at our scale and as far apart as our hips, with our own feet rolled on them."""
+    """(F, L, 3): the source's footprints at our scale and as far apart as our hips, with our feet rolled on them."""
     ours, theirs, ankles = clip.skeleton, given.skeleton, []
     for index, (leg, other) in enumerate(zip(ours.legs, theirs.legs, strict=True)):
         prints = given.joints[:, other.foot] - _roll(given, index)
