@@ -7,6 +7,7 @@ import numpy as np
 from ..rigs.arms import close_hand
 from ..rigs.quaternions import (
     ACROSS,
+    AHEAD,
     UP,
     about,
     between,
@@ -29,6 +30,7 @@ JITTER_SECONDS, LEAST_BLUR = 0.02, 0.8  # of the blur that removes it, and in fr
 RELAXED = 0.28  # share of a fist
 WRIST_BEND, WRIST_TWIST = np.radians(32), np.radians(25)  # the most that is believed of a captured wrist
 TOE_FLEX = np.radians(45)
+MOST_BOW = np.radians(5)
 RESTING = 0.25  # m/s, under which an ankle is at rest
 MOST_SOLE_ERROR = np.radians(35)
 
@@ -42,6 +44,16 @@ def cleaned(motion: Motion) -> Motion:
         rotations, shifts = normalized(smoothed(motion.rotations, blur)), smoothed(motion.shifts, blur)
         motion = replace(motion, rotations=rotations, shifts=shifts)
     return _tamed(motion) if motion.is_captured else motion
+
+
+def looking_ahead(motion: Motion) -> Motion:
+    """With the neck and the head upright on the whole. In a capture they are off by how the markers were worn."""
+    skeleton, rotations = motion.skeleton, motion.rotations.copy()
+    for bone in (*skeleton.neck, skeleton.head):
+        aheads = rotate(Trace(replace(motion, rotations=rotations)).turns[:, bone], AHEAD)
+        pitch = np.median(np.arcsin(aheads[:, 2].clip(-1, 1)))
+        rotations[:, bone] = multiply(rotations[:, bone], about(ACROSS, pitch - pitch.clip(-MOST_BOW, MOST_BOW)))
+    return replace(motion, rotations=rotations)
 
 
 def lead_in(motion: Motion) -> float:
@@ -105,7 +117,7 @@ def _sole_error(trace: Trace, foot: int) -> np.ndarray:
 
 def _toes(trace: Trace, foot: int, toe: int) -> np.ndarray:
     """Toes that are straight, but where the ground bends them."""
-    ahead, up = (rotate(trace.turns[:, foot], axis)[:, 2] for axis in np.eye(3)[::2])
+    ahead, up = (rotate(trace.turns[:, foot], axis)[:, 2] for axis in (AHEAD, UP))
     heights = trace.joints[:, toe, 2] - np.quantile(trace.joints[:, toe, 2], 0.2)
     flex = np.clip(-np.arctan2(ahead, up), 0, TOE_FLEX) * np.clip(1.2 - heights / 0.06, 0, 1)
     return about(ACROSS, -smoothed(flex, JITTER_SECONDS * trace.rate))

@@ -12,8 +12,10 @@ RATE = 120  # frames a second at which contacts are timed
 IN_PLACE = 0.45  # m: a body that stays within this does not travel
 CREEP = 0.12  # m/s: slower ground lies still
 SLIP, SLIP_SHARE = 0.22, 0.42  # m/s that a planted foot may move, and the share of the body's speed that adds to it
+LEAST_PACE = 0.55, 0.12  # share of moving ground's speed that a planted foot keeps up, if well keyed and if loosely
 LOW = 0.07  # m above the floor, under which a foot may be planted
 TOUCH, TOUCH_SECONDS = 0.008, 0.004  # m above its lowest at which a point lands, and more for each m/s of the body
+WARP = 0.03  # m by which a heel or a tip that is down may seem higher than the rest of the sole
 SHORTEST, SHORTEST_GAP = 0.03, 0.09  # s, of a contact and between two
 
 
@@ -30,20 +32,26 @@ def find_footing(trace: Trace, may_slide: bool = True) -> Footing:
     lowest = soles[..., 2].argmin(axis=2)
     paces = np.take_along_axis(velocities, lowest[..., None, None], axis=2)[:, :, 0] * PLAN
     bottoms = soles[..., 2].min(axis=2)
-    floors = np.quantile(bottoms, 0.1, axis=0)
+    is_upright = (trace.statures > 0.7) & (trace.leans < 0.7)
+    floors = np.quantile(bottoms[is_upright] if is_upright.any() else bottoms, 0.1, axis=0)
     heights = soles[..., 2] - np.minimum(floors, floors.min() + LOW)[:, None]
     clearances = heights.min(axis=2)
-    belt = _belt(trace, paces, clearances) if may_slide else np.zeros(3)
+    bearing = paces[clearances <= np.minimum(clearances.min(axis=1, keepdims=True) + 0.003, LOW / 2)]
+    belt = _belt(trace, bearing) if may_slide else np.zeros(3)
     speeds = lengths(np.gradient(smoothed(trace.hips, 0.1 * trace.rate), axis=0) * trace.rate * PLAN - belt)
-    slips = _slips(velocities, belt) / (SLIP + SLIP_SHARE * speeds)[:, None, None]
-    touch = TOUCH + TOUCH_SECONDS * speeds
-    contacts = tuple(_contacts(slips[:, leg], heights[:, leg], touch, trace.rate) for leg in range(len(floors)))
+    most = (SLIP + SLIP_SHARE * speeds)[:, None, None]
+    slips, low = _lags(velocities, belt, bearing) if belt.any() else (lengths(velocities) / most, LOW)
+    touch = np.broadcast_to((TOUCH + TOUCH_SECONDS * speeds)[:, None, None], slips.shape)
+    if not belt.any():  # a point that does not move is down, though a captured floor is seldom level
+        touch = touch / np.clip(slips / 0.6, 0.1, 1)
+    contacts = tuple(
+        _contacts(slips[:, leg], heights[:, leg], low, touch[:, leg], trace.rate) for leg in range(len(floors))
+    )
     return Footing(contacts, belt, paces, clearances)
 
 
-def _belt(trace: Trace, paces: np.ndarray, clearances: np.ndarray) -> np.ndarray:
-    """The velocity that the lowest feet agree on."""
-    bearing = paces[clearances <= np.minimum(clearances.min(axis=1, keepdims=True) + 0.003, 0.025)]
+def _belt(trace: Trace, bearing: np.ndarray) -> np.ndarray:
+    """The velocity that those (N, 3) of the lowest feet agree on."""
     moving = bearing[lengths(bearing) > CREEP]
     is_in_place = lengths(np.ptp(trace.hips * PLAN, axis=0)) < IN_PLACE
     if len(moving) <= (0.25 if is_in_place else 0.8) * len(bearing):
@@ -53,24 +61,23 @@ def _belt(trace: Trace, paces: np.ndarray, clearances: np.ndarray) -> np.ndarray
     return np.median(agreeing, axis=0) if len(agreeing) > 0.55 * len(moving) else np.zeros(3)
 
 
-def _slips(velocities: np.ndarray, belt: np.ndarray) -> np.ndarray:
-    """Speeds over the ground. Keyed in place, a foot seldom keeps the ground's pace, so lagging is what counts."""
-    if not belt.any():
-        return lengths(velocities)
-    way = belt / lengths(belt)
-    lags = lengths(belt) - velocities @ way
-    return np.hypot(np.maximum(lags, 0), 0.4 * lengths(np.cross(velocities, way)))
+def _lags(velocities: np.ndarray, belt: np.ndarray, bearing: np.ndarray) -> tuple[np.ndarray, float]:
+    """Under 1 where a point goes with the ground, and how high it may be. Keyed in place, a foot seldom keeps to it."""
+    way = belt / (belt @ belt)
+    looseness = np.interp(np.quantile(np.abs(bearing @ way - 1), 0.6), (0.05, 0.25), (0, 1))
+    least = LEAST_PACE[0] + looseness * (LEAST_PACE[1] - LEAST_PACE[0])
+    return (1 - velocities @ way) / (1 - least), LOW * (1 + 0.7 * float(looseness))
 
 
-def _contacts(slips: np.ndarray, heights: np.ndarray, touch: np.ndarray, rate: float) -> Spans:
+def _contacts(slips: np.ndarray, heights: np.ndarray, low: float, touch: np.ndarray, rate: float) -> Spans:
     """Of one foot, from its points' (F, 3) slips, where 1 is the most, and their heights."""
     spans = []
-    for first, last in stretches(((slips < 1) & (heights < LOW)).any(axis=1), SHORTEST_GAP * rate):
+    for first, last in stretches(((slips < 1) & (heights < low)).any(axis=1), SHORTEST_GAP * rate):
         inside = heights[first : last + 1]
         level = np.median(inside.min(axis=1))
-        levels = inside.min(axis=0).clip(level, level + 0.015)
+        levels = inside.min(axis=0).clip(level, level + WARP)
         near = slice(max(first - 1, 0), last + 2)
-        misses = np.maximum(slips[near], (heights[near] - levels) / touch[near, None]).min(axis=1)
+        misses = np.maximum(slips[near], (heights[near] - levels) / touch[near]).min(axis=1)
         down = np.flatnonzero(misses < 1)
         if len(down):
             start, end = (near.start + _crossing(misses, *edge) for edge in ((down[0], -1), (down[-1], 1)))

@@ -8,7 +8,7 @@ from ..errors import FootfallError
 from ..rigs.quaternions import UP, about, continuous, multiply, normalized, rotate
 from ..rigs.skeleton import PELVIS
 from ..roles import GAIT_ROLES
-from .cleaning import cleaned
+from .cleaning import cleaned, looking_ahead
 from .clip import Clip, Facts, Motion, Spans
 from .limbs import place_limbs
 from .loops import extended, resampled, sealed, thrice
@@ -16,6 +16,7 @@ from .signals import clipped, lengths, smoothed, within, wrapped
 from .trace import PLAN, Trace, chest_of, yaws
 
 FASTEST_RATE = 60  # frames a second that a clip keeps
+FEWEST_POSES = 48  # in a stride
 SLOWEST = 0.02  # m/s, of a walk
 KEYED_AHEAD = np.radians(50)  # a clip made in place may stand this far askew, and still be meant to face ahead
 SQUARE_ROLES = ("IDLE", "SIT", "TALK", "PHONE", "READ")  # they face the way that they do on the whole
@@ -31,6 +32,8 @@ def cut(motion: Motion, facts: Facts) -> Clip:
         raise FootfallError(f'The range of the clip "{motion.name}" holds none of its frames: set its Start and End')
     if motion.rate > 1.5 * FASTEST_RATE:
         motion = replace(motion, rotations=smoothed(motion.rotations, 0.4 * motion.rate / FASTEST_RATE))
+    if motion.is_captured and facts.role in (*GAIT_ROLES, "IDLE") and not motion.skeleton.is_quadruped:
+        motion = looking_ahead(motion)
     return _gait(motion, facts) if facts.role in GAIT_ROLES else _act(motion, facts)
 
 
@@ -42,7 +45,7 @@ def _gait(motion: Motion, facts: Facts) -> Clip:
     heading = float(np.arctan2(travel[1], travel[0])) if lengths(travel) > 0.3 * facts.speed * seconds else 0.0
     loop = sealed(_turned(part, heading if abs(wrapped(heading - facing)) < np.radians(20) else facing))
     phase = (landing - start) % seconds
-    loop = resampled(thrice(loop), phase, phase + seconds, max(2 * loop.rate, FASTEST_RATE))
+    loop = resampled(thrice(loop), phase, phase + seconds, max(FASTEST_RATE, FEWEST_POSES / seconds))
     loop = replace(loop, shifts=loop.shifts - loop.shifts[:-1].mean(axis=0) * PLAN)
     spans = tuple((((low - landing) % seconds, (low - landing) % seconds + high - low),) for low, high in contacts)
     return _grounded(loop, replace(facts, is_loop=True, contacts=spans, peak=0))

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..rigs.quaternions import UP, about, normalized, rotate
+from ..rigs.quaternions import UP, about, inverse, normalized, rotate
 from ..rigs.skeleton import RIGHT
 from .clip import Spans
 from .signals import lengths, longest, smoothed, stretches, within
@@ -12,8 +12,9 @@ from .trace import PLAN, Trace
 
 UPRIGHT, LYING = np.radians(25), np.radians(58)  # of the trunk
 QUIET = 0.3  # m/s, of the joints of someone who idles
-AT_MOUTH, TOGETHER = 0.22, 0.18  # m from a grip
+AT_MOUTH, TOGETHER = 0.36, 0.18  # m from a grip
 MARGIN = 0.9  # s, in which a hand comes up for a gesture or goes down after it
+LONGEST_FLIGHT = 1.5  # s
 LEAST_HOLD = 1.5  # s for which a stand or a seat is held in a longer take
 
 
@@ -80,7 +81,9 @@ class Doing:
         grips, floor = trace.grips, trace.soles[..., 2].min(axis=(1, 2))
         speeds = lengths(np.gradient(smoothed(grips - trace.hips[:, None], 0.03 * self.rate), axis=0)) * self.rate
         busy = smoothed(speeds, 0.2 * self.rate) > 0.45
-        at_mouth = lengths(grips - trace.carried(skeleton.head, skeleton.mouth)[:, None]) < AT_MOUTH
+        mouths = trace.carried(skeleton.head, skeleton.mouth)
+        offsets = rotate(inverse(trace.turns[:, skeleton.head, None]), grips - mouths[:, None])
+        at_mouth = (lengths(offsets) < AT_MOUTH) & (np.abs(offsets[..., 1]) < 0.16) & (offsets[..., 2] > -0.1)
         meetings = stretches(lengths(grips[:, 0] - grips[:, 1]) < TOGETHER)
         together = smoothed(lengths(grips[:, 0] - grips[:, 1]), 0.2 * self.rate) < 2 * TOGETHER
         raised = self.lifts > 0.05
@@ -120,7 +123,8 @@ class Doing:
         """The frames of the longest time in the air, between two on the ground."""
         first, last = longest(~self.planted.any(axis=1))
         lowest = self.trace.soles[..., 2].min(axis=(1, 2))
-        is_whole = 0 < first < last < len(lowest) - 1 and self.trace.leans[first:last].max() < LYING
+        is_whole = 0 < first < last < len(lowest) - 1 and last - first < LONGEST_FLIGHT * self.rate
+        is_whole = is_whole and self.trace.leans[first:last].max() < LYING
         return (first, last) if is_whole and lowest[first:last].max() - lowest[first] > 0.1 else None
 
     def peak(self, role: str, start: float, end: float) -> float:
@@ -135,8 +139,9 @@ class Doing:
         elif role in ("BLOW", "HANDSHAKE", "PICK_UP") and self.skeleton.arms:
             grips = rotate(about(UP, -trace.headings[frames][0]), trace.grips[frames] - trace.hips[frames][0])
             drops = grips[0, :, 2].min() - grips[..., 2].min(axis=1)
-            moved = lengths(grips - grips[0])
-            ahead = grips[:, RIGHT if role == "HANDSHAKE" else moved.max(axis=0).argmax(), 0]
+            thrusts = np.diff(grips[..., 0], axis=0, prepend=grips[:1, :, 0])
+            side = RIGHT if role == "HANDSHAKE" else thrusts.max(axis=0).argmax()
+            ahead = np.maximum.accumulate(grips[:, side, 0] * (np.arange(len(grips)) >= thrusts[:, side].argmax()))
             scores = drops if role == "PICK_UP" and drops.max() > 0.2 else ahead
             scores = scores >= scores.max() - (0.1 if role == "HANDSHAKE" else 0.01) * np.ptp(scores)
         else:

@@ -11,7 +11,6 @@ from .signals import lengths, smoothed, wrapped
 from .trace import PLAN, Trace
 
 SAME_POSE = 0.003  # m
-WIDEST_SEAM = 1.5  # frames of change between the ends of a cycle that was keyed by hand
 SAME_HEADING = np.radians(12)
 LOOP_TRIES = 120  # frames that are tried as a loop's ends
 LENGTH_WORTH = 0.03  # m of misfit at the seam that a loop may have for being as long as it can be
@@ -25,13 +24,11 @@ def as_cycle(motion: Motion) -> Motion | None:
     shapes = trace.shapes
     if len(shapes) < 4 or abs(wrapped(trace.headings[-1] - trace.headings[0])) > SAME_HEADING:
         return None
-    gap, step = lengths(shapes[0] - shapes[-1]), max(trace.steps[0], trace.steps[-1])
-    if gap < 0.4 * step:
-        return motion
     onward = (shapes[1] - shapes[0] + shapes[-1] - shapes[-2]) / 2
-    if lengths(shapes[-1] + onward - shapes[0]) < 0.7 * step:
-        return extended(motion)
-    return motion if gap < max(SAME_POSE, WIDEST_SEAM * step) else None
+    gap, gap_ahead = lengths(shapes[0] - shapes[-1]), lengths(shapes[0] - shapes[-1] - onward)
+    if min(gap, gap_ahead) > max(SAME_POSE, 1.2 * trace.steps[[0, -1]].max()):
+        return None
+    return motion if gap <= max(gap_ahead, 0.4 * trace.steps[[0, -1]].mean()) else extended(motion)
 
 
 def extended(motion: Motion) -> Motion:

@@ -32,11 +32,13 @@ SPECIAL_WORDS = """
     aim angry armed attack axe back backward bow block box carry cast combat confused crawl crouch crutch dance defend
     dizzy dodge drag drive drunk fight flip floor fly ground gun hurt injured jack kick kneel lay levitate lie limp
     lying magic meditate melee ninja anime pistol pose prone pull push ranged reload reverse ride rifle roll shield
-    shiver shoot side sidestep sleep slide sneak spear spell stair stealth strafe stumble sword throw tired torch tpose
+    shiver shoot side sidestep sleep slide sneak spear spell spellcast stair stealth strafe stumble sword throw tired torch tpose
     weapon wounded zombie bwd
 """
 # A way into or out of something, which a longer take may hold besides the thing itself.
-PASSING_WORDS = "begin down end enter exit land left pivot right start stop to turn up"
+PASSING_WORDS = "begin end enter exit land pivot start stop to turn"
+WAY_WORDS = "down left right up"  # they say as much of a stand, a seat or a gait, but not of a gesture
+PLAIN_WORDS = "ahead default forward fwd in neutral normal place"
 EMPTY_WORDS = """
     action anim animation armature base baselayer bvh cap clip com cycle fbx female layer loop male mixamo mocap motion
     new rig scene stack subject take track trial unreal untitled
@@ -47,7 +49,7 @@ class Hint(NamedTuple):
     role: str  # or nothing
     special: str  # the word that sets it apart, if any
     is_passing: bool
-    is_silent: bool  # the name says nothing at all
+    is_plain: bool  # the name says nothing but its role, if that
 
 
 def hint_of(name: str) -> Hint:
@@ -60,8 +62,10 @@ def hint_of(name: str) -> Hint:
     role = next((role for role, stems in ROLE_WORDS.items() if _found(words, stems)), "")
     harmless = {"BLOW": "attack box fight melee", "FALL": "back backward ground floor", "HIT": "side"}.get(role, "")
     special = _found([word for word in words if not _found([word], harmless)], SPECIAL_WORDS)
-    is_silent = all(len(word) < 3 or _found([word], EMPTY_WORDS) for word in words)
-    return Hint(role, special, bool(_found(words, PASSING_WORDS)), is_silent)
+    plain = f"{EMPTY_WORDS} {PLAIN_WORDS} {ROLE_WORDS.get(role, '')}"
+    is_plain = all(len(word) < 3 or _found([word], plain) for word in words)
+    passing = f"{PASSING_WORDS} {WAY_WORDS}" if role in ("", "IDLE", "SIT", "WALK", "RUN", "JUMP") else PASSING_WORDS
+    return Hint(role, special, bool(_found(words, passing)), is_plain)
 
 
 def _own_part(name: str) -> str:

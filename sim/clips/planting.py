@@ -10,7 +10,7 @@ from ..rigs.skeleton import Skeleton
 from .clip import Clip
 from .limbs import place_limbs
 from .signals import lengths, smoothed
-from .trace import PLAN, Trace, sole_of, yaws
+from .trace import PLAN, Trace, soles_of, yaws
 
 ROLL = 0.05  # the sine of the pitch over which a sole's weight passes from its heel to its ball
 BEARING = 0.02, 0.1  # m above the ground, between which a foot stops holding the body up
@@ -47,41 +47,38 @@ def _neutral_hips(skeleton: Skeleton) -> np.ndarray:
 
 def _ankles(clip: Clip, trace: Trace, given: Trace, scale: float) -> np.ndarray:
     """(F, L, 3): the source's footprints at our scale and as far apart as our hips, with our feet rolled on them."""
-    ours, theirs, ankles = clip.skeleton, given.skeleton, []
-    for index, (leg, other) in enumerate(zip(ours.legs, theirs.legs, strict=True)):
-        prints = given.joints[:, other.foot] - _roll(given, index)
-        home, other_home = ours.joints[leg.foot] * PLAN, theirs.joints[other.foot] * PLAN
-        aside = home - _neutral_hips(ours) * PLAN - scale * (other_home - _neutral_hips(theirs) * PLAN)
-        middle = (_neutral_hips(ours) - scale * _neutral_hips(theirs)) * PLAN
-        turned = rotate(about(UP, _held_headings(clip, given, index)), aside)
-        ankles.append(scale * prints + middle + turned + _roll(trace, index))
-    return np.stack(ankles, axis=1)
+    ours, theirs = clip.skeleton, given.skeleton
+    feet, other_feet = ([leg.foot for leg in skeleton.legs] for skeleton in (ours, theirs))
+    middle = (_neutral_hips(ours) - scale * _neutral_hips(theirs)) * PLAN
+    asides = (ours.joints[feet] - scale * theirs.joints[other_feet]) * PLAN - middle
+    if not clip.speed:
+        headings = np.stack([_held_headings(clip, given, leg) for leg in range(len(feet))], axis=1)
+        asides = rotate(about(UP, headings), asides)
+    return scale * (given.joints[:, other_feet] - _rolls(given)) + middle + asides + _rolls(trace)
 
 
 def _held_headings(clip: Clip, given: Trace, leg: int) -> np.ndarray:
     """The body's heading, which for a foot does not change while it is planted."""
     spans = np.reshape(clip.contacts[leg], (-1, 2))
-    if clip.speed:
-        return np.zeros(len(given.times))
     if not len(spans) or (clip.is_loop and len(spans) > 1):
         return given.headings
     return np.interp(given.times, spans.ravel(), np.repeat(given.at(given.headings, *spans.mean(axis=1)), 2))
 
 
-def _roll(trace: Trace, index: int) -> np.ndarray:
-    """(F, 3): the ankle from the ground beneath it when the sole was flat, as it rolls on its heel, ball or tip."""
-    skeleton, leg = trace.skeleton, trace.skeleton.legs[index]
-    (ankle, ball), (heel, _, tip) = skeleton.joints[[leg.foot, leg.toe]], sole_of(skeleton, index)
-    foot, toe, under = trace.turns[:, leg.foot], trace.turns[:, leg.toe], ankle * PLAN
-    from_ball = rotate(foot, ankle - ball)
+def _rolls(trace: Trace) -> np.ndarray:
+    """(F, L, 3): each ankle from the ground beneath it when the sole was flat, as it rolls on its heel, ball or tip."""
+    skeleton = trace.skeleton
+    feet, toes = ([leg[part] for leg in skeleton.legs] for part in (2, 3))
+    ankle, ball, (heel, _, tip) = skeleton.joints[feet], skeleton.joints[toes], soles_of(skeleton).swapaxes(0, 1)
+    foot, toe, under = trace.turns[:, feet], trace.turns[:, toes], ankle * PLAN
+    from_ball, from_heel, ahead = rotate(foot, np.stack([ankle - ball, ankle - heel, AHEAD + 0 * ball])[:, None])
+    from_tip, toe_ahead = rotate(toe, np.stack([ball - tip, AHEAD + 0 * ball])[:, None])
     if skeleton.is_quadruped:
-        return tip - under + rotate(toe, ball - tip) + from_ball
-    flat = about(UP, yaws(foot))
-    on_heel = rotate(flat, heel - under) + rotate(foot, ankle - heel)
-    on_ball = rotate(flat, ball - under) + from_ball
-    on_tip = rotate(flat, tip - under) + rotate(toe, ball - tip) + from_ball
-    front = on_ball + ramp(rotate(toe, AHEAD)[:, 2:], ROLL, -ROLL) * (on_tip - on_ball)
-    return on_heel + ramp(rotate(foot, AHEAD)[:, 2:], ROLL, -ROLL) * (front - on_heel)
+        return tip - under + from_tip + from_ball
+    heels, balls, tips = rotate(about(UP, yaws(foot)), (np.stack([heel, ball, tip]) - under)[:, None])
+    on_heel, on_ball, on_tip = heels + from_heel, balls + from_ball, tips + from_tip + from_ball
+    front = on_ball + ramp(toe_ahead[..., 2:], ROLL, -ROLL) * (on_tip - on_ball)
+    return on_heel + ramp(ahead[..., 2:], ROLL, -ROLL) * (front - on_heel)
 
 
 def _rises(clip: Clip, posed: np.ndarray, ankles: np.ndarray, bearing: np.ndarray) -> np.ndarray:

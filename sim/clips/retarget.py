@@ -1,12 +1,13 @@
 """A clip of one skeleton, on another: the same turns, then the feet where they were, then the hands."""
 
+import functools
 from dataclasses import replace
 
 import numpy as np
 
 from ..errors import FootfallError
 from ..rigs.arms import close_hand
-from ..rigs.quaternions import continuous, inverse, mixed, multiply
+from ..rigs.quaternions import IDENTITY, continuous, inverse, mixed, multiply
 from ..rigs.skeleton import NO_BONE, PELVIS, Arm, Skeleton
 from .cleaning import RELAXED
 from .clip import Clip
@@ -33,12 +34,18 @@ def retarget(clip: Clip, skeleton: Skeleton) -> Clip:
 
 def _rotations(given: Trace, skeleton: Skeleton) -> np.ndarray:
     """Each bone takes the whole turn of its match. One with no match goes with its parent."""
-    blends, leaders = _blends(skeleton, given.skeleton), []
+    blends, leaders = _blends(skeleton, given.skeleton), list(range(len(skeleton.parents)))
     for bone, parent in enumerate(skeleton.parents):
-        leaders.append(blends[bone] if bone in blends else leaders[parent])
-    firsts, seconds, shares = map(list, zip(*leaders, strict=True))
-    turns = mixed(given.turns[:, firsts], given.turns[:, seconds], shares)
-    rotations = multiply(inverse(turns[:, skeleton.parents]), turns)
+        leaders[bone] = bone if bone in blends else leaders[parent]
+    bones, above = list(blends), [leaders[skeleton.parents[bone]] for bone in blends]
+    firsts, seconds, shares = map(np.array, zip(*blends.values(), strict=True))
+    turns, between = np.empty((len(given.times), len(leaders), 4)), shares > 0
+    turns[:, bones] = given.turns[:, firsts]
+    turns[:, np.array(bones)[between]] = mixed(
+        *(given.turns[:, ends[between]] for ends in (firsts, seconds)), shares[between]
+    )
+    rotations = np.tile(IDENTITY, (*turns.shape[:2], 1))
+    rotations[:, bones] = multiply(inverse(turns[:, above]), turns[:, bones])
     rotations[:, PELVIS] = turns[:, PELVIS]
     for side in range(len(skeleton.arms)):
         if not given.skeleton.arms or not given.skeleton.arms[side].fingers:
@@ -46,6 +53,7 @@ def _rotations(given: Trace, skeleton: Skeleton) -> np.ndarray:
     return rotations
 
 
+@functools.lru_cache(maxsize=64)
 def _blends(ours: Skeleton, theirs: Skeleton) -> dict[int, Blend]:
     pairs = {PELVIS: PELVIS, ours.head: theirs.head}
     for limb, other in (*zip(ours.legs, theirs.legs, strict=True), *zip(ours.arms, theirs.arms, strict=False)):

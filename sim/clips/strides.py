@@ -19,6 +19,8 @@ MOST_MISFIT = 0.16  # m between the poses at its ends
 LOWEST_STATURE, MOST_LEAN = 0.78, np.radians(42)
 WALK_DUTY = 0.47  # share of a stride for which a foot is planted, above which it walks
 OVERLAP = 0.04  # share of a stride for which a walk has both feet down, at the least, after each landing
+EDGE = 0.06  # share of a contact, at each end, that is left out of the ground's speed
+ASKEW = "It goes backward or sideways"
 
 
 class Stride(NamedTuple):
@@ -59,7 +61,7 @@ def measure_stride(trace: Trace, footing: Footing, start: float, end: float, kno
     crab = abs(wrapped(np.arctan2(velocity[1], velocity[0]) - trace.headings[frames].mean()))
     is_biped = not trace.skeleton.is_quadruped
     shares = {
-        "It goes backward or sideways": crab / MOST_CRAB,
+        ASKEW: crab / MOST_CRAB,
         "It turns": abs(np.diff(trace.at(trace.headings, start, end))[0]) / MOST_TURN,
         "It climbs or descends": abs(np.diff(trace.at(trace.hips[:, 2], start, end))[0]) / MOST_RISE,
         "It starts or stops": lengths(after - before) / speed / MOST_SURGE,
@@ -67,6 +69,7 @@ def measure_stride(trace: Trace, footing: Footing, start: float, end: float, kno
     }
     phase = (contacts[1][0][0] - contacts[0][0][0]) / seconds % 1
     faults = {
+        ASKEW: crab > MOST_CRAB,
         "It crouches or crawls": trace.statures[frames].max() < LOWEST_STATURE
         or trace.leans[frames].mean() > MOST_LEAN,
         **{fault: share > 1 for fault, share in shares.items()},
@@ -84,7 +87,10 @@ def velocity_of(trace: Trace, footing: Footing, start: float, end: float) -> np.
     travel = np.diff(trace.at(trace.hips, start, end), axis=0)[0] * PLAN / (end - start)
     if not footing.belt.any():
         return travel
-    middles = [tuple((0.85 * a + 0.15 * b, 0.15 * a + 0.85 * b) for a, b in spans) for spans in footing.contacts]
+    middles = [
+        tuple((low + EDGE * (high - low), high - EDGE * (high - low)) for low, high in spans)
+        for spans in footing.contacts
+    ]
     frames = trace.frames(start, end)
     planted = np.stack([within(spans, trace.times[frames]) for spans in middles], axis=1)
     return travel - (footing.paces[frames][planted].mean(axis=0) if planted.any() else footing.belt)

@@ -12,7 +12,7 @@ from .gestures import Doing
 from .loops import as_cycle, best_loop, resampled, states, thrice
 from .names import Hint, hint_of
 from .signals import clipped, lengths
-from .strides import Stride, best_stride, measure_stride, overlapping, velocity_of
+from .strides import ASKEW, Stride, best_stride, measure_stride, overlapping, velocity_of
 from .trace import Trace
 
 HELD_ROLES = ("IDLE", "SIT", "TALK", "PHONE", "READ", "EAT", "SWIM", "CLIMB")  # they always loop
@@ -37,7 +37,7 @@ class _Take:
 
     def __init__(self, motion: Motion) -> None:
         self.start, self.frame_count = lead_in(motion), len(motion.shifts)
-        motion = cleaned(motion)
+        motion, self.is_captured = cleaned(motion), motion.is_captured
         cycle = None if self.start else as_cycle(motion)
         self.is_cycle, self.end = cycle is not None, (cycle or motion).seconds
         self.offset = self.end if cycle else 0.0
@@ -47,6 +47,10 @@ class _Take:
         self.footing = find_footing(self.trace)
         self.still_footing = find_footing(self.trace, may_slide=False) if self.footing.belt.any() else self.footing
         self.doing = Doing(Trace(cycle or motion), self._own(self.still_footing.contacts, 0, self.end))
+
+    @property
+    def is_at_ease(self) -> bool:
+        return bool(self.doing.idle.all() or self.doing.seated.all())
 
     def _own(self, contacts: tuple, start: float, end: float) -> tuple:
         moved = (tuple((low - self.offset, high - self.offset) for low, high in spans) for spans in contacts)
@@ -103,30 +107,37 @@ def _role(take: _Take, hint: Hint, stride: Stride | None) -> tuple[str, str]:
     shapes = take.doing.trace.shapes
     if hint.special:
         return "OTHER", f'Its name has "{hint.special}"'
-    if (take.frame_count < FEWEST_FRAMES and not stride) or (np.ptp(shapes, axis=0).max() < STILL and not hint.role):
+    if (take.frame_count < FEWEST_FRAMES and not stride) or (
+        np.ptp(shapes, axis=0).max() < STILL and not (hint.role and take.is_at_ease)
+    ):
         return "OTHER", "It is a pose"
     is_take = take.end > TAKE_SECONDS
-    if hint.is_passing and not is_take and hint.role not in ("BLOW", "HIT", "FALL", "PICK_UP", "WAVE", "CLIMB"):
+    if hint.is_passing and not is_take:
         return "OTHER", "Its name is that of a start, a stop or a turn"
     if hint.role in GAIT_ROLES or (stride and not stride.fault and not hint.role):
-        if stride is None or stride.fault:
+        is_vouched = hint.is_plain and take.is_cycle and stride and stride.fault != ASKEW
+        if stride is None or (stride.fault and not is_vouched):
             return "OTHER", stride.fault if stride else "It has no whole stride"
         if hint.is_passing and take.is_cycle and stride.end - stride.start > 0.9 * take.end:
             return "OTHER", "Its name is that of a start, a stop or a turn"
         return (hint.role if take.is_cycle and hint.role else stride.role), ""
     if hint.role:
-        reason = _objection(take.doing, hint)
+        reason = _objection(take, hint)
         return "OTHER" if reason else hint.role, reason
-    role = _unnamed_role(take, hint.is_silent)
+    role = _unnamed_role(take, hint.is_plain)
     return role, "" if role != "OTHER" else stride.fault if stride else "It is like no role"
 
 
-def _objection(doing: Doing, hint: Hint) -> str:
+def _objection(take: _Take, hint: Hint) -> str:
     """Why a motion is not what its name says."""
+    doing = take.doing
+    stands = doing.planted.mean() > 0.9 and doing.trace.statures.min() > 0.7
     match hint.role:
+        case "IDLE" if hint.is_plain and take.is_cycle and stands:
+            return ""
         case "IDLE" if hint.is_passing or not (doing.held(doing.idle) or doing.idle.mean() > 0.6):
             return "It does not stand at ease"
-        case "SIT" if hint.is_passing or not doing.held(doing.seated):
+        case "SIT" if hint.is_passing or not (doing.seated.all() or (take.is_captured and doing.held(doing.seated))):
             return "It does not stay on a seat"
         case "FALL" if doing.trace.statures[0] < 0.7 or doing.trace.hips[-1, 2] > doing.trace.hips[0, 2] - 0.3:
             return "It does not go from standing to lying"
@@ -142,7 +153,8 @@ def _objection(doing: Doing, hint: Hint) -> str:
 def _unnamed_role(take: _Take, is_silent: bool) -> str:
     """Under a name that says something else, only the plainest of motions gets a role."""
     doing = take.doing
-    if doing.idle.all() and take.end > 1 and (is_silent or (take.end > TAKE_SECONDS and doing.paces.max() < 0.25)):
+    shortest = 1 if is_silent and take.is_cycle else TAKE_SECONDS
+    if doing.idle.all() and (is_silent or doing.paces.max() < 0.25) and take.end > shortest:
         return "IDLE"
     if not is_silent:
         return "OTHER"
@@ -154,4 +166,4 @@ def _unnamed_role(take: _Take, is_silent: bool) -> str:
         return "JUMP"
     if role := next((role for role in doing.signs if doing.gesture(role)), ""):
         return role
-    return "IDLE" if doing.idle.mean() > 0.8 and doing.held(doing.idle) else "OTHER"
+    return "IDLE" if take.end > TAKE_SECONDS and doing.idle.mean() > 0.8 and doing.held(doing.idle) else "OTHER"

@@ -22,10 +22,9 @@ class Trace:
         self.joints, self.turns = forward_kinematics(motion.skeleton, motion.rotations, motion.shifts)
         self.times = np.arange(len(self.joints)) / self.rate
 
-    def carried(self, bone: int, points: np.ndarray) -> np.ndarray:
-        """(F, ..., 3): points (..., 3) of the neutral stand, as they go with a bone."""
-        rows = (slice(None), *[None] * (points.ndim - 1), bone)
-        return self.joints[rows] + rotate(self.turns[rows], points - self.skeleton.joints[bone])
+    def carried(self, bones: np.ndarray | int, points: np.ndarray) -> np.ndarray:
+        """(F, ..., 3): points (..., 3) of the neutral stand, as each goes with its bone."""
+        return self.joints[:, bones] + rotate(self.turns[:, bones], points - self.skeleton.joints[bones])
 
     def at(self, values: np.ndarray, *times: float) -> np.ndarray:
         return sampled(values, np.array(times) * self.rate)
@@ -37,16 +36,14 @@ class Trace:
     @cached_property
     def soles(self) -> np.ndarray:
         """(F, L, 3, 3): each leg's heel, ball and tip."""
-        soles = []
-        for index, leg in enumerate(self.skeleton.legs):
-            points = sole_of(self.skeleton, index)
-            soles.append(np.hstack([self.carried(leg.foot, points[:1]), self.carried(leg.toe, points[1:])]))
-        return np.stack(soles, axis=1)
+        bones = np.array([(leg.foot, leg.toe, leg.toe) for leg in self.skeleton.legs])
+        return self.carried(bones, soles_of(self.skeleton))
 
     @cached_property
     def grips(self) -> np.ndarray:
         """(F, 2, 3), of a body with arms."""
-        return np.stack([self.carried(arm.hand, arm.grip) for arm in self.skeleton.arms], axis=1)
+        arms = self.skeleton.arms
+        return self.carried(np.array([arm.hand for arm in arms]), np.array([arm.grip for arm in arms]))
 
     @cached_property
     def hips(self) -> np.ndarray:
@@ -85,11 +82,10 @@ class Trace:
         return lengths(np.diff(self.shapes, axis=0))
 
 
-def sole_of(skeleton: Skeleton, index: int) -> np.ndarray:
-    """(3, 3): a leg's heel, ball and tip in the neutral stand."""
-    leg = skeleton.legs[index]
-    ankle, ball = skeleton.joints[[leg.foot, leg.toe]] * PLAN
-    return np.array([ankle + AHEAD * leg.heel, ball, ankle + AHEAD * leg.tip])
+def soles_of(skeleton: Skeleton) -> np.ndarray:
+    """(L, 3, 3): each leg's heel, ball and tip in the neutral stand."""
+    points = skeleton.joints[[(leg.foot, leg.toe, leg.foot) for leg in skeleton.legs], :] * PLAN
+    return points + np.multiply.outer([(leg.heel, 0, leg.tip) for leg in skeleton.legs], AHEAD)
 
 
 def chest_of(skeleton: Skeleton) -> int:
