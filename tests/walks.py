@@ -9,8 +9,8 @@ import numpy as np
 from footfall.sim.characters import reference_character
 from footfall.sim.floor.surface import surface_of
 from footfall.sim.people.body import human_skin
-from footfall.sim.people.human import human_skeleton
-from footfall.sim.people.looks import deal
+from footfall.sim.people.human import figure_skeleton, human_skeleton
+from footfall.sim.people.looks import FIGURES
 from footfall.sim.poses import pose_agent
 from footfall.sim.recording import AGENT, Recording
 from footfall.sim.rigs.kinematics import forward_kinematics
@@ -134,9 +134,9 @@ def joints_of(poses):
     return in_world(poses, forward_kinematics(human_skeleton(), poses.rotations, poses.shifts)[0])
 
 
-def skinned(poses, look=0):
+def skinned(poses, figure=FIGURES[0]):
     """(T, V, 3): linear blend skinning, as Blender's Armature modifier does it."""
-    skeleton, skin = human_skeleton(), human_skin(deal(look).figure)
+    skeleton, skin = figure_skeleton(figure), human_skin(figure)
     joints, turns = forward_kinematics(skeleton, poses.rotations, poses.shifts)
     points = np.zeros((len(joints), *skin.vertices.shape))
     for bone, weights in enumerate(skin.weights.T):

@@ -12,7 +12,7 @@ from ...sim.rigs.skeleton import Skeleton
 
 FRONT = -np.pi / 2  # the armature's front, in radians from +X toward +Y
 TO_ARMATURE = np.array([[0.0, 1, 0], [-1, 0, 0], [0, 0, 1]])  # from character space
-ROUGHNESS = {"skin": 0.55, "hair": 0.6, "shoes": 0.5, "eyes": 0.3}
+ROUGHNESS = {"skin": 0.55, "lips": 0.45, "iris": 0.15, "dark": 0.4, "hair": 0.6, "shoes": 0.5}
 CLOTH_ROUGHNESS = 0.9
 SPECULAR = 0.25
 SHORTEST_BONE = 0.005  # m

@@ -139,7 +139,7 @@ def _flesh(figure: Figure) -> np.ndarray:
     human, build, top = human_skeleton(), figure.build, figure.top
     boxes = human.bulk.copy()
     for bone, name in enumerate(name.partition(".")[0] for name in human.names):
-        heights = np.linspace(*boxes[bone, :, 2], 5)
+        heights = np.linspace(boxes[bone, 0, 2], boxes[bone, 1, 2], 5)
         if name in ("hips", "spine", "ribs", "chest"):
             heights[0] -= 0.08 * (name == "hips")
             front, back, side = trunk_radii(build, heights, top.drape).max(axis=1) + top.ease

@@ -44,7 +44,7 @@ class Loft:
         weights = np.zeros((len(flat), len(self.bones)), np.float32)
         for name, weight in weigh(flat).items():
             if name in self.bones:
-                weights[:, self.bones.index(name)] += weight
+                weights[:, self.bones.index(name)] += np.asarray(weight)
             else:
                 columns = np.where(flat[:, 1] < 0, self.bones.index(name + ".R"), self.bones.index(name + ".L"))
                 weights[np.arange(len(flat)), columns] += weight

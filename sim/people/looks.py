@@ -1,7 +1,5 @@
 """The built-in cast, and the colors that an agent's `look` deals to one of them."""
 
-from typing import NamedTuple
-
 from ..draws import draw
 from . import wardrobe as wear
 from .figures import Build, Face, Figure
@@ -88,11 +86,6 @@ FIGURES = (
 )  # fmt: skip
 
 
-class Look(NamedTuple):
-    figure: Figure
-    colors: tuple[str, ...]  # a name from the palette of each of PARTS
-
-
 def colors_of(figure: Figure, look: int) -> tuple[str, ...]:
     """A color's name for each of PARTS."""
 
@@ -114,10 +107,6 @@ def colors_of(figure: Figure, look: int) -> tuple[str, ...]:
         "shoes": pick("shoes", shoes),
     }
     return tuple(colors.get(part, "Plain") for part in PARTS)
-
-
-def deal(look: int) -> Look:
-    return Look(FIGURES[0], colors_of(FIGURES[0], look))
 
 
 def linear_color(part: str, name: str) -> tuple[float, ...]:

@@ -68,9 +68,9 @@ def hairline(hair: Hair, angles: np.ndarray) -> np.ndarray:
 
 
 def skull_points(angles: ArrayLike, heights: ArrayLike) -> np.ndarray:
-    table = np.array(SKULL)
+    table, heights = np.array(SKULL), np.asarray(heights)
     table[:, 0] = np.sqrt(CROWN - table[:, 0])  # in which a dome is smooth
-    front, middle, back, side = curve(table, np.sqrt(np.maximum(np.subtract(CROWN, heights), 0)))
+    front, middle, back, side = curve(table, np.sqrt(np.maximum(CROWN - heights, 0)))
     power = 2.1 + (np.cos(angles) > 0) * np.interp(heights, (1.54, 1.59, 1.63, 1.67, 1.72), (-0.1, 0, 0.35, 0.35, 0))
     x, y = oval(angles, front - middle, middle - back, side, power)
     return points_of(middle + x, y, heights)

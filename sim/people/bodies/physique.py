@@ -76,6 +76,7 @@ def trunk_radii(build: Build, heights: ArrayLike, drape: float = 0) -> np.ndarra
 
 def trunk_points(build: Build, angles: ArrayLike, heights: ArrayLike, ease: ArrayLike, drape: float = 0) -> np.ndarray:
     """Points `ease` off the trunk. Below the hips it goes on round both legs, as a skirt does."""
+    heights = np.asarray(heights)
     front, back, side = (radius + ease for radius in trunk_radii(build, heights, drape))
     x, y = oval(angles, front, back, side, np.interp(heights, (0.75, 0.95, 1.38, 1.47), (2.9, 2.4, 2.45, 2)))
     under = np.where(np.less(heights, 1.28), 0.045 + 0.07 * drape, 0.062)

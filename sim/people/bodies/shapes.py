@@ -50,7 +50,7 @@ def tube(path: ArrayLike, radii: ArrayLike, sides: int, across: ArrayLike = (1, 
     """Rings round a path (N, 3). `radii` is one number, (N, 1), or (N, 2): toward `across`, and square to that."""
     centers = np.asarray(path, float)
     along = unit(np.gradient(centers, axis=0))
-    second = unit(np.cross(across, along))
+    second = unit(np.cross(np.asarray(across), along))
     sizes, angles = np.broadcast_to(radii, (len(centers), 2)), around(sides)[:, None]
     first, second = np.cross(along, second) * sizes[:, :1], second * sizes[:, 1:]
     return centers[:, None] + np.cos(angles) * first[:, None] + np.sin(angles) * second[:, None]

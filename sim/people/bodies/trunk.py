@@ -53,11 +53,11 @@ def armhole(loft: Loft, grid: np.ndarray) -> np.ndarray:
 
 
 def top_ease(figure: Figure, heights: ArrayLike) -> np.ndarray:
-    top = figure.top
+    top, heights = figure.top, np.asarray(heights)
     ease = top.ease * np.interp(heights, (1.3, 1.45, 1.49), (1, 0.7, 0.5)) + 0.002
     if top.ribbed:
         return ease - (ease - 0.011) * np.less(heights, top.hem + RIB + 0.001) + 0.002 * np.less(heights, 1.1)
-    return ease + 0.005 * ramp(heights, 1.08, 0.95) + 0.2 * FLARE * np.maximum(HIPS - np.asarray(heights), 0)
+    return ease + 0.005 * ramp(heights, 1.08, 0.95) + 0.2 * FLARE * np.maximum(HIPS - heights, 0)
 
 
 def dipped(figure: Figure, levels: ArrayLike, angles: np.ndarray) -> np.ndarray:

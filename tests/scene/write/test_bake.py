@@ -82,7 +82,7 @@ def test_blender_shows_the_pipelines_poses_in_the_scenes_unit(scene, system, sca
     recording = together([*walkers, steer(terrain, 0 * seconds(3), 2.0, look=4)])
     for row, rig in enumerate(bake(scene, recording, terrain)):
         frames = np.array([1, 30, 72])
-        expected = skinned(posed(recording, terrain, (frames - 1) / 24, row), row)
+        expected = skinned(posed(recording, terrain, (frames - 1) / 24, row))
         shown = np.array([vertices(scene, rig, frame) for frame in frames]) * unit
         assert np.abs(shown - expected).max() < 2e-4
 

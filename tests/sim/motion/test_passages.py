@@ -64,7 +64,7 @@ def test_nothing_pops_and_no_foot_sinks_into_a_bank(name, person):
     assert np.linalg.norm(velocities, axis=2).max() < 7  # m/s: a pop of 3 cm would be more
     assert np.abs(np.diff(poses.rotations, axis=0)).max() < 0.1
     if name != "swim":
-        x, _, z = skinned(posed(recording, terrain, frames(0, recording.seconds)), person["look"]).T
+        x, _, z = skinned(posed(recording, terrain, frames(0, recording.seconds))).T
         ground = np.minimum(terrain.height(x - 0.25, 0), terrain.height(x + 0.25, 0))
         assert (ground - z).max() < 0.03
 

@@ -24,7 +24,7 @@ from walks import (
 
 from footfall.sim.people.body import human_skin
 from footfall.sim.people.human import human_skeleton
-from footfall.sim.people.looks import deal
+from footfall.sim.people.looks import FIGURES
 from footfall.sim.rigs.skeleton import PELVIS
 
 PEOPLE = [(0, 1.55), (1, 1.72), (2, 1.93)]  # look and height
@@ -56,7 +56,7 @@ def footprints(joints):
 def test_feet_are_planted_and_nothing_pops(name):
     for look, height in PEOPLE:
         poses, terrain = walked(name, look, height)
-        faults = faults_of(skinned(poses, look), terrain, 24)
+        faults = faults_of(skinned(poses), terrain, 24)
         assert faults.slide < 0.5
         assert faults.scrape < 15
         assert faults.floating < 2
@@ -69,7 +69,7 @@ def test_feet_are_planted_and_nothing_pops(name):
 @pytest.mark.parametrize("name", ["1.34 m/s", "up stairs", "down stairs", "crush"])
 def test_feet_are_planted_at_any_frame_rate(name, fps):
     poses, terrain = walked(name, fps=fps)
-    faults = faults_of(skinned(poses, 1), terrain, fps)
+    faults = faults_of(skinned(poses), terrain, fps)
     assert faults.slide < 3
     assert faults.floating < 5
     assert faults.sunk == 0
@@ -78,7 +78,7 @@ def test_feet_are_planted_at_any_frame_rate(name, fps):
 @pytest.mark.parametrize("name", ["2.5 m/s", "3.5 m/s", "5 m/s", "dash"])
 def test_runners_fly_between_planted_feet(name):
     poses, terrain = walked(name, fps=120)
-    points = skinned(poses, 1)
+    points = skinned(poses)
     lowest = points[..., 2].min(axis=1)
     assert 0.05 < np.mean(lowest > 0.005) < 0.6
     assert lowest.min() > -0.01
@@ -113,7 +113,7 @@ def test_the_body_stays_upright_on_a_slope_while_the_soles_lie_on_it():
     trunk = joints[:, SKELETON.head] - joints[:, PELVIS]
     assert np.degrees(np.arctan2(trunk[:, 0], trunk[:, 2])).max() < 12
     touching = np.abs(points[..., 2] - terrain.height(points[..., 0], 0)) < 0.001
-    sole = np.count_nonzero(human_skin(deal(0).figure).vertices[:, 2] == 0) // 2
+    sole = np.count_nonzero(human_skin(FIGURES[0]).vertices[:, 2] == 0) // 2
     assert np.mean(touching.sum(axis=1) >= sole) > 0.2
 
 
@@ -123,7 +123,7 @@ def test_nobody_lunges_or_sinks_where_no_foothold_is_good(terrain, start, headin
     for look, height in PEOPLE:
         recording = cross(terrain, start, heading, 9, stair_speed=0.5, look=look, height=height)
         poses = posed(recording, terrain, np.arange(216) / 24)
-        faults = faults_of(skinned(poses, look), terrain, 24)
+        faults = faults_of(skinned(poses), terrain, 24)
         assert knee_bends(joints_of(poses)).min(axis=1).max() < 80
         assert faults.sunk == 0
         assert faults.pop < 25
@@ -164,13 +164,13 @@ def test_a_swinging_foot_clears_a_plinth_beside_its_way(distance):
     )
     for look in range(6):
         poses = posed(cross(terrain, 0, 0.03, 3, look=look), terrain, np.arange(180) / 60)
-        assert faults_of(skinned(poses, look), terrain, 60).sunk == 0
+        assert faults_of(skinned(poses), terrain, 60).sunk == 0
 
 
 def test_a_child_finds_the_ground_beyond_a_high_step():
     for name in ("up a high step", "down a high step"):
         poses, terrain = walked(name, height=0.85)
-        assert faults_of(skinned(poses, 1), terrain, 24).sunk == 0
+        assert faults_of(skinned(poses), terrain, 24).sunk == 0
 
 
 def test_someone_who_stands_takes_no_steps_and_someone_who_turns_does():

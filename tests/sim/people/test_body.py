@@ -2,10 +2,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from walks import RUNS, WALKS, skinned
 
+from footfall.sim.characters import Character
 from footfall.sim.people.body import human_skin
 from footfall.sim.people.human import figure_skeleton, human_skeleton
 from footfall.sim.people.looks import FIGURES, PARTS
+from footfall.sim.poses import pose_agent
 from footfall.sim.rigs.kinematics import forward_kinematics
 from footfall.sim.rigs.quaternions import ACROSS, IDENTITY, about, rotate
 from footfall.sim.rigs.skeleton import BLINK, HIP_HEIGHT
@@ -45,6 +48,14 @@ def first_hits(corners, places, axis=0):
     inside = (areas > 0).all(axis=2) | (areas < 0).all(axis=2)
     depths = (areas * corners[near, :, axis]).sum(axis=2) / np.where(inside, areas.sum(axis=2), 1)
     return np.where(inside.any(axis=1), near[np.where(inside, depths, -np.inf).argmax(axis=1)], -1)
+
+
+def windings(points, corners):
+    """The solid angle of triangles (T, 3, 3) from each point, as a share of the sphere: 1 inside and 0 outside."""
+    rays = corners[None] - points[:, None, None]
+    a, b, c = np.moveaxis(rays / np.linalg.norm(rays, axis=3, keepdims=True), 2, 0)
+    halves = np.arctan2((a * np.cross(b, c)).sum(axis=2), 1 + (a * b + b * c + c * a).sum(axis=2))
+    return halves.sum(axis=1) / (2 * np.pi)
 
 
 def lattice(middle, half_sizes, count):
@@ -108,8 +119,10 @@ def test_eyes_show_until_the_lids_shut(figure):
 
 @pytest.mark.parametrize("figure", [figure for figure in FIGURES if figure.bottom.skirt], ids=lambda one: one.name)
 @pytest.mark.parametrize(
-    "pose", [(-28, 5, 18, 35), (-30, 60, 5, 10), (-62, 80, 10, 0), (-88, 90, -88, 90)], ids=["stride", "swing", "stair", "seated"]
-)  # fmt: skip
+    "pose",
+    [(-28, 5, 18, 35), (-30, 60, 5, 10), (-62, 80, 10, 0), (-88, 90, -88, 90)],
+    ids=["stride", "swing", "stair", "seated"],
+)
 def test_knees_stay_under_a_skirt(figure, pose):
     corners, parts = triangles(human_skin(figure))
     points = bent(figure, dict(zip(("thigh.L", "shin.L", "thigh.R", "shin.R"), pose, strict=True)))
@@ -119,3 +132,21 @@ def test_knees_stay_under_a_skirt(figure, pose):
     of_leg = (parts == "skin") & (rest[corners, 2].max(axis=1) < 0.6)
     for axis in (0, 2):  # from ahead, and from above
         assert not of_leg[first_hits(points[corners], np.delete(points[knees], axis, 1) + 1e-5, axis)].any()
+
+
+@everyone
+def test_hands_stay_out_of_the_body(figure):
+    skin, character = human_skin(figure), Character(figure.name, figure_skeleton(figure))
+    bones, corners = (
+        np.array([name.partition(".")[0] for name in NAMES])[skin.weights.argmax(axis=1)],
+        triangles(skin)[0],
+    )
+    hands = np.flatnonzero(np.isin(bones, ("hand", "thumb", "fingertips")))[::23]
+    body = corners[np.isin(bones, ("hips", "spine", "ribs", "chest", "thigh"))[corners].all(axis=1)]
+    for name in ("stand", "1.34 m/s", "up stairs", "3.5 m/s"):
+        terrain, walk = (WALKS | RUNS)[name]
+        recording = walk(terrain, look=3, height=figure.height)
+        poses = pose_agent(character, recording, terrain.floor().world, 0, np.arange(2, 3.2, 0.31))
+        for points in skinned(poses, figure):
+            assert windings(points[hands], points[body]).max() < 0.5, name
+    assert windings(points[bones == "spine"].mean(axis=0)[None], points[body]) > 0.8
