@@ -142,7 +142,7 @@ def _flesh(figure: Figure) -> np.ndarray:
         heights = np.linspace(boxes[bone, 0, 2], boxes[bone, 1, 2], 5)
         if name in ("hips", "spine", "ribs", "chest"):
             heights[0] -= 0.08 * (name == "hips")
-            front, back, side = trunk_radii(build, heights, top.drape).max(axis=1) + top.ease
+            front, back, side = trunk_radii(build, heights, top.drape).max(axis=1) + top.ease + CLOTH_ROOM
             front += BUST * build.curves * (name in ("ribs", "chest"))
             boxes[bone] = (-back, -side, heights[0]), (front, side, heights[-1])
         elif name in ("thigh", "shin", "upper_arm", "forearm"):
