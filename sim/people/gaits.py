@@ -148,7 +148,7 @@ RUNS = (
             {0.5: (-0.45, 0.29), 0.62: (-0.35, 0.345), 0.78: (-0.03, 0.225), 0.92: (0.2, 0.125)},
         ),
         Trunk(bob=0.032, lowest=0.17, sway=0.011, twist=4, tip=4, counter=8, lean=7),
-        Arms(carry=-21, swing=19, bend=104, pump=6, spread=15, inward=9, curl=0.65),
+        Arms(carry=-21, swing=19, bend=104, pump=6, spread=20, inward=5, curl=0.65),
     ),
     Figures(
         "run", 3.6, 2.55,
@@ -159,7 +159,7 @@ RUNS = (
             {0.42: (-0.56, 0.385), 0.58: (-0.39, 0.51), 0.76: (0.02, 0.31), 0.91: (0.285, 0.17)},
         ),
         Trunk(bob=0.037, lowest=0.14, sway=0.008, twist=6, tip=5, counter=11, lean=9),
-        Arms(carry=-19, swing=28, bend=106, pump=9, spread=15, inward=9, curl=0.65),
+        Arms(carry=-19, swing=28, bend=106, pump=9, spread=20, inward=5, curl=0.65),
     ),
     Figures(
         "sprint", 5.2, 3.35,
