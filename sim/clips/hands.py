@@ -5,7 +5,7 @@ import numpy as np
 from ..rigs.curves import ramp
 from ..rigs.quaternions import mixed, normalized, to_matrices
 from ..rigs.skeleton import PELVIS, Skeleton
-from .clearing import CLEAR, ELBOW, WRIST, Flesh, clear_arms, nearness
+from .clearing import CLEAR, ELBOW, GRIP, SAMPLES, WRIST, Flesh, clear_arms, nearness
 from .clip import Clip
 from .limbs import place_limbs
 from .signals import lengths, smoothed
@@ -14,6 +14,7 @@ from .trace import Trace
 NEAR_HEAD, NEAR_BODY, NEAR_HAND = (0.09, 0.26), (0.05, 0.14), (0.14, 0.32)  # m, between which a touch fades
 BENT = np.radians(30), np.radians(55)  # an arm that is straighter only hangs by the body, or swings past it
 DEEPEST = 0.93  # of a part's radius: as far in as an arm may be, where the source's is too
+SWING_ROOM = 0.2  # of a part's radius: kept between it and a hand that swings past, for curled fingers
 FOREARMS = 0.02, 0.15  # m: the least and the greatest radius
 SETTLING = 0.04  # s, over which the corrections are smoothed
 
@@ -26,6 +27,8 @@ def fit_hands(clip: Clip, given: Trace) -> None:
     if not clip.speed:
         grips, holds = _touches(trace, given, flesh, given_flesh)
     cleared, allowed = arms.copy(), nearness(given_flesh, _arms(given)).clip(DEEPEST, 1)
+    if clip.speed:
+        allowed[..., SAMPLES >= GRIP] += SWING_ROOM
     clear_arms(flesh, cleared, np.ascontiguousarray(grips), np.ascontiguousarray(holds), allowed)
     moves = smoothed(cleared - arms, SETTLING * clip.rate, clip.is_loop)
     if np.abs(moves).max() > CLEAR:
