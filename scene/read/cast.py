@@ -19,7 +19,7 @@ from ..properties.cast import character_with, is_built_in
 from ..properties.generated import read_settings, stored_names
 from ..properties.lists import Entry
 from ..properties.profile import profile_with
-from .placing import meshes_of, shown_matrix
+from .placing import held_scales, meshes_of, shown_matrix
 from .rig import skeleton_of
 from .skin import coordinates
 
@@ -96,6 +96,7 @@ def _body(entry: Entry) -> object:
     """What a character's measures follow from. Where it stands, its pose and whether it shows play no part."""
     armature = entry.armature
     scales = np.linalg.svd(shown_matrix(armature, entry.id_data), compute_uv=False)
+    scales = np.concatenate([scales, *held_scales(armature).values()])
     heads = np.empty(3 * len(armature.data.bones), np.float32)
     armature.data.bones.foreach_get("head_local", heads)
     shapes = sum(

@@ -4,7 +4,9 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from .roster import ancestors
+from .roster import ancestors, curves_of
+
+SAME_SCALE = 1e-3  # share by which two scales may differ
 
 
 def meshes_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
@@ -14,8 +16,8 @@ def meshes_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
         thing
         for thing in bpy.data.objects
         if thing.type == "MESH" and (thing.parent or thing.modifiers) and thing not in shapes
-        if thing.users_collection and "footfall_output" not in thing
-        if is_skinned(thing, armature) or armature in ancestors(thing)
+        if "footfall_output" not in thing and (is_skinned(thing, armature) or armature in ancestors(thing))
+        if thing.users_collection
     ]
     return sorted(meshes, key=lambda thing: thing.name_full)
 
@@ -58,6 +60,15 @@ def shown_matrix(armature: bpy.types.Object, scene: bpy.types.Scene) -> np.ndarr
             if armature in instanced_in(thing):
                 return np.array(rest_matrix(thing))[:3, :3] @ matrix
     return matrix
+
+
+def held_scales(armature: bpy.types.Object) -> dict[str, np.ndarray]:
+    """The scales (3,) at which bones are held. A rest pose has none, so importers put those of a bind in the pose."""
+    curves = (curve for curve in curves_of(armature) if curve.data_path.endswith(".scale"))
+    keyed = ((curve.data_path, [key.co.y for key in curve.keyframe_points]) for curve in curves)
+    moving = {path for path, values in keyed if not values or np.ptp(values) > SAME_SCALE * max(map(abs, values))}
+    bones = (bone for bone in (armature.pose.bones if armature.pose else ()) if bone.path_from_id("scale") not in moving)
+    return {bone.name: scale for bone in bones if np.abs((scale := np.array(bone.scale)) - 1).max() > SAME_SCALE}
 
 
 def instanced_in(thing: bpy.types.Object) -> list[bpy.types.Object]:

@@ -14,12 +14,12 @@ from ...sim.rigs.fit import fit
 from ...sim.rigs.mapping import Mapping
 from ...sim.rigs.reference import reference_of
 from ...sim.rigs.rig import Rig, orthonormalized
-from ...sim.rigs.skeleton import NO_BONE, Skeleton
+from ...sim.rigs.skeleton import NO_BONE, PELVIS, Skeleton
 from ..properties.character import mapping_in
 from ..properties.lists import Entry
 from ..units import metres_per_unit
 from .frames import sample_frames
-from .placing import carrier_of, in_armature, meshes_of, shown_matrix
+from .placing import carrier_of, held_scales, in_armature, meshes_of, shown_matrix
 from .roster import ancestors
 from .skin import coordinates, read_flesh
 
@@ -52,6 +52,9 @@ def size_of_rig(armature: bpy.types.Object, skeleton: Skeleton) -> float:
     """World metres in one of the body's own."""
     scene = bpy.context.scene
     volume = np.linalg.det(shown_matrix(armature, scene)) / np.linalg.det(skeleton.to_character[:3, :3])
+    pelvis, scales = armature.data.bones.get(skeleton.names[PELVIS]), held_scales(armature)
+    for bone in (pelvis, *pelvis.parent_recursive) if pelvis else ():
+        volume *= np.prod(scales.get(bone.name, 1))
     return float(np.cbrt(abs(volume))) * metres_per_unit(scene)
 
 

@@ -15,7 +15,7 @@ from ...sim.rigs.skeleton import PELVIS
 from ..properties.generated import read_settings
 from ..properties.lists import Entry
 from ..read.parts import shown_parts, targets_of, with_helpers
-from ..read.placing import carrier_of, in_armature
+from ..read.placing import carrier_of, held_scales, in_armature
 from ..read.roster import ancestors
 from .models import RIG, Model, Part
 from .rig import TO_ARMATURE
@@ -85,11 +85,18 @@ class CopyModel(Model):
         return staging.once((coloring.material, shade), lambda: staging.keep(shaded(own, shade), name))
 
     def _copy_bones(self, armature: bpy.types.Object) -> None:
-        """What decides how a bone holds a skin."""
-        scale = abs(np.linalg.det(self.character.skeleton.to_character)) ** (1 / 3)
-        for bone in self.staging.live[self.rig].data.bones:
+        """How each bone holds a skin, and its scale, unless that would move a foot from where it was planted."""
+        skeleton, rig = self.character.skeleton, self.staging.live[self.rig]
+        scale = abs(np.linalg.det(skeleton.to_character)) ** (1 / 3)
+        toes = [rig.pose.bones[skeleton.names[leg.toe]] for leg in skeleton.legs]
+        bearing = {bone.name for toe in toes for bone in (toe, *toe.parent_recursive)}
+        for name, held in held_scales(armature).items():
+            if name in rig.pose.bones and name not in bearing:
+                rig.pose.bones[name].scale = held
+        for bone in rig.data.bones:
             own = armature.data.bones.get(bone.name)
             bone.use_deform = own is not None and own.use_deform
+            bone.inherit_scale = (own or bone).inherit_scale
             for name in ENVELOPE if own else ():
                 setattr(bone, name, getattr(own, name) * scale)
 

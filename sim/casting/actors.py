@@ -13,6 +13,7 @@ from ..shot import Actor
 
 CHILD_HEIGHT, CHILD_RADIUS = 1.5, 0.22  # m: a profile under both is a child's
 HEADROOM_SHARE = 0.955  # of a profile's headroom: the most that the built-in cast's mean height is
+LEAST_HEIGHT = 0.05  # m
 HEADROOM_SLACK = 1.05  # a profile suits a body up to this much taller than its headroom
 SQUEEZE = 1.2  # a body up to this much wider than its profile takes the profile's radius, and so its links
 
@@ -23,6 +24,8 @@ def actors_of(name: str, cast: Sequence[Actor], settings: CrowdSettings, body: B
     if not lines:
         raise FootfallError(f'Every weight in the cast of "{name}" is 0: raise one in the Cast panel')
     actors = _shared([actor for line in lines for actor in _as_wished(line, body)], 1)
+    if 0 < settings.height < LEAST_HEIGHT or any(0 < line.wished_height < LEAST_HEIGHT for line in lines):
+        raise FootfallError(f'A Height in "{name}" is under {LEAST_HEIGHT} m: raise it, or set 0 for their own')
     if settings.height:
         actors = _resized(actors, settings.height)
     pace = settings.speed / mean_of(actors, "speed") if settings.speed else 1
