@@ -11,6 +11,7 @@ from .read.cast import cast_characters, is_played
 from .read.parts import objects_of
 
 ASSET_TAG = "Footfall Cast"
+IN_USE = "footfall_casts"  # on the scene: Blender drops a collection that nothing points at when it saves
 
 
 def saved_casts() -> list[bpy.types.Collection]:
@@ -51,7 +52,8 @@ def save_cast(crowd: Entry, name: str) -> bpy.types.Collection:
     copy_list(characters, saved.characters)
     copy_list([clip for clip in scene.footfall.clips if is_played(clip, characters)], saved.clips)
     collection.asset_mark()
-    collection.asset_data.tags.new(ASSET_TAG, skip_if_exists=True)
+    if ASSET_TAG not in collection.asset_data.tags:
+        collection.asset_data.tags.new(ASSET_TAG)
     collection.asset_data.description = "A Footfall cast: bring it into a file, then pick it under Use Cast"
     if things and not bpy.app.background:
         collection.asset_generate_preview()
@@ -70,6 +72,8 @@ def use_cast(crowd: Entry, collection: bpy.types.Collection) -> None:
     for line in crowd.cast:
         line.key = keys.get(line.key, line.key)
     crowd.active_actor = 0
+    used = dict.fromkeys((*scene.get(IN_USE, {}).values(), collection))
+    scene[IN_USE] = {str(index): cast for index, cast in enumerate(used) if cast}
     fit_profile(crowd)
 
 

@@ -31,7 +31,8 @@ def baked():
 
 def parts_of(rig):
     """The meshes of a baked person that render, by the name of their source."""
-    return {thing["footfall_part"]: thing for thing in rig.children_recursive if not thing.hide_render}
+    things = (thing for thing in rig.children_recursive if thing.type == "MESH" and not thing.hide_render)
+    return {thing["footfall_part"]: thing for thing in things}
 
 
 def outfit_of(rig):

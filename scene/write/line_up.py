@@ -13,6 +13,7 @@ from ...sim.poses import Poses
 from ...sim.progress import Progress, Work
 from ...sim.recording import AGENT
 from ...sim.rigs.quaternions import IDENTITY, continuous
+from ...sim.rigs.skeleton import Skeleton
 from ...sim.shot import Actor
 from ..objects import cursor_of
 from ..units import frame_rate, metres_per_unit
@@ -23,7 +24,7 @@ from .staging import Staging
 from .troupe import model_of, outfits_of
 
 LOOK, HEIGHT, CLIP = range(3)  # what a draw is for
-ELBOW_ROOM, GAP = 0.2, 0.35  # m between two of one character, and more between two characters
+ELBOW_ROOM, GAP = 0.05, 0.3  # m between two of one character, and more between two characters
 ASLANT = math.radians(50)  # by which a body on four legs is turned, to show its side
 LETTERS, OVERHEAD = 0.1, 1.15  # a name's size and height, as shares of its character's
 
@@ -41,7 +42,7 @@ def stand_in_line(
             model, agents = model_of(scene_with(scene_id), staging, actor.key), _agents(actor, crowd_key, variations)
             outfits = outfits_of(scene_with(scene_id), model, agents, _those_before(variations), actor.key)
             agents["height"][1:] *= 1 + spread * bell(agents["look"][1:], HEIGHT)
-            width = max(2 * actor.radius, actor.length * math.sin(ASLANT)) + ELBOW_ROOM
+            width = _width(model.character.skeleton) * agents["height"].max() + ELBOW_ROOM
             for row, agent in enumerate(agents):
                 place = start + np.array([along + (row + 0.5) * width, 0, 0])
                 poses = _on_the_spot(model.character, role, agent, place, rate)
@@ -61,6 +62,13 @@ def _agents(actor: Actor, crowd_key: int, count: int) -> np.ndarray:
     agents["ordinal"] = np.arange(count)
     agents["look"] = bits(actor.key, LOOK, agents["ordinal"]) >> np.uint64(32)
     return agents
+
+
+def _width(skeleton: Skeleton) -> float:
+    """Along the row, as a share of its height."""
+    depth, width, _ = 2 * np.abs(skeleton.bulk).max(axis=(0, 1))
+    turn = ASLANT * skeleton.is_quadruped
+    return float(depth * math.sin(turn) + width * math.cos(turn)) / skeleton.height
 
 
 def _those_before(count: int) -> np.ndarray:

@@ -43,7 +43,7 @@ def dressed():
     hat.modifiers.new("Dent", "LATTICE").object = cage
     holder = add_object("Holder", parent=armature, parent_type="BONE", parent_bone="hand.R", scale=(1, 2, -0.5))
     add_object("Stick", hat.data, parent=holder, rotation_euler=(0.3, 0.5, 0), scale=(0.3, 1, 1))
-    add_object("Button", hat.data, parent=body, parent_type="VERTEX", scale=(0.1,) * 3).parent_vertices = (20, 0, 0)
+    add_object("Button", hat.data, parent=body, parent_type="VERTEX_3", scale=(0.1,) * 3).parent_vertices = (20, 22, 30)
     return armature
 
 

@@ -63,7 +63,6 @@ def test_those_who_start_or_walk_side_by_side_are_seldom_one_figure(settings):
         if len(young) > 2:
             shares.append(twins(recording.positions[sample, young], recording.agents["character"][young])[0])
     chance = twins(np.zeros((len(rows), 1)), recording.agents["character"][rows])[1]
-    print(np.mean(shares), chance)
     assert np.mean(shares) < chance / 3
 
 
@@ -74,7 +73,6 @@ def test_outfits_differ_between_neighbors_and_keep_their_weights(dealt):
     tops = np.array(deal_colors(FIGURES[0], members["seed"], members["neighbors"]))[:, PARTS.index("top")]
     for kinds in (choices, tops):
         share, chance = twins(members["start"], kinds)
-        print(share, chance)
         assert share < chance / 3
 
 
