@@ -20,7 +20,9 @@ def add_street(character="", count=2, frames=12, **more):
 
 
 def rigs_of(scene):
-    return sorted((thing for thing in scene.objects if "footfall_agent" in thing), key=lambda rig: rig["footfall_agent"])
+    return sorted(
+        (thing for thing in scene.objects if "footfall_agent" in thing), key=lambda rig: rig["footfall_agent"]
+    )
 
 
 def baked():
@@ -38,7 +40,9 @@ def parts_of(rig):
 def outfit_of(rig):
     """What a person wears, and in which materials."""
     worn = sorted(parts_of(rig).items())
-    return tuple((name, *(slot.material and slot.material.name for slot in thing.material_slots)) for name, thing in worn)
+    return tuple(
+        (name, *(slot.material and slot.material.name for slot in thing.material_slots)) for name, thing in worn
+    )
 
 
 def points_of(things):

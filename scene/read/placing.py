@@ -67,7 +67,9 @@ def held_scales(armature: bpy.types.Object) -> dict[str, np.ndarray]:
     curves = (curve for curve in curves_of(armature) if curve.data_path.endswith(".scale"))
     keyed = ((curve.data_path, [key.co.y for key in curve.keyframe_points]) for curve in curves)
     moving = {path for path, values in keyed if not values or np.ptp(values) > SAME_SCALE * max(map(abs, values))}
-    bones = (bone for bone in (armature.pose.bones if armature.pose else ()) if bone.path_from_id("scale") not in moving)
+    bones = (
+        bone for bone in (armature.pose.bones if armature.pose else ()) if bone.path_from_id("scale") not in moving
+    )
     return {bone.name: scale for bone in bones if np.abs((scale := np.array(bone.scale)) - 1).max() > SAME_SCALE}
 
 

@@ -101,10 +101,15 @@ def test_a_line_up_stands_apart_moves_on_the_spot_is_no_scenery_and_leaves_nothi
     rigs, shapes = [thing for thing in things if thing.type == "ARMATURE"], []
     for frame in (301, 307):
         scene.frame_set(frame)
-        shapes.append(sorted((points_of(parts_of(rig).values()) for rig in rigs), key=lambda points: points[:, 0].min()))
+        shapes.append(
+            sorted((points_of(parts_of(rig).values()) for rig in rigs), key=lambda points: points[:, 0].min())
+        )
     assert len(rigs) == 4 and (roles(), stale()) == (scenery, set())
     assert all(left[:, 0].max() < right[:, 0].min() for left, right in zip(shapes[0], shapes[0][1:], strict=False))
-    assert all(0.1 < np.abs(first - second).max() < 1 and abs(first[:, 2].min()) < 0.06 for first, second in zip(*shapes, strict=True))
+    assert all(
+        0.1 < np.abs(first - second).max() < 1 and abs(first[:, 2].min()) < 0.06
+        for first, second in zip(*shapes, strict=True)
+    )
     scene.frame_set(1)
     operators.clear_line_up()
     assert (census(), len(bpy.data.curves)) == (before, 0)
@@ -149,10 +154,15 @@ def test_a_saved_cast_gives_the_same_crowd_in_another_file(scene, tmp_path, way)
 
     bpy.ops.wm.read_homefile(use_empty=True)
     add_street(rigging.mixamo().name, count=8).profile = "Adult"
-    with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=way != "append", assets_only=True) as (held, wanted):
+    with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=way != "append", assets_only=True) as (
+        held,
+        wanted,
+    ):
         wanted.collections = held.collections
     if way == "instance":
-        add_object("Guards", instance_type="COLLECTION", instance_collection=wanted.collections[0], location=(-12, 12, 0))
+        add_object(
+            "Guards", instance_type="COLLECTION", instance_collection=wanted.collections[0], location=(-12, 12, 0)
+        )
     operators.use_cast()
     operators.use_cast(name="Guards")
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))

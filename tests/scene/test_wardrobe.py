@@ -69,7 +69,9 @@ def test_people_share_a_few_materials_and_the_sources_stay_as_they_were(scene, m
     colors = sorted(tuple(shader_of(material).inputs["Base Color"].default_value[:3]) for material in worn)
     assert colors == sorted(material.diffuse_color[:3] for material in worn)
     if mode == "SHIFT":
-        assert sorted(colorsys.rgb_to_hsv(*color)[0] for color in colors) == pytest.approx([0, 0.25, 0.5, 0.75], abs=1e-3)
+        assert sorted(colorsys.rgb_to_hsv(*color)[0] for color in colors) == pytest.approx(
+            [0, 0.25, 0.5, 0.75], abs=1e-3
+        )
     elif mode == "PALETTE":
         assert colors == sorted(swatch.color[:] for swatch in rule.swatches)
     else:
@@ -101,7 +103,9 @@ def test_a_texture_is_recolored_in_a_render_but_for_its_skin_tones(scene, tmp_pa
         bpy.ops.render.render(write_still=True)
         return np.array(bpy.data.images.load(render.filepath).pixels).reshape(4, 8, 4)[2, [1, 6], :3]
 
-    assert seen(Shade(hue=1 / 3, value=0.5, keep_skin=True)) == pytest.approx(np.array([(0.4, 0.05, 0.05), skin]), abs=0.01)
+    assert seen(Shade(hue=1 / 3, value=0.5, keep_skin=True)) == pytest.approx(
+        np.array([(0.4, 0.05, 0.05), skin]), abs=0.01
+    )
     assert seen(Shade(dye=(0, 1, 0.5))) == pytest.approx(np.outer([0.8, 0.7], (0, 1, 0.5)), abs=0.01)
 
 
@@ -112,10 +116,15 @@ def test_a_stouter_build_thickens_the_trunk_and_leaves_soles_and_height_alone(sc
     for line.build, line.build_spread in ((-0.15, 0), (0, 0), (0.2, 0)):
         (rig,) = baked()
         rig.data.pose_position = "REST"
-        shapes.append((points_of(parts_of(rig).values()) - rig.location) @ np.array(rig.matrix_world.to_3x3().normalized()))
+        shapes.append(
+            (points_of(parts_of(rig).values()) - rig.location) @ np.array(rig.matrix_world.to_3x3().normalized())
+        )
     slim, own, stout = shapes
     height = own[:, 2].max()
-    is_waist, is_end = (np.abs(own[:, 2] / height - 0.63) < 0.04) & (np.abs(own[:, 0]) < 0.1), np.abs(own[:, 2] / height - 0.5) > 0.46
+    is_waist, is_end = (
+        (np.abs(own[:, 2] / height - 0.63) < 0.04) & (np.abs(own[:, 0]) < 0.1),
+        np.abs(own[:, 2] / height - 0.5) > 0.46,
+    )
     depths = [np.ptp(shape[is_waist, 1]) / np.ptp(own[is_waist, 1]) for shape in (slim, stout)]
     assert 0.65 < depths[0] < 0.85 and 1.2 < depths[1] < 1.45
     assert max(np.abs(shape - own)[is_end].max() for shape in (slim, stout)) < 1e-5

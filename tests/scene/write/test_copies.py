@@ -67,11 +67,15 @@ def pose_source(armature, skeleton, poses):
         if bone.name in moved:
             rest = bone.bone.matrix_local
             bone.matrix_basis = rest.inverted() @ above.inverted() @ own @ rest
-    place = Matrix.Translation(poses.places[0]) @ Matrix.Rotation(poses.facings[0], 4, "Z") @ Matrix.Scale(poses.size, 4)
+    place = (
+        Matrix.Translation(poses.places[0]) @ Matrix.Rotation(poses.facings[0], 4, "Z") @ Matrix.Scale(poses.size, 4)
+    )
     return np.array(place) @ skeleton.to_character
 
 
-@pytest.mark.parametrize("make", [dressed, rigging.mixamo, rigging.unreal, rigging.nameless, rigging.robot, rigging.quadruped])
+@pytest.mark.parametrize(
+    "make", [dressed, rigging.mixamo, rigging.unreal, rigging.nameless, rigging.robot, rigging.quadruped]
+)
 def test_a_person_is_the_source_in_the_pipelines_pose(scene, make):
     armature = make()
     add_street(armature.name)
@@ -79,7 +83,9 @@ def test_a_person_is_the_source_in_the_pipelines_pose(scene, make):
     scene.frame_set(FRAME)
     for row, rig in enumerate(rigs):
         parts = parts_of(rig)
-        assert set(parts) == {thing.name for thing in bpy.data.objects if thing.type == "MESH" and "footfall_output" not in thing} - {"Street", "Start"}
+        assert set(parts) == {
+            thing.name for thing in bpy.data.objects if thing.type == "MESH" and "footfall_output" not in thing
+        } - {"Street", "Start"}
         assert all(thing.data == bpy.data.objects[name].data for name, thing in parts.items())
         assert [bone.parent for bone in rig.data.bones].count(None) == 1
         shown = points_of(parts.values())
@@ -96,7 +102,9 @@ def test_a_mirrored_or_stretched_character_keeps_its_shape_and_its_limbs_stay_ri
     (rig,) = baked()
     scene.frame_set(FRAME)
     parts = parts_of(rig)
-    assert max(unlikeness(points_of([thing]), points_of([bpy.data.objects[name]])) for name, thing in parts.items()) < 1e-3
+    assert (
+        max(unlikeness(points_of([thing]), points_of([bpy.data.objects[name]])) for name, thing in parts.items()) < 1e-3
+    )
     rig.data.pose_position = "REST"
     assert unlikeness(points_of(parts.values()), points_of(bpy.data.objects[name] for name in parts)) < 1e-3
 
@@ -124,7 +132,9 @@ def test_a_linked_character_is_baked_with_its_linked_meshes(scene, tmp_path, kin
     parts = parts_of(rig)
     assert set(parts) == {"Top", "Legs", "Sword"}
     assert all(thing.data.library and not thing.library and not thing.override_library for thing in parts.values())
-    assert np.ptp(points_of([parts["Top"], parts["Legs"]])[:, 2]) == pytest.approx(recording().agents["height"][0], 0.04)
+    assert np.ptp(points_of([parts["Top"], parts["Legs"]])[:, 2]) == pytest.approx(
+        recording().agents["height"][0], 0.04
+    )
     assert operators.put_away_characters() == {"FINISHED"}
     assert status.refresh(scene).on_show == ()
 
