@@ -82,7 +82,7 @@ def _aim(track: Rows, carriage: Carriage, beats: Rows, limb: int, landing: float
     for time in (landing, (landing + leaving) / 2, leaving):
         index, end = time * RATE, limb // 2
         mix, facing = read(track.mix, index), read(track.facing, index)
-        ahead = read(carriage.lead, index) + read(carriage.shrink, index) * read(beats.x, mix)
+        ahead = read(carriage.lead[end], index) + read(carriage.shrink, index) * read(beats.x, mix)
         aside = read(beats.y, mix) + (1 - 2 * (limb % 2)) * STRADDLE * read(carriage.sweep[end], index)
         x, y = swivel(ahead, aside, facing)
         step.x += (read(track.x, index) + x) / 3

@@ -18,6 +18,7 @@ from .roaming import Roam, frame_of
 from .trunk import POSTURE, carry_trunk
 
 REAR, CROUCH, GIVE = 0.3, 0.13, 0.13  # m that the fore end rises to take off, the hind end sinks, and each on landing
+HIGH, LEAST_REAR = 0.6, 0.3  # m of rise for which it rears in full; the share of that in a plain drop
 TUCK = np.array([0.28, 0.38])  # m that feet are drawn up in the air
 TRAIL, REACH = -0.3, 0.22  # m that the hind feet are left behind at the take-off, and the fore feet reach to land
 CURL = -1.2  # radians, of a paw in the air
@@ -57,7 +58,8 @@ def _leap(passage: Passage, times: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
     """
     times, landed = times - passage.start, times - passage.end
     flown = ramp(times, 0, passage.seconds)
-    rearing, diving = ramp(times, -NEAR, -0.05) * (1 - flown), flown * (1 - ramp(landed, 0, 0.5))
+    rise = np.clip((passage.path[:, 2].max() - passage.path[0, 2]) / HIGH, LEAST_REAR, 1)
+    rearing, diving = rise * ramp(times, -NEAR, -0.05) * (1 - flown), flown * (1 - ramp(landed, 0, 0.5))
     hind = REAR * diving - CROUCH * (ramp(times, -NEAR, -0.2) - ramp(times, -0.2, 0.1))
     fore = REAR * rearing - GIVE * (ramp(landed, -0.05, 0.2) - ramp(landed, 0.2, NEAR))
     weights = [ramp(times, -0.05, 0.25) - ramp(landed, 0.15, 0.55), ramp(times, -0.65, -0.3) - ramp(landed, -0.2, 0.05)]

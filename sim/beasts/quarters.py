@@ -21,19 +21,19 @@ FORESIGHT = 6  # moments before a climb in which strides shorten
 CREEP = 1.2  # m/s: added to the speed, so that a turn on the spot bends the spine but does not coil it
 MOST_BEND, MOST_LOOK = 0.55, 0.6  # radians
 LOOK_AHEAD = 12  # moments by which the neck turns before the body
-LEAN = 0.22  # share of a slope by which the legs lean with it, so that those on the lower side reach
+LEAN_BELOW, LEAN_ABOVE = 0.12, 0.28  # shares of a slope by which the lower end's legs lean with it, and the upper's
 STEEPEST = 0.75  # radians
 
 
 class Carriage(NamedTuple):
-    """(M,) each, for the moments of a track."""
+    """For the moments of a track: (M,), or (2, M) for the hind end and the fore end."""
 
     cadence: np.ndarray  # strides a second
     shrink: np.ndarray  # on a slope, the feet's places along the body are scaled by this in plan
-    lead: np.ndarray  # and moved ahead by so many m
+    lead: np.ndarray  # (2, M) and each end's are moved ahead by so many m
     bend: np.ndarray  # radians that the chest is turned to the left of the pelvis
     look: np.ndarray  # and the head to the left of the chest
-    sweep: np.ndarray  # (2, M) m sideways that the hind end and the fore end go in a stride
+    sweep: np.ndarray  # (2, M) m sideways that each goes in a stride
     grounds: np.ndarray  # (2, M) m: the ground under each, with its treads smoothed away
 
 
@@ -55,7 +55,8 @@ def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriag
     look = np.concatenate([facing[LOOK_AHEAD:], np.full(LOOK_AHEAD, facing[-1])]) - facing
     bend, look = MOST_BEND * np.tanh(bend / MOST_BEND), MOST_LOOK * np.tanh(look / MOST_LOOK)
     slope = np.clip(np.arctan(blurred(fore - hind, ROUNDING) / frame.length), -STEEPEST, STEEPEST)
-    lead = frame.height * np.sin(LEAN * slope) + (frame.ends[0] + frame.length / 2) * (1 - np.cos(slope))
+    leans = np.where(frame.ends[:, None] * slope > 0, LEAN_ABOVE, LEAN_BELOW) * slope
+    lead = frame.height * leans + (frame.ends[0] + frame.length / 2) * (1 - np.cos(slope))
     return Carriage(cadence, np.cos(slope), lead, bend, look, sideways / cadence, grounds)
 
 
@@ -89,9 +90,9 @@ def held(values: np.ndarray, radius: int) -> np.ndarray:
     return most
 
 
-def heights_under(ground: Ground, places: np.ndarray, near: np.ndarray) -> np.ndarray:
+def heights_under(ground: Ground, places: np.ndarray, near: np.ndarray, reach: float = REACH) -> np.ndarray:
     """At places given as x + y * 1j; NaN where there is no ground."""
     points = np.empty((*places.shape, 3))
     points[..., 0], points[..., 1], points[..., 2] = places.real, places.imag, near
-    found = ground_heights(ground.surface, points.reshape(-1, 3) * ground.size, REACH * max(ground.size, 1.0))
+    found = ground_heights(ground.surface, points.reshape(-1, 3) * ground.size, reach * max(ground.size, 1.0))
     return found.reshape(places.shape) / ground.size

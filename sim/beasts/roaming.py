@@ -25,6 +25,7 @@ from .trunk import POSTURE, Frame, carry_trunk, measure_frame
 
 CARRY, DIP, EASE_DOWN = 10, 4, 5  # moments: radii over which an end's support is smoothed, and its drop held and eased
 STOOP = 0.25  # share of its height over the middle by which the upper end is lowered, so the trunk pitches less
+FOLLOWING = 0.6  # share of one end's drop that the other takes at least
 SPARSE = 4  # moments between those at which the tail and the nose are looked after
 FOLD = 0.7  # the least mix whose shape a leg takes in the middle of a swing
 
@@ -66,11 +67,14 @@ class Roam(Walk):
         feet["z"] -= moments["support"][:, None]
         rotations, shifts = self._pose(moments, posture)
         excess = overreach(self._character.limbs, feet, rotations, shifts)
-        for end, pair in (("hind", HIND), ("fore", FORE)):
-            posture[end] -= blurred(held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN)
-        some = slice(None, None, SPARSE)
-        shifts[:, 2] += (posture["hind"] + posture["fore"]) / 2
-        lifts = tip_lifts(self._character.skeleton, moments[some], (rotations[some], shifts[some]), ground)
+        hind, fore = (blurred(held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN) for pair in (HIND, FORE))
+        drops = np.zeros(len(posture), POSTURE)
+        for end, own, other in (("hind", hind, fore), ("fore", fore, hind)):
+            drops[end] = -np.maximum(own, FOLLOWING * other)
+            posture[end] += drops[end]
+        rotations, shifts = rotations[::SPARSE].copy(), shifts[::SPARSE].copy()
+        carry_trunk(self._frame, drops[::SPARSE].copy(), rotations, shifts)
+        lifts = tip_lifts(self._character.skeleton, moments[::SPARSE], (rotations, shifts), ground)
         for tip, lift in zip(("tail", "neck"), lifts.T, strict=True):
             if lift.any():
                 posture[tip] = blurred(held(lift.repeat(SPARSE)[: len(posture)], CARRY), CARRY)

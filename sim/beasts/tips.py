@@ -11,6 +11,7 @@ from ..rigs.skeleton import Skeleton
 from .quarters import heights_under
 
 ROOM = 0.16  # m kept under the bones, for their flesh and for the edges of treads
+REACH = 1.2  # m above or below a bone within which ground is looked for
 SHORTEST_LEVER = 0.25  # m
 MOST_LIFT = 1.1  # radians
 
@@ -25,9 +26,7 @@ def tip_lifts(skeleton: Skeleton, moments: Rows, pose: tuple[np.ndarray, np.ndar
     way = np.exp(1j * moments["facing"])[:, None]
     places = (moments["x"] + 1j * moments["y"])[:, None] + way * (tips[..., 0] + 1j * tips[..., 1])
     heights = tips[..., 2] + moments["support"][:, None]
-    depths = np.fmax(
-        heights_under(ground, places, np.maximum(heights, moments["support"][:, None])) + ROOM - heights, 0
-    )
+    depths = np.fmax(heights_under(ground, places, heights, REACH) + ROOM - heights, 0)
     arms = tips - joints[:, roots]
     ahead, up = np.abs(arms[..., 0]), arms[..., 2]
     lever = np.maximum(np.hypot(ahead, up), SHORTEST_LEVER)
