@@ -36,7 +36,7 @@ def pose_agent(character: Character, recording: Recording, piece: Piece, row: in
         staging = Staging(Actor(character, recording, piece, row), mover)
         body = staging.body_at(times)
         props += scene_props(staging.actor, staging.carryings, body, times)
-        props += built_in_props(staging.actor, staging.held, body, times)
+        props += built_in_props(staging.actor, staging.gestures, body, times)
     else:
         body = locomote(character, recording, piece, row, course_of(recording, piece, row), mover)(times)
         character.solve_legs(body.feet, body.rotations, body.shifts)

@@ -8,19 +8,18 @@ import numpy as np
 from ..motion.walks import Body
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import UP
 from .actor import FOREVER, shortest, swiveled, way_of
 from .anatomy import SIGNS, anatomy_of, carried
-from .hands import Grasp, easy_pitches, hand_turns, place_hand
+from .hands import Grasp, approach, easy_pitches, hand_turns, place_hand
 from .holds import Hold
 from .layers import Layer, Stack
-from .reaches import ARC, OPEN
+from .reaches import OPEN
 from .stoops import window
 
 CLEARANCE, BAG_CLEARANCE = 0.035, 0.07  # m between a prop and the trunk, and a bag and the hip
-ONE_HAND, TWO_HANDS, BAG = (0.5, 0.6), (0.42, 0.66), (0.05, 0.95)  # arm's lengths ahead of the shoulder, and below it
+ONE_HAND, TWO_HANDS, BAG = (0.53, 0.56), (0.42, 0.66), (0.12, 0.96)  # arm's lengths ahead of the shoulder, and below it
 LIFT = 0.05  # m by which a prop is raised off what it rests on before it is moved along
-WIDE = 0.1  # m farther apart that hands come in on a box
+WIDE = 0.4  # m aside that a hand comes in, for each m that it is short of its grip
 FIST_RADIUS = 0.09  # m: a hand is flat round something so thick, and a fist round nothing
 BOX_CLOSURE, BAG_CLOSURE = 0.12, 0.85
 PIVOT = 0.8  # share of the easiest pitch that a hand takes, about its grip
@@ -37,14 +36,13 @@ class Carrying(Layer):
         joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
         centers, yaws, _ = self._course(body, joints, turns, times)
         last = put.keys[2:] if put else (FOREVER, 2 * FOREVER)
-        weights = window(times, (*take.keys[:2], *last))
         closing = window(times, (take.keys[1] - 0.15, take.keys[2], last[0] - 0.15, last[0] + 0.1))
         closure = BAG_CLOSURE if grip.is_bag else max(1 - grip.size[:2].min() / 2 / FIST_RADIUS, BOX_CLOSURE)
         for side in grip.sides:
-            shoulders, spread = joints[:, skeleton.arms[side].upper], grip.spread + WIDE * (1 - weights)
-            grips = centers + swiveled(np.outer(SIGNS[side] * spread, (0, 1, 0)), yaws)
-            level = (1 - np.abs((grips - shoulders) @ UP) / self._anatomy.reach).clip(0)
-            grips += ((1 - weights) * level)[:, None] * ARC
+            shoulders = joints[:, skeleton.arms[side].upper]
+            weights, arcs = approach((*take.keys[:2], *last), times, centers - shoulders, self._anatomy.reach)
+            spread = grip.spread + WIDE * np.linalg.norm(arcs, axis=1)
+            grips = centers + swiveled(np.outer(SIGNS[side] * spread, (0, 1, 0)), yaws) + arcs
             pitches = easy_pitches(skeleton, grips - shoulders)
             pitches = PIVOT * (pitches if not grip.is_bag else np.minimum(pitches, -0.5) / PIVOT - 0.2)
             ways = np.tanh(yaws) if grip.is_bag else yaws
@@ -104,8 +102,8 @@ class Carrying(Layer):
             if shares.min() < 1:
                 resting = self.actor.to_body(body, self.hold.gripped(handling, self.actor.size))
                 drop = ramp(resting[:, 2] - centers[:, 2], -0.25, 0)  # from a shelf it comes out first, and then down
-                along = drop * ramp(shares, 0, 0.7) + (1 - drop) * ramp(shares, 0.15, 1)
-                up = drop * ramp(shares, 0.3, 1) + (1 - drop) * ramp(shares, 0, 1)
+                along = drop * ramp(shares, 0, 0.6) + (1 - drop) * ramp(shares, 0.2, 1)
+                up = drop * ramp(shares, 0.35, 1) + (1 - drop) * ramp(shares, 0, 1)
                 centers = resting + np.column_stack([along, along, up]) * (centers - resting)
                 centers[:, 2] += LIFT * ramp(shares, 0, 0.3) * (1 - ramp(shares, 0.4, 1))
                 yaws += (1 - along) * (handling.heading + self._laps[index] - body.facings)

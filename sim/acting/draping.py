@@ -5,7 +5,7 @@ import numpy as np
 
 from ..motion.walks import Body
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import UP, between, mixed, multiply, rotate, to_matrices
+from ..rigs.quaternions import ACROSS, UP, about, between, cross, mixed, multiply, rotate, to_matrices, to_vectors
 from ..rigs.skeleton import PELVIS
 from .actor import Actor, swiveled
 from .anatomy import anatomy_of, bend, branch
@@ -35,12 +35,16 @@ class Drape:
         body.shifts[:, 2] += _smoothed(self._depths(seat, self._flesh(seat)[0]).max(axis=1), downs)
         parts = [(bone, anatomy.trunk[1:]) for bone in skeleton.spine[:1]]
         parts += [((*skeleton.neck, skeleton.head)[0], [*skeleton.neck, skeleton.head])]
-        parts += [(leg.thigh, branch(skeleton, leg.thigh)) for leg in skeleton.legs]
+        parts += [(top, branch(skeleton, top)) for leg in skeleton.legs for top in (leg.thigh, leg.shin)]
         parts += [(top, branch(skeleton, top)) for arm in skeleton.arms for top in (arm.upper, arm.fore)]
         for top, bones in parts:
             if bones := [bone for bone in bones if bone in self._solid]:
                 self._hinge(top, bones)
                 self._hinge(top, bones)
+        for leg in () if skeleton.is_quadruped else skeleton.legs:
+            knees = to_vectors(body.rotations[:, leg.shin])  # a knee is a hinge, which does not bend backward
+            body.rotations[:, leg.shin] = about(ACROSS, np.maximum(knees[:, 1], 0))
+            self._hinge(leg.thigh, [bone for bone in branch(skeleton, leg.thigh) if bone in self._solid])
 
     def _tilt(self, points: np.ndarray) -> None:
         """With the plane that fits the ground under the flesh (N, P, 3) as it ends."""
@@ -50,8 +54,7 @@ class Drape:
             heights = self._ground(last, share * points[:, None])[:, 0]
             self._slope = np.linalg.lstsq(plan * (share, share, 1), heights, rcond=1e-3)[0]
         body, downs = self._body, self._downs
-        self._facing = float(last.facings[0])
-        normals = swiveled(np.append(-self._slope[:2], 1), self._facing - body.facings)
+        normals = swiveled(np.append(-self._slope[:2], 1), last.facings - body.facings)
         tilts = mixed(np.array([1.0, 0, 0, 0]), between(UP, normals), downs)
         pelvis = self._skeleton.joints[PELVIS]
         body.rotations[:, PELVIS] = multiply(tilts, body.rotations[:, PELVIS])
@@ -66,7 +69,7 @@ class Drape:
         angles = np.where(levers > LEVER, self._depths(bones, points) / np.maximum(levers, LEVER), -MOST_HINGE)
         angles = np.clip(angles.max(axis=1), -MOST_HINGE, MOST_HINGE) * np.clip(levers.max(axis=1) / LEVER - 1, 0, 1)
         angles = _smoothed(angles, self._downs) * np.minimum(3 * self._downs, 1)
-        bend(self._skeleton, self._body.rotations, turns, [top], np.cross(ways, UP) * angles[:, None])
+        bend(self._skeleton, self._body.rotations, turns, [top], cross(ways, UP) * angles[:, None])
 
     def _depths(self, bones: list[int], points: np.ndarray) -> np.ndarray:
         """(F, N P) m by which flesh (F, N, P, 3) must rise for the part to be as high as it should."""

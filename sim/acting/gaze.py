@@ -25,7 +25,6 @@ HEAD_SHARE = 0.85  # of the way to a target that a head with eyes goes; so a cli
 LID_SHARE = 0.5  # of a look down that the lids follow
 KNOT, KNOTS = 0.1, 9  # s between the times at which the head's aim is set, and how many of them it is smoothed over
 TURNING, SACCADE = KNOT * (KNOTS + 1), 0.08  # s for the head, and for the eyes
-LAP, SEATED = (0.2, 0.35), (0.15, 0.3)  # m of a wrist above the pelvis, and of the pelvis behind the feet
 
 
 class Sight(NamedTuple):
@@ -75,9 +74,6 @@ class Gaze(Layer):
             grips = carried(skeleton, joints, turns, arm.hand, arm.grip)
             gaps = np.linalg.norm(grips - carried(skeleton, joints, turns, head, skeleton.mouth), axis=1)
             keep_hand(skeleton, side, body, before, head, heeds * (1 - ramp(gaps, 0.6 * AT_FACE, AT_FACE)))
-            is_seated = ramp(-body.shifts[:, 0], *SEATED)
-            is_low = 1 - ramp(joints[:, arm.hand, 2] - joints[:, PELVIS, 2], *LAP)
-            keep_hand(skeleton, side, body, before, PELVIS, heeds * is_seated * is_low)
         if skeleton.eyes:
             self._turn_eyes(body, times)
         return body

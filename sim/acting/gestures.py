@@ -36,13 +36,13 @@ class Busy(NamedTuple):
     sides: frozenset[int]
 
 
-class Held(NamedTuple):
-    """A built-in prop in a hand."""
+class Gesturing(NamedTuple):
+    """What the arms do for a while."""
 
-    name: str
-    side: int
-    start: float
-    end: float
+    timing: Timing
+    sides: frozenset[int]
+    prop: str  # the built-in one that is held, if any
+    hand: int  # that holds it
 
 
 class Gesture(Playing):
@@ -69,16 +69,16 @@ def loop_playback(actor: Actor, clip: Clip, start: float) -> Playback:
     return Playback(looped(clip), start - phase * clip.seconds * second, second)
 
 
-def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Busy]) -> list[Held]:
+def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Busy]) -> list[Gesturing]:
     """`stands` are the spans in which the whole body may play."""
-    actor, held = stack.actor, []
+    actor, gestures = stack.actor, []
     acts = [(act, clip) for act in actor.acts(Deed.PLAY, Deed.PAIR) if (clip := played_clip(actor, act))]
     for (act, clip), following in itertools.zip_longest(acts, (float(act["start"]) for act, _ in acts[1:])):
         playback, timing = _schedule(actor, act, clip, following)
         for part in _parts(timing, busy):
             taken = busy_sides(busy, part.start, part.leave)
-            held += _add_part(stack, part, playback, Mask(act["mask"]), taken, stands)
-    return held
+            gestures += _add_part(stack, part, playback, Mask(act["mask"]), taken, stands)
+    return gestures
 
 
 def played_clip(actor: Actor, act: Row) -> Clip | None:
@@ -118,7 +118,7 @@ def _add_part(
     mask: Mask,
     taken: frozenset[int],
     stands: list[tuple[float, float]],
-) -> list[Held]:
+) -> list[Gesturing]:
     clip, hand = playback.clip, RIGHT
     sides, used = sides_of(clip, mask), use_of(clip).sides
     if len(used) == 1 and sides and (not used & sides or used == taken):
@@ -134,7 +134,7 @@ def _add_part(
         stack.add(Gesture(stack, timing, playback, weights_of(clip, mask, sides)))
     for whole in wholes:
         stack.add(Stance(stack, whole, playback, free_weights(clip.skeleton, taken)))
-    return [Held(clip.prop, hand, timing.start, timing.end)] if clip.prop and hand in sides else []
+    return [Gesturing(timing, sides, clip.prop if hand in sides else "", hand)]
 
 
 def _wholes(timing: Timing, stands: list[tuple[float, float]]) -> list[Timing]:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..motion.walks import Body
 from ..rigs.arms import close_hand, reach
+from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, inverse, mixed, multiply, normalized, rotate
 from ..rigs.skeleton import ARM_SPREAD, NO_BONE, Skeleton
@@ -14,6 +15,7 @@ from .anatomy import SIGNS, anatomy_of, branch
 
 ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
 SHRUG, SHOULDER_FORWARD = 0.35, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
+ARC = np.array([-0.45, 0, 0.15])  # arm's lengths from its grip that a hand heads for at first
 FOREARM = 0.6  # share of the forearm's slope above the line from the shoulder that a hand takes
 
 
@@ -38,6 +40,19 @@ def easy_pitches(skeleton: Skeleton, spans: np.ndarray) -> np.ndarray:
     stretch = np.linalg.norm(spans, axis=1) / anatomy_of(skeleton).reach
     slopes = np.arctan2(spans[:, 2], np.hypot(spans[:, 0], spans[:, 1]))
     return slopes + FOREARM * np.arccos(0.97 * np.tanh(stretch**4) ** 0.25)
+
+
+def approach(keys: tuple[float, ...], times: np.ndarray, spans: np.ndarray, length: float) -> tuple[np.ndarray, ...]:
+    """The weights of a hand that goes out and back, and how far it is from its grip, which is `spans` from the shoulder.
+
+    It rises close to the body and then comes in level, so that it passes over the edge of a table or a shelf.
+    """
+    out, there, leaves, back = keys
+    going, coming = there - out, back - leaves
+    weights = ramp(times, out, there - 0.2 * going) * (1 - ramp(times, leaves + 0.2 * coming, back))
+    away = 1 - ramp(times, there - 0.6 * going, there) + ramp(times, leaves, leaves + 0.6 * coming)
+    level = np.clip(np.hypot(spans[:, 0], spans[:, 1]) / length, 0, 1)
+    return weights, (away * level * length)[:, None] * ARC
 
 
 def place_hand(skeleton: Skeleton, body: Body, shoulders: np.ndarray, grasp: Grasp) -> None:

@@ -8,15 +8,19 @@ import numpy as np
 from ..acts import NEAR, Deed
 from ..jit import Row
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import FOREVER, Actor, heading_of, swiveled, way_of
+from .actor import FOREVER, Actor, heading_of, swiveled
+from .anatomy import carried
 from .gestures import Busy, busy_sides
 from .marks import Mark
+from .masks import leading_side, mirrored
 from .reaches import arm_gap
+from .stances import Playback, at_peak
 
 ONE_HAND, BAG = 0.16, (0.22, 0.2, 0.5)  # the body's m: the widest for one hand; a bag's most thickness, and its heights
 PALM, FINGERS = 0.03, 0.1  # the body's m: from the grip to the palm, and from it to where a box's side ends
 LOW_GRIP, BELOW_TOP = 0.035, 0.25  # the body's m: the lowest that a grip is, and the farthest below a prop's top
 HANDLING, DWELL = 1.25, 0.1  # s: the longest that a hand takes out or back; how long it rests before and after contact
+SUITING = (-0.12, 0.15)  # the body's m above a PICK_UP clip's own grasp between which that clip is played
 ARRIVAL = 0.1  # share of the act after which one is on the mark
 
 
@@ -26,7 +30,8 @@ class Handling(NamedTuple):
     keys: tuple[float, ...]  # s: the hands set out, are there, leave and are back
     point: np.ndarray  # (3,) m in the floor's space: amid the prop's underside
     heading: float  # radians in the world: ahead for the hands, as the prop rests
-    mark: Mark | None
+    mark: Mark | None = None
+    playback: Playback | None = None  # of a PICK_UP clip that gets to about that height
 
     @property
     def contact(self) -> float:
@@ -113,8 +118,29 @@ def _handling(actor: Actor, act: Row, grip: Grip, seated: list[tuple[float, floa
     first = end - 2 * (seconds + dwell)
     keys = (first, first + seconds, end - seconds, end)
     if end <= actor.born or any(one < end and other > start for one, other in seated):
-        return Handling(keys, point, heading, None)
+        return Handling(keys, point, heading)
     place = actor.recorded((start + end) / 2)[0]
-    gap = arm_gap(actor, point[2] - place[2] + grip.center[2] * actor.size, grip.size[0] * actor.size)
-    step = np.clip(math.hypot(*(point - place)[:2]) - gap, -NEAR, NEAR)
-    return Handling(keys, point, heading, Mark(first + ARRIVAL * seconds, end, place + step * way_of(heading), heading))
+    rise, arrival = point[2] - place[2] + grip.center[2] * actor.size, first + ARRIVAL * seconds
+    gap, aside = arm_gap(actor, rise, grip.size[0] * actor.size), 0.0
+    if playback := _picking(actor, act, grip, keys):
+        arm = actor.skeleton.arms[grip.sides[0]]
+        grasp = carried(actor.skeleton, *at_peak(actor.character, playback, first), arm.hand, arm.grip)[0]
+        if SUITING[0] < rise / actor.size - grasp[2] < SUITING[1] and grasp[0] > grip.size[0]:
+            gap, aside = actor.size * grasp[:2]
+        else:
+            playback = None
+    step = point - swiveled(np.array([gap, aside, 0]), heading) - place
+    step *= min(1, NEAR / (math.hypot(*step[:2]) + 1e-9))
+    return Handling(keys, point, heading, Mark(arrival, end, place + step, heading), playback)
+
+
+def _picking(actor: Actor, act: Row, grip: Grip, keys: tuple[float, ...]) -> Playback | None:
+    """A one-handed PICK_UP clip with its peak at the contact. It is hurried a little if it must be."""
+    clip = actor.clip(act, "PICK_UP") if len(grip.sides) == 1 and not grip.is_bag else None
+    if not clip or not clip.peak:
+        return None
+    contact = (keys[1] + keys[2]) / 2
+    second = float(np.clip((contact - keys[0]) / clip.peak, 0.7 * actor.second, actor.second))
+    return Playback(
+        clip if leading_side(clip) == grip.sides[0] else mirrored(clip), contact - clip.peak * second, second
+    )

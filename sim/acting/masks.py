@@ -76,6 +76,13 @@ def free_weights(skeleton: Skeleton, taken: frozenset[int]) -> np.ndarray:
     return weights
 
 
+@functools.lru_cache(maxsize=1024)
+def leading_side(clip: Clip) -> int:
+    """The hand that is farthest out at a clip's peak: ahead, or down in one that picks something up."""
+    joints = forward_kinematics(clip.skeleton, *clip.at(np.array([clip.peak])))[0][0]
+    return int(np.argmax(joints[[arm.hand for arm in clip.skeleton.arms]] @ (1, 0, -(clip.role == "PICK_UP"))))
+
+
 def may_spin(clip: Clip) -> bool:
     return bool(np.abs(clip.rotations[:, PELVIS, 0]).min() < SPINNING)
 

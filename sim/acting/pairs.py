@@ -20,8 +20,8 @@ from .gestures import BRISK, QUICKEST_EXIT
 from .hands import Grasp, easy_pitches, hand_turns, place_hand
 from .layers import Layer, Stack, Timing
 from .marks import Mark
-from .masks import mirrored
-from .stances import Playback, ankles, footwork_of
+from .masks import leading_side, mirrored
+from .stances import Playback, at_peak
 from .stoops import window
 
 ADULT = 1.72  # m: the height of those for whom PAIR_GAP holds
@@ -65,7 +65,8 @@ def plan_meeting(actor: Actor, act: Row, taken: frozenset[int]) -> Meeting:
     if not clip or clip.role not in ("HANDSHAKE", "BLOW", "HIT"):
         return Meeting(mark)
     clip, side = _with_free_hand(clip, taken)
-    leave = min(peak + (clip.seconds - clip.peak) * actor.second, end - QUICKEST_EXIT)
+    over = peak + (clip.seconds - clip.peak) * actor.second
+    leave = min(over, end - QUICKEST_EXIT) if over < end + QUICKEST_EXIT else max(end - OFFERING, peak + BRISK)
     if clip.role == "HANDSHAKE":
         rise = CLASP * min((actor.height + height) / 2, 1.25 * min(actor.height, height))
         leave = max(min(end - OFFERING, peak + LONGEST_SHAKE), peak)
@@ -89,8 +90,7 @@ def _with_free_hand(clip: Clip, taken: frozenset[int]) -> tuple[Clip, int]:
     """The clip, mirrored if need be, and the hand that leads in it. Hands are shaken with the right."""
     if not clip.skeleton.arms or clip.role == "HIT":
         return clip, RIGHT
-    joints = forward_kinematics(clip.skeleton, *clip.at(np.array([clip.peak])))[0][0]
-    side = int(np.argmax([joints[arm.hand, 0] for arm in clip.skeleton.arms]))
+    side = leading_side(clip)
     wanted = RIGHT if clip.role == "HANDSHAKE" else side
     wanted = 1 - wanted if wanted in taken else wanted
     return clip if wanted == side else mirrored(clip), wanted
@@ -99,10 +99,7 @@ def _with_free_hand(clip: Clip, taken: frozenset[int]) -> tuple[Clip, int]:
 def _standing_off(actor: Actor, playback: Playback, first: float, touch: Touch, rise: float) -> tuple[np.ndarray, bool]:
     """Where the point is to be in plan, in character space, and whether a hand goes to it."""
     skeleton, clip, anatomy = actor.skeleton, playback.clip, anatomy_of(actor.skeleton)
-    entry = round(float(playback.frames(np.array([first]))[0]))
-    middle = ankles(footwork_of(actor.character, clip).feet)[entry].mean(axis=0) * (1, 1, 0)
-    rotations, shifts = clip.at(np.array([clip.peak]))
-    joints, turns = forward_kinematics(skeleton, rotations, shifts - middle)
+    joints, turns = at_peak(actor.character, playback, first)
     bones = [*anatomy.trunk, *skeleton.neck, skeleton.head]
     flesh = (joints[0, bones, None] + rotate(turns[0, bones, None], anatomy.flesh[bones])).reshape(-1, 3)
     if clip.role == "HIT":

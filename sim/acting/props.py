@@ -14,7 +14,7 @@ from ..rigs.skeleton import LEFT, RIGHT
 from .actor import Actor
 from .anatomy import carried
 from .carrying import Carrying
-from .gestures import Held
+from .gestures import Gesturing
 
 LET_GO = 0.25  # s into a fall at which a built-in prop is gone
 
@@ -48,13 +48,14 @@ def scene_props(actor: Actor, carryings: list[Carrying], body: Body, times: np.n
     ]
 
 
-def built_in_props(actor: Actor, held: list[Held], body: Body, times: np.ndarray) -> list[Carried]:
+def built_in_props(actor: Actor, gestures: list[Gesturing], body: Body, times: np.ndarray) -> list[Carried]:
     """One for each name and hand."""
     shown: dict[tuple[str, int], np.ndarray] = {}
-    for name, side, start, end in held:
-        shown[name, side] = shown.get((name, side), False) | (times >= start) & (
-            times < min(end, actor.fallen + LET_GO)
-        )
+    for index, (timing, _, name, side) in enumerate(gestures):
+        if name:
+            others = (one.timing.start for one in gestures[index + 1 : index + 2] if one.timing.start >= timing.leave)
+            end = min(timing.end, actor.fallen + LET_GO, *others)
+            shown[name, side] = shown.get((name, side), False) | (times >= timing.start) & (times < end)
     if not shown:
         return []
     skeleton, props = actor.skeleton, []

@@ -9,12 +9,11 @@ from ..jit import Row
 from ..motion.walks import Body
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import UP
 from ..rigs.skeleton import LEFT, RIGHT
 from .actor import Actor, Points, heading_of, shortest, way_of
 from .anatomy import SIGNS, anatomy_of
 from .gestures import Busy, busy_sides
-from .hands import Grasp, easy_pitches, hand_turns, place_hand, point_finger
+from .hands import Grasp, approach, easy_pitches, hand_turns, place_hand, point_finger
 from .layers import Layer, Stack
 from .marks import Mark
 from .stoops import COMFORT, Legs, in_front, window
@@ -25,7 +24,6 @@ RIGHT_HANDED = 0.15  # radians to the left up to which the right hand is taken
 POINTING, STRAIGHT = (0.95, 1.15), 0.96  # lengths of the arm: between which it comes to point, and as it points
 OPEN, CLOSED, POINTED = 0.08, 0.62, 0.95  # of a fist
 PRONATION = 0.9  # radians
-ARC = np.array([-0.25, 0, 0.25])  # m from its target that a hand heads for at first, which takes it over a table's edge
 
 
 class Reach(NamedTuple):
@@ -79,11 +77,12 @@ class Reaching(Layer):
         (keys, aim, side, *_), skeleton = self._reach, self.skeleton
         shoulders = forward_kinematics(skeleton, body.rotations, body.shifts)[0][:, skeleton.arms[side].upper]
         points, length = self.actor.to_body(body, aim(times)), anatomy_of(skeleton).reach
-        weights = window(times, keys) * in_front(np.arctan2(points[:, 1], points[:, 0] + 0.2))
+        weights, arcs = approach(keys, times, points - shoulders, length)
+        weights *= in_front(np.arctan2(points[:, 1], points[:, 0] + 0.2))
         stretch = np.linalg.norm(points - shoulders, axis=1) / length
         pointing = ramp(stretch, *POINTING)
         spans = (points - shoulders) * (1 + pointing * (STRAIGHT / stretch - 1))[:, None]
-        spans += (1 - weights)[:, None] * ARC * (1 - np.abs(spans @ UP) / length).clip(0)[:, None]
+        spans += arcs
         closure = OPEN + (CLOSED - OPEN) * window(times, (keys[1] - 0.1, keys[1] + 0.2, keys[2] - 0.2, keys[2] + 0.1))
         slopes = np.arctan2(spans[:, 2], np.hypot(spans[:, 0], spans[:, 1]))
         pitches = slopes + (1 - pointing) * (easy_pitches(skeleton, spans) - slopes)

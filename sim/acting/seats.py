@@ -10,13 +10,14 @@ from ..acts import NEAR
 from ..jit import Row
 from ..motion.walks import Body
 from ..rigs.curves import ramp
+from ..rigs.inertia import SPAN
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, UP, about, mixed, multiply, rotate
 from ..rigs.skeleton import PELVIS
 from .actor import Actor, shortest, way_of
-from .anatomy import anatomy_of
-from .gestures import loop_playback
-from .hands import keep_hand
+from .anatomy import SIGNS, anatomy_of
+from .gestures import Gesturing, loop_playback
+from .hands import Grasp, hand_turns, keep_hand, place_hand
 from .layers import Layer, Stack
 from .marks import SHUFFLE, TURNING, Mark
 from .stances import Playback, ankles, overreach
@@ -29,16 +30,23 @@ SQUASH = 0.01  # m by which flesh gives
 CALF_GAP, FEET_AHEAD = 0.05, 0.02  # m: from the back of one who stands to the edge; from the knees to the ankles
 LEAN, LEAN_PER_DROP = 0.25, 0.95  # radians that the trunk leans on the way, and more for each m that it goes down
 HANGING_PITCH = -0.3  # radians, of a foot that dangles
+PUSHING, PALM, BESIDE = (0, 0.35, 0.75, 1), 0.03, 0.05  # shares of the way; m of a grip over the seat, and from the hip
 ON_THIGH = (0.17, 0.3)  # m from the line of a thigh to a wrist that rests on it, and to one that does not
 
 
 class Seat(NamedTuple):
     keys: tuple[float, ...]  # s: one starts down, is seated, starts up and stands
     hips: np.ndarray  # (3,) m in the floor's space: amid the hip joints
+    edge: np.ndarray  # (3,) m in the floor's space: the middle of its front edge
     is_high: bool  # the feet dangle
     drop: float  # the body's m that the hips go down
     mark: Mark
     playback: Playback
+
+    def shares(self, times: np.ndarray) -> np.ndarray:
+        """From 0 standing to 1 seated."""
+        first, down, up, last = self.keys
+        return np.clip(np.minimum((times - first) / (down - first), (last - times) / (last - up)), 0, 1)
 
 
 def plan_seat(actor: Actor, act: Row) -> Seat | None:
@@ -58,7 +66,7 @@ def plan_seat(actor: Actor, act: Row) -> Seat | None:
     drop = actor.skeleton.joints[actor.skeleton.legs[0].thigh, 2] - (hips[2] - floor) / actor.size
     mark = Mark(max(first - SETTLING, start), end, spot, facing)
     return Seat(
-        (first, first + lowering, end - rising, end), hips, is_high, drop, mark, loop_playback(actor, clip, start)
+        (first, first + lowering, end - rising, end), hips, edge, is_high, drop, mark, loop_playback(actor, clip, start)
     )
 
 
@@ -86,15 +94,13 @@ class Sitting(Layer):
         self._seat, self._anatomy, self._legs = seat, anatomy_of(self.skeleton), self.actor.character.legs
 
     def apply(self, body: Body, times: np.ndarray) -> Body:
-        seat, skeleton, (first, down, up, last) = self._seat, self.skeleton, self._seat.keys
-        shares = np.clip(np.minimum((times - first) / (down - first), (last - times) / (last - up)), 0, 1)
-        rotations, shifts = seat.playback.at(times)
+        seat, skeleton, shares = self._seat, self.skeleton, self._seat.shares(times)
+        rotations = seat.playback.at(times)[0]
         rotations[:, PELVIS] = multiply(self._squaring, rotations[:, PELVIS])
-        played = forward_kinematics(skeleton, rotations, shifts)
         standing, slack = self._hips(body), overreach(self._legs, body)
         body.rotations[:] = mixed(body.rotations, rotations, ramp(shares, 0, 1)[:, None])
         lean = LEAN + LEAN_PER_DROP * max(seat.drop, 0)
-        leans = lean * ramp(shares, 0, 0.55) * (1 - ramp(shares, 0.55, 1)) * self._uprightness
+        leans = lean * ramp(shares, 0, 0.5) * (1 - ramp(shares, 0.55, 1)) * self._uprightness
         lean_over(skeleton, body, leans)
         body.rotations[:, skeleton.head] = multiply(about(ACROSS, -leans / 2), body.rotations[:, skeleton.head])
         back, sunk = (ramp(shares, 0.35, 0.95), ramp(shares, 0.15, 0.7)) if seat.drop < 0 else self._descent(shares)
@@ -104,18 +110,12 @@ class Sitting(Layer):
             self._dangle(body, wanted, shares)
         else:
             body.shifts[:, 2] -= np.maximum(overreach(self._legs, body) - slack, 0)
-        self.actor.character.solve_legs(body.feet, body.rotations, body.shifts)
-        for side, (arm, leg) in enumerate(zip(skeleton.arms, skeleton.legs, strict=False)):
-            hip, knee, wrist = (played[0][:, bone] for bone in (leg.thigh, leg.shin, arm.hand))
-            along = np.clip(((wrist - hip) * (knee - hip)).sum(axis=1) / ((knee - hip) ** 2).sum(axis=1), 0, 1)
-            gaps = np.linalg.norm(wrist - hip - along[:, None] * (knee - hip), axis=1)
-            keep_hand(skeleton, side, body, played, leg.thigh, ramp(shares, 0.05, 0.6) * (1 - ramp(gaps, *ON_THIGH)))
         return body
 
     @staticmethod
     def _descent(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The hips go back ahead of going down, and so come onto the seat from above."""
-        return ramp(shares, 0, 0.78), ramp(shares, 0.03, 0.85)
+        return ramp(shares, 0.02, 0.78), ramp(shares, 0.1, 0.85)
 
     def _hips(self, body: Body) -> np.ndarray:
         return self.skeleton.joints[PELVIS] + body.shifts + rotate(body.rotations[:, PELVIS], self._anatomy.hips)
@@ -144,3 +144,45 @@ class Sitting(Layer):
         clip = self._seat.playback.clip
         turns = forward_kinematics(self.skeleton, clip.rotations[:1], clip.shifts[:1])[1]
         return float(np.clip(1 - rotate(turns[0, self._anatomy.chest], UP)[0], 0.4, 1))
+
+
+class Resting(Layer):
+    """Hands that the clip rests on the thighs stay on them, whatever their slope and however the trunk is turned.
+
+    On the way up to a high seat, they push on its edge.
+    """
+
+    def __init__(self, stack: Stack, seat: Seat, gestures: list[Gesturing]) -> None:
+        super().__init__(stack, seat.keys[0], seat.keys[-1])
+        self._seat = seat
+        self._gestures = [one for one in gestures if one.timing.start < self.end and one.timing.end > self.start]
+
+    def apply(self, body: Body, times: np.ndarray) -> Body:
+        skeleton, shares = self.skeleton, self._seat.shares(times)
+        played = forward_kinematics(skeleton, *self._seat.playback.at(times))
+        self.actor.character.solve_legs(body.feet, body.rotations, body.shifts)
+        for side, (arm, leg) in enumerate(zip(skeleton.arms, skeleton.legs, strict=True)):
+            hip, knee, wrist = (played[0][:, bone] for bone in (leg.thigh, leg.shin, arm.hand))
+            along = np.clip(((wrist - hip) * (knee - hip)).sum(axis=1) / ((knee - hip) ** 2).sum(axis=1), 0, 1)
+            gaps, free = np.linalg.norm(wrist - hip - along[:, None] * (knee - hip), axis=1), self._freedom(side, times)
+            keep_hand(
+                skeleton, side, body, played, leg.thigh, free * ramp(shares, 0, 0.7) * (1 - ramp(gaps, *ON_THIGH))
+            )
+            if self._seat.is_high and (weights := free * window(shares, PUSHING)).any():
+                self._push(body, side, weights)
+        return body
+
+    def _freedom(self, side: int, times: np.ndarray) -> np.ndarray:
+        taken = np.zeros(len(times))
+        for (start, half_life, leave, end), sides, *_ in self._gestures:
+            if side in sides:
+                taken += window(times, (start, start + SPAN * half_life / 2, leave, end))
+        return np.maximum(1 - taken, 0)
+
+    def _push(self, body: Body, side: int, weights: np.ndarray) -> None:
+        skeleton, zeros = self.skeleton, np.zeros(len(weights))
+        shoulders = forward_kinematics(skeleton, body.rotations, body.shifts)[0][:, skeleton.arms[side].upper]
+        aside = SIGNS[side] * (skeleton.bulk[[PELVIS, skeleton.legs[0].thigh], 1, 1].max() + BESIDE)
+        grips = self.actor.to_body(body, self._seat.edge) + np.array([-PALM, aside, PALM / 2])
+        turns = hand_turns(side, zeros + SIGNS[side] * 0.4, zeros - 0.7, np.pi / 2)
+        place_hand(skeleton, body, shoulders, Grasp(side, grips, turns, zeros + 0.15, weights))

@@ -16,14 +16,14 @@ from .blinks import blink
 from .carrying import Carrying
 from .falls import Falling
 from .gaze import Sight, add_gaze
-from .gestures import Busy, add_gestures, busy_sides, played_clip
+from .gestures import BRISK, Busy, add_gestures, busy_sides, played_clip
 from .holds import Hold, plan_holds
-from .layers import Solving, Stack
+from .layers import Solving, Stack, Timing
 from .marks import eased_course, stands
 from .masks import free_weights
 from .pairs import Meeting, Touching, plan_meeting
 from .reaches import Reach, Reaching, plan_reach
-from .seats import Sitting, plan_seat
+from .seats import Resting, Sitting, plan_seat
 from .signs import settle_signs
 from .stances import Stance
 from .stoops import Legs, Stoop
@@ -51,10 +51,12 @@ class Staging:
         stack = Stack(actor, locomote(actor.character, actor.recording, actor.piece, actor.row, course, mover))
         for seat in self._seats:
             stack.add(Sitting(stack, seat))
-        self.held = add_gestures(stack, _less(stands(course), self._seated), self._busy)
+        self.gestures = add_gestures(stack, _less(stands(course), self._seated), self._busy)
         self._add_bodies(stack)
         self._looks = [Sight(*actor.span(act), actor.aim(act)) for act in actor.acts(Deed.LOOK)]
         add_gaze(stack, self._glances() + self._looks)
+        for seat in self._seats if actor.skeleton.arms else ():
+            stack.add(Resting(stack, seat, self.gestures))
         self.carryings = self._add_hands(stack)
         unsolved = stack.top()
         stack.add(Solving(stack, -math.inf, math.inf))
@@ -115,6 +117,11 @@ class Staging:
             if handling and hold.grip.sides:
                 legs = Legs.OCCUPIED if self._is_seated(handling.keys[0], handling.keys[-1]) else Legs.STANDING
                 aim = fixed(hold.gripped(handling, self.actor.size))
+                if handling.playback:
+                    first, _, _, end = handling.keys
+                    others = busy_sides(self._busy, first, end) - set(hold.grip.sides)
+                    timing = Timing(first, BRISK, end - (end - first) / 4, end)
+                    stack.add(Stance(stack, timing, handling.playback, free_weights(self.actor.skeleton, others)))
                 stack.add(Stoop(stack, handling.keys, aim, hold.grip.sides, legs, is_bound=True))
 
     def _add_hands(self, stack: Stack) -> list[Carrying]:
@@ -136,7 +143,7 @@ class Staging:
             act for act in actor.acts(Deed.PAIR) if not (clip := actor.clip(act, "HANDSHAKE")) or clip.role != "HIT"
         ]
         sights = [Sight(*actor.span(act), actor.aim(act)) for act in pairs]
-        for keys, point, _, _ in (one for hold in self._holds for one in (hold.take, hold.put) if one):
+        for keys, point, *_ in (one for hold in self._holds for one in (hold.take, hold.put) if one):
             sights.append(Sight(keys[0] - GLANCE / 2, keys[3] - GLANCE / 2, fixed(point)))
         return sights + [Sight(keys[0], keys[-1], aim) for keys, aim, *_ in self._reaches]
 

@@ -88,6 +88,14 @@ def overreach(legs: Rows, body: Body) -> np.ndarray:
     return np.maximum((spans[..., 2] - upright).max(axis=1), 0)
 
 
+def at_peak(character: Character, playback: Playback, start: float) -> tuple[np.ndarray, np.ndarray]:
+    """The forward kinematics of one frame: the peak of a Stance that begins at `start`."""
+    clip, entry = playback.clip, round(float(playback.frames(np.array([start]))[0]))
+    middle = ankles(footwork_of(character, clip).feet)[entry].mean(axis=0) * (1, 1, 0)
+    rotations, shifts = clip.at(np.array([clip.peak]))
+    return forward_kinematics(clip.skeleton, rotations, shifts - middle)
+
+
 class Stance(Playing):
     """`weights` (B,) are 0 for the bones that are left as they are below, such as an arm that carries something."""
 

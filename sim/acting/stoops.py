@@ -1,6 +1,7 @@
 """The trunk and the legs that bring a shoulder within reach of a point: a lean, a twist, and a squat or tiptoe."""
 
 import functools
+import math
 from enum import Enum
 
 import numpy as np
@@ -17,15 +18,17 @@ from .anatomy import SIGNS, anatomy_of, bend
 from .layers import Layer, Stack
 from .stances import overreach
 
-COMFORT = 0.88  # share of its length to which an arm is stretched before the body helps
+COMFORT = 0.92  # share of its length to which an arm is stretched before the body helps
 MOST_LEAN, DEEPEST, TIPTOE = 1.5, 0.6, 0.07  # radians, then m
 MOST_SEATED_LEAN = 0.8  # radians
+STIFF_LEAN, GIVE = 0.45, 0.1  # radians from which the knees give as one leans, and by how many m for each more
 HIP_SHARE = 0.55  # of a lean; the spine takes the rest
-COUNTERPOISE, SQUAT_BACK = 0.15, 0.2  # m that the hips go back in a full lean, and for each m of squat
+COUNTERPOISE, SQUAT_BACK = 0.13, 0.22  # m that the hips go back in a full lean, and for each m of squat
 KNEES_OUT, ARMS_OUT, HANGING = 0.5, 0.6, 0.8  # radians for each m of squat; the share of a lean that free arms undo
 TWIST, MOST_TWIST, LEADING = 0.5, 0.7, 0.15  # share of the bearing; radians at most; radians for one hand's shoulder
-LEAN_EFFORT, SQUAT_EFFORT, TIPTOE_EFFORT, STRAIN, LENIENCE = 1.0, 5.0, 60.0, 400.0, 0.03
-CELL, FARTHEST, HIGHEST = 0.05, 2.0, 3.5  # m: the table's spacing and extent
+LEAN_EFFORT, SQUAT_EFFORT, TIPTOE_EFFORT, STRAIN, LENIENCE = 1.0, 4.0, 5.0, 400.0, 0.03
+LATE_KNEES = 1.4  # the power by which the knees bend later than the back
+CELL, FARTHEST, LOWEST, HIGHEST = 0.05, 2.0, -0.5, 3.5  # m: the table's spacing and extent
 GIVING_UP = (0.03, 0.3)  # m out of reach between which a body stops trying, if it may
 
 
@@ -65,21 +68,22 @@ def _table(skeleton: Skeleton, is_upright: bool) -> np.ndarray:
     if not is_upright:
         _sink(body, leans, squats)
     x, _, z = forward_kinematics(skeleton, rotations, body.shifts)[0][:, skeleton.arms[0].upper].T
-    aheads, heights = np.arange(0, FARTHEST, CELL)[:, None, None], np.arange(-0.5, HIGHEST, CELL)[:, None]
+    aheads, heights = np.arange(0, FARTHEST, CELL)[:, None, None], np.arange(LOWEST, HIGHEST, CELL)[:, None]
     misses = np.maximum(np.hypot(aheads - x, heights - z) - COMFORT * anatomy_of(skeleton).reach, 0)
-    efforts = LEAN_EFFORT * leans**2 + np.where(squats > 0, SQUAT_EFFORT, TIPTOE_EFFORT) * squats**2
+    efforts = LEAN_EFFORT * leans**2 + np.where(squats > 0, SQUAT_EFFORT, TIPTOE_EFFORT) * np.abs(squats)
     costs = efforts + STRAIN * misses * np.minimum(misses, 0.2)
     odds = np.exp((costs.min(axis=2, keepdims=True) - costs) / LENIENCE)
     odds /= odds.sum(axis=2, keepdims=True)
     table = np.stack([odds @ leans, odds @ squats, (odds * misses).sum(axis=2)], axis=-1)
-    table[..., :2] -= table[int(0.3 / CELL), int((z[leans + np.abs(squats) == 0][0] + 0.5) / CELL), :2]  # at ease
+    table[..., 0] = np.maximum(table[..., 0] - math.sqrt(LENIENCE / LEAN_EFFORT) / 2, 0)  # what lenience alone adds
+    table[..., 1] += np.maximum(table[..., 0] - STIFF_LEAN, 0) * GIVE * (not is_upright)
     return table
 
 
 def stoop_for(skeleton: Skeleton, spans: np.ndarray, is_upright: bool) -> np.ndarray:
     """(3, T): the lean, the squat and the miss for grips `spans` (T, 3) from the shoulder of an upright body."""
     table, shoulder = _table(skeleton, is_upright), skeleton.joints[skeleton.arms[0].upper]
-    cells = np.array([np.hypot(spans[:, 0], spans[:, 1]) + shoulder[0], spans[:, 2] + shoulder[2] + 0.5]) / CELL
+    cells = np.array([np.hypot(spans[:, 0], spans[:, 1]) + shoulder[0], spans[:, 2] + shoulder[2] - LOWEST]) / CELL
     cells = np.clip(cells, 0, np.array(table.shape[:2])[:, None] - 1.001)
     (row, column), (out, up) = cells.astype(int), (cells % 1)[..., None]
     near, far = (table[one, column] * (1 - up) + table[one, column + 1] * up for one in (row, row + 1))
@@ -123,7 +127,7 @@ class Stoop(Layer):
         twists = MOST_TWIST * np.tanh(TWIST * bearings / MOST_TWIST) - LEADING * sum(SIGNS[side] for side in sides)
         bend(skeleton, body.rotations, turns, list(skeleton.spine), np.outer(weights * twists, UP))
         weights = weights * (1 if self._is_bound else 1 - ramp(misses, *GIVING_UP))
-        leans, squats = weights * leans, weights * squats
+        leans, squats = weights * leans, weights**LATE_KNEES * squats
         lean_over(skeleton, body, leans, np.tanh(bearings))
         if self._legs == Legs.STANDING:
             squat(self.actor.character, body, leans, squats)
