@@ -14,7 +14,7 @@ from footfall.sim.people.human import figure_skeleton, human_skeleton
 from footfall.sim.people.looks import FIGURES
 from footfall.sim.poses import pose_agent
 from footfall.sim.rigs.kinematics import forward_kinematics
-from footfall.sim.rigs.quaternions import UP, about, multiply, rotate, to_matrices
+from footfall.sim.rigs.quaternions import AHEAD, UP, about, multiply, rotate, to_matrices
 from footfall.sim.rigs.skeleton import NO_BONE
 
 FPS = 24
@@ -113,15 +113,13 @@ class Take:
         return 100 * np.linalg.norm(np.diff(self.joints, 2, axis=0), axis=2).max()
 
     def slide(self, start=0, end=np.inf):
-        """The most cm that the stiller end of a sole moves in all, over the frames in which it is on level ground."""
+        """The most cm that the stillest part of a sole moves in all, over the frames in which it is on level ground."""
         slides, rows = [], self.during(start, end)
         for leg in self.skeleton.legs:
-            ankle = self.skeleton.joints[leg.foot] * (1, 1, 0)
-            ends = [
-                self.point(bone, ankle + np.array([ahead, 0, 0]))[rows]
-                for bone, ahead in ((leg.foot, leg.heel), (leg.toe, leg.tip))
-            ]
-            moves = np.linalg.norm(np.diff(ends, axis=1), axis=2).min(axis=0)
-            is_down = np.array(ends)[..., 2].min(axis=0) < 0.004
-            slides.append(moves[is_down[1:] & is_down[:-1]].sum())
+            ankle, ball = self.skeleton.joints[[leg.foot, leg.toe]] * (1, 1, 0)
+            sole = (leg.foot, ankle + leg.heel * AHEAD), (leg.toe, ball), (leg.toe, ankle + leg.tip * AHEAD)
+            points = np.array([self.point(*part)[rows] for part in sole])
+            is_down = points[..., 2] < 0.003
+            moves = np.where(is_down[:, 1:] & is_down[:, :-1], np.linalg.norm(np.diff(points, axis=1), axis=2), np.inf)
+            slides.append(np.nan_to_num(moves.min(axis=0), posinf=0).sum())
         return 100 * max(slides)

@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -114,6 +114,17 @@ class Actor:
                 continue
             heads += shares[:, None] * (low - heads)
         return heads
+
+
+def merged(spans: Sequence[tuple[float, float]], gap: float) -> list[tuple[float, float]]:
+    """Spans of time in order, with those joined that are less than `gap` apart."""
+    joined: list[tuple[float, float]] = []
+    for start, end in sorted(spans):
+        if joined and start < joined[-1][1] + gap:
+            start, last = joined.pop()
+            end = max(end, last)
+        joined.append((start, end))
+    return joined
 
 
 def fixed(point: np.ndarray) -> Points:

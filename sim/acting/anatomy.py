@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..rigs.quaternions import from_vectors, inverse, multiply, rotate
-from ..rigs.skeleton import NO_BONE, PELVIS, Skeleton
+from ..rigs.skeleton import NO_BONE, PELVIS, Leg, Skeleton
 
 SIGNS = (1, -1)  # of y, for the left and the right
 RINGS, GIRTHS = (-0.5, -0.3, 0, 0.3, 0.5), (0.6, 1, 1, 1, 0.6)  # along a bone's flesh, and how wide it is there
@@ -69,6 +69,9 @@ def bend(skeleton: Skeleton, rotations: np.ndarray, turns: np.ndarray, bones: li
 def _flesh(skeleton: Skeleton, bone: int, is_limb: bool) -> np.ndarray:
     """A limb that hangs aslant fills its box only along the diagonal."""
     low, high = skeleton.bulk[bone]
+    for leg in () if skeleton.is_quadruped else skeleton.legs:
+        if bone in (leg.foot, leg.toe):
+            return _shoe(skeleton, leg, bone)
     way, sides = skeleton.ends[bone] - skeleton.joints[bone], high - low
     along = int(np.abs(way).argmax()) if is_limb else 2
     length = np.eye(3)[along] * sides[along]
@@ -78,3 +81,12 @@ def _flesh(skeleton: Skeleton, bone: int, is_limb: bool) -> np.ndarray:
     ring = np.outer(np.cos(angles), radii[along - 1]) + np.outer(np.sin(angles), radii[along - 2])
     points = np.concatenate([share * length + girth * ring for share, girth in zip(RINGS, GIRTHS, strict=True)])
     return points + (low + high) / 2 - skeleton.joints[bone]
+
+
+def _shoe(skeleton: Skeleton, leg: Leg, bone: int) -> np.ndarray:
+    """The corners of a foot or of its toes, since a sole is not round."""
+    ankle, ball = skeleton.joints[[leg.foot, leg.toe]]
+    ends = [(ankle[0] + leg.heel, ankle[2]), (ball[0], 2 * ball[2]), (ankle[0] + leg.tip, 1.5 * ball[2])]
+    ends = ends[:2] if bone == leg.foot else ends[1:]
+    corners = [(x, ankle[1] + sign * leg.width / 3, z) for x, top in ends for z in (0, top) for sign in SIGNS]
+    return np.repeat(corners, len(RINGS), axis=0) - skeleton.joints[bone]

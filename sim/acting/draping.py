@@ -1,19 +1,24 @@
-"""Poses that lie on level ground, laid on the real one. The body tilts with it, and each part is then hinged until it
-is as far above the ground as it was."""
+"""Poses that lie on level ground, laid on the real one. The body tilts with it, and each part is then hinged up out
+of the ground, or down onto it."""
 
 import numpy as np
 
 from ..motion.walks import Body
+from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import ACROSS, UP, about, between, cross, mixed, multiply, rotate, to_matrices, to_vectors
+from ..rigs.quaternions import ACROSS, UP, about, between, inverse, mixed, multiply, rotate, to_matrices, to_vectors
 from ..rigs.skeleton import PELVIS
 from .actor import Actor, swiveled
 from .anatomy import anatomy_of, bend, branch
+from .hands import move_hand
 
 REACH = 0.8  # m above or below the body's plane within which ground is looked for
 SQUASH = 0.008  # m by which flesh gives
-RESTING = 0.1  # m above level ground within which a part of one who lies is taken to rest on it
+RESTING = (0.07, 0.16)  # m above level ground at which a part of one who lies rests on it, and at which it does not
 LEVER, MOST_HINGE = 0.06, 0.6  # m from its joint within which flesh is not lifted by a turn; radians in one round
+SEAT, NEAR_JOINT = 0.22, 0.3  # m from the pelvis, and share of a part's length: flesh that a hinge does not lift
+ROUNDS, CLOSE = 2, 0.02  # of hinging a part, unless it moved by less than so many m
+FEW = 4  # bones
 SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16  # over frames
 
 
@@ -23,32 +28,50 @@ class Drape:
     def __init__(self, actor: Actor, body: Body, downs: np.ndarray) -> None:
         self._actor, self._skeleton, self._body, self._downs = actor, actor.skeleton, body, downs
         self._anatomy = anatomy = anatomy_of(actor.skeleton)
-        self._solid = np.flatnonzero(np.ptp(anatomy.flesh, axis=1).min(axis=1) > 0.02).tolist()
+        self._solid = np.flatnonzero(np.ptp(anatomy.flesh, axis=1).max(axis=1) > CLOSE).tolist()
+        joints, turns = forward_kinematics(actor.skeleton, body.rotations, body.shifts)
+        heights = np.einsum("fba,bpa->fbp", rotate(inverse(turns), UP), anatomy.flesh, optimize=True)
+        self._levels = joints[..., 2] + heights.min(axis=2)  # (F, B) m: how high each bone's flesh is on the level
         self._slope = np.zeros(3)  # the ground under the one who lies, as a rise for each m along X and Y, and a height
 
     def lay(self) -> None:
-        skeleton, anatomy, body, downs = self._skeleton, self._anatomy, self._body, self._downs
-        points = self._flesh(list(range(len(skeleton.names))))[0]
-        self._levels = points[..., 2].min(axis=2)
-        self._tilt(points[-1, [bone for bone in self._solid if all(bone not in arm for arm in anatomy.arms)]])
-        seat = [*anatomy.trunk[:2]]
-        body.shifts[:, 2] += _smoothed(self._depths(seat, self._flesh(seat)[0]).max(axis=1), downs)
-        parts = [(bone, anatomy.trunk[1:]) for bone in skeleton.spine[:1]]
-        parts += [((*skeleton.neck, skeleton.head)[0], [*skeleton.neck, skeleton.head])]
-        parts += [(top, branch(skeleton, top)) for leg in skeleton.legs for top in (leg.thigh, leg.shin)]
-        parts += [(top, branch(skeleton, top)) for arm in skeleton.arms for top in (arm.upper, arm.fore)]
-        for top, bones in parts:
-            if bones := [bone for bone in bones if bone in self._solid]:
-                self._hinge(top, bones)
-                self._hinge(top, bones)
-        for leg in () if skeleton.is_quadruped else skeleton.legs:
-            knees = to_vectors(body.rotations[:, leg.shin])  # a knee is a hinge, which does not bend backward
-            body.rotations[:, leg.shin] = about(ACROSS, np.maximum(knees[:, 1], 0))
-            self._hinge(leg.thigh, [bone for bone in branch(skeleton, leg.thigh) if bone in self._solid])
+        skeleton, anatomy, body = self._skeleton, self._anatomy, self._body
+        self._tilt([bone for bone in self._solid if bone not in anatomy.upper or bone == skeleton.head])
+        self._seat()
+        if skeleton.spine:
+            self._hinge(skeleton.spine[0], list(skeleton.spine))
+        self._hinge((*skeleton.neck, skeleton.head)[0], [*skeleton.neck, skeleton.head])
+        for leg in skeleton.legs:
+            self._hinge(leg.thigh, branch(skeleton, leg.thigh))
+            self._hinge(leg.shin, branch(skeleton, leg.shin))
+            if not skeleton.is_quadruped:  # a knee is a hinge, which does not bend backward
+                body.rotations[:, leg.shin] = about(ACROSS, to_vectors(body.rotations[:, leg.shin])[:, 1].clip(0))
+                self._hinge(leg.thigh, branch(skeleton, leg.thigh))
+        for side, arm in enumerate(skeleton.arms):
+            self._lift_hand(side)
+            for top in (arm.upper, arm.fore, arm.hand):
+                self._hinge(top, branch(skeleton, top))
 
-    def _tilt(self, points: np.ndarray) -> None:
-        """With the plane that fits the ground under the flesh (N, P, 3) as it ends."""
-        points, last = points[:, ::4].reshape(-1, 3), Body(*(part[-1:] for part in self._body))
+    def _seat(self) -> None:
+        """The pelvis is moved, for the flesh that is too near it to be hinged."""
+        bones = [*self._anatomy.trunk[:2], *(leg.thigh for leg in self._skeleton.legs[:2])]
+        points, joints, _ = self._flesh(bones)
+        is_near = np.linalg.norm(points[0] - joints[0, PELVIS], axis=1) < SEAT
+        depths = self._depths(points)[:, is_near | (np.arange(len(is_near)) < self._anatomy.flesh.shape[1])]
+        self._body.shifts[:, 2] += self._smoothed(depths.max(axis=1), self._anatomy.trunk[:2])
+
+    def _lift_hand(self, side: int) -> None:
+        """An arm that breaks the fall is upright, so it is bent and not hinged."""
+        hand = self._skeleton.arms[side].hand
+        bones = branch(self._skeleton, hand)
+        points, joints, turns = self._flesh(bones)
+        lifts = self._smoothed(self._depths(points).max(axis=1).clip(0), bones)
+        wrists = joints[:, hand] + np.outer(lifts, UP)
+        move_hand(self._skeleton, side, self._body, wrists, turns[:, hand], ramp(lifts, 0, LEVER / 2))
+
+    def _tilt(self, bones: list[int]) -> None:
+        """With the plane that fits the ground under these bones as they end."""
+        points, last = self._flesh(bones)[0][-1], Body(*(part[-1:] for part in self._body))
         plan = np.column_stack([points[:, :2], np.ones(len(points))])
         for share in (0.4, 1):  # the slope near the feet shows where to look for the ground farther off
             heights = self._ground(last, share * points[:, None])[:, 0]
@@ -61,37 +84,44 @@ class Drape:
         body.shifts[:] = rotate(tilts, pelvis + body.shifts) - pelvis + np.outer(downs * self._slope[2], UP)
 
     def _hinge(self, top: int, bones: list[int]) -> None:
-        points, joints, turns = self._flesh(bones)
-        spans = (points.reshape(len(points), -1, 3) - joints[:, top, None]) * (1, 1, 0)
-        ways = spans.mean(axis=1)
-        ways /= np.linalg.norm(ways, axis=1, keepdims=True) + LEVER / 4
-        levers = (spans * ways[:, None]).sum(axis=2)
-        angles = np.where(levers > LEVER, self._depths(bones, points) / np.maximum(levers, LEVER), -MOST_HINGE)
-        angles = np.clip(angles.max(axis=1), -MOST_HINGE, MOST_HINGE) * np.clip(levers.max(axis=1) / LEVER - 1, 0, 1)
-        angles = _smoothed(angles, self._downs) * np.minimum(3 * self._downs, 1)
-        bend(self._skeleton, self._body.rotations, turns, [top], cross(ways, UP) * angles[:, None])
+        """Flesh near the joint is left to the part before, as it would take too great a turn."""
+        for _ in range(ROUNDS if (bones := [bone for bone in bones if bone in self._solid]) else 0):
+            points, joints, turns = self._flesh(bones)
+            spans = points[..., :2] - joints[:, top, None, :2]
+            ways = spans.mean(axis=1)
+            ways /= np.linalg.norm(ways, axis=1, keepdims=True) + LEVER / 4
+            levers = np.einsum("fpa,fa->fp", spans, ways)
+            longest = levers.max(axis=1)
+            least = np.maximum(NEAR_JOINT * longest, LEVER)[:, None]
+            angles = np.where(levers > least, self._depths(points) / np.maximum(levers, least), -MOST_HINGE)
+            angles = angles.max(axis=1).clip(-MOST_HINGE, MOST_HINGE) * (longest / LEVER - 1).clip(0, 1)
+            angles = self._smoothed(angles, bones)
+            axes = np.column_stack([ways[:, 1], -ways[:, 0], np.zeros(len(ways))])
+            bend(self._skeleton, self._body.rotations, turns, [top], axes * angles[:, None])
+            if np.abs(angles * longest).max() < CLOSE:
+                break
 
-    def _depths(self, bones: list[int], points: np.ndarray) -> np.ndarray:
-        """(F, N P) m by which flesh (F, N, P, 3) must rise for the part to be as high as it should."""
-        levels = np.maximum(self._levels[:, bones].min(axis=1), 0)
-        wanted = levels * (1 - self._downs**8 * (levels[-1] < RESTING)) - SQUASH
-        points = points.reshape(len(points), -1, 3).swapaxes(0, 1)
-        return (self._ground(self._body, points) + wanted - points[..., 2]).T
+    def _depths(self, points: np.ndarray) -> np.ndarray:
+        """(F, P) m by which flesh (F, P, 3) is in the ground."""
+        points = points.swapaxes(0, 1)
+        return (self._ground(self._body, points) - SQUASH - points[..., 2]).T
+
+    def _smoothed(self, lifts: np.ndarray, bones: list[int]) -> np.ndarray:
+        """A part is let down only when it lies on level ground, and does not jump at the edge of a tread."""
+        resting = self._downs**4 * (1 - ramp(self._levels[:, bones].min(axis=1), *RESTING))
+        lifts = lifts * np.where(lifts > 0, np.minimum(4 * self._downs, 1), resting)
+        near = lifts.take(np.arange(-3, len(lifts) + 3), mode="clip")
+        return np.convolve(np.maximum(np.maximum(near[:-2], near[2:]), near[1:-1]), SMOOTHING, "valid")
 
     def _ground(self, body: Body, points: np.ndarray) -> np.ndarray:
         """(P, F): its height under points (P, F, 3), in character space."""
-        plan = swiveled(points, body.facings - self._body.facings[-1])[..., :2]
-        near = np.concatenate([points[..., :2], (plan @ self._slope[:2] + self._slope[2])[..., None]], axis=-1)
+        slopes, near = swiveled(self._slope * (1, 1, 0), self._body.facings[-1] - body.facings), points.copy()
+        near[..., 2] = points[..., 0] * slopes[:, 0] + points[..., 1] * slopes[:, 1] + self._slope[2]
         return (self._actor.ground(self._actor.to_floor(body, near), REACH) - body.places[:, 2]) / self._actor.size
 
     def _flesh(self, bones: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Points (F, P, 3) on some bones, fewer on each if they are many, and the forward kinematics."""
         joints, turns = forward_kinematics(self._skeleton, self._body.rotations, self._body.shifts)
-        flesh = self._anatomy.flesh[bones] @ to_matrices(turns[:, bones]).swapaxes(-1, -2)
-        return joints[:, bones, None] + flesh, joints, turns
-
-
-def _smoothed(lifts: np.ndarray, downs: np.ndarray) -> np.ndarray:
-    """A part is let down only as the body comes to lie, and neither jumps as it passes over the edge of a tread."""
-    lifts = np.where(lifts > 0, lifts * np.minimum(4 * downs, 1), lifts * downs**4)
-    padded = np.pad(lifts, 3, "edge")
-    return np.convolve(np.maximum(np.maximum(padded[:-2], padded[2:]), padded[1:-1]), SMOOTHING, "valid")
+        flesh = self._anatomy.flesh[bones, :: 1 if len(bones) <= FEW else 3]
+        points = joints[:, bones, None] + flesh @ to_matrices(turns[:, bones]).swapaxes(-1, -2)
+        return points.reshape(len(points), -1, 3), joints, turns

@@ -97,7 +97,7 @@ class Gaze(Layer):
         pivots = joints[:, self.skeleton.head] + rotate(turns[:, self._chest], self._eye_rise())
         frames, intents = inverse(_frames(turns[:, self._chest])), np.zeros((3, len(times)))
         chests = _angles(rotate(frames, rotate(turns[:, self._chest], AHEAD)))[0]
-        most = NECK_YAW + SPINE_YAW * bool(self._spine)
+        most, spared = NECK_YAW + SPINE_YAW * bool(self._spine), EYE_PITCH / 2 * bool(self.skeleton.eyes)
         for sight in self._sights:
             first = sight.start + TURNING / 2
             last = max(min(sight.end + TURNING / 2 + KNOT, self.end - TURNING / 2), first + KNOT)
@@ -105,7 +105,8 @@ class Gaze(Layer):
                 yaws, pitches = _angles(rotate(frames, self.actor.to_body(body, sight.aim(times)) - pivots))
                 yaws = shortest(yaws - chests)
                 heeds = 1 - ramp(np.abs(yaws), *BEHIND)
-                aims = [np.ones(len(times)), chests + _limited(yaws, most), np.clip(pitches, -MOST_DOWN, MOST_UP)]
+                nods = np.clip(pitches - spared * np.tanh(pitches / EYE_PITCH / 2), -MOST_DOWN, MOST_UP)
+                aims = [np.ones(len(times)), chests + _limited(yaws, most), nods]
                 intents[:, rows] = (heeds * aims)[:, rows]
         return intents
 

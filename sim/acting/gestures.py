@@ -13,7 +13,7 @@ from ..motion.walks import Body
 from ..rigs.inertia import SPAN
 from ..rigs.quaternions import mixed
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import Actor
+from .actor import Actor, merged
 from .layers import Playing, Stack, Timing
 from .masks import free_weights, looped, mirrored, sides_of, use_of, weights_of
 from .stances import Playback, Stance
@@ -25,6 +25,7 @@ SUSTAINED = ("IDLE", "TALK", "PHONE", "WAVE", "CLAP", "CHEER", "DRINK", "SMOKE",
 AGAIN = 1.25  # lengths of a clip of those roles from which an act plays it over and over
 ROAMING = 0.7  # m: a clip that strays farther is not played on the legs
 LEAST_STAND = 1.5  # s for which the legs join in
+FOLDED = 0.15  # arm's lengths by which an idle's hands are farther from hanging than the plainest one's
 ABUTTING = 0.3  # s between two acts within which one changes straight to the other
 
 
@@ -79,6 +80,25 @@ def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Bus
             taken = busy_sides(busy, part.start, part.leave)
             gestures += _add_part(stack, part, playback, Mask(act["mask"]), taken, stands)
     return gestures
+
+
+def unfold_arms(stack: Stack, loitering: list[tuple[float, float]], busy: list[Busy]) -> None:
+    """An idle may fold its arms. While one hand has something to do, the other hangs as in the plainest idle."""
+    actor, character = stack.actor, stack.actor.character
+    one_armed = [act for act in actor.acts(Deed.PLAY) if int(act["mask"]) in (Mask.LEFT_ARM, Mask.RIGHT_ARM)]
+    spans = merged([span[:2] for span in busy] + [actor.span(act) for act in one_armed], 2 * SPAN * EASY)
+    if not spans or not actor.skeleton.arms:
+        return
+    idles = [character.fitted(clip) for clip in character.offered("IDLE")]
+    plain = min(idles, key=lambda clip: use_of(clip).raised)
+    if all(use_of(clip).raised < use_of(plain).raised + FOLDED for clip in idles):
+        return
+    weights = 1 - free_weights(actor.skeleton, frozenset([LEFT, RIGHT]))
+    for (start, end), (first, last) in itertools.product(spans, loitering):
+        start, end = max(start - SPAN * EASY / 2, first), min(end + SPAN * EASY, last)
+        if end - start > LEAST_STAND:
+            timing = Timing(start, EASY, end - min(SPAN * EASY, (end - start) / 2), end)
+            stack.add(Gesture(stack, timing, loop_playback(actor, plain, 0), weights))
 
 
 def played_clip(actor: Actor, act: Row) -> Clip | None:

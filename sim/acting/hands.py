@@ -16,7 +16,8 @@ from .anatomy import SIGNS, anatomy_of, branch
 ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
 SHRUG, SHOULDER_FORWARD = 0.35, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
 ARC = np.array([-0.45, 0, 0.15])  # arm's lengths from its grip that a hand heads for at first
-FOREARM = 0.6  # share of the forearm's slope above the line from the shoulder that a hand takes
+STRAIGHT_ELBOW = 0.03  # m by which the elbow of a straight arm is taken to stand out behind
+FOREARM = 0.85  # share of the forearm's slope above the line from the shoulder that a hand takes
 
 
 class Grasp(NamedTuple):
@@ -43,7 +44,7 @@ def easy_pitches(skeleton: Skeleton, spans: np.ndarray) -> np.ndarray:
 
 
 def approach(keys: tuple[float, ...], times: np.ndarray, spans: np.ndarray, length: float) -> tuple[np.ndarray, ...]:
-    """The weights of a hand that goes out and back, and how far it is from its grip, which is `spans` from the shoulder.
+    """The weights of a hand that goes out and back, and how far it is from a grip `spans` from the shoulder.
 
     It rises close to the body and then comes in level, so that it passes over the edge of a table or a shelf.
     """
@@ -78,19 +79,27 @@ def keep_hand(
     skeleton: Skeleton, side: int, body: Body, before: tuple[np.ndarray, np.ndarray], bone: int, weights: np.ndarray
 ) -> None:
     """Put a hand back where it was on a bone that it touches. `before` is the forward kinematics in which it did."""
-    if not len(rows := np.flatnonzero(weights)):
+    if not weights.any():
         return
-    arm, (joints, turns) = skeleton.arms[side], (part[rows] for part in before)
-    posed, shifts = body.rotations[rows].astype(float), body.shifts[rows]
-    now_joints, now_turns = forward_kinematics(skeleton, posed, shifts)
+    arm, (joints, turns) = skeleton.arms[side], before
+    now_joints, now_turns = forward_kinematics(skeleton, body.rotations, body.shifts)
     change = multiply(now_turns[:, bone], inverse(turns[:, bone]))
     wrists = now_joints[:, bone] + rotate(change, joints[:, arm.hand] - joints[:, bone])
-    hinges = rotate(now_turns[:, arm.upper], -AHEAD)  # where the point of the elbow faces
-    elbows = now_joints[:, arm.fore] - (now_joints[:, arm.upper] + now_joints[:, arm.hand]) / 2 + 0.03 * hinges
-    reach(skeleton, side, posed, shifts, wrists, multiply(change, turns[:, arm.hand]), elbows)
-    bones = [one for one in branch(skeleton, arm.upper) if one <= arm.hand]
-    body.rotations[np.ix_(rows, bones)] = mixed(body.rotations[rows][:, bones], posed[:, bones], weights[rows, None])
+    move_hand(skeleton, side, body, wrists, multiply(change, turns[:, arm.hand]), weights)
+
+
+def move_hand(
+    skeleton: Skeleton, side: int, body: Body, wrists: np.ndarray, hands: np.ndarray, weights: np.ndarray
+) -> None:
+    """A short way, so the elbow keeps pointing as it does."""
+    arm, posed = skeleton.arms[side], body.rotations.astype(float)
+    joints, turns = forward_kinematics(skeleton, posed, body.shifts)
+    points = rotate(turns[:, arm.upper], -STRAIGHT_ELBOW * AHEAD)
+    elbows = joints[:, arm.fore] - (joints[:, arm.upper] + joints[:, arm.hand]) / 2 + points
+    reach(skeleton, side, posed, body.shifts, wrists, hands, elbows)
+    _blend(body, posed, [bone for bone in branch(skeleton, arm.upper) if bone <= arm.hand], weights)
 
 
 def _blend(body: Body, posed: np.ndarray, bones: list[int], weights: np.ndarray) -> None:
-    body.rotations[:, bones] = mixed(body.rotations[:, bones], posed[:, bones], weights[:, None])
+    own = body.rotations[:, bones]
+    body.rotations[:, bones] = np.where(weights[:, None, None] > 0, mixed(own, posed[:, bones], weights[:, None]), own)

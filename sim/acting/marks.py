@@ -60,10 +60,10 @@ def _release(course: Course, last: int, place: np.ndarray, heading: float, place
     out[: turned + 1] = heading + turn * ramp(gone[: turned + 1], 0, TURN_RELEASE)
 
 
-def stands(course: Course) -> list[tuple[float, float]]:
+def stands(course: Course, speed: float = STILL, turning: float = STILL_TURN) -> list[tuple[float, float]]:
     """The spans of time in which nothing moves or turns the agent. Those at the ends of the life go on beyond it."""
     speeds = np.linalg.norm(np.diff(course.places, axis=0), axis=1) * course.rate
-    is_still = (speeds < STILL) & (np.abs(np.diff(course.headings)) * course.rate < STILL_TURN)
+    is_still = (speeds < speed) & (np.abs(np.diff(course.headings)) * course.rate < turning)
     edges = np.flatnonzero(np.diff(is_still, prepend=False, append=False))
     times = np.where(
         edges == 0, -np.inf, np.where(edges == len(is_still), np.inf, (course.first + edges) / course.rate)

@@ -30,6 +30,7 @@ class Use(NamedTuple):
     sides: frozenset[int]  # the arms that it moves
     has_head: bool
     is_joint: bool  # its hands work together, as in a clap
+    raised: float  # arm's lengths by which a hand usually is from where it hangs, at the most
     travel: float  # m that its pelvis gets from where it starts
 
 
@@ -39,7 +40,7 @@ def use_of(clip: Clip) -> Use:
     joints, turns = forward_kinematics(skeleton, clip.rotations, clip.shifts)
     travel = float(np.linalg.norm(clip.shifts[:, :2] - clip.shifts[0, :2], axis=1).max())
     if not skeleton.arms:
-        return Use(frozenset(), True, False, travel)
+        return Use(frozenset(), True, False, 0.0, travel)
     grips = np.array([carried(skeleton, joints, turns, arm.hand, arm.grip) for arm in skeleton.arms])
     hanging = np.array([arm.grip - skeleton.joints[chest] for arm in skeleton.arms])[:, None]
     away = np.linalg.norm(rotate(inverse(turns[:, chest]), grips - joints[:, chest]) - hanging, axis=2)
@@ -49,7 +50,7 @@ def use_of(clip: Clip) -> Use:
     to_mouth = np.linalg.norm(grips - carried(skeleton, joints, turns, skeleton.head, skeleton.mouth), axis=2)
     has_head = np.percentile(np.linalg.norm(nods, axis=1), USUAL) > NODDING or to_mouth.min() < AT_FACE or not sides
     is_joint = len(sides) == 2 and np.percentile(np.linalg.norm(grips[0] - grips[1], axis=1), 100 - USUAL) < TOGETHER
-    return Use(sides | ({RIGHT} if clip.prop else set()), bool(has_head), bool(is_joint), travel)
+    return Use(sides | ({RIGHT} if clip.prop else set()), bool(has_head), bool(is_joint), float(raised.max()), travel)
 
 
 def sides_of(clip: Clip, mask: Mask) -> frozenset[int]:

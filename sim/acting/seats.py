@@ -15,7 +15,7 @@ from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, UP, about, mixed, multiply, rotate
 from ..rigs.skeleton import PELVIS
 from .actor import Actor, shortest, way_of
-from .anatomy import SIGNS, anatomy_of
+from .anatomy import SIGNS, anatomy_of, carried
 from .gestures import Gesturing, loop_playback
 from .hands import Grasp, hand_turns, keep_hand, place_hand
 from .layers import Layer, Stack
@@ -31,7 +31,8 @@ CALF_GAP, FEET_AHEAD = 0.05, 0.02  # m: from the back of one who stands to the e
 LEAN, LEAN_PER_DROP = 0.25, 0.95  # radians that the trunk leans on the way, and more for each m that it goes down
 HANGING_PITCH = -0.3  # radians, of a foot that dangles
 PUSHING, PALM, BESIDE = (0, 0.35, 0.75, 1), 0.03, 0.05  # shares of the way; m of a grip over the seat, and from the hip
-ON_THIGH = (0.17, 0.3)  # m from the line of a thigh to a wrist that rests on it, and to one that does not
+ON_THIGH = (0.12, 0.22)  # m from a thigh to a grip that rests on it, and to one that does not
+TAPER, KNEES_APART = 0.35, 0.12  # share of its girth that a thigh loses by the knee; radians that seated knees turn out
 
 
 class Seat(NamedTuple):
@@ -106,6 +107,7 @@ class Sitting(Layer):
         back, sunk = (ramp(shares, 0.35, 0.95), ramp(shares, 0.15, 0.7)) if seat.drop < 0 else self._descent(shares)
         wanted = standing + np.column_stack([back, back, sunk]) * (self.actor.to_body(body, seat.hips) - standing)
         body.shifts[:] += wanted - self._hips(body)
+        body.feet["swivel"] -= KNEES_APART * ramp(shares, 0, 1)[:, None] * SIGNS
         if seat.is_high:
             self._dangle(body, wanted, shares)
         else:
@@ -161,16 +163,26 @@ class Resting(Layer):
         skeleton, shares = self.skeleton, self._seat.shares(times)
         played = forward_kinematics(skeleton, *self._seat.playback.at(times))
         self.actor.character.solve_legs(body.feet, body.rotations, body.shifts)
-        for side, (arm, leg) in enumerate(zip(skeleton.arms, skeleton.legs, strict=True)):
-            hip, knee, wrist = (played[0][:, bone] for bone in (leg.thigh, leg.shin, arm.hand))
-            along = np.clip(((wrist - hip) * (knee - hip)).sum(axis=1) / ((knee - hip) ** 2).sum(axis=1), 0, 1)
-            gaps, free = np.linalg.norm(wrist - hip - along[:, None] * (knee - hip), axis=1), self._freedom(side, times)
-            keep_hand(
-                skeleton, side, body, played, leg.thigh, free * ramp(shares, 0, 0.7) * (1 - ramp(gaps, *ON_THIGH))
-            )
+        for side, leg in enumerate(skeleton.legs):
+            free = self._freedom(side, times)
+            weights = free * ramp(shares, 0, 0.7) * self._press(side, *played)
+            keep_hand(skeleton, side, body, played, leg.thigh, weights)
             if self._seat.is_high and (weights := free * window(shares, PUSHING)).any():
                 self._push(body, side, weights)
         return body
+
+    def _press(self, side: int, joints: np.ndarray, turns: np.ndarray) -> np.ndarray:
+        """How surely the clip rests a hand on its thigh. The wrist in `joints` is moved to lay it on the flesh."""
+        skeleton, arm, leg = self.skeleton, self.skeleton.arms[side], self.skeleton.legs[side]
+        thighs = joints[:, leg.shin] - joints[:, leg.thigh]
+        grips = carried(skeleton, joints, turns, arm.hand, arm.grip) - joints[:, leg.thigh]
+        along = (grips * thighs).sum(axis=1) / (thighs * thighs).sum(axis=1)
+        gaps = grips - along.clip(0, 1)[:, None] * thighs
+        radii = -anatomy_of(skeleton).flesh[leg.thigh, :, 0].min() * (1 - TAPER * along.clip(0, 1))
+        tops = np.sqrt(np.maximum(radii**2 - gaps[:, 1] ** 2, 0))
+        is_over = (1 - ramp(along, 0.9, 1.05)) * ramp(tops / (radii + 1e-9), 0, 0.5) * (gaps[:, 2] > 0)
+        joints[:, arm.hand, 2] += is_over * (tops - gaps[:, 2])
+        return 1 - ramp(np.linalg.norm(gaps, axis=1) - radii, *ON_THIGH)
 
     def _freedom(self, side: int, times: np.ndarray) -> np.ndarray:
         taken = np.zeros(len(times))

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..rigs.quaternions import IDENTITY, continuous, from_vectors
 from ..rigs.skeleton import PELVIS, Skeleton
-from .actor import Actor
+from .actor import Actor, merged
 from .anatomy import SIGNS
 from .layers import Below
 
@@ -18,10 +18,12 @@ RATE = 30  # times a second at which a spinning pelvis is followed
 RAISED = np.array([0.6, -0.9, 0])  # the middle of a left upper arm's range, as an axis times an angle: out and ahead
 
 
-def settle_signs(actor: Actor, rotations: np.ndarray, times: np.ndarray, posed: Below, spins: list[tuple]) -> None:
-    """Change rotations (T, B, 4) in place. `spins` are the spans of time, by start, in which the pelvis may spin."""
+def settle_signs(
+    actor: Actor, rotations: np.ndarray, times: np.ndarray, posed: Below, spins: list[tuple[float, float]]
+) -> None:
+    """Change rotations (T, B, 4) in place. `spins` are the spans of time in which the pelvis may spin."""
     rotations[np.einsum("tbq,bq->tb", rotations, _middles(actor.skeleton)) < 0] *= -1
-    for start, end in _merged(spins):
+    for start, end in merged(spins, 3 / RATE):
         if start > times.max():
             break
         grid = np.arange(start, min(end, actor.gone + 1) + 2 / RATE, 1 / RATE)
@@ -31,16 +33,6 @@ def settle_signs(actor: Actor, rotations: np.ndarray, times: np.ndarray, posed: 
         is_flipped = (own * followed[np.round((times[during] - start) * RATE).astype(int)]).sum(axis=1) < 0
         rotations[during[is_flipped], PELVIS] *= -1
         rotations[after, PELVIS] *= -1 if followed[-1, 0] < 0 else 1
-
-
-def _merged(spans: list[tuple]) -> list[tuple]:
-    merged: list[tuple] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1] + 3 / RATE:
-            start, last = merged.pop()
-            end = max(end, last)
-        merged.append((start, end))
-    return merged
 
 
 @functools.lru_cache(maxsize=256)

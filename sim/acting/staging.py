@@ -8,6 +8,7 @@ from ..acts import Deed
 from ..jit import Row
 from ..motion.locomotion import locomote
 from ..motion.passages import Mover
+from ..motion.track import LOITER
 from ..motion.walks import Body
 from ..paths.links import Kind
 from ..rigs.skeleton import LEFT, RIGHT
@@ -16,7 +17,7 @@ from .blinks import blink
 from .carrying import Carrying
 from .falls import Falling
 from .gaze import Sight, add_gaze
-from .gestures import BRISK, Busy, add_gestures, busy_sides, played_clip
+from .gestures import BRISK, Busy, add_gestures, busy_sides, played_clip, unfold_arms
 from .holds import Hold, plan_holds
 from .layers import Solving, Stack, Timing
 from .marks import eased_course, stands
@@ -51,6 +52,7 @@ class Staging:
         stack = Stack(actor, locomote(actor.character, actor.recording, actor.piece, actor.row, course, mover))
         for seat in self._seats:
             stack.add(Sitting(stack, seat))
+        unfold_arms(stack, _less(stands(course, LOITER, math.inf), self._seated), self._busy)
         self.gestures = add_gestures(stack, _less(stands(course), self._seated), self._busy)
         self._add_bodies(stack)
         self._looks = [Sight(*actor.span(act), actor.aim(act)) for act in actor.acts(Deed.LOOK)]
