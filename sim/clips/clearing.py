@@ -13,8 +13,10 @@ SHOULDER, ELBOW, WRIST, GRIP = range(4)  # the points of an arm
 SAMPLES = np.array([0.7, 1, 1.5, 2, 3, 3.6])  # where an arm is tried, as indices into those points
 GIRTHS = np.array([0, 0.5, 0.7, 0.6, 0.5, 0.25])  # of its flesh there, in the forearm's radius: some of it gives
 SQUARENESS = 2.6  # the power of the rounded box that stands for a part's flesh; 2 is an ellipsoid
+FAR = 1.25  # of a part's radius: beyond it, nothing is measured
 ROUNDS = 24
 CLEAR = 0.001  # m
+NIL = (0.0, 0.0, 0.0)
 
 
 class Flesh(NamedTuple):
@@ -24,6 +26,11 @@ class Flesh(NamedTuple):
     axes: np.ndarray  # (F, N, 3, 3): each box's own axes, as rows
     halves: np.ndarray  # (N, 3) m
     forearm: float  # m, its radius
+
+
+class Touches(NamedTuple):
+    grips: np.ndarray  # (F, 2, 3) m: where each hand is to be
+    holds: np.ndarray  # (F, 2): 1 where it touches something there, and 0 where it is free
 
 
 @kernel
@@ -41,26 +48,43 @@ def nearness(flesh: Flesh, arms: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def clear_arms(flesh: Flesh, arms: np.ndarray, grips: np.ndarray, holds: np.ndarray, allowed: np.ndarray) -> None:
-    """Take the arms to `grips` (F, 2, 3), then out of the flesh until their `nearness` is as `allowed`.
+def cleared(
+    flesh: Flesh, arms: np.ndarray, touches: Touches, allowed: np.ndarray, frames: np.ndarray, fade: float
+) -> np.ndarray:
+    """The arms at their grips, then out of the flesh until their `nearness` is as `allowed`.
 
-    A free arm swings away from its shoulder. One that `holds` (F, 2) its place moves its elbow before its hand.
+    The `frames` are taken in turn. Each starts from `fade` times what moved the one before, so that an arm keeps to
+    one side of what it meets. A free arm swings away from its shoulder; one that holds its place bends first.
     """
-    for frame in range(len(arms)):
-        for side in range(2):
-            arm, hold = arms[frame, side], holds[frame, side]
-            _reach(arm, _plus(_at(arm, WRIST), _minus(_at(grips[frame], side), _at(arm, GRIP)), 1.0), (0.0, 0.0, 0.0))
+    result, reached = arms.copy(), np.empty((4, 3))
+    for side in range(2):
+        elbow = wrist = NIL
+        for frame in frames:
+            arm, hold = result[frame, side], touches.holds[frame, side]
+            _copy(arms[frame, side], arm)
+            _reach(arm, _plus(_at(arm, WRIST), _minus(_at(touches.grips[frame], side), _at(arm, GRIP)), 1.0), NIL)
+            _copy(arm, reached)
+            _reach(arm, _plus(_at(arm, WRIST), wrist, fade), NIL)
+            _reach(arm, _at(arm, WRIST), _minus(_plus(_at(reached, ELBOW), elbow, fade), _at(arm, ELBOW)))
             for _ in range(ROUNDS):
                 above, below = _pushes(flesh, frame, arm, allowed[frame, side])
                 if max(_length(above), _length(below)) < CLEAR:
                     break
                 _give_way(arm, above, below, hold)
+            elbow, wrist = _minus(_at(arm, ELBOW), _at(reached, ELBOW)), _minus(_at(arm, WRIST), _at(reached, WRIST))
+    return result
+
+
+@helper
+def _copy(arm: np.ndarray, other: np.ndarray) -> None:
+    for point in range(4):
+        other[point, 0], other[point, 1], other[point, 2] = _at(arm, point)
 
 
 @helper
 def _pushes(flesh: Flesh, frame: int, arm: np.ndarray, allowed: np.ndarray) -> tuple[Point, Point]:
     """The strongest on the elbow's half of the arm, and on the hand's."""
-    above = below = (0.0, 0.0, 0.0)
+    above = below = NIL
     for sample in range(len(SAMPLES)):
         point, girth = _sample(arm, sample), GIRTHS[sample] * flesh.forearm
         push = (0.0, 0.0, max(girth - point[2], 0.0))
@@ -68,7 +92,7 @@ def _pushes(flesh: Flesh, frame: int, arm: np.ndarray, allowed: np.ndarray) -> t
             radius, way = _inside(flesh, frame, part, point, girth)
             depth = max(allowed[sample] - radius, 0.0) * (flesh.halves[part, 0] + flesh.halves[part, 1]) / 2
             if depth > _length(push):
-                push = _plus((0.0, 0.0, 0.0), way, depth / _length(way))
+                push = _plus(NIL, way, depth / _length(way))
         if SAMPLES[sample] < WRIST and _length(push) > _length(above):
             above = push
         if SAMPLES[sample] > ELBOW and _length(push) > _length(below):
@@ -85,8 +109,8 @@ def _inside(flesh: Flesh, frame: int, part: int, point: Point, girth: float) -> 
     offset, axes, halves = _minus(point, _at(flesh.middles[frame], part)), flesh.axes[frame, part], flesh.halves[part]
     x, y, z = _dot(offset, _at(axes, 0)), _dot(offset, _at(axes, 1)), _dot(offset, _at(axes, 2))
     deep, wide, tall = abs(x) / (halves[0] + girth), abs(y) / (halves[1] + girth), abs(z) / (halves[2] + girth)
-    if max(deep, wide, tall) >= 1:
-        return 1.0, offset
+    if max(deep, wide, tall) >= FAR:
+        return FAR, offset
     radius = (deep**SQUARENESS + wide**SQUARENESS + tall ** (8.0 if part else SQUARENESS)) ** (1 / SQUARENESS)
     return radius, _plus(offset, _at(axes, 2), -z if part else 0.0)
 
@@ -101,7 +125,7 @@ def _give_way(arm: np.ndarray, above: Point, below: Point, hold: float) -> None:
     if _at(arm, GRIP)[2] > 0.2:  # a free arm that is nearly straight stays so, unless it meets the ground
         reach = _minus(goal, shoulder)
         goal = _plus(goal, reach, (1 - hold) * straightness * (span / _length(reach) - 1))
-    _reach(arm, goal, _plus((0.0, 0.0, 0.0), above, hold))
+    _reach(arm, goal, _plus(NIL, above, hold))
 
 
 @helper
@@ -155,4 +179,4 @@ def _length(vector: Point) -> float:
 
 @helper
 def _unit(vector: Point) -> Point:
-    return _plus((0.0, 0.0, 0.0), vector, 1 / _length(vector))
+    return _plus(NIL, vector, 1 / _length(vector))

@@ -44,9 +44,8 @@ def find_footing(trace: Trace, may_slide: bool = True) -> Footing:
     touch = np.broadcast_to((TOUCH + TOUCH_SECONDS * speeds)[:, None, None], slips.shape)
     if not belt.any():  # a point that does not move is down, though a captured floor is seldom level
         touch = touch / np.clip(slips / 0.6, 0.1, 1)
-    contacts = tuple(
-        _contacts(slips[:, leg], heights[:, leg], low, touch[:, leg], trace.rate) for leg in range(len(floors))
-    )
+    feet = zip(*(part.swapaxes(0, 1) for part in (slips, heights, touch)), strict=True)
+    contacts = tuple(_contacts(slip, height, near, low, trace.rate) for slip, height, near in feet)
     return Footing(contacts, belt, paces, clearances)
 
 
@@ -69,7 +68,7 @@ def _lags(velocities: np.ndarray, belt: np.ndarray, bearing: np.ndarray) -> tupl
     return (1 - velocities @ way) / (1 - least), LOW * (1 + 0.7 * float(looseness))
 
 
-def _contacts(slips: np.ndarray, heights: np.ndarray, low: float, touch: np.ndarray, rate: float) -> Spans:
+def _contacts(slips: np.ndarray, heights: np.ndarray, touch: np.ndarray, low: float, rate: float) -> Spans:
     """Of one foot, from its points' (F, 3) slips, where 1 is the most, and their heights."""
     spans = []
     for first, last in stretches(((slips < 1) & (heights < low)).any(axis=1), SHORTEST_GAP * rate):

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..rigs.curves import ramp
-from ..rigs.quaternions import mixed, normalized, to_matrices
+from ..rigs.quaternions import AHEAD, mixed, normalized, rotate, to_matrices
 from ..rigs.skeleton import PELVIS, Skeleton
-from .clearing import CLEAR, ELBOW, GRIP, SAMPLES, WRIST, Flesh, clear_arms, nearness
+from .clearing import CLEAR, ELBOW, GRIP, SAMPLES, WRIST, Flesh, Touches, cleared, nearness
 from .clip import Clip
 from .limbs import place_limbs
 from .signals import lengths, smoothed
@@ -15,7 +15,9 @@ NEAR_HEAD, NEAR_BODY, NEAR_HAND = (0.09, 0.26), (0.05, 0.14), (0.14, 0.32)  # m,
 BENT = np.radians(30), np.radians(55)  # an arm that is straighter only hangs by the body, or swings past it
 DEEPEST = 0.93  # of a part's radius: as far in as an arm may be, where the source's is too
 SWING_ROOM = 0.2  # of a part's radius: kept between it and a hand that swings past, for curled fingers
+ELBOW_POINT = 0.01  # m behind its joint, which says how a straight arm will bend
 FOREARMS = 0.02, 0.15  # m: the least and the greatest radius
+HALF_LIFE = 0.06  # s, of what keeps an arm out of the flesh once it is no longer needed
 SETTLING = 0.04  # s, over which the corrections are smoothed
 
 
@@ -26,11 +28,14 @@ def fit_hands(clip: Clip, given: Trace) -> None:
     grips, holds = trace.grips, np.zeros((len(arms), 2))
     if not clip.speed:
         grips, holds = _touches(trace, given, flesh, given_flesh)
-    cleared, allowed = arms.copy(), nearness(given_flesh, _arms(given)).clip(DEEPEST, 1)
+    touches = Touches(np.ascontiguousarray(grips), np.ascontiguousarray(holds))
+    allowed = nearness(given_flesh, _arms(given)).clip(DEEPEST, 1)
     if clip.speed:
         allowed[..., SAMPLES >= GRIP] += SWING_ROOM
-    clear_arms(flesh, cleared, np.ascontiguousarray(grips), np.ascontiguousarray(holds), allowed)
-    moves = smoothed(cleared - arms, SETTLING * clip.rate, clip.is_loop)
+    frames = np.arange(-round(5 * HALF_LIFE * clip.rate) * clip.is_loop, len(arms)) % len(arms)
+    moves = cleared(flesh, arms, touches, allowed, frames, 0.5 ** (1 / (HALF_LIFE * clip.rate))) - arms
+    moves[-1] = moves[0 if clip.is_loop else -1]
+    moves = smoothed(moves, SETTLING * clip.rate, clip.is_loop)
     if np.abs(moves).max() > CLEAR:
         hands, kept, arms = bones[:, 2], clip.rotations[:, bones[:, 2]], arms + moves
         place_limbs(trace, clip.rotations, bones, arms[:, :, WRIST], trace.turns[:, hands], arms[:, :, ELBOW])
@@ -41,6 +46,7 @@ def fit_hands(clip: Clip, given: Trace) -> None:
 def _arms(trace: Trace) -> np.ndarray:
     """(F, 2, 4, 3): each shoulder, elbow, wrist and grip."""
     joints = trace.joints[:, [arm[1:4] for arm in trace.skeleton.arms]]
+    joints[:, :, ELBOW] -= rotate(trace.turns[:, [arm.upper for arm in trace.skeleton.arms]], ELBOW_POINT * AHEAD)
     return np.ascontiguousarray(np.concatenate([joints, trace.grips[:, :, None]], axis=2))
 
 

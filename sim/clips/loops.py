@@ -12,6 +12,7 @@ from .trace import PLAN, Trace
 
 SAME_POSE = 0.003  # m
 SAME_HEADING = np.radians(12)
+WIDEST_SEAM = 1.5  # in frames' worth of movement, between the ends of a cycle
 LOOP_TRIES = 120  # frames that are tried as a loop's ends
 LENGTH_WORTH = 0.03  # m of misfit at the seam that a loop may have for being as long as it can be
 PACE_SECONDS = 0.15  # turns a difference of speed into one of pose
@@ -26,7 +27,7 @@ def as_cycle(motion: Motion) -> Motion | None:
         return None
     onward = (shapes[1] - shapes[0] + shapes[-1] - shapes[-2]) / 2
     gap, gap_ahead = lengths(shapes[0] - shapes[-1]), lengths(shapes[0] - shapes[-1] - onward)
-    if min(gap, gap_ahead) > max(SAME_POSE, 1.2 * trace.steps[[0, -1]].max()):
+    if min(gap, gap_ahead) > max(SAME_POSE, WIDEST_SEAM * trace.steps[[0, -1]].max()):
         return None
     return motion if gap <= max(gap_ahead, 0.4 * trace.steps[[0, -1]].mean()) else extended(motion)
 

@@ -32,8 +32,8 @@ SPECIAL_WORDS = """
     aim angry armed attack axe back backward bow block box carry cast combat confused crawl crouch crutch dance defend
     dizzy dodge drag drive drunk fight flip floor fly ground gun hurt injured jack kick kneel lay levitate lie limp
     lying magic meditate melee ninja anime pistol pose prone pull push ranged reload reverse ride rifle roll shield
-    shiver shoot side sidestep sleep slide sneak spear spell spellcast stair stealth strafe stumble sword throw tired torch tpose
-    weapon wounded zombie bwd
+    shiver shoot side sidestep sleep slide sneak spear spell spellcast stair stealth strafe stumble sword throw
+    tired torch tpose weapon wounded zombie bwd
 """
 # A way into or out of something, which a longer take may hold besides the thing itself.
 PASSING_WORDS = "begin end enter exit land pivot start stop to turn"

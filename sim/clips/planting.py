@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..rigs.curves import ramp
-from ..rigs.quaternions import AHEAD, UP, about, rotate
-from ..rigs.skeleton import Skeleton
+from ..rigs.quaternions import AHEAD, UP, about, between, multiply, rotate
+from ..rigs.skeleton import PELVIS, Skeleton
 from .clip import Clip
 from .limbs import place_limbs
 from .signals import lengths, smoothed
@@ -14,6 +14,9 @@ from .trace import PLAN, Trace, soles_of, yaws
 
 ROLL = 0.05  # the sine of the pitch over which a sole's weight passes from its heel to its ball
 BEARING = 0.02, 0.1  # m above the ground, between which a foot stops holding the body up
+FREE = 0.06, 0.35  # m, between which it stops following its footprints and only hangs from its leg
+LYING = np.radians(50), np.radians(75)  # of the trunk, between which the legs stop holding it up
+LEVELING = 0.15  # s, over which a change of a quadruped's pitch is smoothed
 SETTLING = 0.04  # s, over which a change of the hips' height is smoothed
 STRAIGHT = 0.997  # of a leg's length
 
@@ -26,13 +29,30 @@ def plant(clip: Clip, given: Trace) -> Clip:
     trace = Trace(clip)
     hips = _neutral_hips(ours) + scale * (given.hips - _neutral_hips(theirs))
     ankles = _ankles(clip, trace, given, scale)
-    moves = hips - trace.hips
-    bearing = 1 - ramp(given.soles[..., 2].min(axis=2), *BEARING)
-    posed = trace.joints[:, bones] + moves[:, None, None]
-    rises = _rises(clip, posed, ankles, bearing)
-    clip = replace(clip, shifts=clip.shifts + moves + np.outer(rises, UP), speed=clip.speed * scale)
-    place_limbs(Trace(clip), clip.rotations, bones, ankles, trace.turns[:, bones[:, 2]])
+    clip = replace(clip, shifts=clip.shifts + hips - trace.hips, speed=clip.speed * scale)
+    clearances = given.soles[..., 2].min(axis=2)
+    lying = ramp(given.leans, *LYING) * ramp(given.statures, 0.6, 0.4)
+    bearing = (1 - ramp(clearances, *BEARING)) * (1 - lying[:, None])
+    posed = trace.joints[:, bones] + (hips - trace.hips)[:, None, None]
+    if ours.is_quadruped:
+        posed = _leveled(clip, bones, posed, ankles, bearing)
+    rises = np.outer(_rises(clip, posed, ankles, bearing), UP)
+    clip = replace(clip, shifts=clip.shifts + rises)
+    loose = posed[:, :, 2] + rises[:, None]
+    loose[..., 2] = np.maximum(loose[..., 2], ankles[..., 2] - 0.7 * scale * clearances.clip(0))
+    freedom = np.maximum(ramp(clearances, *FREE), lying[:, None])[..., None]
+    place_limbs(Trace(clip), clip.rotations, bones, ankles + freedom * (loose - ankles), trace.turns[:, bones[:, 2]])
     return clip
+
+
+def _leveled(clip: Clip, bones: np.ndarray, posed: np.ndarray, ankles: np.ndarray, bearing: np.ndarray) -> np.ndarray:
+    """Pitch a quadruped until its fore and hind legs agree on its height, and give the legs as they are then posed."""
+    hind, fore = (_rises(clip, posed[:, pair], ankles[:, pair], bearing[:, pair]) for pair in ([0, 1], [2, 3]))
+    back = posed[:, 2:, 0].mean(axis=1) - posed[:, :2, 0].mean(axis=1)
+    gaps = smoothed(fore - hind, LEVELING * clip.rate, clip.is_loop)
+    pitches = between(back, back + np.outer(gaps, UP))
+    clip.rotations[:, PELVIS] = multiply(pitches, clip.rotations[:, PELVIS])
+    return posed + (Trace(clip).joints[:, bones[:, 0]] - posed[:, :, 0])[:, :, None]
 
 
 def _spans(skeleton: Skeleton) -> np.ndarray:

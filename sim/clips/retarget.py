@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import FootfallError
 from ..rigs.arms import close_hand
-from ..rigs.quaternions import IDENTITY, continuous, inverse, mixed, multiply
+from ..rigs.quaternions import IDENTITY, continuous, inverse, mixed, multiply, normalized
 from ..rigs.skeleton import NO_BONE, PELVIS, Arm, Skeleton
 from .cleaning import RELAXED
 from .clip import Clip
@@ -41,12 +41,16 @@ def _rotations(given: Trace, skeleton: Skeleton) -> np.ndarray:
     firsts, seconds, shares = map(np.array, zip(*blends.values(), strict=True))
     turns, between = np.empty((len(given.times), len(leaders), 4)), shares > 0
     turns[:, bones] = given.turns[:, firsts]
-    turns[:, np.array(bones)[between]] = mixed(
-        *(given.turns[:, ends[between]] for ends in (firsts, seconds)), shares[between]
-    )
+    starts, ends = given.turns[:, firsts[between]], given.turns[:, seconds[between]]
+    turns[:, np.array(bones)[between]] = mixed(starts, ends, shares[between])
     rotations = np.tile(IDENTITY, (*turns.shape[:2], 1))
     rotations[:, bones] = multiply(inverse(turns[:, above]), turns[:, bones])
     rotations[:, PELVIS] = turns[:, PELVIS]
+    if skeleton.is_quadruped:  # tails are rigged at any angle, so one only wags about its own rest
+        tail = list(_loose_chains(skeleton)[0])
+        rotations[:, tail] = multiply(
+            inverse(normalized(continuous(rotations[:, tail]).mean(axis=0))), rotations[:, tail]
+        )
     for side in range(len(skeleton.arms)):
         if not given.skeleton.arms or not given.skeleton.arms[side].fingers:
             close_hand(skeleton, side, rotations, RELAXED)

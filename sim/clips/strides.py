@@ -87,10 +87,8 @@ def velocity_of(trace: Trace, footing: Footing, start: float, end: float) -> np.
     travel = np.diff(trace.at(trace.hips, start, end), axis=0)[0] * PLAN / (end - start)
     if not footing.belt.any():
         return travel
-    middles = [
-        tuple((low + EDGE * (high - low), high - EDGE * (high - low)) for low, high in spans)
-        for spans in footing.contacts
-    ]
+    inward = np.array([[1 - EDGE, EDGE], [EDGE, 1 - EDGE]])
+    middles = [tuple(np.reshape(spans, (-1, 2)) @ inward) for spans in footing.contacts]
     frames = trace.frames(start, end)
     planted = np.stack([within(spans, trace.times[frames]) for spans in middles], axis=1)
     return travel - (footing.paces[frames][planted].mean(axis=0) if planted.any() else footing.belt)

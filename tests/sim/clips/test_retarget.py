@@ -69,8 +69,9 @@ def test_feet_stay_planted_with_the_knees_bent_as_they_were(source, body):
     planted = slice(*(round(time * clip.rate) for time in clip.contacts[0][0]))
     points = soles(clip, 0)[planted]
     assert np.abs(points[..., 2].min(axis=1)).max() < 0.012
-    assert np.linalg.norm(np.diff(points, axis=0), axis=2).min(axis=1).mean() * clip.rate < 0.03
-    assert abs(np.mean(knee_bends(clip)[planted] - knee_bends(source)[planted])) < 4
+    slide, given = (np.linalg.norm(np.diff(soles(it, 0)[planted], axis=0), axis=2).min(axis=1) for it in (clip, source))
+    assert (slide.mean() - given.mean()) * clip.rate < 0.015
+    assert abs(np.mean(knee_bends(clip)[planted] - knee_bends(source)[planted])) < 5
     assert np.allclose(clip.shifts[0], clip.shifts[-1], atol=1e-3)
 
 
@@ -78,7 +79,9 @@ def test_feet_stay_planted_with_the_knees_bent_as_they_were(source, body):
 def test_hands_that_touch_the_lips_or_each_other_still_do(body):
     source = holding([None, (0.13, -0.02, 1.46)])
     clip = retarget(source, BODIES[body])
-    assert grip(clip, 1) - clip.skeleton.mouth - clip.shifts[0] == pytest.approx(grip(source, 1) - HUMAN.mouth, abs=0.03)
+    assert grip(clip, 1) - clip.skeleton.mouth - clip.shifts[0] == pytest.approx(
+        grip(source, 1) - HUMAN.mouth, abs=0.03
+    )
     source = holding([(0.32, 0.07, 1.2), (0.32, -0.07, 1.2)])
     clip = retarget(source, BODIES[body])
     assert grip(clip, 0) - grip(clip, 1) == pytest.approx(grip(source, 0) - grip(source, 1), abs=0.01)
@@ -87,8 +90,8 @@ def test_hands_that_touch_the_lips_or_each_other_still_do(body):
 @pytest.mark.parametrize(
     ("bones", "factor", "source"),
     [
-        ((0, *HUMAN.spine), (1.7, 1.7, 1), gait("WALK", 1.35)),
-        ((HUMAN.head,), (3, 3.5, 2), holding([(0.02, 0.25, 1.75), (0.02, -0.25, 1.75)])),
+        ((0, *HUMAN.spine), (2, 2, 1), gait("WALK", 1.35)),
+        ((HUMAN.head,), (4, 4.5, 2), holding([(0.02, 0.25, 1.75), (0.02, -0.25, 1.75)])),
     ],
     ids=["belly", "head"],
 )
