@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rigs.quaternions import from_vectors, inverse, multiply, rotate
+from ..rigs.quaternions import IDENTITY, from_vectors, inverse, multiply, normalized, rotate
 from ..rigs.skeleton import NO_BONE, PELVIS, Leg, Skeleton
 
 SIGNS = (1, -1)  # of y, for the left and the right
 RINGS, GIRTHS = (-0.5, -0.3, 0, 0.3, 0.5), (0.6, 1, 1, 1, 0.6)  # along a bone's flesh, and how wide it is there
 SPOKES = 8
+RAISED, BENT = np.array(
+    [[0.6, -0.9, 0], [0, -1.2, 0]]
+)  # axes times angles: amid the range of a left upper arm, and a forearm
 
 
 class Anatomy(NamedTuple):
@@ -22,6 +25,7 @@ class Anatomy(NamedTuple):
     reach: float  # m from a shoulder joint to the grip of a straight arm
     hips: np.ndarray  # (3,) m: amid the hip joints, from the pelvis
     front: float  # m ahead of the origin to which the trunk comes
+    middles: np.ndarray  # (B, 4): amid the range of each bone, so that it never gets half a turn from there
     flesh: np.ndarray  # (B, P, 3) m from each joint: points on a rounded shape within the bone's bulk
 
 
@@ -32,6 +36,9 @@ def anatomy_of(skeleton: Skeleton) -> Anatomy:
     limbs = {bone for bones in (*arms, *(branch(skeleton, leg.thigh) for leg in skeleton.legs)) for bone in bones}
     head = [bone for bone in branch(skeleton, (*skeleton.neck, skeleton.head)[0]) if bone not in (*limbs, *trunk)]
     paths = (np.array([*joints[[arm.upper, arm.fore]], arm.grip]) for arm in skeleton.arms)
+    middles = np.tile(IDENTITY, (len(joints), 1)).astype(np.float32)
+    for sign, arm in zip(SIGNS, skeleton.arms, strict=False):
+        middles[arm.upper], middles[arm.fore] = from_vectors(RAISED * (sign, 1, 1)), from_vectors(BENT)
     return Anatomy(
         chest=trunk[-1],
         trunk=trunk,
@@ -41,6 +48,7 @@ def anatomy_of(skeleton: Skeleton) -> Anatomy:
         reach=min((float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum()) for path in paths), default=0.0),
         hips=joints[[leg.thigh for leg in skeleton.legs[:2]]].mean(axis=0) - joints[PELVIS],
         front=float(skeleton.bulk[trunk, 1, 0].max()),
+        middles=middles,
         flesh=np.array([_flesh(skeleton, bone, bone in limbs) for bone in range(len(joints))]),
     )
 
@@ -64,6 +72,17 @@ def bend(skeleton: Skeleton, rotations: np.ndarray, turns: np.ndarray, bones: li
     if bones:
         own = rotate(inverse(turns[:, [skeleton.parents[bone] for bone in bones]]), by[:, None] / len(bones))
         rotations[:, bones] = multiply(from_vectors(own), rotations[:, bones])
+
+
+def blend(skeleton: Skeleton, rotations: np.ndarray, others: np.ndarray, bones: list[int], weights: np.ndarray) -> None:
+    """Take some bones toward other rotations by weights (T,). They go through their range, and not the shortest way,
+    which would change sides all at once."""
+    middles, shares = anatomy_of(skeleton).middles[bones], weights[:, None, None]
+    own, other = (
+        part * np.sign((part * middles).sum(axis=2, keepdims=True) + 1e-12)
+        for part in (rotations[:, bones], others[:, bones])
+    )
+    rotations[:, bones] = np.where(shares > 0, normalized(own + shares * (other - own)), own)
 
 
 def _flesh(skeleton: Skeleton, bone: int, is_limb: bool) -> np.ndarray:

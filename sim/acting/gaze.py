@@ -17,6 +17,7 @@ from .layers import Layer, Stack
 from .masks import AT_FACE
 
 SPINE_YAW, NECK_YAW, EYE_YAW = np.radians([30, 65, 32])  # the most that each turns aside; the neck's includes the head
+HAMPERED_YAW = math.radians(45)  # the most that a head turns in all, with a hand at it
 MOST_UP, MOST_DOWN, EYE_PITCH = np.radians([40, 50, 25])
 BEHIND = np.radians([115, 165])  # from the chest's facing: between these a target is given up
 UNTWISTED, SPINE_SHARE = 0.4, 0.45  # radians of a turn that the spine leaves to the neck, and its share of the rest
@@ -60,6 +61,13 @@ class Gaze(Layer):
         heeds, yaws, pitches = self._smoothed(times)
         before = joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
         frames = _frames(turns[:, self._chest])
+        mouths = carried(skeleton, joints, turns, head, skeleton.mouth)
+        gaps = (
+            np.linalg.norm(carried(skeleton, joints, turns, arm.hand, arm.grip) - mouths, axis=1)
+            for arm in skeleton.arms
+        )
+        touching = [1 - ramp(gap, 0.6 * AT_FACE, AT_FACE) for gap in gaps]
+        yaws += np.max([0 * yaws, *touching], axis=0) * (_limited(yaws, HAMPERED_YAW) - yaws)
         aimed = multiply(frames, multiply(about(UP, yaws), about(ACROSS, -pitches)))
         aimed = mixed(turns[:, head], aimed, heeds * (HEAD_SHARE if skeleton.eyes else 1))
         whole, ups = to_vectors(multiply(aimed, inverse(turns[:, head]))), rotate(frames, UP)
@@ -70,10 +78,8 @@ class Gaze(Layer):
         share = LONG_NECK_SHARE if skeleton.is_quadruped else NECK_SHARE
         bend(skeleton, body.rotations, self._turns(body), list(skeleton.neck), share * (whole - twists))
         body.rotations[:, head] = multiply(inverse(self._turns(body)[:, skeleton.parents[head]]), aimed)
-        for side, arm in enumerate(skeleton.arms):
-            grips = carried(skeleton, joints, turns, arm.hand, arm.grip)
-            gaps = np.linalg.norm(grips - carried(skeleton, joints, turns, head, skeleton.mouth), axis=1)
-            keep_hand(skeleton, side, body, before, head, heeds * (1 - ramp(gaps, 0.6 * AT_FACE, AT_FACE)))
+        for side, weights in enumerate(touching):
+            keep_hand(skeleton, side, body, before, head, heeds * weights)
         if skeleton.eyes:
             self._turn_eyes(body, times)
         return body

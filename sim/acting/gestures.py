@@ -22,6 +22,7 @@ EASY, BRISK = 0.24, 0.1  # s: the half-lives of a change to a loop, and to a cli
 QUICKEST_EXIT = 0.35  # s
 TEMPO = (0.92, 1.08)  # the range of people's own seconds in a loop
 SUSTAINED = ("IDLE", "TALK", "PHONE", "WAVE", "CLAP", "CHEER", "DRINK", "SMOKE", "READ", "EAT", "SIT")
+TOUCHING_ROLES = ("HANDSHAKE", "BLOW", "HIT")
 AGAIN = 1.25  # lengths of a clip of those roles from which an act plays it over and over
 ROAMING = 0.7  # m: a clip that strays farther is not played on the legs
 LEAST_STAND = 1.5  # s for which the legs join in
@@ -104,7 +105,7 @@ def unfold_arms(stack: Stack, loitering: list[tuple[float, float]], busy: list[B
 def played_clip(actor: Actor, act: Row) -> Clip | None:
     """What a PLAY plays, or a PAIR in which the two do not touch."""
     clip = actor.clip(act, "HANDSHAKE" if act["deed"] == Deed.PAIR else "TALK")
-    return None if clip and act["deed"] == Deed.PAIR and clip.role in ("HANDSHAKE", "BLOW", "HIT") else clip
+    return None if clip and act["deed"] == Deed.PAIR and clip.role in TOUCHING_ROLES else clip
 
 
 def _schedule(actor: Actor, act: Row, clip: Clip, following: float | None) -> tuple[Playback, Timing]:

@@ -9,9 +9,9 @@ from ..motion.walks import Body
 from ..rigs.arms import close_hand, reach
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, inverse, mixed, multiply, normalized, rotate
+from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, inverse, multiply, normalized, rotate
 from ..rigs.skeleton import ARM_SPREAD, NO_BONE, Skeleton
-from .anatomy import SIGNS, anatomy_of, branch
+from .anatomy import SIGNS, anatomy_of, blend, branch
 
 ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
 SHRUG, SHOULDER_FORWARD = 0.35, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
@@ -67,12 +67,12 @@ def place_hand(skeleton: Skeleton, body: Body, shoulders: np.ndarray, grasp: Gra
     elbows = rotate(between(AHEAD, normalized(spans) + 0.3 * AHEAD), ELBOW * (1, SIGNS[side], 1))
     reach(skeleton, side, posed, body.shifts, wrists, grasp.turns, elbows)
     close_hand(skeleton, side, posed, grasp.closure)
-    _blend(body, posed, anatomy.arms[side], grasp.weights)
+    blend(skeleton, body.rotations, posed, anatomy.arms[side], grasp.weights)
 
 
 def point_finger(skeleton: Skeleton, side: int, body: Body, weights: np.ndarray) -> None:
     bones = [bone for finger in skeleton.arms[side].fingers[:1] for bone in finger]
-    _blend(body, np.broadcast_to(about(UP, 0), body.rotations.shape), bones, weights)
+    blend(skeleton, body.rotations, np.broadcast_to(about(UP, 0), body.rotations.shape), bones, weights)
 
 
 def keep_hand(
@@ -97,9 +97,4 @@ def move_hand(
     points = rotate(turns[:, arm.upper], -STRAIGHT_ELBOW * AHEAD)
     elbows = joints[:, arm.fore] - (joints[:, arm.upper] + joints[:, arm.hand]) / 2 + points
     reach(skeleton, side, posed, body.shifts, wrists, hands, elbows)
-    _blend(body, posed, [bone for bone in branch(skeleton, arm.upper) if bone <= arm.hand], weights)
-
-
-def _blend(body: Body, posed: np.ndarray, bones: list[int], weights: np.ndarray) -> None:
-    own = body.rotations[:, bones]
-    body.rotations[:, bones] = np.where(weights[:, None, None] > 0, mixed(own, posed[:, bones], weights[:, None]), own)
+    blend(skeleton, body.rotations, posed, [bone for bone in branch(skeleton, arm.upper) if bone <= arm.hand], weights)

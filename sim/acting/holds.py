@@ -130,7 +130,7 @@ def _handling(actor: Actor, act: Row, grip: Grip, seated: list[tuple[float, floa
         else:
             playback = None
     step = point - swiveled(np.array([gap, aside, 0]), heading) - place
-    step *= min(1, NEAR / (math.hypot(*step[:2]) + 1e-9))
+    step *= min(1, NEAR / (math.hypot(*step[:2]) + 1e-9)) * np.array([1, 1, 0])
     return Handling(keys, point, heading, Mark(arrival, end, place + step, heading), playback)
 
 

@@ -14,9 +14,9 @@ from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import UP, rotate
 from ..rigs.skeleton import RIGHT
-from .actor import Actor, heading_of, way_of
+from .actor import Actor, heading_of, swiveled, way_of
 from .anatomy import SIGNS, anatomy_of, carried
-from .gestures import BRISK, QUICKEST_EXIT
+from .gestures import BRISK, QUICKEST_EXIT, TOUCHING_ROLES
 from .hands import Grasp, easy_pitches, hand_turns, place_hand
 from .layers import Layer, Stack, Timing
 from .marks import Mark
@@ -27,6 +27,9 @@ from .stoops import window
 ADULT = 1.72  # m: the height of those for whom PAIR_GAP holds
 PEAK, LATEST_PEAK = 0.38, 1.8  # share of the act at which the two meet; s after its start at the latest
 CLASP, FACE, CHEST = 0.61, 0.89, 0.73  # shares of a height
+TALLER = 1.25  # times the shorter one's height: the most from which the height of a clasp is taken
+FRONT = 0.75  # share of the way from the middle to the one who is struck, at which a blow lands
+LONGEST_STEP = 1.5 * NEAR  # m from the recorded place
 OFFERING, LONGEST_SHAKE = 0.7, 2.0  # s
 PUMP, PUMPS = 0.03, 2.4  # m up and down, and how often a second
 PALMS, CLASPED = 0.012, 0.45  # m by which each grip passes the other; of a fist
@@ -34,6 +37,7 @@ STRIKE = (-0.22, 0, 0.04, 0.35)  # s from the peak: a fist is steered from the f
 KNUCKLES = 0.045  # m from a fist's grip to its front
 EXTENDED = 0.5  # arm's lengths ahead of its shoulder at which a hand strikes; short of that, the clip is a kick
 NEAREST, FARTHEST = 0.55, 0.8  # arm's lengths ahead of the shoulder between which hands meet
+HIGHEST = 0.55  # arm's lengths above its shoulder up to which a fist goes for the face
 BAND = 0.08  # m above and below a blow in which flesh stops it
 
 
@@ -59,31 +63,51 @@ def plan_meeting(actor: Actor, act: Row, taken: frozenset[int]) -> Meeting:
     peak, height = start + min(PEAK * (end - start), LATEST_PEAK), float(actor.recording.agents["height"][partner])
     here, there = (actor.place_of(row, np.array([peak]))[0] for row in (actor.row, partner))
     heading = heading_of(there - here) if (there != here).any() else math.pi * (partner > actor.row)
-    middle, way, half = (here + there) / 2, way_of(heading), PAIR_GAP * (actor.height + height) / (4 * ADULT)
-    mark = Mark(start + (peak - start) / 4, actor.span(act)[1], middle - half * way, heading)
+    middle, half = (here + there) / 2, way_of(heading) * PAIR_GAP * (actor.height + height) / (4 * ADULT)
+    mark = Mark(start + (peak - start) / 4, actor.span(act)[1], middle - half, heading)
     clip = actor.clip(act, "HANDSHAKE")
-    if not clip or clip.role not in ("HANDSHAKE", "BLOW", "HIT"):
+    if not clip or clip.role not in TOUCHING_ROLES or actor.skeleton.is_quadruped:
         return Meeting(mark)
     clip, side = _with_free_hand(clip, taken)
-    over = peak + (clip.seconds - clip.peak) * actor.second
-    leave = min(over, end - QUICKEST_EXIT) if over < end + QUICKEST_EXIT else max(end - OFFERING, peak + BRISK)
-    if clip.role == "HANDSHAKE":
-        rise = CLASP * min((actor.height + height) / 2, 1.25 * min(actor.height, height))
-        leave = max(min(end - OFFERING, peak + LONGEST_SHAKE), peak)
-        keys = (max(peak - OFFERING, start), peak, leave, min(leave + OFFERING, end))
-        touch = Touch(keys, middle + rise * UP, side, True)
-    else:
-        striker, struck = (actor.height, height) if clip.role == "BLOW" else (height, actor.height)
-        rise = FACE * struck if FACE * struck < striker else min(CHEST * struck, 0.95 * striker)
-        point = middle + rise * UP + way * half * (0.75 if clip.role == "BLOW" else -0.75)
-        touch = Touch(tuple(peak + key for key in STRIKE), point, side, False)
     playback = Playback(clip, peak - clip.peak * actor.second, actor.second)
-    first = max(playback.zero, start)
-    timing = Timing(first, min(2 * BRISK, max(peak - first, BRISK) / 4), leave, min(end, leave + OFFERING))
-    offset, touches = _standing_off(actor, playback, first, touch, (touch.point[2] - here[2]) / actor.size)
-    place = touch.point - actor.size * (offset[0] * way + offset[1] * way_of(heading + math.pi / 2))
-    place = here + (place - here) * min(1, 1.5 * NEAR / (math.hypot(*(place - here)[:2]) + 1e-9))
-    return Meeting(mark._replace(place=place), playback, timing, touch if touches and side not in taken else None)
+    timing = _timing(playback, start, peak, end)
+    pose = at_peak(actor.character, playback, timing.start)
+    if clip.role == "HANDSHAKE":
+        rise = CLASP * min((actor.height + height) / 2, TALLER * min(actor.height, height))
+        touch = Touch((max(peak - OFFERING, start), peak, timing.leave, timing.end), middle + rise * UP, side, True)
+    else:
+        point = middle + FRONT * half * (1 if clip.role == "BLOW" else -1)
+        rise = _blow_height(actor, pose[0][0], height, side) if clip.role == "BLOW" else _aim(height, actor.height)
+        touch = Touch(tuple(peak + key for key in STRIKE), point + rise * UP, side, False)
+    offset, touches = _standing_off(actor, clip, pose, touch, (touch.point[2] - here[2]) / actor.size)
+    step = touch.point - actor.size * swiveled(np.append(offset, 0), heading) - here
+    mark = mark._replace(place=here + step * min(1, LONGEST_STEP / (math.hypot(*step[:2]) + 1e-9)))
+    return Meeting(mark, playback, timing, touch if touches and side not in taken else None)
+
+
+def _timing(playback: Playback, start: float, peak: float, end: float) -> Timing:
+    """A handshake lasts as long for both, whatever their clips."""
+    first, over = max(playback.zero, start), playback.zero + playback.clip.seconds * playback.second
+    if playback.clip.role == "HANDSHAKE":
+        leave = max(min(end - OFFERING, peak + LONGEST_SHAKE), peak)
+    else:
+        leave = min(over, end - QUICKEST_EXIT) if over < end + QUICKEST_EXIT else max(end - OFFERING, peak + BRISK)
+    return Timing(
+        first, min(2 * BRISK, max(peak - first, 2 * BRISK) / 3), leave, max(min(end, leave + OFFERING), leave + BRISK)
+    )
+
+
+def _aim(striker: float, struck: float) -> float:
+    """How high a blow lands between people of these heights: in the face, or else on the chest."""
+    return FACE * struck if FACE * struck < striker else min(CHEST * struck, FACE * striker)
+
+
+def _blow_height(actor: Actor, joints: np.ndarray, struck: float, side: int) -> float:
+    """One who crouches, or whose arms are short, strikes the body under the agreed point."""
+    rise, arms = _aim(actor.height, struck), actor.skeleton.arms
+    shoulder = actor.size * float(joints[arms[side].upper, 2]) if arms else rise
+    is_reached = rise <= shoulder + HIGHEST * actor.size * anatomy_of(actor.skeleton).reach
+    return rise if is_reached else min(CHEST * struck, max(shoulder, CLASP * struck))
 
 
 def _with_free_hand(clip: Clip, taken: frozenset[int]) -> tuple[Clip, int]:
@@ -96,10 +120,9 @@ def _with_free_hand(clip: Clip, taken: frozenset[int]) -> tuple[Clip, int]:
     return clip if wanted == side else mirrored(clip), wanted
 
 
-def _standing_off(actor: Actor, playback: Playback, first: float, touch: Touch, rise: float) -> tuple[np.ndarray, bool]:
-    """Where the point is to be in plan, in character space, and whether a hand goes to it."""
-    skeleton, clip, anatomy = actor.skeleton, playback.clip, anatomy_of(actor.skeleton)
-    joints, turns = at_peak(actor.character, playback, first)
+def _standing_off(actor: Actor, clip: Clip, pose: tuple, touch: Touch, rise: float) -> tuple[np.ndarray, bool]:
+    """Where the point is to be in plan, in character space, and whether a hand goes to it. `pose` is at the peak."""
+    skeleton, anatomy, (joints, turns) = actor.skeleton, anatomy_of(actor.skeleton), pose
     bones = [*anatomy.trunk, *skeleton.neck, skeleton.head]
     flesh = (joints[0, bones, None] + rotate(turns[0, bones, None], anatomy.flesh[bones])).reshape(-1, 3)
     if clip.role == "HIT":
@@ -116,7 +139,9 @@ def _standing_off(actor: Actor, playback: Playback, first: float, touch: Touch, 
     if touch.is_clasp:
         ahead = shoulder[0] + min(np.clip(grip[0] - shoulder[0], *np.array([NEAREST, FARTHEST]) * anatomy.reach), level)
         return np.array([max(ahead, flesh[:, 0].max() + 0.1), 0]), True
-    return np.array([shoulder[0] + level + KNUCKLES, np.clip(grip[1], -0.1, 0.1)]), True
+    return np.array(
+        [max(shoulder[0] + level + KNUCKLES, flesh[:, 0].max() - KNUCKLES), np.clip(grip[1], -0.1, 0.1)]
+    ), True
 
 
 class Touching(Layer):

@@ -22,6 +22,7 @@ REACHING = 0.8  # s that a hand takes out, and back
 SQUARE = 1.0  # radians aside beyond which one who stands turns to the target
 RIGHT_HANDED = 0.15  # radians to the left up to which the right hand is taken
 POINTING, STRAIGHT = (0.95, 1.15), 0.96  # lengths of the arm: between which it comes to point, and as it points
+BODY_ROOM = 0.12  # m between the trunk and what is handled, at the least
 OPEN, CLOSED, POINTED = 0.08, 0.62, 0.95  # of a fist
 PRONATION = 0.9  # radians
 
@@ -57,7 +58,7 @@ def arm_gap(actor: Actor, height: float, depth: float) -> float:
     shoulder = actor.skeleton.joints[actor.skeleton.arms[0].upper, 2] if anatomy.arms else 0
     above = max(height / actor.size - shoulder, 0)
     easy = np.sqrt(max((COMFORT * anatomy.reach) ** 2 - above**2, 0))
-    front = max(anatomy.front, head[1, 0]) + 0.12
+    front = max(anatomy.front + BODY_ROOM, head[1, 0] * (height / actor.size > 0.7 * shoulder))
     return float(max(min(ARM_GAP, easy) * actor.size, front * actor.size + depth / 2))
 
 

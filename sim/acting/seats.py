@@ -12,10 +12,10 @@ from ..motion.walks import Body
 from ..rigs.curves import ramp
 from ..rigs.inertia import SPAN
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import ACROSS, UP, about, mixed, multiply, rotate
+from ..rigs.quaternions import ACROSS, UP, about, multiply, rotate
 from ..rigs.skeleton import PELVIS
 from .actor import Actor, shortest, way_of
-from .anatomy import SIGNS, anatomy_of, carried
+from .anatomy import SIGNS, anatomy_of, blend, carried
 from .gestures import Gesturing, loop_playback
 from .hands import Grasp, hand_turns, keep_hand, place_hand
 from .layers import Layer, Stack
@@ -99,7 +99,7 @@ class Sitting(Layer):
         rotations = seat.playback.at(times)[0]
         rotations[:, PELVIS] = multiply(self._squaring, rotations[:, PELVIS])
         standing, slack = self._hips(body), overreach(self._legs, body)
-        body.rotations[:] = mixed(body.rotations, rotations, ramp(shares, 0, 1)[:, None])
+        blend(skeleton, body.rotations, rotations, list(range(len(skeleton.names))), ramp(shares, 0, 1))
         lean = LEAN + LEAN_PER_DROP * max(seat.drop, 0)
         leans = lean * ramp(shares, 0, 0.5) * (1 - ramp(shares, 0.55, 1)) * self._uprightness
         lean_over(skeleton, body, leans)

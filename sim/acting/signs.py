@@ -4,25 +4,22 @@ Each rotation is put on the side of one that its bone never gets half a turn fro
 spins or tumbles, so its turns are counted through those.
 """
 
-import functools
-
 import numpy as np
 
-from ..rigs.quaternions import IDENTITY, continuous, from_vectors
-from ..rigs.skeleton import PELVIS, Skeleton
+from ..rigs.quaternions import continuous
+from ..rigs.skeleton import PELVIS
 from .actor import Actor, merged
-from .anatomy import SIGNS
+from .anatomy import anatomy_of
 from .layers import Below
 
 RATE = 30  # times a second at which a spinning pelvis is followed
-RAISED = np.array([0.6, -0.9, 0])  # the middle of a left upper arm's range, as an axis times an angle: out and ahead
 
 
 def settle_signs(
     actor: Actor, rotations: np.ndarray, times: np.ndarray, posed: Below, spins: list[tuple[float, float]]
 ) -> None:
     """Change rotations (T, B, 4) in place. `spins` are the spans of time in which the pelvis may spin."""
-    rotations[np.einsum("tbq,bq->tb", rotations, _middles(actor.skeleton)) < 0] *= -1
+    rotations[np.einsum("tbq,bq->tb", rotations, anatomy_of(actor.skeleton).middles) < 0] *= -1
     for start, end in merged(spins, 3 / RATE):
         if start > times.max():
             break
@@ -33,11 +30,3 @@ def settle_signs(
         is_flipped = (own * followed[np.round((times[during] - start) * RATE).astype(int)]).sum(axis=1) < 0
         rotations[during[is_flipped], PELVIS] *= -1
         rotations[after, PELVIS] *= -1 if followed[-1, 0] < 0 else 1
-
-
-@functools.lru_cache(maxsize=256)
-def _middles(skeleton: Skeleton) -> np.ndarray:
-    middles = np.tile(IDENTITY, (len(skeleton.names), 1))
-    for sign, arm in zip(SIGNS, skeleton.arms, strict=False):
-        middles[arm.upper] = from_vectors(RAISED * (sign, 1, 1))
-    return middles.astype(np.float32)

@@ -26,6 +26,7 @@ from .pairs import Meeting, Touching, plan_meeting
 from .reaches import Reach, Reaching, plan_reach
 from .seats import Resting, Sitting, plan_seat
 from .signs import settle_signs
+from .squaring import STEP, Squaring
 from .stances import Stance
 from .stoops import Legs, Stoop
 
@@ -34,6 +35,7 @@ Span = tuple[float, float]
 FAR_SHIFT = math.radians(30)  # of the gaze, from which it comes with a blink
 SHUTTING = 0.9  # s into a fall at which the eyes shut
 GLANCE = 0.4  # s by which the eyes are ahead of a hand
+SQUATTING = 0.5  # the body's m above the floor, below which something is taken in a squat
 HANDS_ON = (Kind.LADDER, Kind.SWIM)  # the links that take both hands
 
 
@@ -51,8 +53,9 @@ class Staging:
         course = eased_course(actor, marks)
         stack = Stack(actor, locomote(actor.character, actor.recording, actor.piece, actor.row, course, mover))
         for seat in self._seats:
+            stack.add(Squaring(stack, seat.keys[0] + STEP, seat.keys[-1] - STEP))
             stack.add(Sitting(stack, seat))
-        unfold_arms(stack, _less(stands(course, LOITER, math.inf), self._seated), self._busy)
+        unfold_arms(stack, _less(stands(course, LOITER, math.inf), self._seated), self._busy + self._wanted_hands())
         self.gestures = add_gestures(stack, _less(stands(course), self._seated), self._busy)
         self._add_bodies(stack)
         self._looks = [Sight(*actor.span(act), actor.aim(act)) for act in actor.acts(Deed.LOOK)]
@@ -124,6 +127,8 @@ class Staging:
                     others = busy_sides(self._busy, first, end) - set(hold.grip.sides)
                     timing = Timing(first, BRISK, end - (end - first) / 4, end)
                     stack.add(Stance(stack, timing, handling.playback, free_weights(self.actor.skeleton, others)))
+                elif handling.mark and aim(np.zeros(1))[0, 2] < handling.mark.place[2] + SQUATTING * self.actor.size:
+                    stack.add(Squaring(stack, handling.keys[0] + STEP, handling.keys[-1] - STEP))
                 stack.add(Stoop(stack, handling.keys, aim, hold.grip.sides, legs, is_bound=True))
 
     def _add_hands(self, stack: Stack) -> list[Carrying]:

@@ -56,6 +56,11 @@ def footwork_of(character: Character, clip: Clip) -> Footwork:
         feet[:, still], is_planted[:, still] = feet[0, still], True
         feet["z"][:, still], feet["pitch"][:, still] = character.legs["ankle_height"][still], 0
         feet["bank"][:, still] = feet["flex"][:, still] = 0
+        speeds = (
+            np.linalg.norm(np.diff(ankles(feet)[..., :2], axis=0, append=ankles(feet)[-1:, :, :2]), axis=2) * clip.rate
+        )
+        clear = character.legs["ankle_height"] + STEP_LIFT * np.tanh(speeds) / 2  # some clips drag their feet
+        feet["z"] = np.where(is_planted, feet["z"], np.maximum(feet["z"], clear))
         return Footwork(feet, is_planted, bool(still.all()))
 
     return character.kept((Footwork, clip), make)
