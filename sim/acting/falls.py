@@ -8,6 +8,7 @@ from ..characters import Character
 from ..clips.clip import Clip
 from ..draws import draw
 from ..motion.walks import Body
+from ..people.library import human_clips
 from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import MOMENT
 from ..rigs.kinematics import forward_kinematics
@@ -23,7 +24,10 @@ from .stances import ankles, feet_at, footwork_of, overreach
 RATE = 30  # frames a second of the fall as it is fitted
 WHIM = 0.4  # radians that a draw adds to how far off a clip falls, so that like clips are all dealt
 SINKING, DOWN = 0.06, 0.93  # shares of the pelvis's way down at which a fall has begun, and has landed
+MOST_TURN = 1.75  # radians
+PIVOTING = (0.3, 1.3)  # radians of that turn over which the feet come round with it
 TURNED = 0.8  # share of the way down by which the body has turned
+UNLOADING = (0.25, 0.9)  # shares of it over which the weight comes off the feet
 LEAD_IN, LYING_ON = 0.8, 1.5  # s of a long take that are played before the first, and after the second
 HOLD = 0.3  # s of stillness at the end, over which smoothing runs out
 
@@ -78,13 +82,17 @@ class Falling(Playing):
         return body._replace(rotations=continuous(body.rotations.astype(float)))
 
     def _choose(self, facing: float) -> tuple[Clip, float]:
-        """The clip, and the turn that it needs."""
-        character, look = self.actor.character, self.actor.look
-        clips = [character.fitted(clip) for clip in self._clips]
-        turns = [float(shortest(self.actor.fall_facing - facing - _study(character, clip)[0])) for clip in clips]
-        whims = [WHIM * draw(look, clip.name) ** (1 / (clip.weight + 1e-9)) for clip in clips]
-        best = int(np.argmin(np.abs(turns) - whims))
-        return clips[best], turns[best]
+        """The clip, and the turn that it needs. A biped borrows a built-in one sooner than spin round as it falls."""
+        actor, choices = self.actor, []
+        for clips in (self._clips, () if self.skeleton.is_quadruped else human_clips("FALL")):
+            for clip in map(actor.character.fitted, clips):
+                turn = float(shortest(actor.fall_facing - facing - _study(actor.character, clip)[0]))
+                whim = WHIM * draw(actor.look, clip.name) ** (1 / (clip.weight + 1e-9))
+                choices.append((abs(turn) - whim, clip, turn))
+            _, clip, turn = min(choices, key=lambda choice: choice[0])
+            if abs(turn) < MOST_TURN:
+                break
+        return clip, turn
 
     def _on_feet(self, standing: Body, clip: Clip, own: np.ndarray, turns: np.ndarray, downs: np.ndarray) -> Body:
         """Feet stay where they stood, and on the ground there, until the weight is off them."""
@@ -92,7 +100,7 @@ class Falling(Playing):
         rotations, shifts = clip.at(own)
         feet = feet_at(footwork_of(actor.character, clip).feet, own * clip.rate)
         middle = (ankles(feet)[0].mean(axis=0) - ankles(standing.feet)[0].mean(axis=0)) * (1, 1, 0)
-        points, held = ankles(feet), (1 - ramp(downs, 0.25, 0.9))[:, None]
+        points, held = ankles(feet), ((1 - ramp(downs, *UNLOADING)) * (1 - ramp(np.abs(turns), *PIVOTING)))[:, None]
         stood = ankles(standing.feet) - UP * legs["ankle_height"][:, None]
         offsets = swiveled(stood, -turns[:, None]) - points[0] * (1, 1, 0) + middle
         points += held[..., None] * offsets - middle

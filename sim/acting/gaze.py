@@ -32,6 +32,7 @@ class Sight(NamedTuple):
     start: float  # s
     end: float
     aim: Points
+    most_down: float = MOST_DOWN  # radians that the head bows
 
 
 def add_gaze(stack: Stack, sights: list[Sight]) -> None:
@@ -111,7 +112,7 @@ class Gaze(Layer):
                 yaws, pitches = _angles(rotate(frames, self.actor.to_body(body, sight.aim(times)) - pivots))
                 yaws = shortest(yaws - chests)
                 heeds = 1 - ramp(np.abs(yaws), *BEHIND)
-                nods = np.clip(pitches - spared * np.tanh(pitches / EYE_PITCH / 2), -MOST_DOWN, MOST_UP)
+                nods = np.clip(pitches - spared * np.tanh(pitches / EYE_PITCH / 2), -sight.most_down, MOST_UP)
                 aims = [np.ones(len(times)), chests + _limited(yaws, most), nods]
                 intents[:, rows] = (heeds * aims)[:, rows]
         return intents

@@ -36,6 +36,7 @@ FAR_SHIFT = math.radians(30)  # of the gaze, from which it comes with a blink
 SHUTTING = 0.9  # s into a fall at which the eyes shut
 GLANCE = 0.4  # s by which the eyes are ahead of a hand
 SQUATTING = 0.5  # the body's m above the floor, below which something is taken in a squat
+BOWED = math.radians(28)  # the most that a head bows to what the hands do
 HANDS_ON = (Kind.LADDER, Kind.SWIM)  # the links that take both hands
 
 
@@ -151,13 +152,13 @@ class Staging:
         ]
         sights = [Sight(*actor.span(act), actor.aim(act)) for act in pairs]
         for keys, point, *_ in (one for hold in self._holds for one in (hold.take, hold.put) if one):
-            sights.append(Sight(keys[0] - GLANCE / 2, keys[3] - GLANCE / 2, fixed(point)))
-        return sights + [Sight(keys[0], keys[-1], aim) for keys, aim, *_ in self._reaches]
+            sights.append(Sight(keys[0] - GLANCE / 2, keys[3] - GLANCE / 2, fixed(point), BOWED))
+        return sights + [Sight(keys[0], keys[-1], aim, BOWED) for keys, aim, *_ in self._reaches]
 
     def _shifts(self) -> np.ndarray:
         """When a LOOK starts or ends with its target far aside."""
         shifts = []
-        for start, end, aim in self._looks if self.actor.skeleton.lids else ():
+        for start, end, aim, _ in self._looks if self.actor.skeleton.lids else ():
             moments = np.array([start, end - GLANCE])
             for time, point in zip(moments, aim(moments), strict=True):
                 place, heading = self.actor.recorded(time)
