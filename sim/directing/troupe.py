@@ -12,6 +12,7 @@ from .slots import Slots
 
 FREE, GOING, STOPPING, WAITING, ACTING = range(5)
 UNDONE, DENIED, HELD_UP, DONE = range(4)  # how an agent has fared with a task
+LINGERING = 0.5  # seconds after an act before one goes on, as feet turn ahead of a start
 DETOUR, PATIENCE = 3.0, 40.0  # an errand is given up after so many times its straight walk, and seconds besides
 
 ERRAND = np.dtype(
@@ -90,7 +91,7 @@ class Troupe:
 
     def act(self, task: int, rows: np.ndarray, ends: np.ndarray | float) -> None:
         """Those who stand still for a task do so until given times."""
-        self.phases[rows], self.alarms[rows], self.outcomes[task, rows] = ACTING, ends, DONE
+        self.phases[rows], self.alarms[rows], self.outcomes[task, rows] = ACTING, ends + LINGERING, DONE
 
     def dismiss(self, rows: np.ndarray) -> None:
         """Let go of any slot, and go on. Those who were not acting have given up."""
