@@ -15,10 +15,12 @@ from ..units import metres_per_unit
 from .areas import NO_AREA, AreaIndex, material_areas
 from .geometry import mesh_instances, read_shape
 from .roster import (
+    Use,
     ancestors,
     curves_of,
     ends_of,
     inside_instances,
+    is_never_scenery,
     marks_inside_instances,
     places_of,
     roster_of,
@@ -67,7 +69,8 @@ class Watch:
             is_visible = thing.visible_get(view_layer=view_layer)
             if is_touched or not is_visible:  # Blender reports no edits to what it does not evaluate
                 self._settings[uid] = hash((_settings_of(thing), areas.of_slots(thing)))
-            if is_visible and (is_touched or uid not in self._first_shapes):
+            is_posed = roster[thing] == Use(None) and is_never_scenery(thing, "AUTO")  # a character that is a target
+            if is_visible and not is_posed and (is_touched or uid not in self._first_shapes):
                 to_measure.add(thing)
         if to_measure:
             self._measure(view_layer.depsgraph, to_measure, areas)

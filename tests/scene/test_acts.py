@@ -6,6 +6,7 @@ import math
 import bpy
 import numpy as np
 import pytest
+import rigging
 from sets import add_box, add_collection, add_object, add_room, census, roles, simulated, stale
 
 from footfall.sim.acts import Deed
@@ -137,3 +138,42 @@ def test_what_an_act_lacks_is_named_and_nothing_is_changed(scene):
     refused("meets a crowd that is removed or switched off")
     with pytest.raises(RuntimeError, match='no object named "Sofa"'):
         added("SIT", target="Sofa")
+
+
+def nodding_hero(frames):
+    hero = rigging.mixamo()
+    head = hero.pose.bones["mixamorig:Head"]
+    for frame, tilt in ((1, 0), (1 + frames // 2, 0.3), (1 + frames, 0)):
+        head.rotation_quaternion = (1, tilt, 0, 0)
+        head.keyframe_insert("rotation_quaternion", frame=frame)
+    return hero
+
+
+def test_a_character_is_looked_in_the_face_and_its_pose_makes_nothing_stale(scene):
+    add_room(frames=48)
+    hero = nodding_hero(48)
+    added("LOOK", target=hero.name)
+    recording = simulated()
+    head = hero.matrix_world @ hero.data.bones["mixamorig:Head"].head_local
+    assert recording.acts["point"][0] + recording.origin == pytest.approx(np.array(head), abs=0.2)
+    assert stale() == set()
+    scene.frame_set(25)
+    hero.update_tag(refresh={"OBJECT", "DATA"})
+    assert stale() == set()
+
+
+def test_a_clip_of_the_library_is_in_the_menu_and_played_once_for_its_length(scene):
+    crowd = add_room(count=2, frames=96)
+    hero = nodding_hero(48)
+    bpy.ops.footfall.add_clip(action=hero.animation_data.action.name, armature=hero.name)
+    clip, act = scene.footfall.clips[0], added("PLAY")
+    clip.name, clip.is_shared, clip.role, clip.start, clip.end = "Nod, slowly", False, "OTHER", 1, 37
+    act.clip, act.once, act.share = clip.name, True, 1
+    with pytest.raises(RuntimeError, match="no character of the crowd has a clip"):
+        simulated()
+    clip.is_shared = True
+    recording = simulated()
+    assert (recording.cues, len(recording.acts)) == ((clip.name,), crowd.count)
+    assert recording.acts["end"] - recording.acts["start"] == pytest.approx([1.5, 1.5], abs=0.05)
+    clip.end = 25
+    assert stale() == {"simulation"}
