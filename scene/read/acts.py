@@ -68,8 +68,8 @@ def _cue(act: Entry) -> str:
 
 
 def _longest_clip(act: Entry, who: str) -> float:
-    """Seconds, among the clips that the crowd's characters play for an act's cue."""
-    if not (cue := _cue(act)):
+    """Seconds, among the clips that the crowd's characters play for an act."""
+    if not (cue := act.kind if act.kind in ("SIT", "FALL") else _cue(act)):
         return 0
     from ...sim.characters import Character, reference_character  # these import numba
     from ..characters import read_character

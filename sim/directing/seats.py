@@ -11,6 +11,7 @@ from ..directions import Thing
 from ..floor.arrays import any_of, most, owners_of
 from ..floor.cells import NONE
 from ..floor.rays import UP, cast
+from ..floor.tree import Boxes, pairs, tree_of
 from ..jit import Rows
 from ..links.courses import Solids
 from ..paths import Ends
@@ -46,6 +47,7 @@ def find_seats(things: Sequence[Thing], footing: Footing) -> tuple[Rows, int]:
     toward_home = (along(edges["facing"]) * (footing.home - edges["point"])).sum(axis=1)
     order = np.lexsort((-toward_home, -np.round(edges["length"] / PITCH), np.round(misses / OUTLINE)))
     order = order[spots.cells[order] != NONE]
+    order = order[~_is_over_a_seat(edges[order])]
     hips = (edges["point"] - HIPS * along(edges["facing"]))[order]
     order = np.sort(order[clear_of(hips, ROOM, hips[:0], 0)])
     slots: Rows = np.zeros(len(order), SLOT)
@@ -56,10 +58,20 @@ def find_seats(things: Sequence[Thing], footing: Footing) -> tuple[Rows, int]:
     return slots, len(things) - len(np.unique(owners[edges["shape"][order]]))
 
 
+def _is_over_a_seat(edges: Rows) -> np.ndarray:
+    """Whether each is of a surface that has a lower seat of its own mesh beside it, as a sofa's back or a table has."""
+    if len(edges) == 0:
+        return np.zeros(0, bool)
+    boxes = Boxes(edges["point"], edges["point"])
+    upper, lower = pairs(tree_of(boxes), boxes.swept(SINGLE, -HEIGHTS[1], -HEIGHTS[0]))
+    return np.isin(edges["surface"], edges["surface"][upper[edges["shape"][upper] == edges["shape"][lower]]])
+
+
 def _empty_edges(empties: list[Thing], first_shape: int, footing: Footing) -> Rows:
     """An empty is where the hips rest, or on the floor under that."""
     edges: Rows = np.zeros(len(empties), EDGE)
     edges["facing"], edges["shape"] = [thing.facing for thing in empties], first_shape + np.arange(len(empties))
+    edges["surface"] = NONE
     points = np.array([thing.track[0] for thing in empties]).reshape(-1, 3) - footing.piece.origin
     edges["point"], edges["length"] = points + HIPS * along(edges["facing"]), PITCH
     floors = footing.under(edges["point"] + SEAT_GAP * along(edges["facing"]), -HEIGHTS[0], HEIGHTS[0])

@@ -92,3 +92,9 @@ def test_what_is_too_high_or_faces_a_wall_is_no_seat():
     soups = block(0, 0, 1, 1, 0, 1.4), placed(chair(), 4, 0), placed(chair(), 4, 3)
     points, *_, useless = seats(*(thing("Seat", soup) for soup in soups), furniture=(*soups, block(4.1, -2, 4.4, 2)))
     assert (len(points), useless) == (1, 2)
+
+
+def test_nobody_sits_on_the_back_of_a_sofa():
+    points, facings, *_ = seats_in(joined(block(-0.6, -0.9, 0, 0.9, 0, 0.42), block(-0.9, -0.9, -0.6, 0.9, 0, 0.85)))
+    assert points[:, 2] == pytest.approx([0.42] * 3)
+    assert np.cos(facings) == pytest.approx([1] * 3)
