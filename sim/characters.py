@@ -1,6 +1,8 @@
 """A character: a skeleton, and the clips that it may play."""
 
+import bisect
 import functools
+import itertools
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
@@ -70,8 +72,8 @@ class Character:
 
 
 def by_weight(clips: Sequence[Clip], share: float) -> Clip:
-    totals = np.cumsum([clip.weight for clip in clips])
-    return clips[int(np.searchsorted(totals, share * totals[-1]))]
+    totals = list(itertools.accumulate(clip.weight for clip in clips))
+    return clips[bisect.bisect_left(totals, share * totals[-1])]
 
 
 @functools.cache

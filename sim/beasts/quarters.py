@@ -12,10 +12,7 @@ from ..rigs.curves import blurred
 from .trunk import Frame
 
 ROUNDING, SETTLING, BENDING = 10, 12, 14  # moments: radii over which the path, the facing and the spine are smoothed
-SWEEP, SWEEP_SHARE = (
-    0.55,
-    0.4,
-)  # m/s at which a long turn may carry each end sideways, and more by this share of the speed
+SWEEP, SWEEP_SHARE = 0.55, 0.4  # m/s at which a turn may carry each end sideways, and more by this share of the speed
 STRIDE_ASIDE, STRIDE_CLIMB = 0.34, 0.42  # m: the most that an end goes sideways in a stride, and up or down
 FORESIGHT = 6  # moments before a climb in which strides shorten
 CREEP = 1.2  # m/s: added to the speed, so that a turn on the spot bends the spine but does not coil it

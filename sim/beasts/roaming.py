@@ -20,13 +20,12 @@ from .footfalls import plan_footfalls
 from .paces import paces_of
 from .quarters import held, lengthen
 from .strides import LIFTS
-from .tips import tip_lifts
+from .tips import SPARSE, UNEVEN, lift_tips
 from .trunk import POSTURE, Frame, carry_trunk, measure_frame
 
 CARRY, DIP, EASE_DOWN = 10, 4, 5  # moments: radii over which an end's support is smoothed, and its drop held and eased
 STOOP = 0.25  # share of its height over the middle by which the upper end is lowered, so the trunk pitches less
 FOLLOWING = 0.6  # share of one end's drop that the other takes at least
-SPARSE = 4  # moments between those at which the tail and the nose are looked after
 FOLD = 0.7  # the least mix whose shape a leg takes in the middle of a swing
 
 
@@ -47,7 +46,7 @@ class Roam(Walk):
             shape_swings(self._footfalls[pair], self._paces.curves, character.legs[pair], ground)
         self._posture = np.zeros(len(track), POSTURE)
         self._posture["bend"], self._posture["look"] = carriage.bend, carriage.look
-        self._support(track[UNSEEN:-UNSEEN], self._posture[UNSEEN:-UNSEEN], ground)
+        self._carry(track[UNSEEN:-UNSEEN], self._posture[UNSEEN:-UNSEEN], ground)
 
     def body_at(self, times: np.ndarray) -> Body:
         times = self._own(times)
@@ -57,27 +56,19 @@ class Roam(Walk):
         places = np.array([moments["x"], moments["y"], moments["support"]]).T * self._size
         return Body(places, moments["facing"], rotations, shifts, self._feet(moments))
 
-    def _support(self, moments: Rows, posture: Rows, ground: Ground) -> None:
-        """Carry each end over its footprints, and lower it where one of its legs would not reach."""
+    def _carry(self, moments: Rows, posture: Rows, ground: Ground) -> None:
+        """Fill in the support of consecutive moments, and the heights of the ends, the tail and the neck."""
         feet = self._feet(moments)
-        hind, fore = (blurred(feet["ground"][:, left] + feet["ground"][:, left + 1], CARRY) / 2 for left in (0, 2))
-        moments["support"] = (hind + fore) / 2
-        rise = (fore - hind) / 2
-        posture["hind"], posture["fore"] = (half - STOOP * np.maximum(half, 0) for half in (-rise, rise))
-        feet["z"] -= moments["support"][:, None]
+        _stand_on(feet, moments, posture)
         rotations, shifts = self._pose(moments, posture)
-        excess = overreach(self._character.limbs, feet, rotations, shifts)
-        hind, fore = (blurred(held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN) for pair in (HIND, FORE))
-        drops = np.zeros(len(posture), POSTURE)
-        for end, own, other in (("hind", hind, fore), ("fore", fore, hind)):
-            drops[end] = -np.maximum(own, FOLLOWING * other)
+        drops = _drops(overreach(self._character.limbs, feet, rotations, shifts))
+        for end in ("hind", "fore"):
             posture[end] += drops[end]
-        rotations, shifts = rotations[::SPARSE].copy(), shifts[::SPARSE].copy()
-        carry_trunk(self._frame, drops[::SPARSE].copy(), rotations, shifts)
-        lifts = tip_lifts(self._character.skeleton, moments[::SPARSE], (rotations, shifts), ground)
-        for tip, lift in zip(("tail", "neck"), lifts.T, strict=True):
-            if lift.any():
-                posture[tip] = blurred(held(lift.repeat(SPARSE)[: len(posture)], CARRY), CARRY)
+        if np.ptp(moments["support"]) > UNEVEN[0]:
+            pose = rotations[::SPARSE].copy(), shifts[::SPARSE].copy()
+            carry_trunk(self._frame, drops[::SPARSE].copy(), *pose)
+            skeleton, tail = self._character.skeleton, self._frame.tail
+            posture["tail"], posture["neck"] = lift_tips(skeleton, tail, moments, pose, ground)
 
     def _feet(self, moments: Rows) -> Rows:
         curves, paws = self._paces.curves, self._character.legs
@@ -86,15 +77,30 @@ class Roam(Walk):
 
     def _pose(self, moments: Rows, posture: Rows) -> tuple[np.ndarray, np.ndarray]:
         """The trunk by the stride's phase, and each leg by its own."""
-        rotations, shifts = blend(
-            self._paces.trunk, moments, self._manner, NO_BONE, len(self._character.skeleton.names)
-        )
+        count = len(self._character.skeleton.names)
+        rotations, shifts = blend(self._paces.trunk, moments, self._manner, NO_BONE, count)
         own, manner = np.zeros(len(moments), MOMENT), self._manner._replace(vigor=1.0)
         for steps, (bones, repertoire) in zip(self._footfalls, self._paces.legs, strict=True):
             _time_leg(steps, moments, own)
             _whole(rotations)[:, bones] = _whole(blend(repertoire, own, manner, NO_BONE, len(bones))[0])
         carry_trunk(self._frame, posture, rotations, shifts)
         return rotations, shifts
+
+
+def _stand_on(feet: Rows, moments: Rows, posture: Rows) -> None:
+    """Put each end over its footprints, and the origin of character space between them."""
+    hind, fore = (blurred(np.add(*feet["ground"][:, pair].T), CARRY) / 2 for pair in (HIND, FORE))
+    moments["support"], rise = (hind + fore) / 2, (fore - hind) / 2
+    posture["hind"], posture["fore"] = (half - STOOP * np.maximum(half, 0) for half in (-rise, rise))
+    feet["z"] -= moments["support"][:, None]
+
+
+def _drops(excess: np.ndarray) -> Rows:
+    """(M,) POSTURE that lowers each end smoothly, by at least the (M, 4) m that its legs fall short."""
+    hind, fore = (blurred(held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN) for pair in (HIND, FORE))
+    drops = np.zeros(len(excess), POSTURE)
+    drops["hind"], drops["fore"] = -np.maximum(hind, FOLLOWING * fore), -np.maximum(fore, FOLLOWING * hind)
+    return drops
 
 
 def _whole(rotations: np.ndarray) -> np.ndarray:

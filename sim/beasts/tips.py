@@ -4,32 +4,42 @@ import numpy as np
 
 from ..jit import Rows
 from ..motion.ground import Ground
+from ..rigs.curves import blurred, ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.paws import tail_of
 from ..rigs.quaternions import rotate
 from ..rigs.skeleton import Skeleton
-from .quarters import heights_under
+from .quarters import heights_under, held
 
+SPARSE, EASING = 4, 10  # moments: between those that are looked at; the radius over which a lift is held and smoothed
 ROOM = 0.16  # m kept under the bones, for their flesh and for the edges of treads
+UNEVEN = (0.01, 0.08)  # m from the level of the feet, between which ground comes to count: on the level, a clip stands
 REACH = 1.2  # m above or below a bone within which ground is looked for
 SHORTEST_LEVER = 0.25  # m
-MOST_LIFT = 1.1  # radians
+SPARE, MOST_LIFT = 1.3, 1.1  # times the lift that is needed, since a raised tail lies over higher ground; radians
 
 
-def tip_lifts(skeleton: Skeleton, moments: Rows, pose: tuple[np.ndarray, np.ndarray], ground: Ground) -> np.ndarray:
-    """(T, 2) radians by which the tail and the neck must be raised in poses."""
-    tail, lifts = tail_of(skeleton), np.zeros((len(moments), 2))
+def lift_tips(
+    skeleton: Skeleton, tail: list[int], moments: Rows, pose: tuple[np.ndarray, np.ndarray], ground: Ground
+) -> np.ndarray:
+    """(2, M) radians by which the tail and the neck must be raised. `pose` is that of every SPARSE moments."""
     bones, roots = [*tail, skeleton.head], [*tail[:1] * len(tail), (*skeleton.neck, skeleton.head)[0]]
     joints, turns = forward_kinematics(skeleton, *pose)
     spans = np.vstack([skeleton.ends[tail], skeleton.mouth]) - skeleton.joints[bones]
     tips = joints[:, bones] + rotate(turns[:, bones], spans)
-    way = np.exp(1j * moments["facing"])[:, None]
-    places = (moments["x"] + 1j * moments["y"])[:, None] + way * (tips[..., 0] + 1j * tips[..., 1])
-    heights = tips[..., 2] + moments["support"][:, None]
-    depths = np.fmax(heights_under(ground, places, heights, REACH) + ROOM - heights, 0)
-    arms = tips - joints[:, roots]
-    ahead, up = np.abs(arms[..., 0]), arms[..., 2]
-    lever = np.maximum(np.hypot(ahead, up), SHORTEST_LEVER)
-    angles = np.arcsin(np.minimum((up + depths) / lever, 1)) - np.arcsin(up / lever)
-    lifts[:, 0], lifts[:, 1] = angles[:, :-1].max(axis=1, initial=0), angles[:, -1]
-    return np.minimum(lifts, MOST_LIFT)
+    angles = _angles(_depths(moments[::SPARSE, None], tips, ground), tips - joints[:, roots])
+    lifts = np.array([angles[:, :-1].max(axis=1, initial=0), angles[:, -1]]).repeat(SPARSE, axis=1)[:, : len(moments)]
+    return np.array([blurred(held(lift, EASING), EASING) if lift.any() else lift for lift in lifts])
+
+
+def _depths(moments: Rows, points: np.ndarray, ground: Ground) -> np.ndarray:
+    """How far points of character space are short of their room."""
+    places = moments["x"] + 1j * moments["y"] + np.exp(1j * moments["facing"]) * (points[..., 0] + 1j * points[..., 1])
+    under = heights_under(ground, places, points[..., 2] + moments["support"], REACH) - moments["support"]
+    return np.fmax((under + ROOM - points[..., 2]) * ramp(np.abs(under), *UNEVEN), 0)
+
+
+def _angles(depths: np.ndarray, arms: np.ndarray) -> np.ndarray:
+    """That raise the ends of some arms by so much."""
+    levers = np.maximum(np.hypot(arms[..., 0], arms[..., 2]), SHORTEST_LEVER)
+    angles = np.arcsin(np.minimum((arms[..., 2] + depths) / levers, 1)) - np.arcsin(arms[..., 2] / levers)
+    return np.minimum(SPARE * angles, MOST_LIFT)

@@ -137,11 +137,12 @@ def _limit(limbs: Limbs, limb: int, chain: Chain, squeeze: float, share: float) 
 @inlined
 def _squeeze_for(limbs: Limbs, limb: int, chain: Chain, length: float) -> tuple[float, complex]:
     """Newton's method, kept within bounds. Near its full length a leg falls short smoothly, so it never snaps."""
-    taut, longest = _limit(limbs, limb, chain, TAUT, TAUT_SHARE)
-    if length > taut:
-        length = taut + (longest - taut) * math.tanh((length - taut) / (longest - taut))
     low, high, squeeze = STRAIGHT, TIGHTEST, 0.0
     end, slope = _end(limbs, limb, chain, squeeze)
+    if length > TAUT_SHARE * _length(end):
+        taut, longest = _limit(limbs, limb, chain, TAUT, TAUT_SHARE)
+        if length > taut:
+            length = taut + (longest - taut) * math.tanh((length - taut) / (longest - taut))
     for _ in range(ROUNDS):
         excess = _length(end) - length
         if abs(excess) < PRECISION:

@@ -7,13 +7,15 @@ import pytest
 from beasts import BREEDS, FPS, beast, frames, hide_of, joints_of, judge, roam
 from walks import RATE, Terrain, cross, level, ramp, record, seconds, stairs, steer, strips
 
+from footfall.sim.acts import ACT, NOTHING, Deed, Mask
 from footfall.sim.characters import Character
 from footfall.sim.errors import FootfallError
 from footfall.sim.paths.links import Kind
 from footfall.sim.recording import TRIP
 from footfall.sim.rigs.kinematics import forward_kinematics
 from footfall.sim.rigs.legs import FOOT
-from footfall.sim.rigs.quaternions import AHEAD, IDENTITY, about, multiply, rotate
+from footfall.sim.rigs.paws import tail_of
+from footfall.sim.rigs.quaternions import ACROSS, AHEAD, IDENTITY, about, multiply, rotate
 
 HEIGHT = 1.4  # m, at which the body's own lengths are the world's
 TIMES = seconds(9)
@@ -153,6 +155,28 @@ def test_the_trunk_pitches_with_a_slope_and_the_head_less():
     trunk, head = (np.arcsin(rotate(turns[:, bone], AHEAD)[:, 2]).mean() for bone in (0, character.skeleton.head))
     assert trunk == pytest.approx(np.arctan(0.3), abs=0.06)
     assert 0 < head < 0.6 * trunk
+
+
+def test_a_long_tail_is_lifted_over_the_stair_behind():
+    plain = beast("cow").skeleton
+    tip, ends = tail_of(plain)[-1], plain.ends.copy()
+    ends[tip] -= (0.6, 0, 0)
+    character = Character("Long tail", replace(plain, ends=ends))
+    assert judge(hide_of(character, posed(character, "down")), STAIRS).depth < 0.02
+
+
+def test_an_animal_grazes_on_a_slope_with_still_feet():
+    plain, hill = beast("cow"), ramp(0.2, 20)
+    stand, skeleton = plain.offered("IDLE")[0], plain.skeleton
+    rotations = stand.rotations.copy()
+    rotations[:, skeleton.neck[0]] = about(ACROSS, 1.4)
+    character = Character("Grazer", skeleton, [replace(stand, name="Graze", role="EAT", rotations=rotations)])
+    acts = np.array([(0, Deed.PLAY, 2, 7, 0, Mask.AUTO, NOTHING, NOTHING, NOTHING, (0, 0, 0), 0)], ACT)
+    recording = replace(record(hill, 5 + 0 * TIMES, 0, 0, height=HEIGHT), acts=acts, cues=("EAT",))
+    poses = roam(character, recording, hill, frames(9))
+    heads = joints_of(character, poses)[:, skeleton.head, 2]
+    assert heads[4 * FPS] < heads[0] - 0.4
+    assert np.ptp(soles(character, poses), axis=0).max() < 0.002
 
 
 def test_slices_equal_the_whole():
