@@ -51,7 +51,7 @@ class Roam(Walk):
     def body_at(self, times: np.ndarray) -> Body:
         times = self._own(times)
         moments = moments_at(self._track, times)
-        postures = sampled(self._posture.view(float).reshape(-1, len(POSTURE)), times * RATE).ravel().view(POSTURE)
+        postures = sampled(self._posture.view(float).reshape(len(self._track), -1), times * RATE).ravel().view(POSTURE)
         rotations, shifts = self._pose(moments, postures)
         places = np.array([moments["x"], moments["y"], moments["support"]]).T * self._size
         return Body(places, moments["facing"], rotations, shifts, self._feet(moments))

@@ -19,7 +19,7 @@ STAND_SECONDS = 8.0
 BREAKOVER = 0.3  # share of a contact, at its end, in which the heel rises
 LEAVING = math.radians(-35)  # a paw's pitch as it leaves
 VAULT = 0.8  # share of the rise and fall over stiff legs that the body follows
-DROOP = 1.0  # radians by which a tail that is modelled straight out is let down
+DROOP, TAIL_ROOM = 1.0, 0.3  # radians by which a tail that sticks straight out is let down; m kept under its tip
 
 
 class Gait(NamedTuple):
@@ -66,7 +66,7 @@ def _travel(skeleton: Skeleton, gait: Gait) -> Clip:
     rotations = _trunk(skeleton, gait.nod * _wave(beat + 0.5), 0.03 * _wave(phases), 0.2 * _wave(phases - 0.2))
     rotations[:, PELVIS] = about(AHEAD, 0.025 * _wave(phases - gait.duty / 2))
     shifts = np.column_stack([np.zeros_like(phases), 0.008 * _wave(phases - 0.3), -gait.bob * _wave(beat)])
-    feet = np.zeros((len(phases), len(skeleton.legs)), FOOT)
+    feet: Rows = np.zeros((len(phases), len(skeleton.legs)), FOOT)
     for limb, paw in enumerate(measure_paws(skeleton)):
         own, curl = (phases - gait.landings[limb]) % 1, gait.curl / (1 if limb >= FORE.start else 2)
         folded = curl * _arch(ramp(own, gait.duty, 1) ** 0.8)
@@ -95,16 +95,22 @@ def _trunk(skeleton: Skeleton, nod: np.ndarray, look: np.ndarray, wag: np.ndarra
     neck, tail = [*skeleton.neck, skeleton.head], tail_of(skeleton)
     rotations[:, neck] = from_vectors((np.outer(nod, ACROSS) + np.outer(look, UP)) / len(neck))[:, None]
     if tail:
-        back, _, up = skeleton.joints[tail[0]] - skeleton.ends[tail[-1]]
-        droop = max(DROOP - 2 * abs(math.atan2(up, back)), 0)
         rotations[:, tail] = about(UP, wag / len(tail))[:, None]
-        rotations[:, tail[:2]] = multiply(about(ACROSS, -droop / 2), rotations[:, tail[:2]])
+        rotations[:, tail[:2]] = multiply(about(ACROSS, -_droop(skeleton, tail) / 2), rotations[:, tail[:2]])
     return rotations
+
+
+def _droop(skeleton: Skeleton, tail: list[int]) -> float:
+    root = skeleton.joints[tail[0]]
+    back, _, down = root - skeleton.ends[tail[-1]]
+    hanging, lowest = math.atan2(down, back), math.asin(np.clip((root[2] - TAIL_ROOM) / math.hypot(back, down), -1, 1))
+    return max(min(DROOP - 2 * abs(hanging), lowest - hanging), 0)
 
 
 def _foot(gait: Gait, paw: Row, phases: np.ndarray, folded: np.ndarray) -> Rows:
     """A paw about its middle place, by the share of a stride since it landed. It is moved by its tip."""
-    foot, swing = np.zeros(len(phases), FOOT), np.clip((phases - gait.duty) / (1 - gait.duty), 0, 1)
+    foot: Rows = np.zeros(len(phases), FOOT)
+    swing = np.clip((phases - gait.duty) / (1 - gait.duty), 0, 1)
     rolling = ramp(phases, (1 - BREAKOVER) * gait.duty, gait.duty + 0.05) - ramp(swing, 0.3, 1)
     foot["pitch"] = LEAVING * rolling - folded
     ankle = complex(-paw["tip"], paw["ankle_height"]) * np.exp(1j * foot["pitch"])

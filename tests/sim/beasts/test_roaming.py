@@ -157,10 +157,10 @@ def test_the_trunk_pitches_with_a_slope_and_the_head_less():
     assert 0 < head < 0.6 * trunk
 
 
-def test_a_long_tail_is_lifted_over_the_stair_behind():
+def test_a_long_tail_is_clear_of_the_ground_and_of_the_stair_behind():
     plain = beast("cow").skeleton
     tip, ends = tail_of(plain)[-1], plain.ends.copy()
-    ends[tip] -= (0.6, 0, 0)
+    ends[tip] -= (1.2, 0, 0)
     character = Character("Long tail", replace(plain, ends=ends))
     assert judge(hide_of(character, posed(character, "down")), STAIRS).depth < 0.02
 
@@ -229,3 +229,19 @@ def test_a_link_is_crossed_with_the_feet_drawn_up_and_no_pop(kind, fall):
     assert (joints[middle, character.legs["thigh"], 2] - joints[middle, paws, 2]).mean() < 0.75
     assert kind == Kind.STEP or poses.places[middle, 0] == pytest.approx(gap / 2, abs=0.15)
     assert soles(character, poses)[-1, :, :, 2].min() == pytest.approx(0, abs=0.005)
+
+
+@pytest.mark.parametrize("samples", [1, 2, 5])
+def test_the_shortest_life_has_poses(samples):
+    character = beast("cow")
+    poses = roam(character, record(FLAT, 0.1 * np.arange(samples), 0, 0, height=HEIGHT), FLAT, frames(1, -0.3))
+    assert soles(character, poses)[..., 2].min(axis=(1, 2)) == pytest.approx(0, abs=0.002)
+
+
+@pytest.mark.parametrize("breed", ["dog", "toy"])
+def test_the_gaits_of_another_breed_can_be_borrowed(breed):
+    character = Character(breed, beast(breed).skeleton, beast("cow").offered("WALK"))
+    verdict = judge(hide_of(character, posed(character, "up")), STAIRS)
+    assert verdict.slide < 0.002
+    assert verdict.depth < 0.03
+    assert verdict.pop < 0.3
