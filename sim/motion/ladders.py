@@ -12,8 +12,8 @@ from ..rigs.arms import reach
 from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import Change, Pose
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import ACROSS, AHEAD, UP, about, mixed, rotate
-from ..rigs.skeleton import PELVIS
+from ..rigs.quaternions import ACROSS, AHEAD, UP, about, inverse, mixed, multiply, rotate
+from ..rigs.skeleton import PELVIS, Skeleton
 from .crossing import Passage, dealt, looped, move_feet
 from .walks import Body
 
@@ -24,11 +24,11 @@ FOOT_ASIDE, SPLAY, DANGLE = 0.11, 0.3, 0.25  # m; radians that toes point out, a
 FOOT_CLEAR, HAND_CLEAR = 0.11, 0.07  # m that they draw back between rungs
 FLARE = 0.6  # how much farther out than in the clip the elbows point, so that they never flip
 HEADROOM, MOST_SETBACK = 0.18, 0.25  # m ahead of which a big head or belly holds the hips back; by at most so many
-FACING = (0.3, 0.98)  # cosines of the turn away from the ladder, between which the hands let go
 RAILS = 1.1  # m: the highest hold over a ladder's top
 MOUNTING, TAKING_HOLD = 0.65, 0.4  # s before the climb at which the clip starts, and the hands go to their rungs
 HALF_LIFE = 0.18  # s
 FIRST_STEP = (-0.25, 0.15)  # s from the foot of the climb, between which a foot goes to the first rung
+ROUNDS = 3  # of IK, as a hand that turns with its forearm moves its grip
 SAMPLES = 64  # of a clip, in which its steps are counted
 
 
@@ -104,17 +104,13 @@ class Climb:
         rungs, between = _stepped(2 * pairs - LAGS[1 - side] + above, moved, self._count + RAILS // self._rung)
         holds = self._on_ladder(body, RUNG_AHEAD - HAND_CLEAR * between[:, None], aside, rungs[:, None])[:, 0]
         joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
-        to_grips = rotate(turns[:, arm.hand], arm.grip - skeleton.joints[arm.hand])
-        free = joints[:, arm.hand] + to_grips
+        free = joints[:, arm.hand] + rotate(turns[:, arm.hand], arm.grip - skeleton.joints[arm.hand])
         inward = rotate(about(UP, passage.facing - body.facings), AHEAD)
         beyond = np.maximum(((free - holds) * inward).sum(axis=1), 0) * (1 - ramp(rungs, above + 1, above + 2))
         free -= inward * beyond[:, None]  # at a ladder's foot there is a wall behind it
         grips = free + (holds - free) * passage.within(times, -TAKING_HOLD, 0.1)[:, None]
-        weights = passage.within(times, -MOUNTING, -TAKING_HOLD) * ramp(inward[:, 0], *FACING)
-        elbows = rotate(turns[:, arm.upper], -AHEAD) + FLARE * SIGNS[side] * ACROSS
-        holding = body.rotations.copy()
-        reach(skeleton, side, holding, body.shifts, grips - to_grips, turns[:, arm.hand], elbows)
-        body.rotations[:] = mixed(body.rotations, holding, weights[:, None])
+        weights = passage.within(times, -MOUNTING, -TAKING_HOLD)
+        body.rotations[:] = mixed(body.rotations, _gripping(skeleton, side, body, grips), weights[:, None])
 
     def _on_ladder(self, body: Body, ahead: np.ndarray, aside: np.ndarray | float, rungs: np.ndarray) -> np.ndarray:
         """(T, N, 3) in character space."""
@@ -127,3 +123,21 @@ def _stepped(left: np.ndarray, moved: np.ndarray, top: float) -> tuple[np.ndarra
     """The height in rungs of a limb that goes two on from the rung that it left, and how far it is drawn back."""
     low, high = left.clip(0, top), (left + 2).clip(0, top)
     return low + (high - low) * moved, 2 * moved * (1 - moved) * (high - low)
+
+
+def _gripping(skeleton: Skeleton, side: int, body: Body, grips: np.ndarray) -> np.ndarray:
+    """The body's rotations with a grip at `grips` (T, 3), and that wrist bent and twisted as it was."""
+    arm, rotations = skeleton.arms[side], body.rotations.copy()
+    joints, turns = forward_kinematics(skeleton, rotations, body.shifts)
+    elbows, hands = rotate(turns[:, arm.upper], -AHEAD), turns[:, arm.hand]
+
+    def straight(wrists: np.ndarray) -> np.ndarray:
+        reach(skeleton, side, rotations, body.shifts, wrists, None, elbows)
+        return forward_kinematics(skeleton, rotations, body.shifts)[1][:, arm.hand]
+
+    wrist, to_grip = multiply(inverse(straight(joints[:, arm.hand])), hands), arm.grip - skeleton.joints[arm.hand]
+    elbows += FLARE * SIGNS[side] * ACROSS
+    for _ in range(ROUNDS):
+        hands = multiply(straight(grips - rotate(hands, to_grip)), wrist)
+    reach(skeleton, side, rotations, body.shifts, grips - rotate(hands, to_grip), hands, elbows)
+    return rotations

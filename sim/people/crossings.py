@@ -82,6 +82,7 @@ PLUNGE = Score(
 )
 
 ON_BANK = Hand((0.11 - BANK, 0.29, 0.025), (0, 0, -1), (1, -0.1, -0.2), (-1, 0.7, 0.4), 0.1, GROUND)
+PRESSING = ON_BANK._replace(place=(0.11 - BANK, 0.29, 0.045), fingers=(1, -0.1, -0.65))
 OVER_BANK = ON_BANK._replace(place=(-0.3, 0.27, 0.14), fingers=(1, 0, 0.2), curl=0.2)
 HANGING = Foot(-0.68, 0.11, -1.1, point=45)
 HAUL = Score(
@@ -90,8 +91,8 @@ HAUL = Score(
           1.95: (-0.33, -0.02, -0.5), 2.3: (-0.12, 0.02, -0.36), 2.85: STAND},
     pelvis={0: (0, 64, 0), 0.9: (0, 15, 0), 1.55: (0, 38, 0), 1.95: (0, 58, 6), 2.3: (0, 46, 0), 2.85: STRAIGHT},
     chest={0: (0, -6, 0), 1: (0, 8, 0), 1.6: (0, 16, 0), 2: (0, 26, -4), 2.9: STRAIGHT},
-    left={0: GLIDING, 0.55: OVER_BANK, 0.88: ON_BANK, 1.95: ON_BANK, 2.7: HANG},
-    right={0: GLIDING, 0.6: OVER_BANK, 0.94: ON_BANK, 2.05: ON_BANK, 2.8: HANG},
+    left={0: GLIDING, 0.55: OVER_BANK, 0.88: ON_BANK, 1.2: ON_BANK, 1.65: PRESSING, 1.8: PRESSING, 2.6: HANG},
+    right={0: GLIDING, 0.6: OVER_BANK, 0.94: ON_BANK, 1.2: ON_BANK, 1.65: PRESSING, 1.85: PRESSING, 2.65: HANG},
     left_foot={0: Foot(-2.25, 0.1, -0.68, point=125), 0.95: HANGING, 1.5: Foot(-0.9, 0.16, -0.5, splay=25, point=70),
                1.78: Foot(-0.72, 0.24, -0.02, splay=40, point=55), 1.98: Foot(-0.3, 0.17, 0.1, splay=20, point=15),
                2.18: FLAT},

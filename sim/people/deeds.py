@@ -9,9 +9,9 @@ SEATED = (0, 0, SEAT_HEIGHT - 0.825)
 FLAT = Foot()
 
 # fmt: off
-ON_THIGH = Hand((0.1, 0.115, 0.66), (-1, -0.2, 0), (-0.12, -0.3, -1), (0.2, 0.6, 1), 0.2, "thigh")
-IN_LAP = Hand((0.115, 0.05, 0.72), (-1, -0.5, 0), (-0.1, -0.8, -0.7), (0.2, 0.8, 1), 0.35, "thigh")
-ON_KNEE = ON_THIGH._replace(place=(0.085, 0.1, 0.56), curl=0.28)
+ON_THIGH = Hand((0.088, 0.11, 0.66), (-1, -0.2, 0), (-0.1, -0.25, -1), (0.2, 0.6, 1), 0.18, "thigh")
+IN_LAP = Hand((0.1, 0.055, 0.72), (-1, -0.5, 0), (-0.1, -0.8, -0.7), (0.2, 0.8, 1), 0.35, "thigh")
+ON_KNEE = ON_THIGH._replace(place=(0.085, 0.1, 0.57), curl=0.24)
 CLASPED = Hand((0.42, 0.022, 0.66), (0, -1, -0.3), (1, -0.55, 0), (-0.3, 0.5, -1), 0.42, GROUND)
 SITS = (
     Score(
@@ -32,8 +32,10 @@ SITS = (
     ),
 )
 
-OPEN_LOW = Hand((0.4, 0.13, 0.42), (-0.4, -0.6, -0.5), (0.45, 0, -1), (-1, 0.6, 0.2), 0.1, GROUND)
-AT_FLOOR = OPEN_LOW._replace(place=(ARM_GAP, 0.08, 0.08))
+OPEN_LOW = Hand((0.47, 0.17, 0.45), (-0.4, -0.6, -0.5), (0.6, 0, -1), (-1, 0.8, 0.2), 0.22, GROUND)
+AT_FLOOR = OPEN_LOW._replace(place=(ARM_GAP, 0.08, 0.088))
+LIFTED = OPEN_LOW._replace(place=(0.48, 0.17, 0.6), fingers=(1, 0, -0.8), curl=0.6)
+BY_KNEE = Hand((0.3, 0.31, 0.82), (-0.3, -0.6, -1), elbow=(-1, 0.6, 0), anchor=GROUND)
 HOLDING = Hand((0.2, 0.21, 0.95), (0, -1, 0.1), elbow=(-1, 0.3, -0.3), curl=0.6)
 PICK_UPS = (
     Score(
@@ -44,8 +46,8 @@ PICK_UPS = (
         chest={0.1: STRAIGHT, 1.15: (20, 34, 0), 1.35: (20, 34, 0), 2.35: STRAIGHT},
         head={0: STRAIGHT, 0.4: (-4, 30, 0), 1.3: (-6, 14, 0), 1.9: (-5, 16, 0), 2.45: STRAIGHT},
         right={0.2: HANG, 0.8: OPEN_LOW, 1.12: AT_FLOOR, 1.15: AT_FLOOR, 1.3: AT_FLOOR._replace(curl=0.6),
-               1.33: AT_FLOOR._replace(curl=0.6), 2.2: HOLDING, 2.7: HOLDING},
-        left={0.3: HANG, 0.95: ON_KNEE, 1.65: ON_KNEE, 2.35: HANG},
+               1.33: AT_FLOOR._replace(curl=0.6), 1.8: LIFTED, 2.3: HOLDING},
+        left={0.2: HANG, 0.62: BY_KNEE, 0.98: ON_KNEE, 1.6: ON_KNEE, 1.95: BY_KNEE, 2.45: HANG},
         left_foot={0.15: FLAT, 0.36: Foot(0.11, 0.13, 0.04, 3, 12), 0.58: Foot(0.22, 0.16, splay=16),
                    1.95: Foot(0.22, 0.16, splay=16), 2.18: Foot(0.11, 0.13, 0.035, -5, 12), 2.42: FLAT},
         right_foot={0.55: FLAT, 1.1: Foot(pitch=-36), 1.35: Foot(pitch=-36), 1.85: FLAT},
@@ -70,21 +72,23 @@ HANDSHAKES = (
 
 GUARD = Hand((0.25, 0.13, 1.36), (-0.5, -1, 0), elbow=(0, 0.3, -1), curl=1)
 COCKED = Hand((0.13, 0.24, 1.37), (0.1, -1, -0.4), elbow=(-0.5, 0.6, -1), curl=1)
-STRUCK = Hand((PAIR_GAP - 0.125, 0, 1.53), (0, -0.3, -1), (1, 0, 0.42), (0, 0.7, -1), 1, GROUND)
+STRUCK = Hand((PAIR_GAP - 0.19, 0.06, 1.5), (0, -0.4, -1), elbow=(0, 1, -0.8), curl=1, anchor=GROUND)
+FOLLOWING = STRUCK._replace(place=(PAIR_GAP - 0.14, -0.04, 1.5))
 STEPPED = Foot(0.24, 0.13, splay=2)
 BLOWS = (
     Score(
         "Punch", 1.9, is_loop=False, peak=0.7, slack=0.15, rate=60,
-        hips={0: STAND, 0.35: (0, -0.03, -0.035), 0.7: (0.085, 0.02, -0.04), 0.85: (0.095, 0.025, -0.045),
+        hips={0: STAND, 0.35: (0, -0.03, -0.035), 0.7: (0.1, 0.02, -0.022), 0.85: (0.115, 0.025, -0.028),
               1.3: (0.05, -0.02, -0.03), 1.8: STAND},
         pelvis={0: STRAIGHT, 0.4: (-17, 0, 0), 0.66: (15, 3, 0), 0.85: (18, 4, 0), 1.6: STRAIGHT},
         chest={0: STRAIGHT, 0.46: (-22, 1, 0), 0.7: (17, 2, -2), 0.82: (21, 4, -3), 1.3: (0, 5, 0), 1.75: STRAIGHT},
         head={0: STRAIGHT, 0.45: (3, 7, 0), 0.75: (-5, 6, 0), 1.7: STRAIGHT},
-        right={0: HANG, 0.42: COCKED, 0.52: COCKED, 0.7: STRUCK, 0.76: STRUCK, 1.1: GUARD, 1.2: GUARD, 1.8: HANG},
+        right={0: HANG, 0.42: COCKED, 0.54: COCKED, 0.7: STRUCK, 0.8: FOLLOWING, 1.12: GUARD,
+               1.22: GUARD, 1.8: HANG},
         left={0.05: HANG, 0.5: GUARD, 0.75: GUARD._replace(place=(0.19, 0.17, 1.3)), 1.1: GUARD, 1.75: HANG},
         left_foot={0.25: FLAT, 0.43: Foot(0.13, 0.12, 0.045, 6, 5), 0.6: STEPPED, 1.2: STEPPED,
                    1.42: Foot(0.12, 0.12, 0.035, -6, 5), 1.65: FLAT},
-        right_foot={0.5: FLAT, 0.74: Foot(pitch=-28), 0.9: Foot(pitch=-28), 1.25: FLAT},
+        right_foot={0.5: FLAT, 0.74: Foot(pitch=-20), 0.9: Foot(pitch=-20), 1.25: FLAT},
     ),
 )
 
@@ -108,30 +112,32 @@ HITS = (
 )
 
 WARDING = Hand((0.36, 0.27, 1.16), (0.6, -0.3, -0.7), elbow=(-0.5, 0.3, -1), curl=0.15)
-CATCHING = Hand((1.42, 0.3, 0.012), (0, 0, -1), (1, -0.15, -0.15), (-1, 0.8, 0.2), 0.08, GROUND)
-SPRAWLED = Hand((1.72, 0.33, 0.045), (0, -0.2, -1), elbow=(-0.5, 1, -0.12), curl=0.2, anchor=GROUND)
+CATCHING = Hand((1.42, 0.3, 0.022), (0, 0, -1), (1, -0.15, -0.15), (-1, 0.8, 0.2), 0.08, GROUND)
+SPRAWLED = Hand((1.72, 0.33, 0.06), (0, -0.2, -1), elbow=(-0.5, 1, -0.2), curl=0.17, anchor=GROUND)
 BEHIND = Hand((-0.45, 0.42, 0.03), (0, 0, -1), (1, 0.5, -0.3), (-1, 0.4, 0.2), 0.1, GROUND)
-LIMP = Hand((-0.62, 0.45, 0.055), (0, -0.6, -1), elbow=(-0.5, 1, -0.2), anchor=GROUND)
+LIMP = Hand((-0.62, 0.45, 0.062), (0, -0.6, -1), elbow=(-0.5, 1, -0.2), anchor=GROUND)
 FALLS = (
     Score(
         "Fall Forward", 2.4, is_loop=False, level=0, slack=0.4, rate=60, life={0.5: 1, 1.6: 0},
         hips={0: STAND, 0.3: (0.12, 0, -0.04), 0.55: (0.33, 0.01, -0.2), 0.74: (0.56, 0.02, -0.43),
-              0.97: (0.83, 0.02, -0.53), 1.22: (1.02, 0, -0.82), 1.33: (1.03, 0, -0.805), 1.47: (1.035, 0, -0.825)},
+              0.97: (0.84, 0.02, -0.52), 1.1: (0.98, 0.01, -0.67), 1.22: (1.03, 0, -0.82),
+              1.33: (1.035, 0, -0.805), 1.47: (1.04, 0, -0.825)},
         pelvis={0: STRAIGHT, 0.35: (3, 10, 0), 0.74: (4, 34, 0), 0.99: (0, 72, 0), 1.24: (0, 88, 0)},
-        chest={0: STRAIGHT, 0.2: (0, -6, 0), 0.78: (-4, 16, 0), 1.17: (0, -9, 0), 1.44: (3, 3, 3)},
+        chest={0: STRAIGHT, 0.2: (0, -6, 0), 0.78: (-4, 16, 0), 1.17: (0, -9, 0), 1.44: (3, 1, 3)},
         head={0: STRAIGHT, 0.25: (0, -10, 0), 0.7: (5, -16, 0), 1.17: (30, -28, 0), 1.57: (72, 8, 0)},
         left={0.1: HANG, 0.6: WARDING, 0.99: CATCHING, 1.15: CATCHING, 1.65: SPRAWLED},
-        right={0.15: HANG, 0.65: WARDING, 1.02: CATCHING, 1.2: CATCHING,
-               1.75: SPRAWLED._replace(place=(1.58, 0.56, 0.045), elbow=(-1, 0.5, -0.12))},
-        left_foot={0.2: FLAT, 0.74: Foot(pitch=-72), 0.97: Foot(pitch=-76), 1.22: Foot(-0.05, 0.12, 0, -95, 6),
-                   1.55: Foot(-0.165, 0.15, 0, -140, 4)},
-        right_foot={0.25: FLAT, 0.76: Foot(pitch=-74), 0.97: Foot(pitch=-78), 1.27: Foot(-0.08, 0.1, 0.09, -125, 4),
-                    1.62: Foot(-0.17, 0.1, 0, -142, 0)},
+        right={0.15: HANG, 0.65: WARDING, 1.02: CATCHING, 1.15: CATCHING,
+               1.42: CATCHING._replace(place=(1.53, 0.43, 0.05), fingers=(1, 0.1, -0.15)),
+               1.75: SPRAWLED._replace(place=(1.58, 0.56, 0.06), elbow=(-1, 0.5, -0.2))},
+        left_foot={0.2: FLAT, 0.74: Foot(pitch=-72), 0.97: Foot(pitch=-76), 1.22: Foot(-0.075, 0.12, 0, -100, 6),
+                   1.55: Foot(-0.202, 0.15, 0, -140, 4)},
+        right_foot={0.25: FLAT, 0.76: Foot(pitch=-74), 0.97: Foot(pitch=-77), 1.25: Foot(-0.125, 0.1, 0.08, -120, 4),
+                    1.62: Foot(-0.208, 0.1, 0, -142, 0)},
     ),
     Score(
         "Fall Backward", 2.4, is_loop=False, level=0, slack=0.4, rate=60, life={0.5: 1, 1.6: 0},
         hips={0: STAND, 0.3: (-0.1, 0, -0.04), 0.58: (-0.36, -0.01, -0.33), 0.82: (-0.56, 0, -0.815),
-              0.93: (-0.6, 0, -0.8), 1.12: (-0.64, 0, -0.825)},
+              0.93: (-0.6, 0, -0.8), 1.12: (-0.64, 0, -0.818)},
         pelvis={0: STRAIGHT, 0.3: (-4, -9, 0), 0.6: (-4, -8, 0), 0.82: (0, -40, 0), 1.15: (0, -88, 0)},
         chest={0: STRAIGHT, 0.22: (0, -12, 0), 0.75: (4, 30, 0), 1: (2, 22, 0), 1.25: (0, -2, 2)},
         head={0: STRAIGHT, 0.2: (0, -14, 0), 0.7: (0, 16, 0), 1.1: (0, 24, 0), 1.38: (-8, -5, 0), 1.9: (-32, -4, 0)},

@@ -116,7 +116,7 @@ WALKS = (
             {0.73: (-0.235, 0.19), 0.82: (-0.04, 0.15), 0.92: (0.16, 0.102)},
         ),
         Trunk(bob=0.007, lowest=0.05, sway=0.028, twist=3, tip=2.5, counter=2, lean=1.5),
-        Arms(carry=-2, swing=7, bend=17, pump=4, spread=11, inward=3),
+        Arms(carry=-4, swing=6, bend=20, pump=5, spread=11, inward=3),
     ),
     Figures(
         "walk", 1.3, 1.38,
@@ -126,7 +126,7 @@ WALKS = (
             {0.69: (-0.32, 0.242), 0.8: (-0.04, 0.172), 0.91: (0.235, 0.111)},
         ),
         Trunk(bob=0.016, lowest=0.03, sway=0.021, twist=5, tip=3.5, counter=3.5, lean=3),
-        Arms(carry=-3, swing=16, bend=23, pump=10, spread=11, inward=3),
+        Arms(carry=-6.5, swing=13.5, bend=27, pump=11, spread=11, inward=3),
     ),
     Figures(
         "brisk walk", 2.0, 1.68,
@@ -136,7 +136,7 @@ WALKS = (
             {0.67: (-0.365, 0.268), 0.79: (-0.045, 0.186), 0.91: (0.275, 0.12)},
         ),
         Trunk(bob=0.02, lowest=0.03, sway=0.016, twist=7, tip=4, counter=5, lean=5),
-        Arms(carry=-4, swing=22, bend=35, pump=15, spread=11.5, inward=6),
+        Arms(carry=-7, swing=20, bend=35, pump=15, spread=11.5, inward=6),
     ),
 )  # fmt: skip
 RUNS = (

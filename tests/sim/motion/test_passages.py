@@ -4,12 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from walks import RATE, TOUCH, Terrain, joints_of, posed, record, skinned, strips, together
+from walks import RATE, TOUCH, Terrain, in_world, joints_of, posed, record, skinned, strips, together
 
+from footfall.sim.characters import Character
+from footfall.sim.clips.trace import Trace
 from footfall.sim.links.timing import seconds_of
 from footfall.sim.paths.links import LINK, Kind, along_link
-from footfall.sim.people.human import human_skeleton
+from footfall.sim.people.human import figure_skeleton, human_skeleton
+from footfall.sim.people.library import human_clips
+from footfall.sim.people.looks import FIGURES
+from footfall.sim.poses import pose_agent
 from footfall.sim.recording import TRIP
+from footfall.sim.rigs.quaternions import UP, about
 
 FPS, BEFORE, PACE = 24, 3.0, 1.3
 # By name: the kind; the heights of two banks; the gap between them, from x = 0; x at the link's ends.
@@ -29,13 +35,14 @@ CASES = {
 PEOPLE = ({"look": 1, "height": 1.75}, {"look": 2, "height": 1.25}, {"look": 5, "height": 1.95})
 
 
-def crossing(name, **person):
+def crossing(name, rise=1, pace=1, **person):
     """A terrain, a Recording of a walk along +X with one trip in it, and that trip's times."""
     kind, (near, far), gap, (start, end) = CASES[name]
+    near, far = rise * near, rise * far
     terrain = strips((-100, 0, near, near), (0, gap + 1e-6, -5, -5), (gap + 1e-6, 100, far, far))
     link = np.zeros(1, LINK).view(np.recarray)[0]
     link.start, link.end, link.kind = (start, 0, near), (end, 0, far), kind
-    steps = int(np.ceil(seconds_of(kind, end - start, abs(far - near)) * RATE))
+    steps = int(np.ceil(seconds_of(kind, end - start, abs(far - near)) * RATE / pace))
     gone = PACE * np.arange(1, BEFORE * RATE + 1) / RATE
     carried = [along_link.py_func(link, share) for share in np.linspace(0, 1, steps + 1)]
     x, _, z = np.array([*((start - d, 0, near) for d in gone[::-1]), *carried, *((end + d, 0, far) for d in gone)]).T
@@ -168,3 +175,98 @@ def test_trips_change_nobody_else():
     both = replace(together([walker, jumper]), trips=trips)
     for row, alone in enumerate((walker, jumper)):
         assert (joints_of(posed(both, terrain, times, row)) == joints_of(posed(alone, terrain, times))).all()
+
+
+def played(character, name, times, **more):
+    """Poses at times that a function makes of the trip's start and end, and their Trace."""
+    terrain, recording, bounds = crossing(name, **more)
+    poses = pose_agent(character, recording, terrain.floor().world, 0, times(*bounds))
+    clip = replace(human_clips("JUMP")[0], skeleton=character.skeleton, rotations=poses.rotations, shifts=poses.shifts)
+    return poses, Trace(clip)
+
+
+def human(*clips):
+    return Character("Human", human_skeleton(), clips)
+
+
+def looking_left(role):
+    """The built-in clip, with a mark by which it is known."""
+    clip = human_clips(role)[0]
+    rotations = clip.rotations.copy()
+    rotations[:, clip.skeleton.head] = about(UP, 1)
+    return replace(clip, rotations=rotations)
+
+
+def middle(start, end):
+    return np.array([(start + end) / 2])
+
+
+@pytest.mark.parametrize(("name", "role"), [("jump", "JUMP"), ("ladder up", "CLIMB"), ("swim", "SWIM")])
+def test_a_characters_own_clip_is_played(name, role):
+    poses, _ = played(human(looking_left(role)), name, middle)
+    assert poses.rotations[0, human_skeleton().head] == pytest.approx(about(UP, 1), abs=1e-3)
+
+
+@pytest.mark.parametrize("kept", [slice(0, 1), slice(1, 2), slice(0, 0)])
+def test_a_jump_with_no_take_off_or_no_landing_gives_way_to_the_built_in_one(kept):
+    clip = looking_left("JUMP")
+    partial = replace(clip, contacts=tuple(spans[kept] for spans in clip.contacts))
+    assert (played(human(partial), "jump", middle)[0].rotations == played(human(), "jump", middle)[0].rotations).all()
+
+
+@pytest.mark.parametrize(("name", "role", "way"), [("jump", "JUMP", (2, 0, 0)), ("ladder up", "CLIMB", (0, 0, 1))])
+def test_a_clips_own_travel_is_left_out(name, role, way):
+    clip = human_clips(role)[0]
+    traveling = replace(clip, shifts=clip.shifts + np.outer(np.linspace(0, 1, len(clip.shifts)), way))
+    shifts, in_place = (played(human(one), name, frames)[0].shifts for one in (traveling, clip))
+    assert shifts == pytest.approx(in_place, abs=1e-6)
+
+
+def test_a_longer_fall_lands_deeper():
+    def landing(_, end):
+        return frames(end, end + 0.6)
+
+    depths = [played(human(), "drop", landing, rise=rise)[0].shifts[:, 2].min() for rise in (0.4, 1, 2)]
+    assert (np.diff(depths) < -0.05).all()
+
+
+@pytest.mark.parametrize("person", PEOPLE)
+@pytest.mark.parametrize(
+    "times", [lambda start, _: frames(start - 0.5, start, 60), lambda _, end: frames(end, end + 0.5, 60)]
+)
+def test_a_foot_is_planted_up_to_the_take_off_and_from_the_landing(times, person):
+    poses, trace = played(human(), "jump", times, **person)
+    soles = in_world(poses, trace.soles.reshape(len(trace.times), -1, 3))
+    speeds = np.linalg.norm(np.diff(soles[..., :2], axis=0), axis=2) * 60
+    assert np.abs(soles[..., 2].min(axis=1)).max() < TOUCH
+    assert np.where(soles[1:, :, 2] < TOUCH, speeds, 9).min(axis=1).mean() < 0.05
+
+
+@pytest.mark.parametrize("name", ["ladder up", "ladder down"])
+@pytest.mark.parametrize(("pace", "height", "figure"), [(0.5, 1.75, 0), (2, 1.25, 3), (1, 1.95, 7)])
+def test_hands_and_feet_hold_still_on_evenly_spaced_rungs(name, pace, height, figure):
+    def halfway(start, end):
+        return np.linspace(0.7 * start + 0.3 * end, 0.3 * start + 0.7 * end, 300)
+
+    character = Character("Climber", figure_skeleton(FIGURES[figure]))
+    poses, trace = played(character, name, halfway, pace=pace, height=height)
+    points = in_world(poses, np.hstack([trace.soles[:, :, 1], trace.grips]))
+    is_still = np.linalg.norm(np.diff(points, axis=0), axis=2) < 0.1 * np.abs(np.diff(poses.places[:, 2:], axis=0))
+    assert is_still[:, :2].any(axis=1).all() and is_still[:, 2:].any(axis=1).all()
+    x, _, z = points[1:][is_still].T
+    assert np.ptp(x) < 0.02
+    assert min(np.abs((z * count / 3 + 0.5) % 1 - 0.5).max() * 3 / count for count in range(8, 18)) < 0.012
+
+
+@pytest.mark.parametrize("person", PEOPLE)
+def test_a_swimmer_keeps_out_of_the_banks(person):
+    terrain, recording, (start, end) = crossing("swim", **person)
+    x, _, z = skinned(posed(recording, terrain, frames(start, end, 12)), person["look"]).T
+    assert np.minimum(np.maximum(-x, x - 6), -z).max() < 0.04
+
+
+@pytest.mark.parametrize("name", ["jump", "ladder up", "swim"])
+def test_a_biped_needs_no_arms_and_no_spine(name):
+    character = Character("Bird", replace(human_skeleton(), arms=(), spine=()))
+    poses, _ = played(character, name, lambda start, end: frames(start - 1, end + 1, 120))
+    assert np.abs(np.diff(poses.rotations, axis=0)).max() < 0.2
