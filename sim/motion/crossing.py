@@ -9,7 +9,7 @@ import numpy as np
 from ..characters import Character
 from ..clips.clip import Clip
 from ..jit import Rows
-from ..rigs.curves import closed, ramp
+from ..rigs.curves import closed, ramp, sampled
 from ..rigs.inertia import Change
 from ..rigs.legs import feet_of
 from ..rigs.quaternions import continuous, normalized
@@ -37,6 +37,10 @@ class Passage(NamedTuple):
     def second(self) -> float:
         """Seconds of the shot in one of the body's own."""
         return math.sqrt(self.size)
+
+    def at(self, times: np.ndarray) -> np.ndarray:
+        """(T, 3) places on the path, or at its nearer end."""
+        return sampled(self.path, ((times - self.start) / self.seconds).clip(0, 1) * (len(self.path) - 1))
 
     def within(self, times: np.ndarray, empty: float, full: float) -> np.ndarray:
         """A weight that rises between two times after the start, and falls as long before the end."""

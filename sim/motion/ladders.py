@@ -9,7 +9,7 @@ from ..characters import Character
 from ..clips.clip import Clip
 from ..people.crossings import RUNG, RUNG_AHEAD
 from ..rigs.arms import reach
-from ..rigs.curves import ramp, sampled
+from ..rigs.curves import ramp
 from ..rigs.inertia import Change, Pose
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, AHEAD, UP, about, inverse, mixed, multiply, rotate
@@ -73,9 +73,8 @@ class Climb:
             self._hold(body, times, side, pairs[:, 1 - side], moved[:, 1 - side])
 
     def _play(self, times: np.ndarray) -> Pose:
-        passage, (clip, seconds, left_high) = self.passage, self._rhythm
-        shares = ((times - passage.start) / passage.seconds).clip(0, 1)
-        climbed = (sampled(passage.path[:, 2], shares * (len(passage.path) - 1)) - self._foot[2]) / self._rung
+        clip, seconds, left_high = self._rhythm
+        climbed = (self.passage.at(times)[:, 2] - self._foot[2]) / self._rung
         return clip.at(left_high + (climbed - 1) / 2 * seconds)
 
     def _step(self, body: Body, times: np.ndarray, floor: np.ndarray, pairs: np.ndarray, moved: np.ndarray) -> None:

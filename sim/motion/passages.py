@@ -31,6 +31,7 @@ HANDOVER = (0.3, 0.7)  # shares of a link's time between which the next walk tak
 HIGHEST_STEP = 0.58  # of the body's own metres: a higher ledge would put a foot level with the hip, so it is hopped
 HOP = 0.7  # s that this takes
 PAUSE, CATCHING_UP = 0.35, 2.5  # s that one stands before a link and after it; s of walking in which that is made up
+TOP_RUNG, TOPPING = 0.2, 0.33  # m that a climber comes in at the top of a ladder, over so many of the climb
 NEAR = 0.7  # s from a link beyond which the feet are the walk's
 
 
@@ -79,6 +80,8 @@ def travel(
     for trip, span in zip(trips, spans, strict=True):
         if span.kind == Kind.STEP:
             _wait_to_hop(course, trip, span)
+        elif span.kind == Kind.LADDER:
+            _top_out(course, trip)
     course, is_decked = _paused(course, spans), any(span.kind in UPRIGHT for span in spans)
     walks = [
         mover.walk(character, piece, agent, _stretch(course, spans, index), is_decked)
@@ -139,6 +142,16 @@ def _wait_to_hop(course: Course, trip: Row, span: Span) -> None:
     course.places[first : span.first + 1], course.places[span.last : last] = course.places[first], course.places[last]
 
 
+def _top_out(course: Course, trip: Row) -> None:
+    """A ladder's course ends in the air, a body's width from the deck. Bring it in over the top rung."""
+    places = course.places[trip["first"] - course.first : trip["last"] - course.first + 1]
+    foot, top = places[[0, -1]] if places[0, 2] < places[-1, 2] else places[[-1, 0]]
+    out = np.linalg.norm(places[:, :2] - foot[:2], axis=1)
+    if across := out.max():
+        wanted = min(TOP_RUNG, across) * ramp(places[:, 2], top[2] - TOPPING, top[2])
+        places[:, :2] += np.outer(np.maximum(wanted - out, 0) / across, (top - foot)[:2])
+
+
 def _paused(course: Course, spans: list[Span]) -> Course:
     """People come to a link a little early and leave it a little late, so that they stand to get on and off."""
     samples = np.arange(len(course.places), dtype=float)
@@ -168,6 +181,8 @@ def _recorded(span: Span, passage: Passage, times: np.ndarray, places: np.ndarra
     start, end = passage.path[[0, -1]] * passage.size
     if span.kind == Kind.STEP:
         return _hop(start, end, (times - passage.start) / passage.seconds)
+    if span.kind == Kind.LADDER:
+        places[:, :2] = passage.at(times)[:, :2] * passage.size
     if span.kind != Kind.LIFT:
         places[times < passage.start], places[times > passage.end] = start, end
     return places

@@ -78,6 +78,8 @@ def _foot(figures: Figures, leg: Row, sign: int, phases: np.ndarray) -> Rows:
     foot["z"] = cycle({phase: place.imag for phase, place in ankle.items()}, phases, flat_ends=False)
     foot["y"], foot["yaw"] = sign * work.width, sign * np.radians(work.splay)
     foot["pitch"] = np.radians(cycle(work.pitch, phases))
+    outward = rolled(leg, np.maximum(foot["pitch"], np.radians(work.pitch[work.duty]))).real * np.sin(foot["yaw"])
+    foot["y"] += outward - outward.mean()  # a foot rolls the way that it points
     foot["flex"] = toe_flex(foot["pitch"].copy(), np.maximum(phases - work.duty, 0) / (1 - work.duty))
     return foot
 

@@ -37,7 +37,7 @@ def seen_from(trace, bone, points):
 
 
 def prop_of(trace, name):
-    return trace.carried(RIGHT_ARM.hand, RIGHT_ARM.grip + prop_mesh(name)[0])
+    return np.stack([trace.carried(RIGHT_ARM.hand, RIGHT_ARM.grip + point) for point in prop_mesh(name)[0]], axis=1)
 
 
 def test_every_role_of_a_person_has_clips_with_names_of_their_own():
@@ -69,7 +69,7 @@ def test_planted_feet_are_still_and_on_the_ground(clip):
             frames = np.flatnonzero((trace.times >= start) & (trace.times <= end))
             soles = trace.soles[frames, leg] + np.outer(trace.times[frames], (clip.speed, 0, 0))[:, None]
             assert np.abs(soles[..., 2].min(axis=1)).max() < 0.015
-            assert np.linalg.norm(np.diff(soles, axis=0), axis=2).min(axis=1).mean() * clip.rate < 0.01 + 0.03 * clip.speed
+            assert np.linalg.norm(np.diff(soles, axis=0), axis=2).min(axis=1).mean() * clip.rate < 0.02 + 0.01 * clip.speed
     assert all(clip.contacts) or clip.role in ("SWIM", "CLIMB")
 
 
