@@ -261,7 +261,7 @@ def test_hands_and_feet_hold_still_on_evenly_spaced_rungs(name, pace, height, fi
 @pytest.mark.parametrize("person", PEOPLE)
 def test_a_swimmer_keeps_out_of_the_banks(person):
     terrain, recording, (start, end) = crossing("swim", **person)
-    x, _, z = skinned(posed(recording, terrain, frames(start, end, 12)), person["look"]).T
+    x, _, z = skinned(posed(recording, terrain, frames(start, end, 12))).T
     assert np.minimum(np.maximum(-x, x - 6), -z).max() < 0.04
 
 

@@ -69,7 +69,8 @@ def test_planted_feet_are_still_and_on_the_ground(clip):
             frames = np.flatnonzero((trace.times >= start) & (trace.times <= end))
             soles = trace.soles[frames, leg] + np.outer(trace.times[frames], (clip.speed, 0, 0))[:, None]
             assert np.abs(soles[..., 2].min(axis=1)).max() < 0.015
-            assert np.linalg.norm(np.diff(soles, axis=0), axis=2).min(axis=1).mean() * clip.rate < 0.02 + 0.01 * clip.speed
+            speeds = np.linalg.norm(np.diff(soles, axis=0), axis=2).min(axis=1) * clip.rate
+            assert speeds.mean() < 0.02 + 0.01 * clip.speed
     assert all(clip.contacts) or clip.role in ("SWIM", "CLIMB")
 
 
