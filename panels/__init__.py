@@ -42,6 +42,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         workbench.FOOTFALL_PT_why_not,
         characters.FOOTFALL_UL_characters,
         characters.FOOTFALL_PT_characters,
+        characters.FOOTFALL_PT_bones,
         clips.FOOTFALL_UL_clips,
         clips.FOOTFALL_UL_contacts,
         clips.FOOTFALL_PT_clips,

@@ -2,12 +2,34 @@
 
 import bpy
 
-from .widgets import CLOSED, EntryList, SidebarPanel, entry_list
+from ..scene.characters import Summary
+from ..scene.properties.character import BODIES
+from ..scene.properties.lists import Entry, active_in
+from ..scene.status import status_of
+from ..scene.units import length_text
+from ..sim.rigs.mapping import ARM, FORELEG, LEG, SIDES, TRUNK, label_of
+from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, eye, mistakes, paragraph, settings_column
+
+_GROUPS = {
+    "BIPED": (("Leg", LEG), ("Arm", (*ARM, "thumb")), ("Face", ("eye", "lid"))),
+    "QUADRUPED": (("Hind Leg", LEG), ("Foreleg", FORELEG), ("Face", ("eye", "lid"))),
+}
+_LABEL_WIDTH = 0.26  # of the panel
+
+
+def _summary(entry: Entry) -> Summary | str | None:
+    return status_of(entry.id_data).characters.get(entry.key)
 
 
 class FOOTFALL_UL_characters(EntryList, bpy.types.UIList):
-    def draw_entry(self, row: bpy.types.UILayout, entry: bpy.types.PropertyGroup) -> None:
+    def draw_entry(self, row: bpy.types.UILayout, entry: Entry) -> None:
         row.prop(entry, "name", text="", emboss=False, icon="OUTLINER_OB_ARMATURE")
+        summary, end = _summary(entry), row.row()
+        end.alignment = "RIGHT"
+        if isinstance(summary, Summary):
+            end.label(text=length_text(entry.id_data, summary.measures.height), translate=False)
+        elif summary:
+            end.label(icon="ERROR")
 
 
 class FOOTFALL_PT_characters(SidebarPanel, bpy.types.Panel):
@@ -15,4 +37,66 @@ class FOOTFALL_PT_characters(SidebarPanel, bpy.types.Panel):
     bl_options = CLOSED
 
     def draw(self, context: bpy.types.Context) -> None:
-        entry_list(self.layout, context.scene.footfall, "character")
+        layout, scene = self.layout, context.scene
+        layout.operator("footfall.add_character", icon="ADD")
+        if not (entry := active_in(scene, "character")):
+            paragraph(
+                layout, "Select a rigged character of your own. Without any, crowds use the built-in cast", "INFO"
+            )
+            return
+        entry_list(layout, scene.footfall, "character").operator("footfall.remove_character", text="", icon="REMOVE")
+        settings_column(layout, entry, ("armature", "speed", "radius"))
+        if isinstance(summary := _summary(entry), Summary):
+            height, speed, run_speed, radius = (length_text(scene, value) for value in summary.measures)
+            paragraph(layout, f"{height} tall, with a radius of {radius}. Walks {speed}/s, runs {run_speed}/s", "INFO")
+        elif summary:
+            mistakes(layout, [summary])
+
+
+class FOOTFALL_PT_bones(SidebarPanel, bpy.types.Panel):
+    bl_label = "Bones"
+    bl_parent_id = "FOOTFALL_PT_characters"
+    bl_options = CLOSED
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        entry = active_in(context.scene, "character")
+        return bool(entry and entry.armature)
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        eye(self.layout, context.scene.footfall, "show_bones")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, entry = self.layout, active_in(context.scene, "character")
+        kinds, summary = layout.row(align=True), _summary(entry)
+        for body, label, _ in BODIES:
+            kinds.operator("footfall.detect_bones", text=label, depress=entry.body == body).body = body
+        facing = layout.row()
+        facing.label(text=f"Faces {summary.facing}" if isinstance(summary, Summary) else "Facing", translate=False)
+        facing.operator("footfall.turn_character", icon="ARROW_LEFTRIGHT")
+        trunk = layout.column(align=True)
+        for part in TRUNK:
+            _bone_fields(trunk, entry, label_of(part), [part])
+        for title, parts in _GROUPS[entry.body]:
+            table = layout.column(align=True)
+            heading = _labeled(table, "")
+            for side in SIDES:
+                heading.label(text=f"{side.title()} {title}" if title != "Face" else side.title())
+            for part in parts:
+                _bone_fields(table, entry, label_of(part.removeprefix("front_")), [f"{part}_{side}" for side in SIDES])
+        if isinstance(summary, Summary):
+            paragraph(layout, summary.chains, "BONE_DATA")
+        layout.operator("footfall.detect_bones", icon="FILE_REFRESH")
+
+
+def _labeled(layout: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
+    split = layout.split(factor=_LABEL_WIDTH, align=True)
+    split.label(text=label)
+    return split.row(align=True)
+
+
+def _bone_fields(layout: bpy.types.UILayout, entry: Entry, label: str, parts: list[str]) -> None:
+    """Blender shows a name that the armature lacks in red."""
+    row = _labeled(layout, label)
+    for part in parts:
+        row.prop_search(entry.bones, part, entry.armature.data, "bones", text="", icon="BONE_DATA")

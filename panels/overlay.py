@@ -9,12 +9,13 @@ import numpy as np
 from bpy.app.handlers import persistent
 
 from ..operators.following import follows
+from ..scene.properties.lists import active_in
 from ..scene.status import status_of
 from ..scene.units import frame_rate, metres_per_unit
 from ..scene.workbench.benches import bench_of, drawing_of, is_current
 from ..sim.survey.framing import DEPTH_STEP
 from . import preview
-from .viewport import floor, ground, labels, strokes
+from .viewport import bones, floor, ground, labels, strokes
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
 _NEARER = 0.002  # of the distance to the eye, for the same reason far away
@@ -45,7 +46,10 @@ def draw_labels() -> None:
     is_shown = context.space_data.overlay.show_overlays and context.scene.footfall.show_floor
     if is_shown and (bench := bench_of(context.scene)):
         labels.draw_labels(context, bench)
-        gpu.state.blend_set("NONE")
+    entry = active_in(context.scene, "character") if context.scene.footfall.show_bones else None
+    if context.space_data.overlay.show_overlays and entry and entry.armature and entry.armature.pose:
+        bones.draw_mapping(context, entry)
+    gpu.state.blend_set("NONE")
 
 
 @contextmanager

@@ -1,22 +1,37 @@
 """Adds characters to a scene's list, corrects them, and reads them."""
 
-import bpy
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..sim.characters import FIRST_OWN_KEY, Character
+import bpy
+import numpy as np
+
 from ..sim.errors import FootfallError
+from ..sim.rigs.detect import turned
 from ..sim.rigs.measures import Measures, measure
+from ..sim.rigs.reference import reference_of
 from ..sim.rigs.skeleton import Skeleton
 from .clips import list_actions
-from .properties.character import set_mapping
-from .properties.lists import Entry, add_to
-from .read.clips import clips_for
-from .read.placing import instanced_in
-from .read.rig import detected, size_of_rig, skeleton_of
+from .properties.character import mapping_in, set_mapping
+from .properties.lists import Entry, active_in, add_to, remove_active
+from .read.placing import instanced_in, shown_matrix
+from .read.rig import detected, forget_rigs, rig_of, size_of_rig, skeleton_of
 from .read.roster import ancestors
 from .units import length_text
 from .wardrobe import find_alternatives
 
+if TYPE_CHECKING:
+    from ..sim.characters import Character
+
 HEIGHTS = 0.05, 12  # m: the least and the most that a character can be meant to measure
+
+
+class Summary(NamedTuple):
+    """What the sidebar says of a character."""
+
+    measures: Measures
+    facing: str  # the scene's axis that it faces most nearly, as in "-Y"
+    chains: str  # what was found between and beyond its mapped bones
 
 
 def add_character(scene: bpy.types.Scene, armature_name: str) -> Entry:
@@ -34,11 +49,45 @@ def add_character(scene: bpy.types.Scene, armature_name: str) -> Entry:
     entry.key, entry.armature = new_key(scene), armature
     set_mapping(entry, mapping)
     list_actions(scene, armature)
-    find_alternatives(entry)
+    with suppress(FootfallError):  # its bones can be set once it is listed
+        find_alternatives(entry)
     return entry
 
 
+def remove_character(scene: bpy.types.Scene) -> None:
+    """The active one, unless a crowd has it."""
+    entry = active_in(scene, "character")
+    crowds = [crowd for crowd in scene.footfall.crowds if any(line.key == entry.key for line in crowd.cast)]
+    if names := ", ".join(f'"{crowd.name}"' for crowd in crowds):
+        raise FootfallError(f'"{entry.name}" is in the cast of {names}: take it out there first')
+    remove_active(scene, "character")
+
+
+def detect_bones(entry: Entry, is_quadruped: bool | None) -> None:
+    forget_rigs()
+    set_mapping(entry, detected(armature_of(entry), is_quadruped))
+
+
+def turn_character(entry: Entry) -> None:
+    set_mapping(entry, turned(reference_of(rig_of(armature_of(entry)))[0], mapping_in(entry)))
+
+
+def selected_armatures(context: bpy.types.Context) -> list[str]:
+    """The names of those of the selected objects. An object that has none is a mistake only if all have none."""
+    names, mistakes = set(), ["Select the armature of a character, or a mesh that it moves"]
+    for thing in context.selected_objects:
+        try:
+            names.add(armature_for(thing).name)
+        except FootfallError as error:
+            mistakes.append(str(error))
+    if not names:
+        raise FootfallError(mistakes[-1])
+    return sorted(names)
+
+
 def new_key(scene: bpy.types.Scene) -> int:
+    from ..sim.characters import FIRST_OWN_KEY  # imports numba
+
     scene.footfall.characters_added += 1
     return FIRST_OWN_KEY + scene.footfall.characters_added - 1
 
@@ -65,7 +114,10 @@ def armature_of(entry: Entry) -> bpy.types.Object:
     return entry.armature
 
 
-def read_character(scene: bpy.types.Scene, entry: Entry) -> Character:
+def read_character(scene: bpy.types.Scene, entry: Entry) -> "Character":
+    from ..sim.characters import Character  # imports numba
+    from .read.clips import clips_for
+
     skeleton = skeleton_of(armature_of(entry), entry)
     _check_size(scene, entry, skeleton)
     return Character(entry.name, skeleton, clips_for(scene, entry))
@@ -79,6 +131,21 @@ def measures_of(scene: bpy.types.Scene, entry: Entry) -> Measures:
     )
     found = measure(character.skeleton, size_of_rig(entry.armature, character.skeleton), walks, runs)
     return found._replace(speed=entry.speed or found.speed, radius=entry.radius or found.radius)
+
+
+def summary_of(scene: bpy.types.Scene, entry: Entry) -> Summary | str:
+    """Or what is wrong with the character."""
+    try:
+        measures = measures_of(scene, entry)
+    except FootfallError as error:
+        return str(error)
+    skeleton = skeleton_of(entry.armature, entry)
+    ahead = shown_matrix(entry.armature, scene) @ np.linalg.inv(skeleton.to_character)[:3, 0]
+    axis = np.abs(ahead).argmax()
+    counts = {"spine": len(skeleton.spine), "neck": len(skeleton.neck), "all": len(skeleton.names)}
+    chains = "Bones: " + ", ".join(f"{count} in {'the ' * (part != 'all')}{part}" for part, count in counts.items())
+    fingers = "".join(f". Fingers: {len(arm.fingers)} a hand" for arm in skeleton.arms[:1])
+    return Summary(measures, ("+" if ahead[axis] > 0 else "-") + "XYZ"[axis], chains + fingers)
 
 
 def _check_size(scene: bpy.types.Scene, entry: Entry, skeleton: Skeleton) -> None:

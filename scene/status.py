@@ -9,12 +9,14 @@ from bpy.app.handlers import persistent
 
 from ..sim.casting.actors import mean_of
 from ..sim.errors import FootfallError
+from .characters import Summary, summary_of
 from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
 from .properties.profile import active_profile
 from .read.cast import actors_in, bake_digest
 from .read.layout import floor_digest
 from .read.parts import on_show
+from .read.rig import forget_rigs
 from .read.roster import acted_on, places_of
 from .read.scenery import Digests
 from .read.shot import shot_digest
@@ -44,6 +46,7 @@ class Status:
     is_simulation_baked: bool = False
     is_cast_changed: bool = False  # since the bake, in what leaves the simulation as it is
     means: dict[int, tuple[float, float] | str] = field(default_factory=dict)  # `_means` by the crowd's key
+    characters: dict[int, Summary | str] = field(default_factory=dict)  # by their keys
     on_show: tuple[str, ...] = ()  # the characters that render beside their baked copies
 
 
@@ -92,6 +95,7 @@ def refresh(scene: bpy.types.Scene) -> Status:
         is_simulation_baked=is_baked,
         is_cast_changed=is_cast_changed,
         means={crowd.key: _means(crowd) for crowd in scene.footfall.crowds},
+        characters={entry.key: summary_of(scene, entry) for entry in scene.footfall.characters},
         on_show=tuple(entry.name for entry in on_show(scene)) if baked else (),
     )
     return status_of(scene)
@@ -215,6 +219,7 @@ def _subscribe() -> None:
 
 def _forget() -> None:
     forget_floors()
+    forget_rigs()
     _statuses.clear()
     _watches.clear()
 

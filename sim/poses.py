@@ -15,6 +15,7 @@ from .motion.locomotion import locomote
 from .motion.passages import BIPED
 from .motion.walks import course_of, size_of
 from .recording import Recording
+from .rigs.twist import find_segments, spread_twist
 
 
 class Poses(NamedTuple):
@@ -41,5 +42,6 @@ def pose_agent(character: Character, recording: Recording, piece: Piece, row: in
         body = locomote(character, recording, piece, row, course_of(recording, piece, row), mover)(times)
         character.solve_legs(body.feet, body.rotations, body.shifts)
         blink(character.skeleton, int(agent["look"]), times, body.rotations)
+    spread_twist(character.skeleton, character.kept("twist", lambda: find_segments(character.skeleton)), body.rotations)
     size = size_of(character.skeleton, agent)
     return Poses(body.places + piece.origin, body.facings, size, body.rotations, body.shifts, tuple(props))

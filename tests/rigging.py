@@ -211,7 +211,8 @@ def mixamo_name(name, prefix="mixamorig:"):
     part, _, side = name.partition(".")
     words = {
         "spine1": "Spine", "spine2": "Spine1", "spine3": "Spine2", "neck1": "Neck", "head_end": "HeadTop_End",
-        "thigh": "UpLeg", "shin": "Leg", "toe": "ToeBase", "toe_end": "Toe_End", "upper_arm": "Arm", "forearm": "ForeArm",
+        "thigh": "UpLeg", "shin": "Leg", "toe": "ToeBase", "toe_end": "Toe_End",
+        "upper_arm": "Arm", "forearm": "ForeArm",
     }  # fmt: skip
     word = words.get(part, "Hand" * bool(re.match(r"thumb|index|middle|ring|pinky", part)) + part.title())
     return prefix + {"L": "Left", "R": "Right", "": ""}[side] + word

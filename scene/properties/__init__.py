@@ -81,6 +81,9 @@ class FootfallScene(bpy.types.PropertyGroup):
         "show_floor": BoolProperty(
             name="Show Floor", description="Draw the floor and its edges in the viewport", default=True, options=set()
         ),
+        "show_bones": BoolProperty(
+            name="Show Bones", description="Draw the active character's parts over its armature", options=set()
+        ),
         "show_preview": BoolProperty(
             name="Show Preview",
             description="Draw the simulation as simple figures, until it is baked",

@@ -36,11 +36,13 @@ def carrier_of(thing: bpy.types.Object, armature: bpy.types.Object) -> str:
     return ""
 
 
-def rest_matrix(thing: bpy.types.Object) -> Matrix:
-    """An object's world matrix when all armatures are at rest. It need not be in any scene."""
+def rest_matrix(thing: bpy.types.Object, within: bpy.types.Object | None = None) -> Matrix:
+    """An object's matrix in the world or `within` an ancestor, when all armatures are at rest."""
+    if thing == within:
+        return Matrix.Identity(4)
     if not (parent := thing.parent):
         return thing.matrix_basis.copy()
-    above = rest_matrix(parent)
+    above = rest_matrix(parent, within)
     if thing.parent_type == "BONE" and (bone := parent.data.bones.get(thing.parent_bone)):
         at_tail = bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
         above = above if bone.use_relative_parent else above @ at_tail
@@ -49,17 +51,23 @@ def rest_matrix(thing: bpy.types.Object) -> Matrix:
 
 def in_armature(thing: bpy.types.Object, armature: bpy.types.Object) -> np.ndarray:
     """(4, 4): from an object's space to its armature's, at rest."""
+    if armature in ancestors(thing):
+        return np.array(rest_matrix(thing, armature))
     return np.linalg.pinv(np.array(rest_matrix(armature))) @ np.array(rest_matrix(thing))
 
 
 def shown_matrix(armature: bpy.types.Object, scene: bpy.types.Scene) -> np.ndarray:
     """(3, 3): how the scene turns and scales an armature, which may be there only as an instance of a collection."""
-    matrix = np.array(rest_matrix(armature))[:3, :3]
-    if scene.objects.get(armature.name) != armature:
-        for thing in sorted((thing for thing in scene.objects if thing.instance_collection), key=lambda it: it.name):
-            if armature in instanced_in(thing):
-                return np.array(rest_matrix(thing))[:3, :3] @ matrix
-    return matrix
+    matrix, instancer = rest_matrix(armature), instancer_of(armature, scene)
+    return np.array(rest_matrix(instancer) @ matrix if instancer else matrix)[:3, :3]
+
+
+def instancer_of(armature: bpy.types.Object, scene: bpy.types.Scene) -> bpy.types.Object | None:
+    """The first by name, if the armature itself is not in the scene."""
+    if scene in armature.users_scene:
+        return None
+    instancers = (thing for thing in scene.objects if thing.instance_collection and armature in instanced_in(thing))
+    return min(instancers, key=lambda thing: thing.name, default=None)
 
 
 def held_scales(armature: bpy.types.Object) -> dict[str, np.ndarray]:

@@ -7,7 +7,7 @@ import numpy as np
 from .digits import digits_of, thumb_among
 from .face import SKULL, eyes_in, head_in, lid_of
 from .limbs import Limb, arm_bones, beast_leg_bones, leg_bones
-from .mapping import ARM, FORELEG, LEG, SIDES, Mapping, sided
+from .mapping import ARM, FACE, FORELEG, LEG, SIDES, Mapping, mirrored, sided
 from .pairs import Pair, find_pairs
 from .rig import Rig, angle_between, length, square_to, unit
 from .skeleton import NO_BONE
@@ -19,8 +19,11 @@ ANKLE = math.radians(40)  # a limb whose last bone turns this far from straight 
 USUAL_UPS = np.array([[0, 0, 1], [0, 1, 0]])  # of an armature
 
 
-def detect(rig: Rig, is_quadruped: bool | None = None) -> Mapping:
-    """The mapping is empty if there are no legs. `is_quadruped` settles what kind of body to look for."""
+def detect(rig: Rig, is_quadruped: bool | None = None, is_reversed: bool = False) -> Mapping:
+    """The mapping is empty if there are no legs.
+
+    `is_quadruped` settles the kind of body to look for, and `is_reversed` gives a quadruped its less likely front.
+    """
     tree = Tree(rig)
     pairs = [pair for pair in find_pairs(tree) if min(map(len, pair.chains)) > 1]
     scores = [_legness(tree, pair, pairs[0].length) for pair in pairs]
@@ -28,9 +31,18 @@ def detect(rig: Rig, is_quadruped: bool | None = None) -> Mapping:
         return Mapping(bool(is_quadruped), {})
     legs = pairs.pop(int(np.argmax(scores)))
     others = None if is_quadruped is False else _other_legs(tree, legs, pairs, bool(is_quadruped))
-    bones = _quadruped(tree, legs, others) if others else _biped(tree, legs, pairs)
+    bones = _quadruped(tree, legs, others, is_reversed) if others else _biped(tree, legs, pairs)
     named = {part: rig.names[bone] for part, bone in bones.items() if bone != NO_BONE}
     return Mapping(bool(is_quadruped or others), named)
+
+
+def turned(rig: Rig, mapping: Mapping) -> Mapping:
+    """The mapping of the same body, taken to face the other way."""
+    bones = mirrored(mapping).bones
+    for found in (detect(rig, True, is_reversed).bones for is_reversed in (False, True) if mapping.is_quadruped):
+        if found.get("thigh_left") == bones.get("thigh_left"):
+            bones |= {part: name for part, name in found.items() if part in FACE}
+    return mapping._replace(bones=bones)
 
 
 def plumbed(rough: np.ndarray, across: np.ndarray) -> np.ndarray:
@@ -136,7 +148,9 @@ def _biped(tree: Tree, legs: Pair, pairs: list[Pair]) -> dict[str, int]:
     for side, limb in zip(SIDES, arm_bones(tree, arms), strict=True):
         bones |= dict(zip(sided(ARM, side), limb, strict=True)) | {f"thumb_{side}": _thumb(tree, *limb[2:])}
     chest, shoulders = tree.parents[arms.chains[0][0]], tree.heads[list(map(bones.get, _UPPER_ARMS))].mean(axis=0)
-    return bones | {"chest": chest} | _head(tree, chest, [legs, *pairs], frame, up, shoulders + SKULL * legs.length * up)
+    return (
+        bones | {"chest": chest} | _head(tree, chest, [legs, *pairs], frame, up, shoulders + SKULL * legs.length * up)
+    )
 
 
 _UPPER_ARMS = ("upper_arm_left", "upper_arm_right")
@@ -178,10 +192,10 @@ def _thumb(tree: Tree, forearm: int, hand: int) -> int:
     return thumb[0] if thumb else NO_BONE
 
 
-def _quadruped(tree: Tree, hind: Pair, fore: Pair) -> dict[str, int]:
+def _quadruped(tree: Tree, hind: Pair, fore: Pair, is_reversed: bool) -> dict[str, int]:
     up = _up_of_four(tree, hind, fore)
     ahead = unit(square_to(_start(tree, fore) - _start(tree, hind), up))
-    if _frontness(tree, fore, hind, ahead, up) < _frontness(tree, hind, fore, -ahead, up):
+    if (_frontness(tree, fore, hind, ahead, up) < _frontness(tree, hind, fore, -ahead, up)) != is_reversed:
         hind, fore, ahead = fore, hind, -ahead
     frame = np.array([ahead, np.cross(up, ahead), up])
     if hind.across @ frame[1] < 0:

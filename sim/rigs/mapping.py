@@ -1,5 +1,7 @@
 """Which bone is which part of the body."""
 
+from collections.abc import Container
+from itertools import pairwise
 from typing import NamedTuple
 
 SIDES = ("left", "right")
@@ -8,6 +10,7 @@ LEG = ("thigh", "shin", "foot", "toe")
 FORELEG = ("front_thigh", "front_shin", "front_foot", "front_toe")
 ARM = ("shoulder", "upper_arm", "forearm", "hand")
 PAIRED = (*LEG, *FORELEG, *ARM, "thumb", "eye", "lid")
+FACE = ("head", "eye_left", "eye_right", "lid_left", "lid_right")
 PARTS = (*TRUNK, *(f"{part}_{side}" for part in PAIRED for side in SIDES))
 
 
@@ -16,6 +19,26 @@ class Mapping(NamedTuple):
 
     is_quadruped: bool
     bones: dict[str, str]  # a bone's name for each of PARTS that has one
+
+
+def mirrored(mapping: Mapping) -> Mapping:
+    """The same bones for a body that faces the other way. A quadruped's head is left to be found at its other end."""
+    swaps = dict([SIDES, *((("hips", "chest"), *zip(LEG, FORELEG, strict=True)) if mapping.is_quadruped else ())])
+    swaps |= {other: one for one, other in swaps.items()}
+
+    def opposite(part: str) -> str:
+        kind, _, side = part.rpartition("_")
+        return f"{swaps.get(kind, kind)}_{swaps[side]}" if kind else swaps.get(part, part)
+
+    kept = [part for part in mapping.bones if not (mapping.is_quadruped and part in FACE)]
+    return mapping._replace(bones={opposite(part): mapping.bones[part] for part in kept})
+
+
+def sticks_of(parts: Container[str]) -> list[tuple[str, str]]:
+    """The lines of a stick figure that has these parts."""
+    limbs = (("hips", LEG), ("chest", FORELEG), ("chest", (*ARM, "thumb")), ("head", ("eye",)))
+    chains = [TRUNK, *((start, *sided(limb, side)) for start, limb in limbs for side in SIDES)]
+    return [stick for chain in chains for stick in pairwise(part for part in chain if part in parts)]
 
 
 def sided(parts: tuple[str, ...], side: str) -> tuple[str, ...]:

@@ -27,6 +27,7 @@ class Segment(NamedTuple):
 
 
 def find_segments(skeleton: Skeleton) -> tuple[Segment, ...]:
+    """The outer one of a limb comes first, as a change to the inner one would hide how far it is twisted."""
     limbs = [
         *(arm[1:4] for arm in skeleton.arms),
         *(() if skeleton.is_quadruped else (leg[:3] for leg in skeleton.legs)),
@@ -34,7 +35,7 @@ def find_segments(skeleton: Skeleton) -> tuple[Segment, ...]:
     found = (
         _segment(skeleton, *joints, is_outer)
         for first, middle, last in limbs
-        for joints, is_outer in (((first, middle), False), ((middle, last), True))
+        for joints, is_outer in (((middle, last), True), ((first, middle), False))
     )
     return tuple(segment for segment in found if len(segment.shares) > 1)
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import bpy
 import numpy as np
 import pytest
+import rigging
 from sets import add_room, simulated
 from walks import level, record, seconds
 
@@ -31,7 +32,7 @@ class Layout:
             assert set(keywords) <= set(parameters.keys())
             if "icon" in keywords:
                 assert keywords["icon"] in parameters["icon"].enum_items
-            if name == "prop":
+            if name in ("prop", "prop_search"):
                 assert arguments[1] in arguments[0].bl_rna.properties
             if name == "operator":
                 assert arguments[0].removeprefix("footfall.") in dir(bpy.ops.footfall)
@@ -138,3 +139,19 @@ def test_the_acts_panel_says_what_each_kind_lacks(scene, sidebar):
     for kind, lack in {"PLAY": "", "LOOK": "target", "CARRY": "prop", "SIT": "seat", "MEET": "", "FALL": ""}.items():
         bpy.ops.footfall.add_act(kind=kind)
         assert (f"This act has no {lack}" in sidebar()) == bool(lack)
+
+
+def test_the_characters_panel_shows_measures_bones_and_mistakes(scene, sidebar):
+    assert "Select a rigged character" in sidebar()
+    for armature, limb in ((rigging.quadruped(), "Left Foreleg"), (rigging.mixamo(), "Left Arm")):
+        bpy.ops.footfall.add_character(armature=armature.name)
+        assert limb in sidebar()
+    entry = scene.footfall.characters[-1]
+    assert "1.80 m tall, with a radius of 0.23 m. Walks 1.34 m/s" in sidebar()
+    assert "Faces -Y" in sidebar()
+    entry.bones.shin_left = ""
+    assert "set Left Shin" in sidebar()
+    layout = Layout()
+    for each in scene.footfall.characters:
+        bpy.types.FOOTFALL_UL_characters.draw_entry(None, layout, each)
+    assert [word for word in layout.words if word] == ["1.90 m"]

@@ -1,0 +1,90 @@
+"""Add, remove and correct characters."""
+
+import bpy
+from bpy.props import EnumProperty
+
+from ..scene import characters
+from ..scene.jobs import Outcome
+from ..scene.properties.character import BODIES
+from ..scene.properties.lists import Entry, active_in
+from ..scene.units import length_text
+from .edit import EditOperator, name_property
+from .long import refuse
+
+
+def _outcome(scene: bpy.types.Scene, verb: str, entries: list[Entry]) -> Outcome:
+    """What is wrong with a character is a warning, as it stays in the list to be put right."""
+    said, warnings = [], []
+    for entry in entries:
+        summary = characters.summary_of(scene, entry)
+        if isinstance(summary, str):
+            said.append(f'"{entry.name}"')
+            warnings.append(summary)
+        else:
+            said.append(f'"{entry.name}", a {entry.body.lower()} {length_text(scene, summary.measures.height)} tall')
+    return Outcome(f"{verb} {'; '.join(said)}", tuple(warnings))
+
+
+class _RigOperator(EditOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if context.mode.startswith("EDIT"):
+            return refuse(cls, "Leave Edit Mode first")
+        return super().poll(context)
+
+
+class FOOTFALL_OT_add_character(_RigOperator, bpy.types.Operator):
+    """Make a character of each selected armature, or of the one that moves a selected mesh"""
+
+    bl_idname = "footfall.add_character"
+    bl_label = "Add Character"
+    __annotations__ = {"armature": name_property("Armature", "Name of an armature, or of a mesh that it moves")}
+
+    def edit(self, context: bpy.types.Context) -> Outcome:
+        scene, name = context.scene, self.properties.armature
+        names = [name] if name else characters.selected_armatures(context)
+        listed = [characters.add_character(scene, each).name for each in names]  # adding to a list moves its entries
+        return _outcome(scene, "Added", [scene.footfall.characters[each] for each in listed])
+
+
+class FOOTFALL_OT_remove_character(EditOperator, bpy.types.Operator):
+    """Take the active character off the list, if no crowd has it. Its objects stay"""
+
+    bl_idname = "footfall.remove_character"
+    bl_label = "Remove Character"
+    needs = "character"
+
+    def edit(self, context: bpy.types.Context) -> None:
+        characters.remove_character(context.scene)
+
+
+class FOOTFALL_OT_detect_bones(_RigOperator, bpy.types.Operator):
+    """Find the active character's bones anew, in place of any that were set by hand"""
+
+    bl_idname = "footfall.detect_bones"
+    bl_label = "Detect Again"
+    needs = "character"
+    __annotations__ = {
+        "body": EnumProperty(
+            name="Body",
+            description="Kind of body to look for",
+            items=(("AUTO", "Automatic", "As its shape says"), *BODIES),
+            options={"SKIP_SAVE"},
+        )
+    }
+
+    def edit(self, context: bpy.types.Context) -> Outcome:
+        entry, body = active_in(context.scene, "character"), self.properties.body
+        characters.detect_bones(entry, None if body == "AUTO" else body == "QUADRUPED")
+        return _outcome(context.scene, "Read", [entry])
+
+
+class FOOTFALL_OT_turn_character(_RigOperator, bpy.types.Operator):
+    """Take the active character to face the other way: its left becomes its right, and its forelegs its hind legs"""
+
+    bl_idname = "footfall.turn_character"
+    bl_label = "Turn Around"
+    needs = "character"
+
+    def edit(self, context: bpy.types.Context) -> None:
+        characters.turn_character(active_in(context.scene, "character"))
