@@ -308,6 +308,7 @@ def rigify(name="Rigify", metarig="basic_human"):
     for bone in (bone for bone in armature.data.bones if bone.use_deform):
         head, tail = np.array(bone.head_local), np.array(bone.tail_local)
         low, high = np.minimum(head, tail) - 0.04, np.maximum(head, tail) + np.array([0.04, 0.04, 0.01])
+        low[1] = tail[1] if "foot" in bone.name else low[1]
         box = ((*low[:2], 0), high) if re.search("foot|toe", bone.name) and tail[2] < 0.05 else ()
         plan.append(Bone(bone.name, "", head, tail, bone.length * (0.5 if "spine" in bone.name else 0.2), box))
     add_skin(armature, plan, f"{name} Body")

@@ -44,7 +44,7 @@ def mean_turns(turns: np.ndarray) -> np.ndarray:
 def _stands(rig: Rig) -> bool:
     mapping = detect(rig)
     at = {part: rig.heads[rig.names.index(name)] for part, name in mapping.bones.items()}
-    if not {"head", "foot_left", "foot_right"} <= at.keys():
+    if not {"head", "chest", "foot_left", "foot_right"} <= at.keys():
         return False
     hips, feet = (at["thigh_left"] + at["thigh_right"]) / 2, (at["foot_left"] + at["foot_right"]) / 2
     across = unit(at["thigh_left"] - at["thigh_right"])

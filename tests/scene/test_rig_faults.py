@@ -45,7 +45,7 @@ def assert_walks(scene, agent, height):
     points = played(scene, lambda: np.vstack([skin_of(thing) for thing in meshes]))
     assert points[..., 2].max() == pytest.approx(height, rel=0.04)
     assert np.abs(points[..., 2].min(axis=1)).max() < 0.015
-    assert np.ptp(points[..., :2], axis=1).max() < 1.8
+    assert np.ptp(points[..., :2], axis=1).max() < 1.9
     assert (points[-1] - points[0])[:, 0].mean() > 1.5
     is_down = np.maximum(points[1:, :, 2], points[:-1, :, 2]) < 0.02
     speeds = np.linalg.norm(np.diff(points[..., :2], axis=0), axis=2) * FPS

@@ -123,6 +123,5 @@ def test_motion_capture_with_a_useless_rest_pose_is_fitted_to_its_action(scene):
         armature.pose.bones[name].rotation_quaternion = turn.inverted().to_quaternion()
         for frame in (1, 10):
             armature.pose.bones[name].keyframe_insert("rotation_quaternion", frame=frame)
-    print(detected(armature))
     assert detected(armature).bones["hand_right"] == "hand.R"
     assert skeleton_of(armature).joints == pytest.approx(standing.joints, abs=2e-3)
