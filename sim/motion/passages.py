@@ -13,7 +13,7 @@ from ..floor import Piece
 from ..floor.surface import ground_heights
 from ..jit import Row, Rows
 from ..paths.links import Kind
-from ..people.crossings import BANK
+from ..people.crossings import BANK, RUNG
 from ..recording import Recording
 from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import HALF_LIFE, SPAN, Change, Pose, Source, inertialized
@@ -120,6 +120,8 @@ def _span_of(trip: Row, course: Course, piece: Piece) -> Span:
     """People walk to a brink, and across the top of a ladder or a lift."""
     kind, first, last = Kind(trip["kind"]), int(trip["first"]) - course.first, int(trip["last"]) - course.first
     places = course.places[first : last + 1]
+    if kind == Kind.LADDER and np.ptp(places[:, 2]) < RUNG:
+        kind = Kind.LIFT  # with no rung to climb, one is just carried
     if kind == Kind.STEP:
         ledge = np.abs(np.diff(places[:, 2])).argmax()
         is_walked = np.abs(np.arange(len(places) - 1) - ledge) > HOP * course.rate / 2

@@ -12,7 +12,7 @@ FLAT = Foot()
 ON_THIGH = Hand((0.088, 0.11, 0.66), (-1, -0.2, 0), (-0.1, -0.25, -1), (0.2, 0.6, 1), 0.18, "thigh")
 IN_LAP = Hand((0.1, 0.055, 0.72), (-1, -0.5, 0), (-0.1, -0.8, -0.7), (0.2, 0.8, 1), 0.35, "thigh")
 ON_KNEE = ON_THIGH._replace(place=(0.085, 0.1, 0.57), curl=0.24)
-CLASPED = Hand((0.42, 0.022, 0.66), (0, -1, -0.3), (1, -0.55, 0), (-0.3, 0.5, -1), 0.42, GROUND)
+CLASPED = Hand((0.44, 0.022, 0.625), (0, -1, -0.3), (1, -0.55, -0.1), (-0.3, 0.5, -1), 0.42, GROUND)
 SITS = (
     Score(
         "Sit", 12, hips={0: SEATED}, pelvis={0: (0, -13, 0)}, rate=15, weight=2,
@@ -23,11 +23,11 @@ SITS = (
         left_foot={0: Foot(0.47, 0.13, splay=11)}, right_foot={0: Foot(0.4, 0.12, splay=8)},
     ),
     Score(
-        "Sit Forward", 10, hips={0: SEATED}, pelvis={0: (0, 9, 0)}, rate=15,
-        chest={0: (0, 36, 0), 2.5: (-2, 37, 0), 4: (-4, 33, 1), 6.5: (0, 35, 0), 8: (2, 38, -1)},
+        "Sit Forward", 10, hips={0: SEATED}, pelvis={0: (0, 13, 0)}, rate=15,
+        chest={0: (0, 39, 0), 2.5: (-2, 40, 0), 4: (-4, 37, 1), 6.5: (0, 38, 0), 8: (2, 41, -1)},
         head={0: (0, 12, 0), 2.2: (-2, 14, 0), 2.9: (-20, -5, 2), 4.8: (-16, -4, 2), 5.5: (9, -3, -1), 7: (11, -2, -1),
               7.9: (1, 15, 0)},
-        left={0: CLASPED}, right={0: CLASPED._replace(place=(0.43, 0.018, 0.675))},
+        left={0: CLASPED}, right={0: CLASPED._replace(place=(0.45, 0.018, 0.64))},
         left_foot={0: Foot(0.38, 0.18, splay=14)}, right_foot={0: Foot(0.41, 0.17, splay=16)},
     ),
 )

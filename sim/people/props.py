@@ -32,7 +32,8 @@ class Tube(NamedTuple):
 def prop_mesh(name: str) -> tuple[np.ndarray, list[list[int]], np.ndarray]:
     """Vertices (V, 3) from the grip along the axes of the neutral stand, faces, and their linear colors (F, 3)."""
     vertices: list[np.ndarray] = []
-    faces, colors = [], []
+    faces: list[list[int]] = []
+    colors: list[Triple] = []
     for rings, shades in PROPS[name]():
         grid = len(vertices) + np.arange(rings[..., 0].size).reshape(rings.shape[:2])
         after = np.roll(grid, -1, axis=1)

@@ -70,7 +70,8 @@ def _arm(arms: Arms, suffix: str, sign: int, phases: np.ndarray) -> dict[str, np
 
 def _foot(figures: Figures, leg: Row, sign: int, phases: np.ndarray) -> Rows:
     """(F,) FOOT: rolling over a fixed footprint through the stance, then through the keys of the swing."""
-    work, foot = figures.footwork, np.zeros(len(phases), FOOT)
+    work = figures.footwork
+    foot: Rows = np.zeros(len(phases), FOOT)
     stance = np.linspace(0, work.duty, STANCE_KEYS)
     rolling = rolled(leg, np.radians(cycle(work.pitch, stance))) + work.lead - stance * figures.stride
     ankle = dict(zip(stance, rolling, strict=True)) | {phase: complex(*place) for phase, place in work.swing.items()}

@@ -270,3 +270,9 @@ def test_a_biped_needs_no_arms_and_no_spine(name):
     character = Character("Bird", replace(human_skeleton(), arms=(), spine=()))
     poses, _ = played(character, name, lambda start, end: frames(start - 1, end + 1, 120))
     assert np.abs(np.diff(poses.rotations, axis=0)).max() < 0.2
+
+
+def test_a_ladder_with_level_ends_is_crossed_upright():
+    poses, _ = played(human(), "ladder up", lambda start, end: frames(start - 1, end + 1, 120), rise=0)
+    assert np.abs(np.diff(poses.rotations, axis=0)).max() < 0.2
+    assert poses.shifts[:, 2].min() > -0.1
