@@ -13,7 +13,7 @@ import numpy as np
 
 import footfall
 from footfall.scene.write.baked import remove_bake
-from footfall.scene.write.keyframes import add_curves, replace_keys
+from footfall.scene.write.keyframes import add_curves, refit_curves
 
 PEOPLE, FRAMES = 1000, 250
 MOST_SECONDS, LEAST_SPEEDUP = 10, 20
@@ -75,7 +75,7 @@ def key_seconds(scene: bpy.types.Scene, repeats: int = 100) -> tuple[float, floa
     curves = action.layers[0].strips[0].channelbags[0].fcurves
     keys = np.array([[key.co for key in curve.keyframe_points] for curve in curves], np.float32)
     paths = [(curve.data_path, curve.array_index, curve.group.name) for curve in curves]
-    copied = sum(timed(lambda: replace_keys(action.copy(), keys)) for _ in range(repeats))
+    copied = sum(timed(lambda: refit_curves(action.copy(), paths, keys)) for _ in range(repeats))
     anew = sum(timed(lambda: add_curves(bpy.data.actions.new("Anew"), paths, keys)) for _ in range(repeats))
     return copied / repeats, anew / repeats
 

@@ -23,10 +23,10 @@ PART = "footfall_part"  # on each of a person's objects but the armature
 LEDGER, LINE_UP = "footfall_bake", "footfall_line_up"
 DATA_KINDS = ("actions", "meshes", "curves", "armatures", "materials")  # each before those that it uses
 
-CHANNELS = 45  # that vary in a built-in figure that walks
+CHANNELS = 54  # that vary in a built-in figure that walks
 KEY_BYTES = 150  # with its evaluated copy
 ROOT_CHANNELS = 8  # of the armature object and the pelvis, beyond three for each bone
-FIGURE_BYTES = 200_000  # a built-in figure's objects, pose and skinned mesh
+FIGURE_BYTES = 300_000  # a built-in figure's objects, pose and skinned mesh
 OBJECT_BYTES, BONE_BYTES, VERTEX_BYTES = 20_000, 3_000, 40  # once evaluated
 BLUR_FRAMES = 1  # keyed beyond each end of a life
 

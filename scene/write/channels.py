@@ -13,9 +13,12 @@ from .rig import FRONT
 
 FAR = 2000  # m from the world's origin, where single precision steps by a quarter of a millimetre
 STILL = 1e-5  # a channel that varies by less is constant
+UNSEEN = 1e-3  # m: so is one that moves the body by less, and no foot
+LEAST_REACH = 0.1  # m that a bone is taken to carry, so that eyes keep their glances
 MOST_TILT = math.radians(50)  # about Y, for XYZ angles: they lock at a right angle
 MOST_STEP = math.radians(60)  # of an XYZ angle from one key to the next; a wrap is a whole turn
 OBJECT_GROUP = "Object Transforms"
+ROOT = 7  # channels before those of the bones' rotations
 
 Path: TypeAlias = tuple[str, int, str]  # a channel's data path, index and group
 
@@ -31,31 +34,27 @@ class Channels(NamedTuple):
     is_euler: np.ndarray  # (B,) which of the two a bone takes
     scale: float
 
-    def keyed(self) -> tuple[np.ndarray, np.ndarray]:
-        """The channels that vary, as indices into `Encoder.paths`, and their values (C, T)."""
-        turns = (part.reshape(-1, len(self.yaw)) for part in (self.quaternions, self.eulers))
-        rows = np.vstack([self.location, self.yaw, self.shift, *turns])
-        is_used = np.r_[np.ones(7, bool), np.repeat(~self.is_euler, 4), np.repeat(self.is_euler, 3)]
-        indices = np.flatnonzero(is_used & (np.ptp(rows, axis=1) > STILL))
-        return indices, rows[indices]
-
 
 class Encoder:
     """Turns the poses of one skeleton into channels."""
 
     def __init__(self, skeleton: Skeleton) -> None:
-        self.skeleton, self.paths = skeleton, _paths(skeleton)
+        self.skeleton, self._paths = skeleton, _paths(skeleton)
         axes = from_matrices(skeleton.axes)
         before = inverse(multiply(skeleton.rest, axes))
         # A bone's basis is linear in its rotation's quaternion: these are the matrices (B, 4, 4).
         self._bases = multiply(multiply(before, np.eye(4)[:, None]), axes).transpose(1, 2, 0).astype(np.float32)
         self._from_pelvis = to_matrices(before[PELVIS])
+        angles = _unseen_angles(skeleton)
+        self._still = np.r_[np.full(ROOT, STILL), np.repeat(angles / 2, 4), np.repeat(angles, 3)]
 
     def channels(self, poses: Poses, metres_per_unit: float) -> Channels:
         if np.abs(poses.places[0]).max() > FAR:
             poses = _anchored(poses, self.skeleton, metres_per_unit)
         quaternions = self._bases @ np.ascontiguousarray(poses.rotations.transpose(1, 2, 0), np.float32)
-        eulers = _eulers(quaternions)
+        eulers = np.repeat(_eulers(quaternions[..., :1]), len(poses.places), axis=2)
+        is_moving = np.ptp(quaternions, axis=2).max(axis=1) > STILL / 2
+        eulers[is_moving] = _eulers(quaternions[is_moving])
         return Channels(
             (poses.places.T / metres_per_unit).astype(np.float32),
             (poses.facings - FRONT).astype(np.float32),
@@ -65,6 +64,24 @@ class Encoder:
             _are_safe(eulers),
             poses.size / metres_per_unit,
         )
+
+    def keyed(self, channels: Channels) -> tuple[list[Path], np.ndarray]:
+        """The channels that vary, and their values (C, T)."""
+        turns = (part.reshape(-1, len(channels.yaw)) for part in (channels.quaternions, channels.eulers))
+        rows = np.vstack([channels.location, channels.yaw, channels.shift, *turns])
+        is_used = np.r_[np.ones(ROOT, bool), np.repeat(~channels.is_euler, 4), np.repeat(channels.is_euler, 3)]
+        indices = np.flatnonzero(is_used & (np.ptp(rows, axis=1) > self._still))
+        return [self._paths[index] for index in indices.tolist()], rows[indices]
+
+
+def _unseen_angles(skeleton: Skeleton) -> np.ndarray:
+    """(B,) radians by which each bone may sway unkeyed."""
+    reaches = np.maximum(np.linalg.norm(skeleton.bulk - skeleton.joints[:, None], axis=2).max(axis=1), LEAST_REACH)
+    reaches[[leg.toe for leg in skeleton.legs]] = np.inf
+    for bone in range(len(reaches) - 1, PELVIS, -1):
+        parent = skeleton.parents[bone]
+        reaches[parent] = max(reaches[parent], reaches[bone] + math.dist(*skeleton.joints[[bone, parent]]))
+    return np.maximum(UNSEEN / reaches, STILL)
 
 
 def _paths(skeleton: Skeleton) -> list[Path]:

@@ -13,18 +13,26 @@ EARLY = 0.75  # of a frame: an agent shows this long before its first frame, so 
 def add_curves(action: bpy.types.Action, paths: Sequence[tuple[str, int, str]], keys: np.ndarray) -> None:
     """Give an empty Action a slot with a linear curve for each data path, index and group. `keys` is (C, K, 2)."""
     strip = action.layers.new("Layer").strips.new(type="KEYFRAME")
-    bag = strip.channelbag(action.slots.new("OBJECT", "Rig"), ensure=True)
-    groups = {name: bag.groups.new(name) for name in dict.fromkeys(group for _, _, group in paths)}
+    _extend(strip.channelbag(action.slots.new("OBJECT", "Rig"), ensure=True), paths, keys)
+
+
+def refit_curves(action: bpy.types.Action, paths: Sequence[tuple[str, int, str]], keys: np.ndarray) -> None:
+    """Overwrite a copy of an Action whose curves have as many keys, and which has most of these. This is much faster."""
+    bag, rows = _bags(action)[0], {path[:2]: row for row, path in enumerate(paths)}
+    flat = keys.reshape(len(keys), 2 * keys.shape[1])
+    for curve in list(bag.fcurves):
+        if (row := rows.pop((curve.data_path, curve.array_index), None)) is None:
+            bag.fcurves.remove(curve)
+        else:
+            curve.keyframe_points.foreach_set("co", flat[row])
+    _extend(bag, [paths[row] for row in rows.values()], keys[list(rows.values())])
+
+
+def _extend(bag: bpy.types.ActionChannelbag, paths: Sequence[tuple[str, int, str]], keys: np.ndarray) -> None:
     for (path, index, group), points in zip(paths, keys, strict=True):
         curve = bag.fcurves.new(path, index=index)
-        curve.group = groups[group]
+        curve.group = bag.groups.get(group) or bag.groups.new(group)
         _add_keys(curve, points, LINEAR)
-
-
-def replace_keys(action: bpy.types.Action, keys: np.ndarray) -> None:
-    """Overwrite a copy of an Action that `add_curves` made with as many curves and keys. This is much faster."""
-    for curve, points in zip(_bags(action)[0].fcurves, keys.reshape(len(keys), 2 * keys.shape[1]), strict=True):
-        curve.keyframe_points.foreach_set("co", points)
 
 
 def add_visibility(action: bpy.types.Action, first: int | None, last: int | None) -> bpy.types.ActionSlot:

@@ -64,8 +64,7 @@ class Model:
         rig = staging.keep(staging.live[self.rig].copy(), name)
         staging.add_person(rig)
         self._set_first_pose(rig, channels)
-        indices, values = channels.keyed()
-        staging.animate(rig, [self.encoder.paths[index] for index in indices.tolist()], values, frames)
+        staging.animate(rig, *self.encoder.keyed(channels), frames)
         things = {index: self._copy(index, name, outfit.build) for index in self.worn(outfit.choices)}
         for index, thing in things.items():
             self._connect(self.parts[index], thing, things | {RIG: rig})

@@ -10,7 +10,7 @@ from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work
 from .baked import DATA_KINDS, LEDGER, OUTPUT, PART, adopt
 from .channels import Path
-from .keyframes import add_curves, add_visibility, assign, replace_keys
+from .keyframes import add_curves, add_visibility, assign, refit_curves
 
 KINDS = ("objects", "collections", *DATA_KINDS)
 
@@ -23,7 +23,7 @@ class Staging:
         self.names: dict[int, str] = {}  # of all that was made: the name that it takes once the last bake is gone
         self.borrowed: set[int] = set()
         self.shared: dict[Hashable, int] = {}
-        self.shapes: dict[Hashable, int] = {}  # Actions, by their channels and length
+        self.shapes: dict[Hashable, int] = {}  # Actions, by their armature or channels, and their length
         self.people: list[list[int]] = []  # the armature and then the other objects of each
         self.templates: list[int] = []
         self.live: dict[int, Any] = {}
@@ -93,13 +93,13 @@ class Staging:
     def animate(
         self, thing: bpy.types.Object, paths: Sequence[Path], values: np.ndarray, frames: np.ndarray
     ) -> bpy.types.Action:
-        """Give a kept object an Action of values (C, T): a copy of an earlier one, if that has the same shape."""
+        """Give a kept object an Action of values (C, T): a copy of an earlier one, if that has about the same shape."""
         keys, name = np.empty((len(paths), len(frames), 2), np.float32), self.names[thing.session_uid]
         keys[..., 0], keys[..., 1] = frames, values
-        shape = (tuple(paths), len(frames))
+        shape = (thing.data.session_uid if thing.type == "ARMATURE" else tuple(paths), len(frames))
         if shape in self.shapes:
             action = self.keep(self.live[self.shapes[shape]].copy(), name)
-            replace_keys(action, keys)
+            refit_curves(action, paths, keys)
         else:
             action = self.new("actions", name)
             add_curves(action, paths, keys)

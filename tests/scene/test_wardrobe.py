@@ -35,7 +35,7 @@ def test_things_in_one_place_are_alternatives_but_eyes_hair_and_a_hat_are_not(sc
 
 
 def test_a_rigid_body_keeps_every_limb_and_plate(scene):
-    armature = armed(rigging.build(rigging.biped(), is_rigid=True))
+    armed(rigging.build(rigging.biped(), is_rigid=True))
     for bone in ("thigh.L", "hand.R", "head"):
         plate = bpy.data.objects[f"Rig {bone}"].copy()
         plate.scale = (1.05,) * 3

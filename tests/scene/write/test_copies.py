@@ -91,7 +91,7 @@ def test_a_person_is_the_source_in_the_pipelines_pose(scene, make):
         shown = points_of(parts.values())
         place = pose_source(armature, *poses_of(scene, row)) @ np.linalg.inv(armature.matrix_world)
         expected = points_of(bpy.data.objects[name] for name in parts) @ place[:3, :3].T + place[:3, 3]
-        assert np.abs(shown - expected).max() < 1e-3
+        assert np.abs(shown - expected).max() < 3e-3
 
 
 @pytest.mark.parametrize("scale", [(-1, 1, 1), (1.3, 0.8, 1.1)])
@@ -213,8 +213,8 @@ def test_a_bone_that_spins_takes_quaternions_and_one_that_sways_takes_angles(axi
     rotations[:, spinning], rotations[:, swaying] = about(axis, angles), about(axis, 0.5 * np.sin(angles))
     encoder = Encoder(skeleton)
     channels = encoder.channels(Poses(np.zeros((50, 3)), np.zeros(50), 1, rotations, np.zeros((50, 3))), 1)
-    indices, values = channels.keyed()
-    assert {encoder.paths[index][0] for index in indices} == {
+    paths, values = encoder.keyed(channels)
+    assert {path for path, _, _ in paths} == {
         f'pose.bones["{skeleton.names[spinning]}"].rotation_quaternion',
         f'pose.bones["{skeleton.names[swaying]}"].rotation_euler',
     }
