@@ -14,6 +14,7 @@ from .trace import Trace
 NEAR_HEAD, NEAR_BODY, NEAR_HAND = (0.09, 0.26), (0.05, 0.14), (0.14, 0.32)  # m, between which a touch fades
 BENT = np.radians(30), np.radians(55)  # an arm that is straighter only hangs by the body, or swings past it
 DEEPEST = 0.93  # of a part's radius: as far in as an arm may be, where the source's is too
+RESTING = 0.25  # how much farther in one may be that rests on the body, as a box is thicker than a thigh at the knee
 SWING_ROOM = 0.2  # of a part's radius: kept between it and a hand that swings past, for curled fingers
 ELBOW_POINT = 0.01  # m behind its joint, which says how a straight arm will bend
 FOREARMS = 0.02, 0.15  # m: the least and the greatest radius
@@ -29,7 +30,7 @@ def fit_hands(clip: Clip, given: Trace) -> None:
     if not clip.speed:
         grips, holds = _touches(trace, given, flesh, given_flesh)
     touches = Touches(np.ascontiguousarray(grips), np.ascontiguousarray(holds))
-    allowed = nearness(given_flesh, _arms(given)).clip(DEEPEST, 1)
+    allowed = nearness(given_flesh, _arms(given)).clip(DEEPEST - RESTING * holds[..., None], 1)
     if clip.speed:
         allowed[..., SAMPLES >= GRIP] += SWING_ROOM
     frames = np.arange(-round(5 * HALF_LIFE * clip.rate) * clip.is_loop, len(arms)) % len(arms)

@@ -46,7 +46,7 @@ GRIP, MOUTH = (-0.01, 0.272, 0.775), (0.102, 0, 1.568)
 GIRTHS = {
     "hips": (0.115, 0.17), "spine": (0.11, 0.155), "ribs": (0.11, 0.155), "chest": (0.115, 0.165), "neck": (0.05, 0.05),
     "head": (0.1, 0.08), "upper_arm": (0.05, 0.045), "forearm": (0.04, 0.035), "hand": (0.04, 0.018),
-    "thigh": (0.085, 0.08), "shin": (0.06, 0.055), "foot": (0.06, 0.045),
+    "thigh": (0.102, 0.088), "shin": (0.06, 0.055), "foot": (0.06, 0.045),
 }  # fmt: skip
 CLOTH_ROOM, SKIRT_ROOM = 0.006, 0.035  # m round a limb
 SIDES = ((".L", 1), (".R", -1))  # a name's suffix, and the sign of y
