@@ -54,6 +54,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         clips.FOOTFALL_OT_remove_clip,
         clips.FOOTFALL_OT_analyze_clip,
         clips.FOOTFALL_OT_give_clips,
+        clips.FOOTFALL_OT_show_clip,
         clips.FOOTFALL_OT_add_contact,
         clips.FOOTFALL_OT_remove_contact,
         casts.FOOTFALL_OT_add_to_cast,

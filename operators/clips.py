@@ -9,6 +9,7 @@ from bpy.props import CollectionProperty, StringProperty
 from ..scene import clip_files, clips
 from ..scene.jobs import Outcome
 from ..scene.properties.lists import active_in, named_in
+from ..scene.read.cast import NO_CROWD
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from .edit import EditOperator, name_property
@@ -116,6 +117,25 @@ class FOOTFALL_OT_give_clips(EditOperator, bpy.types.Operator):
         if not chosen:
             raise FootfallError("No clip is shared: use Import Clips, or turn on a clip's Shared")
         return Outcome(f'"{character}" plays {clips.tally(clips.give(scene, chosen, character))}')
+
+
+class FOOTFALL_OT_show_clip(LongOperator, bpy.types.Operator):
+    """Play the active clip at the 3D cursor, in place of the line-up, on the active character if it fits"""
+
+    bl_idname = "footfall.show_clip"
+    bl_label = "Show Clip"
+    bl_options = UNDOABLE
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return unless_object_mode(context) if active_in(context.scene, "clip") else "Pick a clip in the list"
+
+    def job(self, context: bpy.types.Context) -> Work[Outcome]:
+        from ..scene.write.line_up import stand_in_line  # imports numba
+
+        clip, actor = clips.to_show(context.scene)
+        yield from stand_in_line(context.scene, [actor], NO_CROWD, 0, clip, 1)
+        return Outcome(f'"{actor.name}" plays "{clip.name}" at the 3D cursor, until Clear Line-Up')
 
 
 class FOOTFALL_OT_add_contact(EditOperator, bpy.types.Operator):

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty
 
 from ..scene.properties.lists import Entry, active_in
 from ..sim.roles import GAIT_ROLES, PEAK_ROLES, ROLES
-from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, mistakes, paragraph, settings_column
+from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, job_row, mistakes, paragraph, settings_column
 
 _LABELS = {role: label for role, label, _ in ROLES}
 
@@ -84,6 +84,7 @@ def _draw_clip(layout: bpy.types.UILayout, clip: Entry, character: Entry | None)
     if character:
         column.prop(clip, "is_given", text=f"Given to {character.name}", translate=False)
     layout.operator("footfall.analyze_clip", icon="FILE_REFRESH")
+    job_row(layout, "footfall.show_clip", "PLAY").operator("footfall.clear_line_up", text="", icon="X")
 
 
 class _ClipSubpanel(SidebarPanel):

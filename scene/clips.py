@@ -2,16 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import bpy
 
 from ..sim.errors import FootfallError
 from ..sim.roles import ROLES
+from ..sim.shot import Actor
 from .properties.clip import LEGS, note_edit
 from .properties.lists import Entry, active_in, add_to, named_in
+from .read.cast import lined_up, own_actor
 from .read.keys import curves_in, fit_of, played_by, slot_for
 from .units import frame_rate
 from .write.baked import OUTPUT
+
+if TYPE_CHECKING:
+    from ..sim.clips.clip import Clip
 
 IMPORTED = "footfall_imported"  # on the armature and the Actions that Import Clips made
 
@@ -146,6 +152,21 @@ def remove_clips_of(scene: bpy.types.Scene, character: Entry) -> None:
         clip.character_keys = clip.character_keys - {character.key}
     own = [index for index, clip in enumerate(clips) if clip.armature == character.armature]
     remove_clips(scene, [index for index in own if not (clips[index].is_shared or clips[index].character_keys)])
+
+
+def to_show(scene: bpy.types.Scene) -> tuple["Clip", Actor]:
+    """The active clip, and who shows it: the active character, or else a built-in person or one with as many legs."""
+    from .read.library import Reader  # it imports numba
+
+    with Reader() as reader:
+        clip = reader.clip(active_in(scene, "clip"))
+    body, active = "QUADRUPED" if clip.skeleton.is_quadruped else "BIPED", active_in(scene, "character")
+    choices = [active] if body == "BIPED" else [active, *scene.footfall.characters]
+    if character := next((entry for entry in choices if entry and entry.body == body), None):
+        return clip, own_actor(scene, character)
+    if body == "QUADRUPED":
+        raise FootfallError(f'The clip "{clip.name}" is for four legs, and no character has them: use Add Character')
+    return clip, lined_up(scene, None)[0][len(scene.footfall.characters)]
 
 
 def add_contact(clip: Entry) -> None:

@@ -19,6 +19,7 @@ from ..properties.cast import character_with, is_built_in
 from ..properties.generated import read_settings, stored_names
 from ..properties.lists import Entry
 from ..properties.profile import profile_with
+from .keys import clip_digest
 from .placing import held_scales, meshes_of, shown_matrix
 from .rig import skeleton_of
 from .skin import coordinates
@@ -119,7 +120,7 @@ def bake_digest(scene: bpy.types.Scene) -> str:
     builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
     cast = {line.key for _, line in lines}
     characters = [entry for entry in settings.characters if entry.key in cast]
-    clips = [list(_values(clip)) for clip in settings.clips if is_played(clip, characters)]
+    clips = [clip_digest(clip) for clip in settings.clips if is_played(clip, characters)]
     return hashlib.sha256(repr((builds, [list(_values(entry)) for entry in characters], clips)).encode()).hexdigest()
 
 

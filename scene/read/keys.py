@@ -126,3 +126,13 @@ def played_by(thing: bpy.types.Object) -> set[bpy.types.Action]:
     if animation is None:
         return set()
     return {animation.action, *(strip.action for track in animation.nla_tracks for strip in track.strips)} - {None}
+
+
+def clip_digest(clip: bpy.types.PropertyGroup) -> list[object]:
+    """All of a library's entry that a bake depends on. Of the many clips with no role, the keys are left unread."""
+    if not clip.is_used or not clip.action or not clip.armature:
+        return []
+    names = ("role", "start", "end", "is_loop", "pace", "weight", "frame_rate", "peak", "is_shared", "given_to", "slot")
+    slots = clip.action.slots.keys() if clip.role != "OTHER" else []
+    contacts = [(contact.leg, contact.start, contact.end) for contact in clip.contacts]
+    return [*(getattr(clip, name) for name in names), contacts, [keys_digest(clip.action, slot) for slot in slots]]

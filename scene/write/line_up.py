@@ -8,6 +8,7 @@ import numpy as np
 
 from ...sim.casting.apart import CLOSENESS, NOBODY
 from ...sim.characters import Character
+from ...sim.clips.clip import Clip
 from ...sim.draws import GOLDEN, bell, bits, uniform
 from ...sim.poses import Poses
 from ...sim.progress import Progress, Work
@@ -30,7 +31,7 @@ LETTERS, OVERHEAD = 0.1, 1.15  # a name's size and height, as shares of its char
 
 
 def stand_in_line(
-    scene: bpy.types.Scene, actors: Sequence[Actor], crowd_key: int, spread: float, role: str, variations: int
+    scene: bpy.types.Scene, actors: Sequence[Actor], crowd_key: int, spread: float, role: str | Clip, variations: int
 ) -> Work[np.ndarray]:
     """Replace the scene's line-up with one from the 3D cursor on. Returns the corners (2, 3) of its box, in metres."""
     scene_id, start, rate, unit = scene.session_uid, cursor_of(scene), frame_rate(scene), metres_per_unit(scene)
@@ -75,10 +76,11 @@ def _those_before(count: int) -> np.ndarray:
     return np.maximum(np.arange(count)[:, None] - 1 - np.arange(len(CLOSENESS)), NOBODY)
 
 
-def _on_the_spot(character: Character, role: str, agent: np.ndarray, place: np.ndarray, rate: float) -> Poses:
+def _on_the_spot(character: Character, role: str | Clip, agent: np.ndarray, place: np.ndarray, rate: float) -> Poses:
     """One loop, in a whole number of frames. With no such clip, the neutral stand."""
     skeleton, size = character.skeleton, float(agent["height"]) / character.skeleton.height
-    if clip := character.dealt(role, float(uniform(agent["look"], CLIP)[0])):
+    share = float(uniform(agent["look"], CLIP)[0])
+    if clip := character.fitted(role) if isinstance(role, Clip) else character.dealt(role, share):
         shares = np.linspace(0, 1, max(round(clip.seconds * math.sqrt(size) * rate), 1) + 1)
         rotations, shifts = clip.at(clip.seconds * (shares + clip.is_loop * GOLDEN * agent["ordinal"]))
     else:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..rigs.curves import ramp
-from ..rigs.quaternions import ACROSS, about, between, inverse, multiply, normalized, rotate
+from ..rigs.quaternions import ACROSS, about, between, cross, inverse, multiply, normalized, rotate
 from .signals import lengths
 from .trace import Trace
 
@@ -28,7 +28,7 @@ def place_limbs(
     long, short = lengths(upper), lengths(lower)
     is_arm = np.array([any(arm.upper == bone for arm in skeleton.arms) for bone in bones[:, 0]])
     natural = rotate(trace.turns[:, bones[:, 0]], np.where(is_arm[:, None], -ACROSS, ACROSS))
-    bent = np.cross(upper, lower) / (long * short)[..., None]
+    bent = cross(upper, lower) / (long * short)[..., None]
     if not skeleton.is_quadruped:  # a joint that is bent a little the wrong way must not fold that way
         bent *= np.where(((bent * natural).sum(axis=-1) < 0) & (lengths(bent) < 0.3), 0, 1)[..., None]
     hinges = normalized(bent + 0.1 * natural * (1 - ramp(lengths(bent), 0.1, 0.3))[..., None])
@@ -54,12 +54,12 @@ def _eased(spans: np.ndarray, straight: np.ndarray, most: np.ndarray) -> np.ndar
 def _bend(upper: np.ndarray, lower: np.ndarray, hinges: np.ndarray, spans: np.ndarray) -> np.ndarray:
     """The further turn of the lower bone about the hinge that makes a limb as long as `spans`."""
     along = (upper * hinges).sum(axis=-1) * (lower * hinges).sum(axis=-1)
-    cosine, sine = (upper * lower).sum(axis=-1) - along, (np.cross(upper, lower) * hinges).sum(axis=-1)
+    cosine, sine = (upper * lower).sum(axis=-1) - along, (cross(upper, lower) * hinges).sum(axis=-1)
     wanted = (spans**2 - lengths(upper) ** 2 - lengths(lower) ** 2) / 2 - along
     return np.arccos(np.clip(wanted / np.hypot(cosine, sine), -0.93, 1)) - np.arctan2(sine, cosine)
 
 
 def _swivel(ways: np.ndarray, joints: np.ndarray, poles: np.ndarray, long: np.ndarray) -> np.ndarray:
     joints, poles = (vectors - ways * (vectors * ways).sum(axis=-1, keepdims=True) for vectors in (joints, poles))
-    angles = np.arctan2((np.cross(joints, poles) * ways).sum(axis=-1), (joints * poles).sum(axis=-1))
+    angles = np.arctan2((cross(joints, poles) * ways).sum(axis=-1), (joints * poles).sum(axis=-1))
     return about(ways, angles * ramp(np.minimum(lengths(joints), lengths(poles)) / long, 0.1, 0.35))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..rigs.curves import ramp
-from ..rigs.quaternions import AHEAD, UP, about, between, multiply, rotate
+from ..rigs.quaternions import AHEAD, IDENTITY, UP, about, between, inverse, mixed, multiply, rotate
 from ..rigs.skeleton import PELVIS, Skeleton
 from .clip import Clip
 from .limbs import place_limbs
@@ -18,6 +18,8 @@ FREE = 0.06, 0.35  # m, between which it stops following its footprints and only
 LYING = np.radians(50), np.radians(75)  # of the trunk, between which the legs stop holding it up
 LEVELING = 0.15  # s, over which a change of a quadruped's pitch is smoothed
 SETTLING = 0.04  # s, over which a change of the hips' height is smoothed
+LEAST_LEVER = 0.5  # legs that lie flat would need the hips to go far to bend a little
+LONG_FOOT = 0.8  # a foot is long for its leg when the source's is less than this share of it
 STRAIGHT = 0.997  # of a leg's length
 
 
@@ -26,12 +28,15 @@ def plant(clip: Clip, given: Trace) -> Clip:
     ours, theirs = clip.skeleton, given.skeleton
     bones = np.array([leg[:3] for leg in ours.legs])
     scale = float(np.mean(_spans(ours) / _spans(theirs)))
+    clearances = given.soles[..., 2].min(axis=2)
+    lying = ramp(given.leans, *LYING) * ramp(given.statures, 0.6, 0.4)
+    freedom = np.maximum(ramp(clearances, *FREE), lying[:, None])
+    if not ours.is_quadruped:
+        _roll_less(clip, scale * theirs.legs[0].tip / max(ours.legs[0].tip, 0.01), freedom)
     trace = Trace(clip)
     hips = _neutral_hips(ours) + scale * (given.hips - _neutral_hips(theirs))
     ankles = _ankles(clip, trace, given, scale)
     clip = replace(clip, shifts=clip.shifts + hips - trace.hips, speed=clip.speed * scale)
-    clearances = given.soles[..., 2].min(axis=2)
-    lying = ramp(given.leans, *LYING) * ramp(given.statures, 0.6, 0.4)
     bearing = (1 - ramp(clearances, *BEARING)) * (1 - lying[:, None])
     posed = trace.joints[:, bones] + (hips - trace.hips)[:, None, None]
     if ours.is_quadruped:
@@ -40,9 +45,21 @@ def plant(clip: Clip, given: Trace) -> Clip:
     clip = replace(clip, shifts=clip.shifts + rises)
     loose = posed[:, :, 2] + rises[:, None]
     loose[..., 2] = np.maximum(loose[..., 2], ankles[..., 2] - 0.7 * scale * clearances.clip(0))
-    freedom = np.maximum(ramp(clearances, *FREE), lying[:, None])[..., None]
-    place_limbs(Trace(clip), clip.rotations, bones, ankles + freedom * (loose - ankles), trace.turns[:, bones[:, 2]])
+    ankles += freedom[..., None] * (loose - ankles)
+    place_limbs(Trace(clip), clip.rotations, bones, ankles, trace.turns[:, bones[:, 2]])
     return clip
+
+
+def _roll_less(clip: Clip, share: float, freedom: np.ndarray) -> None:
+    """A foot that is long for its leg rolls less on the ground, or its heel would push the knee up."""
+    if share > LONG_FOOT:
+        return
+    skeleton, turns = clip.skeleton, Trace(clip).turns
+    feet, toes = ([leg[part] for leg in skeleton.legs] for part in (2, 3))
+    shares = 1 - (1 - max(share / LONG_FOOT, 0.4)) * (1 - freedom)
+    eased = mixed(about(UP, yaws(turns[:, feet])), turns[:, feet], shares)
+    clip.rotations[:, feet] = multiply(inverse(turns[:, [skeleton.parents[foot] for foot in feet]]), eased)
+    clip.rotations[:, toes] = mixed(IDENTITY, clip.rotations[:, toes], shares)
 
 
 def _leveled(clip: Clip, bones: np.ndarray, posed: np.ndarray, ankles: np.ndarray, bearing: np.ndarray) -> np.ndarray:
@@ -106,8 +123,8 @@ def _rises(clip: Clip, posed: np.ndarray, ankles: np.ndarray, bearing: np.ndarra
     hips, knees, ends = np.moveaxis(posed, 2, 0)
     spans, wanted = ankles - hips, lengths(ends - hips)
     steep = np.clip(-spans[..., 2] / lengths(spans), 0.05, 1)
-    weights = (bearing + 0.01) * steep
-    rises = (weights * (wanted - lengths(spans))).sum(axis=1) / ((weights * steep).sum(axis=1) + 0.01)
+    weights = (bearing + 0.01) / (bearing + 0.01).sum(axis=1, keepdims=True) * steep
+    rises = (weights * (wanted - lengths(spans))).sum(axis=1) / np.maximum((weights * steep).sum(axis=1), LEAST_LEVER)
     rises = smoothed(rises, SETTLING * clip.rate, clip.is_loop)
     reaches = np.maximum(wanted, STRAIGHT * (lengths(knees - hips) + lengths(ends - knees)))
     for _ in range(3):
