@@ -107,9 +107,7 @@ def _eulers(quaternions: np.ndarray) -> np.ndarray:
 def _are_safe(eulers: np.ndarray) -> np.ndarray:
     """(B,) With XYZ angles a knee needs one curve and a hip three, where quaternions take two and four."""
     is_upright = np.abs(eulers[:, 1]).max(axis=1) < MOST_TILT
-    is_safe = is_upright & (np.abs(np.diff(eulers)).max(axis=(1, 2), initial=0) < MOST_STEP)
-    is_safe[PELVIS] = False  # it may turn any way
-    return is_safe
+    return is_upright & (np.abs(np.diff(eulers)).max(axis=(1, 2), initial=0) < MOST_STEP)
 
 
 def _anchored(poses: Poses, skeleton: Skeleton, metres_per_unit: float) -> Poses:
