@@ -11,10 +11,10 @@ from ..jit import Rows
 from ..motion.walks import Body
 from ..rigs.curves import ramp, sampled
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.legs import FOOT, STRAIGHTEST, feet_of
-from ..rigs.paws import FORE, HIND
-from ..rigs.quaternions import ACROSS, about, multiply, rotate, to_matrices
-from ..rigs.skeleton import PELVIS, Skeleton
+from ..rigs.legs import STRAIGHTEST, feet_of
+from ..rigs.paws import FORE, HIND, paws_of
+from ..rigs.quaternions import ACROSS, about, multiply, rotate
+from ..rigs.skeleton import PELVIS
 from .layers import Playing, Stack, Timing
 from .masks import may_spin
 
@@ -46,7 +46,7 @@ class Footwork(NamedTuple):
 
 def footwork_of(character: Character, clip: Clip) -> Footwork:
     def make() -> Footwork:
-        measure = _paws_of if clip.skeleton.is_quadruped else feet_of
+        measure = paws_of if clip.skeleton.is_quadruped else feet_of
         feet = measure(clip.skeleton, character.legs, clip.rotations, clip.shifts)
         times, is_planted = np.arange(len(feet)) / clip.rate, np.zeros(feet.shape, bool)
         for leg, spans in enumerate(clip.contacts):
@@ -64,15 +64,6 @@ def footwork_of(character: Character, clip: Clip) -> Footwork:
         return Footwork(feet, is_planted, bool(still.all()))
 
     return character.kept((Footwork, clip), make)
-
-
-def _paws_of(skeleton: Skeleton, paws: Rows, rotations: np.ndarray, shifts: np.ndarray) -> Rows:
-    joints, turns = forward_kinematics(skeleton, rotations, shifts)
-    feet, soles = np.zeros((len(shifts), len(paws)), FOOT), to_matrices(turns[:, paws["foot"]])
-    ankles(feet)[:] = joints[:, paws["foot"]]
-    feet["yaw"] = np.unwrap(np.arctan2(-soles[..., 0, 1], soles[..., 1, 1]), axis=0)
-    feet["pitch"] = np.unwrap(np.arctan2(soles[..., 2, 0], soles[..., 2, 2]), axis=0)
-    return feet
 
 
 def ankles(feet: Rows) -> np.ndarray:

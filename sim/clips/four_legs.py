@@ -9,7 +9,7 @@ from ..jit import Row, Rows
 from ..rigs.bending import bend_limbs, overreach
 from ..rigs.curves import ramp
 from ..rigs.legs import FOOT
-from ..rigs.paws import FORE, HIND, measure_limbs, measure_paws, tail_of
+from ..rigs.paws import FORE, HIND, lower_ends, measure_limbs, measure_paws, tail_of
 from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, about, continuous, from_vectors, multiply
 from ..rigs.skeleton import PELVIS, Skeleton
 from .clip import Clip
@@ -133,10 +133,6 @@ def _on_feet(
     """Lower each end of the body as far as its legs need, and bend the legs to the feet."""
     limbs, rotations = measure_limbs(skeleton), rotations.astype(np.float32)
     excess = overreach(limbs, feet, rotations, shifts)
-    hind, fore = (_over(excess[:, pair].max(axis=1)) for pair in (HIND, FORE))
-    hips, shoulders = (skeleton.joints[skeleton.legs[pair.start].thigh, 0] for pair in (HIND, FORE))
-    tilt = (fore - hind) / (shoulders - hips)
-    rotations[:, PELVIS] = multiply(about(ACROSS, tilt), rotations[:, PELVIS])
-    shifts[:, 2] -= hind + tilt * (skeleton.joints[PELVIS, 0] - hips)
+    lower_ends(skeleton, [_over(excess[:, pair].max(axis=1)) for pair in (HIND, FORE)], rotations, shifts)
     bend_limbs(limbs, feet, rotations, shifts)
     return continuous(rotations.astype(float)), shifts

@@ -7,8 +7,10 @@ import numpy as np
 
 from ..errors import FootfallError
 from ..rigs.arms import close_hand
+from ..rigs.paws import tail_of
 from ..rigs.quaternions import IDENTITY, continuous, inverse, mixed, multiply, normalized
 from ..rigs.skeleton import NO_BONE, PELVIS, Arm, Skeleton
+from .borrowing import borrow_paws
 from .cleaning import RELAXED
 from .clip import Clip
 from .hands import fit_hands
@@ -26,7 +28,8 @@ def retarget(clip: Clip, skeleton: Skeleton) -> Clip:
     if len(source.legs) != len(skeleton.legs):
         raise FootfallError(f'The clip "{clip.name}" is for {len(source.legs)} legs, not {len(skeleton.legs)}')
     given = Trace(clip)
-    fitted = plant(replace(clip, skeleton=skeleton, rotations=_rotations(given, skeleton)), given)
+    turned = replace(clip, skeleton=skeleton, rotations=_rotations(given, skeleton))
+    fitted = borrow_paws(turned, given, clip) if skeleton.is_quadruped else plant(turned, given)
     if skeleton.arms and source.arms:
         fit_hands(fitted, given)
     return replace(fitted, rotations=continuous(fitted.rotations))
@@ -47,7 +50,7 @@ def _rotations(given: Trace, skeleton: Skeleton) -> np.ndarray:
     rotations[:, bones] = multiply(inverse(turns[:, above]), turns[:, bones])
     rotations[:, PELVIS] = turns[:, PELVIS]
     if skeleton.is_quadruped:  # tails are rigged at any angle, so one only wags about its own rest
-        tail = list(_loose_chains(skeleton)[0])
+        tail = tail_of(skeleton)
         rotations[:, tail] = multiply(
             inverse(normalized(continuous(rotations[:, tail]).mean(axis=0))), rotations[:, tail]
         )
@@ -70,8 +73,7 @@ def _blends(ours: Skeleton, theirs: Skeleton) -> dict[int, Blend]:
     for arm, other_arm in zip(ours.arms, theirs.arms, strict=False):
         blends |= _hand(ours, arm, theirs, other_arm)
     if ours.is_quadruped:
-        for chain, other_chain in zip(_loose_chains(ours), _loose_chains(theirs), strict=True):
-            blends |= _along(ours, chain, theirs, other_chain)
+        blends |= _along(ours, tuple(tail_of(ours)), theirs, tuple(tail_of(theirs)))
     return blends
 
 
@@ -88,7 +90,7 @@ def _along(
 ) -> dict[int, Blend]:
     """Each bone of a chain turns as the other chain does at the same share of its length.
 
-    With `ends_alike`, the other chain begins a bone sooner, and the last bones match.
+    With `ends_alike`, the other chain begins a bone sooner, and in a biped the last bones match.
     """
     if not chain or not other:
         return {}
@@ -97,7 +99,7 @@ def _along(
     else:
         middles = _middles(ours, (*(PELVIS,) * ends_alike, *chain))[ends_alike:]
         places = np.interp(middles, _middles(theirs, other), np.arange(len(other)))
-        places[-1] = len(other) - 1 if ends_alike else places[-1]
+        places[-1] = len(other) - 1 if ends_alike and not ours.is_quadruped else places[-1]
     return {
         bone: (other[int(place)], other[int(np.ceil(place))], place % 1)
         for bone, place in zip(chain, places.tolist(), strict=True)
@@ -107,15 +109,3 @@ def _along(
 def _middles(skeleton: Skeleton, chain: tuple[int, ...]) -> np.ndarray:
     spans = lengths(np.diff([*skeleton.joints[list(chain)], skeleton.ends[chain[-1]]], axis=0)) + 1e-6
     return (np.cumsum(spans) - spans / 2) / spans.sum()
-
-
-def _loose_chains(skeleton: Skeleton) -> list[tuple[int, ...]]:
-    """A quadruped's tail, and in each leg the bones between the shin and the foot."""
-
-    def chain(bone: int, top: int) -> tuple[int, ...]:
-        return () if bone in (top, NO_BONE) else (*chain(skeleton.parents[bone], top), bone)
-
-    named = {*skeleton.spine, *(bone for leg in skeleton.legs for bone in chain(leg.toe, PELVIS))}
-    behind = (chain(int(bone), PELVIS) for bone in np.argsort(skeleton.ends[:, 0]))
-    tail = next((bones for bones in behind if bones and named.isdisjoint(bones)), ())
-    return [tail, *(chain(skeleton.parents[leg.foot], leg.shin) for leg in skeleton.legs)]

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..rigs.curves import sampled
+from ..rigs.curves import ramp, sampled
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import AHEAD, UP, about, normalized, rotate
 from ..rigs.skeleton import HIP_HEIGHT, PELVIS, Skeleton
@@ -12,6 +12,7 @@ from .clip import Clip, Motion
 from .signals import lengths
 
 PLAN = 1 - UP
+LYING = np.radians(50), np.radians(75)  # of the trunk, between which the legs stop holding it up
 
 
 class Trace:
@@ -67,6 +68,11 @@ class Trace:
         if skeleton.is_quadruped:
             return np.arccos(np.clip(rotate(self.turns[:, chest_of(skeleton)], UP)[:, 2], -1, 1))
         return np.arccos(normalized(self.joints[:, (*skeleton.neck, skeleton.head)[0]] - self.hips)[:, 2])
+
+    @cached_property
+    def lying(self) -> np.ndarray:
+        """(F,): from 0 to 1 as the legs stop holding the body up."""
+        return ramp(self.leans, *LYING) * ramp(self.statures, 0.6, 0.4)
 
     @cached_property
     def shapes(self) -> np.ndarray:

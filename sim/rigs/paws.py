@@ -8,7 +8,8 @@ import numpy as np
 
 from ..jit import Rows
 from .kinematics import forward_kinematics
-from .legs import LEG
+from .legs import FOOT, LEG
+from .quaternions import ACROSS, about, multiply, to_matrices
 from .skeleton import HIP_HEIGHT, NO_BONE, PELVIS, Leg, Skeleton
 
 HIND, FORE = slice(0, 2), slice(2, 4)  # of the legs
@@ -55,6 +56,24 @@ def measure_paws(skeleton: Skeleton) -> Rows:
         row["heel"], row["tip"] = min(leg.heel + back, LEAST_HEEL), max(leg.tip + back, LEAST_TIP)
         row["ball"], row["width"], row["ankle_height"] = row["tip"], leg.width, skeleton.joints[paw, 2]
     return paws
+
+
+def paws_of(skeleton: Skeleton, paws: Rows, rotations: np.ndarray, shifts: np.ndarray) -> Rows:
+    """(T, 4) FOOT of consecutive poses, with no bank. Angles do not wrap."""
+    joints, turns = forward_kinematics(skeleton, rotations, shifts)
+    feet, soles = np.zeros((len(shifts), len(paws)), FOOT), to_matrices(turns[:, paws["foot"]])
+    feet["x"], feet["y"], feet["z"] = np.moveaxis(joints[:, paws["foot"]], -1, 0)
+    feet["yaw"] = np.unwrap(np.arctan2(-soles[..., 0, 1], soles[..., 1, 1]), axis=0)
+    feet["pitch"] = np.unwrap(np.arctan2(soles[..., 2, 0], soles[..., 2, 2]), axis=0)
+    return feet
+
+
+def lower_ends(skeleton: Skeleton, drops: Sequence[np.ndarray], rotations: np.ndarray, shifts: np.ndarray) -> None:
+    """Lower the hips and the shoulders of poses, each by (T,) m, which are few."""
+    hips, shoulders = (skeleton.joints[skeleton.legs[pair.start].thigh, 0] for pair in (HIND, FORE))
+    tilt = (drops[1] - drops[0]) / (shoulders - hips)
+    rotations[:, PELVIS] = multiply(about(ACROSS, tilt), rotations[:, PELVIS])
+    shifts[:, 2] -= drops[0] + tilt * (skeleton.joints[PELVIS, 0] - hips)
 
 
 def bones_under(skeleton: Skeleton, top: int) -> list[int]:
