@@ -20,7 +20,7 @@ from .footfalls import plan_footfalls
 from .paces import paces_of
 from .quarters import held, lengthen
 from .strides import LIFTS
-from .tips import SPARSE, UNEVEN, lift_tips
+from .tips import SPARSE, lift_tips
 from .trunk import POSTURE, Frame, carry_trunk, measure_frame
 
 CARRY, DIP, EASE_DOWN = 10, 4, 5  # moments: radii over which an end's support is smoothed, and its drop held and eased
@@ -64,11 +64,10 @@ class Roam(Walk):
         drops = _drops(overreach(self._character.limbs, feet, rotations, shifts))
         for end in ("hind", "fore"):
             posture[end] += drops[end]
-        if np.ptp(moments["support"]) > UNEVEN[0]:
-            pose = rotations[::SPARSE].copy(), shifts[::SPARSE].copy()
-            carry_trunk(self._frame, drops[::SPARSE].copy(), *pose)
-            skeleton, tail = self._character.skeleton, self._frame.tail
-            posture["tail"], posture["neck"] = lift_tips(skeleton, tail, moments, pose, ground)
+        pose = rotations[::SPARSE].copy(), shifts[::SPARSE].copy()
+        carry_trunk(self._frame, drops[::SPARSE].copy(), *pose)
+        skeleton, tail = self._character.skeleton, self._frame.tail
+        posture["tail"], posture["neck"] = lift_tips(skeleton, tail, moments, pose, ground)
 
     def _feet(self, moments: Rows) -> Rows:
         curves, paws = self._paces.curves, self._character.legs

@@ -11,8 +11,8 @@ from ..rigs.skeleton import Skeleton
 from .quarters import heights_under, held
 
 SPARSE, EASING = 4, 10  # moments: between those that are looked at; the radius over which a lift is held and smoothed
-ROOM = 0.16  # m kept under the bones, for their flesh and for the edges of treads
-UNEVEN = (0.01, 0.08)  # m from the level of the feet, between which ground comes to count: on the level, a clip stands
+FLESH, EDGES = 0.06, 0.1  # m kept under the bones, and more over uneven ground
+UNEVEN = (0.01, 0.08)  # m from the level of the feet, between which ground comes to count as uneven
 REACH = 1.2  # m above or below a bone within which ground is looked for
 SHORTEST_LEVER = 0.25  # m
 SPARE, MOST_LIFT = 1.3, 1.1  # times the lift that is needed, since a raised tail lies over higher ground; radians
@@ -35,7 +35,7 @@ def _depths(moments: Rows, points: np.ndarray, ground: Ground) -> np.ndarray:
     """How far points of character space are short of their room."""
     places = moments["x"] + 1j * moments["y"] + np.exp(1j * moments["facing"]) * (points[..., 0] + 1j * points[..., 1])
     under = heights_under(ground, places, points[..., 2] + moments["support"], REACH) - moments["support"]
-    return np.fmax((under + ROOM - points[..., 2]) * ramp(np.abs(under), *UNEVEN), 0)
+    return np.fmax(under + FLESH + EDGES * ramp(np.abs(under), *UNEVEN) - points[..., 2], 0)
 
 
 def _angles(depths: np.ndarray, arms: np.ndarray) -> np.ndarray:

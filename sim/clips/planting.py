@@ -1,12 +1,12 @@
-"""Puts a retargeted clip's feet where the source's were, and its hips as high as the source's knees would hold them."""
+"""Puts a retargeted biped's feet where the source's were, and its hips as high as the source's knees would hold them."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ..rigs.curves import ramp
-from ..rigs.quaternions import AHEAD, IDENTITY, UP, about, between, inverse, mixed, multiply, rotate
-from ..rigs.skeleton import PELVIS, Skeleton
+from ..rigs.quaternions import AHEAD, IDENTITY, UP, about, inverse, mixed, multiply, rotate
+from ..rigs.skeleton import Skeleton
 from .clip import Clip
 from .limbs import place_limbs
 from .signals import lengths, smoothed
@@ -15,8 +15,6 @@ from .trace import PLAN, Trace, soles_of, yaws
 ROLL = 0.05  # the sine of the pitch over which a sole's weight passes from its heel to its ball
 BEARING = 0.02, 0.1  # m above the ground, between which a foot stops holding the body up
 FREE = 0.06, 0.35  # m, between which it stops following its footprints and only hangs from its leg
-LYING = np.radians(50), np.radians(75)  # of the trunk, between which the legs stop holding it up
-LEVELING = 0.15  # s, over which a change of a quadruped's pitch is smoothed
 SETTLING = 0.04  # s, over which a change of the hips' height is smoothed
 LEAST_LEVER = 0.5  # legs that lie flat would need the hips to go far to bend a little
 LONG_FOOT = 0.8  # a foot is long for its leg when the source's is less than this share of it
@@ -29,18 +27,15 @@ def plant(clip: Clip, given: Trace) -> Clip:
     bones = np.array([leg[:3] for leg in ours.legs])
     scale = float(np.mean(_spans(ours) / _spans(theirs)))
     clearances = given.soles[..., 2].min(axis=2)
-    lying = ramp(given.leans, *LYING) * ramp(given.statures, 0.6, 0.4)
+    lying = given.lying
     freedom = np.maximum(ramp(clearances, *FREE), lying[:, None])
-    if not ours.is_quadruped:
-        _roll_less(clip, scale * theirs.legs[0].tip / max(ours.legs[0].tip, 0.01), freedom)
+    _roll_less(clip, scale * theirs.legs[0].tip / max(ours.legs[0].tip, 0.01), freedom)
     trace = Trace(clip)
     hips = _neutral_hips(ours) + scale * (given.hips - _neutral_hips(theirs))
     ankles = _ankles(clip, trace, given, scale)
     clip = replace(clip, shifts=clip.shifts + hips - trace.hips, speed=clip.speed * scale)
     bearing = (1 - ramp(clearances, *BEARING)) * (1 - lying[:, None])
     posed = trace.joints[:, bones] + (hips - trace.hips)[:, None, None]
-    if ours.is_quadruped:
-        posed = _leveled(clip, bones, posed, ankles, bearing)
     rises = np.outer(_rises(clip, posed, ankles, bearing), UP)
     clip = replace(clip, shifts=clip.shifts + rises)
     loose = posed[:, :, 2] + rises[:, None]
@@ -62,20 +57,10 @@ def _roll_less(clip: Clip, share: float, freedom: np.ndarray) -> None:
     clip.rotations[:, toes] = mixed(IDENTITY, clip.rotations[:, toes], shares)
 
 
-def _leveled(clip: Clip, bones: np.ndarray, posed: np.ndarray, ankles: np.ndarray, bearing: np.ndarray) -> np.ndarray:
-    """Pitch a quadruped until its fore and hind legs agree on its height, and give the legs as they are then posed."""
-    hind, fore = (_rises(clip, posed[:, pair], ankles[:, pair], bearing[:, pair]) for pair in ([0, 1], [2, 3]))
-    back = posed[:, 2:, 0].mean(axis=1) - posed[:, :2, 0].mean(axis=1)
-    gaps = smoothed(fore - hind, LEVELING * clip.rate, clip.is_loop)
-    pitches = between(back, back + np.outer(gaps, UP))
-    clip.rotations[:, PELVIS] = multiply(pitches, clip.rotations[:, PELVIS])
-    return posed + (Trace(clip).joints[:, bones[:, 0]] - posed[:, :, 0])[:, :, None]
-
-
 def _spans(skeleton: Skeleton) -> np.ndarray:
-    """(L,) m from each hip down to its ankle, or in a quadruped to the ground."""
+    """(L,) m from each hip down to its ankle."""
     hips, ankles = (skeleton.joints[[leg[part] for leg in skeleton.legs], 2] for part in (0, 2))
-    return hips if skeleton.is_quadruped else hips - ankles
+    return hips - ankles
 
 
 def _neutral_hips(skeleton: Skeleton) -> np.ndarray:
@@ -110,8 +95,6 @@ def _rolls(trace: Trace) -> np.ndarray:
     foot, toe, under = trace.turns[:, feet], trace.turns[:, toes], ankle * PLAN
     from_ball, from_heel, ahead = rotate(foot, np.stack([ankle - ball, ankle - heel, AHEAD + 0 * ball])[:, None])
     from_tip, toe_ahead = rotate(toe, np.stack([ball - tip, AHEAD + 0 * ball])[:, None])
-    if skeleton.is_quadruped:
-        return tip - under + from_tip + from_ball
     heels, balls, tips = rotate(about(UP, yaws(foot)), (np.stack([heel, ball, tip]) - under)[:, None])
     on_heel, on_ball, on_tip = heels + from_heel, balls + from_ball, tips + from_tip + from_ball
     front = on_ball + ramp(toe_ahead[..., 2:], ROLL, -ROLL) * (on_tip - on_ball)
