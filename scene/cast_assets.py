@@ -4,6 +4,7 @@ import bpy
 
 from ..sim.errors import FootfallError
 from .casts import fit_profile
+from .characters import armature_of, new_key
 from .properties.generated import copy_list, copy_stored
 from .properties.lists import Entry
 from .properties.saved_cast import CAST_SETTINGS
@@ -35,8 +36,6 @@ def cast_named(name: str, active: bpy.types.Object | None) -> bpy.types.Collecti
 
 def save_cast(crowd: Entry, name: str) -> bpy.types.Collection:
     """A local cast of that name is saved over. The characters' objects stay in their own collections too."""
-    from .characters import armature_of  # imports numba
-
     scene, name, characters = crowd.id_data, name or f"{crowd.name} Cast", cast_characters(crowd)
     things = dict.fromkeys(thing for entry in characters for thing in objects_of(armature_of(entry)))
     earlier = (cast for cast in saved_casts() if cast.name == name and cast.library is None)
@@ -85,8 +84,6 @@ def _copy_cast(source: Entry, target: Entry) -> None:
 
 def _use_character(scene: bpy.types.Scene, saved: Entry) -> int:
     """Returns its key in the scene."""
-    from .characters import new_key  # imports numba
-
     entries = scene.footfall.characters
     entry = next((entry for entry in entries if entry.armature == saved.armature), None)
     key, entry = (entry.key, entry) if entry else (new_key(scene), entries.add())

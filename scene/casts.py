@@ -10,6 +10,7 @@ from ..sim.casting.actors import HEADROOM_SLACK, SQUEEZE
 from ..sim.errors import FootfallError
 from ..sim.profiles import ADULT, HORSE
 from ..sim.shot import Actor
+from .characters import add_character
 from .profiles import add_profile
 from .properties.cast import castable, is_built_in
 from .properties.lists import Entry
@@ -26,8 +27,6 @@ CENTIMETRES = 100
 
 def key_named(scene: bpy.types.Scene, name: str) -> int:
     """Of an armature, which becomes a character if it is none yet, or else of a character or a built-in figure."""
-    from .characters import add_character  # imports numba
-
     keys = {own: key for key, own in reversed(castable(scene).items())}
     thing = bpy.data.objects.get(name)
     if name in keys and (thing is None or thing.type != "ARMATURE"):

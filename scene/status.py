@@ -65,8 +65,8 @@ def learn(scene: bpy.types.Scene, digests: Digests) -> None:
     _watches[scene.session_uid].learn(scene, digests)
 
 
-def refresh(scene: bpy.types.Scene) -> Status:
-    """Work the status out now."""
+def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
+    """Work the status out now. Measuring characters reads their clips, which takes seconds the first time."""
     built, baked = floor_of(scene), baked_count(scene)
     try:
         simulation, damage = simulation_of(scene), ""
@@ -94,8 +94,8 @@ def refresh(scene: bpy.types.Scene) -> Status:
         bake_is_stale=baked > 0 and (is_cast_changed or not (is_baked and is_fresh)),
         is_simulation_baked=is_baked,
         is_cast_changed=is_cast_changed,
-        means={crowd.key: _means(crowd) for crowd in scene.footfall.crowds},
-        characters={entry.key: summary_of(scene, entry) for entry in scene.footfall.characters},
+        means={crowd.key: _means(crowd) for crowd in scene.footfall.crowds if measuring},
+        characters={entry.key: summary_of(scene, entry) for entry in scene.footfall.characters if measuring},
         on_show=tuple(entry.name for entry in on_show(scene)) if baked else (),
     )
     return status_of(scene)
@@ -207,7 +207,7 @@ def _after_loading(*_: object) -> None:
     _forget()
     _subscribe()
     if bpy.context.scene.footfall.simulation or bpy.context.scene.footfall.check_digest:
-        refresh(bpy.context.scene)  # before any edit
+        refresh(bpy.context.scene, measuring=False)  # before any edit
     _refresh_soon()
 
 

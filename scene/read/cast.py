@@ -38,7 +38,7 @@ def read_cast(crowd: Entry) -> tuple[Actor, ...]:
 
 
 def own_actor(scene: bpy.types.Scene, entry: Entry, weight: float = 1, height: float = 0) -> Actor:
-    from ..characters import measures_of  # imports numba
+    from ..characters import measures_of  # which imports this module, through the clips
 
     own, skeleton, length = measures_of(scene, entry), skeleton_of(entry.armature, entry), 0.0
     if skeleton.is_quadruped:
