@@ -11,7 +11,7 @@ from ..sim.rigs.detect import turned
 from ..sim.rigs.measures import Measures, measure
 from ..sim.rigs.reference import reference_of
 from ..sim.rigs.skeleton import Skeleton
-from .clips import list_actions
+from .clips import list_actions, remove_clips_of
 from .properties.character import mapping_in, set_mapping
 from .properties.lists import Entry, active_in, add_to, remove_active
 from .read.placing import instanced_in, shown_matrix
@@ -60,6 +60,7 @@ def remove_character(scene: bpy.types.Scene) -> None:
     crowds = [crowd for crowd in scene.footfall.crowds if any(line.key == entry.key for line in crowd.cast)]
     if names := ", ".join(f'"{crowd.name}"' for crowd in crowds):
         raise FootfallError(f'"{entry.name}" is in the cast of {names}: take it out there first')
+    remove_clips_of(scene, entry)
     remove_active(scene, "character")
 
 

@@ -1,5 +1,6 @@
 """Import Clips: brings the animations of BVH, FBX and glTF files into the library, and nothing else of them."""
 
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work
 from . import clips
 from .jobs import Outcome
-from .properties.lists import named_in
+from .properties.lists import Entry, named_in
 from .read.keys import played_by, slot_for
 from .units import frame_rate
 
@@ -20,7 +21,11 @@ GLTF_RATE = 30  # frames a second in which a glTF file's times are keyed
 
 
 def _bvh(path: str) -> set[str]:
-    return bpy.ops.import_anim.bvh(filepath=path, update_scene_fps=True, rotate_mode="QUATERNION")
+    """Through a copy, because Blender's importer stops at the byte order mark that Windows editors write."""
+    with tempfile.TemporaryDirectory() as folder:
+        plain = Path(folder) / Path(path).name
+        plain.write_text(Path(path).read_text(encoding="utf-8-sig", errors="replace"), encoding="utf-8")
+        return bpy.ops.import_anim.bvh(filepath=str(plain), update_scene_fps=True, rotate_mode="QUATERNION")
 
 
 def _fbx(path: str) -> set[str]:
@@ -42,8 +47,6 @@ class Take(NamedTuple):
 
 def import_clips(scene: bpy.types.Scene, paths: Sequence[Path], character: str = "") -> Work[Outcome]:
     """The clips are shared, or given to the named character. If one file fails, none is imported."""
-    from .read.library import Reader  # it imports numba
-
     if character:
         named_in(scene, "character", character)
     settings = scene.footfall
@@ -54,9 +57,7 @@ def import_clips(scene: bpy.types.Scene, paths: Sequence[Path], character: str =
             first = len(settings.clips)
             for take in _takes(scene, path):
                 clips.new_clip(scene, *take).is_shared = not character
-            with Reader() as reader, _blamed_on(path):
-                for clip in settings.clips[first:]:
-                    reader.settle(clip)
+            _analyze(scene, settings.clips[first:], path)
         if character:
             clips.give(scene, settings.clips[before:], character)
     except BaseException:
@@ -69,15 +70,17 @@ def import_clips(scene: bpy.types.Scene, paths: Sequence[Path], character: str =
     return Outcome(f"Imported {clips.tally(added)}", warnings)
 
 
-@contextmanager
-def _blamed_on(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except FootfallError as error:
-        raise FootfallError(
-            f'"{path.name}" has no clip that can be played. {error}. To correct its bones, import the file with '
-            "File > Import and use Add Character"
-        ) from error
+def _analyze(scene: bpy.types.Scene, added: list[Entry], path: Path) -> None:
+    from .read.library import Reader  # it imports numba
+
+    with Reader() as reader:
+        for clip in added:
+            try:
+                reader.body(scene, clip.armature)
+            except FootfallError as error:
+                remedy = "Bring it in with File > Import and use Add Character"
+                raise FootfallError(f'"{path.name}" has no body that can be played. {remedy}. {error}') from error
+            reader.settle(clip)
 
 
 def _takes(scene: bpy.types.Scene, path: Path) -> list[Take]:
@@ -105,7 +108,7 @@ def _run_importer(path: Path) -> None:
     remedy = "check that it is whole, and that File > Import opens it"
     try:
         result = IMPORTERS[path.suffix.lower()](str(path))
-    except RuntimeError as error:
+    except (RuntimeError, OSError) as error:
         cause = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location")][-1]
         raise FootfallError(f'"{path.name}" cannot be read ({cause.removeprefix("Error: ")}): {remedy}') from error
     if "FINISHED" not in result:

@@ -13,7 +13,7 @@ from ...sim.errors import FootfallError
 from ...sim.rigs.quaternions import IDENTITY, continuous, from_matrices, inverse, multiply, normalized, rotate
 from ...sim.rigs.skeleton import PELVIS, Skeleton
 from ..units import frame_rate
-from .keys import bone_of, curves_in, fit_of, frames_of, renamed_path, slot_for
+from .keys import bone_of, curves_in, first_non_number, fit_of, frames_of, renamed_path, slot_for
 from .rig import meshes_of, size_of_rig
 from .stage import STAGE_NAME
 
@@ -67,6 +67,8 @@ def play(
     fit = fit_of(curves_in(action, slot), armature)
     if not fit.is_enough:
         raise FootfallError(fit.complaint(action, armature))
+    if gap := first_non_number(action, slot):
+        raise FootfallError(f'The Action "{action.name}" has no number for "{gap[0]}" on frame {gap[1]:g}: fill it in')
     for earlier in scene.objects:
         earlier.hide_viewport = True
     rig = _stand_in(scene, armature)

@@ -114,6 +114,14 @@ def keys_digest(action: bpy.types.Action, slot: str) -> int:
     return digest
 
 
+def first_non_number(action: bpy.types.Action, slot: str) -> tuple[str, float] | None:
+    """The bone and the frame of a key whose value is not a number, as a dropped marker may leave."""
+    for curve in curves_in(action, slot):
+        if not np.isfinite(points := _points(curve, "co")).all():
+            return bone_of(curve.data_path), float(points[::2][np.isfinite(points[1::2]).argmin()])
+    return None
+
+
 def _points(curve: bpy.types.FCurve, name: str) -> np.ndarray:
     values = np.empty(2 * len(curve.keyframe_points), np.float32)
     curve.keyframe_points.foreach_get(name, values)

@@ -10,7 +10,7 @@ from .trace import PLAN, Trace
 
 RATE = 120  # frames a second at which contacts are timed
 IN_PLACE = 0.45  # m: a body that stays within this does not travel
-CREEP = 0.12  # m/s: slower ground lies still
+CREEP, CREEP_SHARE = 0.12, 0.15  # m/s under which ground lies still, and the share of the body's speed that adds to it
 SLIP, SLIP_SHARE = 0.22, 0.42  # m/s that a planted foot may move, and the share of the body's speed that adds to it
 LEAST_PACE = 0.55, 0.12  # share of moving ground's speed that a planted foot keeps up, if well keyed and if loosely
 LOW = 0.07  # m above the floor, under which a foot may be planted
@@ -37,10 +37,13 @@ def find_footing(trace: Trace, may_slide: bool = True) -> Footing:
     heights = soles[..., 2] - np.minimum(floors, floors.min() + LOW)[:, None]
     clearances = heights.min(axis=2)
     bearing = paces[clearances <= np.minimum(clearances.min(axis=1, keepdims=True) + 0.003, LOW / 2)]
-    belt = _belt(trace, bearing) if may_slide else np.zeros(3)
+    travel = (trace.hips[-1] - trace.hips[0]) * PLAN / trace.times[-1]
+    belt = _belt(trace, bearing, CREEP + CREEP_SHARE * lengths(travel)) if may_slide else np.zeros(3)
     speeds = lengths(np.gradient(smoothed(trace.hips, 0.1 * trace.rate), axis=0) * trace.rate * PLAN - belt)
     most = (SLIP + SLIP_SHARE * speeds)[:, None, None]
-    slips, low = _lags(velocities, belt, bearing) if belt.any() else (lengths(velocities) / most, LOW)
+    slips, low = (
+        _lags(velocities - belt, bearing - belt, travel - belt) if belt.any() else (lengths(velocities) / most, LOW)
+    )
     touch = np.broadcast_to((TOUCH + TOUCH_SECONDS * speeds)[:, None, None], slips.shape)
     if not belt.any():  # a point that does not move is down, though a captured floor is seldom level
         touch = touch / np.clip(slips / 0.6, 0.1, 1)
@@ -49,9 +52,9 @@ def find_footing(trace: Trace, may_slide: bool = True) -> Footing:
     return Footing(contacts, belt, paces, clearances)
 
 
-def _belt(trace: Trace, bearing: np.ndarray) -> np.ndarray:
+def _belt(trace: Trace, bearing: np.ndarray, creep: float) -> np.ndarray:
     """The velocity that those (N, 3) of the lowest feet agree on."""
-    moving = bearing[lengths(bearing) > CREEP]
+    moving = bearing[lengths(bearing) > creep]
     is_in_place = lengths(np.ptp(trace.hips * PLAN, axis=0)) < IN_PLACE
     if len(moving) <= (0.25 if is_in_place else 0.8) * len(bearing):
         return np.zeros(3)
@@ -60,12 +63,15 @@ def _belt(trace: Trace, bearing: np.ndarray) -> np.ndarray:
     return np.median(agreeing, axis=0) if len(agreeing) > 0.55 * len(moving) else np.zeros(3)
 
 
-def _lags(velocities: np.ndarray, belt: np.ndarray, bearing: np.ndarray) -> tuple[np.ndarray, float]:
-    """Under 1 where a point goes with the ground, and how high it may be. Keyed in place, a foot seldom keeps to it."""
-    way = belt / (belt @ belt)
-    looseness = np.interp(np.quantile(np.abs(bearing @ way - 1), 0.6), (0.05, 0.25), (0, 1))
+def _lags(velocities: np.ndarray, bearing: np.ndarray, body: np.ndarray) -> tuple[np.ndarray, float]:
+    """Under 1 where a point goes with moving ground, and how high it may be. All velocities are over that ground.
+
+    Keyed in place, a foot seldom keeps the ground's very pace or height, and the less so, the more is allowed.
+    """
+    way = body / (body @ body + 1e-9)
+    looseness = float(np.interp(np.quantile(np.abs(bearing @ way), 0.6), (0.05, 0.25), (0, 1)))
     least = LEAST_PACE[0] + looseness * (LEAST_PACE[1] - LEAST_PACE[0])
-    return (1 - velocities @ way) / (1 - least), LOW * (1 + 0.7 * float(looseness))
+    return velocities @ way / (1 - least), LOW * (1 + 0.7 * looseness)
 
 
 def _contacts(slips: np.ndarray, heights: np.ndarray, touch: np.ndarray, low: float, rate: float) -> Spans:

@@ -13,7 +13,7 @@ from .trace import PLAN, Trace
 
 SHORTEST = 0.25  # m, of a stride
 MOST_TURN, MOST_CRAB = np.radians(14), np.radians(22)  # in one stride; and between facing and travel
-MOST_RISE = 0.06  # m in one stride
+MOST_RISE, MOST_SLOPE = 0.04, 0.03  # m in one stride, and more for each of its metres
 MOST_SURGE = 0.22  # share by which the speed changes in one stride
 MOST_MISFIT = 0.16  # m between the poses at its ends
 LOWEST_STATURE, MOST_LEAN = 0.78, np.radians(42)
@@ -59,11 +59,12 @@ def measure_stride(trace: Trace, footing: Footing, start: float, end: float, kno
         return None
     before, after = trace.at(np.gradient(trace.hips, axis=0) * trace.rate * PLAN, start, end)
     crab = abs(wrapped(np.arctan2(velocity[1], velocity[0]) - trace.headings[frames].mean()))
+    rise = abs(np.diff(trace.at(trace.hips[:, 2], start, end))[0])
     is_biped = not trace.skeleton.is_quadruped
     shares = {
         ASKEW: crab / MOST_CRAB,
         "It turns": abs(np.diff(trace.at(trace.headings, start, end))[0]) / MOST_TURN,
-        "It climbs or descends": abs(np.diff(trace.at(trace.hips[:, 2], start, end))[0]) / MOST_RISE,
+        "It climbs or descends": rise / (MOST_RISE + MOST_SLOPE * speed * seconds),
         "It starts or stops": lengths(after - before) / speed / MOST_SURGE,
         "No stride ends as it began": lengths(np.diff(trace.at(known, start, end), axis=0))[0] / MOST_MISFIT,
     }

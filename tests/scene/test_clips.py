@@ -157,6 +157,8 @@ def test_who_plays_what(scene, hero):
 )
 def test_an_import_leaves_only_the_clip(scene, tmp_path, name, options):
     speed, scene = exported(tmp_path / name, **options), bpy.context.scene
+    if name == "b.bvh":
+        (tmp_path / name).write_text((tmp_path / name).read_text(), encoding="utf-8-sig", newline="\r\n")
     rigging.add_thing("Mine", None).select_set(True)
     before = census()
     operators.import_clips(filepath=str(tmp_path / name))

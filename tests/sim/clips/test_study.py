@@ -21,6 +21,7 @@ TAKES = {
     "root motion": lambda clip: played(clip, clip.seconds, 30 / clip.seconds, 0.2),
     "treadmill": lambda clip: played(clip, 4.3, 30, 0.2, travels=False),
     "uncut": lambda clip: after_a_t_pose(placed(between_stands(played(clip, 4, 120)), 2.2, (3, -4, 0.4))),
+    "root motion too fast": lambda clip: played(replace(clip, speed=1.4 * clip.speed), 4.3),
     "noisy": lambda clip: noisy(placed(played(clip, 4.3, 120), -1)),
     "before a turn": lambda clip: placed(played(clip, 6), np.clip(np.arange(181) - 90, 0, 99) / 30),
 }
