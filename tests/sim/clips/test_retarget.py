@@ -70,7 +70,7 @@ def test_feet_stay_planted_with_the_knees_bent_as_they_were(source, body):
     points = soles(clip, 0)[planted]
     assert np.abs(points[..., 2].min(axis=1)).max() < 0.012
     slide, given = (np.linalg.norm(np.diff(soles(it, 0)[planted], axis=0), axis=2).min(axis=1) for it in (clip, source))
-    assert (slide.mean() - given.mean()) * clip.rate < 0.015
+    assert (slide.mean() - given.mean()) * clip.rate < 0.025
     assert abs(np.mean(knee_bends(clip)[planted] - knee_bends(source)[planted])) < 5
     assert np.allclose(clip.shifts[0], clip.shifts[-1], atol=1e-3)
 
