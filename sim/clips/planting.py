@@ -1,4 +1,4 @@
-"""Puts a retargeted biped's feet where the source's were, and its hips as high as the source's knees would hold them."""
+"""Puts a retargeted biped's feet where the source's were, and its hips as high as the source's knees hold them."""
 
 from dataclasses import replace
 
