@@ -20,13 +20,14 @@ from ..objects import cursor_of
 from ..units import frame_rate, metres_per_unit
 from .bake import scene_with
 from .baked import LINE_UP
-from .rig import FRONT
+from .rig import FRONT, fill_material
 from .staging import Staging
 from .troupe import model_of, outfits_of
 
 LOOK, HEIGHT, CLIP = range(3)  # what a draw is for
-ELBOW_ROOM, GAP = 0.05, 0.3  # m between two of one character, and more between two characters
+ELBOW_ROOM, GAP = 0.12, 0.3  # m between two of one character, and more between two characters
 ASLANT = math.radians(50)  # by which a body on four legs is turned, to show its side
+INK = (0.9, 0.3, 0.02)  # linear: it shows on light and on dark
 LETTERS, OVERHEAD = 0.1, 1.15  # a name's size and height, as shares of its character's
 
 
@@ -99,6 +100,13 @@ def _add_name(staging: Staging, actor: Actor, place: np.ndarray, unit: float) ->
     name = f"Line-Up {actor.name[:30]}"
     text = staging.new("curves", name, "FONT")
     text.body, text.align_x, text.size = actor.name, "CENTER", LETTERS * actor.height / unit
+    text.materials.append(staging.once("ink", lambda: _ink(staging)))
     label = staging.new("objects", name, text)
     label.location, label.rotation_euler.x = (place + np.array([0, 0, OVERHEAD * actor.height])) / unit, math.pi / 2
     staging.attach(label, "Name")
+
+
+def _ink(staging: Staging) -> bpy.types.Material:
+    material = staging.new("materials", "Footfall Name")
+    fill_material(material, "name", INK)
+    return material
