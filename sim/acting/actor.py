@@ -21,6 +21,7 @@ from ..rigs.curves import ramp, sampled
 Points: TypeAlias = Callable[[np.ndarray], np.ndarray]  # from times (T,) to (T, 3) m in the floor's space
 
 FOREVER = 1e6  # s
+SHORTEST = 0.4  # s that any act takes
 AFTERLIFE = 4.0  # s by which an act that lasts to the end of a life goes on, so that it does not ease out in the shot
 EYE_LEVEL, SEATED_EYE_LEVEL = 0.93, 0.44  # shares of a person's height: above the ground, and above a seat
 LYING_HEAD = (0.7, 0.1)  # shares of it: away from where they stood, and up
@@ -45,6 +46,7 @@ class Actor:
         falls = acts[["start", "facing"]][acts["deed"] == Deed.FALL].tolist()
         self.fallen, self.fall_facing = falls[0] if falls else (FOREVER, 0.0)
         self._acts = acts[(acts["start"] < self.fallen) | (acts["deed"] == Deed.FALL)]
+        self._acts["end"] = np.maximum(self._acts["end"], self._acts["start"] + SHORTEST)
 
     def acts(self, *deeds: Deed) -> list[Row]:
         """By start. Nothing starts after a fall."""

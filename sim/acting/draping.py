@@ -18,6 +18,7 @@ RESTING = (0.07, 0.16)  # m above level ground at which a part of one who lies r
 LEVER, MOST_HINGE = 0.06, 0.6  # m from its joint within which flesh is not lifted by a turn; radians in one round
 SEAT, NEAR_JOINT = 0.22, 0.3  # m from the pelvis, and share of a part's length: flesh that a hinge does not lift
 ROUNDS, CLOSE = 2, 0.02  # of hinging a part, unless it moved by less than so many m
+SPARSE = 7  # one point in so many shows whether the ground is a plane
 FEW = 4  # bones
 SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16  # over frames
 
@@ -32,6 +33,7 @@ class Drape:
         joints, turns = forward_kinematics(actor.skeleton, body.rotations, body.shifts)
         heights = np.einsum("fba,bpa->fbp", rotate(inverse(turns), UP), anatomy.flesh, optimize=True)
         self._levels = joints[..., 2] + heights.min(axis=2)  # (F, B) m: how high each bone's flesh is on the level
+        self._is_plane = False
         self._slope = np.zeros(3)  # the ground under the one who lies, as a rise for each m along X and Y, and a height
 
     def lay(self) -> None:
@@ -76,6 +78,8 @@ class Drape:
         for share in (0.4, 1):  # the slope near the feet shows where to look for the ground farther off
             heights = self._ground(last, share * points[:, None])[:, 0]
             self._slope = np.linalg.lstsq(plan * (share, share, 1), heights, rcond=1e-3)[0]
+        swept = self._flesh(bones)[0][:, ::SPARSE].swapaxes(0, 1)
+        self._is_plane = np.abs(self._ground(self._body, swept) - self._plane(self._body, swept)).max() < SQUASH / 2
         body, downs = self._body, self._downs
         normals = swiveled(np.append(-self._slope[:2], 1), last.facings - body.facings)
         tilts = mixed(np.array([1.0, 0, 0, 0]), between(UP, normals), downs)
@@ -115,9 +119,14 @@ class Drape:
 
     def _ground(self, body: Body, points: np.ndarray) -> np.ndarray:
         """(P, F): its height under points (P, F, 3), in character space."""
-        slopes, near = swiveled(self._slope * (1, 1, 0), self._body.facings[-1] - body.facings), points.copy()
-        near[..., 2] = points[..., 0] * slopes[:, 0] + points[..., 1] * slopes[:, 1] + self._slope[2]
+        if self._is_plane:
+            return self._plane(body, points)
+        near = np.dstack([points[..., :2], self._plane(body, points)])
         return (self._actor.ground(self._actor.to_floor(body, near), REACH) - body.places[:, 2]) / self._actor.size
+
+    def _plane(self, body: Body, points: np.ndarray) -> np.ndarray:
+        slopes = swiveled(self._slope, self._body.facings[-1] - body.facings)
+        return points[..., 0] * slopes[:, 0] + points[..., 1] * slopes[:, 1] + slopes[:, 2]
 
     def _flesh(self, bones: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Points (F, P, 3) on some bones, fewer on each if they are many, and the forward kinematics."""

@@ -17,6 +17,7 @@ ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is 
 SHRUG, SHOULDER_FORWARD = 0.35, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
 ARC = np.array([-0.45, 0, 0.15])  # arm's lengths from its grip that a hand heads for at first
 STRAIGHT_ELBOW = 0.03  # m by which the elbow of a straight arm is taken to stand out behind
+FARTHEST_MOVE = 0.6  # of a wrist that is only corrected, as a share of its distance from the shoulder
 FOREARM = 0.85  # share of the forearm's slope above the line from the shoulder that a hand takes
 
 
@@ -94,7 +95,10 @@ def move_hand(
     """A short way, so the elbow keeps pointing as it does."""
     arm, posed = skeleton.arms[side], body.rotations.astype(float)
     joints, turns = forward_kinematics(skeleton, posed, body.shifts)
-    points = rotate(turns[:, arm.upper], -STRAIGHT_ELBOW * AHEAD)
-    elbows = joints[:, arm.fore] - (joints[:, arm.upper] + joints[:, arm.hand]) / 2 + points
+    spans, moves = joints[:, arm.hand] - joints[:, arm.upper], wrists - joints[:, arm.hand]
+    most = FARTHEST_MOVE * np.linalg.norm(spans, axis=1, keepdims=True)
+    moves *= most / np.maximum(np.linalg.norm(moves, axis=1, keepdims=True), most)
+    points = joints[:, arm.fore] - joints[:, arm.upper] - rotate(turns[:, arm.upper], STRAIGHT_ELBOW * AHEAD)
+    wrists, elbows = joints[:, arm.hand] + moves, rotate(between(spans, spans + moves), points)
     reach(skeleton, side, posed, body.shifts, wrists, hands, elbows)
     blend(skeleton, body.rotations, posed, [bone for bone in branch(skeleton, arm.upper) if bone <= arm.hand], weights)

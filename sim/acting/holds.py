@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..acts import NEAR, Deed
+from ..acts import Deed
 from ..jit import Row
 from ..rigs.skeleton import LEFT, RIGHT
 from .actor import FOREVER, Actor, heading_of, swiveled
 from .anatomy import carried
 from .gestures import Busy, busy_sides
-from .marks import Mark
+from .marks import Mark, stepped
 from .masks import leading_side, mirrored
 from .reaches import arm_gap
 from .stances import Playback, at_peak
@@ -130,8 +130,7 @@ def _handling(actor: Actor, act: Row, grip: Grip, seated: list[tuple[float, floa
         else:
             playback = None
     step = point - swiveled(np.array([gap, aside, 0]), heading) - place
-    step *= min(1, NEAR / (math.hypot(*step[:2]) + 1e-9)) * np.array([1, 1, 0])
-    return Handling(keys, point, heading, Mark(arrival, end, place + step, heading), playback)
+    return Handling(keys, point, heading, Mark(arrival, end, stepped(actor, place, step), heading), playback)
 
 
 def _picking(actor: Actor, act: Row, grip: Grip, keys: tuple[float, ...]) -> Playback | None:

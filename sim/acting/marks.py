@@ -5,15 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..acts import NEAR
+from ..floor.surface import ground_heights
 from ..motion.walks import Course
 from ..rigs.curves import ramp
 from .actor import Actor, shortest
+from .anatomy import anatomy_of
 
 SHUFFLE, TURNING = 0.35, 2.2  # m/s and radians a second, on the way to a mark
 LEAST_APPROACH, LEAST_TURN = 1.2, 0.4  # s
 RELEASE, TURN_RELEASE = 1.2, 0.5  # m of walking on over which the recorded place is regained, and the recorded heading
 TURN_WORTH = 0.15  # m of walking that a radian of turning counts as
 STEP_REACH = 0.5  # m up or down from the recorded floor
+OPEN_FLOOR, PROBES = 0.25, 13  # m up or down within which ground is the same floor; places tried on the way to a mark
 STILL, STILL_TURN = 0.06, 0.2  # m/s and radians a second below which one stands
 
 
@@ -22,6 +26,16 @@ class Mark(NamedTuple):
     end: float
     place: np.ndarray  # (3,) m in the floor's space; its height is not used
     heading: float  # radians
+
+
+def stepped(actor: Actor, place: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """A place moved in plan by up to a step, as far as the floor is open: one stops at a table, and leans over it."""
+    length = math.hypot(*step[:2])
+    way = step * (1, 1, 0) / (length + 1e-9)
+    lengths = np.linspace(0, min(length, NEAR), PROBES)
+    fronts = place + np.outer(lengths + actor.size * anatomy_of(actor.skeleton).front, way)
+    is_shut = np.isnan(ground_heights(actor.piece.surface, fronts, OPEN_FLOOR))
+    return place + way * lengths[max(is_shut.argmax() - 1, 0) if is_shut.any() else -1]
 
 
 def eased_course(actor: Actor, marks: list[Mark]) -> Course:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..acts import ARM_GAP, NEAR, NOTHING
+from ..acts import ARM_GAP, NEAR
 from ..jit import Row
 from ..motion.walks import Body
 from ..rigs.curves import ramp
@@ -15,7 +15,7 @@ from .anatomy import SIGNS, anatomy_of
 from .gestures import Busy, busy_sides
 from .hands import Grasp, approach, easy_pitches, hand_turns, place_hand, point_finger
 from .layers import Layer, Stack
-from .marks import Mark
+from .marks import Mark, stepped
 from .stoops import COMFORT, Legs, in_front, window
 
 REACHING = 0.8  # s that a hand takes out, and back
@@ -38,15 +38,16 @@ class Reach(NamedTuple):
 def plan_reach(actor: Actor, act: Row, busy: list[Busy], legs: Legs) -> Reach | None:
     start, end = actor.span(act)
     seconds, aim = min(REACHING * actor.second, 0.45 * (end - start)), actor.aim(act)
-    if act["target"] != NOTHING and legs == Legs.STANDING:
-        aim = _nearer_of(actor, act, aim)
     place, heading = actor.recorded(start + seconds)
     span = aim(np.array([start + seconds]))[0] - place
     bearing, mark = float(shortest(heading_of(span) - heading)), None
     gap, distance = arm_gap(actor, float(span[2]), 0), float(np.hypot(*span[:2]))
     if legs == Legs.STANDING and (abs(bearing) > SQUARE or ARM_GAP < distance < ARM_GAP + NEAR):
         step = np.clip(distance - gap, 0, NEAR) * (distance < ARM_GAP + NEAR)
-        mark, bearing = Mark(start + seconds / 2, end, place + step * way_of(heading_of(span)), heading_of(span)), 0
+        mark, bearing = (
+            Mark(start + seconds / 2, end, stepped(actor, place, step * way_of(heading_of(span))), heading_of(span)),
+            0,
+        )
     nearer = LEFT if bearing > RIGHT_HANDED else RIGHT
     free = [side for side in (nearer, 1 - nearer) if side not in busy_sides(busy, start, end)]
     return Reach((start, start + seconds, end - seconds, end), aim, free[0], legs, mark) if free else None
@@ -60,13 +61,6 @@ def arm_gap(actor: Actor, height: float, depth: float) -> float:
     easy = np.sqrt(max((COMFORT * anatomy.reach) ** 2 - above**2, 0))
     front = max(anatomy.front + BODY_ROOM, head[1, 0] * (height / actor.size > 0.7 * shoulder))
     return float(max(min(ARM_GAP, easy) * actor.size, front * actor.size + depth / 2))
-
-
-def _nearer_of(actor: Actor, act: Row, aim: Points) -> Points:
-    """The act's point, carried along by its target: one who has walked up to an object touches its side."""
-    offset = actor.point(act) - aim(np.array([float(act["start"])]))[0]
-    is_touched = np.linalg.norm((actor.point(act) - actor.recorded(act["start"])[0])[:2]) < ARM_GAP + NEAR
-    return (lambda times: aim(times) + offset) if is_touched and act["point"].any() else aim
 
 
 class Reaching(Layer):
