@@ -9,7 +9,10 @@ from ..rigs.quaternions import IDENTITY, from_vectors, inverse, multiply, normal
 from ..rigs.skeleton import NO_BONE, PELVIS, Leg, Skeleton
 
 SIGNS = (1, -1)  # of y, for the left and the right
-RINGS, GIRTHS = (-0.5, -0.3, 0, 0.3, 0.5), (0.6, 1, 1, 1, 0.6)  # along a bone's flesh, and how wide it is there
+RINGS, GIRTHS = (
+    (-0.5, -0.33, -0.17, 0, 0.17, 0.33, 0.5),
+    (0.6, 1, 1, 1, 1, 1, 0.6),
+)  # along a bone's flesh, and how wide it is there
 SPOKES = 8
 RAISED, BENT = np.array(
     [[0.6, -0.9, 0], [0, -1.2, 0]]

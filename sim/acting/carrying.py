@@ -107,7 +107,7 @@ class Carrying(Layer):
                 centers = resting + np.column_stack([along, along, up]) * (centers - resting)
                 centers[:, 2] += LIFT * ramp(shares, 0, 0.3) * (1 - ramp(shares, 0.4, 1))
                 yaws += (1 - along) * (handling.heading + self._laps[index] - body.facings)
-                away *= ramp(shares, 0, 0.7)
+                away *= ramp(shares, 0, 0.4)
         return centers, yaws, away
 
     @functools.cached_property

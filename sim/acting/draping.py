@@ -16,9 +16,10 @@ REACH = 0.8  # m above or below the body's plane within which ground is looked f
 SQUASH = 0.008  # m by which flesh gives
 RESTING = (0.07, 0.16)  # m above level ground at which a part of one who lies rests on it, and at which it does not
 LEVER, MOST_HINGE = 0.06, 0.6  # m from its joint within which flesh is not lifted by a turn; radians in one round
-SEAT, NEAR_JOINT = 0.22, 0.3  # m from the pelvis, and share of a part's length: flesh that a hinge does not lift
+SEAT, NEAR_JOINT = 0.28, 0.22  # m from the pelvis, and share of a part's length: flesh that a hinge does not lift
 ROUNDS, CLOSE = 2, 0.02  # of hinging a part, unless it moved by less than so many m
-SPARSE = 7  # one point in so many shows whether the ground is a plane
+SPARSE = 11  # one point in so many shows whether the ground is a plane
+NOSING = 0.025  # m uphill at which uneven ground is probed, lest an edge come between two points of flesh
 FEW = 4  # bones
 SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16  # over frames
 
@@ -79,7 +80,9 @@ class Drape:
             heights = self._ground(last, share * points[:, None])[:, 0]
             self._slope = np.linalg.lstsq(plan * (share, share, 1), heights, rcond=1e-3)[0]
         swept = self._flesh(bones)[0][:, ::SPARSE].swapaxes(0, 1)
-        self._is_plane = np.abs(self._ground(self._body, swept) - self._plane(self._body, swept)).max() < SQUASH / 2
+        self._is_plane = np.abs(
+            self._ground(self._body, swept) - self._plane(self._body, swept)
+        ).max() < SQUASH + NOSING * np.linalg.norm(self._slope[:2])
         body, downs = self._body, self._downs
         normals = swiveled(np.append(-self._slope[:2], 1), last.facings - body.facings)
         tilts = mixed(np.array([1.0, 0, 0, 0]), between(UP, normals), downs)
@@ -121,7 +124,9 @@ class Drape:
         """(P, F): its height under points (P, F, 3), in character space."""
         if self._is_plane:
             return self._plane(body, points)
-        near = np.dstack([points[..., :2], self._plane(body, points)])
+        uphill = swiveled(self._slope * (1, 1, 0), self._body.facings[-1] - body.facings)
+        uphill *= NOSING / (np.linalg.norm(self._slope[:2]) + NOSING)
+        near = np.dstack([points[..., :2], self._plane(body, points)]) + uphill
         return (self._actor.ground(self._actor.to_floor(body, near), REACH) - body.places[:, 2]) / self._actor.size
 
     def _plane(self, body: Body, points: np.ndarray) -> np.ndarray:

@@ -9,14 +9,14 @@ from ..motion.walks import Body
 from ..rigs.arms import close_hand, reach
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, inverse, multiply, normalized, rotate
+from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, cross, inverse, multiply, normalized, rotate
 from ..rigs.skeleton import ARM_SPREAD, NO_BONE, Skeleton
 from .anatomy import SIGNS, anatomy_of, blend, branch
 
 ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
 SHRUG, SHOULDER_FORWARD = 0.35, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
 ARC = np.array([-0.45, 0, 0.15])  # arm's lengths from its grip that a hand heads for at first
-STRAIGHT_ELBOW = 0.03  # m by which the elbow of a straight arm is taken to stand out behind
+STRAIGHT_ELBOW = 0.06  # m by which the elbow of a straight arm is taken to stand out behind
 FARTHEST_MOVE = 0.6  # of a wrist that is only corrected, as a share of its distance from the shoulder
 FOREARM = 0.85  # share of the forearm's slope above the line from the shoulder that a hand takes
 
@@ -98,7 +98,8 @@ def move_hand(
     spans, moves = joints[:, arm.hand] - joints[:, arm.upper], wrists - joints[:, arm.hand]
     most = FARTHEST_MOVE * np.linalg.norm(spans, axis=1, keepdims=True)
     moves *= most / np.maximum(np.linalg.norm(moves, axis=1, keepdims=True), most)
-    points = joints[:, arm.fore] - joints[:, arm.upper] - rotate(turns[:, arm.upper], STRAIGHT_ELBOW * AHEAD)
+    hinges = rotate(turns[:, arm.upper], ACROSS)
+    points = joints[:, arm.fore] - joints[:, arm.upper] + STRAIGHT_ELBOW * cross(hinges, normalized(spans))
     wrists, elbows = joints[:, arm.hand] + moves, rotate(between(spans, spans + moves), points)
     reach(skeleton, side, posed, body.shifts, wrists, hands, elbows)
     blend(skeleton, body.rotations, posed, [bone for bone in branch(skeleton, arm.upper) if bone <= arm.hand], weights)

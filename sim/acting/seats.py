@@ -29,6 +29,9 @@ STEEPEST, DANGLING = 0.33, 0.08  # sines of a thigh's slope down: the most with 
 SQUASH = 0.01  # m by which flesh gives
 CALF_GAP, FEET_AHEAD = 0.05, 0.02  # m: from the back of one who stands to the edge; from the knees to the ankles
 LEAN, LEAN_PER_DROP = 0.25, 0.95  # radians that the trunk leans on the way, and more for each m that it goes down
+# Shares of the way over which the hips go back, and down or up. They come onto a seat from above.
+DESCENDING, HOPPING = ((0.02, 0.78), (0.1, 0.85)), ((0.3, 1), (0.1, 0.65))
+HOP, TUCK = 0.06, 0.03  # m that the hips rise over a high seat, and sink with the knees drawn right up
 HANGING_PITCH = -0.3  # radians, of a foot that dangles
 PUSHING, PALM, BESIDE = (0, 0.35, 0.75, 1), 0.03, 0.05  # shares of the way; m of a grip over the seat, and from the hip
 ON_THIGH = (0.12, 0.22)  # m from a thigh to a grip that rests on it, and to one that does not
@@ -83,7 +86,7 @@ def _fit(actor: Actor, height: float) -> tuple[float, float, float, bool]:
     depth = thigh * (DEPTH + (PERCH - DEPTH) * float(ramp(slope, DANGLING, STEEPEST)))
     calf = hip[0] - skeleton.bulk[leg["shin"], 0, 0]
     depth = min(depth, max(thigh - calf - CALF_GAP / 2, 0.2 * thigh))
-    rise += max(slope - 0.05, 0) * depth + max(-slope, 0) * 0.02
+    rise += max(slope - 0.05, 0) * depth + min(slope, 0) * TUCK
     behind = hip[0] - skeleton.bulk[[PELVIS, leg["thigh"], leg["shin"]], 0, 0].min()
     gap = max(thigh * math.sqrt(1 - slope**2) - depth + FEET_AHEAD + max(-slope, 0) * 0.15, behind + CALF_GAP)
     return depth, rise, float(behind + CALF_GAP if is_high else gap), is_high
@@ -104,8 +107,9 @@ class Sitting(Layer):
         leans = lean * ramp(shares, 0, 0.5) * (1 - ramp(shares, 0.55, 1)) * self._uprightness
         lean_over(skeleton, body, leans)
         body.rotations[:, skeleton.head] = multiply(about(ACROSS, -leans / 2), body.rotations[:, skeleton.head])
-        back, sunk = (ramp(shares, 0.35, 0.95), ramp(shares, 0.15, 0.7)) if seat.drop < 0 else self._descent(shares)
+        back, sunk = (ramp(shares, *part) for part in (HOPPING if seat.is_high else DESCENDING))
         wanted = standing + np.column_stack([back, back, sunk]) * (self.actor.to_body(body, seat.hips) - standing)
+        wanted[:, 2] += seat.is_high * HOP * ramp(-seat.drop, -0.3, 0) * window(shares, (0.15, 0.55, 0.6, 1))
         body.shifts[:] += wanted - self._hips(body)
         body.feet["swivel"] -= KNEES_APART * ramp(shares, 0, 1)[:, None] * SIGNS
         if seat.is_high:
@@ -113,11 +117,6 @@ class Sitting(Layer):
         else:
             body.shifts[:, 2] -= np.maximum(overreach(self._legs, body) - slack, 0)
         return body
-
-    @staticmethod
-    def _descent(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The hips go back ahead of going down, and so come onto the seat from above."""
-        return ramp(shares, 0.02, 0.78), ramp(shares, 0.1, 0.85)
 
     def _hips(self, body: Body) -> np.ndarray:
         return self.skeleton.joints[PELVIS] + body.shifts + rotate(body.rotations[:, PELVIS], self._anatomy.hips)
@@ -128,7 +127,7 @@ class Sitting(Layer):
         hanging = np.column_stack([legs["upper"] - 0.02, np.zeros(2), -DANGLING * legs["upper"] - legs["lower"]])
         hanging = hips[:, None] + hanging + feet * (0, 1, 0)
         hanging[..., 2] = np.maximum(hanging[..., 2], feet[..., 2])
-        lifts = ramp(shares, 0.2 if self._seat.drop < 0 else 0.45, 0.9)
+        lifts = ramp(shares, 0.25, 0.8)
         room = hanging[..., 2] - feet[..., 2]
         feet += lifts[:, None, None] * (hanging - feet)
         feet[..., 2] += overreach(legs, body)[:, None] * window(shares, (0, 0.1, 1, 2))[:, None]
