@@ -2,7 +2,7 @@
 
 A leg is worked on in the side view of its top bone, as complex numbers: ahead + up * 1j. Each joint's bend is held as
 the tangent of half its angle, which takes no trigonometry and never passes half a turn. One number, the squeeze, scales
-every bend: at -1 the leg is straight, and at 0 it is as posed.
+every bend: at -1 the leg is straight, and at 0 it is as posed. Above 0, each joint also folds its own way.
 """
 
 import math
@@ -20,6 +20,7 @@ from .skeleton import PELVIS
 EASY, TAUT, STRAIGHT, TIGHTEST = -0.3, -0.5, -0.8, 5.0
 EASY_SHARE, TAUT_SHARE = 0.993, 0.997  # of the longest that it gets: the first two limits, in a leg that has no bend
 FOLDING = 0.3  # the bend that a squeeze of 1 gives to a straight joint
+MOST_DEEPENED = 0.4  # share by which a posed bend grows. More would make a snap of a clip's quick straightening
 PRECISION, ROUNDS = 2e-5, 16  # m; the most steps taken toward it
 WIDEST = 0.75  # of a leg's length: the body does not sink after a foot that is farther off in plan
 
@@ -110,9 +111,9 @@ def _inverse(turn: Turn) -> Turn:
 @inlined
 def _change(bend: float, fold: float, squeeze: float) -> tuple[complex, float]:
     """Half the turn that a squeeze gives a joint, not of unit length, and the radians of the whole for each more."""
-    push = FOLDING * fold * max(squeeze, 0.0)
-    bent = bend + squeeze * (bend + push)
-    return complex(1 + bent * bend, bent - bend), 2 * (bend + 2 * push) / (1 + bent * bent)
+    push, share = FOLDING * fold * max(squeeze, 0.0), 1 / (1 + max(squeeze, 0.0) / MOST_DEEPENED)
+    bent = bend + squeeze * (share * bend + push)
+    return complex(1 + bent * bend, bent - bend), 2 * (share * share * bend + 2 * push) / (1 + bent * bent)
 
 
 @inlined
