@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -13,7 +14,7 @@ from ...sim.errors import FootfallError
 from ...sim.rigs.quaternions import IDENTITY, continuous, from_matrices, inverse, multiply, normalized, rotate
 from ...sim.rigs.skeleton import PELVIS, Skeleton
 from ..units import frame_rate
-from .keys import bone_of, curves_in, first_non_number, fit_of, frames_of, renamed_path, slot_for
+from .keys import bone_of, curves_in, fit_of, frames_of, renamed_path, slot_for
 from .rig import meshes_of, size_of_rig
 from .stage import STAGE_NAME
 
@@ -32,8 +33,8 @@ def read_motion(
 ) -> Motion:
     """`slot` is a slot's identifier; with none, the one that fits best. `rate` is the scene's unless it is given."""
     rate = rate or frame_rate(bpy.context.scene)
-    with stage() as scene:
-        motion = play(scene, armature, action, skeleton, slot, rate)
+    with new_stage() as stage:
+        motion = play(stage, armature, action, skeleton, slot, rate)
     return replace(motion, rate=motion.rate * rate * math.sqrt(body_size(armature, skeleton)))
 
 
@@ -42,20 +43,23 @@ def body_size(armature: bpy.types.Object, skeleton: Skeleton) -> float:
     return size_of_rig(armature, skeleton) if meshes_of(armature) else 1.0
 
 
+class Stage(NamedTuple):
+    scene: bpy.types.Scene
+    made: list[bpy.types.ID]  # all that goes with it
+
+
 @contextmanager
-def stage() -> Iterator[bpy.types.Scene]:
-    """A scene to `play` in. It goes with all that was put in it."""
+def new_stage() -> Iterator[Stage]:
     scene = bpy.data.scenes.new(STAGE_NAME)
+    stage = Stage(scene, [scene])
     try:
-        yield scene
+        yield stage
     finally:
-        rigs = list(scene.objects)
-        actions = {action for rig in rigs if (action := rig.animation_data.action) and STAGE_NAME in action}
-        bpy.data.batch_remove([scene, *rigs, *(rig.data for rig in rigs), *actions])
+        bpy.data.batch_remove(stage.made)
 
 
 def play(
-    scene: bpy.types.Scene,
+    stage: Stage,
     armature: bpy.types.Object,
     action: bpy.types.Action,
     skeleton: Skeleton,
@@ -67,25 +71,28 @@ def play(
     fit = fit_of(curves_in(action, slot), armature)
     if not fit.is_enough:
         raise FootfallError(fit.complaint(action, armature))
-    if gap := first_non_number(action, slot):
-        raise FootfallError(f'The Action "{action.name}" has no number for "{gap[0]}" on frame {gap[1]:g}: fill it in')
-    for earlier in scene.objects:
-        earlier.hide_viewport = True
-    rig = _stand_in(scene, armature)
-    _assign(rig, action, slot, fit.names)
+    rig = _stand_in(stage, armature)
+    _assign(rig, _renamed(stage, action, slot, fit.names), slot)
     frames = frames_of(action, slot, rate)
-    rotations, shifts = _poses(_sample(scene, rig, frames), rig.pose.bones.keys(), skeleton)
+    matrices = _sample(stage.scene, rig, frames)
+    if not np.isfinite(matrices).all():
+        frame = frames[np.isfinite(matrices).all(axis=(1, 2, 3)).argmin()]
+        raise FootfallError(f'The Action "{action.name}" has a key that is no number near frame {frame:g}: fill it in')
+    rotations, shifts = _poses(matrices, rig.pose.bones.keys(), skeleton)
     samples = (len(frames) - 1) / (frames[-1] - frames[0]) if len(frames) > 1 else 1.0
     return Motion(action.name, skeleton, float(samples), rotations, shifts, is_captured=not meshes_of(armature))
 
 
-def _stand_in(scene: bpy.types.Scene, armature: bpy.types.Object) -> bpy.types.Object:
+def _stand_in(stage: Stage, armature: bpy.types.Object) -> bpy.types.Object:
     """A copy at rest, with its constraints and drivers and none of its animation."""
     rig = armature.copy()
     rig.data = armature.data.copy()
     rig.data.pose_position, rig.hide_viewport = "POSE", False
     animation = rig.animation_data_create()
-    scene.collection.objects.link(rig)
+    stage.made.extend((rig, rig.data))
+    for earlier in stage.scene.objects[:]:
+        stage.scene.collection.objects.unlink(earlier)
+    stage.scene.collection.objects.link(rig)
     animation.use_tweak_mode, animation.use_nla = False, False
     animation.action, animation.action_influence, animation.action_blend_type = None, 1, "REPLACE"
     animation.action_extrapolation = "HOLD"
@@ -94,13 +101,17 @@ def _stand_in(scene: bpy.types.Scene, armature: bpy.types.Object) -> bpy.types.O
     return rig
 
 
-def _assign(rig: bpy.types.Object, action: bpy.types.Action, slot: str, names: dict[str, str]) -> None:
-    """`names` has the rig's name for each keyed bone."""
-    if any(keyed != own for keyed, own in names.items()):
-        action = action.copy()
-        action[STAGE_NAME] = True
-        for curve in curves_in(action, slot):
-            curve.data_path = renamed_path(curve.data_path, names)
+def _renamed(stage: Stage, action: bpy.types.Action, slot: str, names: dict[str, str]) -> bpy.types.Action:
+    """The Action, or a copy with the rig's own name for each keyed bone."""
+    if all(keyed == own for keyed, own in names.items()):
+        return action
+    stage.made.append(action := action.copy())
+    for curve in curves_in(action, slot):
+        curve.data_path = renamed_path(curve.data_path, names)
+    return action
+
+
+def _assign(rig: bpy.types.Object, action: bpy.types.Action, slot: str) -> None:
     rig.animation_data.action = action
     rig.animation_data.action_slot = action.slots[slot]
     keyed: dict[str, set[str]] = {}

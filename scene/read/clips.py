@@ -5,6 +5,7 @@ from dataclasses import replace
 import bpy
 
 from ...sim.clips.clip import Clip
+from ...sim.clips.names import hint_of
 from ...sim.errors import FootfallError
 from ..properties.lists import Entry
 from .library import Reader
@@ -21,8 +22,11 @@ def clips_for(scene: bpy.types.Scene, entry: Entry | None) -> tuple[Clip, ...]:
         legs = len(reader.body(scene, entry.armature).skeleton.legs) if entry else 2
         ranked = [(rank, clip) for clip in scene.footfall.clips if (rank := _rank(reader, clip, entry, legs)) >= 0]
         named = _names_in_acts(scene)
-        for _, clip in ranked:  # an edited Action may have another role now
-            (reader.try_to_settle if clip.role == "OTHER" else reader.settle)(clip)
+        for _, clip in ranked:
+            if clip.role != "OTHER":
+                reader.settle(clip)
+            elif "ROLE" not in clip.edited and clip.action and not hint_of(clip.action.name).special:
+                reader.try_to_settle(clip)  # an edited Action may have a role now
         best = {clip.role: rank for rank, clip in sorted(ranked, key=lambda pair: -pair[0])}
         clips = []
         for rank, clip in ranked:

@@ -9,6 +9,7 @@ import numpy as np
 from bpy.utils import escape_identifier, unescape_identifier
 
 FASTEST = 120  # samples a second
+BEZIER = 2  # a key's interpolation
 LEAST_FIT = 0.5  # share of the keyed bones that a rig must have
 _BONE_PATH = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 _PREFIX = re.compile(r"^(.*[:|]|mixamorig\d*_?)", re.IGNORECASE)
@@ -103,23 +104,15 @@ def frames_of(action: bpy.types.Action, slot: str, rate: float) -> np.ndarray:
 
 def keys_digest(action: bpy.types.Action, slot: str) -> int:
     """Changes with all that the Action does to a rig."""
-    digest = zlib.crc32(repr(span_of(action, slot)).encode())
+    digest = zlib.crc32(repr((action.use_frame_range, action.frame_start, action.frame_end)).encode())
     for curve in curves_in(action, slot):
-        keys = curve.keyframe_points
-        shapes = np.empty(len(keys), np.int32)
+        shapes = [0] * len(keys := curve.keyframe_points)
         keys.foreach_get("interpolation", shapes)
         said = curve.data_path, curve.array_index, curve.mute, [(part.type, part.mute) for part in curve.modifiers]
-        points = [_points(curve, name) for name in ("co", "handle_left", "handle_right")]
-        digest = zlib.crc32(b"".join([repr(said).encode(), shapes.tobytes(), *map(np.ndarray.tobytes, points)]), digest)
+        digest = zlib.crc32(bytes(shapes), zlib.crc32(repr(said).encode(), digest))
+        for name in ("co", "handle_left", "handle_right") if BEZIER in shapes else ("co",):
+            digest = zlib.crc32(_points(curve, name).data, digest)
     return digest
-
-
-def first_non_number(action: bpy.types.Action, slot: str) -> tuple[str, float] | None:
-    """The bone and the frame of a key whose value is not a number, as a dropped marker may leave."""
-    for curve in curves_in(action, slot):
-        if not np.isfinite(points := _points(curve, "co")).all():
-            return bone_of(curve.data_path), float(points[::2][np.isfinite(points[1::2]).argmin()])
-    return None
 
 
 def _points(curve: bpy.types.FCurve, name: str) -> np.ndarray:

@@ -18,7 +18,7 @@ from ...sim.errors import FootfallError
 from ...sim.rigs.skeleton import Skeleton
 from ..properties.clip import LEGS
 from ..properties.lists import Entry
-from .actions import body_size, play, stage
+from .actions import Stage, body_size, new_stage, play
 from .keys import curves_in, fit_of, keys_digest, slot_for, span_of
 from .rig import meshes_of, skeleton_of
 
@@ -67,7 +67,7 @@ class Reader(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._bodies: dict[bpy.types.Object, Body] = {}
-        self._stage: bpy.types.Scene | None = None
+        self._stage: Stage | None = None
 
     def body(self, scene: bpy.types.Scene, armature: bpy.types.Object) -> Body:
         if armature not in self._bodies:
@@ -120,7 +120,7 @@ class Reader(ExitStack):
 
     def _motion(self, entry: Entry, source: Source) -> Motion:
         def read() -> Motion:
-            self._stage = self._stage or self.enter_context(stage())
+            self._stage = self._stage or self.enter_context(new_stage())
             return play(self._stage, entry.armature, entry.action, source.body.skeleton, source.slot, entry.frame_rate)
 
         motion = _remembered((source.digest, entry.frame_rate), read)
