@@ -86,7 +86,7 @@ def _make_paces(character: Character, idle: Clip, clips: Sequence[Clip]) -> Pace
 def _at_speed(character: Character, stride: Stride, speed: float) -> Stride:
     """A foot goes as far past the body in a shorter stride, and in a run's longer one, so the body keeps its height."""
     ratio = speed / stride.speed
-    scale = ratio ** STRIDE_POWERS[ratio > 1]
+    scale = ratio ** STRIDE_POWERS[int(ratio > 1)]
     is_walk = stride.duties.mean() > WALKING
     return stride._replace(
         speed=speed,

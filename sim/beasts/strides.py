@@ -7,6 +7,7 @@ import numpy as np
 
 from ..characters import Character
 from ..clips.clip import Clip
+from ..clips.signals import smoothed
 from ..errors import FootfallError
 from ..jit import Rows
 from ..motion.analysis import LOOP_POSES, STAGES, STAND_RATE, SWUNG
@@ -23,7 +24,7 @@ OVERLAP = 0.08  # share of a stride for which one foot of a walk stays down afte
 LEAVING, LANDING = np.radians([-55, -10]), np.radians([-12, 6])  # the range of a paw's pitch as it does each
 JOINING = 0.25  # share of a swing at each end in which the clip's foot goes over to the planted one
 BRAKING, OVERSHOOT = 0.07, 0.3  # s in which a foot gathers speed and loses it, unless the body goes so many m sooner
-ROUNDING = 4  # poses: the radius over which a swing is smoothed
+ROUNDING = 4  # poses: the radius over which a swing and its leg are smoothed
 LEAST_LIFT = 0.035  # m
 
 
@@ -62,7 +63,7 @@ def study_stride(character: Character, clip: Clip) -> Stride:
         _trace_swing(curves[limb], joints[swinging] - places[limb, 0] * AHEAD, length, duty, (1 - duty) * clip.seconds)
         toes, bones = bones_under(skeleton, paw["foot"])[1:], own_bones(skeleton, limb)
         own[:, toes] = mixed(IDENTITY, own[:, toes], _airborne((phases - LIFTS) / (1 - LIFTS))[:, None])
-        rotations[:, bones] = own[:, bones]
+        rotations[:, bones] = smoothed(continuous(own[:, bones]), ROUNDING / 2, True)
     loop = _looped(rotations), closed(shifts)
     return Stride(clip.speed, clip.seconds, (landings - landings[0]) % 1, duties, places, curves, *loop)
 
