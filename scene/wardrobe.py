@@ -16,6 +16,7 @@ from .read.parts import shown_parts
 from .read.placing import carrier_of, in_armature, is_skinned, meshes_of
 from .read.rig import skeleton_of
 from .read.roster import ancestors
+from .read.skin import coordinates
 
 EMPTY_HANDED = 0.25  # the chance of holding none of a hand's things
 ALONE_BARE = 0.5  # the chance of none in a new group of one part
@@ -44,7 +45,10 @@ def find_alternatives(entry: Entry) -> int:
         if len(rigids) > 1:
             is_held = _holds(skeleton_of(armature, entry), bone)
             for things in _rivals(_accessories(rigids, bone, is_held, fleshed), is_held):
-                add_group(entry, bone.name, things).bare = EMPTY_HANDED * is_held
+                group = add_group(entry, bone.name, things)
+                if is_held:
+                    group.bare = EMPTY_HANDED
+                    _leave_out_what_drags(entry, group, bone.name)
     return len(groups) - before
 
 
@@ -116,11 +120,25 @@ def add_color(entry: Entry) -> Entry:
     return rule
 
 
+def _leave_out_what_drags(entry: Entry, group: Entry, bone: str) -> None:
+    """A crossbow that is made for aiming would plow the ground in a walk."""
+    from ..sim.casting.dragging import drags  # imports numba
+    from ..sim.characters import Character
+    from .read.clips import clips_for
+
+    skeleton = skeleton_of(entry.armature, entry)
+    character = Character(entry.name, skeleton, clips_for(entry.id_data, entry))
+    for item in group.parts:
+        points = _points(item.part, skeleton.to_character @ in_armature(item.part, entry.armature))
+        item.weight = 0 if drags(character, skeleton.names.index(bone), points) else 1
+
+
+def _points(thing: bpy.types.Object, place: np.ndarray) -> np.ndarray:
+    return coordinates(thing.data) @ place[:3, :3].T + place[:3, 3]
+
+
 def _boxed(thing: bpy.types.Object, armature: bpy.types.Object, bone: bpy.types.Bone) -> Rigid:
-    points = np.empty(3 * len(thing.data.vertices), np.float32)
-    thing.data.vertices.foreach_get("co", points)
-    place = np.linalg.inv(bone.matrix_local) @ in_armature(thing, armature)
-    points = points.reshape(-1, 3) @ place[:3, :3].T + place[:3, 3]
+    points = _points(thing, np.linalg.inv(bone.matrix_local) @ in_armature(thing, armature))
     return Rigid(thing, points.min(axis=0), points.max(axis=0))
 
 

@@ -25,7 +25,7 @@ from .staging import Staging
 from .troupe import model_of, outfits_of
 
 LOOK, HEIGHT, CLIP = range(3)  # what a draw is for
-ELBOW_ROOM, GAP = 0.12, 0.3  # m between two of one character, and more between two characters
+ELBOW_ROOM, GAP = 0.15, 0.3  # m between two of one character, and more between two characters
 ASLANT = math.radians(50)  # by which a body on four legs is turned, to show its side
 INK = (0.9, 0.3, 0.02)  # linear: it shows on light and on dark
 LETTERS, OVERHEAD = 0.1, 1.15  # a name's size and height, as shares of its character's

@@ -47,6 +47,9 @@ class Staging:
         rigs = [self.live[person[0]] for person in self.people]
         bodies = [self.live[made] for person in self.people for made in person[1:]]
         adopt(scene, self._collection(), rigs, bodies, self.ledger)
+        for layer in scene.view_layers:
+            for thing in bodies:  # a copy of a selected object is selected
+                thing.select_set(False, view_layer=layer)
         self.borrowed = set()
         self._find()
         for made, block in self.live.items():

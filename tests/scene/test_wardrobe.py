@@ -43,6 +43,14 @@ def test_a_rigid_body_keeps_every_limb_and_plate(scene):
     assert groups_of(add_character(scene, "Rig")) == [["Knife", "Spear", "Sword"]]
 
 
+def test_a_thing_that_would_drag_along_the_ground_is_not_dealt(scene):
+    armature = rigging.build(rigging.biped())
+    for name, length in (("Torch", 0.3), ("Pole", 1.5)):  # along the arm, which hangs in a walk
+        rigging.add_box(armature, "hand.R", name, (-0.8 - length, -0.02, 1.45), (-0.78, 0.02, 1.51))
+    (group,) = add_character(scene, "Rig").wardrobe.groups
+    assert {item.part.name: item.weight for item in group.parts} == {"Torch": 1, "Pole": 0}
+
+
 def test_parts_are_dealt_by_weight_with_what_hangs_on_them(scene):
     armed(rigging.build(rigging.biped()))
     add_object("Tassel", bpy.data.objects["Knife"].data, parent=bpy.data.objects["Spear"])

@@ -255,3 +255,10 @@ def test_a_bake_too_large_for_memory_is_refused_at_once(scene, monkeypatch):
 def test_what_panels_call_does_not_import_numba():
     script = "import sys, bpy, footfall.scene.write.baked; assert 'numba' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
+
+
+def test_a_bake_goes_into_its_collection_when_that_is_excluded(scene):
+    bake(scene)
+    bpy.context.view_layer.layer_collection.children[0].exclude = True
+    assert len(bake(scene, 2)) == 2
+    assert not bpy.context.view_layer.objects

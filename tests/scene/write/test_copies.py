@@ -146,11 +146,12 @@ def test_the_source_is_untouched_and_what_moves_it_does_not_move_its_copies(scen
     hat.keyframe_insert("location")
     armature.pose.bones["head"].constraints.new("DAMPED_TRACK").target = bpy.data.objects["Vane"]
     add_street(armature.name)
+    hat.select_set(True)
     things = list(scene.objects)
     before, points = census(), points_of(thing for thing in things if thing.type == "MESH")
     for rig in baked():
         assert not any(owner.constraints for owner in (*rig.pose.bones, *rig.children_recursive))
-        assert not any(thing.animation_data for thing in rig.children_recursive)
+        assert not any(thing.animation_data or thing.select_get() for thing in rig.children_recursive)
     operators.clear_bake()
     operators.clear_simulation()
     assert census() == before
