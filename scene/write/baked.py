@@ -26,6 +26,7 @@ DATA_KINDS = ("actions", "meshes", "curves", "armatures", "materials")  # each b
 CHANNELS = 54  # that vary in a built-in figure that walks
 KEY_BYTES = 150  # with its evaluated copy
 ROOT_CHANNELS = 8  # of the armature object and the pelvis, beyond three for each bone
+WALKING_BONES = 20  # that the built-in clips move
 FIGURE_BYTES = 300_000  # a built-in figure's objects, pose and skinned mesh
 OBJECT_BYTES, BONE_BYTES, VERTEX_BYTES = 20_000, 3_000, 40  # once evaluated
 BLUR_FRAMES = 1  # keyed beyond each end of a life
@@ -66,7 +67,9 @@ def _needs(scene: bpy.types.Scene, key: int) -> tuple[int, int]:
         return CHANNELS, FIGURE_BYTES
     bones, meshes = sum(bone.use_deform for bone in entry.armature.data.bones), shown_parts(entry.armature)
     vertices = sum(_deformed_vertices(thing) for thing in meshes)
-    return ROOT_CHANNELS + 3 * bones, bones * BONE_BYTES + (1 + len(meshes)) * OBJECT_BYTES + vertices * VERTEX_BYTES
+    has_clips = any(clip.armature == entry.armature or key in clip.character_keys for clip in scene.footfall.clips)
+    moving = bones if has_clips else min(bones, WALKING_BONES)
+    return ROOT_CHANNELS + 3 * moving, bones * BONE_BYTES + (1 + len(meshes)) * OBJECT_BYTES + vertices * VERTEX_BYTES
 
 
 def _deformed_vertices(thing: bpy.types.Object) -> int:

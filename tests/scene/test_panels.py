@@ -155,3 +155,18 @@ def test_the_characters_panel_shows_measures_bones_and_mistakes(scene, sidebar):
     for each in scene.footfall.characters:
         bpy.types.FOOTFALL_UL_characters.draw_entry(None, layout, each)
     assert [word for word in layout.words if word] == ["1.90 m"]
+
+
+def test_the_sidebar_shows_a_casts_means_its_wardrobe_and_what_is_left_to_do(scene, sidebar):
+    crowd = add_room(count=1, frames=2)
+    crowd.height, crowd.speed = 1.5, 2
+    assert "Mean height 1.5 m, speed 2 m/s" in sidebar()
+    bpy.ops.footfall.add_to_cast(character=rigging.mixamo().name)
+    bpy.data.objects["Mixamo Body"].data.materials.append(bpy.data.materials.new("Cloth"))
+    simulated()
+    bpy.ops.footfall.bake()
+    for kind in ("GROUP", "PART", "COLOR"):
+        bpy.ops.footfall.add_to_wardrobe(kind=kind)
+    scene.footfall.characters[0].wardrobe.colors[0].mode = "PALETTE"
+    for words in ("Add Part", "Add Color", "have changed: bake again", 'The original of "Mixamo" renders too'):
+        assert words in sidebar()

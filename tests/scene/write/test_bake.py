@@ -11,9 +11,13 @@ from walks import cross, faults_of, level, posed, seconds, skinned, stairs, stee
 
 from footfall.scene.write.bake import bake_keyframes
 from footfall.scene.write.baked import CHANNELS, bake_bytes, baked_count
+from footfall.sim.characters import Character
+from footfall.sim.people.human import figure_skeleton
 from footfall.sim.people.looks import FIGURES, PARTS, colors_of, linear_color
+from footfall.sim.poses import pose_agent
 from footfall.sim.progress import finish
 
+FIGURE = Character("Figure", figure_skeleton(FIGURES[0]))
 FARM = """
 import sys, bpy
 bpy.ops.wm.open_mainfile(filepath=sys.argv[1] + "/shot.blend", use_scripts=False)
@@ -82,7 +86,7 @@ def test_blender_shows_the_pipelines_poses_in_the_scenes_unit(scene, system, sca
     recording = together([*walkers, steer(terrain, 0 * seconds(3), 2.0, look=4)])
     for row, rig in enumerate(bake(scene, recording, terrain)):
         frames = np.array([1, 30, 72])
-        expected = skinned(posed(recording, terrain, (frames - 1) / 24, row))
+        expected = skinned(pose_agent(FIGURE, recording, terrain.floor().world, row, (frames - 1) / 24))
         shown = np.array([vertices(scene, rig, frame) for frame in frames]) * unit
         assert np.abs(shown - expected).max() < 3e-3
 
