@@ -14,6 +14,7 @@ RINGS, GIRTHS = (
     (0.6, 1, 1, 1, 1, 1, 0.6),
 )  # along a bone's flesh, and how wide it is there
 SPOKES = 8
+RANGING = 2.0  # how much more a blend minds going through the middle of a range than going the short way
 RAISED, BENT = np.array(
     [[0.6, -0.9, 0], [0, -1.2, 0]]
 )  # axes times angles: amid the range of a left upper arm, and a forearm
@@ -81,10 +82,9 @@ def blend(skeleton: Skeleton, rotations: np.ndarray, others: np.ndarray, bones: 
     """Take some bones toward other rotations by weights (T,). They go through their range, and not the shortest way,
     which would change sides all at once."""
     middles, shares = anatomy_of(skeleton).middles[bones], weights[:, None, None]
-    own, other = (
-        part * np.sign((part * middles).sum(axis=2, keepdims=True) + 1e-12)
-        for part in (rotations[:, bones], others[:, bones])
-    )
+    own, other = rotations[:, bones], others[:, bones]
+    sides = (own * other).sum(axis=2) + RANGING * (own * middles).sum(axis=2) * (other * middles).sum(axis=2)
+    other = np.where(sides[..., None] < 0, -other, other)
     rotations[:, bones] = np.where(shares > 0, normalized(own + shares * (other - own)), own)
 
 

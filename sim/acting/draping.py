@@ -6,7 +6,19 @@ import numpy as np
 from ..motion.walks import Body
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import ACROSS, UP, about, between, inverse, mixed, multiply, rotate, to_matrices, to_vectors
+from ..rigs.quaternions import (
+    ACROSS,
+    UP,
+    about,
+    between,
+    inverse,
+    mixed,
+    multiply,
+    normalized,
+    rotate,
+    to_matrices,
+    to_vectors,
+)
 from ..rigs.skeleton import PELVIS
 from .actor import Actor, swiveled
 from .anatomy import anatomy_of, bend, branch
@@ -20,7 +32,8 @@ SEAT, NEAR_JOINT = 0.28, 0.22  # m from the pelvis, and share of a part's length
 ROUNDS, CLOSE = 2, 0.02  # of hinging a part, unless it moved by less than so many m
 SPARSE = 11  # one point in so many shows whether the ground is a plane
 NOSING = 0.025  # m uphill at which uneven ground is probed, lest an edge come between two points of flesh
-FEW = 4  # bones
+UPRIGHT = (0.55, 0.85)  # sines of a thigh's slope between which it comes to bear the body
+FEW = 5  # bones, from which fewer points are taken on each
 SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16  # over frames
 
 
@@ -56,12 +69,16 @@ class Drape:
                 self._hinge(top, branch(skeleton, top))
 
     def _seat(self) -> None:
-        """The pelvis is moved, for the flesh that is too near it to be hinged."""
-        bones = [*self._anatomy.trunk[:2], *(leg.thigh for leg in self._skeleton.legs[:2])]
-        points, joints, _ = self._flesh(bones)
+        """The pelvis is moved, for flesh that is too near it to be hinged, and for a thigh that kneels upright."""
+        legs, trunk = self._skeleton.legs[:2], self._anatomy.trunk[:2]
+        points, joints, _ = self._flesh([*trunk, *(leg.thigh for leg in legs)])
+        depths = self._depths(points)
         is_near = np.linalg.norm(points[0] - joints[0, PELVIS], axis=1) < SEAT
-        depths = self._depths(points)[:, is_near | (np.arange(len(is_near)) < self._anatomy.flesh.shape[1])]
-        self._body.shifts[:, 2] += self._smoothed(depths.max(axis=1), self._anatomy.trunk[:2])
+        is_near[: self._anatomy.flesh.shape[1]] = True
+        thighs = normalized(joints[:, [leg.thigh for leg in legs]] - joints[:, [leg.shin for leg in legs]])
+        kneeling = ramp(thighs[..., 2].max(axis=1), *UPRIGHT) * depths.max(axis=1)
+        lifts = depths[:, is_near].max(axis=1)
+        self._body.shifts[:, 2] += self._smoothed(np.where(kneeling > 0, np.maximum(lifts, kneeling), lifts), trunk)
 
     def _lift_hand(self, side: int) -> None:
         """An arm that breaks the fall is upright, so it is bent and not hinged."""
@@ -136,6 +153,6 @@ class Drape:
     def _flesh(self, bones: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Points (F, P, 3) on some bones, fewer on each if they are many, and the forward kinematics."""
         joints, turns = forward_kinematics(self._skeleton, self._body.rotations, self._body.shifts)
-        flesh = self._anatomy.flesh[bones, :: 1 if len(bones) <= FEW else 3]
+        flesh = self._anatomy.flesh[bones, :: 1 + 2 * (len(bones) // FEW)]
         points = joints[:, bones, None] + flesh @ to_matrices(turns[:, bones]).swapaxes(-1, -2)
         return points.reshape(len(points), -1, 3), joints, turns

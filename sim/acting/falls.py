@@ -26,6 +26,7 @@ WHIM = 0.4  # radians that a draw adds to how far off a clip falls, so that like
 SINKING, DOWN = 0.06, 0.93  # shares of the pelvis's way down at which a fall has begun, and has landed
 MOST_TURN = 1.75  # radians
 PIVOTING = (0.3, 1.3)  # radians of that turn over which the feet come round with it
+YIELDING = 0.15  # s: the half-life of whatever the body was doing
 TURNED = 0.8  # share of the way down by which the body has turned
 UNLOADING = (0.25, 0.9)  # shares of it over which the weight comes off the feet
 LEAD_IN, LYING_ON = 0.8, 1.5  # s of a long take that are played before the first, and after the second
@@ -76,7 +77,7 @@ class Falling(Playing):
         downs = ramp(sampled(downs, own * clip.rate), SINKING, DOWN)
         turns = turn * ramp(own, first, own[np.argmax(downs > TURNED)] + 1 / RATE)
         body = self._on_feet(standing, clip, own, turns, downs)
-        body = eased(body, offset_between(before, _between(body, MOMENT * RATE)), elapsed, BRISK)
+        body = eased(body, offset_between(before, _between(body, MOMENT * RATE)), elapsed, YIELDING)
         character.solve_legs(body.feet, body.rotations, body.shifts)
         Drape(actor, body, downs).lay()
         return body._replace(rotations=continuous(body.rotations.astype(float)))

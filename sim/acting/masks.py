@@ -104,7 +104,11 @@ def looped(clip: Clip) -> Clip:
     times, half_life = np.arange(len(clip.shifts)) / clip.rate, min(SEAM, clip.seconds / SPAN)
     rotations, shifts = settled((clip.rotations, clip.shifts), offset, times, half_life)
     rotations[0], shifts[0] = rotations[-1], shifts[-1]
-    return dataclasses.replace(clip, rotations=continuous(rotations), shifts=shifts, is_loop=True)
+    settling = SPAN * half_life  # in which a foot may be moved to where it started, so it does not count as planted
+    contacts = tuple(
+        tuple((max(start, settling), end) for start, end in spans if end > settling) for spans in clip.contacts
+    )
+    return dataclasses.replace(clip, rotations=continuous(rotations), shifts=shifts, contacts=contacts, is_loop=True)
 
 
 def _twins(skeleton: Skeleton) -> list[int]:

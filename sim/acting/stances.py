@@ -18,8 +18,9 @@ from ..rigs.skeleton import PELVIS
 from .layers import Playing, Stack, Timing
 from .masks import may_spin
 
-CREEP, ROCKING = 0.04, 0.12  # m and radians within which a foot that is always planted is held quite still
+CREEP, ROCKING, USUALLY = 0.06, 0.12, 80  # m; radians; % of frames: a foot that keeps within these is held still
 SHIFTED, STEP_LIFT = (0.005, 0.03), 0.05  # m: from how far off a foot is lifted to step back, and how high
+DRAGGING = (0.02, 0.3)  # m/s between which a foot that is not planted is lifted clear
 TURN_WORTH = 0.15  # m that a radian of a foot's yaw counts as
 STEP_REACH = 0.45  # m up or down from where it stood
 PLAN = ("x", "y", "yaw")
@@ -52,14 +53,15 @@ def footwork_of(character: Character, clip: Clip) -> Footwork:
         for leg, spans in enumerate(clip.contacts):
             for start, end in spans:
                 is_planted[:, leg] |= ((times >= start) & (times <= end)) | (times + clip.seconds <= end)
-        still = (np.ptp(ankles(feet), axis=0).max(axis=1) < CREEP) & (np.ptp(feet["pitch"], axis=0) < ROCKING)
+        rocking = np.percentile(np.abs(feet["pitch"] - np.median(feet["pitch"], axis=0)), USUALLY, axis=0)
+        still = (np.ptp(ankles(feet), axis=0).max(axis=1) < CREEP) & (rocking < ROCKING)
         feet[:, still], is_planted[:, still] = feet[0, still], True
         feet["z"][:, still], feet["pitch"][:, still] = character.legs["ankle_height"][still], 0
         feet["bank"][:, still] = feet["flex"][:, still] = 0
         speeds = (
             np.linalg.norm(np.diff(ankles(feet)[..., :2], axis=0, append=ankles(feet)[-1:, :, :2]), axis=2) * clip.rate
         )
-        clear = character.legs["ankle_height"] + STEP_LIFT * np.tanh(speeds) / 2  # some clips drag their feet
+        clear = character.legs["ankle_height"] + STEP_LIFT * ramp(speeds, *DRAGGING) / 2  # some clips drag their feet
         feet["z"] = np.where(is_planted, feet["z"], np.maximum(feet["z"], clear))
         return Footwork(feet, is_planted, bool(still.all()))
 

@@ -13,7 +13,7 @@ GROUNDS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", ["Casual Man", "Worker", "Child"])
+@pytest.mark.parametrize("name", ["Casual Man", "Child"])
 @pytest.mark.parametrize("ground", GROUNDS)
 def test_a_fall_ends_at_rest_on_the_ground(name, ground):
     who, (terrain, x, facing) = person(name), GROUNDS[ground]

@@ -38,11 +38,13 @@ def test_a_head_with_no_eyes_or_neck_aims_itself():
 
 
 def test_the_eyes_lead_the_head():
-    point = np.array([4, -1.5, 1.6])
-    take = Take(MAN, acted(standing(MAN), act(Deed.LOOK, 1, 6, point=point)), [0.99, 1.15, 2.2])
-    head = errors(take, SKELETON.head, take.joints[:, SKELETON.eyes[0]], point)
-    assert eye_errors(take, point)[1] < 2
-    assert head[1] > 0.8 * head[0] > 2 * head[2]
+    point, times = np.array([6, -1.8, 1.6]), [1.15, 2.2]
+    walk = cross(LEVEL, 0, 0, 7, height=MAN.height)
+    take, plain = Take(MAN, acted(walk, act(Deed.LOOK, 1, 6, point=point)), times), Take(MAN, walk, times)
+    heads, idle = (errors(one, SKELETON.head, one.joints[:, SKELETON.eyes[0]], point) for one in (take, plain))
+    assert eye_errors(take, point)[0] < 2
+    assert heads[0] > 0.8 * idle[0]
+    assert heads[1] < 0.5 * idle[1]
 
 
 def test_a_target_that_circles_is_given_up_behind_within_limits_and_with_no_flip():

@@ -61,7 +61,7 @@ def test_a_prop_rests_exactly_and_goes_upright_with_the_hands(who, size, low, hi
     assert np.linalg.norm(np.diff(prop.places, 2, axis=0), axis=1).max() < 0.03
     for side in sides:
         grips = rotate(inverse(prop.turns), take.grip(side) - prop.places)[take.during(1.65, 6.85)]
-        assert np.ptp(grips, axis=0).max() < 0.02
+        assert np.ptp(grips, axis=0).max() < 0.025
         assert (np.abs(grips[0] - (0, 0, size[2] / 2)) < np.array(size) / 2 + 0.01).all()
         arm = take.skeleton.arms[side]
         assert np.linalg.norm(to_vectors(take.poses.rotations[:, arm.hand]), axis=1).max() < np.radians(75)

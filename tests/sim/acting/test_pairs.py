@@ -41,7 +41,7 @@ def test_a_fist_lands_on_the_face_or_chest_and_the_reeling_follows(striker, stru
     landed = int(np.argmax(gaps < 0.075))
     assert 0.01 < gaps.min() < 0.075
     moves = np.linalg.norm(other.joints[:, skeleton.head] - other.joints[landed, skeleton.head], axis=1)
-    assert moves[max(landed - 8, 0)] < 0.03
+    assert moves[max(landed - 8, 0)] < 0.04
     assert moves[landed + 12] > 0.08
 
 

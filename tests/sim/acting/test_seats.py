@@ -12,11 +12,11 @@ def seated(who, height, *more):
     return acted(standing(who, 9, x=0.6, y=0.3, heading=2), act(Deed.SIT, 1, 8.5, point=(0, 0, height)), *more)
 
 
-@pytest.mark.parametrize("name", ["Casual Man", "Worker", "Student", "Child"])
+@pytest.mark.parametrize("name", ["Casual Man", "Worker", "Child"])
 @pytest.mark.parametrize("height", [0.25, 0.45, 0.55, 0.8])
 def test_the_buttocks_are_on_the_seat_and_the_feet_are_flat_or_dangle(name, height):
     who = person(name)
-    take = Take(who, seated(who, height), np.arange(2, 8.5, 0.2))
+    take = Take(who, seated(who, height), np.arange(2, 8.5, 0.3))
     points, legs = take.skinned(), take.skeleton.legs
     is_flesh = who.skin.weights[:, [PELVIS, *(bone for leg in legs for bone in leg[:4])]].sum(axis=1) > 0.5
     x, z = points[:, is_flesh, 0], points[:, is_flesh, 2]

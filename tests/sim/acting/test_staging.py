@@ -1,9 +1,14 @@
+import dataclasses
+
 import numpy as np
 import pytest
-from staged import LEVEL, Take, act, acted, person, puppet, standing
-from walks import seconds, steer, together
+from beasts import beast
+from staged import LEVEL, Person, Take, act, acted, person, puppet, standing
+from walks import ramp, seconds, steer, together
 
 from footfall.sim.acts import Deed, Prop
+from footfall.sim.characters import Character
+from footfall.sim.rigs.quaternions import ACROSS, AHEAD, about, normalized, rotate
 
 
 def busy_life(who):
@@ -56,3 +61,19 @@ def test_acts_that_are_very_short_or_outside_the_life_give_whole_poses(deed, sta
     take = Take(who, acted(pair, one, props=(Prop("Speck", [0, 0, 0]),)))
     assert np.linalg.norm(take.poses.rotations, axis=2) == pytest.approx(1, abs=1e-4)
     assert np.isfinite(take.joints).all()
+
+
+def test_a_quadruped_grazes_and_looks_round_on_planted_feet():
+    skeleton, slope = beast("camel").skeleton, ramp(0.2, 20)
+    (stand,) = beast("camel").offered("IDLE")
+    rotations = stand.rotations.copy()
+    rotations[:, skeleton.neck[0]] = about(ACROSS, 1.5)
+    graze = dataclasses.replace(stand, role="EAT", rotations=rotations)
+    camel, point = Person(Character("Camel", skeleton, [graze]), 2.0), np.array([9, 4, 3])
+    acts = act(Deed.PLAY, 1, 5, cue="EAT"), act(Deed.LOOK, 5, 9, point=point)
+    take = Take(camel, acted(standing(camel, 10, x=5, terrain=slope), *acts), terrain=slope)
+    heads = take.joints[:, skeleton.head]
+    assert heads[take.during(2.5, 4), 2].max() < heads[0, 2] - 0.3
+    ways = rotate(take.turns[:, skeleton.head], AHEAD) * normalized(point - heads)
+    assert ways.sum(axis=1)[take.during(6.5, 7.5)].min() > 0.99
+    assert np.ptp(take.joints[:, camel.character.legs["foot"]], axis=0).max() < 0.01
