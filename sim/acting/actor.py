@@ -43,7 +43,7 @@ class Actor:
         self.course = course_of(recording, piece, row)  # as recorded
         self.born, self.gone = int(agent["first"]) / recording.rate, int(agent["last"]) / recording.rate
         acts = rows_of(recording.acts, row)
-        falls = acts[["start", "facing"]][acts["deed"] == Deed.FALL].tolist()
+        falls: list[tuple[float, float]] = acts[["start", "facing"]][acts["deed"] == Deed.FALL].tolist()
         self.fallen, self.fall_facing = falls[0] if falls else (FOREVER, 0.0)
         self._acts = acts[(acts["start"] < self.fallen) | (acts["deed"] == Deed.FALL)]
         self._acts["end"] = np.maximum(self._acts["end"], self._acts["start"] + SHORTEST)

@@ -70,8 +70,8 @@ class Falling(Playing):
         standing = taken(before, np.array([0]))
         clip, turn = self._choose(float(standing.facings[0]))
         downs = _study(character, clip)[1]
-        first = max(np.searchsorted(downs, SINKING) / clip.rate - LEAD_IN, 0)
-        last = min(np.searchsorted(downs, DOWN) / clip.rate + LYING_ON, clip.seconds)
+        first = max(int(np.searchsorted(downs, SINKING)) / clip.rate - LEAD_IN, 0)
+        last = min(int(np.searchsorted(downs, DOWN)) / clip.rate + LYING_ON, clip.seconds)
         elapsed = np.arange(((last - first) * actor.second + HOLD) * RATE) / RATE
         own = np.minimum(first + elapsed / actor.second, last)
         downs = ramp(sampled(downs, own * clip.rate), SINKING, DOWN)

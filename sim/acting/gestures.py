@@ -83,11 +83,11 @@ def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Bus
     return gestures
 
 
-def unfold_arms(stack: Stack, loitering: list[tuple[float, float]], busy: list[Busy]) -> None:
-    """An idle may fold its arms. While one hand has something to do, the other hangs as in the plainest idle."""
+def unfold_arms(stack: Stack, loitering: list[tuple[float, float]], engaged: list[tuple[float, float]]) -> None:
+    """An idle may fold its arms. For one who is engaged, they hang as in the plainest idle."""
     actor, character = stack.actor, stack.actor.character
     one_armed = [act for act in actor.acts(Deed.PLAY) if int(act["mask"]) in (Mask.LEFT_ARM, Mask.RIGHT_ARM)]
-    spans = merged([span[:2] for span in busy] + [actor.span(act) for act in one_armed], 2 * SPAN * EASY)
+    spans = merged(engaged + [actor.span(act) for act in one_armed], 2 * SPAN * EASY)
     if not spans or not actor.skeleton.arms:
         return
     idles = [character.fitted(clip) for clip in character.offered("IDLE")]

@@ -114,7 +114,9 @@ def looped(clip: Clip) -> Clip:
 def _twins(skeleton: Skeleton) -> list[int]:
     """For each bone, its match on the other side, or itself."""
     twins, legs = list(range(len(skeleton.names))), skeleton.legs
-    chains = [(left[:4], right[:4]) for left, right in zip(legs[::2], legs[1::2], strict=True)]
+    chains: list[tuple[tuple[int, ...], ...]] = [
+        (left[:4], right[:4]) for left, right in zip(legs[::2], legs[1::2], strict=True)
+    ]
     if skeleton.arms:
         left, right = skeleton.arms
         chains += [(left[:4], right[:4]), (left.thumb, right.thumb), *zip(left.fingers, right.fingers, strict=False)]

@@ -61,7 +61,7 @@ def plan_seat(actor: Actor, act: Row) -> Seat | None:
     floor = actor.ground(np.append((edge + 0.2 * way_of(facing))[:2], place[2])[None], NEAR / 2)[0]
     depth, rise, gap, is_high = _fit(actor, (edge[2] - floor) / actor.size)
     spot, share = edge + gap * actor.size * way_of(facing), min(1, (end - start) / (LOWERING + RISING + 2 * SETTLING))
-    late = max(abs(shortest(facing - heading)) / TURNING, math.hypot(*(spot - place)[:2]) / SHUFFLE / 2)
+    late = max(abs(float(shortest(facing - heading))) / TURNING, math.hypot(*(spot - place)[:2]) / SHUFFLE / 2)
     lowering, rising = (seconds * share * min(actor.second, 1) for seconds in (LOWERING, RISING))
     first = start + min(late + SETTLING, max(end - start - lowering - rising, 0) / 2)
     if start + lowering + SETTLING < actor.born:
@@ -83,7 +83,7 @@ def _fit(actor: Actor, height: float) -> tuple[float, float, float, bool]:
     slope = (height + rise - leg["lower"] - leg["ankle_height"]) / thigh
     is_high = bool(slope > STEEPEST)
     slope = DANGLING if is_high else max(slope, -0.9)
-    depth = thigh * (DEPTH + (PERCH - DEPTH) * float(ramp(slope, DANGLING, STEEPEST)))
+    depth = thigh * (DEPTH + (PERCH - DEPTH) * float(ramp(np.array(slope), DANGLING, STEEPEST)))
     calf = hip[0] - skeleton.bulk[leg["shin"], 0, 0]
     depth = min(depth, max(thigh - calf - CALF_GAP / 2, 0.2 * thigh))
     rise += max(slope - 0.05, 0) * depth + min(slope, 0) * TUCK
@@ -109,7 +109,7 @@ class Sitting(Layer):
         body.rotations[:, skeleton.head] = multiply(about(ACROSS, -leans / 2), body.rotations[:, skeleton.head])
         back, sunk = (ramp(shares, *part) for part in (HOPPING if seat.is_high else DESCENDING))
         wanted = standing + np.column_stack([back, back, sunk]) * (self.actor.to_body(body, seat.hips) - standing)
-        wanted[:, 2] += seat.is_high * HOP * ramp(-seat.drop, -0.3, 0) * window(shares, (0.15, 0.55, 0.6, 1))
+        wanted[:, 2] += seat.is_high * HOP * ramp(np.array(-seat.drop), -0.3, 0) * window(shares, (0.15, 0.55, 0.6, 1))
         body.shifts[:] += wanted - self._hips(body)
         body.feet["swivel"] -= KNEES_APART * ramp(shares, 0, 1)[:, None] * SIGNS
         if seat.is_high:

@@ -18,13 +18,13 @@ from .carrying import Carrying
 from .falls import Falling
 from .gaze import Sight, add_gaze
 from .gestures import BRISK, Busy, add_gestures, busy_sides, played_clip, unfold_arms
-from .holds import Hold, plan_holds
+from .holds import Handling, Hold, plan_holds
 from .layers import Solving, Stack, Timing
 from .marks import eased_course, stands
 from .masks import free_weights
 from .pairs import Meeting, Touching, plan_meeting
 from .reaches import Reach, Reaching, plan_reach
-from .seats import Resting, Sitting, plan_seat
+from .seats import Resting, Seat, Sitting, plan_seat
 from .signs import settle_signs
 from .squaring import STEP, Squaring
 from .stances import Stance
@@ -50,13 +50,14 @@ class Staging:
         self._meetings = [self._meet(act) for act in actor.acts(Deed.PAIR)]
         self._reaches = self._plan_reaches()
         handlings = [one for hold in self._holds for one in (hold.take, hold.put) if one]
-        marks = [one.mark for one in (*self._seats, *handlings, *self._meetings, *self._reaches) if one.mark]
-        course = eased_course(actor, marks)
+        plans: list[Seat | Handling | Meeting | Reach] = [*self._seats, *handlings, *self._meetings, *self._reaches]
+        course = eased_course(actor, [plan.mark for plan in plans if plan.mark])
         stack = Stack(actor, locomote(actor.character, actor.recording, actor.piece, actor.row, course, mover))
+        engaged = [span[:2] for span in (*self._busy, *self._wanted_hands())] + self._seated
+        unfold_arms(stack, stands(course, LOITER, math.inf), engaged)
         for seat in self._seats:
             stack.add(Squaring(stack, seat.keys[0] + STEP, seat.keys[-1] - STEP))
             stack.add(Sitting(stack, seat))
-        unfold_arms(stack, _less(stands(course, LOITER, math.inf), self._seated), self._busy + self._wanted_hands())
         self.gestures = add_gestures(stack, _less(stands(course), self._seated), self._busy)
         self._add_bodies(stack)
         self._looks = [Sight(*actor.span(act), actor.aim(act)) for act in actor.acts(Deed.LOOK)]
