@@ -7,14 +7,11 @@ from ..scene.properties.character import BODIES
 from ..scene.properties.lists import Entry, active_in
 from ..scene.status import status_of
 from ..scene.units import length_text
-from ..sim.rigs.mapping import ARM, FORELEG, LEG, SIDES, TRUNK, label_of
+from ..sim.rigs.mapping import ARM, FORELEG, LEG, TRUNK, label_of
 from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, eye, mistakes, paragraph, settings_column
 
-_GROUPS = {
-    "BIPED": (("Leg", LEG), ("Arm", (*ARM, "thumb")), ("Face", ("eye", "lid"))),
-    "QUADRUPED": (("Hind Leg", LEG), ("Foreleg", FORELEG), ("Face", ("eye", "lid"))),
-}
-_LABEL_WIDTH = 0.26  # of the panel
+_GROUPS = {"BIPED": (LEG, (*ARM, "thumb"), ("eye", "lid")), "QUADRUPED": (LEG, FORELEG, ("eye", "lid"))}
+_LABEL_WIDTH = 0.33  # of the panel
 
 
 def _summary(entry: Entry) -> Summary | str | None:
@@ -67,36 +64,27 @@ class FOOTFALL_PT_bones(SidebarPanel, bpy.types.Panel):
         eye(self.layout, context.scene.footfall, "show_bones")
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, entry = self.layout, active_in(context.scene, "character")
+        layout, settings = self.layout, context.scene.footfall
+        entry = settings.characters[settings.active_character]
         kinds, summary = layout.row(align=True), _summary(entry)
         for body, label, _ in BODIES:
             kinds.operator("footfall.detect_bones", text=label, depress=entry.body == body).body = body
         facing = layout.row()
         facing.label(text=f"Faces {summary.facing}" if isinstance(summary, Summary) else "Facing", translate=False)
         facing.operator("footfall.turn_character", icon="ARROW_LEFTRIGHT")
-        trunk = layout.column(align=True)
-        for part in TRUNK:
-            _bone_fields(trunk, entry, label_of(part), [part])
-        for title, parts in _GROUPS[entry.body]:
-            table = layout.column(align=True)
-            heading = _labeled(table, "")
-            for side in SIDES:
-                heading.label(text=f"{side.title()} {title}" if title != "Face" else side.title())
-            for part in parts:
-                _bone_fields(table, entry, label_of(part.removeprefix("front_")), [f"{part}_{side}" for side in SIDES])
+        _bone_fields(layout, entry, {part: label_of(part) for part in TRUNK})
+        layout.row().prop(settings, "bones_side", expand=True)
+        for parts in _GROUPS[entry.body]:
+            _bone_fields(layout, entry, {f"{part}_{settings.bones_side.lower()}": label_of(part) for part in parts})
         if isinstance(summary, Summary):
             paragraph(layout, summary.chains, "BONE_DATA")
         layout.operator("footfall.detect_bones", icon="FILE_REFRESH")
 
 
-def _labeled(layout: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
-    split = layout.split(factor=_LABEL_WIDTH, align=True)
-    split.label(text=label)
-    return split.row(align=True)
-
-
-def _bone_fields(layout: bpy.types.UILayout, entry: Entry, label: str, parts: list[str]) -> None:
+def _bone_fields(layout: bpy.types.UILayout, entry: Entry, labels: dict[str, str]) -> None:
     """Blender shows a name that the armature lacks in red."""
-    row = _labeled(layout, label)
-    for part in parts:
+    column = layout.column(align=True)
+    for part, label in labels.items():
+        row = column.split(factor=_LABEL_WIDTH, align=True)
+        row.label(text=label)
         row.prop_search(entry.bones, part, entry.armature.data, "bones", text="", icon="BONE_DATA")

@@ -13,7 +13,7 @@ from ..sim.rigs.reference import reference_of
 from ..sim.rigs.skeleton import Skeleton
 from .clips import list_actions, remove_clips_of
 from .properties.character import mapping_in, set_mapping
-from .properties.lists import Entry, active_in, add_to, remove_active
+from .properties.lists import Entry, add_to, remove_active
 from .read.placing import instanced_in, shown_matrix
 from .read.rig import detected, forget_rigs, rig_of, size_of_rig, skeleton_of
 from .read.roster import ancestors
@@ -56,7 +56,7 @@ def add_character(scene: bpy.types.Scene, armature_name: str) -> Entry:
 
 def remove_character(scene: bpy.types.Scene) -> None:
     """The active one, unless a crowd has it."""
-    entry = active_in(scene, "character")
+    entry = scene.footfall.characters[scene.footfall.active_character]
     crowds = [crowd for crowd in scene.footfall.crowds if any(line.key == entry.key for line in crowd.cast)]
     if names := ", ".join(f'"{crowd.name}"' for crowd in crowds):
         raise FootfallError(f'"{entry.name}" is in the cast of {names}: take it out there first')
@@ -143,9 +143,10 @@ def summary_of(scene: bpy.types.Scene, entry: Entry) -> Summary | str:
     skeleton = skeleton_of(entry.armature, entry)
     ahead = shown_matrix(entry.armature, scene) @ np.linalg.inv(skeleton.to_character)[:3, 0]
     axis = np.abs(ahead).argmax()
-    counts = {"spine": len(skeleton.spine), "neck": len(skeleton.neck), "all": len(skeleton.names)}
-    chains = "Bones: " + ", ".join(f"{count} in {'the ' * (part != 'all')}{part}" for part, count in counts.items())
-    fingers = "".join(f". Fingers: {len(arm.fingers)} a hand" for arm in skeleton.arms[:1])
+    chains = (
+        f"{len(skeleton.names)} bones, with {len(skeleton.spine)} in the spine and {len(skeleton.neck)} in the neck"
+    )
+    fingers = "".join(f". Fingers on a hand: {len(arm.fingers)}" for arm in skeleton.arms[:1])
     return Summary(measures, ("+" if ahead[axis] > 0 else "-") + "XYZ"[axis], chains + fingers)
 
 

@@ -27,7 +27,7 @@ def draw_mapping(context: bpy.types.Context, entry: Entry) -> None:
         strokes.draw(strokes.strokes_of(line, _color(end)), _LINE_WIDTH)
     sheet = Sheet(context)
     for part, pixel in pixels.items():
-        sheet.tag(pixel, Key(_color(part), label_of(part)))
+        sheet.tag(pixel, Key(_color(part), label_of(part).removeprefix("Left ").removeprefix("Right ")))
     for part, pixel in pixels.items():
         sheet.dot(pixel, _color(part), _DOT_SIZE)
 

@@ -1,14 +1,14 @@
 """All that a .blend keeps for Footfall: `Scene.footfall`, and the `footfall_mark` and `footfall_area` of other data."""
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
 from .act import FootfallAct
 from .area import FootfallArea
 from .cast import CAST_CLASSES
-from .character import FootfallBones, FootfallCharacter
+from .character import SIDES, FootfallBones, FootfallCharacter
 from .clip import FootfallClip, FootfallContact
 from .crowd import FootfallCrowd
 from .generated import EDITABLE, properties_for
@@ -81,6 +81,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         "show_floor": BoolProperty(
             name="Show Floor", description="Draw the floor and its edges in the viewport", default=True, options=set()
         ),
+        "bones_side": EnumProperty(name="Side", description="Side whose bones are listed", items=SIDES, options=set()),
         "show_bones": BoolProperty(
             name="Show Bones", description="Draw the active character's parts over its armature", options=set()
         ),

@@ -13,6 +13,7 @@ BODIES = (
     ("BIPED", "Biped", "Walks on two legs"),
     ("QUADRUPED", "Quadruped", "Walks on four legs"),
 )
+SIDES = (("LEFT", "Left", "The character's own left"), ("RIGHT", "Right", "The character's own right"))
 
 
 def mapping_in(entry: Entry) -> Mapping:

@@ -15,9 +15,8 @@ def meshes_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
     meshes = [
         thing
         for thing in bpy.data.objects
-        if thing.type == "MESH" and (thing.parent or thing.modifiers) and thing not in shapes
-        if "footfall_output" not in thing and (is_skinned(thing, armature) or armature in ancestors(thing))
-        if thing.users_collection
+        if thing.type == "MESH" and "footfall_output" not in thing and thing not in shapes
+        if (is_skinned(thing, armature) or armature in ancestors(thing)) and thing.users_collection
     ]
     return sorted(meshes, key=lambda thing: thing.name_full)
 

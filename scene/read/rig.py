@@ -25,11 +25,12 @@ from .skin import coordinates, read_flesh
 
 __all__ = ["detected", "forget_rigs", "meshes_of", "rig_digest", "rig_of", "size_of_rig", "skeleton_of"]
 
-KEPT = 256  # rigs, mappings and skeletons
+KEPT, KEPT_RIGS = 512, 4  # mappings and skeletons, and the rigs themselves, which hold all their vertices
 WEIGHT_SAMPLES = 200  # vertices of a mesh whose weights are in a digest
 
 Made = TypeVar("Made")
 _kept: OrderedDict[Hashable, Any] = OrderedDict()
+_rigs: OrderedDict[Hashable, Any] = OrderedDict()
 
 
 def skeleton_of(armature: bpy.types.Object, entry: Entry | None = None) -> Skeleton:
@@ -60,6 +61,7 @@ def size_of_rig(armature: bpy.types.Object, skeleton: Skeleton) -> float:
 
 def forget_rigs() -> None:
     _kept.clear()
+    _rigs.clear()
 
 
 def rig_digest(armature: bpy.types.Object) -> str:
@@ -81,13 +83,11 @@ def rig_digest(armature: bpy.types.Object) -> str:
     return hashlib.sha1(b"".join([repr(said).encode(), *(array.tobytes() for array in arrays)])).hexdigest()
 
 
-def _keep(key: Hashable, make: Callable[[], Made]) -> Made:
-    if key not in _kept:
-        _kept[key] = make()
-    _kept.move_to_end(key)
-    while len(_kept) > KEPT:
-        _kept.popitem(last=False)
-    return _kept[key]
+def _keep(key: Hashable, make: Callable[[], Made], store: OrderedDict[Hashable, Any] = _kept, most: int = KEPT) -> Made:
+    store[key] = store.pop(key) if key in store else make()
+    if len(store) > most:
+        store.popitem(last=False)
+    return store[key]
 
 
 def _detected(armature: bpy.types.Object, digest: str, is_quadruped: bool | None) -> Mapping:
@@ -97,7 +97,7 @@ def _detected(armature: bpy.types.Object, digest: str, is_quadruped: bool | None
 
 
 def _rig(armature: bpy.types.Object, digest: str) -> Rig:
-    return _keep(("rig", digest), lambda: _read(armature))
+    return _keep(digest, lambda: _read(armature), _rigs, KEPT_RIGS)
 
 
 def _read(armature: bpy.types.Object) -> Rig:

@@ -27,7 +27,7 @@ class Anatomy:
         self.chest = self.parts.get("chest", self.pelvis)
         self._chain([self.pelvis, self.chest])
         kinds = (LEG, FORELEG) if mapping.is_quadruped else (LEG,)
-        self.legs = [self._leg(sided(kind, side), side) for kind in kinds for side in SIDES]
+        self.legs = [self._leg(sided(kind, side)) for kind in kinds for side in SIDES]
         has_arms = not mapping.is_quadruped and "upper_arm_left" in self.parts
         self.arms = [self._arm(side) for side in SIDES] if has_arms else []
         self.head = self.parts["head"] if "head" in self.parts else self._add_head()
@@ -35,6 +35,11 @@ class Anatomy:
         self.eyes, self.lids = (self._features(part) for part in ("eye", "lid"))
         trunk = self.above(self.head)
         self.ends |= {parent: self.joints[child] for child, parent in pairwise(trunk)}
+
+    @property
+    def limbs(self) -> list[tuple[int, int, int]]:
+        """The three joints of each leg and arm."""
+        return [*(leg[:3] for leg in self.legs), *(arm[1:4] for arm in self.arms)]
 
     def above(self, bone: int) -> list[int]:
         """The bone, and then its ancestors."""
@@ -61,11 +66,17 @@ class Anatomy:
         return self.tree.heads[chain[1]] if chain[1:] else self.tree.end(bone)
 
     def _root_at_pelvis(self) -> None:
-        """A bone that was above the pelvis now turns about the joint that it shares with its former child."""
+        """A bone that was above the pelvis now turns about the joint that it shares with its former child.
+
+        A root that then moves nothing is left out.
+        """
         line = self.above(self.pelvis)
         for child, parent in pairwise(line):
             self.parents[parent], self.joints[parent] = child, self.rig.heads[child]
         self.parents[self.pelvis] = NO_BONE
+        for bone in line[:0:-1]:
+            if not (self.rig.is_used[bone] or bone in self.parents.values() or bone in self.parts.values()):
+                del self.parents[bone]
 
     def _chain(self, bones: list[int]) -> None:
         """Make each a descendant of the one before."""
@@ -78,13 +89,13 @@ class Anatomy:
             if top not in self.above(bottom):
                 self.parents[bottom] = top
 
-    def _leg(self, parts: tuple[str, ...], side: str) -> Leg:
+    def _leg(self, parts: tuple[str, ...]) -> Leg:
         """Its toe is NO_BONE if it has none. The sole is measured later."""
         thigh, shin, foot, toe = (self.parts.get(part, NO_BONE) for part in parts)
         self._chain([self.pelvis, thigh, shin, foot, toe])
         if foot == NO_BONE:
             end = self.tree.end(self.tree.longest(shin)[1][-1])
-            foot = self.add(f"{parts[2]}", shin, end, end)
+            foot = self.add(parts[2], shin, end, end)
             self._chain([foot, toe])
         return Leg(thigh, shin, foot, toe, 0, 0, 0)
 

@@ -6,17 +6,13 @@ import numpy as np
 
 from .digits import digits_of, thumb_among
 from .face import SKULL, eyes_in, head_in, lid_of
+from .footing import legness, other_legs, start_of, tip_of, up_from, up_from_four
 from .limbs import Limb, arm_bones, beast_leg_bones, leg_bones
 from .mapping import ARM, FACE, FORELEG, LEG, SIDES, Mapping, mirrored, sided
 from .pairs import Pair, find_pairs
-from .rig import Rig, angle_between, length, square_to, unit
+from .rig import Rig, square_to, unit
 from .skeleton import NO_BONE
 from .tree import Tree
-
-PLUMB = math.cos(math.radians(25))  # legs that are this near an axis of the armature stand along it
-LEVEL = 0.12  # sine: the most that a line between hips, or between feet, slopes
-ANKLE = math.radians(40)  # a limb whose last bone turns this far from straight down ends in a foot
-USUAL_UPS = np.array([[0, 0, 1], [0, 1, 0]])  # of an armature
 
 
 def detect(rig: Rig, is_quadruped: bool | None = None, is_reversed: bool = False) -> Mapping:
@@ -26,11 +22,11 @@ def detect(rig: Rig, is_quadruped: bool | None = None, is_reversed: bool = False
     """
     tree = Tree(rig)
     pairs = [pair for pair in find_pairs(tree) if min(map(len, pair.chains)) > 1]
-    scores = [_legness(tree, pair, pairs[0].length) for pair in pairs]
+    scores = [legness(tree, pair, pairs[0].length) for pair in pairs]
     if not pairs or max(scores) <= 0:
         return Mapping(bool(is_quadruped), {})
     legs = pairs.pop(int(np.argmax(scores)))
-    others = None if is_quadruped is False else _other_legs(tree, legs, pairs, bool(is_quadruped))
+    others = None if is_quadruped is False else other_legs(tree, legs, pairs, bool(is_quadruped))
     bones = _quadruped(tree, legs, others, is_reversed) if others else _biped(tree, legs, pairs)
     named = {part: rig.names[bone] for part, bone in bones.items() if bone != NO_BONE}
     return Mapping(bool(is_quadruped or others), named)
@@ -43,81 +39,6 @@ def turned(rig: Rig, mapping: Mapping) -> Mapping:
         if found.get("thigh_left") == bones.get("thigh_left"):
             bones |= {part: name for part, name in found.items() if part in FACE}
     return mapping._replace(bones=bones)
-
-
-def plumbed(rough: np.ndarray, across: np.ndarray) -> np.ndarray:
-    """Up: the axis that a rough direction is near, if the body lies square to that, or else that direction."""
-    up = unit(square_to(rough, across))
-    nearest = np.eye(3)[np.abs(up).argmax()] * np.sign(up[np.abs(up).argmax()])
-    return nearest if nearest @ up > PLUMB and abs(nearest @ across) < LEVEL else up
-
-
-def over_feet(rough: np.ndarray, across: np.ndarray, between: np.ndarray) -> np.ndarray:
-    """Up for a quadruped, which has `between` from one pair of feet to the other."""
-    up = unit(square_to(square_to(rough, across), unit(square_to(between, across))))
-    return plumbed(up, across) if abs(plumbed(up, across) @ unit(between)) < LEVEL else up
-
-
-def _start(tree: Tree, pair: Pair) -> np.ndarray:
-    return tree.heads[[chain[0] for chain in pair.chains]].mean(axis=0)
-
-
-def _tip(tree: Tree, pair: Pair) -> np.ndarray:
-    return np.mean([tree.end(chain[-1]) for chain in pair.chains], axis=0)
-
-
-def _up(tree: Tree, pair: Pair) -> np.ndarray:
-    """If the pair were legs."""
-    last = tree.heads[[chain[-1] for chain in pair.chains]].mean(axis=0)
-    return plumbed(_start(tree, pair) - last, pair.across)
-
-
-def _lowest(tree: Tree, pair: Pair, up: np.ndarray) -> float:
-    return float((tree.points(bone for chain in pair.chains for bone in tree.below(chain[0])) @ up).min())
-
-
-def _legness(tree: Tree, pair: Pair, longest: float) -> float:
-    """Legs are long, reach lower than any other joint, carry the rest of the body above them, and end in feet."""
-    up = _up(tree, pair)
-    ground, heights = _lowest(tree, pair, up), tree.heads[list(tree.parents)] @ up
-    drop = _start(tree, pair) @ up - ground
-    if drop < 0.45 * pair.length or drop < 0.08 * tree.size:
-        return 0
-    fleshy = [bone for bone in tree.parents if tree.rig.is_bare or len(tree.flesh[bone])]
-    under = max(ground - (tree.heads[fleshy] @ up).min(), 0) / drop
-    sole = tree.points(bone for chain in pair.chains for bone in chain)
-    sole = square_to(square_to(sole[sole @ up < ground + 0.12 * drop], up), pair.across)
-    return math.sqrt(drop / longest) * math.exp(
-        -3 * under
-        + 0.3 * float((USUAL_UPS @ up).max() > PLUMB)
-        + 0.4 * float(tree.rig.view[2] @ up > PLUMB)
-        + 0.2 * float(heights.max() > _start(tree, pair) @ up)
-        + 2 * min(length(np.ptp(sole, axis=0)) / drop, 0.2)
-        - 0.08 * min(len(list(tree.above(pair.chains[0][0]))), 8)
-        - 0.15 * pair.gap / drop
-        - max(length(np.subtract(*(tree.end(chain[-1]) for chain in pair.chains))) / drop - 1, 0)
-        + 0.3 * float(angle_between(tree.end(pair.chains[0][-1]) - tree.heads[pair.chains[0][-1]], -up) > ANKLE)
-        + 0.2 * (tree.hinted(pair.bones, "leg") - tree.hinted(pair.chains[0][:1], "extra"))
-    )
-
-
-def _other_legs(tree: Tree, legs: Pair, pairs: list[Pair], is_sure: bool) -> Pair | None:
-    """A pair that stands on the same ground, under the other end of a level trunk."""
-
-    def stands(pair: Pair) -> bool:
-        up, trunk = _up_of_four(tree, legs, pair), _start(tree, pair) - _start(tree, legs)
-        drops = [_start(tree, each) - _tip(tree, each) for each in (legs, pair)]
-        is_level = length(square_to(trunk, up)) > max(0.4 * drops[0] @ up, abs(trunk @ up))
-        is_plumb = all(unit(drop) @ up > 0.85 for drop in drops) and _up(tree, legs) @ up > PLUMB
-        return is_level and is_plumb and drops[1] @ up > 0.5 * drops[0] @ up
-
-    up = _up(tree, legs)
-    return min(pairs if is_sure else filter(stands, pairs), key=lambda pair: _lowest(tree, pair, up), default=None)
-
-
-def _up_of_four(tree: Tree, one: Pair, other: Pair) -> np.ndarray:
-    rough = sum(_start(tree, pair) - _tip(tree, pair) for pair in (one, other))
-    return over_feet(np.array(rough), one.across, _tip(tree, one) - _tip(tree, other))
 
 
 def _sides(parts: tuple[str, ...], bones: list[tuple[int, ...]]) -> dict[str, int]:
@@ -135,25 +56,21 @@ def _leftness(tree: Tree, pair: Pair) -> float:
 
 
 def _biped(tree: Tree, legs: Pair, pairs: list[Pair]) -> dict[str, int]:
-    up = _up(tree, legs)
+    up = up_from(tree, legs)
     if _forwardness(tree, legs, unit(np.cross(legs.across, up))) < 0:
         legs, pairs = legs.swapped(), [pair.swapped() for pair in pairs]
     ahead = unit(np.cross(legs.across, up))
     frame, hips = np.array([ahead, np.cross(up, ahead), up]), tree.parents[legs.chains[0][0]]
     bones = {"hips": hips, **_sides(LEG, leg_bones(tree, legs))}
-    raised = [pair for pair in pairs if (_start(tree, pair) - _start(tree, legs)) @ up > 0.15 * legs.length]
+    raised = [pair for pair in pairs if (start_of(tree, pair) - start_of(tree, legs)) @ up > 0.15 * legs.length]
     arms = max(raised, key=lambda pair: _armness(tree, pair, legs, frame), default=None)
     if arms is None:
         return bones | _head(tree, hips, [legs, *pairs], frame, up, None)
     for side, limb in zip(SIDES, arm_bones(tree, arms), strict=True):
         bones |= dict(zip(sided(ARM, side), limb, strict=True)) | {f"thumb_{side}": _thumb(tree, *limb[2:])}
-    chest, shoulders = tree.parents[arms.chains[0][0]], tree.heads[list(map(bones.get, _UPPER_ARMS))].mean(axis=0)
-    return (
-        bones | {"chest": chest} | _head(tree, chest, [legs, *pairs], frame, up, shoulders + SKULL * legs.length * up)
-    )
-
-
-_UPPER_ARMS = ("upper_arm_left", "upper_arm_right")
+    chest = tree.parents[arms.chains[0][0]]
+    skull = tree.heads[[bones[f"upper_arm_{side}"] for side in SIDES]].mean(axis=0) + SKULL * legs.length * up
+    return bones | {"chest": chest} | _head(tree, chest, [legs, *pairs], frame, up, skull)
 
 
 def _forwardness(tree: Tree, legs: Pair, ahead: np.ndarray) -> float:
@@ -177,6 +94,7 @@ def _armness(tree: Tree, pair: Pair, legs: Pair, frame: np.ndarray) -> float:
         -abs(math.log(pair.length / (0.8 * legs.length)))
         - 4 * behind
         - 0.1 * len(list(tree.above(parent)))
+        - 1.5 * max(unit(tip_of(tree, pair) - start_of(tree, pair)) @ frame[2] - 0.5, 0)
         + 2 * min(limb.gaps.max() * limb.total / legs.length, 0.4)
         + 0.7 * any(limb.is_fork(place) for place in range(2, limb.count))
         + 0.3 * (tree.hinted(pair.bones, "arm") - tree.hinted(limb.chain[:1], "extra"))
@@ -193,8 +111,8 @@ def _thumb(tree: Tree, forearm: int, hand: int) -> int:
 
 
 def _quadruped(tree: Tree, hind: Pair, fore: Pair, is_reversed: bool) -> dict[str, int]:
-    up = _up_of_four(tree, hind, fore)
-    ahead = unit(square_to(_start(tree, fore) - _start(tree, hind), up))
+    up = up_from_four(tree, hind, fore)
+    ahead = unit(square_to(start_of(tree, fore) - start_of(tree, hind), up))
     if (_frontness(tree, fore, hind, ahead, up) < _frontness(tree, hind, fore, -ahead, up)) != is_reversed:
         hind, fore, ahead = fore, hind, -ahead
     frame = np.array([ahead, np.cross(up, ahead), up])
@@ -211,14 +129,14 @@ def _frontness(tree: Tree, pair: Pair, other: Pair, ahead: np.ndarray, up: np.nd
     beyond = [
         bone
         for bone in tree.parents
-        if (tree.heads[bone] - _start(tree, pair)) @ ahead > 0 and pair.chains[0][0] not in tree.above(bone)
+        if (tree.heads[bone] - start_of(tree, pair)) @ ahead > 0 and pair.chains[0][0] not in tree.above(bone)
         if pair.chains[1][0] not in tree.above(bone)
     ]
-    rise = (tree.points(beyond) @ up).max() - _start(tree, pair) @ up if beyond else 0
+    rise = (tree.points(beyond) @ up).max() - start_of(tree, pair) @ up if beyond else 0
     last = tree.heads[[chain[-1] for chain in pair.chains]].mean(axis=0)
     return (
         np.clip(3 * rise / pair.length, -1, 1.5)
-        + np.clip(20 * (_tip(tree, pair) - last) @ ahead / pair.length, -0.5, 0.5)
+        + np.clip(20 * (tip_of(tree, pair) - last) @ ahead / pair.length, -0.5, 0.5)
         + 0.7 * any(len(tree.children[bone]) > 1 for bone in beyond if bone != parent)
         + 0.7 * (tree.parents[other.chains[0][0]] in tree.above(parent))
         + 0.4 * (tree.hinted(beyond, "head") - tree.hinted(beyond, "tail") + tree.hinted(pair.bones, "front"))
@@ -231,11 +149,18 @@ def _head(
     """The head, eyes and lids, on the chain in the middle that leads farthest from the chest along `way`."""
     taken = {bone for pair in limbs for chain in pair.chains for bone in tree.below(chain[0])}
     ways = {bone: tree.way(chest, bone)[1:] for bone in tree.parents if bone not in taken and bone != chest}
-    ends = {bone: tree.points([bone]) - tree.heads[chest] for bone in ways}
+    offsets = {bone: tree.heads[bone] - tree.heads[chest] for bone in ways}
+
+    def reach(bone: int) -> float:
+        """What is off to the side or on the back, as a pack is, counts for less."""
+        ahead, aside, _ = frame @ offsets[bone]
+        far = ((tree.points([bone]) - tree.heads[chest]) @ way).max()
+        return float(
+            far - 3 * abs(aside) + 3 * min(ahead, 0) + 0.15 * limbs[0].length * tree.hinted(ways[bone], "head")
+        )
+
     reaches = {
-        bone: (ends[bone] @ way).max() - 3 * abs((tree.heads[bone] - tree.heads[chest]) @ frame[1])
-        for bone, chain in ways.items()
-        if (tree.heads[bone] - tree.heads[chest]) @ way >= 0 and tree.parents[chain[-1]] in (chest, *chain)
+        bone: reach(bone) for bone in ways if offsets[bone] @ way >= 0 and tree.parents[bone] in (chest, *ways[bone])
     }
     if not reaches:
         return {}

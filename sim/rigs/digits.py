@@ -64,5 +64,5 @@ def _from_knuckle(tree: Tree, digit: list[int], wrist: np.ndarray) -> list[int]:
 
 def _is_joint_of_digit(tree: Tree, bone: int) -> bool:
     """Whether a bone with no child has a share in the skin, or is rigid as its parent is."""
-    flesh, parent = tree.rig.flesh, tree.parents[bone]
-    return not (flesh.owners == bone).any() or (len(tree.flesh[parent]) > 0 and not tree.is_skinned(parent))
+    parent = tree.parents[bone]
+    return not len(tree.flesh[bone]) or (len(tree.flesh[parent]) > 0 and not tree.is_skinned(parent))

@@ -1,13 +1,14 @@
 """From a rig and its mapping to a Skeleton."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 
 from ..errors import FootfallError
 from .anatomy import Anatomy
-from .detect import over_feet, plumbed
 from .flesh import Sole, measure_bulk, measure_mouth, measure_sole
+from .footing import over_feet, plumbed
 from .hang import grip_of, hang_arm
 from .mapping import SIDES, Mapping
 from .puppet import Puppet
@@ -42,7 +43,7 @@ def fit(rig: Rig, mapping: Mapping) -> Skeleton:
 
 
 def _check_lengths(anatomy: Anatomy) -> None:
-    limbs = [*(leg[:3] for leg in anatomy.legs), *(arm[1:4] for arm in anatomy.arms)]
+    limbs = anatomy.limbs
     hips = anatomy.legs[0].thigh, anatomy.legs[1].thigh
     for one, other in (hips, *(pair for limb in limbs for pair in pairwise(limb))):
         if length(anatomy.joints[one] - anatomy.joints[other]) < 1e-4 * anatomy.tree.size:
@@ -54,7 +55,8 @@ def _check_lengths(anatomy: Anatomy) -> None:
 
 def _frame(anatomy: Anatomy) -> np.ndarray:
     """Ahead, left and up, as rows in rig space."""
-    hips, ankles = (np.array([anatomy.joints[leg[place]] for leg in anatomy.legs]) for place in (0, 2))
+    hips = np.array([anatomy.joints[leg.thigh] for leg in anatomy.legs])
+    ankles = np.array([anatomy.joints[leg.foot] for leg in anatomy.legs])
     left = unit((hips[::2] - hips[1::2]).sum(axis=0))
     rise, between = (hips - ankles).sum(axis=0), ankles[-2:].sum(axis=0) - ankles[:2].sum(axis=0)
     up = over_feet(rise, left, between) if len(hips) == 4 else plumbed(rise, left)
@@ -78,6 +80,10 @@ class _Fitting:
         self.rig, self.puppet, self.anatomy = rig, puppet, puppet.anatomy
         self.origin = _origin(puppet)
         hip = np.mean([puppet.joints[leg.thigh, 2] for leg in self.anatomy.legs[:2]]) - self.origin[2]
+        if not hip > 1e-3 * self.anatomy.tree.size:
+            raise FootfallError(
+                f'"{rig.name}" cannot stand on the legs that are set: correct them under Characters > Bones'
+            )
         self.scale = HIP_HEIGHT / hip
         self.to_character = np.eye(4)
         self.to_character[:3] = self.scale * np.column_stack([puppet.frame @ rig.stretch, -rest_origin])
@@ -105,7 +111,7 @@ class _Fitting:
         is_short = np.linalg.norm(ends - joints, axis=1, keepdims=True) < SHORTEST_BONE
         ends = np.where(is_short, joints + SHORTEST_BONE * axes[..., 1], ends)
 
-        def placed(bones: "list[int] | tuple[int, ...]") -> tuple[int, ...]:
+        def placed(bones: Iterable[int]) -> tuple[int, ...]:
             return tuple(index[bone] for bone in bones)
 
         def arm_of(arm: Arm, side: int) -> Arm:
@@ -197,9 +203,12 @@ class _Fitting:
         chosen |= puppet.bodily(held)
         points, owners = self.placed(puppet.skin(chosen)), puppet.flesh.owners[chosen]
         bulk = measure_bulk(points, owners, np.array(self.joints), np.array(self.ends))
+        for start, end in (pair for limb in anatomy.limbs for pair in pairwise(limb) if pair[0] not in owners):
+            twists = bulk[list(set(anatomy.below(start)) - set(anatomy.below(end)))]  # which may have all the flesh
+            bulk[start] = twists[:, 0].min(axis=0), twists[:, 1].max(axis=0)
         if self.rig.is_bare:
             girths = np.zeros((len(bulk), 3))
-            girths[[bone for limb in (*anatomy.legs, *anatomy.arms) for bone in limb[:3] if bone >= 0]] = BARE_LIMB
+            girths[[bone for limb in anatomy.limbs for bone in limb[:2]]] = BARE_LIMB
             girths[anatomy.above(anatomy.chest)], girths[anatomy.head] = BARE_TRUNK, BARE_HEAD
             bulk += np.stack([-girths, girths], axis=1)
         return bulk

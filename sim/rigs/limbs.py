@@ -56,7 +56,7 @@ class Limb:
         way = self.points[end] - self.points[start]
         inner = (self.points[start + 1 : end] - self.points[start]) / (length(way) + 1e-9 * self.total)
         off, shares = np.linalg.norm(square_to(inner, unit(way)), axis=1), inner @ unit(way)
-        return float(np.sum(4 * off + 0.05 + 0.3 * (np.abs(shares - 0.5) > 0.3)))
+        return float(np.sum(4 * off + 0.05 + 0.3 * (np.abs(shares - 0.5) > 0.35)))
 
     def shared_cost(self, joints: Joints, parts: tuple[str, str, str]) -> float:
         named = sum(
@@ -74,7 +74,7 @@ def leg_bones(tree: Tree, pair: Pair) -> list[tuple[int, ...]]:
 
 def arm_bones(tree: Tree, pair: Pair) -> list[tuple[int, ...]]:
     """The shoulder, upper arm, forearm and hand of each side."""
-    arms = []
+    arms: list[tuple[int, ...]] = []
     for limb, (upper, fore, hand) in _cheapest(tree, pair, _arm_cost):
         digits = [bone for bone in limb.onward(limb.bone(fore), hand) if tree.children[bone]]
         is_finger = len(digits) > 1 and not limb.is_fork(hand)

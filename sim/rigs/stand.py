@@ -13,6 +13,7 @@ from .skeleton import NO_BONE, Leg
 POSED_KNEE = math.radians(25)  # a knee that is bent forward by more is posed so, and by less is built so
 NEUTRAL_KNEE = math.radians(5)
 HOCK = 0.3  # of the hip's height: an ankle above this belongs to a leg that stands on its toes
+INSTEP = math.radians(25)  # the slope from ankle to ball in a flat foot
 BARE_BALL = 0.022  # of a leg's length: how high the ball of a foot with no flesh is
 
 
@@ -34,7 +35,7 @@ def stand_quadruped(puppet: Puppet) -> None:
 
 
 def straighten_trunk(puppet: Puppet) -> None:
-    """Take the lean out of a pose from an Action. The head stays level."""
+    """Take the lean out of the mean pose of an Action, and the droop out of its feet. The head stays level."""
     anatomy = puppet.anatomy
     base = [anatomy.head, *anatomy.between(anatomy.chest, anatomy.head)[:1]][-1]
     hips = puppet.joints[[leg.thigh for leg in anatomy.legs]].mean(axis=0)
@@ -42,6 +43,10 @@ def straighten_trunk(puppet: Puppet) -> None:
     puppet.turn(anatomy.pelvis, lean)
     for bone in (anatomy.head, *(leg.thigh for leg in anatomy.legs)):
         puppet.turn(bone, inverse(lean))
+    for leg in anatomy.legs:
+        instep = _ball(puppet, leg) - puppet.joints[leg.foot]
+        if angle_between(instep, -UP) < math.pi / 2 - INSTEP:
+            puppet.aim(leg.foot, instep, unit(instep * (1, 1, 0)) - UP * math.tan(INSTEP))
 
 
 def foot_points(puppet: Puppet, leg: Leg) -> np.ndarray:
@@ -57,9 +62,12 @@ def foot_points(puppet: Puppet, leg: Leg) -> np.ndarray:
 def ground_under(puppet: Puppet, leg: Leg) -> float:
     if len(points := foot_points(puppet, leg)):
         return float(points[:, 2].min())
-    ball = puppet.ends[leg.foot] if leg.toe == NO_BONE else puppet.joints[leg.toe]
     reach = length(puppet.way(leg.thigh, leg.shin)) + length(puppet.way(leg.shin, leg.foot))
-    return float(min(ball[2], puppet.joints[leg.foot, 2]) - BARE_BALL * reach)
+    return float(min(_ball(puppet, leg)[2], puppet.joints[leg.foot, 2]) - BARE_BALL * reach)
+
+
+def _ball(puppet: Puppet, leg: Leg) -> np.ndarray:
+    return puppet.ends[leg.foot] if leg.toe == NO_BONE else puppet.joints[leg.toe]
 
 
 def _stand_leg(puppet: Puppet, leg: Leg) -> None:
@@ -85,8 +93,7 @@ def _stand_leg(puppet: Puppet, leg: Leg) -> None:
 def _turnout(puppet: Puppet, leg: Leg) -> float:
     """Radians to the left that a foot points: along its flesh if that is long, or else toward its toe."""
     points = foot_points(puppet, leg)[:, :2]
-    toe = puppet.ends[leg.foot] if leg.toe == NO_BONE else puppet.joints[leg.toe]
-    way = (toe - puppet.joints[leg.foot])[:2]
+    way = (_ball(puppet, leg) - puppet.joints[leg.foot])[:2]
     if len(points) and leg.toe == NO_BONE:
         spreads, ways = np.linalg.eigh(np.cov(points.T))
         way = ways[:, 1] * np.sign(ways[0, 1]) * (spreads[1] > 2 * spreads[0])

@@ -19,6 +19,8 @@ class Tree:
         self.rig, self.heads = rig, rig.heads
         self.size = length(np.ptp(rig.heads[~rig.is_control | rig.is_control.all()], axis=0)) or 1.0
         self.flesh = [_flesh_of(rig, bone) for bone in range(len(rig.names))]
+        self._skinned = set(np.unique(rig.flesh.owners[rig.flesh.parts == SKINNED]).tolist())
+        self._ends: dict[tuple[int, int], np.ndarray] = {}  # by bone and parent
         self.parents = _joined(rig, set(wanted), TOUCHING * self.size)
         self.children: dict[int, list[int]] = {bone: [] for bone in (NO_BONE, *self.parents)}
         for bone, parent in self.parents.items():
@@ -63,6 +65,11 @@ class Tree:
 
     def end(self, bone: int) -> np.ndarray:
         """Where a bone with no child ends: at the far side of its flesh."""
+        if (key := (bone, self.parents[bone])) not in self._ends:
+            self._ends[key] = self._far_side(bone)
+        return self._ends[key]
+
+    def _far_side(self, bone: int) -> np.ndarray:
         head, flesh = self.heads[bone], self.flesh[bone]
         if not len(flesh):
             return self.rig.tails[bone] if self.rig.is_bare else head
@@ -71,7 +78,7 @@ class Tree:
         return head + way * max(((flesh - head) @ way).max(), 0)
 
     def is_skinned(self, bone: int) -> bool:
-        return bool((self.rig.flesh.parts[self.rig.flesh.owners == bone] == SKINNED).any())
+        return bone in self._skinned
 
     def points(self, bones: Iterable[int]) -> np.ndarray:
         """The flesh of bones, with their joints and ends."""

@@ -143,7 +143,7 @@ def test_the_acts_panel_says_what_each_kind_lacks(scene, sidebar):
 
 def test_the_characters_panel_shows_measures_bones_and_mistakes(scene, sidebar):
     assert "Select a rigged character" in sidebar()
-    for armature, limb in ((rigging.quadruped(), "Left Foreleg"), (rigging.mixamo(), "Left Arm")):
+    for armature, limb in ((rigging.quadruped(), "Front Thigh"), (rigging.mixamo(), "Upper Arm")):
         bpy.ops.footfall.add_character(armature=armature.name)
         assert limb in sidebar()
     entry = scene.footfall.characters[-1]

@@ -37,8 +37,7 @@ def test_the_skeleton_repeats_any_pose_of_the_rig(scene, make, mirror):
     turns = from_matrices(orthonormalized(placed[:, :3, :3]) @ skeleton.axes.swapaxes(1, 2))
     rotations = np.vstack([turns[:1], multiply(inverse(turns[list(skeleton.parents)]), turns)[1:]])
     joints = forward_kinematics(skeleton, rotations[None], placed[:1, :3, 3] - skeleton.joints[0])[0][0]
-    body = [bone for bone, name in enumerate(skeleton.names) if name != "root"]
-    assert joints[body] == pytest.approx(placed[body, :3, 3], abs=1e-4)
+    assert joints == pytest.approx(placed[:, :3, 3], abs=1e-4)
     assert world_height(armature) == pytest.approx(rigging.HEIGHT, abs=1e-4)
 
 

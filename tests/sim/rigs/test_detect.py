@@ -24,10 +24,12 @@ def expected(plan):
 
 def scrambled(plan, random, is_bare):
     """With numbers for names, in any order, anywhere, and of any size. Also gives each number's name."""
-    depths = {"": -1}
-    for bone in plan:
-        depths[bone.name] = depths[bone.parent] + 1
-    plan = sorted(plan, key=lambda bone: depths[bone.name] + random.random())
+    parents = {bone.name: bone.parent for bone in plan}
+
+    def depth(name):
+        return 1 + depth(parents[name]) if name else 0
+
+    plan = sorted(plan, key=lambda bone: depth(bone.name) + random.random())
     numbers = {bone.name: f"b{number}" for bone, number in zip(plan, random.permutation(len(plan)), strict=True)}
     matrix = np.eye(4)
     matrix[:3] = (
@@ -130,3 +132,57 @@ def test_a_snake_has_no_legs():
 def test_the_user_can_say_how_many_legs_there_are():
     assert not detect(as_rig(beast()), is_quadruped=False).is_quadruped
     assert detect(as_rig(biped(droop=80)), is_quadruped=True).bones["front_foot_left"]
+
+
+def both(name, parent, head, tail, girth=0.01):
+    """A bone on each side. A # in a name stands for the side."""
+    return [
+        Bone(
+            name.replace("#", side), parent.replace("#", side), np.multiply(head, flip), np.multiply(tail, flip), girth
+        )
+        for side, flip in ((".L", (1, 1, 1)), (".R", (-1, 1, 1)))
+    ]
+
+
+def put_under(plan, added, *starts):
+    """`added` become the parents of the bones whose names begin with `starts`."""
+    parents = {bone.name[-2:]: bone.name for bone in added}
+    return added + [
+        bone._replace(parent=parents[bone.name[-2:]]) if bone.name.startswith(starts) else bone for bone in plan
+    ]
+
+
+HABITS = {
+    "hip bones": lambda plan: put_under(plan, both("hip#", "hips", (0, 0, 0.97), (0.1, 0, 0.92)), "thigh."),
+    "hip sockets": lambda plan: put_under(plan, both("hip#", "hips", (0.07, 0, 0.98), (0.1, 0, 0.92)), "thigh."),
+    "short thigh twist": lambda plan: put_under(plan, both("t#", "thigh#", (0.1, 0, 0.83), (0.1, 0, 0.5)), "shin."),
+    "breasts": lambda plan: plan + both("breast#", "spine3", (0.08, -0.05, 1.35), (0.1, -0.2, 1.33), 0.06),
+    "elbow helpers": lambda plan: plan + both("elbow#", "forearm#", (0.48, 0, 1.43), (0.48, 0.05, 1.43)),
+    "heels": lambda plan: plan + both("heel#", "foot#", (0.1, 0.05, 0.01), (0.1, 0.06, 0.01), 0.005),
+    "toes": lambda plan: plan
+    + [bone for x in (0.08, 0.1, 0.12) for bone in both(f"{x}#", "toe#", (x, -0.16, 0.02), (x, -0.2, 0.02))],
+    "palm": lambda plan: put_under(plan, both("palm#", "hand#", (0.76, 0, 1.43), (0.83, -0.03, 1.43)), "index1"),
+    "holsters": lambda plan: plan + both("holster#", "thigh#", (0.2, 0, 0.8), (0.2, 0, 0.4), 0.04),
+    "long coat": lambda plan: plan
+    + both("coat1#", "hips", (0.15, 0.1, 0.97), (0.2, 0.15, 0.55))
+    + both("coat2#", "coat1#", (0.2, 0.15, 0.55), (0.25, 0.2, 0.12)),
+    "pigtails": lambda plan: plan
+    + both("p1#", "head", (0.1, 0.05, 1.75), (0.25, 0.05, 1.45), 0.04)
+    + both("p2#", "p1#", (0.25, 0.05, 1.45), (0.3, 0.05, 1.15), 0.04)
+    + both("p3#", "p2#", (0.3, 0.05, 1.15), (0.3, 0.05, 1), 0.04),
+    "pack": lambda plan: [*plan, Bone("pack", "spine3", (0, 0.25, 1.4), (0, 0.3, 2.1), 0.15)],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_the_bones_that_riggers_add_are_told_from_the_body(habit):
+    plan = HABITS[habit](biped())
+    assert found(plan, np.random.default_rng(0)) == expected(plan)
+
+
+def test_a_winged_quadruped_walks_on_its_legs():
+    wings = both("wing1#", "spine3", (0.1, -0.4, 1.4), (1.2, -0.3, 1.9)) + both(
+        "wing2#", "wing1#", (1.2, -0.3, 1.9), (2.6, 0.2, 1.6)
+    )
+    plan = beast(joints=3) + wings
+    assert found(plan, np.random.default_rng(0)) == expected(plan)

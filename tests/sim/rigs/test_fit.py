@@ -1,18 +1,23 @@
 """Whatever its rest pose, a rig comes to the neutral stand."""
 
+import contextlib
 import math
 
 import numpy as np
 import pytest
 from rigging import HEEL, HIP, TIP, WIDTH, Bone, as_rig, beast, biped
 
+from footfall.sim.errors import FootfallError
 from footfall.sim.rigs.detect import detect
 from footfall.sim.rigs.fit import fit
 from footfall.sim.rigs.flesh import measure_bulk, measure_sole
 from footfall.sim.rigs.kinematics import forward_kinematics
+from footfall.sim.rigs.mapping import PARTS
 from footfall.sim.rigs.measures import measure
 from footfall.sim.rigs.quaternions import about, normalized, rotate
 from footfall.sim.rigs.skeleton import ARM_SPREAD, HIP_HEIGHT, Skeleton
+
+TRIES = 60
 
 
 def fitted(plan, **how) -> Skeleton:
@@ -148,3 +153,29 @@ def test_a_bone_that_holds_a_prop_is_no_finger():
         for side, sign in (("L", 1), ("R", -1))
     ]
     assert fitted(biped(fingers=0) + slot, is_bare=True).arms[0].fingers == ()
+
+
+def test_a_limb_whose_twist_bones_have_all_its_flesh_has_their_bulk():
+    skeleton = fitted(
+        [bone._replace(girth=0) if bone.name.startswith("thigh.") else bone for bone in biped(twist="beside")]
+    )
+    assert np.ptp(skeleton.bulk[skeleton.legs[0].thigh], axis=0) == pytest.approx([0.14, 0.14, 0.42], abs=0.01)
+
+
+@pytest.mark.parametrize("plan", [biped(fingers=1, spine=2), beast(joints=3)])
+def test_any_correction_gives_a_skeleton_or_a_message(plan):
+    rig, random = as_rig(plan), np.random.default_rng(0)
+    found, fits = detect(rig), 0
+    for _ in range(TRIES):
+        changes = {random.choice(PARTS): random.choice(rig.names) for _ in range(random.integers(1, 3))}
+        bones = {
+            part: name for part, name in found.bones.items() if name not in changes.values() and random.random() > 0.03
+        }
+        with contextlib.suppress(FootfallError):
+            skeleton = fit(rig, found._replace(bones=bones | changes))
+            assert all(
+                np.isfinite(array).all() for array in (skeleton.joints, skeleton.rest, skeleton.bulk, skeleton.axes)
+            )
+            assert all(parent < bone for bone, parent in enumerate(skeleton.parents))
+            fits += 1
+    assert fits > TRIES / 10
