@@ -6,6 +6,9 @@ armature. `biped` and `beast` give plans, which `build` puts in the scene, and `
 
 import math
 import re
+import subprocess
+import sys
+import tempfile
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +18,16 @@ from footfall.sim.rigs.rig import NO_FLESH, SKINNED, Flesh, Rig
 
 HEIGHT, HIP, HEEL, TIP, WIDTH = 1.8, 0.92, -0.06, 0.2, 0.1  # of a plain biped; heel and tip are ahead of its ankle
 BOX = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+# Runs in a process of its own, as bpy 4.5 hangs at exit once Rigify has made a rig.
+GENERATE = """
+import os, sys, bpy, addon_utils
+addon_utils.enable("rigify", default_set=True)
+getattr(bpy.ops.object, f"armature_{sys.argv[1]}_metarig_add")()
+bpy.ops.pose.rigify_generate()
+bpy.ops.object.mode_set(mode="OBJECT")
+bpy.data.libraries.write(sys.argv[2], {bpy.data.objects["rig"]})
+os._exit(0)
+"""
 
 
 class Bone(NamedTuple):
@@ -291,19 +304,15 @@ def linked(folder, is_instance=False):
 
 def rigify(name="Rigify", metarig="basic_human"):
     """A control rig as Blender's add-on generates it, with flesh on every deform bone."""
-    import addon_utils
     import bpy
 
-    addon_utils.enable("rigify", default_set=True)
-    try:
-        getattr(bpy.ops.object, f"armature_{metarig}_metarig_add")()
-        source = bpy.context.object
-        bpy.ops.pose.rigify_generate()
-        armature = bpy.context.object
-        bpy.ops.object.mode_set(mode="OBJECT")
-        bpy.data.objects.remove(source)
-    finally:
-        addon_utils.disable("rigify", default_set=True)
+    with tempfile.TemporaryDirectory() as folder:
+        path = f"{folder}/rigify.blend"
+        subprocess.run([sys.executable, "-c", GENERATE, metarig, path], check=True, capture_output=True)
+        with bpy.data.libraries.load(path) as (_, wanted):
+            wanted.objects = ["rig"]
+    armature = wanted.objects[0]
+    bpy.context.scene.collection.objects.link(armature)
     armature.name, plan = name, []
     for bone in (bone for bone in armature.data.bones if bone.use_deform):
         head, tail = np.array(bone.head_local), np.array(bone.tail_local)
