@@ -55,9 +55,8 @@ class FOOTFALL_OT_remove_from_cast(EditOperator, bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and (
-            bool(active_in(context.scene, "crowd").cast) or refuse(cls, "The cast lists nobody")
-        )
+        crowd = active_in(context.scene, "crowd")
+        return super().poll(context) and (bool(crowd and crowd.cast) or refuse(cls, "The cast lists nobody"))
 
     def edit(self, context: bpy.types.Context) -> None:
         remove_from(active_in(context.scene, "crowd"), "cast", "active_actor")
@@ -148,6 +147,6 @@ class FOOTFALL_OT_use_cast(EditOperator, bpy.types.Operator):
     }
 
     def edit(self, context: bpy.types.Context) -> Outcome:
-        collection, crowd = cast_named(self.name, context.object), active_in(context.scene, "crowd")
-        use_cast(crowd, collection)
-        return Outcome(f'"{crowd.name}" has the cast "{collection.name}"')
+        collection = cast_named(self.name, context.object)
+        use_cast(active_in(context.scene, "crowd"), collection)
+        return Outcome(f'The crowd has the cast "{collection.name}"')

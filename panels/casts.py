@@ -39,7 +39,8 @@ class FOOTFALL_PT_cast(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Cast"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, crowd = self.layout, active_in(context.scene, "crowd")
+        layout, settings = self.layout, context.scene.footfall
+        crowd = settings.crowds[settings.active_crowd]
         buttons = entry_list(layout, crowd, "actor", "cast")
         buttons.operator("footfall.add_to_cast", text="", icon="ADD")
         buttons.operator("footfall.remove_from_cast", text="", icon="REMOVE")
@@ -91,7 +92,7 @@ class FOOTFALL_PT_parts(WardrobePanel, bpy.types.Panel):
     bl_label = "Parts and Props"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, wardrobe = self.layout, active_in(context.scene, "character").wardrobe
+        layout, wardrobe = self.layout, _wardrobe(context.scene)
         buttons = _wardrobe_list(layout, wardrobe, "group")
         buttons.operator("footfall.find_alternatives", text="", icon="VIEWZOOM")
         if group := highlighted(wardrobe.groups, wardrobe.active_group):
@@ -106,12 +107,16 @@ class FOOTFALL_PT_colors(WardrobePanel, bpy.types.Panel):
     bl_label = "Colors and Materials"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, wardrobe = self.layout, active_in(context.scene, "character").wardrobe
+        layout, wardrobe = self.layout, _wardrobe(context.scene)
         _wardrobe_list(layout, wardrobe, "color")
         if rule := highlighted(wardrobe.colors, wardrobe.active_color):
             settings_column(layout, rule, ("material", "part", "mode", *_COLOR_SETTINGS[rule.mode]))
             if rule.mode != "SHIFT":
                 _weighted(layout, rule.swatches, "color" if rule.mode == "PALETTE" else "material", "SWATCH")
+
+
+def _wardrobe(scene: bpy.types.Scene) -> Entry:
+    return scene.footfall.characters[scene.footfall.active_character].wardrobe
 
 
 def _wardrobe_list(layout: bpy.types.UILayout, wardrobe: Entry, kind: str) -> bpy.types.UILayout:

@@ -68,7 +68,8 @@ def _prepare(
     scene_id: int, staging: Staging, recording: Recording, rows: np.ndarray
 ) -> Work[tuple[dict[int, Model], dict[int, Outfit]]]:
     """A model for each character of those rows, by its key, and the outfits by row."""
-    models, outfits = {}, {}
+    models: dict[int, Model] = {}
+    outfits: dict[int, Outfit] = {}
     for key in np.unique(recording.agents["character"][rows]).tolist():
         yield from staging.paused(Progress(0, "Preparing the characters"))
         models[key] = model_of(scene_with(scene_id), staging, key)

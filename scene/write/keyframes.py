@@ -17,7 +17,7 @@ def add_curves(action: bpy.types.Action, paths: Sequence[tuple[str, int, str]], 
 
 
 def refit_curves(action: bpy.types.Action, paths: Sequence[tuple[str, int, str]], keys: np.ndarray) -> None:
-    """Overwrite a copy of an Action whose curves have as many keys, and which has most of these. This is much faster."""
+    """Overwrite a copy of an Action that has most of these curves, with as many keys. This is much faster."""
     bag, rows = _bags(action)[0], {path[:2]: row for row, path in enumerate(paths)}
     flat = keys.reshape(len(keys), 2 * keys.shape[1])
     for curve in list(bag.fcurves):

@@ -160,7 +160,7 @@ def test_the_characters_panel_shows_measures_bones_and_mistakes(scene, sidebar):
 def test_the_sidebar_shows_a_casts_means_its_wardrobe_and_what_is_left_to_do(scene, sidebar):
     crowd = add_room(count=1, frames=2)
     crowd.height, crowd.speed = 1.5, 2
-    assert "Mean height 1.5 m, speed 2 m/s" in sidebar()
+    assert "Mean height 1.50 m, speed 2.00 m/s" in sidebar()
     bpy.ops.footfall.add_to_cast(character=rigging.mixamo().name)
     bpy.data.objects["Mixamo Body"].data.materials.append(bpy.data.materials.new("Cloth"))
     simulated()
