@@ -61,11 +61,16 @@ class FOOTFALL_OT_import_clips(LongOperator, bpy.types.Operator):
         return unless_object_mode(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self._from_browser = True
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return self.start(context) if getattr(self, "_from_browser", False) else super().execute(context)
+
     def cancel(self, context: bpy.types.Context) -> None:
-        """Only the file browser was open."""
+        if LongOperator.progress:  # and not just the file browser
+            super().cancel(context)
 
     def draw(self: Any, context: bpy.types.Context) -> None:
         self.layout.prop_search(self, "character", context.scene.footfall, "characters")
@@ -112,7 +117,7 @@ class FOOTFALL_OT_give_clips(EditOperator, bpy.types.Operator):
 
     def edit(self, context: bpy.types.Context) -> Outcome:
         scene, name = context.scene, self.properties.clip
-        character = self.properties.character or active_in(scene, "character").name
+        character = self.properties.character or scene.footfall.characters[scene.footfall.active_character].name
         chosen = [named_in(scene, "clip", name)] if name else [clip for clip in scene.footfall.clips if clip.is_shared]
         if not chosen:
             raise FootfallError("No clip is shared: use Import Clips, or turn on a clip's Shared")

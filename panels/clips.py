@@ -109,7 +109,7 @@ class FOOTFALL_PT_clip_source(_ClipSubpanel, bpy.types.Panel):
     bl_label = "Source"
 
     def draw(self, context: bpy.types.Context) -> None:
-        clip = active_in(context.scene, "clip")
+        clip = context.scene.footfall.clips[context.scene.footfall.active_clip]
         column = settings_column(self.layout, clip, ("action", "armature"))
         if clip.action and (clip.slot or len(clip.action.slots) > 1):
             column.prop_search(clip, "slot", clip.action, "slots")

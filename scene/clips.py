@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import bpy
 
+from ..sim.clips.names import own_part
 from ..sim.errors import FootfallError
 from ..sim.roles import ROLES
 from ..sim.shot import Actor
@@ -64,7 +65,7 @@ def _merit(action: bpy.types.Action, armature: bpy.types.Object) -> tuple[bool, 
 
 def new_clip(scene: bpy.types.Scene, action: bpy.types.Action, armature: bpy.types.Object, rate: float) -> Entry:
     """An entry whose facts are yet to be found."""
-    clip = add_to(scene, "clip", action.name)
+    clip = add_to(scene, "clip", own_part(action.name))
     clip.action, clip.armature, clip.frame_rate = action, armature, rate
     return clip
 

@@ -69,6 +69,7 @@ def census():
     """All data in the file, and the settings that an importer or a reader might change."""
     scene, kinds = bpy.context.scene, (kind for kind in bpy.data.bl_rna.properties if kind.type == "COLLECTION")
     data = {kind.identifier: sorted(getattr(bpy.data, kind.identifier).keys()) for kind in kinds}
+    data.pop("all_ids", None)
     frames = scene.frame_start, scene.frame_end, scene.frame_current, scene.render.fps, scene.render.fps_base
     chosen = [thing.name for thing in bpy.context.selected_objects], getattr(bpy.context.object, "name", "")
     return data | {"settings": (scene.name, frames, chosen, scene.objects.keys(), bpy.context.mode)}

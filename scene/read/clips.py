@@ -5,7 +5,7 @@ from dataclasses import replace
 import bpy
 
 from ...sim.clips.clip import Clip
-from ...sim.clips.names import hint_of
+from ...sim.clips.names import hint_of, own_part
 from ...sim.errors import FootfallError
 from ..properties.lists import Entry
 from .library import Reader
@@ -16,7 +16,8 @@ GIVEN, OWN, SHARED, BORROWED = range(4)  # of a role's clips, a character plays 
 def clips_for(scene: bpy.types.Scene, entry: Entry | None) -> tuple[Clip, ...]:
     """The clips of a character; with no entry, those of the built-in cast.
 
-    A clip that is not played for its role is read only if an act asks for it by name.
+    A clip that is not played for its role is read only if an act names it, or its Action: several characters may
+    each have a Dance.
     """
     with Reader() as reader:
         legs = len(reader.body(scene, entry.armature).skeleton.legs) if entry else 2
@@ -30,10 +31,11 @@ def clips_for(scene: bpy.types.Scene, entry: Entry | None) -> tuple[Clip, ...]:
         best = {clip.role: rank for rank, clip in sorted(ranked, key=lambda pair: -pair[0])}
         clips = []
         for rank, clip in ranked:
-            if clip.role != "OTHER" and rank == best[clip.role]:
+            is_played = clip.role != "OTHER" and rank == best[clip.role]
+            if is_played:
                 clips.append(reader.clip(clip))
-            elif clip.name in named:
-                clips.append(replace(reader.clip(clip), role="OTHER"))
+            for name in named & ({clip.action and own_part(clip.action.name), clip.name} - {is_played and clip.name}):
+                clips.append(replace(reader.clip(clip), name=name, role="OTHER"))
         return tuple(clips)
 
 

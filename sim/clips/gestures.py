@@ -84,13 +84,15 @@ class Doing:
         mouths = trace.carried(skeleton.head, skeleton.mouth)
         offsets = rotate(inverse(trace.turns[:, skeleton.head, None]), grips - mouths[:, None])
         at_mouth = (lengths(offsets) < AT_MOUTH) & (np.abs(offsets[..., 1]) < 0.16) & (offsets[..., 2] > -0.1)
-        meetings = stretches(lengths(grips[:, 0] - grips[:, 1]) < TOGETHER)
-        together = smoothed(lengths(grips[:, 0] - grips[:, 1]), 0.2 * self.rate) < 2 * TOGETHER
+        apart = lengths(grips[:, 0] - grips[:, 1])
+        meetings = stretches(apart < min(apart.min() + 0.04, TOGETHER))
+        beating = smoothed(np.abs(np.gradient(apart)) * self.rate, 0.2 * self.rate) > 0.25
+        together = smoothed(apart, 0.2 * self.rate) < 2 * TOGETHER
         raised = self.lifts > 0.05
         return {
             "WAVE": self.standing & (raised & busy & ~at_mouth).any(axis=1) & ~raised.all(axis=1),
             "CHEER": self.standing & (self.lifts > 0.55).all(axis=1),
-            "CLAP": self.standing & together & busy.all(axis=1) & (len(meetings) > 2),
+            "CLAP": self.standing & together & beating & (len(meetings) > 2),
             "DRINK": self.standing & (at_mouth & ~busy).any(axis=1),
             "PICK_UP": (grips[..., 2].min(axis=1) - floor < 0.35) & self.standing[0] & self.standing[-1] & ~self.lying,
         }

@@ -53,7 +53,7 @@ class Hint(NamedTuple):
 
 
 def hint_of(name: str) -> Hint:
-    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+", _own_part(name))]
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+", own_part(name))]
     pairs = {"unarmed melee": "unarmed", "shake hand": "handshake", "shaking hand": "handshake", "pick up": "pickup"}
     text = " ".join(words)
     for pair, word in pairs.items():
@@ -68,7 +68,7 @@ def hint_of(name: str) -> Hint:
     return Hint(role, special, bool(_found(words, passing)), is_plain)
 
 
-def _own_part(name: str) -> str:
+def own_part(name: str) -> str:
     """Importers put the rig's name before a bar, and a layer's after another."""
     return name.partition("|")[2] or name
 

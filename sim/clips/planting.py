@@ -50,7 +50,7 @@ def _roll_less(clip: Clip, share: float, freedom: np.ndarray) -> None:
     if share > LONG_FOOT:
         return
     skeleton, turns = clip.skeleton, Trace(clip).turns
-    feet, toes = ([leg[part] for leg in skeleton.legs] for part in (2, 3))
+    feet, toes = [leg.foot for leg in skeleton.legs], [leg.toe for leg in skeleton.legs]
     shares = 1 - (1 - max(share / LONG_FOOT, 0.4)) * (1 - freedom)
     eased = mixed(about(UP, yaws(turns[:, feet])), turns[:, feet], shares)
     clip.rotations[:, feet] = multiply(inverse(turns[:, [skeleton.parents[foot] for foot in feet]]), eased)

@@ -9,6 +9,7 @@ from takes import gait
 
 from footfall.panels.clips import is_shown
 from footfall.scene.characters import add_character, read_character
+from footfall.scene.clip_files import import_clips
 from footfall.scene.read import library
 from footfall.scene.read.cast import bake_digest
 from footfall.scene.read.clips import clips_for
@@ -200,3 +201,18 @@ def test_a_clip_is_shown_on_the_active_character(scene, hero):
     first = rig.pose.bones["mixamorig:LeftFoot"].head.copy()
     scene.frame_set(13)
     assert (rig.pose.bones["mixamorig:LeftFoot"].head - first).length > 0.4
+
+
+def test_a_cancelled_import_leaves_nothing_and_a_removed_character_takes_its_clips(scene, tmp_path):
+    exported(tmp_path / "good.bvh")
+    scene, before = bpy.context.scene, census()
+    work = import_clips(scene, [tmp_path / "good.bvh"] * 2)
+    next(work), next(work)
+    assert len(scene.footfall.clips) == 1
+    work.close()
+    assert census() == before
+    keyed(rigging.unreal(), WALK, "Unreal|Walk")
+    add_character(scene, "Unreal")
+    assert scene.footfall.clips.keys() == ["Walk"]
+    operators.remove_character()
+    assert not scene.footfall.clips and "Unreal|Walk" in bpy.data.actions

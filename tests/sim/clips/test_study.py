@@ -105,3 +105,18 @@ def test_a_walk_without_a_stride_says_what_to_set():
     motion = played(STAND, 2, name="Statue")
     with pytest.raises(FootfallError, match=r'"Statue" has no stride.*Speed'):
         cut(motion, study(motion, "WALK"))
+
+
+@pytest.mark.parametrize("role", ["SIT", "FALL", "JUMP", "WAVE", "CLAP", "DRINK", "PICK_UP"])
+def test_an_act_is_told_from_its_poses_under_a_name_that_says_nothing(role):
+    source = human_clips(role)[0]
+    assert study(placed(played(source, source.seconds, name="14_07"), 1, (2, 2, 0))).role == role
+
+
+@pytest.mark.parametrize(("role", "name"), [("BLOW", "Punch_Left"), ("PICK_UP", "pickUp"), ("HIT", "Hit_A")])
+def test_the_peak_is_where_it_was_keyed(role, name):
+    source = human_clips(role)[0]
+    motion = played(source, source.seconds, name=name)
+    clip = cut(motion, facts := study(motion))
+    assert (clip.role, clip.is_loop) == (role, False)
+    assert facts.start + clip.peak == pytest.approx(source.peak, abs=0.15)
