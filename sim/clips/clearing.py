@@ -85,9 +85,12 @@ def _copy(arm: np.ndarray, other: np.ndarray) -> None:
 def _pushes(flesh: Flesh, frame: int, arm: np.ndarray, allowed: np.ndarray) -> tuple[Point, Point]:
     """The strongest on the elbow's half of the arm, and on the hand's."""
     above = below = NIL
+    x, y, _ = _minus(_at(arm, SHOULDER), _at(flesh.middles[frame], len(flesh.halves) - 3))
+    outward = _unit((x, y, 0.0))  # from the chest: a long arm that meets the ground splays, where folding would flip it
     for sample in range(len(SAMPLES)):
         point, girth = _sample(arm, sample), GIRTHS[sample] * flesh.forearm
-        push = (0.0, 0.0, max(girth - point[2], 0.0))
+        sunk = max(girth - point[2], 0.0)
+        push = _plus((0.0, 0.0, sunk), outward, sunk)
         for part in range(len(flesh.halves)):
             radius, way = _inside(flesh, frame, part, point, girth)
             depth = max(allowed[sample] - radius, 0.0) * (flesh.halves[part, 0] + flesh.halves[part, 1]) / 2
@@ -122,9 +125,8 @@ def _give_way(arm: np.ndarray, above: Point, below: Point, hold: float) -> None:
     swing = (1 - hold) * min(span / long, 1.5)
     goal = _plus(wrist, above, 0.6 * swing) if swing * _length(above) > _length(below) else _plus(wrist, below, 0.6)
     straightness = min(max((span / (long + _length(_minus(wrist, _at(arm, ELBOW)))) - 0.8) / 0.15, 0.0), 1.0)
-    if _at(arm, GRIP)[2] > 0.2:  # a free arm that is nearly straight stays so, unless it meets the ground
-        reach = _minus(goal, shoulder)
-        goal = _plus(goal, reach, (1 - hold) * straightness * (span / _length(reach) - 1))
+    reach = _minus(goal, shoulder)  # a free arm that is nearly straight stays so
+    goal = _plus(goal, reach, (1 - hold) * straightness * (span / _length(reach) - 1))
     _reach(arm, goal, _plus(NIL, above, hold))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..rigs.curves import ramp
-from ..rigs.quaternions import AHEAD, mixed, normalized, rotate, to_matrices
+from ..rigs.quaternions import AHEAD, continuous, inverse, mixed, multiply, normalized, rotate, to_matrices
 from ..rigs.skeleton import PELVIS, Skeleton
 from .clearing import CLEAR, ELBOW, GRIP, SAMPLES, WRIST, Flesh, Touches, cleared, nearness
 from .clip import Clip
@@ -19,6 +19,7 @@ SWING_ROOM = 0.2  # of a part's radius: kept between it and a hand that swings p
 ELBOW_POINT = 0.01  # m behind its joint, which says how a straight arm will bend
 FOREARMS = 0.02, 0.15  # m: the least and the greatest radius
 HALF_LIFE = 0.06  # s, of what keeps an arm out of the flesh once it is no longer needed
+SNAP, SNAP_SECONDS = (np.radians(12), np.radians(24)), 0.12  # a change that strays so far from its mean over this time
 SETTLING = 0.04  # s, over which the corrections are smoothed
 
 
@@ -38,10 +39,20 @@ def fit_hands(clip: Clip, given: Trace) -> None:
     moves[-1] = moves[0 if clip.is_loop else -1]
     moves = smoothed(moves, SETTLING * clip.rate, clip.is_loop)
     if np.abs(moves).max() > CLEAR:
-        hands, kept, arms = bones[:, 2], clip.rotations[:, bones[:, 2]], arms + moves
+        hands, before, arms = bones[:, 2], clip.rotations[:, bones], arms + moves
         place_limbs(trace, clip.rotations, bones, arms[:, :, WRIST], trace.turns[:, hands], arms[:, :, ELBOW])
         if not clip.prop:  # what is held must not spill, but a free hand goes with its forearm
-            clip.rotations[:, hands] = mixed(kept, clip.rotations[:, hands], holds)
+            clip.rotations[:, hands] = mixed(before[:, :, 2], clip.rotations[:, hands], holds)
+        changes = continuous(multiply(clip.rotations[:, bones], inverse(before)))
+        clip.rotations[:, bones] = multiply(_without_snaps(changes, clip), before)
+
+
+def _without_snaps(changes: np.ndarray, clip: Clip) -> np.ndarray:
+    """Turns (F, 2, 3, 4), slowed wherever an elbow has had to go round to the other side of its arm."""
+    frames = SNAP_SECONDS * clip.rate
+    slow = normalized(smoothed(changes, frames, clip.is_loop))
+    snaps = ramp(2 * lengths(changes - slow).max(axis=2), *SNAP)
+    return mixed(changes, slow, np.minimum(4 * smoothed(snaps, frames, clip.is_loop), 1).clip(0)[..., None])
 
 
 def _arms(trace: Trace) -> np.ndarray:
