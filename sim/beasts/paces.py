@@ -10,7 +10,7 @@ import numpy as np
 from ..characters import Character, by_weight
 from ..clips.clip import Clip
 from ..jit import Rows
-from ..motion.analysis import keep_clear
+from ..motion.conditioning import keep_clear
 from ..motion.repertoire import GAIT, Cycle, Loops, Repertoire, loops_of
 from ..motion.styles import by_speed
 from ..rigs.paws import own_bones

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.surface import ground_heights
 from ..jit import Rows
-from ..motion.ground import REACH, Ground
+from ..motion.ground import Ground, heights_under
 from ..motion.track import QUICKEST, RATE
-from ..rigs.curves import blurred
+from ..rigs.curves import blurred, held
 from .trunk import Frame
 
 ROUNDING, SETTLING, BENDING = 10, 12, 14  # moments: radii over which the path, the facing and the spine are smoothed
@@ -76,20 +75,3 @@ def _grounds(track: Rows, way: np.ndarray, frame: Frame, ground: Ground) -> np.n
     """(2, M) m under each end, with treads smoothed away. An end over no ground counts as level with the middle."""
     found = heights_under(ground, track["x"] + 1j * track["y"] + frame.ends[:, None] * way, track["floor"])
     return np.array([blurred(end, ROUNDING) for end in np.where(np.isnan(found), track["floor"], found)])
-
-
-def held(values: np.ndarray, radius: int) -> np.ndarray:
-    """The greatest within a radius of each."""
-    most = values.copy()
-    for away in range(1, radius + 1):
-        np.maximum(most[away:], values[:-away], out=most[away:])
-        np.maximum(most[:-away], values[away:], out=most[:-away])
-    return most
-
-
-def heights_under(ground: Ground, places: np.ndarray, near: np.ndarray, reach: float = REACH) -> np.ndarray:
-    """At places given as x + y * 1j; NaN where there is no ground."""
-    points = np.empty((*places.shape, 3))
-    points[..., 0], points[..., 1], points[..., 2] = places.real, places.imag, near
-    found = ground_heights(ground.surface, points.reshape(-1, 3) * ground.size, reach * max(ground.size, 1.0))
-    return found.reshape(places.shape) / ground.size

@@ -5,20 +5,19 @@ import numpy as np
 from ..characters import Character
 from ..draws import draw
 from ..jit import Rows, kernel
-from ..motion.blend import blend
+from ..motion.blend import Trunk, blend
 from ..motion.feet import place_feet
 from ..motion.ground import Ground
 from ..motion.swings import shape_swings
 from ..motion.track import MOMENT, RATE, follow, moments_at
 from ..motion.walks import UNSEEN, Body, Walk
 from ..rigs.bending import overreach
-from ..rigs.curves import blurred, sampled
+from ..rigs.curves import blurred, held, sampled
 from ..rigs.legs import FOOT
 from ..rigs.paws import FORE, HIND
-from ..rigs.skeleton import NO_BONE
 from .footfalls import plan_footfalls
 from .paces import paces_of
-from .quarters import held, lengthen
+from .quarters import lengthen
 from .strides import LIFTS
 from .tips import SPARSE, lift_tips
 from .trunk import POSTURE, Frame, carry_trunk, measure_frame
@@ -77,11 +76,11 @@ class Roam(Walk):
     def _pose(self, moments: Rows, posture: Rows) -> tuple[np.ndarray, np.ndarray]:
         """The trunk by the stride's phase, and each leg by its own."""
         count = len(self._character.skeleton.names)
-        rotations, shifts = blend(self._paces.trunk, moments, self._manner, NO_BONE, count)
+        rotations, shifts = blend(self._paces.trunk, moments, self._manner, Trunk(), count)
         own, manner = np.zeros(len(moments), MOMENT), self._manner._replace(vigor=1.0)
         for steps, (bones, repertoire) in zip(self._footfalls, self._paces.legs, strict=True):
             _time_leg(steps, moments, own)
-            _whole(rotations)[:, bones] = _whole(blend(repertoire, own, manner, NO_BONE, len(bones))[0])
+            _whole(rotations)[:, bones] = _whole(blend(repertoire, own, manner, Trunk(), len(bones))[0])
         carry_trunk(self._frame, posture, rotations, shifts)
         return rotations, shifts
 

@@ -10,8 +10,8 @@ from ..clips.clip import Clip
 from ..clips.signals import smoothed
 from ..errors import FootfallError
 from ..jit import Rows
-from ..motion.analysis import LOOP_POSES, STAGES, STAND_RATE, SWUNG
-from ..motion.repertoire import CURVE, SETTLE, SWING
+from ..motion.analysis import LOOP_POSES, STAND_RATE
+from ..motion.repertoire import CURVE, SETTLE, STAGES, SWING, SWUNG
 from ..rigs.curves import blurred, closed, ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.paws import bones_under, own_bones

@@ -3,12 +3,11 @@
 import numpy as np
 
 from ..jit import Rows
-from ..motion.ground import Ground
-from ..rigs.curves import blurred, ramp
+from ..motion.ground import Ground, heights_under
+from ..rigs.curves import blurred, held, ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import rotate
 from ..rigs.skeleton import Skeleton
-from .quarters import heights_under, held
 
 SPARSE, EASING = 4, 10  # moments: between those that are looked at; the radius over which a lift is held and smoothed
 FLESH, EDGES = 0.06, 0.1  # m kept under the bones, and more over uneven ground

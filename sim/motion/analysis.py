@@ -6,12 +6,13 @@ import numpy as np
 
 from ..clips.clip import Clip
 from ..errors import FootfallError
-from ..jit import Row, Rows
+from ..jit import Rows
 from ..rigs.curves import closed, sampled
-from ..rigs.legs import feet_of, toe_flex
+from ..rigs.legs import feet_of
 from ..rigs.quaternions import IDENTITY, continuous, normalized
 from ..rigs.skeleton import LEFT, PELVIS, RIGHT, Skeleton
-from .repertoire import CURVE, DONE, GAIT, SECTION, SETTLE, SWING, Cycle
+from .conditioning import RUNNING_DUTY, condition, keep_clear
+from .repertoire import CURVE, DONE, GAIT, SECTION, SETTLE, STAGES, SWING, SWUNG, Cycle
 from .stance import ROOM
 
 LOOP_POSES = 64
@@ -19,12 +20,9 @@ STAND_RATE = 15  # poses a second in the loop of a stand
 FLAT = np.radians(1.5)  # a foot within this of its flattest bears the weight
 SOONEST_FLAT, LATEST_FLAT = 0.15, 0.65  # shares of a contact between which that moment is taken
 LEAST_DUTY, MOST_DUTY = 0.15, 0.75
-CLEARANCE = 0.012  # m that a sole keeps over level ground in the middle of a swing
 # A stand has no steps of its own, and takes short, flat-footed ones.
 SHUFFLE = {"cadence": 0.8, "duty": 0.68, "settle": 0.12, "lead": 0.3}
 SHUFFLE_LIFT, SHUFFLE_PITCH = 0.035, np.radians(-11)
-STAGES = np.linspace(0, DONE, 3 * SECTION + 1)
-SWUNG = np.clip(STAGES - SWING, 0, 1)  # the share of the swing at each
 
 
 class Stepping(NamedTuple):
@@ -49,30 +47,18 @@ def analyze(clip: Clip, legs: Rows) -> Cycle:
         phases = start + np.interp(phases, [0, 0.5, 1], [0, np.clip(middle, 0.35, 0.65), 1])
     else:
         _measure_stand(feet, gait, curve)
-    keep_clear(curve, legs[LEFT])
+        keep_clear(curve, legs[LEFT])
     left, right = feet[:, LEFT], feet[:, RIGHT]
-    gait["width"] = max(np.mean(left["y"] - right["y"]) / 2, (legs[LEFT]["width"] + ROOM) / 2 * (gait["duty"] > 0.5))
+    narrowest = (legs[LEFT]["width"] + ROOM) / 2 if gait["duty"] > RUNNING_DUTY else 0
+    gait["width"] = max(np.mean(left["y"] - right["y"]) / 2, narrowest)
     gait["splay"] = np.median(left["yaw"] - right["yaw"]) / 2
     rotations, shifts = clip.at(phases * clip.seconds)
     shifts[:, 1] -= feet["y"].mean()
     shifts[:, 0] -= 0 if clip.speed else feet["x"].mean()
     rotations[:, _solved_bones(clip.skeleton)] = IDENTITY
-    return Cycle(gait, curve, normalized(closed(continuous(rotations))), closed(shifts), clip.seconds, clip.weight)
-
-
-def keep_clear(curve: Rows, leg: Row) -> None:
-    """Raise a swing wherever this leg's sole, which may be longer than the clip's, would meet level ground."""
-    pitch = curve["pitch"]
-    flex = np.maximum(toe_flex(pitch, SWUNG), toe_flex(pitch, 1.6 * (1 - SWUNG)))
-    ball = complex(leg["ball"], leg["ball_height"] - leg["ankle_height"]) * np.exp(1j * pitch)
-    toes = np.array([[0], [leg["tip"] - leg["ball"]]]) - 1j * leg["ball_height"]
-    heel = complex(leg["heel"], -leg["ankle_height"]) * np.exp(1j * pitch)
-    lowest = -np.minimum(heel.imag, (ball + toes * np.exp(1j * (pitch + flex))).imag.min(axis=0))
-    line = lowest[SECTION] + curve["progress"] * (lowest[2 * SECTION] - lowest[SECTION])
-    needed = lowest - line + CLEARANCE * np.sqrt(4 * SWUNG * (1 - SWUNG))
-    lacking = np.maximum(needed - curve["lift"], 0) * (SWUNG % 1 > 0)
-    spread = np.convolve(np.maximum.reduce([np.roll(lacking, by) for by in range(-2, 3)]), np.ones(5) / 5, "same")
-    curve["lift"] += np.maximum(lacking, spread * np.minimum(24 * SWUNG * (1 - SWUNG), 1))
+    longest = condition(gait, curve, legs[LEFT], shifts[:, 2]) if clip.speed else 0
+    rotations, shifts = normalized(closed(continuous(rotations))), closed(shifts)
+    return Cycle(gait, curve, rotations, shifts, clip.seconds, clip.weight, longest)
 
 
 def _measure_stand(feet: Rows, gait: Rows, curve: Rows) -> None:

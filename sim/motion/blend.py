@@ -7,7 +7,7 @@ import numpy as np
 from ..draws import GOLDEN
 from ..jit import Row, Rows, float32, helper, inlined, kernel
 from ..rigs.algebra import Turn, ease, get_turn, multiply, set_turn
-from ..rigs.skeleton import PELVIS
+from ..rigs.skeleton import NO_BONE, PELVIS
 from .repertoire import Loops, Repertoire
 
 SWAY = 0.03  # m toward the foot that bears the weight, in steps too small for a gait's own sway
@@ -21,22 +21,30 @@ class Manner(NamedTuple):
     """How one person differs from the clips."""
 
     vigor: float  # scales each joint's swing about its mean
+    lean: float  # scales the trunk's leaning: a body that is tall for its legs needs less
     idle: float  # from 0 to 1: deals the first idle
     idling: float  # from 0 to 1: deals the idles' timing
 
 
+class Trunk(NamedTuple):
+    """The bones that balance the pelvis, where they are posed."""
+
+    spine: int = NO_BONE  # the lowest
+    head: int = NO_BONE
+
+
 def blend(
-    repertoire: Repertoire, moments: Rows, manner: Manner, head: int, bones: int
+    repertoire: Repertoire, moments: Rows, manner: Manner, trunk: Trunk, bones: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rotations (T, bones, 4) of the first so many bones, and the pelvis's shifts (T, 3)."""
     rotations, shifts = np.zeros((len(moments), bones, 4), np.float32), np.zeros((len(moments), 3))
-    _blend(repertoire.loops, repertoire.idles, moments, manner, head, rotations, shifts)
+    _blend(repertoire.loops, repertoire.idles, moments, manner, trunk, rotations, shifts)
     return rotations, shifts
 
 
 @kernel
 def _blend(
-    loops: Loops, idles: Loops, moments: Rows, manner: Manner, head: int, rotations: np.ndarray, shifts: np.ndarray
+    loops: Loops, idles: Loops, moments: Rows, manner: Manner, trunk: Trunk, rotations: np.ndarray, shifts: np.ndarray
 ) -> None:
     table, spell = rotations.reshape(len(moments), -1), SPELL[0] + manner.idling * (SPELL[1] - SPELL[0])
     for frame in range(len(moments)):
@@ -54,7 +62,7 @@ def _blend(
                 index = _dealt(idles.rows, (manner.idle + GOLDEN * (int(spells) + later)) % 1)
                 weight = moment.idle * (changed if later else 1 - changed)
                 _add(idles, index, time / idles.rows[index].seconds, weight, 1.0, (table, shifts), frame)
-        _carry(moment, head, rotations, shifts, frame)
+        _carry(moment, manner.lean, trunk, rotations, shifts, frame)
     _normalize(rotations.reshape(-1))
 
 
@@ -83,11 +91,14 @@ def _dealt(rows: Rows, share: float) -> int:
 
 
 @inlined
-def _carry(moment: Row, head: int, rotations: np.ndarray, shifts: np.ndarray, frame: int) -> None:
-    set_turn(rotations, frame, PELVIS, multiply(_lean(moment, 1.0, 0.0, 0.0), get_turn(rotations, frame, PELVIS)))
-    if head > PELVIS:
-        nod = _lean(moment, -LEVEL_HEAD, min(WATCH * abs(moment.climb), MOST_NOD), moment.look)
-        set_turn(rotations, frame, head, multiply(nod, get_turn(rotations, frame, head)))
+def _carry(moment: Row, lean: float, trunk: Trunk, rotations: np.ndarray, shifts: np.ndarray, frame: int) -> None:
+    set_turn(rotations, frame, PELVIS, multiply(_lean(moment, lean, 0.0, 0.0), get_turn(rotations, frame, PELVIS)))
+    if trunk.head > PELVIS:
+        nod = _lean(moment, -lean * LEVEL_HEAD, lean * min(WATCH * abs(moment.climb), MOST_NOD), moment.look)
+        set_turn(rotations, frame, trunk.head, multiply(nod, get_turn(rotations, frame, trunk.head)))
+        if moment.hike != 0 and trunk.spine > PELVIS:
+            for bone, roll in ((PELVIS, moment.hike / 2), (trunk.spine, -moment.hike / 2)):
+                set_turn(rotations, frame, bone, multiply((1.0, roll, 0.0, 0.0), get_turn(rotations, frame, bone)))
     shifts[frame, 1] += SWAY * moment.sway * max(1 - moment.mix, 0.0)
     shifts[frame, 2] -= moment.drop
 

@@ -56,10 +56,10 @@ def _stage(step: Row, time: float) -> float:
 def pose_foot(last: Row, step: Row, curves: Rows, leg: Row, stage: float, foot: Row) -> None:
     """Set a FOOT, in the floor's space, at a stage of the step that follows `last`."""
     pitch, progress, lift = gait_curve(curves, step.mix, stage)
-    pitch += added_pitch(step, stage)
+    pitch = (1 - step.damping) * pitch + added_pitch(step, stage)
     foot.strain = step.strain * (ease(stage, EARLY, SWING) - ease(stage, SETTLE, DONE))
     if SWING < stage < SETTLE:
-        _swing(last, step, stage - SWING, (pitch, progress, lift), foot)
+        _swing(last, step, stage - SWING, (pitch, progress, (1 - step.damping) * lift), foot)
         return
     held = last if stage <= SWING else step
     foot.x, foot.y, foot.z = rolled(held, leg, pitch)
@@ -120,11 +120,11 @@ def _swing(last: Row, step: Row, swing: float, curve: Vector, foot: Row) -> None
     if step.stair > 0:
         lift /= 1 + step.stair * abs(lift) / UP_LIFT
         risen += step.stair * (ease(swing, 0.0, UP_RISEN) - progress)
-        progress += step.stair * (ease(swing, UP_SETS_OFF, 1.0) - progress)
+        progress += step.stair * (ease(swing, UP_SETS_OFF * (1 + step.high), 1.0) - progress)
     elif step.stair < 0:
         risen -= step.stair * (ease(swing, DOWN_SINKS, 1.0) - progress)
         progress -= step.stair * (ease(swing, 0.0, DOWN_ARRIVED) - progress)
-    bow = 4 * progress * (1 - progress)
+    bow = 4 * (progress * (1 - progress) * (1 - step.high) + turned * (1 - turned) * step.high)
     foot.x = step.from_x + progress * (step.to_x - step.from_x) + bow * step.bow_x
     foot.y = step.from_y + progress * (step.to_y - step.from_y) + bow * step.bow_y
     foot.z = step.from_z + progress * (step.to_z - step.from_z) + (risen - progress) * (step.z - last.z)

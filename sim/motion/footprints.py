@@ -55,7 +55,7 @@ def fit(ground: Ground, leg: Row, step: Row, other: Row, way: float, least: floa
     ahead = swivel(1.0, 0.0, step.yaw)
     best, moved, long = math.inf, 0.0, ease(math.hypot(x - other.x, y - other.y), SHORT_STEP, LONG_STEP)
     for move in range(len(MOVE_COSTS)):
-        along, aside, cost = MOVES_ALONG[move], MOVES_ASIDE[move], MOVE_COSTS[move]
+        along, aside, cost = MOVES_ALONG[move] / min(ground.size, 1.0), MOVES_ASIDE[move], MOVE_COSTS[move]
         if cost > best - GOOD_ENOUGH:
             break
         cost += long * (max(along, 0.0) / STRETCH) ** 2
@@ -64,6 +64,8 @@ def fit(ground: Ground, leg: Row, step: Row, other: Row, way: float, least: floa
             continue
         misfit, height, slope, bank = _lay(ground, leg, place_x, place_y, near, ahead)
         rise = max(abs(height - other.z) - EASY_RISE, 0.0) / RISE
+        if step.highest > step.lowest:
+            cost += UNBORNE / 2 * ease(max(height - step.highest, step.lowest - height), 0.0, RISE)
         cost += misfit + min(rise * rise, UNBORNE / 2 + rise)
         if cost < best:
             best, moved = cost, along
@@ -103,7 +105,7 @@ def _lay(ground: Ground, leg: Row, x: float, y: float, near: float, ahead: tuple
         (leg.tip + TOE_ROOM, leg.width / 2, CRAMPED),
         (leg.tip + TOE_ROOM, -leg.width / 2, CRAMPED),
     ):
-        misfit += cost * ease(_above(ground, place, sole, along, aside), ROUGH, 3 * ROUGH)
+        misfit += cost / min(ground.size, 1.0) * ease(_above(ground, place, sole, along, aside), ROUGH, 3 * ROUGH)
     return Sole(misfit, sole.height, sole.slope, sole.bank)
 
 

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from ..floor.surface import Surface, ground_height, level_around
+import numpy as np
+
+from ..floor.surface import Surface, ground_height, ground_heights, level_around
 from ..jit import helper
 
 REACH = 0.6  # m above or below where the ground is expected. It grows with a body, but a child meets the same risers
@@ -26,3 +28,11 @@ def level_under(ground: Ground, x: float, y: float, near: float, radius: float) 
     """The height of ground that is plainly level all round, else NaN."""
     size = ground.size
     return level_around(ground.surface, x * size, y * size, near * size, radius * size, REACH * max(size, 1.0)) / size
+
+
+def heights_under(ground: Ground, places: np.ndarray, near: np.ndarray, reach: float = REACH) -> np.ndarray:
+    """At places given as x + y * 1j; NaN where there is no ground."""
+    points = np.empty((*places.shape, 3))
+    points[..., 0], points[..., 1], points[..., 2] = places.real, places.imag, near
+    found = ground_heights(ground.surface, points.reshape(-1, 3) * ground.size, reach * max(ground.size, 1.0))
+    return found.reshape(places.shape) / ground.size

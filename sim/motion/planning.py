@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from ..jit import Row, Rows, helper, kernel
-from ..rigs.algebra import blur, read, swivel
+from ..rigs.algebra import blur, ease, read, swivel
 from ..scalars import clamp
 from .footprints import fit
 from .ground import Ground
-from .stance import GAP, aim, bow_swing, keep_apart
+from .stance import GAP, aim, bow_swing, keep_apart, nimbleness
 from .steps import STEP
 from .timing import SHORTEST, landing_due, later, mark_phase, mark_step, time_step
 from .track import BROAD, RATE, SHARP
@@ -17,6 +17,9 @@ from .track import BROAD, RATE, SHARP
 SOONEST, LATEST = 0.65, 1.3  # times its usual length that a step may take, to meet a tread
 # A foot stays put while it is within so many m of where it should be. Its yaw counts at the length of LEVER.
 SET_OFF, CLOSE_UP, LEVER = 0.11, 0.05, 0.2
+FARTHEST_CLIMB = 0.85  # of a leg's length, from one footprint to the same foot's next
+HIGH, HIGHEST = 0.3, 0.5  # of a stubby leg's length: the rises between which a step becomes a high one
+HIGH_SECONDS, HIGH_TRAVEL = 0.5, 0.33  # it takes so long, unless the body would go farther in m
 ANY_MOVE = -1.0  # m: no bound on how far back a footprint may be moved
 LAST_SECOND = 1.0  # s at the track's end in which no step begins
 
@@ -41,17 +44,21 @@ def _plan(
     while now < track[len(track) - 1].time - LAST_SECOND:
         landing = landing_due(track, gaits, legs[side], steps[1 - side, counts[1 - side] - 1], now, walking)
         if not walking:
-            side = _first_foot(track, gaits, steps, counts, landing, side)
+            side = _first_foot(track, gaits, legs, steps, counts, landing, side)
         last, step = steps[side, counts[side] - 1], steps[side, counts[side]]
         other = steps[1 - side, counts[1 - side] - 1]
         over = later(track, landing, read(gaits.lead, read(track.mix, landing * RATE)))
-        aim(track, gaits, over if walking else landing, side, step)
+        aim(track, gaits, legs[side], over if walking else landing, side, step)
         if _stray(step, last) < (CLOSE_UP if walking else SET_OFF):
             walking, now = False, now + (SHORTEST if walking else 1 / RATE)
             continue
-        aim(track, gaits, over, side, step)
+        aim(track, gaits, legs[side], over, side, step)
         keep_apart(step, other, legs[side], side)
+        length = legs[side].upper + legs[side].lower
+        step.lowest, step.highest = last.z - FARTHEST_CLIMB * length, last.z + FARTHEST_CLIMB * length
         landing = _land(track, ground, legs[side], step, other, (now, landing, over))
+        step.high = ease((step.z - last.z) / length, HIGH, HIGHEST) * (1 - nimbleness(legs[side]) ** 4)
+        landing = max(landing, now + step.high * min(HIGH_SECONDS, HIGH_TRAVEL / read(track.speed, now * RATE)))
         if math.hypot(step.x - last.x, step.y - last.y) + LEVER * abs(step.yaw - last.yaw) < CLOSE_UP / 2:
             last.asked_x, last.asked_y = step.asked_x, step.asked_y  # the ground offers nothing better yet
             walking, now, side = False, now + SHORTEST / 2, 1 - side
@@ -71,7 +78,7 @@ def _plan(
 def _stand(track: Rows, gaits: Rows, legs: Rows, ground: Ground, time: float, steps: Rows) -> None:
     """Give each foot a first step that was over before the track began."""
     for side in range(len(legs)):
-        aim(track, gaits, time, side, steps[side, 0])
+        aim(track, gaits, legs[side], time, side, steps[side, 0])
     for side in range(len(legs)):
         start = steps[side, 0]
         start.push = start.swing = start.settle = start.done = -1.0
@@ -84,12 +91,12 @@ def _stray(step: Row, last: Row) -> float:
 
 
 @helper
-def _first_foot(track: Rows, gaits: Rows, steps: Rows, counts: np.ndarray, time: float, side: int) -> int:
+def _first_foot(track: Rows, gaits: Rows, legs: Rows, steps: Rows, counts: np.ndarray, time: float, side: int) -> int:
     """The foot to set off with: the one farther from its place, or on the side to which the body moves or turns."""
     preference = GAP / 10 * (1 - 2 * side)
     for foot in range(2):
         last, step = steps[foot, counts[foot] - 1], steps[foot, counts[foot]]
-        aim(track, gaits, time, foot, step)
+        aim(track, gaits, legs[foot], time, foot, step)
         _, aside = swivel(step.x - last.asked_x, step.y - last.asked_y, -step.yaw)
         preference += (1 - 2 * foot) * _stray(step, last) + (aside + LEVER * (step.yaw - last.yaw)) / 4
     return 0 if preference > 0 else 1
@@ -106,8 +113,8 @@ def _land(track: Rows, ground: Ground, leg: Row, step: Row, other: Row, times: t
         fit(ground, leg, step, other, step.yaw, ANY_MOVE)
         return landing
     moved = fit(ground, leg, step, other, math.atan2(y, x), (now + SHORTEST - landing) * speed - GAP)
-    usual = landing - now
-    retimed = now + max(clamp(usual + moved / speed, SOONEST * usual, LATEST * usual), SHORTEST)
+    usual, nimble = landing - now, nimbleness(leg)
+    retimed = now + max(clamp(usual + moved / speed, usual * SOONEST**nimble, usual * LATEST**nimble), SHORTEST)
     share = (retimed - landing) / (over - moment.time + 1e-9)
     step.asked_x, step.asked_y = step.asked_x + share * x, step.asked_y + share * y
     return min(retimed, track[len(track) - 1].time)

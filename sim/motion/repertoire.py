@@ -13,6 +13,8 @@ from ..jit import Rows
 
 SECTION = 32  # samples in each of a step's three sections: push, swing and settle
 PUSH, SWING, SETTLE, DONE = 0.0, 1.0, 2.0, 3.0  # the stage of a step at which each begins
+STAGES = np.linspace(0, DONE, 3 * SECTION + 1)
+SWUNG = np.clip(STAGES - SWING, 0, 1)  # the share of the swing at each
 
 GAIT = np.dtype(
     [
@@ -24,6 +26,7 @@ GAIT = np.dtype(
         ("lead", float),  # share from its landing until the body is over it
         ("width", float),  # m, of a footprint from the middle
         ("splay", float),  # radians that the toes point out
+        ("slack", float),  # share of a leg's length that is kept in hand, lest its knee snap straight
         ("stagger", float),  # m that the left foot is ahead of its place, and the right behind
         ("turn", float),  # radians that both feet point to the left
     ]
@@ -57,6 +60,7 @@ class Cycle(NamedTuple):
     shifts: np.ndarray  # (F, 3) m
     seconds: float
     weight: float
+    longest: float = 0  # m: the longest stride that the legs could take in it without a crouch
 
 
 class Loops(NamedTuple):

@@ -10,17 +10,20 @@ import numpy as np
 from ..characters import Character
 from ..clips.clip import Clip
 from ..jit import Row
+from ..rigs.measures import walking_speed
 from ..rigs.quaternions import normalized
-from .analysis import analyze, keep_clear
+from ..settings import WALKING_SPEED
+from .analysis import analyze
+from .conditioning import RUNNING_DUTY, keep_clear, slack_for
 from .repertoire import Cycle, Loops, Repertoire, loops_of
 
 ALIKE = 1.3  # the ratio of speeds within which clips of one role are alternatives
-# A lone walk or run is stretched to these speeds, in m/s, so that a brisk walk is never half a run.
-STROLL, BRISK, JOG = 0.6, 2.0, 2.3
-WORTH, MOST_STRETCH = 1.2, 1.7  # ratios of speed: the least that calls for another pace, and the most that is made
-CHANGEOVER = 1.12  # the least ratio of the slowest run's speed to the fastest walk's
+# Walks and runs are stretched to the paces that are missing, so that a brisk walk is never half a run.
+STROLL, BRISK = 0.6, 1.5  # m/s; times the character's usual speed, or an adult's
+WORTH, NEARLY = 1.2, 1.06  # ratios of speed: the least that calls for another pace; one that makes no difference
+CHANGEOVER = 1.12  # the ratio of the slowest run's speed to the fastest walk's
 STRIDE_POWER = 0.55  # a stride grows by this power of the speed
-LONGEST_STRIDE = 2.0  # lengths of a leg, in a walk
+LONGER = 1.08  # times what the legs span in the clip, that they span at a higher speed
 DUTY_POWERS, MOST_RUNNING_DUTY = (-0.09, -0.55), 0.44  # the powers of the speed by which duty goes: walking, running
 
 
@@ -30,6 +33,8 @@ class Styles:
     def __init__(self, character: Character) -> None:
         self._character = character
         self._groups = [*by_speed(character.offered("WALK")), *by_speed(character.offered("RUN"))]
+        usual = walking_speed(character.skeleton, [clip.speed for clip in character.clips if clip.role == "WALK"])
+        self._brisk = BRISK * max(usual, WALKING_SPEED)
         self._shares = [_shares(group) for group in self._groups]
         self._cycle, self._ladder = functools.cache(self._analyze), functools.cache(self._make_ladder)
         self._repertoire = functools.cache(self._make_repertoire)
@@ -52,7 +57,7 @@ class Styles:
     def _make_ladder(self, picks: tuple[int, ...]) -> tuple[list[Cycle], Loops]:
         clips = [group[pick] for group, pick in zip(self._groups, picks, strict=True)]
         walks, runs = ([self._cycle(clip) for clip in clips if clip.role == role] for role in ("WALK", "RUN"))
-        gaits = _paces(walks, runs, self._character.legs[0])
+        gaits = _paces(walks, runs, self._brisk, self._character.legs[0])
         return gaits, loops_of([_shuffle(gaits[0], self._stands[0]), *gaits])
 
 
@@ -79,24 +84,26 @@ def _speed(cycle: Cycle) -> float:
     return float(cycle.gait["speed"])
 
 
-def _paces(walks: list[Cycle], runs: list[Cycle], leg: Row) -> list[Cycle]:
-    """The gaits by speed, with paces added where the clips leave a gap."""
+def _paces(walks: list[Cycle], runs: list[Cycle], brisk: float, leg: Row) -> list[Cycle]:
+    """The gaits by speed, with paces added where the clips leave a gap. Up to the speed `brisk`, all are walks."""
     walks, runs = sorted(walks, key=_speed), sorted(runs, key=_speed)
-    slowest, fastest = _speed(walks[0]), _speed(walks[-1])
-    runs = [run for run in runs if _speed(run) > fastest]
-    if runs and _speed(runs[0]) > WORTH * (jog := max(JOG, CHANGEOVER * fastest)):
-        runs.insert(0, _stretched(runs[0], jog, leg))
-    brisk = min(BRISK, MOST_STRETCH * fastest, *(_speed(run) / CHANGEOVER for run in runs))
-    slower = [_stretched(walks[0], STROLL, leg)] if slowest > WORTH * STROLL else []
-    faster = [_stretched(walks[-1], brisk, leg)] if brisk > WORTH * fastest else []
-    return [*slower, *walks, *faster, *runs]
+    if _speed(walks[0]) > WORTH * STROLL:
+        walks.insert(0, _stretched(walks[0], STROLL, leg))
+    if brisk > NEARLY * _speed(walks[-1]):
+        walks.append(_stretched(walks[-1], brisk, leg))
+    jog = CHANGEOVER * _speed(walks[-1])
+    faster = [run for run in runs if _speed(run) > WORTH * jog]
+    if runs:
+        nearest = min(runs, key=lambda run: abs(_speed(run) - jog))
+        faster.insert(0, nearest if abs(_speed(nearest) / jog - 1) < NEARLY - 1 else _stretched(nearest, jog, leg))
+    return [*walks, *faster]
 
 
 def _stretched(cycle: Cycle, speed: float, leg: Row) -> Cycle:
     """The same style at another speed: people change their stride and their cadence about equally."""
     gait, curve, ratio = cycle.gait.copy(), cycle.curve.copy(), speed / _speed(cycle)
-    longest = max(LONGEST_STRIDE * (leg["upper"] + leg["lower"]) / gait["stride"], 1)
-    scale, is_run = min(ratio**STRIDE_POWER, longest), bool(gait["duty"] < 0.5)
+    longest = LONGER * cycle.longest / gait["stride"]
+    scale, is_run = min(ratio**STRIDE_POWER, longest), bool(gait["duty"] < RUNNING_DUTY)
     duty = gait["duty"] * ratio ** DUTY_POWERS[is_run]
     duty = min(duty, max(MOST_RUNNING_DUTY, gait["duty"])) if is_run else max(duty, min(gait["duty"], 0.55))
     for name in ("settle", "lead", "duty"):
@@ -105,10 +112,12 @@ def _stretched(cycle: Cycle, speed: float, leg: Row) -> Cycle:
     gait["cadence"] = speed / gait["stride"]
     curve["pitch"] *= min(scale, math.sqrt(scale))
     curve["lift"] *= min(scale, math.sqrt(scale))
+    shifts = min(scale, 1) * cycle.shifts
     keep_clear(curve, leg)
+    gait["slack"] = slack_for(gait, curve, leg, shifts[:, 2])
     mean = cycle.rotations[:-1].mean(axis=0)
     rotations = normalized(mean + min(scale, math.sqrt(scale)) * (cycle.rotations - mean))
-    return Cycle(gait, curve, rotations, min(scale, 1) * cycle.shifts, 1 / gait["cadence"], cycle.weight)
+    return cycle._replace(gait=gait, curve=curve, rotations=rotations, shifts=shifts)
 
 
 def _shuffle(walk: Cycle, stand: Cycle) -> Cycle:

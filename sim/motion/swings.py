@@ -11,6 +11,7 @@ from ..scalars import clamp
 from .feet import added_pitch, gait_curve, pose_foot, rolled
 from .ground import Ground, height_under, level_under
 from .repertoire import SETTLE, SWING
+from .stance import nimbleness
 from .steps import HOP_KNOTS
 
 CURB, STAIR = 0.04, 0.14  # m of rise that no slope explains, between which a step becomes one on a stair
@@ -22,7 +23,7 @@ EVEN = 0.005  # m from the line between two footprints
 EVEN_PROBES = 8
 CLEARANCE = 0.03  # m under the sole in the middle of a swing over uneven ground, and more across a slope
 MARGIN = 0.02  # m beyond the shoe
-HIGHEST_HOP = 0.35  # m
+HIGHEST_HOP, FASTEST_HOP = 0.35, 1.6  # m; and m/s, in a high step, whose toes would rather brush the riser
 NOSING, TOE_DIP = 0.015, 0.11  # m: how closely a tread's edge is found, and the drop that toes need to roll over it
 
 
@@ -37,16 +38,20 @@ def shape_swings(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, ground: Gro
 def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foot: Rows, needs: np.ndarray) -> None:
     for index in range(1, len(steps)):
         last, step, leg = steps[index - 1], steps[index], legs[side]
-        leaving, landing = gait_curve(curves, step.mix, SWING)[0], gait_curve(curves, step.mix, SETTLE)[0]
         rise = step.z - last.z - (_slope_rise(last, step) - _slope_rise(step, last)) / 2
         share = ease(min(abs(rise), abs(step.z - last.z)), CURB, STAIR)
         step.stair = share if step.z > last.z else -share
+        nimble = nimbleness(leg)
+        trailing = ease(step.trail - (1 - nimble) * leg.tip, NEAR_TRAIL, FAR_TRAIL)
+        step.damping = share * (1 - nimble)
+        leaving = (1 - step.damping) * gait_curve(curves, step.mix, SWING)[0]
+        landing = (1 - step.damping) * gait_curve(curves, step.mix, SETTLE)[0]
         on_stair = share * (UP_LEAVING if step.stair > 0 else DOWN_LEAVING)
-        step.leaving_pitch = min(min(on_stair, TRAILING * ease(step.trail, NEAR_TRAIL, FAR_TRAIL)) - leaving, 0.0)
-        step.landing_pitch = share * ((UP_LANDING if step.stair > 0 else DOWN_LANDING) - landing)
+        step.leaving_pitch = min(min(nimble * on_stair, TRAILING * trailing) - leaving, 0.0)
+        step.landing_pitch = share * (nimble * (UP_LANDING if step.stair > 0 else DOWN_LANDING) - landing)
         step.landing_pitch -= (1 - share) * clamp(step.slope, 0.0, max(landing, 0.0))  # uphill, it lands flatter
         steep = ease(abs(step.z - last.z), CURB, EARLY_RISE)
-        step.early_pitch, step.strain = EARLY_HEEL * steep, max(share, steep)
+        step.early_pitch, step.strain = EARLY_HEEL * steep / math.sqrt(nimble), max(share, steep)
         step.overhang = _overhang(ground, step, leg)
         step.last_tiptoe, step.tiptoe = last.tiptoe, TIPTOE * min(MOST_UPHILL - step.slope, 0.0)
         step.from_x, step.from_y, step.from_z = rolled(last, leg, leaving + added_pitch(step, SWING))
@@ -109,6 +114,7 @@ def _hop(ground: Ground, last: Row, step: Row, curves: Rows, leg: Row, foot: Row
         needs[half] = _depth(ground, leg, foot) + CLEARANCE * (1 + abs(foot.bank)) * 4 * swing * (1 - swing)
     for knot in range(1, end):
         hop[knot] = clamp(max(needs[2 * knot], max(needs[2 * knot - 1], needs[2 * knot + 1])), 0.0, HIGHEST_HOP)
+        hop[knot] = min(hop[knot], FASTEST_HOP * (step.settle - step.swing) * knot / end / step.high)
     start = 0
     while start < end:  # the upper hull
         corner = end

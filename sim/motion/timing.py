@@ -13,7 +13,7 @@ QUICKEST_SWING = 0.27  # s for a metre, where the other foot allows
 BOTH_DOWN = 0.012  # s: the least for which a walker has both feet on the ground
 OVERRUN = 1.15  # times as far past a footprint as in the gait that the body may be when the other foot lands
 EASY_OVERRUN = 0.48  # of a leg's length, that it may always be
-FARTHEST_TRAIL = 0.74  # of a leg's length behind the body, at which a foot leaves the ground
+FARTHEST_TRAIL = 0.5  # of a leg's length that its toes are behind the body, at which a foot leaves the ground
 TROT = 1.3  # m/s, from which a walker who meets a stair may leave the ground
 RUNNING = 0.55  # a gait of less duty may have both feet in the air
 WEIGHT_SHIFT = 0.12  # s before a foot leaves
@@ -63,7 +63,7 @@ def time_step(track: Rows, gaits: Rows, leg: Row, last: Row, step: Row, now: flo
     flight = SHORTEST * ease(read(track.speed, now * RATE), TROT, 2 * TROT) if duty > RUNNING else SHORTEST
     soonest = max(last.settle + SHORTEST_STANCE, now + BOTH_DOWN - flight)
     step.swing = max(landing - max((1 - duty) * seconds, QUICKEST_SWING * math.sqrt(travel)), soonest)
-    step.swing = _while_near(track, last, step.swing, soonest, FARTHEST_TRAIL * _length(leg))
+    step.swing = _while_near(track, last, step.swing, soonest, FARTHEST_TRAIL * _length(leg) + leg.tip)
     step.push = max(step.swing - (duty - settle) * seconds, last.settle + (step.swing - last.settle) / 4)
     step.settle, step.done = landing, landing + settle * seconds
     x, y = read(track.x, step.swing * RATE) - last.x, read(track.y, step.swing * RATE) - last.y

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..jit import Rows, helper, inlined, kernel
+from ..jit import Rows, helper, inlined, int64, kernel
 from ..rigs.algebra import blur, ease, read, swivel
 from ..scalars import clamp
 from .ground import Ground, height_under
@@ -51,6 +51,7 @@ MOMENT = np.dtype(
             "sway",  # toward the left foot at 1
             "support",  # m: the height that the body stands on; this and drop come from the feet
             "drop",  # m that the pelvis is lowered
+            "hike",  # radians that its left side is raised under an upright trunk
         )
     ]
 )
@@ -107,8 +108,9 @@ def _follow(
     )  # this halves the rate of a sudden turn, but not of a long one
     _limit_turning(track, FASTEST_TURN / RATE, spare)
     blur(track.facing, SOFT, spare)
-    blur(track.climb, BROAD, spare)
-    _pace(track, gaits)
+    tread = int64(BROAD / min(ground.size, 1.0))  # moments: longer than a tread takes, however small the body
+    blur(track.climb, tread, spare)
+    _pace(track, gaits, tread - BROAD)
     blur(track.mix, SOFT, spare)
     _mark_idling(track)
     blur(track.idle, BROAD, spare)
@@ -213,8 +215,11 @@ def _limit_turning(track: Rows, most: float, late: np.ndarray) -> None:
 
 
 @helper
-def _pace(track: Rows, gaits: Rows) -> None:
-    """Choose gaits by speed and run the clock at their cadence, which advances it by distance over stride."""
+def _pace(track: Rows, gaits: Rows, foresight: int) -> None:
+    """Choose gaits by speed and run the clock at their cadence, which advances it by distance over stride.
+
+    Strides shorten so many moments of `foresight` before a climb.
+    """
     clock, last = 0.0, len(track) - 1
     for index in range(len(track)):
         moment, before, after = track[index], max(index - 1, 0), min(index + 1, last)
@@ -234,7 +239,8 @@ def _pace(track: Rows, gaits: Rows) -> None:
         moment.look = coming / math.sqrt(1 + (coming / MOST_LOOK) ** 2)
         turning = abs(track[after].facing - track[before].facing) * RATE / 2
         needed = max(turning / STRIDE_TURN, abs(moment.aside) / STRIDE_ASIDE)
-        needed = max(needed, max(-ahead / STRIDE_BACK, abs(moment.climb) / STRIDE_CLIMB))
+        climb = max(abs(moment.climb), abs(track[min(index + foresight, last)].climb))
+        needed = max(needed, max(-ahead / STRIDE_BACK, climb / STRIDE_CLIMB))
         cadence = read(gaits.cadence, moment.mix) * max(1.0, math.sqrt(max(ahead, 0.0) / gaits[len(gaits) - 1].speed))
         cadence *= 1 + SLOPE_HURRY * min(abs(moment.climb) / (moment.speed + SIDESTEP), STEEP)
         clock += max(cadence, min(max(needed, cadence + HURRY * abs(push)), QUICKEST)) / RATE

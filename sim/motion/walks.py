@@ -10,8 +10,9 @@ from ..draws import draw
 from ..floor import Piece
 from ..jit import Row, Rows
 from ..recording import Recording
-from ..rigs.skeleton import NO_BONE, Skeleton
-from .blend import Manner, blend
+from ..rigs.skeleton import HIP_HEIGHT, NO_BONE, Skeleton
+from .blend import Manner, Trunk, blend
+from .danglers import Dangler, danglers_of, lift, lifts_of
 from .feet import place_feet
 from .ground import Ground
 from .pelvis import carry_pelvis
@@ -22,6 +23,7 @@ from .track import LEAD_IN, RATE, follow, moments_at
 
 TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their size
 VIGOR = (0.75, 1.2)
+TRUNK = 0.9  # m from an adult's hips to the top of the head
 BEYOND = 0.5  # s outside a life for which motion carries on, as motion blur needs
 UNSEEN = 48  # moments at each end of a track that have no bearing on the pelvis within the life
 
@@ -62,7 +64,8 @@ class Walk:
         look, self._size = int(agent["look"]), size_of(character.skeleton, agent)
         self._character, self._began = character, course.first / course.rate
         self._second = math.sqrt(self._size) * draw(look, "tempo", *TEMPO)
-        self._manner = Manner(draw(look, "vigor", *VIGOR), draw(look, "idle"), draw(look, "idling"))
+        lean = TRUNK / max(character.skeleton.height - HIP_HEIGHT, TRUNK)
+        self._manner = Manner(draw(look, "vigor", *VIGOR), lean, draw(look, "idle"), draw(look, "idling"))
         ground, spacing = Ground(piece.surface, self._size, is_decked), course.rate * self._second / RATE
         self._plan(look, course.places / self._size, course.headings, spacing, ground)
 
@@ -73,18 +76,28 @@ class Walk:
         self._steps = plan_steps(self._track, gaits, character.legs, ground, draw(look, "phase"))
         shape_swings(self._steps, curves, character.legs, ground)
         shown = self._track[UNSEEN:-UNSEEN]
-        pelvis, shifts = blend(self._repertoire, shown, self._manner, NO_BONE, bones=1)
-        carry_pelvis(shown, character.legs, self._feet(shown), pelvis, shifts, np.empty(len(shown)))
+        pelvis, shifts = blend(self._repertoire, shown, self._manner, Trunk(), bones=1)
+        carry_pelvis(shown, gaits, character.legs, self._feet(shown), pelvis, shifts, np.empty(len(shown)))
+        self._danglers = character.kept(Dangler, lambda: danglers_of(character.skeleton))
+        if self._danglers:
+            self._lifts = lifts_of(character.skeleton, self._danglers, self._track, self._blended(self._track), ground)
 
     def facing_at(self, time: float) -> float:
         return float(moments_at(self._track, self._own(np.array([time])))["facing"][0])
 
     def body_at(self, times: np.ndarray) -> Body:
         """At one or more times, in seconds of the shot."""
-        skeleton, moments = self._character.skeleton, moments_at(self._track, self._own(times))
-        rotations, shifts = blend(self._repertoire, moments, self._manner, skeleton.head, len(skeleton.names))
+        moments = moments_at(self._track, self._own(times))
+        rotations, shifts = self._blended(moments)
+        if self._danglers:
+            lift(self._danglers, self._lifts, moments["time"], rotations)
         places = np.array([moments["x"], moments["y"], moments["support"]]).T * self._size
         return Body(places, moments["facing"], rotations, shifts, self._feet(moments))
+
+    def _blended(self, moments: Rows) -> tuple[np.ndarray, np.ndarray]:
+        skeleton = self._character.skeleton
+        trunk = Trunk((*skeleton.spine, NO_BONE)[0], skeleton.head)
+        return blend(self._repertoire, moments, self._manner, trunk, len(skeleton.names))
 
     def _feet(self, moments: Rows) -> Rows:
         return place_feet(self._steps, self._repertoire.curves, self._character.legs, moments)

@@ -50,3 +50,12 @@ def _spline_slopes(times: np.ndarray, values: np.ndarray) -> np.ndarray:
     pull = 3 * np.diff(values) * stiffness**2
     system = np.diag(2 * (before + after)) + np.diag(stiffness, 1) + np.diag(stiffness, -1)
     return np.linalg.solve(system, np.append(0, pull) + np.append(pull, 0))
+
+
+def held(values: np.ndarray, radius: int) -> np.ndarray:
+    """The greatest within a radius of each."""
+    most = values.copy()
+    for away in range(1, radius + 1):
+        np.maximum(most[away:], values[:-away], out=most[away:])
+        np.maximum(most[:-away], values[away:], out=most[:-away])
+    return most

@@ -10,7 +10,8 @@ from ..settings import WALKING_SPEED
 from .skeleton import Skeleton
 
 RUNNING_SPEED = 3.0  # m/s, the body's own
-WALKS, RUNS = (0.6, 1.15), (0.75, 1.8)  # the least and the most that a clip's speed counts as, in shares of the usual
+WALKS, RUNS = (0.85, 1.1), (0.75, 1.8)  # the least and the most that a clip's speed counts as, in shares of the usual
+ADULT_HEIGHT, STUBBY_POWER = 1.8, 0.33  # a biped that is taller for its legs hurries, by this power of the excess
 ARM_ROOM = 0.04  # m, the body's own: from a shoulder joint to the outside of its arm
 
 
@@ -23,11 +24,16 @@ class Measures(NamedTuple):
 
 def measure(skeleton: Skeleton, size: float, walks: Sequence[float], runs: Sequence[float]) -> Measures:
     """`walks` and `runs` are the speeds of its own clips, in its own units, and `size` is metres in one of those."""
-    speed, run_speed = (
-        usual * math.sqrt(size) * float(np.clip(np.median(speeds or [usual]) / usual, *limits))
-        for usual, speeds, limits in ((WALKING_SPEED, walks, WALKS), (RUNNING_SPEED, runs, RUNS))
-    )
+    run_speed = RUNNING_SPEED * float(np.clip(np.median(runs or [RUNNING_SPEED]) / RUNNING_SPEED, *RUNS))
+    speed, run_speed = (math.sqrt(size) * own for own in (walking_speed(skeleton, walks), run_speed))
     return Measures(size * skeleton.height, speed, run_speed, size * _radius(skeleton))
+
+
+def walking_speed(skeleton: Skeleton, walks: Sequence[float]) -> float:
+    """In the body's own units, as are the speeds of its walks."""
+    haste = 1 if skeleton.is_quadruped else max(skeleton.height / ADULT_HEIGHT, 1) ** STUBBY_POWER
+    least = WALKS[0] * haste * WALKING_SPEED
+    return max(min(float(np.median(walks or [haste * WALKING_SPEED])), WALKS[1] * WALKING_SPEED), least)
 
 
 def _radius(skeleton: Skeleton) -> float:
