@@ -6,6 +6,7 @@ from ..characters import Character
 from ..draws import draw
 from ..jit import Rows, kernel
 from ..motion.blend import Trunk, blend
+from ..motion.danglers import SPARSE, lifts_of
 from ..motion.feet import place_feet
 from ..motion.ground import Ground
 from ..motion.swings import shape_swings
@@ -19,7 +20,6 @@ from .footfalls import plan_footfalls
 from .paces import paces_of
 from .quarters import lengthen
 from .strides import LIFTS
-from .tips import SPARSE, lift_tips
 from .trunk import POSTURE, Frame, carry_trunk, measure_frame
 
 CARRY, DIP, EASE_DOWN = 10, 4, 5  # moments: radii over which an end's support is smoothed, and its drop held and eased
@@ -65,8 +65,8 @@ class Roam(Walk):
             posture[end] += drops[end]
         pose = rotations[::SPARSE].copy(), shifts[::SPARSE].copy()
         carry_trunk(self._frame, drops[::SPARSE].copy(), *pose)
-        skeleton, tail = self._character.skeleton, self._frame.tail
-        posture["tail"], posture["neck"] = lift_tips(skeleton, tail, moments, pose, ground)
+        lifts = lifts_of(self._character.skeleton, self._frame.tips, moments, pose, ground)
+        posture["tail"], posture["neck"] = lifts.T
 
     def _feet(self, moments: Rows) -> Rows:
         curves, paws = self._paces.curves, self._character.legs

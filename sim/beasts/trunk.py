@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Rows, kernel
+from ..motion.danglers import Dangler, tail_and_nose
 from ..rigs.algebra import get_turn, multiply, rotate, set_turn, unit
 from ..rigs.paws import FORE, HIND, Limbs, tail_of
 from ..rigs.skeleton import PELVIS, Skeleton
@@ -33,7 +34,7 @@ class Frame(NamedTuple):
     length: float  # m between them
     height: float  # m: their mean
     arm: tuple[float, float, float]  # m from the middle of them to the pelvis
-    tail: list[int]  # its bones
+    tips: list[Dangler]  # the tail and the nose
     shares: Rows  # SHARE of each bone that carries the trunk; the pelvis is first
 
 
@@ -50,7 +51,7 @@ def measure_frame(skeleton: Skeleton, limbs: Limbs) -> Frame:
         *((bone, -LEVEL_TAIL, -TAIL_BEND, 0, -1, 0) for bone in tail_of(skeleton)[:1]),
     ]
     x, y, z = (skeleton.joints[PELVIS] - middle).tolist()
-    return Frame(ends, length, float(middle[2]), (x, y, z), tail_of(skeleton), np.array(shares, SHARE))
+    return Frame(ends, length, float(middle[2]), (x, y, z), tail_and_nose(skeleton), np.array(shares, SHARE))
 
 
 def carry_trunk(frame: Frame, postures: Rows, rotations: np.ndarray, shifts: np.ndarray) -> None:

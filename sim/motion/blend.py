@@ -53,7 +53,7 @@ def _blend(
             slower = min(int(moment.mix), len(loops.rows) - 2)
             for index in range(slower, slower + 2):
                 weight = (1 - abs(moment.mix - index)) * (1 - moment.idle)
-                _add(loops, index, moment.phase, weight, manner.vigor, (table, shifts), frame)
+                _add(loops, index, moment.phase, weight, manner.vigor * (1 - moment.restraint), (table, shifts), frame)
         if moment.idle > 0:
             time = moment.time + manner.idling * LONG_AGO
             spells = moment.time / spell + manner.idling * LONG_AGO % 1

@@ -7,19 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Rows
-from ..rigs.curves import blurred, held, sampled
+from ..rigs.curves import blurred, held, ramp, sampled
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.paws import bones_under
+from ..rigs.paws import bones_under, tail_of
 from ..rigs.quaternions import AHEAD, UP, about, cross, multiply, normalized, rotate
 from ..rigs.skeleton import NO_BONE, PELVIS, Skeleton
 from .ground import Ground, heights_under
 from .track import RATE
 
 LOW = 0.45  # m: what hangs no lower in the neutral stand is left alone
-ROOM = 0.05  # m kept under it, for the edges of treads
+FLESH = 0.06  # m round the bones of a tail, and under a mouth
+EDGES, UNEVEN = 0.1, (0.01, 0.08)  # m kept clear of uneven ground; m off the level of the feet at which it counts so
+REACH = 1.2  # m above or below a point within which ground is looked for
 SHORTEST_LEVER = 0.25  # m
-MOST_LIFT = 1.1  # radians
-SPARSE, EASE = 2, 10  # moments: between those that are looked at, and the radius over which a lift is held and eased
+SPARE, MOST_LIFT = 1.3, 1.1  # times the lift that is needed, since what is raised may lie over higher ground; radians
+SPARSE, EASING = 4, 10  # moments: between those that are looked at; the radius over which a lift is held and smoothed
 CORNERS = np.array(list(product(range(2), repeat=3)))
 
 
@@ -28,6 +30,7 @@ class Dangler(NamedTuple):
     bones: list[int]  # (P,) of each of its points
     points: np.ndarray  # (P, 3) m, in the neutral stand
     out: np.ndarray  # (3,) the level direction in which it swings
+    flesh: float = 0  # m under its points
 
 
 def danglers_of(skeleton: Skeleton) -> list[Dangler]:
@@ -49,25 +52,34 @@ def danglers_of(skeleton: Skeleton) -> list[Dangler]:
     return found
 
 
+def tail_and_nose(skeleton: Skeleton) -> list[Dangler]:
+    """A quadruped's, which reach past its feet."""
+    tail, neck = tail_of(skeleton), (*skeleton.neck, skeleton.head)[0]
+    nose = Dangler(neck, [skeleton.head], skeleton.mouth[None], AHEAD, FLESH)
+    return [Dangler((*tail, PELVIS)[0], tail, skeleton.ends[tail], -AHEAD, FLESH), nose]
+
+
 def lifts_of(
     skeleton: Skeleton, danglers: Sequence[Dangler], moments: Rows, pose: tuple[np.ndarray, np.ndarray], ground: Ground
 ) -> np.ndarray:
-    """(M, D) radians by which each is raised at consecutive moments, whose poses are given."""
-    some, support = moments[::SPARSE], moments["support"][::SPARSE, None]
-    joints, turns = forward_kinematics(skeleton, pose[0][::SPARSE], pose[1][::SPARSE])
-    lifts = np.zeros((len(moments), len(danglers)))
-    for lift, (root, bones, points, out) in zip(lifts.T, danglers, strict=True):
+    """(M, D) radians by which each is raised at consecutive moments. `pose` is that of every SPARSE of them."""
+    (joints, turns), lifts = forward_kinematics(skeleton, *pose), np.zeros((len(moments), len(danglers)))
+    for lift, (root, bones, points, out, flesh) in zip(lifts.T, danglers, strict=True):
         tips = joints[:, bones] + rotate(turns[:, bones], points - skeleton.joints[bones])
-        places = np.exp(1j * some["facing"])[:, None] * (tips[..., 0] + 1j * tips[..., 1])
-        places += (some["x"] + 1j * some["y"])[:, None]
-        heights = tips[..., 2] + support
-        depths = np.fmax(heights_under(ground, places, np.maximum(heights, support)) + ROOM - heights, 0)
-        arms = tips - joints[:, [root]]
-        lever = np.maximum(np.hypot(arms @ out, arms[..., 2]), SHORTEST_LEVER)
-        wanted = np.arccos(np.maximum(-(arms[..., 2] + depths) / lever, -1))  # from straight down
-        angles = np.where(depths > 0, wanted - np.arctan2(arms @ out, -arms[..., 2]), 0).max(axis=1)
-        lift[:] = blurred(held(angles.clip(0, MOST_LIFT).repeat(SPARSE)[: len(lift)], EASE), EASE)
+        depths, arms = np.fmax(_depths(moments[::SPARSE, None], tips, ground) + flesh, 0), tips - joints[:, [root]]
+        levers = np.maximum(np.hypot(arms @ out, arms[..., 2]), SHORTEST_LEVER)
+        angles = np.arcsin(np.minimum((arms[..., 2] + depths) / levers, 1)) - np.arcsin(arms[..., 2] / levers)
+        if angles.any():
+            angles = np.minimum(SPARE * angles.max(axis=1), MOST_LIFT).repeat(SPARSE)[: len(lift)]
+            lift[:] = blurred(held(angles, EASING), EASING)
     return lifts
+
+
+def _depths(moments: Rows, points: np.ndarray, ground: Ground) -> np.ndarray:
+    """How far points of character space are short of their room."""
+    places = moments["x"] + 1j * moments["y"] + np.exp(1j * moments["facing"]) * (points[..., 0] + 1j * points[..., 1])
+    under = heights_under(ground, places, points[..., 2] + moments["support"], REACH) - moments["support"]
+    return under + EDGES * ramp(np.abs(under), *UNEVEN) - points[..., 2]
 
 
 def lift(danglers: Sequence[Dangler], lifts: np.ndarray, times: np.ndarray, rotations: np.ndarray) -> None:

@@ -43,7 +43,7 @@ def carry_pelvis(
             leg, foot = legs[side], feet[index, side]
             x, y, z = hip_place(leg, get_turn(rotations, index, PELVIS), shifts, index)
             z += moments[index].hike * leg.hip_y
-            reach = (STRAIGHTEST - max(STRAIN * foot.strain, slack)) * (leg.upper + leg.lower)
+            reach = (STRAIGHTEST - STRAIN * foot.strain - slack) * (leg.upper + leg.lower)
             apart = min((x - foot.x) ** 2 + (y - foot.y) ** 2, (WIDEST * reach) ** 2)
             excess = z + moments[index].support - foot.z - math.sqrt(reach * reach - apart) - moments[index].drop
             needed = max(needed, moments[index].drop + foot.load * excess)

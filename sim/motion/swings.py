@@ -114,7 +114,8 @@ def _hop(ground: Ground, last: Row, step: Row, curves: Rows, leg: Row, foot: Row
         needs[half] = _depth(ground, leg, foot) + CLEARANCE * (1 + abs(foot.bank)) * 4 * swing * (1 - swing)
     for knot in range(1, end):
         hop[knot] = clamp(max(needs[2 * knot], max(needs[2 * knot - 1], needs[2 * knot + 1])), 0.0, HIGHEST_HOP)
-        hop[knot] = min(hop[knot], FASTEST_HOP * (step.settle - step.swing) * knot / end / step.high)
+        if step.high > 0:
+            hop[knot] = min(hop[knot], FASTEST_HOP * (step.settle - step.swing) * knot / end / step.high)
     start = 0
     while start < end:  # the upper hull
         corner = end

@@ -44,6 +44,7 @@ MOMENT = np.dtype(
             "mix",  # of gaits
             "clock",  # strides that the travel so far calls for
             "idle",  # the weight of the idle clip, in someone who stands for a while
+            "restraint",  # the share of its gait's swing that the body leaves out, in steps that are quicker
             "lean_ahead",  # radians
             "lean_aside",
             "look",  # radians that the head is turned to the left
@@ -112,6 +113,7 @@ def _follow(
     blur(track.climb, tread, spare)
     _pace(track, gaits, tread - BROAD)
     blur(track.mix, SOFT, spare)
+    blur(track.restraint, SOFT, spare)
     _mark_idling(track)
     blur(track.idle, BROAD, spare)
     blur(track.lean_ahead, BROAD, spare)
@@ -243,8 +245,9 @@ def _pace(track: Rows, gaits: Rows, foresight: int) -> None:
         needed = max(needed, max(-ahead / STRIDE_BACK, climb / STRIDE_CLIMB))
         cadence = read(gaits.cadence, moment.mix) * max(1.0, math.sqrt(max(ahead, 0.0) / gaits[len(gaits) - 1].speed))
         cadence *= 1 + SLOPE_HURRY * min(abs(moment.climb) / (moment.speed + SIDESTEP), STEEP)
-        clock += max(cadence, min(max(needed, cadence + HURRY * abs(push)), QUICKEST)) / RATE
-        moment.clock = clock
+        hurried = max(cadence, min(max(needed, cadence + HURRY * abs(push)), QUICKEST))
+        clock += hurried / RATE
+        moment.clock, moment.restraint = clock, 1 - cadence / hurried
 
 
 @helper

@@ -12,7 +12,7 @@ from ..jit import Row, Rows
 from ..recording import Recording
 from ..rigs.skeleton import HIP_HEIGHT, NO_BONE, Skeleton
 from .blend import Manner, Trunk, blend
-from .danglers import Dangler, danglers_of, lift, lifts_of
+from .danglers import SPARSE, Dangler, danglers_of, lift, lifts_of
 from .feet import place_feet
 from .ground import Ground
 from .pelvis import carry_pelvis
@@ -80,7 +80,9 @@ class Walk:
         carry_pelvis(shown, gaits, character.legs, self._feet(shown), pelvis, shifts, np.empty(len(shown)))
         self._danglers = character.kept(Dangler, lambda: danglers_of(character.skeleton))
         if self._danglers:
-            self._lifts = lifts_of(character.skeleton, self._danglers, self._track, self._blended(self._track), ground)
+            self._lifts = lifts_of(
+                character.skeleton, self._danglers, self._track, self._blended(self._track[::SPARSE].copy()), ground
+            )
 
     def facing_at(self, time: float) -> float:
         return float(moments_at(self._track, self._own(np.array([time])))["facing"][0])

@@ -55,6 +55,8 @@ def measure_paws(skeleton: Skeleton) -> Rows:
         row["thigh"], row["shin"], row["foot"], row["toe"] = leg.thigh, leg.shin, paw, paw
         row["heel"], row["tip"] = min(leg.heel + back, LEAST_HEEL), max(leg.tip + back, LEAST_TIP)
         row["ball"], row["width"], row["ankle_height"] = row["tip"], leg.width, skeleton.joints[paw, 2]
+        joints = skeleton.joints[[leg.thigh, leg.shin, paw]]
+        row["upper"], row["lower"] = np.linalg.norm(np.diff(joints, axis=0), axis=1)
     return paws
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...rigs.curves import sampled
 from ..figures import Figure
 from ..human import HEEL, SOLE_WIDTH, TIP, joint_of
 from ..loft import Loft
@@ -21,6 +22,7 @@ UPPER = (
 )  # fmt: skip
 # The rings in which a foot that shows above a low shoe runs into the leg.
 ANKLE = ((0.125, 0.026, -0.027, 0.56), (0.09, 0.04, -0.037, 0.7))
+TREAD = np.array([0, 1, 2, 2.5, 3, 3.33, 3.67, 4, 4.5, 5, 6, 7])  # places along OUTLINE: the rows of the underside
 LOW_SHOE = 0.08  # m
 LACES = (0.066, 0.083, 0.1, 0.117)  # m ahead of the ankle
 
@@ -41,8 +43,8 @@ def add_shoes(loft: Loft, figure: Figure) -> None:
         grid = loft.sheet(upper, on_leg, parts)
         loft.cap(grid[0], parts[0])
         loft.sheet(sole, on_leg, tread)
-        under = loft.add(sole[-1], on_leg)
-        loft.join([under[: len(OUTLINE)], under[: len(OUTLINE) - 1 : -1]], tread, wrap=False)
+        edges = (sole[-1, : len(OUTLINE)], sole[-1, : len(OUTLINE) - 1 : -1])
+        loft.join([loft.add(sampled(edge, TREAD), on_leg) for edge in edges], tread, wrap=False)
         if shoes.sporty:
             ground, middle = Ground(loft, [grid], ABOVE, loft.sign < 0), joint_of("foot")[Y]
             for x in LACES:
