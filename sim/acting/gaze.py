@@ -14,9 +14,9 @@ from .actor import Points, shortest
 from .anatomy import anatomy_of, bend, carried
 from .hands import keep_hand
 from .layers import Layer, Stack
-from .masks import AT_FACE
 
 SPINE_YAW, NECK_YAW, EYE_YAW = np.radians([30, 65, 32])  # the most that each turns aside; the neck's includes the head
+TOUCHING = (0.18, 0.45)  # m from the mouth to a hand that goes with the head, and to one that does not
 HAMPERED_YAW = math.radians(45)  # the most that a head turns in all, with a hand at it
 MOST_UP, MOST_DOWN, EYE_PITCH = np.radians([40, 50, 25])
 BEHIND = np.radians([115, 165])  # from the chest's facing: between these a target is given up
@@ -60,15 +60,8 @@ class Gaze(Layer):
     def apply(self, body: Body, times: np.ndarray) -> Body:
         skeleton, head = self.skeleton, self.skeleton.head
         heeds, yaws, pitches = self._smoothed(times)
-        before = joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
+        before = _, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
         frames = _frames(turns[:, self._chest])
-        mouths = carried(skeleton, joints, turns, head, skeleton.mouth)
-        gaps = (
-            np.linalg.norm(carried(skeleton, joints, turns, arm.hand, arm.grip) - mouths, axis=1)
-            for arm in skeleton.arms
-        )
-        touching = [1 - ramp(gap, 0.6 * AT_FACE, AT_FACE) for gap in gaps]
-        yaws += np.max([0 * yaws, *touching], axis=0) * (_limited(yaws, HAMPERED_YAW) - yaws)
         aimed = multiply(frames, multiply(about(UP, yaws), about(ACROSS, -pitches)))
         aimed = mixed(turns[:, head], aimed, heeds * (HEAD_SHARE if skeleton.eyes else 1))
         whole, ups = to_vectors(multiply(aimed, inverse(turns[:, head]))), rotate(frames, UP)
@@ -79,11 +72,18 @@ class Gaze(Layer):
         share = LONG_NECK_SHARE if skeleton.is_quadruped else NECK_SHARE
         bend(skeleton, body.rotations, self._turns(body), list(skeleton.neck), share * (whole - twists))
         body.rotations[:, head] = multiply(inverse(self._turns(body)[:, skeleton.parents[head]]), aimed)
-        for side, weights in enumerate(touching):
+        for side, weights in enumerate(self._touching(*before)):
             keep_hand(skeleton, side, body, before, head, heeds * weights)
         if skeleton.eyes:
             self._turn_eyes(body, times)
         return body
+
+    def _touching(self, joints: np.ndarray, turns: np.ndarray) -> list[np.ndarray]:
+        """For each hand, how surely it is at the face."""
+        skeleton = self.skeleton
+        mouths = carried(skeleton, joints, turns, skeleton.head, skeleton.mouth)
+        grips = (carried(skeleton, joints, turns, arm.hand, arm.grip) for arm in skeleton.arms)
+        return [1 - ramp(np.linalg.norm(grip - mouths, axis=1), *TOUCHING) for grip in grips]
 
     def _turns(self, body: Body) -> np.ndarray:
         return forward_kinematics(self.skeleton, body.rotations[:, : self.skeleton.head + 1], body.shifts)[1]
@@ -105,6 +105,7 @@ class Gaze(Layer):
         frames, intents = inverse(_frames(turns[:, self._chest])), np.zeros((3, len(times)))
         chests = _angles(rotate(frames, rotate(turns[:, self._chest], AHEAD)))[0]
         most, spared = NECK_YAW + SPINE_YAW * bool(self._spine), EYE_PITCH / 2 * bool(self.skeleton.eyes)
+        most += np.max([0 * times, *self._touching(joints, turns)], axis=0) * (HAMPERED_YAW - most)
         for sight in self._sights:
             first = sight.start + TURNING / 2
             last = max(min(sight.end + TURNING / 2 + KNOT, self.end - TURNING / 2), first + KNOT)
@@ -152,5 +153,5 @@ def _angles(ways: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.arctan2(ways[:, 1], ways[:, 0]), np.arctan2(ways[:, 2], np.hypot(ways[:, 0], ways[:, 1]))
 
 
-def _limited(angles: np.ndarray, most: float) -> np.ndarray:
+def _limited(angles: np.ndarray, most: np.ndarray | float) -> np.ndarray:
     return angles / (1 + (angles / most) ** 12) ** (1 / 12)

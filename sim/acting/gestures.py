@@ -18,7 +18,7 @@ from .layers import Playing, Stack, Timing
 from .masks import free_weights, looped, mirrored, sides_of, use_of, weights_of
 from .stances import Playback, Stance
 
-EASY, BRISK = 0.24, 0.1  # s: the half-lives of a change to a loop, and to a clip that has a start of its own
+EASY, BRISK = 0.3, 0.1  # s: the half-lives of a change to a loop, and to a clip that has a start of its own
 QUICKEST_EXIT = 0.35  # s
 TEMPO = (0.92, 1.08)  # the range of people's own seconds in a loop
 SUSTAINED = ("IDLE", "TALK", "PHONE", "WAVE", "CLAP", "CHEER", "DRINK", "SMOKE", "READ", "EAT", "SIT")

@@ -1,7 +1,7 @@
 """Inertialization: at a change of motion the new one plays at once, and the step in pose and in velocity dies away.
 
-The offset is a critically damped spring in closed form, so any times can be asked for alone. Its tail is tapered off,
-so that from SPAN half-lives on the new motion plays exactly.
+The offset is a critically damped spring in closed form, so any times can be asked for alone. It is of the third order,
+so it sets off with no jolt. Its tail is tapered off, so that from SPAN half-lives on the new motion plays exactly.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,8 +14,8 @@ from .curves import ramp
 from .quaternions import from_vectors, inverse, multiply, to_vectors
 
 HALF_LIFE = 0.12  # s after which half of a step in pose is left
-BRAKING = 0.1  # s: the longest half-life for a step in velocity, which would swing a limb far out in a slow change
-HALVING = 1.67834699  # the x at which (1 + x) exp(-x) is a half
+BRAKING = 0.15  # s: the longest half-life for a step in velocity, which would swing a limb far out in a slow change
+HALVING = 2.67406031  # the x at which (1 + x + x^2 / 2) exp(-x) is a half
 TAPER, SPAN = 2.0, 4.0  # half-lives after a change at which the taper starts and ends
 INSTANT = 1 / 120  # s over which a velocity is measured
 MOMENT = np.array([0, INSTANT])
@@ -42,9 +42,9 @@ class Offset(NamedTuple):
 def decay(offset: ArrayLike, velocity: ArrayLike, elapsed: np.ndarray, half_life: float = HALF_LIFE) -> np.ndarray:
     """(T, ...): what is left of an offset and its velocity, `elapsed` (T,) seconds after a change."""
     elapsed = np.maximum(elapsed, 0).reshape(-1, *[1] * np.ndim(offset))
-    damping, braking = HALVING / half_life, HALVING / min(half_life, BRAKING)
-    spring = offset * ((1 + damping * elapsed) * np.exp(-damping * elapsed))
-    spring = spring + velocity * (elapsed * np.exp(-braking * elapsed))
+    damped, braked = elapsed * (HALVING / half_life), elapsed * (HALVING / min(half_life, BRAKING))
+    spring = offset * ((1 + damped + damped * damped / 2) * np.exp(-damped))
+    spring = spring + velocity * (elapsed * (1 + braked) * np.exp(-braked))
     return spring * (1 - ramp(elapsed, TAPER * half_life, SPAN * half_life))
 
 

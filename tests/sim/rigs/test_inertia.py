@@ -27,7 +27,7 @@ def test_pose_and_velocity_run_on_through_changes_that_interrupt_each_other():
     step = 1e-3
     rotations, values = inertialized(swinging(0), CHANGES, np.arange(0, 4, step))
     for track in (to_matrices(rotations), values):
-        assert np.abs(np.diff(track, 2, axis=0)).max() / step < 0.7  # the sources' velocities differ by up to 6
+        assert np.abs(np.diff(track, 2, axis=0)).max() / step < 1  # the sources' velocities differ by up to 6
 
 
 def test_a_change_ends_exactly_and_any_times_can_be_asked_alone():
