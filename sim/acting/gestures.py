@@ -129,7 +129,7 @@ def _parts(timing: Timing, busy: list[Busy]) -> list[Timing]:
     start, half_life, leave, end = timing
     cuts = sorted({time for span in busy for time in span[:2] if start < time < leave})
     parts = itertools.pairwise([start, *cuts, leave])
-    return [Timing(one, half_life, other, other + end - leave) for one, other in parts]
+    return [Timing(one, half_life, other, end - (leave - other)) for one, other in parts]
 
 
 def _add_part(
