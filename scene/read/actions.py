@@ -96,9 +96,21 @@ def _stand_in(stage: Stage, armature: bpy.types.Object) -> bpy.types.Object:
     animation.use_tweak_mode, animation.use_nla = False, False
     animation.action, animation.action_influence, animation.action_blend_type = None, 1, "REPLACE"
     animation.action_extrapolation = "HOLD"
-    for name, values in _AT_REST.items():
-        rig.pose.bones.foreach_set(name, values * len(rig.pose.bones))
+    if animation.nla_tracks and all(track.mute for track in animation.nla_tracks):
+        _hold_first_frame(rig, armature)
+    else:
+        for name, values in _AT_REST.items():
+            rig.pose.bones.foreach_set(name, values * len(rig.pose.bones))
     return rig
+
+
+def _hold_first_frame(rig: bpy.types.Object, armature: bpy.types.Object) -> None:
+    """A glTF file's Actions come in muted tracks, and leave out what stays as the rig is posed, at rest or not."""
+    action, slot = armature.animation_data.action, armature.animation_data.action_slot
+    for curve in curves_in(action, slot.identifier) if action and slot else ():
+        if (channel := curve.data_path.rpartition(".")[2]) in _AT_REST and bone_of(curve.data_path) in rig.pose.bones:
+            values = getattr(rig.pose.bones[bone_of(curve.data_path)], channel)
+            values[curve.array_index] = curve.evaluate(action.frame_range[0])
 
 
 def _renamed(stage: Stage, action: bpy.types.Action, slot: str, names: dict[str, str]) -> bpy.types.Action:

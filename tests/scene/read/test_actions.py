@@ -75,6 +75,15 @@ def test_the_current_pose_the_nla_and_the_rest_position_play_no_part(scene):
     assert rig.pose.bones["upperarm_l"].rotation_quaternion.x == pytest.approx(0.6)
 
 
+def test_what_a_stashed_action_leaves_out_stays_as_the_rig_is_posed(scene):
+    rig = rigging.unreal()
+    nod = new_action("Nod", {'pose.bones["neck_01"].rotation_quaternion': [(1, 0.3, 0, 0)] * 2}, (0, 9))
+    skeleton, track = skeleton_of(rig), rig.animation_data_create().nla_tracks.new()
+    track.mute, rig.pose.bones["upperarm_l"].rotation_quaternion = True, (0.8, 0.6, 0, 0)
+    arm = skeleton.arms[0].upper
+    assert abs(read_motion(rig, nod, skeleton).rotations[0, arm] @ skeleton.rest[arm]) == pytest.approx(0.8, abs=1e-4)
+
+
 def test_a_control_rig_is_played_through_its_constraints(scene):
     rig = rigging.rigify()
     channels = {
