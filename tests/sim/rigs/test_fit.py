@@ -137,8 +137,8 @@ def test_a_quadruped_stands_on_all_four_with_its_hind_hip_at_hip_height():
 
 def test_a_clips_speed_counts_within_reason():
     skeleton = fitted(biped())
-    speeds = [measure(skeleton, 4, walks, []).speed for walks in ([], [1.1], [0.1], [9])]
-    assert speeds == pytest.approx([2 * 1.34, 2 * 1.1, 2 * 1.34 * 0.6, 2 * 1.34 * 1.15])
+    speeds = [measure(skeleton, 4, walks, []).speed for walks in ([], [1.2], [0.1], [9])]
+    assert speeds == pytest.approx([2 * 1.34, 2 * 1.2, 2 * 1.34 * 0.85, 2 * 1.34 * 1.1])
 
 
 def test_bulk_is_the_box_of_a_bones_vertices_or_else_of_the_bone():
