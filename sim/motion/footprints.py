@@ -7,7 +7,7 @@ import numpy as np
 
 from ..jit import Row, helper
 from ..rigs.algebra import ease, swivel
-from .ground import Ground, height_under, level_under
+from .ground import Ground, height_under, level_under, usual_riser
 
 SOLE_ROOM, TOE_ROOM = 0.015, 0.04  # m always kept between a shoe and a riser, and kept before the toes if it can be
 TOE_EASE, HEEL_EASE = 0.08, 0.05  # and the room that lets it swing past at ease
@@ -63,7 +63,7 @@ def fit(ground: Ground, leg: Row, step: Row, other: Row, way: float, least: floa
         if along < least or cost > best or (move and _treads_on(leg, place_x - other.x, place_y - other.y, ahead)):
             continue
         misfit, height, slope, bank = _lay(ground, leg, place_x, place_y, near, ahead)
-        rise = max(abs(height - other.z) - EASY_RISE, 0.0) / RISE
+        rise = max(abs(height - other.z) - max(EASY_RISE, usual_riser(ground)), 0.0) / RISE
         if step.highest > step.lowest:
             cost += UNBORNE / 2 * ease(max(height - step.highest, step.lowest - height), 0.0, RISE)
         cost += misfit + min(rise * rise, UNBORNE / 2 + rise)

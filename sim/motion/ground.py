@@ -8,12 +8,18 @@ from ..floor.surface import Surface, ground_height, ground_heights, level_around
 from ..jit import helper
 
 REACH = 0.6  # m above or below where the ground is expected. It grows with a body, but a child meets the same risers
+RISER = 0.18  # m of the world, in a usual stair
 
 
 class Ground(NamedTuple):
     surface: Surface
     size: float  # metres of the world in one of the body's
     is_decked: bool  # a foot may stand where there is no ground, as in a lift or at the top of a ladder
+
+
+@helper
+def usual_riser(ground: Ground) -> float:
+    return RISER / min(ground.size, 1.0)
 
 
 @helper

@@ -7,7 +7,7 @@ import numpy as np
 from ..jit import Rows, helper, inlined, int64, kernel
 from ..rigs.algebra import blur, ease, read, swivel
 from ..scalars import clamp
-from .ground import Ground, height_under
+from .ground import Ground, height_under, usual_riser
 
 RATE = 30.0  # moments a second
 LEAD_IN = 75  # moments before and after the life, in which the person carries on, so as to appear in mid-stride
@@ -21,7 +21,8 @@ HASTE = 7.0  # times over that the part of it beyond the pace of a sidestep coun
 NEARLY_AHEAD = 0.2  # the tangent of an angle that two terms of a series give well enough
 FASTEST_TURN = 2.7  # radians a second
 # The most that one stride covers; more takes quicker steps.
-STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK, STRIDE_CLIMB = 1.7, 0.33, 0.7, 0.36  # radians, then m
+STRIDE_TURN, STRIDE_ASIDE, STRIDE_BACK = 1.7, 0.33, 0.7  # radians, then m
+HIGHEST_RISER = 0.31  # m: up to this a stride takes two, and beyond it both feet come to each tread
 QUICKEST = 1.9  # strides a second
 HURRY = 0.12  # more strides a second for each m/s^2
 SLOPE_HURRY, STEEP = 0.9, 0.2  # strides shorten by this share of the grade, up to that grade
@@ -111,7 +112,8 @@ def _follow(
     blur(track.facing, SOFT, spare)
     tread = int64(BROAD / min(ground.size, 1.0))  # moments: longer than a tread takes, however small the body
     blur(track.climb, tread, spare)
-    _pace(track, gaits, tread - BROAD)
+    riser = usual_riser(ground)
+    _pace(track, gaits, 2 * riser if riser < HIGHEST_RISER else riser, tread - BROAD)
     blur(track.mix, SOFT, spare)
     blur(track.restraint, SOFT, spare)
     _mark_idling(track)
@@ -217,7 +219,7 @@ def _limit_turning(track: Rows, most: float, late: np.ndarray) -> None:
 
 
 @helper
-def _pace(track: Rows, gaits: Rows, foresight: int) -> None:
+def _pace(track: Rows, gaits: Rows, stride_climb: float, foresight: int) -> None:
     """Choose gaits by speed and run the clock at their cadence, which advances it by distance over stride.
 
     Strides shorten so many moments of `foresight` before a climb.
@@ -242,7 +244,7 @@ def _pace(track: Rows, gaits: Rows, foresight: int) -> None:
         turning = abs(track[after].facing - track[before].facing) * RATE / 2
         needed = max(turning / STRIDE_TURN, abs(moment.aside) / STRIDE_ASIDE)
         climb = max(abs(moment.climb), abs(track[min(index + foresight, last)].climb))
-        needed = max(needed, max(-ahead / STRIDE_BACK, climb / STRIDE_CLIMB))
+        needed = max(needed, max(-ahead / STRIDE_BACK, climb / stride_climb))
         cadence = read(gaits.cadence, moment.mix) * max(1.0, math.sqrt(max(ahead, 0.0) / gaits[len(gaits) - 1].speed))
         cadence *= 1 + SLOPE_HURRY * min(abs(moment.climb) / (moment.speed + SIDESTEP), STEEP)
         hurried = max(cadence, min(max(needed, cadence + HURRY * abs(push)), QUICKEST))
