@@ -7,7 +7,7 @@ import numpy as np
 from ..draws import GOLDEN
 from ..jit import Row, Rows, float32, helper, inlined, kernel
 from ..rigs.algebra import Turn, ease, get_turn, multiply, set_turn
-from ..rigs.skeleton import NO_BONE, PELVIS
+from ..rigs.skeleton import NO_BONE, PELVIS, Skeleton
 from .repertoire import Loops, Repertoire
 
 SWAY = 0.03  # m toward the foot that bears the weight, in steps too small for a gait's own sway
@@ -31,6 +31,13 @@ class Trunk(NamedTuple):
 
     spine: int = NO_BONE  # the lowest
     head: int = NO_BONE
+
+
+def trunk_of(skeleton: Skeleton) -> Trunk:
+    lowest = skeleton.head
+    while skeleton.parents[lowest] > PELVIS:
+        lowest = skeleton.parents[lowest]
+    return Trunk(lowest, skeleton.head)
 
 
 def blend(
@@ -96,7 +103,7 @@ def _carry(moment: Row, lean: float, trunk: Trunk, rotations: np.ndarray, shifts
     if trunk.head > PELVIS:
         nod = _lean(moment, -lean * LEVEL_HEAD, lean * min(WATCH * abs(moment.climb), MOST_NOD), moment.look)
         set_turn(rotations, frame, trunk.head, multiply(nod, get_turn(rotations, frame, trunk.head)))
-        if moment.hike != 0 and trunk.spine > PELVIS:
+        if moment.hike != 0:
             for bone, roll in ((PELVIS, moment.hike / 2), (trunk.spine, -moment.hike / 2)):
                 set_turn(rotations, frame, bone, multiply((1.0, roll, 0.0, 0.0), get_turn(rotations, frame, bone)))
     shifts[frame, 1] += SWAY * moment.sway * max(1 - moment.mix, 0.0)

@@ -10,8 +10,8 @@ from ..draws import draw
 from ..floor import Piece
 from ..jit import Row, Rows
 from ..recording import Recording
-from ..rigs.skeleton import HIP_HEIGHT, NO_BONE, Skeleton
-from .blend import Manner, Trunk, blend
+from ..rigs.skeleton import HIP_HEIGHT, Skeleton
+from .blend import Manner, Trunk, blend, trunk_of
 from .danglers import SPARSE, Dangler, danglers_of, lift, lifts_of
 from .feet import place_feet
 from .ground import Ground
@@ -98,7 +98,7 @@ class Walk:
 
     def _blended(self, moments: Rows) -> tuple[np.ndarray, np.ndarray]:
         skeleton = self._character.skeleton
-        trunk = Trunk((*skeleton.spine, NO_BONE)[0], skeleton.head)
+        trunk = self._character.kept(Trunk, lambda: trunk_of(skeleton))
         return blend(self._repertoire, moments, self._manner, trunk, len(skeleton.names))
 
     def _feet(self, moments: Rows) -> Rows:

@@ -16,6 +16,7 @@ from .skeleton import PELVIS, Skeleton
 STRAIGHTEST = 0.9988  # of a leg's length: a knee bent by 6 degrees. Beyond it the leg eases out, so it never snaps
 MOST_FLEX = math.radians(42)  # of the toes; a foot that is steeper stands on its tip
 UNFLEXED = 0.4  # share of the swing by which the toes are straight
+BACKWARD = math.radians(-20)  # a knee that is bent back by more at rest is made so
 MOST_FOLDED = -0.9  # the cosine of a knee's bend
 KNEE_FOLLOW = 0.7  # share of the foot's yaw that the knee takes
 
@@ -31,6 +32,7 @@ LEG = np.dtype(
         ("lower", float),
         ("bend_cosine", float),  # of half the knee's bend at rest
         ("bend_sine", float),
+        ("way", float),  # 1 for a knee that points ahead, -1 for one that points back, as a bird's hock does
         ("ankle_height", float),  # m above the sole
         ("ball_height", float),
         ("heel", float),  # m ahead of the ankle
@@ -71,6 +73,7 @@ def measure_legs(skeleton: Skeleton) -> Rows:
         row["upper"], row["lower"] = np.linalg.norm(np.cross([upper, lower], hinge), axis=1)
         bend = math.atan2(np.cross(upper, lower) @ hinge, upper @ lower - (upper @ hinge) * (lower @ hinge))
         row["bend_cosine"], row["bend_sine"] = math.cos(bend / 2), math.sin(bend / 2)
+        row["way"] = -1 if bend < BACKWARD else 1
         row["ankle_height"], row["ball_height"], row["ball"] = ankle[2], ball[2], ball[0] - ankle[0]
     return legs
 
@@ -130,6 +133,7 @@ def _reach(leg: Row, target: Vector, foot: Row) -> tuple[Turn, Turn]:
     cosine = (span * span - leg.upper * leg.upper - leg.lower * leg.lower) / (2 * leg.upper * leg.lower)
     cosine = clamp(cosine, MOST_FOLDED, 1.0)
     near, far = math.sqrt((1 + cosine) / 2), math.sqrt((1 - cosine) / 2)  # the cosine and sine of half the bend
+    far *= leg.way
     sine = far * leg.bend_cosine - near * leg.bend_sine
     knee = (near * leg.bend_cosine + far * leg.bend_sine, sine * leg.hinge_x, sine * leg.hinge_y, sine * leg.hinge_z)
     cosine, sine = _half(KNEE_FOLLOW * foot.yaw)
