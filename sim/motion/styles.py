@@ -12,6 +12,7 @@ from ..clips.clip import Clip
 from ..jit import Row
 from ..rigs.measures import walking_speed
 from ..rigs.quaternions import normalized
+from ..roles import GAIT_ROLES
 from ..settings import WALKING_SPEED
 from .analysis import analyze
 from .conditioning import RUNNING_DUTY, keep_clear, slack_for
@@ -28,41 +29,50 @@ DUTY_POWERS, MOST_RUNNING_DUTY = (-0.09, -0.55), 0.44  # the powers of the speed
 
 
 class Styles:
-    """A character's gaits in groups of about one speed, and its stands."""
+    """A character's gaits in groups of about one speed, and its stands. A clip is fitted when someone needs it."""
 
     def __init__(self, character: Character) -> None:
-        self._character = character
-        self._groups = [*by_speed(character.offered("WALK")), *by_speed(character.offered("RUN"))]
+        self._character, self._idles = character, character.offered("IDLE")
+        self._walks, self._runs = (by_speed(character.offered(role)) for role in GAIT_ROLES)
         usual = walking_speed(character.skeleton, [clip.speed for clip in character.clips if clip.role == "WALK"])
-        self._brisk = BRISK * max(usual, WALKING_SPEED)
-        self._shares = [_shares(group) for group in self._groups]
+        self.brisk = BRISK * max(usual, WALKING_SPEED)  # m/s: nobody runs who is no faster
+        self._bounds = sorted({share for group in (*self._walks, *self._runs) for share in _shares(group)} | {1})
+        self._idle_shares = _shares(self._idles)
         self._cycle, self._ladder = functools.cache(self._analyze), functools.cache(self._make_ladder)
         self._repertoire = functools.cache(self._make_repertoire)
-        self._stands = [self._cycle(clip) for clip in character.offered("IDLE")]
-        self._idles, self._idle_shares = loops_of(self._stands), _shares(character.offered("IDLE"))
 
-    def dealt(self, style: float, idle: float) -> Repertoire:
-        """For two even draws. The same share is taken of every group, so that one style holds at every speed."""
-        picks = tuple(bisect.bisect_left(shares, style) for shares in self._shares)
-        return self._repertoire(picks, bisect.bisect_left(self._idle_shares, idle))
+    def dealt(self, style: float, runs: bool, idle: float | None) -> Repertoire:
+        """For even draws. The same share is taken of every group, so that one style holds at every speed.
+
+        With no `idle`, it is for someone who never stands for long.
+        """
+        stand = None if idle is None else bisect.bisect_left(self._idle_shares, idle)
+        return self._repertoire(self._bounds[bisect.bisect_left(self._bounds, style)], runs, stand)
 
     def _analyze(self, clip: Clip) -> Cycle:
         return analyze(self._character.fitted(clip), self._character.legs)
 
-    def _make_repertoire(self, picks: tuple[int, ...], idle: int) -> Repertoire:
-        gaits, loops = self._ladder(picks)
-        cycles = [self._stands[idle], *gaits]
-        return Repertoire(*(np.stack([cycle[part] for cycle in cycles]) for part in range(2)), loops, self._idles)
+    @functools.cached_property
+    def _idle_loops(self) -> Loops:
+        return loops_of([self._cycle(clip) for clip in self._idles])
 
-    def _make_ladder(self, picks: tuple[int, ...]) -> tuple[list[Cycle], Loops]:
-        clips = [group[pick] for group, pick in zip(self._groups, picks, strict=True)]
-        walks, runs = ([self._cycle(clip) for clip in clips if clip.role == role] for role in ("WALK", "RUN"))
-        gaits = _paces(walks, runs, self._brisk, self._character.legs[0])
-        return gaits, loops_of([_shuffle(gaits[0], self._stands[0]), *gaits])
+    def _make_repertoire(self, style: float, runs: bool, stand: int | None) -> Repertoire:
+        cycles, loops = self._ladder(style, runs)
+        cycles = [self._cycle(self._idles[stand or 0]), *cycles]
+        gaits, curves = np.stack([cycle.gait for cycle in cycles]), np.stack([cycle.curve for cycle in cycles])
+        return Repertoire(gaits, curves, loops, loops if stand is None else self._idle_loops)
+
+    def _make_ladder(self, style: float, runs: bool) -> tuple[list[Cycle], Loops]:
+        picked = (
+            [self._cycle(group[bisect.bisect_left(_shares(group), style)]) for group in groups]
+            for groups in (self._walks, self._runs if runs else [])
+        )
+        gaits = _paces(next(picked), next(picked), self.brisk, self._character.legs[0])
+        return gaits, loops_of([_shuffle(gaits[0], self._cycle(self._idles[0])), *gaits])
 
 
-def repertoire_of(character: Character, style: float, idle: float) -> Repertoire:
-    return character.kept(Styles, lambda: Styles(character)).dealt(style, idle)
+def styles_of(character: Character) -> Styles:
+    return character.kept(Styles, lambda: Styles(character))
 
 
 def by_speed(clips: tuple[Clip, ...]) -> list[list[Clip]]:

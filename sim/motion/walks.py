@@ -17,7 +17,7 @@ from .feet import place_feet
 from .ground import Ground
 from .pelvis import carry_pelvis
 from .planning import plan_steps
-from .styles import repertoire_of
+from .styles import styles_of
 from .swings import shape_swings
 from .track import LEAD_IN, RATE, follow, moments_at
 
@@ -70,9 +70,12 @@ class Walk:
         self._plan(look, course.places / self._size, course.headings, spacing, ground)
 
     def _plan(self, look: int, places: np.ndarray, headings: np.ndarray, spacing: float, ground: Ground) -> None:
-        character = self._character
-        gaits, curves, *_ = self._repertoire = repertoire_of(character, draw(look, "style"), self._manner.idle)
-        self._track = follow(places, headings, spacing, gaits, ground)
+        character, styles, style = self._character, styles_of(self._character), draw(look, "style")
+        self._track = follow(places, headings, spacing, styles.dealt(style, False, None).gaits, ground)
+        if runs := bool(self._track["speed"].max() > styles.brisk):
+            self._track = follow(places, headings, spacing, styles.dealt(style, True, None).gaits, ground)
+        idle = self._manner.idle if self._track["idle"].any() else None
+        gaits, curves, *_ = self._repertoire = styles.dealt(style, runs, idle)
         self._steps = plan_steps(self._track, gaits, character.legs, ground, draw(look, "phase"))
         shape_swings(self._steps, curves, character.legs, ground)
         shown = self._track[UNSEEN:-UNSEEN]
@@ -80,9 +83,8 @@ class Walk:
         carry_pelvis(shown, gaits, character.legs, self._feet(shown), pelvis, shifts, np.empty(len(shown)))
         self._danglers = character.kept(Dangler, lambda: danglers_of(character.skeleton))
         if self._danglers:
-            self._lifts = lifts_of(
-                character.skeleton, self._danglers, self._track, self._blended(self._track[::SPARSE].copy()), ground
-            )
+            pose = self._blended(self._track[::SPARSE].copy())
+            self._lifts = lifts_of(character.skeleton, self._danglers, self._track, pose, ground)
 
     def facing_at(self, time: float) -> float:
         return float(moments_at(self._track, self._own(np.array([time])))["facing"][0])

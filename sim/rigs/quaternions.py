@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 IDENTITY = np.array([1.0, 0, 0, 0])
 AHEAD, ACROSS, UP = np.eye(3)  # the axes of character space; across is to the left
+_SIGNS = np.array([-1, 1], np.float32)
 _NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
 
@@ -20,9 +21,10 @@ def cross(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def multiply(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The turn `second`, then the turn `first`."""
-    first_w, first_axis, second_w, second_axis = first[..., :1], first[..., 1:], second[..., :1], second[..., 1:]
-    w = first_w * second_w - (first_axis * second_axis).sum(axis=-1, keepdims=True)
-    return np.concatenate([w, first_w * second_axis + second_w * first_axis + cross(first_axis, second_axis)], -1)
+    # As pairs of complex numbers, which takes a third as many passes over the arrays.
+    real = np.result_type(first, second, np.float32)
+    one, other = (np.ascontiguousarray(part, real).view(np.result_type(real, np.complex64)) for part in (first, second))
+    return np.add(one[..., :1] * other, one[..., 1:] * (other[..., ::-1].conj() * _SIGNS), order="C").view(real)
 
 
 def rotate(turns: np.ndarray, vectors: np.ndarray) -> np.ndarray:
