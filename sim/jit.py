@@ -1,6 +1,7 @@
-"""The one way to compile: `kernel` for what Python calls, `helper` or `inlined` for what only kernels call."""
+"""The one way to compile: `kernel` or `broadcasting` for Python to call, `helper` or `inlined` for kernels to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -24,10 +25,27 @@ _HELPER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "n
 
 def kernel(function: Function) -> Function:
     """Compile on the first call and keep the result on disk. A kernel may allocate."""
+    with _cached(function):
+        return numba.njit(function, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+
+
+def broadcasting(layout: str) -> Callable[[Callable[..., None]], Callable[..., np.ndarray]]:
+    """Compile a function that fills a vector from others, as a numpy function over the last axes of any arrays."""
+
+    def compile_(function: Callable[..., None]) -> Callable[..., np.ndarray]:
+        signatures = [(kind[:],) * layout.count("(") for kind in (numba.float32, numba.float64)]
+        with _cached(function):
+            return numba.guvectorize(signatures, layout, cache=True)(function).ufunc
+
+    return compile_
+
+
+@contextmanager
+def _cached(function: Callable[..., Any]) -> Iterator[None]:
     usual = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder_for(function.__module__, Path(function.__code__.co_filename)))
     try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+        yield
     finally:
         numba.config.CACHE_DIR = usual
 

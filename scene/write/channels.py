@@ -13,7 +13,7 @@ from .rig import FRONT
 
 FAR = 2000  # m from the world's origin, where single precision steps by a quarter of a millimetre
 STILL = 1e-5  # a channel that varies by less is constant
-UNSEEN = 1e-3  # m: so is one that moves the body by less, and no foot
+UNSEEN = 2e-3  # m: so is one that moves the body by less, and no foot
 LEAST_REACH = 0.1  # m that a bone is taken to carry, so that eyes keep their glances
 MOST_TILT = math.radians(50)  # about Y, for XYZ angles: they lock at a right angle
 MOST_STEP = math.radians(60)  # of an XYZ angle from one key to the next; a wrap is a whole turn
@@ -24,15 +24,17 @@ Path: TypeAlias = tuple[str, int, str]  # a channel's data path, index and group
 
 
 class Channels(NamedTuple):
-    """One agent over its keyed frames, in single precision."""
+    """One agent over its keyed frames, in single precision. The first values are all that a constant channel needs."""
 
-    location: np.ndarray  # (3, T) scene units
-    yaw: np.ndarray  # (T,) radians
-    shift: np.ndarray  # (3, T): the pelvis's location, along its own axes
-    quaternions: np.ndarray  # (B, 4, T): from the rig's rest pose, about each bone's own axes
-    eulers: np.ndarray  # (B, 3, T): the same as XYZ angles
+    location: np.ndarray  # (3,) scene units
+    yaw: float  # radians
+    shift: np.ndarray  # (3,): the pelvis's location, along its own axes
+    quaternions: np.ndarray  # (B, 4): from the rig's rest pose, about each bone's own axes
+    eulers: np.ndarray  # (B, 3): the same as XYZ angles
     is_euler: np.ndarray  # (B,) which of the two a bone takes
     scale: float
+    paths: list[Path]  # of the channels that vary
+    values: np.ndarray  # (C, T)
 
 
 class Encoder:
@@ -45,33 +47,27 @@ class Encoder:
         # A bone's basis is linear in its rotation's quaternion: these are the matrices (B, 4, 4).
         self._bases = multiply(multiply(before, np.eye(4)[:, None]), axes).transpose(1, 2, 0).astype(np.float32)
         self._from_pelvis = to_matrices(before[PELVIS])
-        angles = _unseen_angles(skeleton)
+        self._angles = angles = _unseen_angles(skeleton)
+        self._first_angle = ROOT + 4 * len(angles)
         self._still = np.r_[np.full(ROOT, STILL), np.repeat(angles / 2, 4), np.repeat(angles, 3)]
 
     def channels(self, poses: Poses, metres_per_unit: float) -> Channels:
         if np.abs(poses.places[0]).max() > FAR:
             poses = _anchored(poses, self.skeleton, metres_per_unit)
-        quaternions = self._bases @ np.ascontiguousarray(poses.rotations.transpose(1, 2, 0), np.float32)
-        eulers = np.repeat(_eulers(quaternions[..., :1]), len(poses.places), axis=2)
-        is_moving = np.ptp(quaternions, axis=2).max(axis=1) > STILL / 2
-        eulers[is_moving] = _eulers(quaternions[is_moving])
-        return Channels(
-            (poses.places.T / metres_per_unit).astype(np.float32),
-            (poses.facings - FRONT).astype(np.float32),
-            (self._from_pelvis @ (poses.shifts - self.skeleton.rest_shift).T).astype(np.float32),
-            quaternions,
-            eulers,
-            _are_safe(eulers),
-            poses.size / metres_per_unit,
-        )
-
-    def keyed(self, channels: Channels) -> tuple[list[Path], np.ndarray]:
-        """The channels that vary, and their values (C, T)."""
-        turns = (part.reshape(-1, len(channels.yaw)) for part in (channels.quaternions, channels.eulers))
-        rows = np.vstack([channels.location, channels.yaw, channels.shift, *turns])
-        is_used = np.r_[np.ones(ROOT, bool), np.repeat(~channels.is_euler, 4), np.repeat(channels.is_euler, 3)]
-        indices = np.flatnonzero(is_used & (np.ptp(rows, axis=1) > self._still))
-        return [self._paths[index] for index in indices.tolist()], rows[indices]
+        turns, shifts = poses.rotations, self._from_pelvis @ (poses.shifts - self.skeleton.rest_shift).T
+        root = np.vstack([poses.places.T / metres_per_unit, poses.facings - FRONT, shifts], dtype=np.float32)
+        firsts = (self._bases @ turns[0, ..., None]).astype(np.float32)
+        moving = np.flatnonzero(np.ptp(turns, axis=0).max(axis=1) > self._angles / 4)
+        quaternions = self._bases[moving] @ np.ascontiguousarray(turns[:, moving].transpose(1, 2, 0), np.float32)
+        eulers, is_euler = _eulers(quaternions), _are_safe(first_eulers := _eulers(firsts))
+        is_euler[moving] = are_angles = _are_safe(eulers)
+        fours, threes = moving[~are_angles, None], moving[are_angles, None]
+        indices = np.r_[:ROOT, (ROOT + 4 * fours + range(4)).flat, (self._first_angle + 3 * threes + range(3)).flat]
+        rows = np.concatenate([root, *quaternions[~are_angles], *eulers[are_angles]])
+        varies = np.ptp(rows, axis=1) > self._still[indices]
+        first_pose = root[:3, 0], root[3, 0], root[4:, 0], firsts[..., 0], first_eulers[..., 0], is_euler
+        paths = [self._paths[index] for index in indices[varies].tolist()]
+        return Channels(*first_pose, poses.size / metres_per_unit, paths, rows[varies])
 
 
 def _unseen_angles(skeleton: Skeleton) -> np.ndarray:

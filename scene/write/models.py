@@ -64,7 +64,7 @@ class Model:
         rig = staging.keep(staging.live[self.rig].copy(), name)
         staging.add_person(rig)
         self._set_first_pose(rig, channels)
-        staging.animate(rig, *self.encoder.keyed(channels), frames)
+        staging.animate(rig, channels.paths, channels.values, frames)
         things = {index: self._copy(index, name, outfit.build) for index in self.worn(outfit.choices)}
         for index, thing in things.items():
             self._connect(self.parts[index], thing, things | {RIG: rig})
@@ -102,10 +102,9 @@ class Model:
             setattr(thing.modifiers[modifier], name, things.get(target))
 
     def _set_first_pose(self, rig: bpy.types.Object, channels: Channels) -> None:
-        """This is all that a constant channel needs."""
-        rig.location, rig.rotation_euler.z, rig.scale = channels.location[:, 0], channels.yaw[0], (channels.scale,) * 3
+        rig.location, rig.rotation_euler.z, rig.scale = channels.location, channels.yaw, (channels.scale,) * 3
         bones = rig.pose.bones
-        bones[self.character.skeleton.names[PELVIS]].location = channels.shift[:, 0]
+        bones[self.character.skeleton.names[PELVIS]].location = channels.shift
         bones.foreach_set("rotation_mode", np.where(channels.is_euler[self.order], XYZ, QUATERNION).astype(np.int32))
-        bones.foreach_set("rotation_quaternion", channels.quaternions[self.order, :, 0].ravel())
-        bones.foreach_set("rotation_euler", channels.eulers[self.order, :, 0].ravel())
+        bones.foreach_set("rotation_quaternion", channels.quaternions[self.order].ravel())
+        bones.foreach_set("rotation_euler", channels.eulers[self.order].ravel())

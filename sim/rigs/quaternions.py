@@ -1,12 +1,20 @@
 """Arrays of unit quaternions, with w, x, y and z along the last axis."""
 
+import functools
+from types import ModuleType
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 IDENTITY = np.array([1.0, 0, 0, 0])
 AHEAD, ACROSS, UP = np.eye(3)  # the axes of character space; across is to the left
-_SIGNS = np.array([-1, 1], np.float32)
-_NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
+
+
+@functools.cache
+def _products() -> ModuleType:
+    from . import products  # imports numba, which enabling the add-on must not
+
+    return products
 
 
 def about(axis: np.ndarray, angles: ArrayLike) -> np.ndarray:
@@ -15,21 +23,16 @@ def about(axis: np.ndarray, angles: ArrayLike) -> np.ndarray:
 
 
 def cross(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """As numpy's, which takes several times as long on a few hundred vectors."""
-    return first.take(_NEXT, -1) * second.take(_LAST, -1) - first.take(_LAST, -1) * second.take(_NEXT, -1)
+    return _products().cross(first, second)
 
 
 def multiply(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The turn `second`, then the turn `first`."""
-    # As pairs of complex numbers, which takes a third as many passes over the arrays.
-    real = np.result_type(first, second, np.float32)
-    one, other = (np.ascontiguousarray(part, real).view(np.result_type(real, np.complex64)) for part in (first, second))
-    return np.add(one[..., :1] * other, one[..., 1:] * (other[..., ::-1].conj() * _SIGNS), order="C").view(real)
+    return _products().multiply(first, second)
 
 
 def rotate(turns: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    twice = 2 * cross(turns[..., 1:], np.asarray(vectors))
-    return vectors + turns[..., :1] * twice + cross(turns[..., 1:], twice)
+    return _products().rotate(turns, vectors)
 
 
 def inverse(turns: np.ndarray) -> np.ndarray:
@@ -81,7 +84,7 @@ def from_matrices(matrices: np.ndarray) -> np.ndarray:
 
 
 def normalized(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
+    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
 
 
 def continuous(turns: np.ndarray) -> np.ndarray:

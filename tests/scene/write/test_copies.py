@@ -214,7 +214,7 @@ def test_a_bone_that_spins_takes_quaternions_and_one_that_sways_takes_angles(axi
     rotations[:, spinning], rotations[:, swaying] = about(axis, angles), about(axis, 0.5 * np.sin(angles))
     encoder = Encoder(skeleton)
     channels = encoder.channels(Poses(np.zeros((50, 3)), np.zeros(50), 1, rotations, np.zeros((50, 3))), 1)
-    paths, values = encoder.keyed(channels)
+    paths, values = channels.paths, channels.values
     assert {path for path, _, _ in paths} == {
         f'pose.bones["{skeleton.names[spinning]}"].rotation_quaternion',
         f'pose.bones["{skeleton.names[swaying]}"].rotation_euler',
