@@ -14,6 +14,7 @@ from .properties.profile import active_profile, profile_with
 from .read.cast import bake_digest, profile_of
 from .read.scenery import Reading, read_scenery
 from .read.shot import enabled_crowds, read_shot, shot_digest
+from .read.weights import forget_weights
 from .units import frame_rate
 from .write.baked import lives_in
 
@@ -30,6 +31,7 @@ class Outcome(NamedTuple):
 
 def read(scene: bpy.types.Scene) -> Work[Reading]:
     yield Progress(0, "Reading the scene")
+    forget_weights()  # a script can paint them without an update
     reading = read_scenery(scene)
     status.learn(scene, reading.digests)
     return reading

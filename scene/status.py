@@ -22,6 +22,7 @@ from .read.scenery import Digests
 from .read.shot import shot_digest
 from .read.stage import STAGE_NAME
 from .read.watch import Watch
+from .read.weights import forget_weights
 from .store import Simulation, simulation_of
 from .write.baked import bake_bytes, baked_count, lives_in
 
@@ -174,12 +175,13 @@ def _cancel_refresh() -> None:
 def _after_edit(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if depsgraph.mode == "RENDER" or scene.name.startswith(STAGE_NAME):
         return
-    if _watches:
+    if _watches or scene.footfall.characters:
         touched = {
             update.id.original.session_uid
             for update in depsgraph.updates
             if update.is_updated_geometry or update.is_updated_transform or update.id.id_type == "COLLECTION"
         }
+        forget_weights(touched)
         for watch in _watches.values():
             watch.touched |= touched
     _refresh_soon()

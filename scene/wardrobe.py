@@ -34,11 +34,11 @@ class Rigid(NamedTuple):
 def find_alternatives(entry: Entry) -> int:
     """Group the rigid parts that cannot be worn together and are in no group yet. Returns the number of new groups."""
     armature, groups = _armature(entry), entry.wardrobe.groups
-    parts, listed = shown_parts(armature), _listed(entry)
+    parts, listed = [thing for thing in shown_parts(armature) if thing.type == "MESH"], _listed(entry)
     by_bone, before = defaultdict(list), len(groups)
     for thing in parts:
         is_free = thing not in listed and not is_skinned(thing, armature) and set(parts).isdisjoint(ancestors(thing))
-        if is_free and len(thing.data.vertices) and (bone := armature.data.bones.get(carrier_of(thing, armature))):
+        if is_free and thing.data.vertices and (bone := armature.data.bones.get(carrier_of(thing, armature))):
             by_bone[bone].append(_boxed(thing, armature, bone))
     fleshed = {group.name for thing in parts if is_skinned(thing, armature) for group in thing.vertex_groups}
     for bone, rigids in by_bone.items():
@@ -134,7 +134,7 @@ def _leave_out_what_drags(entry: Entry, group: Entry, bone: str) -> None:
 
 
 def _points(thing: bpy.types.Object, place: np.ndarray) -> np.ndarray:
-    return coordinates(thing.data) @ place[:3, :3].T + place[:3, 3]
+    return coordinates(thing.data.vertices) @ place[:3, :3].T + place[:3, 3]
 
 
 def _boxed(thing: bpy.types.Object, armature: bpy.types.Object, bone: bpy.types.Bone) -> Rigid:

@@ -1,22 +1,21 @@
 """Plays an Action on an armature, and reads the motion. Blender does the playing, on a copy in a scene of its own."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
 
 import bpy
 import numpy as np
 
 from ...sim.clips.clip import Motion
 from ...sim.errors import FootfallError
-from ...sim.rigs.quaternions import IDENTITY, continuous, from_matrices, inverse, multiply, normalized, rotate
+from ...sim.rigs.quaternions import IDENTITY, continuous, from_matrices, inverse, multiply, rotate
+from ...sim.rigs.rig import orthonormalized
 from ...sim.rigs.skeleton import PELVIS, Skeleton
 from ..units import frame_rate
 from .keys import bone_of, curves_in, fit_of, frames_of, renamed_path, slot_for
-from .rig import meshes_of, size_of_rig
-from .stage import STAGE_NAME
+from .placing import meshes_of
+from .rig import size_of_rig
+from .stage import Stage, new_stage
 
 _AT_REST = {
     "location": (0, 0, 0),
@@ -41,21 +40,6 @@ def read_motion(
 def body_size(armature: bpy.types.Object, skeleton: Skeleton) -> float:
     """World metres in one of the body's own. An armature with no mesh counts as an adult, whatever its units."""
     return size_of_rig(armature, skeleton) if meshes_of(armature) else 1.0
-
-
-class Stage(NamedTuple):
-    scene: bpy.types.Scene
-    made: list[bpy.types.ID]  # all that goes with it
-
-
-@contextmanager
-def new_stage() -> Iterator[Stage]:
-    scene = bpy.data.scenes.new(STAGE_NAME)
-    stage = Stage(scene, [scene])
-    try:
-        yield stage
-    finally:
-        bpy.data.batch_remove(stage.made)
 
 
 def play(
@@ -153,7 +137,8 @@ def _poses(matrices: np.ndarray, names: list[str], skeleton: Skeleton) -> tuple[
     real = [bone for bone, name in enumerate(skeleton.names) if name in rows]
     placed = skeleton.to_character @ matrices[:, [rows[skeleton.names[bone]] for bone in real]]
     turns = np.tile(IDENTITY, (len(matrices), len(skeleton.names), 1))
-    turns[:, real] = from_matrices(_orthonormal(placed[..., :3, :3]) @ _orthonormal(skeleton.axes[real]).swapaxes(1, 2))
+    axes, neutral = orthonormalized(placed[..., :3, :3]), orthonormalized(skeleton.axes[real])
+    turns[:, real] = from_matrices(axes @ neutral.swapaxes(1, 2))
     if PELVIS in real:
         pelvis = placed[:, 0, :3, 3]
     else:
@@ -174,10 +159,3 @@ def _invented_pelvis(
     base, thighs = (*skeleton.spine, skeleton.head)[0], [leg.thigh for leg in skeleton.legs[:2]]
     offset = skeleton.joints[PELVIS] - skeleton.joints[thighs].mean(axis=0)
     return turns[:, base], np.mean([placed[thigh][:, :3, 3] for thigh in thighs], 0) + rotate(turns[:, base], offset)
-
-
-def _orthonormal(matrices: np.ndarray) -> np.ndarray:
-    """Rotations that keep each bone's Y, which lies along it."""
-    along = normalized(matrices[..., 1] + (0, 1e-20, 0))
-    third = normalized(np.cross(matrices[..., 0], along) + (0, 0, 1e-20))  # noqa: RUF005
-    return np.stack([np.cross(along, third), along, third], axis=-1)

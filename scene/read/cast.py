@@ -1,6 +1,5 @@
 """A crowd's cast as the simulation takes it, and digests of what the simulation and the bake depend on."""
 
-import hashlib
 import zlib
 from collections.abc import Iterator
 from typing import Any
@@ -19,10 +18,12 @@ from ..properties.cast import character_with, is_built_in
 from ..properties.generated import read_settings, stored_names
 from ..properties.lists import Entry
 from ..properties.profile import profile_with
+from .cache import digest_of
 from .keys import clip_digest
 from .placing import held_scales, meshes_of, shown_matrix
 from .rig import skeleton_of
 from .skin import coordinates
+from .weights import weights_digest
 
 NO_CROWD = -1  # in place of a crowd's key
 
@@ -90,19 +91,19 @@ def build_of(scene: bpy.types.Scene, crowd_key: int, key: int) -> tuple[float, f
 def cast_digest(crowd: Entry) -> list[object]:
     """All of a cast that a simulation depends on. It reads no clip and fits no skeleton."""
     lines = ((line, character_with(crowd.id_data, line.key)) for line in crowd.cast)
-    return [(line.key, line.weight, line.height, entry and entry.armature and _body(entry)) for line, entry in lines]
+    return [(line.key, line.weight, line.height, entry and _body(entry)) for line, entry in lines]
 
 
 def _body(entry: Entry) -> object:
     """What a character's measures follow from. Where it stands, its pose and whether it shows play no part."""
-    armature = entry.armature
+    if not (armature := entry.armature) or not armature.users_collection:
+        return None
     scales = np.linalg.svd(shown_matrix(armature, entry.id_data), compute_uv=False)
     scales = np.concatenate([scales, *held_scales(armature).values()])
     heads = np.empty(3 * len(armature.data.bones), np.float32)
     armature.data.bones.foreach_get("head_local", heads)
-    shapes = sum(
-        zlib.crc32(array.tobytes()) for array in (heads, *(coordinates(it.data) for it in meshes_of(armature)))
-    )
+    meshes = (coordinates(thing.data.vertices) for thing in meshes_of(armature))
+    shapes = sum(zlib.crc32(array.tobytes()) for array in (heads, *meshes))
     return (
         [f"{scale:.4g}" for scale in scales],
         shapes,
@@ -114,14 +115,15 @@ def _body(entry: Entry) -> object:
 
 
 def bake_digest(scene: bpy.types.Scene) -> str:
-    """Of what changes a bake and not the simulation: builds, and the mapping, clips and wardrobe of characters."""
+    """Of what changes a bake and not the simulation: builds, and the mapping, weights, clips and wardrobe of each."""
     settings = scene.footfall
     lines = [(crowd.key, line) for crowd in settings.crowds if crowd.enabled for line in crowd.cast]
     builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
     cast = {line.key for _, line in lines}
     characters = [entry for entry in settings.characters if entry.key in cast]
     clips = [clip_digest(clip) for clip in settings.clips if is_played(clip, characters)]
-    return hashlib.sha256(repr((builds, [list(_values(entry)) for entry in characters], clips)).encode()).hexdigest()
+    meshes = (thing.data for entry in characters if entry.armature for thing in meshes_of(entry.armature))
+    return digest_of((builds, [list(_values(entry)) for entry in characters], clips, sum(map(weights_digest, meshes))))
 
 
 def is_played(clip: Entry, characters: list[Entry]) -> bool:
@@ -133,10 +135,10 @@ def is_played(clip: Entry, characters: list[Entry]) -> bool:
 
 
 def _values(group: Entry) -> Iterator[Any]:
-    """All that a group stores, but for its names and what is highlighted in its lists."""
+    """All that a group stores, but for its names, its armature and what is highlighted in its lists."""
     for name in stored_names(group):
         value = getattr(group, name)
-        if name == "name" or name.startswith("active_"):
+        if name in ("name", "armature") or name.startswith("active_"):
             continue
         if isinstance(value, bpy.types.ID):
             yield value.name

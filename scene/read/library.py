@@ -1,12 +1,9 @@
 """Reads the library's entries. What was read is remembered by its content, so an edit of any kind is noticed."""
 
-import hashlib
 import math
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -18,25 +15,18 @@ from ...sim.errors import FootfallError
 from ...sim.rigs.skeleton import Skeleton
 from ..properties.clip import LEGS
 from ..properties.lists import Entry
-from .actions import Stage, body_size, new_stage, play
+from .actions import body_size, play
+from .cache import Cache, digest_of
 from .keys import curves_in, fit_of, keys_digest, slot_for, span_of
-from .rig import meshes_of, skeleton_of
+from .placing import meshes_of
+from .rig import skeleton_of
+from .stage import Stage, new_stage
 
-REMEMBERED = 600  # motions and clips
-
-Made = TypeVar("Made")
-_memory: OrderedDict[Hashable, Any] = OrderedDict()
+_cache = Cache(600)  # motions and clips
 
 
 def forget() -> None:
-    _memory.clear()
-
-
-def _remembered(key: Hashable, make: Callable[[], Made]) -> Made:
-    _memory[key] = _memory.pop(key) if key in _memory else make()
-    if len(_memory) > REMEMBERED:
-        _memory.popitem(last=False)
-    return _memory[key]
+    _cache.clear()
 
 
 class Body(NamedTuple):
@@ -75,14 +65,14 @@ class Reader(ExitStack):
             skeleton = skeleton_of(armature, character)
             said = skeleton.names, skeleton.parents, skeleton.legs, _controls(armature), bool(meshes_of(armature))
             shape = [np.round(part, 4) + 0 for part in (skeleton.joints, skeleton.axes, skeleton.to_character)]
-            self._bodies[armature] = Body(skeleton, body_size(armature, skeleton), _digest(said, *shape))
+            self._bodies[armature] = Body(skeleton, body_size(armature, skeleton), digest_of(said, *shape))
         return self._bodies[armature]
 
     def clip(self, entry: Entry) -> Clip:
         source = self.settle(entry)
         facts = _facts(entry, source)
         motion = self._motion(entry, source)
-        clip = _remembered((source.digest, source.rate, facts), lambda: cut(replace(motion, name=entry.name), facts))
+        clip = _cache.get((source.digest, source.rate, facts), lambda: cut(replace(motion, name=entry.name), facts))
         return replace(clip, name=entry.name, weight=entry.weight, skeleton=source.body.skeleton)
 
     def settle(self, entry: Entry) -> Source:
@@ -90,7 +80,7 @@ class Reader(ExitStack):
         source = self._source(entry)
         role = entry.role if "ROLE" in entry.edited else ""
         frames = (entry.start, entry.end) if "RANGE" in entry.edited else None
-        digest = _digest((source.digest, round(source.rate, 3), role, frames))
+        digest = digest_of((source.digest, round(source.rate, 3), role, frames))
         if digest != entry.digest:
             motion = self._motion(entry, source)
             span = _span(entry, source, motion) if frames else None
@@ -109,13 +99,14 @@ class Reader(ExitStack):
     def _source(self, entry: Entry) -> Source:
         action, armature = entry.action, entry.armature
         if action is None or armature is None or armature.type != "ARMATURE":
-            raise FootfallError(f'The clip "{entry.name}" has no {"Armature" if action else "Action"}: pick one')
+            lost = "Armature" if action else "Action"
+            raise FootfallError(f'The clip "{entry.name}" has no {lost}: pick one under Clips, or remove the clip')
         slots = {name: slot.identifier for slot in action.slots for name in (slot.name_display, slot.identifier)}
         if entry.slot and entry.slot not in slots:
             raise FootfallError(f'The Action "{action.name}" has no slot "{entry.slot}": clear the clip\'s Slot')
         slot = entry.slot if entry.slot in action.slots else slots.get(entry.slot) or slot_for(action, armature)
         body = self.body(entry.id_data, armature)
-        digest = _digest((body.digest, keys_digest(action, slot)))
+        digest = digest_of((body.digest, keys_digest(action, slot)))
         return Source(body, slot, span_of(action, slot)[0], entry.frame_rate * math.sqrt(body.size), digest)
 
     def _motion(self, entry: Entry, source: Source) -> Motion:
@@ -123,7 +114,7 @@ class Reader(ExitStack):
             self._stage = self._stage or self.enter_context(new_stage())
             return play(self._stage, entry.armature, entry.action, source.body.skeleton, source.slot, entry.frame_rate)
 
-        motion = _remembered((source.digest, entry.frame_rate), read)
+        motion = _cache.get((source.digest, entry.frame_rate), read)
         return replace(motion, name=entry.action.name, rate=motion.rate * source.rate)
 
 
@@ -133,10 +124,6 @@ def _controls(armature: bpy.types.Object) -> list[tuple[object, ...]]:
         (bone.rotation_mode, [(constraint.type, constraint.enabled) for constraint in bone.constraints])
         for bone in armature.pose.bones
     ]
-
-
-def _digest(said: object, *arrays: np.ndarray) -> str:
-    return hashlib.sha1(b"".join([repr(said).encode(), *(array.tobytes() for array in arrays)])).hexdigest()[:16]
 
 
 def _span(entry: Entry, source: Source, motion: Motion) -> tuple[float, float]:

@@ -5,15 +5,21 @@ from collections.abc import Container, Iterator
 import bpy
 
 from ..properties.lists import Entry
-from .placing import instanced_in, meshes_of
+from .placing import instanced_in, meshes_of, trimmings_of
 from .roster import ancestors, has_shape, view_layer_of
 
 
 def shown_parts(armature: bpy.types.Object, listed: Container[bpy.types.Object] = ()) -> list[bpy.types.Object]:
-    """The meshes that render, and those that a wardrobe lists. If none renders, it is hidden as a whole: all count."""
+    """Those that render, and those that a wardrobe lists. If no mesh renders, it is hidden as a whole: all count."""
     meshes = meshes_of(armature)
     is_hidden = all(thing.hide_render for thing in meshes)
-    return [thing for thing in meshes if is_hidden or not thing.hide_render or thing in listed]
+    parts = (*meshes, *trimmings_of(armature)) if meshes else ()
+    return [thing for thing in parts if is_hidden or not thing.hide_render or thing in listed]
+
+
+def surface_of(thing: bpy.types.Object) -> bpy.types.Object | None:
+    """The mesh that hair grows on."""
+    return thing.data.surface if thing.type == "CURVES" else None
 
 
 def targets_of(thing: bpy.types.Object) -> Iterator[tuple[int, str, bpy.types.Object]]:
@@ -27,17 +33,17 @@ def targets_of(thing: bpy.types.Object) -> Iterator[tuple[int, str, bpy.types.Ob
 
 
 def with_helpers(parts: list[bpy.types.Object], armature: bpy.types.Object) -> list[bpy.types.Object]:
-    """The parts, and then the cages, lattices and empties that their modifiers need."""
+    """The parts, and then the cages, lattices, empties and scalps that they need."""
     things = list(parts)
     for thing in things:
-        needed = dict.fromkeys(target for _, _, target in targets_of(thing))
+        needed = dict.fromkeys(filter(None, (surface_of(thing), *(target for _, _, target in targets_of(thing)))))
         things += [target for target in needed if target != armature and target not in things]
     return things
 
 
 def objects_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
     """All that make up a character: also what its parts need, and the empties that they hang from."""
-    things = [armature, *with_helpers(meshes_of(armature), armature)]
+    things = [armature, *with_helpers(meshes_of(armature) + trimmings_of(armature), armature)]
     holders = (above for thing in things for above in ancestors(thing) if not has_shape(above))
     return list(dict.fromkeys((*things, *holders)))
 

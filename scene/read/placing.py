@@ -1,24 +1,38 @@
 """The meshes that go with an armature, and where they are when it is at rest, whatever Blender has evaluated."""
 
+from collections.abc import Iterable
+
 import bpy
 import numpy as np
 from mathutils import Matrix
 
 from .roster import ancestors, curves_of
 
+TRIMMINGS = {"CURVE", "CURVES", "FONT", "GREASEPENCIL", "POINTCLOUD", "SURFACE"}  # types of object
 SAME_SCALE = 1e-3  # share by which two scales may differ
 
 
 def meshes_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
+    return _held_by(armature, (thing for thing in bpy.data.objects if thing.type == "MESH"))
+
+
+def trimmings_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
+    """What else renders as a part of it: hair, curves, text, and instances of collections."""
+    things = (thing for thing in bpy.data.objects if thing.type in TRIMMINGS or thing.instance_collection)
+    return _held_by(armature, things)
+
+
+def _held_by(armature: bpy.types.Object, things: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
     """Those that it deforms or that hang on it, by name. The shapes of its controls are not among them."""
     shapes = {bone.custom_shape for bone in armature.pose.bones} if armature.pose else set()
-    meshes = [
+    held = [
         thing
-        for thing in bpy.data.objects
-        if thing.type == "MESH" and "footfall_output" not in thing and thing not in shapes
-        if (is_skinned(thing, armature) or armature in ancestors(thing)) and thing.users_collection
+        for thing in things
+        if "footfall_output" not in thing and thing not in shapes
+        if any(is_skinned(member, armature) or member.parent == armature for member in (thing, *ancestors(thing)))
+        if thing.users_collection
     ]
-    return sorted(meshes, key=lambda thing: thing.name_full)
+    return sorted(held, key=lambda thing: thing.name_full)
 
 
 def is_skinned(thing: bpy.types.Object, armature: bpy.types.Object) -> bool:

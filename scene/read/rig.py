@@ -1,10 +1,5 @@
 """Reads an armature and its meshes, and fits a skeleton to them. Neither is ever changed."""
 
-import hashlib
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
-
 import bpy
 import numpy as np
 
@@ -18,19 +13,15 @@ from ...sim.rigs.skeleton import NO_BONE, PELVIS, Skeleton
 from ..properties.character import mapping_in
 from ..properties.lists import Entry
 from ..units import metres_per_unit
+from .cache import Cache, digest_of
 from .frames import sample_frames
 from .placing import carrier_of, held_scales, in_armature, meshes_of, shown_matrix
 from .roster import ancestors
 from .skin import coordinates, read_flesh
+from .weights import forget_weights, weights_digest
 
-__all__ = ["detected", "forget_rigs", "meshes_of", "rig_digest", "rig_of", "size_of_rig", "skeleton_of"]
-
-KEPT, KEPT_RIGS = 512, 4  # mappings and skeletons, and the rigs themselves, which hold all their vertices
-WEIGHT_SAMPLES = 200  # vertices of a mesh whose weights are in a digest
-
-Made = TypeVar("Made")
-_kept: OrderedDict[Hashable, Any] = OrderedDict()
-_rigs: OrderedDict[Hashable, Any] = OrderedDict()
+_kept = Cache(512)  # mappings and skeletons
+_rigs = Cache(4)  # the rigs themselves, which hold all their vertices
 
 
 def skeleton_of(armature: bpy.types.Object, entry: Entry | None = None) -> Skeleton:
@@ -38,7 +29,7 @@ def skeleton_of(armature: bpy.types.Object, entry: Entry | None = None) -> Skele
     digest = rig_digest(armature)
     mapping = mapping_in(entry) if entry and mapping_in(entry).bones else _detected(armature, digest, None)
     key = "skeleton", digest, mapping.is_quadruped, frozenset(mapping.bones.items())
-    return _keep(key, lambda: fit(_rig(armature, digest), mapping))
+    return _kept.get(key, lambda: fit(_rig(armature, digest), mapping))
 
 
 def detected(armature: bpy.types.Object, is_quadruped: bool | None = None) -> Mapping:
@@ -62,6 +53,7 @@ def size_of_rig(armature: bpy.types.Object, skeleton: Skeleton) -> float:
 def forget_rigs() -> None:
     _kept.clear()
     _rigs.clear()
+    forget_weights()
 
 
 def rig_digest(armature: bpy.types.Object) -> str:
@@ -71,33 +63,24 @@ def rig_digest(armature: bpy.types.Object) -> str:
     said.append([bone.use_deform for bone in bones])
     arrays = [*_bone_arrays(bones), _stretch(armature)]
     for thing in meshes:
-        vertices, keys = thing.data.vertices, thing.data.shape_keys
-        samples = (vertices[index] for index in range(0, len(vertices), 1 + len(vertices) // WEIGHT_SAMPLES))
-        said += [thing.hide_render, carrier_of(thing, armature), thing.vertex_groups.keys()]
+        keys = thing.data.shape_keys
+        said += [thing.hide_render, carrier_of(thing, armature), thing.vertex_groups.keys(), weights_digest(thing.data)]
         said += [(modifier.type, modifier.show_render) for modifier in thing.modifiers]
         said += [key.value for key in keys.key_blocks] if keys and not keys.animation_data else []
-        said += [(item.group, item.weight) for vertex in samples for item in vertex.groups]
-        arrays += [coordinates(thing.data), in_armature(thing, armature).round(3) + 0.0]
+        arrays += [coordinates(thing.data.vertices), in_armature(thing, armature).round(3) + 0.0]
     if not meshes and armature.animation_data and (action := armature.animation_data.action):
         said += [action.name_full, tuple(action.frame_range)]
-    return hashlib.sha1(b"".join([repr(said).encode(), *(array.tobytes() for array in arrays)])).hexdigest()
-
-
-def _keep(key: Hashable, make: Callable[[], Made], store: OrderedDict[Hashable, Any] = _kept, most: int = KEPT) -> Made:
-    store[key] = store.pop(key) if key in store else make()
-    if len(store) > most:
-        store.popitem(last=False)
-    return store[key]
+    return digest_of(said, *arrays)
 
 
 def _detected(armature: bpy.types.Object, digest: str, is_quadruped: bool | None) -> Mapping:
-    return _keep(
+    return _kept.get(
         ("mapping", digest, is_quadruped), lambda: detect(reference_of(_rig(armature, digest))[0], is_quadruped)
     )
 
 
 def _rig(armature: bpy.types.Object, digest: str) -> Rig:
-    return _keep(digest, lambda: _read(armature), _rigs, KEPT_RIGS)
+    return _rigs.get(digest, lambda: _read(armature))
 
 
 def _read(armature: bpy.types.Object) -> Rig:

@@ -6,9 +6,11 @@ from contextlib import contextmanager
 import bpy
 import numpy as np
 
-from ...sim.rigs.rig import INFLUENCES, NO_FLESH, SKINNED, Flesh
+from ...sim.errors import FootfallError
+from ...sim.rigs.rig import INFLUENCES, NO_FLESH, SKINNED, Flesh, Weights
 from .placing import carrier_of, in_armature, is_skinned
-from .stage import STAGE_NAME
+from .stage import new_stage
+from .weights import read_weights
 
 SHAPING = {"ARRAY", "BEVEL", "MIRROR", "NODES", "SOLIDIFY", "SUBSURF"}  # the modifiers that count toward a body
 MOST_VERTICES = 50_000  # a mesh with more is fine enough unsubdivided
@@ -24,11 +26,10 @@ def read_flesh(
     for number, thing in enumerate(meshes):
         with _shaped(thing) as mesh:
             matrix = in_armature(thing, armature)
-            points = coordinates(mesh) @ matrix[:3, :3].T + matrix[:3, 3]
-            bones, weights = np.zeros((len(points), INFLUENCES), int), np.zeros((len(points), INFLUENCES))
-            if skinned := is_skinned(thing, armature):
-                groups = np.array([deforming.get(group.name, -1) for group in thing.vertex_groups], int)
-                is_used[_weigh(mesh, groups, bones, weights)] = True
+            points, skinned = coordinates(mesh.vertices) @ matrix[:3, :3].T + matrix[:3, 3], is_skinned(thing, armature)
+            held = read_weights(thing, mesh, deforming if skinned else {})
+        _check_binding(thing, armature, len(held.bones) > 0)
+        (bones, weights), is_used[held.bones] = _strongest(held, len(points)), True
         if carrier := carrier_of(thing, armature):
             loose = weights[:, 0] == 0
             bones[loose, 0], weights[loose, 0], is_used[index[carrier]] = index[carrier], 1, True
@@ -39,24 +40,31 @@ def read_flesh(
     return flesh._replace(weights=flesh.weights / flesh.weights.sum(axis=1, keepdims=True)), is_used
 
 
-def coordinates(mesh: bpy.types.Mesh) -> np.ndarray:
-    points = np.empty((len(mesh.vertices), 3), np.float32)
-    mesh.vertices.foreach_get("co", points.ravel())
-    return points
+def coordinates(points: bpy.types.bpy_prop_collection) -> np.ndarray:
+    """(V, 3) of vertices, or of a shape key's points."""
+    places = np.empty((len(points), 3), np.float32)
+    points.foreach_get("co", places.ravel())
+    return places
 
 
-def _weigh(mesh: bpy.types.Mesh, groups: np.ndarray, bones: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Write each vertex's strongest bones and their weights, and return all bones that have any weight."""
-    rows = [(vertex.index, item.group, item.weight) for vertex in mesh.vertices for item in vertex.groups]
-    table = np.array(rows).reshape(-1, 3)
-    table = table[(table[:, 1] < len(groups)) & (table[:, 2] > 0)]
-    table = table[groups[table[:, 1].astype(int)] >= 0]
-    table = table[np.lexsort((-table[:, 2], table[:, 0]))]
-    vertices, owners = table[:, 0].astype(int), groups[table[:, 1].astype(int)]
-    ranks = np.arange(len(table)) - np.searchsorted(vertices, vertices)
+def _strongest(held: Weights, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The bones and weights (count, INFLUENCES) of each vertex."""
+    bones, weights = np.zeros((count, INFLUENCES), int), np.zeros((count, INFLUENCES))
+    order = np.lexsort((-held.amounts, held.vertices))
+    vertices, owners, amounts = (column[order] for column in held)
+    ranks = np.arange(len(vertices)) - np.searchsorted(vertices, vertices)
     kept = ranks < INFLUENCES
-    bones[vertices[kept], ranks[kept]], weights[vertices[kept], ranks[kept]] = owners[kept], table[kept, 2]
-    return owners
+    bones[vertices[kept], ranks[kept]], weights[vertices[kept], ranks[kept]] = owners[kept], amounts[kept]
+    return bones, weights
+
+
+def _check_binding(thing: bpy.types.Object, armature: bpy.types.Object, is_weighted: bool) -> None:
+    modifiers = [each for each in thing.modifiers if each.type == "ARMATURE" and each.object == armature]
+    if any(each.use_bone_envelopes and not (is_weighted and each.use_vertex_groups) for each in modifiers):
+        raise FootfallError(
+            f'"{thing.name}" is bound to "{armature.name}" by bone envelopes, and needs vertex groups: '
+            "parent it again With Envelope Weights, and bind its Armature modifier to Vertex Groups"
+        )
 
 
 @contextmanager
@@ -66,8 +74,8 @@ def _shaped(thing: bpy.types.Object) -> Iterator[bpy.types.Mesh]:
     if not any(key.value for key in keys) and not any(modifier.type in SHAPING for modifier in thing.modifiers):
         yield thing.data
         return
-    scene, copy = bpy.data.scenes.new(STAGE_NAME), thing.copy()
-    try:
+    with new_stage() as (scene, made):
+        made.append(copy := thing.copy())
         copy.animation_data_clear()
         copy.parent, copy.hide_viewport, copy.matrix_basis = None, False, thing.matrix_world
         for modifier in copy.modifiers:
@@ -77,5 +85,3 @@ def _shaped(thing: bpy.types.Object) -> Iterator[bpy.types.Mesh]:
         scene.collection.objects.link(copy)
         scene.view_layers[0].update()
         yield copy.evaluated_get(scene.view_layers[0].depsgraph).data
-    finally:
-        bpy.data.batch_remove([scene, copy])

@@ -6,7 +6,7 @@ leaves the artist's playhead, view layer and unkeyed changes alone, while their 
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -26,6 +26,22 @@ _DETAIL = {
 }
 
 
+class Stage(NamedTuple):
+    scene: bpy.types.Scene
+    made: list[bpy.types.ID]  # all that goes with it
+
+
+@contextmanager
+def new_stage() -> Iterator[Stage]:
+    """A scene that lasts for one piece of work, and whose edits mark nothing as stale."""
+    scene = bpy.data.scenes.new(STAGE_NAME)
+    stage = Stage(scene, [scene])
+    try:
+        yield stage
+    finally:
+        bpy.data.batch_remove(stage.made)
+
+
 @contextmanager
 def as_rendered(scene: bpy.types.Scene, things: Collection[bpy.types.Object]) -> Iterator[bpy.types.Depsgraph]:
     with ExitStack() as afterwards:
@@ -34,8 +50,7 @@ def as_rendered(scene: bpy.types.Scene, things: Collection[bpy.types.Object]) ->
             if (usual := getattr(owner, name)) != value:
                 afterwards.callback(setattr, owner, name, usual)
                 setattr(owner, name, value)
-        stage = bpy.data.scenes.new(STAGE_NAME)
-        afterwards.callback(bpy.data.scenes.remove, stage)
+        stage = afterwards.enter_context(new_stage()).scene
         stage.camera = scene.camera
         stage.render.fps, stage.render.fps_base = scene.render.fps, scene.render.fps_base
         stage.render.use_simplify = scene.render.use_simplify

@@ -21,7 +21,7 @@ OUTPUT = "footfall_output"  # on every datablock that a bake makes
 AGENT, CROWD, CROWD_KEY, ORDINAL = "footfall_agent", "footfall_crowd", "footfall_crowd_key", "footfall_ordinal"
 PART = "footfall_part"  # on each of a person's objects but the armature
 LEDGER, LINE_UP = "footfall_bake", "footfall_line_up"
-DATA_KINDS = ("actions", "meshes", "curves", "armatures", "materials")  # each before those that it uses
+DATA_KINDS = ("actions", "meshes", "curves", "hair_curves", "armatures", "materials")  # each before those that it uses
 
 CHANNELS = 54  # that vary in a built-in figure that walks
 KEY_BYTES = 150  # with its evaluated copy
@@ -66,7 +66,7 @@ def _needs(scene: bpy.types.Scene, key: int) -> tuple[int, int]:
     if entry is None or entry.armature is None:
         return CHANNELS, FIGURE_BYTES
     bones, meshes = sum(bone.use_deform for bone in entry.armature.data.bones), shown_parts(entry.armature)
-    vertices = sum(_deformed_vertices(thing) for thing in meshes)
+    vertices = sum(_deformed_vertices(thing) for thing in meshes if thing.type == "MESH")
     has_clips = any(clip.armature == entry.armature or key in clip.character_keys for clip in scene.footfall.clips)
     moving = bones if has_clips else min(bones, WALKING_BONES)
     return ROOT_CHANNELS + 3 * moving, bones * BONE_BYTES + (1 + len(meshes)) * OBJECT_BYTES + vertices * VERTEX_BYTES

@@ -14,8 +14,9 @@ from ...sim.errors import FootfallError
 from ...sim.rigs.skeleton import PELVIS
 from ..properties.generated import read_settings
 from ..properties.lists import Entry
-from ..read.parts import shown_parts, targets_of, with_helpers
+from ..read.parts import shown_parts, surface_of, targets_of, with_helpers
 from ..read.placing import carrier_of, held_scales, in_armature
+from ..read.rig import rig_of
 from ..read.roster import ancestors
 from .models import RIG, Model, Part
 from .rig import TO_ARMATURE
@@ -49,6 +50,10 @@ class CopyModel(Model):
         listed = {item.part for group in wardrobe.groups for item in group.parts}
         if not (shown := shown_parts(armature, listed)):
             raise FootfallError(f'"{armature.name}" has no mesh to bake: parent one to it, or skin one with it')
+        if rig_of(armature).is_bare:
+            raise FootfallError(
+                f'No bone of "{armature.name}" moves "{shown[0].name}": give the mesh weights, or parent it to a bone'
+            )
         things = with_helpers(shown, armature)
         self._copy_bones(armature)
         self.parts = [self._part(thing, things, armature, thing in shown) for thing in things]
@@ -108,7 +113,7 @@ class CopyModel(Model):
         place, indices = to_armature @ in_armature(thing, armature), {armature: RIG}
         indices |= {other: index for index, other in enumerate(things)}
         targets = tuple((modifier, name, indices[target]) for modifier, name, target in targets_of(thing))
-        part = Part(thing.name, self.staging.template(copy), place, None, RIG, targets)
+        part = Part(thing.name, self.staging.template(copy), place, None, RIG, targets, indices.get(surface_of(thing)))
         if thing.parent_type in ON_VERTICES and thing.parent in things:
             return part._replace(parent=indices[thing.parent])
         copy.parent = rig = self.staging.live[self.rig]
@@ -156,5 +161,6 @@ def _group(group: Entry, things: list[bpy.types.Object]) -> Group:
     items = [item for item in group.parts if item.part in things]
     total = sum(item.weight for item in items)
     weights = [item.weight / total * (1 - group.bare) if total else 0 for item in items]
-    parts = [{index for index, thing in enumerate(things) if item.part in (thing, *ancestors(thing))} for item in items]
+    holders = [{thing, *ancestors(thing), surface_of(thing)} for thing in things]
+    parts = [{index for index, held in enumerate(holders) if item.part in held} for item in items]
     return Group([*weights, group.bare if total else float(bool(items))], [*parts, set()])

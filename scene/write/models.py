@@ -28,6 +28,7 @@ class Part(NamedTuple):
     bone: int | None = None  # that carries it rigidly
     parent: int = RIG
     targets: tuple[tuple[int, str, int], ...] = ()  # of its modifiers: which one, its property, and the part or RIG
+    surface: int | None = None  # the part that it grows on, if it is hair
 
 
 class Outfit(NamedTuple):
@@ -100,6 +101,9 @@ class Model:
         thing.parent_type, thing.matrix_parent_inverse = kind, inverse
         for modifier, name, target in part.targets:
             setattr(thing.modifiers[modifier], name, things.get(target))
+        if part.surface is not None:  # it is the data that names the surface. Its copies share their points
+            thing.data = self.staging.keep(thing.data.copy(), self.staging.names[thing.session_uid])
+            thing.data.surface = things.get(part.surface)
 
     def _set_first_pose(self, rig: bpy.types.Object, channels: Channels) -> None:
         rig.location, rig.rotation_euler.z, rig.scale = channels.location, channels.yaw, (channels.scale,) * 3

@@ -9,6 +9,7 @@ from ...sim.people.looks import PARTS
 from ...sim.rigs.kinematics import forward_kinematics
 from ...sim.rigs.quaternions import to_matrices
 from ...sim.rigs.skeleton import Skeleton
+from ..read.stage import new_stage
 
 FRONT = -np.pi / 2  # the armature's front, in radians from +X toward +Y
 TO_ARMATURE = np.array([[0.0, 1, 0], [-1, 0, 0], [0, 0, 1]])  # from character space
@@ -20,8 +21,7 @@ SHORTEST_BONE = 0.005  # m
 
 def fill_armature(rig: bpy.types.Object, skeleton: Skeleton) -> None:
     """Bones can be made only in Edit Mode, so this works in a scene of its own and leaves the user's mode alone."""
-    scene = bpy.data.scenes.new("Footfall Rigging")
-    try:
+    with new_stage() as (scene, _):
         scene.collection.objects.link(rig)
         layer = scene.view_layers[0]
         layer.update()
@@ -32,8 +32,6 @@ def fill_armature(rig: bpy.types.Object, skeleton: Skeleton) -> None:
         with bpy.context.temp_override(scene=scene, view_layer=layer, active_object=rig, object=rig, edit_object=rig):
             bpy.ops.object.mode_set(mode="OBJECT")
         layer.update()  # builds the pose
-    finally:
-        bpy.data.scenes.remove(scene)
     rig.data.display_type = "WIRE"  # stays inside the body at any distance, where sticks would black out a crowd
 
 

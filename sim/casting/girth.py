@@ -4,6 +4,7 @@ import numpy as np
 
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, normalized
+from ..rigs.rig import Weights
 from ..rigs.skeleton import PELVIS, Skeleton
 
 # How much each part grows, for each share of girth that the body gains.
@@ -12,16 +13,14 @@ SIDEWAYS = 0.5  # of the trunk's growth in depth: the arms hang beside it
 ABOVE_ANKLES = 0.1  # m over which growth fades in
 
 
-def girth_offsets(skeleton: Skeleton, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(V, 3) for each share of girth, of points in character space in the rig's rest pose. `weights` is (V, B)."""
+def girth_offsets(skeleton: Skeleton, points: np.ndarray, weights: Weights) -> np.ndarray:
+    """(V, 3) for each share of girth, of points in character space in the rig's rest pose."""
     joints = forward_kinematics(skeleton, skeleton.rest[None], skeleton.rest_shift[None])[0][0]
-    offsets = np.zeros_like(points)
-    for bone, (joint, swell) in enumerate(_swells(skeleton, joints)):
-        held = np.flatnonzero(weights[:, bone])
-        offsets[held] += weights[held, bone, None] * (points[held] - joint) @ swell
-    ankles = max(joints[leg.foot, 2] for leg in skeleton.legs)
-    shares = np.clip((points[:, 2] - ankles) / ABOVE_ANKLES, 0, 1) / np.maximum(weights.sum(axis=1), 1e-9)
-    return offsets * shares[:, None]
+    (vertices, bones, amounts), offsets = weights, np.zeros_like(points)
+    pivots, swells = map(np.array, zip(*_swells(skeleton, joints), strict=True))
+    np.add.at(offsets, vertices, np.einsum("n,ni,nij->nj", amounts, points[vertices] - pivots[bones], swells[bones]))
+    ankles, totals = max(joints[leg.foot, 2] for leg in skeleton.legs), np.bincount(vertices, amounts, len(points))
+    return offsets * (np.clip((points[:, 2] - ankles) / ABOVE_ANKLES, 0, 1) / np.maximum(totals, 1e-9))[:, None]
 
 
 def _swells(skeleton: Skeleton, joints: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -14,6 +14,14 @@ SKINNED = -1
 INFLUENCES = 4  # bones to a vertex
 
 
+class Weights(NamedTuple):
+    """How bones hold vertices, in no order."""
+
+    vertices: np.ndarray  # (N,)
+    bones: np.ndarray  # (N,)
+    amounts: np.ndarray  # (N,) above 0
+
+
 class Flesh(NamedTuple):
     points: np.ndarray  # (V, 3)
     bones: np.ndarray  # (V, INFLUENCES): the strongest first

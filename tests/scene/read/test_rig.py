@@ -8,7 +8,8 @@ import pytest
 import rigging
 from mathutils import Euler, Matrix
 
-from footfall.scene.read.rig import detected, meshes_of, size_of_rig, skeleton_of
+from footfall.scene.read.placing import meshes_of
+from footfall.scene.read.rig import detected, size_of_rig, skeleton_of
 from footfall.sim.rigs.kinematics import forward_kinematics
 from footfall.sim.rigs.quaternions import from_matrices, inverse, multiply
 from footfall.sim.rigs.rig import orthonormalized

@@ -109,6 +109,40 @@ def test_a_mirrored_or_stretched_character_keeps_its_shape_and_its_limbs_stay_ri
     assert unlikeness(points_of(parts.values()), points_of(bpy.data.objects[name] for name in parts)) < 1e-3
 
 
+def test_hair_stays_on_each_persons_scalp_and_curves_and_instances_come_along(scene):
+    armature = rigging.build(rigging.biped())
+    body, at = armature.children[0], bpy.context.view_layer.objects
+    at.active = body
+    body.data.uv_layers.new()
+    corners = np.array([(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)])
+    face = max((face for face in body.data.polygons if face.loop_total == 4), key=lambda face: face.center.z)
+    uvs = np.full((len(body.data.loops), 2), 2.0)
+    uvs[list(face.loop_indices)] = corners
+    body.data.uv_layers[0].uv.foreach_set("vector", uvs.ravel())
+    bpy.ops.object.curves_empty_hair_add()
+    hair = at.active
+    hair.data.add_curves([2])
+    hair.data.attributes["position"].data.foreach_set("vector", [*face.center, *face.center + face.normal / 10])
+    hair.data.attributes.new("surface_uv_coordinate", "FLOAT2", "CURVE").data[0].vector = 0.5, 0.5
+    on_head = {"parent": armature, "parent_type": "BONE", "parent_bone": "head"}
+    add_object("Glasses", bpy.data.curves.new("Glasses", "CURVE"), **on_head)
+    add_object("Hat", instance_type="COLLECTION", instance_collection=bpy.data.collections.new("Hat"), **on_head)
+    add_street(armature.name)
+    for _ in range(2):
+        rigs = baked()
+    scene.frame_set(FRAME)
+    for rig in rigs:
+        graph = bpy.context.evaluated_depsgraph_get()
+        parts = {thing["footfall_part"]: thing.evaluated_get(graph) for thing in rig.children}
+        assert set(parts) == {body.name, hair.name, "Glasses", "Hat"}
+        grown = parts[hair.name].evaluated_geometry()
+        root = parts[hair.name].matrix_world @ grown.curves.points[0].position
+        scalp = parts[body.name].matrix_world @ parts[body.name].data.polygons[face.index].center
+        assert (root - scalp).length < 1e-3
+    operators.clear_bake()
+    assert (bpy.data.hair_curves[:], hair.data.surface) == ([hair.data], body)
+
+
 def test_bones_that_are_held_at_a_scale_keep_it(scene):
     armature = rigging.build(rigging.biped(extras=("root",)))
     armature.pose.bones["root"].scale, armature.pose.bones["hand.L"].scale = (0.8,) * 3, (2, 2, 2)
