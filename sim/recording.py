@@ -48,7 +48,7 @@ class Problem:
     """Agents of one crowd who could not do as asked, for one reason."""
 
     crowd: str
-    kind: str  # NO_ROOM, NO_WAY, TOO_WIDE, TOO_TALL, LATE or STUCK
+    kind: str  # NO_ROOM, NO_WAY, TOO_WIDE, TOO_TALL, NO_SLOT, LATE or STUCK
     count: int
     message: str  # one sentence with the cause and the remedy
 
