@@ -7,7 +7,7 @@ from ..scene.properties.character import BODIES
 from ..scene.properties.lists import Entry, active_in
 from ..scene.status import status_of
 from ..scene.units import length_text
-from ..sim.rigs.mapping import ARM, FORELEG, LEG, TRUNK, label_of
+from ..sim.fitting.mapping import ARM, FORELEG, LEG, TRUNK, label_of
 from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, eye, mistakes, paragraph, settings_column
 
 _GROUPS = {"BIPED": (LEG, (*ARM, "thumb"), ("eye", "lid")), "QUADRUPED": (LEG, FORELEG, ("eye", "lid"))}

@@ -7,9 +7,9 @@ import bpy
 import numpy as np
 
 from ..sim.errors import FootfallError
-from ..sim.rigs.detect import turned
+from ..sim.fitting.detect import turned
+from ..sim.fitting.reference import reference_of
 from ..sim.rigs.measures import Measures, measure
-from ..sim.rigs.reference import reference_of
 from ..sim.rigs.skeleton import Skeleton
 from .clips import list_actions, remove_clips_of
 from .properties.character import mapping_in, set_mapping

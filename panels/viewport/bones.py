@@ -8,7 +8,7 @@ from mathutils import Matrix
 from ...scene.properties.character import mapping_in
 from ...scene.properties.lists import Entry
 from ...scene.read.placing import instancer_of
-from ...sim.rigs.mapping import label_of, sticks_of
+from ...sim.fitting.mapping import label_of, sticks_of
 from ...sim.survey.palette import AMBER, BLUE, WHITE, Color, Key
 from . import strokes
 from .lettering import Sheet

@@ -4,7 +4,7 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ...sim.character_settings import CharacterSettings
-from ...sim.rigs.mapping import PARTS, Mapping, label_of
+from ...sim.fitting.mapping import PARTS, Mapping, label_of
 from .cast import FootfallWardrobe
 from .generated import EDITABLE, properties_for
 from .lists import Entry, free_name

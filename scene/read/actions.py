@@ -1,7 +1,6 @@
 """Plays an Action on an armature, and reads the motion. Blender does the playing, on a copy in a scene of its own."""
 
 import math
-from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -11,11 +10,10 @@ from ...sim.errors import FootfallError
 from ...sim.rigs.quaternions import IDENTITY, continuous, from_matrices, inverse, multiply, rotate
 from ...sim.rigs.rig import orthonormalized
 from ...sim.rigs.skeleton import PELVIS, Skeleton
-from ..units import frame_rate
 from .keys import bone_of, curves_in, fit_of, frames_of, renamed_path, slot_for
 from .placing import meshes_of
 from .rig import size_of_rig
-from .stage import Stage, new_stage
+from .stage import Stage
 
 _AT_REST = {
     "location": (0, 0, 0),
@@ -25,16 +23,6 @@ _AT_REST = {
     "scale": (1, 1, 1),
 }
 _MODES = {"rotation_quaternion": "QUATERNION", "rotation_euler": "XYZ", "rotation_axis_angle": "AXIS_ANGLE"}
-
-
-def read_motion(
-    armature: bpy.types.Object, action: bpy.types.Action, skeleton: Skeleton, slot: str = "", rate: float = 0
-) -> Motion:
-    """`slot` is a slot's identifier; with none, the one that fits best. `rate` is the scene's unless it is given."""
-    rate = rate or frame_rate(bpy.context.scene)
-    with new_stage() as stage:
-        motion = play(stage, armature, action, skeleton, slot, rate)
-    return replace(motion, rate=motion.rate * rate * math.sqrt(body_size(armature, skeleton)))
 
 
 def body_size(armature: bpy.types.Object, skeleton: Skeleton) -> float:

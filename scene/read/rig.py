@@ -4,10 +4,10 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.rigs.detect import detect
-from ...sim.rigs.fit import fit
-from ...sim.rigs.mapping import Mapping
-from ...sim.rigs.reference import reference_of
+from ...sim.fitting.detect import detect
+from ...sim.fitting.fit import fit
+from ...sim.fitting.mapping import Mapping
+from ...sim.fitting.reference import reference_of
 from ...sim.rigs.rig import Rig, orthonormalized
 from ...sim.rigs.skeleton import NO_BONE, PELVIS, Skeleton
 from ..properties.character import mapping_in

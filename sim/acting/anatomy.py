@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..rigs.lineage import branch
 from ..rigs.quaternions import IDENTITY, from_vectors, inverse, multiply, normalized, rotate
 from ..rigs.skeleton import NO_BONE, PELVIS, Leg, Skeleton
 
@@ -55,15 +56,6 @@ def anatomy_of(skeleton: Skeleton) -> Anatomy:
         middles=middles,
         flesh=np.array([_flesh(skeleton, bone, bone in limbs) for bone in range(len(joints))]),
     )
-
-
-def branch(skeleton: Skeleton, root: int) -> list[int]:
-    """A bone and all that descend from it."""
-    bones = [root]
-    for bone in range(root + 1, len(skeleton.parents)):
-        if skeleton.parents[bone] in bones:
-            bones.append(bone)
-    return bones
 
 
 def carried(skeleton: Skeleton, joints: np.ndarray, turns: np.ndarray, bone: int, point: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 from ..motion.walks import Body
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
+from ..rigs.lineage import branch
 from ..rigs.quaternions import (
     ACROSS,
     UP,
@@ -21,7 +22,7 @@ from ..rigs.quaternions import (
 )
 from ..rigs.skeleton import PELVIS
 from .actor import Actor, swiveled
-from .anatomy import anatomy_of, bend, branch
+from .anatomy import anatomy_of, bend
 from .hands import move_hand
 
 REACH = 0.8  # m above or below the body's plane within which ground is looked for

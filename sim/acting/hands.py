@@ -9,9 +9,10 @@ from ..motion.walks import Body
 from ..rigs.arms import close_hand, reach
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
+from ..rigs.lineage import branch
 from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, cross, inverse, multiply, normalized, rotate
 from ..rigs.skeleton import ARM_SPREAD, NO_BONE, Skeleton
-from .anatomy import SIGNS, anatomy_of, blend, branch
+from .anatomy import SIGNS, anatomy_of, blend
 
 ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
 SHRUG, SHOULDER_FORWARD = 0.35, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead

@@ -14,7 +14,8 @@ from ..motion.analysis import LOOP_POSES, STAND_RATE
 from ..motion.repertoire import CURVE, SETTLE, STAGES, SWING, SWUNG
 from ..rigs.curves import blurred, closed, ramp
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.paws import bones_under, own_bones
+from ..rigs.lineage import branch
+from ..rigs.paws import own_bones
 from ..rigs.quaternions import AHEAD, IDENTITY, UP, continuous, mixed, normalized, rotate
 
 LIFTS = 0.5  # the phase of a leg's loop at which its foot leaves the ground. It lands at 0
@@ -45,7 +46,7 @@ def study_stand(character: Character, clip: Clip) -> Stride:
     rotations, shifts = clip.at(np.linspace(0, clip.seconds, max(round(clip.seconds * STAND_RATE), 1) + 1))
     places = forward_kinematics(clip.skeleton, rotations, shifts)[0][:, character.legs["foot"], :2].mean(axis=0)
     for paw in character.legs["foot"]:
-        rotations[:, bones_under(clip.skeleton, paw)[1:]] = IDENTITY
+        rotations[:, branch(clip.skeleton, paw)[1:]] = IDENTITY
     steps, curves = np.zeros(len(places)), np.zeros((len(places), len(STAGES)), CURVE)
     return Stride(0, clip.seconds, steps, steps, places, curves, _looped(rotations), closed(shifts))
 
@@ -61,7 +62,7 @@ def study_stride(character: Character, clip: Clip) -> Stride:
         places[limb], swinging = joints[phases <= LIFTS, :2].mean(axis=0), phases >= LIFTS
         curves[limb]["pitch"] = _pitch(turns[swinging])
         _trace_swing(curves[limb], joints[swinging] - places[limb, 0] * AHEAD, length, duty, (1 - duty) * clip.seconds)
-        toes, bones = bones_under(skeleton, paw["foot"])[1:], own_bones(skeleton, limb)
+        toes, bones = branch(skeleton, paw["foot"])[1:], own_bones(skeleton, limb)
         own[:, toes] = mixed(IDENTITY, own[:, toes], _airborne((phases - LIFTS) / (1 - LIFTS))[:, None])
         rotations[:, bones] = smoothed(continuous(own[:, bones]), ROUNDING / 2, True)
     loop = _looped(rotations), closed(shifts)

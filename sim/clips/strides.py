@@ -18,6 +18,7 @@ MOST_SURGE = 0.22  # share by which the speed changes in one stride
 MOST_MISFIT = 0.16  # m between the poses at its ends
 LOWEST_STATURE, MOST_LEAN = 0.78, np.radians(42)
 WALK_DUTY = 0.47  # share of a stride for which a foot is planted, above which it walks
+SLOWEST_TROT = 2.0  # m/s: four legs walk below this, at a Froude number of 0.45, however briefly their feet touch
 OVERLAP = 0.04  # share of a stride for which a walk has both feet down, at the least, after each landing
 EDGE = 0.06  # share of a contact, at each end, that is left out of the ground's speed
 ASKEW = "It goes backward or sideways"
@@ -79,7 +80,7 @@ def measure_stride(trace: Trace, footing: Footing, start: float, end: float, kno
     fault = next((fault for fault, holds in faults.items() if holds), "")
     duty = np.mean([spans[0][1] - spans[0][0] for spans in contacts]) / seconds
     flies = np.mean(footing.clearances[frames].min(axis=1) > 0.02) > 0.08
-    role = "RUN" if duty < WALK_DUTY and (flies or duty < 0.38 or not is_biped) else "WALK"
+    role = "RUN" if duty < WALK_DUTY and (flies or duty < 0.38 if is_biped else speed > SLOWEST_TROT) else "WALK"
     return Stride(start, end, speed, contacts, role, float(np.sum(np.square(list(shares.values())))), fault)
 
 

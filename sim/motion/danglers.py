@@ -9,9 +9,10 @@ import numpy as np
 from ..jit import Rows
 from ..rigs.curves import blurred, held, ramp, sampled
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.paws import bones_under, tail_of
+from ..rigs.lineage import branch, path_to
+from ..rigs.paws import tail_of
 from ..rigs.quaternions import AHEAD, UP, about, cross, multiply, normalized, rotate
-from ..rigs.skeleton import NO_BONE, PELVIS, Skeleton
+from ..rigs.skeleton import PELVIS, Skeleton
 from .ground import Ground, heights_under
 from .track import RATE
 
@@ -35,17 +36,14 @@ class Dangler(NamedTuple):
 
 def danglers_of(skeleton: Skeleton) -> list[Dangler]:
     """A biped's arms, and all else that branches from its trunk and is not a leg."""
-    carried = {PELVIS}
-    for bone in (skeleton.head, *(leg.toe for leg in skeleton.legs), *(arm.upper for arm in skeleton.arms)):
-        while bone != NO_BONE:
-            carried.add(bone)
-            bone = skeleton.parents[bone]
-    limbs = {bone for leg in skeleton.legs for bone in bones_under(skeleton, leg.thigh)}
-    limbs |= {bone for arm in skeleton.arms for bone in bones_under(skeleton, arm.upper)}
+    ends = (skeleton.head, *(leg.toe for leg in skeleton.legs), *(arm.upper for arm in skeleton.arms))
+    carried = {bone for end in ends for bone in path_to(skeleton, end)}
+    limbs = {bone for leg in skeleton.legs for bone in branch(skeleton, leg.thigh)}
+    limbs |= {bone for arm in skeleton.arms for bone in branch(skeleton, arm.upper)}
     roots = [bone for bone, parent in enumerate(skeleton.parents) if parent in carried and bone not in carried | limbs]
     found = []
     for root in (*(arm.upper for arm in skeleton.arms), *roots):
-        if bones := [bone for bone in bones_under(skeleton, root) if skeleton.bulk[bone, 0, 2] < LOW]:
+        if bones := [bone for bone in branch(skeleton, root) if skeleton.bulk[bone, 0, 2] < LOW]:
             points = skeleton.bulk[bones][:, CORNERS, range(3)].reshape(-1, 3)
             out = normalized(points.mean(axis=0) * (root in roots, 1, 0) - 1e-3 * AHEAD)
             found.append(Dangler(root, np.repeat(bones, len(CORNERS)).tolist(), points, out))

@@ -45,3 +45,22 @@ def hermite(knots: np.ndarray, values: np.ndarray, slopes: np.ndarray, times: np
     share, change = ((times - knots[index])[:, None] / span).clip(0, 1), values[index + 1] - values[index]
     start, end = slopes[index] * span, slopes[index + 1] * span
     return values[index] + share * (start + share * (3 * change - 2 * start - end + share * (start + end - 2 * change)))
+
+
+def cycle(keys: dict[float, float], phases: np.ndarray, flat_ends: bool = True) -> np.ndarray:
+    """A periodic cubic through keys by phase. With `flat_ends` it levels out at each peak and hold."""
+    times = np.concatenate([np.array(list(keys)) + lap for lap in (-1, 0, 1)])
+    values = np.tile(np.array(list(keys.values()), float), 3)
+    slopes = _spline_slopes(times, values)
+    if flat_ends:
+        slopes[1:-1] *= np.diff(values)[:-1] * np.diff(values)[1:] > 0
+    return hermite(times, values[:, None], slopes[:, None], np.ravel(phases) % 1).reshape(np.shape(phases))
+
+
+def _spline_slopes(times: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The slopes at its keys of the cubic whose curvature has no jumps."""
+    stiffness = 1 / np.diff(times)
+    before, after = np.append(0, stiffness), np.append(stiffness, 0)
+    pull = 3 * np.diff(values) * stiffness**2
+    system = np.diag(2 * (before + after)) + np.diag(stiffness, 1) + np.diag(stiffness, -1)
+    return np.linalg.solve(system, np.append(0, pull) + np.append(pull, 0))

@@ -9,8 +9,9 @@ import numpy as np
 from ..jit import Rows
 from .kinematics import forward_kinematics
 from .legs import FOOT, LEG
+from .lineage import branch, path_to
 from .quaternions import ACROSS, about, multiply, to_matrices
-from .skeleton import HIP_HEIGHT, NO_BONE, PELVIS, Leg, Skeleton
+from .skeleton import HIP_HEIGHT, PELVIS, Leg, Skeleton
 
 HIND, FORE = slice(0, 2), slice(2, 4)  # of the legs
 GROUNDED, HIGHEST_PAW = 0.03, 0.22  # m: a paw's flesh comes down to the first height, and its joint is below the second
@@ -33,7 +34,7 @@ class Limbs(NamedTuple):
 
 def measure_limbs(skeleton: Skeleton, gaits: Sequence[np.ndarray] = ()) -> Limbs:
     """`gaits` are the rotations (F, B, 4) of clips in which the legs fold as they should."""
-    paths = [_path_to(skeleton, _paw_of(skeleton, leg)) for leg in skeleton.legs]
+    paths = [path_to(skeleton, _paw_of(skeleton, leg)) for leg in skeleton.legs]
     longest = max(map(len, paths))
     bones = np.array([np.pad(path, (0, longest - len(path)), "edge") for path in paths], np.int64)
     offsets = np.diff(skeleton.joints[bones], axis=1, prepend=0)
@@ -78,28 +79,15 @@ def lower_ends(skeleton: Skeleton, drops: Sequence[np.ndarray], rotations: np.nd
     shifts[:, 2] -= drops[0] + tilt * (skeleton.joints[PELVIS, 0] - hips)
 
 
-def bones_under(skeleton: Skeleton, top: int) -> list[int]:
-    """A bone and all that descend from it."""
-    bones = [top]
-    for bone, parent in enumerate(skeleton.parents):
-        if parent in bones:
-            bones.append(bone)
-    return bones
-
-
 def own_bones(skeleton: Skeleton, limb: int) -> list[int]:
     """The bones that go with one leg alone, from its shoulder blade or its half of the pelvis to its toes."""
-    others = {
-        bone for index, leg in enumerate(skeleton.legs) if index != limb for bone in _path_to(skeleton, leg.thigh)
-    }
-    return bones_under(
-        skeleton, next(bone for bone in _path_to(skeleton, skeleton.legs[limb].thigh) if bone not in others)
-    )
+    others = {bone for index, leg in enumerate(skeleton.legs) if index != limb for bone in path_to(skeleton, leg.thigh)}
+    return branch(skeleton, next(bone for bone in path_to(skeleton, skeleton.legs[limb].thigh) if bone not in others))
 
 
 def tail_of(skeleton: Skeleton) -> list[int]:
     """The branch off the pelvis that reaches farthest behind it and holds no leg. It may be empty."""
-    branches = (bones_under(skeleton, bone) for bone, parent in enumerate(skeleton.parents) if parent == PELVIS)
+    branches = (branch(skeleton, bone) for bone, parent in enumerate(skeleton.parents) if parent == PELVIS)
     thighs, rump = {leg.thigh for leg in skeleton.legs}, skeleton.joints[skeleton.legs[0].thigh, 0]
     tails = [bones for bones in branches if thighs.isdisjoint(bones) and skeleton.ends[bones[-1], 0] < rump]
     return min(tails, key=lambda bones: skeleton.ends[bones[-1], 0], default=[])
@@ -109,10 +97,6 @@ def _bends_of(joints: np.ndarray) -> np.ndarray:
     """Radians (..., J - 2) by which each bone is swung ahead of the one above, in chains of joints (..., J, 3)."""
     spans = np.diff(joints[..., 0] + 1j * joints[..., 2], axis=-1)
     return np.angle(spans[..., 1:] * spans[..., :-1].conj())
-
-
-def _path_to(skeleton: Skeleton, bone: int) -> list[int]:
-    return [] if bone == NO_BONE else [*_path_to(skeleton, skeleton.parents[bone]), bone]
 
 
 def _top_of(skeleton: Skeleton, limb: int) -> int:
@@ -126,7 +110,7 @@ def _top_of(skeleton: Skeleton, limb: int) -> int:
 
 def _paw_of(skeleton: Skeleton, leg: Leg) -> int:
     """The highest bone that stands on the ground. At least one joint is left above it."""
-    path = _path_to(skeleton, leg.toe)
+    path = path_to(skeleton, leg.toe)
     low = (bone for bone in path[path.index(leg.shin) + 1 :] if skeleton.joints[bone, 2] < HIGHEST_PAW)
     return next((bone for bone in low if skeleton.bulk[bone, 0, 2] < GROUNDED), leg.toe)
 

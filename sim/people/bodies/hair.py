@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...rigs.curves import ramp
 from ..figures import Figure, Hair
 from ..loft import Loft
 from .head import MOUTH_LEVEL, ON_HEAD, face_points, hairline, skull_points
 from .physique import CROWN, EYE_LEVEL, trunk_radii
-from .shapes import X, Y, Z, around, ball, bump, curve, oval, points_of, ramp, tube, unit
+from .shapes import X, Y, Z, around, ball, bump, curve, oval, points_of, tube, unit
 from .weights import on_hair
 
 SIDES = 42

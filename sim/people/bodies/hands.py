@@ -5,10 +5,11 @@ import functools
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...rigs.curves import ramp
 from ...rigs.quaternions import AHEAD
 from ..human import joint_of
 from ..loft import Loft
-from .shapes import X, Y, Z, oval, points_of, ramp, tube, unit
+from .shapes import X, Y, Z, oval, points_of, tube, unit
 from .weights import Weights, chain, mixed, on_arm
 
 # Down from the wrist, half the width and half the thickness.

@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...rigs.curves import ramp
 from ..figures import Face, Figure, Hair
 from ..loft import Loft, border, quads
 from .eyes import add_eye
 from .patches import FRONT, Ground, lay
 from .physique import CROWN
-from .shapes import around, bump, curve, oval, points_of, ramp
+from .shapes import around, bump, curve, oval, points_of
 from .weights import rigid
 
 # Height; the x of the front, of the widest place and of the back; and half the width.

@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...rigs.curves import ramp
 from ..figures import Figure
 from ..human import joint_of
 from ..loft import Loft
 from .hands import add_hand
 from .physique import arm_radii, leg_radii
-from .shapes import X, Y, Z, around, bump, oval, points_of, ramp
+from .shapes import X, Y, Z, around, bump, oval, points_of
 from .trunk import HIPS, RIB, SEAM, SIDES, armhole
 from .weights import on_arm, on_leg, on_trunk
 

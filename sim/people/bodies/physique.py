@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...rigs.curves import ramp
 from ..figures import Build, Face
-from .shapes import Z, bump, curve, oval, points_of, ramp
+from .shapes import Z, bump, curve, oval, points_of
 
 CROWN, EYE_LEVEL = 1.732, 1.632  # m: the top of the skull, and the middle of the eyes
 EYE = (0.069, 0.032, EYE_LEVEL)

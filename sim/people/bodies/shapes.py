@@ -14,12 +14,6 @@ def points_of(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> np.ndarray:
     return np.stack(np.broadcast_arrays(x, y, z), axis=-1).astype(float)
 
 
-def ramp(values: ArrayLike, start: ArrayLike, end: ArrayLike) -> np.ndarray:
-    """Eases from 0 at `start` to 1 at `end`."""
-    shares = np.clip(np.subtract(values, start) / np.subtract(end, start), 0, 1)
-    return shares * shares * (3 - 2 * shares)
-
-
 def bump(values: ArrayLike, middle: ArrayLike, width: ArrayLike) -> np.ndarray:
     return np.exp(-((np.subtract(values, middle) / width) ** 2))
 

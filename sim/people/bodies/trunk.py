@@ -5,10 +5,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...rigs.curves import ramp
 from ..figures import Figure
 from ..loft import Loft, border
 from .physique import trunk_points
-from .shapes import X, Z, around, ramp
+from .shapes import X, Z, around
 from .weights import on_trunk
 
 SIDES = 24

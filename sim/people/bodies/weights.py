@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...rigs.curves import ramp
 from ..loft import Weigh
-from .shapes import ramp
 
 Weights = dict[str, ArrayLike]
 

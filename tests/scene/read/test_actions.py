@@ -1,5 +1,8 @@
 """Motions that are read from Actions, beside what Blender shows when it plays them."""
 
+import math
+from dataclasses import replace
+
 import bpy
 import numpy as np
 import pytest
@@ -7,14 +10,23 @@ import rigging
 from keying import add_slot, census, curves, keyed, new_action, show
 from takes import gait
 
-from footfall.scene.read.actions import read_motion
+from footfall.scene.read.actions import body_size, play
 from footfall.scene.read.rig import size_of_rig, skeleton_of
+from footfall.scene.read.stage import new_stage
+from footfall.scene.units import frame_rate
 from footfall.sim.clips.study import study
 from footfall.sim.errors import FootfallError
 from footfall.sim.rigs.kinematics import forward_kinematics
 
 WALK = gait("WALK", 1.35)
 SHARES = np.linspace(0, 1, 9)[:, None]
+
+
+def read_motion(armature, action, skeleton, slot="", rate=0):
+    rate = rate or frame_rate(bpy.context.scene)
+    with new_stage() as stage:
+        motion = play(stage, armature, action, skeleton, slot, rate)
+    return replace(motion, rate=motion.rate * rate * math.sqrt(body_size(armature, skeleton)))
 
 
 def strays(armature, motion, first=1):

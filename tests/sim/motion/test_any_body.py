@@ -15,7 +15,7 @@ from footfall.sim.people.library import human_clips
 from footfall.sim.people.strides import travel_clip
 from footfall.sim.poses import pose_agent
 from footfall.sim.rigs.kinematics import forward_kinematics
-from footfall.sim.rigs.paws import bones_under
+from footfall.sim.rigs.lineage import branch
 from footfall.sim.rigs.quaternions import ACROSS, about, rotate
 
 HUMAN, WALK = human_skeleton(), travel_clip(GAITS[1])
@@ -130,7 +130,7 @@ def test_someone_who_stands_for_long_changes_idles_smoothly():
 def test_arms_that_hang_to_the_ground_are_kept_out_of_a_stair():
     joints, bulk = HUMAN.joints.copy(), HUMAN.bulk.copy()
     for arm in HUMAN.arms:
-        hand = bones_under(HUMAN, arm.hand)
+        hand = branch(HUMAN, arm.hand)
         joints[arm.fore, 2] -= 0.3
         joints[hand, 2] -= 0.65
         bulk[hand, :, 2] -= 0.65

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from rigging import as_rig, biped
 
-from footfall.sim.rigs.detect import detect
-from footfall.sim.rigs.fit import fit
+from footfall.sim.fitting.detect import detect
+from footfall.sim.fitting.fit import fit
 from footfall.sim.rigs.kinematics import forward_kinematics
 from footfall.sim.rigs.quaternions import about, from_vectors, inverse, multiply, normalized, to_matrices, to_vectors
 from footfall.sim.rigs.twist import find_segments, spread_twist

@@ -9,9 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
+from ..rigs.rig import angle_between, length, square_to, unit
+from ..rigs.skeleton import NO_BONE
 from .pairs import Pair
-from .rig import angle_between, length, square_to, unit
-from .skeleton import NO_BONE
 from .tree import Tree
 
 NAMED = 0.15  # what a fitting name takes off the cost

@@ -4,10 +4,10 @@ import dataclasses
 
 import numpy as np
 
+from ..rigs.quaternions import IDENTITY, from_matrices, multiply, rotate, to_matrices
+from ..rigs.rig import Rig, angle_between, length, unit
+from ..rigs.skeleton import NO_BONE
 from .detect import detect
-from .quaternions import IDENTITY, from_matrices, multiply, rotate, to_matrices
-from .rig import Rig, angle_between, length, unit
-from .skeleton import NO_BONE
 
 LOPSIDED = 0.15  # of a leg's length: how far a standing body's feet and head may be off its middle
 STOOPED = np.radians(50)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ..rigs.rig import SKINNED, Rig, length, unit
+from ..rigs.skeleton import NO_BONE
 from .hints import hints_of
-from .rig import SKINNED, Rig, length, unit
-from .skeleton import NO_BONE
 
 TOUCHING = 0.002  # of a rig's size: places this near are the same
 LOOSE_REACH = 0.3  # of a rig's size: the most that a loose foot or hand measures
@@ -34,10 +34,7 @@ class Tree:
         self.parents[bone] = parent
 
     def above(self, bone: int) -> Iterator[int]:
-        """The bone, and then its ancestors."""
-        while bone != NO_BONE:
-            yield bone
-            bone = self.parents[bone]
+        return line_from(self.parents, bone)
 
     def below(self, bone: int) -> list[int]:
         """The bone and its descendants, each after its parent."""
@@ -148,9 +145,9 @@ def _joined(rig: Rig, wanted: set[int], touching: float) -> dict[int, int]:
     parents |= {bone: rig.parents[bone] for bone in parents if is_direct[bone]}
     for bone in (bone for bone in parents if not is_direct[bone]):
         offers = _offered_parents(rig, bone, is_joint, touching)
-        parents[bone] = next((other for other in offers if bone not in _line(parents, other)), NO_BONE)
+        parents[bone] = next((other for other in offers if bone not in line_from(parents, other)), NO_BONE)
     needed = parents if rig.is_bare else {*np.flatnonzero(rig.is_used).tolist(), *wanted}
-    kept = {other for bone in needed for other in _line(parents, bone)}
+    kept = {other for bone in needed for other in line_from(parents, bone)}
     return {bone: parent for bone, parent in parents.items() if bone in kept}
 
 
@@ -163,14 +160,15 @@ def _offered_parents(rig: Rig, bone: int, is_joint: np.ndarray, touching: float)
     def twins(other: int) -> list[int]:
         return np.flatnonzero(at(rig.heads, rig.heads[other]) & at(rig.tails, rig.tails[other])).tolist()
 
-    ancestors = [other for other in _line(dict(enumerate(rig.parents)), bone) if bone not in twins(other)]
+    ancestors = [other for other in line_from(dict(enumerate(rig.parents)), bone) if bone not in twins(other)]
     yield from twins(ancestors[0]) if ancestors else ()
     yield from np.flatnonzero(at(rig.tails, rig.heads[bone])).tolist()
     for ancestor in ancestors[1:]:
         yield from twins(ancestor)
 
 
-def _line(parents: dict[int, int], bone: int) -> Iterator[int]:
+def line_from(parents: dict[int, int], bone: int) -> Iterator[int]:
+    """The bone, and then its ancestors."""
     while bone != NO_BONE:
         yield bone
         bone = parents[bone]

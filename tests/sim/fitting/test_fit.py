@@ -8,11 +8,11 @@ import pytest
 from rigging import HEEL, HIP, TIP, WIDTH, Bone, as_rig, beast, biped
 
 from footfall.sim.errors import FootfallError
-from footfall.sim.rigs.detect import detect
-from footfall.sim.rigs.fit import fit
-from footfall.sim.rigs.flesh import measure_bulk, measure_sole
+from footfall.sim.fitting.detect import detect
+from footfall.sim.fitting.fit import fit
+from footfall.sim.fitting.flesh import measure_bulk, measure_sole
+from footfall.sim.fitting.mapping import PARTS
 from footfall.sim.rigs.kinematics import forward_kinematics
-from footfall.sim.rigs.mapping import PARTS
 from footfall.sim.rigs.measures import measure
 from footfall.sim.rigs.quaternions import about, normalized, rotate
 from footfall.sim.rigs.skeleton import ARM_SPREAD, HIP_HEIGHT, Skeleton

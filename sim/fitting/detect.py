@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
+from ..rigs.rig import Rig, square_to, unit
+from ..rigs.skeleton import NO_BONE
 from .digits import digits_of, thumb_among
 from .face import SKULL, eyes_in, head_in, lid_of
 from .footing import legness, other_legs, start_of, tip_of, up_from, up_from_four
 from .limbs import Limb, arm_bones, beast_leg_bones, leg_bones
 from .mapping import ARM, FACE, FORELEG, LEG, SIDES, Mapping, mirrored, sided
 from .pairs import Pair, find_pairs
-from .rig import Rig, square_to, unit
-from .skeleton import NO_BONE
 from .tree import Tree
 
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from ..rigs.quaternions import ACROSS, UP, about, between, inverse, multiply
+from ..rigs.rig import angle_between, length, square_to, unit
+from ..rigs.skeleton import NO_BONE, Leg
 from .flesh import measure_sole, sole_tilt
 from .puppet import Puppet
-from .quaternions import ACROSS, UP, about, between, inverse, multiply
-from .rig import angle_between, length, square_to, unit
-from .skeleton import NO_BONE, Leg
 
 POSED_KNEE = math.radians(25)  # a knee that is bent forward by more is posed so, and by less is built so
 NEUTRAL_KNEE = math.radians(5)

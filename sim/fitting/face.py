@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from .rig import length, square_to
-from .skeleton import NO_BONE
+from ..rigs.rig import length, square_to
+from ..rigs.skeleton import NO_BONE
 from .tree import Tree
 
 SKULL = 0.19  # of a leg's length: how far a human's head joint is above the shoulders

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .rig import length, unit
+from ..rigs.rig import length, unit
 from .tree import Tree
 
 SHORTEST = 0.06  # of a rig's size
 UNEVEN, SLACK = 0.15, 0.01  # twin bones may differ by this share of their length, and this of the rig's size
 APART = 0.05  # of a limb's length: where a pair is this far apart, it shows which way is across
 IN_LINE = 0.8  # cosine: pairs of one body lie this nearly the same way across it
+CANDIDATES = 64  # pairs with the most votes, of which one shows that way
 
 
 class Pair(NamedTuple):
@@ -49,7 +50,8 @@ def _across(offers: list[Pair]) -> np.ndarray:
     rivals = Counter(chain[0] for pair in offers for chain in pair.chains)
     votes = [pair.length**3 / (pair.length + pair.gap) / max(rivals[c[0]] for c in pair.chains) for pair in offers]
     ways = np.array([pair.across for pair in offers])
-    return ways[((ways @ ways.T) ** 8 @ votes).argmax()]
+    likely = ways[np.argsort(np.negative(votes), kind="stable")[:CANDIDATES]]
+    return likely[((likely @ ways.T) ** 8 @ votes).argmax()]
 
 
 def _offers(tree: Tree, parent: int) -> list[Pair]:

@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from ..errors import FootfallError
+from ..rigs.rig import Rig, length, unit
+from ..rigs.skeleton import NO_BONE, Arm, Leg
 from .digits import digits_of, fingers_among
 from .limbs import WRIST
 from .mapping import ARM, FORELEG, LEG, SIDES, Mapping, label_of, sided
-from .rig import Rig, length, unit
-from .skeleton import NO_BONE, Arm, Leg
-from .tree import Tree
+from .tree import Tree, line_from
 
 
 class Anatomy:
@@ -42,8 +42,7 @@ class Anatomy:
         return [*(leg[:3] for leg in self.legs), *(arm[1:4] for arm in self.arms)]
 
     def above(self, bone: int) -> list[int]:
-        """The bone, and then its ancestors."""
-        return [] if bone == NO_BONE else [bone, *self.above(self.parents[bone])]
+        return list(line_from(self.parents, bone))
 
     def between(self, top: int, bottom: int) -> list[int]:
         """The bones from below `top` down to `bottom`."""
@@ -51,7 +50,7 @@ class Anatomy:
         return line[: line.index(top)][::-1]
 
     def below(self, bone: int) -> list[int]:
-        return [other for other in self.parents if bone in self.above(other)]
+        return [other for other in self.parents if bone in line_from(self.parents, other)]
 
     def add(self, name: str, parent: int, joint: np.ndarray, end: np.ndarray) -> int:
         while name in self.names:

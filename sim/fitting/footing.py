@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ..rigs.rig import angle_between, length, square_to, unit
 from .pairs import Pair
-from .rig import angle_between, length, square_to, unit
 from .tree import Tree
 
 PLUMB = math.cos(math.radians(25))  # legs that are this near an axis of the armature stand along it

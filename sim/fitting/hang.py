@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..rigs.quaternions import AHEAD, about
+from ..rigs.rig import SKINNED, angle_between, length, square_to, unit
+from ..rigs.skeleton import ARM_SPREAD, Arm
 from .puppet import Puppet
-from .quaternions import AHEAD, about
-from .rig import SKINNED, angle_between, length, square_to, unit
-from .skeleton import ARM_SPREAD, Arm
 
 BENT_ELBOW = math.radians(10), math.radians(25)  # between these, a bend starts to show which way the elbow hinges
 BENT_WRIST = math.radians(12)  # a hand that is less far out of line is built so

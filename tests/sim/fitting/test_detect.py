@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from rigging import Bone, as_rig, beast, biped, mixamo_name, renamed
 
-from footfall.sim.rigs.detect import detect
+from footfall.sim.fitting.detect import detect
 from footfall.sim.rigs.quaternions import normalized, to_matrices
 
 EXTRAS = ("root", "ends", "ik", "eyes", "tail", "ears", "wings", "skirt", "hair")

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..rigs.quaternions import IDENTITY, between, multiply, rotate
+from ..rigs.rig import SKINNED, length
 from .anatomy import Anatomy
-from .quaternions import IDENTITY, between, multiply, rotate
-from .rig import SKINNED, length
 
 
 class Puppet:

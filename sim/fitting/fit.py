@@ -6,16 +6,16 @@ from itertools import pairwise
 import numpy as np
 
 from ..errors import FootfallError
+from ..rigs.quaternions import AHEAD, UP, from_matrices, inverse, multiply, to_matrices
+from ..rigs.rig import Rig, length, unit
+from ..rigs.skeleton import HIP_HEIGHT, NO_BONE, PELVIS, Arm, Leg, Skeleton
 from .anatomy import Anatomy
 from .flesh import Sole, measure_bulk, measure_mouth, measure_sole
 from .footing import over_feet, plumbed
 from .hang import grip_of, hang_arm
 from .mapping import SIDES, Mapping
 from .puppet import Puppet
-from .quaternions import AHEAD, UP, from_matrices, inverse, multiply, to_matrices
 from .reference import reference_of
-from .rig import Rig, length, unit
-from .skeleton import HIP_HEIGHT, NO_BONE, PELVIS, Arm, Leg, Skeleton
 from .stand import foot_points, ground_under, stand_biped, stand_quadruped, straighten_trunk
 
 # What a rig with no flesh is taken to have, in the body's own metres.

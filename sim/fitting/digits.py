@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .rig import angle_between, length, square_to, unit
+from ..rigs.rig import angle_between, length, square_to, unit
 from .tree import Tree
 
 PALM = 0.5  # a bone that starts within this share of the way from the wrist to the next joint lies in the palm
