@@ -12,7 +12,7 @@ from .repertoire import Loops, Repertoire
 
 SWAY = 0.03  # m toward the foot that bears the weight, in steps too small for a gait's own sway
 LEVEL_HEAD = 0.6  # share of a lean that the head takes back
-WATCH, MOST_NOD = 0.55, 0.25  # radians that the head bows to watch the stairs, for each m/s of climb; at most
+WATCH, MOST_NOD = 0.4, 0.15  # radians that the head bows to watch the stairs, for each m/s of climb; at most
 SPELL, CHANGE = (14.0, 30.0), 1.3  # s: the range of how long people keep to one idle, and the time to take up the next
 LONG_AGO = 977.0  # s: as long as anyone may have idled before the shot, which sets all their loops apart
 

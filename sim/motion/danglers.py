@@ -20,8 +20,7 @@ LOW = 0.45  # m: what hangs no lower in the neutral stand is left alone
 FLESH = 0.06  # m round the bones of a tail, and under a mouth
 EDGES, UNEVEN = 0.1, (0.01, 0.08)  # m kept clear of uneven ground; m off the level of the feet at which it counts so
 REACH = 1.2  # m above or below a point within which ground is looked for
-SHORTEST_LEVER = 0.25  # m
-SPARE, MOST_LIFT = 1.3, 1.1  # times the lift that is needed, since what is raised may lie over higher ground; radians
+LIFTS, THRIFT = np.linspace(0, 1.3, 14), 0.02  # the radians that are tried; m of depth that are worth one of them
 SPARSE, EASING = 4, 10  # moments: between those that are looked at; the radius over which a lift is held and smoothed
 CORNERS = np.array(list(product(range(2), repeat=3)))
 
@@ -41,9 +40,12 @@ def danglers_of(skeleton: Skeleton) -> list[Dangler]:
     limbs = {bone for leg in skeleton.legs for bone in branch(skeleton, leg.thigh)}
     limbs |= {bone for arm in skeleton.arms for bone in branch(skeleton, arm.upper)}
     roots = [bone for bone, parent in enumerate(skeleton.parents) if parent in carried and bone not in carried | limbs]
+    slots = {bone for arm in skeleton.arms for bone in branch(skeleton, arm.hand)[1:]}  # what they hold may vary
+    slots -= {bone for arm in skeleton.arms for digit in (arm.thumb, *arm.fingers) for bone in digit}
     found = []
     for root in (*(arm.upper for arm in skeleton.arms), *roots):
-        if bones := [bone for bone in branch(skeleton, root) if skeleton.bulk[bone, 0, 2] < LOW]:
+        under = set(branch(skeleton, root)) - slots
+        if bones := [bone for bone in sorted(under) if skeleton.bulk[bone, 0, 2] < LOW]:
             points = skeleton.bulk[bones][:, CORNERS, range(3)].reshape(-1, 3)
             out = normalized(points.mean(axis=0) * (root in roots, 1, 0) - 1e-3 * AHEAD)
             found.append(Dangler(root, np.repeat(bones, len(CORNERS)).tolist(), points, out))
@@ -62,14 +64,15 @@ def lifts_of(
 ) -> np.ndarray:
     """(M, D) radians by which each is raised at consecutive moments. `pose` is that of every SPARSE of them."""
     (joints, turns), lifts = forward_kinematics(skeleton, *pose), np.zeros((len(moments), len(danglers)))
+    some = moments[::SPARSE, None]
     for lift, (root, bones, points, out, flesh) in zip(lifts.T, danglers, strict=True):
         tips = joints[:, bones] + rotate(turns[:, bones], points - skeleton.joints[bones])
-        depths, arms = np.fmax(_depths(moments[::SPARSE, None], tips, ground) + flesh, 0), tips - joints[:, [root]]
-        levers = np.maximum(np.hypot(arms @ out, arms[..., 2]), SHORTEST_LEVER)
-        angles = np.arcsin(np.minimum((arms[..., 2] + depths) / levers, 1)) - np.arcsin(arms[..., 2] / levers)
-        if angles.any():
-            angles = np.minimum(SPARE * angles.max(axis=1), MOST_LIFT).repeat(SPARSE)[: len(lift)]
-            lift[:] = blurred(held(angles, EASING), EASING)
+        if len(low := np.flatnonzero((_depths(some, tips, ground) + flesh > 0).any(axis=1))):
+            roots, angles = joints[low, root, None], np.zeros(len(tips))
+            tried = roots + rotate(about(cross(out, UP), LIFTS)[:, None, None], tips[low] - roots)
+            depths = np.fmax(_depths(some[low], tried, ground) + flesh, 0).max(axis=2)
+            angles[low] = LIFTS[(depths + THRIFT * LIFTS[:, None]).argmin(axis=0)]
+            lift[:] = blurred(held(angles.repeat(SPARSE)[: len(lift)], EASING), EASING)
     return lifts
 
 

@@ -26,7 +26,7 @@ HIGHEST_RISER = 0.31  # m: up to this a stride takes two, and beyond it both fee
 QUICKEST = 1.9  # strides a second
 HURRY = 0.12  # more strides a second for each m/s^2
 SLOPE_HURRY, STEEP = 0.9, 0.2  # strides shorten by this share of the grade, up to that grade
-LEAN_PUSH, LEAN_UP, LEAN_DOWN, MOST_LEAN = 0.045, 0.3, 0.07, 0.2  # radians for each m/s^2; each m/s of climb; at most
+LEAN_PUSH, LEAN_UP, LEAN_DOWN, MOST_LEAN = 0.045, 0.24, 0.07, 0.2  # radians for each m/s^2; each m/s of climb; at most
 LOITER, SHORTEST_IDLE = 0.3, 48  # m/s and moments: someone who is slower for longer idles
 LOOK_AHEAD, MOST_LOOK = 9, 0.6  # the head turns this many moments before the body, by so many radians at most
 
