@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
+from bpy.utils import escape_identifier
 
 from ...sim.clips.clip import Clip, Facts, Motion
 from ...sim.clips.cutting import cut
@@ -20,6 +21,7 @@ from .cache import Cache, digest_of
 from .keys import curves_in, fit_of, keys_digest, slot_for, span_of
 from .placing import meshes_of
 from .rig import skeleton_of
+from .roster import curves_of
 from .stage import Stage, new_stage
 
 _cache = Cache(600)  # motions and clips
@@ -71,8 +73,11 @@ class Reader(ExitStack):
     def clip(self, entry: Entry) -> Clip:
         source = self.settle(entry)
         facts = _facts(entry, source)
-        motion = self._motion(entry, source)
-        clip = _cache.get((source.digest, source.rate, facts), lambda: cut(replace(motion, name=entry.name), facts))
+
+        def make() -> Clip:
+            return cut(replace(self._motion(entry, source), name=entry.name), facts)
+
+        clip = _cache.get((source.digest, source.rate, facts), make)
         return replace(clip, name=entry.name, weight=entry.weight, skeleton=source.body.skeleton)
 
     def settle(self, entry: Entry) -> Source:
@@ -120,10 +125,19 @@ class Reader(ExitStack):
 
 def _controls(armature: bpy.types.Object) -> list[tuple[object, ...]]:
     """What besides the keys decides a pose."""
-    return [
-        (bone.rotation_mode, [(constraint.type, constraint.enabled) for constraint in bone.constraints])
-        for bone in armature.pose.bones
+    bones, keyed = armature.pose.bones, {curve.data_path for curve in curves_of(armature)}
+    switches = [
+        (key, value)
+        for bone in bones
+        for key, value in bone.items()
+        if isinstance(value, float | int) and f'{bone.path_from_id()}["{escape_identifier(key)}"]' not in keyed
     ]
+    constraints = [
+        (each.type, each.enabled, each.path_from_id("influence") in keyed or each.influence)
+        for bone in bones
+        for each in bone.constraints
+    ]
+    return [tuple(bone.rotation_mode for bone in bones), *switches, *constraints]
 
 
 def _span(entry: Entry, source: Source, motion: Motion) -> tuple[float, float]:

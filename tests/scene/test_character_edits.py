@@ -11,6 +11,7 @@ import footfall
 from footfall import commands
 from footfall.scene import jobs, status
 from footfall.scene.characters import add_character, read_character
+from footfall.scene.clips import actions_of
 from footfall.scene.write import bake
 from footfall.sim.people.library import human_clips
 
@@ -88,6 +89,29 @@ def test_characters_with_the_same_bone_and_action_names_keep_their_own_clips(sce
     for name in entries:
         character = read_character(scene, scene.footfall.characters[name])
         assert [clip.skeleton for clip in character.clips] == [character.skeleton]
+
+
+@pytest.mark.parametrize("slots", [("Rig", "Rig.001"), ("Rig", "Rig")])
+def test_takes_of_two_imports_with_the_same_names_go_to_their_own_rigs_after_renaming(scene, slots):
+    rigs, takes = [rigging.build(rigging.biped(), name) for name in ("Rig", "Bob")], []
+    for rig, slot in zip(rigs, slots, strict=True):
+        channels = {'pose.bones["hips"].location': np.zeros((2, 3))}
+        takes.append({keying.new_action(f"Rig|{name}", channels, [1, 2], slot) for name in ("Idle", "Walk")})
+        keying.show(rig, min(takes[-1], key=lambda action: action.name))
+    assert [set(actions_of(rig)) for rig in rigs] == takes
+
+
+def test_a_switch_on_a_control_rig_changes_its_clips(scene, hero):
+    head, entry = hero.pose.bones["mixamorig:Head"], scene.footfall.characters[0]
+    head["nod"], limit = 0.0, head.constraints.new("LIMIT_ROTATION")
+    limit.use_limit_x, limit.min_x, limit.max_x, limit.owner_space = True, 0.5, 0.5, "LOCAL"
+    driver = limit.driver_add("influence").driver
+    driver.type, target = "SUM", driver.variables.new().targets[0]
+    target.id, target.data_path = hero, 'pose.bones["mixamorig:Head"]["nod"]'
+    before = read_character(scene, entry)
+    head["nod"] = 1.0
+    turns = [each.clips[0].rotations[0, each.skeleton.head] for each in (before, read_character(scene, entry))]
+    assert 2 * np.arccos(abs(turns[0] @ turns[1])) > 0.3
 
 
 @pytest.mark.parametrize("is_linked", [False, True])
