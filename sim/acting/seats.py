@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..acts import NEAR
+from ..acts import NEAR, Deed
 from ..jit import Row
 from ..motion.walks import Body
 from ..rigs.curves import ramp
@@ -14,7 +14,7 @@ from ..rigs.inertia import SPAN
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, UP, about, multiply, rotate
 from ..rigs.skeleton import PELVIS
-from .actor import Actor, shortest, way_of
+from .actor import Actor, merged, shortest, way_of
 from .anatomy import SIGNS, anatomy_of, blend, carried
 from .gestures import Gesturing, loop_playback
 from .hands import Grasp, hand_turns, keep_hand, place_hand
@@ -22,9 +22,14 @@ from .layers import Layer, Stack
 from .marks import SHUFFLE, TURNING, Mark
 from .stances import Playback, ankles, overreach
 from .stoops import lean_over, window
+from .tables import ROOM, Table, clear_hand, find_table, is_at_hand, place_beside, rest_hand, step_in
 
 LOWERING, RISING, SETTLING = 1.4, 1.3, 0.25  # s
+SLIDE = 0.15  # m from the usual place for the feet, from which they step there as one sits
+SLIDING, TABLE_LEAN = 1.4, 0.4  # times as long that it takes from beside the seat; share of the lean left at a table
+UPRIGHT, SITTING_UP = 0.15, 0.9  # radians of lean that leave the hands room over the lap; s in which one comes up to it
 DEPTH, PERCH = 0.52, 0.25  # lengths of a thigh from the seat's edge to the hip joints: as a rule, and on a high seat
+DEEPEST = 0.3  # m from the edge that the hips go back to make room for a table
 STEEPEST, DANGLING = 0.33, 0.08  # sines of a thigh's slope down: the most with feet on the floor, and with none
 SQUASH = 0.01  # m by which flesh gives
 CALF_GAP, FEET_AHEAD = 0.05, 0.02  # m: from the back of one who stands to the edge; from the knees to the ankles
@@ -46,6 +51,8 @@ class Seat(NamedTuple):
     drop: float  # the body's m that the hips go down
     mark: Mark
     playback: Playback
+    feet: np.ndarray | None  # (3,) m in the floor's space: where the feet step to, if the mark is beside the seat
+    table: Table | None
 
     def shares(self, times: np.ndarray) -> np.ndarray:
         """From 0 standing to 1 seated."""
@@ -60,7 +67,15 @@ def plan_seat(actor: Actor, act: Row) -> Seat | None:
     place, heading = actor.recorded(start)
     floor = actor.ground(np.append((edge + 0.2 * way_of(facing))[:2], place[2])[None], NEAR / 2)[0]
     depth, rise, gap, is_high = _fit(actor, (edge[2] - floor) / actor.size)
-    spot, share = edge + gap * actor.size * way_of(facing), min(1, (end - start) / (LOWERING + RISING + 2 * SETTLING))
+    if table := find_table(actor, edge, facing):
+        back = max(
+            min(anatomy_of(actor.skeleton).front + (ROOM - table.gap) / actor.size, DEEPEST / actor.size) - depth, 0
+        )
+        depth, gap = depth + back, gap - back / 2
+    usual = edge + gap * actor.size * way_of(facing)
+    spot = place_beside(actor, table, edge, facing, usual, start) if table else usual
+    feet = usual if np.linalg.norm(spot - usual) > SLIDE else None
+    share = min(1 if feet is None else SLIDING, (end - start) / (LOWERING + RISING + 2 * SETTLING))
     late = max(abs(float(shortest(facing - heading))) / TURNING, math.hypot(*(spot - place)[:2]) / SHUFFLE / 2)
     lowering, rising = (seconds * share * min(actor.second, 1) for seconds in (LOWERING, RISING))
     first = start + min(late + SETTLING, max(end - start - lowering - rising, 0) / 2)
@@ -69,9 +84,8 @@ def plan_seat(actor: Actor, act: Row) -> Seat | None:
     hips = edge + actor.size * (rise * UP - depth * way_of(facing))
     drop = actor.skeleton.joints[actor.skeleton.legs[0].thigh, 2] - (hips[2] - floor) / actor.size
     mark = Mark(max(first - SETTLING, start), end, spot, facing)
-    return Seat(
-        (first, first + lowering, end - rising, end), hips, edge, is_high, drop, mark, loop_playback(actor, clip, start)
-    )
+    keys = (first, first + lowering, end - rising, end)
+    return Seat(keys, hips, edge, is_high, drop, mark, loop_playback(actor, clip, start), feet, table)
 
 
 def _fit(actor: Actor, height: float) -> tuple[float, float, float, bool]:
@@ -103,8 +117,9 @@ class Sitting(Layer):
         rotations[:, PELVIS] = multiply(self._squaring, rotations[:, PELVIS])
         standing, slack = self._hips(body), overreach(self._legs, body)
         blend(skeleton, body.rotations, rotations, list(range(len(skeleton.names))), ramp(shares, 0, 1))
-        lean = LEAN + LEAN_PER_DROP * max(seat.drop, 0)
+        lean = (LEAN + LEAN_PER_DROP * max(seat.drop, 0)) * (TABLE_LEAN if seat.table else 1)
         leans = lean * ramp(shares, 0, 0.5) * (1 - ramp(shares, 0.55, 1)) * self._uprightness
+        leans -= max(self._slouch - UPRIGHT, 0) * ramp(shares, 0, 1) * self._sitting_up(times)
         lean_over(skeleton, body, leans)
         body.rotations[:, skeleton.head] = multiply(about(ACROSS, -leans / 2), body.rotations[:, skeleton.head])
         back, sunk = (ramp(shares, *part) for part in (HOPPING if seat.is_high else DESCENDING))
@@ -115,8 +130,21 @@ class Sitting(Layer):
         if seat.is_high:
             self._dangle(body, wanted, shares)
         else:
+            if seat.feet is not None:
+                step_in(body, self.actor.to_body(body, seat.feet), shares)
             body.shifts[:, 2] -= np.maximum(overreach(self._legs, body) - slack, 0)
         return body
+
+    def _sitting_up(self, times: np.ndarray) -> np.ndarray:
+        """One who leans on the knees sits up at a table, and for a gesture."""
+        if self._seat.table:
+            return np.ones(len(times))
+        spans = merged([self.actor.span(act) for act in self.actor.acts(Deed.PLAY)], 2 * SITTING_UP)
+        keys = (
+            (start - SITTING_UP / 2, start + SITTING_UP / 2, end - SITTING_UP / 2, end + SITTING_UP / 2)
+            for start, end in spans
+        )
+        return sum((window(times, one) for one in keys), np.zeros(len(times)))
 
     def _hips(self, body: Body) -> np.ndarray:
         return self.skeleton.joints[PELVIS] + body.shifts + rotate(body.rotations[:, PELVIS], self._anatomy.hips)
@@ -140,6 +168,15 @@ class Sitting(Layer):
         return about(UP, math.atan2(across[0], across[1]))
 
     @functools.cached_property
+    def _slouch(self) -> float:
+        """Radians by which the clip leans ahead on the whole, from the hips to the neck."""
+        skeleton, clip = self.skeleton, self._seat.playback.clip
+        joints = forward_kinematics(skeleton, *clip.at(np.linspace(0, clip.seconds, 8)))[0].mean(axis=0)
+        backs = [one[skeleton.head] - one[PELVIS] for one in (joints, skeleton.joints)]
+        backs[0] = rotate(self._squaring, backs[0])
+        return math.atan2(backs[0][0], backs[0][2]) - math.atan2(backs[1][0], backs[1][2])
+
+    @functools.cached_property
     def _uprightness(self) -> float:
         """Less lean is added to a clip that already leans ahead."""
         clip = self._seat.playback.clip
@@ -150,7 +187,7 @@ class Sitting(Layer):
 class Resting(Layer):
     """Hands that the clip rests on the thighs stay on them, whatever their slope and however the trunk is turned.
 
-    On the way up to a high seat, they push on its edge.
+    On the way up to a high seat, they push on its edge. At a table they lie on its top.
     """
 
     def __init__(self, stack: Stack, seat: Seat, gestures: list[Gesturing]) -> None:
@@ -159,11 +196,16 @@ class Resting(Layer):
         self._gestures = [one for one in gestures if one.timing.start < self.end and one.timing.end > self.start]
 
     def apply(self, body: Body, times: np.ndarray) -> Body:
-        skeleton, shares = self.skeleton, self._seat.shares(times)
+        skeleton, shares, table = self.skeleton, self._seat.shares(times), self._seat.table
         played = forward_kinematics(skeleton, *self._seat.playback.at(times))
         self.actor.character.solve_legs(body.feet, body.rotations, body.shifts)
         for side, leg in enumerate(skeleton.legs):
             free = self._freedom(side, times)
+            if table and is_at_hand(self.actor, table, self._seat.hips):
+                edges = self.actor.to_body(body, table.edge)
+                rest_hand(self.actor, body, side, edges, free * ramp(shares, 0, 0.45))
+                clear_hand(self.actor, body, side, edges, ramp(shares, 0, 0.2))
+                continue
             weights = free * ramp(shares, 0, 0.7) * self._press(side, *played)
             keep_hand(skeleton, side, body, played, leg.thigh, weights)
             if self._seat.is_high and (weights := free * window(shares, PUSHING)).any():

@@ -29,10 +29,14 @@ PITCH = 0.6  # m along an edge for each person
 OUTLINE = 0.05  # m within which an edge counts as straight
 CORNER = 0.8  # the cosine of a bend that ends an edge
 HIPS = 0.2  # m from the front edge to the hips
+TUCKED = 0.15  # m: the farthest that a seat may be under a table
 WIDTH = 0.26  # m that must be free for hips and knees
 ROOM = 0.2  # m round the middle of a front edge
 ASIDE = np.array(
-    [(0, 0), *((back, side * left) for back, side in ((0, 0.25), (0.15, 0.5), (0.45, 0.5)) for left in (1, -1))]
+    [
+        (0, 0),
+        *((back, side * left) for back, side in ((0, 0.25), (0.15, 0.5), (0.45, 0.5), (0.6, 0.5)) for left in (1, -1)),
+    ]
 )
 
 EDGE = np.dtype([("point", float, 3), ("facing", float), ("length", float), ("surface", int), ("shape", int)])
@@ -95,6 +99,7 @@ def _mesh_edges(shapes: list[np.ndarray], footing: Footing) -> Rows:
     edges = edges[~_meets(own, edges, (-HIPS, 0.03), (0.12, 0.7))]
     has_back = _meets(own, edges, (-0.75, -HIPS), (0.15, 0.5), WIDTH / 3)
     edges = edges[has_back | ~any_of(edges["surface"][has_back], len(surfaces))[edges["surface"]]]
+    edges = edges[~_meets(footing.floor.solids, edges, (-HIPS, -TUCKED), (0.12, 0.7))]
     return edges[~_meets(footing.floor.solids, edges, (0.07, 0.3), (-0.05, 0.1))]
 
 
@@ -162,12 +167,12 @@ def _places_along(outline: shapely.Polygon) -> Iterator[tuple[np.ndarray, float,
 def _spots(edges: Rows, footing: Footing) -> tuple[Ends, np.ndarray]:
     """Where to stand for each seat, and how far that is from just ahead of it. At a table it is beside the seat."""
     ahead, left = along(edges["facing"]), along(edges["facing"] + np.pi / 2)
-    wanted = edges["point"] + SEAT_GAP * ahead
+    wanted, hips = edges["point"] + SEAT_GAP * ahead, edges["point"] - HIPS * ahead
     spots, least = Ends(np.full(len(edges), NONE, np.int32), wanted.copy()), np.full(len(edges), np.inf)
     for back, side in ASIDE:
         found = footing.under(wanted - back * ahead + side * left, *HEIGHTS)
         misses = np.linalg.norm((found.points - wanted)[:, :2], axis=1)
-        is_near = np.minimum(misses, np.linalg.norm((found.points - edges["point"])[:, :2], axis=1)) < NEAR
+        is_near = np.minimum(misses, np.linalg.norm((found.points - hips)[:, :2], axis=1)) < NEAR
         better = (found.cells != NONE) & is_near & (misses < least)
         spots.cells[better], spots.points[better], least[better] = (
             found.cells[better],

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from staged import Take, act, acted, person, puppet, standing
+from staged import LEVEL, Take, act, acted, person, puppet, standing
+from walks import Terrain
 
 from footfall.sim.acts import Deed
 from footfall.sim.rigs.quaternions import UP, rotate
-from footfall.sim.rigs.skeleton import PELVIS, RIGHT
+from footfall.sim.rigs.skeleton import LEFT, PELVIS, RIGHT
 
 
 def seated(who, height, *more):
@@ -52,3 +53,45 @@ def test_gestures_and_gaze_lie_over_a_seat():
     assert np.linalg.norm(busy.grip(RIGHT) - busy.point(skeleton.head, skeleton.mouth)) < 0.17
     for bone in (PELVIS, skeleton.legs[0].shin, skeleton.arms[0].hand):
         assert busy.joints[0, bone] == pytest.approx(plain.joints[0, bone], abs=0.015)
+
+
+def at_table(who, gap, side, *more, look=0):
+    """A seat 0.45 m high and wide, with a top 0.75 m high from `gap` ahead of it, and someone who stands beside it."""
+    tops = ((-0.45, 0, 0.225, 0.45), (gap, gap + 1, 0.9, 0.75))
+    quads = [[(a, -y, z), (b, -y, z), (b, y, z), (a, y, z)] for a, b, y, z in tops]
+    recording = standing(who, 9, x=min(gap - 0.27, -0.2), y=0.5 * side, look=look)
+    recording = acted(recording, act(Deed.SIT, 1, 8.5, point=(0, 0, 0.45)), *more)
+    return Take(who, recording, np.arange(1, 9, 1 / 24), Terrain(None, np.vstack([LEVEL.quads, quads])))
+
+
+@pytest.mark.parametrize(
+    ("name", "gap", "side", "cue"),
+    [
+        ("Casual Man", 0.05, 1, "READ"),
+        ("Worker", -0.1, -1, "TALK"),
+        ("Old Woman", 0.2, -1, "CLAP"),
+        ("Child", 0, 1, "DRINK"),
+    ],
+)
+def test_one_slides_in_at_a_table_and_rests_the_hands_on_it(name, gap, side, cue):
+    take = at_table(person(name), gap, side, act(Deed.PLAY, 4, 6.3, cue=cue))
+    x, _, z = take.skinned().T
+    assert np.minimum(x - gap, 0.02 - np.abs(z - 0.73)).max() < 0.012
+    assert np.abs(take.joints[take.during(3.5, 6.5), PELVIS, 1]).max() < 0.02
+    assert take.joints[:, [leg.foot for leg in take.skeleton.legs], 2].max() < 0.3
+    assert take.slide() < 1.5
+    assert take.pop() < 9
+    for grips in (take.grip(hand)[take.during(3.4, 3.6)] for hand in (LEFT, RIGHT)):
+        assert (grips[:, 0] > gap).all() and (np.abs(grips[:, 2] - 0.79) < 0.04).all()
+
+
+def test_one_who_leans_on_the_knees_sits_up_for_a_gesture():
+    who, leans = person("Worker"), []
+    for look in range(6):
+        sitting = act(Deed.SIT, -5, 20, point=(-0.25, 0, 0.45)), act(Deed.PLAY, 2, 8, cue="READ")
+        take = Take(who, acted(standing(who, look=look), *sitting), [0.5, 5])
+        x, _, z = (take.joints[:, take.skeleton.head] - take.joints[:, PELVIS]).T
+        leans.append(np.arctan2(x, z))
+    before, reading = np.max(leans, axis=0)
+    assert before > 0.5
+    assert reading < 0.3

@@ -98,3 +98,9 @@ def test_nobody_sits_on_the_back_of_a_sofa():
     points, facings, *_ = seats_in(joined(block(-0.6, -0.9, 0, 0.9, 0, 0.42), block(-0.9, -0.9, -0.6, 0.9, 0, 0.85)))
     assert points[:, 2] == pytest.approx([0.42] * 3)
     assert np.cos(facings) == pytest.approx([1] * 3)
+
+
+@pytest.mark.parametrize(("under", "count"), [(0.1, 1), (0.3, 0)])
+def test_a_chair_may_be_a_little_way_under_its_table(under, count):
+    table = joined(block(-under, -0.8, 1, 0.8, 0.71, 0.75), block(0.5, -0.05, 0.6, 0.05, 0, 0.71))
+    assert len(seats_in(chair(), table)[0]) == count
