@@ -12,7 +12,7 @@ from ..rigs.arms import reach
 from ..rigs.curves import ramp
 from ..rigs.inertia import Change, Pose
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import ACROSS, AHEAD, UP, about, inverse, mixed, multiply, rotate
+from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, inverse, mixed, multiply, rotate
 from ..rigs.skeleton import PELVIS, Skeleton
 from .crossing import Passage, dealt, looped, move_feet
 from .walks import Body
@@ -24,11 +24,13 @@ FOOT_ASIDE, SPLAY, DANGLE = 0.11, 0.3, 0.25  # m; radians that toes point out, a
 FOOT_CLEAR, HAND_CLEAR = 0.11, 0.07  # m that they draw back between rungs
 FLARE = 0.6  # how much farther out than in the clip the elbows point, so that they never flip
 HEADROOM, MOST_SETBACK = 0.18, 0.25  # m ahead of which a big head or belly holds the hips back; by at most so many
+LONG_ARM, WIDER = 0.75, 0.6  # m; share of any more by which an arm holds on wider, or it would have to fold right up
 RAILS = 1.1  # m: the highest hold over a ladder's top
-MOUNTING, TAKING_HOLD = 0.65, 0.4  # s before the climb at which the clip starts, and the hands go to their rungs
+MOUNTING = 0.65  # s before the climb at which the clip starts
+TAKING_HOLD = (-0.25, 0.3)  # s from either end of the climb, between which the hands go to their rungs
 HALF_LIFE = 0.18  # s
 FIRST_STEP = (-0.25, 0.15)  # s from the foot of the climb, between which a foot goes to the first rung
-ROUNDS = 3  # of IK, as a hand that turns with its forearm moves its grip
+ROUNDS, SETTLING = 3, 0.5  # of IK, as a hand that turns with its forearm moves its grip; the share that each one takes
 SAMPLES = 64  # of a clip, in which its steps are counted
 
 
@@ -82,34 +84,30 @@ class Climb:
         passage, legs, feet = self.passage, self._character.legs, body.feet
         is_up = passage.path[-1, 2] > passage.path[0, 2]
         mounted = ramp(times - passage.start if is_up else passage.end - times, *FIRST_STEP)[:, None]
-        rungs, between = _stepped(2 * pairs - LAGS, moved, self._count)
-        rungs, between = rungs * mounted, between + 2 * mounted * (1 - mounted) * LAGS
+        rungs, drawn = _stepped(2 * pairs - LAGS, moved, self._count)
+        rungs, drawn = rungs * mounted, drawn + 2 * mounted * (1 - mounted) * LAGS
         weights = (
             ramp(np.minimum(rungs, self._count - rungs), 0, 1)
             * passage.within(times, -MOUNTING, FIRST_STEP[0])[:, None]
         )
-        holds = self._on_ladder(body, RUNG_AHEAD - legs["ball"] - FOOT_CLEAR * between, SIGNS * FOOT_ASIDE, rungs)
+        holds = self._on_ladder(body, RUNG_AHEAD - legs["ball"] - FOOT_CLEAR * drawn, SIGNS * FOOT_ASIDE, rungs)
         move_feet(feet, floor * (1, 1, 0))
         yaw = SIGNS * SPLAY + (passage.facing - body.facings[:, None] + math.pi) % math.tau - math.pi
         wanted = {"x": holds[..., 0], "y": holds[..., 1], "z": legs["ankle_height"], "yaw": yaw}
-        for name, values in (wanted | {"pitch": -DANGLE * between, "bank": 0, "flex": 0}).items():
+        for name, values in (wanted | {"pitch": -DANGLE * drawn, "bank": 0, "flex": 0}).items():
             feet[name] += weights * (values - feet[name])
         feet["z"] += holds[..., 2] * passage.within(times, -MOUNTING, FIRST_STEP[0])[:, None]
 
     def _hold(self, body: Body, times: np.ndarray, side: int, pairs: np.ndarray, moved: np.ndarray) -> None:
-        passage, skeleton, arm = self.passage, self._character.skeleton, self._character.skeleton.arms[side]
-        _, aside, shoulder = skeleton.joints[arm.upper]
+        passage, skeleton = self.passage, self._character.skeleton
+        _, aside, shoulder = joint = skeleton.joints[skeleton.arms[side].upper]
+        aside += SIGNS[side] * WIDER * max(float(np.linalg.norm(skeleton.arms[side].grip - joint)) - LONG_ARM, 0)
         above = round(shoulder / self._rung)
-        rungs, between = _stepped(2 * pairs - LAGS[1 - side] + above, moved, self._count + RAILS // self._rung)
-        holds = self._on_ladder(body, RUNG_AHEAD - HAND_CLEAR * between[:, None], aside, rungs[:, None])[:, 0]
-        joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
-        free = joints[:, arm.hand] + rotate(turns[:, arm.hand], arm.grip - skeleton.joints[arm.hand])
-        inward = rotate(about(UP, passage.facing - body.facings), AHEAD)
-        beyond = np.maximum(((free - holds) * inward).sum(axis=1), 0) * (1 - ramp(rungs, above + 1, above + 2))
-        free -= inward * beyond[:, None]  # at a ladder's foot there is a wall behind it
-        grips = free + (holds - free) * passage.within(times, -TAKING_HOLD, 0.1)[:, None]
-        weights = passage.within(times, -MOUNTING, -TAKING_HOLD)
-        body.rotations[:] = mixed(body.rotations, _gripping(skeleton, side, body, grips), weights[:, None])
+        rungs, drawn = _stepped(2 * pairs - LAGS[1 - side] + above, moved, self._count + RAILS // self._rung)
+        square = body._replace(facings=np.full(len(times), passage.facing))  # hands go round with one who turns
+        holds = self._on_ladder(square, RUNG_AHEAD - HAND_CLEAR * drawn[:, None], aside, rungs[:, None])[:, 0]
+        weights = passage.within(times, *TAKING_HOLD)
+        body.rotations[:] = mixed(body.rotations, _gripping(skeleton, side, body, holds), weights[:, None])
 
     def _on_ladder(self, body: Body, ahead: np.ndarray, aside: np.ndarray | float, rungs: np.ndarray) -> np.ndarray:
         """(T, N, 3) in character space."""
@@ -135,8 +133,9 @@ def _gripping(skeleton: Skeleton, side: int, body: Body, grips: np.ndarray) -> n
         return forward_kinematics(skeleton, rotations, body.shifts)[1][:, arm.hand]
 
     wrist, to_grip = multiply(inverse(straight(joints[:, arm.hand])), hands), arm.grip - skeleton.joints[arm.hand]
-    elbows += FLARE * SIGNS[side] * ACROSS
+    swings = between(joints[:, arm.hand] + rotate(hands, to_grip) - joints[:, arm.upper], grips - joints[:, arm.upper])
+    elbows, hands = rotate(swings, elbows + FLARE * SIGNS[side] * ACROSS), multiply(swings, hands)
     for _ in range(ROUNDS):
-        hands = multiply(straight(grips - rotate(hands, to_grip)), wrist)
+        hands = mixed(hands, multiply(straight(grips - rotate(hands, to_grip)), wrist), SETTLING)
     reach(skeleton, side, rotations, body.shifts, grips - rotate(hands, to_grip), hands, elbows)
     return rotations

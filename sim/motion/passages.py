@@ -30,6 +30,7 @@ JOINING = 0.25  # s before and after a link in which the body goes over to the r
 HANDOVER = (0.3, 0.7)  # shares of a link's time between which the next walk takes over
 HIGHEST_STEP = 0.58  # of the body's own metres: a higher ledge would put a foot level with the hip, so it is hopped
 HOP = 0.7  # s that this takes
+STAND_OFF, STANDING_OFF = 0.24, 1.5  # m that the foot of a hop is moved from its ledge; s of walking that this takes
 PAUSE, CATCHING_UP = 0.35, 2.5  # s that one stands before a link and after it; s of walking in which that is made up
 TOP_RUNG, TOPPING = 0.2, 0.33  # m that a climber comes in at the top of a ladder, over so many of the climb
 NEAR = 0.7  # s from a link beyond which the feet are the walk's
@@ -77,11 +78,15 @@ def travel(
     """`places` (T, 3) are the recorded ones at the times."""
     course = _carried_on(course, trips[-1])
     spans = [_span_of(trip, course, piece) for trip in trips]
-    for trip, span in zip(trips, spans, strict=True):
+    for index, (trip, span) in enumerate(zip(trips, spans, strict=True)):
         if span.kind == Kind.STEP:
             _wait_to_hop(course, trip, span)
+            _stand_off(course, spans, index, STAND_OFF * min(size_of(character.skeleton, agent), 1))
         elif span.kind == Kind.LADDER:
             _top_out(course, trip)
+        elif trip["kind"] == Kind.LADDER:
+            path = course.places[span.first : span.last + 1]
+            path[:] = np.linspace(path[0], path[-1], len(path))
     course, is_decked = _paused(course, spans), any(span.kind in UPRIGHT for span in spans)
     walks = [
         mover.walk(character, piece, agent, _stretch(course, spans, index), is_decked)
@@ -96,10 +101,12 @@ def travel(
         if span.kind in mover.crossings
     }
     _play(body, times, lambda asked: _level(_joined(walks, bounds, asked)), list(crossings.values()))
-    for index, (span, passage) in enumerate(zip(spans, passages, strict=True)):
+    for index, (trip, passage) in enumerate(zip(trips, passages, strict=True)):
         if len(rows := np.flatnonzero((times > passage.start - NEAR) & (times < passage.end + NEAR))):
             near = Body(*(part[rows] for part in body))
-            floor = _carry(near, times[rows], passage, _recorded(span, passage, times[rows], places[rows]))
+            floor = _carry(
+                near, times[rows], passage, _recorded(Kind(trip["kind"]), passage, times[rows], places[rows])
+            )
             if index in crossings:
                 crossings[index].finish(near, times[rows], floor)
             for whole, part in zip(body, near, strict=True):
@@ -121,7 +128,7 @@ def _span_of(trip: Row, course: Course, piece: Piece) -> Span:
     kind, first, last = Kind(trip["kind"]), int(trip["first"]) - course.first, int(trip["last"]) - course.first
     places = course.places[first : last + 1]
     if kind == Kind.LADDER and np.ptp(places[:, 2]) < RUNG:
-        kind = Kind.LIFT  # with no rung to climb, one is just carried
+        return Span(Kind.LIFT, first, last)  # with no rung to climb, one is just carried
     if kind == Kind.STEP:
         ledge = np.abs(np.diff(places[:, 2])).argmax()
         is_walked = np.abs(np.arange(len(places) - 1) - ledge) > HOP * course.rate / 2
@@ -142,6 +149,20 @@ def _wait_to_hop(course: Course, trip: Row, span: Span) -> None:
     """Keep the course at a step's two ends, clear of the ledge, before the hop and after it."""
     first, last = trip["first"] - course.first, trip["last"] - course.first
     course.places[first : span.first + 1], course.places[span.last : last] = course.places[first], course.places[last]
+
+
+def _stand_off(course: Course, spans: list[Span], index: int, gap: float) -> None:
+    """Keep the foot of a hop farther from its ledge, so that there is room to crouch."""
+    (_, first, last), places = spans[index], course.places
+    if places[first, 2] < places[last, 2]:
+        foot, top, room = first, last, first - (spans[index - 1].last if index else 0)
+    else:
+        foot, top, room = last, first, (spans[index + 1].first if index + 1 < len(spans) else len(places) - 1) - last
+    away, whole = (places[foot] - places[top]) * (1, 1, 0), STANDING_OFF * course.rate
+    if room > 0:
+        gone = (np.arange(len(places)) - foot) * np.sign(foot - top)
+        shares = np.where(gone >= 0, ramp(gone, min(room, whole), 0), 0) * min(room / whole, 1)
+        places += np.outer(shares, away * gap / (np.linalg.norm(away) + LEVEL))
 
 
 def _top_out(course: Course, trip: Row) -> None:
@@ -178,14 +199,14 @@ def _passage(character: Character, agent: Row, course: Course, span: Span) -> Pa
     return Passage(start, end, path / size, facing, size, draw(int(agent["look"]), "link"))
 
 
-def _recorded(span: Span, passage: Passage, times: np.ndarray, places: np.ndarray) -> np.ndarray:
+def _recorded(kind: Kind, passage: Passage, times: np.ndarray, places: np.ndarray) -> np.ndarray:
     """(T, 3) where the body is carried."""
     start, end = passage.path[[0, -1]] * passage.size
-    if span.kind == Kind.STEP:
+    if kind == Kind.STEP:
         return _hop(start, end, (times - passage.start) / passage.seconds)
-    if span.kind == Kind.LADDER:
+    if kind == Kind.LADDER:
         places[:, :2] = passage.at(times)[:, :2] * passage.size
-    if span.kind != Kind.LIFT:
+    if kind != Kind.LIFT:
         places[times < passage.start], places[times > passage.end] = start, end
     return places
 
@@ -247,8 +268,8 @@ def _play(body: Body, times: np.ndarray, walking: Source, crossings: list[Crossi
             first = Change(arrived - JOINING, first.source, 2 * first.half_life)
         began, arrived = first.start, crossing.passage.end
         changes = [*(change for change in changes if change.start < began), first, *others]
-        changes.append(Change(crossing.over, walking))
-        is_played |= (times >= began) & (times < crossing.over + SPAN * HALF_LIFE)
+        changes.append(Change(crossing.over, walking, max(crossing.changes[0].half_life, HALF_LIFE)))
+        is_played |= (times >= began) & (times < crossing.over + SPAN * changes[-1].half_life)
     if is_played.any():
         body.rotations[is_played], shifts = inertialized(walking, changes, times[is_played])
         body.shifts[is_played] = shifts + UP * body.shifts[is_played]

@@ -276,3 +276,23 @@ def test_a_ladder_with_level_ends_is_crossed_upright():
     poses, _ = played(human(), "ladder up", lambda start, end: frames(start - 1, end + 1, 120), rise=0)
     assert np.abs(np.diff(poses.rotations, axis=0)).max() < 0.2
     assert poses.shifts[:, 2].min() > -0.1
+
+
+@pytest.mark.parametrize(("name", "side", "top"), [("high step up", 1, 0.8), ("high step down", -1, 0.9)])
+def test_one_who_crouches_at_the_foot_of_a_ledge_keeps_out_of_it(name, side, top):
+    terrain, recording, (start, end) = crossing(name)
+    x, _, z = skinned(posed(recording, terrain, frames(start - 1, end + 1))).T
+    assert np.minimum(side * x, top - z).max() < 0.035
+
+
+@pytest.mark.parametrize("name", ["ladder up", "ladder down"])
+@pytest.mark.parametrize("longer", [1, 1.8])
+def test_no_hand_flips_on_a_ladder_or_as_it_lets_go(name, longer):
+    skeleton = human_skeleton()
+    joints = skeleton.joints
+    arms = tuple(arm._replace(grip=arm.grip + (longer - 1) * (arm.grip - joints[arm.hand])) for arm in skeleton.arms)
+    _, trace = played(
+        Character("Ape", replace(skeleton, arms=arms)), name, lambda start, end: frames(start - 1, end + 1)
+    )
+    turns = trace.turns[:, [arm.hand for arm in arms]]
+    assert 2 * np.arccos(np.abs((turns[1:] * turns[:-1]).sum(axis=2)).min()) < np.radians(45)
