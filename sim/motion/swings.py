@@ -19,6 +19,7 @@ UP_LEAVING, UP_LANDING, DOWN_LEAVING, DOWN_LANDING = np.radians([-36, -3, -44, -
 EARLY_HEEL, EARLY_RISE = np.radians(-13), 0.3  # the heel leaves sooner, by so much in a step that rises or falls so far
 TRAILING, NEAR_TRAIL, FAR_TRAIL = np.radians(-62), 0.15, 0.65  # a foot left so many m behind leaves at least so steep
 MOST_UPHILL, TIPTOE = np.radians(22), 1.6  # the steepest that a sole lies; the heel rises by so many times the excess
+PLOWING, SLOWING = np.radians(-6), 0.05  # a foot that leaves so much steeper than a slower gait has it drags its toes
 EVEN = 0.005  # m from the line between two footprints
 EVEN_PROBES = 8
 CLEARANCE = 0.03  # m under the sole in the middle of a swing over uneven ground, and more across a slope
@@ -60,6 +61,7 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foo
             share > 0
             or max(step.slope, abs(step.bank)) > MOST_UPHILL
             or last.tiptoe < 0
+            or (step.leaving_pitch < PLOWING and step.mix < last.mix - SLOWING)
             or not _even(ground, last, step, leg)
         ):
             _hop(ground, last, step, curves, leg, foot[0], needs)

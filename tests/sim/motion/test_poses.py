@@ -4,6 +4,7 @@ import dataclasses
 
 import numpy as np
 import pytest
+from staged import Take, person
 from walks import (
     RUNS,
     WALKS,
@@ -228,3 +229,10 @@ def test_any_recording_gives_finite_poses(samples, height, rate):
     poses = posed(recording, terrain, np.linspace(-5, recording.seconds + 5, 300))
     assert np.isfinite(joints_of(poses)).all()
     assert np.allclose(np.linalg.norm(poses.rotations, axis=2), 1, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["start and stop", "corner"])
+@pytest.mark.parametrize("look", [0, 1])
+def test_no_toe_is_dragged_as_one_slows(name, look):
+    who, (terrain, walk) = person("Worker"), WALKS[name]
+    assert Take(who, walk(terrain, look=look, height=who.height)).slide() < 5
