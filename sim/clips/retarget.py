@@ -18,6 +18,8 @@ from .planting import plant
 from .signals import lengths
 from .trace import Trace, chest_of
 
+LONG_ARMS = 1.15  # times the length of the source's arms, up to which they swing as far
+
 Blend = tuple[int, int, float]  # two of the source's bones, and how far a turn is from the first one's to the second's
 
 
@@ -29,10 +31,21 @@ def retarget(clip: Clip, skeleton: Skeleton) -> Clip:
         raise FootfallError(f'The clip "{clip.name}" is for {len(source.legs)} legs, not {len(skeleton.legs)}')
     given = Trace(clip)
     turned = replace(clip, skeleton=skeleton, rotations=_rotations(given, skeleton))
+    if clip.speed and skeleton.arms and source.arms:
+        _temper_swing(turned, source)
     fitted = borrow_paws(turned, given, clip) if skeleton.is_quadruped else plant(turned, given)
     if skeleton.arms and source.arms:
         fit_hands(fitted, given)
     return replace(fitted, rotations=continuous(fitted.rotations))
+
+
+def _temper_swing(clip: Clip, source: Skeleton) -> None:
+    """Arms that are long for their legs swing through less, or the hands would outrun the feet."""
+    ours, theirs = (lengths(one.arms[0].grip - one.joints[one.arms[0].upper]) for one in (clip.skeleton, source))
+    if (share := LONG_ARMS * theirs / ours) < 1:
+        bones = [bone for arm in clip.skeleton.arms for bone in arm[1:4]]
+        swings = continuous(clip.rotations[:, bones])
+        clip.rotations[:, bones] = mixed(normalized(swings.mean(axis=0)), swings, share)
 
 
 def _rotations(given: Trace, skeleton: Skeleton) -> np.ndarray:

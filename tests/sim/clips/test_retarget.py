@@ -120,3 +120,16 @@ def test_a_shorter_spine_ends_at_the_same_turn_and_a_fingerless_source_gives_rel
     assert to_vectors(turns[HUMAN.spine[1]]) == pytest.approx((0, 0.6, 0))
     assert to_vectors(clip.rotations[0, HUMAN.lids[0]]) == pytest.approx((0, 1, 0))
     assert 0.4 < np.linalg.norm(to_vectors(clip.rotations[0, HUMAN.arms[0].fingers[0]]).sum(axis=0)) < 1.2
+
+
+def test_long_arms_swing_the_hands_no_farther_than_the_stride_calls_for():
+    shoulder = HUMAN.joints[HUMAN.arms[0].upper, 2]
+    joints, bones = HUMAN.joints.copy(), [bone for arm in HUMAN.arms for bone in (arm.fore, arm.hand)]
+    joints[bones, 2] = shoulder + 1.8 * (joints[bones, 2] - shoulder)
+    arms = tuple(arm._replace(grip=arm.grip + joints[arm.hand] - HUMAN.joints[arm.hand]) for arm in HUMAN.arms)
+    walk = max(human_clips("WALK"), key=lambda clip: clip.speed)
+    ours, theirs = (
+        np.ptp(forward_kinematics(clip.skeleton, clip.rotations, clip.shifts)[0][:, arms[0].hand, 0])
+        for clip in (retarget(walk, replace(HUMAN, joints=joints, arms=arms)), walk)
+    )
+    assert theirs < ours < 1.35 * theirs
