@@ -4,7 +4,7 @@ of the ground, or down onto it."""
 import numpy as np
 
 from ..motion.walks import Body
-from ..rigs.curves import ramp
+from ..rigs.curves import blurred, ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.lineage import branch
 from ..rigs.quaternions import (
@@ -28,14 +28,21 @@ from .hands import move_hand
 REACH = 0.8  # m above or below the body's plane within which ground is looked for
 SQUASH = 0.008  # m by which flesh gives
 RESTING = (0.07, 0.16)  # m above level ground at which a part of one who lies rests on it, and at which it does not
+AIRBORNE = 0.04  # m above where it ends, from which a part is still on its way there
 LEVER, MOST_HINGE = 0.06, 0.6  # m from its joint within which flesh is not lifted by a turn; radians in one round
 SEAT, NEAR_JOINT = 0.28, 0.22  # m from the pelvis, and share of a part's length: flesh that a hinge does not lift
 ROUNDS, CLOSE = 2, 0.02  # of hinging a part, unless it moved by less than so many m
 SPARSE = 11  # one point in so many shows whether the ground is a plane
 NOSING = 0.025  # m uphill at which uneven ground is probed, lest an edge come between two points of flesh
 UPRIGHT = (0.55, 0.85)  # sines of a thigh's slope between which it comes to bear the body
+SWINGING = 5  # frames
 FEW = 5  # bones, from which fewer points are taken on each
 SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16  # over frames
+
+
+def _blurred(values: np.ndarray) -> np.ndarray:
+    """The way that a part points turns about all at once as it swings over its joint."""
+    return blurred(values, SWINGING)
 
 
 class Drape:
@@ -113,15 +120,15 @@ class Drape:
         for _ in range(ROUNDS if (bones := [bone for bone in bones if bone in self._solid]) else 0):
             points, joints, turns = self._flesh(bones)
             spans = points[..., :2] - joints[:, top, None, :2]
-            ways = spans.mean(axis=1)
+            ways = np.full(spans.shape[1], 1 / spans.shape[1]) @ spans
             ways /= np.linalg.norm(ways, axis=1, keepdims=True) + LEVER / 4
-            levers = np.einsum("fpa,fa->fp", spans, ways)
+            levers = (spans @ ways[..., None])[..., 0]
             longest = levers.max(axis=1)
             least = np.maximum(NEAR_JOINT * longest, LEVER)[:, None]
             angles = np.where(levers > least, self._depths(points) / np.maximum(levers, least), -MOST_HINGE)
             angles = angles.max(axis=1).clip(-MOST_HINGE, MOST_HINGE) * (longest / LEVER - 1).clip(0, 1)
             angles = self._smoothed(angles, bones)
-            axes = np.column_stack([ways[:, 1], -ways[:, 0], np.zeros(len(ways))])
+            axes = np.column_stack([_blurred(ways[:, 1]), -_blurred(ways[:, 0]), np.zeros(len(ways))])
             bend(self._skeleton, self._body.rotations, turns, [top], axes * angles[:, None])
             if np.abs(angles * longest).max() < CLOSE:
                 break
@@ -133,7 +140,9 @@ class Drape:
 
     def _smoothed(self, lifts: np.ndarray, bones: list[int]) -> np.ndarray:
         """A part is let down only when it lies on level ground, and does not jump at the edge of a tread."""
-        resting = self._downs**4 * (1 - ramp(self._levels[:, bones].min(axis=1), *RESTING))
+        levels = self._levels[:, bones].min(axis=1)
+        resting = self._downs**4 * (1 - ramp(levels, *RESTING))
+        lifts = np.where(lifts > 0, lifts, lifts * (1 - ramp(levels - levels[-1], 0, AIRBORNE)))
         lifts = lifts * np.where(lifts > 0, np.minimum(4 * self._downs, 1), resting)
         near = lifts.take(np.arange(-3, len(lifts) + 3), mode="clip")
         return np.convolve(np.maximum(np.maximum(near[:-2], near[2:]), near[1:-1]), SMOOTHING, "valid")

@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 
+from ..acts import Deed
 from ..characters import Character
 from ..clips.clip import Clip
 from ..draws import draw
@@ -14,10 +15,11 @@ from ..rigs.inertia import MOMENT
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import UP, continuous, normalized
 from ..rigs.skeleton import PELVIS
-from .actor import FOREVER, heading_of, shortest, swiveled
+from .actor import FOREVER, Actor, heading_of, shortest, swiveled
 from .draping import Drape
 from .gestures import BRISK
 from .layers import Below, Playing, Stack, Timing, eased, offset_between, taken
+from .marks import Mark
 from .masks import may_spin
 from .stances import ankles, feet_at, footwork_of, overreach
 
@@ -26,6 +28,7 @@ WHIM = 0.4  # radians that a draw adds to how far off a clip falls, so that like
 SINKING, DOWN = 0.06, 0.93  # shares of the pelvis's way down at which a fall has begun, and has landed
 MOST_TURN = 1.75  # radians
 PIVOTING = (0.3, 1.3)  # radians of that turn over which the feet come round with it
+STAGGER = 0.25  # s before a fall by which one has turned to it
 YIELDING = 0.15  # s: the half-life of whatever the body was doing
 TURNED = 0.8  # share of the way down by which the body has turned
 UNLOADING = (0.25, 0.9)  # shares of it over which the weight comes off the feet
@@ -51,6 +54,29 @@ def _between(body: Body, frames: np.ndarray) -> Body:
     return Body(places, facings, normalized(rotations).astype(np.float32), shifts, feet_at(body.feet, frames))
 
 
+def _choose(actor: Actor, clips: tuple[Clip, ...], facing: float) -> tuple[Clip, float]:
+    """The clip, and the turn that it needs. A biped borrows a built-in one sooner than spin round as it falls."""
+    choices = []
+    for offered in (clips, () if actor.skeleton.is_quadruped else human_clips("FALL")):
+        for clip in map(actor.character.fitted, offered):
+            turn = float(shortest(actor.fall_facing - facing - _study(actor.character, clip)[0]))
+            whim = WHIM * draw(actor.look, clip.name) ** (1 / (clip.weight + 1e-9))
+            choices.append((abs(turn) - whim, clip, turn))
+        _, clip, turn = min(choices, key=lambda choice: choice[0])
+        if abs(turn) < MOST_TURN:
+            break
+    return clip, turn
+
+
+def fall_mark(actor: Actor, clips: tuple[Clip, ...]) -> Mark | None:
+    """One turns with steps before a fall, and not on the soles during it. One who is struck has no time to."""
+    if any(act["end"] > actor.fallen - STAGGER for act in actor.acts(Deed.PAIR, Deed.SIT)):
+        return None
+    place, heading = actor.recorded(actor.fallen)
+    turn = _choose(actor, clips, heading)[1]
+    return Mark(actor.fallen - STAGGER, FOREVER, place, heading + turn) if abs(turn) > PIVOTING[0] else None
+
+
 class Falling(Playing):
     """It lies over leg IK, and `unsolved` is the body beneath that."""
 
@@ -68,7 +94,7 @@ class Falling(Playing):
         actor, character = self.actor, self.actor.character
         before = self._unsolved(self.start + MOMENT)
         standing = taken(before, np.array([0]))
-        clip, turn = self._choose(float(standing.facings[0]))
+        clip, turn = _choose(actor, self._clips, float(standing.facings[0]))
         downs = _study(character, clip)[1]
         first = max(int(np.searchsorted(downs, SINKING)) / clip.rate - LEAD_IN, 0)
         last = min(int(np.searchsorted(downs, DOWN)) / clip.rate + LYING_ON, clip.seconds)
@@ -81,19 +107,6 @@ class Falling(Playing):
         character.solve_legs(body.feet, body.rotations, body.shifts)
         Drape(actor, body, downs).lay()
         return body._replace(rotations=continuous(body.rotations.astype(float)))
-
-    def _choose(self, facing: float) -> tuple[Clip, float]:
-        """The clip, and the turn that it needs. A biped borrows a built-in one sooner than spin round as it falls."""
-        actor, choices = self.actor, []
-        for clips in (self._clips, () if self.skeleton.is_quadruped else human_clips("FALL")):
-            for clip in map(actor.character.fitted, clips):
-                turn = float(shortest(actor.fall_facing - facing - _study(actor.character, clip)[0]))
-                whim = WHIM * draw(actor.look, clip.name) ** (1 / (clip.weight + 1e-9))
-                choices.append((abs(turn) - whim, clip, turn))
-            _, clip, turn = min(choices, key=lambda choice: choice[0])
-            if abs(turn) < MOST_TURN:
-                break
-        return clip, turn
 
     def _on_feet(self, standing: Body, clip: Clip, own: np.ndarray, turns: np.ndarray, downs: np.ndarray) -> Body:
         """Feet stay where they stood, and on the ground there, until the weight is off them."""

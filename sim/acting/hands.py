@@ -15,7 +15,7 @@ from ..rigs.skeleton import ARM_SPREAD, NO_BONE, Skeleton
 from .anatomy import SIGNS, anatomy_of, blend
 
 ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
-SHRUG, SHOULDER_FORWARD = 0.35, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
+SHRUG, SHOULDER_FORWARD = 0.6, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
 ARC = np.array([-0.45, 0, 0.15])  # arm's lengths from its grip that a hand heads for at first
 STRAIGHT_ELBOW = 0.06  # m by which the elbow of a straight arm is taken to stand out behind
 FARTHEST_MOVE = 0.6  # of a wrist that is only corrected, as a share of its distance from the shoulder

@@ -9,7 +9,7 @@ from ..motion.walks import Body
 from ..people.hands import hand_axes
 from ..people.props import prop_mesh
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import UP, about, from_matrices, multiply, rotate
+from ..rigs.quaternions import UP, about, continuous, from_matrices, multiply, rotate
 from ..rigs.skeleton import LEFT, RIGHT
 from .actor import Actor
 from .anatomy import carried
@@ -49,7 +49,7 @@ def scene_props(actor: Actor, carryings: list[Carrying], body: Body, times: np.n
 
 
 def built_in_props(actor: Actor, gestures: list[Gesturing], body: Body, times: np.ndarray) -> list[Carried]:
-    """One for each name and hand."""
+    """One for each name. It changes hands while it is not shown, or as the other hand's gesture begins."""
     shown: dict[tuple[str, int], np.ndarray] = {}
     for index, (timing, _, name, side) in enumerate(gestures):
         if name:
@@ -58,7 +58,8 @@ def built_in_props(actor: Actor, gestures: list[Gesturing], body: Body, times: n
             shown[name, side] = shown.get((name, side), False) | (times >= timing.start) & (times < end)
     if not shown:
         return []
-    skeleton, props = actor.skeleton, []
+    skeleton = actor.skeleton
+    props: dict[str, Carried] = {}
     joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
     for (name, side), is_shown in shown.items():
         arm = skeleton.arms[side]
@@ -67,8 +68,11 @@ def built_in_props(actor: Actor, gestures: list[Gesturing], body: Body, times: n
         if side == LEFT:
             turn, shift = _left_handed(name)
             places, hands = places + actor.size * rotate(hands, shift), multiply(hands, turn)
-        props.append(Carried(name, places, hands, actor.size, is_shown))
-    return props
+        if other := props.get(name):
+            places[~is_shown], hands[~is_shown] = other.places[~is_shown], other.turns[~is_shown]
+            hands, is_shown = continuous(hands), is_shown | other.is_shown
+        props[name] = Carried(name, places, hands, actor.size, is_shown)
+    return list(props.values())
 
 
 @functools.cache

@@ -15,7 +15,7 @@ from ..rigs.skeleton import LEFT, RIGHT
 from .actor import Actor, fixed, heading_of, rows_of, shortest
 from .blinks import blink
 from .carrying import Carrying
-from .falls import Falling
+from .falls import Falling, fall_mark
 from .gaze import Sight, add_gaze
 from .gestures import BRISK, Busy, add_gestures, busy_sides, played_clip, unfold_arms
 from .holds import Handling, Hold, plan_holds
@@ -51,7 +51,9 @@ class Staging:
         self._reaches = self._plan_reaches()
         handlings = [one for hold in self._holds for one in (hold.take, hold.put) if one]
         plans: list[Seat | Handling | Meeting | Reach] = [*self._seats, *handlings, *self._meetings, *self._reaches]
-        course = eased_course(actor, [plan.mark for plan in plans if plan.mark])
+        falls = next((actor.character.offered(actor.cue(act, "FALL")) for act in actor.acts(Deed.FALL)), ())
+        marks = [*(plan.mark for plan in plans), fall_mark(actor, falls) if falls else None]
+        course = eased_course(actor, [mark for mark in marks if mark])
         stack = Stack(actor, locomote(actor.character, actor.recording, actor.piece, actor.row, course, mover))
         engaged = [span[:2] for span in (*self._busy, *self._wanted_hands())] + self._seated
         unfold_arms(stack, stands(course, LOITER, math.inf), engaged)
@@ -67,9 +69,8 @@ class Staging:
         self.carryings = self._add_hands(stack)
         unsolved = stack.top()
         stack.add(Solving(stack, -math.inf, math.inf))
-        for act in actor.acts(Deed.FALL)[:1]:
-            if clips := actor.character.offered(actor.cue(act, "FALL")):
-                stack.add(Falling(stack, unsolved, clips))
+        if falls:
+            stack.add(Falling(stack, unsolved, falls))
         self._posed, self._spins = stack.top(), stack.spins()
 
     def body_at(self, times: np.ndarray) -> Body:

@@ -10,22 +10,28 @@ from ..recording import Problem
 from ..steering.state import SETTLED
 from .footing import Footing, along, clear_of, heading
 from .parts import CHOICE, FOR_GOOD, Part
+from .room import is_in_doorway, off_walls
 from .troupe import DONE, Troupe
 
 COASTING = 0.4  # seconds of their velocity that people go on as they stop
+WALKING_ON = 4.0  # m that one walks on out of a doorway, at most
+SPREAD, LEGS = 0.7, 0.45  # m that one who lies reaches to each side, and back past where they stood
 SPRAWL = 0.6  # m by which a body's disc grows for each metre that its middle is from its feet
 LYING = 1.1  # the room that a fall needs, in heights
 TURNS = math.tau / 16 * np.array([0, 8, 1, -1, 7, -7, 2, -2, 6, -6, 3, -3, 5, -5, 4, -4])  # of a fall, the best first
+OUTLINE = ((1, 0), (1, 0.5), (1, -0.5), (0.85, 0.9), (0.85, -0.9), (0.4, 0.9), (0.4, -0.9))  # shares of those two
 LYING_RADIUS = 0.6  # m, that is kept clear of those who stand or lie
 STRAY = 0.3  # radians by which a fall may be off straight
 
 
 class Task:
     patience = 0.0  # seconds for which one who is denied asks again, though their next task is due
+    elbow_room = 0.0  # m from walls that one keeps, if one can
 
     def __init__(self, part: Part, footing: Footing, troupe: Troupe) -> None:
         self.part, self.footing, self.troupe, self.log = part, footing, troupe, troupe.log
         self.number = troupe.enlist(part.rows)
+        self._asked = np.full((len(troupe.members), 3), np.nan)  # where each first wanted to stop
 
     @property
     def time(self) -> float:
@@ -47,16 +53,23 @@ class Task:
 
     def denied(self, count: int) -> list[Problem]:
         """What to say of those who asked in vain."""
-        return []
+        return self.part.late(count)
 
     def flaws(self) -> list[Problem]:
         """What to say of its objects."""
         return []
 
     def stop_here(self, rows: np.ndarray, facings: np.ndarray) -> None:
-        bodies = self.troupe.orders.people.bodies[rows]
-        runs = COASTING * np.c_[bodies["vx"], bodies["vy"], np.zeros(len(rows))]
-        self.troupe.stop(self.number, rows, self.footing.toward(self.troupe.orders.places(rows), runs), facings)
+        """Those who would stop in a doorway walk on a little way."""
+        footing, bodies = self.footing, self.troupe.orders.people.bodies[rows]
+        velocities = np.c_[bodies["vx"], bodies["vy"], np.zeros(len(rows))]
+        spots = footing.toward(self.troupe.orders.places(rows), COASTING * velocities)
+        self._asked[rows] = asked = np.where(np.isnan(self._asked[rows]), spots.points, self._asked[rows])
+        may_wait = (bodies["status"] != SETTLED) & (np.linalg.norm(spots.points - asked, axis=1) < WALKING_ON)
+        stopping = np.flatnonzero(~(may_wait & is_in_doorway(footing, spots, along(bodies["heading"]))))
+        spots = select(spots, stopping)
+        spots = off_walls(footing, spots, self.elbow_room) if self.elbow_room else spots
+        self.troupe.stop(self.number, rows[stopping], spots, facings[stopping])
 
     def act(self, deed: Deed, rows: np.ndarray, seconds: np.ndarray | float, **fields: object) -> None:
         self.log.note(deed, rows, self.time, self.time + seconds, **fields)
@@ -84,6 +97,8 @@ class Look(Task):
 
 
 class Fall(Task):
+    elbow_room = SPREAD
+
     def perform(self, rows: np.ndarray) -> None:
         headings = self.troupe.orders.people.bodies["heading"][rows]
         fall(self, rows, headings + STRAY * (2 * self.part.draws(rows, CHOICE) - 1), self.time, self.footing)
@@ -133,6 +148,8 @@ def _toward_room(troupe: Troupe, footing: Footing, rows: np.ndarray, wished: np.
 
 
 def _free_share(footing: Footing, places: Ends, turns: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Of a body's length, along its middle and toward each shoulder."""
-    ends = (places.points + along(turns + side) * lengths for side in (-STRAY / 2, 0, STRAY / 2))
+    """Of the ways to a body's head, to its hands and shoulders, and to its feet."""
+    ahead, aside = along(turns) * lengths, along(turns + math.pi / 2) * SPREAD
+    offsets = [along_it * ahead + across * aside for along_it, across in OUTLINE] + [-LEGS * along(turns)]
+    ends = (places.points + offset for offset in offsets)
     return np.nan_to_num(np.min([footing.free_share(places, end) for end in ends], axis=0))

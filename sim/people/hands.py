@@ -20,7 +20,7 @@ Triple: TypeAlias = tuple[float, float, float]
 
 GROUND, PLUMB = "ground", "plumb"  # anchors besides bones: character space; the shoulder, but staying upright
 RELAXED = 0.3  # how far a hand closes by itself
-SHRUG, HUNCH = np.radians(22), np.radians(15)  # of a collarbone, when its arm is overhead, and far ahead
+SHRUG, HUNCH = np.radians(36), np.radians(15)  # of a collarbone, when its arm is overhead, and far ahead
 PLUMB_FOLLOW = 0.25  # share of the chest's turn that a hanging arm takes
 
 
@@ -68,7 +68,7 @@ def _solved(
     places += origins
     ahead, _, up = rotate(inverse(turns[:, skeleton.spine[-1]]), places - joints[:, arm.upper]).T
     hunch = HUNCH * (ramp(ahead, 0.05, 0.6) - ramp(-ahead, 0, 0.3))
-    rotations[:, arm.shoulder] = multiply(about(UP, -sign * hunch), about(AHEAD, sign * SHRUG * ramp(up, -0.25, 0.6)))
+    rotations[:, arm.shoulder] = multiply(about(UP, -sign * hunch), about(AHEAD, sign * SHRUG * ramp(up, -0.2, 0.62)))
 
     reach(skeleton, side, rotations, shifts, places, None, elbows)
     forearms = np.diff(forward_kinematics(skeleton, rotations, shifts)[0][:, [arm.fore, arm.hand]], axis=1)[:, 0]

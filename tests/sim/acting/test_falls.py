@@ -45,3 +45,11 @@ def test_everything_yields_to_a_fall_with_no_pop(who):
     assert busy.pop() < 20
     assert busy.joints[-1, :, 2].max() < 0.45
     assert not any(prop.is_shown[busy.during(2, 6)].any() for prop in busy.poses.props)
+
+
+@pytest.mark.parametrize("facing", [0, 1.5, 2.2, 3.1])
+def test_feet_do_not_slide_under_one_who_falls(facing):
+    who = person("Casual Man")
+    take = Take(who, acted(standing(who, 6), act(Deed.FALL, 2, 20, facing=facing)))
+    assert take.slide(0, 2.8) < 4
+    assert take.slide() < (8 if facing > 2 else 22)  # the toes of one who ends face down are drawn out behind

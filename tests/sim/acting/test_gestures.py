@@ -125,3 +125,11 @@ def test_a_hand_that_carries_neither_claps_nor_waves():
     assert np.abs(clap.joints - plain.joints).max() < 1e-5
     assert wave.grip(LEFT)[:, 2].max() > 1.5
     assert np.abs(wave.grip(RIGHT) - plain.grip(RIGHT)).max() < 0.05
+
+
+def test_a_prop_that_is_held_in_each_hand_by_turns_is_one_prop():
+    acts = act(Deed.PLAY, 0, 4, cue="PHONE"), act(Deed.PLAY, 5, 9, cue="PHONE", mask=Mask.LEFT_ARM)
+    take = Take(MAN, acted(WALK, *acts), [2, 4.5, 7])
+    (phone,) = take.poses.props
+    assert phone.is_shown.tolist() == [True, False, True]
+    assert np.linalg.norm(phone.places[[0, 2]] - [take.grip(RIGHT)[0], take.grip(LEFT)[2]], axis=1).max() < 0.08

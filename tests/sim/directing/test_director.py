@@ -212,3 +212,23 @@ def test_an_errand_leads_up_a_ladder_and_a_gesture_waits_on_it():
     for call in acts_of(recording, Deed.PLAY):
         assert all(10 * call["end"] <= trip["first"] or 10 * call["start"] >= trip["last"] for trip in (up, down))
     assert (len(recording.acts), all_left(recording)) == (4, True)
+
+
+@pytest.mark.parametrize("kind", ["PLAY", "FALL"])
+def test_nobody_stops_in_a_doorway(kind):
+    walls = [block(0, -6, 0.15, -0.6), block(0, 0.6, 0.15, 6)]
+    stop = act(kind, cue="WAVE", stops=True, share=1 if kind == "PLAY" else 0.4, start=1, spread=5, duration=1)
+    recording = staged(acting(stop, count=16, source=area_place(-5, -3, -2.5, 3)), furniture=walls)
+    spots = np.array([track_during(recording, one)[0][0] for one in recording.acts]) + recording.origin
+    assert len(spots) >= (16 if kind == "PLAY" else 3)
+    assert np.hypot(spots[:, 0] - 0.075, spots[:, 1]).min() > 0.9
+
+
+def test_in_a_corridor_one_stops_on_time_and_falls_along_its_middle():
+    walls = [block(-10, -6, 10, -0.8), block(-10, 0.8, 10, 6)]
+    ends = {"source": area_place(-6, 0.4, -5.9, 0.5), "goal": area_place(9, 0.4, 9.1, 0.5)}
+    recording = staged(acting(act("FALL", start=2, spread=0), count=1, **ends), furniture=walls, seconds=8)
+    (fall,) = recording.acts
+    assert fall["start"] < 3.5
+    assert abs(track_during(recording, fall)[0][0, 1] + recording.origin[1]) < 0.15
+    assert abs(np.sin(fall["facing"])) < 0.35

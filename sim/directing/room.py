@@ -1,0 +1,40 @@
+"""Whether there is room to stop, by looking round in every direction."""
+
+import numpy as np
+
+from ..paths import Ends, select
+from .footing import Footing, along
+
+WAYS = along(np.arange(120) * np.pi / 60)  # so close that none passes the jamb of a thin wall
+NARROW = 1.5  # m within which walls on two sides make a place narrow
+BEYOND = 2.5  # m ahead and behind: a place is no doorway if those are narrow too
+
+
+def is_in_doorway(footing: Footing, places: Ends, ways: np.ndarray) -> np.ndarray:
+    """Whether each place is narrow, with wider floor a little way along a direction or against it."""
+    is_doorway = _is_narrow(footing, places)
+    if len(rows := np.flatnonzero(is_doorway)):
+        others = (footing.toward(select(places, rows), sign * BEYOND * ways[rows]) for sign in (1, -1))
+        is_doorway[rows] = ~np.all([_is_narrow(footing, other) for other in others], axis=0)
+    return is_doorway
+
+
+def off_walls(footing: Footing, places: Ends, room: float) -> Ends:
+    """Places moved to have so many metres all round, or as much on one side as on the other."""
+    depths = room * (1 - _free_shares(footing, places, room))
+    nearest = WAYS[depths.argmax(axis=1)]
+    opposite = (depths * np.maximum(-nearest @ WAYS.T, 0)).max(axis=1)
+    moves = np.where(opposite > 0, (depths.max(axis=1) - opposite) / 2, depths.max(axis=1))
+    return footing.toward(places, -moves[:, None] * nearest)
+
+
+def _is_narrow(footing: Footing, places: Ends) -> np.ndarray:
+    is_shut = _free_shares(footing, places, NARROW) < 1
+    return (is_shut & ~np.roll(is_shut, 1, axis=1)).sum(axis=1) > 1
+
+
+def _free_shares(footing: Footing, places: Ends, reach: float) -> np.ndarray:
+    """(N, W): of the reach in each of the WAYS, before a wall."""
+    starts = select(places, np.repeat(np.arange(len(places.cells)), len(WAYS)))
+    ends = (places.points[:, None] + reach * WAYS).reshape(-1, 3)
+    return np.nan_to_num(footing.free_share(starts, ends)).reshape(-1, len(WAYS))
