@@ -53,7 +53,14 @@ def blend(
 def _blend(
     loops: Loops, idles: Loops, moments: Rows, manner: Manner, trunk: Trunk, rotations: np.ndarray, shifts: np.ndarray
 ) -> None:
-    table, spell = rotations.reshape(len(moments), -1), SPELL[0] + manner.idling * (SPELL[1] - SPELL[0])
+    _mix(loops, idles, moments, manner, rotations.reshape(len(moments), -1), shifts)
+    _carry(moments, manner.lean, trunk, rotations, shifts)
+    _normalize(rotations.reshape(-1))
+
+
+@helper
+def _mix(loops: Loops, idles: Loops, moments: Rows, manner: Manner, table: np.ndarray, shifts: np.ndarray) -> None:
+    spell = SPELL[0] + manner.idling * (SPELL[1] - SPELL[0])
     for frame in range(len(moments)):
         moment = moments[frame]
         if moment.idle < 1:
@@ -69,8 +76,6 @@ def _blend(
                 index = _dealt(idles.rows, (manner.idle + GOLDEN * (int(spells) + later)) % 1)
                 weight = moment.idle * (changed if later else 1 - changed)
                 _add(idles, index, time / idles.rows[index].seconds, weight, 1.0, (table, shifts), frame)
-        _carry(moment, manner.lean, trunk, rotations, shifts, frame)
-    _normalize(rotations.reshape(-1))
 
 
 @inlined
@@ -82,9 +87,9 @@ def _add(
     row, later = rows[index].first + int(place), place - int(place)
     early, late = float32(weight * vigor * (1 - later)), float32(weight * vigor * later)
     mean = float32(weight * (1 - vigor))
-    for column in range(rotations.shape[1]):
-        swung = early * table[row, column] + late * table[row + 1, column]
-        rotations[frame, column] += swung + mean * means[index, column]
+    sums, before, after, middle = rotations[frame], table[row], table[row + 1], means[index]
+    for column in range(len(sums)):
+        sums[column] += early * before[column] + late * after[column] + mean * middle[column]
     for axis in range(3):
         shifts[frame, axis] += weight * ((1 - later) * table_shifts[row, axis] + later * table_shifts[row + 1, axis])
 
@@ -97,20 +102,22 @@ def _dealt(rows: Rows, share: float) -> int:
     return index
 
 
-@inlined
-def _carry(moment: Row, lean: float, trunk: Trunk, rotations: np.ndarray, shifts: np.ndarray, frame: int) -> None:
-    set_turn(rotations, frame, PELVIS, multiply(_lean(moment, lean, 0.0, 0.0), get_turn(rotations, frame, PELVIS)))
-    if trunk.head > PELVIS:
-        nod = _lean(moment, -lean * LEVEL_HEAD, lean * min(WATCH * abs(moment.climb), MOST_NOD), moment.look)
-        set_turn(rotations, frame, trunk.head, multiply(nod, get_turn(rotations, frame, trunk.head)))
-        if moment.hike != 0:
-            for bone, roll in ((PELVIS, moment.hike / 2), (trunk.spine, -moment.hike / 2)):
-                set_turn(rotations, frame, bone, multiply((1.0, roll, 0.0, 0.0), get_turn(rotations, frame, bone)))
-    shifts[frame, 1] += SWAY * moment.sway * max(1 - moment.mix, 0.0)
-    shifts[frame, 2] -= moment.drop
-
-
 @helper
+def _carry(moments: Rows, lean: float, trunk: Trunk, rotations: np.ndarray, shifts: np.ndarray) -> None:
+    for frame in range(len(moments)):
+        moment = moments[frame]
+        set_turn(rotations, frame, PELVIS, multiply(_lean(moment, lean, 0.0, 0.0), get_turn(rotations, frame, PELVIS)))
+        if trunk.head > PELVIS:
+            nod = _lean(moment, -lean * LEVEL_HEAD, lean * min(WATCH * abs(moment.climb), MOST_NOD), moment.look)
+            set_turn(rotations, frame, trunk.head, multiply(nod, get_turn(rotations, frame, trunk.head)))
+            if moment.hike != 0:
+                for bone, roll in ((PELVIS, moment.hike / 2), (trunk.spine, -moment.hike / 2)):
+                    set_turn(rotations, frame, bone, multiply((1.0, roll, 0.0, 0.0), get_turn(rotations, frame, bone)))
+        shifts[frame, 1] += SWAY * moment.sway * max(1 - moment.mix, 0.0)
+        shifts[frame, 2] -= moment.drop
+
+
+@inlined
 def _lean(moment: Row, share: float, nod: float, yaw: float) -> Turn:
     """A small turn, not of unit length."""
     return 1.0, -share * moment.lean_aside / 2, (share * moment.lean_ahead + nod) / 2, yaw / 2

@@ -27,18 +27,23 @@ def place_feet(steps: tuple[Rows, Rows], curves: Rows, legs: Rows, moments: Rows
 @kernel
 def _place(left: Rows, right: Rows, curves: Rows, legs: Rows, moments: Rows, feet: Rows) -> None:
     for side in range(len(legs)):
-        steps, index = right if side else left, 0
-        for frame in range(len(moments)):
-            moment, foot = moments[frame], feet[frame, side]
-            while index > 0 and steps[index].push > moment.time:
-                index -= 1
-            while index + 1 < len(steps) and steps[index + 1].push <= moment.time:
-                index += 1
-            stage = _stage(steps[index], moment.time)
-            pose_foot(steps[max(index - 1, 0)], steps[index], curves, legs[side], stage, foot)
-            foot.x, foot.y = swivel(foot.x - moment.x, foot.y - moment.y, -moment.facing)
-            foot.z -= moment.support
-            foot.yaw -= moment.facing
+        _place_foot(right if side else left, curves, legs[side], moments, feet[:, side])
+
+
+@helper
+def _place_foot(steps: Rows, curves: Rows, leg: Row, moments: Rows, feet: Rows) -> None:
+    index = 0
+    for frame in range(len(moments)):
+        moment, foot = moments[frame], feet[frame]
+        while index > 0 and steps[index].push > moment.time:
+            index -= 1
+        while index + 1 < len(steps) and steps[index + 1].push <= moment.time:
+            index += 1
+        stage = _stage(steps[index], moment.time)
+        pose_foot(steps[max(index - 1, 0)], steps[index], curves, leg, stage, foot)
+        foot.x, foot.y = swivel(foot.x - moment.x, foot.y - moment.y, -moment.facing)
+        foot.z -= moment.support
+        foot.yaw -= moment.facing
 
 
 @inlined

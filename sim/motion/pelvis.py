@@ -48,9 +48,12 @@ def carry_pelvis(
             excess = z + moments[index].support - foot.z - math.sqrt(reach * reach - apart) - moments[index].drop
             needed = max(needed, moments[index].drop + foot.load * excess)
         spare[index] = needed + min(needed - moments[index].drop, CUSHION)
+        moments[index].drop = spare[index]
     for index in range(count):
-        drop = spare[index]
-        for near in range(max(index - LONGEST_DIP, 0), min(index + LONGEST_DIP + 1, count)):
-            drop = max(drop, spare[near] - SINK * (near - index) ** 2)
-        moments[index].drop = drop
+        for way in (-1, 1):
+            for away in range(1, LONGEST_DIP + 1):
+                near, drop = index + way * away, spare[index] - SINK * away * away
+                if not 0 <= near < count or drop <= spare[near]:  # from there on, that one's parabola is the lower
+                    break
+                moments[near].drop = max(moments[near].drop, drop)
     blur(moments.drop, EASE_DOWN, spare)

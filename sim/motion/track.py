@@ -10,7 +10,7 @@ from ..scalars import clamp
 from .ground import Ground, height_under, usual_riser
 
 RATE = 30.0  # moments a second
-LEAD_IN = 75  # moments before and after the life, in which the person carries on, so as to appear in mid-stride
+LEAD_IN = 66  # moments before and after the life, in which the person carries on, so as to appear in mid-stride
 # Radii of smoothing, in moments. A helper would be compiled again for each plain integer that it is called with.
 NEXT, SHARP, SOFT, BROAD = np.array([1, 5, 8, 12])
 FIDGET = 0.12  # m/s
@@ -264,7 +264,7 @@ def _mark_idling(track: Rows) -> None:
             start = index + 1
 
 
-@helper
+@inlined
 def mix_for(values: np.ndarray, value: float) -> float:
     """The fractional index at which rising values reach `value`."""
     for index in range(1, len(values)):

@@ -25,7 +25,7 @@ TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their siz
 VIGOR = (0.75, 1.2)
 TRUNK = 0.9  # m from an adult's hips to the top of the head
 BEYOND = 0.5  # s outside a life for which motion carries on, as motion blur needs
-UNSEEN = 48  # moments at each end of a track that have no bearing on the pelvis within the life
+UNSEEN = LEAD_IN - 27  # moments at each end of a track that have no bearing on the pelvis within the life
 
 
 class Body(NamedTuple):

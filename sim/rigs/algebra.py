@@ -35,19 +35,21 @@ def blur(values: np.ndarray, radius: int, scratch: np.ndarray) -> None:
     count = len(values)
     for index in range(count):
         scratch[index] = values[index]
-    total = ahead = behind = 0.0  # the tent's sum, and the plain sums on either side of its peak
-    for index in range(count):
+    index, scale = 0, 1 / (radius * radius)
+    while index < count:
         reach = min(radius, index + 1, count - index)
-        if reach < radius or index % RESTART == 0 or index < radius:
-            total, ahead, behind = reach * scratch[index], 0.0, scratch[index]
-            for away in range(1, reach):
-                total += (reach - away) * (scratch[index - away] + scratch[index + away])
-                ahead, behind = ahead + scratch[index + away], behind + scratch[index - away]
-        else:
-            ahead += scratch[index + radius - 1]
-            total += ahead - behind
-            ahead, behind = ahead - scratch[index], behind + scratch[index] - scratch[index - radius]
+        total, ahead, behind = reach * scratch[index], 0.0, scratch[index]  # the tent, and the plain sums on its sides
+        for away in range(1, reach):
+            total += (reach - away) * (scratch[index - away] + scratch[index + away])
+            ahead, behind = ahead + scratch[index + away], behind + scratch[index - away]
         values[index] = total / (reach * reach)
+        end = min(index + RESTART, count - radius + 1) if reach == radius else index + 1
+        for later in range(index + 1, end):
+            ahead += scratch[later + radius - 1]
+            total += ahead - behind
+            ahead, behind = ahead - scratch[later], behind + (scratch[later] - scratch[later - radius])
+            values[later] = total * scale
+        index = end
 
 
 @inlined
@@ -91,7 +93,7 @@ def rotate(turn: Turn, vector: Vector) -> Vector:
     return vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx
 
 
-@helper
+@inlined
 def unit(w: float, x: float, y: float, z: float) -> Turn:
     scale = 1 / math.sqrt(w * w + x * x + y * y + z * z)
     return w * scale, x * scale, y * scale, z * scale

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..jit import Row, Rows, helper, inlined, kernel
+from ..jit import Row, Rows, inlined, kernel
 from ..scalars import clamp
 from .algebra import Turn, Vector, cosine_sine, get_turn, multiply, rotate, set_turn, unit
 from .curves import ramp
@@ -115,13 +115,13 @@ def solve_legs(legs: Rows, feet: Rows, rotations: np.ndarray, shifts: np.ndarray
             set_turn(rotations, frame, leg.toe, _toes_up(foot.flex))
 
 
-@helper
+@inlined
 def hip_place(leg: Row, pelvis: Turn, shifts: np.ndarray, frame: int) -> Vector:
     x, y, z = rotate(pelvis, (leg.hip_x, leg.hip_y, leg.hip_z))
     return x + leg.pelvis_x + shifts[frame, 0], y + leg.pelvis_y + shifts[frame, 1], z + leg.pelvis_z + shifts[frame, 2]
 
 
-@helper
+@inlined
 def _reach(leg: Row, target: Vector, foot: Row) -> tuple[Turn, Turn]:
     """The thigh's whole turn and the knee's own. The knee is a hinge that follows the foot, with no pole to flip."""
     tx, ty, tz = target
@@ -148,13 +148,13 @@ def _reach(leg: Row, target: Vector, foot: Row) -> tuple[Turn, Turn]:
     return thigh, knee
 
 
-@helper
+@inlined
 def sole_turn(foot: Row) -> Turn:
     (yaw_cosine, yaw_sine), (cosine, sine) = _half(foot.yaw), _half(foot.bank)
     return multiply((yaw_cosine * cosine, yaw_cosine * sine, yaw_sine * sine, yaw_sine * cosine), _toes_up(foot.pitch))
 
 
-@helper
+@inlined
 def _toes_up(angle: float) -> Turn:
     cosine, sine = _half(angle)
     return cosine, 0.0, -sine, 0.0
@@ -165,7 +165,7 @@ def _half(angle: float) -> tuple[float, float]:
     return cosine_sine(angle / 2)
 
 
-@helper
+@inlined
 def relative(parent: Turn, child: Turn) -> Turn:
     w, x, y, z = parent
     return multiply((w, -x, -y, -z), child)
