@@ -1,6 +1,8 @@
 """Edit a crowd's cast, line it up, and keep it as an asset."""
 
 import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import bpy
 import numpy as np
@@ -9,41 +11,67 @@ from mathutils import Euler
 
 from ..scene import status
 from ..scene.cast_assets import cast_named, save_cast, use_cast
-from ..scene.casts import STOREROOM, add_actor, fit_profile, key_named, next_to_cast, put_away
+from ..scene.casts import STOREROOM, add_actor, clear_of_characters, key_named, next_to_cast, put_away
+from ..scene.fitting import drop_spare_profiles, fit_profile
 from ..scene.jobs import Outcome
-from ..scene.properties.lists import active_in, remove_from
-from ..scene.read.cast import lined_up
+from ..scene.properties.cast import castable
+from ..scene.properties.lists import Entry, active_in, remove_from
+from ..scene.provisional import provisional
+from ..scene.read.cast import lined_up, own_actor
 from ..scene.units import metres_per_unit
 from ..scene.write.baked import LINE_UP, remove_bake
+from ..sim.errors import FootfallError
 from ..sim.progress import Work
+from ..sim.shot import Actor
 from .edit import EditOperator, name_property
 from .long import UNDOABLE, LongOperator, refuse
-from .shot import unless_object_mode
+from .shot import unless_object_mode, unless_out_of_edit_mode
+
+if TYPE_CHECKING:
+    from ..sim.clips.clip import Clip
 
 WHO = (
     ("CAST", "Crowd's Cast", "The cast of the active crowd; with no crowd, all characters"),
     ("ALL", "All Characters", "Your characters and the built-in figures"),
+    ("ACTIVE", "Active Character", "The character that is highlighted in the list"),
 )
 MOTIONS = (("IDLE", "Idle", "Stand"), ("WALK", "Walk", "Walk on the spot"))
 VIEW_TILT = math.radians(82)  # from straight down
-VIEW_MARGIN = 1.15
+VIEW_MARGIN = 1.25
+VIEW_SENSOR = 72  # mm: the width of film behind a viewport's lens
+LEAST_VIEW = 0.3  # share of the viewport that is taken to be free of the sidebar
 
 
-class FOOTFALL_OT_add_to_cast(EditOperator, bpy.types.Operator):
+class FOOTFALL_OT_add_to_cast(LongOperator, bpy.types.Operator):
     """Add a character to the active crowd's cast"""
 
     bl_idname = "footfall.add_to_cast"
     bl_label = "Add to Cast"
-    needs = "crowd"
+    bl_options = UNDOABLE
     __annotations__ = {
         "character": name_property("Character", "An armature, a character or a built-in figure; if empty, the next one")
     }
 
-    def edit(self, context: bpy.types.Context) -> None:
-        key = key_named(context.scene, self.character) if self.character else None
-        crowd = active_in(context.scene, "crowd")
-        add_actor(crowd, next_to_cast(crowd) if key is None else key)
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return unless_out_of_edit_mode(context) if active_in(context.scene, "crowd") else "Pick a crowd in the list"
+
+    def job(self, context: bpy.types.Context) -> Work[Outcome]:
+        scene, crowd = context.scene, active_in(context.scene, "crowd")
+        with provisional(scene):
+            key = (yield from key_named(scene, self.character)) if self.character else next_to_cast(crowd)
+            add_actor(crowd, key)
+        return Outcome(f'"{castable(scene)[key]}" is in the cast of "{crowd.name}"', _refit(crowd))
+
+
+def _refit(crowd: Entry) -> tuple[str, ...]:
+    """What is wrong with a character is a warning, as it stays in the cast to be put right."""
+    try:
         fit_profile(crowd)
+    except FootfallError as error:
+        return (str(error),)
+    drop_spare_profiles(crowd.id_data)
+    return ()
 
 
 class FOOTFALL_OT_remove_from_cast(EditOperator, bpy.types.Operator):
@@ -60,6 +88,7 @@ class FOOTFALL_OT_remove_from_cast(EditOperator, bpy.types.Operator):
 
     def edit(self, context: bpy.types.Context) -> None:
         remove_from(active_in(context.scene, "crowd"), "cast", "active_actor")
+        _refit(active_in(context.scene, "crowd"))
 
 
 class FOOTFALL_OT_put_away_characters(EditOperator, bpy.types.Operator):
@@ -87,25 +116,39 @@ class FOOTFALL_OT_line_up(LongOperator, bpy.types.Operator):
     }
 
     @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        who = {"CAST": "the crowd's cast", "ALL": "all characters", "ACTIVE": "the active character"}[properties.who]
+        how = ", walking on the spot" if properties.motion == "WALK" else ""
+        return f"Show {who} in a row at the 3D cursor{how}, in several variations"
+
+    @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
         return unless_object_mode(context)
 
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
-        from ..scene.write.line_up import stand_in_line  # imports numba
-
         crowd = active_in(context.scene, "crowd") if self.who == "CAST" else None
         actors, key, spread = lined_up(context.scene, crowd)
-        corners = yield from stand_in_line(context.scene, actors, key, spread, self.motion, self.variations)
-        _frame(bpy.context.space_data, corners / metres_per_unit(bpy.context.scene))
+        if self.who == "ACTIVE" and (entry := active_in(context.scene, "character")):
+            actors = (own_actor(context.scene, entry),)
+        yield from show_in_line(context.scene, actors, key, spread, self.motion, self.variations)
         return Outcome(f"Lined up {len(actors) * self.variations} people: play to see them move")
 
 
-def _frame(space: bpy.types.Space | None, corners: np.ndarray) -> None:
-    if space and space.type == "VIEW_3D":
-        view, (width, _, height) = space.region_3d, np.ptp(corners, axis=0)
-        view.view_perspective, view.view_location = "PERSP", corners.mean(axis=0)
-        view.view_rotation = Euler((VIEW_TILT, 0, 0)).to_quaternion()
-        view.view_distance = VIEW_MARGIN * max(width, 2 * height)
+def show_in_line(
+    scene: bpy.types.Scene, actors: Sequence[Actor], key: int, spread: float, motion: "str | Clip", variations: int
+) -> Work[None]:
+    """Stand them in a row, and frame it in the part of the viewport that the sidebar leaves."""
+    from ..scene.write.line_up import stand_in_line  # imports numba
+
+    corners = yield from stand_in_line(scene, actors, key, spread, motion, variations, clear_of_characters(scene))
+    area, corners = bpy.context.area, corners / metres_per_unit(bpy.context.scene)
+    if area and area.type == "VIEW_3D":
+        view, (width, _, height) = area.spaces.active.region_3d, np.ptp(corners, axis=0)
+        covered = sum(region.width for region in area.regions if region.type == "UI") / area.width
+        seen = VIEW_MARGIN * max(width / max(1 - covered, LEAST_VIEW), height * area.width / area.height)
+        view.view_perspective, view.view_rotation = "PERSP", Euler((VIEW_TILT, 0, 0)).to_quaternion()
+        view.view_location = corners.mean(axis=0) + np.array([seen * covered / 2, 0, 0])
+        view.view_distance = seen * area.spaces.active.lens / VIEW_SENSOR
 
 
 class FOOTFALL_OT_clear_line_up(EditOperator, bpy.types.Operator):

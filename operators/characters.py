@@ -7,9 +7,13 @@ from ..scene import characters
 from ..scene.jobs import Outcome
 from ..scene.properties.character import BODIES
 from ..scene.properties.lists import Entry, active_in
+from ..scene.provisional import provisional
+from ..scene.selection import selected_armatures
 from ..scene.units import length_text
+from ..sim.progress import Work, within
 from .edit import EditOperator, name_property
-from .long import refuse
+from .long import UNDOABLE, LongOperator, refuse
+from .shot import unless_out_of_edit_mode
 
 
 def _outcome(scene: bpy.types.Scene, verb: str, entries: list[Entry]) -> Outcome:
@@ -28,23 +32,30 @@ def _outcome(scene: bpy.types.Scene, verb: str, entries: list[Entry]) -> Outcome
 class _RigOperator(EditOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        if context.mode.startswith("EDIT"):
-            return refuse(cls, "Leave Edit Mode first")
-        return super().poll(context)
+        reason = unless_out_of_edit_mode(context)
+        return refuse(cls, reason) if reason else super().poll(context)
 
 
-class FOOTFALL_OT_add_character(_RigOperator, bpy.types.Operator):
+class FOOTFALL_OT_add_character(LongOperator, bpy.types.Operator):
     """Make a character of each selected armature, or of the one that moves a selected mesh"""
 
     bl_idname = "footfall.add_character"
     bl_label = "Add Character"
+    bl_options = UNDOABLE
     __annotations__ = {"armature": name_property("Armature", "Name of an armature, or of a mesh that it moves")}
 
-    def edit(self, context: bpy.types.Context) -> Outcome:
-        scene, name = context.scene, self.properties.armature
-        names = [name] if name else characters.selected_armatures(context)
-        listed = [characters.add_character(scene, each).name for each in names]  # adding to a list moves its entries
-        return _outcome(scene, "Added", [scene.footfall.characters[each] for each in listed])
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return unless_out_of_edit_mode(context)
+
+    def job(self, context: bpy.types.Context) -> Work[Outcome]:
+        scene, listed = context.scene, []
+        names = [self.properties.armature] if self.properties.armature else selected_armatures(context)
+        with provisional(scene):
+            for index, name in enumerate(names):
+                adding = within(characters.adding_character(scene, name), index / len(names), (index + 1) / len(names))
+                listed.append((yield from adding).name)  # adding to a list moves its entries
+        return _outcome(scene, "Added", [scene.footfall.characters[name] for name in listed])
 
 
 class FOOTFALL_OT_remove_character(EditOperator, bpy.types.Operator):
@@ -72,6 +83,11 @@ class FOOTFALL_OT_detect_bones(_RigOperator, bpy.types.Operator):
             options={"SKIP_SAVE"},
         )
     }
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        legs = {"BIPED": "two", "QUADRUPED": "four"}.get(properties.body)
+        return f"Find the active character's bones anew, as those of a body on {legs} legs" if legs else ""
 
     def edit(self, context: bpy.types.Context) -> Outcome:
         entry, body = active_in(context.scene, "character"), self.properties.body

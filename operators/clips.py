@@ -12,6 +12,7 @@ from ..scene.properties.lists import active_in, named_in
 from ..scene.read.cast import NO_CROWD
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
+from .casts import show_in_line
 from .edit import EditOperator, name_property
 from .long import UNDOABLE, LongOperator
 from .shot import unless_object_mode
@@ -136,11 +137,11 @@ class FOOTFALL_OT_show_clip(LongOperator, bpy.types.Operator):
         return unless_object_mode(context) if active_in(context.scene, "clip") else "Pick a clip in the list"
 
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
-        from ..scene.write.line_up import stand_in_line  # imports numba
-
         clip, actor = clips.to_show(context.scene)
-        yield from stand_in_line(context.scene, [actor], NO_CROWD, 0, clip, 1)
-        return Outcome(f'"{actor.name}" plays "{clip.name}" at the 3D cursor, until Clear Line-Up')
+        yield from show_in_line(context.scene, [actor], NO_CROWD, 0, clip, 1)
+        if self.options.is_invoke:
+            bpy.ops.screen.animation_play()
+        return Outcome(f'"{actor.name}" plays "{clip.name}": the bin beside Show Clip removes it')
 
 
 class FOOTFALL_OT_add_contact(EditOperator, bpy.types.Operator):

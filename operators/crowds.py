@@ -1,11 +1,14 @@
 """Add and remove crowds."""
 
 import bpy
+from bpy.props import BoolProperty
 
-from ..scene.crowds import add_crowd, selected_places
+from ..scene.crowds import add_crowd
+from ..scene.fitting import drop_spare_profiles
 from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
 from ..scene.properties.lists import remove_active
+from ..scene.selection import cast_for_new_crowd, selected_places
 from ..sim.crowd_settings import CrowdSettings
 from ..sim.progress import Work
 from .edit import EditOperator, name_property
@@ -15,7 +18,7 @@ _SETTINGS = {name: property_for(default, about) for name, default, about in Crow
 
 
 class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
-    """Add a crowd. With two objects selected it walks to the active one; else a start area and a goal are made"""
+    """Add a crowd of the selected characters. It walks between two other selected objects, or a new start and goal"""
 
     bl_idname = "footfall.add_crowd"
     bl_label = "Add Crowd"
@@ -27,17 +30,23 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
         "character": name_property("Character", "An armature or a built-in figure; if empty, the built-in cast"),
         "seed": _SETTINGS["seed"],
         "profile": name_property("Profile", "Name of the crowd's body profile; if empty, the first that suits it"),
+        "use_selection": BoolProperty(
+            name="Use Selection",
+            description="Take the characters, and the source and goal, that are not named from what is selected",
+            options={"SKIP_SAVE"},
+        ),
     }
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if not (self.source or self.goal):
-            self.properties.source, self.properties.goal = selected_places(context)
+        self.use_selection = True
         return super().invoke(context, event)
 
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
-        outcome = yield from add_crowd(
-            context.scene, self.source, self.goal, self.count, self.seed, self.profile, self.character
-        )
+        if self.use_selection and not (self.source or self.goal):
+            self.properties.source, self.properties.goal = selected_places(context)
+        chosen = [rig.name for rig in cast_for_new_crowd(context)] if self.use_selection else []
+        cast = [self.character] if self.character else chosen
+        outcome = yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed, self.profile, cast)
         if self.options.is_invoke and not (self.source or self.goal):
             _bring_into_view(bpy.context.space_data, bpy.context.scene.footfall.crowds[-1])
         return outcome
@@ -59,3 +68,4 @@ class FOOTFALL_OT_remove_crowd(EditOperator, bpy.types.Operator):
 
     def edit(self, context: bpy.types.Context) -> None:
         remove_active(context.scene, "crowd")
+        drop_spare_profiles(context.scene)

@@ -20,6 +20,10 @@ def unless_object_mode(context: bpy.types.Context) -> str:
     return "" if context.mode == "OBJECT" else "Switch to Object Mode first"
 
 
+def unless_out_of_edit_mode(context: bpy.types.Context) -> str:
+    return "Leave Edit Mode first" if context.mode.startswith("EDIT") else ""
+
+
 def _unless_simulated(context: bpy.types.Context) -> str:
     return "" if context.scene.footfall.simulation else jobs.NO_SIMULATION
 

@@ -24,6 +24,10 @@ class FOOTFALL_OT_add_to_wardrobe(EditOperator, bpy.types.Operator):
     needs = "character"
     __annotations__ = {"kind": EnumProperty(name="Kind", description="What is added", items=KINDS)}
 
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return next(f"Add a{about[1:]}" for kind, _, about in KINDS if kind == properties.kind)
+
     def edit(self, context: bpy.types.Context) -> None:
         add_item(active_in(context.scene, "character"), self.kind, context.selected_objects)
 

@@ -8,7 +8,8 @@ from ..scene.properties.generated import read_settings
 from ..scene.properties.lists import Entry
 from ..scene.read.acts import gaps_in
 from ..scene.status import status_of
-from ..sim.act_settings import ActSettings
+from ..sim.act_settings import MEETINGS, ActSettings
+from ..sim.roles import ROLES
 from .crowds import CrowdSubpanel
 from .widgets import EntryList, entry_list, mistakes, paragraph, settings_column
 
@@ -28,11 +29,24 @@ def _gaps(act: Entry) -> list[str]:
     return [f"This act {gap}" for gap in gaps_in(act, status_of(act.id_data).lost_places)] if act.enabled else []
 
 
+def _detail(act: Entry) -> str:
+    """What tells it from another act of its kind."""
+    if act.kind in ("PLAY", "MEET"):
+        cue = act.cue if act.kind == "PLAY" else act.meeting
+        return next((label for key, label, _ in (ROLES if act.kind == "PLAY" else MEETINGS) if key == cue), cue)
+    named = (act.target or act.collection) if act.kind in OBJECTS else None
+    return named.name if named else ""
+
+
 class FOOTFALL_UL_acts(EntryList, bpy.types.UIList):
     def draw_entry(self, row: bpy.types.UILayout, act: Entry) -> None:
         row.prop(act, "name", text="", emboss=False, icon=ICONS[act.kind])
         if _gaps(act):
             row.label(icon="ERROR")
+        else:
+            detail = row.row()
+            detail.active = False
+            detail.label(text=_detail(act), translate=False)
         row.prop(act, "enabled", text="")
 
 

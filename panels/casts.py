@@ -3,13 +3,16 @@
 import bpy
 
 from ..scene.cast_assets import saved_casts
-from ..scene.properties.cast import BUILT_IN_NAME, castable, highlighted
+from ..scene.properties.cast import BUILT_IN_NAME, castable, highlighted, is_built_in
 from ..scene.properties.lists import Entry, active_in
+from ..scene.selection import name_for, selected_characters
 from ..scene.status import status_of
 from ..scene.write.baked import LINE_UP
+from ..sim.cast_settings import BUILT_IN
 from .crowds import CrowdSubpanel, means_note
-from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, job_row, paragraph, settings_column
+from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, job_row, own_or_set, paragraph, settings_column
 
+_VARIATIONS = {"CAST": 3, "ACTIVE": 8}  # people of each character in a line-up
 _COLOR_SETTINGS = {
     "SHIFT": ("shades", "hue", "saturation", "value", "keep_skin"),
     "PALETTE": ("keep_skin",),
@@ -17,11 +20,28 @@ _COLOR_SETTINGS = {
 }
 
 
+def _icon(key: int) -> str:
+    return "COMMUNITY" if key == BUILT_IN else "USER" if is_built_in(key) else "OUTLINER_OB_ARMATURE"
+
+
 class FOOTFALL_UL_actors(EntryList, bpy.types.UIList):
     def draw_entry(self, row: bpy.types.UILayout, line: Entry) -> None:
         name, split = castable(line.id_data).get(line.key), row.split(factor=0.68)
-        split.label(text=name or "Removed", icon="USER" if name else "ERROR", translate=False)
+        split.label(text=name or "Removed", icon=_icon(line.key) if name else "ERROR", translate=False)
         split.prop(line, "weight", text="")
+
+
+class FOOTFALL_MT_add_to_cast(bpy.types.Menu):
+    bl_label = "Add to Cast"
+    bl_description = "Add a selected rig, one of your characters or a built-in figure to the active crowd's cast"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        scene, listed = context.scene, {line.key for line in active_in(context.scene, "crowd").cast}
+        known = {entry.armature for entry in scene.footfall.characters}
+        items = [(rig.name, name_for(scene, rig), "ADD") for rig in selected_characters(context) if rig not in known]
+        items += [(name, name, _icon(key)) for key, name in castable(scene).items() if key not in listed]
+        for name, text, icon in items:
+            self.layout.operator("footfall.add_to_cast", text=text, icon=icon, translate=False).character = name
 
 
 class FOOTFALL_MT_use_cast(bpy.types.Menu):
@@ -38,14 +58,24 @@ class FOOTFALL_MT_use_cast(bpy.types.Menu):
 class FOOTFALL_PT_cast(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Cast"
 
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        names = [castable(context.scene).get(line.key, "Removed") for line in active_in(context.scene, "crowd").cast]
+        more = f" +{len(names) - 1}" if len(names) > 1 else ""
+        row = self.layout.row()
+        row.active = False
+        row.label(text=f"{names[0] if names else BUILT_IN_NAME}{more}  ", translate=False)
+
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, context.scene.footfall
         crowd = settings.crowds[settings.active_crowd]
         buttons = entry_list(layout, crowd, "actor", "cast")
-        buttons.operator("footfall.add_to_cast", text="", icon="ADD")
+        buttons.menu("FOOTFALL_MT_add_to_cast", text="", icon="ADD")
         buttons.operator("footfall.remove_from_cast", text="", icon="REMOVE")
         if line := highlighted(crowd.cast, crowd.active_actor):
-            settings_column(layout, line, ("character", "height", "build", "build_spread"))
+            column = layout.column()
+            settings_column(column, line, ("character",))
+            own_or_set(column, line, "height")
+            settings_column(column, line, ("build", "build_spread"))
         else:
             paragraph(layout, f"With nobody listed, the {BUILT_IN_NAME.lower()} walks", "INFO")
         means_note(layout, crowd)
@@ -56,16 +86,20 @@ class FOOTFALL_PT_cast(CrowdSubpanel, bpy.types.Panel):
 
 
 def line_up_row(layout: bpy.types.UILayout, scene: bpy.types.Scene, who: str) -> None:
-    row = job_row(layout, "footfall.line_up", "COMMUNITY", who=who, motion="IDLE")
+    row = job_row(layout, "footfall.line_up", "COMMUNITY", who=who, motion="IDLE", variations=_VARIATIONS[who])
     walking = row.operator("footfall.line_up", text="Walking")
-    walking.who, walking.motion = who, "WALK"
+    walking.who, walking.motion, walking.variations = who, "WALK", _VARIATIONS[who]
+    line_up_bin(row, scene)
+
+
+def line_up_bin(row: bpy.types.UILayout, scene: bpy.types.Scene) -> None:
     if LINE_UP in scene:
         row.operator("footfall.clear_line_up", text="", icon="TRASH")
 
 
 def on_show_note(layout: bpy.types.UILayout, scene: bpy.types.Scene) -> None:
-    if names := ", ".join(f'"{name}"' for name in status_of(scene).on_show):
-        paragraph(layout, f"The original of {names} renders too", "RESTRICT_RENDER_OFF")
+    if text := status_of(scene).on_show:
+        paragraph(layout, text, "RESTRICT_RENDER_OFF")
         layout.operator("footfall.put_away_characters", icon="OUTLINER_COLLECTION")
 
 
@@ -100,7 +134,7 @@ class FOOTFALL_PT_parts(WardrobePanel, bpy.types.Panel):
             settings_column(layout, group, ("bare",))
         else:
             paragraph(layout, "Each person wears one part of each group, and all parts that are in none", "INFO")
-        line_up_row(layout, context.scene, "ALL")
+        line_up_row(layout, context.scene, "ACTIVE")
 
 
 class FOOTFALL_PT_colors(WardrobePanel, bpy.types.Panel):
@@ -113,6 +147,9 @@ class FOOTFALL_PT_colors(WardrobePanel, bpy.types.Panel):
             settings_column(layout, rule, ("material", "part", "mode", *_COLOR_SETTINGS[rule.mode]))
             if rule.mode != "SHIFT":
                 _weighted(layout, rule.swatches, "color" if rule.mode == "PALETTE" else "material", "SWATCH")
+        else:
+            paragraph(layout, "Add a material here, and people wear it in different colors", "INFO")
+        line_up_row(layout, context.scene, "ACTIVE")
 
 
 def _wardrobe(scene: bpy.types.Scene) -> Entry:

@@ -8,7 +8,18 @@ from ..scene.properties.lists import Entry, active_in
 from ..scene.status import status_of
 from ..scene.units import length_text
 from ..sim.fitting.mapping import ARM, FORELEG, LEG, TRUNK, label_of
-from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, eye, mistakes, paragraph, settings_column
+from .widgets import (
+    CLOSED,
+    EntryList,
+    SidebarPanel,
+    entry_list,
+    eye,
+    job_row,
+    mistakes,
+    own_or_set,
+    paragraph,
+    settings_column,
+)
 
 _GROUPS = {"BIPED": (LEG, (*ARM, "thumb"), ("eye", "lid")), "QUADRUPED": (LEG, FORELEG, ("eye", "lid"))}
 _LABEL_WIDTH = 0.33  # of the panel
@@ -35,19 +46,26 @@ class FOOTFALL_PT_characters(SidebarPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene = self.layout, context.scene
-        layout.operator("footfall.add_character", icon="ADD")
+        job_row(layout, "footfall.add_character", "ADD")
         if not (entry := active_in(scene, "character")):
             paragraph(
                 layout, "Select a rigged character of your own. Without any, crowds use the built-in cast", "INFO"
             )
             return
         entry_list(layout, scene.footfall, "character").operator("footfall.remove_character", text="", icon="REMOVE")
-        settings_column(layout, entry, ("armature", "speed", "radius"))
+        settings_column(layout, entry, ("armature",))
+        column = layout.column()
+        for name in ("height", "speed", "radius"):
+            own_or_set(column, entry, name)
         if isinstance(summary := _summary(entry), Summary):
             height, speed, run_speed, radius = (length_text(scene, value) for value in summary.measures)
             paragraph(layout, f"{height} tall, with a radius of {radius}. Walks {speed}/s, runs {run_speed}/s", "INFO")
         elif summary:
             mistakes(layout, [summary])
+        crowd = active_in(scene, "crowd")
+        if crowd and all(line.key != entry.key for line in crowd.cast):
+            text = f"Add to the Cast of {crowd.name}"
+            layout.operator("footfall.add_to_cast", text=text, icon="USER", translate=False).character = entry.name
 
 
 class FOOTFALL_PT_bones(SidebarPanel, bpy.types.Panel):

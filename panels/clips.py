@@ -8,6 +8,7 @@ from bpy.props import BoolProperty
 
 from ..scene.properties.lists import Entry, active_in
 from ..sim.roles import GAIT_ROLES, PEAK_ROLES, ROLES
+from .casts import line_up_bin
 from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, job_row, mistakes, paragraph, settings_column
 
 _LABELS = {role: label for role, label, _ in ROLES}
@@ -22,7 +23,7 @@ def is_shown(clip: Entry, pattern: str, character: Entry | None, shows_other: bo
 
 class FOOTFALL_UL_clips(EntryList, bpy.types.UIList):
     __annotations__ = {
-        "only_active": BoolProperty(name="Active Character", description="Only the clips that it may play"),
+        "only_active": BoolProperty(name="Active Character", description="Only those that it may play", default=True),
         "shows_other": BoolProperty(name="Other", description="Also the clips that have no role", default=True),
     }
 
@@ -64,14 +65,19 @@ class FOOTFALL_PT_clips(SidebarPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene = self.layout, context.scene
         clip, character = active_in(scene, "clip"), active_in(scene, "character")
-        layout.operator("footfall.import_clips", icon="IMPORT")
+        job_row(layout, "footfall.import_clips", "IMPORT")
         buttons = entry_list(layout, scene.footfall, "clip", rows=5)
         buttons.operator("footfall.add_clip", text="", icon="ADD")
         buttons.operator("footfall.remove_clip", text="", icon="REMOVE")
         if character and any(other.is_shared for other in scene.footfall.clips):
             layout.operator("footfall.give_clips", text=f"Give Shared Clips to {character.name}", translate=False)
         if clip:
+            line_up_bin(job_row(layout, "footfall.show_clip", "PLAY"), scene)
             _draw_clip(layout, clip, character)
+        else:
+            paragraph(
+                layout, "Import BVH, FBX or glTF files, and people play them in place of the built-in clips", "INFO"
+            )
 
 
 def _draw_clip(layout: bpy.types.UILayout, clip: Entry, character: Entry | None) -> None:
@@ -84,7 +90,6 @@ def _draw_clip(layout: bpy.types.UILayout, clip: Entry, character: Entry | None)
     if character:
         column.prop(clip, "is_given", text=f"Given to {character.name}", translate=False)
     layout.operator("footfall.analyze_clip", icon="FILE_REFRESH")
-    job_row(layout, "footfall.show_clip", "PLAY").operator("footfall.clear_line_up", text="", icon="X")
 
 
 class _ClipSubpanel(SidebarPanel):
@@ -100,6 +105,7 @@ class FOOTFALL_PT_contacts(_ClipSubpanel, bpy.types.Panel):
     bl_label = "Contacts"
 
     def draw(self, context: bpy.types.Context) -> None:
+        paragraph(self.layout, "A foot, and the frames on which it lands and leaves", "INFO")
         buttons = entry_list(self.layout, active_in(context.scene, "clip"), "contact")
         buttons.operator("footfall.add_contact", text="", icon="ADD")
         buttons.operator("footfall.remove_contact", text="", icon="REMOVE")

@@ -4,15 +4,34 @@ import bpy
 
 from ..scene.properties.crowd import REACTION_ROWS
 from ..scene.properties.lists import active_in
+from ..scene.selection import cast_for_new_crowd, name_for
 from ..scene.status import status_of
 from ..scene.units import length_text
 from ..sim.crowd_settings import CrowdSettings
 from ..sim.reactions import COLLISIONS, MODULES
 from .figures import crowd_color
-from .widgets import CLOSED, EntryList, SidebarPanel, job_row, missing_objects, mistakes, paragraph, settings_column
+from .widgets import (
+    CLOSED,
+    EntryList,
+    SidebarPanel,
+    job_row,
+    missing_objects,
+    mistakes,
+    own_or_set,
+    paragraph,
+    settings_column,
+)
 
-_SHOWN_ELSEWHERE = ("count", "side")
-_MEANS = 5  # settings up to Height Variation, under which their result is shown
+_MEANS = ("height", "height_spread", "speed", "speed_spread")
+_SHOWN_ELSEWHERE = ("count", "side", *_MEANS)
+_FIRST_HINT = "Makes a start and a goal. To use your own, select them first, the goal last. So too for characters"
+
+
+def _add_label(context: bpy.types.Context) -> str:
+    rigs = cast_for_new_crowd(context)
+    if len(rigs) > 1:
+        return f"Add Crowd of {len(rigs)} Characters"
+    return f"Add Crowd of {name_for(context.scene, rigs[0])}" if rigs else ""
 
 
 def _gaps(crowd: bpy.types.PropertyGroup) -> list[str]:
@@ -42,11 +61,9 @@ class FOOTFALL_PT_crowds(SidebarPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, context.scene.footfall
-        row = job_row(layout, "footfall.add_crowd", "ADD")
+        row = job_row(layout, "footfall.add_crowd", "ADD", _add_label(context))
         if not settings.crowds:
-            paragraph(
-                layout, "Makes a start and a goal. To use your own, select one, then Shift-select the goal", "INFO"
-            )
+            paragraph(layout, _FIRST_HINT, "INFO")
             layout.operator_menu_enum("footfall.add_demo", "demo", icon="SCENE_DATA")
             return
         row.operator("footfall.remove_crowd", text="", icon="REMOVE")
@@ -70,9 +87,12 @@ class FOOTFALL_PT_crowd_settings(CrowdSubpanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         names = [name for name, *_ in CrowdSettings.described() if name not in _SHOWN_ELSEWHERE]
-        settings_column(self.layout, crowd := active_in(context.scene, "crowd"), names[:_MEANS])
+        crowd, column = active_in(context.scene, "crowd"), self.layout.column()
+        for mean, spread in zip(_MEANS[::2], _MEANS[1::2], strict=True):
+            own_or_set(column, crowd, mean)
+            settings_column(column, crowd, (spread,))
         means_note(self.layout, crowd)
-        settings_column(self.layout, crowd, names[_MEANS:])
+        settings_column(self.layout, crowd, names)
 
 
 class FOOTFALL_PT_reactions(CrowdSubpanel, bpy.types.Panel):

@@ -8,6 +8,11 @@ from .casts import on_show_note
 from .widgets import CLOSED, SidebarPanel, eye, job_row, paragraph, settings_column, stale_badge
 
 
+def _warnings(context: bpy.types.Context) -> tuple[str, ...]:
+    simulation = status_of(context.scene).simulation
+    return tuple(simulation.warnings) if simulation else ()
+
+
 class FOOTFALL_PT_simulate(SidebarPanel, bpy.types.Panel):
     bl_label = "3  Simulate"
 
@@ -31,8 +36,26 @@ class FOOTFALL_PT_simulate(SidebarPanel, bpy.types.Panel):
             paragraph(
                 layout, f"{status.simulation.people:,} people, {status.simulation.seconds:.1f} s{hint}", "CHECKMARK"
             )
-        for warning in status.simulation.warnings if status.simulation else ():
+        for warning in _warnings(context)[:1]:
             paragraph(layout, warning, "ERROR")
+
+
+class FOOTFALL_PT_warnings(SidebarPanel, bpy.types.Panel):
+    bl_label = ""
+    bl_parent_id = "FOOTFALL_PT_simulate"
+    bl_options = CLOSED  # or they push Bake off the screen
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return len(_warnings(context)) > 1
+
+    def draw_header(self, context: bpy.types.Context) -> None:
+        more = len(_warnings(context)) - 1
+        self.layout.label(text=f"{more} More Warning{'s' * (more > 1)}", icon="ERROR")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for warning in _warnings(context)[1:]:
+            paragraph(self.layout, warning, "ERROR")
 
 
 class FOOTFALL_PT_steering(SidebarPanel, bpy.types.Panel):

@@ -14,6 +14,7 @@ from ..sim.errors import FootfallError
 from ..sim.settings import Settings
 
 CLOSED = {"DEFAULT_CLOSED"}
+_LABEL_WIDTH = 0.4  # of a panel, as in Blender's own split
 _MARGINS = 85  # pixels at a scale of 1: an icon, the panel's padding and the tabs
 
 
@@ -53,7 +54,7 @@ def entry_list(
     return row.column(align=True)
 
 
-def job_row(layout: bpy.types.UILayout, operator: str, icon: str, **values: Any) -> bpy.types.UILayout:
+def job_row(layout: bpy.types.UILayout, operator: str, icon: str, text: str = "", **values: Any) -> bpy.types.UILayout:
     """A job's button, or its progress while it runs."""
     row = layout.row(align=True)
     row.scale_y = 1.3
@@ -61,7 +62,7 @@ def job_row(layout: bpy.types.UILayout, operator: str, icon: str, **values: Any)
         row.progress(factor=progress.share, text=f"{progress.share:.0%}  (Esc cancels)")
         paragraph(layout, progress.label, "TIME")
     else:
-        button = row.operator(operator, icon=icon)
+        button = row.operator(operator, icon=icon, **({"text": text, "translate": False} if text else {}))
         for name, value in values.items():
             setattr(button, name, value)
     return row
@@ -87,6 +88,15 @@ def settings_column(
     for name in names:
         column.prop(group, shown(group, name))
     return column
+
+
+def own_or_set(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, name: str) -> None:
+    """A setting whose 0 stands for a character's own measure, which its field then says."""
+    split = layout.split(factor=_LABEL_WIDTH)
+    label = split.row()
+    label.alignment = "RIGHT"
+    label.label(text=group.bl_rna.properties[name].name)
+    split.prop(group, shown(group, name), text="" if getattr(group, name) else "Own")
 
 
 def missing_objects(entry: bpy.types.PropertyGroup, ends: tuple[str, str]) -> list[str]:

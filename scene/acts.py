@@ -9,7 +9,8 @@ from ..sim.errors import FootfallError
 from .jobs import Outcome
 from .properties.act import OBJECTS, can_be_named, objects_of
 from .properties.lists import Entry, free_name
-from .read.roster import places_of
+from .read.roster import acted_on, ancestors, places_of
+from .selection import rig_moving
 from .units import metres_per_unit
 
 LOOK_MARGIN = 6.0  # m by which the range of a new look goes beyond the way of its crowd
@@ -21,12 +22,18 @@ def active_act(crowd: Entry | None) -> Entry | None:
 
 
 def selected_for(context: bpy.types.Context, kind: str) -> list[bpy.types.Object]:
-    """The objects for a new act: the selected ones, the active one last. With none, people look at the camera."""
-    things = [thing for thing in context.selected_objects if can_be_named(thing)]
+    """The objects for a new act: the selected ones, the active one last. With none, people look at the camera.
+
+    What is still selected from an earlier step is left out: characters, and the seats or props of other kinds.
+    """
+    settings = context.scene.footfall
+    rigs = {entry.armature for entry in settings.characters if entry.armature}
+    taken = acted_on(context.scene, tuple({"CARRY", "SIT"} - {kind}))
+    things = [thing for thing in context.selected_objects if can_be_named(thing) and rig_moving(thing) not in rigs]
+    things = [thing for thing in things if taken.isdisjoint((thing, *ancestors(thing)))]
     if kind in ("CARRY", "SIT"):
-        things = [
-            thing for thing in things if thing.type not in ("CAMERA", "LIGHT") and thing not in places_of(context.scene)
-        ]
+        places = places_of(context.scene)
+        things = [thing for thing in things if thing.type not in ("CAMERA", "LIGHT") and thing not in places]
     if kind == "LOOK" and not things and context.scene.camera:
         return [context.scene.camera]
     return sorted(things, key=lambda thing: thing == context.object)
@@ -53,7 +60,9 @@ def add_act(crowd: Entry, kind: str, things: list[bpy.types.Object], collection_
         act.target = things[-1]
     if kind == "LOOK" and act.target and crowd.source and crowd.goal:
         act.within = max(act.within, round(_from_the_way(act.target, crowd) + LOOK_MARGIN))
-    return Outcome(f'Added "{name}" to "{crowd.name}"' + ("" if objects_of(act) else f": pick its {noun}"))
+    named = objects_of(act)
+    which = f', with the {noun} "{named[0].name}"' if len(named) == 1 else f", with {len(named)} {noun}s"
+    return Outcome(f'Added "{name}" to "{crowd.name}"' + (which if named else f": pick its {noun}"))
 
 
 def _from_the_way(thing: bpy.types.Object, crowd: Entry) -> float:

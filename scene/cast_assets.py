@@ -3,8 +3,8 @@
 import bpy
 
 from ..sim.errors import FootfallError
-from .casts import fit_profile
 from .characters import armature_of, new_key
+from .fitting import drop_spare_profiles, fit_profile
 from .properties.generated import copy_list, copy_stored
 from .properties.lists import Entry
 from .properties.saved_cast import CAST_SETTINGS
@@ -74,6 +74,7 @@ def use_cast(crowd: Entry, collection: bpy.types.Collection) -> None:
     used = dict.fromkeys((*scene.get(IN_USE, {}).values(), collection))
     scene[IN_USE] = {str(index): cast for index, cast in enumerate(used) if cast}
     fit_profile(crowd)
+    drop_spare_profiles(scene)
 
 
 def _copy_cast(source: Entry, target: Entry) -> None:

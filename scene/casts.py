@@ -1,37 +1,32 @@
-"""Edits a crowd's cast, finds a profile for a character, and puts the characters' own objects out of sight."""
-
-import math
-from dataclasses import replace
+"""Edits a crowd's cast, and puts the characters' own objects out of sight."""
 
 import bpy
+import numpy as np
+from mathutils import Vector
 
 from ..sim.cast_settings import BUILT_IN
-from ..sim.casting.actors import HEADROOM_SLACK, SQUEEZE
 from ..sim.errors import FootfallError
-from ..sim.profiles import ADULT, HORSE
-from ..sim.shot import Actor
-from .characters import add_character
-from .profiles import add_profile
+from ..sim.progress import Work
+from .characters import adding_character
+from .objects import cursor_of
 from .properties.cast import castable, is_built_in
 from .properties.lists import Entry
-from .properties.profile import copy_body
-from .read.cast import cast_characters, own_actor, profile_of
 from .read.parts import objects_of, on_show
-from .read.placing import instanced_in
+from .read.placing import instanced_in, meshes_of
 from .read.roster import view_layer_of
+from .units import metres_per_unit
 
 STOREROOM = "Footfall Characters"
-MUCH_SMALLER = 0.6  # a body under this share of a profile's headroom gets a profile of its own
-CENTIMETRES = 100
+ROW_ROOM = 1.5  # m between a line-up and a character's own objects
 
 
-def key_named(scene: bpy.types.Scene, name: str) -> int:
+def key_named(scene: bpy.types.Scene, name: str) -> Work[int]:
     """Of an armature, which becomes a character if it is none yet, or else of a character or a built-in figure."""
     keys = {own: key for key, own in reversed(castable(scene).items())}
     thing = bpy.data.objects.get(name)
     if name in keys and (thing is None or thing.type != "ARMATURE"):
         return keys[name]
-    return add_character(scene, name).key
+    return (yield from adding_character(scene, name)).key
 
 
 def add_actor(crowd: Entry, key: int) -> Entry:
@@ -52,32 +47,23 @@ def next_to_cast(crowd: Entry) -> int:
     return next((key for key in castable(crowd.id_data) if key not in listed), BUILT_IN)
 
 
-def fit_profile(crowd: Entry) -> None:
-    """Give a crowd of the user's characters alone a profile that suits them, unless it has one."""
-    if crowd.cast and not any(is_built_in(line.key) for line in crowd.cast):
-        actors = [own_actor(crowd.id_data, entry) for entry in cast_characters(crowd)]
-        sizes = {name: max(getattr(actor, name) for actor in actors) for name in ("height", "radius", "length")}
-        if not _suits(profile_of(crowd), largest := replace(max(actors, key=lambda actor: actor.radius), **sizes)):
-            crowd.profile_key = profile_for(crowd.id_data, largest).key
+def clear_of_characters(scene: bpy.types.Scene) -> np.ndarray:
+    """In metres: the 3D cursor, or a spot before it from which a row along X passes the characters' own objects."""
+    start = cursor_of(scene)
+    things = (thing for entry in on_show(scene) for thing in meshes_of(entry.armature))
+    boxes = [np.array([thing.matrix_world @ Vector(corner) for corner in thing.bound_box]) for thing in things]
+    for box in sorted((box * metres_per_unit(scene) for box in boxes), key=lambda box: -box[:, 1].min()):
+        low, high = box.min(axis=0) - ROW_ROOM, box.max(axis=0) + ROW_ROOM
+        if start[0] < high[0] and low[1] < start[1] < high[1]:
+            start[1] = low[1]
+    return start
 
 
-def profile_for(scene: bpy.types.Scene, actor: Actor) -> Entry:
-    """The first profile that suits a body, or else a new one of its size. One on four legs climbs no ladder."""
-    if profile := next((profile for profile in scene.footfall.profiles if _suits(profile, actor)), None):
-        return profile
-    radius, height = (math.ceil(CENTIMETRES * length) / CENTIMETRES for length in (actor.radius, actor.height))
-    like, profile = (HORSE if actor.length else ADULT).body, add_profile(scene, actor.name)
-    copy_body(like, profile)
-    profile.radius, profile.height = radius, HEADROOM_SLACK * height
-    profile.step_up = profile.step_down = like.step_up * max(height / like.height, 1)
-    return profile
-
-
-def _suits(profile: Entry, actor: Actor) -> bool:
-    is_tall_enough = MUCH_SMALLER * profile.height <= actor.height <= HEADROOM_SLACK * profile.height
-    is_wide_enough = actor.radius <= SQUEEZE * profile.radius
-    is_able = profile.step_up >= ADULT.body.step_up * actor.height / ADULT.body.height / 2
-    return is_tall_enough and is_wide_enough and is_able and profile.ladder != bool(actor.length)
+def on_show_text(scene: bpy.types.Scene) -> str:
+    names = [f'"{entry.name}"' for entry in on_show(scene)]
+    if len(names) > 1:
+        return f"The originals of {len(names)} characters render too"
+    return f"The original of {names[0]} renders too" if names else ""
 
 
 def put_away(scene: bpy.types.Scene) -> int:

@@ -9,14 +9,16 @@ import numpy as np
 from ..sim.errors import FootfallError
 from ..sim.fitting.detect import turned
 from ..sim.fitting.reference import reference_of
+from ..sim.progress import Progress, Work, finish, within
 from ..sim.rigs.measures import Measures, measure
 from ..sim.rigs.skeleton import Skeleton
 from .clips import list_actions, remove_clips_of
 from .properties.character import mapping_in, set_mapping
+from .properties.clip import highlight_own_clip
 from .properties.lists import Entry, add_to, remove_active
-from .read.placing import instanced_in, shown_matrix
+from .read.placing import shown_matrix
 from .read.rig import detected, forget_rigs, rig_of, size_of_rig, skeleton_of
-from .read.roster import ancestors
+from .selection import armature_for, name_for
 from .units import length_text
 from .wardrobe import find_alternatives
 
@@ -35,6 +37,10 @@ class Summary(NamedTuple):
 
 
 def add_character(scene: bpy.types.Scene, armature_name: str) -> Entry:
+    return finish(adding_character(scene, armature_name))
+
+
+def adding_character(scene: bpy.types.Scene, armature_name: str) -> Work[Entry]:
     """The entry of an armature, or of that of a mesh, parent or instance. One that is listed already is reused."""
     thing = scene.objects.get(armature_name) or bpy.data.objects.get(armature_name)
     if thing is None:
@@ -44,11 +50,14 @@ def add_character(scene: bpy.types.Scene, armature_name: str) -> Entry:
         if entry.armature == armature:
             settings.active_character = index
             return entry
+    yield Progress(0, "Finding the character's bones")
     mapping = detected(armature)
-    entry = add_to(scene, "character", armature.name)
+    entry = add_to(scene, "character", name_for(scene, armature))
     entry.key, entry.armature = new_key(scene), armature
     set_mapping(entry, mapping)
-    list_actions(scene, armature)
+    yield from within(list_actions(scene, armature), 0.1, 0.9)
+    highlight_own_clip(settings)
+    yield Progress(0.9, "Sorting the character's parts")
     with suppress(FootfallError):  # its bones can be set once it is listed
         find_alternatives(entry)
     return entry
@@ -73,37 +82,11 @@ def turn_character(entry: Entry) -> None:
     set_mapping(entry, turned(reference_of(rig_of(armature_of(entry)))[0], mapping_in(entry)))
 
 
-def selected_armatures(context: bpy.types.Context) -> list[str]:
-    """The names of those of the selected objects. An object that has none is a mistake only if all have none."""
-    names, mistakes = set(), ["Select the armature of a character, or a mesh that it moves"]
-    for thing in context.selected_objects:
-        try:
-            names.add(armature_for(thing).name)
-        except FootfallError as error:
-            mistakes.append(str(error))
-    if not names:
-        raise FootfallError(mistakes[-1])
-    return sorted(names)
-
-
 def new_key(scene: bpy.types.Scene) -> int:
     from ..sim.characters import FIRST_OWN_KEY  # imports numba
 
     scene.footfall.characters_added += 1
     return FIRST_OWN_KEY + scene.footfall.characters_added - 1
-
-
-def armature_for(thing: bpy.types.Object) -> bpy.types.Object:
-    """The object itself, the armature that moves it, or the largest that it holds."""
-    if "footfall_output" in thing:
-        raise FootfallError(f'"{thing.name}" is part of a bake: pick the armature that it was made from')
-    movers = [modifier.object for modifier in thing.modifiers if modifier.type == "ARMATURE" and modifier.object]
-    held = [*thing.children_recursive, *instanced_in(thing)]
-    held.sort(key=lambda other: -len(other.data.bones) if other.type == "ARMATURE" else 0)
-    for other in (thing, *movers, *ancestors(thing), *held):
-        if other.type == "ARMATURE":
-            return other
-    raise FootfallError(f'"{thing.name}" has no armature: rig it, or pick a character that is skinned to an armature')
 
 
 def armature_of(entry: Entry) -> bpy.types.Object:
@@ -125,12 +108,12 @@ def read_character(scene: bpy.types.Scene, entry: Entry) -> "Character":
 
 
 def measures_of(scene: bpy.types.Scene, entry: Entry) -> Measures:
-    """As its armature is scaled now, and with the speed and radius that the user has set."""
+    """As its armature is scaled now, and with the height, speed and radius that the user has set."""
     character = read_character(scene, entry)
     walks, runs = (
         [clip.speed for clip in character.clips if clip.role == role and clip.speed > 0] for role in ("WALK", "RUN")
     )
-    found = measure(character.skeleton, size_of_rig(entry.armature, character.skeleton), walks, runs)
+    found = measure(character.skeleton, _size(entry, character.skeleton), walks, runs)
     return found._replace(speed=entry.speed or found.speed, radius=entry.radius or found.radius)
 
 
@@ -150,10 +133,13 @@ def summary_of(scene: bpy.types.Scene, entry: Entry) -> Summary | str:
     return Summary(measures, ("+" if ahead[axis] > 0 else "-") + "XYZ"[axis], chains + fingers)
 
 
+def _size(entry: Entry, skeleton: Skeleton) -> float:
+    return entry.height / skeleton.height if entry.height else size_of_rig(entry.armature, skeleton)
+
+
 def _check_size(scene: bpy.types.Scene, entry: Entry, skeleton: Skeleton) -> None:
-    height = skeleton.height * size_of_rig(entry.armature, skeleton)
+    height = skeleton.height * _size(entry, skeleton)
     if not HEIGHTS[0] <= height <= HEIGHTS[1]:
         raise FootfallError(
-            f'The character "{entry.name}" is {length_text(scene, height)} tall: '
-            f'scale its armature "{entry.armature.name}" to the size that it should have'
+            f'The character "{entry.name}" is {length_text(scene, height)} tall: set its Height under Characters'
         )

@@ -13,7 +13,8 @@ from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work
 from . import clips
 from .jobs import Outcome
-from .properties.lists import Entry, named_in
+from .properties.character import character_named
+from .properties.lists import Entry
 from .read.keys import played_by, slot_for
 from .units import frame_rate
 
@@ -48,7 +49,7 @@ class Take(NamedTuple):
 def import_clips(scene: bpy.types.Scene, paths: Sequence[Path], character: str = "") -> Work[Outcome]:
     """The clips are shared, or given to the named character. If one file fails, none is imported."""
     if character:
-        named_in(scene, "character", character)
+        character_named(scene, character)
     settings = scene.footfall
     before, active = len(settings.clips), settings.active_clip
     try:

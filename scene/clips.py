@@ -8,10 +8,12 @@ import bpy
 
 from ..sim.clips.names import own_part
 from ..sim.errors import FootfallError
+from ..sim.progress import Progress, Work
 from ..sim.roles import ROLES
 from ..sim.shot import Actor
+from .properties.character import character_named
 from .properties.clip import LEGS, note_edit
-from .properties.lists import Entry, active_in, add_to, named_in
+from .properties.lists import Entry, active_in, add_to
 from .read.cast import lined_up, own_actor
 from .read.keys import curves_in, fit_of, played_by, slot_for
 from .units import frame_rate
@@ -23,17 +25,16 @@ if TYPE_CHECKING:
 IMPORTED = "footfall_imported"  # on the armature and the Actions that Import Clips made
 
 
-def list_actions(scene: bpy.types.Scene, armature: bpy.types.Object) -> list[Entry]:
+def list_actions(scene: bpy.types.Scene, armature: bpy.types.Object) -> Work[None]:
     """Add the rig's Actions that are not in the library yet."""
     from .read.library import Reader  # it imports numba
 
     listed = {clip.action for clip in scene.footfall.clips if clip.armature == armature}
     actions = [action for action in actions_of(armature) if action not in listed]
-    before = len(scene.footfall.clips)
     with Reader() as reader:
-        for action in actions:
+        for index, action in enumerate(actions):
+            yield Progress(index / len(actions), "Reading the character's Actions")
             reader.try_to_settle(new_clip(scene, action, armature, frame_rate(scene)))
-    return scene.footfall.clips[before:]
 
 
 def actions_of(armature: bpy.types.Object) -> list[bpy.types.Action]:
@@ -128,7 +129,7 @@ def give(scene: bpy.types.Scene, clips: Sequence[Entry], character_name: str) ->
     """Those of the clips that are for as many legs as the character has. It is a mistake if none is."""
     from .read.library import Reader  # it imports numba
 
-    character = named_in(scene, "character", character_name)
+    character = character_named(scene, character_name)
     with Reader() as reader:
         legs = len(reader.body(scene, character.armature).skeleton.legs)
         fitting = [clip for clip in clips if len(reader.settle(clip).body.skeleton.legs) == legs]

@@ -1,18 +1,23 @@
 """Adds crowds to a scene's list."""
 
+from collections.abc import Sequence
 from itertools import count
 
 import bpy
 
 from ..sim.errors import FootfallError
-from ..sim.progress import Progress, Work
-from .casts import add_actor, key_named, profile_for
+from ..sim.progress import Work, within
+from .casts import add_actor, key_named
+from .fitting import fit_profile, profile_for
 from .jobs import Outcome
-from .properties.cast import character_with
+from .properties.cast import castable, character_with
 from .properties.crowd import can_be_place
-from .properties.lists import named_in
+from .properties.lists import Entry, named_in
+from .provisional import provisional
 from .read.cast import own_actor
 from .starter import Ends, make_ends
+
+READING = 0.8  # share of the work that reading new characters is
 
 
 def place_named(scene: bpy.types.Scene, name: str) -> bpy.types.Object | None:
@@ -26,38 +31,53 @@ def place_named(scene: bpy.types.Scene, name: str) -> bpy.types.Object | None:
     return thing
 
 
-def selected_places(context: bpy.types.Context) -> tuple[str, str]:
-    """The names of a source and a goal: two selected objects, of which the active one is the goal. Else none."""
-    selected = [thing for thing in context.selected_objects if can_be_place(thing)]
-    if len(selected) != 2:
-        return "", ""
-    source, goal = sorted(selected, key=lambda thing: thing == context.object)
-    return source.name, goal.name
-
-
 def add_crowd(
-    scene: bpy.types.Scene, source_name: str, goal_name: str, people: int, seed: int, profile_name: str, character: str
+    scene: bpy.types.Scene,
+    source_name: str,
+    goal_name: str,
+    people: int,
+    seed: int,
+    profile_name: str,
+    characters: Sequence[str],
 ) -> Work[Outcome]:
+    """With no characters, the built-in cast walks. Its profile is found first, as the start area is made to suit it."""
     source, goal = place_named(scene, source_name), place_named(scene, goal_name)
-    profile = named_in(scene, "profile", profile_name) if profile_name else scene.footfall.profiles[0]
-    key = None
-    if character:
-        yield Progress(0, "Reading the character")
-        key = key_named(scene, character)
-        if (entry := character_with(scene, key)) and (actor := own_actor(scene, entry)) and not profile_name:
-            profile = profile_for(scene, actor)
-    ends = Ends(source, goal) if source and goal else (yield from make_ends(scene, source, goal, people, profile))
+    with provisional(scene):
+        keys = yield from within(_keys_of(scene, characters), 0, READING if characters else 0)
+        profile = named_in(scene, "profile", profile_name) if profile_name else _profile_of(scene, keys)
+        making = within(make_ends(scene, source, goal, people, profile), READING if characters else 0, 1)
+        ends = Ends(source, goal) if source and goal else (yield from making)
     settings = scene.footfall
     name = next(name for number in count(1) if (name := f"Crowd {number}") not in settings.crowds)
     crowd = settings.crowds.add()
     crowd.name, crowd.key, crowd.source, crowd.goal = name, settings.next_key, ends.source, ends.goal
     crowd.count, crowd.seed, crowd.entry = people, seed, ends.entry
-    crowd.profile = profile.name
-    if key is not None:
+    crowd.profile_key, crowd.is_profile_picked = profile.key, bool(profile_name)
+    for key in keys:
         add_actor(crowd, key)
+    fit_profile(crowd)
     settings.next_key += 1
     settings.active_crowd = len(settings.crowds) - 1
     made = ", ".join(f'"{thing.name}"' for thing in ends.made)
-    summary = f'Added a crowd from "{ends.source.name}" to "{ends.goal.name}"' + (made and f", and made {made}")
+    who = ", ".join(f'"{castable(scene)[key]}"' for key in keys)
+    summary = f'Added a crowd {who and f"of {who} "}from "{ends.source.name}" to "{ends.goal.name}"' + (
+        made and f", and made {made}"
+    )
     tight = f"There is little room, so people enter one by one over {ends.entry:.0f} s: see Enter Over in its settings"
     return Outcome(summary, (tight,) if ends.entry else ())
+
+
+def _keys_of(scene: bpy.types.Scene, names: Sequence[str]) -> Work[list[int]]:
+    keys = []
+    for index, name in enumerate(names):
+        keys.append((yield from within(key_named(scene, name), index / len(names), (index + 1) / len(names))))
+    return keys
+
+
+def _profile_of(scene: bpy.types.Scene, keys: list[int]) -> Entry:
+    """One for the widest of the user's characters."""
+    try:
+        actors = [own_actor(scene, entry) for key in keys if (entry := character_with(scene, key))]
+    except FootfallError as error:
+        raise FootfallError(f"{error}. Add Character lists it there") from error
+    return profile_for(scene, max(actors, key=lambda actor: actor.radius)) if actors else scene.footfall.profiles[0]

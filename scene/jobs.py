@@ -8,9 +8,12 @@ import bpy
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
 from . import status, store
+from .casts import on_show_text
 from .export.trajectories import write_trajectories
+from .fitting import drop_spare_profiles, fit_profile
 from .floors import floor_notes, fresh_floor, fresh_floors, keep_floor
 from .properties.profile import active_profile, profile_with
+from .provisional import provisional
 from .read.cast import bake_digest, profile_of
 from .read.scenery import Reading, read_scenery
 from .read.shot import enabled_crowds, read_shot, shot_digest
@@ -46,6 +49,16 @@ def build_floor(scene: bpy.types.Scene) -> Work[Outcome]:
 
 
 def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
+    yield Progress(0, "Reading the characters")
+    with provisional(scene):
+        for crowd in enabled_crowds(scene):
+            fit_profile(crowd)
+        outcome = yield from _simulate(scene)
+    drop_spare_profiles(scene)
+    return outcome
+
+
+def _simulate(scene: bpy.types.Scene) -> Work[Outcome]:
     reading = yield from read(scene)
     shot = read_shot(scene, reading)
     if not shot.crowds:
@@ -85,7 +98,8 @@ def bake(scene: bpy.types.Scene) -> Work[Outcome]:
     count = yield from within(noting_compilation(baking), 0.1, 1)
     keep_floor(scene, *floors)
     scene.footfall.baked_stamp, scene.footfall.baked_digest = simulation.stamp, bake_digest(scene)
-    return Outcome(f"Baked {count:,} people", _staleness(scene, simulation, reading))
+    left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
+    return Outcome(f"Baked {count:,} people{left}", _staleness(scene, simulation, reading))
 
 
 def export(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:

@@ -9,13 +9,14 @@ from bpy.app.handlers import persistent
 
 from ..sim.casting.actors import mean_of
 from ..sim.errors import FootfallError
+from .casts import on_show_text
 from .characters import Summary, summary_of
 from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
 from .properties.profile import active_profile
 from .read.cast import actors_in, bake_digest
+from .read.keys import Notes, trusting
 from .read.layout import floor_digest
-from .read.parts import on_show
 from .read.rig import forget_rigs
 from .read.roster import acted_on, places_of
 from .read.scenery import Digests
@@ -48,12 +49,13 @@ class Status:
     is_cast_changed: bool = False  # since the bake, in what leaves the simulation as it is
     means: dict[int, tuple[float, float] | str] = field(default_factory=dict)  # `_means` by the crowd's key
     characters: dict[int, Summary | str] = field(default_factory=dict)  # by their keys
-    on_show: tuple[str, ...] = ()  # the characters that render beside their baked copies
+    on_show: str = ""  # says which characters render beside their baked copies
 
 
 # By the scene's session_uid.
 _statuses: dict[int, Status] = {}
 _watches: dict[int, Watch] = defaultdict(Watch)
+_key_notes: Notes = {}  # reading the keys of all clips takes too long to follow each click
 
 
 def status_of(scene: bpy.types.Scene) -> Status:
@@ -97,9 +99,15 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         is_cast_changed=is_cast_changed,
         means={crowd.key: _means(crowd) for crowd in scene.footfall.crowds if measuring},
         characters={entry.key: summary_of(scene, entry) for entry in scene.footfall.characters if measuring},
-        on_show=tuple(entry.name for entry in on_show(scene)) if baked else (),
+        on_show=on_show_text(scene) if baked else "",
     )
     return status_of(scene)
+
+
+def refresh_after_edits(scene: bpy.types.Scene) -> Status:
+    """As `refresh`, but of the Actions only those are read that Blender has reported as edited."""
+    with trusting(_key_notes):
+        return refresh(scene)
 
 
 def names_in(scene: bpy.types.Scene) -> object:
@@ -154,7 +162,7 @@ def _refresh_windows() -> float | None:
         return QUIET_SECONDS
     for window in windows:
         with bpy.context.temp_override(window=window):
-            refresh(window.scene)
+            refresh_after_edits(window.scene)
     redraw()
     return None
 
@@ -175,6 +183,8 @@ def _cancel_refresh() -> None:
 def _after_edit(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if depsgraph.mode == "RENDER" or scene.name.startswith(STAGE_NAME):
         return
+    for update in depsgraph.updates if depsgraph.id_type_updated("ACTION") else ():
+        _key_notes.pop(update.id.original.session_uid, None)
     if _watches or scene.footfall.characters:
         touched = {
             update.id.original.session_uid
@@ -184,6 +194,12 @@ def _after_edit(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         forget_weights(touched)
         for watch in _watches.values():
             watch.touched |= touched
+    _refresh_soon()
+
+
+@persistent
+def _after_undoing(*_: object) -> None:
+    _key_notes.clear()
     _refresh_soon()
 
 
@@ -222,14 +238,15 @@ def _subscribe() -> None:
 def _forget() -> None:
     forget_floors()
     forget_rigs()
+    _key_notes.clear()
     _statuses.clear()
     _watches.clear()
 
 
 _HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _after_edit),
-    (bpy.app.handlers.undo_post, _refresh_soon),
-    (bpy.app.handlers.redo_post, _refresh_soon),
+    (bpy.app.handlers.undo_post, _after_undoing),
+    (bpy.app.handlers.redo_post, _after_undoing),
     (bpy.app.handlers.save_pre, _before_saving),
     (bpy.app.handlers.load_post, _after_loading),
 )

@@ -9,7 +9,7 @@ from .act import FootfallAct
 from .area import FootfallArea
 from .cast import CAST_CLASSES
 from .character import SIDES, FootfallBones, FootfallCharacter
-from .clip import FootfallClip, FootfallContact
+from .clip import FootfallClip, FootfallContact, highlight_own_clip
 from .crowd import FootfallCrowd
 from .generated import EDITABLE, properties_for
 from .link import FootfallLink, FootfallPin
@@ -66,7 +66,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         "workbench": PointerProperty(type=FootfallWorkbench),
         "steering": PointerProperty(type=FootfallSteering),
         "characters": CollectionProperty(type=FootfallCharacter),
-        "active_character": IntProperty(name="Active Character", min=0, options=set()),
+        "active_character": IntProperty(name="Active Character", min=0, options=set(), update=highlight_own_clip),
         "clips": CollectionProperty(type=FootfallClip),
         "active_clip": IntProperty(name="Active Clip", min=0, options=set()),
         "characters_added": IntProperty(description="How many there have been, which gives keys", options={"HIDDEN"}),

@@ -47,7 +47,6 @@ def _cue_items(act: Entry, context: bpy.types.Context | None) -> list[Item]:
     """The roles, the library's clips, and the act's own cue if that is gone."""
     about = {key: (label, description) for key, label, description in PLAYED_ROLES}
     about |= {clip.name: (clip.name, "A clip of the library") for clip in act.id_data.footfall.clips if clip.is_used}
-    about |= {clip.name: (clip.name, "A clip of the library") for clip in act.id_data.footfall.clips if clip.is_used}
     about.setdefault(act.cue or PLAYED_ROLES[0][0], (act.cue, "This clip is no longer in the library"))
     return [_item(key, *words, number) for number, (key, words) in enumerate(about.items())]
 

@@ -7,13 +7,19 @@ from ...sim.character_settings import CharacterSettings
 from ...sim.fitting.mapping import PARTS, Mapping, label_of
 from .cast import FootfallWardrobe
 from .generated import EDITABLE, properties_for
-from .lists import Entry, free_name
+from .lists import Entry, free_name, named_in
 
 BODIES = (
     ("BIPED", "Biped", "Walks on two legs"),
     ("QUADRUPED", "Quadruped", "Walks on four legs"),
 )
 SIDES = (("LEFT", "Left", "The character's own left"), ("RIGHT", "Right", "The character's own right"))
+
+
+def character_named(scene: bpy.types.Scene, name: str) -> Entry:
+    """By its own name, or else by its armature's."""
+    by_rig = {entry.armature.name: entry for entry in scene.footfall.characters if entry.armature}
+    return scene.footfall.characters.get(name) or by_rig.get(name) or named_in(scene, "character", name)
 
 
 def mapping_in(entry: Entry) -> Mapping:

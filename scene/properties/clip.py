@@ -41,6 +41,14 @@ def note_edit(clip: Entry, fact: str = "") -> None:
             reader.try_to_settle(clip)
 
 
+def highlight_own_clip(settings: Entry, context: bpy.types.Context | None = None) -> None:
+    """One of the active character's, a walk if it has one, so that the panel shows no other character's."""
+    character = active_in(settings.id_data, "character")
+    own = [index for index, clip in enumerate(settings.clips) if character and clip.armature == character.armature]
+    if own:
+        settings.active_clip = max(own, key=lambda index: settings.clips[index].role == "WALK")
+
+
 def _edits(fact: str = "") -> dict[str, Any]:
     return {"options": set(), "update": lambda clip, context: note_edit(clip, fact)}
 
@@ -85,7 +93,9 @@ def _set_given(clip: Entry, is_given: bool) -> None:
 
 class FootfallContact(bpy.types.PropertyGroup):
     __annotations__ = {
-        "leg": EnumProperty(name="Foot", items=LEGS, options=set(), update=_contact_edited),
+        "leg": EnumProperty(
+            name="Foot", description="Foot that is planted", items=LEGS, options=set(), update=_contact_edited
+        ),
         "start": _frame("Lands", "Frame on which the foot lands", options=set(), update=_contact_edited),
         "end": _frame("Leaves", "Frame on which the foot leaves the ground", options=set(), update=_contact_edited),
     }

@@ -49,6 +49,10 @@ def _apply_preset(crowd: bpy.types.PropertyGroup, index: int) -> None:
             setattr(crowd, row, values)
 
 
+def _pick_profile(crowd: bpy.types.PropertyGroup, key: int) -> None:
+    crowd.profile_key, crowd.is_profile_picked = key, True
+
+
 def _place(label: str, description: str) -> object:
     return PointerProperty(
         type=bpy.types.Object,
@@ -83,10 +87,12 @@ class FootfallCrowd(bpy.types.PropertyGroup):
         "profile_key": IntProperty(description="Key of the crowd's profile", default=FIRST_KEY, **EDITABLE),
         "profile": profile_menu(
             "Profile",
-            "Body that says how wide the people are and where they can go",
+            "Body that says how wide the people are and where they can go. It follows the cast until you pick one",
             get=lambda crowd: crowd.profile_key,
-            set=lambda crowd, key: setattr(crowd, "profile_key", key),
+            set=_pick_profile,
         ),
+        "is_profile_picked": BoolProperty(description="The profile does not follow the cast", options={"HIDDEN"}),
+        "fitted_for": StringProperty(description="Size of the cast that the profile was found for", options={"HIDDEN"}),
         "cast": CollectionProperty(type=FootfallActor),
         "active_actor": IntProperty(name="Active Line of the Cast", min=0, options=set()),
         "preset": EnumProperty(

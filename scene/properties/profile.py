@@ -76,6 +76,7 @@ class FootfallProfile(bpy.types.PropertyGroup):
     __annotations__ = {
         "name": StringProperty(name="Name", description="Name of the profile", update=_named),
         "key": IntProperty(name="Key", description="Lasting identity of the profile in its scene", options={"HIDDEN"}),
+        "made_as": StringProperty(description="What it was when it was made for a cast", options={"HIDDEN"}),
         "is_checked": BoolProperty(name="Check", description="The check tries this profile", default=True, **EDITABLE),
         "is_listed": BoolProperty(
             name="Listed",

@@ -109,6 +109,7 @@ def _body(entry: Entry) -> object:
         shapes,
         entry.body,
         list(_values(entry.bones)),
+        entry.height,
         entry.speed,
         entry.radius,
     )

@@ -1,8 +1,11 @@
 """What an Action's keys say: which bones they are for, whose they are, and which frames they span."""
 
+import functools
 import re
 import zlib
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
 
 import bpy
 import numpy as np
@@ -13,6 +16,31 @@ BEZIER = 2  # a key's interpolation
 LEAST_FIT = 0.5  # share of the keyed bones that a rig must have
 _BONE_PATH = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 _PREFIX = re.compile(r"^(.*[:|]|mixamorig\d*_?)", re.IGNORECASE)
+
+Fact = TypeVar("Fact")
+Notes = dict[int, dict[tuple[str, str], Any]]  # by an Action's session_uid, and then by the fact and the slot
+_trusted: list[Notes] = []
+
+
+@contextmanager
+def trusting(notes: Notes) -> Iterator[None]:
+    """Keys that are in the notes are not read again. This is for one who drops the notes of each edited Action."""
+    _trusted.append(notes)
+    try:
+        yield
+    finally:
+        _trusted.pop()
+
+
+def _noted(read: Callable[[bpy.types.Action, str], Fact]) -> Callable[[bpy.types.Action, str], Fact]:
+    @functools.wraps(read)
+    def noted(action: bpy.types.Action, slot: str) -> Fact:
+        facts = _trusted[-1].setdefault(action.session_uid, {}) if _trusted else {}
+        if (read.__name__, slot) not in facts:
+            facts[read.__name__, slot] = read(action, slot)
+        return facts[read.__name__, slot]
+
+    return noted
 
 
 class Fit(NamedTuple):
@@ -85,6 +113,7 @@ def slot_for(action: bpy.types.Action, armature: bpy.types.Object) -> str:
     return max(action.slots, key=merit).identifier
 
 
+@_noted
 def span_of(action: bpy.types.Action, slot: str) -> tuple[float, float]:
     """The first and last frame: those set by hand, or those of the slot's keys."""
     spans = [curve.range()[:] for curve in curves_in(action, slot) if len(curve.keyframe_points) != 1]
@@ -102,6 +131,7 @@ def frames_of(action: bpy.types.Action, slot: str, rate: float) -> np.ndarray:
     return np.linspace(first, last, round((last - first) / step) + 1)
 
 
+@_noted
 def keys_digest(action: bpy.types.Action, slot: str) -> int:
     """Changes with all that the Action does to a rig."""
     digest = zlib.crc32(repr((action.use_frame_range, action.frame_start, action.frame_end)).encode())

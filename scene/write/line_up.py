@@ -16,7 +16,6 @@ from ...sim.recording import AGENT
 from ...sim.rigs.quaternions import IDENTITY, continuous
 from ...sim.rigs.skeleton import Skeleton
 from ...sim.shot import Actor
-from ..objects import cursor_of
 from ..units import frame_rate, metres_per_unit
 from .bake import scene_with
 from .baked import LINE_UP
@@ -32,10 +31,16 @@ LETTERS, OVERHEAD = 0.1, 1.15  # a name's size and height, as shares of its char
 
 
 def stand_in_line(
-    scene: bpy.types.Scene, actors: Sequence[Actor], crowd_key: int, spread: float, role: str | Clip, variations: int
+    scene: bpy.types.Scene,
+    actors: Sequence[Actor],
+    crowd_key: int,
+    spread: float,
+    role: str | Clip,
+    variations: int,
+    start: np.ndarray,
 ) -> Work[np.ndarray]:
-    """Replace the scene's line-up with one from the 3D cursor on. Returns the corners (2, 3) of its box, in metres."""
-    scene_id, start, rate, unit = scene.session_uid, cursor_of(scene), frame_rate(scene), metres_per_unit(scene)
+    """Replace the scene's line-up with one from `start` on. Returns the corners (2, 3) of its box, in metres."""
+    scene_id, rate, unit = scene.session_uid, frame_rate(scene), metres_per_unit(scene)
     first_frame, staging, along = scene.frame_start, Staging("Footfall Line-Up", LINE_UP), 0.0
     del scene
     try:

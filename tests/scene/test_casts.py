@@ -116,7 +116,10 @@ def test_a_line_up_stands_apart_moves_on_the_spot_is_no_scenery_and_leaves_nothi
 
 
 def test_with_no_crowd_all_characters_line_up_and_a_dropped_line_up_leaves_nothing(scene):
-    before, work = census(), stand_in_line(scene, [Actor(key, height=1.7) for key in range(3)], 0, 0, "IDLE", 1)
+    before, work = (
+        census(),
+        stand_in_line(scene, [Actor(key, height=1.7) for key in range(3)], 0, 0, "IDLE", 1, np.zeros(3)),
+    )
     next(work), next(work), work.close()
     assert census() == before
     operators.line_up(variations=1)

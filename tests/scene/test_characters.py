@@ -82,7 +82,7 @@ def test_mistakes_say_what_to_set(scene):
     entry = added(scene, rigging.quadruped())
     armature = entry.armature
     armature.scale *= 40
-    assert 'is 76.1 m tall: scale its armature "Beast"' in summary(scene)
+    assert "is 76.1 m tall: set its Height" in summary(scene)
     armature.scale /= 40
     armature.data.bones["shin.L"].name = "Knee"
     assert '"Beast" has no bone "shin.L": set its Left Shin' in summary(scene)

@@ -13,8 +13,8 @@ from sets import add_box, add_object, add_quad, add_room, census, recording, sim
 import footfall
 from footfall.operators.long import LongOperator
 from footfall.scene import jobs, status
-from footfall.scene.crowds import selected_places
 from footfall.scene.floors import floor_of
+from footfall.scene.selection import selected_places
 from footfall.scene.write import bake
 
 
