@@ -24,7 +24,7 @@ from .widgets import (
 
 _MEANS = ("height", "height_spread", "speed", "speed_spread")
 _SHOWN_ELSEWHERE = ("count", "side", *_MEANS)
-_FIRST_HINT = "Makes a start and a goal. To use your own, select them first, the goal last. So too for characters"
+_FIRST_HINT = "Makes a start and a goal, unless you select yours, the goal last. Select a rig for a crowd of it"
 
 
 def _add_label(context: bpy.types.Context) -> str:

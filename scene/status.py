@@ -156,8 +156,9 @@ def _digests(scene: bpy.types.Scene) -> Digests | None:
 
 def _refresh_windows() -> float | None:
     windows = bpy.context.window_manager.windows
-    if any(operator.bl_idname.startswith("TRANSFORM_") for window in windows for operator in window.modal_operators):
-        return QUIET_SECONDS
+    running = [operator for window in windows for operator in window.modal_operators]
+    if any(operator.bl_idname.startswith("TRANSFORM_") or getattr(operator, "progress", None) for operator in running):
+        return QUIET_SECONDS  # until the drag or the job is over
     if bpy.app.is_job_running("RENDER"):
         return QUIET_SECONDS
     for window in windows:

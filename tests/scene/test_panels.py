@@ -49,9 +49,10 @@ def sidebar(scene, monkeypatch):
     def words():
         status.refresh(scene)
         panel = SimpleNamespace(layout=Layout())
-        for kind in (getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("FOOTFALL_PT_")):
+        menus = ("FOOTFALL_MT_",) * bool(scene.footfall.crowds)
+        for kind in (getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith(("FOOTFALL_PT_", *menus))):
             if not hasattr(kind, "poll") or kind.poll(bpy.context):
-                for method in {"draw", "draw_header_preset"} & set(vars(kind)):
+                for method in {"draw", "draw_header", "draw_header_preset"} & set(vars(kind)):
                     getattr(kind, method)(panel, bpy.context)
         for kind in ("crowds", "profiles", "areas", "links", "pins", "check_results"):
             for entry in getattr(scene.footfall, kind):
@@ -170,3 +171,24 @@ def test_the_sidebar_shows_a_casts_means_its_wardrobe_and_what_is_left_to_do(sce
     scene.footfall.characters[0].wardrobe.colors[0].mode = "PALETTE"
     for words in ("Add Part", "Add Color", "have changed: bake again", 'The original of "Mixamo" renders too'):
         assert words in sidebar()
+
+
+def test_the_buttons_name_the_character_that_they_would_take(scene, sidebar):
+    add_room()
+    assert "Add Crowd of" not in sidebar()
+    rigging.mixamo().select_set(True)
+    assert "Add Crowd of Mixamo" in sidebar()
+    bpy.ops.footfall.add_character()
+    assert "Add to the Cast of Crowd 1" in sidebar()
+    bpy.ops.footfall.add_to_cast(character="Mixamo")
+    assert "Add to the Cast" not in sidebar()
+
+
+def test_acts_are_told_apart_and_their_warnings_fold_away(scene, sidebar):
+    add_room(frames=3)
+    for kind in ("MEET", "FALL"):
+        bpy.ops.footfall.add_act(kind=kind)
+        scene.footfall.crowds[0].acts[-1].start = 60
+    assert "Shake Hands" in sidebar()
+    assert len(simulated().problems) == 2
+    assert "1 More Warning " in sidebar()
