@@ -14,6 +14,8 @@ UNDOABLE = {"UNDO"}
 LINKED_SCENE = "The scene is linked: open its own file"
 TICK_SECONDS = 0.01
 SLICE_SECONDS = 0.1  # of work between two looks at the keyboard
+LONGEST_SLICE = 1.0  # s, however slow the window is to draw
+WORK_TO_DRAWING = 3  # the least ratio of their times
 _NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
 
 _seen_labels: set[str] = set()
@@ -31,12 +33,12 @@ def announce(operator: Any, outcome: Outcome) -> None:
         operator.report({"WARNING"}, warning)
 
 
-def advance(work: Work[object]) -> tuple[Progress, bool]:
+def advance(work: Work[object], seconds: float = 0) -> tuple[Progress, bool]:
     """Work for a slice of time, or up to a step that has never run: it may block, so its label is drawn first.
 
     Gives the progress, and whether it is such a step.
     """
-    deadline = time.perf_counter() + SLICE_SECONDS
+    deadline = time.perf_counter() + min(max(seconds, SLICE_SECONDS), LONGEST_SLICE)
     while True:
         progress = next(work)
         is_new = progress.label not in _seen_labels
@@ -98,7 +100,7 @@ class LongOperator:
             # Any edit, or an undo, would pull the data from under the job.
             return {"PASS_THROUGH"} if event.type in _NAVIGATION else {"RUNNING_MODAL"}
         try:
-            self._show(context, advance(self._work)[0])
+            self._show(context, advance(self._work, WORK_TO_DRAWING * (time.perf_counter() - self._shown))[0])
         except StopIteration as end:
             self.cancel(context)
             return self._succeed(context, end.value)
@@ -123,6 +125,7 @@ class LongOperator:
         LongOperator.progress, LongOperator.running = progress, type(self).bl_idname
         context.workspace.status_text_set(f"Footfall: {progress.label} ({progress.share:.0%}). Press Esc to cancel")
         status.redraw(("UI",))
+        self._shown = time.perf_counter()
 
     def _succeed(self, context: bpy.types.Context, outcome: Outcome) -> set[str]:
         status.refresh(context.scene)

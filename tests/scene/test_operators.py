@@ -269,7 +269,7 @@ def test_what_cannot_work_is_refused_with_a_reason(scene):
     add_object("Lamp", bpy.data.lights.new("Lamp", "POINT"))
     fails(operators.add_crowd, 'no object named "Nowhere"', source="Nowhere")
     fails(operators.add_crowd, '"Lamp" cannot be a source or goal', source="Start", goal="Lamp")
-    fails(operators.add_crowd, '"Hero": only the built-in cast', source="Start", goal="Exit", character="Hero")
+    fails(operators.add_crowd, 'no object named "Hero"', source="Start", goal="Exit", character="Hero")
     scene.frame_end = scene.frame_start
     fails(operators.simulate, "lasts one frame")
 
