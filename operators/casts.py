@@ -12,7 +12,7 @@ from mathutils import Euler
 from ..scene import status
 from ..scene.cast_assets import cast_named, save_cast, use_cast
 from ..scene.casts import STOREROOM, add_actor, clear_of_characters, key_named, next_to_cast, put_away
-from ..scene.fitting import drop_spare_profiles, fit_profile
+from ..scene.crowd_profiles import drop_spare_profiles, fit_profile
 from ..scene.jobs import Outcome
 from ..scene.properties.cast import castable
 from ..scene.properties.lists import Entry, active_in, remove_from

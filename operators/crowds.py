@@ -3,8 +3,8 @@
 import bpy
 from bpy.props import BoolProperty
 
+from ..scene.crowd_profiles import drop_spare_profiles
 from ..scene.crowds import add_crowd
-from ..scene.fitting import drop_spare_profiles
 from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
 from ..scene.properties.lists import remove_active

@@ -4,7 +4,7 @@ import bpy
 
 from ..sim.errors import FootfallError
 from .characters import armature_of, new_key
-from .fitting import drop_spare_profiles, fit_profile
+from .crowd_profiles import drop_spare_profiles, fit_profile
 from .properties.generated import copy_list, copy_stored
 from .properties.lists import Entry
 from .properties.saved_cast import CAST_SETTINGS

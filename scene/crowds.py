@@ -8,7 +8,7 @@ import bpy
 from ..sim.errors import FootfallError
 from ..sim.progress import Work, within
 from .casts import add_actor, key_named
-from .fitting import fit_profile, profile_for
+from .crowd_profiles import fit_profile, profile_for
 from .jobs import Outcome
 from .properties.cast import castable, character_with
 from .properties.crowd import can_be_place

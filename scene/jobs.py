@@ -9,8 +9,8 @@ from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
 from . import status, store
 from .casts import on_show_text
+from .crowd_profiles import drop_spare_profiles, fit_profile
 from .export.trajectories import write_trajectories
-from .fitting import drop_spare_profiles, fit_profile
 from .floors import floor_notes, fresh_floor, fresh_floors, keep_floor
 from .properties.profile import active_profile, profile_with
 from .provisional import provisional
