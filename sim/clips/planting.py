@@ -1,5 +1,6 @@
 """Puts a retargeted biped's feet where the source's were, and its hips as high as the source's knees hold them."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,9 @@ FREE = 0.06, 0.35  # m, between which it stops following its footprints and only
 SETTLING = 0.04  # s, over which a change of the hips' height is smoothed
 LEAST_LEVER = 0.5  # legs that lie flat would need the hips to go far to bend a little
 LONG_FOOT = 0.8  # a foot is long for its leg when the source's is less than this share of it
+SOFT_KNEE, MOST_UNBENDING = np.radians(
+    [12, 30]
+)  # a leg may look straight with its joints so bent; the most that is undone
 STRAIGHT = 0.997  # of a leg's length
 
 
@@ -36,7 +40,7 @@ def plant(clip: Clip, given: Trace) -> Clip:
     clip = replace(clip, shifts=clip.shifts + hips - trace.hips, speed=clip.speed * scale)
     bearing = (1 - ramp(clearances, *BEARING)) * (1 - lying[:, None])
     posed = trace.joints[:, bones] + (hips - trace.hips)[:, None, None]
-    rises = np.outer(_rises(clip, posed, ankles, bearing), UP)
+    rises = np.outer(_rises(clip, posed, _unbent(posed, ours, theirs), ankles, bearing), UP)
     clip = replace(clip, shifts=clip.shifts + rises)
     loose = posed[:, :, 2] + rises[:, None]
     loose[..., 2] = np.maximum(loose[..., 2], ankles[..., 2] - 0.7 * scale * clearances.clip(0))
@@ -101,10 +105,26 @@ def _rolls(trace: Trace) -> np.ndarray:
     return on_heel + ramp(ahead[..., 2:], ROLL, -ROLL) * (front - on_heel)
 
 
-def _rises(clip: Clip, posed: np.ndarray, ankles: np.ndarray, bearing: np.ndarray) -> np.ndarray:
-    """(F,) m by which the hips go up, so that legs `posed` (F, L, 3, 3) as the source's end at `ankles`."""
+def _knee_bend(skeleton: Skeleton) -> float:
+    """Radians in the neutral stand; below 0 for a knee that points back."""
+    (x, _, z), (other_x, _, other_z) = np.diff(skeleton.joints[list(skeleton.legs[0][:3])], axis=0)
+    return math.atan2(x, -z) - math.atan2(other_x, -other_z)
+
+
+def _unbent(posed: np.ndarray, ours: Skeleton, theirs: Skeleton) -> np.ndarray:
+    """(F, L) m from hip to ankle. A knee that is bent at rest must not add that bend to the source's, and so crouch."""
+    upper, lower = np.moveaxis(np.diff(posed, axis=2), 2, 0)
+    long, short = lengths(upper), lengths(lower)
+    bends = np.arccos(np.clip((upper * lower).sum(axis=-1) / (long * short), -1, 1))
+    extra = np.clip(_knee_bend(ours) - max(_knee_bend(theirs), 0), 0, MOST_UNBENDING)
+    bends = np.maximum(bends - extra, np.minimum(bends, min(_knee_bend(ours), SOFT_KNEE)))
+    return np.sqrt(long**2 + short**2 + 2 * long * short * np.cos(bends))
+
+
+def _rises(clip: Clip, posed: np.ndarray, wanted: np.ndarray, ankles: np.ndarray, bearing: np.ndarray) -> np.ndarray:
+    """(F,) m by which the hips go up, so that legs `posed` (F, L, 3, 3) are as long as `wanted` at `ankles`."""
     hips, knees, ends = np.moveaxis(posed, 2, 0)
-    spans, wanted = ankles - hips, lengths(ends - hips)
+    spans = ankles - hips
     steep = np.clip(-spans[..., 2] / lengths(spans), 0.05, 1)
     weights = (bearing + 0.01) / (bearing + 0.01).sum(axis=1, keepdims=True) * steep
     rises = (weights * (wanted - lengths(spans))).sum(axis=1) / np.maximum((weights * steep).sum(axis=1), LEAST_LEVER)

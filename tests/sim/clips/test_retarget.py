@@ -44,7 +44,9 @@ BODIES = {
 
 
 def knee_bends(clip):
-    return np.degrees(np.linalg.norm(to_vectors(clip.rotations[:, clip.skeleton.legs[0].shin]), axis=1))
+    legs = forward_kinematics(clip.skeleton, clip.rotations, clip.shifts)[0][:, list(clip.skeleton.legs[0][:3])]
+    upper, lower = np.diff(legs, axis=1).swapaxes(0, 1)
+    return np.degrees(np.arctan2(np.linalg.norm(np.cross(upper, lower), axis=1), (upper * lower).sum(axis=1)))
 
 
 def holding(wrists):
@@ -133,3 +135,13 @@ def test_long_arms_swing_the_hands_no_farther_than_the_stride_calls_for():
         for clip in (retarget(walk, replace(HUMAN, joints=joints, arms=arms)), walk)
     )
     assert theirs < ours < 1.35 * theirs
+
+
+def test_a_knee_that_is_bent_at_rest_does_not_crouch_in_a_walk():
+    joints = HUMAN.joints.copy()
+    joints[[leg.shin for leg in HUMAN.legs], 0] += 0.08
+    walk = human_clips("WALK")[1]
+    assert (
+        np.percentile(knee_bends(retarget(walk, replace(HUMAN, joints=joints))), 30)
+        < np.percentile(knee_bends(walk), 30) + 8
+    )
