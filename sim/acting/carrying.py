@@ -10,7 +10,7 @@ from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
 from .actor import FOREVER, shortest, swiveled, way_of
 from .anatomy import SIGNS, anatomy_of, carried
-from .hands import Grasp, approach, easy_pitches, hand_turns, place_hand
+from .hands import Grasp, approach, draw_elbow_back, easy_pitches, hand_turns, place_hand
 from .holds import Hold
 from .layers import Layer, Stack
 from .reaches import OPEN
@@ -19,6 +19,11 @@ from .stoops import window
 CLEARANCE, BAG_CLEARANCE = 0.035, 0.07  # m between a prop and the trunk, and a bag and the hip
 ONE_HAND, TWO_HANDS, BAG = (0.53, 0.56), (0.42, 0.66), (0.12, 0.96)  # arm's lengths ahead of the shoulder, and below it
 LIFT = 0.05  # m by which a prop is raised off what it rests on before it is moved along
+HOISTING, OVERHEAD = (
+    (0.15, 0.75),
+    (0.6, 0.9),
+)  # m from its place, and below it, between which a prop is no longer hoisted
+HOIST = (0.2, 0, 1)  # the way that it goes then, clear of the chin
 WIDE = 0.4  # m aside that a hand comes in, for each m that it is short of its grip
 FIST_RADIUS = 0.062  # m: a hand is flat round something so thick, and a fist round nothing
 BOX_CLOSURE, BAG_CLOSURE = 0.12, 0.85
@@ -48,6 +53,7 @@ class Carrying(Layer):
             ways = np.tanh(yaws) if grip.is_bag else yaws
             hands = hand_turns(side, ways, pitches), OPEN + closing * (closure - OPEN)
             place_hand(skeleton, body, shoulders, Grasp(side, grips, *hands, weights))
+            draw_elbow_back(skeleton, body, side, centers - shoulders, weights)
         return body
 
     def prop_at(self, body: Body, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -98,9 +104,10 @@ class Carrying(Layer):
         yaws, away = np.zeros(len(times)), np.ones(len(times))
         phases = [(take, (times - take.keys[2]) / (take.keys[3] - take.keys[2]))]
         phases += [(put, (put.keys[1] - times) / (put.keys[1] - put.keys[0]))] if put else []
-        for index, (handling, shares) in enumerate(phases):
+        restings = [self.actor.to_body(body, self.hold.gripped(handling, self.actor.size)) for handling, _ in phases]
+        centers += np.outer(np.max([self._hoist(resting - centers) for resting in restings], axis=0), HOIST)
+        for index, ((handling, shares), resting) in enumerate(zip(phases, restings, strict=True)):
             if shares.min() < 1:
-                resting = self.actor.to_body(body, self.hold.gripped(handling, self.actor.size))
                 drop = ramp(resting[:, 2] - centers[:, 2], -0.25, 0)  # from a shelf it comes out first, and then down
                 along = drop * ramp(shares, 0, 0.6) + (1 - drop) * ramp(shares, 0.2, 1)
                 up = drop * ramp(shares, 0.35, 1) + (1 - drop) * ramp(shares, 0, 1)
@@ -109,6 +116,11 @@ class Carrying(Layer):
                 yaws += (1 - along) * (handling.heading + self._laps[index] - body.facings)
                 away *= ramp(shares, 0, 0.4)
         return centers, yaws, away
+
+    def _hoist(self, spans: np.ndarray) -> np.ndarray:
+        """(T,) m by which it is carried higher near its place, `spans` (T, 3) off, to clear the edge of a counter."""
+        gaps = np.hypot(spans[:, 0], spans[:, 1]) - self.hold.grip.size[:2].max()
+        return np.maximum(spans[:, 2] + LIFT / 2, 0) * (1 - ramp(gaps, *HOISTING)) * (1 - ramp(spans[:, 2], *OVERHEAD))
 
     @functools.cached_property
     def _laps(self) -> list[float]:

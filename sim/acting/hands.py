@@ -17,6 +17,7 @@ from .anatomy import SIGNS, anatomy_of, blend
 ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
 SHRUG, SHOULDER_FORWARD = 0.6, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
 ARC = np.array([-0.45, 0, 0.15])  # arm's lengths from its grip that a hand heads for at first
+DRAWN_BACK, COUNTER = 0.45, (-0.8, -0.4)  # radians; arm's lengths over the shoulder between which a grip calls for that
 STRAIGHT_ELBOW = 0.06  # m by which the elbow of a straight arm is taken to stand out behind
 FARTHEST_MOVE = 0.6  # of a wrist that is only corrected, as a share of its distance from the shoulder
 FOREARM = 0.85  # share of the forearm's slope above the line from the shoulder that a hand takes
@@ -70,6 +71,15 @@ def place_hand(skeleton: Skeleton, body: Body, shoulders: np.ndarray, grasp: Gra
     reach(skeleton, side, posed, body.shifts, wrists, grasp.turns, elbows)
     close_hand(skeleton, side, posed, grasp.closure)
     blend(skeleton, body.rotations, posed, anatomy.arms[side], grasp.weights)
+
+
+def draw_elbow_back(skeleton: Skeleton, body: Body, side: int, spans: np.ndarray, weights: np.ndarray) -> None:
+    """Halfway to a grip `spans` from the shoulder, or the forearm would sweep through the counter under it."""
+    upper, is_high = skeleton.arms[side].upper, ramp(spans[:, 2] / anatomy_of(skeleton).reach, *COUNTER)
+    axis = normalized(ACROSS + SIGNS[side] * AHEAD / 2)  # and out, round the belly
+    body.rotations[:, upper] = multiply(
+        about(axis, DRAWN_BACK * is_high * 4 * weights * (1 - weights)), body.rotations[:, upper]
+    )
 
 
 def point_finger(skeleton: Skeleton, side: int, body: Body, weights: np.ndarray) -> None:

@@ -18,9 +18,11 @@ from ..rigs.skeleton import PELVIS
 from .layers import Playing, Stack, Timing
 from .masks import may_spin
 
-CREEP, ROCKING, USUALLY = 0.06, 0.12, 80  # m; radians; % of frames: a foot that keeps within these is held still
+CREEP, ROCKING, USUALLY = 0.06, 0.12, 80  # m; radians; % of frames: a foot within these is held still
+# One that is planted throughout may creep twice as far.
 SHIFTED, STEP_LIFT = (0.005, 0.03), 0.05  # m: from how far off a foot is lifted to step back, and how high
 DRAGGING = (0.02, 0.3)  # m/s between which a foot that is not planted is lifted clear
+DIP = 0.5  # radians of pitch up to which its heel and toes are kept clear too
 TURN_WORTH = 0.15  # m that a radian of a foot's yaw counts as
 STEP_REACH = 0.45  # m up or down from where it stood
 PLAN = ("x", "y", "yaw")
@@ -54,7 +56,8 @@ def footwork_of(character: Character, clip: Clip) -> Footwork:
             for start, end in spans:
                 is_planted[:, leg] |= ((times >= start) & (times <= end)) | (times + clip.seconds <= end)
         rocking = np.percentile(np.abs(feet["pitch"] - np.median(feet["pitch"], axis=0)), USUALLY, axis=0)
-        still = (np.ptp(ankles(feet), axis=0).max(axis=1) < CREEP) & (rocking < ROCKING)
+        creeps = np.ptp(ankles(feet), axis=0).max(axis=1) / (1 + is_planted.all(axis=0))
+        still = (creeps < CREEP) & (rocking < ROCKING)
         feet[:, still], is_planted[:, still] = feet[0, still], True
         feet["z"][:, still], feet["pitch"][:, still] = character.legs["ankle_height"][still], 0
         feet["bank"][:, still] = feet["flex"][:, still] = 0
@@ -62,10 +65,19 @@ def footwork_of(character: Character, clip: Clip) -> Footwork:
             np.linalg.norm(np.diff(ankles(feet)[..., :2], axis=0, append=ankles(feet)[-1:, :, :2]), axis=2) * clip.rate
         )
         clear = character.legs["ankle_height"] + STEP_LIFT * ramp(speeds, *DRAGGING) / 2  # some clips drag their feet
+        if not clip.skeleton.is_quadruped:
+            clear += ramp(speeds, *DRAGGING) * _dips(character.legs, feet)
         feet["z"] = np.where(is_planted, feet["z"], np.maximum(feet["z"], clear))
         return Footwork(feet, is_planted, bool(still.all()))
 
     return character.kept((Footwork, clip), make)
+
+
+def _dips(legs: Rows, feet: Rows) -> np.ndarray:
+    """(F, L) m by which a pitched foot's heel or tip is lower than a flat sole would be."""
+    pitch = feet["pitch"].clip(-DIP, DIP)
+    tips = -legs["ball"] * np.sin(pitch) - (legs["tip"] - legs["ball"]) * np.sin(pitch + feet["flex"]).clip(None, 0)
+    return np.maximum(tips, -legs["heel"] * np.sin(pitch)) - legs["ankle_height"] * (1 - np.cos(pitch))
 
 
 def ankles(feet: Rows) -> np.ndarray:

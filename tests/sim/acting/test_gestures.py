@@ -133,3 +133,10 @@ def test_a_prop_that_is_held_in_each_hand_by_turns_is_one_prop():
     (phone,) = take.poses.props
     assert phone.is_shown.tolist() == [True, False, True]
     assert np.linalg.norm(phone.places[[0, 2]] - [take.grip(RIGHT)[0], take.grip(LEFT)[2]], axis=1).max() < 0.08
+
+
+def test_feet_that_creep_in_a_clip_while_they_are_planted_are_held():
+    clip = human_clips("TALK")[0]
+    creep = np.outer(np.sin(np.linspace(0, 2 * np.pi, len(clip.shifts))), (0.045, 0, 0))
+    who = with_clip(dataclasses.replace(clip, shifts=clip.shifts + creep))
+    assert Take(who, acted(standing(who, 14), act(Deed.PLAY, 1, 13, cue="TALK"))).slide() < 1

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from staged import LEVEL, Take, act, acted, person, puppet, standing
-from walks import Terrain, seconds, steer, strips
+from walks import Terrain, record, seconds, steer, strips
 
 from footfall.sim.acts import Deed, Prop
 from footfall.sim.rigs.quaternions import UP, inverse, multiply, normalized, rotate, to_vectors
@@ -99,3 +99,19 @@ def test_one_who_falls_drops_the_prop():
     assert prop.places[-1, 2] == pytest.approx(0, abs=1e-6)
     assert np.linalg.norm(np.diff(prop.places, axis=0), axis=1).max() < 0.2
     assert np.abs(to_vectors(multiply(prop.turns[1:], inverse(prop.turns[:-1])))).max() < 0.01
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "size"), [("Old Woman", 1.1, [0.35, 0.35, 0.3]), ("Child", 0.9, [0.08, 0.08, 0.12])]
+)
+def test_a_prop_is_raised_over_a_counter_before_it_gets_there(name, top, size):
+    who, x = person(name), np.interp(seconds(7), (0, 2.6, 3.2), (-3, -0.25, 0))
+    acts = (
+        act(Deed.TAKE, -5, -3, prop=0, point=(-3, 0, 0)),
+        act(Deed.PUT, 3.4, 5.8, prop=0, point=(0.33 + size[0] / 2, 0, top)),
+    )
+    take = Take(who, acted(record(LEVEL, x, 0, 0, height=who.height), *acts, props=(Prop("Thing", size, True),)))
+    x, _, z = take.poses.props[0].places.T
+    assert z[0] < top - 0.1
+    assert np.minimum(x + size[0] / 2 - 0.3, top - z).max() < 0.01
+    assert take.pop() < 7
