@@ -60,14 +60,14 @@ def fits(action: bpy.types.Action, armature: bpy.types.Object) -> bool:
 def _merit(action: bpy.types.Action, armature: bpy.types.Object) -> tuple[bool, int, int, list[bool]]:
     """Between rigs with the same bones, what counts is that an Action is labeled like the one that the rig plays."""
     slot, animation = slot_for(action, armature), armature.animation_data
-    fit, own = fit_of(curves_in(action, slot), armature), (armature.name, armature.name, None)
+    fit, own = fit_of(curves_in(action, slot), armature), (armature.name, armature.name, "")
     if animation and animation.action and animation.action_slot:
         own = _labels(animation.action, animation.action_slot.identifier)
     alike = [label in (other, armature.name) for label, other in zip(_labels(action, slot), own, strict=True)]
     return fit.is_enough, len(fit.names), sum(keyed == name for keyed, name in fit.names.items()), alike
 
 
-def _labels(action: bpy.types.Action, slot: str) -> tuple[str, str, str | None]:
+def _labels(action: bpy.types.Action, slot: str) -> tuple[str, str, str]:
     """How importers tell whose an Action is: by its slot, by its name's prefix, and by a number at its end."""
     number = action.name.rpartition(".")[2]
     return slot[2:], action.name.partition("|")[0] if "|" in action.name else "", number if number.isdigit() else ""

@@ -62,7 +62,8 @@ def _biped(tree: Tree, legs: Pair, pairs: list[Pair]) -> dict[str, int]:
     ahead = unit(np.cross(legs.across, up))
     frame, hips = np.array([ahead, np.cross(up, ahead), up]), tree.parents[legs.chains[0][0]]
     bones = {"hips": hips, **_sides(LEG, leg_bones(tree, legs))}
-    raised = [pair for pair in pairs if (start_of(tree, pair) - start_of(tree, legs)) @ up > 0.15 * legs.length]
+    trunks = (frame @ (start_of(tree, pair) - start_of(tree, legs)) / legs.length for pair in pairs)
+    raised = [pair for pair, (x, _, z) in zip(pairs, trunks, strict=True) if z > 0.15 or x > 0.3]  # upright, or level
     arms = max(raised, key=lambda pair: _armness(tree, pair, legs, frame), default=None)
     if arms is None:
         return bones | _head(tree, hips, [legs, *pairs], frame, up, None)

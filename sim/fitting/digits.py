@@ -6,6 +6,7 @@ from ..rigs.rig import angle_between, length, square_to, unit
 from .tree import Tree
 
 PALM = 0.5  # a bone that starts within this share of the way from the wrist to the next joint lies in the palm
+PROP = 1.8  # one bone that reaches this many times as far as any digit with joints is a thing that the hand holds
 SPLAYED = np.radians(20)  # a thumb points at least this far from the fingers
 
 
@@ -26,7 +27,9 @@ def digits_of(tree: Tree, roots: list[int], wrist: np.ndarray) -> list[list[int]
         if not onward:
             chains.append(chain)
     reaches = [length(tree.end(chain[-1]) - wrist) for chain in chains]
-    return [chain for chain, reach in zip(chains, reaches, strict=True) if reach > 0.25 * max(reaches)]
+    jointed = max((reach for chain, reach in zip(chains, reaches, strict=True) if chain[1:]), default=np.inf)
+    most = max((reach for reach in reaches if reach <= PROP * jointed), default=0)
+    return [chain for chain, reach in zip(chains, reaches, strict=True) if 0.25 * most < reach <= most]
 
 
 def thumb_among(tree: Tree, digits: list[list[int]], wrist: np.ndarray) -> list[int]:

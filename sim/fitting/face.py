@@ -23,7 +23,7 @@ def head_in(tree: Tree, chain: list[int], expected: np.ndarray, leg: float, is_q
         named = tree.hinted([bone], "head") * (1 - tree.hinted([bone], "end"))
         astray = 4 * length(tree.heads[bone] - expected) / leg if tree.rig.is_bare and not is_quadruped else 0
         features = min(max(len(tree.children[bone]) - 1, 0), 2)
-        return girths[place] + 0.45 * features + 0.4 * named - astray - 0.4 * (place == 0)
+        return girths[place] + 0.45 * features + 0.9 * named - astray - 0.4 * (place == 0) - _is_crown(tree, bone)
 
     return chain[max(range(len(chain)), key=score)]
 
@@ -55,6 +55,14 @@ def lid_of(tree: Tree, head: int, eye: int, frame: np.ndarray) -> int:
         return bool(offset[2] > 0.3 * length(offset)) and not _is_ball(tree, bone)
 
     return min(filter(is_lid, tree.below(head)[1:]), key=lambda bone: tree.span(bone, eye), default=NO_BONE)
+
+
+def _is_crown(tree: Tree, bone: int) -> bool:
+    """Whether a bone only marks the top of the one before, and so has most of its flesh short of its joint."""
+    if tree.children[bone] or not len(tree.flesh[bone]) or tree.parents[bone] == NO_BONE:
+        return False
+    along = tree.heads[bone] - tree.heads[tree.parents[bone]]
+    return bool(np.quantile((tree.flesh[bone] - tree.heads[bone]) @ along, 0.75) < 0)
 
 
 def _is_ball(tree: Tree, bone: int) -> bool:

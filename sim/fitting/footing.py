@@ -55,7 +55,7 @@ def legness(tree: Tree, pair: Pair, longest: float) -> float:
     fleshy = [bone for bone in tree.parents if tree.rig.is_bare or len(tree.flesh[bone])]
     under = max(ground - (tree.heads[fleshy] @ up).min(), 0) / drop
     sole = tree.points(bone for chain in pair.chains for bone in chain)
-    sole = square_to(square_to(sole[sole @ up < ground + 0.12 * drop], up), pair.across)
+    sole = square_to(square_to(sole[sole @ up < (sole @ up).min() + 0.12 * drop], up), pair.across)
     return math.sqrt(drop / longest) * math.exp(
         -3 * under
         + 0.3 * float((USUAL_UPS @ up).max() > PLUMB)

@@ -75,13 +75,25 @@ def leg_bones(tree: Tree, pair: Pair) -> list[tuple[int, ...]]:
 def arm_bones(tree: Tree, pair: Pair) -> list[tuple[int, ...]]:
     """The shoulder, upper arm, forearm and hand of each side."""
     arms: list[tuple[int, ...]] = []
-    for limb, (upper, fore, hand) in _cheapest(tree, pair, _arm_cost):
+    choices = (_cheapest(tree, each, _arm_cost) for each in _without_props(tree, pair))
+    for limb, (upper, fore, hand) in min(choices, key=lambda sides: sum(_arm_cost(*side) for side in sides)):
         digits = [bone for bone in limb.onward(limb.bone(fore), hand) if tree.children[bone]]
         is_finger = len(digits) > 1 and not limb.is_fork(hand)
         arms.append(
             (limb.bone(upper - 1), limb.bone(upper), limb.bone(fore), NO_BONE if is_finger else limb.bone(hand))
         )
     return arms
+
+
+def _without_props(tree: Tree, pair: Pair) -> list[Pair]:
+    """The pair as it is, and less the last bones that may only hold a prop: rigid ones, or those on one side."""
+
+    def to_skin(chain: list[int]) -> list[int]:
+        return chain[: 1 + max((place for place, bone in enumerate(chain) if tree.is_skinned(bone)), default=0)]
+
+    (first, second), fewer = pair.chains, min(map(len, pair.chains))
+    cuts = (to_skin(first), to_skin(second)), (first[:fewer], second[:fewer])
+    return [pair, *(pair._replace(chains=cut) for cut in cuts if min(map(len, cut)) > 2 and cut != pair.chains)]
 
 
 def beast_leg_bones(tree: Tree, pair: Pair, up: np.ndarray) -> list[tuple[int, ...]]:

@@ -26,6 +26,12 @@ class Pair(NamedTuple):
     def bones(self) -> list[int]:
         return [*self.chains[0], *self.chains[1]]
 
+    @property
+    def merit(self) -> float:
+        """Its length, less for chains with unlike numbers of bones: a big head can be as long as an arm."""
+        fewer, more = sorted(map(len, self.chains))
+        return self.length * fewer / more
+
     def swapped(self) -> "Pair":
         return self._replace(chains=self.chains[::-1], across=-self.across)
 
@@ -38,7 +44,7 @@ def find_pairs(tree: Tree) -> list[Pair]:
     across = _across(offers)
     pairs: list[Pair] = []
     taken: set[int] = set()
-    for pair in sorted(offers, key=lambda pair: -pair.length * abs(pair.across @ across)):
+    for pair in sorted(offers, key=lambda pair: -pair.merit * abs(pair.across @ across)):
         if abs(pair.across @ across) > IN_LINE and taken.isdisjoint(pair.bones):
             pairs.append(pair if pair.across @ across > 0 else pair.swapped())
             taken.update(*(tree.below(chain[0]) for chain in pair.chains))
@@ -48,7 +54,7 @@ def find_pairs(tree: Tree) -> list[Pair]:
 def _across(offers: list[Pair]) -> np.ndarray:
     """The way that most pairs lie. Strands of hair or of a skirt, which all match each other, share their votes."""
     rivals = Counter(chain[0] for pair in offers for chain in pair.chains)
-    votes = [pair.length**3 / (pair.length + pair.gap) / max(rivals[c[0]] for c in pair.chains) for pair in offers]
+    votes = [pair.merit**3 / (pair.length + pair.gap) / max(rivals[c[0]] for c in pair.chains) for pair in offers]
     ways = np.array([pair.across for pair in offers])
     likely = ways[np.argsort(np.negative(votes), kind="stable")[:CANDIDATES]]
     return likely[((likely @ ways.T) ** 8 @ votes).argmax()]

@@ -5,7 +5,7 @@ import pytest
 from rigging import Bone, as_rig, beast, biped, mixamo_name, renamed
 
 from footfall.sim.fitting.detect import detect
-from footfall.sim.rigs.quaternions import normalized, to_matrices
+from footfall.sim.rigs.quaternions import AHEAD, about, normalized, to_matrices
 
 EXTRAS = ("root", "ends", "ik", "eyes", "tail", "ears", "wings", "skirt", "hair")
 
@@ -185,4 +185,43 @@ def test_a_winged_quadruped_walks_on_its_legs():
         "wing2#", "wing1#", (1.2, -0.3, 1.9), (2.6, 0.2, 1.6)
     )
     plan = beast(joints=3) + wings
+    assert found(plan, np.random.default_rng(0)) == expected(plan)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_huge_head_and_weapons_on_bones_of_their_own_are_no_arms(seed):
+    random = np.random.default_rng(seed)
+    shape = {"legs": random.uniform(0.3, 0.9), "arms": random.uniform(0.6, 1.2), "shoulders": random.random() < 0.5}
+    plan, size = biped(neck=0, fingers=0, **shape), random.uniform(0.3, 1.1)
+    at = {bone.name: bone for bone in plan}
+    head = at["head"]._replace(tail=np.add(at["head"].head, (0, 0, size)), girth=0.45 * size)
+    grip = np.array(at["hand.R"].tail)
+    sword = Bone("sword", "hand.R", grip, grip + 0.4 * random.normal(size=3), 0.03)
+    plan = [*(head if bone.name == "head" else bone for bone in plan), sword]
+    assert found(plan, random) == expected(plan)
+
+
+def test_an_end_bone_that_has_the_skin_of_the_skull_is_not_the_head():
+    plan = biped(extras=("ends",))
+    x, y, z = next(bone.head for bone in plan if bone.name == "head_end")
+    skull = (x - 0.15, y - 0.15, z - 0.15), (x + 0.15, y + 0.15, z - 0.01)
+    plan = [bone._replace(box=skull) if bone.name == "head_end" else bone for bone in plan]
+    assert found(plan, np.random.default_rng(0))["head"] == "head"
+
+
+def test_a_staff_that_is_skinned_to_a_bone_in_the_hand_is_no_digit():
+    plan = biped(droop=45)
+    grip = next(bone.tail for bone in plan if bone.name == "hand.R")
+    plan.append(Bone("staff", "hand.R", grip, grip * (1, 1, 0), 0.02))
+    assert found(plan, np.random.default_rng(0)) == expected(plan)
+
+
+def test_a_biped_with_a_level_trunk_has_its_arms_and_its_head():
+    plan, tip = biped(droop=45, arms=0.5), to_matrices(about(AHEAD, 1.4))
+    waist, legs = np.array(plan[0].head), ("thigh", "shin", "foot", "toe")
+
+    def tipped(bone):
+        return bone._replace(head=waist + tip @ (bone.head - waist), tail=waist + tip @ (bone.tail - waist))
+
+    plan = [bone if bone.name.startswith(legs) else tipped(bone) for bone in plan]
     assert found(plan, np.random.default_rng(0)) == expected(plan)
