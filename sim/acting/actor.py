@@ -141,10 +141,6 @@ def heading_of(way: np.ndarray) -> float:
     return math.atan2(way[1], way[0])
 
 
-def shortest(angles: np.ndarray | float) -> np.ndarray:
-    return (np.asarray(angles) + math.pi) % math.tau - math.pi
-
-
 def swiveled(points: np.ndarray, angles: np.ndarray | float) -> np.ndarray:
     """Points (..., 3) turned about the vertical."""
     cosines, sines, x, y = np.cos(angles), np.sin(angles), points[..., 0], points[..., 1]

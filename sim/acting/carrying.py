@@ -6,9 +6,10 @@ import math
 import numpy as np
 
 from ..motion.walks import Body
+from ..rigs.angles import shortest
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
-from .actor import FOREVER, shortest, swiveled, way_of
+from .actor import FOREVER, swiveled, way_of
 from .anatomy import SIGNS, anatomy_of, carried
 from .hands import Grasp, approach, draw_elbow_back, easy_pitches, hand_turns, place_hand
 from .holds import Hold

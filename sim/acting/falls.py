@@ -10,12 +10,13 @@ from ..clips.clip import Clip
 from ..draws import draw
 from ..motion.walks import Body
 from ..people.library import human_clips
+from ..rigs.angles import shortest
 from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import MOMENT
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import UP, continuous, normalized
 from ..rigs.skeleton import PELVIS
-from .actor import FOREVER, Actor, heading_of, shortest, swiveled
+from .actor import FOREVER, Actor, heading_of, swiveled
 from .draping import Drape
 from .gestures import BRISK
 from .layers import Below, Playing, Stack, Timing, eased, offset_between, taken

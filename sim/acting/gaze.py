@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..motion.walks import Body
+from ..rigs.angles import shortest
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, AHEAD, UP, about, inverse, mixed, multiply, rotate, to_vectors
 from ..rigs.skeleton import PELVIS
-from .actor import Points, shortest
+from .actor import Points
 from .anatomy import anatomy_of, bend, carried
 from .hands import keep_hand
 from .layers import Layer, Stack

@@ -8,8 +8,9 @@ import numpy as np
 from ..acts import NEAR
 from ..floor.surface import ground_heights
 from ..motion.walks import Course
+from ..rigs.angles import shortest
 from ..rigs.curves import ramp
-from .actor import Actor, shortest
+from .actor import Actor
 from .anatomy import anatomy_of
 
 SHUFFLE, TURNING = 0.35, 2.2  # m/s and radians a second, on the way to a mark

@@ -7,10 +7,11 @@ import numpy as np
 from ..acts import ARM_GAP, NEAR
 from ..jit import Row
 from ..motion.walks import Body
+from ..rigs.angles import shortest
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import Actor, Points, heading_of, shortest, way_of
+from .actor import Actor, Points, heading_of, way_of
 from .anatomy import SIGNS, anatomy_of
 from .gestures import Busy, busy_sides
 from .hands import Grasp, approach, easy_pitches, hand_turns, place_hand, point_finger

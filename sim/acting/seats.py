@@ -9,12 +9,13 @@ import numpy as np
 from ..acts import NEAR, Deed
 from ..jit import Row
 from ..motion.walks import Body
+from ..rigs.angles import shortest
 from ..rigs.curves import ramp
 from ..rigs.inertia import SPAN
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, UP, about, multiply, rotate
 from ..rigs.skeleton import PELVIS
-from .actor import Actor, merged, shortest, way_of
+from .actor import Actor, merged, way_of
 from .anatomy import SIGNS, anatomy_of, blend, carried
 from .gestures import Gesturing, loop_playback
 from .hands import Grasp, hand_turns, keep_hand, place_hand

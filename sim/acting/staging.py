@@ -11,8 +11,9 @@ from ..motion.passages import Mover
 from ..motion.track import LOITER
 from ..motion.walks import Body
 from ..paths.links import Kind
+from ..rigs.angles import shortest
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import Actor, fixed, heading_of, rows_of, shortest
+from .actor import Actor, fixed, heading_of, rows_of
 from .blinks import blink
 from .carrying import Carrying
 from .falls import Falling, fall_mark

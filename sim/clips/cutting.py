@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import FootfallError
+from ..rigs.angles import shortest
 from ..rigs.quaternions import UP, about, continuous, multiply, normalized, rotate
 from ..rigs.skeleton import PELVIS
 from ..roles import GAIT_ROLES
@@ -12,7 +13,7 @@ from .cleaning import cleaned, looking_ahead
 from .clip import Clip, Facts, Motion, Spans
 from .limbs import place_limbs
 from .loops import extended, resampled, sealed, thrice
-from .signals import clipped, lengths, smoothed, within, wrapped
+from .signals import clipped, lengths, smoothed, within
 from .trace import PLAN, Trace, chest_of, yaws
 
 FASTEST_RATE = 60  # frames a second that a clip keeps
@@ -43,7 +44,7 @@ def _gait(motion: Motion, facts: Facts) -> Clip:
     part = resampled(motion, start, end, min(motion.rate, FASTEST_RATE))
     travel, facing = (part.shifts[-1] - part.shifts[0]) * PLAN, Trace(part).headings[:-1].mean()
     heading = float(np.arctan2(travel[1], travel[0])) if lengths(travel) > 0.3 * facts.speed * seconds else 0.0
-    loop = sealed(_turned(part, heading if abs(wrapped(heading - facing)) < np.radians(20) else facing))
+    loop = sealed(_turned(part, heading if abs(shortest(heading - facing)) < np.radians(20) else facing))
     phase = (landing - start) % seconds
     loop = resampled(thrice(loop), phase, phase + seconds, max(FASTEST_RATE, FEWEST_POSES / seconds))
     loop = replace(loop, shifts=loop.shifts - loop.shifts[:-1].mean(axis=0) * PLAN)

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..rigs.angles import shortest
 from ..rigs.curves import sampled
 from ..rigs.quaternions import continuous, normalized
 from .clip import Motion
-from .signals import lengths, smoothed, wrapped
+from .signals import lengths, smoothed
 from .trace import PLAN, Trace
 
 SAME_POSE = 0.003  # m
@@ -23,7 +24,7 @@ def as_cycle(motion: Motion) -> Motion | None:
     """The motion with a last frame that repeats its first, if it is a cycle."""
     trace = Trace(motion)
     shapes = trace.shapes
-    if len(shapes) < 4 or abs(wrapped(trace.headings[-1] - trace.headings[0])) > SAME_HEADING:
+    if len(shapes) < 4 or abs(shortest(trace.headings[-1] - trace.headings[0])) > SAME_HEADING:
         return None
     onward = (shapes[1] - shapes[0] + shapes[-1] - shapes[-2]) / 2
     gap, gap_ahead = lengths(shapes[0] - shapes[-1]), lengths(shapes[0] - shapes[-1] - onward)

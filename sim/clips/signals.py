@@ -46,8 +46,3 @@ def within(spans: Spans, times: np.ndarray, period: float = math.inf) -> np.ndar
 
 def clipped(spans: Spans, start: float, end: float) -> Spans:
     return tuple((max(low, start), min(high, end)) for low, high in spans if high > start and low < end)
-
-
-def wrapped(angles: np.ndarray | float) -> np.ndarray:
-    """The same angles, from -pi to pi."""
-    return (np.asarray(angles) + np.pi) % (2 * np.pi) - np.pi

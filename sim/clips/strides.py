@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..rigs.angles import shortest
 from .clip import Spans
 from .contacts import Footing
 from .loops import states
-from .signals import lengths, within, wrapped
+from .signals import lengths, within
 from .trace import PLAN, Trace
 
 SHORTEST = 0.25  # m, of a stride
@@ -59,7 +60,7 @@ def measure_stride(trace: Trace, footing: Footing, start: float, end: float, kno
     if not all(contacts) or speed * seconds < SHORTEST:
         return None
     before, after = trace.at(np.gradient(trace.hips, axis=0) * trace.rate * PLAN, start, end)
-    crab = abs(wrapped(np.arctan2(velocity[1], velocity[0]) - trace.headings[frames].mean()))
+    crab = abs(shortest(np.arctan2(velocity[1], velocity[0]) - trace.headings[frames].mean()))
     rise = abs(np.diff(trace.at(trace.hips[:, 2], start, end))[0])
     is_biped = not trace.skeleton.is_quadruped
     shares = {

@@ -7,6 +7,7 @@ import numpy as np
 from ..acts import Deed, Mask
 from ..paths import Ends, select
 from ..recording import Problem
+from ..rigs.angles import shortest
 from ..steering.state import SETTLED
 from .footing import Footing, along, clear_of, heading
 from .parts import CHOICE, FOR_GOOD, Part
@@ -144,7 +145,7 @@ def _toward_room(troupe: Troupe, footing: Footing, rows: np.ndarray, wished: np.
         is_clear = clear_of(middles, LYING_RADIUS, taken, radii)
         facings[tried[is_clear]], is_open[tried[is_clear]] = turn[tried[is_clear]], False
         taken, radii = np.r_[taken, middles[is_clear]], np.r_[radii, np.full(is_clear.sum(), LYING_RADIUS)]
-    return (facings + math.pi) % math.tau - math.pi
+    return shortest(facings)
 
 
 def _free_share(footing: Footing, places: Ends, turns: np.ndarray, lengths: np.ndarray) -> np.ndarray:
