@@ -22,6 +22,7 @@ LONG_FOOT = 0.8  # a foot is long for its leg when the source's is less than thi
 SOFT_KNEE, MOST_UNBENDING = np.radians(
     [12, 30]
 )  # a leg may look straight with its joints so bent; the most that is undone
+LEAST_UNBENDING = np.radians(1)
 STRAIGHT = 0.997  # of a leg's length
 
 
@@ -113,10 +114,11 @@ def _knee_bend(skeleton: Skeleton) -> float:
 
 def _unbent(posed: np.ndarray, ours: Skeleton, theirs: Skeleton) -> np.ndarray:
     """(F, L) m from hip to ankle. A knee that is bent at rest must not add that bend to the source's, and so crouch."""
+    if (extra := min(_knee_bend(ours) - max(_knee_bend(theirs), 0), MOST_UNBENDING)) < LEAST_UNBENDING:
+        return lengths(posed[:, :, 2] - posed[:, :, 0])
     upper, lower = np.moveaxis(np.diff(posed, axis=2), 2, 0)
     long, short = lengths(upper), lengths(lower)
     bends = np.arccos(np.clip((upper * lower).sum(axis=-1) / (long * short), -1, 1))
-    extra = np.clip(_knee_bend(ours) - max(_knee_bend(theirs), 0), 0, MOST_UNBENDING)
     bends = np.maximum(bends - extra, np.minimum(bends, min(_knee_bend(ours), SOFT_KNEE)))
     return np.sqrt(long**2 + short**2 + 2 * long * short * np.cos(bends))
 
