@@ -32,6 +32,16 @@ def targets_of(thing: bpy.types.Object) -> Iterator[tuple[int, str, bpy.types.Ob
                     yield index, described.identifier, target
 
 
+def node_inputs_of(thing: bpy.types.Object) -> Iterator[tuple[int, str, bpy.types.Object | None]]:
+    """The same for the inputs of its Geometry Nodes, which Blender 4 keeps as custom properties."""
+    for index, modifier in enumerate(thing.modifiers):
+        items = modifier.node_group.interface.items_tree if modifier.type == "NODES" and modifier.node_group else ()
+        for item in items:
+            if item.item_type == "SOCKET" and (item.in_out, item.socket_type) == ("INPUT", "NodeSocketObject"):
+                name, is_typed = item.identifier, hasattr(modifier, "properties")
+                yield index, name, getattr(modifier.properties.inputs, name).value if is_typed else modifier.get(name)
+
+
 def with_helpers(parts: list[bpy.types.Object], armature: bpy.types.Object) -> list[bpy.types.Object]:
     """The parts, and then the cages, lattices, empties and scalps that they need."""
     things = list(parts)

@@ -14,7 +14,7 @@ from ...sim.errors import FootfallError
 from ...sim.rigs.skeleton import PELVIS
 from ..properties.generated import read_settings
 from ..properties.lists import Entry
-from ..read.parts import shown_parts, surface_of, targets_of, with_helpers
+from ..read.parts import node_inputs_of, shown_parts, surface_of, targets_of, with_helpers
 from ..read.placing import carrier_of, held_scales, in_armature
 from ..read.rig import rig_of
 from ..read.roster import ancestors
@@ -112,7 +112,8 @@ class CopyModel(Model):
         to_armature = np.array(Matrix(TO_ARMATURE).to_4x4()) @ skeleton.to_character
         place, indices = to_armature @ in_armature(thing, armature), {armature: RIG}
         indices |= {other: index for index, other in enumerate(things)}
-        targets = tuple((modifier, name, indices[target]) for modifier, name, target in targets_of(thing))
+        aims = (*targets_of(thing), *node_inputs_of(thing))
+        targets = tuple((modifier, name, indices[target]) for modifier, name, target in aims if target in indices)
         part = Part(thing.name, self.staging.template(copy), place, None, RIG, targets, indices.get(surface_of(thing)))
         if thing.parent_type in ON_VERTICES and thing.parent in things:
             return part._replace(parent=indices[thing.parent])

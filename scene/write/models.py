@@ -27,7 +27,7 @@ class Part(NamedTuple):
     place: np.ndarray  # (4, 4): from its own space to the armature's, at rest
     bone: int | None = None  # that carries it rigidly
     parent: int = RIG
-    targets: tuple[tuple[int, str, int], ...] = ()  # of its modifiers: which one, its property, and the part or RIG
+    targets: tuple[tuple[int, str, int], ...] = ()  # which modifier, its property or input, and the part or RIG
     surface: int | None = None  # the part that it grows on, if it is hair
 
 
@@ -100,7 +100,7 @@ class Model:
         thing.parent = things[part.parent]
         thing.parent_type, thing.matrix_parent_inverse = kind, inverse
         for modifier, name, target in part.targets:
-            setattr(thing.modifiers[modifier], name, things.get(target))
+            set_target(thing.modifiers[modifier], name, things.get(target))
         if part.surface is not None:  # it is the data that names the surface. Its copies share their points
             thing.data = self.staging.keep(thing.data.copy(), self.staging.names[thing.session_uid])
             thing.data.surface = things.get(part.surface)
@@ -112,3 +112,13 @@ class Model:
         bones.foreach_set("rotation_mode", np.where(channels.is_euler[self.order], XYZ, QUATERNION).astype(np.int32))
         bones.foreach_set("rotation_quaternion", channels.quaternions[self.order].ravel())
         bones.foreach_set("rotation_euler", channels.eulers[self.order].ravel())
+
+
+def set_target(modifier: bpy.types.Modifier, name: str, target: bpy.types.Object | None) -> None:
+    """`name` is that of a property, or of an input of Geometry Nodes."""
+    if modifier.type != "NODES":
+        setattr(modifier, name, target)
+    elif hasattr(modifier, "properties"):
+        getattr(modifier.properties.inputs, name).value = target
+    else:
+        modifier[name] = target  # Blender 4

@@ -14,8 +14,10 @@ from footfall.scene import status
 from footfall.scene.characters import read_character
 from footfall.scene.floors import floor_of
 from footfall.scene.properties.profile import profile_with
+from footfall.scene.read.parts import node_inputs_of
 from footfall.scene.write.baked import bake_bytes
 from footfall.scene.write.channels import Encoder
+from footfall.scene.write.models import set_target
 from footfall.sim.people.human import human_skeleton
 from footfall.sim.poses import Poses, pose_agent
 from footfall.sim.rigs.kinematics import forward_kinematics
@@ -124,6 +126,11 @@ def test_hair_stays_on_each_persons_scalp_and_curves_and_instances_come_along(sc
     hair.data.add_curves([2])
     hair.data.attributes["position"].data.foreach_set("vector", [*face.center, *face.center + face.normal / 10])
     hair.data.attributes.new("surface_uv_coordinate", "FLOAT2", "CURVE").data[0].vector = 0.5, 0.5
+    grower = hair.modifiers.new("Grow", "NODES")
+    tree = bpy.data.node_groups.new("Grow", "GeometryNodeTree")
+    socket = tree.interface.new_socket("Surface", socket_type="NodeSocketObject")
+    grower.node_group, grower.show_viewport = tree, False
+    set_target(grower, socket.identifier, body)
     on_head = {"parent": armature, "parent_type": "BONE", "parent_bone": "head"}
     add_object("Glasses", bpy.data.curves.new("Glasses", "CURVE"), **on_head)
     add_object("Hat", instance_type="COLLECTION", instance_collection=bpy.data.collections.new("Hat"), **on_head)
@@ -135,6 +142,7 @@ def test_hair_stays_on_each_persons_scalp_and_curves_and_instances_come_along(sc
         graph = bpy.context.evaluated_depsgraph_get()
         parts = {thing["footfall_part"]: thing.evaluated_get(graph) for thing in rig.children}
         assert set(parts) == {body.name, hair.name, "Glasses", "Hat"}
+        assert [target for _, _, target in node_inputs_of(parts[hair.name].original)] == [parts[body.name].original]
         grown = parts[hair.name].evaluated_geometry()
         root = parts[hair.name].matrix_world @ grown.curves.points[0].position
         scalp = parts[body.name].matrix_world @ parts[body.name].data.polygons[face.index].center
