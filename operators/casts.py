@@ -37,7 +37,7 @@ WHO = (
 )
 MOTIONS = (("IDLE", "Idle", "Stand"), ("WALK", "Walk", "Walk on the spot"))
 VIEW_TILT = math.radians(82)  # from straight down
-VIEW_MARGIN = 1.25
+VIEW_MARGIN = 1.35
 VIEW_SENSOR = 72  # mm: the width of film behind a viewport's lens
 LEAST_VIEW = 0.3  # share of the viewport that is taken to be free of the sidebar
 

@@ -3,12 +3,13 @@
 import bpy
 from bpy.props import BoolProperty
 
+from ..scene.cast_assets import use_cast
 from ..scene.crowd_profiles import drop_spare_profiles
 from ..scene.crowds import add_crowd
 from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
 from ..scene.properties.lists import remove_active
-from ..scene.selection import cast_for_new_crowd, selected_places
+from ..scene.selection import cast_for_new_crowd, selected_cast, selected_places
 from ..sim.crowd_settings import CrowdSettings
 from ..sim.progress import Work
 from .edit import EditOperator, name_property
@@ -44,9 +45,12 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
         if self.use_selection and not (self.source or self.goal):
             self.properties.source, self.properties.goal = selected_places(context)
-        chosen = [rig.name for rig in cast_for_new_crowd(context)] if self.use_selection else []
+        saved = selected_cast(context) if self.use_selection and not self.character else None
+        chosen = [rig.name for rig in cast_for_new_crowd(context)] if self.use_selection and not saved else []
         cast = [self.character] if self.character else chosen
         outcome = yield from add_crowd(context.scene, self.source, self.goal, self.count, self.seed, self.profile, cast)
+        if saved:
+            use_cast(bpy.context.scene.footfall.crowds[-1], saved)
         if self.options.is_invoke and not (self.source or self.goal):
             _bring_into_view(bpy.context.space_data, bpy.context.scene.footfall.crowds[-1])
         return outcome

@@ -4,7 +4,7 @@ import bpy
 
 from ..scene.properties.crowd import REACTION_ROWS
 from ..scene.properties.lists import active_in
-from ..scene.selection import cast_for_new_crowd, name_for
+from ..scene.selection import cast_for_new_crowd, name_for, selected_cast
 from ..scene.status import status_of
 from ..scene.units import length_text
 from ..sim.crowd_settings import CrowdSettings
@@ -28,6 +28,8 @@ _FIRST_HINT = "Makes a start and a goal, unless you select yours, the goal last.
 
 
 def _add_label(context: bpy.types.Context) -> str:
+    if saved := selected_cast(context):
+        return f"Add Crowd of {saved.name}"
     rigs = cast_for_new_crowd(context)
     if len(rigs) > 1:
         return f"Add Crowd of {len(rigs)} Characters"

@@ -12,6 +12,7 @@ from .read.cast import cast_characters, is_played
 from .read.parts import objects_of
 
 ASSET_TAG = "Footfall Cast"
+UNSEEN = "footfall_unseen"  # on the collection in a cast that holds what its characters and clips need
 IN_USE = "footfall_casts"  # on the scene: Blender drops a collection that nothing points at when it saves
 
 
@@ -50,6 +51,7 @@ def save_cast(crowd: Entry, name: str) -> bpy.types.Collection:
         saved.cast.add()  # the built-in one
     copy_list(characters, saved.characters)
     copy_list([clip for clip in scene.footfall.clips if is_played(clip, characters)], saved.clips)
+    _hold_unseen(collection)
     collection.asset_mark()
     if ASSET_TAG not in collection.asset_data.tags:
         collection.asset_data.tags.new(ASSET_TAG)
@@ -57,6 +59,18 @@ def save_cast(crowd: Entry, name: str) -> bpy.types.Collection:
     if things and not bpy.app.background:
         collection.asset_generate_preview()
     return collection
+
+
+def _hold_unseen(cast: bpy.types.Collection) -> None:
+    """Blender puts objects that come along in no collection into the scene: here, clips' rigs and bones' shapes."""
+    rigs = {entry.armature for entry in (*cast.footfall.characters, *cast.footfall.clips) if entry.armature}
+    shapes = {bone.custom_shape for rig in rigs if rig.pose for bone in rig.pose.bones}
+    bpy.data.batch_remove([child for child in cast.children if UNSEEN in child])
+    if things := (rigs | shapes) - {None, *cast.objects}:
+        cast.children.link(holder := bpy.data.collections.new(f"{cast.name} Helpers"))
+        holder[UNSEEN] = holder.hide_viewport = holder.hide_render = True
+        for thing in things:
+            holder.objects.link(thing)
 
 
 def use_cast(crowd: Entry, collection: bpy.types.Collection) -> None:

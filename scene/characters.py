@@ -102,18 +102,15 @@ def read_character(scene: bpy.types.Scene, entry: Entry) -> "Character":
     from ..sim.characters import Character  # imports numba
     from .read.clips import clips_for
 
-    skeleton = skeleton_of(armature_of(entry), entry)
-    _check_size(scene, entry, skeleton)
-    return Character(entry.name, skeleton, clips_for(scene, entry))
+    return Character(entry.name, _skeleton(scene, entry), clips_for(scene, entry))
 
 
 def measures_of(scene: bpy.types.Scene, entry: Entry) -> Measures:
     """As its armature is scaled now, and with the height, speed and radius that the user has set."""
-    character = read_character(scene, entry)
-    walks, runs = (
-        [clip.speed for clip in character.clips if clip.role == role and clip.speed > 0] for role in ("WALK", "RUN")
-    )
-    found = measure(character.skeleton, _size(entry, character.skeleton), walks, runs)
+    from .read.clips import gait_speeds  # imports numba
+
+    skeleton = _skeleton(scene, entry)
+    found = measure(skeleton, _size(entry, skeleton), *gait_speeds(scene, entry))
     return found._replace(speed=entry.speed or found.speed, radius=entry.radius or found.radius)
 
 
@@ -137,9 +134,12 @@ def _size(entry: Entry, skeleton: Skeleton) -> float:
     return entry.height / skeleton.height if entry.height else size_of_rig(entry.armature, skeleton)
 
 
-def _check_size(scene: bpy.types.Scene, entry: Entry, skeleton: Skeleton) -> None:
+def _skeleton(scene: bpy.types.Scene, entry: Entry) -> Skeleton:
+    """Of a character whose size is one that it can be meant to have."""
+    skeleton = skeleton_of(armature_of(entry), entry)
     height = skeleton.height * _size(entry, skeleton)
     if not HEIGHTS[0] <= height <= HEIGHTS[1]:
         raise FootfallError(
             f'The character "{entry.name}" is {length_text(scene, height)} tall: set its Height under Characters'
         )
+    return skeleton

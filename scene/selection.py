@@ -50,9 +50,18 @@ def selected_armatures(context: bpy.types.Context) -> list[str]:
     return sorted(names)
 
 
+def _cast_in(thing: bpy.types.Object) -> bpy.types.Collection | None:
+    return held if (held := thing.instance_collection) and held.footfall.cast else None
+
+
+def selected_cast(context: bpy.types.Context) -> bpy.types.Collection | None:
+    """A saved cast whose instance is selected, as it is after a drop from the Asset Browser."""
+    return next(filter(None, map(_cast_in, context.selected_objects)), None)
+
+
 def selected_characters(context: bpy.types.Context) -> list[bpy.types.Object]:
     """The armatures, with meshes, that move the selected objects or that one selected empty holds."""
-    things = [thing for thing in context.selected_objects if "footfall_output" not in thing]
+    things = [thing for thing in context.selected_objects if "footfall_output" not in thing and not _cast_in(thing)]
     rigs = {rig_moving(thing) for thing in things}
     if len(things) == 1 and things[0].type == "EMPTY" and rigs == {None}:
         rigs = {_rig_held_by(things[0])}
@@ -69,7 +78,8 @@ def cast_for_new_crowd(context: bpy.types.Context) -> list[bpy.types.Object]:
 def selected_places(context: bpy.types.Context) -> tuple[str, str]:
     """The names of a source and a goal: two selected objects, of which the active one is the goal. Else none."""
     things = context.selected_objects
-    holders = {above for thing in things if thing.type == "ARMATURE" for above in ancestors(thing)}
+    holders = set(filter(_cast_in, things))
+    holders |= {above for thing in things if thing.type == "ARMATURE" for above in ancestors(thing)}
     places = [thing for thing in things if can_be_place(thing) and not rig_moving(thing) and thing not in holders]
     if len(places) != 2:
         return "", ""

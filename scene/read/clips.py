@@ -20,23 +20,36 @@ def clips_for(scene: bpy.types.Scene, entry: Entry | None) -> tuple[Clip, ...]:
     each have a Dance.
     """
     with Reader() as reader:
-        legs = len(reader.body(scene, entry.armature).skeleton.legs) if entry else 2
-        ranked = [(rank, clip) for clip in scene.footfall.clips if (rank := _rank(reader, clip, entry, legs)) >= 0]
-        named = _names_in_acts(scene)
-        for _, clip in ranked:
-            if clip.role != "OTHER":
-                reader.settle(clip)
-            elif "ROLE" not in clip.edited and clip.action and not hint_of(clip.action.name).special:
-                reader.try_to_settle(clip)  # an edited Action may have a role now
-        best = {clip.role: rank for rank, clip in sorted(ranked, key=lambda pair: -pair[0])}
-        clips = []
-        for rank, clip in ranked:
-            is_played = clip.role != "OTHER" and rank == best[clip.role]
+        named, clips = _names_in_acts(scene), []
+        for clip, is_played in _open_to(reader, scene, entry):
             if is_played:
                 clips.append(reader.clip(clip))
             for name in named & ({clip.action and own_part(clip.action.name), clip.name} - {is_played and clip.name}):
                 clips.append(replace(reader.clip(clip), name=name, role="OTHER"))
         return tuple(clips)
+
+
+def gait_speeds(scene: bpy.types.Scene, entry: Entry) -> tuple[list[float], list[float]]:
+    """Those of a character's walks and of its runs, as in its clips. An Action is played only if it has changed."""
+    with Reader() as reader:
+        played = [clip for clip, is_played in _open_to(reader, scene, entry) if is_played and clip.pace > 0]
+        walks, runs = (
+            [clip.pace * reader.settle(clip).rate for clip in played if clip.role == role] for role in ("WALK", "RUN")
+        )
+        return walks, runs
+
+
+def _open_to(reader: Reader, scene: bpy.types.Scene, entry: Entry | None) -> list[tuple[Entry, bool]]:
+    """The clips that a character may play, with their facts up to date, and whether it plays each for its role."""
+    legs = len(reader.body(scene, entry.armature).skeleton.legs) if entry else 2
+    ranked = [(rank, clip) for clip in scene.footfall.clips if (rank := _rank(reader, clip, entry, legs)) >= 0]
+    for _, clip in ranked:
+        if clip.role != "OTHER":
+            reader.settle(clip)
+        elif "ROLE" not in clip.edited and clip.action and not hint_of(clip.action.name).special:
+            reader.try_to_settle(clip)  # an edited Action may have a role now
+    best = {clip.role: rank for rank, clip in sorted(ranked, key=lambda pair: -pair[0])}
+    return [(clip, clip.role != "OTHER" and rank == best[clip.role]) for rank, clip in ranked]
 
 
 def _rank(reader: Reader, clip: Entry, character: Entry | None, legs: int) -> int:

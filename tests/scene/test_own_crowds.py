@@ -12,7 +12,8 @@ from takes import gait
 from footfall.scene import jobs, status
 from footfall.scene.crowds import add_crowd
 from footfall.scene.properties.character import character_named
-from footfall.scene.read import keys
+from footfall.scene.read import keys, library
+from footfall.scene.read.clips import clips_for, gait_speeds
 from footfall.sim.progress import finish
 
 
@@ -162,3 +163,35 @@ def test_after_a_click_only_the_edited_actions_are_read(scene, monkeypatch):
     curves(action)[0].keyframe_points[3].co.y += 0.01
     bpy.context.view_layer.update()
     assert status.refresh_after_edits(scene).bake_is_stale
+
+
+def test_a_character_is_measured_as_by_its_clips_without_playing_them(scene, monkeypatch):
+    rig = rigging.mixamo(fingers=0)
+    keyed(rig, gait("WALK", 1.35), "Stroll")
+    operators.add_character(armature=rig.name)
+    entry = scene.footfall.characters[0]
+    (walk,) = clips_for(scene, entry)
+    library.forget()
+    monkeypatch.setattr(library, "play", lambda *_: pytest.fail("an Action was played"))
+    assert gait_speeds(scene, entry) == ([pytest.approx(walk.speed)], [])
+    assert status.refresh(scene).characters[entry.key].measures.speed == pytest.approx(walk.speed, 0.02)
+
+
+def test_a_dropped_cast_brings_no_clutter_and_add_crowd_takes_it(scene, tmp_path):
+    rig, mocap = rigging.mixamo(fingers=0), rigging.mixamo(name="Mocap", is_bare=True, fingers=0)
+    bpy.context.view_layer.update()
+    rig.pose.bones[0].custom_shape = add_box("Widget", 0, 0, 1, 1)
+    keyed(mocap, gait("WALK", 1.35), "Take")
+    operators.add_clip(action="Take", armature="Mocap")
+    add_street("Mixamo")
+    operators.add_to_cast(character="Built-in Cast")
+    operators.save_cast(name="Extras")
+    operators.save_cast(name="Extras")
+    bpy.ops.wm.save_as_mainfile(filepath=str(path := tmp_path / "cast.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.append(directory=str(path / "Collection"), filename="Extras", instance_collections=True)
+    assert bpy.context.scene.objects.keys() == ["Extras"]
+    operators.add_crowd(count=2, use_selection=True)
+    settings = bpy.context.scene.footfall
+    assert (cast_of(settings.crowds[0]), settings.clips.keys()) == (["Mixamo", "Built-in Cast"], ["Take"])
+    assert settings.crowds[0].source.location.z == pytest.approx(0, abs=0.05)
