@@ -57,7 +57,7 @@ class FOOTFALL_OT_add_to_cast(LongOperator, bpy.types.Operator):
         return unless_out_of_edit_mode(context) if active_in(context.scene, "crowd") else "Pick a crowd in the list"
 
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
-        scene, crowd = context.scene, active_in(context.scene, "crowd")
+        scene, crowd = context.scene, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
         with provisional(scene):
             key = (yield from key_named(scene, self.character)) if self.character else next_to_cast(crowd)
             add_actor(crowd, key)

@@ -100,7 +100,7 @@ class LongOperator:
             # Any edit, or an undo, would pull the data from under the job.
             return {"PASS_THROUGH"} if event.type in _NAVIGATION else {"RUNNING_MODAL"}
         try:
-            self._show(context, advance(self._work, WORK_TO_DRAWING * (time.perf_counter() - self._shown))[0])
+            self._show(context, advance(self._work, WORK_TO_DRAWING * (time.perf_counter() - self._slice_end))[0])
         except StopIteration as end:
             self.cancel(context)
             return self._succeed(context, end.value)
@@ -125,7 +125,7 @@ class LongOperator:
         LongOperator.progress, LongOperator.running = progress, type(self).bl_idname
         context.workspace.status_text_set(f"Footfall: {progress.label} ({progress.share:.0%}). Press Esc to cancel")
         status.redraw(("UI",))
-        self._shown = time.perf_counter()
+        self._slice_end = time.perf_counter()
 
     def _succeed(self, context: bpy.types.Context, outcome: Outcome) -> set[str]:
         status.refresh(context.scene)

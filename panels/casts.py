@@ -20,6 +20,10 @@ _COLOR_SETTINGS = {
 }
 
 
+def _cast(scene: bpy.types.Scene) -> bpy.types.bpy_prop_collection:
+    return scene.footfall.crowds[scene.footfall.active_crowd].cast
+
+
 def _icon(key: int) -> str:
     return "COMMUNITY" if key == BUILT_IN else "USER" if is_built_in(key) else "OUTLINER_OB_ARMATURE"
 
@@ -36,7 +40,7 @@ class FOOTFALL_MT_add_to_cast(bpy.types.Menu):
     bl_description = "Add a selected rig, one of your characters or a built-in figure to the active crowd's cast"
 
     def draw(self, context: bpy.types.Context) -> None:
-        scene, listed = context.scene, {line.key for line in active_in(context.scene, "crowd").cast}
+        scene, listed = context.scene, {line.key for line in _cast(context.scene)}
         known = {entry.armature for entry in scene.footfall.characters}
         items = [(rig.name, name_for(scene, rig), "ADD") for rig in selected_characters(context) if rig not in known]
         items += [(name, name, _icon(key)) for key, name in castable(scene).items() if key not in listed]
@@ -59,7 +63,7 @@ class FOOTFALL_PT_cast(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Cast"
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        names = [castable(context.scene).get(line.key, "Removed") for line in active_in(context.scene, "crowd").cast]
+        names = [castable(context.scene).get(line.key, "Removed") for line in _cast(context.scene)]
         more = f" +{len(names) - 1}" if len(names) > 1 else ""
         row = self.layout.row()
         row.active = False

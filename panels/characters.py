@@ -88,8 +88,9 @@ class FOOTFALL_PT_bones(SidebarPanel, bpy.types.Panel):
         for body, label, _ in BODIES:
             kinds.operator("footfall.detect_bones", text=label, depress=entry.body == body).body = body
         facing = layout.row()
-        facing.label(text=f"Faces {summary.facing}" if isinstance(summary, Summary) else "Facing", translate=False)
-        facing.operator("footfall.turn_character", icon="ARROW_LEFTRIGHT")
+        faces = f"Faces {summary.facing} at rest" if isinstance(summary, Summary) else "Facing"
+        facing.label(text=faces, translate=False)
+        facing.operator("footfall.turn_character")
         _bone_fields(layout, entry, {part: label_of(part) for part in TRUNK})
         layout.row().prop(settings, "bones_side", expand=True)
         for parts in _GROUPS[entry.body]:
