@@ -38,7 +38,8 @@ class Stepping(NamedTuple):
 def analyze(clip: Clip, legs: Rows) -> Cycle:
     """A clip of no speed is a stand."""
     count = LOOP_POSES if clip.speed else max(round(clip.seconds * STAND_RATE), 1)
-    phases, gait, curve = np.linspace(0, 1, count + 1), np.zeros((), GAIT), np.zeros(len(STAGES), CURVE)
+    gait: Rows = np.zeros((), GAIT)
+    phases, curve = np.linspace(0, 1, count + 1), np.zeros(len(STAGES), CURVE)
     feet = feet_of(clip.skeleton, legs, *clip.at(phases * clip.seconds))
     if clip.speed:
         steppings = [_stepping(clip, side, feet[:, side]) for side in (LEFT, RIGHT)]

@@ -14,7 +14,7 @@ from .repertoire import SECTION, STAGES, SWUNG
 LEAVES, LANDS = SECTION, 2 * SECTION  # samples of a curve
 SWING = slice(LEAVES, LANDS + 1)
 SLACKS = np.array([0, 0.004, 0.01, 0.02, 0.035, 0.05])
-KNEE_JERK, GLANCE = 0.075, 1 / 24  # m: the most that a knee's travel changes from one such time, in s, to the next
+KNEE_JERK, GLANCE = 0.105, 1 / 24  # m: the most that a knee's travel changes from one such time, in s, to the next
 SMOOTHING = 3  # samples
 DIP, UPRIGHT = 0.03, 0.97  # m that the hips may be lowered for a stride; the steepest that a leg is at its ends
 LONGEST_WALK, RUNNING_DUTY = 2.3, 0.5  # lengths of a leg in a stride; the duty below which a gait has a flight

@@ -82,7 +82,8 @@ class Repertoire(NamedTuple):
 
 
 def loops_of(cycles: Sequence[Cycle]) -> Loops:
-    rows, tables = np.zeros(len(cycles), LOOP), [cycle.rotations.reshape(len(cycle.shifts), -1) for cycle in cycles]
+    rows: Rows = np.zeros(len(cycles), LOOP)
+    tables = [cycle.rotations.reshape(len(cycle.shifts), -1) for cycle in cycles]
     rows["count"], rows["seconds"] = [len(table) - 1 for table in tables], [cycle.seconds for cycle in cycles]
     rows["first"] = np.cumsum(rows["count"] + 1) - rows["count"] - 1
     totals = np.cumsum([cycle.weight for cycle in cycles])

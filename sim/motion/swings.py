@@ -61,7 +61,7 @@ def _shape(steps: Rows, curves: Rows, legs: Rows, side: int, ground: Ground, foo
             share > 0
             or max(step.slope, abs(step.bank)) > MOST_UPHILL
             or last.tiptoe < 0
-            or (step.leaving_pitch < PLOWING and step.mix < last.mix - SLOWING)
+            or (step.leaving_pitch < PLOWING and step.mix < max(last.mix - SLOWING, 1.0))
             or not _even(ground, last, step, leg)
         ):
             _hop(ground, last, step, curves, leg, foot[0], needs)

@@ -74,7 +74,7 @@ def moments_at(track: Rows, times: np.ndarray) -> Rows:
 
 
 def _table_of(moments: Rows) -> np.ndarray:
-    return np.ndarray((len(moments), len(MOMENT)), float, moments)
+    return np.frombuffer(moments).reshape(len(moments), -1)
 
 
 @kernel
