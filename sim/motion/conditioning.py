@@ -19,6 +19,7 @@ SMOOTHING = 3  # samples
 DIP, UPRIGHT = 0.03, 0.97  # m that the hips may be lowered for a stride; the steepest that a leg is at its ends
 LONGEST_WALK, RUNNING_DUTY = 2.3, 0.5  # lengths of a leg in a stride; the duty below which a gait has a flight
 LEADS = np.array([0.3, 0.6])  # the least and the most of a contact that passes before the body is over the foot
+USUAL_HEEL = 0.1  # m behind the ankle; a longer one lands flatter, or the ankle would fall as the sole comes down
 JOLT, PITCH_JOLT = 0.5, 2.5  # m/s and radians a second by which a foot may change its pace as it leaves or lands
 EASING = 0.45  # share of the swing over which a greater change is spread
 CLEARANCE = 0.045  # of its length, that a sole keeps over level ground in the middle of a swing
@@ -31,6 +32,7 @@ def condition(gait: Rows, curve: Rows, leg: Row, heights: np.ndarray) -> float:
     for part in (gait["stride"], curve["pitch"], curve["lift"], heights):
         part *= scale
     gait["lead"] = np.clip(gait["lead"], *(gait["duty"] * LEADS))
+    curve["pitch"][curve["pitch"] > 0] *= USUAL_HEEL / max(-leg["heel"], USUAL_HEEL)
     _roll_one_way(curve["pitch"])
     _soften(curve["pitch"], gait, PITCH_JOLT)
     longest = min(_keep_in_reach(gait, curve, leg, heights), most)

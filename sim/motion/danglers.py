@@ -78,8 +78,12 @@ def lifts_of(
 
 def _depths(moments: Rows, points: np.ndarray, ground: Ground) -> np.ndarray:
     """How far points of character space are short of their room."""
-    places = moments["x"] + 1j * moments["y"] + np.exp(1j * moments["facing"]) * (points[..., 0] + 1j * points[..., 1])
-    under = heights_under(ground, places, points[..., 2] + moments["support"], REACH) - moments["support"]
+    way, heights = np.exp(1j * moments["facing"]), points[..., 2] + moments["support"]
+    ahead = moments["x"] + 1j * moments["y"] + way * points[..., 0]
+    under = heights_under(ground, ahead + way * 1j * points[..., 1], heights, REACH)
+    if (beside := np.isnan(under)).any():  # off the floor, the ground is taken to go on as it is on the body's way
+        under[beside] = heights_under(ground, ahead[beside], heights[beside], REACH)
+    under -= moments["support"]
     return under + EDGES * ramp(np.abs(under), *UNEVEN) - points[..., 2]
 
 
