@@ -7,8 +7,8 @@ import numpy as np
 from ..acts import Deed
 from ..jit import Row
 from ..motion.locomotion import locomote
+from ..motion.pacing import LOITER
 from ..motion.passages import Mover
-from ..motion.track import LOITER
 from ..motion.walks import Body
 from ..paths.links import Kind
 from ..rigs.angles import shortest

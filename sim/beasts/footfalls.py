@@ -7,8 +7,8 @@ import numpy as np
 from ..jit import Row, Rows, helper, kernel
 from ..motion.footprints import fit
 from ..motion.ground import Ground, height_under
+from ..motion.moments import RATE
 from ..motion.steps import STEP
-from ..motion.track import RATE
 from ..rigs.algebra import read, swivel
 from .quarters import Carriage
 

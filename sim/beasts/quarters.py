@@ -6,7 +6,7 @@ import numpy as np
 
 from ..jit import Rows
 from ..motion.ground import Ground, heights_under
-from ..motion.track import QUICKEST, RATE
+from ..motion.moments import QUICKEST, RATE
 from ..rigs.curves import blurred, held
 from .trunk import Frame
 

@@ -9,8 +9,9 @@ from ..motion.blend import Trunk, blend
 from ..motion.danglers import SPARSE, lifts_of
 from ..motion.feet import place_feet
 from ..motion.ground import Ground
+from ..motion.moments import MOMENT, RATE, moments_at
 from ..motion.swings import shape_swings
-from ..motion.track import MOMENT, RATE, follow, moments_at
+from ..motion.track import follow
 from ..motion.walks import UNSEEN, Body, Walk
 from ..rigs.bending import overreach
 from ..rigs.curves import blurred, held, sampled

@@ -14,7 +14,7 @@ from ..rigs.paws import tail_of
 from ..rigs.quaternions import AHEAD, UP, about, cross, multiply, normalized, rotate
 from ..rigs.skeleton import PELVIS, Skeleton
 from .ground import Ground, heights_under
-from .track import RATE
+from .moments import RATE
 
 LOW = 0.45  # m: what hangs no lower in the neutral stand is left alone
 FLESH = 0.06  # m round the bones of a tail, and under a mouth

@@ -9,8 +9,8 @@ from ..rigs.algebra import blur, get_turn, read
 from ..rigs.legs import STRAIGHTEST, hip_place
 from ..rigs.skeleton import PELVIS
 from ..scalars import clamp
+from .moments import RATE
 from .stance import nimbleness
-from .track import RATE
 
 CARRY, EASE_DOWN = np.array([6, 3])  # moments: the radii over which the support and the drop are smoothed
 SINK = 2.2 / RATE**2  # m per moment squared: the parabola along which the body dips to a low point and out of it

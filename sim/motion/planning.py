@@ -9,10 +9,10 @@ from ..rigs.algebra import blur, ease, read, swivel
 from ..scalars import clamp
 from .footprints import fit
 from .ground import Ground
+from .moments import BROAD, RATE, SHARP
 from .stance import GAP, aim, bow_swing, keep_apart, nimbleness
 from .steps import STEP
 from .timing import SHORTEST, landing_due, later, mark_phase, mark_step, time_step
-from .track import BROAD, RATE, SHARP
 
 SOONEST, LATEST = 0.65, 1.3  # times its usual length that a step may take, to meet a tread
 # A foot stays put while it is within so many m of where it should be. Its yaw counts at the length of LEVER.

@@ -3,7 +3,7 @@
 from ..jit import Row, Rows, helper
 from ..rigs.algebra import ease, read, swivel
 from ..scalars import clamp
-from .track import RATE
+from .moments import RATE
 
 MOST_OPEN, MOST_CLOSED = 1.35, -0.3  # radians between the feet
 GAP = 0.115  # m between the ankles of an adult who stands with feet together

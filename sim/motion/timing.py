@@ -4,8 +4,9 @@ import math
 
 from ..jit import Row, Rows, helper
 from ..rigs.algebra import ease, read, swivel
+from .moments import RATE
+from .pacing import mix_for
 from .stance import GAP
-from .track import RATE, mix_for
 
 SHORTEST = 0.24  # s between landings
 SHORTEST_STANCE = 0.1  # s

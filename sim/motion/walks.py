@@ -15,11 +15,12 @@ from .blend import Manner, Trunk, blend, trunk_of
 from .danglers import SPARSE, Dangler, danglers_of, lift, lifts_of
 from .feet import place_feet
 from .ground import Ground
+from .moments import LEAD_IN, RATE, moments_at
 from .pelvis import carry_pelvis
 from .planning import plan_steps
 from .styles import styles_of
 from .swings import shape_swings
-from .track import LEAD_IN, RATE, follow, moments_at
+from .track import follow
 
 TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their size
 VIGOR = (0.75, 1.2)
