@@ -178,7 +178,7 @@ def test_a_linked_character_is_baked_with_its_linked_meshes(scene, tmp_path, kin
         recording().agents["height"][0], 0.04
     )
     assert operators.put_away_characters() == {"FINISHED"}
-    assert status.refresh(scene).on_show == ()
+    assert status.refresh(scene).on_show == ""
 
 
 def test_the_source_is_untouched_and_what_moves_it_does_not_move_its_copies(scene):
@@ -205,7 +205,7 @@ def test_copies_show_however_the_source_is_kept_out_of_the_render(scene, way):
     armature = rigging.robot()
     add_street(armature.name, count=1)
     shown = points_of(parts_of(baked()[0]).values())
-    assert status.refresh(scene).on_show == ("Robot",)
+    assert '"Robot"' in status.refresh(scene).on_show
     if way == "put away":
         operators.put_away_characters()
     store = add_collection("Store")
@@ -215,7 +215,7 @@ def test_copies_show_however_the_source_is_kept_out_of_the_render(scene, way):
         scene.collection.objects.unlink(thing)
     bpy.context.view_layer.layer_collection.children["Store"].exclude = way == "excluded"
     now = status.refresh(scene)
-    assert (now.on_show, now.simulation_is_stale, now.bake_is_stale) == ((), False, False)
+    assert (now.on_show, now.simulation_is_stale, now.bake_is_stale) == ("", False, False)
     parts = parts_of(baked()[0]).values()
     assert all(thing.visible_get() for thing in parts)
     assert np.abs(points_of(parts) - shown).max() < 1e-4
