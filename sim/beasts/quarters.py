@@ -6,7 +6,8 @@ import numpy as np
 
 from ..jit import Rows
 from ..motion.ground import Ground, heights_under
-from ..motion.moments import QUICKEST, RATE
+from ..motion.moments import RATE
+from ..motion.pacing import QUICKEST
 from ..rigs.curves import blurred, held
 from .trunk import Frame
 
