@@ -23,6 +23,7 @@ from ..scene.write.baked import LINE_UP, remove_bake
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from ..sim.shot import Actor
+from ..sim.words import people
 from .edit import EditOperator, name_property
 from .long import UNDOABLE, LongOperator, refuse
 from .shot import unless_object_mode, unless_out_of_edit_mode
@@ -131,7 +132,7 @@ class FOOTFALL_OT_line_up(LongOperator, bpy.types.Operator):
         if self.who == "ACTIVE" and (entry := active_in(context.scene, "character")):
             actors = (own_actor(context.scene, entry),)
         yield from show_in_line(context.scene, actors, key, spread, self.motion, self.variations)
-        return Outcome(f"Lined up {len(actors) * self.variations} people: play to see them move")
+        return Outcome(f"Lined up {people(len(actors) * self.variations)}: play to see them move")
 
 
 def show_in_line(

@@ -12,6 +12,7 @@ from ..scene import jobs, status, store
 from ..scene.read.shot import enabled_crowds
 from ..scene.write.baked import baked_count, remove_bake
 from ..sim.progress import Work
+from ..sim.words import people
 from .long import UNDOABLE, LongOperator, refuse
 
 
@@ -93,7 +94,7 @@ class FOOTFALL_OT_clear_bake(bpy.types.Operator):
         return refuse(cls, reason) if reason else True
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        self.report({"INFO"}, f"Removed {baked_count(context.scene):,} people")
+        self.report({"INFO"}, f"Removed {people(baked_count(context.scene))}")
         remove_bake(context.scene)
         context.scene.footfall.baked_stamp = ""
         status.refresh(context.scene)

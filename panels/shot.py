@@ -4,6 +4,7 @@ import bpy
 
 from ..scene.status import status_of
 from ..sim.settings import SteeringSettings
+from ..sim.words import people
 from .casts import on_show_note
 from .widgets import CLOSED, SidebarPanel, eye, job_row, paragraph, settings_column, stale_badge
 
@@ -34,7 +35,7 @@ class FOOTFALL_PT_simulate(SidebarPanel, bpy.types.Panel):
         else:
             hint = "" if status.is_simulation_baked else ". Play or scrub to preview"
             paragraph(
-                layout, f"{status.simulation.people:,} people, {status.simulation.seconds:.1f} s{hint}", "CHECKMARK"
+                layout, f"{people(status.simulation.people)}, {status.simulation.seconds:.1f} s{hint}", "CHECKMARK"
             )
         for warning in _warnings(context)[:1]:
             paragraph(layout, warning, "ERROR")
@@ -80,7 +81,7 @@ class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
         if status.baked:
             row.operator("footfall.clear_bake", text="", icon="TRASH")
             earlier = "" if status.is_simulation_baked else ", from an earlier simulation"
-            paragraph(layout, f"{status.baked:,} people baked{earlier}", "FILE_REFRESH" if earlier else "CHECKMARK")
+            paragraph(layout, f"{people(status.baked)} baked{earlier}", "FILE_REFRESH" if earlier else "CHECKMARK")
             if status.is_cast_changed and status.is_simulation_baked:
                 paragraph(layout, "Clips, wardrobes or builds have changed: bake again", "FILE_REFRESH")
             on_show_note(layout, context.scene)

@@ -7,6 +7,7 @@ import bpy
 
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
+from ..sim.words import people
 from . import status, store
 from .casts import on_show_text
 from .crowd_profiles import drop_spare_profiles, fit_profile
@@ -76,7 +77,7 @@ def _simulate(scene: bpy.types.Scene) -> Work[Outcome]:
     yield Progress(0.95, "Storing the simulation")
     keep_floor(scene, *floors)
     simulation = store.keep(scene, recording, shot_digest(scene, reading.digests), shot.seconds, notes, profiles)
-    return Outcome(f"Simulated {simulation.people:,} people for {shot.seconds:.1f} s", simulation.warnings)
+    return Outcome(f"Simulated {people(simulation.people)} for {shot.seconds:.1f} s", simulation.warnings)
 
 
 def bake(scene: bpy.types.Scene) -> Work[Outcome]:
@@ -99,7 +100,7 @@ def bake(scene: bpy.types.Scene) -> Work[Outcome]:
     keep_floor(scene, *floors)
     scene.footfall.baked_stamp, scene.footfall.baked_digest = simulation.stamp, bake_digest(scene)
     left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
-    return Outcome(f"Baked {count:,} people{left}", _staleness(scene, simulation, reading))
+    return Outcome(f"Baked {people(count)}{left}", _staleness(scene, simulation, reading))
 
 
 def export(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .casting.cast import MEMBER, Cast, bar_the_unreachable, people
+from .casting.cast import MEMBER, Cast, bar_the_unreachable
 from .casting.crowds import deal_crowds
 from .casting.places import OffFloorError
 from .casting.scatter import pick_spaced
@@ -28,6 +28,7 @@ from .steering.state import ABSENT, BODY, INTENT, MANNER, MIND, SETTLED, WALKING
 from .steering.stepping import Stage, Steering
 from .survey.check import explained
 from .troubles import jammed, shut_out
+from .words import people
 
 MOST_SAMPLES = 250_000_000  # people times steps: 4 GB of Recording
 EARLY = 1e-4  # seconds: settings come in single precision

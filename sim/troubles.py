@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from .casting.cast import Cast, people
+from .casting.cast import Cast
 from .recording import Problem
 from .steering.state import WALKING, People
+from .words import people
 
 GRACE = 1.0  # seconds that someone who is due may wait for a free start
 JAM_SECONDS = 90.0

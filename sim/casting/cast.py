@@ -9,6 +9,7 @@ from ..navigation import Floor
 from ..paths import Ends
 from ..reactions import Table
 from ..recording import Problem
+from ..words import people
 from .apart import CLOSENESS
 from .hindrance import hindrances
 
@@ -43,10 +44,6 @@ class Cast:
     tables: tuple[Table, ...]
     crowds: dict[int, str]  # names by key
     problems: tuple[Problem, ...]
-
-
-def people(count: int) -> str:
-    return "1 person" if count == 1 else f"{count:,} people"
 
 
 def bar_the_unreachable(floor: Floor, members: np.ndarray, crowd: str, goal: str) -> list[Problem]:

@@ -14,8 +14,9 @@ from ..progress import Progress, Work, within
 from ..reactions import mirrored
 from ..recording import Problem
 from ..shot import Actor, Crowd, Shot
+from ..words import people
 from .actors import HEADROOM_SLACK, actors_of
-from .cast import MEMBER, Cast, bar_the_unreachable, people
+from .cast import MEMBER, Cast, bar_the_unreachable
 from .goals import give_own_spots, send_to_nearest, targets_of
 from .places import EDGE_NUDGE, PILOT, Site, Test
 from .traits import deal_traits, space_for

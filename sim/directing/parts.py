@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..casting.cast import people
 from ..directions import Direction
 from ..draws import uniform
 from ..jit import Rows
 from ..people.library import human_clips
 from ..recording import Problem
 from ..shot import Crowd
+from ..words import people
 
 ACTS = 300  # what a draw is for, before the act's key
 SHARE, START, DURATION, LEAD, CHOICE = range(5)
