@@ -20,9 +20,9 @@ def face_travel(track: Rows) -> None:
     """Nobody goes sideways or backward at a walking pace: turn the body from its heading toward its way."""
     end, turns = 0, False
     for index in range(len(track)):
-        if index >= end:
-            end, turns = _awkward_stretch(track, index)
         speed, offset = _travel(track, index)
+        if index >= end:
+            end, turns = _awkward_stretch(track, index) if _is_awkward(speed, offset) else (index, False)
         share = ease(speed, SIDESTEP, HEAD_ON) * (1 - ease(abs(offset), math.pi / 2, BACKWARD))
         track[index].facing += offset if turns else share * offset
 
@@ -36,10 +36,15 @@ def _awkward_stretch(track: Rows, start: int) -> tuple[int, bool]:
     effort = 0.0
     for index in range(start, len(track)):
         speed, offset = _travel(track, index)
-        if speed < 2 * FIDGET or abs(offset) < ASKEW:
+        if not _is_awkward(speed, offset):
             return index, effort > LONGEST_ASKEW
         effort += (speed + HASTE * max(speed - SIDESTEP, 0.0)) / RATE
     return len(track), effort > LONGEST_ASKEW
+
+
+@inlined
+def _is_awkward(speed: float, offset: float) -> bool:
+    return speed >= 2 * FIDGET and abs(offset) >= ASKEW
 
 
 @inlined

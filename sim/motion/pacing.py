@@ -32,8 +32,8 @@ def pace(track: Rows, gaits: Rows, stride_climb: float, foresight: int) -> None:
         cosine, sine = swivel(RATE / 2, 0.0, moment.facing)
         push = cosine * (late_x - early_x) + sine * (late_y - early_y)
         swerve = cosine * (late_y - early_y) - sine * (late_x - early_x)
-        ahead = (cosine * (late_x + early_x) + sine * (late_y + early_y)) / RATE
-        moment.aside = (cosine * (late_y + early_y) - sine * (late_x + early_x)) / RATE
+        ahead = (cosine * (late_x + early_x) + sine * (late_y + early_y)) * (1 / RATE)
+        moment.aside = (cosine * (late_y + early_y) - sine * (late_x + early_x)) * (1 / RATE)
         moment.speed = math.sqrt(ahead * ahead + moment.aside * moment.aside)
         moment.mix = mix_for(gaits.speed, ahead)
         moment.lean_ahead = clamp(
@@ -41,15 +41,17 @@ def pace(track: Rows, gaits: Rows, stride_climb: float, foresight: int) -> None:
         )
         moment.lean_aside = clamp(LEAN_PUSH * swerve, -MOST_LEAN, MOST_LEAN)
         coming = track[min(index + LOOK_AHEAD, last)].facing - moment.facing
-        moment.look = coming / math.sqrt(1 + (coming / MOST_LOOK) ** 2)
+        moment.look = coming / math.sqrt(1 + coming * coming * (1 / MOST_LOOK**2))
         turning = abs(track[after].facing - track[before].facing) * RATE / 2
-        needed = max(turning / STRIDE_TURN, abs(moment.aside) / STRIDE_ASIDE)
+        needed = max(turning * (1 / STRIDE_TURN), abs(moment.aside) * (1 / STRIDE_ASIDE))
         climb = max(abs(moment.climb), abs(track[min(index + foresight, last)].climb))
-        needed = max(needed, max(-ahead / STRIDE_BACK, climb / stride_climb))
-        cadence = read(gaits.cadence, moment.mix) * max(1.0, math.sqrt(max(ahead, 0.0) / gaits[len(gaits) - 1].speed))
+        needed = max(needed, max(-ahead * (1 / STRIDE_BACK), climb / stride_climb))
+        cadence = read(gaits.cadence, moment.mix)
+        if ahead > gaits[len(gaits) - 1].speed:
+            cadence *= math.sqrt(ahead / gaits[len(gaits) - 1].speed)
         cadence *= 1 + SLOPE_HURRY * min(abs(moment.climb) / (moment.speed + SIDESTEP), STEEP)
         hurried = max(cadence, min(max(needed, cadence + HURRY * abs(push)), QUICKEST))
-        clock += hurried / RATE
+        clock += hurried * (1 / RATE)
         moment.clock, moment.restraint = clock, 1 - cadence / hurried
 
 

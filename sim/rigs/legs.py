@@ -103,16 +103,29 @@ def toe_flex(pitch: np.ndarray, swing: np.ndarray) -> np.ndarray:
 @kernel
 def solve_legs(legs: Rows, feet: Rows, rotations: np.ndarray, shifts: np.ndarray) -> None:
     """Write the legs' rotations (T, B, 4) that put the ankles at `feet`, (T, 2) FOOT in character space."""
-    for frame in range(len(feet)):
-        pelvis = get_turn(rotations, frame, PELVIS)
-        for side in range(len(legs)):
-            leg, foot = legs[side], feet[frame, side]
-            x, y, z = hip_place(leg, pelvis, shifts, frame)
-            thigh, knee = _reach(leg, (foot.x - x, foot.y - y, foot.z - z), foot)
-            set_turn(rotations, frame, leg.thigh, relative(pelvis, thigh))
-            set_turn(rotations, frame, leg.shin, knee)
-            set_turn(rotations, frame, leg.foot, relative(multiply(thigh, knee), sole_turn(foot)))
+    targets = np.empty((len(feet), 3))
+    for side in range(len(legs)):  # in short loops, whose turns the processor overlaps
+        leg = legs[side]
+        for frame in range(len(feet)):
+            foot = feet[frame, side]
+            x, y, z = hip_place(leg, get_turn(rotations, frame, PELVIS), shifts, frame)
+            targets[frame, 0], targets[frame, 1], targets[frame, 2] = foot.x - x, foot.y - y, foot.z - z
             set_turn(rotations, frame, leg.toe, _toes_up(foot.flex))
+        for frame in range(len(feet)):
+            set_turn(rotations, frame, leg.shin, _knee(leg, _vector(targets, frame)))
+        for frame in range(len(feet)):
+            thigh = _thigh(leg, _vector(targets, frame), get_turn(rotations, frame, leg.shin), feet[frame, side])
+            set_turn(rotations, frame, leg.thigh, thigh)
+        for frame in range(len(feet)):
+            thigh = get_turn(rotations, frame, leg.thigh)
+            shin = multiply(thigh, get_turn(rotations, frame, leg.shin))
+            set_turn(rotations, frame, leg.thigh, relative(get_turn(rotations, frame, PELVIS), thigh))
+            set_turn(rotations, frame, leg.foot, relative(shin, sole_turn(feet[frame, side])))
+
+
+@inlined
+def _vector(vectors: np.ndarray, frame: int) -> Vector:
+    return vectors[frame, 0], vectors[frame, 1], vectors[frame, 2]
 
 
 @inlined
@@ -122,11 +135,9 @@ def hip_place(leg: Row, pelvis: Turn, shifts: np.ndarray, frame: int) -> Vector:
 
 
 @inlined
-def _reach(leg: Row, target: Vector, foot: Row) -> tuple[Turn, Turn]:
-    """The thigh's whole turn and the knee's own. The knee is a hinge that follows the foot, with no pole to flip."""
-    tx, ty, tz = target
-    distance = math.sqrt(tx * tx + ty * ty + tz * tz) + 1e-9
-    stretch = distance / (leg.upper + leg.lower)
+def _knee(leg: Row, target: Vector) -> Turn:
+    x, y, z = target
+    stretch = math.sqrt(x * x + y * y + z * z) / (leg.upper + leg.lower)
     if stretch > STRAIGHTEST:
         stretch = 1 - (1 - STRAIGHTEST) * math.exp((STRAIGHTEST - stretch) / (1 - STRAIGHTEST))
     span = stretch * (leg.upper + leg.lower)
@@ -135,7 +146,14 @@ def _reach(leg: Row, target: Vector, foot: Row) -> tuple[Turn, Turn]:
     near, far = math.sqrt((1 + cosine) / 2), math.sqrt((1 - cosine) / 2)  # the cosine and sine of half the bend
     far *= leg.way
     sine = far * leg.bend_cosine - near * leg.bend_sine
-    knee = (near * leg.bend_cosine + far * leg.bend_sine, sine * leg.hinge_x, sine * leg.hinge_y, sine * leg.hinge_z)
+    return near * leg.bend_cosine + far * leg.bend_sine, sine * leg.hinge_x, sine * leg.hinge_y, sine * leg.hinge_z
+
+
+@inlined
+def _thigh(leg: Row, target: Vector, knee: Turn, foot: Row) -> Turn:
+    """Its whole turn. The knee is a hinge that follows the foot, with no pole to flip."""
+    tx, ty, tz = target
+    distance = math.sqrt(tx * tx + ty * ty + tz * tz) + 1e-9
     cosine, sine = _half(KNEE_FOLLOW * foot.yaw)
     facing = (cosine, 0.0, 0.0, sine)
     x, y, z = rotate(knee, (leg.lower_x, leg.lower_y, leg.lower_z))
@@ -145,7 +163,7 @@ def _reach(leg: Row, target: Vector, foot: Row) -> tuple[Turn, Turn]:
     if foot.swivel != 0:
         cosine, sine = _half(foot.swivel)
         thigh = multiply((cosine, sine * tx / distance, sine * ty / distance, sine * tz / distance), thigh)
-    return thigh, knee
+    return thigh
 
 
 @inlined
