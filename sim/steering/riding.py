@@ -21,6 +21,7 @@ TURNING = 5.0  # radians a second
 UPRIGHT = 0.15  # m in plan under which a link has no direction
 WARNING = 2.5  # seconds before a landing at which those who stand there step away
 MARGIN = 0.15  # m that they leave
+SECOND_RANK = 0.3  # m more, within which those who would hem them in step away too
 ASIDE = 1.0  # m/s
 SAME_GROUND = 0.4  # m of height
 
@@ -61,7 +62,7 @@ def clear_landing(traffic: Traffic, people: People, grid: Grid, row: int, is_com
     start, end, is_clear = traffic.terminals[terminal], traffic.terminals[terminal ^ 1], True
     ghost.x, ghost.y, ghost.z, ghost.radius = end.x, end.y, end.z, people.bodies[row].radius
     ahead_x, ahead_y = unit(end.x - start.x, end.y - start.y)
-    for index in traffic.found[: within_gap(grid, ghost, MARGIN, traffic.found)]:
+    for index in traffic.found[: within_gap(grid, ghost, MARGIN + SECOND_RANK * is_coming, traffic.found)]:
         other, mind = people.bodies[index], people.minds[index]
         x, y = other.x - end.x, other.y - end.y
         if index == row or not is_present(other) or abs(other.z - end.z) > SAME_GROUND:
