@@ -23,6 +23,7 @@ ALIKE = 1.3  # the ratio of speeds within which clips of one role are alternativ
 STROLL, BRISK = 0.6, 1.5  # m/s; times the character's usual speed, or an adult's
 WORTH, NEARLY = 1.2, 1.06  # ratios of speed: the least that calls for another pace; one that makes no difference
 CHANGEOVER = 1.12  # the ratio of the slowest run's speed to the fastest walk's
+EASY_CADENCE = 1.05  # strides a second; beyond this and the clip's own, the body swings less, as nobody flails
 STRIDE_POWER = 0.55  # a stride grows by this power of the speed
 LONGER = 1.08  # times what the legs span in the clip, that they span at a higher speed
 DUTY_POWERS, MOST_RUNNING_DUTY = (-0.09, -0.55), 0.44  # the powers of the speed by which duty goes: walking, running
@@ -126,7 +127,8 @@ def _stretched(cycle: Cycle, speed: float, leg: Row) -> Cycle:
     keep_clear(curve, leg)
     gait["slack"] = slack_for(gait, curve, leg, shifts[:, 2])
     mean = cycle.rotations[:-1].mean(axis=0)
-    rotations = normalized(mean + min(scale, math.sqrt(scale)) * (cycle.rotations - mean))
+    scurry = min(max(EASY_CADENCE, float(cycle.gait["cadence"])) / gait["cadence"], 1) ** 2
+    rotations = normalized(mean + scurry * min(scale, math.sqrt(scale)) * (cycle.rotations - mean))
     return cycle._replace(gait=gait, curve=curve, rotations=rotations, shifts=shifts)
 
 

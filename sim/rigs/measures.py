@@ -11,7 +11,7 @@ from .skeleton import Skeleton
 
 RUNNING_SPEED = 3.0  # m/s, the body's own
 WALKS, RUNS = (0.85, 1.1), (0.75, 1.8)  # the least and the most that a clip's speed counts as, in shares of the usual
-ADULT_HEIGHT, STUBBY_POWER = 1.8, 0.33  # a biped that is taller for its legs hurries, by this power of the excess
+ADULT_HEIGHT, STUBBY_POWER = 1.8, 0.42  # a biped that is taller for its legs hurries, by this power of the excess
 ARM_ROOM = 0.04  # m, the body's own: from a shoulder joint to the outside of its arm
 
 
