@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .acting.actor import Actor, rows_of
+from .acting.actor import Actor
 from .acting.blinks import blink
 from .acting.props import Carried, built_in_props, scene_props
 from .acting.staging import Staging
@@ -14,7 +14,7 @@ from .floor import Piece
 from .motion.locomotion import locomote
 from .motion.passages import BIPED
 from .motion.walks import course_of, size_of
-from .recording import Recording
+from .recording import Recording, rows_of
 from .rigs.twist import find_segments, spread_twist
 
 

@@ -1,5 +1,6 @@
 """What a simulation leaves behind. Previews, reports, bakes and exports all read it."""
 
+import bisect
 import io
 import json
 import zipfile
@@ -158,6 +159,12 @@ class Recording:
                 )
         except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise FootfallError("The saved simulation is damaged: simulate again") from error
+
+
+def rows_of(table: np.ndarray, row: int) -> Any:
+    """One agent's part of a Recording's acts or trips."""
+    agents = table["agent"]
+    return table[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
 
 
 def _spline(track: np.ndarray, rows: np.ndarray, knots: list[np.ndarray], share: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -1,6 +1,5 @@
 """One agent who acts: what every layer needs to know of them, and the spaces that it works in."""
 
-import bisect
 import math
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
@@ -13,9 +12,9 @@ from ..clips.clip import Clip
 from ..draws import draw
 from ..floor import Piece
 from ..floor.surface import ground_heights
-from ..jit import Row, Rows
+from ..jit import Row
 from ..motion.walks import Body, course_of, size_of
-from ..recording import Recording
+from ..recording import Recording, rows_of
 from ..rigs.curves import ramp, sampled
 
 Points: TypeAlias = Callable[[np.ndarray], np.ndarray]  # from times (T,) to (T, 3) m in the floor's space
@@ -26,12 +25,6 @@ AFTERLIFE = 4.0  # s by which an act that lasts to the end of a life goes on, so
 EYE_LEVEL, SEATED_EYE_LEVEL = 0.93, 0.44  # shares of a person's height: above the ground, and above a seat
 LYING_HEAD = (0.7, 0.1)  # shares of it: away from where they stood, and up
 SINKING = 1.5  # s in which another is taken to sit down, rise or fall
-
-
-def rows_of(table: Rows, row: int) -> Rows:
-    """One agent's part of a Recording's acts or trips."""
-    agents = table["agent"]
-    return table[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
 
 
 class Actor:

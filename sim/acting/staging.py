@@ -11,9 +11,10 @@ from ..motion.pacing import LOITER
 from ..motion.passages import Mover
 from ..motion.walks import Body
 from ..paths.links import Kind
+from ..recording import rows_of
 from ..rigs.angles import shortest
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import Actor, fixed, heading_of, rows_of
+from .actor import Actor, fixed, heading_of
 from .blinks import blink
 from .carrying import Carrying
 from .falls import Falling, fall_mark

@@ -1,6 +1,5 @@
 """A life with links in it: a walk between each two, and the body carried from one walk to the next."""
 
-import bisect
 import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from ..floor.surface import ground_heights
 from ..jit import Row, Rows
 from ..paths.links import Kind
 from ..people.crossings import BANK, RUNG
-from ..recording import Recording
+from ..recording import Recording, rows_of
 from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import HALF_LIFE, SPAN, Change, Pose, Source, inertialized
 from ..rigs.quaternions import UP, about, continuous, normalized, rotate
@@ -56,8 +55,7 @@ BIPED = Mover(Walk, {Kind.JUMP: Leap, Kind.DROP: Leap, Kind.STEP: Leap, Kind.LAD
 
 def trips_of(recording: Recording, row: int, size: float) -> Rows:
     """An agent's TRIPs, but for those that it simply walks."""
-    agents = recording.trips["agent"]
-    trips: Rows = recording.trips[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
+    trips = rows_of(recording.trips, row)
     if not len(trips):
         return trips
     rises = (np.abs(np.diff(recording.offsets[trip["first"] : trip["last"] + 1, row, 2])) for trip in trips)
