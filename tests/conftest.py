@@ -1,4 +1,22 @@
+import os
+import sys
+
 import pytest
+
+STATUS = pytest.StashKey[int]()
+
+
+def pytest_sessionfinish(session):
+    session.config.stash[STATUS] = int(session.exitstatus)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    """bpy 4.5 can hang as Python shuts down, as it does after the tests of clips, so leave before that."""
+    if STATUS in config.stash and "bpy" in sys.modules and sys.modules["bpy"].app.version < (5, 0):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(config.stash[STATUS])
 
 
 @pytest.fixture
