@@ -34,7 +34,10 @@ class Ground:
         """The triangle under each place (N, 2) or nearest to it, and its corners' shares (N, 3) in that place."""
         low, high = places.min(axis=0) - STEP, places.max(axis=0) + STEP
         near = np.flatnonzero(((self.flat.max(axis=1) > low) & (self.flat.min(axis=1) < high)).all(axis=1))
-        to_shares = np.linalg.inv(np.concatenate([self.flat[near], np.ones((len(near), 3, 1))], axis=2))
+        # The inverse by cofactors, as numpy's wakes a pool of threads for each of these small matrices.
+        rows = np.concatenate([self.flat[near], np.ones((len(near), 3, 1))], axis=2)
+        to_shares = np.cross(rows[:, [1, 2, 0]], rows[:, [2, 0, 1]]).swapaxes(1, 2)
+        to_shares /= to_shares[:, 2:].sum(axis=2, keepdims=True)
         shares = (np.column_stack([places, np.ones(len(places))]) @ to_shares).clip(0)
         shares /= shares.sum(axis=2, keepdims=True)
         best = ((shares @ self.flat[near] - places) ** 2).sum(axis=2).argmin(axis=0)
