@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 
 from ...sim.act_settings import ActSettings
 from ...sim.roles import GAIT_ROLES, ROLES
-from .generated import EDITABLE, properties_for
+from .generated import EDITABLE, object_property, properties_for
 from .lists import Entry
 
 OWN_CROWD = -1
@@ -64,16 +64,6 @@ def _item(identifier: str, label: str, description: str, number: int) -> Item:
     return identifier, label, description, number
 
 
-def _object(label: str, description: str) -> object:
-    return PointerProperty(
-        type=bpy.types.Object,
-        name=label,
-        description=description,
-        poll=lambda act, thing: can_be_named(thing),
-        update=EDITABLE["update"],
-    )
-
-
 class FootfallAct(bpy.types.PropertyGroup):
     __annotations__ = {
         "name": StringProperty(name="Name", description="Name of the act in the list and in messages"),
@@ -88,14 +78,18 @@ class FootfallAct(bpy.types.PropertyGroup):
             set=lambda act, number: setattr(act, "cue", _cue_items(act, None)[number][0]),
             options=set(),
         ),
-        "target": _object("Object", "What people look at, reach for, carry or sit on, with all that is parented to it"),
+        "target": object_property(
+            "Object", "What people look at, reach for, carry or sit on, with all that is parented to it", can_be_named
+        ),
         "collection": PointerProperty(
             type=bpy.types.Collection,
             name="Collection",
             description="More props or seats: every object in it",
             update=EDITABLE["update"],
         ),
-        "destination": _object("Put On", "What the props are put down on, or an empty; with none, people keep them"),
+        "destination": object_property(
+            "Put On", "What the props are put down on, or an empty; with none, people keep them", can_be_named
+        ),
         "partner_key": IntProperty(description="Key of the crowd that is met", default=OWN_CROWD, **EDITABLE),
         "partners": EnumProperty(
             name="With",

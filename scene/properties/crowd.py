@@ -7,7 +7,6 @@ from bpy.props import (
     EnumProperty,
     FloatVectorProperty,
     IntProperty,
-    PointerProperty,
     StringProperty,
 )
 
@@ -15,7 +14,7 @@ from ...sim.crowd_settings import CrowdSettings
 from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
 from .act import FootfallAct
 from .cast import FootfallActor
-from .generated import EDITABLE, properties_for
+from .generated import EDITABLE, object_property, properties_for
 from .profile import FIRST_KEY, profile_menu
 
 PLACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "EMPTY"}
@@ -54,13 +53,7 @@ def _pick_profile(crowd: bpy.types.PropertyGroup, key: int) -> None:
 
 
 def _place(label: str, description: str) -> object:
-    return PointerProperty(
-        type=bpy.types.Object,
-        name=label,
-        description=f"{description}: a mesh is an area, an empty is a spot",
-        poll=lambda crowd, thing: can_be_place(thing),
-        update=EDITABLE["update"],
-    )
+    return object_property(label, f"{description}: a mesh is an area, an empty is a spot", can_be_place)
 
 
 def _reaction_row(label: str, description: str, default: tuple[float, ...]) -> object:

@@ -1,10 +1,10 @@
 """Blender properties made from the records of sim/settings.py, and those records read back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
 from ...sim.errors import FootfallError
 from ...sim.settings import About, Settings
@@ -108,3 +108,14 @@ def copy_list(source: Iterable[bpy.types.PropertyGroup], target: bpy.types.bpy_p
     target.clear()
     for item in source:
         copy_stored(item, target.add())
+
+
+def object_property(label: str, description: str, accepts: Callable[[bpy.types.Object], bool]) -> object:
+    """A field for one of the objects that `accepts` lets through."""
+    return PointerProperty(
+        type=bpy.types.Object,
+        name=label,
+        description=description,
+        poll=lambda owner, thing: accepts(thing),
+        update=EDITABLE["update"],
+    )

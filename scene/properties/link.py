@@ -3,10 +3,10 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, FloatVectorProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, FloatVectorProperty, StringProperty
 
 from ...sim.settings import LinkSettings
-from .generated import EDITABLE, properties_for, property_for
+from .generated import EDITABLE, object_property, properties_for, property_for
 from .lists import Entry
 
 MADE = "footfall_link_end"  # the custom property of an end that was made for a link
@@ -14,16 +14,6 @@ MADE = "footfall_link_end"  # the custom property of an end that was made for a 
 
 def can_be_end(thing: bpy.types.Object) -> bool:
     return "footfall_output" not in thing
-
-
-def _end(label: str, description: str) -> object:
-    return PointerProperty(
-        type=bpy.types.Object,
-        name=label,
-        description=description,
-        poll=lambda link, thing: can_be_end(thing),
-        update=EDITABLE["update"],
-    )
 
 
 def _kind_picked(link: Entry, context: bpy.types.Context) -> None:
@@ -39,8 +29,8 @@ class FootfallLink(bpy.types.PropertyGroup):
     __annotations__ = {
         "name": StringProperty(name="Name", description="Name of the link in the list and in messages"),
         "enabled": BoolProperty(name="Enabled", description="People may take this link", default=True, **EDITABLE),
-        "start": _end("Start", "Object at whose origin the link starts"),
-        "end": _end("End", "Object at whose origin the link ends"),
+        "start": object_property("Start", "Object at whose origin the link starts", can_be_end),
+        "end": object_property("End", "Object at whose origin the link ends", can_be_end),
         **properties_for(LinkSettings, unclamped=("cost",)),
         "kind": kind_property(options=set(), update=_kind_picked),
     }

@@ -13,6 +13,7 @@ from ..rigs.paws import FORE, HIND, lower_ends, measure_limbs, measure_paws, tai
 from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, about, continuous, from_vectors, multiply
 from ..rigs.skeleton import PELVIS, Skeleton
 from .clip import Clip
+from .signals import wave
 
 POSES = 60  # in a loop
 STAND_SECONDS = 8.0
@@ -50,8 +51,8 @@ def plain_clips(skeleton: Skeleton, role: str) -> tuple[Clip, ...]:
 def _stand(skeleton: Skeleton) -> Clip:
     """Breathing, a slow shift of weight, a look to each side and a swish of the tail."""
     phases = np.linspace(0, 1, 2 * POSES + 1)
-    rotations = _trunk(skeleton, 0.02 * _wave(2 * phases), 0.2 * _wave(phases + 0.25) ** 3, 0.3 * _wave(3 * phases))
-    shifts = np.column_stack([0.006 * _wave(phases + 0.1), 0.008 * _wave(phases), 0.002 * _wave(2 * phases)])
+    rotations = _trunk(skeleton, 0.02 * wave(2 * phases), 0.2 * wave(phases + 0.25) ** 3, 0.3 * wave(3 * phases))
+    shifts = np.column_stack([0.006 * wave(phases + 0.1), 0.008 * wave(phases), 0.002 * wave(2 * phases)])
     feet = np.zeros((len(phases), len(skeleton.legs)), FOOT)
     feet["x"], feet["y"], feet["z"] = skeleton.joints[measure_paws(skeleton)["foot"]].T
     feet["load"] = 1
@@ -63,9 +64,9 @@ def _stand(skeleton: Skeleton) -> Clip:
 def _travel(skeleton: Skeleton, gait: Gait) -> Clip:
     phases, seconds = np.linspace(0, 1, POSES + 1), gait.stride / gait.speed
     limbs, beat = measure_limbs(skeleton), 2 * (phases - gait.lowest)
-    rotations = _trunk(skeleton, gait.nod * _wave(beat + 0.5), 0.03 * _wave(phases), 0.2 * _wave(phases - 0.2))
-    rotations[:, PELVIS] = about(AHEAD, 0.025 * _wave(phases - gait.duty / 2))
-    shifts = np.column_stack([np.zeros_like(phases), 0.008 * _wave(phases - 0.3), -gait.bob * _wave(beat)])
+    rotations = _trunk(skeleton, gait.nod * wave(beat + 0.5), 0.03 * wave(phases), 0.2 * wave(phases - 0.2))
+    rotations[:, PELVIS] = about(AHEAD, 0.025 * wave(phases - gait.duty / 2))
+    shifts = np.column_stack([np.zeros_like(phases), 0.008 * wave(phases - 0.3), -gait.bob * wave(beat)])
     feet: Rows = np.zeros((len(phases), len(skeleton.legs)), FOOT)
     for limb, paw in enumerate(measure_paws(skeleton)):
         own, curl = (phases - gait.landings[limb]) % 1, gait.curl / (1 if limb >= FORE.start else 2)
@@ -79,10 +80,6 @@ def _travel(skeleton: Skeleton, gait: Gait) -> Clip:
     rotations, shifts = _on_feet(skeleton, feet, rotations, shifts)
     contacts = tuple(((landing * seconds, (landing + gait.duty) * seconds),) for landing in gait.landings)
     return Clip(gait.name, gait.role, skeleton, POSES / seconds, rotations, shifts, contacts, True, gait.speed)
-
-
-def _wave(phases: np.ndarray) -> np.ndarray:
-    return np.cos(math.tau * phases)
 
 
 def _arch(shares: np.ndarray) -> np.ndarray:

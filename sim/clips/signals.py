@@ -20,6 +20,10 @@ def smoothed(values: np.ndarray, frames: float, is_loop: bool = False) -> np.nda
     return np.lib.stride_tricks.sliding_window_view(padded, len(weights), axis=0) @ (weights / weights.sum())
 
 
+def wave(phases: np.ndarray) -> np.ndarray:
+    return np.cos(math.tau * phases)
+
+
 def lengths(vectors: np.ndarray) -> np.ndarray:
     return np.sqrt(np.einsum("...i,...i", vectors, vectors))
 

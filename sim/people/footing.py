@@ -19,10 +19,6 @@ def angles(yaw: ArrayLike, lean: ArrayLike, tip: ArrayLike) -> np.ndarray:
     )
 
 
-def wave(phases: np.ndarray) -> np.ndarray:
-    return np.cos(2 * np.pi * phases)
-
-
 def rolled(leg: Row, pitch: np.ndarray) -> np.ndarray:
     """The ankle, as ahead + up * 1j, of a foot that rolls on its heel, or on its ball and then its tip."""
     ankle, ball = 1j * leg["ankle_height"], leg["ball"] + 1j * leg["ball_height"]

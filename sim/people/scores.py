@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clips.clip import Clip, Spans
+from ..clips.signals import wave
 from ..jit import Rows
 from ..rigs.curves import ramp
 from ..rigs.legs import FOOT, MOST_FLEX, solve_legs
 from ..rigs.quaternions import IDENTITY, continuous, inverse, mixed, multiply
 from ..rigs.skeleton import PELVIS
-from .footing import LEGS, angles, headroom, rolled, wave
+from .footing import LEGS, angles, headroom, rolled
 from .hands import HANG, Hand, Triple, pose_arm
 from .human import SIDES, human_skeleton
 from .keys import eased, shares

@@ -3,11 +3,12 @@
 import numpy as np
 
 from ..clips.clip import Clip
+from ..clips.signals import wave
 from ..jit import Row, Rows
 from ..rigs.arms import close_hand
 from ..rigs.legs import FOOT, solve_legs, toe_flex
 from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, about, multiply
-from .footing import LEGS, angles, headroom, rolled, wave
+from .footing import LEGS, angles, headroom, rolled
 from .gaits import Arms, Figures
 from .human import SIDES, human_skeleton
 from .keys import cycle
