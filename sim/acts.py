@@ -13,7 +13,7 @@ SEAT_GAP = 0.25  # m from where an adult stands to the edge of their seat
 
 
 class Deed(IntEnum):
-    """For all but the first three, the agent is recorded as standing still from the act's start to its end."""
+    """For all but the first three and the last, the agent is recorded as standing still from the act's start to its end."""
 
     PLAY = 0  # the cue on the mask, over and over or once; the whole body plays it only while the agent stands
     LOOK = 1  # at the partner's head, the target or the point
@@ -23,6 +23,15 @@ class Deed(IntEnum):
     SIT = 5  # on a seat whose front edge has its middle at the point, and which looks along `facing`
     PAIR = 6  # the cue, face to face with the partner, who has a PAIR over the same time
     FALL = 7  # toward `facing`, and lie there; the act lasts to the end of the life
+    USE = 8  # the prop that a hand carries goes where the cue has it: to the mouth, the ear or before the eyes
+
+
+class Side(IntEnum):
+    """The hand that does an act."""
+
+    EITHER = 0  # the nearer free one, or the one that the clip uses
+    LEFT = 1
+    RIGHT = 2
 
 
 class Mask(IntEnum):
@@ -44,6 +53,7 @@ ACT = np.dtype(
         ("end", np.float32),
         ("cue", np.int32),  # an index into the Recording's cues; with none, a clip of the deed's own role
         ("mask", np.int32),  # a Mask
+        ("side", np.int32),  # a Side
         ("partner", np.int32),  # an agent
         ("target", np.int32),  # an index into the Recording's targets, which move
         ("prop", np.int32),  # an index into the Recording's props

@@ -1,10 +1,10 @@
-"""The acts that a crowd is given, with the objects that they name. Places are in metres, in world space."""
+"""The behaviors that a crowd is given, with the objects that they name. Places are in metres, in world space."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-
-from .act_settings import ActSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +34,40 @@ class Thing:
 
 
 @dataclass(frozen=True)
-class Direction:
-    """One entry of a crowd's list of acts."""
+class Group:
+    """A parameter's object, or the objects of its collection. One object is the same Thing wherever it is named."""
 
     name: str
-    key: int  # lasting identity in its crowd
-    settings: ActSettings = field(default_factory=ActSettings)
-    cue: str = ""  # what is played: a role, or the name of a clip
-    seconds: float = 0  # of the longest clip that the cue may mean; at 0, of the built-in ones
-    things: tuple[Thing, ...] = ()  # the target, the props or the seats
-    destination: Thing | None = None  # what props are put on
-    partners: int | None = None  # the key of another crowd, whose people are met
+    things: tuple[Thing, ...]
+
+
+@dataclass(frozen=True)
+class Who:
+    """A parameter's crowd."""
+
+    key: int
+
+
+# An array is a keyed number or switch, at even times from the shot's start to its end.
+Value: TypeAlias = float | bool | str | np.ndarray | Group | Who | None
+
+
+class Source(NamedTuple):
+    """A text in the language of behaviors."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Behavior:
+    """One line of a crowd's list, or what an informed object offers."""
+
+    name: str
+    machine: str
+    key: int = 0  # lasting identity in its crowd, for its draws
+    values: Mapping[str, Value] = field(default_factory=dict)  # of the parameters that are not at their defaults
+    share: float = 1  # of the crowd's people who have it
+
+
+WALK = Behavior("Walk", "walk")

@@ -13,6 +13,7 @@ import numpy as np
 
 from .acts import ACT, Prop
 from .errors import FootfallError
+from .journal import Journal
 
 FORMAT = 1
 CHUNK_SAMPLES = 256
@@ -49,7 +50,7 @@ class Problem:
     """Agents of one crowd who could not do as asked, for one reason."""
 
     crowd: str
-    kind: str  # NO_ROOM, NO_WAY, TOO_WIDE, TOO_TALL, NO_SLOT, LATE or STUCK
+    kind: str  # NO_ROOM, NO_WAY, TOO_WIDE, TOO_TALL, NO_SLOT, LATE, STUCK, NOT_DONE or OSCILLATES
     count: int
     message: str  # one sentence with the cause and the remedy
 
@@ -79,6 +80,7 @@ class Recording:
     targets: np.ndarray = field(default_factory=lambda: np.zeros((0, 0, 3), np.float32))  # (K, S, 3), as offsets are
     # (N, K): for each agent the earlier ones that start or walk near it, the nearest first, and then -1
     neighbors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.int32))
+    journal: Journal = field(default_factory=Journal)
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -124,9 +126,10 @@ class Recording:
             "problems": [asdict(problem) for problem in self.problems],
             "cues": self.cues,
             "props": [asdict(prop) for prop in self.props],
+            "journal": self.journal.header(),
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "agents": self.agents, "trips": self.trips}
-        arrays |= {"acts": self.acts, "targets": self.targets, "neighbors": self.neighbors}
+        arrays |= {"acts": self.acts, "targets": self.targets, "neighbors": self.neighbors, **self.journal.arrays()}
         for start in range(0, len(self.offsets), CHUNK_SAMPLES):
             arrays[f"offsets_{start}"] = self.offsets[start : start + CHUNK_SAMPLES]
             arrays[f"headings_{start}"] = self.headings[start : start + CHUNK_SAMPLES]
@@ -156,6 +159,7 @@ class Recording:
                     tuple(Prop(**prop) for prop in header["props"]),
                     archive["targets"],
                     archive["neighbors"],
+                    Journal.from_parts(header["journal"], archive),
                 )
         except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise FootfallError("The saved simulation is damaged: simulate again") from error

@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .behavior.library import Library
+from .behavior.programs import Plan
+from .behavior.runs import Clock
 from .casting.cast import MEMBER, Cast, bar_the_unreachable
 from .casting.crowds import deal_crowds
 from .casting.places import OffFloorError
 from .casting.scatter import pick_spaced
 from .crowd_settings import CrowdSettings
 from .directing.director import Director
+from .directing.plans import compile_behaviors, plans_for
+from .directions import WALK
 from .draws import bits, uniform
 from .errors import FootfallError
 from .floor.cells import NONE
@@ -50,13 +55,14 @@ def simulate(shot: Shot, floors: dict[str, Floor]) -> Work[Recording]:
     if not shot.crowds:
         raise FootfallError("There is nobody to simulate: add a crowd")
     _count_samples(sum(crowd.settings.count for crowd in shot.crowds), shot.seconds, shot.steering.rate)
+    plans = plans_for(shot)
     try:
         cast = yield from within(deal_crowds(floors, shot), 0, 0.1)
     except OffFloorError as mistake:
         raise FootfallError(explained(mistake)) from mistake
     if len(cast.members) == 0:
         raise FootfallError(cast.problems[0].message)
-    return (yield from within(_run(cast, shot.seconds, shot.steering, shot), 0.1, 1))
+    return (yield from within(_run(cast, plans, shot.seconds, shot.steering, shot), 0.1, 1))
 
 
 def walk(
@@ -79,7 +85,8 @@ def walk(
             raise FootfallError(f"Give one {name} above 0, or one for each of the {len(members)} starts")
         members[name] = values
     problems = _stand_members(floor, members, *floor.local_pairs(starts, goals))
-    return finish(_run(Cast(members, (floor,), (DEFAULT_TABLE,), {0: "Crowd"}, problems), seconds, settings))
+    cast = Cast(members, (floor,), (DEFAULT_TABLE,), {0: "Crowd"}, problems)
+    return finish(_run(cast, {0: compile_behaviors(Library(), [WALK])}, seconds, settings))
 
 
 def _stand_members(floor: Floor, members: np.ndarray, starts: np.ndarray, goals: np.ndarray) -> tuple[Problem, ...]:
@@ -104,30 +111,24 @@ def _count_samples(agents: int, seconds: float, rate: int) -> int:
     return samples
 
 
-def _run(cast: Cast, seconds: float, settings: SteeringSettings, shot: Shot | None = None) -> Work[Recording]:
-    """`shot` has the acts, if there are any."""
+def _run(
+    cast: Cast, plans: dict[int, Plan], seconds: float, settings: SteeringSettings, shot: Shot | None = None
+) -> Work[Recording]:
     samples, count = _count_samples(len(cast.members), seconds, settings.rate), len(cast.members)
     offsets, headings = np.full((samples, count, 3), np.nan, np.float32), np.full((samples, count), np.nan, np.float32)
     tape = Tape(offsets, headings, _agents_of(cast.members, samples), order_by_square(cast.members["start"]))
     members = cast.members[tape.columns]
     steering = Steering(cast.floors, _people_of(members), cast.tables, settings)
-    director = None
-    if shot and any(crowd.acts for crowd in shot.crowds):
-        yield Progress(0, "Finding seats and props")
-        director = Director(shot, cast, members, steering)
+    director = Director(shot, plans, cast, members, steering, Clock(settings.rate, seconds))
     waiting = np.flatnonzero(members["start_cell"] != NONE)
     waiting = waiting[np.argsort(members["due"][waiting], kind="stable")]
     for step in range(samples):
         entering, waiting = _let_in(steering.people.bodies, members, waiting, step / settings.rate)
-        if director:
-            director.direct(entering)
+        director.direct(step, entering)
         yield from within(steering.routing.plan_steps(), step / samples, step / samples)
         yield from _perform(steering.thinking, step, samples)
         _set_off(steering.people, members, entering)
         _record(tape, steering.people.bodies, steering.present, step)
-        if director:
-            rows, stands = director.orders.sprawled()
-            offsets[step, tape.columns[rows]] = stands
         if len(steering.carried):
             _record(tape, steering.people.bodies, steering.carried, step)
         elif len(steering.present) == 0 and len(waiting) == 0:
@@ -139,7 +140,7 @@ def _run(cast: Cast, seconds: float, settings: SteeringSettings, shot: Shot | No
     recording = Recording(
         settings.rate, origin, offsets, headings, agents, cast.crowds, problems, trips, neighbors=near
     )
-    return director.finished(recording, tape.columns) if director else recording
+    return director.finished(recording, tape.columns)
 
 
 def _trips_of(rides: Rows, columns: np.ndarray, samples: int) -> Rows:
@@ -193,12 +194,8 @@ def _let_in(bodies: Rows, members: np.ndarray, waiting: np.ndarray, time: float)
         picked, _ = pick_spaced(np.c_[near["x"], near["y"], near["z"]], radii, len(standing), int(due), 0.0, len(near))
         slots = np.r_[slots, picked - len(standing) + placed]
     rows = waiting[slots]
-    bodies["status"][rows] = np.where(_is_at_rest(members[rows]), SETTLED, WALKING)
+    bodies["status"][rows] = SETTLED
     return rows, np.delete(waiting, slots)
-
-
-def _is_at_rest(members: np.ndarray) -> np.ndarray:
-    return (members["goal_cell"] == NONE) | (members["stays"] & (members["goal"] == members["start"]).all(axis=1))
 
 
 def _set_off(people: People, members: np.ndarray, rows: np.ndarray) -> None:

@@ -1,9 +1,10 @@
 """Everything that a simulation needs, in metres with Z up, in world space."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from .crowd_settings import CrowdSettings
-from .directions import Direction
+from .directions import WALK, Behavior, Source
 from .layout import Layout, Place
 from .profiles import ADULT, Profile
 from .reactions import DEFAULT_TABLE, Table
@@ -33,8 +34,10 @@ class Crowd:
     settings: CrowdSettings = field(default_factory=CrowdSettings)
     reactions: Table = DEFAULT_TABLE
     profile: Profile = ADULT
-    acts: tuple[Direction, ...] = ()
+    behaviors: tuple[Behavior, ...] = (WALK,)
     cast: tuple[Actor, ...] = ()  # if empty, the built-in one
+    # Seconds of the longest clip that each cue may mean for its characters; for any other, of the built-in ones
+    cues: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -43,3 +46,6 @@ class Shot:
     crowds: tuple[Crowd, ...]
     seconds: float  # from the first frame to the last
     steering: SteeringSettings = field(default_factory=SteeringSettings)
+    sources: tuple[Source, ...] = ()  # the user's own machines
+    offers: tuple[Behavior, ...] = ()  # of the informed objects, each once
+    events: tuple[tuple[str, float], ...] = ()  # the timeline's markers: a name, and seconds from the first frame

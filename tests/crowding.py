@@ -39,12 +39,12 @@ def crowd(source, goal, key=0, reactions=Crowd.reactions, profile=ADULT, **setti
     return Crowd(f"Crowd {key}", key, source, goal, CrowdSettings(**settings), reactions, profile)
 
 
-def play(ground, *crowds, seconds=60, layout=(), **steering):
+def play(ground, *crowds, seconds=60, layout=(), shot=(), **steering):
     """Simulate on a shapely area, a soup or a list of what `scenery` takes."""
     objects = (
         ground if isinstance(ground, list) else [paved(ground) if isinstance(ground, shapely.Geometry) else ground]
     )
-    shot = Shot(Layout(scenery(*objects), **dict(layout)), crowds, seconds, steering=SteeringSettings(**steering))
+    shot = Shot(Layout(scenery(*objects), **dict(layout)), crowds, seconds, SteeringSettings(**steering), **dict(shot))
     floors = {crowd.profile.name: finish(floor_steps(shot.layout, crowd.profile)) for crowd in crowds}
     return finish(simulate(shot, floors))
 

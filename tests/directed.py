@@ -1,4 +1,4 @@
-"""Acts and furniture for tests that need no Blender."""
+"""Behaviors and furniture for tests that need no Blender."""
 
 import dataclasses
 
@@ -6,16 +6,20 @@ import numpy as np
 from crowding import area_place, crowd, play, spot_place
 from soups import block, joined, moved, plane
 
-from footfall.sim.act_settings import KIND_DEFAULTS, ActSettings
-from footfall.sim.directions import Direction, Thing
+from footfall.sim.directions import WALK, Behavior, Group, Source, Thing
+from footfall.sim.journal import Mode
 
 HALL = plane(-10, -6, 10, 6)
 
 
-def act(kind, *things, key=0, cue="", destination=None, partners=None, **settings):
-    settings = ActSettings(kind=kind, **(KIND_DEFAULTS.get(kind, {}) | settings))
-    cue = settings.meeting if kind == "MEET" else cue
-    return Direction(kind.title(), key, settings, cue, things=things, destination=destination, partners=partners)
+def behavior(machine, share=1, key=1, **values):
+    """A Thing, or a list of them, stands for an object or a collection."""
+    return Behavior(machine.title(), machine, key, {name: _value(value) for name, value in values.items()}, share)
+
+
+def _value(value):
+    things = [value] if isinstance(value, Thing) else value
+    return Group(things[0].name, tuple(things)) if isinstance(things, list) else value
 
 
 def thing(name, *soups):
@@ -42,14 +46,26 @@ def chair(length=0.45, back=True, arms=False):
     return joined(*parts)
 
 
-def acting(*acts, source=None, goal=None, **settings):
+def acting(*behaviors, source=None, goal=None, walks=True, **settings):
     """A crowd that crosses the hall from west to east."""
     made = crowd(source or area_place(-9, -4, -6, 4), goal or spot_place(9, 0), **settings)
-    return dataclasses.replace(made, acts=acts)
+    return dataclasses.replace(made, behaviors=(WALK,) * walks + behaviors)
 
 
-def staged(*crowds, furniture=(), seconds=40, **more):
-    return play([HALL, *furniture], *crowds, seconds=seconds, **more)
+def staged(*crowds, furniture=(), seconds=40, text="", shot=(), **more):
+    """`text` has machines of the test's own, and `shot` more of a Shot's fields."""
+    shot = {"sources": (Source("Test", text),), **dict(shot)}
+    return play([HALL, *furniture], *crowds, seconds=seconds, shot=shot, **more)
+
+
+def visits(recording, machine, agent=0):
+    """The times at which an agent's machine came to each state, with the state's name."""
+    changes, outlines = recording.journal.changes, recording.journal.outlines
+    return [
+        (change["step"] / recording.rate, outlines[change["machine"]].states[change["state"]].name)
+        for change in changes[(changes["agent"] == agent) & (changes["mode"] == Mode.RUNNING)]
+        if outlines[change["machine"]].machine == machine
+    ]
 
 
 def acts_of(recording, deed):

@@ -1,17 +1,13 @@
 """A crowd's acts as the simulation takes them, and what is wrong with them."""
 
 from ...sim.act_settings import ActSettings
-from ...sim.directions import Direction, Thing
+from ...sim.directions import Thing
 from ...sim.errors import FootfallError
 from ..properties.act import OBJECTS, OWN_CROWD, crowd_of, destination_of, enabled_acts, objects_of
 from ..properties.cast import character_with
 from ..properties.generated import read_settings
 from ..properties.lists import Entry
-from .scenery import Digests, Reading
-
-
-def read_acts(crowd: Entry, reading: Reading) -> tuple[Direction, ...]:
-    return tuple(_direction(act, reading) for act in enabled_acts(crowd))
+from .scenery import Digests
 
 
 def acts_digest(crowd: Entry, digests: Digests) -> list:
@@ -35,26 +31,6 @@ def gaps_in(act: Entry, lost: frozenset[int]) -> list[str]:
         return ["meets a crowd that is removed or switched off: pick another under With"]
     gone = [thing for thing in (*things, destination_of(act)) if thing and thing.session_uid in lost]
     return [f'names "{thing.name}", which is not in the scene: pick another object' for thing in gone[:1]]
-
-
-def _direction(act: Entry, reading: Reading) -> Direction:
-    who, destination = f'"{act.name}" of "{crowd_of(act).name}"', destination_of(act)
-    named = {thing.session_uid for thing in (*objects_of(act), destination) if thing}
-    if gaps := gaps_in(act, frozenset(named - reading.things.keys())):
-        raise FootfallError(f"{who} {gaps[0]}")
-    things = tuple(reading.things[thing.session_uid] for thing in objects_of(act))
-    if act.kind == "CARRY":
-        _check_props(who, things)
-    return Direction(
-        act.name,
-        act.key,
-        read_settings(ActSettings, act, who),
-        _cue(act),
-        _longest_clip(act, who),
-        things=things,
-        destination=destination and reading.things[destination.session_uid],
-        partners=_partners(act),
-    )
 
 
 def _check_props(who: str, props: tuple[Thing, ...]) -> None:

@@ -12,7 +12,7 @@ from ...sim.shot import Crowd, Shot
 from ..properties.crowd import reaction_table
 from ..properties.generated import read_settings
 from ..units import frame_rate, metres_per_unit
-from .acts import acts_digest, read_acts
+from .acts import acts_digest
 from .cast import cast_digest, profile_of, read_cast
 from .layout import floor_digest, read_layout, read_profile
 from .scenery import Digests, Reading
@@ -28,8 +28,7 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
             read_settings(CrowdSettings, crowd),
             reaction_table(crowd),
             read_profile(profile_of(crowd)),
-            read_acts(crowd, reading),
-            read_cast(crowd),
+            cast=read_cast(crowd),
         )
         for crowd in enabled_crowds(scene)
     )

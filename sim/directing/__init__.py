@@ -1,1 +1,1 @@
-"""Gets people to do their acts, and notes what happened. docs/acts.md describes it."""
+"""The world that behaviors act in: the senses and actions, and the drivers that carry those out."""

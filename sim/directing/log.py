@@ -1,12 +1,15 @@
 """Notes acts as they happen, with the cues, props and targets that they name."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
 
 from ..acts import ACT, NOTHING, Deed, Prop
+from ..behavior.runs import Clock
 from ..directions import Thing
 from ..jit import Rows
+from ..recording import Recording
 
 
 class Log:
@@ -27,9 +30,19 @@ class Log:
             acts[name] = values
         self._batches.append(acts)
 
-    @property
-    def acts(self) -> Rows:
-        return np.concatenate(self._batches)
+    def added_to(self, recording: Recording, columns: np.ndarray, clock: Clock) -> Recording:
+        """`columns` has each row's agent in the Recording."""
+        acts, samples = np.concatenate(self._batches), len(recording.offsets)
+        acts["agent"] = columns[acts["agent"]]
+        acts["partner"] = np.where(acts["partner"] == NOTHING, NOTHING, columns[acts["partner"]])
+        tracks = [thing.at(np.arange(samples) / clock.rate / clock.seconds) - self.origin for thing in self.targets]
+        return dataclasses.replace(
+            recording,
+            acts=acts[np.lexsort((acts["start"], acts["agent"]))],
+            cues=tuple(self.cues),
+            props=tuple(self.props),
+            targets=np.array(tracks, np.float32).reshape(-1, samples, 3),
+        )
 
     def cue(self, name: str) -> int:
         return _index(self.cues, name)

@@ -40,9 +40,9 @@ def finish_step(ground: Ground, people: People, present: np.ndarray, clock: Cloc
 def _arrive(body: Row, mind: Row, intent: Row) -> None:
     left = norm(intent.x - body.x, intent.y - body.y)
     if not intent.stays:
-        body.status = LEAVING if left <= max(DOORSTEP, 2 * body.radius) else WALKING
+        mind.has_arrived = left <= max(DOORSTEP, 2 * body.radius)
     elif left <= STAYING + RESIGNATION * mind.stuck:
-        body.status, mind.wish_x, mind.wish_y = SETTLED, 0, 0
+        body.status, mind.has_arrived, mind.wish_x, mind.wish_y = SETTLED, True, 0, 0
         intent.x, intent.y, intent.z, intent.cell = body.x, body.y, body.z, body.cell
 
 

@@ -52,7 +52,7 @@ INTENT = np.dtype(  # what an agent is told to do
         ("z", np.float64),
         ("speed", np.float64),  # preferred, on level ground
         ("cell", np.int32),  # the goal's
-        ("stays", np.bool_),  # at the goal; otherwise it leaves there
+        ("stays", np.bool_),  # it stops at the goal; otherwise it comes at full speed
     ],
     align=True,
 )
@@ -93,6 +93,7 @@ MIND = np.dtype(  # what only the agent itself reads
         ("plans", np.int32),  # made near its anchor; see DITHERING
         ("lost", np.bool_),  # it needs a new route
         ("sees_end", np.bool_),
+        ("has_arrived", np.bool_),  # set at its goal, for whoever sent it to read and clear
         # Jams
         ("stuck", np.float64),  # seconds without progress, which fade slowly as it gets on
         ("blocked", np.float64),  # the same, but few are counted and they fade fast

@@ -1,0 +1,148 @@
+"""One crowd's machines: their state, and the choice of their transitions."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..draws import uniform
+from ..journal import OUTWEIGHED, UNWANTED
+from .logbook import Logbook
+from .programs import TOP, Cell, Edge, Plan
+from .runs import IDLE, Call, Clock, Run, World
+from .scheduler import MOST_ROOM, Proposals, elect
+from .signals import Signal, Signals
+from .syntax import BehaviorError
+from .tables import tables_of
+
+SHARE = 300  # what a draw is for, before the behavior's key
+
+
+class Move(NamedTuple):
+    """A transition, and those who would take it or do."""
+
+    edge: Edge
+    call: Call
+
+
+class Company:
+    def __init__(self, plan: Plan, rows: np.ndarray, world: World, clock: Clock, logbook: Logbook, owner: int) -> None:
+        """`rows` are the crowd's, in order. Its machines are the owners from `owner` on."""
+        self.plan, self.rows, self.world, self.clock, self.logbook = plan, rows, world, clock, logbook
+        self.is_partial, self.is_gone = len(rows) < len(world.seeds), np.zeros(len(rows), bool)
+        self.cells = [self._first_value(cell) for cell in plan.cells]
+        self._keyed = [(index, cell) for index, cell in enumerate(plan.cells) if isinstance(cell.given, np.ndarray)]
+        self.states = np.full((len(plan.programs), len(rows)), IDLE, np.int16)
+        self.runs = [Run(self, program, owner + program.number) for program in plan.programs]
+        self.signals = Signals(self)
+        held = [[node.held for node in program.nodes] for program in plan.programs]
+        self.tables = tables_of(held, [[node.inherited for node in program.nodes] for program in plan.programs])
+        controllers = np.array([program.controller for program in plan.programs])
+        self.controllers = {number: np.flatnonzero(controllers == number) for number in set(controllers.tolist())}
+
+    def _first_value(self, cell: Cell) -> Any:
+        if cell.given is None:
+            return np.zeros(len(self.rows), cell.dtype)
+        return None if isinstance(cell.given, np.ndarray) else np.float64(self.world.handle(cell.given))
+
+    def launch(self, local: np.ndarray) -> None:
+        """Start the crowd's behaviors, each for its share of some agents."""
+        for run in self.runs:
+            if run.program.parent == TOP:
+                behavior, own = run.program.behavior, local
+                if behavior.share < 1:
+                    own = local[uniform(self.world.seeds[self.rows[local]], SHARE, behavior.key) < behavior.share]
+                self.signals.send(Signal.START, run, own)
+
+    def dismiss(self, local: np.ndarray) -> None:
+        self.is_gone[local] = True
+        for run in self.runs:
+            if run.program.parent == TOP:
+                self.signals.send(Signal.KILL, run, local)
+
+    def begin_step(self) -> None:
+        for index, (dtype, track) in self._keyed:
+            place = min(self.clock.step / self.clock.rate / self.clock.seconds, 1) * (len(track) - 1)
+            value = np.interp(place, np.arange(len(track)), track)
+            self.cells[index] = np.bool_(track[int(place + 1e-6)]) if dtype is bool else value
+        self.signals.deliver()
+
+    def choose(self) -> list[Move]:
+        """The transitions that are taken on this step."""
+        offers = [
+            Move(edge, passed)
+            for run in self.runs
+            for state, call in run.groups.items()
+            for edge in run.program.nodes[state].eager
+            if (passed := self._passing(edge, call))
+        ]
+        if not offers:
+            return offers
+        moves: list[Move] = []
+        for controller in self.controllers:
+            if own := [move for move in offers if move.call.run.program.controller == controller]:
+                moves += self._schedule(controller, own)
+        return moves
+
+    def has_room(self, run: Run, local: np.ndarray) -> np.ndarray:
+        """Whether each could be in its kept state again, with no other machine moving."""
+        machines, targets = np.full(len(local), run.program.number), run.states[local].astype(np.int64)
+        return self._elect(run.program.controller, Proposals(local, machines, targets, np.ones(len(local))))
+
+    def _passing(self, edge: Edge, call: Call) -> Call | None:
+        for number, (_, clause) in enumerate(edge.clauses):
+            passed = call.where(truths := clause.of(call))
+            if number and passed is not call:
+                self.logbook.note_refusal(
+                    call.owner, call.local[~truths] if passed else call.local, edge.number, number
+                )
+            if passed is None:
+                return None
+            call = passed
+        return call
+
+    def _schedule(self, controller: int, offers: list[Move]) -> Iterator[Move]:
+        weighed = [(move, _weights(move)) for move in offers]
+        weighed += [(move, _weights(move)) for move in self._concessions(controller, weighed)]
+        weighed.sort(key=lambda pair: (pair[0].call.owner, pair[0].edge.number))
+        counts = [len(weights) for _, weights in weighed]
+        proposals = Proposals(
+            np.concatenate([move.call.local for move, _ in weighed]),
+            np.array([move.call.run.program.number for move, _ in weighed]).repeat(counts),
+            np.array([move.edge.target for move, _ in weighed]).repeat(counts),
+            np.concatenate([weights for _, weights in weighed]),
+        )
+        is_taken, end = self._elect(controller, proposals), 0
+        for (edge, call), weights in weighed:
+            own, end = is_taken[end : end + len(weights)], end + len(weights)
+            taken = call.where(own)
+            if taken is not call:
+                causes = np.where((weights[~own] if taken else weights) > 0, OUTWEIGHED, UNWANTED)
+                self.logbook.note_refusal(call.owner, call.local[~own] if taken else call.local, edge.number, causes)
+            if taken:
+                yield Move(edge, taken)
+
+    def _concessions(self, controller: int, weighed: list[tuple[Move, np.ndarray]]) -> Iterator[Move]:
+        """The transitions that only give way. They cannot win unless another machine of the agent gains by it."""
+        wants = np.zeros(len(self.rows), bool)
+        for (edge, call), weights in weighed:
+            if call.run.program.nodes[edge.target].held:
+                wants[call.local[weights > 0]] = True
+        for run in (self.runs[number] for number in self.controllers[controller].tolist()):
+            for state, call in run.groups.items():
+                node = run.program.nodes[state]
+                if node.yielding and node.held and (asked := call.where(wants[call.local])):
+                    yield from (Move(edge, own) for edge in node.yielding if (own := self._passing(edge, asked)))
+
+    def _elect(self, controller: int, proposals: Proposals) -> np.ndarray:
+        is_taken = elect(self.tables, self.controllers[controller], self.states, proposals)
+        if is_taken is None:
+            machine = self.runs[proposals.machines[-1]].program.definition.machine
+            cause = f'"{machine.name}" and its rivals have over {MOST_ROOM:,} ways to share their resources on one step'
+            raise BehaviorError(machine.where, f"{cause}: put some under a local controller")
+        return is_taken
+
+
+def _weights(move: Move) -> np.ndarray:
+    edge, call = move
+    return call.spread(edge.preference.of(call) * call.run.program.priority.of(call))

@@ -1,0 +1,188 @@
+"""Compiles a crowd's behaviors: each machine gets its parameters, variables and children, and then its states."""
+
+import ast
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..directions import Behavior
+from ..errors import FootfallError
+from . import words  # noqa: F401  (it fills the vocabulary)
+from .definitions import Definition, unknown
+from .expressions import Expressions, Scope, Spot
+from .library import Library
+from .parameters import BODY, flaw_in, sort_of
+from .programs import TOP, Plan, Program
+from .statements import store
+from .states import add_states
+from .syntax import BehaviorError, Child, Code, Name, Parameter, Where
+from .terms import NAMES, Term, cell, constant
+from .vocabulary import Kind
+
+MOST_MACHINES = 256  # of a crowd, with all their children
+DEEPEST = 16  # generations of children
+OFFERED = "offered"  # as a child's machine: the behavior that an informed object offers
+PLACE = "place"  # the parameter through which such a behavior gets its slot
+
+
+def compile_behaviors(library: Library, behaviors: Sequence[Behavior], offers: Sequence[Behavior] = ()) -> Plan:
+    """`offers` are the behaviors of the shot's informed objects."""
+    compiler = _Compiler(library, offers)
+    for behavior in behaviors:
+        definition = compiler.definition_for(behavior)
+        program = compiler.new_program(behavior.name, definition, behavior)
+        compiler.give(program, behavior)
+        compiler.finish(program)
+    return compiler.plan
+
+
+def check_machine(library: Library, name: str) -> Plan:
+    """Compile a machine with its defaults, to find its mistakes."""
+    compiler = _Compiler(library, ())
+    program = compiler.new_program(name, library.definition(Name(name)), Behavior(name, name))
+    compiler.finish(program, is_check=True)
+    return compiler.plan
+
+
+class _Compiler:
+    def __init__(self, library: Library, offers: Sequence[Behavior]) -> None:
+        self.library, self.offers, self.plan = library, offers, Plan()
+        self.outer = {name: constant(Kind.BEHAVIOR, name) for name in library.machines}
+        self.outer |= {name: constant(Kind.RESOURCE, name) for name in BODY}
+
+    def definition_for(self, behavior: Behavior) -> Definition:
+        machine = self.library.machines.get(behavior.machine)
+        if machine is None or machine.is_pattern:
+            cause = "a pattern, which can only be inherited" if machine else "neither built in nor in a behavior text"
+            raise FootfallError(f'"{behavior.name}" uses the machine "{behavior.machine}", which is {cause}')
+        return self.library.definition(Name(behavior.machine))
+
+    def new_program(self, name: str, definition: Definition, behavior: Behavior, parent: int = TOP) -> Program:
+        programs, where = self.plan.programs, definition.machine.where
+        if len(programs) == MOST_MACHINES:
+            raise BehaviorError(where, f'"{behavior.name}" takes its crowd over the limit of {MOST_MACHINES} machines')
+        path = str(behavior.key) if parent == TOP else f"{programs[parent].scope.path} {name}"
+        scope, controller = Scope(path, self.outer, self.plan.cues), TOP
+        programs.append(
+            Program(len(programs), name, definition, behavior, parent, controller, scope, constant(Kind.NUMBER, 1))
+        )
+        return programs[-1]
+
+    def give(self, program: Program, behavior: Behavior) -> None:
+        """Set the parameters that an artist has."""
+        for name, value in behavior.values.items():
+            parameter = program.definition.parameters.get(name)
+            if parameter is None or parameter.is_constant:
+                raise FootfallError(f'"{behavior.name}" has no parameter "{name}"')
+            if flaw := flaw_in(parameter, value):
+                raise FootfallError(f'"{name}" of "{behavior.name}" {flaw}')
+            if value is not None:
+                self._set(program, parameter, value)
+
+    def finish(self, program: Program, is_check: bool = False) -> None:
+        definition, scope = program.definition, program.scope
+        scope.names |= {name: constant(Kind.RESOURCE, name) for name in definition.resources}
+        scope.names |= {name: constant(Kind.BEHAVIOR, name) for name in definition.children}
+        scope.children |= definition.children.keys()
+        for name, parameter in definition.parameters.items():
+            if name not in scope.names:
+                self._default(program, parameter, is_check)
+        for variable in definition.variables.values():
+            self._add_variable(program, variable.name, variable.value)
+        for child in definition.children.values():
+            program.children[child.name] = self._children(program, child)
+        add_states(self.plan, program)
+
+    def _default(self, program: Program, parameter: Parameter, is_check: bool) -> None:
+        if parameter.default is None and not is_check:
+            if program.parent != TOP:
+                child = self.plan.programs[program.parent].definition.children[program.name]
+                raise BehaviorError(child.where, f'"{child.name}" needs a value for "{parameter.name}"')
+            raise FootfallError(f'"{program.name}" has no "{parameter.name}": pick {sort_of(parameter).what}')
+        value = parameter.default[0] if parameter.default else None
+        if sort_of(parameter).kind is Kind.RESOURCE and value not in (known := [*BODY, *program.definition.resources]):
+            raise unknown(str(value), parameter.where, "resource", known)
+        self._set(program, parameter, value)
+
+    def _set(self, program: Program, parameter: Parameter, value: Any) -> None:
+        kind = sort_of(parameter).kind
+        if isinstance(value, np.ndarray) or (kind is Kind.TARGET and value is not None):
+            self._add_cell(program.scope, parameter.name, kind, value)
+        else:
+            program.scope.names[parameter.name] = constant(kind, value)
+
+    def _add_cell(self, scope: Scope, name: str, kind: Kind, given: Any = None) -> int:
+        scope.cells[name] = index = self.plan.new_cell(bool if kind is Kind.TRUTH else float, given)
+        scope.names[name] = cell(kind, index)
+        return index
+
+    def _add_variable(self, program: Program, name: str, code: Code) -> None:
+        term = Expressions(Spot(program.scope, f"variable {name}"), (code,)).whole()
+        if term.kind in NAMES:
+            raise BehaviorError(code.where, f"a variable cannot hold {term.kind.value}: use a constant")
+        program.variables.append(store(self._add_cell(program.scope, name, term.kind), term))
+        program.scope.variables.add(name)
+
+    def _children(self, parent: Program, child: Child) -> list[Program]:
+        code = Expressions(Spot(parent.scope, f"child {child.name}"), (child.arguments or Code(""),), "f(")
+        arguments = _keywords(code)
+        if child.machine.text != OFFERED:
+            program = self._child(parent, child, self.library.definition(child.machine))
+            self._pass(code, arguments, program)
+            self.finish(program)
+            return [program]
+        if list(arguments) != [PLACE]:
+            raise BehaviorError(child.where, f"an offered child takes one argument, as in {{ {PLACE} = seat }}")
+        place, programs = code.term(arguments[PLACE].value, Kind.TARGET), []
+        for number, offer in enumerate(self.offers):
+            program = self._child(parent, child, self.definition_for(offer))
+            if PLACE not in program.definition.parameters:
+                raise FootfallError(f'"{offer.name}" offers "{offer.machine}", which has no parameter "{PLACE}"')
+            self.give(program, offer)
+            self._pass(code, arguments, program)
+            self.finish(program)
+            program.offer = number, place
+            programs.append(program)
+        return programs
+
+    def _child(self, parent: Program, child: Child, definition: Definition) -> Program:
+        chain = [parent]
+        while chain[-1].parent != TOP:
+            chain.append(self.plan.programs[chain[-1].parent])
+        if len(chain) == DEEPEST or any(one.definition is definition for one in chain):
+            names = " runs ".join(one.name for one in (*(one.definition for one in reversed(chain)), definition))
+            cause = f"is over the limit of {DEEPEST} generations" if len(chain) == DEEPEST else "is a cycle"
+            raise BehaviorError(child.machine.where, f"{names}, which {cause}: remove one of these children")
+        program = self.new_program(child.name, definition, parent.behavior, parent.number)
+        program.controller = parent.number if child.is_local else parent.controller
+        return program
+
+    def _pass(self, code: Expressions, arguments: dict[str, ast.keyword], child: Program) -> None:
+        """A parent's parameter is shared, so that keys carry over. Anything else is read when the child starts."""
+        parameters, outer = child.definition.parameters, code.spot.scope
+        for name, keyword in arguments.items():
+            where = code.snippet.where(keyword)
+            if name not in parameters:
+                raise unknown(name, where, f'parameter of "{child.definition.name}" called', parameters)
+            term = code.term(keyword.value, sort_of(parameters[name]).kind)
+            own = keyword.value.id if isinstance(keyword.value, ast.Name) else ""
+            if term.constant is not None or (own in outer.cells and own not in outer.variables):
+                child.scope.names[name] = term
+            else:
+                _check_variable(term, where)
+                child.arguments.append(store(self._add_cell(child.scope, name, term.kind), term))
+
+
+def _keywords(code: Expressions) -> dict[str, ast.keyword]:
+    match code.snippet.tree:
+        case ast.Call(ast.Name(), [], keywords):
+            found = {keyword.arg: keyword for keyword in keywords if keyword.arg}
+            if len(found) == len(keywords):
+                return found
+    raise BehaviorError(code.codes[-1].where, "name each argument once, as in { place = seat, speed = 2 }")
+
+
+def _check_variable(term: Term, where: Where) -> None:
+    if term.kind in NAMES:
+        raise BehaviorError(where, f"this is {term.kind.value}, so it must be the same for everyone")

@@ -1,0 +1,157 @@
+"""A machine with all that it inherits. Whatever it writes again is overridden, field by field."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from . import syntax
+from .parameters import check_declaration, overridden
+from .syntax import BehaviorError, Code, Name, Where
+
+MOST_STATES, MOST_TRANSITIONS, MOST_NAMES = 256, 1024, 256  # of a machine, with those that it inherits
+
+Fields: TypeAlias = dict[str, tuple[Code, ...]]  # each field's code, after those that it overrides
+
+
+@dataclass
+class StateDefinition:
+    name: str
+    where: Where
+    uses: tuple[syntax.Use, ...] = ()
+    runs: tuple[Name, ...] = ()
+    fields: Fields = field(default_factory=dict)
+
+
+@dataclass
+class TransitionDefinition:
+    name: str
+    where: Where
+    origins: tuple[Name, ...]
+    target: Name
+    fields: Fields = field(default_factory=dict)
+
+
+@dataclass
+class Definition:
+    machine: syntax.Machine
+    lineage: tuple[str, ...]  # the names of its ancestors, and its own
+    parameters: dict[str, syntax.Parameter] = field(default_factory=dict)
+    variables: dict[str, syntax.Variable] = field(default_factory=dict)
+    resources: dict[str, syntax.Resource] = field(default_factory=dict)
+    children: dict[str, syntax.Child] = field(default_factory=dict)
+    fields: Fields = field(default_factory=dict)
+    initial: Name | None = None
+    states: dict[str, StateDefinition] = field(default_factory=dict)
+    transitions: dict[str, TransitionDefinition] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.machine.name
+
+
+def unknown(name: str, where: Where, what: str, known: Iterable[str]) -> BehaviorError:
+    close = difflib.get_close_matches(name, list(known), 1)
+    remedy = f'did you mean "{close[0]}"?' if close else "check its spelling"
+    return BehaviorError(where, f'there is no {what} "{name}": {remedy}')
+
+
+def merged(lineage: Sequence[syntax.Machine]) -> Definition:
+    """The last of some machines, each of which overrides those before it."""
+    definition = Definition(lineage[-1], tuple(machine.name for machine in lineage))
+    for machine in lineage:
+        _check_unique(machine.members)
+        for member in machine.members:
+            _merge(definition, member)
+    _check_sizes(definition)
+    _check_names(definition)
+    return definition
+
+
+def _merge(definition: Definition, member: syntax.Member) -> None:
+    match member:
+        case syntax.Parameter(name):
+            definition.parameters[name] = overridden(definition.parameters.get(name, member), member)
+        case syntax.Variable(name):
+            definition.variables[name] = member
+        case syntax.Resource(name):
+            definition.resources[name] = member
+        case syntax.Child(name):
+            definition.children[name] = member
+        case syntax.Initial(state):
+            definition.initial = state
+        case syntax.Field():
+            _merge_parts(definition, (member,))
+        case syntax.State(name):
+            _merge_parts(definition.states.setdefault(name, StateDefinition(name, member.where)), member.members)
+        case syntax.Transition():
+            _merge_parts(_transition(definition, member), member.members)
+
+
+def _transition(definition: Definition, written: syntax.Transition) -> TransitionDefinition:
+    name, old = written.name, definition.transitions.get(written.name)
+    if written.target:
+        fields = old.fields if old else {}
+        definition.transitions[name] = TransitionDefinition(
+            name, written.where, written.origins, written.target, fields
+        )
+    elif old is None:
+        raise BehaviorError(written.where, f'"{name}" overrides no transition: give it ends, as in "{name} : a -> b"')
+    return definition.transitions[name]
+
+
+def _merge_parts(owner: Any, members: Sequence[Any]) -> None:
+    _check_unique(members)
+    for member in members:
+        match member:
+            case syntax.Field(name, code):
+                owner.fields[name] = (*owner.fields.get(name, ()), code)
+            case syntax.Uses(resources):
+                owner.uses = resources
+            case syntax.Runs(children):
+                owner.runs = children
+
+
+def _check_unique(members: Sequence[Any]) -> None:
+    seen: dict[tuple[type, str], Where] = {}
+    for member in members:
+        if not isinstance(member, syntax.Comment):
+            key = type(member), getattr(member, "name", type(member).__name__.lower())
+            if key in seen:
+                raise BehaviorError(member.where, f'"{key[1]}" is already given on line {seen[key].line}: remove one')
+            seen[key] = member.where
+
+
+def _declarations(definition: Definition) -> list[Any]:
+    tables: tuple[dict[str, Any], ...]
+    tables = definition.parameters, definition.variables, definition.resources, definition.children
+    return [member for table in tables for member in table.values()]
+
+
+def _check_sizes(definition: Definition) -> None:
+    parts: tuple[tuple[list[Any], int, str], ...] = (
+        (list(definition.states.values()), MOST_STATES, "states"),
+        ([one for one in definition.transitions.values() for _ in one.origins], MOST_TRANSITIONS, "transitions"),
+        (_declarations(definition), MOST_NAMES, "parameters, variables, resources and children"),
+    )
+    for members, most, what in parts:
+        if len(members) > most:
+            cause = f'"{definition.name}" is over the limit of {most:,} {what}: move some into a child'
+            raise BehaviorError(members[most].where, cause)
+
+
+def _check_names(definition: Definition) -> None:
+    seen: set[str] = set()
+    for member in _declarations(definition):
+        if member.name in seen:
+            raise BehaviorError(member.where, f'"{member.name}" names two things in "{definition.name}": rename one')
+        seen.add(member.name)
+    for parameter in definition.parameters.values():
+        check_declaration(parameter)
+    ends = [name for one in definition.transitions.values() for name in (*one.origins, one.target)]
+    for name in (*ends, definition.initial):
+        if name and name.text not in definition.states:
+            raise unknown(name.text, name.where, "state", definition.states)
+    for name in (name for state in definition.states.values() for name in state.runs):
+        if name.text not in definition.children:
+            raise unknown(name.text, name.where, "child", definition.children)

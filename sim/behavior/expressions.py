@@ -1,0 +1,171 @@
+"""Compiles expressions to terms. Only the syntax that is named here exists, so none reaches beyond the vocabulary."""
+
+import ast
+import functools
+import itertools
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from . import terms
+from .calls import call_of
+from .definitions import unknown
+from .snippets import Snippet
+from .syntax import BehaviorError, Code, Where
+from .terms import Term, applied, as_number, as_truth, constant
+from .vocabulary import WORDS, Kind
+
+ARITHMETIC: dict[type, Callable[..., Any]] = {
+    ast.Add: np.add,
+    ast.Sub: np.subtract,
+    ast.Mult: np.multiply,
+    ast.Div: np.divide,
+    ast.FloorDiv: np.floor_divide,
+    ast.Mod: np.mod,
+    ast.Pow: np.power,
+    ast.USub: np.negative,
+    ast.UAdd: np.positive,
+}
+ORDERS: dict[type, np.ufunc] = {ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal}
+MATCHES: dict[type, np.ufunc] = {ast.Eq: np.equal, ast.Is: np.equal, ast.NotEq: np.not_equal, ast.IsNot: np.not_equal}
+MOST_TERMS = 2000  # in a field, with all that it takes from super()
+ALLOWED = "numbers, text, names, arithmetic, comparisons, and, or, not, if and else, and calls of senses and actions"
+
+
+@dataclass
+class Scope:
+    """What one machine's code can name."""
+
+    path: str  # the same in every run, and another for each of an agent's machines
+    outer: Mapping[str, Term]  # resources and machines, which the vocabulary hides
+    cues: dict[str, Where]  # the clips that are played, and where each first is
+    names: dict[str, Term] = field(default_factory=dict)  # its parameters, variables and children
+    cells: dict[str, int] = field(default_factory=dict)  # of the variables, and of parameters that have one
+    variables: set[str] = field(default_factory=set)
+    children: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Spot:
+    """The field that is being compiled."""
+
+    scope: Scope
+    label: str  # such as "entry of sipping"
+    held: frozenset[str] | None = None  # the state's resources, in the hooks that may begin what lasts
+    terms: int = 0
+    calls: int = 0
+
+
+class Expressions:
+    """`codes` are a field's, after those that it overrides."""
+
+    def __init__(self, spot: Spot, codes: tuple[Code, ...], opening: str = "(") -> None:
+        self.spot, self.codes, self.snippet = spot, codes, Snippet(codes[-1], opening)
+
+    def whole(self, kind: Kind | None = None) -> Term:
+        if not self.codes[-1].text or self.snippet.tree.lineno == 1:
+            raise BehaviorError(self.codes[-1].where, "one expression is needed here")
+        return self.term(self.snippet.tree, kind)
+
+    def clauses(self) -> list[tuple[str, Term]]:
+        """The parts of a condition that must all hold, each with its text."""
+        if _is_super(tree := self.snippet.tree):
+            return Expressions(self.spot, self.overridden(tree)).clauses()
+        if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) and tree.lineno > 1:
+            return [(self.snippet.text_of(node), self.term(node, Kind.TRUTH)) for node in tree.values]
+        term = self.whole(Kind.TRUTH)
+        return [(self.snippet.text_of(tree), term)]
+
+    def term(self, node: ast.expr, kind: Kind | None = None) -> Term:
+        self.count(node)
+        return self.suited(node, self._term(node), kind)
+
+    def count(self, node: ast.AST) -> None:
+        self.spot.terms += 1
+        if self.spot.terms > MOST_TERMS:
+            raise self.snippet.error(node, f"this field is over the limit of {MOST_TERMS:,} terms: simplify it")
+
+    def suited(self, node: ast.AST, term: Term, kind: Kind | None) -> Term:
+        if term.kind is Kind.NOTHING:
+            raise self.snippet.error(node, "this gives no value")
+        term = as_truth(term) if kind is Kind.TRUTH else as_number(term) if kind is Kind.NUMBER else term
+        if kind and term.kind is not kind:
+            raise self.snippet.error(node, f"this is {term.kind.value}, where {kind.value} is needed")
+        return term
+
+    def overridden(self, node: ast.AST) -> tuple[Code, ...]:
+        if len(self.codes) == 1:
+            raise self.snippet.error(node, "super() stands for the field that this one overrides, and there is none")
+        return self.codes[:-1]
+
+    def _term(self, node: ast.expr) -> Term:
+        match node:
+            case ast.Constant(value):
+                return self._literal(node, value)
+            case ast.Name(name):
+                return self._named(node, name)
+            case ast.Call() if _is_super(node):
+                return Expressions(self.spot, self.overridden(node)).whole()
+            case ast.Call(ast.Name(name), arguments, keywords):
+                return call_of(self, node, name, arguments, keywords, may_act=False)
+            case ast.UnaryOp(ast.Not(), operand):
+                return applied(Kind.TRUTH, np.logical_not, self.term(operand, Kind.TRUTH))
+            case ast.UnaryOp(sign, operand) if type(sign) in ARITHMETIC:
+                return applied(Kind.NUMBER, ARITHMETIC[type(sign)], self.term(operand, Kind.NUMBER))
+            case ast.BinOp(left, operator, right) if type(operator) in ARITHMETIC:
+                operands = self.term(left, Kind.NUMBER), self.term(right, Kind.NUMBER)
+                return applied(Kind.NUMBER, ARITHMETIC[type(operator)], *operands)
+            case ast.BoolOp(operator, values):
+                parts = [self.term(value) for value in values]
+                is_alike = all(part.kind is parts[0].kind and part.kind not in terms.NAMES for part in parts)
+                return terms.joined(parts if is_alike else list(map(as_truth, parts)), isinstance(operator, ast.And))
+            case ast.Compare(left, operators, others):
+                pairs = zip(operators, itertools.pairwise([left, *others]), strict=True)
+                return terms.joined([self._compared(operator, *pair) for operator, pair in pairs], is_and=True)
+            case ast.IfExp(test, body, other):
+                return terms.chosen(self.term(test, Kind.TRUTH), *self._alike(body, other))
+        raise self.snippet.error(node, f"this is not allowed: an expression has only {ALLOWED}")
+
+    def _literal(self, node: ast.expr, value: Any) -> Term:
+        kinds = {bool: Kind.TRUTH, int: Kind.NUMBER, float: Kind.NUMBER, str: Kind.TEXT, type(None): Kind.TARGET}
+        if type(value) not in kinds or (isinstance(value, int | float) and value > sys.float_info.max):
+            raise self.snippet.error(node, "this is no number or text that a behavior can use")
+        return constant(kinds[type(value)], value)
+
+    def _named(self, node: ast.expr, name: str) -> Term:
+        """A sense that needs no arguments needs no parentheses."""
+        scope, word = self.spot.scope, WORDS.get(name)
+        if name in scope.names:
+            return scope.names[name]
+        if word and not (word.is_action and name in scope.outer):
+            return call_of(self, node, name, [], [], may_act=False)
+        if name in scope.outer:
+            return scope.outer[name]
+        raise unknown(name, self.snippet.where(node), "name", [*scope.names, *WORDS, *scope.outer])
+
+    def _compared(self, operator: ast.cmpop, left: ast.expr, right: ast.expr) -> Term:
+        if type(operator) in ORDERS:
+            operands = self.term(left, Kind.NUMBER), self.term(right, Kind.NUMBER)
+            return applied(Kind.TRUTH, ORDERS[type(operator)], *operands)
+        if type(operator) not in MATCHES:
+            raise self.snippet.error(right, "there are no lists to be in: compare with == and join with or")
+        return applied(Kind.TRUTH, MATCHES[type(operator)], *self._alike(left, right))
+
+    def _alike(self, *nodes: ast.expr) -> list[Term]:
+        found = [self.term(node) for node in nodes]
+        kind = functools.reduce(_common, (term.kind for term in found))
+        return [self.suited(node, term, kind) for node, term in zip(nodes, found, strict=True)]
+
+
+def _common(one: Kind, other: Kind) -> Kind:
+    return other if one is Kind.TRUTH else one
+
+
+def _is_super(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Name("super"), [], []):
+            return True
+    return False

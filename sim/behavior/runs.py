@@ -1,0 +1,153 @@
+"""A program as it runs for a whole crowd, and the batches of agents for which its code is called."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..directions import Group, Who
+from ..draws import uniform
+from ..journal import BY_SIGNAL, Mode
+from .calls import Site
+from .programs import Node, Program
+
+IDLE = -1  # the scheduler's state for a machine that is not running
+STEP_SALT = 0x9E3779B97F4A7C15
+
+
+class World(Protocol):
+    """Where the agents live. Each has a row, and each of the shot's machines is an owner, numbered from 0."""
+
+    seeds: np.ndarray  # (N,) int64, for each agent's draws
+
+    def handle(self, value: Group | Who) -> float:
+        """The target that stands for a parameter's value."""
+
+    def offers_at(self, places: np.ndarray) -> np.ndarray:
+        """For each target, the number of the behavior that it offers, or -1."""
+
+    def end_state(self, owner: int, rows: np.ndarray) -> None:
+        """End all that a machine's state began."""
+
+    def let_go(self, owner: int, rows: np.ndarray) -> None:
+        """Give up all that a machine has: it uses nothing and runs no child now, or it has stopped."""
+
+
+@dataclass
+class Clock:
+    rate: int  # steps a second
+    seconds: float  # of the shot
+    step: int = 0
+
+
+class Call:
+    """The agents for whom a sense is asked or an action is done, all in one state of one machine. Never empty."""
+
+    __slots__ = ("_rows", "local", "run", "site")
+    site: Site
+
+    def __init__(self, run: "Run", local: np.ndarray) -> None:
+        self.run, self.local, self._rows = run, local, None if run.company.is_partial else local
+
+    def __len__(self) -> int:
+        return len(self.local)
+
+    @property
+    def rows(self) -> np.ndarray:
+        """(N,) the agents, as the world numbers them; `local` is how their crowd does."""
+        if self._rows is None:
+            self._rows = self.run.company.rows[self.local]
+        return self._rows
+
+    @property
+    def world(self) -> Any:
+        return self.run.company.world
+
+    @property
+    def owner(self) -> int:
+        return self.run.owner
+
+    @property
+    def time(self) -> float:
+        """Seconds from the shot's first frame."""
+        return self.run.clock.step / self.run.clock.rate
+
+    def draws(self, purpose: int = 0, is_lasting: bool = False) -> np.ndarray:
+        """(N,) from 0 to below 1, by the agent, the place in the code and, unless they are lasting, the step."""
+        step = 0 if is_lasting else self.run.clock.step + 1
+        return uniform(self.world.seeds[self.rows] ^ ((self.site.salt + purpose + step * STEP_SALT) % 2**63))
+
+    def subset(self, index: np.ndarray) -> "Call":
+        return Call(self.run, self.local[index])
+
+    def spread(self, values: Any) -> np.ndarray:
+        """(N,) from that or from one value."""
+        return values if values.ndim else np.full(len(self.local), values)
+
+    def where(self, truths: Any) -> "Call | None":
+        """Those for whom something holds."""
+        if not truths.ndim:
+            return self if truths else None
+        count = np.count_nonzero(truths)
+        return self if count == len(truths) else self.subset(truths) if count else None
+
+    def split(self, truths: Any) -> tuple["Call | None", "Call | None", np.ndarray | None]:
+        """Those for whom something holds, the others, and the mask if there are both."""
+        yes = self.where(truths)
+        if yes is None or yes is self:
+            return yes, None if yes else self, None
+        return yes, self.subset(~truths), truths
+
+
+class Run:
+    """Agents are numbered within their crowd."""
+
+    def __init__(self, company: Any, program: Program, owner: int) -> None:
+        self.company, self.program, self.owner = company, program, owner
+        self.cells, self.clock, count = company.cells, company.clock, len(company.rows)
+        self.scheduled = company.states[program.number]  # its state while it runs, and IDLE otherwise
+        self.states, self.modes = np.full(count, IDLE, np.int16), np.zeros(count, np.int8)
+        self.entered, self.started, self.paused = np.zeros((3, count), np.int32)  # steps
+        self._groups: dict[int, Call] = {}
+        self._stale: set[int] = set()
+        self._everyone: Call | None = None
+
+    @property
+    def groups(self) -> dict[int, Call]:
+        """Those for whom it runs, by state, in order."""
+        if self._stale:
+            for state in self._stale:
+                self._groups[state] = Call(self, (self.scheduled == state).nonzero()[0])
+            self._groups = {state: call for state, call in sorted(self._groups.items()) if len(call.local)}
+            self._stale.clear()
+        return self._groups
+
+    @property
+    def everyone(self) -> Call:
+        """All for whom it runs, if there are any."""
+        if self._everyone is None:
+            self._everyone = Call(self, np.flatnonzero(self.scheduled != IDLE))
+        return self._everyone
+
+    def by_state(self, local: np.ndarray) -> Iterator[tuple[int, Node, Call]]:
+        states = self.states[local]
+        for state in np.unique(states).tolist():
+            yield state, self.program.nodes[state], Call(self, local[states == state])
+
+    def is_alive(self, local: np.ndarray) -> np.ndarray:
+        modes = self.modes[local]
+        return (modes == Mode.RUNNING) | (modes == Mode.SUSPENDED)
+
+    def move(self, local: np.ndarray, origin: int, target: int, transition: int) -> None:
+        self.scheduled[local] = self.states[local] = target
+        self.entered[local] = self.clock.step
+        self._stale.update((origin, target))
+        self.company.logbook.note_change(self.owner, local, target, transition, Mode.RUNNING)
+
+    def switch(self, local: np.ndarray, state: int, mode: Mode) -> None:
+        """Start or stop it in a state."""
+        self.states[local], self.modes[local] = state, mode
+        self.scheduled[local], self._everyone = state if mode is Mode.RUNNING else IDLE, None
+        self._stale.add(state)
+        self.company.logbook.note_change(self.owner, local, state, BY_SIGNAL, mode)

@@ -1,0 +1,95 @@
+"""Compiled expressions, and the operators that join them. A term gives a value for all of a Call's agents at once."""
+
+import zlib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .vocabulary import NOBODY, Kind
+
+NAMES = Kind.TEXT, Kind.RESOURCE, Kind.BEHAVIOR  # the kinds whose constants are strings
+
+
+class Term(NamedTuple):
+    kind: Kind
+    of: Callable[[Any], Any]  # from a Call: an array over its agents, or one numpy scalar for all
+    constant: Any = None  # its value, if that is known before the run
+
+
+def code_of(name: str) -> np.float64:
+    """What a name is compared as."""
+    return np.float64(zlib.crc32(name.encode(errors="replace")) + 1)
+
+
+def constant(kind: Kind, value: Any) -> Term:
+    if kind in NAMES:
+        number = code_of(value)
+        return Term(kind, lambda call: number, value)
+    scalar = np.bool_(value) if kind is Kind.TRUTH else np.float64(NOBODY if value is None else value)
+    return Term(kind, lambda call: scalar, scalar)
+
+
+def cell(kind: Kind, index: int) -> Term:
+    """A variable, or a parameter that is not known before the run."""
+
+    def read(call: Any) -> Any:
+        values = call.run.cells[index]
+        return values[call.local] if values.ndim else values
+
+    return Term(kind, read)
+
+
+def applied(kind: Kind, function: Callable[..., Any], *operands: Term) -> Term:
+    """A function of one term or two."""
+    if all(operand.constant is not None for operand in operands):
+        with np.errstate(all="ignore"):
+            return constant(kind, function(*(operand.of(None) for operand in operands)))
+    first, second = operands[0].of, operands[-1].of
+    if len(operands) == 1:
+        return Term(kind, lambda call: function(first(call)))
+    return Term(kind, lambda call: function(first(call), second(call)))
+
+
+def as_truth(term: Term) -> Term:
+    if term.kind in NAMES and term.constant is not None:
+        return constant(Kind.TRUTH, bool(term.constant))
+    return term if term.kind is Kind.TRUTH else applied(Kind.TRUTH, lambda values: values != 0, term)
+
+
+def as_number(term: Term) -> Term:
+    return applied(Kind.NUMBER, lambda values: values * 1.0, term) if term.kind is Kind.TRUTH else term
+
+
+def chosen(test: Term, body: Term, other: Term) -> Term:
+    """`body if test else other`. Each agent is asked only for the one that it takes."""
+    if test.constant is not None:
+        return body if test.constant else other
+    dtype = bool if body.kind is Kind.TRUTH else float
+
+    def choose(call: Any) -> Any:
+        yes, no, mask = call.split(test.of(call))
+        if mask is None:
+            return body.of(call) if yes else other.of(call)
+        values = np.empty(len(mask), dtype)
+        values[mask], values[~mask] = body.of(yes), other.of(no)
+        return values
+
+    return Term(body.kind, choose)
+
+
+def joined(terms: list[Term], is_and: bool) -> Term:
+    """Python's `and` or `or` of terms of one kind. Each is asked only of the agents that the earlier leave open."""
+    while len(terms) > 1 and terms[0].constant is not None:
+        terms = terms[1:] if bool(terms[0].constant) == is_and else terms[:1]
+
+    def join(call: Any) -> Any:
+        values = call.spread(terms[0].of(call))
+        for term in terms[1:]:
+            if len(undecided := np.flatnonzero(values if is_and else values == 0)) == 0:
+                break
+            values = values.copy()
+            values[undecided] = term.of(call.subset(undecided))
+        return values
+
+    return terms[0] if len(terms) == 1 else Term(terms[0].kind, join)

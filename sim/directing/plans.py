@@ -1,0 +1,26 @@
+"""Compiles behaviors with all the senses and actions that a shot has."""
+
+from ..behavior.compiling import check_machine, compile_behaviors
+from ..behavior.library import Library
+from ..behavior.programs import Plan
+from ..behavior.syntax import BehaviorError
+from ..errors import FootfallError
+from ..shot import Crowd, Shot
+from . import legs, progress  # noqa: F401  (they fill the vocabulary)
+
+__all__ = ["check_machine", "compile_behaviors", "plans_for"]
+
+
+def plans_for(shot: Shot) -> dict[int, Plan]:
+    """By the crowd's key."""
+    library = Library(shot.sources)
+    return {crowd.key: _plan(library, crowd, shot) for crowd in shot.crowds}
+
+
+def _plan(library: Library, crowd: Crowd, shot: Shot) -> Plan:
+    try:
+        return compile_behaviors(library, crowd.behaviors, shot.offers)
+    except BehaviorError:
+        raise
+    except FootfallError as mistake:
+        raise FootfallError(f'In "{crowd.name}", {mistake}') from None
