@@ -5,34 +5,73 @@ from typing import Any
 
 import numpy as np
 
-from ..acts import ACT, NOTHING, Deed, Prop
+from ..acts import ACT, NOTHING, Deed, Mask, Prop, Side
 from ..behavior.runs import Clock
 from ..directions import Thing
 from ..jit import Rows
 from ..recording import Recording
 
+FOR_GOOD = 10.0  # seconds after the shot at which an act ends that lasts to the end of a life
+ROOM = 256  # acts in the first table, which doubles as it fills
+BLANK = np.zeros((), ACT)
+for _name in ("cue", "partner", "target", "prop"):
+    BLANK[_name] = NOTHING
+WHAT = [name for name in ACT.names or () if name not in ("start", "end")]  # acts are alike if these are
+
 
 class Log:
-    """Agents are rows of the steering's state."""
+    """Agents are rows of the steering's state. An act is known by its number, an index into `acts`."""
 
-    def __init__(self, origin: np.ndarray) -> None:
-        self.origin = origin
+    def __init__(self, origin: np.ndarray, clock: Clock) -> None:
+        self.origin, self.clock = origin, clock
         self.cues: list[str] = []
         self.props: list[Prop] = []
         self.targets: list[Thing] = []
-        self._batches = [np.zeros(0, ACT)]
+        self._table, self._length = np.full(ROOM, BLANK), 0
+        self._closed_on = np.zeros(ROOM, np.int32)  # the step on which each act was closed; -1 if it was not
+        self._closed: list[np.ndarray] = []  # the numbers of those that were, on the latest step that had any
+        self._closing_step = -1
 
-    def note(self, deed: Deed, rows: np.ndarray, start: Any, end: Any, **fields: Any) -> None:
-        """`fields` are those of ACT, with a value each or one for all."""
-        acts: Rows = np.zeros(len(rows), ACT)
-        acts["agent"], acts["deed"], acts["start"], acts["end"] = rows, deed, start, end
-        for name, values in (dict.fromkeys(("cue", "partner", "target", "prop"), NOTHING) | fields).items():
-            acts[name] = values
-        self._batches.append(acts)
+    @property
+    def acts(self) -> Rows:
+        """All so far, to be read or amended. One that is open ends at infinity."""
+        return self._table[: self._length]
+
+    def note(self, deed: Deed, rows: np.ndarray, start: Any, end: Any, **fields: Any) -> np.ndarray:
+        """Add an act for each of some agents, and give their numbers.
+
+        `fields` are those of ACT. They and the times have a value each, or one for all.
+        """
+        return self._add(_acts_of(deed, rows, start, end, fields))
+
+    def open(self, deed: Deed, rows: np.ndarray, start: Any, **fields: Any) -> np.ndarray:
+        """The same, for acts that last until they are closed, or else to the end of a life.
+
+        Where the like of one was closed on this step, that one goes on instead.
+        """
+        acts = _acts_of(deed, rows, start, np.inf, fields)
+        if self._closing_step != self.clock.step or len(acts) == 0:
+            return self._add(acts)
+        numbers = self._likes_of(acts)
+        is_new = numbers == NOTHING
+        self._table["end"][numbers[~is_new]], self._closed_on[numbers[~is_new]] = np.inf, -1
+        numbers[is_new] = self._add(acts[is_new])
+        return numbers
+
+    def close(self, numbers: np.ndarray, tail: Any = 0.0) -> None:
+        """End acts `tail` seconds from now. One that then has no length is left out of the Recording."""
+        if self._closing_step != self.clock.step:
+            self._closed, self._closing_step = [], self.clock.step
+        self._table["end"][numbers] = self.clock.step / self.clock.rate + tail
+        self._closed_on[numbers] = self.clock.step
+        self._closed.append(numbers.copy())
 
     def added_to(self, recording: Recording, columns: np.ndarray, clock: Clock) -> Recording:
         """`columns` has each row's agent in the Recording."""
-        acts, samples = np.concatenate(self._batches), len(recording.offsets)
+        acts, samples = self.acts.copy(), len(recording.offsets)
+        outlives = self._closed_on[: len(acts)] > recording.agents["last"][columns[acts["agent"]]]
+        acts["end"][outlives | np.isinf(acts["end"])] = clock.seconds + FOR_GOOD
+        acts = acts[acts["end"] > acts["start"]]
         acts["agent"] = columns[acts["agent"]]
         acts["partner"] = np.where(acts["partner"] == NOTHING, NOTHING, columns[acts["partner"]])
         tracks = [thing.at(np.arange(samples) / clock.rate / clock.seconds) - self.origin for thing in self.targets]
@@ -56,6 +95,37 @@ class Log:
         sizes = {thing: np.ptp(thing.points, axis=0).tolist() for thing in set(things)}
         self.props += [Prop(thing.name, sizes[thing], are_copies) for thing in things]
         return np.arange(len(self.props) - len(things), len(self.props))
+
+    def _add(self, acts: Rows) -> np.ndarray:
+        first, self._length = self._length, self._length + len(acts)
+        if self._length > len(self._table):
+            self._table, self._closed_on = (np.resize(old, 2 * self._length) for old in (self._table, self._closed_on))
+        self._table[first : self._length], self._closed_on[first : self._length] = acts, -1
+        return np.arange(first, self._length)
+
+    def _likes_of(self, acts: Rows) -> np.ndarray:
+        """For acts of one deed, the number of one that is alike and was closed on this step, or NOTHING."""
+        closed, found = np.concatenate(self._closed), np.full(len(acts), NOTHING)
+        closed = closed[(self._table["deed"][closed] == acts["deed"][0]) & (self._closed_on[closed] >= 0)]
+        if len(closed):
+            lanes = _lanes(self._table[closed])
+            order = lanes.argsort()
+            nearest = closed[order[np.minimum(lanes[order].searchsorted(_lanes(acts)), len(closed) - 1)]]
+            found = np.where(self._table[nearest][WHAT] == acts[WHAT], nearest, NOTHING)
+        return found
+
+
+def _acts_of(deed: Deed, rows: np.ndarray, start: Any, end: Any, fields: dict[str, Any]) -> Rows:
+    acts: Rows = np.full(len(rows), BLANK)
+    acts["agent"], acts["deed"], acts["start"], acts["end"] = rows, deed, start, end
+    for name, values in fields.items():
+        acts[name] = values
+    return acts
+
+
+def _lanes(acts: Rows) -> np.ndarray:
+    """Of one deed, an agent has one act at a time with each hand and part of the body."""
+    return (acts["agent"].astype(np.int64) * len(Side) + acts["side"]) * len(Mask) + acts["mask"]
 
 
 def _index(items: list, item: object) -> int:
