@@ -13,7 +13,7 @@ SEAT_GAP = 0.25  # m from where an adult stands to the edge of their seat
 
 
 class Deed(IntEnum):
-    """For all but the first three and the last, the agent is recorded as standing still from the act's start to its end."""
+    """For all but the first three and the last, the agent is recorded as still from the act's start to its end."""
 
     PLAY = 0  # the cue on the mask, over and over or once; the whole body plays it only while the agent stands
     LOOK = 1  # at the partner's head, the target or the point

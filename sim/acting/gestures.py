@@ -21,7 +21,9 @@ from .stances import Playback, Stance
 EASY, BRISK = 0.3, 0.1  # s: the half-lives of a change to a loop, and to a clip that has a start of its own
 QUICKEST_EXIT = 0.35  # s
 TEMPO = (0.92, 1.08)  # the range of people's own seconds in a loop
-SUSTAINED = ("IDLE", "TALK", "PHONE", "WAVE", "CLAP", "CHEER", "DRINK", "SMOKE", "READ", "EAT", "SIT")
+SUSTAINED = (
+    "IDLE", "TALK", "PHONE", "WAVE", "CLAP", "CHEER", "DRINK", "SMOKE", "READ", "EAT", "PHOTO", "POINT", "SCOLD", "SIT",
+)  # fmt: skip
 TOUCHING_ROLES = ("HANDSHAKE", "BLOW", "HIT")
 AGAIN = 1.25  # lengths of a clip of those roles from which an act plays it over and over
 ROAMING = 0.7  # m: a clip that strays farther is not played on the legs

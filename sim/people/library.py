@@ -3,7 +3,7 @@
 import functools
 
 from ..clips.clip import Clip
-from . import crossings, deeds, gestures, idles
+from . import crossings, deeds, gestures, idles, remarks
 from .gaits import RUNS, STYLES, WALKS, styled
 from .scores import perform
 from .strides import travel_clip
@@ -18,6 +18,10 @@ SCORES = {
     "DRINK": gestures.DRINKS,
     "SMOKE": gestures.SMOKES,
     "READ": gestures.READS,
+    "PHOTO": remarks.PHOTOS,
+    "POINT": remarks.POINTS,
+    "SORRY": remarks.SORRIES,
+    "SCOLD": remarks.SCOLDS,
     "SIT": deeds.SITS,
     "PICK_UP": deeds.PICK_UPS,
     "HANDSHAKE": deeds.HANDSHAKES,

@@ -21,6 +21,8 @@ CORK, EMBER, CASE, GLASS, CLOTH = (
     (0.3, 0.03, 0.03),
 )
 BOOK_TURN, BOOK_OPENING = np.radians(40), np.radians(14)  # of its spine from the fingers; of each half from flat
+CAMERA_TURN = np.radians(60)  # of the fingers above its lens
+VIEWFINDER = (0.05, 0.06, 0)
 
 
 class Tube(NamedTuple):
@@ -89,4 +91,13 @@ def _book() -> list[Tube]:
     return tubes
 
 
-PROPS = {"cup": _cup, "phone": _phone, "cigarette": _cigarette, "book": _book}
+def _camera() -> list[Tube]:
+    """Held by its right end. It is drawn with its lens along the fingers, and then turned."""
+    body = _slab((-0.03, -0.035), (0.04, 0.01), (0, 0.12), 0.006)
+    lens = _turned((0.003, 0.068, 0), 2, ((0.005, 0.029), (0.05, 0.029), (0.056, 0.031), (0.066, 0.031)), 12)
+    cosine, sine = np.cos(CAMERA_TURN), np.sin(CAMERA_TURN)
+    turn = np.array([(cosine, 0, sine), (0, 1, 0), (-sine, 0, cosine)])
+    return [Tube(body @ turn, (CASE,) * 3), Tube(lens @ turn, (CASE, CASE, PAPER, CASE, GLASS))]
+
+
+PROPS = {"cup": _cup, "phone": _phone, "cigarette": _cigarette, "book": _book, "camera": _camera}
