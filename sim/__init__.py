@@ -8,14 +8,21 @@ from typing import Any
 
 _HOMES = {
     "BodySettings": "settings",
+    "Call": "behavior.runs",
     "Floor": "navigation",
     "FloorMesh": "export.floor_mesh",
     "FootfallError": "errors",
+    "Number": "behavior.vocabulary",
     "Path": "paths",
     "Profile": "profiles",
     "Recording": "recording",
+    "Target": "behavior.vocabulary",
+    "Text": "behavior.vocabulary",
+    "Truth": "behavior.vocabulary",
+    "action": "directing.plans",
     "build_floor": "navigation",
     "floor_mesh": "export.floor_mesh",
+    "sense": "directing.plans",
     "walk": "run",
 }
 __all__ = list(_HOMES)

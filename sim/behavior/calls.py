@@ -10,7 +10,7 @@ import numpy as np
 from .definitions import unknown
 from .parameters import HANDS
 from .syntax import BehaviorError, Where
-from .terms import NAMES, Term, constant
+from .terms import NAMES, Term, constant, dtype_of
 from .vocabulary import REQUIRED, WORDS, Argument, Kind, Rule, Word
 
 HUGE = 1e9  # the most that an action is given
@@ -31,7 +31,10 @@ def call_of(code: Any, node: ast.expr, name: str, values: list, keywords: list[a
     word = WORDS[name]
     _check_place(word, where, may_act, spot.held)
     nodes = _matched(code, word, where, values, keywords)
-    getters = [_getter(word, one, _argument(code, one, nodes.get(one.name), where)) for one in word.arguments]
+    terms: list[Term] = []
+    for argument in word.arguments:
+        terms.append(_argument(code, argument, nodes.get(argument.name), where, terms))
+    getters = [_getter(word, argument, term) for argument, term in zip(word.arguments, terms, strict=True)]
     spot.calls += 1
     digest = hashlib.blake2b(f"{spot.scope.path} {spot.label} {spot.calls}".encode(), digest_size=7).digest()
     site, function = Site(where, int.from_bytes(digest)), word.function if word.is_built_in else _guarded(word)
@@ -74,7 +77,7 @@ def _matched(code: Any, word: Word, where: Where, values: list, keywords: list[a
     return nodes
 
 
-def _argument(code: Any, argument: Argument, node: ast.expr | None, where: Where) -> Term:
+def _argument(code: Any, argument: Argument, node: ast.expr | None, where: Where, earlier: list[Term]) -> Term:
     scope, term = code.spot.scope, constant(argument.kind, argument.default) if node is None else None
     if term is None:
         term, where = code.term(node, argument.kind), code.snippet.where(node)
@@ -87,6 +90,8 @@ def _argument(code: Any, argument: Argument, node: ast.expr | None, where: Where
         scope.cues.setdefault(name, where)
     if argument.rule is Rule.CHILD and name not in scope.children:
         raise unknown(name, where, "child", scope.children)
+    if argument.rule is Rule.STATE and (states := scope.states_of(earlier[-1].constant)) and name not in states:
+        raise unknown(name, where, "state", states)
     if argument.rule is Rule.HAND and name and name not in HANDS:
         raise BehaviorError(where, f'"{argument.name}" must be {" or ".join(HANDS)}')
     if argument.rule in (Rule.HELD, Rule.HAND) and name:
@@ -111,7 +116,7 @@ def _tame(values: Any) -> Any:
 
 def _guarded(word: Word) -> Callable[..., Any]:
     """A script's function, whose mistakes are reported at the place that calls it."""
-    dtype = bool if word.result is Kind.TRUTH else float
+    dtype = dtype_of(word.result)
 
     def function(call: Any, *arguments: Any) -> Any:
         try:

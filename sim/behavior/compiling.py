@@ -1,7 +1,8 @@
 """Compiles a crowd's behaviors: each machine gets its parameters, variables and children, and then its states."""
 
 import ast
-from collections.abc import Sequence
+import functools
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from .programs import TOP, Plan, Program
 from .statements import store
 from .states import add_states
 from .syntax import BehaviorError, Child, Code, Name, Parameter, Where
-from .terms import NAMES, Term, cell, constant
+from .terms import NAMES, Term, cell, constant, dtype_of
 from .vocabulary import Kind
 
 MOST_MACHINES = 256  # of a crowd, with all their children
@@ -63,11 +64,15 @@ class _Compiler:
         if len(programs) == MOST_MACHINES:
             raise BehaviorError(where, f'"{behavior.name}" takes its crowd over the limit of {MOST_MACHINES} machines')
         path = str(behavior.key) if parent == TOP else f"{programs[parent].scope.path} {name}"
-        scope, controller = Scope(path, self.outer, self.plan.cues), TOP
+        scope, controller = Scope(path, self.outer, self.plan.cues, functools.partial(self._states_of, definition)), TOP
         programs.append(
             Program(len(programs), name, definition, behavior, parent, controller, scope, constant(Kind.NUMBER, 1))
         )
         return programs[-1]
+
+    def _states_of(self, asker: Definition, name: str) -> Collection[str]:
+        machine = asker.children[name].machine if name in asker.children else Name(name, where=asker.machine.where)
+        return () if machine.text == OFFERED else self.library.definition(machine).states
 
     def give(self, program: Program, behavior: Behavior) -> None:
         """Set the parameters that an artist has."""
@@ -113,7 +118,7 @@ class _Compiler:
             program.scope.names[parameter.name] = constant(kind, value)
 
     def _add_cell(self, scope: Scope, name: str, kind: Kind, given: Any = None) -> int:
-        scope.cells[name] = index = self.plan.new_cell(bool if kind is Kind.TRUTH else float, given)
+        scope.cells[name] = index = self.plan.new_cell(dtype_of(kind), given)
         scope.names[name] = cell(kind, index)
         return index
 
@@ -167,6 +172,8 @@ class _Compiler:
                 raise unknown(name, where, f'parameter of "{child.definition.name}" called', parameters)
             term = code.term(keyword.value, sort_of(parameters[name]).kind)
             own = keyword.value.id if isinstance(keyword.value, ast.Name) else ""
+            if isinstance(term.constant, str) and (flaw := flaw_in(parameters[name], term.constant)):
+                raise BehaviorError(where, f'"{name}" {flaw}')
             if term.constant is not None or (own in outer.cells and own not in outer.variables):
                 child.scope.names[name] = term
             else:

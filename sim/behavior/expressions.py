@@ -4,7 +4,7 @@ import ast
 import functools
 import itertools
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +42,7 @@ class Scope:
     path: str  # the same in every run, and another for each of an agent's machines
     outer: Mapping[str, Term]  # resources and machines, which the vocabulary hides
     cues: dict[str, Where]  # the clips that are played, and where each first is
+    states_of: Callable[[str], Collection[str]]  # a child or a machine; none, if that depends on the shot
     names: dict[str, Term] = field(default_factory=dict)  # its parameters, variables and children
     cells: dict[str, int] = field(default_factory=dict)  # of the variables, and of parameters that have one
     variables: set[str] = field(default_factory=set)
@@ -119,9 +120,7 @@ class Expressions:
                 operands = self.term(left, Kind.NUMBER), self.term(right, Kind.NUMBER)
                 return applied(Kind.NUMBER, ARITHMETIC[type(operator)], *operands)
             case ast.BoolOp(operator, values):
-                parts = [self.term(value) for value in values]
-                is_alike = all(part.kind is parts[0].kind and part.kind not in terms.NAMES for part in parts)
-                return terms.joined(parts if is_alike else list(map(as_truth, parts)), isinstance(operator, ast.And))
+                return terms.joined(_unified([self.term(value) for value in values]), isinstance(operator, ast.And))
             case ast.Compare(left, operators, others):
                 pairs = zip(operators, itertools.pairwise([left, *others]), strict=True)
                 return terms.joined([self._compared(operator, *pair) for operator, pair in pairs], is_and=True)
@@ -156,12 +155,27 @@ class Expressions:
 
     def _alike(self, *nodes: ast.expr) -> list[Term]:
         found = [self.term(node) for node in nodes]
+        if any(term.kind is Kind.BEHAVIOR for term in found):  # None is no behavior, as it is no target
+            found = [Term(Kind.BEHAVIOR, term.of) if _is_none(term) else term for term in found]
         kind = functools.reduce(_common, (term.kind for term in found))
         return [self.suited(node, term, kind) for node, term in zip(nodes, found, strict=True)]
 
 
 def _common(one: Kind, other: Kind) -> Kind:
     return other if one is Kind.TRUTH else one
+
+
+def _unified(parts: list[Term]) -> list[Term]:
+    """`and` and `or` give one of their operands, as Python's do, unless those are of kinds that do not mix."""
+    kinds = {part.kind for part in parts}
+    if kinds == {Kind.TARGET}:
+        return parts
+    is_numeric = Kind.NUMBER in kinds and kinds <= {Kind.NUMBER, Kind.TRUTH}
+    return [as_number(part) if is_numeric else as_truth(part) for part in parts]
+
+
+def _is_none(term: Term) -> bool:
+    return term.kind is Kind.TARGET and term.constant is not None
 
 
 def _is_super(node: ast.AST) -> bool:

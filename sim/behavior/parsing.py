@@ -33,7 +33,7 @@ EXPECTED = {
 @functools.lru_cache(maxsize=64)
 def parse(text: str, source: str) -> Document:
     """`source` is what messages call the text."""
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
     if len(text) > MOST_CHARACTERS:
         where = Where(source, text.count("\n", 0, MOST_CHARACTERS) + 1)
         raise BehaviorError(where, f"the text is over the limit of {MOST_CHARACTERS:,} characters: split it")

@@ -1,5 +1,6 @@
 """A program as it runs for a whole crowd, and the batches of agents for which its code is called."""
 
+import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -11,6 +12,8 @@ from ..draws import uniform
 from ..journal import BY_SIGNAL, Mode
 from .calls import Site
 from .programs import Node, Program
+from .terms import NAMES, dtype_of
+from .vocabulary import NOBODY, WORDS
 
 IDLE = -1  # the scheduler's state for a machine that is not running
 STEP_SALT = 0x9E3779B97F4A7C15
@@ -78,6 +81,18 @@ class Call:
         step = 0 if is_lasting else self.run.clock.step + 1
         return uniform(self.world.seeds[self.rows] ^ ((self.site.salt + purpose + step * STEP_SALT) % 2**63))
 
+    def do(self, name: str, *values: Any, **named: Any) -> Any:
+        """Call a sense or an action from Python, with one value or one each for its numbers and targets."""
+        word = WORDS[name]
+        given = inspect.signature(word.function).bind(self, *values, **named)
+        given.apply_defaults()
+        arguments = [
+            value if argument.kind in NAMES else self.spread(np.asarray(_or_nobody(value), dtype_of(argument.kind)))
+            for argument, value in zip(word.arguments, given.args[1:], strict=True)
+        ]
+        result = word.function(self, *arguments)
+        return None if result is None else self.spread(result)
+
     def subset(self, index: np.ndarray) -> "Call":
         return Call(self.run, self.local[index])
 
@@ -98,6 +113,10 @@ class Call:
         if yes is None or yes is self:
             return yes, None if yes else self, None
         return yes, self.subset(~truths), truths
+
+
+def _or_nobody(value: Any) -> Any:
+    return NOBODY if value is None else value
 
 
 class Run:

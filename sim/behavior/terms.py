@@ -17,6 +17,10 @@ class Term(NamedTuple):
     constant: Any = None  # its value, if that is known before the run
 
 
+def dtype_of(kind: Kind) -> type:
+    return bool if kind is Kind.TRUTH else float
+
+
 def code_of(name: str) -> np.float64:
     """What a name is compared as."""
     return np.float64(zlib.crc32(name.encode(errors="replace")) + 1)
@@ -65,13 +69,12 @@ def chosen(test: Term, body: Term, other: Term) -> Term:
     """`body if test else other`. Each agent is asked only for the one that it takes."""
     if test.constant is not None:
         return body if test.constant else other
-    dtype = bool if body.kind is Kind.TRUTH else float
 
     def choose(call: Any) -> Any:
         yes, no, mask = call.split(test.of(call))
         if mask is None:
             return body.of(call) if yes else other.of(call)
-        values = np.empty(len(mask), dtype)
+        values = np.empty(len(mask), dtype_of(body.kind))
         values[mask], values[~mask] = body.of(yes), other.of(no)
         return values
 

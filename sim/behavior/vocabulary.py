@@ -31,6 +31,7 @@ class Rule(Enum):
     HELD = "held"  # the state must use it
     HAND = "hand"  # it must be a hand that the state uses
     CHILD = "child"  # it must be a child of this machine
+    STATE = "state"  # it must be a state of the behavior that is the argument before it
 
 
 # These three are arrays with a value for each of a Call's agents.
@@ -44,6 +45,7 @@ ResourceName: TypeAlias = Annotated[str, Kind.RESOURCE]
 Held: TypeAlias = Annotated[str, Kind.RESOURCE, Rule.HELD]
 Hand: TypeAlias = Annotated[str, Kind.RESOURCE, Rule.HAND]
 BehaviorName: TypeAlias = Annotated[Any, Kind.BEHAVIOR]
+StateName: TypeAlias = Annotated[str, Kind.TEXT, Rule.STATE]
 ChildName: TypeAlias = Annotated[str, Kind.BEHAVIOR, Rule.CHILD]
 
 

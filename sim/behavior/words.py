@@ -7,7 +7,7 @@ from .programs import TOP
 from .runs import Call, Run
 from .signals import Signal
 from .terms import code_of
-from .vocabulary import BehaviorName, ChildName, Number, ResourceName, Text, Truth, action, sense
+from .vocabulary import BehaviorName, ChildName, Number, ResourceName, StateName, Text, Truth, action, sense
 
 
 @sense
@@ -139,7 +139,7 @@ def finished(call: Call, behavior: BehaviorName) -> Truth:
 
 
 @sense
-def is_in(call: Call, behavior: BehaviorName, state: Text) -> Truth:
+def is_in(call: Call, behavior: BehaviorName, state: StateName) -> Truth:
     """Whether a behavior is in a state, or ended in it."""
     runs = [run for run in _named(call, behavior) if state in run.program.definition.states]
     numbers = [list(run.program.definition.states).index(state) for run in runs]

@@ -4,11 +4,12 @@ from ..behavior.compiling import check_machine, compile_behaviors
 from ..behavior.library import Library
 from ..behavior.programs import Plan
 from ..behavior.syntax import BehaviorError
+from ..behavior.vocabulary import action, sense
 from ..errors import FootfallError
 from ..shot import Crowd, Shot
 from . import legs, progress  # noqa: F401  (they fill the vocabulary)
 
-__all__ = ["check_machine", "compile_behaviors", "plans_for"]
+__all__ = ["action", "check_machine", "compile_behaviors", "plans_for", "sense"]
 
 
 def plans_for(shot: Shot) -> dict[int, Plan]:
