@@ -1,13 +1,24 @@
 """Targets: what an expression holds of an agent, an object, a slot or a place. Each is one float64, and 0 is None."""
 
+from collections.abc import Iterator
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..directions import Group, Thing, Who
+from ..floor.cells import NONE
+from ..floor.tree import boxes_of, tree_of
+from ..jit import Rows
+from ..steering.state import ABSENT
+from .senses.flocks import Flock
+from .senses.marks import EYES, MARK, bounds_of, mark_people
+from .senses.search import BLIND, Queries, search
+from .senses.sight import View
 
 SPAN = 2.0**32  # indices of each sort
+ANYONE = 2**32 - 1  # in place of a crowd's key
 
 
 class Sort(IntEnum):
@@ -34,7 +45,17 @@ def parts_of(targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return whole >> 32, whole & 0xFFFFFFFF
 
 
+def each_value(values: np.ndarray) -> Iterator[tuple[Any, Any]]:
+    """The distinct values of an array, each with an index of where it is. Mostly there is one."""
+    if len(values) == 1 or (len(values) and (values == values[0]).all()):
+        yield values[0].item(), slice(None)
+    else:
+        yield from ((value, values == value) for value in np.unique(values).tolist())
+
+
 class Targets:
+    """`rows` are the agents who ask, one for each target. Places are in piece space, and as they are now."""
+
     def __init__(self, world: Any) -> None:
         self.world = world
         self.things: list[Thing] = []
@@ -42,6 +63,10 @@ class Targets:
         self.group_names: list[str] = []
         self._numbers: dict[Thing, int] = {}
         self._handles: dict[tuple[Thing, ...], float] = {}
+        self._flocks: dict[float, Flock] = {}
+        self._middles, self._bounds = np.zeros((0, 3)), np.zeros(0, MARK)  # of the things, on the first frame
+        self._tracks: dict[int, np.ndarray] = {}  # of those that move
+        self._shifts, self._shifted = np.zeros((0, 3)), NONE  # how far each has moved, and by which step
 
     def number_of(self, thing: Thing) -> int:
         if thing not in self._numbers:
@@ -61,3 +86,108 @@ class Targets:
             self.groups.append(np.array(numbers))
             self.group_names.append(value.name)
         return self._handles[value.things]
+
+    def single(self, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """A group or a crowd becomes its member nearest to each row, never itself. One who has left becomes None."""
+        sorts, indices = parts_of(targets)
+        found = np.array(targets, float)
+        for sort, at in each_value(sorts):
+            if sort == Sort.AGENT:
+                found[at] *= self.world.people.bodies["status"][indices[at]] != ABSENT
+            elif sort >= Sort.GROUP:
+                found[at] = self._nearest(targets[at], rows[at])
+        return found
+
+    def places(self, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """(N, 3) an agent's feet, a thing's middle, or where one stands for a slot; NaN for None."""
+        sorts, indices = parts_of(self.single(targets, rows))
+        places = np.empty((len(targets), 3))
+        for sort, at in each_value(sorts):
+            places[at] = self._places_of(sort, indices[at])
+        return places
+
+    def marks(self, targets: np.ndarray, rows: np.ndarray) -> Rows:
+        """(N,) MARK of targets that are neither groups nor crowds."""
+        sorts, indices = parts_of(targets)
+        marks: Rows = np.zeros(len(targets), MARK)
+        for sort, at in each_value(sorts):
+            some = marks[at]
+            if sort == Sort.AGENT:
+                mark_people(some, self.view.bodies, self.view.heights, indices[at])
+            elif sort == Sort.THING:
+                self._mark_things(some, indices[at])
+            elif sort != Sort.NOBODY:
+                some["x"], some["y"], some["z"] = self._places_of(sort, indices[at]).T
+                some["axis_x"], some["eyes"], some["row"] = 1, EYES * self.view.heights[rows[at]], NONE
+                some["is_there"] = np.isfinite(some["x"])
+            marks[at] = some
+        return marks
+
+    def flock(self, target: float) -> Flock:
+        """The members of a group or a crowd: objects in the collection's order, and people by their ordinals."""
+        if target not in self._flocks:
+            self._flocks[target] = self.new_flock(target)
+        return self._flocks[target]
+
+    def new_flock(self, target: float) -> Flock:
+        sort, index = divmod(int(target), int(SPAN))
+        if sort == Sort.GROUP:
+            numbers = self.groups[index]
+            is_still = all(len(self.things[number].track) == 1 for number in numbers)
+            return Flock(handles(Sort.THING, numbers), lambda marks: self._mark_things(marks, numbers), is_still)
+        members, (bodies, heights, *_) = self.world.members, self.view
+        rows = np.lexsort((members["ordinal"], members["crowd"]))
+        rows = rows if index == ANYONE else rows[members["crowd"][rows] == index]
+        return Flock(handles(Sort.AGENT, rows), lambda marks: mark_people(marks, bodies, heights, rows), False)
+
+    @cached_property
+    def view(self) -> View:
+        """With no scenery, which only sight needs."""
+        nothing, heights = np.zeros((0, 3, 3)), self.world.members["height"].copy()
+        subdivision = self.world.steering.ground.subdivision
+        return View(self.world.people.bodies, heights, subdivision, tree_of(boxes_of(nothing)), nothing)
+
+    def shifts(self) -> np.ndarray:
+        """(T, 3) how far each thing has moved since the first frame."""
+        if new := self.things[len(self._middles) :]:
+            origin, clock = self.world.origin, self.world.clock
+            moving = ((number, one) for number, one in enumerate(new, len(self._middles)) if len(one.track) > 1)
+            steps = np.arange(int(clock.seconds * clock.rate) + 2) / (clock.seconds * clock.rate or 1)
+            self._tracks |= {number: one.at(steps) - one.track[0] for number, one in moving}
+            self._middles = np.r_[self._middles, [one.track[0] - origin for one in new]]
+            bounds = np.array([bounds_of(one.points - origin, one.facing) for one in new], MARK)
+            self._bounds = np.concatenate([self._bounds, bounds], dtype=MARK)
+            self._shifts, self._shifted = np.zeros_like(self._middles), NONE
+        if self._shifted != (step := self.world.clock.step):
+            for number, track in self._tracks.items():
+                self._shifts[number] = track[step]
+            self._shifted = step
+        return self._shifts
+
+    def _nearest(self, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(targets))
+        for target, at in each_value(targets):
+            flock, askers = self.flock(target), rows[at].astype(np.int64)
+            queries = Queries(askers, np.full(len(askers), np.inf), np.full(len(askers), BLIND))
+            found[at] = flock.named(
+                search(self.view, flock.tree_at(self.world.clock.step), flock.marks, queries, False)
+            )
+        return found
+
+    def _mark_things(self, marks: Rows, numbers: np.ndarray) -> None:
+        shifts = self.shifts()
+        marks[:] = self._bounds[numbers]
+        for axis, name in enumerate("xyz" if self._tracks else ""):
+            marks[name] += shifts[numbers, axis]
+
+    def _places_of(self, sort: int, indices: np.ndarray) -> Any:
+        if sort == Sort.AGENT:
+            bodies = self.world.people.bodies
+            return np.column_stack([bodies[axis][indices] for axis in "xyz"])
+        if sort == Sort.THING:
+            return self.shifts()[indices] + self._middles[indices]
+        if sort == Sort.SLOT:
+            from .slots import Slots  # which imports this module
+
+            return self.world.part(Slots).rows["spot"][indices]
+        return np.nan if sort == Sort.NOBODY else self.world.members["goal" if sort == Sort.GOAL else "start"][indices]

@@ -1,0 +1,35 @@
+"""The people of a crowd or the objects of a collection, kept ready to be searched."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...floor.tree import Tree, boxes_around, tree_of
+from ...jit import Rows
+from .marks import MARK
+from .search import refit
+
+REORDER = 30  # steps after which a tree of moving marks is built anew
+
+
+class Flock:
+    def __init__(self, members: np.ndarray, fill: Callable[[Rows], None], is_still: bool) -> None:
+        """`members` are targets, and `fill` writes their marks as they are now."""
+        self.members, self.marks = members, np.zeros(len(members), MARK)
+        self._fill, self._is_still = fill, is_still
+        self._tree: Tree
+        self._fitted, self._built = -1, -REORDER  # steps
+
+    def tree_at(self, step: int) -> Tree:
+        if self._fitted < 0 or (self._fitted != step and not self._is_still):
+            self._fill(self.marks)
+            if step - self._built >= REORDER:
+                middles = np.c_[self.marks["x"], self.marks["y"], self.marks["z"]]
+                self._tree, self._built = tree_of(boxes_around(middles)), step
+            refit(self._tree, self.marks)
+            self._fitted = step
+        return self._tree
+
+    def named(self, items: np.ndarray) -> np.ndarray:
+        """The members at some indices; None for NONE."""
+        return self.members[items] * (items >= 0) if len(self.members) else np.zeros(len(items))

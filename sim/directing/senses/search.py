@@ -1,0 +1,95 @@
+"""Finds the nearest of some marks, or counts them, in a tree whose boxes follow them as they move."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...floor.cells import NONE
+from ...floor.tree import FAN, Tree
+from ...jit import Row, Rows, inlined, kernel
+from .marks import square_to
+from .sight import View, is_in_sight
+
+BLIND = 2.0  # in place of a cosine: sight plays no part
+
+
+class Queries(NamedTuple):
+    rows: np.ndarray  # (Q,) int64: who asks
+    ranges: np.ndarray  # (Q,) m
+    cosines: np.ndarray  # (Q,) of half the field of view, or BLIND
+
+
+@kernel
+def refit(tree: Tree, marks: Rows) -> None:
+    """Fit the boxes to the marks that are there."""
+    lows, highs = tree.boxes.lows, tree.boxes.highs
+    for leaf, item in enumerate(tree.items):
+        mark = marks[item]
+        x = abs(mark.axis_x) * mark.length + abs(mark.axis_y) * mark.width if mark.is_there else -math.inf
+        y = abs(mark.axis_y) * mark.length + abs(mark.axis_x) * mark.width if mark.is_there else -math.inf
+        z = mark.rise if mark.is_there else -math.inf
+        lows[leaf, 0], lows[leaf, 1], lows[leaf, 2] = mark.x - x, mark.y - y, mark.z - z
+        highs[leaf, 0], highs[leaf, 1], highs[leaf, 2] = mark.x + x, mark.y + y, mark.z + z
+    for level in range(1, len(tree.levels)):
+        for place in range((tree.levels[level] - tree.levels[level - 1]) // FAN):
+            node, first = tree.levels[level] + place, tree.levels[level - 1] + place * FAN
+            for axis in range(3):
+                low, high = math.inf, -math.inf
+                for child in range(first, first + FAN):
+                    low, high = min(low, lows[child, axis]), max(high, highs[child, axis])
+                lows[node, axis], highs[node, axis] = low, high
+
+
+@kernel
+def search(view: View, tree: Tree, marks: Rows, queries: Queries, is_counting: bool) -> np.ndarray:
+    """For each query, how many marks it finds besides itself; or else the nearest, the first of equals, or NONE."""
+    answers = np.zeros(len(queries.rows), np.int64)
+    stack, squares = np.empty((FAN * len(tree.levels), 2), np.int64), np.empty(FAN * len(tree.levels))
+    for index, row in enumerate(queries.rows):
+        body, height, cosine = view.bodies[row], view.heights[row], queries.cosines[index]
+        limit, best, count = min(queries.ranges[index] * abs(queries.ranges[index]), 1e300), NONE, 0
+        size, stack[0, 0], stack[0, 1], squares[0] = 1, len(tree.levels) - 1, 0, 0.0
+        while size:
+            size -= 1
+            level, first, bottom = stack[size, 0], stack[size, 1], size
+            if not squares[size] <= limit:
+                continue
+            for place in range(first, first + FAN):
+                square = _square_to_box(tree, tree.levels[level] + place, body, height)
+                if square > limit:
+                    continue
+                if level:
+                    size = _push(stack, squares, (bottom, size), (level - 1, place * FAN), square)
+                    continue
+                item = tree.items[place]
+                square = square_to(marks[item], body, height)
+                is_better = square < limit or (square == limit and (best == NONE or item < best))
+                if is_better and marks[item].row != row:  # noqa: SIM102
+                    if cosine == BLIND or is_in_sight(view, row, marks[item], cosine):
+                        count += 1
+                        if not is_counting:
+                            best, limit = item, square
+        answers[index] = count if is_counting else best
+    return answers
+
+
+@inlined
+def _square_to_box(tree: Tree, node: int, body: Row, height: float) -> float:
+    """Never more than the square to a mark in it, whatever the rounding."""
+    lows, highs = tree.boxes.lows, tree.boxes.highs
+    x = max(lows[node, 0] - body.x, body.x - highs[node, 0], 0.0)
+    y = max(lows[node, 1] - body.y, body.y - highs[node, 1], 0.0)
+    z = max(lows[node, 2] - body.z - height, body.z - highs[node, 2], 0.0)
+    return (x * x + y * y + z * z) * (1 - 1e-9)
+
+
+@inlined
+def _push(stack: np.ndarray, squares: np.ndarray, span: tuple[int, int], nodes: tuple[int, int], square: float) -> int:
+    """Put nodes among the stack's entries of a span, so that the nearest is on top. Gives the new size."""
+    slot = span[1]
+    while slot > span[0] and squares[slot - 1] < square:
+        stack[slot, 0], stack[slot, 1], squares[slot] = stack[slot - 1, 0], stack[slot - 1, 1], squares[slot - 1]
+        slot -= 1
+    stack[slot, 0], stack[slot, 1], squares[slot] = nodes[0], nodes[1], square
+    return span[1] + 1
