@@ -8,11 +8,16 @@ import numpy as np
 from ..acts import ACT, NOTHING, Deed, Mask, Prop, Side
 from ..behavior.runs import Clock
 from ..directions import Thing
+from ..floor.arrays import owners_of, spans
 from ..jit import Rows
+from ..paths.links import Kind
 from ..recording import Recording
 
 FOR_GOOD = 10.0  # seconds after the shot at which an act ends that lasts to the end of a life
 ROOM = 256  # acts in the first table, which doubles as it fills
+GESTURES, EASY_LINKS = (Deed.PLAY, Deed.REACH, Deed.USE), (Kind.LIFT, Kind.STEP)
+LEAST_SECONDS = 1.0  # a gesture is not begun in a shorter gap between links
+LIFE = 1e7  # seconds, more than any shot has: it keeps agents' times apart on one line
 BLANK = np.zeros((), ACT)
 for _name in ("cue", "partner", "target", "prop"):
     BLANK[_name] = NOTHING
@@ -73,6 +78,7 @@ class Log:
         acts["end"][outlives | np.isinf(acts["end"])] = clock.seconds + FOR_GOOD
         acts = acts[acts["end"] > acts["start"]]
         acts["agent"] = columns[acts["agent"]]
+        acts = _off_links(acts, recording)
         acts["partner"] = np.where(acts["partner"] == NOTHING, NOTHING, columns[acts["partner"]])
         tracks = [thing.at(np.arange(samples) / clock.rate / clock.seconds) - self.origin for thing in self.targets]
         return dataclasses.replace(
@@ -121,6 +127,22 @@ def _acts_of(deed: Deed, rows: np.ndarray, start: Any, end: Any, fields: dict[st
     for name, values in fields.items():
         acts[name] = values
     return acts
+
+
+def _off_links(acts: Rows, recording: Recording) -> Rows:
+    """A gesture waits for, or is cut short by, a link that takes the whole body."""
+    trips = recording.trips[~np.isin(recording.trips["kind"], EASY_LINKS)]
+    if len(trips) == 0:
+        return acts
+    firsts, lasts = (trips["agent"] * LIFE + trips[edge] / recording.rate for edge in ("first", "last"))
+    begins = lasts.searchsorted(acts["agent"] * LIFE + acts["start"], "right")
+    cuts = (firsts.searchsorted(acts["agent"] * LIFE + acts["end"]) - begins) * np.isin(acts["deed"], GESTURES)
+    cuts = np.maximum(cuts, 0)
+    whole, following = owners_of(cuts + 1), spans(begins, cuts + 1)  # for each piece, its act and the trip after it
+    pieces, is_later, is_earlier = acts[whole], following > begins[whole], following < (begins + cuts)[whole]
+    pieces["start"][is_later] = trips["last"][following[is_later] - 1] / recording.rate
+    pieces["end"][is_earlier] = trips["first"][following[is_earlier]] / recording.rate
+    return pieces[(cuts[whole] == 0) | (pieces["end"] - pieces["start"] >= LEAST_SECONDS)]
 
 
 def _lanes(acts: Rows) -> np.ndarray:
