@@ -7,7 +7,7 @@ from ..behavior.syntax import BehaviorError
 from ..behavior.vocabulary import action, sense
 from ..errors import FootfallError
 from ..shot import Crowd, Shot
-from . import legs, progress  # noqa: F401  (they fill the vocabulary)
+from . import gestures, legs, progress  # noqa: F401  (they fill the vocabulary)
 
 __all__ = ["action", "check_machine", "compile_behaviors", "plans_for", "sense"]
 

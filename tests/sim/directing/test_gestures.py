@@ -82,8 +82,8 @@ def test_a_state_must_hold_what_it_moves(call):
 
 def test_a_gesture_waits_on_a_ladder():
     ladder = Link("Ladder", np.array([7, 5.5, 0.0]), np.array([7, 6.4, 2.0]), LinkSettings(kind="LADDER"))
-    text = 'machine calling { state on { entry { play("PHONE", loop=True) } } transition no : on -> on {condition {False}} }'
-    climber = acting(behavior("calling"), count=1, source=area_place(2, 2, 3, 3), goal=spot_place(4, 9.5, 2))
+    text = 'machine call { state on { entry { play("PHONE", loop=True) } } transition no : on -> on {condition {0}} }'
+    climber = acting(behavior("call"), count=1, source=area_place(2, 2, 3, 3), goal=spot_place(4, 9.5, 2))
     recording = staged(climber, furniture=[block(3, 6, 10, 10, 0, 2)], text=text, layout={"links": (ladder,)})
     (trip,), (before, after) = recording.trips, recording.acts
     assert (before["end"], after["start"]) == pytest.approx((trip["first"] / 10, trip["last"] / 10))
