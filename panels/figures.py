@@ -4,7 +4,7 @@ import colorsys
 
 import numpy as np
 
-from ..sim.recording import ACTIVITIES, Recording
+from ..sim.recording import Recording
 
 _SIDES = 8
 # From the feet up: height as a share of the person's, and half depth and half width as shares of the radius.
@@ -51,6 +51,6 @@ def placements(recording: Recording, time: float) -> np.ndarray:
     rows[:, 1, :3] = np.array([crowd_color(key) for key in keys])[np.searchsorted(keys, agents["crowd"])]
     rows[:, 2, 0], rows[:, 2, 1] = agents["radius"], agents["height"]
     if len(recording.trips):
-        swimming = recording.activities(time + _WADING)[:, present] == ACTIVITIES.index("swim")
+        swimming = recording.swimming(time + _WADING)[:, present]
         rows[:, 0, 2] -= _SUNK * agents["height"] * np.maximum(2 * swimming.mean(axis=0) - 1, 0)
     return rows

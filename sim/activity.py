@@ -1,49 +1,74 @@
-"""Says in words what agents are doing: "walk+phone+look"."""
+"""Names the behaviors that hold a resource, for any agent and time: "sit+read+drink"."""
 
 import numpy as np
 
-from .acts import Deed
-from .recording import ACTIVITIES, FIRST_LINK, Recording
-
-STILL = 0.05  # m/s under which one who has acts waits
-CARRY = "carry"
+from .journal import Journal, Mode, Outline
+from .recording import Recording
 
 
-def activities_of(recording: Recording, times: np.ndarray, speeds: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """Names, and (T, N) indices into them. `times` are in order, and `speeds` are everyone's at those times.
+class Activities:
+    """`names` has each combination that occurs, and the first is empty."""
 
-    A name is how the agent gets about, unless it acts standing still, and then its acts in order of their starts.
-    """
-    names, found = list(ACTIVITIES), recording.activities(times).astype(np.int64)
-    if len(recording.acts) == 0:
-        return names, found
-    is_actor = np.isin(np.arange(len(recording.agents)), recording.acts["agent"])
-    found = np.where(is_actor & (found < FIRST_LINK), speeds < STILL, found)
-    words, spans = _spans(recording)
-    spans = spans[(spans["start"] <= times[-1]) & (spans["end"] > times[0])]
-    moments, which = np.nonzero((spans["start"] <= times[:, None]) & (times[:, None] < spans["end"]))
-    cells, spoken = moments * len(recording.agents) + spans["agent"][which], spans["cue"][which]
-    while len(cells):  # each round adds a word for every agent that has one left
-        _, firsts = np.unique(cells, return_index=True)
-        pairs, numbers = np.unique(found.flat[cells[firsts]] * len(words) + spoken[firsts], return_inverse=True)
-        found.flat[cells[firsts]] = len(names) + numbers
-        names += [_joined(names[pair // len(words)], words[pair % len(words)]) for pair in pairs.tolist()]
-        cells, spoken = np.delete(cells, firsts), np.delete(spoken, firsts)
-    return names, found
+    def __init__(self, recording: Recording) -> None:
+        self._recording, journal = recording, recording.journal
+        shifts = _shifts(journal)
+        changes, shifts = journal.changes[shifts != 0], shifts[shifts != 0]
+        crowds = recording.agents["crowd"][changes["agent"]]
+        self.names, numbers = [""], np.zeros(len(changes), np.int64)
+        for crowd in recording.crowds:
+            if len(own := np.flatnonzero(crowds == crowd)):
+                names, found = _combinations(journal.outlines, crowd, changes[own], shifts[own])
+                numbers[own] = len(self.names) + found
+                self.names += names
+        self._agents, self._numbers = np.r_[-1, changes["agent"]], np.r_[0, numbers]
+        self._keys = np.r_[-1, self._key(changes["agent"], changes["step"])]
 
+    def at(self, times: np.ndarray, agents: np.ndarray) -> np.ndarray:
+        """Indices into `names`, for seconds and agents that broadcast together."""
+        lives = self._recording.agents[agents]
+        # What is decided on an agent's last sample is never acted on: one who leaves is walking to the end.
+        steps = np.minimum(self._recording.step_at(times), np.maximum(lives["last"] - 1, lives["first"]))
+        latest = np.searchsorted(self._keys, self._key(agents, steps), "right") - 1
+        return np.where(self._agents[latest] == agents, self._numbers[latest], 0)
 
-def _spans(recording: Recording) -> tuple[list[str], np.ndarray]:
-    """Words, and the acts with `cue` as an index into those. Carrying is among them."""
-    words = [*(deed.name.lower() for deed in Deed), CARRY, *(cue.lower() for cue in recording.cues)]
-    acts = recording.acts.copy()
-    acts["cue"] = np.where(acts["cue"] < 0, acts["deed"], acts["cue"] + len(Deed) + 1)
-    carried, puts = acts[acts["deed"] == Deed.TAKE], acts[acts["deed"] == Deed.PUT]
-    ends = np.full(len(recording.props), np.inf)
-    ends[puts["prop"]] = puts["start"]
-    carried["start"], carried["end"], carried["cue"] = carried["end"].copy(), ends[carried["prop"]], len(Deed)
-    acts = np.concatenate([acts, carried])
-    return words, acts[np.argsort(acts["start"], kind="stable")]
+    def _key(self, agents: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        return agents.astype(np.int64) * len(self._recording.offsets) + steps
 
 
-def _joined(name: str, word: str) -> str:
-    return word if name == "wait" else f"{name}+{word}"
+def _shifts(journal: Journal) -> np.ndarray:
+    """For each change, 1 if its machine begins to hold something, -1 if it ceases to, and else 0."""
+    changes, outlines = journal.changes, journal.outlines
+    firsts = np.cumsum([0, *(len(outline.states) for outline in outlines)])
+    is_holding = np.array([bool(state.held) for outline in outlines for state in outline.states], bool)
+    holds = is_holding[firsts[changes["machine"]] + changes["state"]] & (changes["mode"] == Mode.RUNNING)
+    order = np.argsort(changes["machine"].astype(np.min_scalar_type(len(outlines))), kind="stable")
+    is_same = (np.diff(changes["machine"][order]) == 0) & (np.diff(changes["agent"][order]) == 0)
+    shifts = holds.astype(np.int8)
+    shifts[order[1:]] -= holds[order[:-1]] & is_same
+    return shifts
+
+
+def _combinations(
+    outlines: tuple[Outline, ...], crowd: int, changes: np.ndarray, shifts: np.ndarray
+) -> tuple[list[str], np.ndarray]:
+    """Names, and for each of a crowd's changes the one that holds after it. A machine is added in each round."""
+    is_first = np.r_[True, np.diff(changes["agent"]) != 0]
+    firsts = np.flatnonzero(is_first)[np.cumsum(is_first) - 1]  # of each change's agent
+    lists, numbers = [list[str]()], np.zeros(len(changes), np.int64)
+    for number, outline in enumerate(outlines):
+        if outline.crowd == crowd and not outline.is_pattern:
+            totals = np.r_[0, np.cumsum(shifts * _family(outlines, number)[changes["machine"]])]
+            pairs = 2 * numbers + (totals[1:] > totals[firsts])
+            is_met = np.bincount(pairs) > 0
+            lists = [lists[pair // 2] + [outline.machine.lower()] * (pair % 2) for pair in np.flatnonzero(is_met)]
+            numbers = (np.cumsum(is_met) - 1)[pairs]
+    return ["+".join(dict.fromkeys(names)) for names in lists], numbers
+
+
+def _family(outlines: tuple[Outline, ...], number: int) -> np.ndarray:
+    """Which outlines are one or its descendants."""
+    members = {number}
+    for later in range(number + 1, len(outlines)):
+        if outlines[later].parent in members:
+            members.add(later)
+    return np.isin(np.arange(len(outlines)), list(members))

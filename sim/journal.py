@@ -68,6 +68,7 @@ class Outline:
     crowd: int  # its key
     name: str  # in the crowd's list, or as its parent's child
     machine: str
+    is_pattern: bool
     parent: int  # an index into the outlines, or -1
     controller: int  # the outline whose local controller it runs under, or -1 for the agent's own
     states: tuple[StateOutline, ...]

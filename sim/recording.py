@@ -17,9 +17,8 @@ from .journal import Journal
 
 FORMAT = 1
 CHUNK_SAMPLES = 256
-# On the way to a goal; standing at it, or with no way to it; and then on each Kind of link.
-ACTIVITIES = ("walk", "wait", "jump", "drop", "climb", "ride", "swim", "step")
-FIRST_LINK = ACTIVITIES.index("jump")
+SLACK = 1e-4  # of a step: frame rates are kept in single precision
+SWIM = 4  # the Kind of link, whose own module needs numba
 
 AGENT = np.dtype(
     [
@@ -31,7 +30,6 @@ AGENT = np.dtype(
         ("radius", np.float32),  # m
         ("first", np.int32),  # the first sample at which it is present
         ("last", np.int32),  # the last one; below `first` for an agent that never appears
-        ("settled", np.int32),  # the sample from which it waits; above `last` for one that never does
     ]
 )
 
@@ -96,8 +94,7 @@ class Recording:
         rows = np.arange(len(self.agents)) if agents is None else np.asarray(agents)
         first, last = self.agents["first"][rows], self.agents["last"][rows]
         wanted = np.asarray(times, float)[:, None] * self.rate
-        slack = 1e-4  # of a step: frame rates are kept in single precision
-        present = (wanted >= first - slack) & (wanted <= last + slack)
+        present = (wanted >= first - SLACK) & (wanted <= last + SLACK)
         last = np.maximum(first, last)
         held = np.clip(wanted, first, last)
         before = np.maximum(np.minimum(held.astype(int), last - 1), first)
@@ -107,12 +104,16 @@ class Recording:
         speeds = np.hypot(velocities[..., 0], velocities[..., 1]) * self.rate * present
         return Samples(places + self.origin, headings[..., 0], speeds, present)
 
-    def activities(self, times: np.ndarray) -> np.ndarray:
-        """(T, N) indices into ACTIVITIES."""
-        samples = np.asarray(times)[:, None] * self.rate
-        found = (samples >= self.agents["settled"]).astype(np.uint8)
-        moments, trips = np.nonzero((samples > self.trips["first"]) & (samples < self.trips["last"]))
-        found[moments, self.trips["agent"][trips]] = FIRST_LINK + self.trips["kind"][trips]
+    def step_at(self, times: np.ndarray | float) -> np.ndarray:
+        """The latest sample at or before each time, in seconds."""
+        return np.floor(np.asarray(times) * self.rate + SLACK).astype(np.int64)
+
+    def swimming(self, times: np.ndarray) -> np.ndarray:
+        """(T, N) whether each is in the water."""
+        samples, swims = np.asarray(times)[:, None] * self.rate, self.trips[self.trips["kind"] == SWIM]
+        found = np.zeros((len(samples), len(self.agents)), bool)
+        moments, trips = np.nonzero((samples > swims["first"]) & (samples < swims["last"]))
+        found[moments, swims["agent"][trips]] = True
         return found
 
     def to_bytes(self) -> bytes:
@@ -166,7 +167,7 @@ class Recording:
 
 
 def rows_of(table: np.ndarray, row: int) -> Any:
-    """One agent's part of a Recording's acts or trips."""
+    """One agent's part of a Recording's acts or trips, or of its journal's changes or refusals."""
     agents = table["agent"]
     return table[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
 

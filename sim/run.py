@@ -116,7 +116,7 @@ def _run(
 ) -> Work[Recording]:
     samples, count = _count_samples(len(cast.members), seconds, settings.rate), len(cast.members)
     offsets, headings = np.full((samples, count, 3), np.nan, np.float32), np.full((samples, count), np.nan, np.float32)
-    tape = Tape(offsets, headings, _agents_of(cast.members, samples), order_by_square(cast.members["start"]))
+    tape = Tape(offsets, headings, _agents_of(cast.members), order_by_square(cast.members["start"]))
     members = cast.members[tape.columns]
     steering = Steering(cast.floors, _people_of(members), cast.tables, settings)
     director = Director(shot, plans, cast, members, steering, Clock(settings.rate, seconds))
@@ -172,11 +172,11 @@ def _people_of(members: np.ndarray) -> People:
     return People(bodies, manners, minds, intents)
 
 
-def _agents_of(members: np.ndarray, samples: int) -> np.ndarray:
+def _agents_of(members: np.ndarray) -> np.ndarray:
     agents = np.zeros(len(members), AGENT)
     for name in ("crowd", "ordinal", "character", "height", "radius"):
         agents[name] = members[name]
-    agents["look"], agents["last"], agents["settled"] = bits(members["seed"], LOOK) >> np.uint64(32), -1, samples
+    agents["look"], agents["last"] = bits(members["seed"], LOOK) >> np.uint64(32), -1
     return agents
 
 
@@ -215,5 +215,3 @@ def _record(tape: Tape, bodies: Rows, present: np.ndarray, step: int) -> None:
         place, agent = tape.offsets[step, column], tape.agents[column]
         place[0], place[1], place[2], tape.headings[step, column] = body.x, body.y, body.z, body.heading
         agent.first, agent.last = step if agent.last < 0 else agent.first, step
-        if body.status == SETTLED:
-            agent.settled = min(agent.settled, step)

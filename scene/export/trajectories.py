@@ -1,11 +1,10 @@
 """The trajectory CSV: a row for each agent on each frame on which it is present."""
 
-import re
 from pathlib import Path
 
 import numpy as np
 
-from ...sim.activity import activities_of
+from ...sim.activity import Activities
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
 from .files import whole_file
@@ -19,7 +18,8 @@ _BLANK = 0  # pads the fields of a table of characters, and is left out of the f
 def write_trajectories(path: Path, recording: Recording, frames: range, frame_rate: float) -> Work[int]:
     """Write the rows by frame, then by agent, and return their number. The recording starts on the first frame."""
     at_once = max(_ROWS_AT_ONCE // max(len(recording.agents), 1), 1)
-    rows = 0
+    activities, rows = Activities(recording), 0
+    letters = _letters(activities.names)
     with whole_file(path) as file:
         file.write(HEADER)
         for start in range(0, len(frames), at_once):
@@ -31,15 +31,14 @@ def write_trajectories(path: Path, recording: Recording, frames: range, frame_ra
             measures = (*positions[present].T, headings[present], speeds[present])
             fields = [_digits(agents, 0), _digits(numbers[frame_rows], 0)]
             fields += [_digits(measure, DECIMALS) for measure in measures]
-            names, doing = activities_of(recording, times, speeds)
-            file.write(_lines([*fields, _letters(names)[doing[present]].T]))
+            file.write(_lines([*fields, letters[activities.at(times[frame_rows], agents)].T]))
             rows += len(agents)
     return rows
 
 
 def _letters(names: list[str]) -> np.ndarray:
-    """(N, width) characters. Those that mean something in a CSV become spaces."""
-    encoded = np.array([re.sub(r'[,"\r\n]', " ", name).encode() for name in names])
+    """(N, width) characters."""
+    encoded = np.array([name.encode() for name in names])
     return encoded.view(np.uint8).reshape(len(names), -1)
 
 

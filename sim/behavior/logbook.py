@@ -113,8 +113,10 @@ def _outline(crowd: int, plan: Plan, program: Program, first: int) -> Outline:
         for edge in program.edges
     )
     parent, controller = (TOP if number == TOP else first + number for number in (program.parent, program.controller))
-    machine, priority = program.definition.name, _plain(program.priority.constant)
-    return Outline(crowd, program.name, machine, parent, controller, states, transitions, priority)
+    machine, priority = program.definition.machine, _plain(program.priority.constant)
+    return Outline(
+        crowd, program.name, machine.name, machine.is_pattern, parent, controller, states, transitions, priority
+    )
 
 
 def _plain(value: Any) -> float | None:

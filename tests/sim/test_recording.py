@@ -12,7 +12,7 @@ def circling(samples=600):
     offsets[:, 0], headings[:, 0] = 5 * np.c_[np.cos(angles), np.sin(angles), 0 * angles], angles + np.pi / 2
     offsets[10:21, 1], headings[10:21, 1] = np.arange(11)[:, None] * [0.2, 0, 0], 0
     agents = np.zeros(2, AGENT)
-    agents["first"], agents["last"], agents["settled"] = [0, 10], [samples - 1, 20], samples
+    agents["first"], agents["last"] = [0, 10], [samples - 1, 20]
     problems = (Problem("=Foule 群", "NO_WAY", 2, "No way"),)
     return Recording(10, np.array([1e5, 0, 3]), offsets, headings, agents, {4: "=Foule 群"}, problems)
 

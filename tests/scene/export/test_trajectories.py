@@ -8,7 +8,7 @@ from sets import add_room, simulated, warnings_of
 from footfall.scene import jobs
 from footfall.scene.export.trajectories import write_trajectories
 from footfall.sim.progress import finish
-from footfall.sim.recording import ACTIVITIES, AGENT, Recording
+from footfall.sim.recording import AGENT, Recording
 
 
 def rows_of(path):
@@ -19,7 +19,7 @@ def rows_of(path):
 def random_recording(agents=40, samples=30):
     generator = np.random.default_rng(0)
     table = np.zeros(agents, AGENT)
-    table["first"], table["last"], table["settled"] = generator.integers(0, samples, (3, agents))
+    table["first"], table["last"] = generator.integers(0, samples, (2, agents))
     offsets = generator.normal(size=(samples, agents, 3)) * 10.0 ** generator.integers(-6, 4, (agents, 1))
     headings = generator.normal(size=(samples, agents))
     return Recording(10, np.array([0, 450_000.0, 0]), offsets.astype("f4"), headings.astype("f4"), table, {0: "Crowd"})
@@ -33,8 +33,7 @@ def test_rows_agree_with_plain_formatting(tmp_path):
     expected = ["agent,frame,x,y,z,heading,speed,activity"]
     for row, agent in zip(*np.nonzero(present), strict=True):
         numbers = (f"{value:z.4f}" for value in (*positions[row, agent], headings[row, agent], speeds[row, agent]))
-        activity = ACTIVITIES[recording.activities(times)[row, agent]]
-        expected.append(",".join((str(agent), str(frames[row]), *numbers, activity)))
+        expected.append(",".join((str(agent), str(frames[row]), *numbers, "")))
     assert (tmp_path / "tracks.csv").read_text().splitlines() == expected
     assert count == len(expected) - 1 > 100
 
@@ -52,6 +51,7 @@ def test_timing_and_lifetime_are_kept_at_a_film_rate_from_frame_1001(scene, tmp_
     leaves = recording.agents["last"][0] / recording.rate
     assert frames == list(range(1001 + 20, 1001 + int(leaves * 24 / 1.001) + 1))
     assert frames[-1] < 1100
+    assert {row["activity"] for row in rows} == {"walk"}
 
     bpy.ops.footfall.bake()
     (rig,) = (thing for thing in scene.objects if "footfall_agent" in thing)

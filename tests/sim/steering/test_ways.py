@@ -12,7 +12,7 @@ from footfall.sim.navigation import floor_steps
 from footfall.sim.paths.links import Kind
 from footfall.sim.profiles import ADULT, CHILD, HORSE, WHEELCHAIR
 from footfall.sim.progress import finish
-from footfall.sim.recording import ACTIVITIES, Recording
+from footfall.sim.recording import Recording
 from footfall.sim.run import simulate
 from footfall.sim.settings import AreaSettings, LayoutSettings, LinkSettings
 from footfall.sim.shot import Shot
@@ -136,13 +136,19 @@ def test_an_extra_cost_sends_people_the_long_way():
         assert len(recording.trips) == trips
 
 
-def test_trips_are_saved_and_named_as_activities():
+def test_trips_are_saved_and_tell_who_swims():
     ladder = link("LADDER", (-0.3, 0, 0), (0.3, 0, 3))
     recording = Recording.from_bytes(play(LOFT, crowd(WEST, UPSTAIRS, count=1), layout={"links": (ladder,)}).to_bytes())
-    times = np.arange(recording.agents["last"][0]) / recording.rate
-    names, heights = np.array(ACTIVITIES)[recording.activities(times)[:, 0]], recording.positions[: len(times), 0, 2]
-    assert set(names[(heights > 0.01) & (heights < 2.99)]) == {"climb"}
-    assert names[0] == names[-1] == "walk"
+    (trip,) = recording.trips
+    heights = recording.positions[:, 0, 2]
+    aloft = np.flatnonzero((heights > 0.01) & (heights < 2.99))
+    assert trip["kind"] == Kind.LADDER
+    assert 0 < trip["first"] < aloft[0] < aloft[-1] < trip["last"] < recording.agents["last"][0]
+
+    times = np.arange(len(heights)) / recording.rate
+    assert not recording.swimming(times).any()
+    recording.trips["kind"] = Kind.SWIM
+    assert np.flatnonzero(recording.swimming(times + 0.01)).tolist() == list(range(trip["first"], trip["last"]))
 
 
 def test_a_large_queue_keeps_its_link_busy():
