@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from footfall.sim.inspection.picking import pointed_at
+from footfall.sim.recording import AGENT, Recording
+
+
+@pytest.mark.parametrize(
+    ("eye", "direction", "agent"),
+    [
+        ((90, 0, 1), (1, 0, 0), 0),  # the first of a row
+        ((120, 0, 1), (-2, 0, 0), 1),  # the third has left
+        ((101, 0, 1), (1, 0, 0), 1),  # not one behind the eye
+        ((102, 0.1, 30), (0, 0, -1), 1),
+        ((92, -10, 11), (1, 1, -1), 1),
+        ((100.6, -9, 1), (0, 1, 0), 0),  # a near miss
+        ((90, 0, 3), (1, 0, 0), None),
+    ],
+)
+def test_a_ray_picks_the_first_body_that_it_hits(eye, direction, agent):
+    agents = np.zeros(3, AGENT)
+    agents["height"], agents["radius"], agents["last"] = 1.8, 0.25, (9, 9, 2)
+    offsets = np.tile(np.float32([(0, 0, 0), (2, 0, 0), (4, 0, 0)]), (10, 1, 1))
+    recording = Recording(10, np.array([100.0, 0, 0]), offsets, np.zeros((10, 3), np.float32), agents, {0: "Crowd"})
+    assert pointed_at(recording, 0.5, np.array(eye, float), np.array(direction, float)) == agent
