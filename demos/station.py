@@ -13,7 +13,6 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     scene.frame_end, scene.frame_current = LAST_FRAME, PICTURE_FRAME
     build_set()
     _add_crowds(scene, seed)
-    _add_acts(scene)
     add_daylight(scene, 50, 66)
     add_camera(scene, (-15.5, -23, 10.5), (-3, 3, 2.1), 33)
 
@@ -37,20 +36,3 @@ def _add_crowds(scene: bpy.types.Scene, seed: int) -> None:
         bpy.ops.footfall.add_crowd(source=source, goal=goal, count=count, seed=seed)
         crowd = scene.footfall.crowds[-1]
         crowd.name, crowd.arrival = name, arrival
-
-
-def _add_acts(scene: bpy.types.Scene) -> None:
-    throughout = {"already": True, "endless": True}
-    for crowd, kind, arguments, settings in (
-        ("Eastbound", "PLAY", {"clip": "PHONE"}, {"share": 0.1, **throughout}),
-        ("Eastbound", "LOOK", {"target": "Clock Face"}, {"share": 0.3, "duration": 2, "spread": 6}),
-        ("Westbound", "PLAY", {"clip": "DRINK"}, {"share": 0.06, **throughout}),
-        ("Up the Stairs", "LOOK", {"target": "Name Board"}, {"share": 0.4, "duration": 2.5, "within": 14}),
-        ("Waiting", "MEET", {}, {"share": 0.3, "meeting": "TALK", "endless": True}),
-        ("Waiting", "PLAY", {"clip": "PHONE"}, {"share": 0.2, **throughout}),
-        ("Resting", "SIT", {"target": "Benches"}, throughout),
-        ("Resting", "PLAY", {"clip": "READ"}, {"share": 0.4, **throughout}),
-    ):
-        bpy.ops.footfall.add_act(kind=kind, crowd=crowd, **arguments)
-        for name, value in settings.items():
-            setattr(scene.footfall.crowds[crowd].acts[-1], name, value)

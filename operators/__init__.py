@@ -3,8 +3,8 @@
 import bpy
 
 from . import (
-    acts,
     areas,
+    behaviors,
     casts,
     characters,
     check,
@@ -46,9 +46,10 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         characters.FOOTFALL_OT_turn_character,
         crowds.FOOTFALL_OT_add_crowd,
         crowds.FOOTFALL_OT_remove_crowd,
-        acts.FOOTFALL_OT_add_act,
-        acts.FOOTFALL_OT_remove_act,
-        acts.FOOTFALL_OT_move_act,
+        behaviors.FOOTFALL_OT_add_behavior,
+        behaviors.FOOTFALL_OT_remove_behavior,
+        behaviors.FOOTFALL_OT_move_behavior,
+        behaviors.FOOTFALL_OT_reset_behavior,
         clips.FOOTFALL_OT_add_clip,
         clips.FOOTFALL_OT_import_clips,
         clips.FOOTFALL_OT_remove_clip,

@@ -3,8 +3,8 @@
 import bpy
 
 from . import (
-    acts,
     areas,
+    behaviors,
     casts,
     characters,
     check,
@@ -58,8 +58,9 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         casts.FOOTFALL_PT_parts,
         casts.FOOTFALL_UL_colors,
         casts.FOOTFALL_PT_colors,
-        acts.FOOTFALL_UL_acts,
-        acts.FOOTFALL_PT_acts,
+        behaviors.FOOTFALL_MT_add_behavior,
+        behaviors.FOOTFALL_UL_behaviors,
+        behaviors.FOOTFALL_PT_behaviors,
         crowds.FOOTFALL_PT_crowd_settings,
         crowds.FOOTFALL_PT_reactions,
         shot.FOOTFALL_PT_simulate,

@@ -4,6 +4,7 @@ import bpy
 
 from ..scene.properties.crowd import REACTION_ROWS
 from ..scene.properties.lists import active_in
+from ..scene.read.shot import ends_needed
 from ..scene.selection import cast_for_new_crowd, name_for, selected_cast
 from ..scene.status import status_of
 from ..scene.units import length_text
@@ -37,7 +38,7 @@ def _add_label(context: bpy.types.Context) -> str:
 
 
 def _gaps(crowd: bpy.types.PropertyGroup) -> list[str]:
-    return missing_objects(crowd, ("source", "goal"))
+    return missing_objects(crowd, ends_needed(crowd))
 
 
 def means_note(layout: bpy.types.UILayout, crowd: bpy.types.PropertyGroup) -> None:

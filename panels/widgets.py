@@ -99,7 +99,7 @@ def own_or_set(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, name:
     split.prop(group, shown(group, name), text="" if getattr(group, name) else "Own")
 
 
-def missing_objects(entry: bpy.types.PropertyGroup, ends: tuple[str, str]) -> list[str]:
+def missing_objects(entry: bpy.types.PropertyGroup, ends: tuple[str, ...]) -> list[str]:
     """What to do about each end of a crowd or a link that has no object in the scene."""
     lost, things = status_of(entry.id_data).lost_places, {end: getattr(entry, end) for end in ends}
     return [

@@ -67,7 +67,7 @@ def import_clips(scene: bpy.types.Scene, paths: Sequence[Path], character: str =
         raise
     added = settings.clips[before:]
     roleless = [clip for clip in added if clip.role == "OTHER"] if len(added) == len(paths) else []
-    warnings = tuple(f'"{clip.name}" has no role. {clip.note}: set its Role, or name it in an act' for clip in roleless)
+    warnings = tuple(f'"{clip.name}" has no role. {clip.note}: set its Role, or pick it by name' for clip in roleless)
     return Outcome(f"Imported {clips.tally(added)}", warnings)
 
 

@@ -5,8 +5,10 @@ from itertools import count
 
 import bpy
 
+from ..sim.directions import WALK
 from ..sim.errors import FootfallError
 from ..sim.progress import Work, within
+from .behaviors import add_line
 from .casts import add_actor, key_named
 from .crowd_profiles import fit_profile, profile_for
 from .jobs import Outcome
@@ -55,6 +57,7 @@ def add_crowd(
     crowd.profile_key, crowd.is_profile_picked = profile.key, bool(profile_name)
     for key in keys:
         add_actor(crowd, key)
+    add_line(crowd, WALK.machine)
     fit_profile(crowd)
     settings.next_key += 1
     settings.active_crowd = len(settings.crowds) - 1

@@ -14,11 +14,13 @@ from .characters import Summary, summary_of
 from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
 from .properties.profile import active_profile
+from .properties.values import update_fields
 from .read.cast import actors_in, bake_digest
 from .read.keys import Notes, trusting
 from .read.layout import floor_digest
+from .read.named import behaviors_in, named_objects
 from .read.rig import forget_rigs
-from .read.roster import acted_on, places_of
+from .read.roster import places_of
 from .read.scenery import Digests
 from .read.shot import shot_digest
 from .read.stage import STAGE_NAME
@@ -70,6 +72,9 @@ def learn(scene: bpy.types.Scene, digests: Digests) -> None:
 
 def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     """Work the status out now. Measuring characters reads their clips, which takes seconds the first time."""
+    for entry in behaviors_in(scene):
+        if entry.id_data.is_editable:
+            update_fields(entry)
     built, baked = floor_of(scene), baked_count(scene)
     try:
         simulation, damage = simulation_of(scene), ""
@@ -140,7 +145,7 @@ def _floor_inputs(scene: bpy.types.Scene) -> object:
 
 def _lost_places(scene: bpy.types.Scene) -> frozenset[int]:
     """An object that is deleted in the viewport stays in the file while a crowd or a link points at it."""
-    places = places_of(scene) | acted_on(scene)
+    places = places_of(scene) | named_objects(scene)
     places |= {end for link in scene.footfall.links for end in (link.start, link.end) if end}
     return frozenset(thing.session_uid for thing in places.difference(scene.objects if places else ()))
 

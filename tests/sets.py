@@ -108,3 +108,16 @@ def census():
         "crowds": scene.footfall.crowds.keys(),
         "stamps": (simulation and simulation.stamp, scene.footfall.baked_stamp),
     }
+
+
+def add_text(words, name="mine.hpts"):
+    text = bpy.data.texts.get(name) or bpy.data.texts.new(name)
+    text.from_string(words)
+    return text
+
+
+def add_behavior(machine, target="", crowd=0, **values):
+    crowd = bpy.context.scene.footfall.crowds[crowd]
+    assert bpy.ops.footfall.add_behavior(machine=machine, crowd=crowd.name, target=target) == {"FINISHED"}
+    crowd.behaviors[-1].set(**values)
+    return crowd.behaviors[-1]

@@ -5,8 +5,8 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 
 from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
-from .act import FootfallAct
 from .area import FootfallArea
+from .behavior import FootfallBehavior, FootfallParameters
 from .cast import CAST_CLASSES
 from .character import SIDES, FootfallBones, FootfallCharacter
 from .clip import FootfallClip, FootfallContact, highlight_own_clip
@@ -119,7 +119,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallExport,
         FootfallSteering,
         FootfallWorkbench,
-        FootfallAct,
+        FootfallParameters,
+        FootfallBehavior,
         *CAST_CLASSES,
         FootfallBones,
         FootfallCharacter,

@@ -106,7 +106,7 @@ _SPEED = "Speed at which the ground passes under the walk or run, at the size of
 
 class FootfallClip(bpy.types.PropertyGroup):
     __annotations__ = {
-        "name": StringProperty(name="Name", description="Name by which an act asks for the clip", update=_named),
+        "name": StringProperty(name="Name", description="Name by which a behavior asks for the clip", update=_named),
         "action": PointerProperty(name="Action", description="Keys of the clip", type=bpy.types.Action, **_edits()),
         "slot": StringProperty(name="Slot", description="Slot of the Action; if empty, the best fit", **_edits()),
         "armature": PointerProperty(

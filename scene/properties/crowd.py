@@ -12,7 +12,7 @@ from bpy.props import (
 
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.reactions import COLLISIONS, DEFAULT_TABLE, MODULES, MOST_RELUCTANCE, PRESETS, Table
-from .act import FootfallAct
+from .behavior import FootfallBehavior
 from .cast import FootfallActor
 from .generated import EDITABLE, object_property, properties_for
 from .profile import FIRST_KEY, profile_menu
@@ -100,8 +100,8 @@ class FootfallCrowd(bpy.types.PropertyGroup):
             row: _reaction_row(label, description, default)
             for row, (_, label, description), default in zip(REACTION_ROWS, MODULES, DEFAULT_TABLE, strict=True)
         },
-        "acts": CollectionProperty(type=FootfallAct),
-        "active_act": IntProperty(name="Active Act", min=0, options=set()),
-        "next_act_key": IntProperty(description="Key of the next act", options={"HIDDEN"}),
+        "behaviors": CollectionProperty(type=FootfallBehavior),
+        "active_behavior": IntProperty(name="Active Behavior", min=0, options=set()),
+        "next_behavior_key": IntProperty(description="Key of the next behavior", options={"HIDDEN"}),
         **properties_for(CrowdSettings),
     }

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import bpy
 
 from ...sim.errors import FootfallError
+from ..animation import remove_entry
 
 Entry: TypeAlias = bpy.types.PropertyGroup
 
@@ -34,7 +35,7 @@ def remove_from(owner: Entry, held_in: str, active: str) -> None:
     """Remove the highlighted entry of a group's list."""
     entries = getattr(owner, held_in)
     index = min(getattr(owner, active), len(entries) - 1)
-    entries.remove(index)
+    remove_entry(entries, index)
     setattr(owner, active, min(index, len(entries) - 1))
     owner.id_data.update_tag()
 

@@ -9,6 +9,7 @@ from ...sim.clips.names import hint_of, own_part
 from ...sim.errors import FootfallError
 from ..properties.lists import Entry
 from .library import Reader
+from .named import behaviors_in, strings_of
 
 GIVEN, OWN, SHARED, BORROWED = range(4)  # of a role's clips, a character plays those of the first rank that has any
 
@@ -16,11 +17,11 @@ GIVEN, OWN, SHARED, BORROWED = range(4)  # of a role's clips, a character plays 
 def clips_for(scene: bpy.types.Scene, entry: Entry | None) -> tuple[Clip, ...]:
     """The clips of a character; with no entry, those of the built-in cast.
 
-    A clip that is not played for its role is read only if an act names it, or its Action: several characters may
+    A clip that is not played for its role is read only if a behavior names it, or its Action: several characters may
     each have a Dance.
     """
     with Reader() as reader:
-        named, clips = _names_in_acts(scene), []
+        named, clips = strings_of(behaviors_in(scene)), []
         for clip, is_played in _open_to(reader, scene, entry):
             if is_played:
                 clips.append(reader.clip(clip))
@@ -68,7 +69,3 @@ def _rank(reader: Reader, clip: Entry, character: Entry | None, legs: int) -> in
             "turn off its Given, or give it to another character"
         )
     return -1 if own_legs != legs else GIVEN if is_given else SHARED if clip.is_shared else BORROWED
-
-
-def _names_in_acts(scene: bpy.types.Scene) -> set[str]:
-    return {act.cue for crowd in scene.footfall.crowds for act in crowd.acts}

@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 import bpy
 
 from ...sim.layout import Role
-from ..properties.act import destination_of, enabled_acts, objects_of
 from ..properties.marks import mark_of
 from .areas import NO_AREA, AreaIndex
+from .named import named_objects, props_of
 
 Value = TypeVar("Value")
 
@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 class Use(NamedTuple):
     """What an object is read as."""
 
-    role: Role | None  # None for a volume, and for a source, a goal or an act's object that is no part of the scenery
+    role: Role | None  # None for a volume, and for a source, a goal or a behavior's object that is not scenery
     area: int = NO_AREA
     is_volume: bool = False
 
@@ -48,13 +48,6 @@ def ends_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return ends.intersection(scene.objects if ends else ())
 
 
-def acted_on(scene: bpy.types.Scene, kinds: tuple[str, ...] = ()) -> set[bpy.types.Object]:
-    """The objects of the acts of some kinds; with none, all that acts name."""
-    acts = [act for crowd in scene.footfall.crowds for act in enabled_acts(crowd)]
-    things = {thing for act in acts if act.kind in kinds or not kinds for thing in objects_of(act)}
-    return things if kinds else things | {thing for act in acts if (thing := destination_of(act))}
-
-
 def roster_of(scene: bpy.types.Scene, places: Set[bpy.types.Object]) -> Roster:
     areas = AreaIndex(scene)
     inherited: dict[bpy.types.Object, tuple[str, int]] = {}
@@ -80,7 +73,7 @@ def roster_of(scene: bpy.types.Scene, places: Set[bpy.types.Object]) -> Roster:
             roster[thing] = Use(None, area, is_volume=True)
         elif mark in _SOLID_MARKS or (thing in rendered and (not thing.hide_render or has_keyed_visibility(thing))):
             roster[thing] = Use(Role[mark], area)
-    named, props = acted_on(scene), acted_on(scene, ("CARRY",))
+    named, props = named_objects(scene), props_of(scene)
     for thing in inherited if named else ():
         line = {thing, *ancestors(thing)}
         if line & props or (line & named and thing not in roster):  # a prop is carried off, so it is not scenery

@@ -14,8 +14,9 @@ from ...sim.layout import Place, Role, Scenery, Volume
 from ..units import metres_per_unit
 from .areas import NO_AREA, unknown_area_notes
 from .geometry import Part, Shape, filled_outline, read_parts
+from .named import named_objects, props_of
 from .places import anchor_of, make_place
-from .roster import Use, acted_on, ends_of, places_of, roster_of
+from .roster import Use, ends_of, places_of, roster_of
 from .size import size_notes
 from .stage import as_rendered
 from .things import read_things, sight
@@ -25,7 +26,7 @@ class Digests(NamedTuple):
     """Equal for equal geometry, whatever the objects are called."""
 
     scenery: str
-    places: dict[int, str]  # of sources, goals, the ends of links and the objects of acts, by session_uid
+    places: dict[int, str]  # of sources, goals, the ends of links and the objects of behaviors, by session_uid
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Reading:
     ends: dict[int, np.ndarray]  # (3,) the ends of links that are in the scene, by their objects' session_uid
     digests: Digests
     notes: tuple[str, ...]  # warnings
-    things: dict[int, Thing]  # the objects of acts that are in the scene, by session_uid
+    things: dict[int, Thing]  # the objects of behaviors that are in the scene, by session_uid
 
 
 def read_scenery(
@@ -48,7 +49,7 @@ def read_scenery(
     wanted &= roster.keys()
     with as_rendered(scene, roster.keys() | ends) as depsgraph:
         parts = read_parts(scene, depsgraph, roster)
-        sightings = sight(scene, depsgraph, acted_on(scene) & roster.keys(), parts)
+        sightings = sight(scene, depsgraph, named_objects(scene) & roster.keys(), parts)
         parts = [part for part in parts if part.use != Use(None) or part.owner in wanted]
         outlined = wanted - {part.owner for part in parts}
         fillings = {thing: filled_outline(thing.evaluated_get(depsgraph)) for thing in outlined}
@@ -76,7 +77,7 @@ def read_scenery(
     anchors = np.array(sorted(anchor_of(place, solids).tolist() for place in used)).reshape(-1, 3)
     digests = {thing.session_uid: _hash(place.point, place.triangles) for thing, place in places.items()}
     digests |= {end.session_uid: digests.get(end.session_uid, "") + _hash(origins[end]) for end in ends}
-    things = read_things(scene, sightings, acted_on(scene, ("LOOK", "REACH")))
+    things = read_things(scene, sightings, named_objects(scene) - props_of(scene))
     digests |= {uid: digests.get(uid, "") + _hash_thing(thing) for uid, thing in things.items()}
     return Reading(
         _scenery(parts, anchors, volumes),

@@ -1,10 +1,14 @@
 """A scene's crowds, settings and frame range, joined with its set into a Shot."""
 
+import contextlib
+import dataclasses
 import hashlib
 
 import bpy
 
+from ...sim.behavior.library import Library
 from ...sim.crowd_settings import CrowdSettings
+from ...sim.directions import Behavior
 from ...sim.errors import FootfallError
 from ...sim.layout import Place
 from ...sim.settings import SteeringSettings
@@ -12,29 +16,53 @@ from ...sim.shot import Crowd, Shot
 from ..properties.crowd import reaction_table
 from ..properties.generated import read_settings
 from ..units import frame_rate, metres_per_unit
-from .acts import acts_digest
+from .behaviors import behaviors_digest, read_behavior, read_events
 from .cast import cast_digest, profile_of, read_cast
 from .layout import floor_digest, read_layout, read_profile
+from .named import enabled
 from .scenery import Digests, Reading
+from .sources import needs_of
 
 
 def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
-    crowds = tuple(
-        Crowd(
-            crowd.name,
-            crowd.key,
-            place_of(crowd, "source", reading),
-            place_of(crowd, "goal", reading),
-            read_settings(CrowdSettings, crowd),
-            reaction_table(crowd),
-            read_profile(profile_of(crowd)),
-            cast=read_cast(crowd),
-        )
-        for crowd in enabled_crowds(scene)
-    )
+    lines = [entry for crowd in enabled_crowds(scene) for entry in enabled(crowd.behaviors)]
+    needs = needs_of(entry.machine for entry in lines)
+    offers: tuple[Behavior, ...] = ()
+    crowds = tuple(_read_crowd(crowd, reading, needs.library, offers) for crowd in enabled_crowds(scene))
     if scene.frame_end <= scene.frame_start:
         raise FootfallError(f'The scene "{scene.name}" lasts one frame: set a later End in the timeline')
-    return Shot(read_layout(scene, reading), crowds, shot_seconds(scene), _steering_settings(scene))
+    layout, steering = read_layout(scene, reading), _steering_settings(scene)
+    return Shot(layout, crowds, shot_seconds(scene), steering, needs.sources, offers, read_events(scene))
+
+
+def _read_crowd(
+    crowd: bpy.types.PropertyGroup, reading: Reading, library: Library, offers: tuple[Behavior, ...]
+) -> Crowd:
+    """A crowd that needs no goal, and has none, stays in its source."""
+    from .cues import read_cues  # imports numba
+
+    settings, is_aimless = read_settings(CrowdSettings, crowd), "goal" not in ends_needed(crowd)
+    behaviors = tuple(read_behavior(entry, reading) for entry in enabled(crowd.behaviors))
+    return Crowd(
+        crowd.name,
+        crowd.key,
+        place_of(crowd, "source", reading),
+        place_of(crowd, "source" if is_aimless else "goal", reading),
+        dataclasses.replace(settings, arrival="STAY") if is_aimless else settings,
+        reaction_table(crowd),
+        read_profile(profile_of(crowd)),
+        behaviors,
+        read_cast(crowd),
+        read_cues(crowd, library, behaviors, offers),
+    )
+
+
+def ends_needed(crowd: bpy.types.PropertyGroup) -> tuple[str, ...]:
+    """Its source, and its goal if it has one or a behavior goes there."""
+    with contextlib.suppress(FootfallError):
+        if crowd.goal or "goal" in needs_of(entry.machine for entry in enabled(crowd.behaviors)).words:
+            return "source", "goal"
+    return ("source",)
 
 
 def enabled_crowds(scene: bpy.types.Scene) -> list[bpy.types.PropertyGroup]:
@@ -56,7 +84,7 @@ def shot_digest(scene: bpy.types.Scene, digests: Digests) -> str:
             read_settings(CrowdSettings, crowd),
             reaction_table(crowd),
             floors.get(crowd.profile_key),
-            acts_digest(crowd, digests),
+            behaviors_digest(scene, enabled(crowd.behaviors), digests),
             cast_digest(crowd),
         )
         for crowd in enabled_crowds(scene)

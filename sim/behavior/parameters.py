@@ -36,6 +36,8 @@ SORTS = {
     "resource": Sort(Kind.RESOURCE, (str,), "a resource"),
     "object": Sort(Kind.TARGET, (Group, type(None)), "an object"),
     "objects": Sort(Kind.TARGET, (Group, type(None)), "an object or a collection"),
+    # As "objects", but people may carry them off, so they are no part of the scenery.
+    "props": Sort(Kind.TARGET, (Group, type(None)), "an object or a collection"),
     "crowd": Sort(Kind.TARGET, (Who, type(None)), "a crowd"),
     "target": Sort(Kind.TARGET, (Group, Who, type(None)), "an object, a collection or a crowd"),
 }

@@ -33,7 +33,7 @@ class Layout:
             if "icon" in keywords:
                 assert keywords["icon"] in parameters["icon"].enum_items
             if name in ("prop", "prop_search"):
-                assert arguments[1] in arguments[0].bl_rna.properties
+                assert arguments[1] in arguments[0].bl_rna.properties or arguments[1][2:-2] in arguments[0]
             if name == "operator":
                 assert arguments[0].removeprefix("footfall.") in dir(bpy.ops.footfall)
             self.words.append(keywords.get("text", ""))
@@ -57,8 +57,8 @@ def sidebar(scene, monkeypatch):
         for kind in ("crowds", "profiles", "areas", "links", "pins", "check_results"):
             for entry in getattr(scene.footfall, kind):
                 getattr(bpy.types, f"FOOTFALL_UL_{kind}").draw_entry(None, panel.layout, entry)
-        for act in (act for crowd in scene.footfall.crowds for act in crowd.acts):
-            bpy.types.FOOTFALL_UL_acts.draw_entry(None, panel.layout, act)
+        for entry in (entry for crowd in scene.footfall.crowds for entry in crowd.behaviors):
+            bpy.types.FOOTFALL_UL_behaviors.draw_entry(None, panel.layout, entry)
         return " ".join(panel.layout.words)
 
     return words

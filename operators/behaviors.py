@@ -1,0 +1,73 @@
+"""Add, order, reset and remove the behaviors of the active crowd."""
+
+import bpy
+from bpy.props import EnumProperty
+
+from ..scene import behaviors
+from ..scene.jobs import Outcome
+from ..scene.properties.lists import active_in, named_in, remove_from
+from ..scene.properties.values import reset_values
+from ..scene.read.sources import library
+from .edit import EditOperator, name_property
+from .long import refuse
+
+
+class FOOTFALL_OT_add_behavior(EditOperator, bpy.types.Operator):
+    """Give the people of the active crowd a behavior. The selected objects are its first target"""
+
+    bl_idname = "footfall.add_behavior"
+    bl_label = "Add Behavior"
+    needs = "crowd"
+    __annotations__ = {
+        "machine": name_property("Machine", "Name of a machine of the library, or of a .hpts text"),
+        "crowd": name_property("Crowd", "Name of the crowd; if empty, the active one"),
+        "target": name_property("Target", "Object, collection or crowd that it needs; if empty, what is selected"),
+    }
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        machine = library().machines.get(properties.machine)
+        return machine.about if machine else ""
+
+    def edit(self, context: bpy.types.Context) -> Outcome:
+        scene = context.scene
+        crowd = named_in(scene, "crowd", self.crowd) if self.crowd else active_in(scene, "crowd")
+        return behaviors.add_behavior(context, crowd, self.machine, self.target)
+
+
+class BehaviorOperator(EditOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        has_line = behaviors.active_behavior(active_in(context.scene, "crowd")) is not None
+        return super().poll(context) and (has_line or refuse(cls, "Pick a behavior in the list"))
+
+
+class FOOTFALL_OT_remove_behavior(BehaviorOperator, bpy.types.Operator):
+    """Remove the active behavior from its crowd, with its keys. Its objects stay in the scene"""
+
+    bl_idname = "footfall.remove_behavior"
+    bl_label = "Remove Behavior"
+
+    def edit(self, context: bpy.types.Context) -> None:
+        remove_from(active_in(context.scene, "crowd"), "behaviors", "active_behavior")
+
+
+class FOOTFALL_OT_move_behavior(BehaviorOperator, bpy.types.Operator):
+    """Move the active behavior in the list. Importance decides between behaviors, and their order only breaks ties"""
+
+    bl_idname = "footfall.move_behavior"
+    bl_label = "Move Behavior"
+    __annotations__ = {"direction": EnumProperty(name="Direction", items=(("UP", "Up", ""), ("DOWN", "Down", "")))}
+
+    def edit(self, context: bpy.types.Context) -> None:
+        behaviors.move_behavior(active_in(context.scene, "crowd"), -1 if self.direction == "UP" else 1)
+
+
+class FOOTFALL_OT_reset_behavior(BehaviorOperator, bpy.types.Operator):
+    """Let the active behavior's values follow its machine's defaults again, and remove their keys. Targets stay"""
+
+    bl_idname = "footfall.reset_behavior"
+    bl_label = "Reset to Defaults"
+
+    def edit(self, context: bpy.types.Context) -> None:
+        reset_values(behaviors.active_behavior(active_in(context.scene, "crowd")))

@@ -1,0 +1,126 @@
+"""The active crowd's behaviors."""
+
+from collections.abc import Sequence
+
+import bpy
+
+from ..scene.behaviors import active_behavior
+from ..scene.properties.fields import COLLECTION, CROWD, NO_CROWD, is_keyable, keys_of, title_of
+from ..scene.properties.lists import Entry, active_in
+from ..scene.properties.values import definition_of, given_value, parameters_of
+from ..scene.read.behaviors import gaps_in
+from ..scene.read.sources import SUFFIX, library
+from ..scene.status import status_of
+from ..sim.behavior.library import BUILT_IN
+from ..sim.behavior.parameters import sort_name
+from ..sim.behavior.syntax import Parameter
+from ..sim.errors import FootfallError
+from .crowds import CrowdSubpanel
+from .widgets import EntryList, entry_list, mistakes, paragraph
+
+
+def draw_parameters(layout: bpy.types.UILayout, entry: Entry, hidden: Sequence[str] = ()) -> None:
+    """Its fields but the `hidden` ones, and then what is wrong with it."""
+    column = layout.column()
+    column.use_property_split = column.use_property_decorate = True
+    for parameter in parameters_of(entry):
+        if parameter.name not in hidden:
+            _draw_parameter(column, entry, parameter)
+    mistakes(layout, _mistakes_of(entry, hidden))
+
+
+def _draw_parameter(column: bpy.types.UILayout, entry: Entry, parameter: Parameter) -> None:
+    """A target shows each thing that it may be, until one is picked."""
+    fields, label = entry.parameters, title_of(parameter.name)
+    keys = [key for key in keys_of(parameter) if key in fields]
+    keys = [key for key in keys if fields[key] not in (None, NO_CROWD)][:1] or keys
+    group = column.column(align=True)
+    for index, key in enumerate(keys):
+        other = "Collection" if key.endswith(COLLECTION) else "Crowd" if key.endswith(CROWD) else ""
+        row = group.row(align=True)
+        row.use_property_decorate = is_keyable(parameter)
+        text, slider = f"or {other}" if index else label, sort_name(parameter) == "share"
+        row.prop(fields, f'["{key}"]', text=text, translate=False, slider=slider)
+        if not is_keyable(parameter):
+            row.label(icon="BLANK1")
+
+
+def _mistakes_of(entry: Entry, hidden: Sequence[str] = ()) -> list[str]:
+    try:
+        definition_of(entry)
+    except FootfallError as mistake:
+        return [str(mistake)]
+    lost = status_of(bpy.context.scene).lost_places
+    return [f'"{entry.name}" {gap}' for gap in gaps_in(entry, lost, hidden)] if entry.enabled else []
+
+
+def _detail(entry: Entry) -> str:
+    """What tells it from another line of its machine."""
+    values = (given_value(entry, parameter) for parameter in parameters_of(entry))
+    named = next((value.name for value in values if isinstance(value, bpy.types.ID)), "")
+    return named or (f"{entry.share:.0%}" if entry.share < 1 else "")
+
+
+def topics() -> dict[str, list[str]]:
+    """The machines that can be added: the library's by its files, and then the user's."""
+    found: dict[str, list[str]] = {}
+    for machine in sorted(library().machines.values(), key=lambda one: not one.where.source.startswith(BUILT_IN)):
+        _, is_built_in, file = machine.where.source.partition(BUILT_IN)
+        topic = title_of(file.removesuffix(SUFFIX)) if is_built_in else "Yours"
+        if not machine.is_pattern:
+            found.setdefault(topic, []).append(machine.name)
+    return found
+
+
+class FOOTFALL_MT_add_behavior(bpy.types.Menu):
+    bl_label = "Add Behavior"
+    bl_description = "Give the crowd a behavior. Select its seats, props or target first"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        row = self.layout.row()
+        for topic, names in topics().items():
+            column = row.column()
+            column.label(text=topic, translate=False)
+            column.separator()
+            for name in names:
+                column.operator("footfall.add_behavior", text=title_of(name), translate=False).machine = name
+
+
+class FOOTFALL_UL_behaviors(EntryList, bpy.types.UIList):
+    def draw_entry(self, row: bpy.types.UILayout, entry: Entry) -> None:
+        row.prop(entry, "name", text="", emboss=False)
+        if entry.enabled and _mistakes_of(entry):
+            row.label(icon="ERROR")
+        else:
+            detail = row.row()
+            detail.active, detail.alignment = False, "RIGHT"
+            detail.label(text=_detail(entry), translate=False)
+        row.prop(entry, "enabled", text="")
+
+
+class FOOTFALL_PT_behaviors(CrowdSubpanel, bpy.types.Panel):
+    bl_label = "Behaviors"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, crowd = self.layout, active_in(context.scene, "crowd")
+        layout.menu("FOOTFALL_MT_add_behavior", icon="ADD")
+        if not crowd.behaviors:
+            paragraph(layout, "With no behavior, people stand where they appear", "INFO")
+            return
+        buttons = entry_list(layout, crowd, "behavior", rows=4)
+        buttons.operator("footfall.remove_behavior", text="", icon="REMOVE")
+        for direction in ("UP", "DOWN"):
+            buttons.operator("footfall.move_behavior", text="", icon=f"TRIA_{direction}").direction = direction
+        if entry := active_behavior(crowd):
+            _draw_line(layout, entry)
+
+
+def _draw_line(layout: bpy.types.UILayout, entry: Entry) -> None:
+    machine = library().machines.get(entry.machine)
+    if machine and machine.about:
+        paragraph(layout, machine.about, "INFO")
+    row = layout.row(align=True)
+    row.use_property_split, row.use_property_decorate = True, False
+    row.prop(entry, "share")
+    row.label(icon="BLANK1")
+    draw_parameters(layout, entry)

@@ -1,0 +1,99 @@
+"""Adds behaviors to a crowd's list, and orders and removes them."""
+
+import bpy
+
+from ..sim.behavior.definitions import unknown
+from ..sim.behavior.parameters import sort_name, sort_of
+from ..sim.behavior.syntax import Parameter, Where
+from ..sim.directions import Group
+from ..sim.errors import FootfallError
+from .animation import swap_entries
+from .jobs import Outcome
+from .properties.fields import title_of
+from .properties.lists import Entry, free_name
+from .properties.values import definition_of, parameters_of, set_value
+from .read.named import can_be_named, objects_in, props_of
+from .read.roster import ancestors, places_of
+from .read.sources import needs_of
+from .selection import rig_moving
+
+__all__ = ["active_behavior", "add_behavior", "add_line", "move_behavior", "set_value"]
+
+
+def active_behavior(crowd: Entry | None) -> Entry | None:
+    return crowd.behaviors[crowd.active_behavior] if crowd and crowd.active_behavior < len(crowd.behaviors) else None
+
+
+def add_line(crowd: Entry, machine: str) -> Entry:
+    name, entry = free_name(title_of(machine), crowd.behaviors), crowd.behaviors.add()
+    entry.name, entry.key, entry.machine = name, crowd.next_behavior_key, machine
+    crowd.next_behavior_key, crowd.active_behavior = crowd.next_behavior_key + 1, len(crowd.behaviors) - 1
+    return entry
+
+
+def add_behavior(context: bpy.types.Context, crowd: Entry, machine: str, target: str) -> Outcome:
+    """`target` names an object, a collection or a crowd. With none, the selected objects are taken."""
+    library = needs_of([machine]).library
+    if machine not in library.machines:
+        raise FootfallError(unknown(machine, Where(), "machine", library.machines).cause.replace("there", "There", 1))
+    named, active = _named(context.scene, target) if target else None, crowd.active_behavior
+    entry = add_line(crowd, machine)
+    try:
+        definition_of(entry)
+        return Outcome(f'Added "{entry.name}" to "{crowd.name}"{_give_target(context, entry, named)}')
+    except FootfallError:
+        crowd.behaviors.remove(len(crowd.behaviors) - 1)
+        crowd.active_behavior = active
+        raise
+
+
+def move_behavior(crowd: Entry, step: int) -> None:
+    place = min(max(crowd.active_behavior + step, 0), len(crowd.behaviors) - 1)
+    swap_entries(crowd.behaviors, crowd.active_behavior, place)
+    crowd.active_behavior = place
+    crowd.id_data.update_tag()
+
+
+def _named(scene: bpy.types.Scene, name: str) -> bpy.types.ID | Entry:
+    for held in (scene.objects, bpy.data.collections, scene.footfall.crowds):
+        if name in held:
+            return held[name]
+    raise FootfallError(f'There is no object, collection or crowd named "{name}": name one that is in the scene')
+
+
+def _give_target(context: bpy.types.Context, entry: Entry, named: bpy.types.ID | Entry | None) -> str:
+    """To its first required target. Says what it got."""
+    targets = [parameter for parameter in parameters_of(entry) if type(None) in sort_of(parameter).takes]
+    required = [parameter for parameter in targets if not parameter.default]
+    if named is not None and not targets:
+        raise FootfallError(f'The machine "{entry.machine}" takes no object, collection or crowd: name no target')
+    if named is None and not required:
+        return ""
+    parameter = (required or targets)[0]
+    value, label = named or _gathered(parameter, _selected_for(context, parameter)), title_of(parameter.name)
+    if value is None:
+        return f": pick its {label}"
+    set_value(entry, parameter.name, value)
+    count = len(objects_in(value))
+    return f", with {count} objects as its {label}" if count > 1 else f', with "{value.name}" as its {label}'
+
+
+def _selected_for(context: bpy.types.Context, parameter: Parameter) -> list[bpy.types.Object]:
+    """The active one is last. What is still selected from an earlier step is left out: characters, places and props."""
+    scene, is_prop = context.scene, sort_name(parameter) == "props"
+    rigs = {entry.armature for entry in scene.footfall.characters if entry.armature}
+    taken = places_of(scene) | (set() if is_prop else props_of(scene))
+    things = [thing for thing in context.selected_objects if can_be_named(thing) and rig_moving(thing) not in rigs]
+    things = [thing for thing in things if taken.isdisjoint((thing, *ancestors(thing)))]
+    things = [thing for thing in things if not (is_prop and thing.type in ("CAMERA", "LIGHT"))]
+    return sorted(things, key=lambda thing: thing == context.object) if Group in sort_of(parameter).takes else []
+
+
+def _gathered(parameter: Parameter, things: list[bpy.types.Object]) -> bpy.types.ID | None:
+    """Several are put in a new collection, which no scene shows."""
+    if len(things) < 2 or sort_name(parameter) == "object":
+        return things[-1] if things else None
+    collection = bpy.data.collections.new(title_of(parameter.name))
+    for thing in things:
+        collection.objects.link(thing)
+    return collection
