@@ -15,6 +15,10 @@ class Thing:
     track: np.ndarray  # (F, 3): its middle at even times from the shot's start to its end; one row if it is still
     shapes: tuple[np.ndarray, ...] = ()  # (T, 3, 3) corners of each mesh and instance in it, on the first frame
     facing: float = 0  # radians from +X toward +Y: where its own -Y points
+    # Half an empty's size along its own axes. As a zone it is a box if it is drawn as a cube, and else a cylinder.
+    size: tuple[float, ...] = field(default=(1.0, 1.0, 1.0), kw_only=True)
+    is_cube: bool = field(default=False, kw_only=True)
+    properties: Mapping[str, np.ndarray] = field(default_factory=dict, kw_only=True)  # custom ones, timed as `track`
 
     @property
     def points(self) -> np.ndarray:

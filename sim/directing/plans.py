@@ -8,6 +8,7 @@ from ..behavior.vocabulary import action, sense
 from ..errors import FootfallError
 from ..shot import Crowd, Shot
 from . import gestures, legs, progress  # noqa: F401  (they fill the vocabulary)
+from .senses import bodies, choosing, events, nearby, needs, values, zones  # noqa: F401
 
 __all__ = ["action", "check_machine", "compile_behaviors", "plans_for", "sense"]
 

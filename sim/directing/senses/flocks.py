@@ -16,13 +16,14 @@ class Flock:
     def __init__(self, members: np.ndarray, fill: Callable[[Rows], None], is_still: bool) -> None:
         """`members` are targets, and `fill` writes their marks as they are now."""
         self.members, self.marks = members, np.zeros(len(members), MARK)
-        self._fill, self._is_still = fill, is_still
+        self.fill, self._is_still = fill, is_still
         self._tree: Tree
-        self._fitted, self._built = -1, -REORDER  # steps
+        self._fitted, self._listed, self._built = -1, -1, -REORDER  # steps
+        self._present = members
 
     def tree_at(self, step: int) -> Tree:
         if self._fitted < 0 or (self._fitted != step and not self._is_still):
-            self._fill(self.marks)
+            self.fill(self.marks)
             if step - self._built >= REORDER:
                 middles = np.c_[self.marks["x"], self.marks["y"], self.marks["z"]]
                 self._tree, self._built = tree_of(boxes_around(middles)), step
@@ -33,3 +34,10 @@ class Flock:
     def named(self, items: np.ndarray) -> np.ndarray:
         """The members at some indices; None for NONE."""
         return self.members[items] * (items >= 0) if len(self.members) else np.zeros(len(items))
+
+    def present(self, step: int) -> np.ndarray:
+        """The members who are there."""
+        if self._listed != step:
+            self.tree_at(step)
+            self._present, self._listed = self.members[self.marks["is_there"]], step
+        return self._present

@@ -23,6 +23,7 @@ MARK = np.dtype(  # an upright box
         ("axis_x", np.float64),  # a unit vector
         ("axis_y", np.float64),
         ("eyes", np.float64),  # over the feet of a person, or of one who would stand on a spot; 0 for an object
+        ("range", np.float64),  # beyond which no search finds it
         ("row", np.int32),  # a person's, else NONE
         ("is_there", np.bool_),
     ],
@@ -39,7 +40,7 @@ def bounds_of(points: np.ndarray, facing: float) -> tuple:
     frame = np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
     own = points @ frame
     low, high = own.min(axis=0), own.max(axis=0)
-    return *(frame @ (low + high) / 2), *((high - low) / 2), cosine, sine, 0.0, NONE, True
+    return *(frame @ (low + high) / 2), *((high - low) / 2), cosine, sine, 0.0, math.inf, NONE, True
 
 
 @kernel
@@ -47,7 +48,7 @@ def mark_people(marks: Rows, bodies: Rows, heights: np.ndarray, rows: np.ndarray
     for index, row in enumerate(rows):
         mark, body = marks[index], bodies[row]
         mark.x, mark.y, mark.z, mark.axis_x, mark.eyes = body.x, body.y, body.z, 1.0, EYES * heights[row]
-        mark.row, mark.is_there = row, body.status != ABSENT
+        mark.range, mark.row, mark.is_there = math.inf, row, body.status != ABSENT
 
 
 @helper

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...floor.cells import NONE
 from ...floor.tree import FAN, Tree
-from ...jit import Row, Rows, inlined, kernel
-from .marks import square_to
+from ...jit import Row, Rows, inlined, int64, kernel
+from .marks import MARK, square_to
 from .sight import View, is_in_sight
 
 BLIND = 2.0  # in place of a cosine: sight plays no part
@@ -18,6 +18,7 @@ class Queries(NamedTuple):
     rows: np.ndarray  # (Q,) int64: who asks
     ranges: np.ndarray  # (Q,) m
     cosines: np.ndarray  # (Q,) of half the field of view, or BLIND
+    selves: Rows = np.zeros(0, MARK)  # (Q,) their own marks, if it is they who must be seen by whom they find
 
 
 @kernel
@@ -47,7 +48,7 @@ def search(view: View, tree: Tree, marks: Rows, queries: Queries, is_counting: b
     answers = np.zeros(len(queries.rows), np.int64)
     stack, squares = np.empty((FAN * len(tree.levels), 2), np.int64), np.empty(FAN * len(tree.levels))
     for index, row in enumerate(queries.rows):
-        body, height, cosine = view.bodies[row], view.heights[row], queries.cosines[index]
+        body, height = view.bodies[row], view.heights[row]
         limit, best, count = min(queries.ranges[index] * abs(queries.ranges[index]), 1e300), NONE, 0
         size, stack[0, 0], stack[0, 1], squares[0] = 1, len(tree.levels) - 1, 0, 0.0
         while size:
@@ -65,13 +66,22 @@ def search(view: View, tree: Tree, marks: Rows, queries: Queries, is_counting: b
                 item = tree.items[place]
                 square = square_to(marks[item], body, height)
                 is_better = square < limit or (square == limit and (best == NONE or item < best))
-                if is_better and marks[item].row != row:  # noqa: SIM102
-                    if cosine == BLIND or is_in_sight(view, row, marks[item], cosine):
-                        count += 1
-                        if not is_counting:
-                            best, limit = item, square
+                if is_better and _is_found(view, queries, index, marks[item], square):
+                    count += 1
+                    if not is_counting:
+                        best, limit = item, square
         answers[index] = count if is_counting else best
     return answers
+
+
+@inlined
+def _is_found(view: View, queries: Queries, index: int, mark: Row, square: float) -> bool:
+    row, cosine = queries.rows[index], queries.cosines[index]
+    if mark.row == row or square > mark.range * mark.range:
+        return False
+    if len(queries.selves):
+        return mark.row != NONE and is_in_sight(view, int64(mark.row), queries.selves[index], cosine)
+    return cosine == BLIND or is_in_sight(view, row, mark, cosine)
 
 
 @inlined
