@@ -14,6 +14,7 @@ from .casting.places import OffFloorError
 from .casting.scatter import pick_spaced
 from .crowd_settings import CrowdSettings
 from .directing.director import Director
+from .directing.legs import Legs
 from .directing.plans import compile_behaviors, plans_for
 from .directions import WALK
 from .draws import bits, uniform
@@ -120,7 +121,7 @@ def _run(
     members = cast.members[tape.columns]
     steering = Steering(cast.floors, _people_of(members), cast.tables, settings)
     director = Director(shot, plans, cast, members, steering, Clock(settings.rate, seconds))
-    waiting = np.flatnonzero(members["start_cell"] != NONE)
+    orders, waiting = director.part(Legs).orders, np.flatnonzero(members["start_cell"] != NONE)
     waiting = waiting[np.argsort(members["due"][waiting], kind="stable")]
     for step in range(samples):
         entering, waiting = _let_in(steering.people.bodies, members, waiting, step / settings.rate)
@@ -129,6 +130,8 @@ def _run(
         yield from _perform(steering.thinking, step, samples)
         _set_off(steering.people, members, entering)
         _record(tape, steering.people.bodies, steering.present, step)
+        if len(orders.sprawled):
+            offsets[step, tape.columns[orders.sprawled]] = orders.holds["spot"][orders.sprawled]
         if len(steering.carried):
             _record(tape, steering.people.bodies, steering.carried, step)
         elif len(steering.present) == 0 and len(waiting) == 0:
@@ -162,10 +165,8 @@ def _people_of(members: np.ndarray) -> People:
     bodies, manners, minds, intents = (np.zeros(len(members), layout) for layout in (BODY, MANNER, MIND, INTENT))
     bodies["x"], bodies["y"], bodies["z"] = members["start"].T
     bodies["cell"], bodies["floor"], bodies["radius"] = members["start_cell"], members["floor"], members["radius"]
-    stranded = members["goal_cell"] == NONE  # they stay where they start
-    intents["x"], intents["y"], intents["z"] = np.where(stranded, members["start"].T, members["goal"].T)
-    intents["cell"] = np.where(stranded, members["start_cell"], members["goal_cell"])
-    intents["speed"], intents["stays"] = members["speed"], members["stays"] | stranded
+    intents["x"], intents["y"], intents["z"] = members["start"].T  # until a behavior sends them somewhere
+    intents["cell"], intents["speed"], intents["stays"] = members["start_cell"], members["speed"], True
     minds["space"], minds["table"], minds["lost"] = members["space"], members["table"], True
     minds["lane"], minds["rank"] = uniform(members["seed"], LANE), uniform(members["seed"], RANK)
     manners["gate"], bodies["heading"] = NONE, 2 * math.pi * uniform(members["seed"], FACING)

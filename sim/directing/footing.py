@@ -16,7 +16,7 @@ class Footing:
         """`starts` are those of the crowd's people."""
         self.floor, self.piece, self.radius = floor, floor.world, radius
         reach = floor.planner.reach(radius)
-        self.regions, self._is_reached = reach.regions, reach.beyond(starts.cells)
+        self.regions, self.leads, self.is_reached = reach.regions, reach.leads, reach.beyond(starts.cells)
         self.home = starts.points.mean(axis=0)
 
     def under(self, points: np.ndarray, least: float, most: float) -> Ends:
@@ -24,7 +24,7 @@ class Footing:
         step = self.piece.settings.step
         cells, heights = self.piece.drop(points - [0, 0, least + step], 0, most - least - step)
         ends = self.standing(np.c_[points[:, :2], np.where(cells == NONE, points[:, 2], heights)])
-        return Ends(np.where((cells != NONE) & self._is_reached[ends.cells], ends.cells, np.int32(NONE)), ends.points)
+        return Ends(np.where((cells != NONE) & self.is_reached[ends.cells], ends.cells, np.int32(NONE)), ends.points)
 
     def standing(self, points: np.ndarray) -> Ends:
         """On the floor within a step of each point, and clear of walls."""

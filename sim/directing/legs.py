@@ -1,49 +1,180 @@
-"""Drives the legs: turns what behaviors ask into the steering's intents."""
+"""Drives the legs: keeps each agent's one order, and has a Move carry it out whenever the body is free to."""
 
 from typing import Any
 
 import numpy as np
 
 from ..behavior.runs import Call
-from ..behavior.vocabulary import Target, Truth, action
 from ..floor.cells import NONE
-from ..steering.state import LEAVING, SETTLED, WALKING
+from ..jit import Rows
+from ..paths import Ends
+from ..steering.orders import Orders
+from ..steering.state import ABSENT, CARRIED, LEAVING
 from .driver import Driver
+from .moves.move import DONE, FAILED, NEVER, UNDER_WAY, Move, Stand, coasted
+from .targets import each_value
+
+GRACE, GRACE_STEPS = 0.3, 3  # seconds, and steps at the least, for which an order outlasts its state
+
+WISH = np.dtype(  # what was last asked of an agent's legs
+    [
+        ("move", np.int32),  # an index into Legs.moves
+        ("owner", np.int32),  # the machine that asked, until it leaves its state; then NONE
+        ("target", np.float64),
+        ("speed", np.float64),  # m/s; at 0, the Move's choice
+        ("reach", np.float64),  # m: how near to go, a gap or a radius
+        ("pause", np.float64),  # s
+        ("stops", np.bool_),
+    ],
+    align=True,
+)
 
 
 class Legs(Driver):
+    """An order is a wish that has been taken up. The same wish again leaves it as it is, done or not."""
+
     rank, bit = 20, 1
 
     def __init__(self, world: Any) -> None:
         super().__init__(world)
-        self.owners = np.full(len(world.members), NONE)  # of those who are on their way
+        count, self.orders = len(world.members), Orders(world.steering)
+        self.wishes: Rows = np.zeros(count, WISH)
+        self.wishes["owner"] = NONE
+        self.current: Rows = self.wishes.copy()
+        self.outcomes = np.full(count, DONE, np.int8)
+        self.is_new, self.is_fresh = np.zeros((2, count), bool)  # never begun; and to be begun, or begun again
+        self.is_lent = np.zeros(count, bool)  # another driver gives its orders
+        self.pins = np.full(count, -np.inf)  # s
+        self.moves: list[Move] = [Stand(self)]
+        self._changes, self._alarms = np.full((2, count), NEVER)  # steps: to take up the wish, and to see to the order
+        self._next, self._leaving = NEVER, np.zeros(0, np.int64)
+        self._grace = max(round(GRACE * world.clock.rate), GRACE_STEPS)
+        self._owners, self._arrivals = self.wishes["owner"], world.people.minds["has_arrived"]
+
+    # For other drivers
+
+    def is_still(self, rows: np.ndarray) -> np.ndarray:
+        """Whether each stands still on the floor. Pin them before `orders.sprawl`, and see that this still holds."""
+        return self.orders.is_still(rows)
+
+    def pin(self, rows: np.ndarray, until: np.ndarray | float) -> None:
+        """Stop, and stay put until a time at least, whatever is asked. Then the disc is gathered, and orders go on."""
+        self.unpin(rows, np.maximum(self.pins[rows], until))
+
+    def unpin(self, rows: np.ndarray, at: np.ndarray | float) -> None:
+        """End a pin at a time, even one that was for good."""
+        self.pins[rows] = at
+        loose = rows[self.is_still(rows) & ~self.world.steering.is_held[rows]]
+        self.orders.place(loose, self.orders.places(loose), self.world.people.bodies["heading"][loose])
+        self.restart(rows)
+
+    def place(self, rows: np.ndarray, spots: Ends, facings: np.ndarray) -> None:
+        """Put agents who are entering on spots. They hold there until they have another order, unless pinned."""
+        self.orders.place(rows, spots, facings)
+        self.restart(rows)
+
+    def restart(self, rows: np.ndarray) -> None:
+        """Have agents whom something else has moved or stopped take up their orders again."""
+        self.is_fresh[rows] = True
+        self.wake(rows, 0)
+
+    # For actions and Moves
+
+    def number_of(self, kind: type[Move]) -> int:
+        if kind not in (kinds := [type(move) for move in self.moves]):
+            self.moves.append(kind(self))
+            return len(kinds)
+        return kinds.index(kind)
+
+    def ask(self, call: Call, kind: type[Move], is_idle: Any = False, **fields: Any) -> None:
+        """`fields` are those of WISH. What `is_idle` lets the last order's grace run out, as that may be asked again."""
+        rows, step, wishes = call.rows, self.world.clock.step, np.zeros(len(call), WISH)
+        wishes["move"], wishes["owner"] = self.number_of(kind), call.owner
+        for name, values in fields.items():
+            wishes[name] = values
+        self.wishes[rows], self._next, changes = wishes, step, self._changes[rows]
+        self._changes[rows] = np.where(is_idle & (changes != NEVER), changes, step)
+        if kind.ends:
+            self.begin(call)
+
+    def wake(self, rows: np.ndarray, steps: np.ndarray | int) -> None:
+        """See to orders again after some steps."""
+        self._alarms[rows], self._next = self.world.clock.step + steps, self.world.clock.step
+
+    def end(self, rows: np.ndarray, has_failed: bool = False, cause: str = "", kind: str = "NO_WAY") -> None:
+        """Orders are done, or have failed, and are then reported if there is a cause."""
+        self.outcomes[rows], owners = FAILED if has_failed else DONE, self.current["owner"][rows]
+        rows, owners = rows[owners != NONE], owners[owners != NONE]
+        self.complete(owners, rows, has_failed)
+        for owner, at in each_value(owners) if cause else ():
+            self.world.reports.note(owner, rows[at], kind, cause)
+
+    def dismiss(self, rows: np.ndarray) -> None:
+        """Have agents leave the shot, as soon as they are on the floor."""
+        self._leaving, self._owners[rows] = np.concatenate([self._leaving, rows]), NONE
+        self._changes[rows] = self._alarms[rows] = NEVER
+
+    # As a Driver
 
     def observe(self) -> None:
-        arrived = self.world.people.minds["has_arrived"]
-        if len(rows := arrived.nonzero()[0]):
-            arrived[rows], rows = False, rows[self.owners[rows] != NONE]
-            self.complete(self.owners[rows], rows)
+        if len(rows := self._arrivals.nonzero()[0]):
+            self._arrivals[rows], rows = False, rows[~(self.is_fresh[rows] | self.is_lent[rows])]
+            for number, at in each_value(self.current["move"][rows]):
+                self.moves[number].arrive(rows[at])
 
     def end_state(self, owner: int, rows: np.ndarray) -> None:
-        self.owners[rows[self.owners[rows] == owner]] = NONE
+        if len(rows := rows[self._owners[rows] == owner]):
+            step = self.world.clock.step + self._grace
+            self.wishes["move"][rows], self._owners[rows], self.current["owner"][rows] = 0, NONE, NONE
+            self._changes[rows], self._next = np.minimum(self._changes[rows], step), min(self._next, step)
 
+    def commit(self) -> None:
+        if len(self._leaving):
+            statuses = self.world.people.bodies["status"][self._leaving]
+            self.orders.remove(self._leaving[statuses > ABSENT])
+            self._leaving = self._leaving[statuses == CARRIED]
+        if (step := self.world.clock.step) >= self._next:
+            if len(rows := (self._changes <= step).nonzero()[0]):
+                self._take_up(rows)
+            if len(rows := (self._alarms <= step).nonzero()[0]):
+                self._see_to(rows)
+            self._next = int(min(self._changes.min(), self._alarms.min()))
+        self.orders.advance()
 
-@action(needs=("legs",))
-def go(call: Call, place: Target, stop: Truth = True) -> None:
-    """Walk to a place."""
-    world, rows = call.world, call.rows
-    legs, members = world.part(Legs), world.members
-    is_stranded = members["goal_cell"][rows] == NONE
-    is_there = is_stranded | (stop & (members["goal"][rows] == members["start"][rows]).all(axis=1))
-    legs.begin(call)
-    legs.complete(call.owner, rows[is_there])
-    legs.complete(call.owner, rows[is_stranded], has_failed=True)
-    legs.owners[rows] = call.owner
-    world.people.bodies["status"][rows] = np.where(is_there, SETTLED, WALKING)
+    def _take_up(self, rows: np.ndarray) -> None:
+        wishes, old, outcomes = self.wishes[rows], self.current[rows], self.outcomes[rows]
+        wishes[wishes["move"] == 0] = (0, NONE, 0, 0, 0, 0, False)
+        is_new = (wishes["move"] != old["move"]) | (wishes["target"] != old["target"])
+        is_new |= (wishes["stops"] != old["stops"]) | ((outcomes > DONE) & (wishes["owner"] != old["owner"]))
+        self.current[rows], self._changes[rows], new = wishes, NEVER, rows[is_new]
+        self.outcomes[new], self.is_new[new], self.is_fresh[new] = UNDER_WAY, True, True
+        self.wake(new, 0)
+        if len(new) < len(rows):
+            is_over = ~is_new & (outcomes != UNDER_WAY) & (wishes["owner"] != NONE)
+            self.complete(wishes["owner"][is_over], rows[is_over])
+            self.end(rows[is_over & (outcomes == FAILED)], has_failed=True)
+            retuned = rows[~is_new & ((wishes["speed"] != old["speed"]) | (wishes["reach"] != old["reach"]))]
+            for number, at in each_value(self.current["move"][retuned]):
+                self.moves[number].retune(retuned[at])
 
+    def _see_to(self, rows: np.ndarray) -> None:
+        statuses, self._alarms[rows] = self.world.people.bodies["status"][rows], NEVER
+        is_free = (statuses > ABSENT) & (statuses != LEAVING) & ~self.is_lent[rows]
+        self._alarms[rows[statuses == CARRIED]] = self.world.clock.step + 1
+        if (is_pinned := self.pins[rows] > self.world.time).any():
+            self._keep(rows[is_free & is_pinned])
+        rows = rows[is_free & ~is_pinned]
+        for crowd, own in each_value(self.world.members["crowd"][rows]):
+            for number, at in each_value(self.current["move"][rows[own]]):
+                self.moves[number].see_to(crowd, rows[own][at])
 
-@action
-def leave(call: Call) -> None:
-    """Leave the shot."""
-    call.world.people.bodies["status"][call.rows] = LEAVING
-    call.world.controller.dismiss(call.rows)
+    def _keep(self, rows: np.ndarray) -> None:
+        """Those who are pinned hold."""
+        steps = np.ceil(np.minimum((self.pins[rows] - self.world.time) * self.world.clock.rate, NEVER // 2))
+        self.wake(rows, steps.astype(np.int64))
+        loose = rows[~self.world.steering.is_held[rows]]
+        for crowd, at in each_value(self.world.members["crowd"][loose]):
+            spots = coasted(self.orders, self.world.footing_of(crowd), loose[at])
+            self.orders.stop(loose[at], spots, self.world.people.bodies["heading"][loose[at]])
+        for number, at in each_value(self.current["move"][rows]):
+            self.moves[number].stay(rows[at])

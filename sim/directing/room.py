@@ -29,8 +29,10 @@ def off_walls(footing: Footing, places: Ends, room: float) -> Ends:
 
 
 def _is_narrow(footing: Footing, places: Ends) -> np.ndarray:
-    is_shut = _free_shares(footing, places, NARROW) < 1
-    return (is_shut & ~np.roll(is_shut, 1, axis=1)).sum(axis=1) > 1
+    is_narrow = footing.room_at(places, NARROW) < NARROW
+    is_shut = _free_shares(footing, select(places, is_narrow), NARROW) < 1
+    is_narrow[is_narrow] = (is_shut & ~np.roll(is_shut, 1, axis=1)).sum(axis=1) > 1
+    return is_narrow
 
 
 def _free_shares(footing: Footing, places: Ends, reach: float) -> np.ndarray:

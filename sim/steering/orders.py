@@ -1,4 +1,4 @@
-"""Orders to agents: go somewhere, stop on a spot facing a way, hold there, and go on.
+"""Orders to agents: go somewhere, come to rest, or stop on a spot facing a way and hold there.
 
 Those who hold are left out of the stages that move bodies, so others see and avoid them but cannot shove them.
 """
@@ -8,165 +8,216 @@ import math
 import numpy as np
 
 from ..floor.cells import NONE
-from ..jit import Rows
+from ..jit import Row, Rows, helper, kernel
 from ..paths import Ends
-from .state import LEAVING, NO_LINK, SETTLED, WALKING
+from ..paths.sight import norm, ray_casts
+from ..scalars import clamp
+from .state import LEAVING, NO_LINK, SETTLED, WALKING, People
 from .stepping import Steering
 
 DOCKING = 0.8  # m from its spot at which an agent begins to stop
-STOP_SECONDS = 0.6, 1.3  # the least and the most
+LEAST_STOP, MOST_STOP = 0.6, 1.3  # seconds
 TURN_DELAY = 0.4  # share of a stop that passes before the turn begins
 TURN_SECONDS, SECONDS_A_RADIAN = 0.4, 0.28
+AT_REST, ON_THE_SPOT, SQUARE = 0.05, 0.03, 0.02  # m/s, m and radians under which there is nothing to ease
 NEVER = 2**30  # steps until one who holds decides again
+FREE, STILL, APPROACHING, ARRIVING, STOPPING = range(5)  # one who docks goes through the last three, and is then STILL
 
 HOLD = np.dtype(
     [
-        ("start", np.float64, 3),  # where it began to stop
-        ("velocity", np.float64, 3),
         ("spot", np.float64, 3),
         ("cell", np.int32),  # the spot's
+        ("facing", np.float64),
+        ("start", np.float64, 3),  # where it began to stop
+        ("run", np.float64, 2),  # m that its velocity would take it over the stop
         ("heading", np.float64),
         ("turn", np.float64),  # radians
-        ("since", np.float64),  # s
+        ("elapsed", np.float64),  # s
         ("stopping", np.float64),  # seconds that the stop takes
         ("turning", np.float64),
         ("radius", np.float64),  # its own
-    ]
+    ],
+    align=True,
 )
 
 
 class Orders:
-    """Agents are rows of the steering's state. Cells are those of each one's own floor."""
+    """Agents are rows of the steering's state, and must be on the floor. Cells are those of each one's own floor."""
 
     def __init__(self, steering: Steering) -> None:
         self.steering, self.people = steering, steering.people
         self.holds: Rows = np.zeros(len(self.people.bodies), HOLD)
         self.holds["radius"] = self.people.bodies["radius"]
+        self.phases = np.zeros(len(self.holds), np.int8)
+        self.sprawled = np.zeros(0, np.int64)  # the rows whose discs are not on their holds' spots
         self._shifts = steering.routing.grounds.parts["cell"][steering.routing.homes].astype(np.int32)
-        self._goals = self.people.intents.copy()  # to which they go on
-        self._is_away = np.zeros(len(self.holds), bool)
-        self._stopping = self._sprawled = np.zeros(0, np.int64)
-
-    @property
-    def time(self) -> float:
-        return self.steering.step * self.steering.clock.seconds
+        self._is_busy = False
 
     def places(self, rows: np.ndarray) -> Ends:
         """Where agents stand, or are about to."""
-        bodies, holds, is_held = self.people.bodies[rows], self.holds[rows], self.steering.is_held[rows]
-        points = np.where(is_held[:, None], holds["spot"], np.c_[bodies["x"], bodies["y"], bodies["z"]])
-        return Ends(np.where(is_held, holds["cell"], bodies["cell"]) - self._shifts[rows], points)
+        bodies, holds = self.people.bodies, self.holds
+        cells, points = bodies["cell"][rows], np.column_stack([bodies[axis][rows] for axis in "xyz"])
+        if len(held := self.steering.is_held[rows].nonzero()[0]):
+            cells[held], points[held] = holds["cell"][rows[held]], holds["spot"][rows[held]]
+        return Ends(cells - self._shifts[rows], points)
 
-    def send(self, rows: np.ndarray, spots: Ends) -> None:
-        """Make for new places, at full speed: `arrivals` tells who is there."""
-        self._leave_goal(rows)
-        intents = self.people.intents
+    def send(self, rows: np.ndarray, spots: Ends, speeds: np.ndarray, stays: np.ndarray | bool) -> None:
+        """Set off. Those who stay settle there, and the rest come at full speed; `minds.has_arrived` tells of both."""
+        self._release(rows)
+        self.redirect(rows, spots)
+        bodies, _, minds, intents = self.people
+        bodies["status"][rows], intents["speed"][rows], intents["stays"][rows] = WALKING, speeds, stays
+        for name in ("wait", "stuck", "blocked", "displaced", "chosen"):
+            minds[name][rows] = 0
+
+    def redirect(self, rows: np.ndarray, spots: Ends) -> None:
+        """Move the goals of those who are on their way."""
+        _, _, minds, intents = self.people
         intents["x"][rows], intents["y"][rows], intents["z"][rows] = spots.points.T
-        intents["cell"][rows], intents["stays"][rows] = spots.cells + self._shifts[rows], False
-        self._set_off(rows)
+        intents["cell"][rows], minds["lost"][rows] = spots.cells + self._shifts[rows], True
+        minds["sees_end"][rows] = minds["has_arrived"][rows] = minds["plans"][rows] = 0
 
-    def arrivals(self, rows: np.ndarray) -> np.ndarray:
-        """Which of those who were sent are near enough to stop. Ask on every step, or they leave the shot there."""
-        bodies, minds, intents = self.people.bodies, self.people.minds, self.people.intents
-        status = bodies["status"][rows]
-        left = np.hypot(intents["x"][rows] - bodies["x"][rows], intents["y"][rows] - bodies["y"][rows])
-        is_near = (status == WALKING) & (left < DOCKING) & minds["sees_end"][rows] & (minds["link"][rows] == NO_LINK)
-        bodies["status"][rows[status == LEAVING]] = WALKING
-        return is_near | (status == LEAVING)
+    def settle(self, rows: np.ndarray, spots: Ends) -> None:
+        """Coast to rest, and be nudged as others need. One who is moved far from its spot goes back."""
+        self._release(rows)
+        self.redirect(rows, spots)
+        self._rest(rows)
+        self.people.intents["stays"][rows] = True
 
-    def stop(self, rows: np.ndarray, spots: Ends, facings: np.ndarray) -> np.ndarray:
-        """Ease onto spots that are near and in sight, turn, and hold. Gives the times at which they stand still."""
-        self._leave_goal(rows)
-        self._gather(rows)
-        bodies, holds = self.people.bodies[rows], self.holds[rows]
-        holds["start"] = np.c_[bodies["x"], bodies["y"], bodies["z"]]
-        holds["spot"], holds["cell"], holds["since"] = spots.points, spots.cells + self._shifts[rows], self.time
-        way, speed = np.linalg.norm(holds["spot"] - holds["start"], axis=1), np.hypot(bodies["vx"], bodies["vy"])
-        holds["stopping"] = np.clip(2 * way / np.maximum(speed, 1e-6), *STOP_SECONDS)
-        kept = np.minimum(3 * way / np.maximum(speed * holds["stopping"], 1e-6), 1)  # more would overshoot
-        holds["velocity"][:, :2] = np.c_[bodies["vx"], bodies["vy"]] * kept[:, None]
-        holds["heading"], holds["turn"] = (
-            bodies["heading"],
-            (facings - bodies["heading"] + math.pi) % math.tau - math.pi,
-        )
-        holds["turning"] = TURN_SECONDS + SECONDS_A_RADIAN * np.abs(holds["turn"])
-        self.holds[rows], self._stopping = holds, np.union1d(self._stopping, rows)
-        self._hold(rows)
-        return _still_at(holds)
+    def dock(self, rows: np.ndarray, spots: Ends, facings: np.ndarray, speeds: np.ndarray) -> None:
+        """Walk to spots, and stop on them."""
+        ways = np.linalg.norm(spots.points - self.places(rows).points, axis=1)
+        is_there = self.steering.is_held[rows] & (ways < ON_THE_SPOT)
+        far = ~is_there
+        self.send(rows[far], Ends(spots.cells[far], spots.points[far]), speeds[far], False)
+        self.stop(rows, spots, facings)
+        self.phases[rows[far]] = APPROACHING
+
+    def stop(self, rows: np.ndarray, spots: Ends, facings: np.ndarray) -> None:
+        """Ease onto spots that are near and in sight, turn, and hold."""
+        self.gather(rows)
+        holds, self.phases[rows], self._is_busy = self.holds, ARRIVING, True
+        holds["spot"][rows], holds["cell"][rows] = spots.points, spots.cells + self._shifts[rows]
+        holds["facing"][rows] = facings
 
     def place(self, rows: np.ndarray, spots: Ends, facings: np.ndarray) -> None:
         """Put agents who have not been seen yet on spots, where they hold."""
-        self._leave_goal(rows)
-        self.holds["spot"][rows], self.holds["cell"][rows] = spots.points, spots.cells + self._shifts[rows]
+        self.stop(rows, spots, facings)
         self._put(rows, spots.points, self.holds["cell"][rows])
-        self.people.bodies["heading"][rows] = facings
-        self._hold(rows)
+        self.people.bodies["heading"][rows], self.phases[rows], self.steering.is_held[rows] = facings, STILL, True
+        self._rest(rows)
+        self.people.minds["wait"][rows] = NEVER
+
+    def remove(self, rows: np.ndarray) -> None:
+        """Have agents leave the shot after this step."""
+        self._release(rows)
+        self.people.bodies["status"][rows] = LEAVING
+
+    def is_still(self, rows: np.ndarray) -> np.ndarray:
+        bodies, phases = self.people.bodies, self.phases[rows]
+        is_slow = np.hypot(bodies["vx"][rows], bodies["vy"][rows]) < AT_REST
+        return (phases == STILL) | ((phases == FREE) & (bodies["status"][rows] == SETTLED) & is_slow)
 
     def sprawl(self, rows: np.ndarray, middles: Ends, radii: np.ndarray) -> None:
-        """Have others avoid a disc that is not where the agent stands, as when it lies. It must be standing still."""
+        """Have others avoid a disc that is not where the agent stands, as when it lies. It must hold, and be still."""
         self._put(rows, middles.points, middles.cells + self._shifts[rows])
-        self.people.bodies["radius"][rows], self._sprawled = radii, np.union1d(self._sprawled, rows)
+        self.people.bodies["radius"][rows], self.sprawled = radii, np.union1d(self.sprawled, rows)
         self.steering.grid = self.steering.grid._replace(widest=float(radii.max(initial=self.steering.grid.widest)))
 
-    def go_on(self, rows: np.ndarray) -> None:
-        """Take up the goal that they had before their orders."""
-        self.people.intents[rows], self._is_away[rows] = self._goals[rows], False
-        self._set_off(rows)
+    def gather(self, rows: np.ndarray) -> None:
+        """Give those who sprawl their own discs again."""
+        if len(self.sprawled) and len(rows := np.intersect1d(rows, self.sprawled)):
+            self._put(rows, self.holds["spot"][rows], self.holds["cell"][rows])
+            self.people.bodies["radius"][rows] = self.holds["radius"][rows]
+            self.sprawled = np.setdiff1d(self.sprawled, rows)
 
-    def glide(self) -> None:
-        """Move those who are stopping to where they are at this step."""
-        if len(rows := self._stopping):
-            holds, bodies = self.holds[rows], self.people.bodies
-            elapsed, seconds = self.time - holds["since"], holds["stopping"]
-            share = np.minimum(elapsed / seconds, 1)[:, None]
-            way, run = holds["spot"] - holds["start"], holds["velocity"] * seconds[:, None]
-            self._put(rows, holds["start"] + way * _eased(share) + run * share * (1 - share) ** 2, holds["cell"])
-            velocities = (1 - share) * (6 * share * way + (1 - 3 * share) * run) / seconds[:, None]
-            bodies["vx"][rows], bodies["vy"][rows] = velocities[:, :2].T
-            turned = _eased(np.clip((elapsed - TURN_DELAY * seconds) / holds["turning"], 0, 1))
-            bodies["heading"][rows] = holds["heading"] + holds["turn"] * turned
-            self._stopping = rows[self.time < _still_at(holds)]
-
-    def sprawled(self) -> tuple[np.ndarray, np.ndarray]:
-        """The rows whose discs are not where they stand, and (N, 3) where they do."""
-        return self._sprawled, self.holds["spot"][self._sprawled]
-
-    def _leave_goal(self, rows: np.ndarray) -> None:
-        rows = rows[~self._is_away[rows]]
-        self._goals[rows], self._is_away[rows] = self.people.intents[rows], True
+    def advance(self) -> None:
+        """Move those who are stopping to where they are on this step."""
+        if self._is_busy:
+            steering = self.steering
+            self._is_busy = _advance(self.people, self.holds, self.phases, steering.is_held, steering.clock.seconds)
 
     def _put(self, rows: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
         bodies = self.people.bodies
         (bodies["x"][rows], bodies["y"][rows], bodies["z"][rows]), bodies["cell"][rows] = points.T, cells
 
-    def _hold(self, rows: np.ndarray) -> None:
-        bodies, manners, minds, _ = self.people
-        bodies["status"][rows], minds["wait"][rows], self.steering.is_held[rows] = SETTLED, NEVER, True
-        manners[rows] = 0
-        manners["gate"][rows] = NONE
+    def _rest(self, rows: np.ndarray) -> None:
+        bodies, _, minds, _ = self.people
+        bodies["status"][rows], minds["link"][rows] = SETTLED, NO_LINK
+        minds["wish_x"][rows] = minds["wish_y"][rows] = 0
 
-    def _gather(self, rows: np.ndarray) -> None:
-        """Give those who sprawl their own discs again."""
-        rows = np.intersect1d(rows, self._sprawled)
-        self._put(rows, self.holds["spot"][rows], self.holds["cell"][rows])
-        self.people.bodies["radius"][rows] = self.holds["radius"][rows]
-        self._sprawled = np.setdiff1d(self._sprawled, rows)
-
-    def _set_off(self, rows: np.ndarray) -> None:
-        bodies, minds, held = self.people.bodies, self.people.minds, rows[self.steering.is_held[rows]]
-        self._gather(held)
-        self._put(held, self.holds["spot"][held], self.holds["cell"][held])
-        self._stopping, self.steering.is_held[held] = np.setdiff1d(self._stopping, held), False
-        for name in ("wish_x", "wish_y", "drive_x", "drive_y", "turning", "room", "close_count"):
-            minds[name][held] = 0
-        bodies["status"][rows], minds["lost"][rows], minds["chosen"][rows] = WALKING, True, NO_LINK
-        for name in ("sees_end", "wait", "stuck", "blocked", "displaced"):
-            minds[name][rows] = 0
+    def _release(self, rows: np.ndarray) -> None:
+        """Those who hold go on from where they are, which for one who is still stopping may be another cell."""
+        self.phases[rows] = FREE
+        if len(rows := rows[self.steering.is_held[rows]]):
+            self.gather(rows)
+            (bodies, _, minds, _), spots, self.steering.is_held[rows] = self.people, self.holds["spot"][rows], False
+            points = np.column_stack([bodies[axis][rows] for axis in "xyz"])
+            shares, cells = ray_casts(self.steering.ground.subdivision, self.holds["cell"][rows], spots, points)
+            self._put(rows, spots + shares[:, None] * (points - spots), cells)
+            minds["drive_x"][rows], minds["drive_y"][rows] = bodies["vx"][rows], bodies["vy"][rows]
+            for name in ("wait", "turning", "room", "close_count"):
+                minds[name][rows] = 0
 
 
-def _eased(share: np.ndarray) -> np.ndarray:
+@kernel
+def _advance(people: People, holds: Rows, phases: np.ndarray, is_held: np.ndarray, seconds: float) -> bool:
+    """Says whether anyone has yet to stand still."""
+    is_busy = False
+    for row in range(len(phases)):
+        if phases[row] <= STILL:
+            continue
+        body, mind, hold = people.bodies[row], people.minds[row], holds[row]
+        if phases[row] == ARRIVING or (phases[row] == APPROACHING and _is_near(body, mind, hold)):
+            _begin_stop(body, people.manners[row], mind, hold)
+            phases[row], is_held[row] = STOPPING, True
+        elif phases[row] == STOPPING:
+            hold.elapsed += seconds
+            _glide(body, hold)
+        if phases[row] == STOPPING and hold.elapsed >= max(hold.stopping, TURN_DELAY * hold.stopping + hold.turning):
+            phases[row], body.vx, body.vy = STILL, 0, 0
+        is_busy |= phases[row] > STILL
+    return is_busy
+
+
+@helper
+def _is_near(body: Row, mind: Row, hold: Row) -> bool:
+    is_in_sight = body.status == WALKING and mind.sees_end and mind.link == NO_LINK
+    return is_in_sight and norm(hold.spot[0] - body.x, hold.spot[1] - body.y) < max(DOCKING, 2 * body.radius)
+
+
+@helper
+def _begin_stop(body: Row, manner: Row, mind: Row, hold: Row) -> None:
+    way, speed = norm(hold.spot[0] - body.x, hold.spot[1] - body.y), max(norm(body.vx, body.vy), 1e-6)
+    hold.start[0], hold.start[1], hold.start[2], hold.heading, hold.elapsed = body.x, body.y, body.z, body.heading, 0
+    hold.stopping = clamp(2 * way / speed, LEAST_STOP, MOST_STOP)
+    seconds = min(3 * way / speed, hold.stopping)  # more would overshoot
+    hold.run[0], hold.run[1] = body.vx * seconds, body.vy * seconds
+    hold.turn = (hold.facing - body.heading + math.pi) % (2 * math.pi) - math.pi
+    hold.turning = TURN_SECONDS + SECONDS_A_RADIAN * abs(hold.turn)
+    if way < ON_THE_SPOT and speed < AT_REST and abs(hold.turn) < SQUARE:
+        hold.stopping = hold.turning = 0
+        if way > 0:
+            hold.spot[0], hold.spot[1], hold.spot[2], hold.cell = body.x, body.y, body.z, body.cell
+    body.status, body.cell, mind.wait, mind.link, mind.wish_x, mind.wish_y = SETTLED, hold.cell, NEVER, NO_LINK, 0, 0
+    manner.course_x = manner.course_y = manner.swerve = manner.claim = manner.giving_way = 0
+    manner.gate = NONE
+
+
+@helper
+def _glide(body: Row, hold: Row) -> None:
+    """Along a cubic that begins at the body's velocity, and ends at rest."""
+    share = min(hold.elapsed / hold.stopping, 1.0)
+    x, y, z = hold.spot[0] - hold.start[0], hold.spot[1] - hold.start[1], hold.spot[2] - hold.start[2]
+    eased, carried = _eased(share), share * (1 - share) ** 2
+    body.x, body.y = hold.start[0] + x * eased + hold.run[0] * carried, hold.start[1] + y * eased + hold.run[1] * carried
+    body.z = hold.start[2] + z * eased
+    body.vx = (1 - share) * (6 * share * x + (1 - 3 * share) * hold.run[0]) / hold.stopping
+    body.vy = (1 - share) * (6 * share * y + (1 - 3 * share) * hold.run[1]) / hold.stopping
+    turned = clamp((hold.elapsed - TURN_DELAY * hold.stopping) / hold.turning, 0.0, 1.0)
+    body.heading = hold.heading + hold.turn * _eased(turned)
+
+
+@helper
+def _eased(share: float) -> float:
     return share * share * (3 - 2 * share)
-
-
-def _still_at(holds: Rows) -> np.ndarray:
-    return holds["since"] + np.maximum(holds["stopping"], TURN_DELAY * holds["stopping"] + holds["turning"])

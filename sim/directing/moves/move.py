@@ -1,0 +1,109 @@
+"""The base of all that carries out an order, and the order of one who has none."""
+
+from typing import Any
+
+import numpy as np
+
+from ...draws import uniform
+from ...paths import Ends, select
+from ...steering.orders import Orders
+from ...steering.state import WALKING
+from ..footing import Footing, along
+from ..room import is_in_doorway
+
+UNDER_WAY, DONE, OUTRUN, FAILED = range(4)  # OUTRUN is done at something that moves, so a new state tries again
+NEVER = 2**40  # a step
+COASTING = 0.4  # seconds of their velocity that people go on as they stop
+WALKING_ON = 3.0  # seconds for which one walks on out of a doorway, at most
+GLANCE = 0.2  # seconds between two looks at something that is about to happen
+MOST_SPEED = 20.0  # m/s
+MOVES = 400  # what a draw is for
+
+
+class Move:
+    """Agents are of one crowd, and on the floor. An order is only seen to again if it asks to be, by `later`."""
+
+    ends = False  # whether `done` waits for it
+
+    def __init__(self, legs: Any) -> None:
+        self.legs, self.world, self.orders = legs, legs.world, legs.orders
+        self.bodies, _, self.minds, self.intents = legs.world.people
+
+    def prepare(self, crowd: int, rows: np.ndarray) -> None:
+        """Once for each order, before it is begun."""
+
+    def begin(self, crowd: int, rows: np.ndarray) -> None:
+        """At first, and again whenever something else has had the body."""
+        self.steer(crowd, rows)
+
+    def steer(self, crowd: int, rows: np.ndarray) -> None:
+        """When it is due."""
+
+    def arrive(self, rows: np.ndarray) -> None:
+        """The steering has brought agents of any crowds where they were sent."""
+
+    def retune(self, rows: np.ndarray) -> None:
+        """Their orders have another speed or reach."""
+
+    def stay(self, rows: np.ndarray) -> None:
+        """They are pinned, and so only an order that asks nothing more of them can be done."""
+
+    def see_to(self, crowd: int, rows: np.ndarray) -> None:
+        legs = self.legs
+        new, is_fresh = rows[legs.is_new[rows]], legs.is_fresh[rows]
+        legs.is_new[rows] = legs.is_fresh[rows] = False
+        for stage, some in ((self.prepare, new), (self.begin, rows[is_fresh]), (self.steer, rows[~is_fresh])):
+            if len(some):
+                stage(crowd, some)
+
+    def later(self, rows: np.ndarray, seconds: float) -> None:
+        """See to agents on the next beat of some length, which all share, so that they come in few batches."""
+        steps = max(round(seconds * self.world.clock.rate), 1)
+        self.legs.wake(rows, steps - self.world.clock.step % steps)
+
+    def speeds(self, rows: np.ndarray, share: float = 1) -> np.ndarray:
+        """Those that were asked for, or else a share of each one's own."""
+        speeds = self.legs.current["speed"][rows]
+        return np.where(speeds > 0, np.minimum(speeds, MOST_SPEED), share * self.world.members["speed"][rows])
+
+    def draws(self, rows: np.ndarray, purpose: int) -> np.ndarray:
+        return uniform(self.world.seeds[rows], MOVES + purpose, self.world.clock.step)
+
+    def halt(self, crowd: int, rows: np.ndarray) -> None:
+        """Come to rest where they are."""
+        if len(rows := rows[(self.bodies["status"][rows] == WALKING) | self.world.steering.is_held[rows]]):
+            self.orders.settle(rows, coasted(self.orders, self.world.footing_of(crowd), rows))
+
+
+class Stand(Move):
+    """Those who would stop in a doorway walk on a little way first."""
+
+    def __init__(self, legs: Any) -> None:
+        super().__init__(legs)
+        self._since = np.zeros(len(self.bodies))  # s
+
+    def begin(self, crowd: int, rows: np.ndarray) -> None:
+        self._since[rows] = self.world.time
+        self.steer(crowd, rows)
+
+    def steer(self, crowd: int, rows: np.ndarray) -> None:
+        self.halt(crowd, self.clear_of_doorways(crowd, rows))
+
+    def clear_of_doorways(self, crowd: int, rows: np.ndarray) -> np.ndarray:
+        """Those who may stop now. The rest are seen to again."""
+        is_passing = (self.bodies["status"][rows] == WALKING) & (self.world.time < self._since[rows] + WALKING_ON)
+        if len(walking := rows[is_passing]):
+            footing = self.world.footing_of(crowd)
+            spots, ways = coasted(self.orders, footing, walking), along(self.bodies["heading"][walking])
+            is_passing[is_passing] = is_in_doorway(footing, spots, ways)
+            self.later(rows[is_passing], GLANCE)
+        return rows[~is_passing]
+
+
+def coasted(orders: Orders, footing: Footing, rows: np.ndarray) -> Ends:
+    """Where agents come to rest who stop now."""
+    bodies, places = orders.people.bodies, orders.places(rows)
+    runs = COASTING * np.column_stack([bodies["vx"][rows], bodies["vy"][rows], np.zeros(len(rows))])
+    if len(at := np.flatnonzero(~orders.steering.is_held[rows] & runs.any(axis=1))):
+        places.cells[at], places.points[at] = footing.toward(select(places, at), runs[at])
+    return places
