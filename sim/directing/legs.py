@@ -69,7 +69,7 @@ class Legs(Driver):
         self.restart(rows)
 
     def place(self, rows: np.ndarray, spots: Ends, facings: np.ndarray) -> None:
-        """Put agents who are entering on spots. They hold there until they have another order, unless pinned."""
+        """Put agents who are entering on spots. Unless they are pinned, they then take up their orders."""
         self.orders.place(rows, spots, facings)
         self.restart(rows)
 
@@ -87,7 +87,7 @@ class Legs(Driver):
         return kinds.index(kind)
 
     def ask(self, call: Call, kind: type[Move], is_idle: Any = False, **fields: Any) -> None:
-        """`fields` are those of WISH. What `is_idle` lets the last order's grace run out, as that may be asked again."""
+        """`fields` are those of WISH. What `is_idle` lets the last order's grace run out: it may be asked again."""
         rows, step, wishes = call.rows, self.world.clock.step, np.zeros(len(call), WISH)
         wishes["move"], wishes["owner"] = self.number_of(kind), call.owner
         for name, values in fields.items():

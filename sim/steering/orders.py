@@ -9,7 +9,7 @@ import numpy as np
 
 from ..floor.cells import NONE
 from ..jit import Row, Rows, helper, kernel
-from ..paths import Ends
+from ..paths import Ends, select
 from ..paths.sight import norm, ray_casts
 from ..scalars import clamp
 from .state import LEAVING, NO_LINK, SETTLED, WALKING, People
@@ -64,23 +64,23 @@ class Orders:
     def send(self, rows: np.ndarray, spots: Ends, speeds: np.ndarray, stays: np.ndarray | bool) -> None:
         """Set off. Those who stay settle there, and the rest come at full speed; `minds.has_arrived` tells of both."""
         self._release(rows)
-        self.redirect(rows, spots)
+        self._aim(rows, spots)
         bodies, _, minds, intents = self.people
         bodies["status"][rows], intents["speed"][rows], intents["stays"][rows] = WALKING, speeds, stays
         for name in ("wait", "stuck", "blocked", "displaced", "chosen"):
             minds[name][rows] = 0
 
-    def redirect(self, rows: np.ndarray, spots: Ends) -> None:
-        """Move the goals of those who are on their way."""
-        _, _, minds, intents = self.people
-        intents["x"][rows], intents["y"][rows], intents["z"][rows] = spots.points.T
-        intents["cell"][rows], minds["lost"][rows] = spots.cells + self._shifts[rows], True
-        minds["sees_end"][rows] = minds["has_arrived"][rows] = minds["plans"][rows] = 0
+    def steer(self, rows: np.ndarray, spots: Ends, speeds: np.ndarray) -> None:
+        """As `send`, to stay; but those who are on their way keep their turns in jams and at links."""
+        if (is_idle := self.people.bodies["status"][rows] != WALKING).any():
+            self.send(rows[is_idle], select(spots, is_idle), speeds[is_idle], True)
+        self._aim(rows, spots)
+        self.people.intents["speed"][rows], self.people.intents["stays"][rows], self.phases[rows] = speeds, True, FREE
 
     def settle(self, rows: np.ndarray, spots: Ends) -> None:
         """Coast to rest, and be nudged as others need. One who is moved far from its spot goes back."""
         self._release(rows)
-        self.redirect(rows, spots)
+        self._aim(rows, spots)
         self._rest(rows)
         self.people.intents["stays"][rows] = True
 
@@ -89,7 +89,7 @@ class Orders:
         ways = np.linalg.norm(spots.points - self.places(rows).points, axis=1)
         is_there = self.steering.is_held[rows] & (ways < ON_THE_SPOT)
         far = ~is_there
-        self.send(rows[far], Ends(spots.cells[far], spots.points[far]), speeds[far], False)
+        self.send(rows[far], select(spots, far), speeds[far], False)
         self.stop(rows, spots, facings)
         self.phases[rows[far]] = APPROACHING
 
@@ -106,7 +106,8 @@ class Orders:
         self._put(rows, spots.points, self.holds["cell"][rows])
         self.people.bodies["heading"][rows], self.phases[rows], self.steering.is_held[rows] = facings, STILL, True
         self._rest(rows)
-        self.people.minds["wait"][rows] = NEVER
+        self.people.minds["wait"][rows], self.people.manners[rows] = NEVER, 0
+        self.people.manners["gate"][rows] = NONE
 
     def remove(self, rows: np.ndarray) -> None:
         """Have agents leave the shot after this step."""
@@ -136,6 +137,12 @@ class Orders:
         if self._is_busy:
             steering = self.steering
             self._is_busy = _advance(self.people, self.holds, self.phases, steering.is_held, steering.clock.seconds)
+
+    def _aim(self, rows: np.ndarray, spots: Ends) -> None:
+        _, _, minds, intents = self.people
+        intents["x"][rows], intents["y"][rows], intents["z"][rows] = spots.points.T
+        intents["cell"][rows], minds["lost"][rows] = spots.cells + self._shifts[rows], True
+        minds["sees_end"][rows] = minds["has_arrived"][rows] = minds["plans"][rows] = 0
 
     def _put(self, rows: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
         bodies = self.people.bodies
@@ -210,7 +217,10 @@ def _glide(body: Row, hold: Row) -> None:
     share = min(hold.elapsed / hold.stopping, 1.0)
     x, y, z = hold.spot[0] - hold.start[0], hold.spot[1] - hold.start[1], hold.spot[2] - hold.start[2]
     eased, carried = _eased(share), share * (1 - share) ** 2
-    body.x, body.y = hold.start[0] + x * eased + hold.run[0] * carried, hold.start[1] + y * eased + hold.run[1] * carried
+    body.x, body.y = (
+        hold.start[0] + x * eased + hold.run[0] * carried,
+        hold.start[1] + y * eased + hold.run[1] * carried,
+    )
     body.z = hold.start[2] + z * eased
     body.vx = (1 - share) * (6 * share * x + (1 - 3 * share) * hold.run[0]) / hold.stopping
     body.vy = (1 - share) * (6 * share * y + (1 - 3 * share) * hold.run[1]) / hold.stopping

@@ -8,18 +8,20 @@ from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, Truth, action
 from ...floor.cells import NONE
 from ...paths import Ends, select
-from ...steering.orders import ON_THE_SPOT, STILL
+from ...steering.orders import ON_THE_SPOT
 from ...steering.state import WALKING
 from ..legs import Legs
 from ..slots import Slots
-from ..targets import Sort, handles, parts_of
-from .move import FAILED, GLANCE, OUTRUN, UNDER_WAY, Move
+from ..targets import Sort, each_value, handles, parts_of
+from .move import FAILED, GLANCE, OUTRUN, UNDER_WAY, Move, coasted
 from .spots import Spots
 
 NEAR, CHECK = 4.0, 1.0  # m from its end at which a walk is watched closely; and seconds between checks before that
 HELD_UP = 30.0  # seconds of being stuck, or of being near and not getting there, after which one gives up
 ARMS_LENGTH = 0.9  # m, and a body's radius, from something that moves at which one is there
 SHIFT, SHIFT_SHARE = 0.5, 0.2  # m, and a share of the way left, that a target moves before a new route is planned
+RUNNING_ON = 1.2  # seconds
+PACKED = 0.6  # m: the radius of a throng is under this, times the root of its number
 STOREY = 1.0  # m of height
 NO_WAY = "they have no way there: join the place to their floor, or move it nearer to it"
 JAMMED = "they were held up on the way: widen it, or send fewer people"
@@ -55,11 +57,16 @@ class Go(Move):
         if (is_lost := (self.spots.cells[rows] == NONE) | (self.legs.outcomes[rows] == FAILED)).any():
             self._give_up(crowd, rows[is_lost])
             rows = rows[~is_lost]
-        self.far_at[rows], is_docking = self.world.time, self.facings[rows] == self.facings[rows]
+        self.far_at[rows], self.legs.outcomes[rows] = self.world.time, UNDER_WAY
+        is_docking = np.isfinite(self.facings[rows])
         if len(docking := rows[is_docking]):
             self.orders.dock(docking, select(self.spots, docking), self.facings[docking], self.speeds(docking))
         walking = rows[~is_docking]
-        spots, here, stops = select(self.spots, walking), self.orders.places(walking), self.legs.current["stops"][walking]
+        spots, here, stops = (
+            select(self.spots, walking),
+            self.orders.places(walking),
+            self.legs.current["stops"][walking],
+        )
         self.orders.send(walking, spots, self.speeds(walking), stops)
         if len(there := walking[stops & (spots.points == here.points).all(axis=1)]):
             self.orders.settle(there, select(self.spots, there))
@@ -68,8 +75,8 @@ class Go(Move):
             self.steer(crowd, rows)
 
     def steer(self, crowd: int, rows: np.ndarray) -> None:
-        rows = rows[(self.bodies["status"][rows] == WALKING) | self.world.steering.is_held[rows]]
-        if len(chasing := rows[self.seen[rows, 0] == self.seen[rows, 0]]):
+        rows = rows[self.legs.outcomes[rows] == UNDER_WAY]
+        if len(chasing := rows[np.isfinite(self.seen[rows, 0])]):
             self._chase(crowd, chasing)
             rows = rows[self.legs.outcomes[rows] != FAILED]
         here, reaches = self.orders.places(rows), self._reaches(rows)
@@ -79,14 +86,20 @@ class Go(Move):
         if len(at := np.flatnonzero(is_there)):
             is_there[at] = self.world.footing_of(crowd).free_share(select(here, at), self.spots.points[rows[at]]) == 1
             self.halt(crowd, rows[is_there & self.legs.current["stops"][rows]])
-        is_there |= self.orders.phases[rows] == STILL
-        self._succeed(rows[is_there])
+        is_there |= self.orders.is_still(rows)
+        if is_there.any():
+            self._succeed(rows[is_there])
         self._watch(crowd, rows[~is_there], (left - reaches)[~is_there])
 
     def arrive(self, rows: np.ndarray) -> None:
-        rows = rows[(self.facings[rows] != self.facings[rows]) & (self.seen[rows, 0] != self.seen[rows, 0])]
-        self.intents["stays"][rows] = True  # in case nothing follows
-        self.legs.end(rows[self.legs.outcomes[rows] == UNDER_WAY])
+        rows = rows[self.legs.outcomes[rows] == UNDER_WAY]
+        is_own = self.aims[rows] == handles(Sort.GOAL, rows)
+        self.intents["stays"][rows[is_own]] = True  # in case nothing follows
+        self.legs.end(rows[is_own])
+        if len(rows := rows[~is_own]):
+            rows = rows[np.isnan(self.facings[rows]) & np.isnan(self.seen[rows, 0])]
+            self._run_on(rows[self.bodies["status"][rows] == WALKING])
+            self._succeed(rows)
 
     def retune(self, rows: np.ndarray) -> None:
         self.intents["speed"][rows] = self.speeds(rows)
@@ -130,15 +143,27 @@ class Go(Move):
             spots = self.world.part(Spots).find(crowd, moved, self.aims[moved], self.orders.places(moved))
             moved, spots = moved[spots.cells != NONE], select(spots, spots.cells != NONE)
             self.seen[rows[has_moved]], (self.spots.cells[moved], self.spots.points[moved]) = now[has_moved], spots
-            self.orders.redirect(moved, spots)
+            self.orders.steer(moved, spots, self.speeds(moved))
         self._give_up(crowd, rows[np.isnan(left)])
 
     def _reaches(self, rows: np.ndarray) -> np.ndarray:
         least = np.where(np.isnan(self.seen[rows, 0]), 0, ARMS_LENGTH + self.bodies["radius"][rows])
         return np.maximum(self.legs.current["reach"][rows], least)
 
+    def _run_on(self, rows: np.ndarray) -> None:
+        """Those who come at full speed keep their course until they have their next order, and stop if none comes."""
+        for crowd, at in each_value(self.world.members["crowd"][rows]):
+            spots = coasted(self.orders, self.world.footing_of(crowd), rows[at], RUNNING_ON)
+            self.orders.steer(rows[at], spots, self.speeds(rows[at]))
+
     def _succeed(self, rows: np.ndarray) -> None:
-        self.legs.end(rows)
+        """The steering settles those who are stuck ever further out. That is there only if others fill the place."""
+        left = np.linalg.norm(self.spots.points[rows] - self.orders.places(rows).points, axis=1) - self._reaches(rows)
+        is_short = left > NEAR
+        for aim, at in each_value(self.aims[rows[short := np.flatnonzero(is_short)]]):
+            is_short[short[at]] = left[short[at]] > PACKED * np.sqrt(np.count_nonzero(self.aims == aim))
+        self.legs.end(rows[is_short], True, JAMMED, "STUCK")
+        self.legs.end(rows := rows[~is_short])
         self.legs.outcomes[rows[np.isfinite(self.seen[rows, 0])]] = OUTRUN
 
     def _watch(self, crowd: int, rows: np.ndarray, left: np.ndarray) -> None:

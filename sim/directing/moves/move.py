@@ -100,10 +100,10 @@ class Stand(Move):
         return rows[~is_passing]
 
 
-def coasted(orders: Orders, footing: Footing, rows: np.ndarray) -> Ends:
+def coasted(orders: Orders, footing: Footing, rows: np.ndarray, seconds: float = COASTING) -> Ends:
     """Where agents come to rest who stop now."""
     bodies, places = orders.people.bodies, orders.places(rows)
-    runs = COASTING * np.column_stack([bodies["vx"][rows], bodies["vy"][rows], np.zeros(len(rows))])
+    runs = seconds * np.column_stack([bodies["vx"][rows], bodies["vy"][rows], np.zeros(len(rows))])
     if len(at := np.flatnonzero(~orders.steering.is_held[rows] & runs.any(axis=1))):
         places.cells[at], places.points[at] = footing.toward(select(places, at), runs[at])
     return places

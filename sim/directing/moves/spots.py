@@ -47,7 +47,9 @@ class Spots(Driver):
             if venue := self.venue(crowd, target):
                 at, is_point[things[own]] = things[own], False
                 if len(venue.spots.cells):
-                    spots.cells[at], spots.points[at] = self._at(venue, (crowd, int(target)), rows[at], select(here, at))
+                    spots.cells[at], spots.points[at] = self._at(
+                        venue, (crowd, int(target)), rows[at], select(here, at)
+                    )
                     spots.cells[at[~footing.leads(here.cells[at], spots.cells[at])]] = NONE
         if len(at := np.flatnonzero(is_point)):
             points = self.world.targets.places(targets[at], rows[at])

@@ -131,7 +131,7 @@ def test_those_who_never_find_room_to_enter_are_counted():
 def test_those_who_stay_spread_over_the_goal():
     recording = play(ROOM, crowd(START, area_place(4, -4, 12, 4), count=40, arrival="STAY"))
     ends = [visits(recording, "walk", agent)[-1] for agent in range(40)]
-    assert all(state == "arrived" and time < 55 for time, state in ends)
+    assert all(state == "staying" and time < 55 for time, state in ends)
     assert shapely.contains_xy(shapely.box(3, -5, 13, 5), *recording.positions[-1, :, :2].T).all()
     assert (np.ptp(recording.positions[-1, :, :2], axis=0) > 6).all()
 
