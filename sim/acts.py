@@ -10,6 +10,9 @@ NEAR = 0.6  # m: one who stops for an act is recorded this near to the place for
 PAIR_GAP = 0.9  # m between two adults who face each other for a paired clip
 ARM_GAP = 0.45  # m in plan from where an adult stands to what they take or put down
 SEAT_GAP = 0.25  # m from where an adult stands to the edge of their seat
+YAWS = np.radians(np.arange(-45, 45))  # at which a box round a prop is tried
+SQUARE_ON = 0.97  # share of the area of a box on the world's axes that a turned one must be under
+RIM = 0.06  # share of a prop's height that is its top
 
 
 class Deed(IntEnum):
@@ -68,5 +71,20 @@ class Prop:
     """One thing that can be carried. Its own space has the world's axes as it rests, and starts amid its underside."""
 
     name: str  # of the scene's object that it looks like
-    size: list[float]  # m along X, Y and Z
+    size: list[float]  # m along the sides of the box round it
     is_copy: bool = False  # it is in hand from the start, and the object stays where it is
+    yaw: float = 0  # radians from +X to that box's first side
+    rim: list[float] | None = None  # m: the x and y of the middle of its top, and the radius there
+
+
+def measured_prop(name: str, points: np.ndarray, is_copy: bool = False) -> Prop:
+    """From the points (N, 3) of its surface as it rests."""
+    points = points - (points.min(axis=0) + points.max(axis=0)) / 2
+    plan, height = points[:, 0] + 1j * points[:, 1], float(np.ptp(points[:, 2]))
+    turned = (plan * np.exp(-1j * yaw) for yaw in YAWS)
+    sides = np.array([(np.ptp(one.real), np.ptp(one.imag)) for one in turned])
+    best = int(np.argmin(sides.prod(axis=1) * np.where(YAWS == 0, SQUARE_ON, 1)))
+    top = plan[points[:, 2] >= (0.5 - RIM) * height]
+    middle = complex(top.real.min() + top.real.max(), top.imag.min() + top.imag.max()) / 2
+    rim = [middle.real, middle.imag, float(min(np.ptp(top.real), np.ptp(top.imag))) / 2]
+    return Prop(name, [*sides[best].tolist(), height], is_copy, float(YAWS[best]), rim)

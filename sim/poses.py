@@ -6,7 +6,7 @@ import numpy as np
 
 from .acting.actor import Actor
 from .acting.blinks import blink
-from .acting.props import Carried, built_in_props, scene_props
+from .acting.props import Carried, built_in_props, scene_props, used_props
 from .acting.staging import Staging
 from .beasts.leaps import QUADRUPED
 from .characters import Character
@@ -37,6 +37,7 @@ def pose_agent(character: Character, recording: Recording, piece: Piece, row: in
         staging = Staging(Actor(character, recording, piece, row), mover)
         body = staging.body_at(times)
         props += scene_props(staging.actor, staging.carryings, body, times)
+        props += used_props(staging.actor, staging.carryings, body, times)
         props += built_in_props(staging.actor, staging.gestures, body, times)
     else:
         body = locomote(character, recording, piece, row, course_of(recording, piece, row), mover)(times)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .acts import ACT, Prop
+from .acts import ACT, Deed, Prop
 from .errors import FootfallError
 from .journal import Journal
 
@@ -84,6 +84,12 @@ class Recording:
     def positions(self) -> np.ndarray:
         """(S, N, 3) in world space; NaN before an agent appears and after it leaves."""
         return self.offsets + self.origin
+
+    @cached_property
+    def handlings(self) -> np.ndarray:
+        """The acts that take and put, by prop and then by start."""
+        acts = self.acts[np.isin(self.acts["deed"], (Deed.TAKE, Deed.PUT))]
+        return acts[np.lexsort((acts["start"], acts["prop"]))]
 
     @property
     def seconds(self) -> float:
@@ -166,10 +172,10 @@ class Recording:
             raise FootfallError("The saved simulation is damaged: simulate again") from error
 
 
-def rows_of(table: np.ndarray, row: int) -> Any:
-    """One agent's part of a Recording's acts or trips, or of its journal's changes or refusals."""
-    agents = table["agent"]
-    return table[bisect.bisect_left(agents, row) : bisect.bisect_right(agents, row)]
+def rows_of(table: np.ndarray, row: int, by: str = "agent") -> Any:
+    """One agent's part of a Recording's acts, trips or journal, or one prop's part of its handlings."""
+    keys = table[by]
+    return table[bisect.bisect_left(keys, row) : bisect.bisect_right(keys, row)]
 
 
 def _spline(track: np.ndarray, rows: np.ndarray, knots: list[np.ndarray], share: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -54,6 +54,11 @@ def bake_keyframes(
                 staging.limit_life(first if first > shot[0] else None, last if last < shot[1] else None)
             for carried in poses.props:
                 props.add(name, carried, frames, comes=first > shot[0], goes=last < shot[1])
+        for prop in props.passages:
+            if time.monotonic() > deadline:
+                yield from staging.paused(Progress(1, "Baking the props"))
+                deadline = time.monotonic() + SLICE_SECONDS
+            props.join(prop)
         if lives:
             staging.commit(scene_with(scene_id))
             props.hide_originals(scene_with(scene_id))

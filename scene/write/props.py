@@ -6,12 +6,12 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...sim.acts import Deed
 from ...sim.errors import FootfallError
 from ...sim.people.props import prop_mesh
 from ...sim.poses import Carried
 from ...sim.recording import Recording
-from ...sim.rigs.quaternions import multiply, rotate
+from ...sim.rigs.curves import held
+from ...sim.rigs.quaternions import continuous, multiply, rotate
 from ..read.geometry import read_parts
 from ..read.roster import Use, ancestors
 from ..read.stage import as_rendered
@@ -40,36 +40,61 @@ class Original(NamedTuple):
     objects: tuple[int, ...] = ()  # the session_uids of the user's
 
 
+class Passage(NamedTuple):
+    """The frames on which one person has one of the scene's props."""
+
+    person: tuple[int, str]  # their place in the Staging, and their name
+    frames: np.ndarray
+    carried: Carried
+
+
 class Props:
     def __init__(self, scene: bpy.types.Scene, staging: Staging, recording: Recording) -> None:
         self.staging, self.recording, self.unit = staging, recording, metres_per_unit(scene)
         self.originals = _read_originals(scene, staging, {prop.name for prop in recording.props})
         self.built_in: dict[str, Original] = {}
-        self.is_put = np.isin(
-            np.arange(len(recording.props)), recording.acts["prop"][recording.acts["deed"] == Deed.PUT]
-        )
+        self.passages: dict[int, list[Passage]] = {}
         self.taken: set[str] = set()
 
-    def add(self, person: str, carried: Carried, frames: np.ndarray, comes: bool, goes: bool) -> None:
-        """Give the latest person a prop. `comes` and `goes` say whether their life begins and ends within the shot."""
-        is_shown, prop = carried.is_shown.copy(), carried.prop
+    def add(self, name: str, carried: Carried, frames: np.ndarray, comes: bool, goes: bool) -> None:
+        """Give the latest person a built-in prop, or note what they do with one of the scene's, for `join`.
+
+        `comes` and `goes` say whether their life begins and ends within the shot.
+        """
+        is_shown, prop, person = carried.is_shown.copy(), carried.prop, (len(self.staging.people) - 1, name)
+        is_shown[0], is_shown[-1] = is_shown[1] and not comes, is_shown[-2] and not goes
         if isinstance(prop, str):
-            original, was_there, stays = self._built_in(prop), False, False
-        else:
-            listed = self.recording.props[prop]
-            original, was_there, stays = self.originals[listed.name], not listed.is_copy, self.is_put[prop]
-            self.taken |= {listed.name} if was_there else set()
-        is_shown[0] = was_there or (is_shown[1] and not comes)
-        is_shown[-1] = is_shown[-2] and (stays or not goes)
-        if is_shown.any():
-            self._add_copy(person, original, carried._replace(is_shown=is_shown), frames)
+            if is_shown.any():
+                self._add_copy(person, self._built_in(prop), carried._replace(is_shown=is_shown), frames)
+            return
+        assert carried.is_handled is not None
+        is_shown[0] |= not (self.recording.props[prop].is_copy and carried.is_handled[0])
+        is_shown[-1] |= not carried.is_handled[-1]
+        rows = np.flatnonzero(held(carried.is_handled, 1))
+        passages = self.passages.setdefault(prop, [])
+        if len(rows) or not passages:
+            rows = rows if len(rows) else np.array([1])
+            part = Carried(prop, carried.places[rows], carried.turns[rows], 1.0, is_shown[rows])
+            passages.append(Passage(person, frames[rows], part))
+
+    def join(self, prop: int) -> None:
+        """One copy of a scene's prop for all who handle it. It has no keys while it rests."""
+        passages, listed = self.passages[prop], self.recording.props[prop]
+        frames, rows = np.unique(np.concatenate([passage.frames for passage in passages]), return_index=True)
+        places, turns, is_shown = (
+            np.concatenate([getattr(passage.carried, name) for passage in passages])[rows]
+            for name in ("places", "turns", "is_shown")
+        )
+        whole = Carried(prop, places, continuous(turns), 1.0, is_shown)
+        self._add_copy(passages[0].person, self.originals[listed.name], whole, frames)
+        self.taken |= set() if listed.is_copy else {listed.name}
 
     def hide_originals(self, scene: bpy.types.Scene) -> None:
         """Once the bake is the scene's."""
         taken = {key for name in self.taken for key in self.originals[name].objects}
         hide_for_bake(scene, [thing for thing in scene.objects if thing.session_uid in taken] if taken else [])
 
-    def _add_copy(self, person: str, original: Original, carried: Carried, frames: np.ndarray) -> None:
+    def _add_copy(self, person: tuple[int, str], original: Original, carried: Carried, frames: np.ndarray) -> None:
         staging, name = self.staging, original.name[:24]
         places = (carried.places + carried.size * rotate(carried.turns, original.offset)) / self.unit
         moves = np.c_[places, multiply(carried.turns, original.turn)].T
@@ -85,9 +110,9 @@ class Props:
             if showing and not child.hide_render:
                 staging.animate(child, showing, hidden, frames)
 
-    def _copy(self, template: int, person: str, part: str) -> bpy.types.Object:
-        copy = self.staging.keep(self.staging.live[template].copy(), f"{person} {part}")
-        self.staging.attach(copy, part)
+    def _copy(self, template: int, person: tuple[int, str], part: str) -> bpy.types.Object:
+        copy = self.staging.keep(self.staging.live[template].copy(), f"{person[1]} {part}")
+        self.staging.attach(copy, part, person[0])
         return copy
 
     def _built_in(self, name: str) -> Original:

@@ -87,10 +87,10 @@ class Staging:
         self.people.append([rig.session_uid])
         self._collection().objects.link(rig)
 
-    def attach(self, thing: bpy.types.Object, part: str) -> None:
-        """Give the latest person a kept object, which a later bake replaces with its `part` of the same name."""
+    def attach(self, thing: bpy.types.Object, part: str, person: int = -1) -> None:
+        """Give a person a kept object, which a later bake replaces with its `part` of the same name."""
         thing[PART] = part
-        self.people[-1].append(thing.session_uid)
+        self.people[person].append(thing.session_uid)
         self._collection().objects.link(thing)
 
     def animate(

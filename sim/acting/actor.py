@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..acts import NOTHING, Deed
+from ..acts import NOTHING, Deed, Side
 from ..characters import Character
 from ..clips.clip import Clip
 from ..draws import draw
@@ -16,6 +16,7 @@ from ..jit import Row
 from ..motion.walks import Body, course_of, size_of
 from ..recording import Recording, rows_of
 from ..rigs.curves import ramp, sampled
+from ..rigs.skeleton import LEFT, RIGHT
 
 Points: TypeAlias = Callable[[np.ndarray], np.ndarray]  # from times (T,) to (T, 3) m in the floor's space
 
@@ -43,7 +44,7 @@ class Actor:
 
     def acts(self, *deeds: Deed) -> list[Row]:
         """By start. Nothing starts after a fall."""
-        return [act for act in self._acts if int(act["deed"]) in deeds]
+        return list(self._acts[np.isin(self._acts["deed"], deeds)])
 
     def span(self, act: Row) -> tuple[float, float]:
         """The start and end of an act that may go on for any time."""
@@ -97,18 +98,22 @@ class Actor:
     def _head_of(self, row: int, times: np.ndarray) -> np.ndarray:
         height, places = float(self.recording.agents["height"][row]), self.place_of(row, times)
         heads = places + np.array([0, 0, EYE_LEVEL * height])
-        for act in rows_of(self.recording.acts, row):
+        acts = rows_of(self.recording.acts, row)
+        for act in acts[(acts["deed"] == Deed.SIT) | (acts["deed"] == Deed.FALL)]:
             start, end = float(act["start"]), float(act["end"])
             if act["deed"] == Deed.SIT:
                 low = self.point(act) + np.array([0, 0, SEATED_EYE_LEVEL * height])
                 shares = ramp(times, start + SINKING, start + 2 * SINKING) * (1 - ramp(times, end - SINKING, end))
-            elif act["deed"] == Deed.FALL:
+            else:
                 low = places + height * (LYING_HEAD[0] * way_of(act["facing"]) + (0, 0, LYING_HEAD[1]))
                 shares = ramp(times, start, start + SINKING)
-            else:
-                continue
             heads += shares[:, None] * (low - heads)
         return heads
+
+
+def hand_of(act: Row) -> int | None:
+    """The hand that an act asks for, if any."""
+    return {Side.LEFT: LEFT, Side.RIGHT: RIGHT}.get(Side(act["side"]))
 
 
 def merged(spans: Sequence[tuple[float, float]], gap: float) -> list[tuple[float, float]]:

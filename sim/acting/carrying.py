@@ -2,6 +2,7 @@
 
 import functools
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,16 +10,18 @@ from ..motion.walks import Body
 from ..rigs.angles import shortest
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
+from ..rigs.quaternions import UP, about, mixed, normalized
 from .actor import FOREVER, swiveled, way_of
 from .anatomy import SIGNS, anatomy_of, carried
 from .hands import Grasp, approach, draw_elbow_back, easy_pitches, hand_turns, place_hand
 from .holds import Hold
-from .layers import Layer, Stack
+from .layers import Layer, Stack, taken
 from .reaches import OPEN
+from .seats import Seat
 from .stoops import window
 
 CLEARANCE, BAG_CLEARANCE = 0.035, 0.07  # m between a prop and the trunk, and a bag and the hip
-ONE_HAND, TWO_HANDS, BAG = (0.53, 0.56), (0.42, 0.66), (0.12, 0.96)  # arm's lengths ahead of the shoulder, and below it
+TWO_HANDS, BAG = (0.42, 0.66), (0.12, 0.96)  # arm's lengths ahead of the shoulder, and below it
 LIFT = 0.05  # m by which a prop is raised off what it rests on before it is moved along
 HOISTING, OVERHEAD = (
     (0.15, 0.75),
@@ -26,57 +29,65 @@ HOISTING, OVERHEAD = (
 )  # m from its place, and below it, between which a prop is no longer hoisted
 HOIST = (0.2, 0, 1)  # the way that it goes then, clear of the chin
 WIDE = 0.4  # m aside that a hand comes in, for each m that it is short of its grip
-FIST_RADIUS = 0.062  # m: a hand is flat round something so thick, and a fist round nothing
 BOX_CLOSURE, BAG_CLOSURE = 0.12, 0.85
 PIVOT = 0.8  # share of the easiest pitch that a hand takes, about its grip
 GRAVITY, TOSS = 9.81, 0.55  # m/s^2; m to the side at which the prop of one who falls lands
 
 
+class Journey(NamedTuple):
+    """At T times, in character space."""
+
+    centers: np.ndarray  # (T, 3) m: the middle of the grips
+    rests: np.ndarray  # (T,) from 1 for a prop that is turned as it rests, to 0 for one that is turned as it is carried
+    yaws: np.ndarray  # (T,) radians: ahead for the hands, as it rests
+    away: np.ndarray  # (T,) from 0 at rest to 1 once it is clear of there
+
+
 class Carrying(Layer):
-    def __init__(self, stack: Stack, hold: Hold) -> None:
+    def __init__(self, stack: Stack, hold: Hold, seats: list[Seat]) -> None:
         super().__init__(stack, *hold.busy[:2])
         self.hold, self._walk, self._anatomy = hold, stack.walk, anatomy_of(self.skeleton)
+        self._tables = [one for one in seats if one.table and one.keys[0] < self.end and one.keys[-1] > self.start]
 
     def apply(self, body: Body, times: np.ndarray) -> Body:
-        skeleton, (_, take, put, grip, _) = self.skeleton, self.hold
+        skeleton, grip = self.skeleton, self.hold.grip
         joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
         centers, yaws, _ = self._course(body, joints, turns, times)
-        last = put.keys[2:] if put else (FOREVER, 2 * FOREVER)
-        closing = window(times, (take.keys[1] - 0.15, take.keys[2], last[0] - 0.15, last[0] + 0.1))
-        closure = BAG_CLOSURE if grip.is_bag else max(1 - grip.size[:2].min() / 2 / FIST_RADIUS, BOX_CLOSURE)
+        closure = OPEN + self._closing(times) * ((BAG_CLOSURE if grip.is_bag else BOX_CLOSURE) - OPEN)
         for side in grip.sides:
             shoulders = joints[:, skeleton.arms[side].upper]
-            weights, arcs = approach((*take.keys[:2], *last), times, centers - shoulders, self._anatomy.reach)
+            weights, arcs = approach(self.hold.keys, times, centers - shoulders, self._anatomy.reach)
             spread = grip.spread + WIDE * np.linalg.norm(arcs, axis=1)
             grips = centers + swiveled(np.outer(SIGNS[side] * spread, (0, 1, 0)), yaws) + arcs
             pitches = easy_pitches(skeleton, grips - shoulders)
             pitches = PIVOT * (pitches if not grip.is_bag else np.minimum(pitches, -0.5) / PIVOT - 0.2)
-            ways = np.tanh(yaws) if grip.is_bag else yaws
-            hands = hand_turns(side, ways, pitches), OPEN + closing * (closure - OPEN)
-            place_hand(skeleton, body, shoulders, Grasp(side, grips, *hands, weights))
+            hands = hand_turns(side, np.tanh(yaws) if grip.is_bag else yaws, pitches)
+            place_hand(skeleton, body, shoulders, Grasp(side, grips, hands, closure, weights))
             draw_elbow_back(skeleton, body, side, centers - shoulders, weights)
         return body
 
     def prop_at(self, body: Body, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Its places (T, 3) in the floor's space and its yaws (T,), given the finished body."""
-        hold, fallen = self.hold, self.actor.fallen
-        places, yaws = np.tile(hold.take.point, (len(times), 1)), np.full(len(times), hold.yaw)
-        end = hold.put.keys[1] if hold.put else FOREVER
-        if hold.put:
-            places[times >= end], yaws[times >= end] = hold.put.point, self.last_yaw
-        if len(rows := np.flatnonzero((times > hold.take.keys[2]) & (times < min(end, fallen)))):
-            places[rows], yaws[rows] = self._in_hand(Body(*(part[rows] for part in body)), times[rows])
-        if hold.take.keys[2] < fallen < end and len(rows := np.flatnonzero(times >= fallen)):
-            places[rows], yaws[rows] = self._dropped(times[rows])
-        return places, yaws
+        """The places (T, 3) in the floor's space and the turns (T, 4) of a scene's prop, given the finished body."""
+        (_, take, put, _, (yaw, last_yaw), _), fallen = self.hold, self.actor.fallen
+        assert take
+        places, turns = np.tile(take.point, (len(times), 1)), about(UP, np.full(len(times), yaw))
+        end = put.keys[1] if put else FOREVER
+        if put:
+            places[times >= end], turns[times >= end] = put.point, about(UP, last_yaw + self.laps)
+        if len(rows := np.flatnonzero((times > take.keys[2]) & (times < min(end, fallen)))):
+            places[rows], turns[rows] = self.in_hand(taken(body, rows), times[rows])
+        if take.keys[2] < fallen < end and len(rows := np.flatnonzero(times >= fallen)):
+            places[rows], turns[rows] = self._dropped(times[rows])
+        return places, turns
 
     @property
-    def last_yaw(self) -> float:
-        return self.hold.last_yaw + self._laps[-1] - self._laps[0]
+    def laps(self) -> float:
+        """Radians: the whole turns that the prop makes on its way."""
+        return self._laps[-1] - self._laps[0]
 
-    def _in_hand(self, body: Body, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def in_hand(self, body: Body, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """It goes with the hands where they could not get to their grips."""
-        skeleton, hold, grip = self.skeleton, self.hold, self.hold.grip
+        skeleton, grip = self.skeleton, self.hold.grip
         joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
         centers, yaws, shares = self._course(body, joints, turns, times)
         if grip.sides:
@@ -85,38 +96,66 @@ class Carrying(Layer):
             hands -= swiveled(np.array([0, grip.spread * np.mean([SIGNS[side] for side in grip.sides]), 0]), yaws)
             centers += shares[:, None] * (hands - centers)
         places = self.actor.to_floor(body, centers - swiveled(grip.center, yaws))
-        return places, hold.yaw + body.facings + yaws - hold.take.heading - self._laps[0]
+        return places, about(UP, body.facings + yaws + self._own_yaw)
 
-    def _dropped(self, times: np.ndarray) -> tuple[np.ndarray, float]:
+    @property
+    def _own_yaw(self) -> float:
+        """Radians from what is ahead for the hands to the X of the prop's own space."""
+        return self.hold.yaws[0] - self.hold.take.heading - self._laps[0] if self.hold.take else 0
+
+    def _closing(self, times: np.ndarray) -> np.ndarray:
+        _, there, leaves, _ = self.hold.keys
+        return window(times, (there - 0.15, there + 0.2, leaves - 0.15, leaves + 0.1))
+
+    def _dropped(self, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         actor, moment = self.actor, np.array([self.actor.fallen])
         body = self.apply(self.below(moment), moment)
-        (start,), (yaw,) = self._in_hand(body, moment)
+        (start,), (turn,) = self.in_hand(body, moment)
         aside = way_of(actor.fall_facing + math.pi / 2)
         aside *= math.copysign(TOSS * actor.size + self.hold.grip.size[:2].max() / 2, aside @ (start - body.places[0]))
         end = np.append(start[:2] + aside[:2], body.places[0, 2])
         end[2] = actor.ground(end[None], 1.0)[0]
         shares = np.minimum((times - actor.fallen) / math.sqrt(2 * max(start[2] - end[2], 0.1) / GRAVITY), 1)[:, None]
-        return start + (end - start) * shares ** np.array([1, 1, 2]), yaw
+        return start + (end - start) * shares ** np.array([1, 1, 2]), mixed(
+            turn, normalized(turn * (1, 0, 0, 1)), shares[:, 0]
+        )
 
     def _course(self, body: Body, joints: np.ndarray, turns: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, ...]:
         """In character space: the middle of the grips, the yaw of the hands, and how far the prop is from rest."""
-        take, put = self.hold.take, self.hold.put
         centers = carried(self.skeleton, joints, turns, self._anatomy.chest, self._carriage)
-        yaws, away = np.zeros(len(times)), np.ones(len(times))
-        phases = [(take, (times - take.keys[2]) / (take.keys[3] - take.keys[2]))]
-        phases += [(put, (put.keys[1] - times) / (put.keys[1] - put.keys[0]))] if put else []
-        restings = [self.actor.to_body(body, self.hold.gripped(handling, self.actor.size)) for handling, _ in phases]
-        centers += np.outer(np.max([self._hoist(resting - centers) for resting in restings], axis=0), HOIST)
-        for index, ((handling, shares), resting) in enumerate(zip(phases, restings, strict=True)):
+        centers, rests, yaws, away = self._journey(body, self._hoisted(body, centers), times)
+        return centers, rests * yaws, away
+
+    def _journey(self, body: Body, centers: np.ndarray, times: np.ndarray) -> Journey:
+        """From rest to where the grips are carried, `centers` (T, 3) in character space, and to rest again."""
+        rests, yaws, away = np.zeros(len(times)), np.zeros(len(times)), np.ones(len(times))
+        for handling, laps in zip(self.hold.handlings, self._laps, strict=True):
+            first, there, leaves, last = handling.keys
+            shares = (
+                (times - leaves) / (last - leaves) if handling is self.hold.take else (there - times) / (there - first)
+            )
             if shares.min() < 1:
+                resting = self.actor.to_body(body, self.hold.gripped(handling, self.actor.size))
                 drop = ramp(resting[:, 2] - centers[:, 2], -0.25, 0)  # from a shelf it comes out first, and then down
-                along = drop * ramp(shares, 0, 0.6) + (1 - drop) * ramp(shares, 0.2, 1)
-                up = drop * ramp(shares, 0.35, 1) + (1 - drop) * ramp(shares, 0, 1)
+                drop *= 1 - self._at_table(times)
+                along = drop * ramp(shares, 0, 0.6) + (1 - drop) * ramp(shares, 0.1, 1)
+                up = drop * ramp(shares, 0.35, 1) + (1 - drop) * ramp(shares, 0, 0.9)
                 centers = resting + np.column_stack([along, along, up]) * (centers - resting)
-                centers[:, 2] += LIFT * ramp(shares, 0, 0.3) * (1 - ramp(shares, 0.4, 1))
-                yaws += (1 - along) * (handling.heading + self._laps[index] - body.facings)
-                away *= ramp(shares, 0, 0.4)
-        return centers, yaws, away
+                centers[:, 2] += LIFT * (1 - self._at_table(times) / 2) * window(shares, (0, 0.3, 0.4, 1))
+                yaws = np.where(shares < 1, handling.heading + laps - body.facings, yaws)
+                rests, away = np.maximum(rests, 1 - along), away * ramp(shares, 0, 0.4)
+        return Journey(centers, rests, yaws, away)
+
+    def _at_table(self, times: np.ndarray) -> np.ndarray:
+        """(T,): how surely the hands are over a table."""
+        return sum((ramp(seat.shares(times), 0, 0.45) for seat in self._tables), np.zeros(len(times)))
+
+    def _hoisted(self, body: Body, centers: np.ndarray) -> np.ndarray:
+        handlings = [one for one in self.hold.handlings if one.keys[-1] > self.actor.born]
+        restings = [self.actor.to_body(body, self.hold.gripped(one, self.actor.size)) for one in handlings]
+        return centers + np.outer(
+            np.max([0 * body.facings, *(self._hoist(one - centers) for one in restings)], 0), HOIST
+        )
 
     def _hoist(self, spans: np.ndarray) -> np.ndarray:
         """(T,) m by which it is carried higher near its place, `spans` (T, 3) off, to clear the edge of a counter."""
@@ -126,8 +165,9 @@ class Carrying(Layer):
     @functools.cached_property
     def _laps(self) -> list[float]:
         """The whole turns that bring the heading of each handling nearest to the body's facing."""
-        handlings = [one for one in (self.hold.take, self.hold.put) if one]
-        gaps = [self._walk(np.array([one.contact])).facings[0] - one.heading for one in handlings]
+        handlings = self.hold.handlings
+        facings = self._walk(np.array([one.contact for one in handlings])).facings if handlings else []
+        gaps = [facing - one.heading for facing, one in zip(facings, handlings, strict=True)]
         return [float(gap - shortest(gap)) for gap in gaps]
 
     @functools.cached_property
@@ -138,7 +178,7 @@ class Carrying(Layer):
         if not grip.sides:
             return np.array([clear, 0, skeleton.joints[anatomy.chest, 2]])
         shoulder = np.mean([skeleton.joints[skeleton.arms[side].upper] for side in grip.sides], axis=0)
-        ahead, below = BAG if grip.is_bag else ONE_HAND if len(grip.sides) == 1 else TWO_HANDS
+        ahead, below = BAG if grip.is_bag else TWO_HANDS
         place = shoulder + anatomy.reach * np.array([ahead, 0, -below])
         if grip.is_bag:
             hip = skeleton.bulk[[*anatomy.trunk[:2], skeleton.legs[0].thigh], 1, 1].max()

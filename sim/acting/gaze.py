@@ -14,10 +14,12 @@ from ..rigs.skeleton import PELVIS
 from .actor import Points
 from .anatomy import anatomy_of, bend, carried
 from .hands import keep_hand
-from .layers import Layer, Stack
+from .layers import Layer, Stack, taken
+from .stoops import window
 
 SPINE_YAW, NECK_YAW, EYE_YAW = np.radians([30, 65, 32])  # the most that each turns aside; the neck's includes the head
 TOUCHING = (0.18, 0.45)  # m from the mouth to a hand that goes with the head, and to one that does not
+LINGERING = (0, 0.9)  # shares of the time round a frame that a hand is there, between which it comes to go along
 HAMPERED_YAW = math.radians(45)  # the most that a head turns in all, with a hand at it
 MOST_UP, MOST_DOWN, EYE_PITCH = np.radians([40, 50, 25])
 BEHIND = np.radians([115, 165])  # from the chest's facing: between these a target is given up
@@ -34,6 +36,7 @@ class Sight(NamedTuple):
     end: float
     aim: Points
     most_down: float = MOST_DOWN  # radians that the head bows
+    is_own: bool = False  # `aim` gives points of the neutral stand, which go with the chest
 
 
 def add_gaze(stack: Stack, sights: list[Sight]) -> None:
@@ -60,7 +63,7 @@ class Gaze(Layer):
 
     def apply(self, body: Body, times: np.ndarray) -> Body:
         skeleton, head = self.skeleton, self.skeleton.head
-        heeds, yaws, pitches = self._smoothed(times)
+        heeds, yaws, pitches, touches = self._smoothed(times)
         before = _, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
         frames = _frames(turns[:, self._chest])
         aimed = multiply(frames, multiply(about(UP, yaws), about(ACROSS, -pitches)))
@@ -73,7 +76,7 @@ class Gaze(Layer):
         share = LONG_NECK_SHARE if skeleton.is_quadruped else NECK_SHARE
         bend(skeleton, body.rotations, self._turns(body), list(skeleton.neck), share * (whole - twists))
         body.rotations[:, head] = multiply(inverse(self._turns(body)[:, skeleton.parents[head]]), aimed)
-        for side, weights in enumerate(self._touching(*before)):
+        for side, weights in enumerate(ramp(touches, *LINGERING)):
             keep_hand(skeleton, side, body, before, head, heeds * weights)
         if skeleton.eyes:
             self._turn_eyes(body, times)
@@ -89,35 +92,46 @@ class Gaze(Layer):
     def _turns(self, body: Body) -> np.ndarray:
         return forward_kinematics(self.skeleton, body.rotations[:, : self.skeleton.head + 1], body.shifts)[1]
 
-    def _smoothed(self, times: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """How much the head heeds a target, and its yaw and pitch, through a window over the knots round each time."""
+    def _smoothed(self, times: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The `_intents`, with plain angles, through a window over the knots round each time."""
         places = times / KNOT
         near = np.floor(places).astype(int)[:, None] + np.arange(-(KNOTS // 2), KNOTS // 2 + 2)
         knots, rows = np.unique(near, return_inverse=True)
         shares = np.cos(np.pi * (near - places[:, None]) / (KNOTS + 1)) ** 2 * 2 / (KNOTS + 1)
-        heeds, yaws, pitches = (self._intents(knots * KNOT)[:, rows.reshape(near.shape)] * shares).sum(axis=2)
-        return heeds, yaws / (heeds + 1e-9), pitches / (heeds + 1e-9)
+        heeds, yaws, pitches, *touches = (self._intents(knots * KNOT)[:, rows.reshape(near.shape)] * shares).sum(axis=2)
+        return heeds, yaws / (heeds + 1e-9), pitches / (heeds + 1e-9), np.array(touches)
 
     def _intents(self, times: np.ndarray) -> np.ndarray:
-        """(3, T): the heed, and the yaw and pitch times the heed, which pass through 0 as a target passes behind."""
+        """(3 + hands, T): the heed; the yaw and pitch times the heed, which pass through 0 as a target passes behind;
+        and how surely each hand is at the face."""
         body = self.below(times)
         joints, turns = forward_kinematics(self.skeleton, body.rotations, body.shifts)
         pivots = joints[:, self.skeleton.head] + rotate(turns[:, self._chest], self._eye_rise())
         frames, intents = inverse(_frames(turns[:, self._chest])), np.zeros((3, len(times)))
         chests = _angles(rotate(frames, rotate(turns[:, self._chest], AHEAD)))[0]
         most, spared = NECK_YAW + SPINE_YAW * bool(self._spine), EYE_PITCH / 2 * bool(self.skeleton.eyes)
-        most += np.max([0 * times, *self._touching(joints, turns)], axis=0) * (HAMPERED_YAW - most)
+        touches = self._touching(joints, turns)
+        most += np.max([0 * times, *touches], axis=0) * (HAMPERED_YAW - most)
         for sight in self._sights:
             first = sight.start + TURNING / 2
             last = max(min(sight.end + TURNING / 2 + KNOT, self.end - TURNING / 2), first + KNOT)
             if len(rows := np.flatnonzero((times >= first) & (times <= last))):
-                yaws, pitches = _angles(rotate(frames, self.actor.to_body(body, sight.aim(times)) - pivots))
-                yaws = shortest(yaws - chests)
+                points = self._points(sight, body, joints, turns, times, rows)
+                yaws, pitches = _angles(rotate(frames[rows], points - pivots[rows]))
+                yaws = shortest(yaws - chests[rows])
                 heeds = 1 - ramp(np.abs(yaws), *BEHIND)
                 nods = np.clip(pitches - spared * np.tanh(pitches / EYE_PITCH / 2), -sight.most_down, MOST_UP)
-                aims = [np.ones(len(times)), chests + _limited(yaws, most), nods]
-                intents[:, rows] = (heeds * aims)[:, rows]
-        return intents
+                intents[:, rows] = heeds * [np.ones(len(rows)), chests[rows] + _limited(yaws, most[rows]), nods]
+        return np.vstack([intents, *touches])
+
+    def _points(
+        self, sight: Sight, body: Body, joints: np.ndarray, turns: np.ndarray, times: np.ndarray, rows: np.ndarray
+    ) -> np.ndarray:
+        """What is looked at on some rows, in character space."""
+        points = sight.aim(times[rows])
+        if sight.is_own:
+            return carried(self.skeleton, joints[rows], turns[rows], self._chest, points)
+        return self.actor.to_body(taken(body, rows), points)
 
     def _eye_rise(self) -> np.ndarray:
         return (self._eye - self.skeleton.joints[self.skeleton.head]) * UP
@@ -128,14 +142,14 @@ class Gaze(Layer):
         eyes, angles = carried(skeleton, joints, turns, head, self._eye), np.zeros((3, len(times)))
         for sight in self._sights:
             last = min(sight.end + KNOT + 2 * SACCADE, self.end - TURNING / 2)
-            shares = ramp(times, sight.start, sight.start + SACCADE) * (1 - ramp(times, last - 2 * SACCADE, last))
-            if shares.any():
-                ways = self.actor.to_body(body, sight.aim(times)) - eyes
-                yaws, pitches = _angles(rotate(inverse(turns[:, head]), ways))
-                heeds = 1 - ramp(np.abs(_angles(rotate(inverse(turns[:, PELVIS]), ways))[0]), *BEHIND)
+            if len(rows := np.flatnonzero((times > sight.start) & (times < last))):
+                shares = window(times[rows], (sight.start, sight.start + SACCADE, last - 2 * SACCADE, last))
+                ways = self._points(sight, body, joints, turns, times, rows) - eyes[rows]
+                yaws, pitches = _angles(rotate(inverse(turns[rows, head]), ways))
+                heeds = 1 - ramp(np.abs(_angles(rotate(inverse(turns[rows, PELVIS]), ways))[0]), *BEHIND)
                 heeds *= 1 - ramp(np.abs(yaws), *BEHIND)
-                aims = [np.ones(len(times)), np.clip(yaws, -EYE_YAW, EYE_YAW), np.clip(pitches, -EYE_PITCH, EYE_PITCH)]
-                angles += shares * (heeds * aims - angles)
+                aims = [np.ones(len(rows)), np.clip(yaws, -EYE_YAW, EYE_YAW), np.clip(pitches, -EYE_PITCH, EYE_PITCH)]
+                angles[:, rows] += shares * (heeds * aims - angles[:, rows])
         heeds, yaws, pitches = angles
         bones, lids = list(skeleton.eyes), list(skeleton.lids)
         own = mixed(body.rotations[:, bones], about(UP, 0), heeds[:, None])

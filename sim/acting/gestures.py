@@ -13,12 +13,13 @@ from ..motion.walks import Body
 from ..rigs.inertia import SPAN
 from ..rigs.quaternions import mixed
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import Actor, merged
+from .actor import Actor, hand_of, merged
 from .layers import Playing, Stack, Timing
 from .masks import free_weights, looped, mirrored, sides_of, use_of, weights_of
 from .stances import Playback, Stance
 
 EASY, BRISK = 0.3, 0.1  # s: the half-lives of a change to a loop, and to a clip that has a start of its own
+PROMPT = 0.17  # s: and of one to a short gesture, from whatever the arm was doing
 QUICKEST_EXIT = 0.35  # s
 TEMPO = (0.92, 1.08)  # the range of people's own seconds in a loop
 SUSTAINED = (
@@ -79,10 +80,34 @@ def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Bus
     acts = [(act, clip) for act in actor.acts(Deed.PLAY, Deed.PAIR) if (clip := played_clip(actor, act))]
     for (act, clip), following in itertools.zip_longest(acts, (float(act["start"]) for act, _ in acts[1:])):
         playback, timing = _schedule(actor, act, clip, following)
-        for part in _parts(timing, busy):
-            taken = busy_sides(busy, part.start, part.leave)
-            gestures += _add_part(stack, part, playback, Mask(act["mask"]), taken, stands)
+        sides = wanted_sides(act, clip)
+        spared = frozenset([LEFT, RIGHT]) - sides if hand_of(act) is not None else frozenset()  # for other acts
+        near = [span for span in busy if span.start < timing.leave and span.end > timing.start and span.sides - spared]
+        for part in _parts(timing, near):
+            taken = busy_sides(near, part.start, part.leave) | spared
+            gestures += _add_part(stack, part, playback, act, taken, stands)
     return gestures
+
+
+def add_flourish(stack: Stack, act: Row, side: int) -> None:
+    """A USE whose cue has no place for a prop: its clip plays on that arm, and what the hand holds goes along."""
+    if not (clip := stack.actor.clip(act, "DRINK")):
+        return
+    playback, timing = _schedule(stack.actor, act, clip, None)
+    clip = mirrored(clip) if _own_hand(clip) == 1 - side else clip
+    stack.add(Gesture(stack, timing, playback._replace(clip=clip), weights_of(clip, Mask.AUTO, frozenset([side]))))
+
+
+def wanted_sides(act: Row, clip: Clip) -> frozenset[int]:
+    """The hands that a PLAY takes if it can."""
+    sides, asked = sides_of(clip, Mask(act["mask"])), hand_of(act)
+    return frozenset([asked]) if asked is not None and len(sides) == 1 else sides
+
+
+def _own_hand(clip: Clip) -> int | None:
+    """The one that holds a clip's prop, or the only one that it moves."""
+    used = use_of(clip).sides
+    return RIGHT if clip.prop else next(iter(used)) if len(used) == 1 else None
 
 
 def unfold_arms(stack: Stack, loitering: list[tuple[float, float]], engaged: list[tuple[float, float]]) -> None:
@@ -111,16 +136,20 @@ def played_clip(actor: Actor, act: Row) -> Clip | None:
 
 
 def _schedule(actor: Actor, act: Row, clip: Clip, following: float | None) -> tuple[Playback, Timing]:
-    start, end = actor.span(act)
-    length, easing = clip.seconds * actor.second, min(SPAN * EASY, (end - start) / 2)
+    """Easing takes its time however short the act, so one that is cut off gets only part of the way."""
+    (start, end), length, easing = actor.span(act), clip.seconds * actor.second, SPAN * EASY
+    half_life, leave = EASY, max(end - easing, (start + end) / 2)
     if clip.is_loop:
-        playback, half_life, leave = loop_playback(actor, clip, start), easing / SPAN, end - easing
+        playback, end = loop_playback(actor, clip, start), leave + easing
     elif clip.role in SUSTAINED and min(end, actor.gone) - start > AGAIN * length:
-        playback, half_life, leave = Playback(looped(clip), start, actor.second), easing / SPAN, end - easing
+        playback, end = Playback(looped(clip), start, actor.second), leave + easing
     else:
-        playback, half_life = Playback(clip, start, actor.second), BRISK if length < 2 * easing else easing / SPAN
-        end = min(end, start + length + easing)
-        leave = max(min(start + length, end - (QUICKEST_EXIT if end >= start + 0.9 * length else easing)), start)
+        playback, half_life = Playback(clip, start, actor.second), PROMPT if length < 2 * easing else EASY
+        if end < start + 0.9 * length:
+            end = leave + easing
+        else:
+            end = min(end, start + length + easing)
+            leave = max(min(start + length, end - QUICKEST_EXIT), start)
     if following is not None and leave < following < end + ABUTTING:
         leave, end = following, following + easing
     return playback, Timing(start, half_life, leave, end)
@@ -138,13 +167,14 @@ def _add_part(
     stack: Stack,
     timing: Timing,
     playback: Playback,
-    mask: Mask,
+    act: Row,
     taken: frozenset[int],
     stands: list[tuple[float, float]],
 ) -> list[Gesturing]:
-    clip, hand = playback.clip, RIGHT
-    sides, used = sides_of(clip, mask), use_of(clip).sides
-    if len(used) == 1 and sides and (not used & sides or used == taken):
+    clip, hand, mask, asked = playback.clip, RIGHT, Mask(act["mask"]), hand_of(act)
+    sides, used = wanted_sides(act, clip), use_of(clip).sides
+    is_displaced = len(used) == 1 and (not used & sides or used == taken)
+    if sides and (is_displaced if asked is None else _own_hand(clip) == 1 - asked):
         clip, hand = mirrored(clip), LEFT
         playback = playback._replace(clip=clip)
         sides = frozenset(1 - side for side in used) if mask == Mask.AUTO else sides

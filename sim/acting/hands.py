@@ -14,7 +14,7 @@ from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, cross, inverse
 from ..rigs.skeleton import ARM_SPREAD, NO_BONE, Skeleton
 from .anatomy import SIGNS, anatomy_of, blend
 
-ELBOW = np.array([0, 0.35, -1])  # where the left elbow points when the hand is straight ahead
+FLARE = 0.35  # how far out an elbow points, for each 1 down, when the hand is straight ahead
 SHRUG, SHOULDER_FORWARD = 0.6, 0.2  # radians that a shoulder follows a hand that is far up, and far ahead
 ARC = np.array([-0.45, 0, 0.15])  # arm's lengths from its grip that a hand heads for at first
 DRAWN_BACK, COUNTER = 0.45, (-0.8, -0.4)  # radians; arm's lengths over the shoulder between which a grip calls for that
@@ -31,6 +31,7 @@ class Grasp(NamedTuple):
     turns: np.ndarray  # (T, 4): the hand's whole turn
     closure: ArrayLike  # (T,) from 0 for a flat hand to 1 for a fist
     weights: np.ndarray  # (T,) from 0 for the arm as it is below
+    flare: ArrayLike = FLARE  # (T,)
 
 
 def hand_turns(side: int, yaws: ArrayLike, pitches: ArrayLike, pronation: ArrayLike = 0) -> np.ndarray:
@@ -54,7 +55,7 @@ def approach(keys: tuple[float, ...], times: np.ndarray, spans: np.ndarray, leng
     out, there, leaves, back = keys
     going, coming = there - out, back - leaves
     weights = ramp(times, out, there - 0.2 * going) * (1 - ramp(times, leaves + 0.2 * coming, back))
-    away = 1 - ramp(times, there - 0.6 * going, there) + ramp(times, leaves, leaves + 0.6 * coming)
+    away = 1 - ramp(times, there - 0.6 * going, there) * (1 - ramp(times, leaves, leaves + 0.6 * coming))
     level = np.clip(np.hypot(spans[:, 0], spans[:, 1]) / length, 0, 1)
     return weights, (away * level * length)[:, None] * ARC
 
@@ -67,7 +68,7 @@ def place_hand(skeleton: Skeleton, body: Body, shoulders: np.ndarray, grasp: Gra
     if arm.shoulder != NO_BONE:
         ahead, up = (np.clip(spans[:, axis], 0, 1) ** 2 * SIGNS[side] for axis in (0, 2))
         posed[:, arm.shoulder] = multiply(about(AHEAD, SHRUG * up), about(UP, -SHOULDER_FORWARD * ahead))
-    elbows = rotate(between(AHEAD, normalized(spans) + 0.3 * AHEAD), ELBOW * (1, SIGNS[side], 1))
+    elbows = rotate(between(AHEAD, normalized(spans) + 0.3 * AHEAD), np.outer(grasp.flare, SIGNS[side] * ACROSS) - UP)
     reach(skeleton, side, posed, body.shifts, wrists, grasp.turns, elbows)
     close_hand(skeleton, side, posed, grasp.closure)
     blend(skeleton, body.rotations, posed, anatomy.arms[side], grasp.weights)

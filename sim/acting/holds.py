@@ -1,27 +1,28 @@
 """TAKE and PUT, planned: when a prop is in hand, in which hands, where they grip it, and where to stand for it."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ..acts import Deed
 from ..jit import Row
+from ..people.props import laid_down
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import FOREVER, Actor, heading_of, swiveled
+from .actor import FOREVER, SHORTEST, Actor, hand_of, swiveled
 from .anatomy import carried
 from .gestures import Busy, busy_sides
+from .grips import Grip, large_grip, shape_of, small_grip
 from .marks import Mark, stepped
 from .masks import leading_side, mirrored
 from .reaches import arm_gap
+from .rests import Trip, trips_of
 from .stances import Playback, at_peak
+from .usages import PLAIN, USAGES, Shape
+from .uses import FALLING, RISING, Use
 
-ONE_HAND, BAG = 0.16, (0.22, 0.2, 0.5)  # the body's m: the widest for one hand; a bag's most thickness, and its heights
-PALM, FINGERS = 0.03, 0.1  # the body's m: from the grip to the palm, and from it to where a box's side ends
-LOW_GRIP, BELOW_TOP = 0.035, 0.25  # the body's m: the lowest that a grip is, and the farthest below a prop's top
 HANDLING, DWELL = 1.25, 0.1  # s: the longest that a hand takes out or back; how long it rests before and after contact
 SUITING = (-0.12, 0.15)  # the body's m above a PICK_UP clip's own grasp between which that clip is played
 ARRIVAL = 0.1  # share of the act after which one is on the mark
+KEPT = 30.0  # s between two uses for which a hand keeps a built-in prop
 
 
 class Handling(NamedTuple):
@@ -38,81 +39,92 @@ class Handling(NamedTuple):
         return (self.keys[1] + self.keys[2]) / 2
 
 
-class Grip(NamedTuple):
-    """In the body's own metres, with X ahead for the hands."""
-
-    sides: tuple[int, ...]
-    size: np.ndarray  # (3,) of the prop
-    center: np.ndarray  # (3,) amid the hands, from the middle of the prop's underside
-    spread: float  # from there to each grip, toward its own side
-    is_bag: bool  # it hangs by its top, beside the leg
-
-
 class Hold(NamedTuple):
-    prop: int
-    take: Handling
+    prop: int | str  # an index into the Recording's props, or the name of a built-in one, which is not taken or put
+    take: Handling | None
     put: Handling | None
     grip: Grip
-    yaw: float  # radians by which the prop is turned as it rests before
+    yaws: tuple[float, float]  # radians by which the prop is turned as it rests before, and after
+    uses: list[Use]
+
+    @property
+    def keys(self) -> tuple[float, ...]:
+        """When the hands set out, have it, let go of it and are back."""
+        if not self.take:
+            start, end = self.uses[0].start, self.uses[-1].end
+            return start, start + RISING, end - FALLING, end
+        return *self.take.keys[:2], *(self.put.keys[2:] if self.put else (FOREVER, 2 * FOREVER))
+
+    @property
+    def handlings(self) -> list[Handling]:
+        return [one for one in (self.take, self.put) if one]
 
     @property
     def busy(self) -> Busy:
-        return Busy(self.take.keys[0], self.put.keys[-1] if self.put else FOREVER, frozenset(self.grip.sides))
+        return Busy(self.keys[0], self.keys[-1], frozenset(self.grip.sides))
 
     def gripped(self, handling: Handling, size: float) -> np.ndarray:
         """(3,) in the floor's space: the middle of the grips as the prop rests, for a body of that size."""
         return handling.point + size * swiveled(self.grip.center, handling.heading)
 
-    @property
-    def last_yaw(self) -> float:
-        return self.yaw + (self.put.heading - self.take.heading if self.put else 0)
 
-
-def plan_holds(actor: Actor, wanted: list[Busy], seated: list[tuple[float, float]]) -> list[Hold]:
-    """`wanted` are hands that other acts would like to have."""
+def plan_holds(actor: Actor, uses: list[Use], wanted: list[Busy], seated: list[tuple[float, float]]) -> list[Hold]:
+    """Of the scene's props. `wanted` are hands that other acts would like to have."""
     holds: list[Hold] = []
-    puts = actor.acts(Deed.PUT)
-    for act in actor.acts(Deed.TAKE):
-        prop, start = int(act["prop"]), float(act["start"])
-        put = next((one for one in puts if one["prop"] == prop and one["start"] > start), None)
-        end = FOREVER if put is None else float(put["end"])
-        yaw = next((hold.last_yaw for hold in reversed(holds) if hold.prop == prop), 0.0)
-        taken = busy_sides([hold.busy for hold in holds], start, end)
-        side = LEFT if RIGHT in taken or (not taken and RIGHT in busy_sides(wanted, start, end)) else RIGHT
-        size = np.array(actor.recording.props[prop].size) / actor.size
-        grip, heading = _grip(size, yaw, _approach(actor, act), side)
-        grip = grip if actor.skeleton.arms else grip._replace(sides=())
-        take = _handling(actor, act, grip, seated)._replace(heading=heading)
-        holds.append(Hold(prop, take, None if put is None else _handling(actor, put, grip, seated), grip, yaw))
+    held: list[Busy] = []
+    for trip in trips_of(actor):
+        start, end = float(trip.take["start"]), FOREVER if trip.put is None else float(trip.put["end"])
+        held = [one for one in held if one.end > start + DWELL]
+        taken, side = busy_sides(held, start, end), hand_of(trip.take)
+        if side is None:
+            side = LEFT if RIGHT in taken or (not taken and RIGHT in busy_sides(wanted, start, end)) else RIGHT
+        own = [use for use in uses if start <= use.start < end and use.side in (side, None)]
+        uses = [use for use in uses if use not in own] if own else uses
+        holds.append(_hold(actor, trip, side, taken, own, seated))
+        held.append(holds[-1].busy)
     return holds
 
 
-def _approach(actor: Actor, act: Row) -> float:
-    place, heading = actor.recorded(float(act["start"] + act["end"]) / 2)
-    span = actor.point(act) - place
-    return heading_of(span) if math.hypot(*span[:2]) > 0.05 else heading
+def _hold(
+    actor: Actor, trip: Trip, side: int, taken: frozenset[int], uses: list[Use], seated: list[tuple[float, float]]
+) -> Hold:
+    index = int(trip.take["prop"])
+    prop, roles = actor.recording.props[index], {use.role for use in uses}
+    shape = shape_of(prop, actor.height)
+    usage = next((usage for role, usage in USAGES.items() if role in roles), PLAIN.get(shape))
+    if usage and actor.skeleton.arms:
+        grip, heading = small_grip(prop, actor.size, trip.yaws[0], trip.approach, side, usage)
+    else:
+        sides = (side,) if shape == Shape.BAG or taken else (LEFT, RIGHT)
+        grip, heading = large_grip(prop, actor.size, trip.yaws[0], trip.approach, sides, shape)
+        grip = grip if actor.skeleton.arms else grip._replace(sides=())
+    take = _handling(actor, trip.take, grip, trip.approach, seated)._replace(heading=heading)
+    if trip.put is None:
+        return Hold(index, take, None, grip, trip.yaws, uses)
+    put = _handling(actor, trip.put, grip, trip.return_approach, seated)
+    return Hold(index, take, put._replace(heading=heading + trip.yaws[1] - trip.yaws[0]), grip, trip.yaws, uses)
 
 
-def _grip(size: np.ndarray, yaw: float, approach: float, side: int) -> tuple[Grip, float]:
-    """And the heading of the hands. A small thing is taken from any side, and a large one square on."""
-    is_small = size[:2].max() < ONE_HAND
-    is_bag = bool(not is_small and size[:2].min() < BAG[0] and BAG[1] < size[2] < BAG[2])
-    quarters = round((approach - yaw) / (math.pi / 2))
-    if is_bag:
-        along = int(size[1] > size[0])
-        quarters = along + 2 * round(((approach - yaw) / (math.pi / 2) - along) / 2)
-    size = size[[1, 0, 2]] if quarters % 2 else size
-    heading, height = yaw + quarters * math.pi / 2, max(size[2] / 2, size[2] - BELOW_TOP, LOW_GRIP)
-    if is_bag:
-        return Grip((side,), size, np.array([0, 0, size[2]]), 0.0, True), heading
-    if is_small:
-        return Grip((side,), size, np.array([0, 0, height]), max(size[:2].max() / 2 - PALM, 0), False), approach
-    center = np.array([min(FINGERS - size[0] / 2, 0), 0, height])
-    return Grip((LEFT, RIGHT), size, center, size[1] / 2 - PALM / 2, False), heading
+def built_in_holds(actor: Actor, uses: list[Use], busy: list[Busy]) -> list[Hold]:
+    """For the uses of an empty hand. It keeps its prop from one to the next, unless it is `busy` between them."""
+    holds: list[Hold] = []
+    latest: dict[int, Hold] = {}
+    for use in uses:
+        side, usage = RIGHT if use.side is None else use.side, USAGES[use.role]
+        last = latest.get(side)
+        end = last.uses[-1].end if last and last.prop == usage.prop else -FOREVER
+        if last and use.start < end + KEPT and side not in busy_sides(busy, end, use.start):
+            last.uses.append(use)
+            continue
+        grip = small_grip(laid_down(usage.prop)[0], 1, 0, 0, side, usage)[0]
+        latest[side] = Hold(usage.prop, None, None, grip, (0, 0), [use])
+        holds.append(latest[side])
+    return holds
 
 
-def _handling(actor: Actor, act: Row, grip: Grip, seated: list[tuple[float, float]]) -> Handling:
-    start, end, point, heading = float(act["start"]), float(act["end"]), actor.point(act), _approach(actor, act)
+def _handling(actor: Actor, act: Row, grip: Grip, heading: float, seated: list[tuple[float, float]]) -> Handling:
+    start, point = float(act["start"]), actor.point(act)
+    end = max(float(act["end"]), start + SHORTEST)
     dwell = min(DWELL, (end - start) / 8)
     seconds = min(HANDLING * actor.second, (end - start) / 2 - dwell)
     first = end - 2 * (seconds + dwell)
@@ -135,7 +147,7 @@ def _handling(actor: Actor, act: Row, grip: Grip, seated: list[tuple[float, floa
 
 def _picking(actor: Actor, act: Row, grip: Grip, keys: tuple[float, ...]) -> Playback | None:
     """A one-handed PICK_UP clip with its peak at the contact. It is hurried a little if it must be."""
-    clip = actor.clip(act, "PICK_UP") if len(grip.sides) == 1 and not grip.is_bag else None
+    clip = actor.clip(act, "PICK_UP") if grip.usage else None
     if not clip or not clip.peak:
         return None
     contact = (keys[1] + keys[2]) / 2

@@ -26,6 +26,9 @@ class Layer(ABC):
     def apply(self, body: Body, times: np.ndarray) -> Body:
         """At times within its span. It may change `body`, which is what lies below."""
 
+    def covers(self, times: np.ndarray, margin: float = 0) -> np.ndarray:
+        return (times >= self.start - margin) & (times < self.end + margin)
+
 
 class Stack:
     def __init__(self, actor: Actor, walk: Below) -> None:
@@ -46,7 +49,7 @@ class Stack:
         body, first, last = self.walk(times), times.min(), times.max()
         for layer in self._layers[:depth]:
             if layer.start <= last and layer.end > first:
-                rows = np.flatnonzero((times >= layer.start) & (times < layer.end))
+                rows = np.flatnonzero(layer.covers(times))
                 if len(rows) == len(times):
                     body = layer.apply(body, times)
                 elif len(rows):

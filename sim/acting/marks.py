@@ -46,8 +46,8 @@ def eased_course(actor: Actor, marks: list[Mark]) -> Course:
         return course
     places, headings = course.places.copy(), course.headings.copy()
     times, free = (course.first + np.arange(len(places))) / course.rate, -math.inf
-    for mark in sorted(marks, key=lambda mark: mark.arrival):
-        first = min(int(np.searchsorted(times, mark.arrival)), len(times) - 1)
+    for mark in sorted((mark for mark in marks if mark.arrival <= times[-1]), key=lambda mark: mark.arrival):
+        first = int(np.searchsorted(times, mark.arrival))
         last = max(int(np.searchsorted(times, mark.end, side="right")) - 1, first)
         offset, turn = mark.place[:2] - places[first, :2], float(shortest(mark.heading - headings[first]))
         latest = max(mark.arrival - free, LEAST_TURN)

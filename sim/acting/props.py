@@ -7,7 +7,7 @@ import numpy as np
 
 from ..motion.walks import Body
 from ..people.hands import hand_axes
-from ..people.props import prop_mesh
+from ..people.props import laid_down, prop_mesh
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import UP, about, continuous, from_matrices, multiply, rotate
 from ..rigs.skeleton import LEFT, RIGHT
@@ -15,8 +15,10 @@ from .actor import Actor
 from .anatomy import carried
 from .carrying import Carrying
 from .gestures import Gesturing
+from .layers import taken
 
 LET_GO = 0.25  # s into a fall at which a built-in prop is gone
+UNSEEN = 0.25  # s before and after it is shown for which it is in the hand, so that an open shutter sees no streak
 
 
 class Carried(NamedTuple):
@@ -27,25 +29,45 @@ class Carried(NamedTuple):
     turns: np.ndarray  # (T, 4): from its own space to the world's, continuous in sign
     size: float  # scales it
     is_shown: np.ndarray  # (T,) bool
+    is_handled: np.ndarray | None = None  # (T,) bool, of a scene's prop: at other times, someone else may have moved it
 
 
 def scene_props(actor: Actor, carryings: list[Carrying], body: Body, times: np.ndarray) -> list[Carried]:
     """One for each prop, though it may be taken again after it was put down."""
-    tracks: dict[int, tuple[np.ndarray, np.ndarray]] = {}
-    laps: dict[int, float] = {}
+    trips: dict[int, list[Carrying]] = {}
     for carrying in carryings:
-        hold = carrying.hold
-        places, yaws = carrying.prop_at(body, times)
-        yaws += laps.get(hold.prop, 0)
-        laps[hold.prop] = laps.get(hold.prop, 0) + carrying.last_yaw - hold.last_yaw
-        if hold.prop in tracks:
-            earlier = times < hold.take.keys[0]
-            places[earlier], yaws[earlier] = (part[earlier] for part in tracks[hold.prop])
-        tracks[hold.prop] = places, yaws
-    return [
-        Carried(prop, places + actor.piece.origin, about(UP, yaws), 1.0, np.ones(len(times), bool))
-        for prop, (places, yaws) in tracks.items()
-    ]
+        if isinstance(carrying.hold.prop, int):
+            trips.setdefault(carrying.hold.prop, []).append(carrying)
+    return [_scene_prop(actor, prop, own, body, times) for prop, own in trips.items()]
+
+
+def _scene_prop(actor: Actor, prop: int, trips: list[Carrying], body: Body, times: np.ndarray) -> Carried:
+    places, turns, is_handled = np.empty((len(times), 3)), np.empty((len(times), 4)), np.zeros(len(times), bool)
+    latest, laps = np.searchsorted([trip.start for trip in trips[1:]], times, side="right"), 0.0
+    for index, trip in enumerate(trips):
+        if len(rows := np.flatnonzero(latest == index)):
+            places[rows], own = trip.prop_at(taken(body, rows), times[rows])
+            turns[rows] = multiply(about(UP, laps), own)
+            is_handled[rows] = (times[rows] >= trip.hold.keys[1]) & (times[rows] <= trip.hold.keys[2])
+        laps += trip.laps
+    return Carried(prop, places + actor.piece.origin, turns, 1.0, np.ones(len(times), bool), is_handled)
+
+
+def used_props(actor: Actor, carryings: list[Carrying], body: Body, times: np.ndarray) -> list[Carried]:
+    """The built-in props of empty hands that use them: one for each name and hand."""
+    props: dict[tuple[str, tuple[int, ...]], Carried] = {}
+    for carrying in carryings:
+        if isinstance(name := carrying.hold.prop, str):
+            if (key := (name, carrying.hold.grip.sides)) not in props:
+                unseen = body.places + actor.piece.origin, about(UP, body.facings)
+                props[key] = Carried(name, *unseen, actor.size, np.zeros(len(times), bool))
+            if len(rows := np.flatnonzero(carrying.covers(times, UNSEEN))):
+                (_, turn, shift), prop = laid_down(name), props[key]
+                places, turns = carrying.in_hand(taken(body, rows), times[rows])
+                prop.places[rows] = places + actor.size * rotate(turns, shift) + actor.piece.origin
+                prop.turns[rows] = multiply(turns, turn)
+                prop.is_shown[rows] |= carrying.covers(times[rows]) & (times[rows] < actor.fallen + LET_GO)
+    return list(props.values())
 
 
 def built_in_props(actor: Actor, gestures: list[Gesturing], body: Body, times: np.ndarray) -> list[Carried]:

@@ -11,7 +11,7 @@ from ..rigs.angles import shortest
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import Actor, Points, heading_of, way_of
+from .actor import Actor, Points, hand_of, heading_of, way_of
 from .anatomy import SIGNS, anatomy_of
 from .gestures import Busy, busy_sides
 from .hands import Grasp, approach, easy_pitches, hand_turns, place_hand, point_finger
@@ -19,7 +19,8 @@ from .layers import Layer, Stack
 from .marks import Mark, stepped
 from .stoops import COMFORT, Legs, in_front, window
 
-REACHING = 0.8  # s that a hand takes out, and back
+REACHING, HURRIED = 0.8, 0.65  # s that a hand takes out, and back, and the least: in less it gets only part of the way
+OVERLAP = 0.15  # s by which a reach may overlap what its hand did before, or does next
 SQUARE = 1.0  # radians aside beyond which one who stands turns to the target
 RIGHT_HANDED = 0.15  # radians to the left up to which the right hand is taken
 POINTING, STRAIGHT = (0.95, 1.15), 0.96  # lengths of the arm: between which it comes to point, and as it points
@@ -38,7 +39,7 @@ class Reach(NamedTuple):
 
 def plan_reach(actor: Actor, act: Row, busy: list[Busy], legs: Legs) -> Reach | None:
     start, end = actor.span(act)
-    seconds, aim = min(REACHING * actor.second, 0.45 * (end - start)), actor.aim(act)
+    seconds, aim = max(min(REACHING * actor.second, 0.45 * (end - start)), HURRIED), actor.aim(act)
     place, heading = actor.recorded(start + seconds)
     span = aim(np.array([start + seconds]))[0] - place
     bearing, mark = float(shortest(heading_of(span) - heading)), None
@@ -50,7 +51,8 @@ def plan_reach(actor: Actor, act: Row, busy: list[Busy], legs: Legs) -> Reach | 
             0,
         )
     nearer = LEFT if bearing > RIGHT_HANDED else RIGHT
-    free = [side for side in (nearer, 1 - nearer) if side not in busy_sides(busy, start, end)]
+    sides = (nearer, 1 - nearer) if (asked := hand_of(act)) is None else (asked,)
+    free = [side for side in sides if side not in busy_sides(busy, start + OVERLAP, end - OVERLAP)]
     return Reach((start, start + seconds, end - seconds, end), aim, free[0], legs, mark) if free else None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..acts import NEAR, Deed
+from ..acts import NEAR
 from ..jit import Row
 from ..motion.walks import Body
 from ..rigs.angles import shortest
@@ -15,7 +15,7 @@ from ..rigs.inertia import SPAN
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, UP, about, multiply, rotate
 from ..rigs.skeleton import PELVIS
-from .actor import Actor, merged, way_of
+from .actor import FOREVER, Actor, merged, way_of
 from .anatomy import SIGNS, anatomy_of, blend, carried
 from .gestures import Gesturing, loop_playback
 from .hands import Grasp, hand_turns, keep_hand, place_hand
@@ -26,6 +26,7 @@ from .stoops import lean_over, window
 from .tables import ROOM, Table, clear_hand, find_table, is_at_hand, place_beside, rest_hand, step_in
 
 LOWERING, RISING, SETTLING = 1.4, 1.3, 0.25  # s
+LIFTING = 0.55  # s: the least in which a hand leaves where it rests, or comes back
 SLIDE = 0.15  # m from the usual place for the feet, from which they step there as one sits
 SLIDING, TABLE_LEAN = 1.4, 0.4  # times as long that it takes from beside the seat; share of the lean left at a table
 UPRIGHT, SITTING_UP = 0.15, 0.9  # radians of lean that leave the hands room over the lap; s in which one comes up to it
@@ -108,8 +109,10 @@ def _fit(actor: Actor, height: float) -> tuple[float, float, float, bool]:
 
 
 class Sitting(Layer):
-    def __init__(self, stack: Stack, seat: Seat) -> None:
+    def __init__(self, stack: Stack, seat: Seat, engaged: list[tuple[float, float]]) -> None:
+        """`engaged` are the spans in which the hands have something to do."""
         super().__init__(stack, seat.keys[0], seat.keys[-1])
+        self._upright = np.array([(-FOREVER, -FOREVER), *merged(engaged, 2 * SITTING_UP)])
         self._seat, self._anatomy, self._legs = seat, anatomy_of(self.skeleton), self.actor.character.legs
 
     def apply(self, body: Body, times: np.ndarray) -> Body:
@@ -137,15 +140,13 @@ class Sitting(Layer):
         return body
 
     def _sitting_up(self, times: np.ndarray) -> np.ndarray:
-        """One who leans on the knees sits up at a table, and for a gesture."""
+        """One who leans on the knees sits up at a table, and for what the hands do."""
         if self._seat.table:
             return np.ones(len(times))
-        spans = merged([self.actor.span(act) for act in self.actor.acts(Deed.PLAY)], 2 * SITTING_UP)
-        keys = (
-            (start - SITTING_UP / 2, start + SITTING_UP / 2, end - SITTING_UP / 2, end + SITTING_UP / 2)
-            for start, end in spans
+        starts, ends = self._upright[np.searchsorted(self._upright[1:, 0] - SITTING_UP, times)].T
+        return ramp(times - starts, -SITTING_UP / 2, SITTING_UP / 2) * ramp(
+            ends - times, -SITTING_UP / 2, SITTING_UP / 2
         )
-        return sum((window(times, one) for one in keys), np.zeros(len(times)))
 
     def _hips(self, body: Body) -> np.ndarray:
         return self.skeleton.joints[PELVIS] + body.shifts + rotate(body.rotations[:, PELVIS], self._anatomy.hips)
@@ -229,8 +230,10 @@ class Resting(Layer):
     def _freedom(self, side: int, times: np.ndarray) -> np.ndarray:
         taken = np.zeros(len(times))
         for (start, half_life, leave, end), sides, *_ in self._gestures:
-            if side in sides:
-                taken += window(times, (start, start + SPAN * half_life / 2, leave, end))
+            if side in sides and len(rows := np.flatnonzero((times > start) & (times < end))):
+                taken[rows] += window(
+                    times[rows], (start, start + max(SPAN * half_life / 2, LIFTING), min(leave, end - LIFTING), end)
+                )
         return np.maximum(1 - taken, 0)
 
     def _push(self, body: Body, side: int, weights: np.ndarray) -> None:

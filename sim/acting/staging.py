@@ -14,13 +14,13 @@ from ..paths.links import Kind
 from ..recording import rows_of
 from ..rigs.angles import shortest
 from ..rigs.skeleton import LEFT, RIGHT
-from .actor import Actor, fixed, heading_of
+from .actor import Actor, fixed, hand_of, heading_of
 from .blinks import blink
 from .carrying import Carrying
 from .falls import Falling, fall_mark
 from .gaze import Sight, add_gaze
-from .gestures import BRISK, Busy, add_gestures, busy_sides, played_clip, unfold_arms
-from .holds import Handling, Hold, plan_holds
+from .gestures import BRISK, Busy, add_flourish, add_gestures, busy_sides, played_clip, unfold_arms, wanted_sides
+from .holds import Handling, Hold, built_in_holds, plan_holds
 from .layers import Solving, Stack, Timing
 from .marks import eased_course, stands
 from .masks import free_weights
@@ -31,6 +31,9 @@ from .signs import settle_signs
 from .squaring import STEP, Squaring
 from .stances import Stance
 from .stoops import Legs, Stoop
+from .usages import USAGES, Landmark
+from .uses import Nodding, plan_uses, use_sights
+from .wielding import Wielding
 
 Span = tuple[float, float]
 
@@ -47,11 +50,12 @@ class Staging:
         self.actor = actor
         self._seats = [seat for act in actor.acts(Deed.SIT) if (seat := plan_seat(actor, act))]
         self._seated = [(seat.keys[0], seat.keys[-1]) for seat in self._seats]
-        self._holds = plan_holds(actor, self._wanted_hands(), self._seated)
+        self._uses = plan_uses(actor)
+        self._holds = self._plan_holds()
         self._busy = [hold.busy for hold in self._holds] + self._on_links()
         self._meetings = [self._meet(act) for act in actor.acts(Deed.PAIR)]
         self._reaches = self._plan_reaches()
-        handlings = [one for hold in self._holds for one in (hold.take, hold.put) if one]
+        handlings = [one for hold in self._holds for one in hold.handlings]
         plans: list[Seat | Handling | Meeting | Reach] = [*self._seats, *handlings, *self._meetings, *self._reaches]
         falls = next((actor.character.offered(actor.cue(act, "FALL")) for act in actor.acts(Deed.FALL)), ())
         marks = [*(plan.mark for plan in plans), fall_mark(actor, falls) if falls else None]
@@ -59,13 +63,17 @@ class Staging:
         stack = Stack(actor, locomote(actor.character, actor.recording, actor.piece, actor.row, course, mover))
         engaged = [span[:2] for span in (*self._busy, *self._wanted_hands())] + self._seated
         unfold_arms(stack, stands(course, LOITER, math.inf), engaged)
+        handy = [actor.span(act) for act in actor.acts(Deed.PLAY, Deed.USE)] + [span[:2] for span in self._busy]
         for seat in self._seats:
             stack.add(Squaring(stack, seat.keys[0] + STEP, seat.keys[-1] - STEP))
-            stack.add(Sitting(stack, seat))
+            stack.add(Sitting(stack, seat, handy))
         self.gestures = add_gestures(stack, _less(stands(course), self._seated), self._busy)
         self._add_bodies(stack)
         self._looks = [Sight(*actor.span(act), actor.aim(act)) for act in actor.acts(Deed.LOOK)]
         add_gaze(stack, self._glances() + self._looks)
+        for use in (use for hold in self._holds for use in hold.uses if use.role in USAGES):
+            if USAGES[use.role].landmark != Landmark.CHEST:
+                stack.add(Nodding(stack, use))
         for seat in self._seats if actor.skeleton.arms else ():
             stack.add(Resting(stack, seat, self.gestures))
         self.carryings = self._add_hands(stack)
@@ -83,10 +91,25 @@ class Staging:
         return body
 
     def _wanted_hands(self) -> list[Busy]:
-        """A handshake and a clip's own prop are for the right hand."""
-        actor, right = self.actor, frozenset([RIGHT])
+        """A handshake and a clip's own prop are for the right hand, unless they ask for the left."""
+        actor = self.actor
         acts = [act for act in actor.acts(Deed.PLAY) if (clip := played_clip(actor, act)) and clip.prop]
-        return [Busy(*actor.span(act), right) for act in (*acts, *actor.acts(Deed.PAIR))]
+        acts += actor.acts(Deed.PAIR)
+        return [Busy(*actor.span(act), frozenset([LEFT if hand_of(act) == LEFT else RIGHT])) for act in acts]
+
+    def _plan_holds(self) -> list[Hold]:
+        """Those of the scene's props, and then those of built-in ones."""
+        actor, both = self.actor, frozenset([LEFT, RIGHT])
+        holds = plan_holds(actor, self._uses, self._wanted_hands(), self._seated)
+        served = {use for hold in holds for use in hold.uses}
+        if not (left := [use for use in self._uses if use not in served and use.role in USAGES]):
+            return holds
+        busy = [hold.busy for hold in holds] + self._on_links()
+        plays = ((act, clip) for act in actor.acts(Deed.PLAY) if (clip := played_clip(actor, act)))
+        busy += [Busy(*actor.span(act), wanted_sides(act, clip)) for act, clip in plays]
+        for act in actor.acts(Deed.REACH, Deed.PAIR):
+            busy.append(Busy(*actor.span(act), both if (side := hand_of(act)) is None else frozenset([side])))
+        return holds + built_in_holds(actor, left, busy)
 
     def _on_links(self) -> list[Busy]:
         recording, both = self.actor.recording, frozenset([LEFT, RIGHT])
@@ -123,8 +146,8 @@ class Staging:
             stack.add(Stoop(stack, keys, aim, (side,), legs, is_bound=False))
 
     def _add_stoops(self, stack: Stack, hold: Hold) -> None:
-        for handling in (hold.take, hold.put):
-            if handling and hold.grip.sides:
+        for handling in hold.handlings:
+            if hold.grip.sides:
                 legs = Legs.OCCUPIED if self._is_seated(handling.keys[0], handling.keys[-1]) else Legs.STANDING
                 aim = fixed(hold.gripped(handling, self.actor.size))
                 if handling.playback:
@@ -144,8 +167,12 @@ class Staging:
                 stack.add(Touching(stack, meeting.touch))
         carryings = []
         for hold in self._holds:
-            carryings.append(Carrying(stack, hold))
+            carryings.append((Wielding if hold.grip.usage else Carrying)(stack, hold, self._seats))
             stack.add(carryings[-1])
+        holders = {use: hold.grip.sides[-1] for hold in self._holds for use in hold.uses}
+        acts = self.actor.acts(Deed.USE)
+        for use in (use for use in self._uses if use.role not in USAGES):
+            add_flourish(stack, acts[use.number], holders.get(use, RIGHT if use.side is None else use.side))
         return carryings
 
     def _glances(self) -> list[Sight]:
@@ -155,14 +182,15 @@ class Staging:
             act for act in actor.acts(Deed.PAIR) if not (clip := actor.clip(act, "HANDSHAKE")) or clip.role != "HIT"
         ]
         sights = [Sight(*actor.span(act), actor.aim(act)) for act in pairs]
-        for keys, point, *_ in (one for hold in self._holds for one in (hold.take, hold.put) if one):
+        sights += [sight for hold in self._holds for sight in use_sights(actor, hold.uses, hold.grip.sides)]
+        for keys, point, *_ in (one for hold in self._holds for one in hold.handlings):
             sights.append(Sight(keys[0] - GLANCE / 2, keys[3] - GLANCE / 2, fixed(point), BOWED))
         return sights + [Sight(keys[0], keys[-1], aim, BOWED) for keys, aim, *_ in self._reaches]
 
     def _shifts(self) -> np.ndarray:
         """When a LOOK starts or ends with its target far aside."""
         shifts = []
-        for start, end, aim, _ in self._looks if self.actor.skeleton.lids else ():
+        for start, end, aim, *_ in self._looks if self.actor.skeleton.lids else ():
             moments = np.array([start, end - GLANCE])
             for time, point in zip(moments, aim(moments), strict=True):
                 place, heading = self.actor.recorded(time)

@@ -132,7 +132,7 @@ class Stoop(Layer):
         if self._legs == Legs.STANDING:
             squat(self.actor.character, body, leans, squats)
         for side, arm in enumerate(skeleton.arms):
-            is_down = 1 - ramp(joints[:, arm.hand, 2] - joints[:, arm.fore, 2], -0.1, 0.05)
+            is_down = 1 - ramp(joints[:, arm.hand, 2] - joints[:, arm.fore, 2], -0.25, 0.25)
             out = about(AHEAD, SIGNS[side] * ARMS_OUT * np.maximum(squats, 0) * is_down)
             hang = multiply(about(ACROSS, -HANGING * leans * is_down), out)
             body.rotations[:, arm.upper] = multiply(hang, body.rotations[:, arm.upper])

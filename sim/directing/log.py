@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..acts import ACT, NOTHING, Deed, Mask, Prop, Side
+from ..acts import ACT, NOTHING, Deed, Mask, Prop, Side, measured_prop
 from ..behavior.runs import Clock
 from ..directions import Thing
 from ..floor.arrays import owners_of, spans
@@ -98,8 +98,8 @@ class Log:
         return {"point": point, "target": _index(self.targets, thing)} if len(thing.track) > 1 else {"point": point}
 
     def add_props(self, things: list[Thing], are_copies: bool) -> np.ndarray:
-        sizes = {thing: np.ptp(thing.points, axis=0).tolist() for thing in set(things)}
-        self.props += [Prop(thing.name, sizes[thing], are_copies) for thing in things]
+        props = {thing: measured_prop(thing.name, thing.points, are_copies) for thing in set(things)}
+        self.props += [props[thing] for thing in things]
         return np.arange(len(self.props) - len(things), len(self.props))
 
     def _add(self, acts: Rows) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from .hands import HANG, Hand
 from .human import MOUTH
-from .props import CIGARETTE_END, CUP_RIM, PHONE_SPEAKER
+from .props import CIGARETTE_END, CUP_RIM, PHONE_SPEAKER, ROLL_END
 from .scores import STRAIGHT, Score
 
 EAR = (0.005, 0.083, 1.63)
@@ -120,6 +120,18 @@ DRINKS = (
         head={0.4: (0, 2, 0), 1.1: (-4, 12, 0), 1.9: (-2, 5, 0), 2.5: (-2, -9, 0), 3: (-2, -13, 0), 3.7: (0, 3, 0),
               4.8: (2, 2, 0), 5.4: (15, 0, -1), 6.4: (12, 1, -1)},
         right={0.9: CUP_HELD, 1.65: CUP_NEAR, 2.05: CUP_SIP, 3.1: CUP_SIP, 3.5: CUP_NEAR, 4.3: CUP_HELD},
+    ),
+)
+
+BITE = Hand(MOUTH, (-0.45, -0.7, -0.5), (0.35, -0.7, 0.65), (0.2, 0.7, -1), 0.58, "head", ROLL_END)
+ROLL_HELD, ROLL_NEAR = CUP_HELD._replace(curl=0.58), BITE._replace(place=(0.17, 0.02, 1.53))
+EATS = (
+    Score(
+        "Eat", 6, prop="roll", slack=0.4, stance={0: 0.6, 4: 0.4},
+        chest={0.8: (0, 1, 0), 1.8: (2, 6, 0), 2.6: (1, 4, 0), 3.6: (0, 1, 0)},
+        head={0.3: (0, 2, 0), 0.9: (-4, 14, 0), 1.8: (-3, 5, 0), 2.4: (-2, 7, 2), 3.1: (2, 0, 0), 3.6: (3, 3, 0),
+              4.1: (6, 0, 0), 4.6: (8, 3, 0), 5.1: (7, 0, 0)},
+        right={0.7: ROLL_HELD, 1.4: ROLL_NEAR, 1.7: BITE, 2.6: BITE, 2.9: ROLL_NEAR, 3.7: ROLL_HELD},
     ),
 )
 

@@ -43,6 +43,13 @@ def hand_axes(side: int) -> np.ndarray:
     return np.array([AHEAD, (0, -cosine, -sine), (0, sine, -cosine)]) * (1, SIDES[side][1], 1)
 
 
+def aimed_hands(side: int, palms: np.ndarray, fingers: np.ndarray) -> np.ndarray:
+    """The whole turns (..., 4) of a hand whose fingers point along `fingers`, and whose palm faces near `palms`."""
+    sign, fingers = SIDES[side][1], normalized(fingers)
+    thumbs = normalized(sign * np.cross(palms, fingers))
+    return from_matrices(np.stack([thumbs, sign * np.cross(fingers, thumbs), fingers], axis=-1) @ hand_axes(side))
+
+
 def pose_arm(side: int, poses: Sequence[Hand], shares: np.ndarray, rotations: np.ndarray, shifts: np.ndarray) -> None:
     """Write an arm into rotations (T, B, 4). `shares` (4, T, P) mix the poses, from the collarbone to the hand."""
     skeleton = human_skeleton()
@@ -73,9 +80,7 @@ def _solved(
     reach(skeleton, side, rotations, shifts, places, None, elbows)
     forearms = np.diff(forward_kinematics(skeleton, rotations, shifts)[0][:, [arm.fore, arm.hand]], axis=1)[:, 0]
     is_aimed = fingers.any(axis=1, keepdims=True)
-    fingers = normalized(np.where(is_aimed, fingers, forearms))
-    thumbs = normalized(sign * np.cross(palms, fingers))
-    hands = from_matrices(np.stack([thumbs, sign * np.cross(fingers, thumbs), fingers], axis=-1) @ axes)
+    hands = aimed_hands(side, palms, np.where(is_aimed, fingers, forearms))
     points = np.array([pose.point for pose in poses])[which] @ axes + arm.grip - skeleton.joints[arm.hand]
     reach(skeleton, side, rotations, shifts, places - is_aimed * rotate(hands, points), hands, elbows)
     return rotations

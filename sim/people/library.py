@@ -18,6 +18,7 @@ SCORES = {
     "DRINK": gestures.DRINKS,
     "SMOKE": gestures.SMOKES,
     "READ": gestures.READS,
+    "EAT": gestures.EATS,
     "PHOTO": remarks.PHOTOS,
     "POINT": remarks.POINTS,
     "SORRY": remarks.SORRIES,

@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..acts import Prop, measured_prop
+from ..rigs.quaternions import from_matrices
 from ..rigs.skeleton import RIGHT
 from .hands import Triple, hand_axes
 
 # The points that meet the face.
 CUP_RIM, CIGARETTE_END, PHONE_SPEAKER = (0.075, 0.048, -0.008), (0.014, 0.024, 0.045), (0, 0.012, 0.07)
+ROLL_END = (0.075, 0.026, 0)
 PAPER, CARDBOARD, COFFEE = (0.85, 0.83, 0.78), (0.36, 0.2, 0.09), (0.04, 0.018, 0.008)
 CORK, EMBER, CASE, GLASS, CLOTH = (
     (0.7, 0.36, 0.1),
@@ -100,4 +103,28 @@ def _camera() -> list[Tube]:
     return [Tube(body @ turn, (CASE,) * 3), Tube(lens @ turn, (CASE, CASE, PAPER, CASE, GLASS))]
 
 
-PROPS = {"cup": _cup, "phone": _phone, "cigarette": _cigarette, "book": _book, "camera": _camera}
+def _roll() -> list[Tube]:
+    profile = ((-0.055, 0.012), (-0.04, 0.023), (0, 0.027), (0.055, 0.025), (0.075, 0.02))
+    return [Tube(_turned((0, 0.012, 0.012), 0, profile, 10), (CORK, CORK, CORK, CORK, CORK, PAPER))]
+
+
+PROPS = {"cup": _cup, "phone": _phone, "cigarette": _cigarette, "book": _book, "camera": _camera, "roll": _roll}
+# What is ahead and what is up for each, as it would rest before someone.
+AS_RESTING = {
+    "cup": ((0, 0, 1), (1, 0, 0)),
+    "phone": ((0, 0, 1), (0, 1, 0)),
+    "cigarette": ((0, -1, 0), (1, 0, 0)),
+    "book": ((np.sin(BOOK_TURN), 0, np.cos(BOOK_TURN)), (0, 1, 0)),
+    "camera": ((-np.sin(CAMERA_TURN), 0, np.cos(CAMERA_TURN)), (np.cos(CAMERA_TURN), 0, np.sin(CAMERA_TURN))),
+    "roll": ((0, 0, 1), (1, 0, 0)),
+}
+
+
+@functools.cache
+def laid_down(name: str) -> tuple[Prop, np.ndarray, np.ndarray]:
+    """A built-in prop as if it were the scene's, with the turn and then the shift that lay its mesh so."""
+    ahead, up = np.array(AS_RESTING[name]) @ hand_axes(RIGHT)
+    axes = np.array([ahead, np.cross(up, ahead), up])
+    points = prop_mesh(name)[0] @ axes.T
+    base = np.append((points.min(axis=0) + points.max(axis=0))[:2] / 2, points[:, 2].min())
+    return measured_prop(name, points), from_matrices(axes), -base

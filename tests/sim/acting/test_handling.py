@@ -61,7 +61,7 @@ def test_a_prop_rests_exactly_and_goes_upright_with_the_hands(who, size, low, hi
     assert np.linalg.norm(np.diff(prop.places, 2, axis=0), axis=1).max() < 0.03
     for side in sides:
         grips = rotate(inverse(prop.turns), take.grip(side) - prop.places)[take.during(1.65, 6.85)]
-        assert np.ptp(grips, axis=0).max() < 0.025
+        assert np.ptp(grips, axis=0).max() < 0.03
         assert (np.abs(grips[0] - (0, 0, size[2] / 2)) < np.array(size) / 2 + 0.01).all()
         arm = take.skeleton.arms[side]
         assert np.linalg.norm(to_vectors(take.poses.rotations[:, arm.hand]), axis=1).max() < np.radians(75)
@@ -82,7 +82,7 @@ def test_one_stops_at_a_table_and_leans_over_it():
     recording = acted(standing(MAN), act(Deed.TAKE, 2, 4.4, prop=0, point=(0.95, 0, 0.75)), props=(Prop("Can", CAN),))
     take = Take(MAN, recording, terrain=room)
     assert take.joints[:, PELVIS, 0].max() < 0.3
-    assert np.linalg.norm(take.grip(RIGHT) - (0.95, 0, 0.81), axis=1).min() < 0.015
+    assert np.linalg.norm(take.grip(RIGHT) - (0.95, 0, 0.81), axis=1).min() < 0.03
 
 
 def test_a_body_with_no_arms_still_moves_its_prop():

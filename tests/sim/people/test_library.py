@@ -41,7 +41,7 @@ def prop_of(trace, name):
 
 
 def test_every_role_of_a_person_has_clips_with_names_of_their_own():
-    assert {role for role, _, _ in ROLES} - {clip.role for clip in CLIPS} == {"EAT", "OTHER"}
+    assert {role for role, _, _ in ROLES} - {clip.role for clip in CLIPS} == {"OTHER"}
     assert len({clip.name for clip in CLIPS}) == len(CLIPS)
 
 
@@ -109,8 +109,8 @@ def test_hands_and_forearms_stay_out_of_the_body(clip):
         assert radii.min(initial=1) > 0.9, SKELETON.names[bone]
 
 
-@each([*human_clips("DRINK"), *human_clips("SMOKE")])
-def test_a_cup_and_a_cigarette_stay_at_the_lips_for_a_while(clip):
+@each([*human_clips("DRINK"), *human_clips("SMOKE"), *human_clips("EAT")])
+def test_a_cup_a_cigarette_and_food_stay_at_the_lips_for_a_while(clip):
     trace = Trace(clip)
     prop = seen_from(trace, SKELETON.head, prop_of(trace, clip.prop))
     assert 0.8 < (np.linalg.norm(prop - SKELETON.mouth, axis=2).min(axis=1) < 0.012).sum() / clip.rate < 2
