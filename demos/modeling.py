@@ -80,6 +80,17 @@ def add_solids(name: str, solids: Iterable[Solid], surface: bpy.types.Material) 
     return add_object(name, mesh)
 
 
+def add_painted(name: str, parts: Sequence[tuple[Sequence[Solid], bpy.types.Material]]) -> bpy.types.Object:
+    """One object of several materials."""
+    mesh = _mesh_of(name, (solid for solids, _ in parts for solid in solids))
+    surfaces = list(dict.fromkeys(surface for _, surface in parts))
+    for surface in surfaces:
+        mesh.materials.append(surface)
+    slots = [surfaces.index(surface) for solids, surface in parts for _, faces in solids for _ in faces]
+    mesh.polygons.foreach_set("material_index", slots)
+    return add_object(name, mesh)
+
+
 def _mesh_of(name: str, solids: Iterable[Solid]) -> bpy.types.Mesh:
     vertices: list[list[float]] = []
     faces = []

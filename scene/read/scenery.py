@@ -14,7 +14,7 @@ from ...sim.layout import Place, Role, Scenery, Volume
 from ..units import metres_per_unit
 from .areas import NO_AREA, unknown_area_notes
 from .geometry import Part, Shape, filled_outline, read_parts
-from .named import named_objects, props_of
+from .named import behaviors_in, named_objects, props_of, strings_of
 from .places import anchor_of, make_place
 from .roster import Use, ends_of, places_of, roster_of
 from .size import size_notes
@@ -77,7 +77,7 @@ def read_scenery(
     anchors = np.array(sorted(anchor_of(place, solids).tolist() for place in used)).reshape(-1, 3)
     digests = {thing.session_uid: _hash(place.point, place.triangles) for thing, place in places.items()}
     digests |= {end.session_uid: digests.get(end.session_uid, "") + _hash(origins[end]) for end in ends}
-    things = read_things(scene, sightings, named_objects(scene) - props_of(scene))
+    things = read_things(scene, sightings, named_objects(scene) - props_of(scene), strings_of(behaviors_in(scene)))
     digests |= {uid: digests.get(uid, "") + _hash_thing(thing) for uid, thing in things.items()}
     return Reading(
         _scenery(parts, anchors, volumes),
@@ -137,7 +137,8 @@ def _hash_part(part: Part) -> str:
 
 
 def _hash_thing(thing: Thing) -> str:
-    return _hash(thing.track, np.array([thing.facing]), np.array(sorted(map(_hash, thing.shapes))))
+    form, shapes = np.array([thing.facing, thing.is_cube, *thing.size]), np.array(sorted(map(_hash, thing.shapes)))
+    return _hash(thing.track, form, shapes, np.array(list(thing.properties)), *thing.properties.values())
 
 
 def _joined(shapes: list[Shape]) -> Shape:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Set
 from typing import NamedTuple
 
 import bpy
@@ -21,6 +22,12 @@ STILL = 1e-5  # m within which a target does not move
 class Sighting(NamedTuple):
     matrix: np.ndarray  # (4, 4) on the first frame, to metres in the world
     shapes: tuple[np.ndarray, ...]
+    properties: dict[str, float]  # the custom ones that are numbers
+
+
+class Course(NamedTuple):
+    matrices: np.ndarray  # (F, 4, 4) on each frame
+    properties: list[dict[str, float]]
 
 
 def sight(
@@ -32,46 +39,66 @@ def sight(
         for thing in things.intersection((part.owner, *ancestors(part.owner))):
             shapes[thing].extend(part.shape.corners.reshape(part.copies, -1, 3, 3))
     scale = metres_per_unit(scene)
-    return {thing: Sighting(matrix_of(thing, depsgraph, scale), tuple(shapes[thing])) for thing in things}
+    return {
+        thing: Sighting(matrix_of(thing, depsgraph, scale), tuple(shapes[thing]), _numbers_on(thing, depsgraph))
+        for thing in things
+    }
 
 
 def read_things(
-    scene: bpy.types.Scene, sightings: dict[bpy.types.Object, Sighting], targets: set[bpy.types.Object]
+    scene: bpy.types.Scene, sightings: dict[bpy.types.Object, Sighting], targets: set[bpy.types.Object], names: Set[str]
 ) -> dict[int, Thing]:
-    """By their objects' session_uid. Only `targets` are followed over the frames."""
-    tracks = _matrices_by_frame(scene, {thing for thing in targets & sightings.keys() if _may_move(thing)})
-    return {thing.session_uid: _thing(thing, seen, tracks.get(thing)) for thing, seen in sightings.items()}
+    """By their objects' session_uid. Only `targets` are followed over time, and only `names` of properties read."""
+    courses = _courses(scene, {thing for thing in targets & sightings.keys() if _may_move(thing)})
+    return {thing.session_uid: _thing(thing, seen, courses.get(thing), names) for thing, seen in sightings.items()}
 
 
 def matrix_of(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph, scale: float) -> np.ndarray:
     return np.diag([scale, scale, scale, 1]) @ np.array(thing.evaluated_get(depsgraph).matrix_world)
 
 
-def _thing(thing: bpy.types.Object, seen: Sighting, matrices: np.ndarray | None) -> Thing:
+def _thing(thing: bpy.types.Object, seen: Sighting, course: Course | None, names: Set[str]) -> Thing:
     points = np.concatenate(seen.shapes).reshape(-1, 3) if seen.shapes else seen.matrix[None, :3, 3]
     if not (np.isfinite(points).all() and np.isfinite(seen.matrix).all()):
         raise FootfallError(f'"{thing.name}" has a vertex or a transform that is not a number: repair or replace it')
     track = points.min(axis=0) + np.ptp(points, axis=0) * [[0.5, 0.5, EYES if thing.type == "ARMATURE" else 0.5]]
-    if matrices is not None:
+    if course:
         arm = np.linalg.pinv(seen.matrix[:3, :3]) @ (track[0] - seen.matrix[:3, 3])
-        moving = matrices[:, :3, 3] + matrices[:, :3, :3] @ arm
+        moving = course.matrices[:, :3, 3] + course.matrices[:, :3, :3] @ arm
         track = moving if np.ptp(moving, axis=0).max() > STILL else track
-    return Thing(thing.name, track, seen.shapes, math.atan2(-seen.matrix[1, 1], -seen.matrix[0, 1]))
+    frames = course.properties if course else [seen.properties]
+    keys = {name: np.array([frame[name] for frame in frames]) for name in sorted(names & seen.properties.keys())}
+    size = () if seen.shapes else thing.empty_display_size * np.linalg.norm(seen.matrix[:3, :3], axis=0)
+    return Thing(
+        thing.name,
+        track,
+        seen.shapes,
+        math.atan2(-seen.matrix[1, 1], -seen.matrix[0, 1]),
+        size=tuple(size),
+        is_cube=thing.empty_display_type == "CUBE",
+        properties={name: values if np.ptp(values) else values[:1] for name, values in keys.items()},
+    )
+
+
+def _numbers_on(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> dict[str, float]:
+    properties = thing.evaluated_get(depsgraph).items()
+    return {name: float(value) for name, value in properties if isinstance(value, int | float)}
 
 
 def _may_move(thing: bpy.types.Object) -> bool:
     return any(member.animation_data or member.constraints for member in (thing, *ancestors(thing)))
 
 
-def _matrices_by_frame(scene: bpy.types.Scene, things: set[bpy.types.Object]) -> dict[bpy.types.Object, np.ndarray]:
+def _courses(scene: bpy.types.Scene, things: set[bpy.types.Object]) -> dict[bpy.types.Object, Course]:
     """Unlike `frame_set`, this calls no frame handlers."""
     if not things:
         return {}
-    found, scale = defaultdict(list), metres_per_unit(scene)
+    matrices, properties, scale = defaultdict(list), defaultdict(list), metres_per_unit(scene)
     with as_rendered(scene, things) as depsgraph:
         for frame in range(scene.frame_start, scene.frame_end + 1):
             depsgraph.scene.frame_current = frame
             depsgraph.update()
             for thing in things:
-                found[thing].append(matrix_of(thing, depsgraph, scale))
-    return {thing: np.array(matrices) for thing, matrices in found.items()}
+                matrices[thing].append(matrix_of(thing, depsgraph, scale))
+                properties[thing].append(_numbers_on(thing, depsgraph))
+    return {thing: Course(np.array(matrices[thing]), properties[thing]) for thing in things}

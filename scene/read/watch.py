@@ -14,6 +14,7 @@ import numpy as np
 from ..units import metres_per_unit
 from .areas import NO_AREA, AreaIndex, material_areas
 from .geometry import mesh_instances, read_shape
+from .named import behaviors_in, named_objects, strings_of
 from .roster import (
     Use,
     ancestors,
@@ -27,6 +28,7 @@ from .roster import (
     view_layer_of,
 )
 from .scenery import Digests
+from .tracks import track_digest
 
 _DISPLAY_ONLY = {"execution_time", "is_active", "name", "persistent_uid", "rna_type", "use_pin_to_last"}
 _OWN_TRANSFORMS = ("location", "rotation_euler", "rotation_quaternion", "scale")
@@ -80,7 +82,7 @@ class Watch:
         instanced = {used for uid in uses for used in self._uses.get(uid, ())}
         spots = tuple(frozenset(thing.session_uid for thing in group) for group in (places, ends))
         inner = _inner_state(scene, areas, instanced) if instanced else None
-        return hash((things, inner, spots, scene.frame_start, metres_per_unit(scene)))
+        return hash((things, inner, spots, _sensed_state(scene), scene.frame_start, metres_per_unit(scene)))
 
     def _measure(self, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object], areas: AreaIndex) -> None:
         meshes: dict[tuple[int, tuple[int, ...]], int] = {}
@@ -105,6 +107,16 @@ class Watch:
             self._uses[uid] = {
                 target.session_uid for target in (*used, *collections, thing.instance_collection) if target
             }
+
+
+def _sensed_state(scene: bpy.types.Scene) -> frozenset[tuple[int, str]]:
+    """What behaviors can tell of their objects besides shape and place: empties' sizes, and custom properties."""
+    things, names = named_objects(scene), strings_of(behaviors_in(scene))
+    said = [(thing, (thing.empty_display_type, thing.empty_display_size)) for thing in things if thing.type == "EMPTY"]
+    for thing in things:
+        for name in names.intersection(thing.keys()):
+            said.append((thing, (name, track_digest(thing, f'["{name}"]') or _plain(thing[name]))))
+    return frozenset((thing.session_uid, str(value)) for thing, value in said)
 
 
 def _inner_state(scene: bpy.types.Scene, areas: AreaIndex, instanced: set[int]) -> frozenset[tuple[int, str]]:
