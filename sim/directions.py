@@ -2,14 +2,37 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 
+class Purpose(IntEnum):
+    """What people do at an object. It can be marked as any but the last two."""
+
+    SEAT = 0
+    COUNTER = 1
+    EXHIBIT = 2
+    DOOR = 3
+    PROP = 4
+    TOUCH = 5
+    SHELF = 6  # props are put on it
+
+
+@dataclass(frozen=True)
+class Info:
+    """What an artist has said of an informed object."""
+
+    purpose: Purpose
+    count: int = 0  # of its slots; at 0, as many as fit
+    slots: "tuple[Thing, ...]" = ()  # empties, in place of those that its shape gives
+    offer: int = -1  # an index into the Shot's offers
+
+
 @dataclass(frozen=True, eq=False)
 class Thing:
-    """A target, a prop, a seat or where props are put."""
+    """An object that a behavior names."""
 
     name: str
     track: np.ndarray  # (F, 3): its middle at even times from the shot's start to its end; one row if it is still
@@ -19,6 +42,7 @@ class Thing:
     size: tuple[float, ...] = field(default=(1.0, 1.0, 1.0), kw_only=True)
     is_cube: bool = field(default=False, kw_only=True)
     properties: Mapping[str, np.ndarray] = field(default_factory=dict, kw_only=True)  # custom ones, timed as `track`
+    info: Info | None = field(default=None, kw_only=True)
 
     @property
     def points(self) -> np.ndarray:

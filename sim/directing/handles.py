@@ -12,7 +12,7 @@ from ..floor.cells import NONE
 from ..floor.rays import UP, cast
 from ..jit import Rows
 from .footing import Footing, along, heading, is_blocked, solids_of
-from .slots import SLOT
+from .slots import new_slots
 
 GAPS = ARM_GAP + NEAR * np.array([0, 0.2, 0.45, 0.7, 0.95])  # m from what is handled, the best first
 SIDES = 16  # from which a prop may be taken
@@ -30,7 +30,7 @@ CLOSER = 0.1  # m: spots that are this much further from a prop than the best ar
 def prop_slots(props: Sequence[Thing], footing: Footing) -> Rows:
     """For each prop, a slot on every side from which it is best taken."""
     bases = np.array([prop.base for prop in props]) - footing.piece.origin
-    slots = _new(np.repeat(bases, SIDES, axis=0), np.tile(np.arange(SIDES) * 2 * np.pi / SIDES, len(props)), PROP_ROOM)
+    slots = new_slots(np.repeat(bases, SIDES, axis=0), np.tile(np.arange(SIDES) * 2 * np.pi / SIDES, len(props)), PROP_ROOM)
     slots["unit"] = np.repeat(np.arange(len(props)), SIDES)
     slots = _with_spots(slots, footing, HIGHEST)
     gaps = np.linalg.norm((slots["spot"] - slots["point"])[:, :2], axis=1)
@@ -42,7 +42,7 @@ def touch_slots(thing: Thing, shift: np.ndarray, footing: Footing) -> Rows:
     points = thing.points + shift - footing.piece.origin
     low, high = points[:, 2].min(), points[:, 2].max()
     edge, facings = _round(points, PITCH)
-    slots = _with_spots(_new(np.c_[edge, np.full(len(edge), low)], facings, footing.radius), footing, OVERHEAD)
+    slots = _with_spots(new_slots(np.c_[edge, np.full(len(edge), low)], facings, footing.radius), footing, OVERHEAD)
     slots["point"][:, 2] = np.clip(slots["spot"][:, 2] + HAND_HEIGHT, low, high)
     slots["claim"] = slots["spot"]
     return slots
@@ -58,20 +58,13 @@ def put_slots(thing: Thing, width: float, footing: Footing) -> Rows:
         places = edge + inset * along(facings)
     else:
         places, facings = np.r_[edge, edge - 2.01 * room * along(facings)], np.tile(facings, 2)
-    slots = _with_spots(_new(places, facings, room), footing, HIGHEST, inset)
+    slots = _with_spots(new_slots(places, facings, room), footing, HIGHEST, inset)
     if thing.shapes and len(slots):
         own, tops = solids_of(points.reshape(-1, 3, 3)), slots["spot"][:, 2] + SHELF_HEIGHT
         rays, _, heights = cast(own.corners, own.tree, np.c_[slots["point"][:, :2], tops], UP, edge[0, 2] - MARGIN)
         slots["point"][:, 2] = most(rays, heights, len(slots))
     slots["claim"] = slots["point"]
     return slots[np.isfinite(slots["point"][:, 2])]
-
-
-def _new(points: np.ndarray, facings: np.ndarray, room: float) -> Rows:
-    slots: Rows = np.zeros(len(points), SLOT)
-    slots["point"], slots["facing"], slots["room"], slots["cell"] = points, facings, room, NONE
-    slots["claim"], slots["unit"] = points, np.arange(len(points))
-    return slots
 
 
 def _round(points: np.ndarray, pitch: float) -> tuple[np.ndarray, np.ndarray]:

@@ -42,8 +42,8 @@ ASIDE = np.array(
 EDGE = np.dtype([("point", float, 3), ("facing", float), ("length", float), ("surface", int), ("shape", int)])
 
 
-def find_seats(things: Sequence[Thing], footing: Footing) -> tuple[Rows, int]:
-    """SLOT rows, and how many of the objects give none."""
+def find_seats(things: Sequence[Thing], footing: Footing) -> Rows:
+    """SLOT rows, by object."""
     shapes = [shape - footing.piece.origin for thing in things for shape in thing.shapes]
     empties = [thing for thing in things if not thing.shapes]
     edges = np.concatenate([_mesh_edges(shapes, footing), _empty_edges(empties, len(shapes), footing)])
@@ -57,9 +57,10 @@ def find_seats(things: Sequence[Thing], footing: Footing) -> tuple[Rows, int]:
     slots: Rows = np.zeros(len(order), SLOT)
     slots["cell"], slots["spot"], slots["room"] = spots.cells[order], spots.points[order], ROOM
     slots["point"] = slots["claim"] = edges["point"][order]
-    slots["facing"], slots["unit"] = edges["facing"][order], np.arange(len(order))
-    owners = np.r_[owners_of(np.array([len(thing.shapes) for thing in things])), len(things) + np.arange(len(empties))]
-    return slots, len(things) - len(np.unique(owners[edges["shape"][order]]))
+    counts = np.array([len(thing.shapes) for thing in things], int)
+    owners = np.r_[owners_of(counts), np.flatnonzero(counts == 0)]
+    slots["facing"], slots["unit"] = edges["facing"][order], owners[edges["shape"][order]]
+    return slots[np.argsort(slots["unit"], kind="stable")]
 
 
 def _is_over_a_seat(edges: Rows) -> np.ndarray:

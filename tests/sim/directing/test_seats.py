@@ -17,7 +17,8 @@ from footfall.sim.progress import finish
 def seats(*things, furniture=()):
     """Front edges in the world, facings, spots, and how many objects gave none."""
     floor = finish(floor_steps(Layout(scenery(HALL, *furniture)), ADULT))
-    slots, useless = find_seats(things, Footing(floor, 0.25, floor.standing(np.array([(-8.0, 0, 0)]), 0.25)))
+    slots = find_seats(things, Footing(floor, 0.25, floor.standing(np.array([(-8.0, 0, 0)]), 0.25)))
+    useless = len(things) - len(set(slots["unit"]))
     return slots["point"] + floor.world.origin, slots["facing"], slots["spot"] + floor.world.origin, useless
 
 

@@ -1,0 +1,67 @@
+"""Lays out the lines in which people wait: back from their heads, round obstacles and each other, out of doorways."""
+
+import numpy as np
+
+from ...floor.cells import NONE
+from ...jit import Rows
+from ...paths import Ends, select
+from ..footing import Footing, along, clear_of, heading
+from ..room import is_in_doorway
+
+PITCH = 0.8  # m from one who waits to the next
+FIRST_GAP = 1.15  # m behind the head of a line, through which people leave it
+LANE = 1.35  # m between a line and another, or an earlier stretch of itself
+LEAST_LANE = 0.7  # m, beside the heads
+RECENT = 2  # places before a new one, which are nearer than that
+SHORT = 2  # places of a line that may be in a doorway, if they can be nowhere else
+ELBOW = 0.12  # m kept from walls, besides the radius
+SIGHT = 2.4  # m ahead within which a line begins to bend from a wall
+TURNS = np.radians([0, -15, 15, -30, 30, -50, 50, -70, 70, -90, 90])
+TURN_COST = 0.4  # for a radian, in shares of the SIGHT
+DOOR_TURN = np.radians(58)  # to the right of the way in, so that those who come out pass by
+
+
+def lay_lines(heads: Rows, at_doors: np.ndarray, length: int, footing: Footing, taken: np.ndarray) -> list[Rows]:
+    """SLOT rows for each head, from itself back, `length` at most. They keep clear of (K, 3) places that are `taken`."""
+    places = np.repeat(heads[None], length, axis=0)
+    lengths, growing = np.ones(len(heads), int), np.arange(len(heads))
+    courses = heads["facing"] + np.pi + DOOR_TURN * at_doors
+    for rank in range(1, length):
+        ends = Ends(places["cell"][rank - 1, growing], places["spot"][rank - 1, growing])
+        is_laid = np.arange(rank)[:, None] < lengths
+        is_old = is_laid & ((np.arange(rank)[:, None] < rank - RECENT) | (lengths < rank))
+        tiers = [(LEAST_LANE, np.r_[taken, places["spot"][:rank][is_laid]])]
+        if rank > RECENT:
+            tiers.append((LANE, np.r_[taken, places["spot"][:rank][is_old]]))
+        found = _next_places(ends, courses[growing], rank, tiers, footing)
+        is_found = found.cells != NONE
+        growing, found = growing[is_found], select(found, is_found)
+        if len(growing) == 0:
+            break
+        courses[growing], lengths[growing] = heading(found.points - ends.points[is_found]), rank + 1
+        places["cell"][rank, growing], places["spot"][rank, growing] = found
+        places["facing"][rank, growing], places["ahead"][rank] = courses[growing] + np.pi, rank
+    return [places[:count, line] for line, count in enumerate(lengths)]
+
+
+def _next_places(ends: Ends, courses: np.ndarray, rank: int, tiers: list, footing: Footing) -> Ends:
+    """The best next place of each line, or NONE. Each tier is a distance, and the places from which it is kept."""
+    count, ways = len(courses), along((courses[:, None] + TURNS).ravel())
+    starts = select(ends, np.repeat(np.arange(count), len(TURNS)))
+    pitch = max(FIRST_GAP if rank == 1 else PITCH, 2 * footing.radius + 0.2)
+    tried = footing.toward(starts, pitch * ways)
+    is_good = np.hypot(*(tried.points - starts.points)[:, :2].T) > 0.95 * pitch
+    is_good &= footing.room_at(tried, footing.radius + ELBOW) >= (footing.radius + ELBOW - 1e-3) * (rank > SHORT)
+    worths = np.nan_to_num(footing.free_share(tried, tried.points + SIGHT * ways)).reshape(count, -1)
+    order = np.argsort(TURN_COST * np.abs(TURNS) - worths, axis=1, kind="stable") + len(TURNS) * np.arange(count)[:, None]
+    chosen = np.full(count, NONE)
+    for is_strict in (True, False)[: 1 + (rank <= SHORT)]:
+        for choice in order.T:
+            lines = np.flatnonzero((chosen == NONE) & is_good[choice])
+            if is_strict and len(lines):
+                lines = lines[~is_in_doorway(footing, select(tried, choice[lines]), ways[choice[lines]])]
+            for gap, others in tiers:
+                others = np.r_[others, tried.points[chosen[chosen != NONE]]]
+                lines = lines[clear_of(tried.points[choice[lines]], gap / 2, others, gap / 2)]
+            chosen[lines] = choice[lines]
+    return Ends(np.where(chosen == NONE, NONE, tried.cells[chosen]), tried.points[chosen])
