@@ -137,15 +137,16 @@ class _Compiler:
             self._pass(code, arguments, program)
             self.finish(program)
             return [program]
-        if list(arguments) != [PLACE]:
-            raise BehaviorError(child.where, f"an offered child takes one argument, as in {{ {PLACE} = seat }}")
+        if PLACE not in arguments:
+            raise BehaviorError(child.where, f"an offered child needs a slot, as in {{ {PLACE} = seat }}")
         place, programs = code.term(arguments[PLACE].value, Kind.TARGET), []
         for number, offer in enumerate(self.offers):
             program = self._child(parent, child, self.definition_for(offer))
             if PLACE not in program.definition.parameters:
                 raise FootfallError(f'"{offer.name}" offers "{offer.machine}", which has no parameter "{PLACE}"')
             self.give(program, offer)
-            self._pass(code, arguments, program)
+            known = {name: value for name, value in arguments.items() if name in program.definition.parameters}
+            self._pass(code, known, program)
             self.finish(program)
             program.offer = number, place
             programs.append(program)

@@ -22,6 +22,7 @@ from .driver import Driver
 from .footing import Footing
 from .log import Log
 from .reports import Reports
+from .slots import Slots
 from .targets import Targets
 
 Part = TypeVar("Part", bound=Driver)
@@ -97,7 +98,7 @@ class Director:
         return self.targets.handle(value)
 
     def offers_at(self, places: np.ndarray) -> np.ndarray:
-        return np.full(len(places), NONE)
+        return self.part(Slots).offers_at(places)
 
     def end_state(self, owner: int, rows: np.ndarray) -> None:
         for part in self._parts.values():

@@ -30,7 +30,9 @@ CLOSER = 0.1  # m: spots that are this much further from a prop than the best ar
 def prop_slots(props: Sequence[Thing], footing: Footing) -> Rows:
     """For each prop, a slot on every side from which it is best taken."""
     bases = np.array([prop.base for prop in props]) - footing.piece.origin
-    slots = new_slots(np.repeat(bases, SIDES, axis=0), np.tile(np.arange(SIDES) * 2 * np.pi / SIDES, len(props)), PROP_ROOM)
+    slots = new_slots(
+        np.repeat(bases, SIDES, axis=0), np.tile(np.arange(SIDES) * 2 * np.pi / SIDES, len(props)), PROP_ROOM
+    )
     slots["unit"] = np.repeat(np.arange(len(props)), SIDES)
     slots = _with_spots(slots, footing, HIGHEST)
     gaps = np.linalg.norm((slots["spot"] - slots["point"])[:, :2], axis=1)

@@ -45,6 +45,7 @@ class Slots(Driver):
         self.bounds, self.rivals = np.zeros(1, np.int64), np.zeros(0, np.int64)
         self._uses = np.zeros(0, np.int64)  # holders and keepers of each
         self._blocks = np.zeros(0, np.int64)  # the same, of all its rivals
+        self._offers = np.array([*(thing.info.offer if thing.info else NONE for thing in world.targets.things), NONE])
         self._dropped: list[np.ndarray] = []
 
     def add(self, rows: Rows) -> np.ndarray:
@@ -61,6 +62,13 @@ class Slots(Driver):
         """NONE for a target that is no slot."""
         sorts, indices = parts_of(targets)
         return np.where(sorts == Sort.SLOT, indices, NONE)
+
+    def offers_at(self, targets: np.ndarray) -> np.ndarray:
+        """What each slot or thing offers, as an index into the Shot's offers, or NONE."""
+        sorts, indices = parts_of(targets)
+        things = np.where(sorts == Sort.THING, indices, NONE)
+        things[sorts == Sort.SLOT] = self.rows["thing"][indices[sorts == Sort.SLOT]]
+        return self._offers[things]
 
     def is_own(self, rows: np.ndarray, numbers: np.ndarray) -> np.ndarray:
         """Whether any machine of each agent holds a slot."""

@@ -103,7 +103,9 @@ def _stops(thing: Thing, points: np.ndarray, footing: Footing) -> Rows:
     """Round an empty, facing as it does, or all over an area, facing its middle."""
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     disc = shapely.Point(middle[:2]).buffer(STOP_RADIUS)
-    area = shapely.union_all(shapely.convex_hull(shapely.multipoints(points.reshape(-1, 3, 3)))) if thing.shapes else disc
+    area = (
+        shapely.union_all(shapely.convex_hull(shapely.multipoints(points.reshape(-1, 3, 3)))) if thing.shapes else disc
+    )
     wanted = _lattice(area, middle)
     places = footing.under(wanted, -GROUNDED, GROUNDED)
     gaps = np.hypot(*(wanted - middle)[:, :2].T)

@@ -85,7 +85,9 @@ def _slots_of(thing: Thing, purpose: Purpose, footing: Footing) -> Rows:
         case Purpose.EXHIBIT:
             return exhibit_slots(thing, footing)
         case Purpose.COUNTER:
-            return service_slots(thing if _is_marked(thing, purpose) else dataclasses.replace(thing, info=None), footing)
+            return service_slots(
+                thing if _is_marked(thing, purpose) else dataclasses.replace(thing, info=None), footing
+            )
         case Purpose.DOOR:
             return door_slots(thing, footing)
         case Purpose.PROP:

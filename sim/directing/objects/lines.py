@@ -22,7 +22,7 @@ DOOR_TURN = np.radians(58)  # to the right of the way in, so that those who come
 
 
 def lay_lines(heads: Rows, at_doors: np.ndarray, length: int, footing: Footing, taken: np.ndarray) -> list[Rows]:
-    """SLOT rows for each head, from itself back, `length` at most. They keep clear of (K, 3) places that are `taken`."""
+    """SLOT rows for each head, from itself back, `length` at most. They keep clear of (K, 3) `taken` places."""
     places = np.repeat(heads[None], length, axis=0)
     lengths, growing = np.ones(len(heads), int), np.arange(len(heads))
     courses = heads["facing"] + np.pi + DOOR_TURN * at_doors
@@ -53,7 +53,9 @@ def _next_places(ends: Ends, courses: np.ndarray, rank: int, tiers: list, footin
     is_good = np.hypot(*(tried.points - starts.points)[:, :2].T) > 0.95 * pitch
     is_good &= footing.room_at(tried, footing.radius + ELBOW) >= (footing.radius + ELBOW - 1e-3) * (rank > SHORT)
     worths = np.nan_to_num(footing.free_share(tried, tried.points + SIGHT * ways)).reshape(count, -1)
-    order = np.argsort(TURN_COST * np.abs(TURNS) - worths, axis=1, kind="stable") + len(TURNS) * np.arange(count)[:, None]
+    order = (
+        np.argsort(TURN_COST * np.abs(TURNS) - worths, axis=1, kind="stable") + len(TURNS) * np.arange(count)[:, None]
+    )
     chosen = np.full(count, NONE)
     for is_strict in (True, False)[: 1 + (rank <= SHORT)]:
         for choice in order.T:

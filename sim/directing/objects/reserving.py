@@ -66,7 +66,7 @@ def object_of(call: Call, slot: Target) -> Target:
 
 
 @sense
-def ahead(call: Call, slot: Target) -> Number:
+def places_ahead(call: Call, slot: Target) -> Number:
     """The places before a slot in its line. It is 0 where one is served, and for a slot that is in no line."""
     return _field(call, slot, "ahead", 0).astype(float)
 

@@ -67,7 +67,9 @@ class Tours(Driver):
     def _stops_of(self, target: float) -> np.ndarray:
         if target not in self._stops:
             things = self.world.part(Catalog).things_of(np.array([target]))[0].tolist()
-            self._stops[target] = np.array(sorted(things, key=lambda one: _key(self.world.targets.things[one].name)), int)
+            self._stops[target] = np.array(
+                sorted(things, key=lambda one: _key(self.world.targets.things[one].name)), int
+            )
         return self._stops[target]
 
 
@@ -91,7 +93,7 @@ def next_stop(call: Call, objects: Target, turn: Number, order: Order = "name") 
 
 @sense
 def detail(call: Call, slot: Target) -> Target:
-    """A point to look at on a slot's object, which is another each time. It is None at an empty or an area on the floor."""
+    """A point to look at on a slot's object, another each time; None for an empty or an area on the floor."""
     slots, found = call.world.part(Slots), np.zeros(len(call))
     numbers = slots.numbers_of(slot)
     if len(at := np.flatnonzero(numbers != NONE)):
