@@ -8,22 +8,24 @@ def register() -> None:
     import bpy
 
     from . import operators, panels
-    from .scene import properties, status
+    from .scene import inspector, properties, status
     from .sim import cache
 
     if __package__.startswith("bl_ext."):
         cache.keep_under(bpy.utils.extension_path_user(__package__, create=True))
     properties.register()
     status.register()
+    inspector.register()
     operators.register()
     panels.register()
 
 
 def unregister() -> None:
     from . import operators, panels
-    from .scene import properties, status
+    from .scene import inspector, properties, status
 
     panels.unregister()
     operators.unregister()
+    inspector.unregister()
     status.unregister()
     properties.unregister()

@@ -28,7 +28,7 @@ _HINTS = {
     "start": "Path Probe: place the start",
     "goal": "Path Probe: place the goal",
 }
-_ESCAPES = {"ESC", "RIGHTMOUSE"}
+ESCAPES = {"ESC", "RIGHTMOUSE"}
 _INTERNAL = {"INTERNAL"}
 
 
@@ -45,15 +45,21 @@ def _view_under(context: bpy.types.Context, event: bpy.types.Event) -> tuple[Any
     return None
 
 
-def _spot_under(context: bpy.types.Context, event: bpy.types.Event) -> Spot | None:
-    scene, view, bench = context.scene, _view_under(context, event), benches.bench_of(context.scene)
-    if view is None or bench is None:
+def ray_under(context: bpy.types.Context, event: bpy.types.Event) -> tuple[np.ndarray, np.ndarray] | None:
+    """The eye, in metres, and the direction in which the mouse points in a 3D view."""
+    if (view := _view_under(context, event)) is None:
         return None
-    (space, region), scale = view, metres_per_unit(scene)
+    region = view[1]
     pixel = event.mouse_x - region.x, event.mouse_y - region.y
-    eye = np.array(view3d_utils.region_2d_to_origin_3d(region, region.data, pixel)) * scale
-    direction = np.array(view3d_utils.region_2d_to_vector_3d(region, region.data, pixel))
-    spot = clicks.spot_along(scene, bench, eye, direction, space)
+    eye = np.array(view3d_utils.region_2d_to_origin_3d(region, region.data, pixel)) * metres_per_unit(context.scene)
+    return eye, np.array(view3d_utils.region_2d_to_vector_3d(region, region.data, pixel))
+
+
+def _spot_under(context: bpy.types.Context, event: bpy.types.Event) -> Spot | None:
+    scene, view, ray = context.scene, _view_under(context, event), ray_under(context, event)
+    if view is None or ray is None or (bench := benches.bench_of(scene)) is None:
+        return None
+    spot, scale = clicks.spot_along(scene, bench, *ray, view[0]), metres_per_unit(scene)
     return spot and (spot[0] / scale, spot[1])
 
 
@@ -121,7 +127,7 @@ class FOOTFALL_OT_click_tool(Pointer, bpy.types.Operator):
         if self.is_over(context):
             self.cancel(context)
             return {"FINISHED", "PASS_THROUGH"}
-        if event.type in _ESCAPES and event.value == "PRESS":
+        if event.type in ESCAPES and event.value == "PRESS":
             self.cancel(context)
             return {"FINISHED"}
         if event.type != "LEFTMOUSE" or event.value != "PRESS" or event.alt or not _view_under(context, event):
@@ -171,7 +177,7 @@ class FOOTFALL_OT_place_probe(Pointer, bpy.types.Operator):
         if self.is_over(context):
             self.cancel(context)
             return {"FINISHED", "PASS_THROUGH"}
-        if event.type in _ESCAPES and event.value == "PRESS":
+        if event.type in ESCAPES and event.value == "PRESS":
             settings.start, settings.goal, settings.show_probe = self._before
             self.cancel(context)
             return {"CANCELLED"}

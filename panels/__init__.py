@@ -12,6 +12,7 @@ from . import (
     crowds,
     export,
     floor,
+    inspector,
     islands,
     links,
     overlay,
@@ -67,6 +68,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         shot.FOOTFALL_PT_warnings,
         shot.FOOTFALL_PT_steering,
         shot.FOOTFALL_PT_bake,
+        inspector.FOOTFALL_PT_agent,
         handles.FOOTFALL_GT_probe_end,
         handles.FOOTFALL_GGT_probe,
     )

@@ -1,7 +1,8 @@
-"""The viewport overlay: the floor, the workbench and the preview."""
+"""The viewport overlay: the floor, the workbench, the preview and the inspected agent."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import bpy
 import gpu
@@ -9,18 +10,20 @@ import numpy as np
 from bpy.app.handlers import persistent
 
 from ..operators.following import follows
+from ..scene.inspector import shown_subject
 from ..scene.properties.lists import active_in
 from ..scene.status import status_of
 from ..scene.units import frame_rate, metres_per_unit
 from ..scene.workbench.benches import bench_of, drawing_of, is_current
 from ..sim.survey.framing import DEPTH_STEP
 from . import preview
-from .viewport import bones, floor, ground, labels, strokes
+from .timeline import overlay as timeline
+from .viewport import bones, floor, ground, labels, marker, strokes
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
 _NEARER = 0.002  # of the distance to the eye, for the same reason far away
 
-_handles: list[object] = []
+_handles: list[tuple[Any, object, str]] = []  # the kind of editor, the handle and the region
 
 
 def draw() -> None:
@@ -49,6 +52,8 @@ def draw_labels() -> None:
     entry = active_in(context.scene, "character") if context.scene.footfall.show_bones else None
     if context.space_data.overlay.show_overlays and entry and entry.armature and entry.armature.pose:
         bones.draw_mapping(context, entry)
+    if context.space_data.overlay.show_overlays and (subject := shown_subject(context.scene)):
+        marker.draw_marker(context, subject)
     gpu.state.blend_set("NONE")
 
 
@@ -75,18 +80,24 @@ def _over_the_ground() -> Iterator[None]:
 
 @persistent
 def _release(*_: object) -> None:
-    for holder in (ground, strokes, labels, preview):
+    for holder in (ground, strokes, labels, preview, timeline):
         holder.release()
 
 
 def register() -> None:
-    for function, stage in ((draw, "POST_VIEW"), (draw_labels, "POST_PIXEL")):
-        _handles.append(bpy.types.SpaceView3D.draw_handler_add(function, (), "WINDOW", stage))
+    for space, function, region, stage in (
+        (bpy.types.SpaceView3D, draw, "WINDOW", "POST_VIEW"),
+        (bpy.types.SpaceView3D, draw_labels, "WINDOW", "POST_PIXEL"),
+        (bpy.types.SpaceDopeSheetEditor, timeline.draw_timeline, "WINDOW", "POST_PIXEL"),
+        (bpy.types.SpaceDopeSheetEditor, timeline.draw_timeline, "CHANNELS", "POST_PIXEL"),
+    ):
+        _handles.append((space, space.draw_handler_add(function, (), region, stage), region))
     bpy.app.handlers.load_pre.append(_release)
 
 
 def unregister() -> None:
     bpy.app.handlers.load_pre.remove(_release)
     while _handles:
-        bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+        space, handle, region = _handles.pop()
+        space.draw_handler_remove(handle, region)
     _release()

@@ -121,10 +121,10 @@ def names_in(scene: bpy.types.Scene) -> object:
     return [held.keys() for held in (scene.objects, settings.profiles, settings.areas, settings.links, settings.pins)]
 
 
-def redraw(region_types: tuple[str, ...] = ("UI", "WINDOW")) -> None:
+def redraw(region_types: tuple[str, ...] = ("UI", "WINDOW", "CHANNELS")) -> None:
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
-            for region in area.regions if area.type == "VIEW_3D" else ():
+            for region in area.regions if area.type in ("VIEW_3D", "DOPESHEET_EDITOR") else ():
                 if region.type in region_types:
                     region.tag_redraw()
 

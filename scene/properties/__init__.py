@@ -12,6 +12,7 @@ from .character import SIDES, FootfallBones, FootfallCharacter
 from .clip import FootfallClip, FootfallContact, highlight_own_clip
 from .crowd import FootfallCrowd
 from .generated import EDITABLE, properties_for
+from .inspector import FootfallInspector
 from .link import FootfallLink, FootfallPin
 from .marks import FootfallLinkedArea, FootfallLinkedMark, area_property, mark_property
 from .profile import FIRST_KEY, FootfallProfile, fill_profiles, profile_menu
@@ -64,6 +65,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         "layout": PointerProperty(type=FootfallLayout),
         "export": PointerProperty(type=FootfallExport),
         "workbench": PointerProperty(type=FootfallWorkbench),
+        "inspector": PointerProperty(type=FootfallInspector),
         "steering": PointerProperty(type=FootfallSteering),
         "characters": CollectionProperty(type=FootfallCharacter),
         "active_character": IntProperty(name="Active Character", min=0, options=set(), update=highlight_own_clip),
@@ -119,6 +121,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallExport,
         FootfallSteering,
         FootfallWorkbench,
+        FootfallInspector,
         FootfallParameters,
         FootfallBehavior,
         *CAST_CLASSES,

@@ -3,6 +3,7 @@
 The journal has the clause that failed, or the sign of the weight. The rest follows from the states that were elected.
 """
 
+from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -104,7 +105,7 @@ class Election:
 
     def _block(self, rival: int, shared: list[str]) -> str:
         priority, state = self.story.priority(rival, self.step), self.story.state(rival, self.phases[rival])
-        text = f"{_listed(shared)}, which {self.story.title(rival)} holds"
+        text = f"{listed(shared)}, which {self.story.title(rival)} holds"
         text += "" if priority is None else f" at priority {priority:.3g}"
         could_yield = self.story.fired(rival, self.step) is not None or any(
             other == rival and refusal < 0 and set(shared).isdisjoint(self._target(rival, number).held)
@@ -122,7 +123,7 @@ class Election:
                 party = [*(other for other in earlier if wanted[other] or withheld[other]), latest]
                 rivals = tuple(self.story.title(other) for other in party if other != machine)
                 names = sorted(set[str]().union(*wanted.values(), *withheld.values()))
-                text = f"Could deadlock with {' and '.join(rivals)} over {_listed(names)}"
+                text = f"Could deadlock with {' and '.join(rivals)} over {listed(names)}"
                 return Reason(Cause.DEADLOCK, text, "", rivals, tuple(names))
             earlier[latest] = state
         return None
@@ -146,6 +147,7 @@ class Election:
         return outline.states[outline.transitions[number].target]
 
 
-def _listed(resources: list[str]) -> str:
+def listed(resources: Sequence[str]) -> str:
+    """As in "the mouth and the right hand"."""
     *others, last = (f"the {spoken(name)}" for name in resources)
     return f"{', '.join(others)} and {last}" if others else last

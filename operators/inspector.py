@@ -1,0 +1,170 @@
+"""Picks the agent to inspect, and finds it in the viewport and in time."""
+
+from typing import ClassVar
+
+import bpy
+import numpy as np
+from bpy.props import BoolProperty
+
+from ..scene.inspector import NOT_SIMULATED, required_simulation, subject_of
+from ..scene.properties.inspector import NOBODY
+from ..scene.units import frame_rate, metres_per_unit
+from ..sim.errors import FootfallError
+from ..sim.inspection.picking import pointed_at
+from .edit import EditOperator
+from .long import UNDOABLE, refuse
+from .pointing import ESCAPES, ray_under
+
+_FRAMING = 3.0  # of the agent's height, from the eye to it
+_ROOMY = 250  # pixels at a scale of 1: the height of a Timeline that has room for a usual agent
+_NEW_TIMELINE = 300  # the same, for one that is opened
+_MOST_SHARE = 0.45  # of the 3D view's height, that a new Timeline takes
+_BACK = {"back": BoolProperty(name="Back", description="Go to the previous one", options={"SKIP_SAVE", "HIDDEN"})}
+
+
+class OnSimulation(EditOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and (bool(context.scene.footfall.simulation) or refuse(cls, NOT_SIMULATED))
+
+
+class OnAgent(OnSimulation):
+    bl_options: ClassVar = set()  # they change the view or the frame
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and (context.scene.footfall.inspector.agent >= 0 or refuse(cls, "Pick an agent"))
+
+
+class FOOTFALL_OT_next_agent(OnSimulation, bpy.types.Operator):
+    """Inspect the next person"""
+
+    bl_idname = "footfall.next_agent"
+    bl_label = "Next Agent"
+    __annotations__ = {**_BACK}
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return f"Inspect the {'previous' if properties.back else 'next'} person"
+
+    def edit(self, context: bpy.types.Context) -> None:
+        settings, count = context.scene.footfall.inspector, len(required_simulation(context.scene).recording.agents)
+        settings.agent = (max(settings.agent, 0) - 1 if self.back else settings.agent + 1) % count
+
+
+class FOOTFALL_OT_clear_agent(OnAgent, bpy.types.Operator):
+    """Inspect nobody"""
+
+    bl_idname = "footfall.clear_agent"
+    bl_label = "Clear Agent"
+    bl_options = UNDOABLE
+
+    def edit(self, context: bpy.types.Context) -> None:
+        context.scene.footfall.inspector.agent = NOBODY
+
+
+class FOOTFALL_OT_pick_agent(OnSimulation, bpy.types.Operator):
+    """Click a person in the viewport, baked or not, to inspect them"""
+
+    bl_idname = "footfall.pick_agent"
+    bl_label = "Pick Agent"
+    bl_options = UNDOABLE | {"INTERNAL"}
+
+    def edit(self, context: bpy.types.Context) -> None:
+        raise FootfallError("Pick Agent needs a click: in a script, set scene.footfall.inspector.agent")
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        context.window.cursor_modal_set("EYEDROPPER")
+        context.workspace.status_text_set("Pick Agent: click a person, or press Esc")
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if (event.type in ESCAPES and event.value == "PRESS") or not self.poll(context):
+            self.cancel(context)
+            return {"CANCELLED"}
+        is_click = event.type == "LEFTMOUSE" and event.value == "PRESS" and not event.alt
+        if not (is_click and (ray := ray_under(context, event))):
+            return {"PASS_THROUGH"}
+        scene, simulation = context.scene, required_simulation(context.scene)
+        time = max(scene.frame_current_final - simulation.first_frame, 0) / frame_rate(scene)
+        if (agent := pointed_at(simulation.recording, time, *ray)) is None:
+            self.report({"WARNING"}, "There is nobody there on this frame: click a person, or press Esc")
+            return {"RUNNING_MODAL"}
+        scene.footfall.inspector.agent = agent
+        self.cancel(context)
+        return {"FINISHED"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.window.cursor_modal_restore()
+        context.workspace.status_text_set(None)
+
+
+class FOOTFALL_OT_frame_agent(OnAgent, bpy.types.Operator):
+    """Move the view to the inspected person"""
+
+    bl_idname = "footfall.frame_agent"
+    bl_label = "Frame Agent"
+
+    def edit(self, context: bpy.types.Context) -> None:
+        subject, scale, view = subject_of(context.scene), metres_per_unit(context.scene), _view_area(context)
+        if not subject.frames:
+            raise FootfallError(f"Agent {subject.story.agent} never appears: see the warnings of the simulation")
+        height, lens = subject.story.recording.agents["height"][subject.story.agent], view.spaces.active.region_3d
+        if lens.view_perspective == "CAMERA":
+            lens.view_perspective = "PERSP"
+        lens.view_location = (subject.place(context.scene.frame_current) + np.array([0, 0, height / 2])) / scale
+        lens.view_distance = _FRAMING * height / scale
+
+
+class FOOTFALL_OT_next_change(OnAgent, bpy.types.Operator):
+    """Jump to the next frame on which one of the inspected person's behaviors changes"""
+
+    bl_idname = "footfall.next_change"
+    bl_label = "Next Change"
+    __annotations__ = {**_BACK}
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return str(cls.__doc__).replace("next", "previous" if properties.back else "next")
+
+    def edit(self, context: bpy.types.Context) -> None:
+        frame = subject_of(context.scene).change_from(context.scene.frame_current, -1 if self.back else 1)
+        if frame is None:
+            self.report({"INFO"}, f"Nothing changes {'before' if self.back else 'after'} this frame")
+        else:
+            context.scene.frame_set(frame)
+
+
+class FOOTFALL_OT_toggle_timeline(OnAgent, bpy.types.Operator):
+    """Show or hide the person's behaviors, resources and priorities in the Timeline. One is opened if none has room"""
+
+    bl_idname = "footfall.toggle_timeline"
+    bl_label = "Timeline"
+
+    def edit(self, context: bpy.types.Context) -> None:
+        settings, scale = context.scene.footfall.inspector, context.preferences.system.ui_scale
+        settings.show_timeline = not settings.show_timeline
+        if settings.show_timeline and not bpy.app.background and not any(map(_has_room, context.screen.areas)):
+            view = _view_area(context)
+            with context.temp_override(area=view):
+                share = min(_NEW_TIMELINE * scale / view.height, _MOST_SHARE)
+                bpy.ops.screen.area_split(direction="HORIZONTAL", factor=share)
+            _show_timeline_in(context.screen.areas[-1])
+
+
+def _has_room(area: bpy.types.Area) -> bool:
+    return area.type == "DOPESHEET_EDITOR" and area.height >= _ROOMY * bpy.context.preferences.system.ui_scale
+
+
+def _show_timeline_in(area: bpy.types.Area) -> None:
+    area.ui_type = "TIMELINE"
+    area.spaces.active.show_region_channels = True  # where the names go
+
+
+def _view_area(context: bpy.types.Context) -> bpy.types.Area:
+    """The one that the button is in, or else the first."""
+    areas = [context.area, *(context.screen.areas if context.screen else ())]
+    if view := next((area for area in areas if area and area.type == "VIEW_3D"), None):
+        return view
+    raise FootfallError("There is no 3D view: open one")

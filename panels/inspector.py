@@ -1,0 +1,134 @@
+"""The Agent panel: one person's machines on the current frame."""
+
+import bpy
+
+from ..scene.inspector import Subject, shown_subject
+from ..scene.status import status_of
+from ..sim.inspection import Cause, Moment
+from ..sim.inspection.moments import Standing
+from ..sim.inspection.reasons import listed
+from ..sim.journal import Mode
+from .timeline.inks import swatch_of
+from .widgets import CLOSED, SidebarPanel, paragraph, stale_badge
+
+_ICONS = {
+    Cause.FIRED: "CHECKMARK",
+    Cause.CONDITION: "TIME",
+    Cause.WEIGHT: "SORT_ASC",
+    Cause.GIVES_WAY: "LOOP_BACK",
+    Cause.HELD: "LOCKED",
+    Cause.DEADLOCK: "LINKED",
+    Cause.PREFERRED: "TRACKING_FORWARDS_SINGLE",
+}
+_STOPPED = {Mode.OFF: "Off", Mode.SUSPENDED: "Suspended", Mode.FINISHED: "Finished"}
+_NAME_WIDTH = 0.4  # of the panel, for a resource's name
+
+
+class FOOTFALL_PT_agent(SidebarPanel, bpy.types.Panel):
+    bl_label = "Agent"
+    bl_options = CLOSED
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        stale_badge(self.layout, status_of(context.scene).simulation_is_stale and bool(shown_subject(context.scene)))
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, scene, status = self.layout, context.scene, status_of(context.scene)
+        if status.simulation is None:
+            return paragraph(layout, "Simulate, to see what each person does and why", "INFO")
+        subject = shown_subject(scene)
+        _draw_picker(layout, scene, subject)
+        if subject is None:
+            return paragraph(layout, "Pick a person with the eyedropper, or select a baked one", "INFO")
+        if status.simulation_is_stale:
+            paragraph(layout, "The scene has changed since this was simulated", "FILE_REFRESH", alert=True)
+        elif status.baked and not status.is_simulation_baked:
+            paragraph(layout, "This is the preview's person: the bake is from an earlier simulation", "FILE_REFRESH")
+        moment = subject.moment(scene.frame_current)
+        if not moment.is_present:
+            return paragraph(layout, _absence(subject.frames), "GHOST_DISABLED")
+        _draw_holdings(layout, subject, moment)
+        for standing in moment.behaviors:
+            _draw_machine(layout, subject, standing)
+
+
+def _draw_picker(layout: bpy.types.UILayout, scene: bpy.types.Scene, subject: Subject | None) -> None:
+    row = layout.row(align=True)
+    row.operator("footfall.pick_agent", text="" if subject else "Pick Agent", icon="EYEDROPPER")
+    row.operator("footfall.next_agent", text="", icon="TRIA_LEFT").back = True
+    if subject:
+        row.prop(scene.footfall.inspector, "agent", text="")
+    row.operator("footfall.next_agent", text="", icon="TRIA_RIGHT")
+    if subject:
+        row.operator("footfall.clear_agent", text="", icon="X")
+        row = layout.row()
+        row.label(text=subject.story.crowd, icon="COMMUNITY", translate=False)
+        row.operator("footfall.frame_agent", text="Frame", icon="VIEWZOOM")
+        row = layout.row(align=True)
+        row.operator("footfall.next_change", text="", icon="PREV_KEYFRAME").back = True
+        row.operator("footfall.toggle_timeline", icon="NLA", depress=scene.footfall.inspector.show_timeline)
+        row.operator("footfall.next_change", text="", icon="NEXT_KEYFRAME")
+
+
+def _absence(frames: range) -> str:
+    if not frames:
+        return "Never appears in the shot: see the warnings of the simulation"
+    return f"Not in the shot on this frame, but from {frames[0]} to {frames[-1]}"
+
+
+def _draw_holdings(layout: bpy.types.UILayout, subject: Subject, moment: Moment) -> None:
+    story, column = subject.story, layout.column(align=True)
+    for resource, controller, holder, reserver in moment.holdings:
+        split = column.split(factor=_NAME_WIDTH)
+        name, users = split.row(), split.column(align=True)
+        name.alignment = "RIGHT"
+        name.label(text=story.resource_title(controller, resource), translate=False)
+        if holder is not None:
+            users.label(text=story.title(holder), icon=swatch_of(story, holder), translate=False)
+        if reserver is not None and reserver != holder:
+            users.label(text=f"{story.title(reserver)} reserves", icon="BOOKMARKS", translate=False)
+        if holder is None and reserver is None:
+            users.active = False
+            users.label(text="Free", icon="BLANK1")
+
+
+def _draw_machine(layout: bpy.types.UILayout, subject: Subject, standing: Standing) -> None:
+    story = subject.story
+    header, body = layout.panel(f"footfall_agent {story.title(standing.number)}")
+    header.label(text=story.title(standing.number), icon=swatch_of(story, standing.number), translate=False)
+    priority = "" if standing.priority is None else f"Priority {standing.priority:.3g}"
+    _aside(header, _STOPPED.get(standing.mode, priority))
+    if body:
+        _draw_state(body.column(align=True), subject, standing)
+        for transition, target, where, reason in standing.verdicts:
+            column = body.column(align=True)
+            _link(column, f"{transition} → {target}", where, _ICONS[reason.cause])
+            paragraph(column, reason.text, "BLANK1", alert=reason.cause in (Cause.HELD, Cause.DEADLOCK))
+        for child in standing.children:
+            _draw_machine(body, subject, child)
+
+
+def _draw_state(column: bpy.types.UILayout, subject: Subject, standing: Standing) -> None:
+    if standing.where is None:
+        return paragraph(column, "Never started: this person is not in its share", "INFO")
+    column = column.box().column(align=True)
+    _aside(_link(column, standing.state, standing.where, "RADIOBUT_ON"), f"{standing.seconds:.1f} s")
+    if standing.held:
+        paragraph(column, f"Holds {listed(standing.held)}", "BLANK1")
+    if fired := standing.fired:
+        row = _link(column, f"by {fired.transition}", fired.where, "BLANK1")
+        _aside(row, f"frame {subject.frame_of(fired.time)}")
+
+
+def _link(layout: bpy.types.UILayout, text: str, where: tuple[str, int, int], icon: str) -> bpy.types.UILayout:
+    """A row that begins with a button to a line of a behavior's text."""
+    row = layout.row()
+    left = row.row()
+    left.alignment = "LEFT"
+    left.label(text=text, icon=icon, translate=False)
+    return row
+
+
+def _aside(row: bpy.types.UILayout, text: str) -> None:
+    right = row.row()
+    right.alignment, right.active = "RIGHT", False
+    right.label(text=text, translate=False)
