@@ -17,7 +17,7 @@ from .pointing import ESCAPES, ray_under
 
 _FRAMING = 3.0  # of the agent's height, from the eye to it
 _ROOMY = 250  # pixels at a scale of 1: the height of a Timeline that has room for a usual agent
-_NEW_TIMELINE = 300  # the same, for one that is opened
+_NEW_TIMELINE = 330  # the same, for one that is opened
 _MOST_SHARE = 0.45  # of the 3D view's height, that a new Timeline takes
 _BACK = {"back": BoolProperty(name="Back", description="Go to the previous one", options={"SKIP_SAVE", "HIDDEN"})}
 
@@ -137,29 +137,38 @@ class FOOTFALL_OT_next_change(OnAgent, bpy.types.Operator):
 
 
 class FOOTFALL_OT_toggle_timeline(OnAgent, bpy.types.Operator):
-    """Show or hide the person's behaviors, resources and priorities in the Timeline. One is opened if none has room"""
+    """Show or hide the person's behaviors, resources and priorities in the Timeline, which is made tall enough"""
 
     bl_idname = "footfall.toggle_timeline"
     bl_label = "Timeline"
 
     def edit(self, context: bpy.types.Context) -> None:
-        settings, scale = context.scene.footfall.inspector, context.preferences.system.ui_scale
+        settings = context.scene.footfall.inspector
         settings.show_timeline = not settings.show_timeline
         if settings.show_timeline and not bpy.app.background and not any(map(_has_room, context.screen.areas)):
-            view = _view_area(context)
-            with context.temp_override(area=view):
-                share = min(_NEW_TIMELINE * scale / view.height, _MOST_SHARE)
-                bpy.ops.screen.area_split(direction="HORIZONTAL", factor=share)
-            _show_timeline_in(context.screen.areas[-1])
+            _open_timeline(context, _view_area(context))
 
 
 def _has_room(area: bpy.types.Area) -> bool:
     return area.type == "DOPESHEET_EDITOR" and area.height >= _ROOMY * bpy.context.preferences.system.ui_scale
 
 
-def _show_timeline_in(area: bpy.types.Area) -> None:
-    area.ui_type = "TIMELINE"
-    area.spaces.active.show_region_channels = True  # where the names go
+def _open_timeline(context: bpy.types.Context, view: bpy.types.Area) -> None:
+    """Under a 3D view. No script can drag an edge, so a low Timeline that is there makes way for the new one."""
+    areas, scale = context.screen.areas, context.preferences.system.ui_scale
+    below = [area for area in areas if (area.x, area.width) == (view.x, view.width) and area.y < view.y]
+    low = below[0] if [area.ui_type for area in below] == ["TIMELINE"] else None
+    share = (_NEW_TIMELINE * scale - (low.height if low else 0)) / view.height
+    count = len(areas)
+    with context.temp_override(area=view):
+        bpy.ops.screen.area_split(direction="HORIZONTAL", factor=min(share, _MOST_SHARE))
+    if len(areas) == count:
+        raise FootfallError("There is no room for a Timeline under this view: make one taller by hand")
+    areas[-1].ui_type = "TIMELINE"
+    areas[-1].spaces.active.show_region_channels = True  # where the names go
+    if low:
+        with context.temp_override(area=low):
+            bpy.ops.screen.area_close()
 
 
 def _view_area(context: bpy.types.Context) -> bpy.types.Area:

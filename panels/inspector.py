@@ -6,7 +6,7 @@ from ..scene.inspector import Subject, shown_subject
 from ..scene.status import status_of
 from ..sim.inspection import Cause, Moment
 from ..sim.inspection.moments import Standing
-from ..sim.inspection.reasons import listed
+from ..sim.inspection.story import RESERVE, spoken
 from ..sim.journal import Mode
 from .timeline.inks import swatch_of
 from .widgets import CLOSED, SidebarPanel, paragraph, stale_badge
@@ -20,6 +20,7 @@ _ICONS = {
     Cause.DEADLOCK: "LINKED",
     Cause.PREFERRED: "TRACKING_FORWARDS_SINGLE",
 }
+_BLOCKED = (Cause.HELD, Cause.DEADLOCK)
 _STOPPED = {Mode.OFF: "Off", Mode.SUSPENDED: "Suspended", Mode.FINISHED: "Finished"}
 _NAME_WIDTH = 0.4  # of the panel, for a resource's name
 
@@ -46,9 +47,12 @@ class FOOTFALL_PT_agent(SidebarPanel, bpy.types.Panel):
         moment = subject.moment(scene.frame_current)
         if not moment.is_present:
             return paragraph(layout, _absence(subject.frames), "GHOST_DISABLED")
-        _draw_holdings(layout, subject, moment)
         for standing in moment.behaviors:
             _draw_machine(layout, subject, standing)
+        header, body = layout.panel("footfall_agent")
+        header.label(text="Resources")
+        if body:
+            _draw_holdings(body, subject, moment)
 
 
 def _draw_picker(layout: bpy.types.UILayout, scene: bpy.types.Scene, subject: Subject | None) -> None:
@@ -92,31 +96,41 @@ def _draw_holdings(layout: bpy.types.UILayout, subject: Subject, moment: Moment)
 
 
 def _draw_machine(layout: bpy.types.UILayout, subject: Subject, standing: Standing) -> None:
-    story = subject.story
-    header, body = layout.panel(f"footfall_agent {story.title(standing.number)}")
-    header.label(text=story.title(standing.number), icon=swatch_of(story, standing.number), translate=False)
-    priority = "" if standing.priority is None else f"Priority {standing.priority:.3g}"
-    _aside(header, _STOPPED.get(standing.mode, priority))
+    """Its header alone says how it stands, so that all of a person's machines can be seen at once."""
+    story, is_blocked = subject.story, _is_blocked(standing)
+    header, body = layout.panel(f"footfall_agent {story.title(standing.number)}", default_closed=True)
+    name = header.row()
+    name.alignment = "LEFT"
+    name.label(text=standing.name, icon=swatch_of(story, standing.number), translate=False)
+    priority = "" if standing.priority is None else f"   {standing.priority:.3g}"
+    _aside(header, _STOPPED.get(standing.mode, standing.state + priority), is_blocked)
     if body:
         _draw_state(body.column(align=True), subject, standing)
         for transition, target, where, reason in standing.verdicts:
             column = body.column(align=True)
             _link(column, f"{transition} → {target}", where, _ICONS[reason.cause])
-            paragraph(column, reason.text, "BLANK1", alert=reason.cause in (Cause.HELD, Cause.DEADLOCK))
+            paragraph(column, reason.text, "BLANK1", alert=reason.cause in _BLOCKED)
         for child in standing.children:
             _draw_machine(body, subject, child)
+
+
+def _is_blocked(standing: Standing) -> bool:
+    causes = {verdict.reason.cause for verdict in standing.verdicts}
+    return (Cause.FIRED not in causes and not causes.isdisjoint(_BLOCKED)) or any(map(_is_blocked, standing.children))
 
 
 def _draw_state(column: bpy.types.UILayout, subject: Subject, standing: Standing) -> None:
     if standing.where is None:
         return paragraph(column, "Never started: this person is not in its share", "INFO")
     column = column.box().column(align=True)
-    _aside(_link(column, standing.state, standing.where, "RADIOBUT_ON"), f"{standing.seconds:.1f} s")
-    if standing.held:
-        paragraph(column, f"Holds {listed(standing.held)}", "BLANK1")
+    _aside(_link(column, standing.state, standing.where, "RADIOBUT_ON"), f"for {standing.seconds:.1f} s")
     if fired := standing.fired:
-        row = _link(column, f"by {fired.transition}", fired.where, "BLANK1")
-        _aside(row, f"frame {subject.frame_of(fired.time)}")
+        _aside(_link(column, fired.transition, fired.where, "CHECKMARK"), f"on frame {subject.frame_of(fired.time)}")
+    held = [spoken(name) for name in standing.held if not name.startswith(RESERVE)]
+    reserved = [spoken(name.removeprefix(RESERVE)) for name in standing.held if name.startswith(RESERVE)]
+    for verb, names, icon in (("Holds", held, "VIEW_PAN"), ("Reserves", reserved, "BOOKMARKS")):
+        if names:
+            paragraph(column, f"{verb} {', '.join(names)}", icon)
 
 
 def _link(layout: bpy.types.UILayout, text: str, where: tuple[str, int, int], icon: str) -> bpy.types.UILayout:
@@ -128,7 +142,7 @@ def _link(layout: bpy.types.UILayout, text: str, where: tuple[str, int, int], ic
     return row
 
 
-def _aside(row: bpy.types.UILayout, text: str) -> None:
+def _aside(row: bpy.types.UILayout, text: str, is_alert: bool = False) -> None:
     right = row.row()
-    right.alignment, right.active = "RIGHT", False
+    right.alignment, right.alert = "RIGHT", is_alert
     right.label(text=text, translate=False)

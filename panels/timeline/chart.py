@@ -46,7 +46,7 @@ class Chart:
             lanes = [lane for lane in timeline.behaviors if lane.depth == 0]
         gap = _GAP * (len(lanes) > len(timeline.behaviors))
         spare = room - 2 * gap - _LEGIBLE_ROW * len(lanes)
-        roomy = np.clip(room - 2 * gap - _ROW * len(lanes), _LEAST_CURVES, _MOST_CURVES)
+        roomy = np.clip(room - 2 * gap - len(lanes), _LEAST_CURVES, _MOST_CURVES)
         curves = roomy if gap and spare >= _LEAST_CURVES else 0
         row = min((room - gap * (1 + bool(curves)) - curves) / max(len(lanes), 1), _ROW)
         self.row, self.is_legible, self.curves_top = row * line, row >= _LEGIBLE_ROW - 1e-6, bottom + curves * line

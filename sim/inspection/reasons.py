@@ -8,7 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..journal import OUTWEIGHED, UNWANTED, Mode, StateOutline, TransitionOutline
-from .story import Story, spoken
+from .story import RESERVE, Story, spoken
 
 
 class Cause(Enum):
@@ -105,7 +105,7 @@ class Election:
 
     def _block(self, rival: int, shared: list[str]) -> str:
         priority, state = self.story.priority(rival, self.step), self.story.state(rival, self.phases[rival])
-        text = f"{listed(shared)}, which {self.story.title(rival)} holds"
+        text = f"{_listed(shared)}, which {self.story.title(rival)} holds"
         text += "" if priority is None else f" at priority {priority:.3g}"
         could_yield = self.story.fired(rival, self.step) is not None or any(
             other == rival and refusal < 0 and set(shared).isdisjoint(self._target(rival, number).held)
@@ -123,7 +123,7 @@ class Election:
                 party = [*(other for other in earlier if wanted[other] or withheld[other]), latest]
                 rivals = tuple(self.story.title(other) for other in party if other != machine)
                 names = sorted(set[str]().union(*wanted.values(), *withheld.values()))
-                text = f"Could deadlock with {' and '.join(rivals)} over {listed(names)}"
+                text = f"Could deadlock with {' and '.join(rivals)} over {_listed(names)}"
                 return Reason(Cause.DEADLOCK, text, "", rivals, tuple(names))
             earlier[latest] = state
         return None
@@ -147,7 +147,12 @@ class Election:
         return outline.states[outline.transitions[number].target]
 
 
-def listed(resources: Sequence[str]) -> str:
-    """As in "the mouth and the right hand"."""
-    *others, last = (f"the {spoken(name)}" for name in resources)
+def _listed(resources: Sequence[str]) -> str:
+    """As in "the mouth and the right hand", or "the right hand and its reservation"."""
+    twins = {RESERVE + name for name in resources}
+    *others, last = (
+        f"the {spoken(name)}" + " and its reservation" * (RESERVE + name in resources)
+        for name in resources
+        if name not in twins
+    )
     return f"{', '.join(others)} and {last}" if others else last
