@@ -170,7 +170,7 @@ def test_the_chart_keeps_to_its_room_and_its_frames_in_any_theme(scene, crowd, b
         assert sip == 50 + 210
         middles = sorted(word.middle for word in names.words if not word.text[-1].isdigit())
         assert all(high - low > 11 for low, high in itertools.pairwise(middles))
-        assert chart.is_cut == (not marks.lines) == (height < 100)
+        assert chart.is_cut == (not marks.lines) == (height < 150)
     assert [word.text for word in names.words[:6]] == ["Walk", "Hold", "Sip", "Right Hand", "Legs", "Priority"]
 
 

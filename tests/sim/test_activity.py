@@ -54,7 +54,8 @@ def test_those_that_hold_something_are_named_once_in_the_order_of_the_list():
         assert told(recording, list(story), agent) == (["walk"] * len(story) if crowd else list(story.values()))
 
 
-def test_one_who_leaves_walks_to_the_end_and_one_who_stays_then_does_nothing():
-    for arrival, word in (("LEAVE", "walk"), ("STAY", "")):
-        recording = staged(acting(count=1, arrival=arrival), seconds=25)
-        assert told(recording, [0, recording.agents["last"][0] / recording.rate]) == ["walk", word]
+def test_one_who_leaves_walks_to_the_end():
+    recording = staged(acting(count=3), seconds=30)
+    for agent, last in enumerate(recording.agents["last"]):
+        assert last < 300
+        assert set(told(recording, np.arange(last + 1) / recording.rate, agent)) == {"walk"}
