@@ -85,7 +85,7 @@ def test_a_hundred_use_the_width_of_a_corner_and_settle_round_their_marker(seed)
     assert np.ptp(np.percentile(past[:, 0], [5, 95])) > 2
     assert np.abs(recording.positions[-1] - recording.positions[-50]).max() < 0.01
     assert np.linalg.norm(recording.positions[-1] - [2.5, 25, 0], axis=1).max() < 6.5
-    assert {visits(recording, "walk", agent)[-1][1] for agent in range(100)} == {"arrived"}
+    assert {visits(recording, "walk", agent)[-1][1] for agent in range(100)} == {"staying"}
 
 
 @pytest.mark.parametrize("seed", range(3))
