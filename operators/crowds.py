@@ -1,14 +1,14 @@
-"""Add and remove crowds."""
+"""Add, duplicate and remove crowds."""
 
 import bpy
 from bpy.props import BoolProperty
 
 from ..scene.cast_assets import use_cast
 from ..scene.crowd_profiles import drop_spare_profiles
-from ..scene.crowds import add_crowd
+from ..scene.crowds import add_crowd, duplicate_crowd
 from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
-from ..scene.properties.lists import remove_active
+from ..scene.properties.lists import active_in, remove_active
 from ..scene.selection import cast_for_new_crowd, selected_cast, selected_places
 from ..sim.crowd_settings import CrowdSettings
 from ..sim.progress import Work
@@ -61,6 +61,17 @@ def _bring_into_view(space: bpy.types.Space | None, crowd: bpy.types.PropertyGro
         start, goal = crowd.source.location, crowd.goal.location
         space.region_3d.view_location = (start + goal) / 2
         space.region_3d.view_distance = 1.5 * ((goal - start).length + crowd.source.dimensions.x)
+
+
+class FOOTFALL_OT_duplicate_crowd(EditOperator, bpy.types.Operator):
+    """Add a crowd of other people with the active one's source, goal, cast, settings, behaviors and keys"""
+
+    bl_idname = "footfall.duplicate_crowd"
+    bl_label = "Duplicate Crowd"
+    needs = "crowd"
+
+    def edit(self, context: bpy.types.Context) -> None:
+        duplicate_crowd(context.scene, active_in(context.scene, "crowd"))
 
 
 class FOOTFALL_OT_remove_crowd(EditOperator, bpy.types.Operator):

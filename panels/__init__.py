@@ -18,6 +18,7 @@ from . import (
     overlay,
     profiles,
     shot,
+    texts,
     workbench,
 )
 from .viewport import handles
@@ -62,6 +63,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         behaviors.FOOTFALL_MT_add_behavior,
         behaviors.FOOTFALL_UL_behaviors,
         behaviors.FOOTFALL_PT_behaviors,
+        behaviors.FOOTFALL_PT_machine,
+        texts.FOOTFALL_PT_text,
         crowds.FOOTFALL_PT_crowd_settings,
         crowds.FOOTFALL_PT_reactions,
         shot.FOOTFALL_PT_simulate,

@@ -4,19 +4,24 @@ from collections.abc import Sequence
 
 import bpy
 
+from ..operators.texts import MODES
 from ..scene.behaviors import active_behavior
+from ..scene.mistakes import last_found
 from ..scene.properties.fields import COLLECTION, CROWD, NO_CROWD, is_keyable, keys_of, title_of
 from ..scene.properties.lists import Entry, active_in
 from ..scene.properties.values import definition_of, given_value, parameters_of
 from ..scene.read.behaviors import gaps_in
-from ..scene.read.sources import SUFFIX, library
+from ..scene.read.sources import SUFFIX, library, read_sources
 from ..scene.status import status_of
 from ..sim.behavior.library import BUILT_IN
 from ..sim.behavior.parameters import sort_name
 from ..sim.behavior.syntax import Parameter
 from ..sim.errors import FootfallError
 from .crowds import CrowdSubpanel
-from .widgets import EntryList, entry_list, mistakes, paragraph
+from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, mistakes, paragraph, settings_column
+
+OWN_TOPIC = "Your Own"
+MENU_ROWS = 16  # of a column
 
 
 def draw_parameters(layout: bpy.types.UILayout, entry: Entry, hidden: Sequence[str] = ()) -> None:
@@ -64,12 +69,13 @@ def _detail(entry: Entry) -> str:
 def topics() -> dict[str, list[str]]:
     """The machines that can be added: the library's by its files, and then the user's."""
     found: dict[str, list[str]] = {}
-    for machine in sorted(library().machines.values(), key=lambda one: not one.where.source.startswith(BUILT_IN)):
+    for machine in library().machines.values():
         _, is_built_in, file = machine.where.source.partition(BUILT_IN)
-        topic = title_of(file.removesuffix(SUFFIX)) if is_built_in else "Yours"
+        topic = title_of(file.removesuffix(SUFFIX)) if is_built_in else OWN_TOPIC
         if not machine.is_pattern:
             found.setdefault(topic, []).append(machine.name)
-    return found
+    own = found.pop(OWN_TOPIC, [])
+    return found | {OWN_TOPIC: own}
 
 
 class FOOTFALL_MT_add_behavior(bpy.types.Menu):
@@ -77,13 +83,18 @@ class FOOTFALL_MT_add_behavior(bpy.types.Menu):
     bl_description = "Give the crowd a behavior. Select its seats, props or target first"
 
     def draw(self, context: bpy.types.Context) -> None:
-        row = self.layout.row()
+        row, used = self.layout.row(), MENU_ROWS
         for topic, names in topics().items():
-            column = row.column()
+            if used + len(names) + 2 > MENU_ROWS:
+                column, used = row.column(), 0
+            else:
+                column.separator(factor=2, type="SPACE")
+            used += len(names) + 2
             column.label(text=topic, translate=False)
             column.separator()
             for name in names:
                 column.operator("footfall.add_behavior", text=title_of(name), translate=False).machine = name
+        column.operator("footfall.new_behavior", icon="ADD")
 
 
 class FOOTFALL_UL_behaviors(EntryList, bpy.types.UIList):
@@ -111,6 +122,7 @@ class FOOTFALL_PT_behaviors(CrowdSubpanel, bpy.types.Panel):
         buttons.operator("footfall.remove_behavior", text="", icon="REMOVE")
         for direction in ("UP", "DOWN"):
             buttons.operator("footfall.move_behavior", text="", icon=f"TRIA_{direction}").direction = direction
+        buttons.operator("footfall.reset_behavior", text="", icon="LOOP_BACK")
         if entry := active_behavior(crowd):
             _draw_line(layout, entry)
 
@@ -124,3 +136,24 @@ def _draw_line(layout: bpy.types.UILayout, entry: Entry) -> None:
     row.prop(entry, "share")
     row.label(icon="BLANK1")
     draw_parameters(layout, entry)
+
+
+class FOOTFALL_PT_machine(SidebarPanel, bpy.types.Panel):
+    bl_label = "Machine"
+    bl_parent_id = "FOOTFALL_PT_behaviors"
+    bl_options = CLOSED
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_behavior(active_in(context.scene, "crowd")) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, entry = self.layout, active_behavior(active_in(context.scene, "crowd"))
+        settings_column(layout, entry, ("machine",))
+        column, is_own = layout.column(align=True), entry.machine in library().own
+        for (mode, label, _), icon in zip(MODES, ("TEXT", "CON_CHILDOF", "DUPLICATE"), strict=True):
+            if not (is_own and mode == "COPY"):
+                column.operator("footfall.open_text", text=label, icon=icon).mode = mode
+        if read_sources():
+            layout.operator("footfall.check_behaviors", icon="CHECKMARK")
+            mistakes(layout, last_found() or ())

@@ -69,6 +69,7 @@ class FOOTFALL_PT_crowds(SidebarPanel, bpy.types.Panel):
             paragraph(layout, _FIRST_HINT, "INFO")
             layout.operator_menu_enum("footfall.add_demo", "demo", icon="SCENE_DATA")
             return
+        row.operator("footfall.duplicate_crowd", text="", icon="DUPLICATE")
         row.operator("footfall.remove_crowd", text="", icon="REMOVE")
         layout.template_list("FOOTFALL_UL_crowds", "", settings, "crowds", settings, "active_crowd", rows=2)
         if crowd := active_in(context.scene, "crowd"):

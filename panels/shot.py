@@ -2,11 +2,12 @@
 
 import bpy
 
+from ..scene.mistakes import last_found
 from ..scene.status import status_of
 from ..sim.settings import SteeringSettings
 from ..sim.words import people
 from .casts import on_show_note
-from .widgets import CLOSED, SidebarPanel, eye, job_row, paragraph, settings_column, stale_badge
+from .widgets import CLOSED, SidebarPanel, eye, job_row, mistakes, paragraph, settings_column, stale_badge
 
 
 def _warnings(context: bpy.types.Context) -> tuple[str, ...]:
@@ -37,8 +38,8 @@ class FOOTFALL_PT_simulate(SidebarPanel, bpy.types.Panel):
             paragraph(
                 layout, f"{people(status.simulation.people)}, {status.simulation.seconds:.1f} s{hint}", "CHECKMARK"
             )
-        for warning in _warnings(context)[:1]:
-            paragraph(layout, warning, "ERROR")
+        mistakes(layout, (last_found() or [])[:1])
+        mistakes(layout, _warnings(context)[:1], alert=False)
 
 
 class FOOTFALL_PT_warnings(SidebarPanel, bpy.types.Panel):
@@ -55,8 +56,7 @@ class FOOTFALL_PT_warnings(SidebarPanel, bpy.types.Panel):
         self.layout.label(text=f"{more} More Warning{'s' * (more > 1)}", icon="ERROR")
 
     def draw(self, context: bpy.types.Context) -> None:
-        for warning in _warnings(context)[1:]:
-            paragraph(self.layout, warning, "ERROR")
+        mistakes(self.layout, _warnings(context)[1:], alert=False)
 
 
 class FOOTFALL_PT_steering(SidebarPanel, bpy.types.Panel):

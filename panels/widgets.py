@@ -8,6 +8,7 @@ import blf
 import bpy
 
 from ..operators.long import LongOperator
+from ..scene.mistakes import place_in
 from ..scene.properties.generated import read_settings, shown
 from ..scene.status import status_of
 from ..sim.errors import FootfallError
@@ -117,9 +118,13 @@ def range_mistakes(record: type[Settings], group: bpy.types.PropertyGroup) -> li
     return []
 
 
-def mistakes(layout: bpy.types.UILayout, messages: Iterable[str]) -> None:
+def mistakes(layout: bpy.types.UILayout, messages: Iterable[str], alert: bool = True) -> None:
+    """One that begins with a place in a text gets a button to it."""
     for message in messages:
-        paragraph(layout, message, "ERROR", alert=True)
+        paragraph(layout, message, "ERROR", alert)
+        if place := place_in(message):
+            button = layout.operator("footfall.go_to_line", text=f"Go to Line {place.line}", icon="TEXT")
+            button.text, button.line, button.column = place
 
 
 def paragraph(layout: bpy.types.UILayout, text: str, icon: str, alert: bool = False) -> None:

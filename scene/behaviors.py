@@ -2,9 +2,8 @@
 
 import bpy
 
-from ..sim.behavior.definitions import unknown
 from ..sim.behavior.parameters import sort_name, sort_of
-from ..sim.behavior.syntax import Parameter, Where
+from ..sim.behavior.syntax import Parameter
 from ..sim.directions import Group
 from ..sim.errors import FootfallError
 from .animation import swap_entries
@@ -16,6 +15,7 @@ from .read.named import can_be_named, objects_in, props_of
 from .read.roster import ancestors, places_of
 from .read.sources import needs_of
 from .selection import rig_moving
+from .texts import machine_named
 
 __all__ = ["active_behavior", "add_behavior", "add_line", "move_behavior", "set_value"]
 
@@ -33,9 +33,8 @@ def add_line(crowd: Entry, machine: str) -> Entry:
 
 def add_behavior(context: bpy.types.Context, crowd: Entry, machine: str, target: str) -> Outcome:
     """`target` names an object, a collection or a crowd. With none, the selected objects are taken."""
-    library = needs_of([machine]).library
-    if machine not in library.machines:
-        raise FootfallError(unknown(machine, Where(), "machine", library.machines).cause.replace("there", "There", 1))
+    needs_of([machine])  # raises if its text is broken
+    machine_named(machine)
     named, active = _named(context.scene, target) if target else None, crowd.active_behavior
     entry = add_line(crowd, machine)
     try:

@@ -8,13 +8,16 @@ import bpy
 from ..sim.directions import WALK
 from ..sim.errors import FootfallError
 from ..sim.progress import Work, within
+from .animation import copy_curves
 from .behaviors import add_line
 from .casts import add_actor, key_named
 from .crowd_profiles import fit_profile, profile_for
 from .jobs import Outcome
 from .properties.cast import castable, character_with
 from .properties.crowd import can_be_place
-from .properties.lists import Entry, named_in
+from .properties.generated import copy_stored
+from .properties.lists import Entry, add_to, named_in
+from .properties.values import copy_values
 from .provisional import provisional
 from .read.cast import own_actor
 from .starter import Ends, make_ends
@@ -68,6 +71,17 @@ def add_crowd(
     )
     tight = f"There is little room, so people enter one by one over {ends.entry:.0f} s: see Enter Over in its settings"
     return Outcome(summary, (tight,) if ends.entry else ())
+
+
+def duplicate_crowd(scene: bpy.types.Scene, crowd: Entry) -> None:
+    settings, path = scene.footfall, crowd.path_from_id()
+    twin = add_to(scene, "crowd", crowd.name)
+    crowd, name = scene.path_resolve(path), twin.name  # the list has moved in memory
+    copy_stored(crowd, twin)
+    twin.name, twin.key, settings.next_key = name, settings.next_key, settings.next_key + 1
+    for old, new in zip(crowd.behaviors, twin.behaviors, strict=True):
+        copy_values(old, new)
+    copy_curves(scene, path, twin.path_from_id())
 
 
 def _keys_of(scene: bpy.types.Scene, names: Sequence[str]) -> Work[list[int]]:

@@ -13,6 +13,7 @@ from .casts import on_show_text
 from .crowd_profiles import drop_spare_profiles, fit_profile
 from .export.trajectories import write_trajectories
 from .floors import floor_notes, fresh_floor, fresh_floors, keep_floor
+from .mistakes import noting_mistakes
 from .properties.profile import active_profile, profile_with
 from .provisional import provisional
 from .read.cast import bake_digest, profile_of
@@ -51,7 +52,7 @@ def build_floor(scene: bpy.types.Scene) -> Work[Outcome]:
 
 def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
     yield Progress(0, "Reading the characters")
-    with provisional(scene):
+    with provisional(scene), noting_mistakes():
         for crowd in enabled_crowds(scene):
             fit_profile(crowd)
         outcome = yield from _simulate(scene)

@@ -15,6 +15,7 @@ from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
 from .properties.profile import active_profile
 from .properties.values import update_fields
+from .read.behaviors import read_events
 from .read.cast import actors_in, bake_digest
 from .read.keys import Notes, trusting
 from .read.layout import floor_digest
@@ -23,6 +24,7 @@ from .read.rig import forget_rigs
 from .read.roster import places_of
 from .read.scenery import Digests
 from .read.shot import shot_digest
+from .read.sources import read_sources
 from .read.stage import STAGE_NAME
 from .read.watch import Watch
 from .read.weights import forget_weights
@@ -30,6 +32,7 @@ from .store import Simulation, simulation_of
 from .write.baked import bake_bytes, baked_count, lives_in
 
 QUIET_SECONDS = 0.2  # without an edit, before the status is worked out again
+LOOK_SECONDS = 0.5  # between looks at the texts and the markers
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class Status:
 # By the scene's session_uid.
 _statuses: dict[int, Status] = {}
 _watches: dict[int, Watch] = defaultdict(Watch)
+_last_seen: list[object] = []
 _key_notes: Notes = {}  # reading the keys of all clips takes too long to follow each click
 
 
@@ -180,6 +184,15 @@ def _refresh_soon(*_: object) -> None:
         bpy.app.timers.register(_refresh_windows, first_interval=QUIET_SECONDS)
 
 
+def _look_for_edits() -> float:
+    """Blender does not report typing in a text, or the moving of a marker."""
+    seen = [read_sources(), *(read_events(window.scene) for window in bpy.context.window_manager.windows)]
+    if seen != _last_seen:
+        _last_seen[:] = seen
+        _refresh_soon()
+    return LOOK_SECONDS
+
+
 def _cancel_refresh() -> None:
     if bpy.app.timers.is_registered(_refresh_windows):
         bpy.app.timers.unregister(_refresh_windows)
@@ -261,6 +274,8 @@ _HANDLERS = (
 def register() -> None:
     for handlers, handler in _HANDLERS:
         handlers.append(handler)
+    if not bpy.app.background:
+        bpy.app.timers.register(_look_for_edits, persistent=True)
     _subscribe()
     _refresh_soon()
 
@@ -268,6 +283,8 @@ def register() -> None:
 def unregister() -> None:
     for handlers, handler in _HANDLERS:
         handlers.remove(handler)
+    if not bpy.app.background:
+        bpy.app.timers.unregister(_look_for_edits)
     bpy.msgbus.clear_by_owner(_HANDLERS)
     _cancel_refresh()
     if _watches:

@@ -26,6 +26,8 @@ def _machines(entry: Entry, context: bpy.types.Context, typed: str) -> list[tupl
 class FootfallParameters(bpy.types.PropertyGroup):
     """Holds the custom properties of `fields.py`."""
 
+    __annotations__ = {}
+
 
 class FootfallBehavior(bpy.types.PropertyGroup):
     __annotations__ = {

@@ -1,0 +1,112 @@
+"""Write, open and check behaviors as text."""
+
+import bpy
+from bpy.props import EnumProperty, IntProperty
+
+from ..scene import mistakes, texts
+from ..scene.behaviors import active_behavior, add_line
+from ..scene.jobs import Outcome
+from ..scene.properties.lists import active_in
+from ..scene.read.sources import SUFFIX, machines_in, needs_of, read_sources
+from ..scene.status import redraw
+from ..sim.behavior.syntax import BehaviorError, Where
+from .edit import EditOperator, name_property
+from .long import refuse
+
+MODES = (
+    ("VIEW", "Open Text", "Show the machine in the Text Editor. One of the library is only there to be read"),
+    ("INHERIT", "Inherit in a Text", "Start a machine of your own that has all of this one, and overrides a part"),
+    ("COPY", "Edit a Copy", "Copy it from the library into a text. Every behavior that uses it then runs the copy"),
+)
+
+
+class FOOTFALL_OT_new_behavior(EditOperator, bpy.types.Operator):
+    """Start a behavior of your own from a small example, give it to the active crowd, and open its text"""
+
+    bl_idname = "footfall.new_behavior"
+    bl_label = "New Behavior"
+    bl_options = {"UNDO"}  # noqa: RUF012
+    __annotations__ = {"name": name_property("Name", "Name of its machine")}
+
+    def edit(self, context: bpy.types.Context) -> Outcome:
+        machine = texts.machine_named(texts.new_behavior(self.name))
+        if crowd := active_in(context.scene, "crowd"):
+            add_line(crowd, machine.name)
+        texts.show(context, machine.where)
+        return Outcome(f'Made the text "{machine.where.source}"')
+
+
+class FOOTFALL_OT_open_text(EditOperator, bpy.types.Operator):
+    """Show a machine in the Text Editor"""
+
+    bl_idname = "footfall.open_text"
+    bl_label = "Open Text"
+    bl_options = {"UNDO"}  # noqa: RUF012
+    __annotations__ = {
+        "machine": name_property("Machine", "Name of the machine; if empty, that of the active behavior"),
+        "mode": EnumProperty(name="Mode", items=MODES, options={"SKIP_SAVE"}),
+    }
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return next(about for mode, _, about in MODES if mode == properties.mode)
+
+    def edit(self, context: bpy.types.Context) -> None:
+        entry = active_behavior(active_in(context.scene, "crowd"))
+        name = self.machine or (entry.machine if entry else "")
+        try:
+            needs_of([name])
+        except BehaviorError as mistake:
+            if self.mode != "VIEW":
+                raise
+            texts.show(context, mistake.where)
+            return
+        made = {"VIEW": str, "INHERIT": texts.inherit, "COPY": texts.hide}[self.mode](name)
+        if entry and entry.machine == name != made:
+            entry.machine = made
+        texts.show(context, texts.machine_named(made).where)
+
+
+class FOOTFALL_OT_check_behaviors(bpy.types.Operator):
+    """Look for mistakes in all behavior texts. In the Text Editor, go to the first"""
+
+    bl_idname = "footfall.check_behaviors"
+    bl_label = "Check"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(read_sources()) or refuse(cls, f"No text's name ends in {SUFFIX}: press New Behavior")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        found = mistakes.check()
+        redraw()
+        if text := getattr(context, "edit_text", None):
+            places = [place for message in found if (place := mistakes.place_in(message))]
+            for place in sorted(places, key=lambda place: place.source != text.name)[:1]:
+                texts.show(context, place)
+        if not found:
+            count = sum(len(machines_in(source)) for source in read_sources())
+            self.report({"INFO"}, f"Found no mistake in {count} machine{'s' * (count != 1)}")
+            return {"FINISHED"}
+        # A window lists them in its sidebar, where no popup hides the text.
+        self.report({"WARNING" if self.options.is_invoke else "ERROR"}, "\n".join(found))
+        return {"CANCELLED"}
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        return self.execute(context)
+
+
+class FOOTFALL_OT_go_to_line(EditOperator, bpy.types.Operator):
+    """Show this place in the Text Editor, and select its word"""
+
+    bl_idname = "footfall.go_to_line"
+    bl_label = "Go to Line"
+    bl_options = {"INTERNAL"}  # noqa: RUF012
+    __annotations__ = {
+        "text": name_property("Text", "Name of the text"),
+        "line": IntProperty(name="Line", default=1, min=1),
+        "column": IntProperty(name="Column", default=1, min=1),
+    }
+
+    def edit(self, context: bpy.types.Context) -> None:
+        texts.show(context, Where(self.text, self.line, self.column))

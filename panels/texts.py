@@ -1,0 +1,53 @@
+"""The Text Editor's sidebar."""
+
+import bpy
+
+from ..scene.mistakes import last_found
+from ..scene.properties.lists import active_in
+from ..scene.read.sources import SUFFIX, is_source, machines_in
+from ..scene.texts import is_view
+from ..sim.behavior.library import built_in_sources
+from ..sim.directions import Source
+from .widgets import SidebarPanel, mistakes, paragraph
+
+
+class FOOTFALL_PT_text(SidebarPanel, bpy.types.Panel):
+    bl_label = "Behaviors"
+    bl_space_type = "TEXT_EDITOR"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, text = self.layout, getattr(context, "edit_text", None)
+        if text and is_view(text):
+            _draw_view(layout, text)
+        elif text and is_source(text):
+            _draw_source(layout, text, active_in(context.scene, "crowd"))
+        else:
+            paragraph(layout, f"A text whose name ends in {SUFFIX} holds behaviors", "INFO")
+        layout.separator()
+        layout.operator("footfall.new_behavior", icon="ADD")
+
+
+def _draw_source(layout: bpy.types.UILayout, text: bpy.types.Text, crowd: bpy.types.PropertyGroup | None) -> None:
+    row = layout.row()
+    row.scale_y = 1.3
+    row.operator("footfall.check_behaviors", icon="CHECKMARK")
+    if (found := last_found()) == []:
+        paragraph(layout, "No mistakes", "CHECKMARK")
+    mistakes(layout, found or ())
+    used = {entry.machine for entry in crowd.behaviors} if crowd else set()
+    for machine in machines_in(Source(text.name, text.as_string())):
+        if crowd and not machine.is_pattern and machine.name not in used:
+            label = f"Add {machine.name} to {crowd.name}"
+            layout.operator("footfall.add_behavior", text=label, translate=False).machine = machine.name
+
+
+def _draw_view(layout: bpy.types.UILayout, text: bpy.types.Text) -> None:
+    words = dict(built_in_sources()).get(text.name, "")
+    note = "This only shows the library: what you type here is not used"
+    paragraph(layout, note, "LOCKED", alert=words != text.as_string())
+    for machine in machines_in(Source(text.name, words)):
+        row = layout.row(align=True)
+        row.label(text=machine.name, translate=False)
+        for mode, label in (("INHERIT", "Inherit"), ("COPY", "Copy")):
+            button = row.operator("footfall.open_text", text=label)
+            button.machine, button.mode = machine.name, mode

@@ -1,0 +1,60 @@
+"""The mistakes that Check or Simulate last found in behavior texts. They hold until a text is edited."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from ..sim.behavior.syntax import BehaviorError, Machine, Name, Where
+from ..sim.directions import Source
+from .read.sources import machines_in, mistake_in, needs_of, read_sources
+
+_PLACE = re.compile(r'"([^\n]+?\.hpts)", line (\d+), column (\d+): ')
+_found: dict[tuple[Source, ...], list[str]] = {}  # by the texts as they were
+
+
+def place_in(message: str) -> Where | None:
+    """The place with which a message begins."""
+    found = _PLACE.match(message)
+    return Where(found[1], int(found[2]), int(found[3])) if found else None
+
+
+def last_found() -> list[str] | None:
+    """None if the texts have not been checked as they now are."""
+    return _found.get(read_sources())
+
+
+def check() -> list[str]:
+    """The first mistake of each text that cannot be parsed, and of each machine of the others."""
+    sources = read_sources()
+    errors = [mistake_in(source) for source in sources]
+    errors += [_mistake_of(machine) for source in sources for machine in machines_in(source)]
+    return _keep(str(error) for error in sorted(filter(None, errors), key=lambda error: error.where))
+
+
+@contextmanager
+def noting_mistakes() -> Iterator[None]:
+    _found.clear()
+    try:
+        yield
+    except BehaviorError as mistake:
+        _keep([str(mistake)])
+        raise
+
+
+def _mistake_of(machine: Machine) -> BehaviorError | None:
+    """A pattern may lack what its heirs add, so its code is checked in them."""
+    from ..sim.directing.plans import check_machine  # imports numba
+
+    try:
+        library = needs_of([machine.name]).library
+        library.definition(Name(machine.name))
+        if not machine.is_pattern:
+            check_machine(library, machine.name)
+    except BehaviorError as mistake:
+        return mistake
+    return None
+
+
+def _keep(messages: Iterable[str]) -> list[str]:
+    _found.clear()
+    return _found.setdefault(read_sources(), list(dict.fromkeys(messages)))
