@@ -13,7 +13,7 @@ from ..sim.behavior.writing import quoted, written
 from ..sim.errors import FootfallError
 from .read.sources import SUFFIX, library
 
-EXAMPLE = """# Add it to a crowd under Crowds > Behaviors, where its parameters are set. Check, in the sidebar, finds mistakes.
+EXAMPLE = """# Set its parameters under Crowds > Behaviors. Check, in the sidebar here, finds mistakes.
 
 machine NAME : behavior "Stop now and then" {
     # Each parameter is a field in the sidebar: a kind, a default, a range and a tooltip.

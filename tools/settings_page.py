@@ -1,4 +1,4 @@
-"""Writes the tables of docs/settings.md from sim/settings.py and sim/reactions.py."""
+"""Writes the tables of docs/settings.md and docs/behaviors.md from the settings, the reactions and the machines."""
 
 import importlib
 import math
@@ -7,8 +7,14 @@ from pathlib import Path
 
 from footfall import sim
 from footfall.sim import reactions, settings
+from footfall.sim.behavior.definitions import Definition
+from footfall.sim.behavior.library import Library
+from footfall.sim.behavior.parameters import choices_of, limits_of, sort_name, sort_of
+from footfall.sim.behavior.syntax import Name, Parameter
+from footfall.sim.behavior.vocabulary import Kind
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "settings.md"
+PAGES = [Path(__file__).resolve().parents[1] / "docs" / name for name in ("settings.md", "behaviors.md")]
+UNITS = {"seconds": "s", "distance": "m", "speed": "m/s"}
 _TABLE = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
 
 
@@ -18,6 +24,11 @@ def with_tables(page: str) -> str:
 
 
 def _rows(name: str) -> list[tuple[str, ...]]:
+    if name == "Library":
+        return [("Machine", "Importance", "What people do"), *map(_machine_row, _definitions())]
+    if name == "Parameters":
+        rows = [row for definition in _definitions() for row in _parameter_rows(definition)]
+        return [("Machine", "Parameter", "Default", "Range", "Meaning"), *rows]
     if name == "Collisions":
         return [("Column", "When"), *(row[1:] for row in reactions.COLLISIONS)]
     if name == "Modules":
@@ -31,6 +42,43 @@ def _rows(name: str) -> list[tuple[str, ...]]:
         return [("Manners", "`preset`", "Meaning", *(label for _, label, _ in reactions.MODULES)), *presets]
     described = _settings_named(name).described()
     return [("Setting", "In Python", "Default", "Range", "Meaning"), *(_setting_row(*setting) for setting in described)]
+
+
+def _definitions() -> list[Definition]:
+    library = Library()
+    return [library.definition(Name(name)) for name, machine in library.machines.items() if not machine.is_pattern]
+
+
+def _machine_row(definition: Definition) -> tuple[str, ...]:
+    importance = definition.parameters.get("importance")
+    return f"`{definition.name}`", _default(importance) if importance else "", definition.machine.about
+
+
+def _parameter_rows(definition: Definition) -> list[tuple[str, ...]]:
+    shown = [one for one in definition.parameters.values() if not one.is_constant and one.name != "importance"]
+    return [
+        (f"`{definition.name}`" * (index == 0), f"`{one.name}`", _default(one), _range(one), one.about)
+        for index, one in enumerate(shown)
+    ]
+
+
+def _default(parameter: Parameter) -> str:
+    match parameter.default:
+        case None:
+            return "Must be picked"
+        case (bool(is_on),):
+            return "On" if is_on else "Off"
+        case (float(value),):
+            return _amount(value, UNITS.get(sort_name(parameter), ""))
+    return f'`"{parameter.default[0]}"`' if parameter.default[0] else "None"
+
+
+def _range(parameter: Parameter) -> str:
+    if choices := choices_of(parameter):
+        return ", ".join(f'`"{choice}"`' for choice in choices)
+    if parameter.limits or sort_name(parameter) == "share":
+        return " to ".join(_amount(limit, UNITS.get(sort_name(parameter), "")) for limit in limits_of(parameter))
+    return sort_of(parameter).what.capitalize() if sort_of(parameter).kind is Kind.TARGET else ""
 
 
 def _settings_named(name: str) -> type[settings.Settings]:
@@ -58,4 +106,5 @@ def _markdown(rows: list[tuple[str, ...]]) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in PAGES:
+        page.write_text(with_tables(page.read_text(encoding="utf-8")), encoding="utf-8")

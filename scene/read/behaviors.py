@@ -27,7 +27,7 @@ from ..units import frame_rate
 from .named import objects_in, objects_of, strings_of
 from .scenery import Digests, Reading
 from .sources import needs_of
-from .tracks import read_tracks, track_digest
+from .tracks import is_dead, read_tracks, track_digest
 
 
 def read_behavior(entry: Entry, reading: Reading) -> Behavior:
@@ -126,6 +126,12 @@ def _tracks(entry: Entry) -> dict[str, Value]:
         return {}
     update_fields(entry)
     tracks = zip(keyed, read_tracks(scene, entry.id_data, list(keyed.values())), strict=True)
+    for parameter, path in keyed.items():
+        if any(is_dead(curve.driver) for curve in curves_under(entry.id_data, path) if curve.driver):
+            remedy = "repair it, or if it needs Python, write a simple expression or bake it to keys"
+            raise FootfallError(
+                f"{title_of(parameter.name)} of {called(entry)} has a driver that does not run: {remedy}"
+            )
     return {
         parameter.name: np.clip(track * unit_of(parameter, scene), *limits_of(parameter))
         if sort_of(parameter).kind is Kind.NUMBER

@@ -31,6 +31,12 @@ def read_tracks(scene: bpy.types.Scene, owner: bpy.types.ID, paths: Sequence[str
     return np.array(rows, float).T
 
 
+def is_dead(driver: bpy.types.Driver) -> bool:
+    """Whether it is broken, or needs Python in a file that may run none."""
+    needs_python = driver.type == "SCRIPTED" and not driver.is_simple_expression
+    return not driver.is_valid or (needs_python and bpy.app.autoexec_fail)
+
+
 def track_digest(owner: bpy.types.ID, path: str, seen: frozenset[tuple[int, str]] = frozenset()) -> list:
     """The same on every frame. It is empty if nothing animates the paths that begin so."""
     if not hasattr(owner, "animation_data") or (place := (owner.session_uid, path)) in seen:

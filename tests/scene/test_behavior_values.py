@@ -161,13 +161,26 @@ def test_keys_and_drivers_are_tracks_that_follow_their_line_and_their_crowd(scen
     assert np.r_[read["level"][[0, 5]], read["reach"][[0, 5, 10]]] == pytest.approx([1, 9, 7, 6, 5])
 
 
+def test_a_duplicated_crowd_has_the_values_and_keys_as_its_own(scene, line):
+    line.set(clip="CLAP", whom=scene.objects["Pillar"], times=2)
+    line.keyframe(1, level=0)
+    line.keyframe(11, level=10)
+    drive(line, "reach", scene.objects["Exit"])
+    bpy.ops.footfall.duplicate_crowd()
+    scene.footfall.crowds[0].behaviors["Dial"].keyframe(11, level=2)
+    read, twin = values(crowd=1), scene.footfall.crowds[1]
+    assert (twin.name, twin.key, twin.source.name) == ("Crowd 2", 1, "Start")
+    assert (read["clip"], read["whom"].name, read["times"], read["reach"][0]) == ("CLAP", "Pillar", 2, 7)
+    assert (set(read), read["level"][-1], values()["level"][-1]) == (set(values()), 10, 2)
+
+
 def test_a_copy_of_the_scene_keeps_its_keys_when_a_line_is_removed_here(scene, line):
     line.keyframe(1, level=4)
     twin = scene.copy()
     bpy.ops.footfall.remove_behavior()
-    assert "level" not in values_in(scene) and "level" in values_in(twin)
+    assert ("level" in keyed_in(scene), "level" in keyed_in(twin)) == (False, True)
 
 
-def values_in(scene):
+def keyed_in(scene):
     curves = scene.animation_data.action.layers[0].strips[0].channelbags[0].fcurves
     return " ".join(curve.data_path for curve in curves)

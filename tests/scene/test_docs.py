@@ -18,6 +18,12 @@ def test_the_settings_page_has_the_tables_that_the_code_gives():
     )
 
 
+def test_the_behaviors_page_has_the_library_as_it_is():
+    page = (ROOT / "docs" / "behaviors.md").read_text(encoding="utf-8")
+    assert runpy.run_path(str(ROOT / "tools" / "settings_page.py"))["with_tables"](page) == page
+    assert "| `walk` | 1 | Walk to" in page
+
+
 def test_the_scripting_examples_run_and_every_operator_is_listed(scene, tmp_path, monkeypatch):
     page = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
