@@ -7,9 +7,9 @@ import numpy as np
 from ...floor.tree import Tree, boxes_around, tree_of
 from ...jit import Rows
 from .marks import MARK
-from .search import refit
+from .search import hilbert_codes, refit
 
-REORDER = 30  # steps after which a tree of moving marks is built anew
+REORDER = 5  # steps after which moving marks are put in order again
 
 
 class Flock:
@@ -17,16 +17,15 @@ class Flock:
         """`members` are targets, and `fill` writes their marks as they are now."""
         self.members, self.marks = members, np.zeros(len(members), MARK)
         self.fill, self._is_still = fill, is_still
-        self._tree: Tree
-        self._fitted, self._listed, self._built = -1, -1, -REORDER  # steps
+        self._tree = tree_of(boxes_around(np.zeros((len(members), 3))))
+        self._fitted, self._listed, self._ordered = -1, -1, -REORDER  # steps
         self._present = members
 
     def tree_at(self, step: int) -> Tree:
         if self._fitted < 0 or (self._fitted != step and not self._is_still):
             self.fill(self.marks)
-            if step - self._built >= REORDER:
-                middles = np.c_[self.marks["x"], self.marks["y"], self.marks["z"]]
-                self._tree, self._built = tree_of(boxes_around(middles)), step
+            if step - self._ordered >= REORDER:
+                self._tree.items[:], self._ordered = np.argsort(hilbert_codes(self.marks)), step
             refit(self._tree, self.marks)
             self._fitted = step
         return self._tree

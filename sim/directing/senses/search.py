@@ -12,6 +12,7 @@ from .marks import MARK, square_to
 from .sight import View, is_in_sight
 
 BLIND = 2.0  # in place of a cosine: sight plays no part
+GRAIN, BITS = 0.5, 15  # m between the Hilbert curve's turns, and how often it halves
 
 
 class Queries(NamedTuple):
@@ -19,6 +20,21 @@ class Queries(NamedTuple):
     ranges: np.ndarray  # (Q,) m
     cosines: np.ndarray  # (Q,) of half the field of view, or BLIND
     selves: Rows = np.zeros(0, MARK)  # (Q,) their own marks, if it is they who must be seen by whom they find
+
+
+@kernel
+def hilbert_codes(marks: Rows) -> np.ndarray:
+    """Places along a curve that fills the plan without a jump, so that runs of marks in its order have tight boxes."""
+    codes = np.zeros(len(marks), np.int64)
+    for index, mark in enumerate(marks):
+        x, y, code = int64(mark.x / GRAIN) + 2 ** (BITS - 1), int64(mark.y / GRAIN) + 2 ** (BITS - 1), 0
+        for bit in range(BITS - 1, -1, -1):
+            is_east, is_north = (x >> bit) & 1, (y >> bit) & 1
+            code = (code << 2) | ((3 * is_east) ^ is_north)
+            flip, swap = -(is_east & (1 - is_north)), (x ^ y) & (is_north - 1)
+            x, y = x ^ swap ^ flip, y ^ swap ^ flip
+        codes[index] = code if mark.is_there else -1
+    return codes
 
 
 @kernel
