@@ -17,6 +17,7 @@ from .journal import Journal
 
 FORMAT = 1
 CHUNK_SAMPLES = 256
+COMPRESSION = 1  # zlib's level: its default takes three times as long, to save a twentieth
 SLACK = 1e-4  # of a step: frame rates are kept in single precision
 SWIM = 4  # the Kind of link, whose own module needs numba
 
@@ -141,7 +142,10 @@ class Recording:
             arrays[f"offsets_{start}"] = self.offsets[start : start + CHUNK_SAMPLES]
             arrays[f"headings_{start}"] = self.headings[start : start + CHUNK_SAMPLES]
         file = io.BytesIO()
-        np.savez_compressed(file, **arrays)
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION) as archive:
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as entry:
+                    np.save(entry, array, allow_pickle=False)
         return file.getvalue()
 
     @classmethod
