@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..scene.inspector import Subject, shown_subject
+from ..scene.inspector import Subject, place_now, shown_subject
 from ..scene.status import status_of
 from ..sim.inspection import Cause, Moment
 from ..sim.inspection.moments import Standing
@@ -108,7 +108,8 @@ def _draw_machine(layout: bpy.types.UILayout, subject: Subject, standing: Standi
         _draw_state(body.column(align=True), subject, standing)
         for transition, target, where, reason in standing.verdicts:
             column = body.column(align=True)
-            _link(column, f"{transition} → {target}", where, _ICONS[reason.cause])
+            place = place_now(standing.machine, "transitions", transition, where)
+            _link(column, f"{transition} → {target}", place, _ICONS[reason.cause])
             paragraph(column, reason.text, "BLANK1", alert=reason.cause in _BLOCKED)
         for child in standing.children:
             _draw_machine(body, subject, child)
@@ -123,9 +124,11 @@ def _draw_state(column: bpy.types.UILayout, subject: Subject, standing: Standing
     if standing.where is None:
         return paragraph(column, "Never started: this person is not in its share", "INFO")
     column = column.box().column(align=True)
-    _aside(_link(column, standing.state, standing.where, "RADIOBUT_ON"), f"for {standing.seconds:.1f} s")
+    place = place_now(standing.machine, "states", standing.state, standing.where)
+    _aside(_link(column, standing.state, place, "RADIOBUT_ON"), f"for {standing.seconds:.1f} s")
     if fired := standing.fired:
-        _aside(_link(column, fired.transition, fired.where, "CHECKMARK"), f"on frame {subject.frame_of(fired.time)}")
+        place = place_now(standing.machine, "transitions", fired.transition, fired.where)
+        _aside(_link(column, fired.transition, place, "CHECKMARK"), f"on frame {subject.frame_of(fired.time)}")
     held = [spoken(name) for name in standing.held if not name.startswith(RESERVE)]
     reserved = [spoken(name.removeprefix(RESERVE)) for name in standing.held if name.startswith(RESERVE)]
     for verb, names, icon in (("Holds", held, "VIEW_PAN"), ("Reserves", reserved, "BOOKMARKS")):
@@ -138,7 +141,8 @@ def _link(layout: bpy.types.UILayout, text: str, where: tuple[str, int, int], ic
     row = layout.row()
     left = row.row()
     left.alignment = "LEFT"
-    left.label(text=text, icon=icon, translate=False)
+    button = left.operator("footfall.go_to_line", text=text, icon=icon, translate=False)
+    button.text, button.line, button.column = where
     return row
 
 

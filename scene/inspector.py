@@ -8,12 +8,14 @@ import bpy
 import numpy as np
 from bpy.app.handlers import persistent
 
+from ..sim.behavior.syntax import Name
 from ..sim.errors import FootfallError
 from ..sim.inspection import Moment, Story, moment_of
 from ..sim.recording import SLACK
 from . import status
 from .properties.inspector import NOBODY, agent_with
 from .read.roster import ancestors
+from .read.sources import library
 from .store import Simulation, simulation_of
 from .units import frame_rate
 from .write.baked import CROWD_KEY, ORDINAL
@@ -75,6 +77,15 @@ def required_simulation(scene: bpy.types.Scene) -> Simulation:
     if (simulation := simulation_of(scene)) is None:
         raise FootfallError(NOT_SIMULATED)
     return simulation
+
+
+def place_now(machine: str, kind: str, name: str, simulated: tuple[str, int, int]) -> tuple[str, int, int]:
+    """Of one of a machine's "states" or "transitions". Lines may have moved, or gone, since the simulation."""
+    try:
+        member = getattr(library().definition(Name(machine)), kind).get(name)
+    except FootfallError:
+        return simulated
+    return member.where if member else simulated
 
 
 def _selected_person(view_layer: bpy.types.ViewLayer) -> tuple[int, int] | None:

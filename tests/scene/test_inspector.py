@@ -93,6 +93,20 @@ def test_the_panel_says_why_someone_does_not_drink(scene, crowd):
     assert "Simulate, to see" in words(scene, 1040)
 
 
+def test_buttons_open_the_lines_of_states_and_transitions_though_they_have_moved(scene, crowd):
+    simulated()
+    scene.footfall.inspector.agent, text = 0, bpy.data.texts["Test.hpts"]
+    text.from_string(f"# A comment\n\n{TEXT}")
+    scene.frame_set(1040)
+    links = [(label, vars(values)) for name, label, values in drawn(scene).buttons if name == "go_to_line"]
+    assert {"going", "holding", "take", "take → holding"} < dict(links).keys()
+    for label, values in links:
+        ops.go_to_line(**values)
+        assert bpy.data.texts[values["text"]].current_line.body.split()[1] == label.split()[0]
+    text.from_string("machine broken {")
+    assert "take → holding" in words(scene, 1040)
+
+
 def test_jumps_land_on_the_first_frame_of_each_change(scene, crowd):
     simulated()
     scene.footfall.inspector.agent = 1
