@@ -61,10 +61,13 @@ class FOOTFALL_OT_open_text(EditOperator, bpy.types.Operator):
                 raise
             texts.show(context, mistake.where)
             return
-        made = {"VIEW": str, "INHERIT": texts.inherit, "COPY": texts.hide}[self.mode](name)
-        if entry and entry.machine == name != made:
-            entry.machine = made
-        texts.show(context, texts.machine_named(made).where)
+        if self.mode == "COPY":
+            texts.hide(name)
+        elif self.mode == "INHERIT":
+            parent, name = name, texts.inherit(name)
+            if entry and entry.machine == parent:
+                entry.machine = name
+        texts.show(context, texts.machine_named(name).where)
 
 
 class FOOTFALL_OT_check_behaviors(bpy.types.Operator):

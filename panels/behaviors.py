@@ -15,7 +15,7 @@ from ..scene.read.sources import SUFFIX, library, read_sources
 from ..scene.status import status_of
 from ..sim.behavior.library import BUILT_IN
 from ..sim.behavior.parameters import sort_name
-from ..sim.behavior.syntax import Parameter
+from ..sim.behavior.syntax import Name, Parameter
 from ..sim.errors import FootfallError
 from .crowds import CrowdSubpanel
 from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, mistakes, paragraph, settings_column
@@ -66,13 +66,21 @@ def _detail(entry: Entry) -> str:
     return named or (f"{entry.share:.0%}" if entry.share < 1 else "")
 
 
+def _is_offered(name: str) -> bool:
+    """Whether it is for an object to offer, and of no use in a crowd's list."""
+    try:
+        return "at_slot" in library().definition(Name(name)).lineage
+    except FootfallError:
+        return False
+
+
 def topics() -> dict[str, list[str]]:
     """The machines that can be added: the library's by its files, and then the user's."""
     found: dict[str, list[str]] = {}
     for machine in library().machines.values():
         _, is_built_in, file = machine.where.source.partition(BUILT_IN)
         topic = title_of(file.removesuffix(SUFFIX)) if is_built_in else OWN_TOPIC
-        if not machine.is_pattern:
+        if not machine.is_pattern and not _is_offered(machine.name):
             found.setdefault(topic, []).append(machine.name)
     own = found.pop(OWN_TOPIC, [])
     return found | {OWN_TOPIC: own}
@@ -105,7 +113,7 @@ class FOOTFALL_UL_behaviors(EntryList, bpy.types.UIList):
         else:
             detail = row.row()
             detail.active, detail.alignment = False, "RIGHT"
-            detail.label(text=_detail(entry), translate=False)
+            detail.label(text=f"{_detail(entry)} ", translate=False)
         row.prop(entry, "enabled", text="")
 
 
@@ -113,7 +121,7 @@ class FOOTFALL_PT_behaviors(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Behaviors"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, crowd = self.layout, active_in(context.scene, "crowd")
+        layout, crowd = self.layout, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
         layout.menu("FOOTFALL_MT_add_behavior", icon="ADD")
         if not crowd.behaviors:
             paragraph(layout, "With no behavior, people stand where they appear", "INFO")
@@ -131,10 +139,9 @@ def _draw_line(layout: bpy.types.UILayout, entry: Entry) -> None:
     machine = library().machines.get(entry.machine)
     if machine and machine.about:
         paragraph(layout, machine.about, "INFO")
-    row = layout.row(align=True)
-    row.use_property_split, row.use_property_decorate = True, False
-    row.prop(entry, "share")
-    row.label(icon="BLANK1")
+    column = layout.column()
+    column.use_property_split = column.use_property_decorate = True
+    column.prop(entry, "share")
     draw_parameters(layout, entry)
 
 
@@ -150,7 +157,7 @@ class FOOTFALL_PT_machine(SidebarPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, entry = self.layout, active_behavior(active_in(context.scene, "crowd"))
         settings_column(layout, entry, ("machine",))
-        column, is_own = layout.column(align=True), entry.machine in library().own
+        column, is_own = layout.column(align=True), entry is not None and entry.machine in library().own
         for (mode, label, _), icon in zip(MODES, ("TEXT", "CON_CHILDOF", "DUPLICATE"), strict=True):
             if not (is_own and mode == "COPY"):
                 column.operator("footfall.open_text", text=label, icon=icon).mode = mode

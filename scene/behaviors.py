@@ -68,8 +68,8 @@ def _give_target(context: bpy.types.Context, entry: Entry, named: bpy.types.ID |
         raise FootfallError(f'The machine "{entry.machine}" takes no object, collection or crowd: name no target')
     if named is None and not required:
         return ""
-    parameter = (required or targets)[0]
-    value, label = named or _gathered(parameter, _selected_for(context, parameter)), title_of(parameter.name)
+    parameter = targets[0]
+    value, label = named or _gathered(entry, parameter, _selected_for(context, parameter)), title_of(parameter.name)
     if value is None:
         return f": pick its {label}"
     set_value(entry, parameter.name, value)
@@ -88,11 +88,11 @@ def _selected_for(context: bpy.types.Context, parameter: Parameter) -> list[bpy.
     return sorted(things, key=lambda thing: thing == context.object) if Group in sort_of(parameter).takes else []
 
 
-def _gathered(parameter: Parameter, things: list[bpy.types.Object]) -> bpy.types.ID | None:
+def _gathered(entry: Entry, parameter: Parameter, things: list[bpy.types.Object]) -> bpy.types.ID | None:
     """Several are put in a new collection, which no scene shows."""
     if len(things) < 2 or sort_name(parameter) == "object":
         return things[-1] if things else None
-    collection = bpy.data.collections.new(title_of(parameter.name))
+    collection = bpy.data.collections.new(f"{entry.name} {title_of(parameter.name)}")
     for thing in things:
         collection.objects.link(thing)
     return collection

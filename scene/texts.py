@@ -13,6 +13,7 @@ from ..sim.behavior.writing import quoted, written
 from ..sim.errors import FootfallError
 from .read.sources import SUFFIX, library
 
+DRAW_SECONDS = 0.5  # within which a new window is drawn
 EXAMPLE = """# Set its parameters under Crowds > Behaviors. Check, in the sidebar here, finds mistakes.
 
 machine NAME : behavior "Stop now and then" {
@@ -74,12 +75,11 @@ def inherit(parent: str) -> str:
     return name
 
 
-def hide(name: str) -> str:
+def hide(name: str) -> None:
     """A copy of a machine of the library, under its own name."""
     if not (where := machine_named(name).where).source.startswith(BUILT_IN):
         raise FootfallError(f'"{name}" is already yours, in "{where.source}": edit it there')
     _add_text(name, COPY.format(name=name, machine=written(Library().machines[name])))
-    return name
 
 
 def machine_named(name: str) -> Machine:
@@ -117,6 +117,7 @@ def show(context: bpy.types.Context, where: Where) -> None:
         editors = [(windows[-1], windows[-1].screen.areas[0])]
         editors[0][1].type = "TEXT_EDITOR"
         editors[0][1].spaces.active.show_region_ui = True
+        bpy.app.timers.register(_pick_tab, first_interval=DRAW_SECONDS)
     area = max((area for _, area in editors), key=lambda area: area == context.area)
     space, row = area.spaces.active, text.current_line_index
     is_in_sight = space.text == text and space.top <= row < space.top + space.visible_lines
@@ -124,6 +125,15 @@ def show(context: bpy.types.Context, where: Where) -> None:
     if not is_in_sight:
         space.top = max(row - 5, 0)
     area.tag_redraw()
+
+
+def _pick_tab() -> None:
+    """A sidebar has tabs only once it has been drawn."""
+    area = bpy.context.window_manager.windows[-1].screen.areas[0]
+    for region in area.regions if area.type == "TEXT_EDITOR" else ():
+        if region.type == "UI" and not region.is_property_readonly("active_panel_category"):
+            region.active_panel_category = "Footfall"
+            region.tag_redraw()
 
 
 def _text_named(source: str) -> bpy.types.Text:

@@ -79,9 +79,8 @@ def fields_for(parameter: Parameter, scene: bpy.types.Scene, resources: list[str
         choices.setdefault(default, (default or "None", ""))
         if isinstance(chosen, str):
             choices.setdefault(chosen, (chosen or "None", "This is no longer among the choices"))
-        items = [(choice, *words, "NONE", number_of(choice)) for choice, words in choices.items()]
         # Blender takes an item with no identifier for a heading.
-        items = [(choice or " ", *rest) for choice, *rest in items]
+        items = [(choice or " ", *words, "NONE", number_of(choice)) for choice, words in choices.items()]
         return [Field(key, number_of(default), about | {"items": items, "default": number_of(default)})]
     if kind is Kind.NUMBER:
         return [_number_field(parameter, default, unit_of(parameter, scene))]

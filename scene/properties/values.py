@@ -46,7 +46,7 @@ def definition_of(entry: Entry) -> Definition:
 
 
 def parameters_of(entry: Entry) -> list[Parameter]:
-    """Those that an artist sets, the machine's own before the inherited ones. There are none while it is broken."""
+    """Those that an artist sets: the required ones, the machine's own, and the inherited. None while it is broken."""
     try:
         definition = definition_of(entry)
     except FootfallError:
@@ -58,7 +58,7 @@ def parameters_of(entry: Entry) -> list[Parameter]:
             if isinstance(member, Parameter):
                 ranks.setdefault(member.name, (-depth, place))
     shown = [parameter for parameter in definition.parameters.values() if not parameter.is_constant]
-    return sorted(shown, key=lambda parameter: ranks.get(parameter.name, (1, 0)))
+    return sorted(shown, key=lambda parameter: (bool(parameter.default), ranks.get(parameter.name, (1, 0))))
 
 
 def parameter_named(entry: Entry, name: str) -> Parameter:
@@ -185,7 +185,7 @@ def _set_target(entry: Entry, parameter: Parameter, value: Any) -> None:
     keys, key = keys_of(parameter), key_of(parameter)
     if isinstance(value, bpy.types.Collection):
         key += COLLECTION
-    elif isinstance(value, Entry) and value in scene_of(entry).footfall.crowds.values():
+    elif isinstance(value, bpy.types.PropertyGroup) and value in scene_of(entry).footfall.crowds.values():
         key, value = key + CROWD, value.key
     elif not isinstance(value, bpy.types.Object):
         key = ""
