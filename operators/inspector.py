@@ -113,7 +113,7 @@ class FOOTFALL_OT_frame_agent(OnAgent, bpy.types.Operator):
         height, lens = subject.story.recording.agents["height"][subject.story.agent], view.spaces.active.region_3d
         if lens.view_perspective == "CAMERA":
             lens.view_perspective = "PERSP"
-        lens.view_location = (subject.place(context.scene.frame_current) + np.array([0, 0, height / 2])) / scale
+        lens.view_location = (subject.place(context.scene.frame_current_final) + np.array([0, 0, height / 2])) / scale
         lens.view_distance = _FRAMING * height / scale
 
 

@@ -44,9 +44,13 @@ class FOOTFALL_PT_agent(SidebarPanel, bpy.types.Panel):
             paragraph(layout, "The scene has changed since this was simulated", "FILE_REFRESH", alert=True)
         elif status.baked and not status.is_simulation_baked:
             paragraph(layout, "This is the preview's person: the bake is from an earlier simulation", "FILE_REFRESH")
-        moment = subject.moment(scene.frame_current)
+        moment = subject.moment(scene.frame_current_final)
         if not moment.is_present:
             return paragraph(layout, _absence(subject.frames), "GHOST_DISABLED")
+        heading = layout.row()
+        heading.active, heading.scale_y = False, 0.7
+        heading.label(text="Behavior")
+        _aside(heading, "State   Priority")
         for standing in moment.behaviors:
             _draw_machine(layout, subject, standing)
         header, body = layout.panel("footfall_agent")

@@ -19,8 +19,8 @@ _LINE_WIDTH, _DOT_SIZE = 2.5, 0.2
 
 def draw_marker(context: bpy.types.Context, subject: Subject) -> None:
     """In pixels, so that nothing hides it."""
-    story, frame = subject.story, context.scene.frame_current
-    if frame not in subject.frames:
+    story, frame = subject.story, context.scene.frame_current_final
+    if not subject.moment(frame).is_present:
         return
     body, feet = story.recording.agents[story.agent], subject.place(frame)
     points = np.r_[[(0, 0, body["height"] + _HEADROOM)], _RING * _RING_SIZE * body["radius"]] + feet
