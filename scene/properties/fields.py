@@ -73,7 +73,7 @@ def fields_for(parameter: Parameter, scene: bpy.types.Scene, resources: list[str
     kind, key, about = sort_of(parameter).kind, key_of(parameter), {"description": parameter.about}
     default: Any = parameter.default[0] if parameter.default else None
     if kind is Kind.TARGET:
-        return [_target_field(key, scene, about) for key in keys_of(parameter)]
+        return [_target_field(key, scene, about, chosen) for key in keys_of(parameter)]
     if is_menu(parameter):
         choices = _choices(parameter, scene, resources)
         choices.setdefault(default, (default or "None", ""))
@@ -97,11 +97,14 @@ def _number_field(parameter: Parameter, default: float, unit: float) -> Field:
     return Field(key_of(parameter), value, look | {"description": parameter.about})
 
 
-def _target_field(key: str, scene: bpy.types.Scene, about: dict[str, Any]) -> Field:
+def _target_field(key: str, scene: bpy.types.Scene, about: dict[str, Any], chosen: Any) -> Field:
     if not key.endswith(CROWD):
         return Field(key, None, about | {"id_type": "COLLECTION" if key.endswith(COLLECTION) else "OBJECT"})
-    items = [(str(crowd.key), crowd.name, "", "NONE", crowd.key) for crowd in scene.footfall.crowds]
-    return Field(key, NO_CROWD, about | {"items": [("NONE", "No Crowd", "", "NONE", NO_CROWD), *items]})
+    names = {NO_CROWD: "No Crowd"} | {crowd.key: crowd.name for crowd in scene.footfall.crowds}
+    if isinstance(chosen, Who):
+        names.setdefault(chosen.key, "A Removed Crowd")
+    items = [(str(number), name, "", "NONE", number) for number, name in names.items()]
+    return Field(key, NO_CROWD, about | {"items": items, "default": NO_CROWD})
 
 
 def _choices(parameter: Parameter, scene: bpy.types.Scene, resources: list[str]) -> dict[str, tuple[str, str]]:

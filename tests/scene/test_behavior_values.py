@@ -109,6 +109,16 @@ def test_untouched_values_follow_the_text_and_set_ones_outlast_it(scene, line):
     assert (line.parameters["level"], line.parameters["times"], set(values())) == (2, 9, {"spot"})
 
 
+def test_fields_that_are_up_to_date_are_not_written_again(scene, line):
+    scene.unit_settings.scale_length = 0.3
+    line.set(reach=1.7, pace=0.7)
+    looks = [line.parameters.id_properties_ui(key) for key in ("level", "reach", "pace", "times")]
+    for look in looks:
+        look.update(step=77)
+    status.refresh(scene)
+    assert [look.as_dict()["step"] for look in looks] == [77] * 4
+
+
 def test_a_parameter_that_changes_its_kind_gets_a_new_field(line):
     line.set(level=5, hand="left_hand", times=4)
     rewrite(
