@@ -1,0 +1,55 @@
+"""A terrace of people who read, drink and smoke, each from its own behavior, with passers-by and a line at a hatch."""
+
+from typing import Any
+
+import bpy
+
+from ..scene.behaviors import set_value
+from .cafe_set import FRONT, KERB, STREET, TERRACE_EDGE, build_set
+from .cafe_tables import Table, add_tables
+from .modeling import add_area, add_camera, add_daylight
+
+SECONDS = 60
+PICTURE_FRAME = 480
+TABLES = (
+    *(Table(complex(x, 0), facing, True) for x, facing in ((-4.5, 12), (-1.5, -10), (1.5, 8), (4.5, -14))),
+    *(Table(complex(x, 2.2), facing, True) for x, facing in ((-3.4, -15), (-0.1, 10), (3.3, -6))),
+    *(Table(complex(x, 4.4), -90, False) for x in (-4.8, -2.4, 0, 2.4, 4.8)),
+)
+
+
+def build(scene: bpy.types.Scene, seed: int) -> None:
+    scene.frame_end, scene.frame_current = SECONDS * scene.render.fps, PICTURE_FRAME
+    counter = build_set()
+    add_guests(scene, TABLES, add_area("Among the Tables", (-6, 6), (TERRACE_EDGE, FRONT - 0.3)), seed)
+    _add_street(scene, counter, seed)
+    add_daylight(scene, 52, -38)
+    add_camera(scene, (-4.2, -4.4, 2.3), (0.3, 2.2, 1.15), 30)
+
+
+def add_guests(scene: bpy.types.Scene, tables: tuple[Table, ...], terrace: str, seed: int) -> None:
+    """One for each chair. Their behaviors know nothing of each other."""
+    laid = add_tables(tables, seed)
+    _add_crowd(scene, "Guests", source=terrace, goal=terrace, count=2 * len(tables), seed=seed).arrival = "STAY"
+    _add_behavior(scene, "sit", laid.chairs, from_the_start=True, to_the_end=True)
+    _add_behavior(scene, "read", laid.papers)
+    _add_behavior(scene, "drink", laid.cups)
+    _add_behavior(scene, "smoke", laid.cigarettes)
+
+
+def _add_street(scene: bpy.types.Scene, counter: str, seed: int) -> None:
+    walk = (KERB + 0.7, TERRACE_EDGE - 0.4)
+    west = add_area("West End", (STREET[0] + 0.5, STREET[0] + 2), walk)
+    east = add_area("East End", (STREET[1] - 2, STREET[1] - 0.5), walk)
+
+
+def _add_crowd(scene: bpy.types.Scene, name: str, **settings: Any) -> Any:
+    bpy.ops.footfall.add_crowd(**settings)
+    scene.footfall.crowds[-1].name = name
+    return scene.footfall.crowds[-1]
+
+
+def _add_behavior(scene: bpy.types.Scene, machine: str, target: str = "", **values: Any) -> None:
+    bpy.ops.footfall.add_behavior(machine=machine, target=target)
+    for name, value in values.items():
+        set_value(scene.footfall.crowds[-1].behaviors[-1], name, value)
