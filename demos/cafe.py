@@ -41,6 +41,13 @@ def _add_street(scene: bpy.types.Scene, counter: str, seed: int) -> None:
     walk = (KERB + 0.7, TERRACE_EDGE - 0.4)
     west = add_area("West End", (STREET[0] + 0.5, STREET[0] + 2), walk)
     east = add_area("East End", (STREET[1] - 2, STREET[1] - 0.5), walk)
+    pavement = add_area("Along the Pavement", (STREET[0] + 2, STREET[1] - 2), walk)
+    for name, source, goal in (("Eastbound", west, east), ("Westbound", east, west)):
+        _add_crowd(scene, f"{name} at First", source=pavement, goal=goal, count=4, seed=seed)
+        _add_crowd(scene, name, source=source, goal=goal, count=8, seed=seed).entry = SECONDS - 10
+    corner = add_area("By the Hatch", (8, 13), (0, 3))
+    _add_crowd(scene, "Customers", source=corner, goal=west, count=5, seed=seed)
+    _add_behavior(scene, "queue", counter, duration=7)
 
 
 def _add_crowd(scene: bpy.types.Scene, name: str, **settings: Any) -> Any:

@@ -34,7 +34,9 @@ def _houses(glass: bpy.types.Material) -> None:
     bays += [(x, 0.9) for x, _ in bays[::2] if not CAFE[0] - 1 < x < CAFE[1] + 1]
     add_solids("Windows", [box(around(x, 0.95), (FRONT - 0.03, FRONT), (z, z + 1.8)) for x, z in bays], glass)
     trim = [box(around(x, 1.15), (FRONT - 0.08, FRONT), around(z + up, 0.08)) for x, z in bays for up in (0, 1.8)]
-    trim += [box(around(x + side, 0.06), (FRONT - 0.05, FRONT), (z, z + 1.8)) for x, z in bays for side in (-0.5, 0, 0.5)]
+    trim += [
+        box(around(x + side, 0.06), (FRONT - 0.05, FRONT), (z, z + 1.8)) for x, z in bays for side in (-0.5, 0, 0.5)
+    ]
     add_solids("Window Frames", trim, paint("Frame", (0.8, 0.78, 0.72)))
 
 
@@ -52,7 +54,14 @@ def _front(green: bpy.types.Material) -> None:
 
 def _awning() -> None:
     back, out, high, low = FRONT - 0.1, FRONT - 1.5, FASCIA[0], 2.75
-    profile = ((back, high), (out, low), (out, low - 0.2), (out + 0.01, low - 0.2), (out + 0.01, low - 0.01), (back, high - 0.01))
+    profile = (
+        (back, high),
+        (out, low),
+        (out, low - 0.2),
+        (out + 0.01, low - 0.2),
+        (out + 0.01, low - 0.01),
+        (back, high - 0.01),
+    )
     edges = np.linspace(*CAFE, 50)
     stripes = [prism([(x, y, z) for y, z in profile], (edges[1] - edges[0], 0, 0)) for x in edges[:-1]]
     for first, color in enumerate(((0.45, 0.03, 0.025), (0.85, 0.8, 0.68))):

@@ -82,13 +82,17 @@ def add_solids(name: str, solids: Iterable[Solid], surface: bpy.types.Material) 
 
 def add_painted(name: str, parts: Sequence[tuple[Sequence[Solid], bpy.types.Material]]) -> bpy.types.Object:
     """One object of several materials."""
+    return add_object(name, mesh_of_parts(name, parts))
+
+
+def mesh_of_parts(name: str, parts: Sequence[tuple[Sequence[Solid], bpy.types.Material]]) -> bpy.types.Mesh:
     mesh = _mesh_of(name, (solid for solids, _ in parts for solid in solids))
     surfaces = list(dict.fromkeys(surface for _, surface in parts))
     for surface in surfaces:
         mesh.materials.append(surface)
     slots = [surfaces.index(surface) for solids, surface in parts for _, faces in solids for _ in faces]
     mesh.polygons.foreach_set("material_index", slots)
-    return add_object(name, mesh)
+    return mesh
 
 
 def _mesh_of(name: str, solids: Iterable[Solid]) -> bpy.types.Mesh:
@@ -124,9 +128,9 @@ def add_lettering(words: str, place: Sequence[float], size: float, surface: bpy.
     bpy.ops.footfall.mark(mark="IGNORE", object=sign.name)
 
 
-def add_object(name: str, data: bpy.types.ID) -> bpy.types.Object:
+def add_object(name: str, data: bpy.types.ID, group: bpy.types.Collection | None = None) -> bpy.types.Object:
     thing = bpy.data.objects.new(name, data)
-    bpy.context.collection.objects.link(thing)
+    (group or bpy.context.collection).objects.link(thing)
     return thing
 
 
