@@ -11,6 +11,9 @@ from .modeling import add_area, add_camera, add_daylight
 
 SECONDS = 60
 PICTURE_FRAME = 480
+ADULTS = (
+    "Casual Man", "Businessman", "Worker", "Athlete", "Old Man", "Commuter", "Young Woman", "Shopper", "Old Woman",
+)  # fmt: skip
 TABLES = (
     *(Table(complex(x, 0), facing, True) for x, facing in ((-4.5, 12), (-1.5, -10), (1.5, 8), (4.5, -14))),
     *(Table(complex(x, 2.2), facing, True) for x, facing in ((-3.4, -15), (-0.1, 10), (3.3, -6))),
@@ -30,7 +33,12 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
 def add_guests(scene: bpy.types.Scene, tables: tuple[Table, ...], terrace: str, seed: int) -> None:
     """One for each chair. Their behaviors know nothing of each other."""
     laid = add_tables(tables, seed)
-    _add_crowd(scene, "Guests", source=terrace, goal=terrace, count=2 * len(tables), seed=seed).arrival = "STAY"
+    guests = _add_crowd(
+        scene, "Guests", source=terrace, goal=terrace, count=2 * len(tables), character=ADULTS[0], seed=seed
+    )
+    guests.arrival = "STAY"
+    for figure in ADULTS[1:]:
+        bpy.ops.footfall.add_to_cast(character=figure)
     _add_behavior(scene, "sit", laid.chairs, from_the_start=True, to_the_end=True)
     _add_behavior(scene, "read", laid.papers)
     _add_behavior(scene, "drink", laid.cups)

@@ -26,6 +26,7 @@ from .stoops import lean_over, window
 from .tables import ROOM, Table, clear_hand, find_table, is_at_hand, place_beside, rest_hand, step_in
 
 LOWERING, RISING, SETTLING = 1.4, 1.3, 0.25  # s
+ATTENTIVE = 0.09  # radians that one leans toward a table
 LIFTING = 0.55  # s: the least in which a hand leaves where it rests, or comes back
 SLIDE = 0.15  # m from the usual place for the feet, from which they step there as one sits
 SLIDING, TABLE_LEAN = 1.4, 0.4  # times as long that it takes from beside the seat; share of the lean left at a table
@@ -124,6 +125,7 @@ class Sitting(Layer):
         lean = (LEAN + LEAN_PER_DROP * max(seat.drop, 0)) * (TABLE_LEAN if seat.table else 1)
         leans = lean * ramp(shares, 0, 0.5) * (1 - ramp(shares, 0.55, 1)) * self._uprightness
         leans -= max(self._slouch - UPRIGHT, 0) * ramp(shares, 0, 1) * self._sitting_up(times)
+        leans += ATTENTIVE * ramp(shares, 0.5, 1) * bool(seat.table)
         lean_over(skeleton, body, leans)
         body.rotations[:, skeleton.head] = multiply(about(ACROSS, -leans / 2), body.rotations[:, skeleton.head])
         back, sunk = (ramp(shares, *part) for part in (HOPPING if seat.is_high else DESCENDING))
@@ -206,7 +208,7 @@ class Resting(Layer):
             if table and is_at_hand(self.actor, table, self._seat.hips):
                 edges = self.actor.to_body(body, table.edge)
                 rest_hand(self.actor, body, side, edges, free * ramp(shares, 0, 0.45))
-                clear_hand(self.actor, body, side, edges, ramp(shares, 0, 0.2))
+                clear_hand(self.actor, body, side, edges, ramp(shares, 0, 0.2), free * ramp(shares, 0.6, 1))
                 continue
             weights = free * ramp(shares, 0, 0.7) * self._press(side, *played)
             keep_hand(skeleton, side, body, played, leg.thigh, weights)

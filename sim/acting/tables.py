@@ -18,11 +18,12 @@ OVER_SEAT, SPREAD = 0.33, 0.17  # m: a top is so far over the seat, give or take
 PROBES, SPANNING = np.arange(-0.2, 0.7, 0.02), 10  # m ahead of the seat's edge; so many in a row are on a top
 ROOM = 0.04  # m between the table and one who stands
 STEPS = np.array([(0.12, 0.55), (0.6, 1)])  # shares of the way down in which the nearer foot steps in, and the other
-HANDS_IN, HANDS_APART, PALM = 0.13, 0.17, 0.035  # m of a resting grip: past the edge, from the middle, over the top
-FINGER = 0.02  # m that the flesh of a hand is kept over the top
+HANDS_IN, HANDS_APART, PALM = 0.13, 0.17, 0.028  # m of a resting grip: past the edge, from the middle, over the top
+FINGER, HOVER = 0.008, 0.03  # m that the flesh of a hand is kept over the top: at rest, and in a gesture
 SPARSE = 5  # one point in so many of a hand is kept over the top
+TABLE_FLARE = 0.8  # of an elbow, so that the forearm clears the edge
 FARTHEST_REST = 1.1  # arm's lengths from the shoulder: a table that is farther is not rested on
-TURNED_IN, RELAXED = 0.45, 0.2  # radians, of a resting hand; of a fist
+TURNED_IN, COCKED, RELAXED = 0.55, 0.1, 0.2  # radians, of a resting hand: toward the other, and up; of a fist
 
 
 class Table(NamedTuple):
@@ -75,19 +76,23 @@ def rest_hand(actor: Actor, body: Body, side: int, edges: np.ndarray, weights: n
     shoulders = forward_kinematics(skeleton, body.rotations, body.shifts)[0][:, skeleton.arms[side].upper]
     grips = edges + np.array([HANDS_IN, 0, PALM])
     grips[:, 1] = shoulders[:, 1] + SIGNS[side] * (HANDS_APART - skeleton.joints[skeleton.arms[0].upper, 1]) / 2
-    turns = hand_turns(side, zeros - SIGNS[side] * TURNED_IN, zeros, 0.9 * np.pi / 2)
-    place_hand(skeleton, body, shoulders, Grasp(side, grips, turns, zeros + RELAXED, weights))
+    turns = hand_turns(side, zeros - SIGNS[side] * TURNED_IN, zeros + COCKED, 0.85 * np.pi / 2)
+    place_hand(skeleton, body, shoulders, Grasp(side, grips, turns, zeros + RELAXED, weights, TABLE_FLARE))
 
 
-def clear_hand(actor: Actor, body: Body, side: int, edges: np.ndarray, weights: np.ndarray) -> None:
-    """Lift a hand out of that top, as it comes near the edge."""
+def clear_hand(actor: Actor, body: Body, side: int, edges: np.ndarray, weights: np.ndarray, rests: np.ndarray) -> None:
+    """Lift a hand out of that top, as it comes near the edge. `rests` (T,) are 1 for one that lies on it."""
     skeleton, arm = actor.skeleton, actor.skeleton.arms[side]
     joints, turns = forward_kinematics(skeleton, body.rotations, body.shifts)
     bones, wrists = branch(skeleton, arm.hand), joints[:, arm.hand]
     flesh = joints[:, bones, None] + anatomy_of(skeleton).flesh[bones, ::SPARSE] @ to_matrices(
         turns[:, bones]
     ).swapaxes(2, 3)
-    depths, aheads = edges[:, 2] + FINGER - flesh[..., 2].min(axis=(1, 2)), flesh[..., 0].max(axis=(1, 2)) - edges[:, 0]
+    margins = HOVER + rests * (FINGER - HOVER)
+    depths, aheads = (
+        edges[:, 2] + margins - flesh[..., 2].min(axis=(1, 2)),
+        flesh[..., 0].max(axis=(1, 2)) - edges[:, 0],
+    )
     lifts = weights * np.maximum(depths, 0) * ramp(aheads, -2 * HANDS_IN, -ROOM)
     if lifts.any():
         move_hand(skeleton, side, body, wrists + np.outer(lifts, UP), turns[:, arm.hand], ramp(lifts, 0, PALM / 2))

@@ -4,6 +4,7 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..motion.walks import Body
 from ..people.hands import aimed_hands, hand_axes
@@ -29,11 +30,12 @@ from .layers import Stack
 from .reaches import OPEN
 from .seats import Seat
 from .stoops import window
+from .tables import TABLE_FLARE
 from .usages import USAGES, Carriage, Landmark
 from .uses import Use, place_of
 
 LOW_HAND, OVER_TABLE = 0.042, 0.065  # m: the least from a grip down to what a prop rests on, and to a table in a hold
-TABLE_PITCH, TABLE_FLARE = -0.08, 0.8  # the steepest of a hand, in radians, and the least of an elbow, at a table
+TABLE_PITCH = -0.08  # radians, of a hand that takes from a table
 TURNED_IN = 0.2  # radians from the line of the arm to the fingers of a hand that takes
 SKIM, TAKING_OVER = (
     0.05,
@@ -104,6 +106,7 @@ class Wielding(Carrying):
                 used = self._used(Bearing(*(one[rows] for one in bearing)), use, joints[rows], turns[rows], times[rows])
                 for whole, part in zip(bearing, used, strict=True):
                     whole[rows] = part
+        self._keep_over_tables(body, bearing.centers, np.maximum(self._depths(bearing.props), LOW_HAND), times)
         centers, rests, yaws, away = self._journey(body, bearing.centers, times)
         shoulders = carried(self.skeleton, joints, turns, self._anatomy.chest, self.skeleton.joints[self._arm.upper])
         spans, grip = centers - shoulders, self.hold.grip  # with no shrug, so that the finished body gives the same
@@ -144,7 +147,7 @@ class Wielding(Carrying):
             flares = flares + shares * (carriage.flare + over_table - flares)
         return Bearing(points - rotate(props, lever), props, hands, flares)
 
-    def _keep_over_tables(self, body: Body, centers: np.ndarray, height: float, times: np.ndarray) -> None:
+    def _keep_over_tables(self, body: Body, centers: np.ndarray, height: ArrayLike, times: np.ndarray) -> None:
         for seat in self._tables:
             assert seat.table
             depths = self.actor.to_body(body, seat.table.edge)[:, 2] + height - centers[:, 2]
