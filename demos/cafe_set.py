@@ -45,7 +45,7 @@ def _front(green: bpy.types.Material) -> None:
     frame = [box(around(x, 0.14), (FRONT - 0.1, FRONT), (0, FASCIA[0])) for x in posts]
     frame += [box(CAFE, (FRONT - 0.08, FRONT), z) for z in ((0, 0.75), (2.3, 2.38))]
     add_solids("Cafe Front", [*frame, box(CAFE, (FRONT - 0.16, FRONT), FASCIA)], green)
-    lit = paint("Lit Window", (0.4, 0.19, 0.06), 0.1, glow=0.5)
+    lit = paint("Lit Window", (0.09, 0.045, 0.02), 0.06, glow=0.5)
     add_solids("Cafe Windows", [box(CAFE, (FRONT - 0.03, FRONT), (0.75, FASCIA[0]))], lit)
     gold = paint("Gold", (0.95, 0.7, 0.3), glow=0.6)
     for words, x, size in (("CAFE DES PAS PERDUS", 0, 0.6), ("TO GO", HATCH, 0.45)):
