@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..scene.behaviors import set_value
-from .cafe_set import FRONT, KERB, STREET, TERRACE_EDGE, build_set
+from .cafe_set import KERB, STREET, TERRACE_EDGE, build_set
 from .cafe_tables import Table, add_tables
 from .modeling import add_area, add_camera, add_daylight
 
@@ -24,7 +24,7 @@ TABLES = (
 def build(scene: bpy.types.Scene, seed: int) -> None:
     scene.frame_end, scene.frame_current = SECONDS * scene.render.fps, PICTURE_FRAME
     counter = build_set()
-    add_guests(scene, TABLES, add_area("Among the Tables", (-6, 6), (TERRACE_EDGE, FRONT - 0.3)), seed)
+    add_guests(scene, TABLES, add_area("Before the Terrace", (-9, 9), (KERB + 1, TERRACE_EDGE)), seed)
     _add_street(scene, counter, seed)
     add_daylight(scene, 52, -38)
     add_camera(scene, (-4.2, -4.4, 2.3), (0.3, 2.2, 1.15), 30)

@@ -100,7 +100,7 @@ def takings_back(guest):
 def test_cup_and_cigarette_reach_the_mouth_in_turn_and_a_hand_is_given_up_and_taken_back(scene, tmp_path):
     scene.render.fps, scene.frame_end = 12, 12 * cafe.SECONDS
     add_solids("Ground", [box((-4, 4), (-3, 7), (-0.1, 0))], paint("Ground", (0.5, 0.5, 0.5)))
-    cafe.add_guests(scene, (cafe.TABLES[1], cafe.TABLES[9]), add_area("Terrace", (-3, 3), (-2, 6)), 0)
+    cafe.add_guests(scene, (cafe.TABLES[1], cafe.TABLES[9]), add_area("Terrace", (-3, 3), (-2.8, -1)), 0)
     recording = simulated()
     assert recording.problems == ()
     bpy.ops.footfall.bake()
