@@ -1,7 +1,5 @@
 """Picks the agent to inspect, and finds it in the viewport and in time."""
 
-from typing import ClassVar
-
 import bpy
 import numpy as np
 from bpy.props import BoolProperty
@@ -15,6 +13,7 @@ from .edit import EditOperator
 from .long import UNDOABLE, refuse
 from .pointing import ESCAPES, ray_under
 
+_NO_UNDO = set[str]()  # for what only changes the view or the frame
 _FRAMING = 3.0  # of the agent's height, from the eye to it
 _ROOMY = 250  # pixels at a scale of 1: the height of a Timeline that has room for a usual agent
 _NEW_TIMELINE = 330  # the same, for one that is opened
@@ -29,7 +28,7 @@ class OnSimulation(EditOperator):
 
 
 class OnAgent(OnSimulation):
-    bl_options: ClassVar = set()  # they change the view or the frame
+    bl_options = _NO_UNDO
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
