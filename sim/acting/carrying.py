@@ -166,7 +166,7 @@ class Carrying(Layer):
     def _laps(self) -> list[float]:
         """The whole turns that bring the heading of each handling nearest to the body's facing."""
         handlings = self.hold.handlings
-        facings = self._walk(np.array([one.contact for one in handlings])).facings if handlings else []
+        facings = self._walk(np.array([one.contact for one in handlings])).facings if handlings else np.zeros(0)
         gaps = [facing - one.heading for facing, one in zip(facings, handlings, strict=True)]
         return [float(gap - shortest(gap)) for gap in gaps]
 

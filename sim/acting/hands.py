@@ -31,7 +31,7 @@ class Grasp(NamedTuple):
     turns: np.ndarray  # (T, 4): the hand's whole turn
     closure: ArrayLike  # (T,) from 0 for a flat hand to 1 for a fist
     weights: np.ndarray  # (T,) from 0 for the arm as it is below
-    flare: ArrayLike = FLARE  # (T,)
+    flare: np.ndarray | float = FLARE  # (T,)
 
 
 def hand_turns(side: int, yaws: ArrayLike, pitches: ArrayLike, pronation: ArrayLike = 0) -> np.ndarray:

@@ -114,7 +114,7 @@ def test_cup_and_cigarette_reach_the_mouth_in_turn_and_a_hand_is_given_up_and_ta
             assert not ((one == other) & (one >= 0)).any()
     assert sum(map(takings_back, guests)) >= 2
     bpy.ops.footfall.export(filepath=str(tmp_path / "tracks.csv"))
-    with open(tmp_path / "tracks.csv") as file:
+    with (tmp_path / "tracks.csv").open() as file:
         assert {"read", "drink", "smoke"} <= {
             word for row in csv.DictReader(file) for word in row["activity"].split("+")
         }
