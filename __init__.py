@@ -9,11 +9,13 @@ def register() -> None:
 
     from . import operators, panels
     from .scene import inspector, properties, status
+    from .scene.nodes import syncing
     from .sim import cache
 
     if __package__.startswith("bl_ext."):
         cache.keep_under(bpy.utils.extension_path_user(__package__, create=True))
     properties.register()
+    syncing.register()
     status.register()
     inspector.register()
     operators.register()
@@ -23,9 +25,11 @@ def register() -> None:
 def unregister() -> None:
     from . import operators, panels
     from .scene import inspector, properties, status
+    from .scene.nodes import syncing
 
     panels.unregister()
     operators.unregister()
     inspector.unregister()
     status.unregister()
+    syncing.unregister()
     properties.unregister()

@@ -15,6 +15,7 @@ from . import (
     inspector,
     islands,
     links,
+    nodes,
     overlay,
     profiles,
     shot,
@@ -83,9 +84,11 @@ def register() -> None:
     bpy.types.TOPBAR_MT_file_export.append(shot.export_menu_entry)
     bpy.types.TOPBAR_MT_file_export.append(export.export_menu_entry)
     overlay.register()
+    nodes.register()
 
 
 def unregister() -> None:
+    nodes.unregister()
     overlay.unregister()
     bpy.types.TOPBAR_MT_file_export.remove(shot.export_menu_entry)
     bpy.types.TOPBAR_MT_file_export.remove(export.export_menu_entry)

@@ -103,6 +103,7 @@ class FOOTFALL_MT_add_behavior(bpy.types.Menu):
             for name in names:
                 column.operator("footfall.add_behavior", text=title_of(name), translate=False).machine = name
         column.operator("footfall.new_behavior", icon="ADD")
+        column.operator("footfall.new_nodes", icon="NODETREE")
 
 
 class FOOTFALL_UL_behaviors(EntryList, bpy.types.UIList):
@@ -158,6 +159,7 @@ class FOOTFALL_PT_machine(SidebarPanel, bpy.types.Panel):
         layout, entry = self.layout, active_behavior(active_in(context.scene, "crowd"))
         settings_column(layout, entry, ("machine",))
         column, is_own = layout.column(align=True), entry is not None and entry.machine in library().own
+        column.operator("footfall.edit_nodes", icon="NODETREE")
         for (mode, label, _), icon in zip(MODES, ("TEXT", "CON_CHILDOF", "DUPLICATE"), strict=True):
             if not (is_own and mode == "COPY"):
                 column.operator("footfall.open_text", text=label, icon=icon).mode = mode

@@ -8,6 +8,7 @@ from ..sim.directions import Group
 from ..sim.errors import FootfallError
 from .animation import swap_entries
 from .jobs import Outcome
+from .nodes.syncing import sync_all
 from .properties.fields import title_of
 from .properties.lists import Entry, free_name
 from .properties.values import definition_of, parameters_of, set_value
@@ -33,6 +34,7 @@ def add_line(crowd: Entry, machine: str) -> Entry:
 
 def add_behavior(context: bpy.types.Context, crowd: Entry, machine: str, target: str) -> Outcome:
     """`target` names an object, a collection or a crowd. With none, the selected objects are taken."""
+    sync_all()
     needs_of([machine])  # raises if its text is broken
     machine_named(machine)
     named, active = _named(context.scene, target) if target else None, crowd.active_behavior

@@ -14,6 +14,7 @@ from .crowd_profiles import drop_spare_profiles, fit_profile
 from .export.trajectories import write_trajectories
 from .floors import floor_notes, fresh_floor, fresh_floors, keep_floor
 from .mistakes import noting_mistakes
+from .nodes.syncing import sync_all, syncing_nodes, unwritten
 from .properties.profile import active_profile, profile_with
 from .provisional import provisional
 from .read.cast import bake_digest, profile_of
@@ -36,6 +37,7 @@ class Outcome(NamedTuple):
 
 def read(scene: bpy.types.Scene) -> Work[Reading]:
     yield Progress(0, "Reading the scene")
+    sync_all()
     forget_weights()  # a script can paint them without an update
     reading = read_scenery(scene)
     status.learn(scene, reading.digests)
@@ -52,7 +54,7 @@ def build_floor(scene: bpy.types.Scene) -> Work[Outcome]:
 
 def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
     yield Progress(0, "Reading the characters")
-    with provisional(scene), noting_mistakes():
+    with provisional(scene), noting_mistakes(), syncing_nodes():
         for crowd in enabled_crowds(scene):
             fit_profile(crowd)
         outcome = yield from _simulate(scene)
@@ -65,6 +67,8 @@ def _simulate(scene: bpy.types.Scene) -> Work[Outcome]:
     shot = read_shot(scene, reading)
     if not shot.crowds:
         raise FootfallError(NO_CROWD)
+    if unfinished := unwritten(shot.sources):
+        raise FootfallError(unfinished[0])
     profiles = {crowd.key: crowd.profile_key for crowd in enabled_crowds(scene)}
     floors = yield from within(fresh_floors(scene, reading, map(profile_of, enabled_crowds(scene))), 0.05, 0.3)
     by_name, notes = {built.floor.profile.name: built.floor for built in floors}, floor_notes(floors, reading)

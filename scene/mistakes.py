@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from ..sim.behavior.syntax import BehaviorError, Machine, Name, Where
 from ..sim.directions import Source
+from .nodes.syncing import sync_all, unwritten
 from .read.sources import machines_in, mistake_in, needs_of, read_sources
 
 _PLACE = re.compile(r'"([^\n]+?\.hpts)", line (\d+), column (\d+): ')
@@ -25,10 +26,11 @@ def last_found() -> list[str] | None:
 
 def check() -> list[str]:
     """The first mistake of each text that cannot be parsed, and of each machine of the others."""
+    sync_all()
     sources = read_sources()
     errors = [mistake_in(source) for source in sources]
     errors += [_mistake_of(machine) for source in sources for machine in machines_in(source)]
-    return _keep(str(error) for error in sorted(filter(None, errors), key=lambda error: error.where))
+    return _keep([*map(str, sorted(filter(None, errors), key=lambda error: error.where)), *unwritten(sources)])
 
 
 @contextmanager

@@ -61,17 +61,17 @@ COPY = "# While this text is in the file, every behavior that uses {name} runs t
 
 def new_behavior(wish: str) -> str:
     """Gives the name of the machine."""
-    name = _free(wish.strip().replace(" ", "_") or "my_behavior")
+    name = free_machine_name(wish.strip().replace(" ", "_") or "my_behavior")
     words = EXAMPLE.replace("NAME", name)
     if not (name.isidentifier() and _parses(words)):
         raise FootfallError(f'"{name}" cannot name a machine: use at most {LONGEST_NAME} letters, digits and _')
-    _add_text(name, words)
+    add_text(name, words)
     return name
 
 
 def inherit(parent: str) -> str:
-    about, name = quoted(machine_named(parent).about), _free(f"my_{parent}"[: LONGEST_NAME - 4])
-    _add_text(name, HEIR.format(name=name, parent=parent, about=about))
+    about, name = quoted(machine_named(parent).about), free_machine_name(f"my_{parent}"[: LONGEST_NAME - 4])
+    add_text(name, HEIR.format(name=name, parent=parent, about=about))
     return name
 
 
@@ -79,7 +79,7 @@ def hide(name: str) -> None:
     """A copy of a machine of the library, under its own name."""
     if not (where := machine_named(name).where).source.startswith(BUILT_IN):
         raise FootfallError(f'"{name}" is already yours, in "{where.source}": edit it there')
-    _add_text(name, COPY.format(name=name, machine=written(Library().machines[name])))
+    add_text(name, COPY.format(name=name, machine=written(Library().machines[name])))
 
 
 def machine_named(name: str) -> Machine:
@@ -149,12 +149,14 @@ def _text_named(source: str) -> bpy.types.Text:
     return text
 
 
-def _add_text(name: str, words: str) -> None:
+def add_text(name: str, words: str) -> bpy.types.Text:
     file = next(file for number in count(1) if (file := f"{_numbered(name, number)}{SUFFIX}") not in bpy.data.texts)
-    bpy.data.texts.new(file).from_string(words)
+    text = bpy.data.texts.new(file)
+    text.from_string(words)
+    return text
 
 
-def _free(wish: str) -> str:
+def free_machine_name(wish: str) -> str:
     """A text that is broken just now keeps its name too."""
     taken = library().machines.keys() | {text.name.removesuffix(SUFFIX) for text in bpy.data.texts}
     return next(name for number in count(1) if (name := _numbered(wish, number)) not in taken)

@@ -46,6 +46,10 @@ class Library:
             self._definitions[machine.where] = merged(self._lineage(machine, (), []))
         return self._definitions[machine.where]
 
+    def lineage(self, name: Name) -> list[Machine]:
+        """A machine after its ancestors."""
+        return self._lineage(self._find(name), (), [])
+
     def _find(self, name: Name) -> Machine:
         machines = _built_in() if name.where.source.startswith(BUILT_IN) else self.machines
         if name.text not in machines:
