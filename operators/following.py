@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import bpy
 from bpy.app.handlers import persistent
 
-from ..scene import status
+from ..scene import slots, status
 from ..scene.workbench import benches
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work
@@ -66,6 +66,8 @@ def _begin_if_due(scene: bpy.types.Scene) -> None:
         update_now(scene)
     elif scene.footfall.show_floor and benches.needs_drawing(scene) and not benches.failure_of(scene):
         _begin(scene, benches.draw_steps(scene, scene.footfall.workbench.is_open))
+    elif slots.is_stale(scene) and slots.shown_object(scene) and scene.is_editable and bpy.context.mode == "OBJECT":
+        _begin(scene, slots.follow_edits(scene))
 
 
 def _begin(scene: bpy.types.Scene, work: Work[object]) -> None:
@@ -101,6 +103,7 @@ def stop(*_: object) -> None:
 def _forget(*_: object) -> None:
     stop()
     benches.forget()
+    slots.forget()
 
 
 _HANDLERS = (

@@ -41,6 +41,9 @@ def draw() -> None:
                 floor.draw_bench(scene, bench, not (is_current(scene) or follows(scene)))
             else:
                 floor.draw_plainly(drawing, status.floor_is_stale)
+    if (survey := survey_of(scene)) and (thing := shown_object(scene)):
+        with _metres_from(survey.origin + _LIFT, scene), _over_the_ground():
+            slots.draw_slots(survey, thing.session_uid, is_stale(scene))
     gpu.state.depth_test_set("NONE")
 
 

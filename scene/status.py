@@ -13,15 +13,17 @@ from .casts import on_show_text
 from .characters import Summary, summary_of
 from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
+from .properties.lists import active_in
 from .properties.profile import active_profile
 from .properties.values import update_fields
 from .read.behaviors import read_events
-from .read.cast import actors_in, bake_digest
+from .read.cast import actors_in, bake_digest, profile_of
+from .read.informed import informed_object
 from .read.keys import Notes, trusting
 from .read.layout import floor_digest
 from .read.named import behaviors_in, named_objects
 from .read.rig import forget_rigs
-from .read.roster import places_of
+from .read.roster import places_of, view_layer_of
 from .read.scenery import Digests
 from .read.shot import shot_digest
 from .read.sources import read_sources
@@ -41,6 +43,7 @@ class Status:
     floor_is_stale: bool = False
     floor_inputs: object = None  # changes with all that the floor depends on, while the workbench is open
     names: object = None  # `names_in` the scene, while the workbench is open
+    slot_inputs: object = None  # changes with all that slots depend on, once they have been asked for
     check_is_stale: bool = False
     simulation: Simulation | None = None
     simulation_is_stale: bool = False
@@ -61,6 +64,7 @@ class Status:
 _statuses: dict[int, Status] = {}
 _watches: dict[int, Watch] = defaultdict(Watch)
 _last_seen: list[object] = []
+_showing_slots: set[int] = set()
 _key_notes: Notes = {}  # reading the keys of all clips takes too long to follow each click
 
 
@@ -74,9 +78,19 @@ def learn(scene: bpy.types.Scene, digests: Digests) -> None:
     _watches[scene.session_uid].learn(scene, digests)
 
 
+def slot_inputs(scene: bpy.types.Scene) -> object:
+    """It changes with all that the active crowd's slots depend on. From now on the status has it too."""
+    _showing_slots.add(scene.session_uid)
+    state, crowd = _watches[scene.session_uid].state(scene), active_in(scene, "crowd")
+    if crowd is None:
+        return state
+    return state, crowd.source and crowd.source.session_uid, floor_digest(scene, Digests("", {}), profile_of(crowd))
+
+
 def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     """Work the status out now. Measuring characters reads their clips, which takes seconds the first time."""
-    for entry in behaviors_in(scene):
+    active = informed_object(view_layer_of(scene).objects.active)
+    for entry in behaviors_in(scene) + ([active.footfall_offer] if active and active.footfall_kind != "NONE" else []):
         if entry.id_data.is_editable:
             update_fields(entry)
     built, baked = floor_of(scene), baked_count(scene)
@@ -95,6 +109,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         floor_is_stale=built is not None and floor_inputs != built.digest,
         floor_inputs=_floor_inputs(scene) if scene.footfall.workbench.is_open else None,
         names=names_in(scene) if scene.footfall.workbench.is_open else None,
+        slot_inputs=slot_inputs(scene) if scene.session_uid in _showing_slots else None,
         check_is_stale=bool(checked) and checked != (digests and check_digest(scene, digests)),
         simulation=simulation,
         simulation_is_stale=simulation is not None and not is_fresh,
@@ -259,6 +274,7 @@ def _forget() -> None:
     forget_rigs()
     _key_notes.clear()
     _statuses.clear()
+    _showing_slots.clear()
     _watches.clear()
 
 

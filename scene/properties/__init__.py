@@ -5,6 +5,7 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 
 from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
+from . import informed
 from .area import FootfallArea
 from .behavior import FootfallBehavior, FootfallParameters
 from .cast import CAST_CLASSES
@@ -83,6 +84,12 @@ class FootfallScene(bpy.types.PropertyGroup):
         "show_floor": BoolProperty(
             name="Show Floor", description="Draw the floor and its edges in the viewport", default=True, options=set()
         ),
+        "show_slots": BoolProperty(
+            name="Show Slots",
+            description="Draw the slots that were found, while an informed object is active",
+            default=True,
+            options=set(),
+        ),
         "bones_side": EnumProperty(name="Side", description="Side whose bones are listed", items=SIDES, options=set()),
         "show_bones": BoolProperty(
             name="Show Bones", description="Draw the active character's parts over its armature", options=set()
@@ -147,9 +154,11 @@ def register() -> None:
         kind.footfall_mark = mark_property()
     for kind in _WITH_AREA:
         kind.footfall_area = area_property()
+    informed.register()
 
 
 def unregister() -> None:
+    informed.unregister()
     for kind in _WITH_AREA:
         del kind.footfall_area
     for kind in _MARKED:

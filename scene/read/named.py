@@ -9,12 +9,13 @@ from ...sim.behavior.parameters import sort_name
 from ...sim.errors import FootfallError
 from ..properties.lists import Entry
 from ..properties.values import given_value, parameters_of
+from .informed import informed_in, offers_of
 from .sources import needs_of
 
 
 def behaviors_in(scene: bpy.types.Scene) -> list[Entry]:
-    """All of them, switched on or off."""
-    return [entry for crowd in scene.footfall.crowds for entry in crowd.behaviors]
+    """All of them, switched on or off, with one of each distinct offer."""
+    return [entry for crowd in scene.footfall.crowds for entry in crowd.behaviors] + offers_of(informed_in(scene))[0]
 
 
 def enabled(entries: Iterable[Entry]) -> list[Entry]:
@@ -45,7 +46,8 @@ def named_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:
 
 def props_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     """What people may carry off."""
-    return {thing for entry in enabled(behaviors_in(scene)) for thing in objects_of(entry, "props")}
+    named = {thing for entry in enabled(behaviors_in(scene)) for thing in objects_of(entry, "props")}
+    return named.union(informed_in(scene, "PROP"))
 
 
 def strings_of(entries: Iterable[Entry]) -> set[str]:

@@ -8,6 +8,7 @@ import bpy
 from ...sim.layout import Role
 from ..properties.marks import mark_of
 from .areas import NO_AREA, AreaIndex
+from .informed import informed_in
 from .named import named_objects, props_of
 
 Value = TypeVar("Value")
@@ -73,10 +74,10 @@ def roster_of(scene: bpy.types.Scene, places: Set[bpy.types.Object]) -> Roster:
             roster[thing] = Use(None, area, is_volume=True)
         elif mark in _SOLID_MARKS or (thing in rendered and (not thing.hide_render or has_keyed_visibility(thing))):
             roster[thing] = Use(Role[mark], area)
-    named, props = named_objects(scene), props_of(scene)
+    named, props = named_objects(scene).union(informed_in(scene)), props_of(scene).union(informed_in(scene, "DOOR"))
     for thing in inherited if named else ():
         line = {thing, *ancestors(thing)}
-        if line & props or (line & named and thing not in roster):  # a prop is carried off, so it is not scenery
+        if line & props or (line & named and thing not in roster):  # a prop is carried off, and a door opens
             roster[thing] = Use(None)
     return roster
 

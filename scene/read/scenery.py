@@ -14,6 +14,7 @@ from ...sim.layout import Place, Role, Scenery, Volume
 from ..units import metres_per_unit
 from .areas import NO_AREA, unknown_area_notes
 from .geometry import Part, Shape, filled_outline, read_parts
+from .informed import informed_in, offers_of
 from .named import behaviors_in, named_objects, props_of, strings_of
 from .places import anchor_of, make_place
 from .roster import Use, ends_of, places_of, roster_of
@@ -37,7 +38,7 @@ class Reading:
     ends: dict[int, np.ndarray]  # (3,) the ends of links that are in the scene, by their objects' session_uid
     digests: Digests
     notes: tuple[str, ...]  # warnings
-    things: dict[int, Thing]  # the objects of behaviors that are in the scene, by session_uid
+    things: dict[int, Thing]  # informed objects, and those of behaviors, that are in the scene, by session_uid
 
 
 def read_scenery(
@@ -46,10 +47,10 @@ def read_scenery(
     """`more_places` and `spots` are sources and goals besides those of the crowds."""
     wanted, ends, scale = places_of(scene).union(more_places), ends_of(scene), metres_per_unit(scene)
     roster = roster_of(scene, wanted)
-    wanted &= roster.keys()
+    wanted, named = wanted & roster.keys(), named_objects(scene)
     with as_rendered(scene, roster.keys() | ends) as depsgraph:
         parts = read_parts(scene, depsgraph, roster)
-        sightings = sight(scene, depsgraph, named_objects(scene) & roster.keys(), parts)
+        sightings = sight(scene, depsgraph, named.union(informed_in(scene)) & roster.keys(), parts)
         parts = [part for part in parts if part.use != Use(None) or part.owner in wanted]
         outlined = wanted - {part.owner for part in parts}
         fillings = {thing: filled_outline(thing.evaluated_get(depsgraph)) for thing in outlined}
@@ -77,7 +78,9 @@ def read_scenery(
     anchors = np.array(sorted(anchor_of(place, solids).tolist() for place in used)).reshape(-1, 3)
     digests = {thing.session_uid: _hash(place.point, place.triangles) for thing, place in places.items()}
     digests |= {end.session_uid: digests.get(end.session_uid, "") + _hash(origins[end]) for end in ends}
-    things = read_things(scene, sightings, named_objects(scene) - props_of(scene), strings_of(behaviors_in(scene)))
+    things = read_things(
+        scene, sightings, named - props_of(scene), strings_of(behaviors_in(scene)), offers_of(named)[1]
+    )
     digests |= {uid: digests.get(uid, "") + _hash_thing(thing) for uid, thing in things.items()}
     return Reading(
         _scenery(parts, anchors, volumes),
@@ -138,7 +141,8 @@ def _hash_part(part: Part) -> str:
 
 def _hash_thing(thing: Thing) -> str:
     form, shapes = np.array([thing.facing, thing.is_cube, *thing.size]), np.array(sorted(map(_hash, thing.shapes)))
-    return _hash(thing.track, form, shapes, np.array(list(thing.properties)), *thing.properties.values())
+    info = np.array([thing.info.purpose, thing.info.count, *map(_hash_thing, thing.info.slots)] if thing.info else [])
+    return _hash(thing.track, form, shapes, info, np.array(list(thing.properties)), *thing.properties.values())
 
 
 def _joined(shapes: list[Shape]) -> Shape:

@@ -7,6 +7,7 @@ import hashlib
 import bpy
 
 from ...sim.behavior.library import Library
+from ...sim.behavior.syntax import BehaviorError
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.directions import Behavior
 from ...sim.errors import FootfallError
@@ -18,21 +19,33 @@ from ..properties.generated import read_settings
 from ..units import frame_rate, metres_per_unit
 from .behaviors import behaviors_digest, read_behavior, read_events
 from .cast import cast_digest, profile_of, read_cast
+from .informed import offers_of
 from .layout import floor_digest, read_layout, read_profile
-from .named import enabled
+from .named import enabled, named_objects
 from .scenery import Digests, Reading
 from .sources import needs_of
 
 
 def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
     lines = [entry for crowd in enabled_crowds(scene) for entry in enabled(crowd.behaviors)]
-    needs = needs_of(entry.machine for entry in lines)
-    offers: tuple[Behavior, ...] = ()
+    offered = offers_of(named_objects(scene))[0]
+    needs = needs_of(entry.machine for entry in (*lines, *offered))
+    offers = tuple(_read_offer(entry, reading) for entry in offered)
     crowds = tuple(_read_crowd(crowd, reading, needs.library, offers) for crowd in enabled_crowds(scene))
     if scene.frame_end <= scene.frame_start:
         raise FootfallError(f'The scene "{scene.name}" lasts one frame: set a later End in the timeline')
     layout, steering = read_layout(scene, reading), _steering_settings(scene)
     return Shot(layout, crowds, shot_seconds(scene), steering, needs.sources, offers, read_events(scene))
+
+
+def _read_offer(entry: bpy.types.PropertyGroup, reading: Reading) -> Behavior:
+    """In messages it goes by its object's name."""
+    try:
+        return dataclasses.replace(read_behavior(entry, reading), name=entry.id_data.name)
+    except BehaviorError:
+        raise
+    except FootfallError as mistake:
+        raise FootfallError(f'In the offer of "{entry.id_data.name}", {mistake}') from None
 
 
 def _read_crowd(
@@ -90,8 +103,14 @@ def shot_digest(scene: bpy.types.Scene, digests: Digests) -> str:
         for crowd in enabled_crowds(scene)
     ]
     measures = scene.frame_start, scene.frame_end, frame_rate(scene), metres_per_unit(scene)
-    inputs = digests.scenery, crowds, _steering_settings(scene), measures
+    inputs = digests.scenery, crowds, _offers_digest(scene, digests), _steering_settings(scene), measures
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+
+def _offers_digest(scene: bpy.types.Scene, digests: Digests) -> list[tuple[str, str]]:
+    offers, indices = offers_of(named_objects(scene))
+    own = [repr(behaviors_digest(scene, [entry], digests)) for entry in offers]
+    return sorted((digests.places.get(thing.session_uid, ""), own[index]) for thing, index in indices.items())
 
 
 def _steering_settings(scene: bpy.types.Scene) -> SteeringSettings:

@@ -1,4 +1,4 @@
-"""The objects that acts name: their shapes on the first frame, and where targets are on every frame."""
+"""The objects that behaviors name, or that are informed: their shapes on the first frame, and where targets are on every frame."""
 
 import math
 from collections import defaultdict
@@ -8,10 +8,11 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ...sim.directions import Thing
+from ...sim.directions import Info, Purpose, Thing
 from ...sim.errors import FootfallError
 from ..units import metres_per_unit
 from .geometry import Part
+from .informed import slots_in
 from .roster import ancestors
 from .stage import as_rendered
 
@@ -23,6 +24,7 @@ class Sighting(NamedTuple):
     matrix: np.ndarray  # (4, 4) on the first frame, to metres in the world
     shapes: tuple[np.ndarray, ...]
     properties: dict[str, float]  # the custom ones that are numbers
+    slots: list[np.ndarray]  # the matrices of those that are placed by hand
 
 
 class Course(NamedTuple):
@@ -38,28 +40,43 @@ def sight(
     for part in parts if things else ():
         for thing in things.intersection((part.owner, *ancestors(part.owner))):
             shapes[thing].extend(part.shape.corners.reshape(part.copies, -1, 3, 3))
-    scale = metres_per_unit(scene)
+    scale, slots = metres_per_unit(scene), slots_in(scene) if things else {}
     return {
-        thing: Sighting(matrix_of(thing, depsgraph, scale), tuple(shapes[thing]), _numbers_on(thing, depsgraph))
+        thing: Sighting(
+            matrix_of(thing, depsgraph, scale),
+            tuple(shapes[thing]),
+            _numbers_on(thing, depsgraph),
+            [matrix_of(slot, depsgraph, scale) for slot in slots.get(thing, ())],
+        )
         for thing in things
     }
 
 
 def read_things(
-    scene: bpy.types.Scene, sightings: dict[bpy.types.Object, Sighting], targets: set[bpy.types.Object], names: Set[str]
+    scene: bpy.types.Scene,
+    sightings: dict[bpy.types.Object, Sighting],
+    targets: set[bpy.types.Object],
+    names: Set[str],
+    offers: dict[bpy.types.Object, int],
 ) -> dict[int, Thing]:
-    """By their objects' session_uid. Only `targets` are followed over time, and only `names` of properties read."""
+    """By their objects' session_uid. Only `targets` are followed over time, and only `names` of properties read.
+
+    `offers` has the index of each one's offer in the Shot.
+    """
     courses = _courses(scene, {thing for thing in targets & sightings.keys() if _may_move(thing)})
-    return {thing.session_uid: _thing(thing, seen, courses.get(thing), names) for thing, seen in sightings.items()}
+    return {
+        thing.session_uid: _thing(thing, seen, courses.get(thing), names, offers.get(thing, -1))
+        for thing, seen in sightings.items()
+    }
 
 
 def matrix_of(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph, scale: float) -> np.ndarray:
     return np.diag([scale, scale, scale, 1]) @ np.array(thing.evaluated_get(depsgraph).matrix_world)
 
 
-def _thing(thing: bpy.types.Object, seen: Sighting, course: Course | None, names: Set[str]) -> Thing:
+def _thing(thing: bpy.types.Object, seen: Sighting, course: Course | None, names: Set[str], offer: int) -> Thing:
     points = np.concatenate(seen.shapes).reshape(-1, 3) if seen.shapes else seen.matrix[None, :3, 3]
-    if not (np.isfinite(points).all() and np.isfinite(seen.matrix).all()):
+    if not (np.isfinite(points).all() and np.isfinite([seen.matrix, *seen.slots]).all()):
         raise FootfallError(f'"{thing.name}" has a vertex or a transform that is not a number: repair or replace it')
     track = points.min(axis=0) + np.ptp(points, axis=0) * [[0.5, 0.5, EYES if thing.type == "ARMATURE" else 0.5]]
     if course:
@@ -73,11 +90,25 @@ def _thing(thing: bpy.types.Object, seen: Sighting, course: Course | None, names
         thing.name,
         track,
         seen.shapes,
-        math.atan2(-seen.matrix[1, 1], -seen.matrix[0, 1]),
+        _facing(seen.matrix),
         size=tuple(size),
         is_cube=thing.empty_display_type == "CUBE",
         properties={name: values if np.ptp(values) else values[:1] for name, values in keys.items()},
+        info=_info(thing, seen, offer),
     )
+
+
+def _info(thing: bpy.types.Object, seen: Sighting, offer: int) -> Info | None:
+    """Its slots are in an order that does not depend on their names."""
+    if thing.footfall_kind == "NONE":
+        return None
+    matrices = sorted(seen.slots, key=lambda matrix: matrix[:3, 3].tolist())
+    slots = tuple(Thing(thing.name, matrix[None, :3, 3], facing=_facing(matrix)) for matrix in matrices)
+    return Info(Purpose[thing.footfall_kind], 0 if slots else thing.footfall_slots, slots, offer)
+
+
+def _facing(matrix: np.ndarray) -> float:
+    return math.atan2(-matrix[1, 1], -matrix[0, 1])
 
 
 def _numbers_on(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> dict[str, float]:

@@ -14,6 +14,7 @@ import numpy as np
 from ..units import metres_per_unit
 from .areas import NO_AREA, AreaIndex, material_areas
 from .geometry import mesh_instances, read_shape
+from .informed import informed_in
 from .named import behaviors_in, named_objects, strings_of
 from .roster import (
     Use,
@@ -110,9 +111,10 @@ class Watch:
 
 
 def _sensed_state(scene: bpy.types.Scene) -> frozenset[tuple[int, str]]:
-    """What behaviors can tell of their objects besides shape and place: empties' sizes, and custom properties."""
+    """What behaviors can tell of their objects besides shape and place: empties' sizes, kinds and custom properties."""
     things, names = named_objects(scene), strings_of(behaviors_in(scene))
     said = [(thing, (thing.empty_display_type, thing.empty_display_size)) for thing in things if thing.type == "EMPTY"]
+    said += [(thing, (thing.footfall_kind, thing.footfall_slots)) for thing in informed_in(scene)]
     for thing in things:
         for name in names.intersection(thing.keys()):
             said.append((thing, (name, track_digest(thing, f'["{name}"]') or _plain(thing[name]))))
