@@ -12,13 +12,14 @@ from bpy.app.handlers import persistent
 from ..operators.following import follows
 from ..scene.inspector import shown_subject
 from ..scene.properties.lists import active_in
+from ..scene.slots import is_stale, shown_object, survey_of
 from ..scene.status import status_of
 from ..scene.units import frame_rate, metres_per_unit
 from ..scene.workbench.benches import bench_of, drawing_of, is_current
 from ..sim.survey.framing import DEPTH_STEP
 from . import preview
 from .timeline import overlay as timeline
-from .viewport import bones, floor, ground, labels, marker, strokes
+from .viewport import bones, floor, ground, labels, marker, slots, strokes
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
 _NEARER = 0.002  # of the distance to the eye, for the same reason far away
@@ -83,7 +84,7 @@ def _over_the_ground() -> Iterator[None]:
 
 @persistent
 def _release(*_: object) -> None:
-    for holder in (ground, strokes, labels, preview, timeline):
+    for holder in (ground, slots, strokes, labels, preview, timeline):
         holder.release()
 
 

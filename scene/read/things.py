@@ -1,4 +1,4 @@
-"""The objects that behaviors name, or that are informed: their shapes on the first frame, and where targets are on every frame."""
+"""The objects that are informed or that behaviors name: their shapes on the first frame, and where they then go."""
 
 import math
 from collections import defaultdict

@@ -192,3 +192,14 @@ def test_acts_are_told_apart_and_their_warnings_fold_away(scene, sidebar):
     assert "Shake Hands" in sidebar()
     assert len(simulated().problems) == 2
     assert "1 More Warning " in sidebar()
+
+
+def test_the_sidebar_shows_what_an_informed_object_offers_and_its_room(scene, sidebar):
+    add_room()
+    bpy.context.view_layer.objects.active = bpy.data.objects["Pillar"]
+    assert "Give a crowd Use Object" in sidebar()
+    bpy.ops.footfall.inform(kind="COUNTER")
+    bpy.ops.footfall.find_slots()
+    assert all(words in sidebar() for words in ("Be Served", "Pose", "Room for 1 at a time"))
+    bpy.ops.footfall.add_slot()
+    assert "1 by hand" in sidebar()
