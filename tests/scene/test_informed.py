@@ -23,7 +23,7 @@ BOW = """machine bow : at_slot "Bow" {
 
 @pytest.fixture
 def bench(scene):
-    add_room(count=2, frames=400)
+    add_room(count=2, frames=800)
     bench = add_box("Bench", -3, 3.5, -1.1, 4, 0, 0.45)
     select_only(bpy.context, bench)
     ops.inform(kind="SEAT")
