@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 
 from ...directions import Thing
+from ...draws import uniform
 from ...floor.cells import NONE
 from ...jit import Rows
 from ...paths import Ends
@@ -11,12 +12,13 @@ from ..footing import Footing, along, clear_of, heading, is_blocked
 from ..room import is_in_doorway
 from ..slots import new_slots
 
-ROOM = 0.4  # m round each spot
-PITCH = 0.95  # m from one spot to the next
+ROOM = 0.42  # m round each spot
+PITCH = 1.1  # m from one spot to the next
 VIEWING = 1.1, 4.0  # m: the least and the most from which an object is seen best; between them, as far as it is large
-ROWS = 0, 0.9, 1.8  # m further back
+ROWS = 0, 1.0, 2.0  # m further back
 CLOSE, CLOSE_PENALTY = 0.7, 2.0  # m from the object of one who has no room to stand back, and what that costs
 BACK_PENALTY, ASIDE_PENALTY = 2.5, 3.0  # m for each metre further back, and for each radian off a picture's normal
+SCATTER, WHIM = 0.14, 1.2  # m by which a spot strays, and by which its penalty does
 THIN = 0.25  # a picture is no deeper than this share of its width
 WIDEST_VIEW = np.radians(52)  # off its normal
 GROUNDED = 0.4  # m over the floor up to which an empty or a flat mesh is a place, and nothing to look at
@@ -76,7 +78,10 @@ def _views(points: np.ndarray, footing: Footing) -> Rows:
     best = np.clip(max(high - low, min(width, 2 * (high - low))), *VIEWING)
     rows = [(best + back, BACK_PENALTY * back) for back in ROWS] + [(CLOSE, CLOSE_PENALTY + BACK_PENALTY * ROWS[1])]
     rings = [_ring(hull, distance) for distance, _ in rows]
-    wanted, penalties = np.concatenate(rings), np.repeat([row[1] for row in rows], [len(ring) for ring in rings])
+    wanted = _scattered(np.concatenate(rings))
+    penalties = np.repeat([row[1] for row in rows], [len(ring) for ring in rings]) + WHIM * uniform(
+        np.arange(len(wanted))
+    )
     nearest = shapely.get_coordinates(shapely.shortest_line(shapely.points(wanted), hull))[1::2]
     aims = nearest + (middle - nearest) * np.minimum(1, best / (np.hypot(*(middle - nearest).T) + 1e-9))[:, None]
     slots = new_slots(np.c_[aims, np.full(len(aims), (low + high) / 2)], heading(aims - wanted), ROOM)
@@ -97,6 +102,11 @@ def _ring(hull: shapely.Geometry, distance: float) -> np.ndarray:
     ring = hull.buffer(distance).exterior
     count = int(3 * ring.length / PITCH)
     return shapely.get_coordinates(shapely.line_interpolate_point(ring, np.arange(count) / count, normalized=True))
+
+
+def _scattered(points: np.ndarray) -> np.ndarray:
+    """(N, 2) points out of their rank and file."""
+    return points + SCATTER * (2 * uniform(np.arange(len(points))[:, None], np.arange(2)) - 1)
 
 
 def _stops(thing: Thing, points: np.ndarray, footing: Footing) -> Rows:
@@ -120,11 +130,12 @@ def _stops(thing: Thing, points: np.ndarray, footing: Footing) -> Rows:
 
 
 def _lattice(area: shapely.Geometry, middle: np.ndarray) -> np.ndarray:
-    """(N, 3) corners of equal triangles inside an area, and one point that is in it however small it is."""
+    """(N, 3) points evenly over an area, and one point that is in it however small it is."""
     west, south, east, north = area.bounds
     pitch = max(PITCH, np.sqrt((east - west) * (north - south) / MOST_SPOTS))
     columns, lines = (np.arange(-half, half + 1) for half in (int((east - west) / pitch), int((north - south) / pitch)))
     xs, ys = middle[0] + pitch * (columns + lines[:, None] % 2 / 2), middle[1] + pitch * 0.87 * lines[:, None]
     xs, ys = (values.ravel() for values in np.broadcast_arrays(xs, ys))
-    inside = np.r_[np.c_[xs, ys][shapely.contains_xy(area, xs, ys)], shapely.get_coordinates(area.point_on_surface())]
+    points = _scattered(np.c_[xs, ys])
+    inside = np.r_[points[shapely.contains_xy(area, *points.T)], shapely.get_coordinates(area.point_on_surface())]
     return np.c_[inside, np.full(len(inside), middle[2])]

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ...draws import uniform
+from ...floor.arrays import any_of
 from ...floor.cells import NONE
 from ...jit import Rows
 from ...paths import Ends, select
@@ -18,6 +20,10 @@ ELBOW = 0.12  # m kept from walls, besides the radius
 SIGHT = 2.4  # m ahead within which a line begins to bend from a wall
 TURNS = np.radians([0, -15, 15, -30, 30, -50, 50, -70, 70, -90, 90])
 TURN_COST = 0.4  # for a radian, in shares of the SIGHT
+# m ahead and to the left that are to be out of doorways: at best, at least, and for the first few if need be
+PROBES = np.array([(0, 0), (1.5, 0), (0, 1), (0, -1)]), np.zeros((1, 2)), np.zeros((0, 2))
+SWAY, TWIST = 0.1, 0.25  # m to a side and radians, at most
+UP = np.array([0, 0, 1])
 DOOR_TURN = np.radians(58)  # to the right of the way in, so that those who come out pass by
 
 
@@ -41,7 +47,7 @@ def lay_lines(heads: Rows, at_doors: np.ndarray, length: int, footing: Footing, 
         courses[growing], lengths[growing] = heading(found.points - ends.points[is_found]), rank + 1
         places["cell"][rank, growing], places["spot"][rank, growing] = found
         places["facing"][rank, growing], places["ahead"][rank] = courses[growing] + np.pi, rank
-    return [places[:count, line] for line, count in enumerate(lengths)]
+    return [_loosened(places[:count, line].copy(), footing) for line, count in enumerate(lengths)]
 
 
 def _next_places(ends: Ends, courses: np.ndarray, rank: int, tiers: list, footing: Footing) -> Ends:
@@ -57,13 +63,31 @@ def _next_places(ends: Ends, courses: np.ndarray, rank: int, tiers: list, footin
         np.argsort(TURN_COST * np.abs(TURNS) - worths, axis=1, kind="stable") + len(TURNS) * np.arange(count)[:, None]
     )
     chosen = np.full(count, NONE)
-    for is_strict in (True, False)[: 1 + (rank <= SHORT)]:
+    for probes in PROBES[: 2 + (rank <= SHORT)]:
         for choice in order.T:
             lines = np.flatnonzero((chosen == NONE) & is_good[choice])
-            if is_strict and len(lines):
-                lines = lines[~is_in_doorway(footing, select(tried, choice[lines]), ways[choice[lines]])]
+            if len(lines) == 0:
+                continue
+            lines = lines[~_is_by_a_doorway(select(tried, choice[lines]), ways[choice[lines]], probes, footing)]
             for gap, others in tiers:
                 others = np.r_[others, tried.points[chosen[chosen != NONE]]]
                 lines = lines[clear_of(tried.points[choice[lines]], gap / 2, others, gap / 2)]
             chosen[lines] = choice[lines]
     return Ends(np.where(chosen == NONE, NONE, tried.cells[chosen]), tried.points[chosen])
+
+
+def _is_by_a_doorway(places: Ends, ways: np.ndarray, probes: np.ndarray, footing: Footing) -> np.ndarray:
+    offsets = probes[:, :1] * ways[:, None] + probes[:, 1:] * np.cross(UP, ways)[:, None]
+    each = np.repeat(np.arange(len(ways)), len(probes))
+    ends = footing.toward(select(places, each), offsets.reshape(-1, 3))
+    return any_of(each[is_in_doorway(footing, ends, ways[each])], len(ways))
+
+
+def _loosened(line: Rows, footing: Footing) -> Rows:
+    """People do not stand on a ruler's edge."""
+    waiting = line[1:]
+    draws = 2 * uniform(np.arange(len(waiting))[:, None], int(100 * line["spot"][0].sum()), np.arange(2)) - 1
+    offsets = SWAY * draws[:, :1] * along(waiting["facing"] + np.pi / 2)
+    waiting["cell"], waiting["spot"] = footing.toward(Ends(waiting["cell"], waiting["spot"]), offsets)
+    waiting["facing"] += TWIST * draws[:, 1]
+    return line

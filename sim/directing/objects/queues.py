@@ -18,6 +18,7 @@ from .lines import lay_lines
 LONGEST = 100  # people in a line
 BEAT = 0.4  # seconds from one's moving up to the next one's
 JOINING = 1.5  # m from the end of a line at which one's turn is settled
+BY_THE_DOOR = 2.0  # m
 SHIFT = 0.3  # m by which a place may differ on another crowd's floor
 
 LANE = np.dtype(  # a line, on one crowd's floor
@@ -26,6 +27,7 @@ LANE = np.dtype(  # a line, on one crowd's floor
         ("line", np.int64),
         ("length", np.int64),  # places that the crowd can stand on
         ("desk", np.int64),  # the first of the lines whose heads are served one at a time
+        ("twin", np.int64),  # the `first` of the lane on the other side of its door, or its own
     ]
 )
 WAITER = np.dtype(
@@ -62,12 +64,15 @@ class Queues(Driver):
             for line in lines:
                 own, length = _on_floor(self.lines[line], footing)
                 if length:
-                    lanes.append((first, line, length, lines[0] if purpose is Purpose.DOOR else line))
+                    lanes.append((first, line, length, lines[0] if purpose is Purpose.DOOR else line, first))
                     parts += [own, past_doors(own[:1], footing)]
                     first += len(own) + 1
         self.slots.add(np.concatenate(parts))
-        self.lanes = np.concatenate([self.lanes, np.array(lanes, LANE)])
-        return np.array([lane[0] for lane in lanes], np.int64)
+        new: Rows = np.array(lanes, LANE)
+        pairs = np.flatnonzero(np.diff(new["desk"]) == 0)
+        new["twin"][pairs], new["twin"][pairs + 1] = new["first"][pairs + 1], new["first"][pairs]
+        self.lanes = np.concatenate([self.lanes, new])
+        return new["first"]
 
     def lanes_of(self, numbers: np.ndarray) -> Rows:
         """Of slots that are in lines."""
@@ -93,16 +98,20 @@ class Queues(Driver):
 
     def join(self, owner: int, rows: np.ndarray, lanes: Rows) -> None:
         """In order. Their lines must have room."""
+        self.slots.let_go(owner, rows)
+        self._add(owner, rows, lanes)
+
+    def _add(self, owners: np.ndarray | int, rows: np.ndarray, lanes: Rows) -> None:
         waiters: Rows = np.zeros(len(rows), WAITER)
         waiters[list(LANE.names or ())] = lanes
-        waiters["owner"], waiters["ticket"] = owner, np.inf
+        waiters["owner"], waiters["ticket"] = owners, np.inf
         waiters["place"] = self.loads(lanes)[1] + ranks_of(lanes["line"])
-        self.slots.let_go(owner, rows)
         self.waiters[rows], self._is_waiting[rows] = waiters, True
-        self.slots.held[owner, rows] = waiters["first"] + waiters["place"]
+        self.slots.held[owners, rows] = waiters["first"] + waiters["place"]
 
     def observe(self) -> None:
         if self.world.clock.step % self._beat == 0 and len(rows := self._present()):
+            self._change_sides(rows[self.waiters["twin"][rows] != self.waiters["first"][rows]])
             self._move_up(rows)
 
     def _present(self) -> np.ndarray:
@@ -110,13 +119,27 @@ class Queues(Driver):
         self._is_waiting[rows] = is_waiting = self.is_waiting(rows)
         return rows[is_waiting]
 
+    def _change_sides(self, rows: np.ndarray) -> None:
+        """One whose way to a door turns out to lead to its other side joins the line there."""
+        if len(rows := rows[np.isinf(self.waiters["ticket"][rows])]) == 0:
+            return
+        here, spots = self._here(rows), self.slots.rows["spot"]
+        own, other = (np.linalg.norm(spots[self.waiters[side][rows]] - here, axis=1) for side in ("first", "twin"))
+        if len(rows := rows[(other < own) & (other < BY_THE_DOOR)]):
+            rows = rows[np.argsort(self.world.seeds[rows])]
+            lanes = self.lanes_of(self.waiters["twin"][rows])
+            fits = self.loads(lanes)[1] + ranks_of(lanes["line"]) < lanes["length"]
+            self._add(self.waiters["owner"][rows[fits]], rows[fits], lanes[fits])
+
+    def _here(self, rows: np.ndarray) -> np.ndarray:
+        return np.column_stack([self.world.people.bodies[axis][rows] for axis in "xyz"])
+
     def _move_up(self, rows: np.ndarray) -> None:
         """Each steps up to the one ahead, as that one stood; so a move runs down the line."""
-        waiters, bodies = self.waiters[rows], self.world.people.bodies
+        waiters, here = self.waiters[rows], self._here(rows)
         is_in, lasts = np.isfinite(waiters["ticket"]), np.full(len(self.lines), NONE)
         np.maximum.at(lasts, waiters["line"][is_in], waiters["place"][is_in])
         ends = np.minimum(lasts[waiters["line"]] + 1, waiters["length"] - 1)
-        here = np.column_stack([bodies[axis][rows] for axis in "xyz"])
         ways = np.linalg.norm(self.slots.rows["spot"][waiters["first"] + ends] - here, axis=1)
         turns = np.where(is_in, waiters["place"], LONGEST + ways)
         order = np.lexsort((self.world.seeds[rows], turns, waiters["line"]))

@@ -7,7 +7,11 @@ import numpy as np
 from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, Truth, action, sense
 from ...directions import Purpose
+from ...floor.arrays import dot
 from ...floor.cells import NONE
+from ...steering.state import WALKING
+from ..footing import along
+from ..legs import Legs
 from ..slots import Slots
 from ..targets import Sort, each_value, handles, parts_of
 from .catalog import ANY, Catalog
@@ -17,6 +21,7 @@ from .requests import Request
 
 Kind = Literal["", "seat", "counter", "exhibit", "door", "prop", "touch", "shelf"]
 ANYWHERE = 1e6  # m
+DOOR_REACH, THRESHOLD = 1.2, 0.15  # m to a side of a door's middle, and past its face, that a way through it leads
 
 
 @action
@@ -78,6 +83,26 @@ def beyond(call: Call, slot: Target) -> Target:
     if is_door.any():
         found[is_door] = call.world.part(Queues).past(parts_of(slot[is_door])[1])
     return handles(Sort.SLOT, found)
+
+
+@sense
+def door_ahead(call: Call, doors: Target, within: Number = 4) -> Target:
+    """The door of a collection that the agent is about to walk through, within so many metres; or None."""
+    request, (bodies, manners, minds, _) = Request(call, doors, "door", within), call.world.people
+    at = np.flatnonzero(bodies["status"][call.rows] == WALKING)
+    found, things = request.nearest(at, np.ones(len(request.numbers), bool))[0], np.full(len(call), NONE)
+    if len(at := at[found != NONE]):
+        rows, heads = call.rows[at], request.slots.rows[request.numbers[found[found != NONE]]]
+        places, normals = call.world.part(Legs).orders.places(rows), along(heads["facing"])
+        courses = np.c_[manners["course_x"][rows], manners["course_y"][rows], np.zeros(len(rows))]
+        ways = dot(heads["point"] - places.points, normals) / np.maximum(dot(courses, normals), 1e-3)
+        crossings = places.points + ways[:, None] * courses
+        left = np.hypot(minds["end_x"][rows] - places.points[:, 0], minds["end_y"][rows] - places.points[:, 1])
+        is_ahead = (ways > 0) & (np.hypot(*(crossings - heads["point"])[:, :2].T) < DOOR_REACH)
+        is_ahead &= ~minds["sees_end"][rows] | (left > ways)
+        is_ahead &= call.world.footing(call).free_share(places, crossings + THRESHOLD * courses) == 1
+        things[at[is_ahead]] = heads["thing"][is_ahead]
+    return handles(Sort.THING, things)
 
 
 @sense
