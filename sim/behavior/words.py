@@ -173,6 +173,16 @@ def holder_value(call: Call, resource: ResourceName, variable: Text) -> Number:
     return values
 
 
+@sense
+def outweighs(call: Call, resource: ResourceName) -> Truth:
+    """Whether a resource is free, or held by this machine or by one of a lower priority."""
+    own, does = call.spread(call.run.program.priority.of(call)), np.ones(len(call), bool)
+    for run, is_held in _holders(call, resource):
+        if run is not call.run and is_held.any():
+            does[is_held] = own[is_held] > run.program.priority.of(Call(run, call.local[is_held]))
+    return does
+
+
 def _signal(call: Call, signal: Signal, name: str) -> None:
     for run in _named(call, name):
         call.run.company.signals.send(signal, run, call.local)

@@ -11,10 +11,12 @@ from ..paths import Ends
 from ..steering.orders import Orders
 from ..steering.state import ABSENT, CARRIED, LEAVING
 from .driver import Driver
+from .footing import Footing
 from .moves.move import DONE, FAILED, NEVER, UNDER_WAY, Move, Stand, coasted
 from .targets import each_value
 
 GRACE, GRACE_STEPS = 0.3, 3  # seconds, and steps at the least, for which an order outlasts its state
+SPRAWL = 0.6  # m by which a body's disc grows for each metre that its middle is from its feet
 
 WISH = np.dtype(  # what was last asked of an agent's legs
     [
@@ -44,6 +46,7 @@ class Legs(Driver):
         self.outcomes = np.full(count, DONE, np.int8)
         self.is_new, self.is_fresh = np.zeros((2, count), bool)  # never begun; and to be begun, or begun again
         self.is_lent = np.zeros(count, bool)  # another driver gives its orders
+        self.is_lying = np.zeros(count, bool)
         self.pins = np.full(count, -np.inf)  # s
         self.moves: list[Move] = [Stand(self)]
         self._changes, self._alarms = np.full((2, count), NEVER)  # steps: to take up the wish, and to see to the order
@@ -54,7 +57,7 @@ class Legs(Driver):
     # For other drivers
 
     def is_still(self, rows: np.ndarray) -> np.ndarray:
-        """Whether each stands still on the floor. Pin them before `orders.sprawl`, and see that this still holds."""
+        """Whether each stands still on the floor. Pin them before they sprawl."""
         return self.orders.is_still(rows)
 
     def pin(self, rows: np.ndarray, until: np.ndarray | float) -> None:
@@ -72,6 +75,13 @@ class Legs(Driver):
         """Put agents who are entering on spots. Unless they are pinned, they then take up their orders."""
         self.orders.place(rows, spots, facings)
         self.restart(rows)
+
+    def sprawl(self, footing: Footing, rows: np.ndarray, offsets: np.ndarray) -> None:
+        """Have others keep clear of bodies whose middles are at offsets from their feet, as far as that is floor."""
+        places = self.orders.places(rows)
+        middles = footing.toward(places, offsets)
+        growth = SPRAWL * np.linalg.norm(middles.points - places.points, axis=1)
+        self.orders.sprawl(rows, middles, self.world.members["radius"][rows] + growth)
 
     def restart(self, rows: np.ndarray) -> None:
         """Have agents whom something else has moved or stopped take up their orders again."""

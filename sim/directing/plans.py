@@ -8,8 +8,9 @@ from ..behavior.vocabulary import action, sense
 from ..errors import FootfallError
 from ..shot import Crowd, Shot
 from . import gestures, progress  # noqa: F401  (they fill the vocabulary)
-from .moves import going, standing  # noqa: F401
+from .moves import falling, fleeing, following, going, manners, standing, wandering  # noqa: F401
 from .objects import reserving, sitting, touring  # noqa: F401
+from .pairs import words as pair_words  # noqa: F401
 from .senses import bodies, choosing, events, nearby, needs, values, zones  # noqa: F401
 
 __all__ = ["action", "check_machine", "compile_behaviors", "plans_for", "sense"]

@@ -66,7 +66,7 @@ class Move:
         speeds = self.legs.current["speed"][rows]
         return np.where(speeds > 0, np.minimum(speeds, MOST_SPEED), share * self.world.members["speed"][rows])
 
-    def draws(self, rows: np.ndarray, purpose: int) -> np.ndarray:
+    def draws(self, rows: np.ndarray, purpose: int | np.ndarray) -> np.ndarray:
         return uniform(self.world.seeds[rows], MOVES + purpose, self.world.clock.step)
 
     def halt(self, crowd: int, rows: np.ndarray) -> None:

@@ -38,13 +38,13 @@ def venue_of(thing: Thing, footing: Footing, count: int, keys: tuple[int, ...]) 
 
 def nearest_floor(footing: Footing, points: np.ndarray, askers: Ends) -> Ends:
     """The floor under each point, or else about the nearest to it that its asker can get to; cell NONE if none."""
-    spots = _dropped(footing, points)
+    spots = dropped(footing, points)
     spots.cells[~footing.leads(askers.cells, spots.cells)] = NONE
     for distance in RINGS:
         if len(rows := np.flatnonzero((spots.cells == NONE) & np.isfinite(points[:, 0]))) == 0:
             break
         each = np.repeat(rows, len(ROUND))
-        tried = _dropped(footing, (points[rows, None] + (footing.radius + distance) * ROUND).reshape(-1, 3))
+        tried = dropped(footing, (points[rows, None] + (footing.radius + distance) * ROUND).reshape(-1, 3))
         costs = np.linalg.norm(tried.points - points[each], axis=1)
         costs += OWN_SIDE * np.linalg.norm(tried.points - askers.points[each], axis=1)
         costs[~footing.leads(askers.cells[each], tried.cells)] = np.inf
@@ -60,7 +60,7 @@ def nearest_of(spots: Ends, points: np.ndarray) -> np.ndarray:
     return np.concatenate([((chunk[:, None] - spots.points) ** 2).sum(axis=2).argmin(axis=1) for chunk in chunks])
 
 
-def _dropped(footing: Footing, points: np.ndarray) -> Ends:
+def dropped(footing: Footing, points: np.ndarray) -> Ends:
     found = footing.floor.drop(np.nan_to_num(points) + np.array([0, 0, SUNK]), HOVER, DEPTH)
     is_found = (found.cells != NONE) & np.isfinite(points[:, 0])
     spots = footing.standing(np.nan_to_num(found.points))
@@ -90,7 +90,7 @@ def _beside(thing: Thing, footing: Footing) -> Ends:
         count = min(max(int(ring.length / PITCH), len(ROUND)), MOST_SIDES)
         stands = shapely.line_interpolate_point(ring, np.arange(count) / count, normalized=True)
         lines = shapely.get_coordinates(shapely.shortest_line(stands, outline)).reshape(-1, 2, 2)
-        spots = _dropped(footing, np.c_[lines[:, 0], np.full(count, points[:, 2].min())])
+        spots = dropped(footing, np.c_[lines[:, 0], np.full(count, points[:, 2].min())])
         is_reached = footing.is_reached[spots.cells]
         rings.append(spots := select(spots, is_reached))
         eyes, sides = spots.points + np.array([0, 0, CHEST]), np.c_[lines[is_reached, 1], spots.points[:, 2]]

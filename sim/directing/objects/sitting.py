@@ -21,7 +21,6 @@ LOWERING = RISING = 1.5  # seconds
 LINGERING = 0.5  # seconds after getting up before one goes on, as feet turn ahead of a start
 ALREADY = 3.0, 9.0  # seconds for which those who appear seated have been so, at the least and the most
 ON_THE_SPOT = 0.3  # m
-SPRAWL = 0.6  # m by which a body's disc grows for each metre that its middle is from its feet
 EARLY = 1e-3  # s
 
 
@@ -102,15 +101,12 @@ class Seats(Driver):
 
     def _sit_down(self, rows: np.ndarray, starts: np.ndarray | float) -> None:
         self.seats[rows], self._down_at[rows] = self._wishes[rows], starts + LOWERING
-        seats, orders = self.slots.rows[self.seats[rows]], self.legs.orders
+        seats = self.slots.rows[self.seats[rows]]
         self._acts[rows] = self.world.log.open(Deed.SIT, rows, starts, point=seats["point"], facing=seats["facing"])
         self.slots.keep(self.seats[rows])
         self.legs.pin(rows, np.inf)
         for crowd, at in each_value(self.world.members["crowd"][rows]):  # others keep clear of the hips
-            places = orders.places(rows[at])
-            middles = self.world.footing_of(crowd).toward(places, -SEAT_GAP * along(seats["facing"][at]))
-            growth = SPRAWL * np.linalg.norm(middles.points - places.points, axis=1)
-            orders.sprawl(rows[at], middles, self.world.members["radius"][rows[at]] + growth)
+            self.legs.sprawl(self.world.footing_of(crowd), rows[at], -SEAT_GAP * along(seats["facing"][at]))
 
     def _get_up(self, rows: np.ndarray) -> None:
         ends = np.maximum(self._down_at[rows], self.world.time) + RISING

@@ -1,0 +1,1 @@
+"""What takes two: finding a partner, meeting where there is room, and acting together."""

@@ -1,0 +1,125 @@
+"""Acts of two who have met: a paired clip, and the clips that one has a partner play who was drawn in."""
+
+from typing import Any
+
+import numpy as np
+
+from ...acts import Deed
+from ...behavior.runs import Call
+from ...floor.cells import NONE
+from ..driver import Driver
+from ..gestures import clip_seconds
+from ..moves.falling import lay_down
+from ..targets import each_value
+from .pairs import MET, PARTING, Pairs
+
+PATIENCE = 8.0  # seconds that one who is ready waits for the other
+REELING = 0.55  # share of a blow's time after which the one who is struck falls
+
+DUET = np.dtype(
+    [
+        ("owner", np.int64),  # the machine that is ready for it, or NONE
+        ("cue", np.int32),  # of the one who leads
+        ("answer", np.int32),
+        ("seconds", np.float64),
+        ("fells", np.bool_),
+        ("act", np.int64),  # while it is played, or NONE
+        ("due", np.float64),  # s: when it ends, or is given up
+        ("prompt", np.int64),  # the act that its partner was given, or NONE
+    ],
+    align=True,
+)
+
+
+class Duets(Driver):
+    rank, bit = 16, Pairs.bit
+
+    def __init__(self, world: Any) -> None:
+        super().__init__(world)
+        self.pairs: Pairs = world.part(Pairs)
+        self.rows = np.zeros(len(world.members), DUET)
+        self.rows["owner"] = self.rows["act"] = self.rows["prompt"] = NONE
+        self._ready = np.zeros(0, np.int64)  # those who have an owner
+        self._falls = np.full(len(self.rows), np.inf)  # s: when the partner of one who leads is felled
+
+    def ask(self, call: Call, clip: str, answer: str, fells: np.ndarray) -> None:
+        is_met = self._is_met(call)
+        self.world.failures[call.owner, call.rows[~is_met]] = True
+        is_new = is_met & (self.rows["owner"][call.rows] != call.owner)
+        if new := call.where(is_new):
+            duets, log = self.rows[new.rows], self.world.log
+            duets["cue"], duets["answer"], duets["fells"] = log.cue(clip), log.cue(answer), fells[is_new]
+            duets["owner"], duets["seconds"], duets["due"] = call.owner, clip_seconds(call, clip), call.time + PATIENCE
+            self.rows[new.rows], self._ready = duets, np.union1d(self._ready, new.rows)
+            self.begin(new)
+
+    def prompt(self, call: Call, clip: str) -> None:
+        rows, partners = call.rows, self.pairs.partners
+        rows = rows[self._is_met(call) & (self.pairs.owners[partners[rows]] == NONE)]
+        self._hush(rows)
+        self.rows["prompt"][rows] = self.world.log.open(
+            Deed.PLAY, partners[rows], call.time, cue=self.world.log.cue(clip)
+        )
+
+    def end_state(self, owner: int, rows: np.ndarray) -> None:
+        self._hush(rows[self.pairs.owners[rows] == owner])
+        if len(rows := rows[self.rows["owner"][rows] == owner]):
+            playing = rows[self.rows["act"][rows] != NONE]
+            self._stop(np.union1d(rows, self.pairs.partners[playing]))
+            self.rows["owner"][rows] = NONE
+
+    def commit(self) -> None:
+        if self.pairs.parted:
+            self._hush(rows := np.concatenate(self.pairs.parted))
+            self._stop(rows)
+            self.rows["owner"][rows], self.pairs.parted = NONE, []
+        if len(self._ready):
+            self._begin_acts(self.pairs.leads[np.isin(self.pairs.leads, self._ready)])
+            self._fell(self._ready[self._falls[self._ready] <= self.world.time])
+            over = self._ready[self.rows["due"][self._ready] <= self.world.time]
+            played = over[self.rows["act"][over] != NONE]
+            self.complete(self.rows["owner"][played], played)
+            self.rows["act"][played] = self.rows["act"][self.pairs.partners[played]] = NONE
+            self._ready = np.setdiff1d(self._ready, played)
+            self._stop(np.setdiff1d(over, played))
+
+    def _is_met(self, call: Call) -> np.ndarray:
+        return (self.pairs.owners[call.rows] == call.owner) & (self.pairs.phases[call.rows] == MET)
+
+    def _begin_acts(self, leads: np.ndarray) -> None:
+        duets, others, time = self.rows, self.pairs.partners[leads], self.world.time
+        is_ready = (duets["act"][leads] == NONE) & (np.isin(others, self._ready) | (self.pairs.owners[others] == NONE))
+        if is_ready.any():
+            leads, others = leads[is_ready], others[is_ready]
+            ends, facings = time + duets["seconds"][leads], self.world.people.bodies["heading"]
+            for rows, partners, cue in ((leads, others, "cue"), (others, leads, "answer")):
+                fields = {"cue": duets[cue][leads], "partner": partners, "facing": facings[rows]}
+                duets["act"][rows], duets["due"][rows] = (
+                    self.world.log.note(Deed.PAIR, rows, time, ends, **fields),
+                    ends,
+                )
+            self._falls[leads] = np.where(duets["fells"][leads], time + REELING * duets["seconds"][leads], np.inf)
+
+    def _fell(self, leads: np.ndarray) -> None:
+        """Those who are struck down do nothing more, and the one who struck stands until the blow is over."""
+        if len(leads):
+            others, facings = self.pairs.partners[leads], self.world.people.bodies["heading"][leads]
+            for crowd, at in each_value(self.world.members["crowd"][others]):
+                lay_down(self.world, crowd, others[at], facings[at])
+            self.world.controller.dismiss(others)
+            self.pairs.legs.pin(leads, self.rows["due"][leads])
+            self._falls[leads], self.rows["act"][np.r_[leads, others]] = np.inf, NONE
+            self.complete(self.rows["owner"][leads], leads)
+            self._ready = np.setdiff1d(self._ready, np.r_[leads, others])
+
+    def _stop(self, rows: np.ndarray) -> None:
+        """Cut acts short. They fail for those who are still waiting for them."""
+        acts, waiting = self.rows["act"][rows[self.rows["act"][rows] != NONE]], np.intersect1d(rows, self._ready)
+        self.world.log.close(acts, np.minimum(self.world.log.acts["end"][acts] - self.world.time, PARTING))
+        self.complete(self.rows["owner"][waiting], waiting, has_failed=True)
+        self.rows["act"][rows], self._falls[rows], self._ready = NONE, np.inf, np.setdiff1d(self._ready, rows)
+
+    def _hush(self, rows: np.ndarray) -> None:
+        if len(rows := rows[self.rows["prompt"][rows] != NONE]):
+            self.world.log.close(self.rows["prompt"][rows])
+            self.rows["prompt"][rows] = NONE
