@@ -8,6 +8,7 @@ from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, action
 from ...floor.cells import NONE
 from ...paths import Ends, select
+from ...paths.search import TICKS
 from ...steering.state import WALKING
 from ..footing import Footing, along, heading
 from ..legs import Legs
@@ -121,7 +122,8 @@ def _lengths(footing: Footing, starts: Ends, ends: Ends) -> np.ndarray:
     is_hidden = (footing.free_share(starts, ends.points) != 1) | (np.abs(ends.points - starts.points)[:, 2] > 1)
     if len(at := np.flatnonzero(is_led & is_hidden)):
         network = footing.floor.planner.network(footing.radius)
-        lengths[at] = network.plan(select(starts, at), select(ends, at), np.full(len(at), footing.radius)).rows["cost"]
+        routes = network.plan(select(starts, at), select(ends, at), np.full(len(at), footing.radius))
+        lengths[at] = routes.rows["cost"] / TICKS
     return np.where(is_led, lengths, np.inf)
 
 

@@ -10,10 +10,12 @@ from ...floor.arrays import ranks_of
 from ...floor.cells import NONE
 from ...paths import Ends, select
 from ...rigs.angles import shortest
+from ...steering.orders import STILL
 from ...steering.state import WALKING
 from ..footing import Footing, along, heading
 from ..legs import Legs
 from .move import FAILED, Move
+from .standing import ASKEW
 from .venues import nearest_floor
 
 BEAT = 0.3  # seconds between two looks at the leader
@@ -87,8 +89,15 @@ class Follow(Move):
             is_in_way, spots = _out_of_lane(footing, select(here, at), offsets[at], velocities[at])
             at = at[is_in_way]
             (aims.cells[at], aims.points[at]), speeds[at], rests[at] = select(spots, is_in_way), own[at], False
-        self.halt(crowd, rows[rests])
+        self._rest(crowd, rows[rests], -offsets[rests], is_moving[rests])
         self._make_for(rows[~rests], select(here, ~rests), select(aims, ~rests), speeds[~rests])
+
+    def _rest(self, crowd: int, rows: np.ndarray, ways: np.ndarray, is_moving: np.ndarray) -> None:
+        """Those who stand turn to a leader who stands. They only hold while they turn, so that they can be nudged."""
+        self.halt(crowd, rows[self.orders.phases[rows] <= STILL])
+        is_askew = np.abs(shortest(heading(ways) - self.bodies["heading"][rows])) > ASKEW
+        if len(at := np.flatnonzero(is_askew & ~is_moving & self.orders.is_still(rows))):
+            self.orders.stop(rows[at], self.orders.places(rows[at]), heading(ways[at]))
 
     def _make_for(self, rows: np.ndarray, here: Ends, aims: Ends, speeds: np.ndarray) -> None:
         shifts, ways = (np.linalg.norm(aims.points - points, axis=1) for points in (self.aims[rows], here.points))
