@@ -27,6 +27,9 @@ def _view_all(name: str) -> None:
     for window in bpy.context.window_manager.windows:
         for area in (area for area in window.screen.areas if area.ui_type == TREE):
             if getattr(area.spaces.active.edit_tree, "name", "") == name:
-                region = next(region for region in area.regions if region.type == "WINDOW")
-                with bpy.context.temp_override(window=window, area=area, region=region):
+                regions = {region.type: region for region in area.regions}
+                if not regions["UI"].is_property_readonly("active_panel_category"):  # as it is until it is drawn
+                    regions["UI"].active_panel_category = "Footfall"
+                    regions["UI"].tag_redraw()
+                with bpy.context.temp_override(window=window, area=area, region=regions["WINDOW"]):
                     bpy.ops.node.view_all()

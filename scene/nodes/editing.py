@@ -9,7 +9,7 @@ from ...sim.errors import FootfallError
 from ..read.sources import library, needs_of
 from ..texts import machine_named
 from . import graph
-from .graph import INNER_COMMENT, NOTE, TREE, Node, Tree, add_part, nodes_of, trees
+from .graph import INNER_COMMENT, NOTE, TREE, Node, Tree, add_part, new_node, nodes_of, trees
 from .syncing import sync, sync_all
 
 PART_TOOLTIPS = {
@@ -100,5 +100,5 @@ def insert_word(part: bpy.types.PropertyGroup, word: Word) -> None:
 
 def make_initial(state: Node) -> None:
     own = [node for node in nodes_of(state.id_data, graph.INITIAL) if not node.is_inherited]
-    node = own[0] if own else state.id_data.nodes.new(graph.INITIAL)
-    node.target, node.select = state.title, False
+    node = own[0] if own else new_node(state.id_data, graph.INITIAL)
+    node.target = state.title

@@ -12,14 +12,14 @@ import bpy
 from ...sim.behavior.library import Library
 from ...sim.behavior.parsing import parse
 from ...sim.behavior.splicing import with_machine
-from ...sim.behavior.syntax import BehaviorError, Machine
+from ...sim.behavior.syntax import BehaviorError, Machine, Name
 from ...sim.behavior.writing import number, written
 from ...sim.directions import Source
 from ..read.sources import SUFFIX, is_source, machines_in, mistake_in
 from ..texts import add_text, free_machine_name
 from . import graph
 from .filling import fill_node, fill_tree
-from .graph import GRAPH, Tree, has_moved, is_read_only, nodes_of, place, put
+from .graph import GRAPH, Tree, has_moved, is_read_only, new_node, nodes_of, place, put
 from .reading import Reading, position_of, read_tree
 from .settling import settle
 
@@ -31,7 +31,8 @@ _last_written: dict[int, Machine] = {}  # by the tree's session_uid, until its t
 def exchange(tree: Tree, winner: str = "") -> None:
     """Leaves in the tree's `problem`, and in its nodes' `flaw`, why it could not."""
     if not nodes_of(tree, graph.MACHINE):
-        fill_node(tree.nodes.new(graph.MACHINE), _agreed(tree) or Machine(free_machine_name("my_behavior")))
+        head = _agreed(tree) or Machine(free_machine_name("my_behavior"), (Name("behavior"),))
+        fill_node(new_node(tree, graph.MACHINE), head)
     settle(tree)
     reading, is_disputed = _read(tree), False
     try:

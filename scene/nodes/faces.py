@@ -1,4 +1,4 @@
-"""What a node shows. The active one has its fields to edit, and the others a summary to read."""
+"""What a node shows: a summary to read, or its fields to edit."""
 
 import textwrap
 from typing import Any, NamedTuple
@@ -8,8 +8,10 @@ import bpy
 from . import graph
 from .graph import GRAPH, INNER_COMMENT, NOTE, REMARK, Node, ends_of, is_read_only, text_of
 
-LETTER_WIDTH, SIDE_MARGINS = 6.2, 22  # pixels at a scale of 1
-HEADER_HEIGHT, SOCKET_HEIGHT, LINE_HEIGHT, PADDING = 20, 22, 14, 14
+LETTER_WIDTH, SIDE_MARGINS = 5.9, 20  # pixels at a scale of 1
+HEADER_HEIGHT, SOCKET_HEIGHT, LINE_HEIGHT, PADDING = 20, 22, 14, 16
+LEAST_HEIGHT = 42
+COMMENT_LINES, CODE_LINES = 2, 4  # of each part, in a summary
 COMMENTS = NOTE, REMARK, INNER_COMMENT
 PLAIN = (*COMMENTS, "uses", "runs", "choices")  # the parts that hold no code
 NEEDED = "value", "code"
@@ -27,7 +29,7 @@ _PROPERTIES = {
 class Line(NamedTuple):
     text: str
     is_dim: bool = False
-    is_alert: bool = False
+    is_prose: bool = False
 
 
 def label_of(node: Node) -> str:
@@ -47,23 +49,25 @@ def label_of(node: Node) -> str:
     return node.title or node.bl_label
 
 
-def summary_of(node: Node) -> list[Line]:
-    lines = [Line(node.about)] if node.bl_idname == graph.MACHINE else []
+def summary_of(node: Node, is_whole: bool = False) -> list[Line]:
+    """Long parts are cut short, so that a machine fits the screen."""
+    pieces = [(_alerts(node), None), ([Line(getattr(node, "about", ""), node.is_inherited, True)], COMMENT_LINES)]
     for part, is_dim in _shown_parts(node):
         rows = [line.text for line in part.lines]
         if part.name in COMMENTS:
-            lines.append(Line(" ".join(rows), True))
+            pieces.append(([Line(" ".join(rows), True, True)], COMMENT_LINES))
         elif part.name != "uses":
             word = _WORDS.get(part.name, f"{part.name}: ")
-            rows = [word + ", ".join(rows)] if len(rows) == 1 or part.name == "choices" else [word, *rows]
-            lines += [Line(row, is_dim) for row in rows]
-    return _wrapped([*_alerts(node), *lines], node.width)
+            is_one = len(rows) == 1 or part.name == "choices"
+            rows = [word + ", ".join(rows)] if is_one else [word, *(f"  {row}" for row in rows)]
+            pieces.append(([Line(row, is_dim) for row in rows], CODE_LINES))
+    return [line for lines, most in pieces for line in _cut(_wrapped(lines, node.width), None if is_whole else most)]
 
 
 def height_of(node: Node) -> float:
     """In pixels, with its summary. Blender knows a node's size only once it has drawn it."""
     sockets = len(node.inputs) + len(node.outputs)
-    return HEADER_HEIGHT + SOCKET_HEIGHT * sockets + LINE_HEIGHT * len(summary_of(node)) + PADDING
+    return max(HEADER_HEIGHT + SOCKET_HEIGHT * sockets + LINE_HEIGHT * len(summary_of(node)) + PADDING, LEAST_HEIGHT)
 
 
 def draw_socket(layout: bpy.types.UILayout, node: Node, is_output: bool) -> None:
@@ -74,16 +78,19 @@ def draw_socket(layout: bpy.types.UILayout, node: Node, is_output: bool) -> None
         uses = text_of(node.parts, "uses") or text_of(node.inherited, "uses")
         text, layout.active = f"uses {uses}" if uses else "", "uses" in node.parts
     else:
-        origin = node.ancestor and f"{'from' if node.is_inherited else 'overrides'} {node.ancestor}"
+        origin = node.ancestor and f"{'inherited from' if node.is_inherited else 'overrides'} {node.ancestor}"
         text, layout.active = ", ".join(filter(None, (node.role, origin))), bool(node.role)
     layout.label(text=text, translate=False)
 
 
-def draw_node(layout: bpy.types.UILayout, node: Node) -> None:
-    if node.select and node == node.id_data.nodes.active:
+def draw_node(layout: bpy.types.UILayout, node: Node, area: bpy.types.Area) -> None:
+    """The active one has its fields, unless the sidebar has them: they would hide its neighbors."""
+    is_active = node.select and node == node.id_data.nodes.active
+    tabs = [region.active_panel_category for region in area.regions if region.type == "UI" and region.width > 1]
+    if is_active and "Footfall" not in tabs and not is_read_only(node.id_data):
         draw_editor(layout, node)
     else:
-        _draw_lines(layout, summary_of(node))
+        _draw_lines(layout, summary_of(node, is_active))
 
 
 def draw_editor(layout: bpy.types.UILayout, node: Node) -> None:
@@ -142,7 +149,7 @@ def _shown_parts(node: Node) -> list[tuple[Any, bool]]:
 
 def _alerts(node: Node) -> list[Line]:
     cause = node.flaw or node.mistake
-    return [Line(cause[:1].upper() + cause[1:], is_alert=True)]
+    return [Line(cause[:1].upper() + cause[1:], is_prose=True)]
 
 
 def _wrapped(lines: list[Line], width: float) -> list[Line]:
@@ -150,8 +157,18 @@ def _wrapped(lines: list[Line], width: float) -> list[Line]:
     return [
         line._replace(text=text)
         for line in lines
-        for text in textwrap.wrap(line.text, letters, subsequent_indent="" if line.is_alert else "  ", tabsize=4)
+        for text in textwrap.wrap(line.text, letters, subsequent_indent=_hanging(line), tabsize=2)
     ]
+
+
+def _hanging(line: Line) -> str:
+    return "" if line.is_prose else " " * min(len(line.text) - len(line.text.lstrip()) + 2, 8)
+
+
+def _cut(lines: list[Line], most: int | None) -> list[Line]:
+    if most is None or len(lines) <= most:
+        return lines
+    return [*lines[: most - 1], lines[most - 1]._replace(text=f"{lines[most - 1].text} …")]
 
 
 def _draw_lines(layout: bpy.types.UILayout, lines: list[Line]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from ...sim.behavior import syntax
 from ...sim.behavior.writing import literal, names, number, written
 from . import graph
-from .graph import INNER_COMMENT, NOTE, REMARK, Node, Tree, add_part, key_of, nodes_of, place, put
+from .graph import INNER_COMMENT, NOTE, REMARK, Node, Tree, add_part, key_of, new_node, nodes_of, place, put
 
 KIND_OF = {
     syntax.Machine: graph.MACHINE,
@@ -99,7 +99,7 @@ def _nodes_for(tree: Tree, entries: list[Entry]) -> list[Node]:
     for node in (node for nodes in by_key.values() for node in nodes if not node.is_inherited):
         spare[node.bl_idname].append(node)
     for index, (kind, _) in enumerate(keys):
-        found[index] = found[index] or (spare[kind].pop(0) if spare[kind] else tree.nodes.new(kind))
+        found[index] = found[index] or (spare[kind].pop(0) if spare[kind] else new_node(tree, kind))
     for node in (node for nodes in spare.values() for node in nodes):
         tree.nodes.remove(node)
     for node in found:

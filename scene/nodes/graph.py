@@ -14,7 +14,7 @@ INITIAL, STATE, TRANSITION = "FootfallInitialNode", "FootfallStateNode", "Footfa
 COMMENT = "FootfallCommentNode"
 KINDS = MACHINE, PARAMETER, RESOURCE, VARIABLE, CHILD, HOOK, INITIAL, STATE, TRANSITION, COMMENT  # as a text has them
 GRAPH = STATE, TRANSITION  # the others stand in a column beside these
-GRAPH_WIDTH, COLUMN_WIDTH = 200, 270  # pixels
+GRAPH_WIDTH, COLUMN_WIDTH = 220, 290  # pixels
 NOTE, REMARK, INNER_COMMENT = "note", "remark", "comment"  # the parts for comments above, beside and inside a member
 
 
@@ -76,6 +76,13 @@ def set_part(parts: Any, name: str, text: str) -> None:
         parts[name].text = text
     else:
         add_part(parts, name, text)
+
+
+def new_node(tree: Tree, kind: str) -> Node:
+    """The selection stays the user's."""
+    node = tree.nodes.new(kind)
+    node.select = False
+    return node
 
 
 def put(owner: Any, **values: Any) -> None:

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-CELL = np.array([1.0, 0.62])  # its width and height, in widths
+CELL = np.array([1.0, 0.7])  # its width and height, in widths
 SPARE = 1.7  # cells to a node
+ASPECT = 1.8  # of the grid's width to its height
 MOST_TIDIED = 64  # nodes; a larger graph is laid out in rows, in the order of its arrows
 TRIES, ROUGH_SWEEPS, FINE_SWEEPS = 3, 24, 3
 HOTTEST, COLDEST = 2.0, 0.08  # in the unit of cost, which is an arrow one width long
@@ -15,7 +16,7 @@ CLEARANCE = 0.46  # of a cell, from a node's center
 
 def cells_for(count: int, arrows: np.ndarray, start: int) -> np.ndarray:
     """(count, 2) columns and rows, from 0. `arrows` is (A, 2) nodes, and `start` goes near the top left."""
-    columns = max(math.ceil(math.sqrt(count * SPARE * CELL[1] * 1.25)), 2)
+    columns = max(math.ceil(math.sqrt(count * SPARE * CELL[1] * ASPECT)), 2)
     rows = math.ceil(count * SPARE / columns)
     cells = np.array([(column, row) for row in range(rows) for column in range(columns)[:: -1 if row % 2 else 1]])
     chosen = np.argsort(_depth_first(count, arrows, start))

@@ -8,7 +8,7 @@ from ...sim.behavior.parameters import overridden
 from ...sim.behavior.writing import names, written
 from . import graph
 from .filling import fill_node, fill_parts, record_key
-from .graph import GRAPH, Node, Tree, add_part, key_of, nodes_of, put, set_part
+from .graph import GRAPH, Node, Tree, add_part, key_of, new_node, nodes_of, put, set_part
 
 WAS = "overrides"  # the inherited part of a declaration
 
@@ -24,8 +24,8 @@ def show_inherited(tree: Tree, ancestors: list[syntax.Machine]) -> None:
             _show(node, *members.get(key_of(node), ("", None)))
     for order, (key, (ancestor, record)) in enumerate(members.items()):
         if key not in shown:
-            shown[key] = tree.nodes.new(key[0])
-            put(shown[key], is_inherited=True, known_as="", select=False)
+            shown[key] = new_node(tree, key[0])
+            put(shown[key], is_inherited=True, known_as="")
             _show(shown[key], ancestor, record)
         put(shown[key], inherited_order=order)
 

@@ -42,6 +42,7 @@ from .graph import (
     rename_uses,
     set_part,
 )
+from .inheriting import override
 
 SOCKET = "FootfallFlowSocket"
 _HIDDEN = {"options": {"HIDDEN"}}
@@ -170,13 +171,14 @@ class MemberNode:
 
     def set_part(self, name: str, text: str) -> None:
         """Give it a field, such as "entry", or "uses", "runs" or "note"."""
+        override(self)
         set_part(self.parts, name, text)
 
     def draw_label(self) -> str:
         return faces.label_of(self)
 
     def draw_buttons(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        faces.draw_node(layout, self)
+        faces.draw_node(layout, self, context.area)
 
     def draw_buttons_ext(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         faces.draw_editor(layout, self)

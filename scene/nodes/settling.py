@@ -3,7 +3,7 @@
 from itertools import count
 
 from . import graph
-from .graph import KINDS, STATE, TRANSITION, Node, Tree, ends_of, key_of, nodes_of, put, replace_name
+from .graph import KINDS, STATE, TRANSITION, Node, Tree, ends_of, key_of, new_node, nodes_of, put, replace_name
 from .inheriting import override
 
 _NAMED = graph.PARAMETER, graph.RESOURCE, graph.VARIABLE, graph.CHILD, STATE, TRANSITION
@@ -15,7 +15,7 @@ def settle(tree: Tree) -> None:
             put(node, title=node.title if node.is_inherited else node.label, label="")
     _take_links(tree)
     if fresh := [node for node in nodes_of(tree) if node.seen_as != node.name]:
-        fresh = [node for node in fresh if not node.seen_as or _is_duplicate(tree, node)]
+        fresh = [node for node in fresh if not node.seen_as or node.seen_as in tree.nodes]  # and not just renamed
         _name_duplicates(tree, [node for node in fresh if node.seen_as and node.bl_idname in _NAMED])
         _take_into_order(tree, fresh)
 
@@ -28,14 +28,13 @@ def free_title(tree: Tree, wish: str) -> str:
 
 def connect(origin: Node, target: Node) -> Node:
     """A new transition between two states."""
-    transition = origin.id_data.nodes.new(TRANSITION)
+    transition = new_node(origin.id_data, TRANSITION)
     transition.title = free_title(origin.id_data, f"to_{target.title}")
-    put(transition, origins=origin.title, target=target.title, select=False)
+    put(transition, origins=origin.title, target=target.title)
     return transition
 
 
-def _is_duplicate(tree: Tree, node: Node) -> bool:
-    """And not one whose name was changed in Blender's own Node panel."""
+def _is_namesake(tree: Tree, node: Node) -> bool:
     return any(other != node and key_of(other) == key_of(node) for other in nodes_of(tree, node.bl_idname))
 
 
@@ -63,7 +62,7 @@ def _name_duplicates(tree: Tree, copies: list[Node]) -> None:
             if part.name not in node.parts:
                 node.set_part(part.name, part.text)
         node.is_inherited = False
-    for node in copies:
+    for node in (node for node in copies if _is_namesake(tree, node)):
         old, node.known_as = node.title, ""
         node.title = free_title(tree, old)
         replace_name(copies, node.bl_idname, old, node.title)
