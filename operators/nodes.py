@@ -1,5 +1,6 @@
 """Open a machine as nodes, and edit them."""
 
+from textwrap import shorten
 from typing import Any
 
 import bpy
@@ -25,6 +26,7 @@ MODES = (
     ("INHERIT", "Inherit", "Start a machine of your own that has all of this one, and overrides a part"),
     ("COPY", "Edit a Copy", "Copy it from the library, to change it. Every behavior that uses it then runs the copy"),
 )
+POPUP_LETTERS = 42  # that a line of Blender's search box holds
 _INDEX = {"options": {"HIDDEN", "SKIP_SAVE"}}
 _word_items: list[tuple[str, str, str]] = []  # Blender keeps no reference to an enum's strings
 
@@ -215,7 +217,7 @@ class FOOTFALL_OT_remove_node_line(NodeOperator, bpy.types.Operator):
 def _words(operator: Any, context: bpy.types.Context) -> list[tuple[str, str, str]]:
     from ..sim.directing import plans  # noqa: F401  (it fills the vocabulary, and imports numba)
 
-    items = [(name, f"{name}:  {' '.join(word.about.split())}", word.about) for name, word in sorted(WORDS.items())]
+    items = [(name, shorten(f"{name}: {word.about}", POPUP_LETTERS, placeholder="…"), word.about) for name, word in sorted(WORDS.items())]
     if items != _word_items:
         _word_items[:] = items
     return _word_items

@@ -13,7 +13,7 @@ from ..scene.nodes.syncing import editors
 from ..sim.journal import Mode
 
 OWN, INHERITED, SELECTED = (0.78, 0.78, 0.78, 1), (0.42, 0.42, 0.42, 1), (1.0, 0.68, 0.25, 1)
-LINE_WIDTH, HEAD_LENGTH, HEAD_WIDTH, KEEP_RIGHT = 2, 15, 12, 7  # pixels; arrows there and back pass each other
+LINE_WIDTH, HEAD_LENGTH, HEAD_WIDTH, KEEP_RIGHT = 1.6, 20, 16, 8  # pixels; arrows there and back pass each other
 SMALL_HEAD = 0.65  # on the way into a transition
 HALO, HALO_WIDTH = (1.0, 0.85, 0.2, 1), 7
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])

@@ -75,7 +75,8 @@ def _free_spot(wish: np.ndarray, size: np.ndarray, corners: np.ndarray, sizes: n
 
 def _stack(tree: Tree, others: list[Node], afresh: bool) -> None:
     """Under the Machine node, all that the user has not moved."""
-    head, *rest = [node for node in nodes_of(tree) if node.bl_idname not in GRAPH]
+    column = [node for node in nodes_of(tree) if node.bl_idname not in GRAPH]
+    head, *rest = sorted(column, key=lambda node: graph.KINDS.index(node.bl_idname))
     if afresh or not has_moved(head):
         corners = boxes_of(others)[0] if others else CORNER[None]
         place(head, (corners[:, 0].min() - graph.COLUMN_WIDTH - GAPS[0], corners[:, 1].max()))
