@@ -29,7 +29,7 @@ try-zip: zip
 bench: setup
 	$(SYNC) --group bench
 	sh tools/recast_libraries.sh
-	for benchmark in floor paths recast steering poses bake; do $(BIN)/python benchmarks/$$benchmark.py || exit 1; done
+	for benchmark in floor paths recast steering behaviors poses bake; do $(BIN)/python benchmarks/$$benchmark.py || exit 1; done
 
 setup: $(UV)
 	$(SYNC)

@@ -217,7 +217,10 @@ class FOOTFALL_OT_remove_node_line(NodeOperator, bpy.types.Operator):
 def _words(operator: Any, context: bpy.types.Context) -> list[tuple[str, str, str]]:
     from ..sim.directing import plans  # noqa: F401  (it fills the vocabulary, and imports numba)
 
-    items = [(name, shorten(f"{name}: {word.about}", POPUP_LETTERS, placeholder="…"), word.about) for name, word in sorted(WORDS.items())]
+    items = [
+        (name, shorten(f"{name}: {word.about}", POPUP_LETTERS, placeholder="…"), word.about)
+        for name, word in sorted(WORDS.items())
+    ]
     if items != _word_items:
         _word_items[:] = items
     return _word_items

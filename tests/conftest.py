@@ -1,7 +1,10 @@
+import importlib
 import os
 import sys
 
 import pytest
+
+from footfall.sim.behavior.vocabulary import WORDS
 
 STATUS = pytest.StashKey[int]()
 
@@ -32,3 +35,13 @@ def scene():
         yield bpy.context.scene
     finally:
         footfall.unregister()  # bpy 4.5 hangs at exit while an operator is registered
+
+
+@pytest.fixture
+def scripts():
+    """Takes out the senses and actions that a test adds."""
+    importlib.import_module("footfall.sim.directing.plans")
+    before = set(WORDS)
+    yield
+    for name in WORDS.keys() - before:
+        del WORDS[name]

@@ -1,4 +1,4 @@
-"""Writes the tables of docs/settings.md and docs/behaviors.md from the settings, the reactions and the machines."""
+"""Writes the tables of the manual that come from the settings, the reactions, the machines and the vocabulary."""
 
 import importlib
 import math
@@ -11,11 +11,14 @@ from footfall.sim.behavior.definitions import Definition
 from footfall.sim.behavior.library import Library
 from footfall.sim.behavior.parameters import choices_of, limits_of, sort_name, sort_of
 from footfall.sim.behavior.syntax import Name, Parameter
-from footfall.sim.behavior.vocabulary import Kind
+from footfall.sim.behavior.vocabulary import REQUIRED, WORDS, Kind, Rule, Word
+from footfall.sim.directing import plans  # noqa: F401  (it fills the vocabulary)
 
-PAGES = [Path(__file__).resolve().parents[1] / "docs" / name for name in ("settings.md", "behaviors.md")]
+PAGES = [
+    Path(__file__).resolve().parents[1] / "docs" / name for name in ("settings.md", "behaviors.md", "vocabulary.md")
+]
 UNITS = {"seconds": "s", "distance": "m", "speed": "m/s"}
-_TABLE = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
+_TABLE = re.compile(r"(<!-- table: ([\w ]+) -->\n)(?:\|.*\n)*")
 
 
 def with_tables(page: str) -> str:
@@ -24,6 +27,9 @@ def with_tables(page: str) -> str:
 
 
 def _rows(name: str) -> list[tuple[str, ...]]:
+    if name.startswith("Words "):
+        words = [word for word in WORDS.values() if word.is_built_in and _topic(word) in name.split()]
+        return [("Call", "Is", "Meaning"), *(_word_row(word) for word in sorted(words, key=lambda word: word.name))]
     if name == "Library":
         return [("Machine", "Importance", "What people do"), *map(_machine_row, _definitions())]
     if name == "Parameters":
@@ -42,6 +48,21 @@ def _rows(name: str) -> list[tuple[str, ...]]:
         return [("Manners", "`preset`", "Meaning", *(label for _, label, _ in reactions.MODULES)), *presets]
     described = _settings_named(name).described()
     return [("Setting", "In Python", "Default", "Range", "Meaning"), *(_setting_row(*setting) for setting in described)]
+
+
+def _topic(word: Word) -> str:
+    return word.function.__module__.split(".")[3]
+
+
+def _word_row(word: Word) -> tuple[str, ...]:
+    arguments = [one.name + ("" if one.default is REQUIRED else f"={one.default!r}") for one in word.arguments]
+    call = f"{word.name}({', '.join(arguments)})" if arguments or word.is_action else word.name
+    needs = [*word.needs, *(f"its {one.name}" for one in word.arguments if one.rule in (Rule.HELD, Rule.HAND))]
+    roles = ["a state's action" if word.lasts else "an action"] * word.is_action
+    roles += [f"uses {' and '.join(needs)}"] * bool(needs)
+    roles += ["gives " * word.is_action + word.result.value] * (word.result is not Kind.NOTHING)
+    choices = [f"`{one.name}` is one of {', '.join(one.choices)}." for one in word.arguments if one.choices]
+    return f"`{call}`".replace("'", '"'), "; ".join(roles), " ".join([*word.about.split(), *choices])
 
 
 def _definitions() -> list[Definition]:

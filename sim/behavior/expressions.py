@@ -82,6 +82,9 @@ class Expressions:
 
     def term(self, node: ast.expr, kind: Kind | None = None) -> Term:
         self.count(node)
+        names = {**self.spot.scope.outer, **self.spot.scope.names} if kind in terms.NAMES else {}
+        if isinstance(node, ast.Name) and node.id in names and names[node.id].kind is kind:
+            return names[node.id]  # though a sense may have its name
         return self.suited(node, self._term(node), kind)
 
     def count(self, node: ast.AST) -> None:

@@ -23,7 +23,7 @@ from .footing import Footing
 from .log import Log
 from .reports import Reports
 from .slots import Slots
-from .targets import Targets
+from .targets import Sort, Targets, handles
 
 Part = TypeVar("Part", bound=Driver)
 
@@ -91,6 +91,25 @@ class Director:
         return self.log.added_to(
             dataclasses.replace(recording, journal=journal, problems=problems), columns, self.clock
         )
+
+    # What scripts ask, in world space
+
+    def positions(self, call: Call, targets: np.ndarray | None = None) -> np.ndarray:
+        """(N, 3) the agents' feet, or where their targets are; NaN for None."""
+        targets = handles(Sort.AGENT, call.rows) if targets is None else targets
+        return self.targets.places(targets, call.rows) + self.origin
+
+    def velocities(self, call: Call) -> np.ndarray:
+        """(N, 2) m/s in plan."""
+        return np.column_stack([self.people.bodies[name][call.rows] for name in ("vx", "vy")])
+
+    def headings(self, call: Call) -> np.ndarray:
+        """(N,) radians from +X toward +Y."""
+        return self.people.bodies["heading"][call.rows]
+
+    def targets_at(self, call: Call, points: np.ndarray) -> np.ndarray:
+        """(N,) targets for one place, or one for each agent."""
+        return self.targets.add_points(np.broadcast_to(points, (len(call), 3)) - self.origin)
 
     # What the controller asks of a World
 

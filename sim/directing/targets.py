@@ -30,8 +30,9 @@ class Sort(IntEnum):
     HOME = 3  # rows: where that agent appeared
     THING = 4  # Targets.things
     SLOT = 5  # the slots
-    GROUP = 6  # Targets.groups: several things
-    CROWD = 7  # keys
+    POINT = 6  # Targets.points, which scripts add
+    GROUP = 7  # Targets.groups: several things
+    CROWD = 8  # keys
 
 
 def handles(sort: Sort, indices: Any) -> Any:
@@ -61,6 +62,7 @@ class Targets:
         self.things: list[Thing] = []
         self.groups: list[np.ndarray] = []  # indices into `things`
         self.group_names: list[str] = []
+        self.points, self._point_count = np.zeros((0, 3)), 0
         self._numbers: dict[Thing, int] = {}
         self._handles: dict[tuple[Thing, ...], float] = {}
         self._flocks: dict[float, Flock] = {}
@@ -86,6 +88,14 @@ class Targets:
             self.groups.append(np.array(numbers))
             self.group_names.append(value.name)
         return self._handles[value.things]
+
+    def add_points(self, points: np.ndarray) -> np.ndarray:
+        """Targets for (N, 3) places; None for one that is not a number."""
+        first, self._point_count = self._point_count, self._point_count + len(points)
+        if self._point_count > len(self.points):
+            self.points = np.resize(self.points, (2 * self._point_count, 3))
+        self.points[first : self._point_count] = points
+        return handles(Sort.POINT, np.arange(first, self._point_count)) * np.isfinite(points).all(axis=1)
 
     def single(self, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """A group or a crowd becomes its member nearest to each row, never itself. One who has left becomes None."""
@@ -186,6 +196,8 @@ class Targets:
             return np.column_stack([bodies[axis][indices] for axis in "xyz"])
         if sort == Sort.THING:
             return self.shifts()[indices] + self._middles[indices]
+        if sort == Sort.POINT:
+            return self.points[indices]
         if sort == Sort.SLOT:
             from .slots import Slots  # which imports this module
 

@@ -5,6 +5,7 @@ import runpy
 from pathlib import Path
 
 import bpy
+import pytest
 
 ROOT = Path(__file__).parents[2]
 
@@ -18,10 +19,13 @@ def test_the_settings_page_has_the_tables_that_the_code_gives():
     )
 
 
-def test_the_behaviors_page_has_the_library_as_it_is():
-    page = (ROOT / "docs" / "behaviors.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(
+    ("name", "row"), [("behaviors.md", "| `walk` | 1 | Walk to"), ("vocabulary.md", "| `go(place")]
+)
+def test_the_pages_on_behaviors_have_the_library_and_the_vocabulary_as_they_are(name, row):
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     assert runpy.run_path(str(ROOT / "tools" / "settings_page.py"))["with_tables"](page) == page
-    assert "| `walk` | 1 | Walk to" in page
+    assert row in page
 
 
 def test_the_scripting_examples_run_and_every_operator_is_listed(scene, tmp_path, monkeypatch):

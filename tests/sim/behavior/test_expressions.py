@@ -6,7 +6,6 @@ from machines import Stage
 
 from footfall import sim
 from footfall.sim.behavior.syntax import BehaviorError
-from footfall.sim.behavior.vocabulary import WORDS
 from footfall.sim.errors import FootfallError
 
 X, Y = [0.0, 1.0, -2.0, 3.5, 2.0], [2.0, 0.0, -2.0, 1.0, 5.0]
@@ -115,14 +114,6 @@ def test_nothing_imports_opens_loops_or_reaches_python(code):
     with pytest.raises(BehaviorError) as caught:
         run(code)
     assert caught.value.where.line == 2
-
-
-@pytest.fixture
-def scripts():
-    before = dict(WORDS)
-    yield
-    WORDS.clear()
-    WORDS.update(before)
 
 
 def test_a_script_adds_a_sense_and_an_action_that_get_whole_arrays(scripts):

@@ -61,6 +61,11 @@ def test_a_users_machine_hides_a_built_in_one_but_not_from_the_library():
     assert "importance" in check_machine(library, "walk").programs[0].definition.parameters
 
 
+def test_a_machine_may_have_the_name_of_a_sense():
+    text = "machine age { state a { entry { kill(age) } } transition t : a -> a { condition { age > 9 } } }"
+    assert Stage(text, "age").step().states() == {}
+
+
 def test_every_built_in_machine_compiles():
     library = Library()
     assert all(check_machine(library, name).programs for name in library.machines)
@@ -84,7 +89,7 @@ MISTAKES = [
     ("machine m { priority { ^1) + (2 } state a {} }", "one expression"),
     ("machine m { priority { ^elapsd } state a {} }", 'did you mean "elapsed"'),
     ("machine m { state a { entry { keep('café ☕', ^nope) } } }", 'no name "nope"'),
-    ("machine m { state a { entry {\n\t\tif 1:\n\t\t\t^nite('x')\n} } }", 'did you mean "note"'),
+    ("machine m { state a { entry {\n\t\tif 1:\n\t\t\t^notte('x')\n} } }", 'did you mean "note"'),
     ("machine m { state a { entry { ^x = 1 } } }", 'no variable "x"'),
     ("machine m { parameter x = 1 state a { entry { ^x = 1 } } }", "is no variable"),
     ("machine m { variable x { None } state a { entry { x = ^1 } } }", "a number, where a target is needed"),
