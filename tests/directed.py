@@ -6,7 +6,7 @@ import numpy as np
 from crowding import area_place, crowd, play, spot_place
 from soups import block, joined, moved, plane
 
-from footfall.sim.directions import WALK, Behavior, Group, Source, Thing
+from footfall.sim.directions import WALK, Behavior, Group, Info, Purpose, Source, Thing
 from footfall.sim.journal import Mode
 
 HALL = plane(-10, -6, 10, 6)
@@ -30,6 +30,10 @@ def thing(name, *soups):
 
 def empty(name, *track, facing=0.0):
     return Thing(name, np.array(track, float), facing=facing)
+
+
+def marked(thing, kind, **info):
+    return dataclasses.replace(thing, info=Info(Purpose[kind], **info))
 
 
 def placed(soup, x, y, angle=0.0):

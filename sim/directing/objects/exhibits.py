@@ -26,7 +26,7 @@ FLAT = 0.15  # m
 HIGHEST = 12.0  # m over the floor up to which something is looked at
 EYES = 1.55  # m
 CHEST = 1.2  # m: a line of sight runs level, at the object's middle or this high
-SIGHT = 0.004  # m: its width, and how far short of the object it ends
+SIGHT, SHORT = 0.024, 0.008  # m: its width, and how far short of the object it ends
 STOP_RADIUS = 3.0  # m round an empty within which people stop
 MOST_SPOTS = 2000  # in an area
 SHIFT = 0.2  # m by which a spot may be moved off a wall
@@ -93,7 +93,7 @@ def _views(points: np.ndarray, footing: Footing) -> Rows:
     slots["penalty"] = penalties
     slots, nearest = slots[is_good], nearest[is_good]
     eyes = np.c_[slots["spot"][:, :2], np.maximum(slots["point"][:, 2], slots["spot"][:, 2] + CHEST)]
-    ends = np.c_[nearest, eyes[:, 2]] - 2 * SIGHT * along(heading(nearest - eyes[:, :2]))
+    ends = np.c_[nearest, eyes[:, 2]] - SHORT * along(heading(nearest - eyes[:, :2]))
     return slots[~is_blocked(footing.floor.solids, eyes, ends, SIGHT, SIGHT)] if len(slots) else slots
 
 
@@ -136,6 +136,6 @@ def _lattice(area: shapely.Geometry, middle: np.ndarray) -> np.ndarray:
     columns, lines = (np.arange(-half, half + 1) for half in (int((east - west) / pitch), int((north - south) / pitch)))
     xs, ys = middle[0] + pitch * (columns + lines[:, None] % 2 / 2), middle[1] + pitch * 0.87 * lines[:, None]
     xs, ys = (values.ravel() for values in np.broadcast_arrays(xs, ys))
-    points = _scattered(np.c_[xs, ys])
+    points = np.r_[middle[None, :2], _scattered(np.c_[xs, ys])]
     inside = np.r_[points[shapely.contains_xy(area, *points.T)], shapely.get_coordinates(area.point_on_surface())]
     return np.c_[inside, np.full(len(inside), middle[2])]

@@ -12,13 +12,13 @@ from ..room import is_in_doorway
 
 PITCH = 0.8  # m from one who waits to the next
 FIRST_GAP = 1.15  # m behind the head of a line, through which people leave it
-LANE = 1.35  # m between a line and another, or an earlier stretch of itself
+LANE = 1.25  # m between a line and another, or an earlier stretch of itself
 LEAST_LANE = 0.7  # m, beside the heads
 RECENT = 2  # places before a new one, which are nearer than that
 SHORT = 2  # places of a line that may be in a doorway, if they can be nowhere else
 ELBOW = 0.12  # m kept from walls, besides the radius
-SIGHT = 2.4  # m ahead within which a line begins to bend from a wall
-TURNS = np.radians([0, -15, 15, -30, 30, -50, 50, -70, 70, -90, 90])
+SIGHT = 3.2  # m ahead within which a line begins to bend from a wall
+TURNS = np.radians([0, -15, 15, -30, 30, -50, 50, -70, 70, -90, 90, -115, 115])
 TURN_COST = 0.4  # for a radian, in shares of the SIGHT
 # m ahead and to the left that are to be out of doorways: at best, at least, and for the first few if need be
 PROBES = np.array([(0, 0), (1.5, 0), (0, 1), (0, -1)]), np.zeros((1, 2)), np.zeros((0, 2))
