@@ -1,5 +1,6 @@
 """Runs a shot: deals its people, steps them through time and records them."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -87,7 +88,12 @@ def walk(
         members[name] = values
     problems = _stand_members(floor, members, *floor.local_pairs(starts, goals))
     cast = Cast(members, (floor,), (DEFAULT_TABLE,), {0: "Crowd"}, problems)
-    return finish(_run(cast, {0: compile_behaviors(Library(), [WALK])}, seconds, settings))
+    return finish(_run(cast, {0: _walking()}, seconds, settings))
+
+
+@functools.cache
+def _walking() -> Plan:
+    return compile_behaviors(Library(), [WALK])
 
 
 def _stand_members(floor: Floor, members: np.ndarray, starts: np.ndarray, goals: np.ndarray) -> tuple[Problem, ...]:

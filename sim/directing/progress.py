@@ -8,7 +8,7 @@ from .targets import Sort, handles
 @sense
 def done(call: Call) -> Truth:
     """Whether all that this state began has ended, well or badly. What has no end of its own is not counted."""
-    return call.world.pending[call.owner][call.rows] == 0
+    return call.world.pending[call.owner].take(call.rows) == 0
 
 
 @sense

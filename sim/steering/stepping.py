@@ -9,6 +9,7 @@ from ..navigation import Floor
 from ..reactions import Table
 from ..settings import SteeringSettings
 from .arriving import finish_step
+from .calling import Caller
 from .contact import separate
 from .deciding import decide, new_desk
 from .grid import new_grid, sort_into_grid
@@ -46,6 +47,7 @@ class Steering:
         self.present, self.carried = self.grid.rows[:0], self.grid.rows[:0]  # on the floor, and on links
         self.is_held, self._moving = np.zeros(len(bodies), bool), self.present  # those who hold do not move
         self.rides = [self.traffic.rides[:0]]  # all that have begun
+        self._call = Caller()
 
     @property
     def thinking(self) -> tuple[Stage, ...]:
@@ -62,20 +64,20 @@ class Steering:
         )
 
     def _sort(self) -> None:
-        self.present = self.grid.rows[: sort_into_grid(self.grid, self.people.bodies)]
+        self.present = self.grid.rows[: self._call(sort_into_grid, self.grid, self.people.bodies)]
 
     def _decide(self) -> None:
-        decide(self.ground, self.people, self.grid, self.routing.pool, self.desk, self.clock)
+        self._call(decide, self.ground, self.people, self.grid, self.routing.pool, self.desk, self.clock)
 
     def _move(self) -> None:
-        self._moving = self.present[~self.is_held[self.present]] if self.is_held.any() else self.present
-        move(self.ground, self.people, self._moving, self.routing.pool, self.clock)
+        self._moving = self.present[~self.is_held[self.present]] if np.count_nonzero(self.is_held) else self.present
+        self._call(move, self.ground, self.people, self._moving, self.routing.pool, self.clock)
 
     def _separate(self) -> None:
-        separate(self.ground, self.people, self._moving, self.routing.pool, self.clock)
+        self._call(separate, self.ground, self.people, self._moving, self.routing.pool, self.clock)
 
     def _finish(self) -> None:
-        finish_step(self.ground, self.people, self._moving, self.clock)
+        self._call(finish_step, self.ground, self.people, self._moving, self.clock)
 
     def _travel(self) -> None:
         self.step += 1
