@@ -12,7 +12,8 @@ from ..steering.orders import Orders
 from ..steering.state import ABSENT, CARRIED, LEAVING
 from .driver import Driver
 from .footing import Footing
-from .moves.move import DONE, FAILED, NEVER, UNDER_WAY, Move, Stand, coasted
+from .moves.move import NEVER, Move, Stand, coasted
+from .outcomes import DONE, FAILED, UNDER_WAY, end_plain_walks
 from .targets import each_value
 
 GRACE, GRACE_STEPS = 0.3, 3  # seconds, and steps at the least, for which an order outlasts its state
@@ -46,6 +47,7 @@ class Legs(Driver):
         self.outcomes = np.full(count, DONE, np.int8)
         self.is_new, self.is_fresh = np.zeros((2, count), bool)  # never begun; and to be begun, or begun again
         self.is_lent = np.zeros(count, bool)  # another driver gives its orders
+        self.is_plain = np.zeros(count, bool)  # on the way to its own goal, with nothing to see to there
         self.is_lying = np.zeros(count, bool)
         self.pins = np.full(count, -np.inf)  # s
         self.moves: list[Move] = [Stand(self)]
@@ -53,6 +55,8 @@ class Legs(Driver):
         self._next, self._leaving = NEVER, np.zeros(0, np.int64)
         self._grace = max(round(GRACE * world.clock.rate), GRACE_STEPS)
         self._owners, self._arrivals = self.wishes["owner"], world.people.minds["has_arrived"]
+        stays, owners = world.people.intents["stays"], self.current["owner"]
+        self._plain_walks = self._arrivals, self.is_plain, stays, owners, self.outcomes
 
     # For other drivers
 
@@ -76,6 +80,10 @@ class Legs(Driver):
         self.orders.place(rows, spots, facings)
         self.restart(rows)
 
+    def lend(self, rows: np.ndarray) -> None:
+        """Let another driver give `orders`, until it clears `is_lent` and calls `restart`."""
+        self.is_lent[rows], self.is_plain[rows] = True, False
+
     def sprawl(self, footing: Footing, rows: np.ndarray, offsets: np.ndarray) -> None:
         """Have others keep clear of bodies whose middles are at offsets from their feet, as far as that is floor."""
         places = self.orders.places(rows)
@@ -85,7 +93,7 @@ class Legs(Driver):
 
     def restart(self, rows: np.ndarray) -> None:
         """Have agents whom something else has moved or stopped take up their orders again."""
-        self.is_fresh[rows] = True
+        self.is_fresh[rows], self.is_plain[rows] = True, False
         self.wake(rows, 0)
 
     # For actions and Moves
@@ -127,7 +135,9 @@ class Legs(Driver):
     # As a Driver
 
     def observe(self) -> None:
-        if len(rows := self._arrivals.nonzero()[0]):
+        """Most arrivals end a plain walk, which takes one compiled call."""
+        if end_plain_walks(*self._plain_walks, self.world.pending, self.bit):
+            rows = self._arrivals.nonzero()[0]
             self._arrivals[rows], rows = False, rows[~(self.is_fresh[rows] | self.is_lent[rows])]
             for number, at in each_value(self.current["move"][rows]):
                 self.moves[number].arrive(rows[at])
@@ -157,8 +167,8 @@ class Legs(Driver):
         is_new = (wishes["move"] != old["move"]) | (wishes["target"] != old["target"])
         is_new |= (wishes["stops"] != old["stops"]) | ((outcomes > DONE) & (wishes["owner"] != old["owner"]))
         self.current[rows], self._changes[rows], new = wishes, NEVER, rows[is_new]
-        self.outcomes[new], self.is_new[new], self.is_fresh[new] = UNDER_WAY, True, True
-        self.wake(new, 0)
+        self.outcomes[new], self.is_new[new] = UNDER_WAY, True
+        self.restart(new)
         if len(new) < len(rows):
             is_over = ~is_new & (outcomes != UNDER_WAY) & (wishes["owner"] != NONE)
             self.complete(wishes["owner"][is_over], rows[is_over])

@@ -14,7 +14,8 @@ from ...steering.orders import STILL
 from ...steering.state import WALKING
 from ..footing import Footing, along, heading
 from ..legs import Legs
-from .move import FAILED, Move
+from ..outcomes import FAILED
+from .move import Move
 from .standing import ASKEW
 from .venues import nearest_floor
 

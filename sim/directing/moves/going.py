@@ -11,9 +11,10 @@ from ...paths import Ends, select
 from ...steering.orders import ON_THE_SPOT
 from ...steering.state import WALKING
 from ..legs import Legs
+from ..outcomes import FAILED, OUTRUN, UNDER_WAY
 from ..slots import Slots
 from ..targets import Sort, each_value, handles, parts_of
-from .move import FAILED, GLANCE, OUTRUN, UNDER_WAY, Move, coasted
+from .move import GLANCE, Move, coasted
 from .spots import Spots
 
 NEAR, CHECK = 4.0, 1.0  # m from its end at which a walk is watched closely; and seconds between checks before that
@@ -71,7 +72,9 @@ class Go(Move):
         if len(there := walking[stops & (spots.points == here.points).all(axis=1)]):
             self.orders.settle(there, select(self.spots, there))
             self.legs.end(there)
-        if len(rows := rows[(self.aims[rows] != handles(Sort.GOAL, rows)) | (self.legs.current["reach"][rows] > 0)]):
+        is_plain = (self.aims[rows] == handles(Sort.GOAL, rows)) & (self.legs.current["reach"][rows] <= 0)
+        self.legs.is_plain[rows] = is_plain
+        if len(rows := rows[~is_plain]):
             self.steer(crowd, rows)
 
     def steer(self, crowd: int, rows: np.ndarray) -> None:
@@ -92,18 +95,15 @@ class Go(Move):
         self._watch(crowd, rows[~is_there], (left - reaches)[~is_there])
 
     def arrive(self, rows: np.ndarray) -> None:
-        rows = rows[self.legs.outcomes[rows] == UNDER_WAY]
-        is_own = self.aims[rows] == handles(Sort.GOAL, rows)
-        self.intents["stays"][rows[is_own]] = True  # in case nothing follows
-        self.legs.end(rows[is_own])
-        if len(rows := rows[~is_own]):
-            rows = rows[np.isnan(self.facings[rows]) & np.isnan(self.seen[rows, 0])]
-            self._run_on(rows[self.bodies["status"][rows] == WALKING])
-            self._succeed(rows)
+        rows = rows[
+            (self.legs.outcomes[rows] == UNDER_WAY) & np.isnan(self.facings[rows]) & np.isnan(self.seen[rows, 0])
+        ]
+        self._run_on(rows[self.bodies["status"][rows] == WALKING])
+        self._succeed(rows)
 
     def retune(self, rows: np.ndarray) -> None:
         self.intents["speed"][rows] = self.speeds(rows)
-        self.later(rows[~self.legs.is_fresh[rows]], GLANCE)
+        self.later(rows[~(self.legs.is_fresh[rows] | self.legs.is_plain[rows])], GLANCE)
 
     def stay(self, rows: np.ndarray) -> None:
         """One who is pinned at a slot is there."""

@@ -11,7 +11,6 @@ from ...steering.state import WALKING
 from ..footing import Footing, along
 from ..room import is_in_doorway
 
-UNDER_WAY, DONE, OUTRUN, FAILED = range(4)  # OUTRUN is done at something that moves, so a new state tries again
 NEVER = 2**40  # a step
 COASTING = 0.4  # seconds of their velocity that people go on as they stop
 WALKING_ON = 3.0  # seconds for which one walks on out of a doorway, at most

@@ -9,7 +9,8 @@ from ...rigs.angles import shortest
 from ...steering.orders import ARRIVING, STILL
 from ..footing import heading
 from ..legs import Legs
-from .move import OUTRUN, UNDER_WAY, Stand, coasted
+from ..outcomes import OUTRUN, UNDER_WAY
+from .move import Stand, coasted
 
 ASKEW = 0.6  # radians that what one faces may move before one turns again
 WATCHING = 0.5  # seconds between two looks at it

@@ -11,9 +11,10 @@ from ...paths import Ends, select
 from ...steering.state import WALKING
 from ..footing import along, heading
 from ..legs import Legs
+from ..outcomes import FAILED
 from ..room import is_in_doorway
 from ..targets import each_value
-from .move import FAILED, Move
+from .move import Move
 from .spots import Spots
 
 BEAT = 0.5  # seconds

@@ -152,7 +152,8 @@ class Pairs(Driver):
         self._dues[leads] = self.world.time + PATIENCE + DETOUR * ways / members["speed"][leads]
         for side, spots, turn in zip(sides, (here, there), (0, np.pi), strict=True):
             rows = side[fits]
-            self.legs.is_lent[rows], self.phases[rows] = True, COMING
+            self.legs.lend(rows)
+            self.phases[rows] = COMING
             self.orders.dock(rows, select(spots, fits), facings[fits] + turn, members["speed"][rows])
             for owner, at in each_value(self.owners[rows]):
                 self.has_met.setdefault(owner, np.zeros(len(members), bool))[rows[at]] = True
