@@ -15,6 +15,7 @@ from ...steering.state import WALKING
 from ..footing import Footing, along, heading
 from ..legs import Legs
 from ..outcomes import FAILED
+from ..targets import Sort, parts_of
 from .move import Move
 from .standing import ASKEW
 from .venues import nearest_floor
@@ -54,12 +55,21 @@ class Follow(Move):
         self.later(rows, BEAT)
         footing, here = self.world.footing_of(crowd), self.orders.places(rows)
         places = self.world.targets.places(self.leaders[rows], rows)
-        velocities = (places - self.seen[rows]) / np.maximum(self.world.time - self.seen_at[rows], BEAT / 2)[:, None]
-        self.seen[rows], self.seen_at[rows], velocities[:, 2] = places, self.world.time, 0
+        velocities = self._velocities(rows, places)
         leaders = nearest_floor(footing, places, here)
         self.halt(crowd, rows[~(is_led := leaders.cells != NONE)])
         if is_led.any():
             self._keep_up(crowd, rows[is_led], select(here, is_led), select(leaders, is_led), velocities[is_led])
+
+    def _velocities(self, rows: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Of the leaders. A person shows that they mean to stop before they have."""
+        velocities = (places - self.seen[rows]) / np.maximum(self.world.time - self.seen_at[rows], BEAT / 2)[:, None]
+        self.seen[rows], self.seen_at[rows], velocities[:, 2] = places, self.world.time, 0
+        sorts, people = parts_of(self.leaders[rows])
+        at, people = sorts == Sort.AGENT, people[sorts == Sort.AGENT]
+        wishes = np.hypot(self.minds["wish_x"][people], self.minds["wish_y"][people])
+        velocities[at] *= np.minimum(wishes / np.maximum(np.linalg.norm(velocities[at], axis=1), 1e-9), 1)[:, None]
+        return velocities
 
     def _with_leaders(self, crowd: int, rows: np.ndarray) -> np.ndarray:
         """One keeps a leader until that leaves, and then takes the nearest other. With none, the order fails."""
@@ -91,7 +101,7 @@ class Follow(Move):
             at = at[is_in_way]
             (aims.cells[at], aims.points[at]), speeds[at], rests[at] = select(spots, is_in_way), own[at], False
         self._rest(crowd, rows[rests], -offsets[rests], is_moving[rests])
-        self._make_for(rows[~rests], select(here, ~rests), select(aims, ~rests), speeds[~rests])
+        self._make_for(rows[~rests], select(here, ~rests), select(aims, ~rests), speeds[~rests], is_moving[~rests])
 
     def _rest(self, crowd: int, rows: np.ndarray, ways: np.ndarray, is_moving: np.ndarray) -> None:
         """Those who stand turn to a leader who stands. They only hold while they turn, so that they can be nudged."""
@@ -100,9 +110,9 @@ class Follow(Move):
         if len(at := np.flatnonzero(is_askew & ~is_moving & self.orders.is_still(rows))):
             self.orders.stop(rows[at], self.orders.places(rows[at]), heading(ways[at]))
 
-    def _make_for(self, rows: np.ndarray, here: Ends, aims: Ends, speeds: np.ndarray) -> None:
+    def _make_for(self, rows: np.ndarray, here: Ends, aims: Ends, speeds: np.ndarray, is_moving: np.ndarray) -> None:
         shifts, ways = (np.linalg.norm(aims.points - points, axis=1) for points in (self.aims[rows], here.points))
-        is_new = ~(shifts < np.maximum(SHIFT, SHIFT_SHARE * ways))
+        is_new = ~(shifts < np.maximum(np.where(is_moving, SHIFT, SHIFT / 2), SHIFT_SHARE * ways))
         is_new |= (self.bodies["status"][rows] != WALKING) & (ways > SHIFT) & (self.minds["stuck"][rows] == 0)
         self.orders.steer(rows[is_new], select(aims, is_new), speeds[is_new])
         self.aims[rows[is_new]], self.intents["speed"][rows] = aims.points[is_new], speeds

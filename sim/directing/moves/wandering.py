@@ -13,7 +13,7 @@ from ..footing import along, heading
 from ..legs import Legs
 from ..outcomes import FAILED
 from ..room import is_in_doorway
-from ..targets import each_value
+from ..targets import Sort, each_value, parts_of
 from .move import Move
 from .spots import Spots
 
@@ -62,44 +62,48 @@ class Wander(Move):
     def _set_off(self, crowd: int, rows: np.ndarray) -> None:
         rows = rows[self.legs.outcomes[rows] != FAILED]
         footing, here = self.world.footing_of(crowd), self.orders.places(rows)
-        spots = self._choices(crowd, rows, here)
+        spots = self._choices(crowd, rows)
         ways = spots.points - np.repeat(here.points, TRIES, axis=0)
         scores = np.minimum(np.linalg.norm(ways, axis=1), LEAST_WAY)
-        scores[~footing.leads(np.repeat(here.cells, TRIES), spots.cells)] = -np.inf
+        is_led = footing.leads(np.repeat(here.cells, TRIES), spots.cells)
+        scores[~is_led] = -np.inf
+        scores[is_led] -= LEAST_WAY * is_in_doorway(footing, select(spots, is_led), along(heading(ways[is_led])))
         best = scores.reshape(-1, TRIES).argmax(axis=1) + TRIES * np.arange(len(rows))
         if (is_lost := np.isinf(scores[best])).any():
             self.legs.end(rows[is_lost], True, NO_WAY)
             self.halt(crowd, rows[is_lost])
             rows, best = rows[~is_lost], best[~is_lost]
-        spots, ways = select(spots, best), along(heading(ways[best]))
-        if len(at := np.flatnonzero(is_in_doorway(footing, spots, ways))):
-            spots.cells[at], spots.points[at] = footing.toward(select(spots, at), LEAST_WAY * ways[at])
-        self.orders.send(rows, spots, self.speeds(rows, STROLL), True)
+        self.orders.send(rows, select(spots, best), self.speeds(rows, STROLL), True)
         self.leaves_at[rows] = np.nan
         self.later(rows, BEAT)
 
-    def _choices(self, crowd: int, rows: np.ndarray, here: Ends) -> Ends:
+    def _choices(self, crowd: int, rows: np.ndarray) -> Ends:
         """TRIES for each agent: in its area, or else in sight of its middle."""
-        finder, footing, each = self.world.part(Spots), self.world.footing_of(crowd), np.repeat(rows, TRIES)
-        tries = np.tile(np.arange(TRIES), len(rows))
+        finder, each, tries = self.world.part(Spots), np.repeat(rows, TRIES), np.tile(np.arange(TRIES), len(rows))
         turns, shares = self.draws(each, TURN + tries), self.draws(each, DISTANCE + tries)
-        dealt = []
-        for area, _ in each_value(self.areas[rows]):
-            if (venue := finder.venue(crowd, area)) and venue.is_area:
-                dealt.append((self.areas[each] == area, venue.spots))
-        is_round = self.areas[rows] != 0
-        for at, _ in dealt:
-            is_round &= ~at[::TRIES]
-        if len(some := rows[is_round]):
-            found = finder.find(crowd, some, self.areas[some], select(here, is_round))
-            self.middles.cells[some], self.middles.points[some] = found
-        middles, ways = select(self.middles, each), along(2 * np.pi * turns)
-        radii = np.maximum(self.legs.current["reach"][each], 0) + OFF_WALLS
-        free = radii * np.nan_to_num(footing.free_share(middles, middles.points + radii[:, None] * ways))
-        spots = footing.toward(middles, (np.maximum(free - OFF_WALLS, 0) * np.sqrt(shares))[:, None] * ways)
-        for at, own in dealt:
-            spots.cells[at], spots.points[at] = select(own, (shares[at] * len(own.cells)).astype(np.int64))
+        spots = Ends(np.full(len(each), NONE, np.int32), np.zeros((len(each), 3)))
+        things = self.areas[rows] * (parts_of(self.areas[rows])[0] == Sort.THING)
+        for thing, own in each_value(things):
+            at, venue = np.repeat(things == thing, TRIES), finder.venue(crowd, thing)
+            if venue and venue.is_area:
+                found = select(venue.spots, (shares[at] * len(venue.spots.cells)).astype(np.int64))
+            else:
+                self._find_middles(crowd, rows[own])
+                found = self._round_middles(crowd, each[at], turns[at], shares[at])
+            spots.cells[at], spots.points[at] = found
         return spots
+
+    def _find_middles(self, crowd: int, rows: np.ndarray) -> None:
+        """Of those who keep near a target, which may have moved."""
+        if len(rows := rows[self.areas[rows] != 0]):
+            middles = self.world.part(Spots).find(crowd, rows, self.areas[rows], self.orders.places(rows))
+            self.middles.cells[rows], self.middles.points[rows] = middles
+
+    def _round_middles(self, crowd: int, rows: np.ndarray, turns: np.ndarray, shares: np.ndarray) -> Ends:
+        footing, middles, ways = self.world.footing_of(crowd), select(self.middles, rows), along(2 * np.pi * turns)
+        radii = np.maximum(self.legs.current["reach"][rows], 0) + OFF_WALLS
+        free = radii * np.nan_to_num(footing.free_share(middles, middles.points + radii[:, None] * ways))
+        return footing.toward(middles, (np.maximum(free - OFF_WALLS, 0) * np.sqrt(shares))[:, None] * ways)
 
 
 @action(needs=("legs",))
