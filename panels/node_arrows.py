@@ -8,7 +8,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ..scene.inspector import shown_subject
 from ..scene.nodes.faces import height_of
-from ..scene.nodes.graph import STATE, TREE, Node, Tree, arrows_of, nodes_of
+from ..scene.nodes.graph import GRAPH, STATE, TREE, Node, Tree, arrows_of, nodes_of
 from ..scene.nodes.syncing import editors
 from ..sim.journal import Mode
 
@@ -42,8 +42,9 @@ def arrow_between(start: tuple[np.ndarray, ...], end: tuple[np.ndarray, ...]) ->
 def arrow_shapes(tree: Tree, scale: float) -> dict[tuple, tuple[list, list]]:
     """By color: the ends of the lines, and the corners of the heads."""
     shapes: dict[tuple, tuple[list, list]] = {color: ([], []) for color in (INHERITED, OWN, SELECTED)}
+    boxes = {node: box_of(node, scale) for node in nodes_of(tree, *GRAPH)}
     for start, end in arrows_of(tree):
-        tail, tip = arrow_between(box_of(start, scale), box_of(end, scale))
+        tail, tip = arrow_between(boxes[start], boxes[end])
         transition, size = (start, 1.0) if end.bl_idname == STATE else (end, SMALL_HEAD)
         along = (tip - tail) / max(float(np.linalg.norm(tip - tail)), 1e-6) * size
         base, wing = tip - along * HEAD_LENGTH, np.array([along[1], -along[0]]) * HEAD_WIDTH / 2

@@ -19,7 +19,7 @@ from ..read.sources import SUFFIX, is_source, machines_in, mistake_in
 from ..texts import add_text, free_machine_name
 from . import graph
 from .filling import fill_node, fill_tree
-from .graph import GRAPH, Tree, has_moved, is_read_only, new_node, nodes_of, place, put
+from .graph import GRAPH, Node, Tree, has_moved, is_read_only, new_node, nodes_of, place, put
 from .reading import Reading, position_of, read_tree
 from .settling import settle
 
@@ -98,10 +98,13 @@ def _in_text(tree: Tree) -> Machine | None:
 
 
 def _load(tree: Tree, machine: Machine) -> None:
+    """Nodes that were moved in the meantime stay where they were put."""
     fill_tree(tree, machine)
     _agree(tree, machine)
     tree.stamp = ""
     _last_written.pop(tree.session_uid, None)
+    if not is_read_only(tree) and any(map(_has_own_move, nodes_of(tree, *GRAPH))):
+        _store(tree, read_tree(tree).machine or machine)
 
 
 def _store(tree: Tree, machine: Machine) -> None:
@@ -112,13 +115,17 @@ def _store(tree: Tree, machine: Machine) -> None:
     line, character = text.current_line_index, text.current_character
     text.from_string(wording)
     text.cursor_set(line, character=character)
-    for node in (node for node in nodes_of(tree, *GRAPH) if has_moved(node) and not node.is_inherited):
+    for node in filter(_has_own_move, nodes_of(tree, *GRAPH)):
         node.position = ", ".join(map(number, position_of(node) or ()))
         place(node, node.location_absolute)
     if old and old.name != machine.name:
         _follow_name(old.name, machine.name)
     tree.text, tree.use_fake_user, _last_written[tree.session_uid] = text, True, machine
     _agree(tree, machine)
+
+
+def _has_own_move(node: Node) -> bool:
+    return has_moved(node) and not node.is_inherited
 
 
 def _agree(tree: Tree, machine: Machine) -> None:

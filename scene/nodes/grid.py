@@ -8,6 +8,7 @@ CELL = np.array([1.0, 0.7])  # its width and height, in widths
 SPARE = 1.7  # cells to a node
 ASPECT = 1.8  # of the grid's width to its height
 MOST_TIDIED = 64  # nodes; a larger graph is laid out in rows, in the order of its arrows
+MOST_RETRIED = 36  # nodes; a larger graph takes a second for one try
 TRIES, ROUGH_SWEEPS, FINE_SWEEPS = 3, 24, 3
 HOTTEST, COLDEST = 2.0, 0.08  # in the unit of cost, which is an arrow one width long
 CROSSING, BEHIND, START_PULL = 2.0, 5.0, 0.4
@@ -22,7 +23,9 @@ def cells_for(count: int, arrows: np.ndarray, start: int) -> np.ndarray:
     chosen = np.argsort(_depth_first(count, arrows, start))
     if count <= MOST_TIDIED and len(arrows):
         graph = _Graph(cells.astype(np.float32), np.unique(np.sort(arrows), axis=0), start)
-        tries = [graph.tidied(chosen, np.random.default_rng(seed)) for seed in range(TRIES)]
+        tries = [
+            graph.tidied(chosen, np.random.default_rng(seed)) for seed in range(TRIES if count <= MOST_RETRIED else 1)
+        ]
         chosen = tries[graph.costs(np.array(tries), True).argmin()]
     return np.column_stack([np.unique(along, return_inverse=True)[1] for along in cells[chosen].T])
 

@@ -1,6 +1,7 @@
 """Keeps each tree in step with its text: while it is shown, before the texts are read, and before saving."""
 
 import hashlib
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -22,6 +23,7 @@ from .kinds import CLASSES
 from .marking import color, mark, node_at
 
 WATCH_SECONDS = 0.2  # Blender tells nobody when a text is typed in, or a node is moved
+REST_TO_WORK = 10  # so that watching a large machine does not slow the window
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(CLASSES)
 
@@ -103,7 +105,7 @@ def _stamp(tree: Tree) -> str:
 
 
 def _watch() -> float:
-    windows = bpy.context.window_manager.windows
+    windows, start = bpy.context.window_manager.windows, time.perf_counter()
     running = [operator for window in windows for operator in window.modal_operators]
     is_busy = any(
         one.bl_idname.startswith(("TRANSFORM_", "NODE_")) or getattr(one, "progress", None) for one in running
@@ -115,7 +117,8 @@ def _watch() -> float:
             bpy.context.scene.update_tag()  # so that the sidebar looks at the texts again
             for area in (area for window in windows for area in window.screen.areas):
                 area.tag_redraw()
-    return WATCH_SECONDS
+            start = time.perf_counter()
+    return max(WATCH_SECONDS, REST_TO_WORK * (time.perf_counter() - start))
 
 
 @persistent
