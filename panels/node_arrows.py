@@ -1,5 +1,7 @@
 """Draws a machine's arrows behind its nodes, and a halo round the state that the inspected agent is in."""
 
+from typing import TypeAlias
+
 import bpy
 import gpu
 import numpy as np
@@ -12,6 +14,8 @@ from ..scene.nodes.graph import GRAPH, STATE, TREE, Node, Tree, arrows_of, nodes
 from ..scene.nodes.syncing import editors
 from ..sim.journal import Mode
 
+Box: TypeAlias = tuple[np.ndarray, np.ndarray]  # its center, and half its size
+
 OWN, INHERITED, SELECTED = (0.78, 0.78, 0.78, 1), (0.42, 0.42, 0.42, 1), (1.0, 0.68, 0.25, 1)
 LINE_WIDTH, HEAD_LENGTH, HEAD_WIDTH, KEEP_RIGHT = 1.6, 20, 16, 8  # pixels; arrows there and back pass each other
 SMALL_HEAD = 0.65  # on the way into a transition
@@ -21,14 +25,13 @@ _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
 _handles: list[object] = []
 
 
-def box_of(node: Node, scale: float) -> tuple[np.ndarray, np.ndarray]:
-    """Its center and half its size."""
+def box_of(node: Node, scale: float) -> Box:
     size = np.array(node.dimensions) / scale if node.dimensions.x else np.array([node.width, height_of(node)])
     drop = 10 if node.hide else size[1] / 2
     return np.array(node.location_absolute) + np.array([size[0] / 2, -drop]), size / 2
 
 
-def arrow_between(start: tuple[np.ndarray, ...], end: tuple[np.ndarray, ...]) -> tuple[np.ndarray, np.ndarray]:
+def arrow_between(start: Box, end: Box) -> tuple[np.ndarray, np.ndarray]:
     """From the edge of one box to the edge of another."""
     along = (end[0] - start[0]) / max(float(np.linalg.norm(end[0] - start[0])), 1e-6)
     aside = np.array([along[1], -along[0]]) * KEEP_RIGHT

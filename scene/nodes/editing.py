@@ -47,8 +47,10 @@ def tree_for(name: str) -> Tree:
         return own[0]
     needs_of([name])
     source = machine_named(name).where.source
-    if known := [tree for tree in known if tree.is_built_in and source.startswith(BUILT_IN)]:
-        return known[0]
+    for tree in (tree for tree in known if tree.is_built_in):
+        if source.startswith(BUILT_IN):
+            return tree
+        bpy.data.node_groups.remove(tree)  # the user's copy hides it
     tree = bpy.data.node_groups.new(name, TREE)
     tree.machine, tree.is_built_in = name, source.startswith(BUILT_IN)
     if not tree.is_built_in:

@@ -94,7 +94,7 @@ def _nodes_for(tree: Tree, entries: list[Entry]) -> list[Node]:
     for node in nodes_of(tree):
         by_key[key_of(node)].append(node)
     keys = [record_key(entry.record) for entry in entries]
-    found = [by_key[key].pop(0) if by_key[key] else None for key in keys]
+    found: list[Node] = [by_key[key].pop(0) if by_key[key] else None for key in keys]
     spare = defaultdict(list)
     for node in (node for nodes in by_key.values() for node in nodes if not node.is_inherited):
         spare[node.bl_idname].append(node)

@@ -169,7 +169,7 @@ class MemberNode:
             taken = {node.title for node in nodes_of(self.id_data)}
             self.title = next(name for number in count(1) if (name := f"{self.first_title}_{number}") not in taken)
 
-    def set_part(self, name: str, text: str) -> None:
+    def set_part(self: Any, name: str, text: str) -> None:
         """Give it a field, such as "entry", or "uses", "runs" or "note"."""
         override(self)
         set_part(self.parts, name, text)

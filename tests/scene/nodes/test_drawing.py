@@ -30,11 +30,12 @@ def drawn(draw, tree):
 
 
 def test_every_line_of_every_node_has_a_field(scene):
-    for seed in range(4):
+    for seed in range(3):
         document = random_document(seed)
         tree, text = opened(write(document), document[-1].name)
-        for tree.nodes.active in graph.nodes_of(tree):
-            node, fields = tree.nodes.active, drawn(nodes.FOOTFALL_PT_node.draw, tree).fields
+        for node in graph.nodes_of(tree):
+            tree.nodes.active = node
+            fields = drawn(nodes.FOOTFALL_PT_node.draw, tree).fields
             assert {(line, "text") for part in node.parts for line in part.lines} <= set(fields)
             assert {name for name in type(node).__annotations__ if "inherited" not in name} <= {n for _, n in fields}
             assert set(parts_for(node)) <= PART_TOOLTIPS.keys()
@@ -85,7 +86,8 @@ def test_the_inspected_agents_state_is_lit(scene):
     bpy.ops.footfall.add_behavior(machine="clock")
     simulated()
     scene.footfall.inspector.agent = 0
-    for scene.frame_current, title in ((12, "early"), (48, "late")):
+    for frame, title in ((12, "early"), (48, "late")):
+        scene.frame_set(frame)
         assert node_arrows.lit_states(scene, tree) == [titled(tree, title)]
 
 

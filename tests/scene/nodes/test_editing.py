@@ -124,7 +124,7 @@ def test_a_library_machine_is_only_read_and_its_copy_is_edited(scene):
     sync_all()
     assert titled(tree, title).role == "Initial"
     bpy.ops.footfall.edit_nodes(machine="walk", mode="COPY")
-    (copy,) = (tree for tree in graph.trees() if not tree.is_built_in)
+    copy = bpy.data.node_groups["walk"]
     assert parse(copy.text.as_string(), "")[-1] == Library().machines["walk"]
     titled(copy, "walk").about = "Mine"
     sync_all()
