@@ -51,6 +51,8 @@ class Flee(Move):
         if (is_due := is_due | (margins < CLOSING * self.margins[rows])).any():
             self.margins[rows[is_due]], self.chosen_at[rows[is_due]] = margins[is_due], self.world.time
             self._choose(crowd, rows[is_due], select(here, is_due), threats[is_due])
+        is_cornered = (self.bodies["status"][rows] != WALKING) & np.isfinite(margins)
+        self.watch(crowd, rows[is_cornered], (threats - here.points)[is_cornered])
 
     def _choose(self, crowd: int, rows: np.ndarray, here: Ends, threats: np.ndarray) -> None:
         footing, aways = self.world.footing_of(crowd), heading(here.points - threats)
@@ -62,7 +64,7 @@ class Flee(Move):
             refuges.cells[at], refuges.points[at] = _safest(footing, select(here, at), threats[at], choices)
         runs = refuges.cells != NONE
         self.orders.steer(rows[runs], select(refuges, runs), self.speeds(rows[runs], RUN))
-        self.halt(crowd, rows[~runs & (self.margins[rows] > 0) & ~self._is_running_away(rows, threats)])
+        self.halt(crowd, rows[~runs & (self.bodies["status"][rows] == WALKING) & ~self._is_running_away(rows, threats)])
 
     def _is_running_away(self, rows: np.ndarray, threats: np.ndarray) -> np.ndarray:
         ends = np.column_stack([self.intents[axis][rows] for axis in "xyz"])
@@ -131,6 +133,6 @@ def _lengths(footing: Footing, starts: Ends, ends: Ends) -> np.ndarray:
 def flee(call: Call, threat: Target, speed: Number = 0) -> None:
     """Get away from a target, or from the nearest of several, by the floor; at a speed of 0, at a run.
 
-    One who is cornered stands until a way opens. It fails when there is no threat.
+    One who is cornered turns to it, until a way opens. It fails when there is no threat.
     """
     call.world.part(Legs).ask(call, Flee, target=threat, speed=speed)

@@ -10,15 +10,13 @@ from ...floor.arrays import ranks_of
 from ...floor.cells import NONE
 from ...paths import Ends, select
 from ...rigs.angles import shortest
-from ...steering.orders import STILL
 from ...steering.state import WALKING
 from ..footing import Footing, along, heading
 from ..legs import Legs
 from ..outcomes import FAILED
 from ..targets import Sort, parts_of
 from .move import Move
-from .standing import ASKEW
-from .venues import nearest_floor
+from .venues import dropped, nearest_floor
 
 BEAT = 0.3  # seconds between two looks at the leader
 ARC = 2.4  # radians over which followers spread, so that the leader has a way out
@@ -56,7 +54,7 @@ class Follow(Move):
         footing, here = self.world.footing_of(crowd), self.orders.places(rows)
         places = self.world.targets.places(self.leaders[rows], rows)
         velocities = self._velocities(rows, places)
-        leaders = nearest_floor(footing, places, here)
+        leaders = self._floor_at(footing, rows, places, here)
         self.halt(crowd, rows[~(is_led := leaders.cells != NONE)])
         if is_led.any():
             self._keep_up(crowd, rows[is_led], select(here, is_led), select(leaders, is_led), velocities[is_led])
@@ -100,15 +98,17 @@ class Follow(Move):
             is_in_way, spots = _out_of_lane(footing, select(here, at), offsets[at], velocities[at])
             at = at[is_in_way]
             (aims.cells[at], aims.points[at]), speeds[at], rests[at] = select(spots, is_in_way), own[at], False
-        self._rest(crowd, rows[rests], -offsets[rests], is_moving[rests])
+        self.halt(crowd, rows[rests & is_moving])
+        self.watch(crowd, rows[rests & ~is_moving], -offsets[rests & ~is_moving])
         self._make_for(rows[~rests], select(here, ~rests), select(aims, ~rests), speeds[~rests], is_moving[~rests])
 
-    def _rest(self, crowd: int, rows: np.ndarray, ways: np.ndarray, is_moving: np.ndarray) -> None:
-        """Those who stand turn to a leader who stands. They only hold while they turn, so that they can be nudged."""
-        self.halt(crowd, rows[self.orders.phases[rows] <= STILL])
-        is_askew = np.abs(shortest(heading(ways) - self.bodies["heading"][rows])) > ASKEW
-        if len(at := np.flatnonzero(is_askew & ~is_moving & self.orders.is_still(rows))):
-            self.orders.stop(rows[at], self.orders.places(rows[at]), heading(ways[at]))
+    def _floor_at(self, footing: Footing, rows: np.ndarray, places: np.ndarray, here: Ends) -> Ends:
+        """Where the leaders are. It is found once for each, and again for any follower who has no way there."""
+        _, firsts, groups = np.unique(self.leaders[rows], return_index=True, return_inverse=True)
+        spots = select(dropped(footing, places[firsts]), groups)
+        if len(at := np.flatnonzero(~footing.leads(here.cells, spots.cells))):
+            spots.cells[at], spots.points[at] = nearest_floor(footing, places[at], select(here, at))
+        return spots
 
     def _make_for(self, rows: np.ndarray, here: Ends, aims: Ends, speeds: np.ndarray, is_moving: np.ndarray) -> None:
         shifts, ways = (np.linalg.norm(aims.points - points, axis=1) for points in (self.aims[rows], here.points))

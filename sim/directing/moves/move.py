@@ -6,15 +6,17 @@ import numpy as np
 
 from ...draws import uniform
 from ...paths import Ends, select
-from ...steering.orders import Orders
+from ...rigs.angles import shortest
+from ...steering.orders import STILL, Orders
 from ...steering.state import WALKING
-from ..footing import Footing, along
+from ..footing import Footing, along, heading
 from ..room import is_in_doorway
 
 NEVER = 2**40  # a step
 COASTING = 0.4  # seconds of their velocity that people go on as they stop
 WALKING_ON = 3.0  # seconds for which one walks on out of a doorway, at most
 GLANCE = 0.2  # seconds between two looks at something that is about to happen
+ASKEW = 0.6  # radians that what one faces may move before one turns again
 MOST_SPEED = 20.0  # m/s
 MOVES = 400  # what a draw is for
 
@@ -72,6 +74,13 @@ class Move:
         """Come to rest where they are."""
         if len(rows := rows[(self.bodies["status"][rows] == WALKING) | self.world.steering.is_held[rows]]):
             self.orders.settle(rows, coasted(self.orders, self.world.footing_of(crowd), rows))
+
+    def watch(self, crowd: int, rows: np.ndarray, ways: np.ndarray) -> None:
+        """Come to rest, and turn along (N, 3) ways. One only holds while one turns, so ask again until it is over."""
+        self.halt(crowd, rows[self.orders.phases[rows] <= STILL])
+        is_askew = np.abs(shortest(heading(ways) - self.bodies["heading"][rows])) > ASKEW
+        if len(at := np.flatnonzero(is_askew & self.orders.is_still(rows))):
+            self.orders.stop(rows[at], self.orders.places(rows[at]), heading(ways[at]))
 
 
 class Stand(Move):

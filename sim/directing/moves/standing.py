@@ -10,10 +10,9 @@ from ...steering.orders import ARRIVING, STILL
 from ..footing import heading
 from ..legs import Legs
 from ..outcomes import OUTRUN, UNDER_WAY
-from .move import Stand, coasted
+from .move import ASKEW, Stand, coasted
 
-ASKEW = 0.6  # radians that what one faces may move before one turns again
-WATCHING = 0.5  # seconds between two looks at it
+WATCHING = 0.5  # seconds between two looks at what one faces
 UNDERFOOT = 0.1  # m in plan within which it has no direction
 
 

@@ -71,8 +71,9 @@ def test_people_run_out_of_the_door_and_never_toward_the_threat():
 
 def test_one_in_a_dead_end_does_not_run_through_the_threat():
     people = standing(behavior("flee", threat=empty("Fire", (0, 0, 0))), place=spot_place(3, 0), count=1)
-    track = play(shapely.box(-30, -0.6, 6, 0.6), people, seconds=10).positions[:, 0, 0]
-    assert track.min() >= track[0] and track[-1] > 5
+    recording = play(shapely.box(-30, -0.6, 6, 0.6), people, seconds=10)
+    track = recording.positions[:, 0, 0]
+    assert track.min() >= track[0] and track[-1] > 5 and np.cos(recording.headings[-1, 0]) < -0.9
 
 
 def test_wanderers_keep_to_their_radius_or_their_area_and_pause():
