@@ -77,6 +77,14 @@ class Gestures(Driver):
         if able:
             self.start(able, deed, seconds, **fields, **self._aims(target[is_good], able.rows))
 
+    def halt(self, deed: Deed, side: int, rows: np.ndarray) -> None:
+        """End what a hand does, whichever machine began it."""
+        lane = LANES[deed] + side
+        rows = rows[self._owners[lane, rows] != NONE]
+        owners = self._owners[lane, rows]
+        self._close(lane, rows)
+        self._settle(owners, rows)
+
     def observe(self) -> None:
         time = self.world.time + EARLY
         for lane in (self._soonest <= time).nonzero()[0].tolist():

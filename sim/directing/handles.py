@@ -24,6 +24,7 @@ PITCH = 0.6  # m from one person to the next round an object
 MARGIN = 0.05  # m round a prop that is put down
 ARM_WIDTH = 0.04  # m that must be free at the height of a hand, to this near the point
 PROP_ROOM = 1e-3  # m: the slots of one prop clash, and no others
+OFF_THE_SET = 1e7  # m up
 CLOSER = 0.1  # m: spots that are this much further from a prop than the best are not used
 
 
@@ -37,6 +38,11 @@ def prop_slots(props: Sequence[Thing], footing: Footing) -> Rows:
     slots = _with_spots(slots, footing, HIGHEST)
     gaps = np.linalg.norm((slots["spot"] - slots["point"])[:, :2], axis=1)
     return slots[gaps <= CLOSER - most(slots["unit"], -gaps, len(props))[slots["unit"]]]
+
+
+def prop_claims(things: np.ndarray) -> np.ndarray:
+    """For the slots of props, by their things' numbers: off the set, so that they hold wherever a prop is put."""
+    return np.c_[things, np.zeros(len(things)), np.full(len(things), OFF_THE_SET)]
 
 
 def touch_slots(thing: Thing, shift: np.ndarray, footing: Footing) -> Rows:

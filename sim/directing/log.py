@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..acts import ACT, NOTHING, Deed, Mask, Prop, Side, measured_prop
+from ..acts import ACT, NOTHING, Deed, Mask, Prop, Side
 from ..behavior.runs import Clock
 from ..directions import Thing
 from ..floor.arrays import owners_of, spans
@@ -16,8 +16,8 @@ from ..recording import Recording
 FOR_GOOD = 10.0  # seconds after the shot at which an act ends that lasts to the end of a life
 ROOM = 256  # acts in the first table, which doubles as it fills
 GESTURES, EASY_LINKS = (Deed.PLAY, Deed.REACH, Deed.USE), (Kind.LIFT, Kind.STEP)
-LEAST_SECONDS = 1.0  # a gesture is not begun in a shorter gap between links
-LIFE = 1e7  # seconds, more than any shot has: it keeps agents' times apart on one line
+LEAST_SECONDS = 1.0  # a gesture is not begun in a shorter gap
+LIFE = 1e6  # seconds, more than any shot has: it keeps agents' times apart on one line
 BLANK = np.zeros((), ACT)
 for _name in ("cue", "partner", "target", "prop"):
     BLANK[_name] = NOTHING
@@ -78,7 +78,7 @@ class Log:
         acts["end"][outlives | np.isinf(acts["end"])] = clock.seconds + FOR_GOOD
         acts = acts[acts["end"] > acts["start"]]
         acts["agent"] = columns[acts["agent"]]
-        acts = _off_links(acts, recording)
+        acts = _off_handlings(_off_links(acts, recording))
         acts["partner"] = np.where(acts["partner"] == NOTHING, NOTHING, columns[acts["partner"]])
         tracks = [thing.at(np.arange(samples) / clock.rate / clock.seconds) - self.origin for thing in self.targets]
         return dataclasses.replace(
@@ -97,10 +97,10 @@ class Log:
         point = thing.track[0] - self.origin
         return {"point": point, "target": _index(self.targets, thing)} if len(thing.track) > 1 else {"point": point}
 
-    def add_props(self, things: list[Thing], are_copies: bool) -> np.ndarray:
-        props = {thing: measured_prop(thing.name, thing.points, are_copies) for thing in set(things)}
-        self.props += [props[thing] for thing in things]
-        return np.arange(len(self.props) - len(things), len(self.props))
+    def add_props(self, props: list[Prop], are_copies: bool) -> np.ndarray:
+        """Gives their indices."""
+        self.props += [dataclasses.replace(prop, is_copy=are_copies) for prop in props]
+        return np.arange(len(self.props) - len(props), len(self.props))
 
     def _add(self, acts: Rows) -> np.ndarray:
         first, self._length = self._length, self._length + len(acts)
@@ -132,16 +132,25 @@ def _acts_of(deed: Deed, rows: np.ndarray, start: Any, end: Any, fields: dict[st
 def _off_links(acts: Rows, recording: Recording) -> Rows:
     """A gesture waits for, or is cut short by, a link that takes the whole body."""
     trips = recording.trips[~np.isin(recording.trips["kind"], EASY_LINKS)]
-    if len(trips) == 0:
-        return acts
-    firsts, lasts = (trips["agent"] * LIFE + trips[edge] / recording.rate for edge in ("first", "last"))
-    begins = lasts.searchsorted(acts["agent"] * LIFE + acts["start"], "right")
-    cuts = (firsts.searchsorted(acts["agent"] * LIFE + acts["end"]) - begins) * np.isin(acts["deed"], GESTURES)
-    cuts = np.maximum(cuts, 0)
-    whole, following = owners_of(cuts + 1), spans(begins, cuts + 1)  # for each piece, its act and the trip after it
+    keys = np.where(np.isin(acts["deed"], GESTURES), acts["agent"], NOTHING)
+    return _cut(acts, keys, trips["agent"], trips["first"] / recording.rate, trips["last"] / recording.rate)
+
+
+def _off_handlings(acts: Rows) -> Rows:
+    """And by its own hand's taking or putting down."""
+    hands = acts["agent"].astype(np.int64) * len(Side) + acts["side"]
+    busy = np.flatnonzero(np.isin(acts["deed"], (Deed.TAKE, Deed.PUT)))
+    busy, keys = busy[np.lexsort((acts["start"][busy], hands[busy]))], np.where(np.isin(acts["deed"], GESTURES), hands, NOTHING)
+    return _cut(acts, keys, hands[busy], acts["start"][busy], acts["end"][busy])
+
+
+def _cut(acts: Rows, keys: np.ndarray, others: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Rows:
+    """Acts less the spans that have the same keys. Those are in order, and do not overlap."""
+    begins = (others * LIFE + ends).searchsorted(keys * LIFE + acts["start"], "right")
+    cuts = np.maximum((others * LIFE + starts).searchsorted(keys * LIFE + acts["end"]) - begins, 0)
+    whole, following = owners_of(cuts + 1), spans(begins, cuts + 1)  # for each piece, its act and the span after it
     pieces, is_later, is_earlier = acts[whole], following > begins[whole], following < (begins + cuts)[whole]
-    pieces["start"][is_later] = trips["last"][following[is_later] - 1] / recording.rate
-    pieces["end"][is_earlier] = trips["first"][following[is_earlier]] / recording.rate
+    pieces["start"][is_later], pieces["end"][is_earlier] = ends[following[is_later] - 1], starts[following[is_earlier]]
     return pieces[(cuts[whole] == 0) | (pieces["end"] - pieces["start"] >= LEAST_SECONDS)]
 
 

@@ -8,6 +8,7 @@ from ..behavior.vocabulary import action, sense
 from ..errors import FootfallError
 from ..shot import Crowd, Shot
 from . import gestures, progress  # noqa: F401  (they fill the vocabulary)
+from .handling import words  # noqa: F401
 from .moves import falling, fleeing, following, going, manners, standing, wandering  # noqa: F401
 from .objects import reserving, sitting, touring  # noqa: F401
 from .pairs import words as pair_words  # noqa: F401

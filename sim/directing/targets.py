@@ -68,6 +68,7 @@ class Targets:
         self._flocks: dict[float, Flock] = {}
         self._middles, self._bounds = np.zeros((0, 3)), np.zeros(0, MARK)  # of the things, on the first frame
         self._tracks: dict[int, np.ndarray] = {}  # of those that move
+        self._loose: set[int] = set()  # those that have been carried off
         self._shifts, self._shifted = np.zeros((0, 3)), NONE  # how far each has moved, and by which step
 
     def number_of(self, thing: Thing) -> int:
@@ -143,7 +144,7 @@ class Targets:
         sort, index = divmod(int(target), int(SPAN))
         if sort == Sort.GROUP:
             numbers = self.groups[index]
-            is_still = all(len(self.things[number].track) == 1 for number in numbers)
+            is_still = all(len(self.things[number].track) == 1 for number in numbers) and self._loose.isdisjoint(numbers)
             return Flock(handles(Sort.THING, numbers), lambda marks: self._mark_things(marks, numbers), is_still)
         members, (bodies, heights, *_) = self.world.members, self.view
         rows = np.lexsort((members["ordinal"], members["crowd"]))
@@ -174,6 +175,15 @@ class Targets:
             self._shifted = step
         return self._shifts
 
+    def move(self, numbers: np.ndarray, middles: np.ndarray) -> None:
+        """Props are somewhere else now."""
+        shifts = self.shifts()
+        shifts[numbers] = middles - self._middles[numbers]
+        if not self._loose.issuperset(numbers.tolist()):
+            self._loose.update(numbers.tolist())
+            for flock in self._flocks.values():
+                flock.is_still = flock.is_still and not np.isin(handles(Sort.THING, numbers), flock.members).any()
+
     def _nearest(self, targets: np.ndarray, rows: np.ndarray) -> np.ndarray:
         found = np.zeros(len(targets))
         for target, at in each_value(targets):
@@ -187,7 +197,7 @@ class Targets:
     def _mark_things(self, marks: Rows, numbers: np.ndarray) -> None:
         shifts = self.shifts()
         marks[:] = self._bounds[numbers]
-        for axis, name in enumerate("xyz" if self._tracks else ""):
+        for axis, name in enumerate("xyz" if self._tracks or self._loose else ""):
             marks[name] += shifts[numbers, axis]
 
     def _places_of(self, sort: int, indices: np.ndarray) -> Any:

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...directions import Purpose
+from ...directions import Purpose, Thing
 from ...floor.arrays import owners_of, spans
 from ...floor.cells import NONE
 from ...recording import Problem, Recording
 from ..driver import Driver
+from ..handles import prop_claims
 from ..slots import Slots
 from ..targets import Sort, parts_of
 from .finding import LINED, NOUNS, REMEDIES, find_slots, purposes_of
@@ -33,6 +34,15 @@ class Catalog(Driver):
         super().__init__(world)
         self._shelves: dict[int, Shelf] = {}
         self._last: dict[tuple[int, int, float], tuple[np.ndarray, np.ndarray]] = {}
+        self._moved: dict[int, Thing] = {}
+        self.widest = 0.0  # m, of the props that have been handled so far
+
+    def relocate(self, number: int, thing: Thing) -> None:
+        """A prop has been put somewhere new, so its slots are found again."""
+        self._moved[number] = thing
+        self._last = {key: found for key, found in self._last.items() if key[1] not in (Purpose.PROP, ANY)}
+        for shelf in self._shelves.values():
+            shelf.counts[Purpose.PROP, number] = NONE
 
     def slots_at(self, crowd: int, purpose: int, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The slots of some distinct targets, and for each slot the index of its target."""
@@ -84,8 +94,11 @@ class Catalog(Driver):
         if purpose in LINED:
             numbers = self.world.part(Queues).heads_at(things, purpose, footing)
         else:
-            rows = find_slots([self.world.targets.things[thing] for thing in things], purpose, footing)
+            known, moved = self.world.targets.things, self._moved if purpose is Purpose.PROP else {}
+            rows = find_slots([moved.get(thing, known[thing]) for thing in things], purpose, footing, self.widest)
             rows["thing"] = things[rows["unit"]]
+            if purpose is Purpose.PROP:
+                rows["claim"] = prop_claims(rows["thing"])
             numbers = slots.add(rows)
         firsts, ends = (np.searchsorted(slots.rows["thing"][numbers], things, side) for side in ("left", "right"))
         shelf.firsts[purpose, things], shelf.counts[purpose, things] = len(shelf.numbers) + firsts, ends - firsts

@@ -34,12 +34,12 @@ REMEDIES = dict.fromkeys(Purpose, "move it to within a metre of open floor") | {
 }
 
 
-def find_slots(things: Sequence[Thing], purpose: Purpose, footing: Footing) -> Rows:
-    """SLOT rows, by object, which is their `unit`."""
+def find_slots(things: Sequence[Thing], purpose: Purpose, footing: Footing, width: float = 0) -> Rows:
+    """SLOT rows, by object, which is their `unit`. `width` is that of the props that are put on a shelf, if known."""
     if purpose is Purpose.SEAT:
         slots = _seats(things, footing)
     else:
-        parts = [_slots_of(thing, purpose, footing) for thing in things]
+        parts = [_slots_of(thing, purpose, footing, width) for thing in things]
         slots = np.concatenate([np.zeros(0, SLOT), *parts])
         slots["unit"] = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     slots["kind"] = purpose
@@ -78,7 +78,7 @@ def _seats(things: Sequence[Thing], footing: Footing) -> Rows:
     return slots
 
 
-def _slots_of(thing: Thing, purpose: Purpose, footing: Footing) -> Rows:
+def _slots_of(thing: Thing, purpose: Purpose, footing: Footing, width: float) -> Rows:
     if empties := _placed(thing, purpose):
         return _by_hand(thing, empties, purpose, footing)
     match purpose:
@@ -94,7 +94,7 @@ def _slots_of(thing: Thing, purpose: Purpose, footing: Footing) -> Rows:
             return prop_slots([thing], footing)
         case Purpose.TOUCH:
             return touch_slots(thing, np.zeros(3), footing)
-    return put_slots(thing, PUT_WIDTH, footing)
+    return put_slots(thing, width or PUT_WIDTH, footing)
 
 
 def _by_hand(thing: Thing, empties: tuple[Thing, ...], purpose: Purpose, footing: Footing) -> Rows:

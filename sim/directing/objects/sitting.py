@@ -42,6 +42,15 @@ class Seats(Driver):
     def is_seated(self, rows: np.ndarray) -> np.ndarray:
         return (self._down_at[rows] <= self.world.time + EARLY) & np.isinf(self._up_at[rows])
 
+    def is_rising(self, rows: np.ndarray) -> np.ndarray:
+        return np.isfinite(self._up_at[rows])
+
+    def detain(self, rows: np.ndarray, until: np.ndarray) -> None:
+        """Those who are to get up do not begin to before a time."""
+        ends = np.maximum(self._up_at[rows] - LINGERING, until + RISING)
+        self.world.log.acts["end"][self._acts[rows]], self._up_at[rows] = ends, ends + LINGERING
+        self.legs.pin(rows, ends + LINGERING)
+
     def ask(self, call: Call, targets: np.ndarray, at_once: np.ndarray) -> None:
         rows, numbers = call.rows, self.slots.numbers_of(targets)
         is_good = self.slots.is_own(rows, numbers)

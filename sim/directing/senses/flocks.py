@@ -16,13 +16,13 @@ class Flock:
     def __init__(self, members: np.ndarray, fill: Callable[[Rows], None], is_still: bool) -> None:
         """`members` are targets, and `fill` writes their marks as they are now."""
         self.members, self.marks = members, np.zeros(len(members), MARK)
-        self.fill, self._is_still = fill, is_still
+        self.fill, self.is_still = fill, is_still
         self._tree = tree_of(boxes_around(np.zeros((len(members), 3))))
         self._fitted, self._listed, self._ordered = -1, -1, -REORDER  # steps
         self._present = members
 
     def tree_at(self, step: int) -> Tree:
-        if self._fitted < 0 or (self._fitted != step and not self._is_still):
+        if self._fitted < 0 or (self._fitted != step and not self.is_still):
             self.fill(self.marks)
             if step - self._ordered >= REORDER:
                 self._tree.items[:], self._ordered = np.argsort(hilbert_codes(self.marks)), step
