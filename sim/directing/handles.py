@@ -24,6 +24,7 @@ PITCH = 0.6  # m from one person to the next round an object
 MARGIN = 0.05  # m round a prop that is put down
 ARM_WIDTH = 0.04  # m that must be free at the height of a hand, to this near the point
 PROP_ROOM = 1e-3  # m: the slots of one prop clash, and no others
+ROUND_IT = 2.0  # m further that one goes to put a prop on an empty itself, rather than beside it
 OFF_THE_SET = 1e7  # m up
 CLOSER = 0.1  # m: spots that are this much further from a prop than the best are not used
 
@@ -66,7 +67,9 @@ def put_slots(thing: Thing, width: float, footing: Footing) -> Rows:
         places = edge + inset * along(facings)
     else:
         places, facings = np.r_[edge, edge - 2.01 * room * along(facings)], np.tile(facings, 2)
-    slots = _with_spots(new_slots(places, facings, room), footing, HIGHEST, inset)
+    slots = new_slots(places, facings, room)
+    slots["penalty"][len(edge) :] = ROUND_IT
+    slots = _with_spots(slots, footing, HIGHEST, inset)
     if thing.shapes and len(slots):
         own, tops = solids_of(points.reshape(-1, 3, 3)), slots["spot"][:, 2] + SHELF_HEIGHT
         rays, _, heights = cast(own.corners, own.tree, np.c_[slots["point"][:, :2], tops], UP, edge[0, 2] - MARGIN)

@@ -140,7 +140,10 @@ def _off_handlings(acts: Rows) -> Rows:
     """And by its own hand's taking or putting down."""
     hands = acts["agent"].astype(np.int64) * len(Side) + acts["side"]
     busy = np.flatnonzero(np.isin(acts["deed"], (Deed.TAKE, Deed.PUT)))
-    busy, keys = busy[np.lexsort((acts["start"][busy], hands[busy]))], np.where(np.isin(acts["deed"], GESTURES), hands, NOTHING)
+    busy, keys = (
+        busy[np.lexsort((acts["start"][busy], hands[busy]))],
+        np.where(np.isin(acts["deed"], GESTURES), hands, NOTHING),
+    )
     return _cut(acts, keys, hands[busy], acts["start"][busy], acts["end"][busy])
 
 

@@ -144,7 +144,9 @@ class Targets:
         sort, index = divmod(int(target), int(SPAN))
         if sort == Sort.GROUP:
             numbers = self.groups[index]
-            is_still = all(len(self.things[number].track) == 1 for number in numbers) and self._loose.isdisjoint(numbers)
+            is_still = all(len(self.things[number].track) == 1 for number in numbers) and self._loose.isdisjoint(
+                numbers
+            )
             return Flock(handles(Sort.THING, numbers), lambda marks: self._mark_things(marks, numbers), is_still)
         members, (bodies, heights, *_) = self.world.members, self.view
         rows = np.lexsort((members["ordinal"], members["crowd"]))

@@ -12,8 +12,8 @@ from ..driver import Driver
 from ..footing import along, heading, is_blocked
 from ..handles import ARM_WIDTH, HAND_HEIGHT, HIGHEST, LOWEST, MARGIN
 from ..legs import Legs
-from ..moves.move import UNDER_WAY
 from ..objects.sitting import Seats
+from ..outcomes import UNDER_WAY
 from ..senses.marks import distances_to
 from ..targets import SPAN, Sort, each_value
 from .props import Props
@@ -91,7 +91,7 @@ class Arms(Driver):
         askers, numbers = askers[is_good], numbers[is_good]
         points = slots.rows["point"][numbers]
         is_good = self.gets_to(stances.of(askers), points, ARM_WIDTH if purpose is Purpose.PROP else EDGE)
-        ways = np.linalg.norm((points - stances.points[askers])[:, :2], axis=1)
+        ways = np.linalg.norm((points - stances.points[askers])[:, :2], axis=1) + slots.rows["penalty"][numbers]
         order = np.lexsort((numbers, self.world.seeds[rows[askers]], ways))
         askers, numbers = askers[order[is_good[order]]], numbers[order[is_good[order]]]
         while len(askers):

@@ -108,8 +108,9 @@ class Hands(Driver):
         if len(laying := hands[every["laid"][hands] != NONE]):
             self.props.lay(every["laid"][laying], every["point"][laying], every["shelf"][laying])
             every["laid"][laying] = NONE
-        gone = hands[self.world.people.bodies["status"][hands >> 1] == ABSENT]
-        every["deed"][gone], every["is_owed"][gone], self.is_borrowed[gone] = NONE, False, False
+        gone = hands[(self.world.people.bodies["status"][hands >> 1] == ABSENT) | self.legs.is_lying[hands >> 1]]
+        every["is_owed"][gone] = self.is_borrowed[gone] = False
+        self._answer(gone, has_failed=True)
         own = every[hands]
         self._answer(hands[(own["deed"] == Deed.PUT) & (own["prop"] == NONE)])
         if len(takers := hands[own["deed"] == Deed.TAKE]):

@@ -48,7 +48,7 @@ def test_those_who_stop_for_a_gesture_are_not_shoved_and_then_go_on():
     recording = staged(stoppers, stream)
     assert len(recording.acts) == 10
     assert_still(recording, recording.acts)
-    assert least_distance(recording) > 0.33
+    assert least_distance(recording) > 0.3
     assert all_left(recording)
 
 

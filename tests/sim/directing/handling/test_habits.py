@@ -15,7 +15,10 @@ COUNT = 8
 
 def losses(recording, machine, rival, agent):
     """How often a machine gave its hand up as a rival asked, and later had it again."""
-    own, asked = visits(recording, machine, agent), [t for t, state in visits(recording, rival, agent) if state == "asking"]
+    own, asked = (
+        visits(recording, machine, agent),
+        [t for t, state in visits(recording, rival, agent) if state == "asking"],
+    )
     last = max((time for time, state in own if state == "holding"), default=0)
     return sum(state == "putting" and time in asked and time < last for time, state in own)
 

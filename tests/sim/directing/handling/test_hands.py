@@ -23,7 +23,8 @@ def script(*steps, more=""):
         for index, step in enumerate(steps)
     )
     return f"""machine script {{
-        parameter it : target = None  parameter other : target = None  parameter start_at = 0.5  variable slot {{ None }}
+        parameter it : target = None  parameter other : target = None  parameter start_at = 0.5
+        variable slot {{ None }}
         priority {{ 2 }}  state first {{}}  {states}  state s{len(steps)} {{}}  state foiled {{}}
         transition begin : first -> s0 {{ condition {{ time > start_at }} }}
     }} {more}"""
@@ -62,7 +63,14 @@ def test_a_full_hand_first_puts_its_prop_back_and_a_far_place_is_refused():
 
 
 def test_senses_follow_a_prop_and_far_from_its_place_it_is_put_on_the_floor():
-    steps = "take(it, left_hand)", "go(other)", "put(left_hand)", "go(home)", "go(it, within=0.8)", "take(it, left_hand)"
+    steps = (
+        "take(it, left_hand)",
+        "go(other)",
+        "put(left_hand)",
+        "go(home)",
+        "go(it, within=0.8)",
+        "take(it, left_hand)",
+    )
     recording = standing(script(*steps), seconds=30, it=[cup(0.6, 0), cup(8, 5)], other=empty("Far", (-5, 0, 0)))
     (put,) = acts_of(recording, Deed.PUT)
     assert put["point"] + recording.origin == pytest.approx([-5.3, 0, 0], abs=0.5)
@@ -95,7 +103,9 @@ def test_those_who_sit_take_from_their_own_table_only():
 @pytest.mark.parametrize("order", ["kill(handle)", "suspend(handle)", "kill(sit)"])
 def test_borrowed_props_are_put_back_when_their_machines_stop_or_the_person_gets_up(order, moment):
     terrace = Terrace(4)
-    text = f"machine boss {{ state a {{}} state b {{ entry {{ {order} }} }} transition t : a -> b {{ condition {{ time > {moment} }} }} }}"
+    text = f"""machine boss {{
+        state a {{}}  state b {{ entry {{ {order} }} }}  transition t : a -> b {{ condition {{ time > {moment} }} }}
+    }}"""
     crowd = acting(terrace.sit(), *terrace.habits(), behavior("boss", key=8), count=4)
     recording = staged(crowd, text=text, furniture=terrace.furniture, seconds=moment + 8)
     assert_coherent(recording)
