@@ -40,7 +40,7 @@ def add_guests(scene: bpy.types.Scene, tables: tuple[Table, ...], terrace: str, 
     for figure in ADULTS[1:]:
         bpy.ops.footfall.add_to_cast(character=figure)
     _add_behavior(scene, "sit", laid.chairs, from_the_start=True, to_the_end=True)
-    _add_behavior(scene, "read", laid.papers)
+    _add_behavior(scene, "read", laid.papers, from_the_start=True)
     _add_behavior(scene, "drink", laid.cups)
     _add_behavior(scene, "smoke", laid.cigarettes)
 
