@@ -150,7 +150,7 @@ def _read_originals(scene: bpy.types.Scene, staging: Staging, names: set[str]) -
     roster = {thing: Use(None) for family in families.values() for thing in family}
     with as_rendered(scene, roster) as depsgraph:
         seen = sight(scene, depsgraph, set(roster), read_parts(scene, depsgraph, roster))
-    things, visibility, originals = read_things(scene, seen, set(), set()), own_visibility(scene), {}
+    things, visibility, originals = read_things(scene, seen, set(), set(), {}), own_visibility(scene), {}
     for root, family in families.items():
         place, turn, scale = Matrix(seen[root].matrix).decompose()
         to_root = Matrix.LocRotScale(place, turn, scale).inverted_safe()
