@@ -10,6 +10,7 @@ from ..behavior.vocabulary import NOBODY, Clip, Hand, Target, Truth, action
 from ..floor.cells import NONE
 from ..people.library import human_clips
 from .driver import Driver
+from .handling.props import Props
 from .slots import Slots
 from .targets import Sort, each_value, parts_of
 
@@ -125,16 +126,20 @@ class Gestures(Driver):
         """The fields of acts that are aimed at single targets."""
         world, (sorts, indices) = self.world, parts_of(targets)
         points, tracks = np.zeros((len(rows), 3)), np.full(len(rows), NOTHING)
+        partners = np.where(sorts == Sort.AGENT, indices, NOTHING)
         for sort, at in each_value(sorts):
             if sort == Sort.SLOT:
                 points[at] = world.part(Slots).rows["point"][indices[at]]
             elif sort == Sort.THING:
                 tracks[at] = self._tracks_of(indices[at])
-                points[at] = world.targets.places(targets[at], rows[at]) * (tracks[at] == NOTHING)[:, None]
+                carriers = world.part(Props).carriers[indices[at]]  # a prop is followed with whoever has it
+                partners[at] = np.where((carriers == NONE) | (carriers == rows[at]), NOTHING, carriers)
+                is_fixed = (tracks[at] == NOTHING) & (partners[at] == NOTHING)
+                points[at] = world.targets.places(targets[at], rows[at]) * is_fixed[:, None]
             elif sort != Sort.AGENT:
                 points[at] = world.targets.places(targets[at], rows[at])
                 points[at, 2] += EYE_LEVEL * world.members["height"][rows[at]]
-        return {"point": points, "target": tracks, "partner": np.where(sorts == Sort.AGENT, indices, NOTHING)}
+        return {"point": points, "target": tracks, "partner": partners}
 
     def _tracks_of(self, numbers: np.ndarray) -> np.ndarray:
         distinct, inverse = np.unique(numbers, return_inverse=True)

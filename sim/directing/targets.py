@@ -144,9 +144,7 @@ class Targets:
         sort, index = divmod(int(target), int(SPAN))
         if sort == Sort.GROUP:
             numbers = self.groups[index]
-            is_still = all(len(self.things[number].track) == 1 for number in numbers) and self._loose.isdisjoint(
-                numbers
-            )
+            is_still = not any(map(self.is_mobile, numbers.tolist()))
             return Flock(handles(Sort.THING, numbers), lambda marks: self._mark_things(marks, numbers), is_still)
         members, (bodies, heights, *_) = self.world.members, self.view
         rows = np.lexsort((members["ordinal"], members["crowd"]))
@@ -176,6 +174,10 @@ class Targets:
                 self._shifts[number] = track[step]
             self._shifted = step
         return self._shifts
+
+    def is_mobile(self, number: int) -> bool:
+        """Whether a thing is keyed, or has been carried off."""
+        return len(self.things[number].track) > 1 or number in self._loose
 
     def move(self, numbers: np.ndarray, middles: np.ndarray) -> None:
         """Props are somewhere else now."""

@@ -26,13 +26,14 @@ class Spots(Driver):
         sorts, indices = parts_of(targets)
         found, at = sorts == Sort.AGENT, np.flatnonzero(sorts == Sort.THING)
         for number, own in each_value(indices[at]):
-            found[at[own]] = len(self.world.targets.things[number].track) > 1
+            found[at[own]] = self.world.targets.is_mobile(number)
         return found
 
     def venue(self, crowd: int, target: float) -> Venue | None:
         """That of a mesh that does not move."""
         sort, number = (int(part[0]) for part in parts_of(np.array([target])))
-        if sort != Sort.THING or not (thing := self.world.targets.things[number]).shapes or len(thing.track) > 1:
+        targets = self.world.targets
+        if sort != Sort.THING or not (thing := targets.things[number]).shapes or targets.is_mobile(number):
             return None
         if (crowd, number) not in self._venues:
             count = max(int((self.world.members["crowd"] == crowd).sum()), LEAST_SPOTS)

@@ -70,3 +70,13 @@ def test_a_load_is_set_down_for_something_far_more_important_and_taken_up_again(
     assert_coherent(recording)
     assert recording.acts["deed"].tolist() == [Deed.TAKE, Deed.PUT, Deed.PLAY, Deed.TAKE]
     assert all_left(recording)
+
+
+def test_a_look_at_a_prop_follows_whoever_carries_it():
+    text = """machine guard {
+        parameter it : object  state a {}  state b { uses eyes  during { look(it) } }
+        transition on : a -> b {}  transition off : b -> a { condition { False } }
+    }"""
+    thief, guard = acting(behavior("carry", props=BOXES[0]), count=1), behavior("guard", it=BOXES[0])
+    recording = staged(thief, acting(guard, key=1, count=1, walks=False), text=text, seconds=12)
+    assert acts_of(recording, Deed.LOOK)["partner"].tolist() == [-1, 0]

@@ -92,11 +92,11 @@ def test_of_two_who_reach_at_once_one_gets_it():
 
 
 def test_those_who_sit_take_from_their_own_table_only():
-    terrace = Terrace(3, pitch=0.9)
-    crowd = acting(terrace.sit(), behavior("script", it=terrace.cups[1:]), count=3)
+    terrace = Terrace(2, pitch=0.8)
+    crowd = acting(terrace.sit(), behavior("script", it=[terrace.cups[1], cup(5, 5)]), count=2)
     recording = staged(crowd, text=script("take(it, right_hand)"), furniture=terrace.furniture, seconds=5)
     seats, takes = acts_of(recording, Deed.SIT), acts_of(recording, Deed.TAKE)
-    assert takes["point"][:, 1] - seats["point"][takes["agent"], 1] == pytest.approx([-0.2, -0.2], abs=1e-3)
+    assert takes["point"][:, 1] - seats["point"][takes["agent"], 1] == pytest.approx([-0.2], abs=1e-3)
 
 
 @pytest.mark.parametrize("moment", [1, 2.5, 6, 9.3])
