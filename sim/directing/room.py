@@ -28,6 +28,16 @@ def off_walls(footing: Footing, places: Ends, room: float) -> Ends:
     return footing.toward(places, -moves[:, None] * nearest)
 
 
+def passage_widths(footing: Footing, places: Ends) -> np.ndarray:
+    """m from the nearest wall of each narrow place to the nearest point of another."""
+    shares, rows = _free_shares(footing, places, NARROW), np.arange(len(places.cells))
+    is_shut, hits, nearest = shares < 1, NARROW * shares[..., None] * WAYS, shares.argmin(axis=1)
+    firsts = is_shut & ~np.roll(is_shut, 1, axis=1)
+    walls = firsts.cumsum(axis=1) % np.maximum(firsts.sum(axis=1, keepdims=True), 1)
+    widths = np.linalg.norm(hits - hits[rows, nearest, None], axis=2)
+    return np.where(is_shut & (walls != walls[rows, nearest, None]), widths, np.inf).min(axis=1)
+
+
 def _is_narrow(footing: Footing, places: Ends) -> np.ndarray:
     is_narrow = footing.room_at(places, NARROW) < NARROW
     is_shut = _free_shares(footing, select(places, is_narrow), NARROW) < 1

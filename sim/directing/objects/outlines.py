@@ -38,12 +38,14 @@ def outlines_of(things: Sequence[Thing], floor: Floor, starts: np.ndarray, crowd
     if (ends.cells == NONE).all():
         raise FootfallError(f'The source of "{crowd}" is not on the floor: move it there')
     footing, outlines = Footing(floor, radius, select(ends, ends.cells != NONE)), {}
+    taken = np.zeros((0, 3))
     for purpose in Purpose:
         if own := [thing for thing in things if thing.info and thing.info.purpose is purpose]:
             slots = find_slots(own, purpose, footing)
             is_door, lines = slots["kind"] == Purpose.DOOR, []
             if purpose in LINED and len(slots):
-                lines = lay_lines(slots, is_door, SHOWN, footing, slots["spot"][:0])
+                lines = lay_lines(slots, is_door, SHOWN, footing, taken)
+                taken = np.concatenate([taken, *(line["spot"] for line in lines)])
             for unit, thing in enumerate(own):
                 at = np.flatnonzero(slots["unit"] == unit)
                 outlines[thing] = _outline(thing, purpose, slots[at], [lines[one] for one in at if lines], radius)

@@ -114,3 +114,12 @@ def test_lines_bend_round_obstacles_and_each_other_and_keep_out_of_a_doorway():
     assert ways[0].distance(ways[1]) > 1
     assert all(way.is_simple for way in ways)
     assert least_gap(np.concatenate(lines)) > 0.7
+
+
+def test_lines_run_side_by_side_from_places_that_are_close_and_through_a_wide_gap():
+    walls = block(-1, -6, -0.8, -1.7), block(-1, 1.7, -0.8, 6)
+    footing = footing_among(DESK, *walls)
+    heads = find_slots([marked(thing("Desk", DESK), "COUNTER", count=3)], Purpose.COUNTER, footing)
+    lines = lay_lines(heads, np.zeros(3), 10, footing, np.zeros((0, 3)))
+    assert [len(line) for line in lines] == [10] * 3
+    assert least_gap(np.concatenate(lines)["spot"]) > 0.55
