@@ -74,11 +74,16 @@ class Expressions:
     def clauses(self) -> list[tuple[str, Term]]:
         """The parts of a condition that must all hold, each with its text."""
         if _is_super(tree := self.snippet.tree):
-            return Expressions(self.spot, self.overridden(tree)).clauses()
+            return self._clauses_in(tree)
         if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) and tree.lineno > 1:
-            return [(self.snippet.text_of(node), self.term(node, Kind.TRUTH)) for node in tree.values]
+            return [clause for node in tree.values for clause in self._clauses_in(node)]
         term = self.whole(Kind.TRUTH)
         return [(self.snippet.text_of(tree), term)]
+
+    def _clauses_in(self, node: ast.expr) -> list[tuple[str, Term]]:
+        if _is_super(node):
+            return Expressions(self.spot, self.overridden(node)).clauses()
+        return [(self.snippet.text_of(node), self.term(node, Kind.TRUTH))]
 
     def term(self, node: ast.expr, kind: Kind | None = None) -> Term:
         self.count(node)

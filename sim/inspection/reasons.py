@@ -3,12 +3,15 @@
 The journal has the clause that failed, or the sign of the weight. The rest follows from the states that were elected.
 """
 
+import re
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
 from ..journal import OUTWEIGHED, UNWANTED, Mode, StateOutline, TransitionOutline
 from .story import RESERVE, Story, spoken
+
+_POLL = re.compile(r"every\([^()]*\)")  # a clause that only spaces out the questions after it
 
 
 class Cause(Enum):
@@ -65,6 +68,11 @@ class Election:
         if refusal == UNWANTED or (refusal is None and transition.gives_way and not self._is_asked(machine, number)):
             return self._unwanted(machine, transition)
         clause = " ".join(transition.clauses[refusal or 0].split())
+        if (
+            _POLL.fullmatch(clause)
+            and (step := self.story.last_past(machine, number, refusal or 0, self.step)) is not None
+        ):
+            return Election(self.story, step)._reason(machine, number, None)
         return Reason(Cause.CONDITION, f"“{clause}” is false", clause)
 
     def _is_asked(self, machine: int, number: int) -> bool:
@@ -84,10 +92,8 @@ class Election:
             return Reason(Cause.WEIGHT, f"The priority is {priority:.3g}, and not above 0")
         if preference is not None and preference > 0:  # between two samples of the priority
             return Reason(Cause.WEIGHT, "The priority is not above 0")
-        if preference is not None and is_holding:
+        if is_holding:
             return Reason(Cause.GIVES_WAY, "Only gives way, and nothing outweighs it")
-        if preference is not None:
-            return Reason(Cause.WEIGHT, "Its preference is below 0: it is for winding down")
         return Reason(Cause.WEIGHT, "Its preference is not above 0")
 
     def _held(self, machine: int, number: int) -> Reason | None:
@@ -100,6 +106,10 @@ class Election:
         if not blocks:
             return None
         text = "Needs " + ", and ".join(self._block(rival, shared) for rival, shared in blocks.items())
+        priority = self.story.priority(machine, self.step)
+        preference = self.story.outlines[machine].transitions[number].preference
+        if priority is not None and preference is not None and preference != 1:
+            text += f". It asks with a weight of {priority * preference:.3g}"
         resources = tuple(name for shared in blocks.values() for name in shared)
         return Reason(Cause.HELD, text, "", tuple(map(self.story.title, blocks)), resources)
 
@@ -111,7 +121,7 @@ class Election:
             other == rival and refusal < 0 and set(shared).isdisjoint(self._target(rival, number).held)
             for (other, number), refusal in self.refusals.items()
         )
-        return text if could_yield else f"{text} and cannot give up while in “{state.name}”"
+        return text if could_yield else f"{text} and cannot give up just now, in “{state.name}”"
 
     def _deadlock(self, machine: int, number: int) -> Reason | None:
         """Equation 3.2, which takes the machines in their order."""

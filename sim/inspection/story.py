@@ -71,6 +71,13 @@ class Story:
         spans = self._refusals[(self._refusals["first"] <= step) & (step <= self._refusals["last"])]
         return {(machine, transition): cause for _, machine, _, _, transition, cause in spans.tolist()}
 
+    def last_past(self, machine: int, transition: int, clause: int, step: int) -> int | None:
+        """The latest step before one, and in the same state, on which a transition was refused past a clause."""
+        spans, began = self._refusals, self.phases[machine][self._index(machine, step - 1)].step
+        spans = spans[(spans["machine"] == machine) & (spans["transition"] == transition)]
+        lasts = spans["last"][(spans["cause"] > clause) | (spans["cause"] < 0)]
+        return max(lasts[(began < lasts) & (lasts < step)].tolist(), default=None)
+
     def priorities(self, machine: int) -> np.ndarray | None:
         """At each of the journal's strides, if it varies."""
         track = self.recording.journal.priorities.get(machine)

@@ -24,6 +24,9 @@ machine grab {
     transition give_way : using -> idle { condition { time >= firm } preference { -1 } }
 }
 machine thirsty : grab { priority { time - 2 } }
+machine shy : grab {
+    transition take { condition { every(0.5) and super() and time >= 4 } preference { 0.25 } }
+}
 machine knife {
     parameter begin = 1
     parameter one : hand = left_hand
@@ -75,12 +78,22 @@ def test_the_clause_that_is_false_is_quoted(rivals):
 def test_a_rising_priority_is_too_low_then_kept_waiting_then_outweighed_and_then_wins(rivals):
     assert [reasons(rivals, time, 1)["take"].text for time in (1.5, 2.5, 3.2, 3.6)] == [
         "The priority is -0.5, and not above 0",
-        "Needs the right hand, which Grab holds at priority 1.5 and cannot give up while in “using”",
+        "Needs the right hand, which Grab holds at priority 1.5 and cannot give up just now, in “using”",
         "Needs the right hand, which Grab holds at priority 1.5",
         "Fired on this step",
     ]
     causes = [reasons(rivals, time, 0)["give_way"].cause for time in (1.5, 2.5, 3.2, 3.6)]
     assert causes == [Cause.GIVES_WAY, Cause.CONDITION, Cause.GIVES_WAY, Cause.FIRED]
+
+
+def test_an_inherited_clause_is_quoted_and_a_reason_stands_until_it_is_asked_again():
+    story = story_of(behavior("grab"), behavior("shy", key=2, begin=2))
+    for first, text in (
+        (10, "“time >= begin” is false"),
+        (25, "“time >= 4” is false"),
+        (45, "Needs the right hand, which Grab holds at priority 1. It asks with a weight of 0.25"),
+    ):
+        assert {reasons(story, step / 10, 1)["take"].text for step in range(first, first + 10)} == {text}
 
 
 def test_a_moment_has_states_times_priorities_holders_and_what_fired_last(rivals):
