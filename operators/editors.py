@@ -28,7 +28,8 @@ def _view_all(name: str) -> None:
         for area in (area for area in window.screen.areas if area.ui_type == TREE):
             if getattr(area.spaces.active.edit_tree, "name", "") == name:
                 regions = {region.type: region for region in area.regions}
-                if not regions["UI"].is_property_readonly("active_panel_category"):  # as it is until it is drawn
+                is_drawn = not regions["UI"].is_property_readonly("active_panel_category")
+                if is_drawn and area.spaces.active.show_region_ui:
                     regions["UI"].active_panel_category = "Footfall"
                     regions["UI"].tag_redraw()
                 with bpy.context.temp_override(window=window, area=area, region=regions["WINDOW"]):

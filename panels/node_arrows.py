@@ -1,6 +1,7 @@
 """Draws a machine's arrows behind its nodes, and a halo round the state that the inspected agent is in."""
 
-from typing import TypeAlias
+import functools
+import itertools
 
 import bpy
 import gpu
@@ -11,13 +12,12 @@ from gpu_extras.batch import batch_for_shader
 from ..scene.inspector import shown_subject
 from ..scene.nodes.faces import height_of
 from ..scene.nodes.graph import GRAPH, STATE, TREE, Node, Tree, arrows_of, nodes_of
+from ..scene.nodes.routes import routes_for
 from ..scene.nodes.syncing import editors
 from ..sim.journal import Mode
 
-Box: TypeAlias = tuple[np.ndarray, np.ndarray]  # its center, and half its size
-
 OWN, INHERITED, SELECTED = (0.78, 0.78, 0.78, 1), (0.42, 0.42, 0.42, 1), (1.0, 0.68, 0.25, 1)
-LINE_WIDTH, HEAD_LENGTH, HEAD_WIDTH, KEEP_RIGHT = 1.6, 20, 16, 8  # pixels; arrows there and back pass each other
+LINE_WIDTH, HEAD_LENGTH, HEAD_WIDTH = 1.6, 20, 16  # pixels
 SMALL_HEAD = 0.65  # on the way into a transition
 HALO, HALO_WIDTH = (1.0, 0.85, 0.2, 1), 7
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
@@ -25,36 +25,33 @@ _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
 _handles: list[object] = []
 
 
-def box_of(node: Node, scale: float) -> Box:
+def box_of(node: Node, scale: float) -> tuple[np.ndarray, np.ndarray]:
+    """Its center, and half its size."""
     size = np.array(node.dimensions) / scale if node.dimensions.x else np.array([node.width, height_of(node)])
     drop = 10 if node.hide else size[1] / 2
     return np.array(node.location_absolute) + np.array([size[0] / 2, -drop]), size / 2
 
 
-def arrow_between(start: Box, end: Box) -> tuple[np.ndarray, np.ndarray]:
-    """From the edge of one box to the edge of another."""
-    along = (end[0] - start[0]) / max(float(np.linalg.norm(end[0] - start[0])), 1e-6)
-    aside = np.array([along[1], -along[0]]) * KEEP_RIGHT
-
-    def edge(center: np.ndarray, half: np.ndarray, way: np.ndarray) -> np.ndarray:
-        return center + aside + way * ((half - aside * np.sign(way)) / np.maximum(np.abs(way), 1e-6)).min()
-
-    return edge(*start, along), edge(*end, -along)
-
-
 def arrow_shapes(tree: Tree, scale: float) -> dict[tuple, tuple[list, list]]:
     """By color: the ends of the lines, and the corners of the heads."""
     shapes: dict[tuple, tuple[list, list]] = {color: ([], []) for color in (INHERITED, OWN, SELECTED)}
-    boxes = {node: box_of(node, scale) for node in nodes_of(tree, *GRAPH)}
-    for start, end in arrows_of(tree):
-        tail, tip = arrow_between(boxes[start], boxes[end])
+    numbers, arrows = {node: number for number, node in enumerate(nodes_of(tree, *GRAPH))}, arrows_of(tree)
+    boxes = np.array([box_of(node, scale) for node in numbers], float).tobytes()
+    routes = _routes(boxes, tuple((numbers[start], numbers[end]) for start, end in arrows))
+    for (start, end), (*points, tip) in zip(arrows, routes, strict=True):
         transition, size = (start, 1.0) if end.bl_idname == STATE else (end, SMALL_HEAD)
-        along = (tip - tail) / max(float(np.linalg.norm(tip - tail)), 1e-6) * size
+        along = (tip - points[-1]) / max(float(np.hypot(*(tip - points[-1]))), 1e-6) * size
         base, wing = tip - along * HEAD_LENGTH, np.array([along[1], -along[0]]) * HEAD_WIDTH / 2
         lines, heads = shapes[SELECTED if start.select or end.select else INHERITED if transition.is_inherited else OWN]
-        lines += [tail, base]
+        lines += [point for pair in itertools.pairwise([*points, base]) for point in pair]
         heads += [tip, base + wing, base - wing]
     return shapes
+
+
+@functools.lru_cache(maxsize=4)
+def _routes(boxes: bytes, arrows: tuple[tuple[int, int], ...]) -> list[np.ndarray]:
+    centers, halves = np.frombuffer(boxes).reshape(-1, 2, 2).swapaxes(0, 1)
+    return routes_for(centers, halves, np.array(arrows, int))
 
 
 def lit_states(scene: bpy.types.Scene, tree: Tree) -> list[Node]:

@@ -7,7 +7,7 @@ from .faces import height_of
 from .graph import GRAPH, Node, Tree, arrows_of, has_moved, nodes_of, place
 from .grid import cells_for
 
-GAPS = np.array([64.0, 44.0])  # pixels between the nodes of the grid, across and down
+GAPS = np.array([72.0, 56.0])  # pixels between the nodes of the grid, across and down
 LEAST_GAP, COLUMN_GAP = 24, 6
 CORNER = np.array([20.0, -20.0])  # of the grid, which keeps clear of the spot where new nodes appear
 SEARCH_STEP, SEARCH_REACH = 40, 24  # pixels, and steps to either side

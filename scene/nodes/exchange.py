@@ -135,9 +135,11 @@ def _agree(tree: Tree, machine: Machine) -> None:
 
 
 def _follow_name(old: str, new: str) -> None:
-    """In the crowds' lists."""
-    for crowd in (crowd for scene in bpy.data.scenes if scene.is_editable for crowd in scene.footfall.crowds):
-        for entry in (entry for entry in crowd.behaviors if entry.machine == old):
+    """In the crowds' lists, and in what objects offer."""
+    crowds = [crowd for scene in bpy.data.scenes if scene.is_editable for crowd in scene.footfall.crowds]
+    offers = [thing.footfall_offer for thing in bpy.data.objects if thing.is_property_set("footfall_offer")]
+    for entry in (*(entry for crowd in crowds for entry in crowd.behaviors), *offers):
+        if entry.machine == old and entry.id_data.is_editable:
             entry.machine = new
 
 

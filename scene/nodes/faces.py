@@ -15,7 +15,15 @@ COMMENT_LINES, CODE_LINES = 2, 4  # of each part, in a summary
 COMMENTS = NOTE, REMARK, INNER_COMMENT
 PLAIN = (*COMMENTS, "uses", "runs", "choices")  # the parts that hold no code
 NEEDED = "value", "code"
-_WORDS = {"condition": "if ", "action": "do ", "value": "", "code": "", "arguments": "", "choices": "among "}
+_WORDS = {
+    "uses": "uses ",
+    "condition": "if ",
+    "action": "do ",
+    "value": "",
+    "code": "",
+    "arguments": "",
+    "choices": "among ",
+}
 _PROPERTIES = {
     graph.MACHINE: ("title", "parents", "about", "is_pattern"),
     graph.PARAMETER: ("title", "kind", "default", "low", "high", "about", "is_constant"),
@@ -56,7 +64,7 @@ def summary_of(node: Node, is_whole: bool = False) -> list[Line]:
         rows = [line.text for line in part.lines]
         if part.name in COMMENTS:
             pieces.append(([Line(" ".join(rows), True, True)], COMMENT_LINES))
-        elif part.name != "uses":
+        elif part.name != "uses" or not _brief_uses(node):
             word = _WORDS.get(part.name, f"{part.name}: ")
             is_one = len(rows) == 1 or part.name == "choices"
             rows = [word + ", ".join(rows)] if is_one else [word, *(f"  {row}" for row in rows)]
@@ -75,8 +83,7 @@ def draw_socket(layout: bpy.types.UILayout, node: Node, is_output: bool) -> None
         origins, target = ends_of(node)
         text, layout.active = f"to {target or '?'}" if is_output else f"from {', '.join(origins) or '?'}", False
     elif is_output:
-        uses = text_of(node.parts, "uses") or text_of(node.inherited, "uses")
-        text, layout.active = f"uses {uses}" if uses else "", "uses" in node.parts
+        text, layout.active = _brief_uses(node), "uses" in node.parts
     else:
         origin = node.ancestor and f"{'inherited from' if node.is_inherited else 'overrides'} {node.ancestor}"
         text, layout.active = ", ".join(filter(None, (node.role, origin))), bool(node.role)
@@ -145,6 +152,12 @@ def _shown_parts(node: Node) -> list[tuple[Any, bool]]:
     """Each with whether it is inherited."""
     inherited = [part for part in node.inherited if part.name not in node.parts and node.bl_idname in GRAPH]
     return [*((part, node.is_inherited) for part in node.parts), *((part, True) for part in inherited)]
+
+
+def _brief_uses(node: Node) -> str:
+    """A state's resources, if they fit beside its socket."""
+    uses = text_of(node.parts, "uses") or text_of(node.inherited, "uses")
+    return f"uses {uses}" if uses and len(_wrapped([Line(f"uses {uses}")], node.width)) == 1 else ""
 
 
 def _alerts(node: Node) -> list[Line]:

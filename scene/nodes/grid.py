@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 CELL = np.array([1.0, 0.7])  # its width and height, in widths
-SPARE = 1.7  # cells to a node
+SPARE = 1.9  # cells to a node
 ASPECT = 1.8  # of the grid's width to its height
 MOST_TIDIED = 64  # nodes; a larger graph is laid out in rows, in the order of its arrows
 MOST_RETRIED = 36  # nodes; a larger graph takes a second for one try

@@ -25,10 +25,11 @@ def test_a_machine_made_only_of_nodes_is_simulated(scene):
     link(tree, before, after)
     bpy.ops.footfall.add_behavior(machine="vanish")
     graph.nodes_of(tree, graph.TRANSITION)[0].set_part("condition", "time >= limit")
+    (offer := scene.objects["Pillar"].footfall_offer).machine = "vanish"
     head.title = "go_away"
     recording = simulated()
     assert recording.agents["last"] / recording.rate == pytest.approx([1, 1], abs=0.25)
-    assert (crowd.behaviors[-1].machine, len(tree.links)) == ("go_away", 0)
+    assert (crowd.behaviors[-1].machine, offer.machine, len(tree.links)) == ("go_away", "go_away", 0)
 
 
 def test_renaming_a_state_or_a_child_renames_its_uses(scene):

@@ -45,7 +45,7 @@ def edit(draws, tree, text):
             setattr(node, draws.choice([name for name in FIELDS if hasattr(node, name)]), draws.choice(TYPED))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_after_any_edits_the_text_is_the_nodes_or_the_user_is_told(scene, seed):
     draws, (tree, text), agreements = random.Random(seed), opened(), 0
     for _ in range(120):

@@ -47,7 +47,8 @@ def test_opening_random_machines_leaves_their_text_as_it_is(scene):
 
 
 def test_the_whole_library_opens_whole_unmarked_and_with_no_overlap(scene, monkeypatch):
-    monkeypatch.setattr(grid, "TRIES", 1)
+    for name in ("TRIES", "ROUGH_SWEEPS", "FINE_SWEEPS"):  # which only shorten the arrows
+        monkeypatch.setattr(grid, name, 1)
     for name, machine in Library().machines.items():
         bpy.ops.footfall.edit_nodes(machine=name)
         tree = bpy.data.node_groups[name]

@@ -46,7 +46,7 @@ def test_followers_spread_round_a_leader_and_face_them_and_let_them_turn_back():
     times = {str(state): time for time, state in visits(recording, "go_to", 12)}
     sample = round(times["arrived"] * recording.rate)
     ways = (recording.positions[sample, 12] - recording.positions[sample, :12])[:, :2]
-    assert 1 < np.linalg.norm(ways, axis=1).min() and np.linalg.norm(ways, axis=1).max() < 4.2
+    assert np.linalg.norm(ways, axis=1).min() > 1 and np.linalg.norm(ways, axis=1).max() < 4.2
     assert np.ptp(ways[:, 1]) > 3
     assert (np.cos(np.arctan2(ways[:, 1], ways[:, 0]) - recording.headings[sample, :12]) > 0.8).all()
     assert np.linalg.norm(last_places(recording)[12] - (-7, 0, 0)) < 0.6
@@ -81,7 +81,7 @@ def test_wanderers_keep_to_their_radius_or_their_area_and_pause():
     crowds = standing(behavior("wander", radius=3), count=5), standing(behavior("wander", area=rug), count=5, key=1)
     recording = play(ROOMS, *crowds, seconds=60)
     strays, paces = np.linalg.norm(recording.positions - recording.positions[0], axis=2)[:, :5], speeds(recording)
-    assert 1.5 < strays.max(axis=0).min() and strays.max() < 3.5
+    assert strays.max(axis=0).min() > 1.5 and strays.max() < 3.5
     assert shapely.contains_xy(
         shapely.box(3.5, -5.5, 12.5, 0.5), *recording.positions[350:, 5:, :2].reshape(-1, 2).T
     ).all()
