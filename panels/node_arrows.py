@@ -16,7 +16,7 @@ from ..scene.nodes.routes import routes_for
 from ..scene.nodes.syncing import editors
 from ..sim.journal import Mode
 
-OWN, INHERITED, SELECTED = (0.78, 0.78, 0.78, 1), (0.42, 0.42, 0.42, 1), (1.0, 0.68, 0.25, 1)
+OWN, INHERITED, SELECTED = (0.78, 0.78, 0.78, 1), (0.52, 0.52, 0.52, 1), (1.0, 0.68, 0.25, 1)
 LINE_WIDTH, HEAD_LENGTH, HEAD_WIDTH = 1.6, 20, 16  # pixels
 SMALL_HEAD = 0.65  # on the way into a transition
 HALO, HALO_WIDTH = (1.0, 0.85, 0.2, 1), 7
