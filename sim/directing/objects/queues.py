@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...directions import Purpose
-from ...floor.arrays import least, ranks_of
+from ...floor.arrays import least, owners_of, ranks_of, spans
 from ...floor.cells import NONE
 from ...jit import Rows
 from ..driver import Driver
@@ -18,6 +18,7 @@ from .lines import lay_lines
 LONGEST = 100  # people in a line
 BEAT = 0.4  # seconds from one's moving up to the next one's
 JOINING = 1.5  # m from the end of a line at which one's turn is settled
+GLANCES, SHORTER = 5, 3  # beats between looks at the other lines, and the people fewer for which one changes
 BY_THE_DOOR = 2.0  # m
 SHIFT = 0.3  # m by which a place may differ on another crowd's floor
 
@@ -27,7 +28,7 @@ LANE = np.dtype(  # a line, on one crowd's floor
         ("line", np.int64),
         ("length", np.int64),  # places that the crowd can stand on
         ("desk", np.int64),  # the first of the lines whose heads are served one at a time
-        ("twin", np.int64),  # the `first` of the lane on the other side of its door, or its own
+        ("fellows", np.int64, 2),  # the range of the lanes that its crowd has at its object
     ]
 )
 WAITER = np.dtype(
@@ -61,17 +62,15 @@ class Queues(Driver):
         lanes, parts, first = [], [np.zeros(0, SLOT)], len(self.slots.rows)
         for thing in things.tolist():
             lines = self._lines_at.get((thing, purpose), [])
-            for line in lines:
-                own, length = _on_floor(self.lines[line], footing)
-                if length:
-                    lanes.append((first, line, length, lines[0] if purpose is Purpose.DOOR else line, first))
-                    parts += [own, past_doors(own[:1], footing)]
-                    first += len(own) + 1
+            fitted = [(line, *_on_floor(self.lines[line], footing)) for line in lines]
+            fitted = [(line, own, length) for line, own, length in fitted if length]
+            fellows = len(self.lanes) + len(lanes) + np.array([0, len(fitted)])
+            for line, own, length in fitted:
+                lanes.append((first, line, length, lines[0] if purpose is Purpose.DOOR else line, fellows))
+                parts += [own, past_doors(own[:1], footing)]
+                first += len(own) + 1
         self.slots.add(np.concatenate(parts))
-        new: Rows = np.array(lanes, LANE)
-        pairs = np.flatnonzero(np.diff(new["desk"]) == 0)
-        new["twin"][pairs], new["twin"][pairs + 1] = new["first"][pairs + 1], new["first"][pairs]
-        self.lanes = np.concatenate([self.lanes, new])
+        self.lanes = np.concatenate([self.lanes, new := np.array(lanes, LANE)])
         return new["first"]
 
     def lanes_of(self, numbers: np.ndarray) -> Rows:
@@ -111,7 +110,10 @@ class Queues(Driver):
 
     def observe(self) -> None:
         if self.world.clock.step % self._beat == 0 and len(rows := self._present()):
-            self._change_sides(rows[self.waiters["twin"][rows] != self.waiters["first"][rows]])
+            is_door = self.slots.rows["kind"][self.waiters["first"][rows]] == Purpose.DOOR
+            self._change_sides(rows[is_door & np.isinf(self.waiters["ticket"][rows])])
+            if self.world.clock.step % (GLANCES * self._beat) == 0:
+                self._change_lines(rows[~is_door])
             self._move_up(rows)
 
     def _present(self) -> np.ndarray:
@@ -121,15 +123,35 @@ class Queues(Driver):
 
     def _change_sides(self, rows: np.ndarray) -> None:
         """One whose way to a door turns out to lead to its other side joins the line there."""
-        if len(rows := rows[np.isinf(self.waiters["ticket"][rows])]) == 0:
-            return
-        here, spots = self._here(rows), self.slots.rows["spot"]
-        own, other = (np.linalg.norm(spots[self.waiters[side][rows]] - here, axis=1) for side in ("first", "twin"))
-        if len(rows := rows[(other < own) & (other < BY_THE_DOOR)]):
-            rows = rows[np.argsort(self.world.seeds[rows])]
-            lanes = self.lanes_of(self.waiters["twin"][rows])
-            fits = self.loads(lanes)[1] + ranks_of(lanes["line"]) < lanes["length"]
-            self._add(self.waiters["owner"][rows[fits]], rows[fits], lanes[fits])
+        if len(rows):
+            each, lanes = self._choices(rows)
+            ways = np.linalg.norm(self.slots.rows["spot"][lanes["first"]] - self._here(rows)[each], axis=1)
+            is_better = (ways == least(each, ways, len(rows))[each]) & (ways < BY_THE_DOOR)
+            self._change(rows[each[is_better]], lanes[is_better])
+
+    def _change_lines(self, rows: np.ndarray) -> None:
+        """The last of a line goes over to one at the same counter that is much shorter."""
+        counts, ends = self.loads(self.lanes)
+        own = np.searchsorted(self.lanes["first"], self.waiters["first"][rows])
+        is_last = self.waiters["place"][rows] == ends[own] - 1
+        if len(rows := rows[is_last]):
+            each, lanes = self._choices(rows)
+            counts, (others, ends) = counts[own[is_last]], self.loads(lanes)
+            costs = others + 1e-6 * lanes["line"] + LONGEST * (ends >= lanes["length"])
+            is_better = (costs == least(each, costs, len(rows))[each]) & (others + SHORTER <= counts[each])
+            self._change(rows[each[is_better]], lanes[is_better])
+
+    def _choices(self, rows: np.ndarray) -> tuple[np.ndarray, Rows]:
+        """The lanes at each one's object, with the index of whose each is."""
+        firsts, ends = self.waiters["fellows"][rows].T
+        return owners_of(ends - firsts), self.lanes[spans(firsts, ends - firsts)]
+
+    def _change(self, rows: np.ndarray, lanes: Rows) -> None:
+        """One at a time to each line, if it is another and has room."""
+        at = np.flatnonzero((lanes["first"] != self.waiters["first"][rows]) & (self.loads(lanes)[1] < lanes["length"]))
+        at = at[np.argsort(self.world.seeds[rows[at]])]
+        at = at[ranks_of(lanes["line"][at]) == 0]
+        self._add(self.waiters["owner"][rows[at]], rows[at], lanes[at])
 
     def _here(self, rows: np.ndarray) -> np.ndarray:
         return np.column_stack([self.world.people.bodies[axis][rows] for axis in "xyz"])

@@ -87,3 +87,11 @@ def test_a_door_is_opened_from_the_side_that_ones_way_leads_to():
     (reach,) = acts_of(recording, Deed.REACH)
     assert recording.positions[int(10 * reach["start"]), 0, 0] < -2
     assert all_left(recording)
+
+
+def test_people_go_over_to_a_line_that_has_emptied():
+    desk = thing("Desk", block(3, -1.6, 3.8, 1.6, 0, 1))
+    slow = acting(behavior("queue", objects=desk, duration=200, spread=0), count=1, source=area_place(0, 1, 1, 2))
+    quick = acting(behavior("queue", objects=desk, duration=1, delay=1), key=1, count=11)
+    recording = staged(slow, quick, furniture=[block(3, -1.6, 3.8, 1.6, 0, 1)], seconds=70)
+    assert np.isfinite(recording.positions[-1, :, 0]).sum() == 2

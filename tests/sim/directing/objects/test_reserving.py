@@ -132,3 +132,23 @@ def test_asking_again_keeps_the_slot_and_room_is_told_until_the_last_is_taken():
     }"""
     crowd = acting(behavior("m", objects=thing("Bench", SOUPS[0])), count=5, walks=False)
     assert staged(crowd, furniture=SOUPS[:1], seconds=2, text=text).problems == ()
+
+
+def test_a_marked_prop_is_taken_used_and_put_back_by_one_after_another():
+    table, cup = (
+        block(-2, 2, -1, 2.8, 0, 0.75),
+        marked(thing("Cup", block(-1.8, 2.1, -1.72, 2.18, 0.75, 0.87)), "PROP", offer=0),
+    )
+    crowd = acting(behavior("use_object", objects=cup), count=2, walks=False, source=area_place(-5, -1, -3, 1))
+    recording = staged(crowd, furniture=[table], shot={"offers": (behavior("pick_up", pose="DRINK", duration=2),)})
+    assert [Deed(deed).name for deed in np.sort(recording.acts, order="start")["deed"]] == ["TAKE", "USE", "PUT"] * 2
+    assert acts_of(recording, Deed.PUT)["point"] + recording.origin == pytest.approx(
+        np.tile((-1.76, 2.14, 0.75), (2, 1))
+    )
+    assert recording.problems == ()
+
+
+def test_an_object_that_offers_nothing_is_reported():
+    crowd = acting(behavior("use_object", objects=thing("Statue", SOUPS[2])), count=2)
+    (problem,) = staged(crowd, furniture=SOUPS[2:], seconds=15).problems
+    assert (problem.count, "mark it under Informed Objects" in problem.message) == (2, True)

@@ -123,3 +123,12 @@ def test_sitting_on_what_is_no_reserved_seat_fails(seat):
         acting(behavior("m", objects=BENCH), count=2, walks=False), furniture=[SOUP], seconds=1, text=text
     )
     assert (len(recording.acts), [problem.count for problem in recording.problems]) == (0, [2])
+
+
+def test_sitters_read_and_smoke_without_leaving_their_seats():
+    sit = behavior("sit", objects=BENCH, from_the_start=True, to_the_end=True)
+    crowd = acting(sit, behavior("read", key=2), behavior("smoke", key=3, hand="right_hand"), count=3)
+    recording = staged(crowd, furniture=[SOUP], seconds=30)
+    assert len(acts_of(recording, Deed.SIT)) == 3
+    assert len(set(acts_of(recording, Deed.USE)[["agent", "cue"]].tolist())) == 6
+    assert np.ptp(recording.offsets, axis=0).max() == 0
