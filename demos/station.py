@@ -13,6 +13,7 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     scene.frame_end, scene.frame_current = LAST_FRAME, PICTURE_FRAME
     build_set()
     _add_crowds(scene, seed)
+    _add_behaviors(scene)
     add_daylight(scene, 50, 66)
     add_camera(scene, (-15.5, -23, 10.5), (-3, 3, 2.1), 33)
 
@@ -36,3 +37,21 @@ def _add_crowds(scene: bpy.types.Scene, seed: int) -> None:
         bpy.ops.footfall.add_crowd(source=source, goal=goal, count=count, seed=seed)
         crowd = scene.footfall.crowds[-1]
         crowd.name, crowd.arrival = name, arrival
+
+
+def _add_behaviors(scene: bpy.types.Scene) -> None:
+    at_once, throughout = {"from_the_start": True}, {"from_the_start": True, "to_the_end": True}
+    for crowd, machine, target, share, values in (
+        ("Eastbound", "phone", "", 0.1, at_once),
+        ("Eastbound", "glance", "Clock Face", 0.3, {"within": 10, "spread": 6}),
+        ("Westbound", "drink", "", 0.06, at_once),
+        ("Up the Stairs", "glance", "Name Board", 0.4, {"within": 14}),
+        ("Waiting", "chat", "", 0.3, {"duration": 30}),
+        ("Waiting", "phone", "", 0.2, at_once),
+        ("Resting", "sit", "Benches", 1, throughout),
+        ("Resting", "read", "", 0.4, at_once),
+    ):
+        bpy.ops.footfall.add_behavior(machine=machine, crowd=crowd, target=target)
+        behavior = scene.footfall.crowds[crowd].behaviors[-1]
+        behavior.share = share
+        behavior.set(**values)

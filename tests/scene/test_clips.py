@@ -120,7 +120,8 @@ def test_an_edited_action_is_noticed_and_no_other_is_read_again(scene, hero, mon
         key.co.x *= 2
     assert bake_digest(scene) != digest
     assert played(scene, hero)["Stroll"].speed == pytest.approx(found.speed / 2, rel=0.03)
-    operators.add_act(clip="Dance")
+    operators.add_behavior(machine="gesture")
+    scene.footfall.crowds[0].behaviors["Gesture"].set(clip="Dance")
     assert played(scene, hero)["Dance"].role == "OTHER"
 
 

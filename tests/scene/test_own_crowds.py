@@ -130,14 +130,12 @@ def test_a_line_up_stands_clear_of_the_original(scene):
     assert points_of(copies)[:, 1].max() < points_of(rig.children)[:, 1].min() - 0.5
 
 
-def test_a_new_act_leaves_out_what_is_still_selected(scene):
+def test_a_new_behavior_leaves_out_what_is_still_selected(scene):
     rig, bench = rigging.mixamo(), add_box("Bench", 0, 8, 2, 8.5, z1=0.45)
-    scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"))
     crowd = add_street("Mixamo")
-    select(rig, *rig.children, bench)
-    for kind in ("SIT", "LOOK", "SIT"):
-        operators.add_act(kind=kind)
-    assert [act.target for act in crowd.acts] == [bench, scene.camera, bench]
+    select(rig, *rig.children, bench, crowd.goal)
+    operators.add_behavior(machine="sit")
+    assert crowd.behaviors["Sit"].value("objects") == bench
 
 
 def test_the_clips_panel_turns_to_the_active_characters_walk(scene):

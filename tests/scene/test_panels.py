@@ -7,13 +7,16 @@ import bpy
 import numpy as np
 import pytest
 import rigging
-from sets import add_room, simulated
+from sets import add_behavior, add_room, add_text, simulated
 from walks import level, record, seconds
 
 from footfall.operators.long import LongOperator
 from footfall.panels import widgets
+from footfall.panels.behaviors import topics
 from footfall.panels.figures import crowd_color, figure, placements
 from footfall.scene import status
+from footfall.scene.properties.fields import title_of
+from footfall.scene.properties.values import parameters_of
 from footfall.sim.paths.links import Kind
 from footfall.sim.progress import Progress
 from footfall.sim.recording import TRIP
@@ -134,12 +137,29 @@ def test_the_list_of_links_says_which_one_the_floor_left_out(scene, sidebar):
     assert sidebar().count('The link "Jump" is left out') == 1
 
 
-def test_the_acts_panel_says_what_each_kind_lacks(scene, sidebar):
-    add_room()
-    assert "Select a seat" in sidebar()
-    for kind, lack in {"PLAY": "", "LOOK": "target", "CARRY": "prop", "SIT": "seat", "MEET": "", "FALL": ""}.items():
-        bpy.ops.footfall.add_act(kind=kind)
-        assert (f"This act has no {lack}" in sidebar()) == bool(lack)
+def test_every_machine_of_the_menu_is_added_and_drawn_and_says_what_it_lacks(scene, sidebar):
+    crowd = add_room()
+    names = [name for names in topics().values() for name in names]
+    assert ({"walk", "sit", "chat"} < set(names), {"behavior", "take_seat"} & set(names)) == (True, set())
+    for name in names:
+        line = add_behavior(name)
+        assert all(title_of(one.name) in sidebar() for one in parameters_of(line)[:1])
+    add_behavior("sit")
+    assert '"Sit 2" has no Objects: pick an object or a collection' in sidebar()
+    crowd.behaviors.clear()
+    assert "people stand where they appear" in sidebar()
+
+
+def test_a_mistake_in_a_text_is_shown_with_a_way_to_it(scene, sidebar):
+    add_room(frames=2)
+    add_text("machine mine {\n    state a { entry { wiat() } }\n}")
+    add_behavior("mine")
+    assert "Go to Line" not in sidebar()
+    with pytest.raises(RuntimeError):
+        simulated()
+    assert 'line 2, column 23: there is no sense or action "wiat"' in sidebar()
+    add_text("\n\nmachine mine {")
+    assert ("Go to Line 3" in sidebar(), "wiat" in sidebar()) == (True, False)
 
 
 def test_the_characters_panel_shows_measures_bones_and_mistakes(scene, sidebar):
@@ -184,12 +204,11 @@ def test_the_buttons_name_the_character_that_they_would_take(scene, sidebar):
     assert "Add to the Cast" not in sidebar()
 
 
-def test_acts_are_told_apart_and_their_warnings_fold_away(scene, sidebar):
+def test_behaviors_are_told_apart_and_their_warnings_fold_away(scene, sidebar):
     add_room(frames=3)
-    for kind in ("MEET", "FALL"):
-        bpy.ops.footfall.add_act(kind=kind)
-        scene.footfall.crowds[0].acts[-1].start = 60
-    assert "Shake Hands" in sidebar()
+    for machine in ("go_to", "touch"):
+        add_behavior(machine, "Pillar", spread=0)
+    assert "Pillar" in sidebar()
     assert len(simulated().problems) == 2
     assert "1 More Warning " in sidebar()
 

@@ -1,9 +1,9 @@
-"""Each kind of act through the operators, as the baked people and props show it."""
+"""The library's behaviors through the operators, as the baked people and props show it."""
 
 import bpy
 import numpy as np
 import pytest
-from sets import add_box, add_object, add_quad, census, simulated, stale
+from sets import add_behavior, add_box, add_object, add_quad, census, simulated, stale
 
 from footfall.scene.write.baked import AGENT, PART
 from footfall.sim.acts import Deed
@@ -23,12 +23,8 @@ def crowd(scene):
     return scene.footfall.crowds[0]
 
 
-def add_act(kind, target="", clip="", **settings):
-    bpy.ops.footfall.add_act(kind=kind, target=target, clip=clip)
-    act = bpy.context.scene.footfall.crowds[0].acts[-1]
-    for name, value in ({"share": 1, "spread": 0} | settings).items():
-        setattr(act, name, value)
-    return act
+def add(machine, target="", **values):
+    return add_behavior(machine, target, spread=0, **values)
 
 
 def baked():
@@ -79,7 +75,7 @@ def add_cup():
 def test_a_prop_moves_only_in_a_hand_and_ends_on_the_shelf(scene, crowd):
     cup, scene.frame_end = add_cup(), 170
     rest, lid = middle(cup), middle(scene.objects["Lid"])
-    add_act("CARRY", "Cup", destination=add_box("Shelf", 2, -2, 3, -1.5, z1=0.9))
+    add("carry", "Cup", put_on=add_box("Shelf", 2, -2, 3, -1.5, z1=0.9))
     baked()
     places, gaps = [], []
     for frame in range(171):
@@ -99,8 +95,8 @@ def test_a_prop_moves_only_in_a_hand_and_ends_on_the_shelf(scene, crowd):
 def test_baking_again_leaves_no_orphans_and_clearing_gives_the_prop_back(scene, crowd):
     cup, scene.frame_end = add_cup(), 70
     scene.objects["Lid"].hide_render = True
-    add_act("CARRY", "Cup")
-    add_act("PLAY", clip="PHONE", already=True)
+    add("carry", "Cup")
+    add("phone", from_the_start=True)
     simulated()
     before = census()
     bpy.ops.footfall.bake()
@@ -120,7 +116,7 @@ def test_baking_again_leaves_no_orphans_and_clearing_gives_the_prop_back(scene, 
 
 def test_copies_that_are_held_from_the_start_come_and_go_with_their_people(scene, crowd):
     cup, crowd.delay = add_cup(), 1
-    add_act("CARRY", "Cup", already=True)
+    add("carry", "Cup", from_the_start=True)
     baked()
     for frame, is_hidden in ((5, True), (10, False), (40, False), (130, True)):
         scene.frame_set(frame)
@@ -129,7 +125,7 @@ def test_copies_that_are_held_from_the_start_come_and_go_with_their_people(scene
 
 
 def test_a_phone_is_at_the_ear_only_for_the_call(scene, crowd):
-    add_act("PLAY", clip="PHONE", start=1, duration=3.5, variation=0)
+    add("gesture", clip="PHONE", delay=1, duration=3.5)
     go_to(baked().acts[0])
     assert not part("Phone").hide_render
     assert np.linalg.norm(middle(part("Phone")) - joint(BODY.head)) < 0.2
@@ -142,7 +138,7 @@ def test_the_head_turns_to_a_keyed_camera(scene, crowd):
     for frame, y in ((0, -3), (40, 3)):
         scene.camera.location = (5, y, 1.6)
         scene.camera.keyframe_insert("location", frame=frame)
-    add_act("LOOK", endless=True)
+    add("glance", "Camera", within=20, duration=20)
     baked()
     scene.frame_set(40)
     posed, rest = bone(BODY.head)
@@ -153,7 +149,7 @@ def test_the_head_turns_to_a_keyed_camera(scene, crowd):
 
 def test_a_hand_gets_to_what_it_reaches_for(crowd):
     add_object("Bell", location=(0, 2, 1.3))
-    add_act("REACH", "Bell")
+    add("touch", "Bell")
     go_to(baked().acts[0])
     assert np.linalg.norm(wrists() - (0, 2, 1.3), axis=1).min() < 0.22
 
@@ -161,7 +157,7 @@ def test_a_hand_gets_to_what_it_reaches_for(crowd):
 def test_the_hips_rest_on_the_seat(crowd):
     seat = add_box("Chair", 0, 2, 0.45, 2.45, z1=0.45)
     add_box("Back", 0, 2.45, 0.45, 2.5, z1=0.9, parent=seat)
-    add_act("SIT", "Chair", duration=3)
+    add("sit", "Chair", duration=3)
     go_to(baked().acts[0])
     x, y, z = joint(PELVIS)
     assert (x, 2.05 < y < 2.45, 0.48 < z < 0.65) == (pytest.approx(0.225, abs=0.05), True, True)
@@ -170,19 +166,19 @@ def test_the_hips_rest_on_the_seat(crowd):
 
 def test_two_right_hands_meet(crowd):
     crowd.count = 2
-    add_act("MEET")
+    add("greet")
     go_to(baked().acts[0])
     assert np.linalg.norm(wrists(0)[RIGHT] - wrists(1)[RIGHT]) < 0.25
 
 
-@pytest.mark.parametrize(("kind", "settings"), [("FALL", {}), ("MEET", {"meeting": "BLOW", "falls": True})])
-def test_one_who_falls_ends_on_the_ground(scene, crowd, kind, settings):
+@pytest.mark.parametrize("machine", ["fall", "strike"])
+def test_one_who_falls_ends_on_the_ground(scene, crowd, machine):
     crowd.count, scene.frame_end = 2, 80
-    add_act(kind, **settings)
+    add(machine)
     acts = baked().acts
     scene.frame_set(80)
     for fall in acts[acts["deed"] == Deed.FALL]:
         head, hips = joint(BODY.head, fall["agent"]), joint(PELVIS, fall["agent"])
         assert 0 < min(head[2], hips[2]) < max(head[2], hips[2]) < 0.3
         assert (head - hips)[:2] @ (np.cos(fall["facing"]), np.sin(fall["facing"])) > 0.25
-    assert (acts["deed"] == Deed.FALL).sum() == (2 if kind == "FALL" else 1)
+    assert (acts["deed"] == Deed.FALL).sum() == (2 if machine == "fall" else 1)
