@@ -205,3 +205,16 @@ def test_a_clip_of_the_library_is_in_the_menu_and_played_once_for_its_length(sce
     assert recording.acts["end"] - recording.acts["start"] == pytest.approx([1.5, 1.5], abs=0.11)
     clip.end = 25
     assert stale() == {"simulation"}
+
+
+def test_a_keyed_importance_starts_an_errand_and_a_low_one_waits_for_the_arrival(scene):
+    crowd = add_room(count=1, frames=480)
+    crowd.arrival = "STAY"
+    add_box("Stool", 5, 2, 5.45, 2.45, z1=0.45)
+    line = add_behavior("sit", "Stool", importance=0.5, spread=0)
+    recording = simulated()
+    arrival = np.argmax(recording.positions[:, 0, 0] > 6.3) / recording.rate
+    assert 0 < arrival < recording.acts["start"].min()
+    line.keyframe(359, importance=-1)
+    line.keyframe(360, importance=2)
+    assert 15 < simulated().acts["start"].min() < 20

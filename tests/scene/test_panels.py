@@ -40,7 +40,7 @@ class Layout:
             if name == "operator":
                 assert arguments[0].removeprefix("footfall.") in dir(bpy.ops.footfall)
             self.words.append(keywords.get("text", ""))
-            return self
+            return SimpleNamespace() if name == "operator" else self
 
         return call
 
@@ -206,7 +206,7 @@ def test_the_buttons_name_the_character_that_they_would_take(scene, sidebar):
 
 def test_behaviors_are_told_apart_and_their_warnings_fold_away(scene, sidebar):
     add_room(frames=3)
-    for machine in ("go_to", "touch"):
+    for machine in ("watch", "touch"):
         add_behavior(machine, "Pillar", spread=0)
     assert "Pillar" in sidebar()
     assert len(simulated().problems) == 2

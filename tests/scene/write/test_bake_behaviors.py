@@ -126,7 +126,8 @@ def test_copies_that_are_held_from_the_start_come_and_go_with_their_people(scene
 
 def test_a_phone_is_at_the_ear_only_for_the_call(scene, crowd):
     add("gesture", clip="PHONE", delay=1, duration=3.5)
-    go_to(baked().acts[0])
+    baked()
+    scene.frame_set(28)
     assert not part("Phone").hide_render
     assert np.linalg.norm(middle(part("Phone")) - joint(BODY.head)) < 0.2
     scene.frame_set(2)
