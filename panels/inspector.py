@@ -6,6 +6,7 @@ from ..scene.inspector import Subject, place_now, shown_subject
 from ..scene.status import status_of
 from ..sim.inspection import Cause, Moment
 from ..sim.inspection.moments import Standing
+from ..sim.inspection.reasons import Verdict
 from ..sim.inspection.story import RESERVE, spoken
 from ..sim.journal import Mode
 from .timeline.inks import swatch_of
@@ -110,13 +111,18 @@ def _draw_machine(layout: bpy.types.UILayout, subject: Subject, standing: Standi
     _aside(header, _STOPPED.get(standing.mode, standing.state + priority), is_blocked)
     if body:
         _draw_state(body.column(align=True), subject, standing)
-        for transition, target, where, reason in standing.verdicts:
+        for transition, target, where, reason in sorted(standing.verdicts, key=_is_routine):
             column = body.column(align=True)
             place = place_now(standing.machine, "transitions", transition, where)
             _link(column, f"{transition} → {target}", place, _ICONS[reason.cause])
             paragraph(column, reason.text, "BLANK1", alert=reason.cause in _BLOCKED)
         for child in standing.children:
             _draw_machine(body, subject, child)
+
+
+def _is_routine(verdict: Verdict) -> bool:
+    """The others come first, as they are what one looks for."""
+    return verdict.reason.cause not in (Cause.FIRED, *_BLOCKED)
 
 
 def _is_blocked(standing: Standing) -> bool:

@@ -1,5 +1,6 @@
 """Lays a Timeline out as boxes, lines and words, in the pixels of a region. With little room it shows less."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from .inks import Inks, legible_on
 # In lines of text
 _ROW, _LEGIBLE_ROW, _GAP, _INSET, _PAD, _INDENT = 1.15, 0.72, 0.3, 0.07, 0.3, 0.6
 _LEAST_CURVES, _MOST_CURVES = 2.2, 7.0
+_APART = 0.14  # between the curves of equal priorities, or one would hide the other
 _RESERVED = 0.25  # of a resource's row: the strip for its reservation
 _WASHES = {Grip.NOTHING: 0.14, Grip.RESERVES: 0.5, Grip.HOLDS: 1.0}
 _TICKS = (0, 1, 2, -1, 5, 10, 3, -10, 100, -100, 1000)  # in the order in which they are given room
@@ -87,8 +89,13 @@ class Chart:
                 if left < right:
                     self._add_bar(marks, lane, bar, (left, low, right, low + self.row))
         marks.boxes.extend(((0, height, width, height + 1), self.inks.gray(0.13)) for _, height in self._ticks())
-        for machine, points in self.timeline.priorities[::-1] if self.curves_top > self.bottom else ():
-            pixels = np.c_[origin + points[:, 0] * scale, self._height(points[:, 1])]
+        levels = Counter[bytes]()
+        for machine, points in self.timeline.priorities if self.curves_top > self.bottom else ():
+            level = np.unique(points[:, 1][np.isfinite(points[:, 1])]).tobytes()
+            pixels = np.c_[
+                origin + points[:, 0] * scale, self._height(points[:, 1]) - levels[level] * _APART * self.line
+            ]
+            levels[level] += 1
             pieces = np.stack([pixels[:-1], pixels[1:]], axis=1)
             marks.lines.append((pieces[np.isfinite(pieces).all(axis=(1, 2))], self.inks.machines[machine]))
         return marks

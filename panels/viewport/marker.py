@@ -1,4 +1,4 @@
-"""Marks the inspected agent: a ring round its feet, and its number over its head."""
+"""Marks the inspected agent: a ring on the floor round it, with its number."""
 
 import bpy
 import gpu
@@ -13,8 +13,7 @@ from .lettering import Sheet
 
 _RING = np.exp(2j * np.pi * np.arange(33) / 32).view(float).reshape(-1, 2) @ np.eye(2, 3)
 _RING_SIZE = 1.8  # of the body's radius
-_HEADROOM = 0.12  # m
-_LINE_WIDTH, _DOT_SIZE = 2.5, 0.2
+_LINE_WIDTH = 2.5
 
 
 def draw_marker(context: bpy.types.Context, subject: Subject) -> None:
@@ -22,17 +21,15 @@ def draw_marker(context: bpy.types.Context, subject: Subject) -> None:
     story, frame = subject.story, context.scene.frame_current_final
     if not subject.moment(frame).is_present:
         return
-    body, feet = story.recording.agents[story.agent], subject.place(frame)
-    points = np.r_[[(0, 0, body["height"] + _HEADROOM)], _RING * _RING_SIZE * body["radius"]] + feet
-    head, *ring = (
+    points = subject.place(frame) + _RING * _RING_SIZE * story.recording.agents["radius"][story.agent]
+    ring = [
         location_3d_to_region_2d(context.region, context.region_data, point)
         for point in (points / metres_per_unit(context.scene)).tolist()
-    )
+    ]
     if None not in ring:
-        corners = np.array(ring) @ np.eye(2, 3)
+        pixels, sheet = np.array(ring), Sheet(context)
         gpu.state.blend_set("ALPHA")
-        strokes.draw_boldly(strokes.strokes_of(np.stack([corners[:-1], corners[1:]], axis=1), AMBER), _LINE_WIDTH)
-    if head is not None:
-        sheet = Sheet(context)
-        sheet.tag(np.array(head), Key(AMBER, f"Agent {story.agent}"))
-        sheet.dot(np.array(head), AMBER, _DOT_SIZE)
+        lines = np.stack([pixels[:-1], pixels[1:]], axis=1) @ np.eye(2, 3)
+        strokes.draw_boldly(strokes.strokes_of(lines, AMBER), _LINE_WIDTH)
+        below = np.array([pixels[:, 0].mean(), pixels[:, 1].min() - sheet.line - 2 * sheet.pad])
+        sheet.tag(below, Key(AMBER, f"Agent {story.agent}"))
