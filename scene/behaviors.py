@@ -12,6 +12,7 @@ from .nodes.syncing import sync_all
 from .properties.fields import title_of
 from .properties.lists import Entry, free_name
 from .properties.values import definition_of, parameters_of, set_value
+from .read.informed import informed_in
 from .read.named import can_be_named, objects_in, props_of
 from .read.roster import ancestors, places_of
 from .read.sources import needs_of
@@ -83,7 +84,7 @@ def _selected_for(context: bpy.types.Context, parameter: Parameter) -> list[bpy.
     """The active one is last. What is still selected from an earlier step is left out: characters, places and props."""
     scene, is_prop = context.scene, sort_name(parameter) == "props"
     rigs = {entry.armature for entry in scene.footfall.characters if entry.armature}
-    taken = places_of(scene) | (set() if is_prop else props_of(scene))
+    taken = places_of(scene) | (set() if is_prop else props_of(scene).difference(informed_in(scene)))
     things = [thing for thing in context.selected_objects if can_be_named(thing) and rig_moving(thing) not in rigs]
     things = [thing for thing in things if taken.isdisjoint((thing, *ancestors(thing)))]
     things = [thing for thing in things if not (is_prop and thing.type in ("CAMERA", "LIGHT"))]

@@ -107,10 +107,14 @@ def shot_digest(scene: bpy.types.Scene, digests: Digests) -> str:
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 
-def _offers_digest(scene: bpy.types.Scene, digests: Digests) -> list[tuple[str, str]]:
+def _offers_digest(scene: bpy.types.Scene, digests: Digests) -> list[tuple[str, str, str]]:
+    """A Recording knows props by their names."""
     offers, indices = offers_of(named_objects(scene))
     own = [repr(behaviors_digest(scene, [entry], digests)) for entry in offers]
-    return sorted((digests.places.get(thing.session_uid, ""), own[index]) for thing, index in indices.items())
+    return sorted(
+        (digests.places.get(thing.session_uid, ""), own[index], thing.name * (thing.footfall_kind == "PROP"))
+        for thing, index in indices.items()
+    )
 
 
 def _steering_settings(scene: bpy.types.Scene) -> SteeringSettings:

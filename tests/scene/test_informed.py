@@ -141,3 +141,16 @@ def test_mistakes_name_the_object_and_the_remedy(bench):
     select_only(bpy.context, add_object("Plain"))
     with pytest.raises(RuntimeError, match="Select an informed object"):
         ops.add_slot()
+
+
+def test_a_marked_prop_is_picked_up_and_baked(bench, scene):
+    cup = add_box("Cup", -2, 3.55, -1.92, 3.63, 0.45, 0.57)
+    select_only(bpy.context, cup)
+    ops.inform(kind="PROP")
+    scene.frame_end, scene.footfall.crowds[0].count = 300, 1
+    assert add_behavior("use_object").value("objects") == cup
+    assert [prop.name for prop in simulated().props] == ["Cup"]
+    ops.bake()
+    assert (cup.hide_render, stale()) == (True, set())
+    cup.name = "Mug"
+    assert "simulation" in stale()

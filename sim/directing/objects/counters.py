@@ -10,12 +10,13 @@ from ...jit import Rows
 from ...paths import Ends
 from ..footing import Footing, along, clear_of, heading
 from ..slots import new_slots
-from .exhibits import axes_of
+from .exhibits import axes_of, hull_of
 
 GAP = 0.42  # m from a counter to one who is served
 DOOR_GAP = 0.55  # m from a door to one who opens it
 PITCH, LEAST_PITCH = 1.5, 0.8  # m between service places: as they come, and when more are asked for
 OUTLINE = 0.08  # m within which a side counts as straight
+MOST_FACES = 2000  # that make up an outline
 DEPTH = 3.0  # m of open floor that make a side as good as any
 DEPTH_WORTH, LENGTH_WORTH, HOME_WORTH = 4.0, 2.0, 0.7  # what makes a side the front
 FLOOR = -0.5, 2.0  # m under an object's lowest point between which people stand
@@ -78,9 +79,11 @@ def _along_side(start: np.ndarray, end: np.ndarray, shares: np.ndarray, footing:
 def _sides(points: np.ndarray, footing: Footing) -> np.ndarray:
     """(S, 2, 3) the ends of the sides of an outline, counter-clockwise, with the likeliest front first."""
     corners = points.reshape(-1, 3, 3)
-    whole = shapely.union_all(shapely.polygons(corners[np.abs(plan_areas(corners)) > 1e-6, :, :2]), grid_size=1e-4)
+    areas = np.abs(plan_areas(corners))
+    largest = np.argsort(-areas, kind="stable")[:MOST_FACES]
+    whole = shapely.union_all(shapely.polygons(corners[largest[areas[largest] > 1e-6], :, :2]), grid_size=1e-4)
     if whole.geom_type != "Polygon" or whole.is_empty:  # a sheet, or several parts
-        whole = shapely.multipoints(points[:, :2]).convex_hull.buffer(0.01, cap_style="square", join_style="mitre")
+        whole = hull_of(points).buffer(0.01, cap_style="square", join_style="mitre")
     ring = np.array(shapely.geometry.polygon.orient(whole.simplify(OUTLINE)).exterior.coords)
     ring = np.c_[ring, np.full(len(ring), points[:, 2].min())]
     ways, middles = np.diff(ring, axis=0), (ring[1:] + ring[:-1]) / 2

@@ -64,16 +64,21 @@ def details_of(thing: Thing) -> np.ndarray:
     return np.c_[middle + DETAILS[:, :1] * across, (low + high + DETAILS[:, 1] * (high - low)) / 2]
 
 
+def hull_of(points: np.ndarray) -> shapely.Geometry:
+    """In plan. One line through the points is far quicker to make than a geometry for each."""
+    return shapely.linestrings(np.r_[points[:1, :2], points[:, :2]]).convex_hull
+
+
 def axes_of(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """In plan, the middle of the least rectangle round some points, and half of its long and of its short side."""
-    hull = shapely.multipoints(points[:, :2]).convex_hull.buffer(1e-4, cap_style="square", join_style="mitre")
+    hull = hull_of(points).buffer(1e-4, cap_style="square", join_style="mitre")
     corners = shapely.get_coordinates(hull.oriented_envelope)
     short, long = sorted(np.diff(corners[:3], axis=0) / 2, key=lambda side: float(np.hypot(*side)))
     return corners[:4].mean(axis=0), long, short
 
 
 def _views(points: np.ndarray, footing: Footing) -> Rows:
-    hull, (middle, long, short) = shapely.multipoints(points[:, :2]).convex_hull, axes_of(points)
+    hull, (middle, long, short) = hull_of(points), axes_of(points)
     low, high, width = points[:, 2].min(), points[:, 2].max(), 2 * np.hypot(*long)
     best = np.clip(max(high - low, min(width, 2 * (high - low))), *VIEWING)
     rows = [(best + back, BACK_PENALTY * back) for back in ROWS] + [(CLOSE, CLOSE_PENALTY + BACK_PENALTY * ROWS[1])]
