@@ -89,7 +89,7 @@ class _Builder(lark.Transformer):
     names = start
 
     def name(self, token: lark.Token) -> Name:
-        text, where = unicodedata.normalize("NFKC", token), self._where(token)  # as Python does in code
+        text, where = unicodedata.normalize("NFKC", str(token)), self._where(token)  # as Python does in code
         if not text.isidentifier() or keyword.iskeyword(text) or len(text) > LONGEST_NAME:
             rule = f"use at most {LONGEST_NAME} letters, digits and _, and no word of Python's"
             raise BehaviorError(where, f"{text[:LONGEST_NAME]!r} cannot be a name: {rule}")
