@@ -1,0 +1,73 @@
+"""The thesis's museum: visitors and a guided tour, three who misbehave, and those who keep order and mend."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import bpy
+
+from ..scene.properties.lists import Entry
+from .crowds import add_behavior, add_crowd
+from .modeling import add_area, add_camera, add_daylight
+from .museum_set import Gallery, build_set
+
+SECONDS = 90
+PICTURE_FRAME = 700
+TEXT = Path(__file__).with_suffix(".hpts")
+PUBLIC = ("Casual Man", "Athlete", "Old Man", "Young Woman", "Shopper", "Old Woman", "Student")
+PEOPLE = (  # a crowd's name, its number, its figures, and where it starts in X and in Y
+    ("Visitors", 18, PUBLIC, (-11, 10), (-5.5, 5.5)),
+    ("Latecomers", 4, PUBLIC, (5.7, 7.2), (8, 10)),
+    ("Guide", 1, ("Young Woman",), (5.5, 6.5), (3.5, 4.5)),
+    ("Tour", 6, PUBLIC, (5.5, 9), (2, 5)),
+    ("Mother", 1, ("Shopper",), (5, 6), (2, 3)),
+    ("Child", 1, ("Child",), (4.5, 5.5), (1, 2)),
+    ("Photographer", 1, ("Teenager",), (-3, 0), (2, 3)),
+    ("Thief", 1, ("Commuter",), (-11, -8), (-1, 3)),
+    ("Guard", 1, ("Businessman",), (0, 2), (-3, -1)),
+    ("Restorer", 1, ("Worker",), (8.5, 9.5), (-1.5, -0.5)),
+)
+
+
+def build(scene: bpy.types.Scene, seed: int) -> None:
+    scene.frame_end, scene.frame_current = SECONDS * scene.render.fps, PICTURE_FRAME
+    if TEXT.name not in bpy.data.texts:  # that of an earlier museum may have been edited
+        bpy.data.texts.new(TEXT.name).from_string(TEXT.read_text(encoding="utf-8"))
+    gallery = build_set()
+    for name, count, figures, x, y in PEOPLE:
+        start = add_area(f"{name} Start", x, y)
+        add_crowd(scene, name, figures, source=start, goal=start, count=count, seed=seed).arrival = "STAY"
+    _add_public(scene.footfall.crowds, gallery)
+    _add_tour(scene.footfall.crowds, gallery)
+    _add_culprits_and_staff(scene.footfall.crowds, gallery)
+    add_daylight(scene, 42, 25)
+    add_camera(scene, (7.5, -17.5, 9.5), (-0.3, 0.3, 0.3), 29)
+
+
+def _add_public(crowds: Mapping[str, Entry], gallery: Gallery) -> None:
+    visitors, latecomers = crowds["Visitors"], crowds["Latecomers"]
+    add_behavior(visitors, "visit", objects=gallery.works, order="random", duration=9, spread=0, repeat=True)
+    add_behavior(visitors, "sit", share=0.25, objects=gallery.benches, importance=2.5, duration=30, spread=30)
+    add_behavior(visitors, "complain", works=gallery.works, guards=crowds["Guard"])
+    latecomers.entry = 25
+    add_behavior(latecomers, "queue", objects=gallery.desk, importance=3, duration=6, spread=0)
+    add_behavior(latecomers, "visit", objects=gallery.works, order="nearest", duration=9, repeat=True)
+
+
+def _add_tour(crowds: Mapping[str, Entry], gallery: Gallery) -> None:
+    guide, pictures = crowds["Guide"], gallery.pictures
+    add_behavior(guide, "lead_tour", stops=gallery.stops, pictures=pictures, group=crowds["Tour"])
+    add_behavior(crowds["Tour"], "take_tour", guide=guide, pictures=pictures)
+    add_behavior(crowds["Mother"], "mother", son=crowds["Child"], guide=guide, pictures=pictures)
+    add_behavior(crowds["Child"], "follow", leader=crowds["Mother"], gap=0.9)
+    add_behavior(crowds["Child"], "slip_away", works=gallery.works)
+
+
+def _add_culprits_and_staff(crowds: Mapping[str, Entry], gallery: Gallery) -> None:
+    guard, photographer, thief = crowds["Guard"], crowds["Photographer"], crowds["Thief"]
+    add_behavior(photographer, "photograph", works=gallery.pictures, guards=guard)
+    add_behavior(thief, "steal", works=gallery.statuettes, guards=guard, way_out=gallery.way_out)
+    for culprit in (photographer, thief):
+        add_behavior(culprit, "visit", objects=gallery.works, order="nearest", repeat=True)
+    add_behavior(guard, "wander", area=gallery.beat, pause=6)
+    add_behavior(guard, "guard", children=crowds["Child"], photographers=photographer, thieves=thief)
+    add_behavior(crowds["Restorer"], "restore", works=gallery.works)
