@@ -128,7 +128,7 @@ def add_lettering(words: str, place: Sequence[float], size: float, surface: bpy.
     bpy.ops.footfall.mark(mark="IGNORE", object=sign.name)
 
 
-def add_object(name: str, data: bpy.types.ID, group: bpy.types.Collection | None = None) -> bpy.types.Object:
+def add_object(name: str, data: bpy.types.ID | None, group: bpy.types.Collection | None = None) -> bpy.types.Object:
     thing = bpy.data.objects.new(name, data)
     (group or bpy.context.collection).objects.link(thing)
     return thing

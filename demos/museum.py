@@ -35,7 +35,9 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     gallery = build_set()
     for name, count, figures, x, y in PEOPLE:
         start = add_area(f"{name} Start", x, y)
-        add_crowd(scene, name, figures, source=start, goal=start, count=count, seed=seed).arrival = "STAY"
+        profile = "Child" if name == "Child" else ""
+        crowd = add_crowd(scene, name, figures, source=start, goal=start, count=count, seed=seed, profile=profile)
+        crowd.arrival = "STAY"
     _add_public(scene.footfall.crowds, gallery)
     _add_tour(scene.footfall.crowds, gallery)
     _add_culprits_and_staff(scene.footfall.crowds, gallery)
