@@ -53,6 +53,9 @@ def _add_public(crowds: Mapping[str, Entry], gallery: Gallery) -> None:
     latecomers.entry = 25
     add_behavior(latecomers, "queue", objects=gallery.desk, importance=3, duration=6, spread=0)
     add_behavior(latecomers, "visit", objects=gallery.works, order="nearest", duration=9, repeat=True)
+    for crowd in (visitors, latecomers):
+        add_behavior(crowd, "glance", pause=12)
+        add_behavior(crowd, "apologize")
 
 
 def _add_tour(crowds: Mapping[str, Entry], gallery: Gallery) -> None:
