@@ -49,7 +49,7 @@ def _add_public(crowds: Mapping[str, Entry], gallery: Gallery) -> None:
     visitors, latecomers = crowds["Visitors"], crowds["Latecomers"]
     add_behavior(visitors, "visit", objects=gallery.works, order="random", duration=9, spread=0, repeat=True)
     add_behavior(visitors, "sit", share=0.25, objects=gallery.benches, importance=2.5, duration=30, spread=30)
-    add_behavior(visitors, "complain", works=gallery.works, guards=crowds["Guard"])
+    add_behavior(visitors, "complain", works=gallery.works, plinths=gallery.plinths, guards=crowds["Guard"])
     latecomers.entry = 25
     add_behavior(latecomers, "queue", objects=gallery.desk, importance=3, duration=6, spread=0)
     add_behavior(latecomers, "visit", objects=gallery.works, order="nearest", duration=9, repeat=True)
@@ -70,7 +70,9 @@ def _add_tour(crowds: Mapping[str, Entry], gallery: Gallery) -> None:
 def _add_culprits_and_staff(crowds: Mapping[str, Entry], gallery: Gallery) -> None:
     guard, photographer, thief = crowds["Guard"], crowds["Photographer"], crowds["Thief"]
     add_behavior(photographer, "photograph", works=gallery.pictures, guards=guard)
-    add_behavior(thief, "steal", works=gallery.statuettes, guards=guard, way_out=gallery.way_out)
+    add_behavior(
+        thief, "steal", works=gallery.statuettes, plinths=gallery.plinths, guards=guard, way_out=gallery.way_out
+    )
     for culprit in (photographer, thief):
         add_behavior(culprit, "visit", objects=gallery.works, order="nearest", repeat=True)
     add_behavior(guard, "wander", area=gallery.beat, pause=6)

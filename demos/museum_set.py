@@ -34,6 +34,7 @@ class Gallery(NamedTuple):
     works: bpy.types.Collection  # the next two
     pictures: bpy.types.Collection
     statuettes: bpy.types.Collection
+    plinths: bpy.types.Collection
     benches: bpy.types.Collection
     stops: bpy.types.Collection  # of the tour
     desk: bpy.types.Object
@@ -47,7 +48,7 @@ def build_set() -> Gallery:
     rooms = [box((WEST, EAST), (SOUTH, NORTH), (-0.3, 0)), box((DOOR[0] - 3, EAST), (NORTH, LOBBY), (-0.3, 0))]
     add_solids("Gallery", rooms, parquet)
     _walls(white, studio.gilt)
-    add_solids("Plinths", [box(around(x, 0.4), around(y, 0.4), (0, PLINTH)) for x, y in PLINTHS], white)
+    plinths = [add_solids("Plinth", [box(around(x, 0.4), around(y, 0.4), (0, PLINTH))], white) for x, y in PLINTHS]
     pictures = [studio.add_picture(number, width, height) for number, (_, _, width, height) in enumerate(PICTURES)]
     for picture, (place, turn, _, _) in zip(pictures, PICTURES, strict=True):
         picture.location, picture.rotation_euler.z = (*place, HANGING), math.radians(turn)
@@ -61,6 +62,7 @@ def build_set() -> Gallery:
         works,
         _gathered("Pictures", pictures, works),
         _gathered("Statuettes", statuettes, works),
+        _gathered("Plinths", plinths),
         _gathered("Benches", benches),
         _gathered("Tour Stops", [_stop(number, *place) for number, place in enumerate(STOPS, 1)]),
         _desk(white, oak),
@@ -104,7 +106,9 @@ def _bench(x: float, y: float, leather: bpy.types.Material, wood: bpy.types.Mate
     return add_painted("Bench", [([box(around(x, 2.1), around(y, 0.5), (0.36, 0.46))], leather), (legs, wood)])
 
 
-def _gathered(name: str, things: list[bpy.types.Object], parent: bpy.types.Collection | None = None) -> bpy.types.Collection:
+def _gathered(
+    name: str, things: list[bpy.types.Object], parent: bpy.types.Collection | None = None
+) -> bpy.types.Collection:
     collection = bpy.data.collections.new(name)
     (parent or bpy.context.collection).children.link(collection)
     for thing in things:
