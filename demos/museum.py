@@ -11,7 +11,7 @@ from .modeling import add_area, add_camera, add_daylight
 from .museum_set import Gallery, build_set
 
 SECONDS = 90
-PICTURE_FRAME = 700
+PICTURE_FRAME = 620
 TEXT = Path(__file__).with_suffix(".hpts")
 PUBLIC = ("Casual Man", "Athlete", "Old Man", "Young Woman", "Shopper", "Old Woman", "Student")
 PEOPLE = (  # a crowd's name, its number, its figures, and where it starts in X and in Y
@@ -42,7 +42,7 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     _add_tour(scene.footfall.crowds, gallery)
     _add_culprits_and_staff(scene.footfall.crowds, gallery)
     add_daylight(scene, 42, 25)
-    add_camera(scene, (7.5, -17.5, 9.5), (-0.3, 0.3, 0.3), 29)
+    add_camera(scene, (6, -14.5, 6.4), (-0.6, 1, 0.5), 29)
 
 
 def _add_public(crowds: Mapping[str, Entry], gallery: Gallery) -> None:

@@ -15,12 +15,16 @@ SCREEN_X, SCREEN_Y = -6.0, (-3.6, -0.2)  # a free wall, behind which the guard s
 HANGING = 1.75  # m, the height of a picture's middle
 PLINTH = 0.9  # m
 PICTURES = (  # the middle in plan, degrees from facing south toward east, the width and the height
-    *(((x, NORTH), 0, *size) for x, size in ((-9.5, (1.8, 1.3)), (-5.8, (1.2, 1.5)), (-1.8, (2.4, 1.5)), (2.2, (1.7, 1.2)), (5.6, (1.3, 1.3)))),
+    ((-9.5, NORTH), 0, 1.8, 1.3),
+    ((-5.8, NORTH), 0, 1.2, 1.5),
+    ((-1.8, NORTH), 0, 2.4, 1.5),
+    ((2.2, NORTH), 0, 1.7, 1.2),
+    ((5.6, NORTH), 0, 1.3, 1.3),
     ((WEST, 2.6), 90, 2.0, 1.4),
     ((WEST, -3.2), 90, 1.4, 1.4),
     ((SCREEN_X + THICKNESS / 2, -1.9), 90, 1.9, 1.3),
     ((EAST, -3.4), -90, 1.8, 1.3),
-)  # fmt: skip
+)
 PLINTHS = ((-8.6, -4.6), (-5.0, 2.0), (-1.0, -3.8), (2.6, 1.0), (6.0, -3.8))
 BENCHES = ((-1.4, 0.6), (2.6, -5.6))
 DESK = (10.4, 1.6)
