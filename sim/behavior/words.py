@@ -55,6 +55,13 @@ def every(call: Call, seconds: Number) -> Truth:
 
 
 @sense
+def beat(call: Call, seconds: Number) -> Truth:
+    """True on one step in so many seconds, the same for everyone. What waits for it is done in few, large batches."""
+    seconds = seconds if seconds.min() < seconds.max() else seconds[0]
+    return call.run.clock.step % np.maximum(np.rint(seconds * call.run.clock.rate), 1) == 0
+
+
+@sense
 def min_(call: Call, one: Number, other: Number) -> Number:
     """The lesser of two."""
     return np.minimum(one, other)

@@ -37,7 +37,7 @@ class Director:
         """`plans` are by the crowd's key. A bare walk has no shot."""
         self.shot, self.cast, self.members, self.steering, self.clock = shot, cast, members, steering, clock
         self.people, self.seeds, self.origin = steering.people, members["seed"].copy(), cast.floors[0].world.origin
-        self.log, self.targets = Log(self.origin, clock), Targets(self)
+        self.log, self.targets = Log(self.origin, len(members), clock), Targets(self)
         self.controller = Controller(plans, members["crowd"].copy(), self, clock)
         self.reports = Reports(self)
         self.entries = np.full(len(members), -1, np.int32)  # the step on which each appeared

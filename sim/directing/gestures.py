@@ -46,23 +46,22 @@ class Gestures(Driver):
         """An act that is `done` after some seconds, which may be infinite, and ends then unless it `loops`."""
         rows, log = call.rows, self.world.log
         lane = LANES[deed] + (fields.get("side") or PARTS.get(fields.get("mask", Mask.AUTO), 0))
-        old, owners = self._numbers[lane, rows], self._owners[lane, rows]
-        if (is_had := old != NONE).any():
-            log.close(old[is_had])
+        old, owners = self._numbers[lane][rows], self._owners[lane][rows]
+        if is_any_had := old.max() != NONE:
+            log.close(old)
         numbers = log.open(deed, rows, call.time - self._leads(call, seconds, loops), **fields)
-        is_new = (numbers != old) | (owners != call.owner)  # `during` may ask for one act on every step
-        if not is_new.any():
-            return
-        rows, numbers, owners = rows[is_new], numbers[is_new], owners[is_new]
-        loops = np.broadcast_to(loops, len(is_new))[is_new]
-        dues = np.where(loops, call.time, log.acts["start"][numbers]) + seconds
-        self._numbers[lane, rows], self._owners[lane, rows] = numbers, call.owner
-        self._dues[lane, rows], self._loops[lane, rows] = dues, loops
+        dues = (
+            call.time + seconds if loops is True else np.where(loops, call.time, log.acts["start"][numbers]) + seconds
+        )
+        if is_any_had:  # `during` may ask for one act on every step
+            dues = np.where((numbers == old) & (owners == call.owner), self._dues[lane][rows], dues)
+        self._numbers[lane][rows], self._owners[lane][rows] = numbers, call.owner
+        self._dues[lane][rows], self._loops[lane][rows] = dues, loops
         self._lanes.setdefault(call.owner, set()).add(lane)
-        if seconds < np.inf:
-            self._soonest[lane] = min(self._soonest[lane], dues.min())
-            self.begin(call.subset(is_new))
-        if (is_ousted := (owners != NONE) & (owners != call.owner)).any():
+        if seconds < np.inf and (waiting := call.where(np.isfinite(dues))):
+            self._soonest[lane] = min(self._soonest[lane], np.min(dues))
+            self.begin(waiting)
+        if is_any_had and (is_ousted := (owners != NONE) & (owners != call.owner)).any():
             self._settle(owners[is_ousted], rows[is_ousted])
 
     def aimed(self, call: Call, deed: Deed, target: np.ndarray, seconds: float, **fields: Any) -> None:
@@ -102,12 +101,12 @@ class Gestures(Driver):
             self._stop(lane, owner, rows)
 
     def _stop(self, lane: int, owner: int, rows: np.ndarray) -> None:
-        self._close(lane, rows[self._owners[lane, rows] == owner])
+        self._close(lane, rows[self._owners[lane][rows] == owner])
 
     def _close(self, lane: int, rows: np.ndarray) -> None:
         if len(rows):
-            self.world.log.close(self._numbers[lane, rows])
-            self._numbers[lane, rows], self._owners[lane, rows], self._dues[lane, rows] = NONE, NONE, np.inf
+            self.world.log.close(self._numbers[lane][rows])
+            self._numbers[lane][rows], self._owners[lane][rows], self._dues[lane][rows] = NONE, NONE, np.inf
 
     def _settle(self, owners: np.ndarray, rows: np.ndarray) -> None:
         """A state is done when it waits in no lane."""

@@ -5,85 +5,82 @@ from typing import Any
 
 import numpy as np
 
-from ..acts import ACT, NOTHING, Deed, Mask, Prop, Side
+from ..acts import ACT, NOTHING, Deed, Prop, Side
 from ..behavior.runs import Clock
 from ..directions import Thing
 from ..floor.arrays import owners_of, spans
 from ..jit import Rows
 from ..paths.links import Kind
 from ..recording import Recording
+from .ledger import Ledger, close_acts, open_acts
 
 FOR_GOOD = 10.0  # seconds after the shot at which an act ends that lasts to the end of a life
 ROOM = 256  # acts in the first table, which doubles as it fills
 GESTURES, EASY_LINKS = (Deed.PLAY, Deed.REACH, Deed.USE), (Kind.LIFT, Kind.STEP)
 LEAST_SECONDS = 1.0  # a gesture is not begun in a shorter gap
 LIFE = 1e6  # seconds, more than any shot has: it keeps agents' times apart on one line
-BLANK = np.zeros((), ACT)
-for _name in ("cue", "partner", "target", "prop"):
-    BLANK[_name] = NOTHING
-WHAT = [name for name in ACT.names or () if name not in ("start", "end")]  # acts are alike if these are
+UNSET = ("cue", "partner", "target", "prop")  # the fields that are NOTHING unless they are given
+BLANK = np.array([tuple(NOTHING * (name in UNSET) for name in ACT.names or ())], ACT).view(np.int32)  # as words
 
 
 class Log:
     """Agents are rows of the steering's state. An act is known by its number, an index into `acts`."""
 
-    def __init__(self, origin: np.ndarray, clock: Clock) -> None:
+    def __init__(self, origin: np.ndarray, count: int, clock: Clock) -> None:
+        """For `count` agents."""
         self.origin, self.clock = origin, clock
         self.cues: list[str] = []
         self.props: list[Prop] = []
         self.targets: list[Thing] = []
-        self._table, self._length = np.full(ROOM, BLANK), 0
-        self._closed_on = np.zeros(ROOM, np.int32)  # the step on which each act was closed; -1 if it was not
-        self._closed: list[np.ndarray] = []  # the numbers of those that were, on the latest step that had any
-        self._closing_step = -1
+        self._length = 0
+        self._ledger = Ledger(np.zeros(0, ACT), *np.zeros((2, 0), np.int64), *np.full((2, count), NOTHING, np.int64))
 
     @property
     def acts(self) -> Rows:
         """All so far, to be read or amended. One that is open ends at infinity."""
-        return self._table[: self._length]
+        return self._ledger.acts[: self._length]
 
     def note(self, deed: Deed, rows: np.ndarray, start: Any, end: Any, **fields: Any) -> np.ndarray:
         """Add an act for each of some agents, and give their numbers.
 
         `fields` are those of ACT. They and the times have a value each, or one for all.
         """
-        return self._add(_acts_of(deed, rows, start, end, fields))
+        self._draft(deed, rows, start, fields)["end"] = end
+        self._length += len(rows)
+        numbers = np.arange(self._length - len(rows), self._length)
+        self._ledger.closed_on[numbers] = NOTHING
+        return numbers
 
     def open(self, deed: Deed, rows: np.ndarray, start: Any, **fields: Any) -> np.ndarray:
         """The same, for acts that last until they are closed, or else to the end of a life.
 
         Where the like of one was closed on this step, that one goes on instead.
         """
-        acts = _acts_of(deed, rows, start, np.inf, fields)
-        if self._closing_step != self.clock.step or len(acts) == 0:
-            return self._add(acts)
-        numbers = self._likes_of(acts)
-        is_new = numbers == NOTHING
-        self._table["end"][numbers[~is_new]], self._closed_on[numbers[~is_new]] = np.inf, -1
-        numbers[is_new] = self._add(acts[is_new])
+        self._draft(deed, rows, start, fields)
+        numbers = np.empty(len(rows), np.int64)
+        self._length = open_acts(self._ledger, self._length, numbers, self.clock.step)
         return numbers
 
-    def close(self, numbers: np.ndarray, tail: Any = 0.0) -> None:
-        """End acts `tail` seconds from now. One that then has no length is left out of the Recording."""
-        if self._closing_step != self.clock.step:
-            self._closed, self._closing_step = [], self.clock.step
-        self._table["end"][numbers] = self.clock.step / self.clock.rate + tail
-        self._closed_on[numbers] = self.clock.step
-        self._closed.append(numbers.copy())
+    def close(self, numbers: np.ndarray, tail: Any = None) -> None:
+        """End acts now, or `tail` seconds from now. One that then has no length is left out of the Recording."""
+        time = self.clock.step / self.clock.rate
+        close_acts(self._ledger, np.ascontiguousarray(numbers, np.int64), time, self.clock.step)
+        if tail is not None:
+            self.acts["end"][numbers] = time + tail
 
     def added_to(self, recording: Recording, columns: np.ndarray, clock: Clock) -> Recording:
         """`columns` has each row's agent in the Recording."""
         acts, samples = self.acts.copy(), len(recording.offsets)
-        outlives = self._closed_on[: len(acts)] > recording.agents["last"][columns[acts["agent"]]]
+        outlives = self._ledger.closed_on[: len(acts)] > recording.agents["last"][columns[acts["agent"]]]
         acts["end"][outlives | np.isinf(acts["end"])] = clock.seconds + FOR_GOOD
-        acts = acts[acts["end"] > acts["start"]]
+        acts = acts.compress(acts["end"] > acts["start"])
         acts["agent"] = columns[acts["agent"]]
         acts = _off_handlings(_off_links(acts, recording))
         acts["partner"] = np.where(acts["partner"] == NOTHING, NOTHING, columns[acts["partner"]])
         tracks = [thing.at(np.arange(samples) / clock.rate / clock.seconds) - self.origin for thing in self.targets]
         return dataclasses.replace(
             recording,
-            acts=acts[np.lexsort((acts["start"], acts["agent"]))],
+            acts=acts.take(np.lexsort((acts["start"], acts["agent"]))),
             cues=tuple(self.cues),
             props=tuple(self.props),
             targets=np.array(tracks, np.float32).reshape(-1, samples, 3),
@@ -102,31 +99,18 @@ class Log:
         self.props += [dataclasses.replace(prop, is_copy=are_copies) for prop in props]
         return np.arange(len(self.props) - len(props), len(self.props))
 
-    def _add(self, acts: Rows) -> np.ndarray:
-        first, self._length = self._length, self._length + len(acts)
-        if self._length > len(self._table):
-            self._table, self._closed_on = (np.resize(old, 2 * self._length) for old in (self._table, self._closed_on))
-        self._table[first : self._length], self._closed_on[first : self._length] = acts, -1
-        return np.arange(first, self._length)
-
-    def _likes_of(self, acts: Rows) -> np.ndarray:
-        """For acts of one deed, the number of one that is alike and was closed on this step, or NOTHING."""
-        closed, found = np.concatenate(self._closed), np.full(len(acts), NOTHING)
-        closed = closed[(self._table["deed"][closed] == acts["deed"][0]) & (self._closed_on[closed] >= 0)]
-        if len(closed):
-            lanes = _lanes(self._table[closed])
-            order = lanes.argsort()
-            nearest = closed[order[np.minimum(lanes[order].searchsorted(_lanes(acts)), len(closed) - 1)]]
-            found = np.where(self._table[nearest][WHAT] == acts[WHAT], nearest, NOTHING)
-        return found
-
-
-def _acts_of(deed: Deed, rows: np.ndarray, start: Any, end: Any, fields: dict[str, Any]) -> Rows:
-    acts: Rows = np.full(len(rows), BLANK)
-    acts["agent"], acts["deed"], acts["start"], acts["end"] = rows, deed, start, end
-    for name, values in fields.items():
-        acts[name] = values
-    return acts
+    def _draft(self, deed: Deed, rows: np.ndarray, start: Any, fields: dict[str, Any]) -> Rows:
+        """Write acts after the last."""
+        end = self._length + len(rows)
+        if end > len(self._ledger.acts):
+            acts, closed_on, before = (np.resize(old, max(2 * end, ROOM)) for old in self._ledger[:3])
+            self._ledger = self._ledger._replace(acts=acts, closed_on=closed_on, before=before)
+        acts: Rows = self._ledger.acts[self._length : end]
+        acts.view(np.int32).reshape(-1, len(BLANK))[:] = BLANK
+        acts["agent"], acts["deed"], acts["start"] = rows, int(deed), start
+        for name, values in fields.items():
+            acts[name] = values
+        return acts
 
 
 def _off_links(acts: Rows, recording: Recording) -> Rows:
@@ -149,17 +133,14 @@ def _off_handlings(acts: Rows) -> Rows:
 
 def _cut(acts: Rows, keys: np.ndarray, others: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Rows:
     """Acts less the spans that have the same keys. Those are in order, and do not overlap."""
+    if len(others) == 0:
+        return acts
     begins = (others * LIFE + ends).searchsorted(keys * LIFE + acts["start"], "right")
     cuts = np.maximum((others * LIFE + starts).searchsorted(keys * LIFE + acts["end"]) - begins, 0)
     whole, following = owners_of(cuts + 1), spans(begins, cuts + 1)  # for each piece, its act and the span after it
     pieces, is_later, is_earlier = acts[whole], following > begins[whole], following < (begins + cuts)[whole]
     pieces["start"][is_later], pieces["end"][is_earlier] = ends[following[is_later] - 1], starts[following[is_earlier]]
     return pieces[(cuts[whole] == 0) | (pieces["end"] - pieces["start"] >= LEAST_SECONDS)]
-
-
-def _lanes(acts: Rows) -> np.ndarray:
-    """Of one deed, an agent has one act at a time with each hand and part of the body."""
-    return (acts["agent"].astype(np.int64) * len(Side) + acts["side"]) * len(Mask) + acts["mask"]
 
 
 def _index(items: list, item: object) -> int:

@@ -9,7 +9,7 @@ ROWS = np.arange(3)
 
 
 def new_log():
-    return Log(np.zeros(3), Clock(10, 20))
+    return Log(np.zeros(3), 3, Clock(10, 20))
 
 
 def test_an_act_that_is_closed_and_opened_alike_on_one_step_is_one_act():
