@@ -76,9 +76,11 @@ def test_what_wants_only_the_mouth_has_it_and_the_chat_goes_on():
 @pytest.mark.parametrize("time", [1.5, 5.5, 7])
 @pytest.mark.parametrize("leaves", [False, True])
 def test_one_whose_partner_is_called_away_or_leaves_goes_on(machine, time, leaves):
-    text = f"machine quit {{ state a {{}} state b {{ entry {{ leave() }} }} transition x : a -> b {{ condition {{ time > {time} }} }} }}"
+    text = """machine quit { parameter at = 0  state a {} state b { entry { leave() } }
+        transition x : a -> b { condition { time > at } } }"""
+    quit_ = behavior("quit", key=2, at=time)
     away = behavior("go_to", key=2, place=empty("Mark", (0, 5, 0)), delay=time, importance=9, stay=99)
-    other = idlers(behavior(machine, partners=Who(0), spread=0), behavior("quit", key=2) if leaves else away, count=1)
+    other = idlers(behavior(machine, partners=Who(0), spread=0), quit_ if leaves else away, count=1)
     one = acting(behavior(machine, partners=Who(1), spread=0), source=spot_place(-6, 0), count=1)
     recording = staged(one, other, text=text, seconds=22)
     assert "coming" in states(recording, machine, 0) and np.isnan(recording.positions[-1, 0, 0])
