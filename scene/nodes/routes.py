@@ -4,7 +4,7 @@ import numpy as np
 
 KEEP_RIGHT = 8  # pixels, so that arrows there and back pass each other
 CLEARANCE, LANE, LANES = 12, 6, 3  # pixels from a node to the first lane round it, and from lane to lane
-MOST_AVOIDED = 64  # nodes; the arrows of a larger graph are straight
+MOST_AVOIDED = 44  # nodes; the arrows of a larger graph are straight
 MOST_BENDS, BEND_COST = 4, 40  # the cost is in pixels
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
@@ -17,7 +17,7 @@ def routes_for(centers: np.ndarray, halves: np.ndarray, arrows: np.ndarray) -> l
         if len(blocked := np.flatnonzero(hits.sum(1) > 2)):
             detours = _Detours(centers, halves)
             for count, arrow in enumerate(blocked):
-                bends[arrow] = detours.between(*arrows[arrow], count % LANES)
+                bends[arrow] = detours.between(arrows[arrow, 0], arrows[arrow, 1], count % LANES)
     return [_route(centers[ends], halves[ends], points) for ends, points in zip(arrows, bends, strict=True)]
 
 
