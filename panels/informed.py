@@ -66,8 +66,8 @@ def _draw_slots(layout: bpy.types.UILayout, scene: bpy.types.Scene, thing: bpy.t
     if survey := survey_of(scene):
         outline = survey.outlines.get(thing.session_uid)
         mistakes(layout, filter(None, (survey.failure, outline and outline.flaw)))
-        if outline and outline.count:
-            paragraph(layout, f"Room for {outline.count:,} at a time", "CHECKMARK")
+        if outline and outline.room:
+            paragraph(layout, f"Room for {outline.room:,} at a time", "CHECKMARK")
 
 
 def _draw_offer(layout: bpy.types.UILayout, thing: bpy.types.Object) -> None:

@@ -69,7 +69,7 @@ def find_slots(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
     keep_floor(scene, built)
     inputs = status.slot_inputs(scene)
     _surveys[scene.session_uid] = Survey(inputs, built.floor.world.origin, dict(zip(things, outlines, strict=True)))
-    count, flaws = sum(one.count for one in outlines), tuple(one.flaw for one in outlines if one.flaw)
+    count, flaws = sum(one.room for one in outlines), tuple(one.flaw for one in outlines if one.flaw)
     return jobs.Outcome(f'Found {count:,} slot{"s" * (count != 1)} for "{crowd.name}"', flaws)
 
 

@@ -25,7 +25,7 @@ SEAT_RADIUS = 0.18  # m
 
 
 class Outline(NamedTuple):
-    count: int  # of people who can use it at once
+    room: int  # people who can use it at once
     slots: np.ndarray  # (K, 2, 3) strokes, in piece space
     lines: np.ndarray
     flaw: str

@@ -59,7 +59,7 @@ class Queues(Driver):
     def heads_at(self, things: np.ndarray, purpose: Purpose, footing: Footing) -> np.ndarray:
         """Add a crowd's slots in the lines at some things, and give those of the heads, by thing."""
         self._lay([thing for thing in things.tolist() if not self._lines_at.get((thing, purpose))], purpose, footing)
-        lanes, parts, first = [], [np.zeros(0, SLOT)], len(self.slots.rows)
+        lanes, parts, first = list[tuple](), [np.zeros(0, SLOT)], len(self.slots.rows)
         for thing in things.tolist():
             lines = self._lines_at.get((thing, purpose), [])
             fitted = [(line, *_on_floor(self.lines[line], footing)) for line in lines]
