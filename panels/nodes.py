@@ -4,7 +4,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..scene.nodes import graph
-from ..scene.nodes.editing import parts_for, usage_of
+from ..scene.nodes.editing import parts_for
 from ..scene.nodes.exchange import NODES, TEXT
 from ..scene.nodes.faces import draw_editor, label_of
 from ..scene.nodes.graph import TREE, Tree, is_read_only, nodes_of
@@ -132,7 +132,7 @@ class FOOTFALL_PT_words(NodePanel, bpy.types.Panel):
                 header, body = self.layout.panel(f"footfall_word_{name}", default_closed=True)
                 header.label(text=name, icon="PLAY" if word.is_action else "HIDE_OFF", translate=False)
                 if body:
-                    paragraph(body, usage_of(word), "SCRIPT")
+                    paragraph(body, word.usage, "SCRIPT")
                     paragraph(body, " ".join(word.about.split()) or "It has no description", "INFO")
 
 

@@ -11,7 +11,7 @@ from footfall.sim.behavior.definitions import Definition
 from footfall.sim.behavior.library import Library
 from footfall.sim.behavior.parameters import choices_of, limits_of, sort_name, sort_of
 from footfall.sim.behavior.syntax import Name, Parameter
-from footfall.sim.behavior.vocabulary import REQUIRED, WORDS, Kind, Rule, Word
+from footfall.sim.behavior.vocabulary import WORDS, Kind, Rule, Word
 from footfall.sim.directing import plans  # noqa: F401  (it fills the vocabulary)
 
 PAGES = [
@@ -55,14 +55,12 @@ def _topic(word: Word) -> str:
 
 
 def _word_row(word: Word) -> tuple[str, ...]:
-    arguments = [one.name + ("" if one.default is REQUIRED else f"={one.default!r}") for one in word.arguments]
-    call = f"{word.name}({', '.join(arguments)})" if arguments or word.is_action else word.name
     needs = [*word.needs, *(f"its {one.name}" for one in word.arguments if one.rule in (Rule.HELD, Rule.HAND))]
     roles = ["a state's action" if word.lasts else "an action"] * word.is_action
     roles += [f"uses {' and '.join(needs)}"] * bool(needs)
     roles += ["gives " * word.is_action + word.result.value] * (word.result is not Kind.NOTHING)
     choices = [f"`{one.name}` is one of {', '.join(one.choices)}." for one in word.arguments if one.choices]
-    return f"`{call}`".replace("'", '"'), "; ".join(roles), " ".join([*word.about.split(), *choices])
+    return f"`{word.usage}`".replace("'", '"'), "; ".join(roles), " ".join([*word.about.split(), *choices])
 
 
 def _definitions() -> list[Definition]:

@@ -82,11 +82,6 @@ def add_line(part: bpy.types.PropertyGroup, after: int, text: str = "") -> None:
     part.lines.move(len(part.lines) - 1, after + 1)
 
 
-def usage_of(word: Word) -> str:
-    arguments = [one.name if one.default is REQUIRED else f"{one.name}={one.default!r}" for one in word.arguments]
-    return f"{word.name}({', '.join(arguments)})" if arguments or word.is_action else word.name
-
-
 def insert_word(part: bpy.types.PropertyGroup, word: Word) -> None:
     """An action gets a line of its own, and a sense goes at the end of the last."""
     needed = [argument.name for argument in word.arguments if argument.default is REQUIRED]

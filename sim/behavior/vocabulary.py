@@ -72,6 +72,11 @@ class Word:
         return inspect.getdoc(self.function) or ""
 
     @property
+    def usage(self) -> str:
+        arguments = [one.name + ("" if one.default is REQUIRED else f"={one.default!r}") for one in self.arguments]
+        return f"{self.name}({', '.join(arguments)})" if arguments or self.is_action else self.name
+
+    @property
     def is_built_in(self) -> bool:
         return self.function.__module__.startswith(__name__.rsplit(".", 2)[0] + ".")
 
