@@ -1,12 +1,14 @@
 """The reader who drinks and smokes (Lamarche 2003, section 3.4)."""
 
 import itertools
+from pathlib import Path
 
 import numpy as np
 import pytest
 from directed import acting, acts_of, behavior, overlapping, staged, visits
 from tables import Terrace, assert_coherent, uses_of
 
+import footfall
 from footfall.sim.acts import Deed
 
 HABITS = [behavior(name, key=key) for key, name in enumerate(("read", "drink", "smoke"), 1)]
@@ -98,3 +100,11 @@ def test_a_call_is_broken_off_for_something_more_important_and_taken_up_again():
     calls = uses_of(recording, "PHONE")
     assert recording.acts["deed"].tolist() == [Deed.USE, Deed.PLAY, Deed.USE]
     assert 9 <= (calls["end"] - calls["start"]).sum() <= 15.2
+
+
+def test_the_manuals_own_machine_works():
+    text = (Path(footfall.__file__).parent / "docs" / "props.md").read_text().split("```")[1]
+    terrace = Terrace(1)
+    crowd = acting(terrace.sit(), behavior("snack", props=terrace.cups), count=1)
+    recording = staged(crowd, text=text, furniture=terrace.furniture, seconds=20)
+    assert (len(acts_of(recording, Deed.TAKE)), len(uses_of(recording, "EAT"))) == (1, 2)
