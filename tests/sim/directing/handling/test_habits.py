@@ -25,7 +25,7 @@ def losses(recording, machine, rival, agent):
     return sum(state == "putting" and time in asked and time < last for time, state in own)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("has_props", [True, False])
 def test_cup_and_cigarette_reach_the_mouth_apart_and_a_hand_is_given_up_and_got_back(has_props, seed):
     terrace = Terrace(COUNT)

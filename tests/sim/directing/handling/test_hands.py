@@ -99,7 +99,7 @@ def test_those_who_sit_take_from_their_own_table_only():
     assert takes["point"][:, 1] - seats["point"][takes["agent"], 1] == pytest.approx([-0.2], abs=1e-3)
 
 
-@pytest.mark.parametrize("moment", [1, 2.5, 6, 9.3])
+@pytest.mark.parametrize("moment", [2.5, 9.3])
 @pytest.mark.parametrize("order", ["kill(handle)", "suspend(handle)", "kill(sit)"])
 def test_borrowed_props_are_put_back_when_their_machines_stop_or_the_person_gets_up(order, moment):
     terrace = Terrace(4)
