@@ -102,6 +102,8 @@ def _argument(code: Any, argument: Argument, node: ast.expr | None, where: Where
 def _getter(word: Word, argument: Argument, term: Term) -> Callable[[Any], Any]:
     if argument.kind in NAMES:
         return lambda call: term.constant
+    if word.broadcasts:
+        return term.of
     if word.is_action and argument.kind is Kind.NUMBER:
         if term.constant is None:
             return lambda call: call.spread(_tame(term.of(call)))

@@ -94,7 +94,7 @@ class Company:
             passed = call.where(truths := clause.of(call))
             if number and passed is not call:
                 self.logbook.note_refusal(
-                    call.owner, call.local[~truths] if passed else call.local, edge.number, number
+                    call.owner, call.local.compress(~truths) if passed else call.local, edge.number, number
                 )
             if passed is None:
                 return None
@@ -118,7 +118,9 @@ class Company:
             taken = call.where(own)
             if taken is not call:
                 causes = np.where((weights[~own] if taken else weights) > 0, OUTWEIGHED, UNWANTED)
-                self.logbook.note_refusal(call.owner, call.local[~own] if taken else call.local, edge.number, causes)
+                self.logbook.note_refusal(
+                    call.owner, call.local.compress(~own) if taken else call.local, edge.number, causes
+                )
             if taken:
                 yield Move(edge, taken)
 
@@ -127,11 +129,11 @@ class Company:
         wants = np.zeros(len(self.rows), bool)
         for (edge, call), weights in weighed:
             if call.run.program.nodes[edge.target].held:
-                wants[call.local[weights > 0]] = True
+                wants[call.local.compress(weights > 0)] = True
         for run in (self.runs[number] for number in self.controllers[controller].tolist()):
             for state, call in run.groups.items():
                 node = run.program.nodes[state]
-                if node.yielding and node.held and (asked := call.where(wants[call.local])):
+                if node.yielding and node.held and (asked := call.where(wants.take(call.local))):
                     yield from (Move(edge, own) for edge in node.yielding if (own := self._passing(edge, asked)))
 
     def _elect(self, controller: int, proposals: Proposals) -> np.ndarray:

@@ -53,7 +53,7 @@ class Logbook:
         table: Rows
         for table in (self._all_changes(), np.concatenate(self._spans)):
             table["agent"] = every[np.array(firsts, np.int64)[table["machine"]] + table["agent"]]
-            tables.append(table.take(np.argsort(table["agent"], kind="stable")))
+            tables.append(_by_agent(table, len(columns)))
         priorities = {
             owner: track[:, np.argsort(every[firsts[owner] : firsts[owner] + track.shape[1]])]
             for owner, track in self._priorities.items()
@@ -79,6 +79,19 @@ class Logbook:
             spans["machine"], spans["transition"] = owner, transition
             self._spans.append(spans)
         self._refusals, self._gathered = {}, 0
+
+
+@kernel
+def _by_agent(table: Rows, count: int) -> Rows:
+    """A stable sort, by counting."""
+    places, ordered = np.zeros(count + 1, np.int64), np.empty_like(table)
+    for row in table:
+        places[row.agent + 1] += 1
+    places = np.cumsum(places)
+    for row in table:
+        ordered[places[row.agent]] = row
+        places[row.agent] += 1
+    return ordered
 
 
 @kernel

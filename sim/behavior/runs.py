@@ -60,7 +60,7 @@ class Call:
     def rows(self) -> np.ndarray:
         """(N,) the agents, as the world numbers them; `local` is how their crowd does."""
         if self._rows is None:
-            self._rows = self.run.company.rows[self.local]
+            self._rows = self.run.company.rows.take(self.local)
         return self._rows
 
     @property
@@ -79,7 +79,7 @@ class Call:
     def draws(self, purpose: int = 0, is_lasting: bool = False) -> np.ndarray:
         """(N,) from 0 to below 1, by the agent, the place in the code and, unless they are lasting, the step."""
         step = 0 if is_lasting else self.run.clock.step + 1
-        return uniform(self.world.seeds[self.rows] ^ ((self.site.salt + purpose + step * STEP_SALT) % 2**63))
+        return uniform(self.world.seeds.take(self.rows) ^ ((self.site.salt + purpose + step * STEP_SALT) % 2**63))
 
     def do(self, name: str, *values: Any, **named: Any) -> Any:
         """Call a sense or an action from Python, with one value or one each for its numbers and targets."""
@@ -98,14 +98,14 @@ class Call:
 
     def spread(self, values: Any) -> np.ndarray:
         """(N,) from that or from one value."""
-        return values if values.ndim else np.full(len(self.local), values)
+        return values if values.ndim else values.repeat(len(self.local))
 
     def where(self, truths: Any) -> "Call | None":
         """Those for whom something holds."""
         if not truths.ndim:
             return self if truths else None
-        count = np.count_nonzero(truths)
-        return self if count == len(truths) else self.subset(truths) if count else None
+        found = truths.nonzero()[0]
+        return self if len(found) == len(truths) else Call(self.run, self.local.take(found)) if len(found) else None
 
     def split(self, truths: Any) -> tuple["Call | None", "Call | None", np.ndarray | None]:
         """Those for whom something holds, the others, and the mask if there are both."""

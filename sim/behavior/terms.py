@@ -39,7 +39,7 @@ def cell(kind: Kind, index: int) -> Term:
 
     def read(call: Any) -> Any:
         values = call.run.cells[index]
-        return values[call.local] if values.ndim else values
+        return values.take(call.local) if values.ndim else values
 
     return Term(kind, read)
 
@@ -86,13 +86,20 @@ def joined(terms: list[Term], is_and: bool) -> Term:
     while len(terms) > 1 and terms[0].constant is not None:
         terms = terms[1:] if bool(terms[0].constant) == is_and else terms[:1]
 
+    first, *rest = (term.of for term in terms)
+
     def join(call: Any) -> Any:
-        values = call.spread(terms[0].of(call))
-        for term in terms[1:]:
-            if len(undecided := np.flatnonzero(values if is_and else values == 0)) == 0:
+        values = first(call)
+        for term in rest:
+            is_open = values if is_and else values == 0
+            count = len(undecided := is_open.nonzero()[0]) if values.ndim else len(call) * bool(is_open)
+            if count == 0:
                 break
-            values = values.copy()
-            values[undecided] = term.of(call.subset(undecided))
+            if count == len(call):
+                values = term(call)
+            else:
+                values = values.copy()
+                values[undecided] = term(call.subset(undecided))
         return values
 
     return terms[0] if len(terms) == 1 else Term(terms[0].kind, join)

@@ -66,6 +66,7 @@ class Word:
     is_action: bool
     lasts: bool = False  # as long as the state that began it
     needs: tuple[str, ...] = ()  # resources that the state must use
+    broadcasts: bool = False  # it takes one numpy scalar for a value that is the same for everyone
 
     @property
     def about(self) -> str:
@@ -90,6 +91,12 @@ def sense(function: Function) -> Function:
     return function
 
 
+def broadcasting_sense(function: Function) -> Function:
+    """A sense that needs no whole arrays, which saves making them."""
+    _add(function, is_action=False, broadcasts=True)
+    return function
+
+
 def action(function: Any = None, *, lasts: bool = False, needs: tuple[str, ...] = ()) -> Any:
     """Let hooks call a function. One that `lasts` or `needs` resources belongs to a state, and ends with it."""
     if function is None:
@@ -98,14 +105,23 @@ def action(function: Any = None, *, lasts: bool = False, needs: tuple[str, ...] 
     return function
 
 
-def _add(function: Callable[..., Any], is_action: bool, lasts: bool = False, needs: tuple[str, ...] = ()) -> None:
+def _add(
+    function: Callable[..., Any],
+    is_action: bool,
+    lasts: bool = False,
+    needs: tuple[str, ...] = (),
+    broadcasts: bool = False,
+) -> None:
     name, hints = function.__name__.rstrip("_"), typing.get_type_hints(function, include_extras=True)
     parameters = list(inspect.signature(function).parameters.values())[1:]
     arguments = tuple(_argument(name, one.name, hints.get(one.name), one.default) for one in parameters)
     gives = hints.get("return", type(None))
     result = Kind.NOTHING if is_action and gives is type(None) else _argument(name, "its result", gives).kind
     lasts = lasts or bool(needs) or any(one.rule in (Rule.HELD, Rule.HAND) for one in arguments)
-    word, old = Word(name, function, arguments, result, is_action, lasts and is_action, needs), WORDS.get(name)
+    word, old = (
+        Word(name, function, arguments, result, is_action, lasts and is_action, needs, broadcasts),
+        WORDS.get(name),
+    )
     if result in (Kind.TEXT, Kind.RESOURCE):
         raise FootfallError(f'"{name}" cannot give {result.value}: annotate its result as Number, Truth or Target')
     if old and old.is_built_in and old.function.__module__ != function.__module__:

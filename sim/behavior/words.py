@@ -7,7 +7,18 @@ from .programs import TOP
 from .runs import Call, Run
 from .signals import Signal
 from .terms import code_of
-from .vocabulary import BehaviorName, ChildName, Number, ResourceName, StateName, Text, Truth, action, sense
+from .vocabulary import (
+    BehaviorName,
+    ChildName,
+    Number,
+    ResourceName,
+    StateName,
+    Text,
+    Truth,
+    action,
+    broadcasting_sense,
+    sense,
+)
 
 
 @sense
@@ -25,79 +36,78 @@ def dt(call: Call) -> Number:
 @sense
 def elapsed(call: Call) -> Number:
     """Seconds in this state, without those for which the machine was suspended."""
-    return (call.run.clock.step - call.run.entered[call.local]) / call.run.clock.rate
+    return (call.run.clock.step - call.run.entered.take(call.local)) / call.run.clock.rate
 
 
 @sense
 def age(call: Call) -> Number:
     """Seconds since this machine started."""
-    return (call.run.clock.step - call.run.started[call.local]) / call.run.clock.rate
+    return (call.run.clock.step - call.run.started.take(call.local)) / call.run.clock.rate
 
 
-@sense
+@broadcasting_sense
 def random(call: Call, low: Number = 0, high: Number = 1) -> Number:
     """An even draw, which is another for each agent and step. Keep it in a variable to have a trait."""
     return low + (high - low) * call.draws()
 
 
-@sense
+@broadcasting_sense
 def chance(call: Call, rate: Number) -> Truth:
     """True on a random step, so many times a second on average."""
     return call.draws() * call.run.clock.rate < rate
 
 
-@sense
+@broadcasting_sense
 def every(call: Call, seconds: Number) -> Truth:
     """True on one step in so many seconds, and not the same for everyone. Put it before a costly sense."""
     steps = np.maximum(np.rint(seconds * call.run.clock.rate), 1)
-    turns = ((call.world.seeds[call.rows] & 0xFFFFFF) + call.run.clock.step) / steps
+    turns = ((call.world.seeds.take(call.rows) & 0xFFFFFF) + call.run.clock.step) / steps
     return turns == np.floor(turns)
 
 
-@sense
+@broadcasting_sense
 def beat(call: Call, seconds: Number) -> Truth:
     """True on one step in so many seconds, the same for everyone. What waits for it is done in few, large batches."""
-    seconds = seconds if seconds.min() < seconds.max() else seconds[0]
     return call.run.clock.step % np.maximum(np.rint(seconds * call.run.clock.rate), 1) == 0
 
 
-@sense
+@broadcasting_sense
 def min_(call: Call, one: Number, other: Number) -> Number:
     """The lesser of two."""
     return np.minimum(one, other)
 
 
-@sense
+@broadcasting_sense
 def max_(call: Call, one: Number, other: Number) -> Number:
     """The greater of two."""
     return np.maximum(one, other)
 
 
-@sense
+@broadcasting_sense
 def clamp(call: Call, value: Number, low: Number = 0, high: Number = 1) -> Number:
     """A value, held between two others."""
     return np.minimum(np.maximum(value, low), high)
 
 
-@sense
+@broadcasting_sense
 def mix(call: Call, one: Number, other: Number, share: Number) -> Number:
     """A share of the way from one to the other."""
     return one + (other - one) * share
 
 
-@sense
+@broadcasting_sense
 def abs_(call: Call, value: Number) -> Number:
     """A value without its sign."""
     return np.abs(value)
 
 
-@sense
+@broadcasting_sense
 def sign(call: Call, value: Number) -> Number:
     """-1 below 0, and 1 otherwise."""
     return np.where(value < 0, -1.0, 1.0)
 
 
-@sense
+@broadcasting_sense
 def floor(call: Call, value: Number) -> Number:
     """The whole number at or below a value."""
     return np.floor(value)
