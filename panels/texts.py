@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..operators.texts import MODES
 from ..scene.mistakes import last_found
 from ..scene.properties.lists import active_in
 from ..scene.read.sources import SUFFIX, is_source, machines_in
@@ -42,12 +43,14 @@ def _draw_source(layout: bpy.types.UILayout, text: bpy.types.Text, crowd: bpy.ty
 
 
 def _draw_view(layout: bpy.types.UILayout, text: bpy.types.Text) -> None:
+    """The buttons are for the machine that the cursor is in."""
     words = dict(built_in_sources()).get(text.name, "")
     note = "This only shows the library: what you type here is not used"
     paragraph(layout, note, "LOCKED", alert=words != text.as_string())
-    for machine in machines_in(Source(text.name, words)):
-        row = layout.row(align=True)
-        row.label(text=machine.name, translate=False)
-        for mode, label in (("INHERIT", "Inherit"), ("COPY", "Copy")):
-            button = row.operator("footfall.open_text", text=label)
+    machines = machines_in(Source(text.name, words))
+    for machine in [one for one in machines if one.where.line <= text.current_line_index + 1][-1:] or machines[:1]:
+        column = layout.column(align=True)
+        column.label(text=machine.name, translate=False)
+        for mode, label, _ in MODES[1:]:
+            button = column.operator("footfall.open_text", text=label)
             button.machine, button.mode = machine.name, mode

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 import rigging
-from sets import add_behavior, add_box, add_object, add_room, add_text, census, roles, simulated, stale
+from sets import add_behavior, add_box, add_collection, add_object, add_room, add_text, census, roles, simulated, stale
 
 TEXT = """
 machine gaze : behavior "Look at something" {
@@ -116,6 +116,23 @@ def test_only_what_counts_makes_a_simulation_stale(scene, text):
         assert stale() == set()
     add_text(TEXT.replace('heard("Enough")', 'not heard("Enough")'))
     assert stale() == {"simulation"}
+
+
+def test_instanced_chairs_of_several_parts_are_seats_in_any_units(scene):
+    scene.unit_settings.scale_length = 0.5
+    add_room(count=3, scale=(2, 2, 2))
+    model, chairs = bpy.data.collections.new("Chair"), add_collection("Chairs")
+    add_box("Seat", -0.45, -0.22, 0, 0.22, z1=0.45, into=model)
+    add_box("Back", -0.5, -0.22, -0.45, 0.22, z1=0.9, into=model)
+    for x in (4, 8):
+        placing = {"location": (x, 4, 0), "rotation_euler": (0, 0, -np.pi / 2), "scale": (2, 2, 2)}
+        add_object("Chair", into=chairs, instance_type="COLLECTION", instance_collection=model, **placing)
+    add_behavior("sit", "Chairs", from_the_start=True)
+    recording = simulated()
+    points = np.array(sorted((recording.acts["point"] + recording.origin).tolist()))
+    assert points == pytest.approx(np.array([(2, 2, 0.45), (4, 2, 0.45)]), abs=1e-3)
+    assert np.sin(recording.acts["facing"]) == pytest.approx([-1, -1])
+    assert [problem.count for problem in recording.problems] == [1]
 
 
 def test_a_prop_is_not_scenery_and_other_targets_are(scene, text):
