@@ -104,7 +104,7 @@ class FOOTFALL_OT_go_to_line(EditOperator, bpy.types.Operator):
 
     bl_idname = "footfall.go_to_line"
     bl_label = "Go to Line"
-    bl_options = {"INTERNAL"}  # noqa: RUF012
+    bl_options = {"INTERNAL", "UNDO"}  # noqa: RUF012
     __annotations__ = {
         "text": name_property("Text", "Name of the text"),
         "line": IntProperty(name="Line", default=1, min=1),

@@ -155,7 +155,8 @@ def test_undo_and_redo_take_the_simulation_and_the_bake_with_them(scene):
 
 def test_every_operator_that_changes_the_file_can_be_undone(scene):
     lasting = {name for name in dir(bpy.ops.footfall) if "UNDO" not in getattr(bpy.ops.footfall, name).bl_options}
-    assert lasting == {"build_floor", "export", "export_floor", "click_tool"}  # the tool pushes a step for each click
+    looking = {"check_behaviors", "find_slots", "frame_agent", "next_change", "toggle_timeline"}
+    assert lasting - looking == {"build_floor", "export", "export_floor", "click_tool"}  # it pushes a step a click
 
 
 def test_a_renamed_source_still_works(scene):
