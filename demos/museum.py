@@ -41,8 +41,8 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     _add_public(scene.footfall.crowds, gallery)
     _add_tour(scene.footfall.crowds, gallery)
     _add_culprits_and_staff(scene.footfall.crowds, gallery)
-    add_daylight(scene, 42, 25)
-    add_camera(scene, (6, -14.5, 6.4), (-0.6, 1, 0.5), 29)
+    add_daylight(scene, 36, -28)
+    add_camera(scene, (3.5, -16.5, 7), (0.7, 1, 0.4), 28)
 
 
 def _add_public(crowds: Mapping[str, Entry], gallery: Gallery) -> None:

@@ -39,18 +39,19 @@ def hilbert_codes(marks: Rows) -> np.ndarray:
 
 @kernel
 def refit(tree: Tree, marks: Rows) -> None:
-    """Fit the boxes to the marks that are there."""
-    lows, highs = tree.boxes.lows, tree.boxes.highs
+    """Fit the boxes to the marks that are there, and label each node with how many it holds."""
+    lows, highs, tree.labels[:] = tree.boxes.lows, tree.boxes.highs, 0
     for leaf, item in enumerate(tree.items):
         mark = marks[item]
         x = abs(mark.axis_x) * mark.length + abs(mark.axis_y) * mark.width if mark.is_there else -math.inf
         y = abs(mark.axis_y) * mark.length + abs(mark.axis_x) * mark.width if mark.is_there else -math.inf
-        z = mark.rise if mark.is_there else -math.inf
+        z, tree.labels[leaf] = mark.rise if mark.is_there else -math.inf, mark.is_there
         lows[leaf, 0], lows[leaf, 1], lows[leaf, 2] = mark.x - x, mark.y - y, mark.z - z
         highs[leaf, 0], highs[leaf, 1], highs[leaf, 2] = mark.x + x, mark.y + y, mark.z + z
     for level in range(1, len(tree.levels)):
         for place in range((tree.levels[level] - tree.levels[level - 1]) // FAN):
             node, first = tree.levels[level] + place, tree.levels[level - 1] + place * FAN
+            tree.labels[node] = tree.labels[first : first + FAN].sum()
             for axis in range(3):
                 low, high = math.inf, -math.inf
                 for child in range(first, first + FAN):
@@ -60,7 +61,7 @@ def refit(tree: Tree, marks: Rows) -> None:
 
 @kernel
 def search(view: View, tree: Tree, marks: Rows, queries: Queries, is_counting: bool) -> np.ndarray:
-    """For each query, how many marks it finds besides itself; or else the nearest, the first of equals, or NONE."""
+    """For each query, how many other marks are in range; or else the nearest it finds, the first of equals, or NONE."""
     answers = np.zeros(len(queries.rows), np.int64)
     stack, squares = np.empty((FAN * len(tree.levels), 2), np.int64), np.empty(FAN * len(tree.levels))
     for index, row in enumerate(queries.rows):
@@ -75,6 +76,10 @@ def search(view: View, tree: Tree, marks: Rows, queries: Queries, is_counting: b
             for place in range(first, first + FAN):
                 square = _square_to_box(tree, tree.levels[level] + place, body, height)
                 if square > limit:
+                    continue
+                # A box that holds the asker is opened, so that it does not count itself.
+                if is_counting and square > 0 and _square_across(tree, tree.levels[level] + place, body) < limit:
+                    count += tree.labels[tree.levels[level] + place]
                     continue
                 if level:
                     size = _push(stack, squares, (bottom, size), (level - 1, place * FAN), square)
@@ -108,6 +113,16 @@ def _square_to_box(tree: Tree, node: int, body: Row, height: float) -> float:
     y = max(lows[node, 1] - body.y, body.y - highs[node, 1], 0.0)
     z = max(lows[node, 2] - body.z - height, body.z - highs[node, 2], 0.0)
     return (x * x + y * y + z * z) * (1 - 1e-9)
+
+
+@inlined
+def _square_across(tree: Tree, node: int, body: Row) -> float:
+    """To a box's farthest corner."""
+    lows, highs = tree.boxes.lows, tree.boxes.highs
+    x = max(highs[node, 0] - body.x, body.x - lows[node, 0])
+    y = max(highs[node, 1] - body.y, body.y - lows[node, 1])
+    z = max(highs[node, 2] - body.z, body.z - lows[node, 2])
+    return x * x + y * y + z * z
 
 
 @inlined

@@ -35,7 +35,13 @@ def test_neighbors_are_those_of_a_brute_force_search_as_people_come_and_go():
         acting(source=ALL_OVER, count=40),
         late,
         given={"late": Who(4), "nobody": Who(7)},
-        numbers={"count": "count(anyone, 3)", "late": "count(late, 5)", "dense": "density", "far": "distance(late)"}
+        numbers={
+            "count": "count(anyone, 3)",
+            "late": "count(late, 5)",
+            "dense": "density",
+            "all": "count(anyone)",
+            "far": "distance(late)",
+        }
         | {"none": "distance(nobody) + count(nobody)"},
         targets={"near": "nearest(anyone, 1.5)", "own": "nearest(my_crowd)", "nobody": "nearest(nobody)"},
         seconds=6,
@@ -45,6 +51,7 @@ def test_neighbors_are_those_of_a_brute_force_search_as_people_come_and_go():
     for step in range(0, len(found.is_there), 7):
         apart, at = gaps(found.recording, step), found.is_there[step]
         assert (found["count"][step] == (apart <= 3).sum(axis=1))[at].all()
+        assert (found["all"][step][at] == at.sum() - 1).all()
         assert (found["late"][step] == (apart[:, crowds == 4] <= 5).sum(axis=1))[at].all()
         assert np.allclose(found["dense"][step][at], (apart <= 2).sum(axis=1)[at] / (4 * np.pi))
         assert np.allclose(found["far"][step][at], apart[:, crowds == 4].min(axis=1)[at], atol=1e-4)
