@@ -6,6 +6,7 @@ from bpy.props import BoolProperty
 
 from ..scene.inspector import NOT_SIMULATED, required_simulation, subject_of
 from ..scene.properties.inspector import NOBODY
+from ..scene.status import status_of
 from ..scene.units import frame_rate, metres_per_unit
 from ..sim.errors import FootfallError
 from ..sim.inspection.picking import pointed_at
@@ -87,7 +88,7 @@ class FOOTFALL_OT_pick_agent(OnSimulation, bpy.types.Operator):
             return {"PASS_THROUGH"}
         scene, simulation = context.scene, required_simulation(context.scene)
         time = max(scene.frame_current_final - simulation.first_frame, 0) / frame_rate(scene)
-        if (agent := pointed_at(simulation.recording, time, *ray)) is None:
+        if (agent := pointed_at(simulation.recording, time, status_of(scene).is_simulation_baked, *ray)) is None:
             self.report({"WARNING"}, "There is nobody there on this frame: click a person, or press Esc")
             return {"RUNNING_MODAL"}
         scene.footfall.inspector.agent = agent
@@ -109,11 +110,10 @@ class FOOTFALL_OT_frame_agent(OnAgent, bpy.types.Operator):
         subject, scale, view = subject_of(context.scene), metres_per_unit(context.scene), _view_area(context)
         if not subject.frames:
             raise FootfallError(f"Agent {subject.story.agent} never appears: see the warnings of the simulation")
-        height, lens = subject.story.recording.agents["height"][subject.story.agent], view.spaces.active.region_3d
+        axis, lens = subject.axis(context.scene) / scale, view.spaces.active.region_3d
         if lens.view_perspective == "CAMERA":
             lens.view_perspective = "PERSP"
-        lens.view_location = (subject.place(context.scene.frame_current_final) + np.array([0, 0, height / 2])) / scale
-        lens.view_distance = _FRAMING * height / scale
+        lens.view_location, lens.view_distance = axis.mean(axis=0), _FRAMING * np.ptp(axis[:, 2])
 
 
 class FOOTFALL_OT_next_change(OnAgent, bpy.types.Operator):

@@ -10,7 +10,7 @@ import numpy as np
 from bpy.app.handlers import persistent
 
 from ..operators.following import follows
-from ..scene.inspector import shown_subject
+from ..scene.inspector import Subject, shown_subject
 from ..scene.properties.lists import active_in
 from ..scene.slots import is_stale, shown_object, survey_of
 from ..scene.status import status_of
@@ -45,6 +45,9 @@ def draw() -> None:
     if (survey := survey_of(scene)) and (thing := shown_object(scene)):
         with _metres_from(survey.origin + _LIFT, scene), _over_the_ground():
             slots.draw_slots(survey, thing.session_uid, is_stale(scene))
+    if subject := _marked(scene):
+        with _metres_from(subject.axis(scene)[0] + _LIFT, scene), _over_the_ground():
+            marker.draw_ring(subject)
     gpu.state.depth_test_set("NONE")
 
 
@@ -56,9 +59,14 @@ def draw_labels() -> None:
     entry = active_in(context.scene, "character") if context.scene.footfall.show_bones else None
     if context.space_data.overlay.show_overlays and entry and entry.armature and entry.armature.pose:
         bones.draw_mapping(context, entry)
-    if context.space_data.overlay.show_overlays and (subject := shown_subject(context.scene)):
-        marker.draw_marker(context, subject)
+    if context.space_data.overlay.show_overlays and (subject := _marked(context.scene)):
+        marker.draw_number(context, subject)
     gpu.state.blend_set("NONE")
+
+
+def _marked(scene: bpy.types.Scene) -> Subject | None:
+    subject = shown_subject(scene)
+    return subject if subject and subject.moment(scene.frame_current_final).is_present else None
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from bpy.app.handlers import persistent
 from ..sim.behavior.syntax import Name
 from ..sim.errors import FootfallError
 from ..sim.inspection import Moment, Story, moment_of
+from ..sim.inspection.picking import axis_of
 from ..sim.recording import SLACK
 from . import status
 from .properties.inspector import NOBODY, agent_with
@@ -41,10 +42,10 @@ class Subject:
     def moment(self, frame: float) -> Moment:
         return _moment(self.story, self.time_of(frame))
 
-    def place(self, frame: float) -> np.ndarray:
-        """Of the feet, in metres in world space."""
-        times, agents = np.array([self.time_of(frame)]), np.array([self.story.agent])
-        return self.story.recording.sample(times, agents).positions[0, 0]
+    def axis(self, scene: bpy.types.Scene) -> np.ndarray:
+        """The floor under the body as it is shown now, and the top of its head, in metres in world space."""
+        time, is_posed = self.time_of(scene.frame_current_final), status.status_of(scene).is_simulation_baked
+        return axis_of(self.story.recording, self.story.agent, time, is_posed)
 
     @property
     def frames(self) -> range:
