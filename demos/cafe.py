@@ -10,7 +10,7 @@ from .cafe_tables import Table, add_tables
 from .modeling import add_area, add_camera, add_daylight
 
 SECONDS = 60
-PICTURE_FRAME = 480
+PICTURE_FRAME = 456
 ADULTS = (
     "Casual Man", "Businessman", "Worker", "Athlete", "Old Man", "Commuter", "Young Woman", "Shopper", "Old Woman",
 )  # fmt: skip
@@ -27,11 +27,11 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     add_guests(scene, TABLES, add_area("Before the Terrace", (-9, 9), (KERB + 1, TERRACE_EDGE)), seed)
     _add_street(scene, counter, seed)
     add_daylight(scene, 52, -38)
-    add_camera(scene, (-4.2, -4.4, 2.3), (0.3, 2.2, 1.15), 30)
+    add_camera(scene, (-3.3, -3.9, 2.1), (0.3, 2.2, 1.3), 28)
 
 
 def add_guests(scene: bpy.types.Scene, tables: tuple[Table, ...], terrace: str, seed: int) -> None:
-    """One for each chair. Their behaviors know nothing of each other."""
+    """One for each chair. Their behaviors know nothing of each other, and a wide Spread keeps the guests out of step."""
     laid = add_tables(tables, seed)
     guests = _add_crowd(
         scene, "Guests", source=terrace, goal=terrace, count=2 * len(tables), character=ADULTS[0], seed=seed
@@ -41,8 +41,9 @@ def add_guests(scene: bpy.types.Scene, tables: tuple[Table, ...], terrace: str, 
         bpy.ops.footfall.add_to_cast(character=figure)
     _add_behavior(scene, "sit", laid.chairs, from_the_start=True, to_the_end=True)
     _add_behavior(scene, "read", laid.papers, from_the_start=True)
-    _add_behavior(scene, "drink", laid.cups)
-    _add_behavior(scene, "smoke", laid.cigarettes)
+    _add_behavior(scene, "drink", laid.cups, spread=20)
+    _add_behavior(scene, "smoke", laid.cigarettes, spread=35)
+    _add_behavior(scene, "glance")
 
 
 def _add_street(scene: bpy.types.Scene, counter: str, seed: int) -> None:

@@ -36,6 +36,7 @@ from .uses import Use, place_of
 
 LOW_HAND, OVER_TABLE = 0.042, 0.065  # m: the least from a grip down to what a prop rests on, and to a table in a hold
 TABLE_PITCH = -0.08  # radians, of a hand that takes from a table
+DIP = 0.4  # radians by which the fingers point lower, for each by which the palm is turned down
 TURNED_IN = 0.2  # radians from the line of the arm to the fingers of a hand that takes
 SKIM, TAKING_OVER = (
     0.05,
@@ -112,12 +113,13 @@ class Wielding(Carrying):
         spans, grip = centers - shoulders, self.hold.grip  # with no shrug, so that the finished body gives the same
         pitches = PIVOT * easy_pitches(self.skeleton, spans)
         pitches += self._at_table(times) * (TABLE_PITCH - pitches)
+        pitches -= DIP * self._usage.pronation * ramp(pitches, -1, 0)
         ways = np.arctan2(spans[:, 1], np.abs(spans[:, 0]) + 0.1) - SIGNS[self._side] * TURNED_IN
         hands = mixed(bearing.hands, hand_turns(self._side, ways, pitches, self._usage.pronation), rests)
         props = normalized(bearing.props + rests[:, None] * (multiply(about(UP, yaws), grip.tip) - bearing.props))
         centers[:, 2] += rests * np.maximum(self._depths(props) - self._depths(grip.tip), 0) * (1 - away)
         grips = centers - rotate(hands, self._offset)
-        grips[:, 2] += rests * max(LOW_HAND + self._usage.offset[0] - grip.center[2], 0)
+        grips[:, 2] += (1 - away) * np.maximum(LOW_HAND - grip.center[2] + centers[:, 2] - grips[:, 2], 0)
         return Bearing(centers, props, hands, bearing.flares), grips, away
 
     def _held(self, body: Body, joints: np.ndarray, turns: np.ndarray, times: np.ndarray) -> Bearing:
