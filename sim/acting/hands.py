@@ -20,6 +20,7 @@ ARC = np.array([-0.45, 0, 0.15])  # arm's lengths from its grip that a hand head
 DRAWN_BACK, COUNTER = 0.45, (-0.8, -0.4)  # radians; arm's lengths over the shoulder between which a grip calls for that
 STRAIGHT_ELBOW = 0.06  # m by which the elbow of a straight arm is taken to stand out behind
 FARTHEST_MOVE = 0.6  # of a wrist that is only corrected, as a share of its distance from the shoulder
+OPPOSED, SPLAYED = 0.9, 0.3  # radians that a thumb turns across the palm, and then out of it
 FOREARM = 0.85  # share of the forearm's slope above the line from the shoulder that a hand takes
 
 
@@ -86,6 +87,15 @@ def draw_elbow_back(skeleton: Skeleton, body: Body, side: int, spans: np.ndarray
 def point_finger(skeleton: Skeleton, side: int, body: Body, weights: np.ndarray) -> None:
     bones = [bone for finger in skeleton.arms[side].fingers[:1] for bone in finger]
     blend(skeleton, body.rotations, np.broadcast_to(about(UP, 0), body.rotations.shape), bones, weights)
+
+
+def oppose_thumb(skeleton: Skeleton, side: int, body: Body, weights: np.ndarray) -> None:
+    """Bring it across the palm, to the far side of what the fingers are round."""
+    bones, across = list(skeleton.arms[side].thumb[:1]), about(UP, -SIGNS[side] * OPPOSED * weights)
+    body.rotations[:, bones] = multiply(body.rotations[:, bones], across[:, None])
+    body.rotations[:, bones] = multiply(
+        about(AHEAD, -SIGNS[side] * SPLAYED * weights)[:, None], body.rotations[:, bones]
+    )
 
 
 def keep_hand(

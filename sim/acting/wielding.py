@@ -24,17 +24,17 @@ from ..rigs.quaternions import (
 )  # fmt: skip
 from .anatomy import SIGNS, carried
 from .carrying import CLEARANCE, PIVOT, WIDE, Carrying
-from .hands import FLARE, Grasp, approach, draw_elbow_back, easy_pitches, hand_turns, place_hand
+from .hands import FLARE, Grasp, approach, draw_elbow_back, easy_pitches, hand_turns, oppose_thumb, place_hand
 from .holds import Hold
 from .layers import Stack
 from .reaches import OPEN
 from .seats import Seat
 from .stoops import window
 from .tables import TABLE_FLARE
-from .usages import USAGES, Carriage, Landmark
+from .usages import USAGES, Carriage, Landmark, Shape
 from .uses import Use, place_of
 
-LOW_HAND, OVER_TABLE = 0.042, 0.065  # m: the least from a grip down to what a prop rests on, and to a table in a hold
+LOW_HAND, OVER_TABLE = 0.046, 0.065  # m: the least from a grip down to what a prop rests on, and to a table in a hold
 TABLE_PITCH = -0.08  # radians, of a hand that takes from a table
 DIP = 0.4  # radians by which the fingers point lower, for each by which the palm is turned down
 TURNED_IN = 0.2  # radians from the line of the arm to the fingers of a hand that takes
@@ -81,6 +81,8 @@ class Wielding(Carrying):
             hands = mixed(hands, turns[:, self._arm.hand], gone)
             weights += at_table * (window(times, _hurried(keys)) - weights)
         place_hand(skeleton, body, shoulders, Grasp(side, grips, hands, closure + 0 * times, weights, bearing.flares))
+        if self._usage.shape == Shape.LUMP:
+            oppose_thumb(skeleton, side, body, weights)
         if self.hold.take:
             draw_elbow_back(skeleton, body, side, spans, np.maximum(weights, np.sign(at_table)))
         return body

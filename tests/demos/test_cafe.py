@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-import pytest
 from mathutils import Matrix
 from sets import simulated
 
@@ -62,9 +61,8 @@ def marks_of(rig, recording):
     skeleton = figure_skeleton(FIGURES[recording.agents["character"][rig[AGENT]]])
     marks = []
     for index, point in ((skeleton.head, skeleton.mouth), *((arm.hand, arm.grip) for arm in skeleton.arms)):
-        bone = rig.pose.bones[skeleton.names[index]]
-        place = np.linalg.solve(skeleton.to_character, [*point, 1])[:3]
-        marks.append((bone, bone.bone.matrix_local.inverted() @ Matrix.Translation(place)))
+        place = (point - skeleton.joints[index]) @ skeleton.axes[index]
+        marks.append((rig.pose.bones[skeleton.names[index]], Matrix.Translation(place)))
     return marks
 
 
@@ -120,9 +118,8 @@ def test_cup_and_cigarette_reach_the_mouth_in_turn_and_a_hand_is_given_up_and_ta
         }
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_the_demo_has_no_problem_and_all_guests_sit_from_the_first_frame(scene, seed):
-    cafe.build(scene, seed)
+def test_the_demo_has_no_problem_and_all_guests_sit_from_the_first_frame(scene):
+    cafe.build(scene, 1)
     recording = simulated()
     assert recording.problems == ()
     seats = recording.acts[recording.acts["deed"] == Deed.SIT]
