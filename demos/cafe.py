@@ -31,7 +31,7 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
 
 
 def add_guests(scene: bpy.types.Scene, tables: tuple[Table, ...], terrace: str, seed: int) -> None:
-    """One for each chair. Their behaviors know nothing of each other, and a wide Spread keeps the guests out of step."""
+    """One for each chair. Their behaviors know nothing of each other, and a wide Spread keeps them out of step."""
     laid = add_tables(tables, seed)
     guests = _add_crowd(
         scene, "Guests", source=terrace, goal=terrace, count=2 * len(tables), character=ADULTS[0], seed=seed

@@ -43,6 +43,7 @@ SKIM, TAKING_OVER = (
     0.35,
 )  # m that a hand rises as it crosses a table; share of that way in which the arm goes over
 BOW = 0.05  # m by which the way to the face bows out, round the chin
+PROPPED = (0.06, 0.2)  # m over a table between which a hand comes to be held over its elbow
 SOFT = 0.01  # m over which a table takes over the height of a hold
 
 
@@ -129,7 +130,8 @@ class Wielding(Carrying):
         prop, hand = _turns_of(self._usage.held, self._side)
         centers = self._hoisted(body, carried(self.skeleton, joints, turns, self._anatomy.chest, self._carriage))
         self._keep_over_tables(body, centers, max(self._depths(prop) + self._usage.hover, OVER_TABLE), times)
-        flares = self._usage.held.flare + self._at_table(times) * (TABLE_FLARE - FLARE)
+        is_low = 1 - ramp(self._usage.hover, *PROPPED)
+        flares = self._usage.held.flare + self._at_table(times) * is_low * (TABLE_FLARE - FLARE)
         return Bearing(centers, np.tile(prop, (len(times), 1)), np.tile(hand, (len(times), 1)), flares)
 
     def _used(self, bearing: Bearing, use: Use, joints: np.ndarray, turns: np.ndarray, times: np.ndarray) -> Bearing:
