@@ -103,8 +103,8 @@ class Log:
         """Write acts after the last."""
         end = self._length + len(rows)
         if end > len(self._ledger.acts):
-            acts, closed_on, before = (np.resize(old, max(2 * end, ROOM)) for old in self._ledger[:3])
-            self._ledger = self._ledger._replace(acts=acts, closed_on=closed_on, before=before)
+            table, closed_on, before = (np.resize(old, max(2 * end, ROOM)) for old in self._ledger[:3])
+            self._ledger = self._ledger._replace(acts=table, closed_on=closed_on, before=before)
         acts: Rows = self._ledger.acts[self._length : end]
         acts.view(np.int32).reshape(-1, len(BLANK))[:] = BLANK
         acts["agent"], acts["deed"], acts["start"] = rows, int(deed), start
