@@ -58,7 +58,7 @@ class TransitionOutline:
     target: int
     clauses: tuple[str, ...]  # of its condition, which must all hold
     preference: float | None  # None if it varies
-    gives_way: bool  # its weight is never above 0, so it is asked only while another machine wants to move
+    gives_way: bool  # it is asked only while a machine of its circle wants a resource, or the priority is below 0
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ class Outline:
     is_pattern: bool
     parent: int  # an index into the outlines, or -1
     controller: int  # the outline whose local controller it runs under, or -1 for the agent's own
+    circle: int  # the same for the machines of its crowd that it vies with, directly or through others
     states: tuple[StateOutline, ...]
     transitions: tuple[TransitionOutline, ...]
     priority: float | None  # None if it varies

@@ -37,8 +37,8 @@ class Company:
         self.signals = Signals(self)
         held = [[node.held for node in program.nodes] for program in plan.programs]
         self.tables = tables_of(held, [[node.inherited for node in program.nodes] for program in plan.programs])
-        controllers = np.array([program.controller for program in plan.programs])
-        self.controllers = {number: np.flatnonzero(controllers == number) for number in set(controllers.tolist())}
+        self.circles = plan.circles()
+        self._members = {circle: np.flatnonzero(np.equal(self.circles, circle)) for circle in self.circles}
 
     def _first_value(self, cell: Cell) -> Any:
         if cell.given is None:
@@ -69,25 +69,23 @@ class Company:
 
     def choose(self) -> list[Move]:
         """The transitions that are taken on this step."""
-        offers = [
-            Move(edge, passed)
-            for run in self.runs
-            for state, call in run.groups.items()
-            for edge in run.program.nodes[state].eager
-            if (passed := self._passing(edge, call))
-        ]
-        if not offers:
-            return offers
-        moves: list[Move] = []
-        for controller in self.controllers:
-            if own := [move for move in offers if move.call.run.program.controller == controller]:
-                moves += self._schedule(controller, own)
-        return moves
+        offers: dict[int, list[Move]] = {}  # by circle
+        for run, circle in zip(self.runs, self.circles, strict=True):
+            for state, call in run.groups.items():
+                node = run.program.nodes[state]
+                if found := self._offers(node.eager, call):
+                    offers.setdefault(circle, []).extend(found)
+                if node.yielding and (winding := _winding_down(call)[0]):
+                    offers.setdefault(circle, []).extend(self._offers(node.yielding, winding))
+        return [move for circle, own in offers.items() if own for move in self._schedule(circle, own)]
 
     def has_room(self, run: Run, local: np.ndarray) -> np.ndarray:
         """Whether each could be in its kept state again, with no other machine moving."""
         machines, targets = np.full(len(local), run.program.number), run.states[local].astype(np.int64)
-        return self._elect(run.program.controller, Proposals(local, machines, targets, np.ones(len(local))))
+        return self._elect(self.circles[run.program.number], Proposals(local, machines, targets, np.ones(len(local))))
+
+    def _offers(self, edges: list[Edge], call: Call) -> list[Move]:
+        return [Move(edge, passed) for edge in edges if (passed := self._passing(edge, call))]
 
     def _passing(self, edge: Edge, call: Call) -> Call | None:
         for number, (_, clause) in enumerate(edge.clauses):
@@ -101,9 +99,9 @@ class Company:
             call = passed
         return call
 
-    def _schedule(self, controller: int, offers: list[Move]) -> Iterator[Move]:
+    def _schedule(self, circle: int, offers: list[Move]) -> Iterator[Move]:
         weighed = [(move, _weights(move)) for move in offers]
-        weighed += [(move, _weights(move)) for move in self._concessions(controller, weighed)]
+        weighed += [(move, _weights(move)) for move in self._concessions(circle, weighed)]
         weighed.sort(key=lambda pair: (pair[0].call.owner, pair[0].edge.number))
         counts = [len(weights) for _, weights in weighed]
         proposals = Proposals(
@@ -112,37 +110,44 @@ class Company:
             np.array([move.edge.target for move, _ in weighed]).repeat(counts),
             np.concatenate([weights for _, weights in weighed]),
         )
-        is_taken, end = self._elect(controller, proposals), 0
+        is_taken, end = self._elect(circle, proposals), 0
         for (edge, call), weights in weighed:
             own, end = is_taken[end : end + len(weights)], end + len(weights)
             taken = call.where(own)
             if taken is not call:
-                causes = np.where((weights[~own] if taken else weights) > 0, OUTWEIGHED, UNWANTED)
+                causes = np.where((weights.compress(~own) if taken else weights) > 0, OUTWEIGHED, UNWANTED)
                 self.logbook.note_refusal(
                     call.owner, call.local.compress(~own) if taken else call.local, edge.number, causes
                 )
             if taken:
                 yield Move(edge, taken)
 
-    def _concessions(self, controller: int, weighed: list[tuple[Move, np.ndarray]]) -> Iterator[Move]:
+    def _concessions(self, circle: int, weighed: list[tuple[Move, np.ndarray]]) -> Iterator[Move]:
         """The transitions that only give way. They cannot win unless another machine of the agent gains by it."""
         wants = np.zeros(len(self.rows), bool)
         for (edge, call), weights in weighed:
             if call.run.program.nodes[edge.target].held:
                 wants[call.local.compress(weights > 0)] = True
-        for run in (self.runs[number] for number in self.controllers[controller].tolist()):
+        for run in (self.runs[number] for number in self._members[circle].tolist()):
             for state, call in run.groups.items():
                 node = run.program.nodes[state]
-                if node.yielding and node.held and (asked := call.where(wants.take(call.local))):
-                    yield from (Move(edge, own) for edge in node.yielding if (own := self._passing(edge, asked)))
+                asked = node.yielding and node.held and call.where(wants.take(call.local))
+                if asked and (asked := _winding_down(asked)[1]):
+                    yield from self._offers(node.yielding, asked)
 
-    def _elect(self, controller: int, proposals: Proposals) -> np.ndarray:
-        is_taken = elect(self.tables, self.controllers[controller], self.states, proposals)
+    def _elect(self, circle: int, proposals: Proposals) -> np.ndarray:
+        is_taken = elect(self.tables, self._members[circle], self.states, proposals)
         if is_taken is None:
             machine = self.runs[proposals.machines[-1]].program.definition.machine
             cause = f'"{machine.name}" and its rivals have over {MOST_ROOM:,} ways to share their resources on one step'
             raise BehaviorError(machine.where, f"{cause}: put some under a local controller")
         return is_taken
+
+
+def _winding_down(call: Call) -> tuple[Call | None, Call | None]:
+    """Those for whom a priority that varies is below 0, and the others."""
+    priority = call.run.program.priority
+    return (None, call) if priority.constant is not None else call.split(priority.of(call) < 0)[:2]
 
 
 def _weights(move: Move) -> np.ndarray:

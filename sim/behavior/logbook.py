@@ -8,7 +8,7 @@ import numpy as np
 
 from ..jit import Rows, kernel
 from ..journal import CHANGE, REFUSAL, Journal, Mode, Outline, StateOutline, TransitionOutline
-from .programs import TOP, Plan, Program
+from .programs import TOP, Program
 from .runs import Clock, Run
 
 BATCH = 2**18  # refusals that are gathered before those on neighboring steps are joined
@@ -46,7 +46,7 @@ class Logbook:
         self._join_refusals()
         outlines, agents, firsts = list[Outline](), [np.zeros(0, np.int64)], list[int]()
         for key, company in companies.items():
-            outlines += [_outline(key, company.plan, program, len(firsts)) for program in company.plan.programs]
+            outlines += [_outline(key, company, program, len(firsts)) for program in company.plan.programs]
             firsts += [sum(map(len, agents))] * len(company.runs)
             agents.append(columns[company.rows])
         every, tables = np.concatenate(agents), []
@@ -106,9 +106,9 @@ def _spans(agents: np.ndarray, steps: np.ndarray, causes: np.ndarray) -> Rows:
     return spans[:count].copy()
 
 
-def _outline(crowd: int, plan: Plan, program: Program, first: int) -> Outline:
+def _outline(crowd: int, company: Any, program: Program, first: int) -> Outline:
     def names(bits: int) -> tuple[str, ...]:
-        return plan.names_of(program.controller, bits)
+        return company.plan.names_of(program.controller, bits)
 
     states = tuple(
         StateOutline(node.name, node.where, names(node.held), names(node.inherited)) for node in program.nodes
@@ -128,7 +128,16 @@ def _outline(crowd: int, plan: Plan, program: Program, first: int) -> Outline:
     parent, controller = (TOP if number == TOP else first + number for number in (program.parent, program.controller))
     machine, priority = program.definition.machine, _plain(program.priority.constant)
     return Outline(
-        crowd, program.name, machine.name, machine.is_pattern, parent, controller, states, transitions, priority
+        crowd,
+        program.name,
+        machine.name,
+        machine.is_pattern,
+        parent,
+        controller,
+        company.circles[program.number],
+        states,
+        transitions,
+        priority,
     )
 
 

@@ -1,5 +1,8 @@
 """Compiled machines. A crowd's behaviors and all their children make one Plan."""
 
+import functools
+import itertools
+import operator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -32,7 +35,7 @@ class Edge:
     clauses: list[tuple[str, Term]]
     preference: Term  # from -1 to 1
     action: Hook | None
-    gives_way: bool  # its weight is never above 0
+    gives_way: bool  # its weight is not above 0, unless a priority that varies falls below 0
 
 
 @dataclass
@@ -88,6 +91,16 @@ class Plan:
     def new_cell(self, dtype: type, given: Any = None) -> int:
         self.cells.append(Cell(dtype, given))
         return len(self.cells) - 1
+
+    def circles(self) -> list[int]:
+        """For each program, the first that it vies with, directly or through others. No two circles interfere."""
+        circles = list(range(len(self.programs)))
+        bits = [functools.reduce(operator.or_, (n.held | n.inherited for n in one.nodes), 0) for one in self.programs]
+        for one, other in itertools.combinations(self.programs, 2):
+            if one.controller == other.controller and bits[one.number] & bits[other.number]:
+                kept, joined = sorted((circles[one.number], circles[other.number]))
+                circles = circles if kept == joined else [kept if circle == joined else circle for circle in circles]
+        return circles
 
     def names_of(self, controller: int, bits: int) -> tuple[str, ...]:
         return tuple(name for bit, name in enumerate(self.resources.get(controller, ())) if bits >> bit & 1)

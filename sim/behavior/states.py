@@ -81,7 +81,9 @@ def _add_edges(program: Program, transition: TransitionDefinition, numbers: dict
     clauses = Expressions(Spot(program.scope, f"condition {name}"), codes).clauses() if codes else []
     preference = _number(program, fields, "preference", name, 1)
     action = hook_of(Spot(program.scope, f"action {name}"), fields["action"]) if "action" in fields else None
-    gives_way = None not in (priority, preference.constant) and bool(priority * preference.constant <= 0)
+    gives_way = preference.constant is not None and bool(
+        (1 if priority is None else priority) * preference.constant <= 0
+    )
     is_dead = bool(clauses) and clauses[0][1].constant is not None and not clauses[0][1].constant
     for origin in transition.origins:
         ends = numbers[origin.text], numbers[transition.target.text]

@@ -219,7 +219,9 @@ def _holders(call: Call, resource: str) -> list[tuple[Run, np.ndarray]]:
     for controller in (program.number, program.controller):
         if resource in (names := company.plan.resources.get(controller, ())):
             has_it = company.tables.held & np.uint64(1 << names.index(resource)) != 0
-            numbers = [number for number in company.controllers[controller].tolist() if has_it[number].any()]
+            numbers = [
+                n for n in has_it.any(axis=1).nonzero()[0].tolist() if company.plan.programs[n].controller == controller
+            ]
             return [(company.runs[one], has_it[one][company.states[one, call.local]]) for one in numbers]
     return []
 

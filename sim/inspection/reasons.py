@@ -76,8 +76,10 @@ class Election:
         return Reason(Cause.CONDITION, f"“{clause}” is false", clause)
 
     def _is_asked(self, machine: int, number: int) -> bool:
-        """One that only gives way is asked if it has something to give, and a machine is out to take something."""
+        """One that gives way is asked as it winds down, or if it has something to give and a rival is out to take."""
         outline, rivals = self.story.outlines[machine], self._rivals(machine)
+        if outline.priority is None and (self.story.priority(machine, self.step) or 0) < 0:
+            return True
         wishes = [pair for pair, refusal in self.refusals.items() if refusal == OUTWEIGHED and pair[0] in rivals]
         wishes += [(rival, fired) for rival in rivals if (fired := self.story.fired(rival, self.step)) is not None]
         is_holding = bool(outline.states[outline.transitions[number].origin].held)
@@ -144,12 +146,12 @@ class Election:
         return Reason(Cause.PREFERRED, f"“{self.story.outlines[machine].transitions[fired].name}” was preferred")
 
     def _rivals(self, machine: int) -> dict[int, StateOutline]:
-        """The elected states of all that run under a machine's controller, with its own."""
+        """The elected states of all that run in a machine's circle, with its own."""
         outlines = self.story.outlines
         return {
             other: self.story.state(other, phase)
             for other, phase in self.phases.items()
-            if outlines[other].controller == outlines[machine].controller
+            if outlines[other].circle == outlines[machine].circle
         }
 
     def _target(self, machine: int, number: int) -> StateOutline:
