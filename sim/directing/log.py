@@ -140,7 +140,7 @@ def _cut(acts: Rows, keys: np.ndarray, others: np.ndarray, starts: np.ndarray, e
     whole, following = owners_of(cuts + 1), spans(begins, cuts + 1)  # for each piece, its act and the span after it
     pieces, is_later, is_earlier = acts[whole], following > begins[whole], following < (begins + cuts)[whole]
     pieces["start"][is_later], pieces["end"][is_earlier] = ends[following[is_later] - 1], starts[following[is_earlier]]
-    return pieces[(cuts[whole] == 0) | (pieces["end"] - pieces["start"] >= LEAST_SECONDS)]
+    return pieces[(cuts[whole] == 0) | ((pieces["end"] - pieces["start"] >= LEAST_SECONDS) & (pieces["end"] > 0))]
 
 
 def _index(items: list, item: object) -> int:

@@ -13,6 +13,7 @@ from ...steering.state import ABSENT
 from ..driver import Driver
 from ..footing import heading
 from ..gestures import Gestures
+from ..objects.sitting import ALREADY
 from ..targets import Sort, each_value, handles, parts_of
 from .arms import EDGE, Arms
 
@@ -167,7 +168,7 @@ class Hands(Driver):
         every, tokens, is_seated = self.all, np.full(len(hands), NONE), self.seats.is_seated(hands >> 1)
         tokens[is_seated] = self.arms.nearest(every["target"][hands[is_seated]], hands[is_seated] >> 1, Purpose.PROP)
         if self.world.clock.step == 0 and len(real := hands[tokens != NONE]):  # later, it would be seen to vanish
-            self._note(Deed.TAKE, real, self._lift(real, tokens[tokens != NONE]), -2 * STANDING)
+            self._note(Deed.TAKE, real, self._lift(real, tokens[tokens != NONE]), -ALREADY[0])
             self._answer(real)
         if len(copies := hands[tokens == NONE]):
             every["prop"][copies], every["taker"][copies] = every["spare"][copies], every["asker"][copies]

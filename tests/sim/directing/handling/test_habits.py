@@ -86,7 +86,7 @@ def test_from_the_start_those_who_sit_have_their_own_books_and_others_copies():
     recording = staged(crowd, furniture=terrace.furniture, seconds=3)
     assert sorted(prop.is_copy for prop in recording.props) == [False, False, True]
     assert (acts_of(recording, Deed.TAKE)["end"] < 0).all()
-    assert (uses_of(recording, "READ")["start"] < -2).tolist() == [True] * 3
+    assert (uses_of(recording, "READ")["start"] < -1).tolist() == [True] * 3
 
 
 def test_props_that_are_never_within_reach_are_reported():
