@@ -1,12 +1,10 @@
 """A terrace of people who read, drink and smoke, each from its own behavior, with passers-by and a line at a hatch."""
 
-from typing import Any
-
 import bpy
 
-from ..scene.behaviors import set_value
 from .cafe_set import KERB, STREET, TERRACE_EDGE, build_set
 from .cafe_tables import Table, add_tables
+from .crowds import add_behavior, add_crowd
 from .modeling import add_area, add_camera, add_daylight
 
 SECONDS = 60
@@ -33,17 +31,13 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
 def add_guests(scene: bpy.types.Scene, tables: tuple[Table, ...], terrace: str, seed: int) -> None:
     """One for each chair. Their behaviors know nothing of each other, and a wide Spread keeps them out of step."""
     laid = add_tables(tables, seed)
-    guests = _add_crowd(
-        scene, "Guests", source=terrace, goal=terrace, count=2 * len(tables), character=ADULTS[0], seed=seed
-    )
+    guests = add_crowd(scene, "Guests", ADULTS, source=terrace, goal=terrace, count=2 * len(tables), seed=seed)
     guests.arrival = "STAY"
-    for figure in ADULTS[1:]:
-        bpy.ops.footfall.add_to_cast(character=figure)
-    _add_behavior(scene, "sit", laid.chairs, from_the_start=True, to_the_end=True)
-    _add_behavior(scene, "read", laid.papers, from_the_start=True)
-    _add_behavior(scene, "drink", laid.cups, spread=20)
-    _add_behavior(scene, "smoke", laid.cigarettes, spread=35)
-    _add_behavior(scene, "glance")
+    add_behavior(guests, "sit", laid.chairs, from_the_start=True, to_the_end=True)
+    add_behavior(guests, "read", laid.papers, from_the_start=True)
+    add_behavior(guests, "drink", laid.cups, spread=20)
+    add_behavior(guests, "smoke", laid.cigarettes, spread=35)
+    add_behavior(guests, "glance")
 
 
 def _add_street(scene: bpy.types.Scene, counter: str, seed: int) -> None:
@@ -52,20 +46,8 @@ def _add_street(scene: bpy.types.Scene, counter: str, seed: int) -> None:
     east = add_area("East End", (STREET[1] - 2, STREET[1] - 0.5), walk)
     pavement = add_area("Along the Pavement", (STREET[0] + 2, STREET[1] - 2), walk)
     for name, source, goal in (("Eastbound", west, east), ("Westbound", east, west)):
-        _add_crowd(scene, f"{name} at First", source=pavement, goal=goal, count=4, seed=seed)
-        _add_crowd(scene, name, source=source, goal=goal, count=8, seed=seed).entry = SECONDS - 10
+        add_crowd(scene, f"{name} at First", source=pavement, goal=goal, count=4, seed=seed)
+        add_crowd(scene, name, source=source, goal=goal, count=8, seed=seed).entry = SECONDS - 10
     corner = add_area("By the Hatch", (8, 13), (0, 3))
-    _add_crowd(scene, "Customers", source=corner, goal=west, count=5, seed=seed)
-    _add_behavior(scene, "queue", counter, duration=7)
-
-
-def _add_crowd(scene: bpy.types.Scene, name: str, **settings: Any) -> Any:
-    bpy.ops.footfall.add_crowd(**settings)
-    scene.footfall.crowds[-1].name = name
-    return scene.footfall.crowds[-1]
-
-
-def _add_behavior(scene: bpy.types.Scene, machine: str, target: str = "", **values: Any) -> None:
-    bpy.ops.footfall.add_behavior(machine=machine, target=target)
-    for name, value in values.items():
-        set_value(scene.footfall.crowds[-1].behaviors[-1], name, value)
+    customers = add_crowd(scene, "Customers", source=corner, goal=west, count=5, seed=seed)
+    add_behavior(customers, "queue", counter, duration=7)

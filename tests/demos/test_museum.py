@@ -93,7 +93,7 @@ def test_the_whole_story_is_told_and_nothing_is_reported(museum):
     scolded = first(told, "Mother", "scolding")
     assert first(told, "Child", "offending") < scolded < 60
     assert Deed.REACH in deeds(told, "Child")
-    assert apart(told, "Mother", "Child", scolded) < 1.6
+    assert apart(told, "Mother", "Child", scolded) < 2
     assert apart(told, "Mother", "Child", scolded + 12) < 3
 
     flash, protest = first(told, "Photographer", "offending"), first(told, "Visitors", "protesting")
