@@ -75,7 +75,7 @@ class Company:
                 node = run.program.nodes[state]
                 if found := self._offers(node.eager, call):
                     offers.setdefault(circle, []).extend(found)
-                if node.yielding and (winding := _winding_down(call)[0]):
+                if run.is_winding_down and node.yielding and (winding := _winding_down(call)[0]):
                     offers.setdefault(circle, []).extend(self._offers(node.yielding, winding))
         return [move for circle, own in offers.items() if own for move in self._schedule(circle, own)]
 
@@ -146,10 +146,10 @@ class Company:
 
 def _winding_down(call: Call) -> tuple[Call | None, Call | None]:
     """Those for whom a priority that varies is below 0, and the others."""
-    priority = call.run.program.priority
-    return (None, call) if priority.constant is not None else call.split(priority.of(call) < 0)[:2]
+    is_split = call.run.is_winding_down and call.run.priorities.ndim
+    return call.split(call.priorities < 0)[:2] if is_split else (None, call)
 
 
 def _weights(move: Move) -> np.ndarray:
     edge, call = move
-    return call.spread(edge.preference.of(call) * call.run.program.priority.of(call))
+    return call.spread(edge.preference.of(call) * call.priorities)

@@ -52,8 +52,9 @@ class Controller:
         for company in self.companies.values():
             company.begin_step()
         _hook_machines(self._before, "before step")
-        if self._varying and self.clock.step % self.logbook.stride == 0:
-            self._note_priorities()
+        for run in self._varying:
+            if run.groups:
+                self.logbook.note_priorities(run, run.weigh())
         if moves := [move for company in self.companies.values() for move in company.choose()]:
             self._take(sorted(moves, key=lambda move: -move.call.owner))
         for run in self._during:
@@ -89,11 +90,6 @@ class Controller:
         if origin.runs:
             ended = [name for name in origin.runs if target is origin or name not in target.runs]
             call.run.company.signals.send_to_children(Signal.KILL, call, ended)
-
-    def _note_priorities(self) -> None:
-        for run in self._varying:
-            if run.groups:
-                self.logbook.note_priorities(run, run.everyone.local, run.program.priority.of(run.everyone))
 
     def _by_crowd(self, rows: np.ndarray) -> Iterator[tuple[Company, np.ndarray]]:
         crowds = self._crowds[rows]

@@ -35,11 +35,13 @@ class Logbook:
         if self._gathered > BATCH:
             self._join_refusals()
 
-    def note_priorities(self, run: Run, local: np.ndarray, values: Any) -> None:
+    def note_priorities(self, run: Run, values: Any) -> None:
+        if self.clock.step % self.stride:
+            return
         if run.owner not in self._priorities:
             samples = math.ceil(self.clock.seconds * self.clock.rate) // self.stride + 1
             self._priorities[run.owner] = np.full((samples, len(run.modes)), np.nan, np.float32)
-        self._priorities[run.owner][self.clock.step // self.stride, local] = values
+        self._priorities[run.owner][self.clock.step // self.stride, run.everyone.local] = values
 
     def journal(self, companies: Mapping[int, Any], columns: np.ndarray) -> Journal:
         """`columns` has each row's agent in the Recording."""

@@ -76,6 +76,12 @@ class Call:
         """Seconds from the shot's first frame."""
         return self.run.clock.step / self.run.clock.rate
 
+    @property
+    def priorities(self) -> Any:
+        """As they were when this step's transitions were weighed."""
+        priorities = self.run.priorities
+        return priorities.take(self.local) if priorities.ndim else priorities
+
     def draws(self, purpose: int = 0, is_lasting: bool = False) -> np.ndarray:
         """(N,) from 0 to below 1, by the agent, the place in the code and, unless they are lasting, the step."""
         step = 0 if is_lasting else self.run.clock.step + 1
@@ -131,6 +137,9 @@ class Run:
         self._groups: dict[int, Call] = {}
         self._stale: set[int] = set()
         self._everyone: Call | None = None
+        # Its priority on this step: one for all, or else one for each, which stands only where it runs
+        self.priorities = np.zeros(count) if program.priority.constant is None else program.priority.constant
+        self.is_winding_down = bool((self.priorities < 0).any())  # for someone
 
     @property
     def groups(self) -> dict[int, Call]:
@@ -148,6 +157,12 @@ class Run:
         if self._everyone is None:
             self._everyone = Call(self, np.flatnonzero(self.scheduled != IDLE))
         return self._everyone
+
+    def weigh(self) -> Any:
+        """Work out a priority that varies. Gives it for `everyone`."""
+        self.priorities[self.everyone.local] = values = self.program.priority.of(self.everyone)
+        self.is_winding_down = bool(values.min() < 0)
+        return values
 
     def by_state(self, local: np.ndarray) -> Iterator[tuple[int, Node, Call]]:
         states = self.states[local]

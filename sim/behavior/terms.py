@@ -69,12 +69,14 @@ def chosen(test: Term, body: Term, other: Term) -> Term:
     """`body if test else other`. Each agent is asked only for the one that it takes."""
     if test.constant is not None:
         return body if test.constant else other
+    if body.constant is not None and other.constant is not None:
+        return Term(body.kind, lambda call: np.where(test.of(call), body.of(call), other.of(call))[()])
 
     def choose(call: Any) -> Any:
         yes, no, mask = call.split(test.of(call))
         if mask is None:
             return body.of(call) if yes else other.of(call)
-        values = np.empty(len(mask), dtype_of(body.kind))
+        values: np.ndarray = np.empty(len(mask), dtype_of(body.kind))
         values[mask], values[~mask] = body.of(yes), other.of(no)
         return values
 

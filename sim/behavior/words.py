@@ -116,7 +116,7 @@ def floor(call: Call, value: Number) -> Number:
 @sense
 def onward(call: Call) -> Number:
     """The sign of this machine's priority. As a preference, it takes a transition whether that is above 0 or below."""
-    return np.where(call.run.program.priority.of(call) < 0, -1.0, 1.0)
+    return np.where(call.priorities < 0, -1.0, 1.0) if call.run.is_winding_down else np.float64(1)
 
 
 @action
@@ -193,10 +193,10 @@ def holder_value(call: Call, resource: ResourceName, variable: Text) -> Number:
 @sense
 def outweighs(call: Call, resource: ResourceName) -> Truth:
     """Whether a resource is free, or held by this machine or by one of a lower priority."""
-    own, does = call.spread(call.run.program.priority.of(call)), np.ones(len(call), bool)
+    own, does = call.spread(call.priorities), np.ones(len(call), bool)
     for run, is_held in _holders(call, resource):
         if run is not call.run and is_held.any():
-            does[is_held] = own[is_held] > run.program.priority.of(Call(run, call.local[is_held]))
+            does[is_held] = own[is_held] > Call(run, call.local[is_held]).priorities
     return does
 
 
