@@ -37,7 +37,7 @@ def add_guests(scene: bpy.types.Scene, tables: tuple[Table, ...], terrace: str, 
     add_behavior(guests, "read", laid.papers, from_the_start=True)
     add_behavior(guests, "drink", laid.cups, spread=20)
     add_behavior(guests, "smoke", laid.cigarettes, spread=35)
-    add_behavior(guests, "glance")
+    add_behavior(guests, "glance", spread=15)
 
 
 def _add_street(scene: bpy.types.Scene, counter: str, seed: int) -> None:
