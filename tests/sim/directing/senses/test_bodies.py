@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
-from crowding import area_place
+from crowding import area_place, spot_place
 from directed import acting
 from probing import gaps, probe
 from soups import plane
+
+from footfall.sim.layout import Link
 
 BUMPS = {"other": "bumped", "culprit": "bumped_by"}
 WEST, EAST = area_place(-9, -3, -3, 3), area_place(3, -3, 9, 3)
@@ -57,3 +59,14 @@ def test_an_agent_knows_its_own_body():
     expected = recording.agents["ordinal"], recording.agents["height"], speeds, speeds, 2, 0, speeds[0], 0
     for name, values in zip("abcdefgh", expected, strict=True):
         assert np.allclose(found[name][-1], values, atol=0.02)
+
+
+def test_one_is_on_a_link_for_as_long_as_its_trip_lasts():
+    ground, ladder = (
+        [plane(-10, -3, 0, 3), plane(0, -3, 10, 3, 3)],
+        Link("Link", np.array([-1.0, 0, 0]), np.array([1.0, 0, 3])),
+    )
+    crowd = acting(source=WEST, goal=spot_place(9, 0, 3), count=1)
+    found = probe(crowd, ground=ground, layout={"links": (ladder,)}, numbers={"on": "on_link"}, seconds=20, rate=10)
+    (trip,), steps = found.recording.trips, np.flatnonzero(found["on"] == 1)
+    assert np.allclose(steps[[0, -1]], [trip["first"], trip["last"]], atol=1)
