@@ -12,11 +12,12 @@ from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.reach import Reach
 from ..paths.routes import last_turns
-from ..paths.sight import ray_casts
+from ..paths.sight import new_probe, ray_casts, wall_distances
 from .places import PILOT, Site, in_ring
 
 DISTANCE, TURN = range(200, 202)  # what a draw is for
 PERCH = 4.0  # square metres: a smaller island is the top or the inside of something, not a place to go
+TOP_HEIGHT, TOP_WIDTH = 1.5, 2.2  # m: the most for a table or a counter, as against a stage
 CHOICES = 768  # places of one region among which the nearest is found
 SCATTER = 1.5  # m from the nearest place over which people spread
 CHUNK = 2048  # people at a time
@@ -27,7 +28,7 @@ def targets_of(goal: Site, reach: Reach, starts: Ends) -> Ends:
     targets = goal.places(np.arange(1 if goal.is_spot else PILOT), np.inf)
     subdivision, reached = goal.piece.subdivision, reach.beyond(starts.cells)
     if reached[targets.cells].any():
-        return targets
+        return select(targets, ~_is_on_furniture(goal, reach, targets))
     if (island_areas(subdivision)[subdivision.cells["island"][targets.cells]] >= PERCH).any():
         return targets
     beside = goal.fitted(goal.around(), np.inf)
@@ -36,6 +37,18 @@ def targets_of(goal: Site, reach: Reach, starts: Ends) -> Ends:
         return targets
     goal.is_spot, goal.middle = True, select(beside, rows[:1])
     return goal.middle
+
+
+def _is_on_furniture(goal: Site, reach: Reach, places: Ends) -> np.ndarray:
+    """Whether each is on a low, narrow top that is cut off from where most of the others are."""
+    regions, heights, subdivision = reach.regions[places.cells], places.points[:, 2], goal.piece.subdivision
+    is_main = regions == np.bincount(regions).argmax()
+    rises = heights - np.median(heights[is_main])
+    is_top = ~is_main & (goal.piece.settings.step < rises) & (rises < TOP_HEIGHT)
+    if is_top.any():
+        rooms = wall_distances(subdivision, new_probe(subdivision), *select(places, is_top), TOP_WIDTH)
+        is_top &= ~np.isin(regions, regions[is_top][rooms > TOP_WIDTH / 2])
+    return is_top
 
 
 def send_to_nearest(floor: Floor, members: np.ndarray, targets: Ends, radius: float) -> None:

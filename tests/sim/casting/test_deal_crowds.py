@@ -49,6 +49,15 @@ def test_an_overfull_source_tells_the_number_that_fits():
     assert play(ROOM, crowd(small, EXIT, count=fits), seconds=0).problems == ()
 
 
+def test_a_crowd_that_stays_in_its_source_keeps_off_the_tables_but_not_off_a_stage():
+    tables, stage = [block(-5, -5, -4, -4, 0.7, 0.75), block(-5, 0, 1, 1.2, 0.7, 0.75)], block(2, -6, 6, 6, 0, 1)
+    hall = area_place(-6, -6, 6, 6, z=1.2)
+    starts = play(
+        [plane(-8, -8, 8, 8), *tables, stage], crowd(hall, hall, count=150, arrival="STAY"), seconds=0
+    ).positions
+    assert set(starts[0, :, 2].round(2)) == {0, 1}
+
+
 def test_nobody_starts_inside_a_solid_or_on_a_table():
     ground = joined(plane(-15, -15, 15, 15), block(-9, -2, -7, 2, 0, 2.5), block(-6, -2, -5, 2, 0.7, 0.8))
     recording = play(ground, crowd(area_place(-10, -3, -4, 3, z=1), EXIT, count=30), seconds=0)
