@@ -11,7 +11,7 @@ from rich.table import Table
 from footfall.sim import run
 from footfall.sim.crowd_settings import CrowdSettings
 from footfall.sim.directing.director import Director
-from footfall.sim.directions import Behavior
+from footfall.sim.directions import Behavior, Group, Thing, Value, Who
 from footfall.sim.layout import Layout, Place, Scenery
 from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT
@@ -24,7 +24,16 @@ MIXES = (
     ("walk", "read", "drink", "smoke"),
     ("walk", "glance", "apologize", "drink"),
     ("walk", "wander", "glance", "smoke"),
+    ("walk", "follow", "glance", "phone"),
+    ("walk", "flee", "glance", "drink"),
+    ("walk", "chat", "glance", "drink"),
+    ("walk", "sit", "read", "drink"),
+    ("walk", "visit", "glance", "gesture"),
+    ("walk", "queue", "phone", "smoke"),
+    ("walk", "go_to", "greet", "apologize"),
 )
+GUIDES = 2  # the key of the crowd that is followed or fled
+PEOPLE_A_GUIDE, PEOPLE_A_SEAT, PEOPLE_A_PLACE = 50, 4, 50
 QUAD = np.array([[0, 1, 2], [0, 2, 3]], np.int32)
 
 
@@ -56,17 +65,34 @@ def area(name: str, west: float, east: float, half: float) -> Place:
     return Place(name, np.array([(west + east) / 2, 0, 0]), corners(west, east, half)[QUAD])
 
 
+def empties(name: str, count: int, half: float) -> Group:
+    """In rows, all over the square."""
+    side = np.linspace(-half, half, round(count**0.5) + 2)[1:-1]
+    return Group(name, tuple(Thing(f"{name} {x:.0f} {y:.0f}", np.array([[x, y, 0]])) for x in side for y in side))
+
+
+def values_of(machine: str, count: int, half: float) -> dict[str, Value]:
+    if machine in ("follow", "flee"):
+        return {"leader" if machine == "follow" else "threat": Who(GUIDES)}
+    if machine in ("go_to", "sit", "visit", "queue"):
+        each = PEOPLE_A_SEAT if machine == "sit" else PEOPLE_A_PLACE
+        return {"place" if machine == "go_to" else "objects": empties(machine, count // each, half)}
+    return {}
+
+
 def race(count: int, machines: tuple[str, ...]) -> tuple[float, float, float]:
-    """Two crowds stand mixed on a square, and leave it by opposite sides.
+    """Two crowds stand mixed on a square, and leave it by opposite sides. So do a few guides, if any are needed.
 
     Gives the ms a step of the behaviors and of the steering, and the transitions that one person takes in a minute.
     """
     half, zeros = (count / DENSITY) ** 0.5 / 2, np.zeros(2, np.uint8)
     layout = Layout(Scenery(corners(-half - 70, half + 70, half + 10), QUAD, zeros, zeros, ("Ground",)))
-    behaviors = tuple(Behavior(name, name, key) for key, name in enumerate(machines))
+    behaviors = tuple(Behavior(name, name, key, values_of(name, count, half)) for key, name in enumerate(machines))
     goals = area("West", -half - 65, -half - 60, half), area("East", half + 60, half + 65, half)
     square, settings = area("Square", -half, half, half), CrowdSettings(count=count // 2)
     crowds = tuple(Crowd(goal.name, key, square, goal, settings, behaviors=behaviors) for key, goal in enumerate(goals))
+    if {"follow", "flee"} & {*machines}:
+        crowds += (Crowd("Guides", GUIDES, square, goals[0], CrowdSettings(count=count // PEOPLE_A_GUIDE)),)
     with patch.object(run, "Director", Timed):
         floors = {ADULT.name: finish(floor_steps(layout, ADULT))}
         recording = finish(run.simulate(Shot(layout, crowds, SECONDS), floors))
