@@ -34,6 +34,7 @@ REFUSAL = np.dtype(  # steps on which a transition did not fire, though its cond
         ("machine", np.int32),
         ("first", np.int32),
         ("last", np.int32),
+        ("period", np.int16),  # steps from one to the next
         ("transition", np.int16),
         ("cause", np.int16),  # the clause that failed, counted from 0; or OUTWEIGHED or UNWANTED
     ]

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..draws import uniform
-from ..journal import OUTWEIGHED, UNWANTED
 from .logbook import Logbook
 from .programs import TOP, Cell, Edge, Plan
 from .runs import IDLE, Call, Clock, Run, World
@@ -91,9 +90,7 @@ class Company:
         for number, (_, clause) in enumerate(edge.clauses):
             passed = call.where(truths := clause.of(call))
             if number and passed is not call:
-                self.logbook.note_refusal(
-                    call.owner, call.local.compress(~truths) if passed else call.local, edge.number, number
-                )
+                self.logbook.note_refusals(call, edge.number, truths, number)
             if passed is None:
                 return None
             call = passed
@@ -115,10 +112,7 @@ class Company:
             own, end = is_taken[end : end + len(weights)], end + len(weights)
             taken = call.where(own)
             if taken is not call:
-                causes = np.where((weights.compress(~own) if taken else weights) > 0, OUTWEIGHED, UNWANTED)
-                self.logbook.note_refusal(
-                    call.owner, call.local.compress(~own) if taken else call.local, edge.number, causes
-                )
+                self.logbook.note_refusals(call, edge.number, own, 0, weights)
             if taken:
                 yield Move(edge, taken)
 

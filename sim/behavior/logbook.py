@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from ..growing import grown
 from ..jit import Rows, kernel
-from ..journal import CHANGE, REFUSAL, Journal, Mode, Outline, StateOutline, TransitionOutline
+from ..journal import CHANGE, OUTWEIGHED, REFUSAL, UNWANTED, Journal, Mode, Outline, StateOutline, TransitionOutline
 from .programs import TOP, Program
-from .runs import Clock, Run
+from .runs import Call, Clock, Run
 
-BATCH = 2**18  # refusals that are gathered before those on neighboring steps are joined
+NONE = -1
+LONGEST_PERIOD = 1000  # steps
+UNWEIGHED = np.zeros(0)
 
 
 class Logbook:
@@ -20,20 +23,21 @@ class Logbook:
     def __init__(self, clock: Clock, stride: int) -> None:
         self.clock, self.stride = clock, stride
         self._changes: list[tuple] = []
-        self._refusals: dict[tuple[int, int, bool], list[tuple]] = {}  # by owner, transition, and one cause for all
-        self._spans, self._gathered = [np.zeros(0, REFUSAL)], 0
+        self._spans, self._count = np.zeros(0, REFUSAL), 0  # with room to spare
+        self._latest: dict[tuple[int, int], np.ndarray] = {}  # by owner and transition: each agent's span
         self._priorities: dict[int, np.ndarray] = {}
 
     def note_change(self, owner: int, local: np.ndarray, state: int, transition: int, mode: Mode) -> None:
         self._changes.append((local, owner, self.clock.step, state, transition, mode))
 
-    def note_refusal(self, owner: int, local: np.ndarray, transition: int, causes: np.ndarray | int) -> None:
-        self._refusals.setdefault((owner, transition, isinstance(causes, int)), []).append(
-            (local, self.clock.step, causes)
-        )
-        self._gathered += len(local)
-        if self._gathered > BATCH:
-            self._join_refusals()
+    def note_refusals(self, call: Call, transition: int, passes: Any, clause: int, weights: Any = UNWEIGHED) -> None:
+        """For those who did not get past a clause, or else, if there are `weights`, past the scheduler."""
+        if (key := (call.owner, transition)) not in self._latest:
+            self._latest[key] = np.full(len(call.run.modes), NONE, np.int32)
+        if self._count + len(call) > len(self._spans):
+            self._spans = grown(self._spans, self._count + len(call))
+        refused = call.local, call.spread(passes), weights
+        self._count = _join(self._spans, self._count, self._latest[key], *refused, *key, clause, self.clock.step)
 
     def note_priorities(self, run: Run, values: Any) -> None:
         if self.clock.step % self.stride:
@@ -45,7 +49,6 @@ class Logbook:
 
     def journal(self, companies: Mapping[int, Any], columns: np.ndarray) -> Journal:
         """`columns` has each row's agent in the Recording."""
-        self._join_refusals()
         outlines, agents, firsts = list[Outline](), [np.zeros(0, np.int64)], list[int]()
         for key, company in companies.items():
             outlines += [_outline(key, company, program, len(firsts)) for program in company.plan.programs]
@@ -53,7 +56,7 @@ class Logbook:
             agents.append(columns[company.rows])
         every, tables = np.concatenate(agents), []
         table: Rows
-        for table in (self._all_changes(), np.concatenate(self._spans)):
+        for table in (self._all_changes(), self._spans[: self._count].view(np.uint8).copy().view(REFUSAL)):
             table["agent"] = every[np.array(firsts, np.int64)[table["machine"]] + table["agent"]]
             tables.append(_by_agent(table, len(columns)))
         priorities = {
@@ -72,16 +75,6 @@ class Logbook:
                 changes[name] = np.repeat(values, counts)
         return changes
 
-    def _join_refusals(self) -> None:
-        for (owner, transition, is_shared), batches in self._refusals.items():
-            local, steps, causes = zip(*batches, strict=True)
-            counts = [len(own) for own in local]
-            each = np.repeat(causes, counts) if is_shared else np.concatenate(causes)
-            spans = _spans(np.concatenate(local), np.repeat(steps, counts), each)
-            spans["machine"], spans["transition"] = owner, transition
-            self._spans.append(spans)
-        self._refusals, self._gathered = {}, 0
-
 
 @kernel
 def _by_agent(table: Rows, count: int) -> Rows:
@@ -97,15 +90,31 @@ def _by_agent(table: Rows, count: int) -> Rows:
 
 
 @kernel
-def _spans(agents: np.ndarray, steps: np.ndarray, causes: np.ndarray) -> Rows:
-    spans, latest, count = np.empty(len(agents), REFUSAL), np.full(agents.max() + 1, -1, np.int32), 0
+def _join(
+    spans: Rows,
+    count: int,
+    latest: np.ndarray,
+    agents: np.ndarray,
+    passes: np.ndarray,
+    weights: np.ndarray,
+    machine: int,
+    transition: int,
+    clause: int,
+    step: int,
+) -> int:
+    """Each refusal lengthens its agent's latest span if it keeps to that one's beat. Gives the number of spans."""
     for index, agent in enumerate(agents):
-        span = spans[max(latest[agent], 0)]
-        if latest[agent] < 0 or span.last != steps[index] - 1 or span.cause != causes[index]:
-            span, latest[agent], count = spans[count], count, count + 1
-            span.agent, span.first, span.cause = agent, steps[index], causes[index]
-        span.last = steps[index]
-    return spans[:count].copy()
+        if not passes[index]:
+            cause = clause if len(weights) == 0 else OUTWEIGHED if weights[index] > 0 else UNWANTED
+            span = spans[max(latest[agent], 0)]
+            gap = step - span.last
+            is_on_beat = gap == span.period or (span.first == span.last and 0 < gap <= LONGEST_PERIOD)
+            if latest[agent] == NONE or span.cause != cause or not is_on_beat:
+                span, latest[agent], count, gap = spans[count], count, count + 1, 1
+                span.agent, span.machine, span.transition = agent, machine, transition
+                span.first, span.cause = step, cause
+            span.last, span.period = step, gap
+    return count
 
 
 def _outline(crowd: int, company: Any, program: Program, first: int) -> Outline:

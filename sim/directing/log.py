@@ -9,6 +9,7 @@ from ..acts import ACT, NOTHING, Deed, Prop, Side
 from ..behavior.runs import Clock
 from ..directions import Thing
 from ..floor.arrays import owners_of, spans
+from ..growing import grown
 from ..jit import Rows
 from ..paths.links import Kind
 from ..recording import Recording
@@ -103,7 +104,7 @@ class Log:
         """Write acts after the last."""
         end = self._length + len(rows)
         if end > len(self._ledger.acts):
-            table, closed_on, before = (np.resize(old, max(2 * end, ROOM)) for old in self._ledger[:3])
+            table, closed_on, before = (grown(old, max(end, ROOM)) for old in self._ledger[:3])
             self._ledger = self._ledger._replace(acts=table, closed_on=closed_on, before=before)
         acts: Rows = self._ledger.acts[self._length : end]
         acts.view(np.int32).reshape(-1, len(BLANK))[:] = BLANK

@@ -10,6 +10,7 @@ import numpy as np
 from ..directions import Group, Thing, Who
 from ..floor.cells import NONE
 from ..floor.tree import boxes_of, tree_of
+from ..growing import grown
 from ..jit import Rows
 from ..steering.state import ABSENT
 from .senses.flocks import Flock
@@ -94,7 +95,7 @@ class Targets:
         """Targets for (N, 3) places; None for one that is not a number."""
         first, self._point_count = self._point_count, self._point_count + len(points)
         if self._point_count > len(self.points):
-            self.points = np.resize(self.points, (2 * self._point_count, 3))
+            self.points = grown(self.points, self._point_count)
         self.points[first : self._point_count] = points
         return handles(Sort.POINT, np.arange(first, self._point_count)) * np.isfinite(points).all(axis=1)
 

@@ -69,14 +69,16 @@ class Story:
     def refusals(self, step: int) -> dict[tuple[int, int], int]:
         """The journal's causes, by machine and transition."""
         spans = self._refusals[(self._refusals["first"] <= step) & (step <= self._refusals["last"])]
-        return {(machine, transition): cause for _, machine, _, _, transition, cause in spans.tolist()}
+        spans = spans[(step - spans["first"]) % spans["period"] == 0]
+        return {(machine, transition): cause for _, machine, *_, transition, cause in spans.tolist()}
 
     def last_past(self, machine: int, transition: int, clause: int, step: int) -> int | None:
         """The latest step before one, and in the same state, on which a transition was refused past a clause."""
         spans, began = self._refusals, self.phases[machine][self._index(machine, step - 1)].step
         spans = spans[(spans["machine"] == machine) & (spans["transition"] == transition)]
-        lasts = spans["last"][(spans["cause"] > clause) | (spans["cause"] < 0)]
-        return max(lasts[(began < lasts) & (lasts < step)].tolist(), default=None)
+        spans = spans[((spans["cause"] > clause) | (spans["cause"] < 0)) & (spans["first"] < step)]
+        lasts = np.minimum(spans["last"], step - 1 - (step - 1 - spans["first"]) % spans["period"])
+        return max(lasts[began < lasts].tolist(), default=None)
 
     def priorities(self, machine: int) -> np.ndarray | None:
         """At each of the journal's strides, if it varies."""
