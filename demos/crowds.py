@@ -5,8 +5,8 @@ from typing import Any
 
 import bpy
 
-from ..scene.behaviors import set_value
 from ..scene.properties.lists import Entry
+from ..scene.properties.values import set_value
 
 
 def add_crowd(scene: bpy.types.Scene, name: str, figures: Sequence[str] = ("",), **settings: Any) -> Entry:

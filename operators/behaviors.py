@@ -1,7 +1,7 @@
 """Add, order, reset and remove the behaviors of the active crowd."""
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import BoolProperty, EnumProperty
 
 from ..scene import behaviors
 from ..scene.jobs import Outcome
@@ -22,6 +22,11 @@ class FOOTFALL_OT_add_behavior(EditOperator, bpy.types.Operator):
         "machine": name_property("Machine", "Name of a machine of the library, or of a .hpts text"),
         "crowd": name_property("Crowd", "Name of the crowd; if empty, the active one"),
         "target": name_property("Target", "Object, collection or crowd that it needs; if empty, what is selected"),
+        "use_selection": BoolProperty(
+            name="Use Selection",
+            description="Also take a target that it can do without from what is selected",
+            options={"SKIP_SAVE"},
+        ),
     }
 
     @classmethod
@@ -29,10 +34,14 @@ class FOOTFALL_OT_add_behavior(EditOperator, bpy.types.Operator):
         machine = library().machines.get(properties.machine)
         return machine.about if machine else ""
 
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self.use_selection = True
+        return self.execute(context)
+
     def edit(self, context: bpy.types.Context) -> Outcome:
         scene = context.scene
         crowd = named_in(scene, "crowd", self.crowd) if self.crowd else active_in(scene, "crowd")
-        return behaviors.add_behavior(context, crowd, self.machine, self.target)
+        return behaviors.add_behavior(context, crowd, self.machine, self.target, self.use_selection)
 
 
 class BehaviorOperator(EditOperator):

@@ -6,7 +6,6 @@ from bpy.props import BoolProperty
 
 from ..scene.inspector import NOT_SIMULATED, required_simulation, subject_of
 from ..scene.properties.inspector import NOBODY
-from ..scene.status import status_of
 from ..scene.units import frame_rate, metres_per_unit
 from ..sim.errors import FootfallError
 from ..sim.inspection.picking import pointed_at
@@ -88,7 +87,7 @@ class FOOTFALL_OT_pick_agent(OnSimulation, bpy.types.Operator):
             return {"PASS_THROUGH"}
         scene, simulation = context.scene, required_simulation(context.scene)
         time = max(scene.frame_current_final - simulation.first_frame, 0) / frame_rate(scene)
-        if (agent := pointed_at(simulation.recording, time, status_of(scene).is_simulation_baked, *ray)) is None:
+        if (agent := pointed_at(simulation.recording, time, *ray)) is None:
             self.report({"WARNING"}, "There is nobody there on this frame: click a person, or press Esc")
             return {"RUNNING_MODAL"}
         scene.footfall.inspector.agent = agent

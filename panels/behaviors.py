@@ -11,11 +11,11 @@ from ..scene.properties.fields import COLLECTION, CROWD, NO_CROWD, is_keyable, k
 from ..scene.properties.lists import Entry, active_in
 from ..scene.properties.values import definition_of, given_value, parameters_of
 from ..scene.read.behaviors import gaps_in
-from ..scene.read.sources import SUFFIX, library, read_sources
+from ..scene.read.sources import SUFFIX, crowd_machines, library, read_sources
 from ..scene.status import status_of
 from ..sim.behavior.library import BUILT_IN
 from ..sim.behavior.parameters import sort_name
-from ..sim.behavior.syntax import Name, Parameter
+from ..sim.behavior.syntax import Parameter
 from ..sim.errors import FootfallError
 from .crowds import CrowdSubpanel
 from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, mistakes, paragraph, settings_column
@@ -66,22 +66,13 @@ def _detail(entry: Entry) -> str:
     return named or (f"{entry.share:.0%}" if entry.share < 1 else "")
 
 
-def _is_offered(name: str) -> bool:
-    """Whether it is for an object to offer, and of no use in a crowd's list."""
-    try:
-        return "at_slot" in library().definition(Name(name)).lineage
-    except FootfallError:
-        return False
-
-
 def topics() -> dict[str, list[str]]:
     """The machines that can be added: the library's by its files, and then the user's."""
     found: dict[str, list[str]] = {}
-    for machine in library().machines.values():
+    for machine in crowd_machines():
         _, is_built_in, file = machine.where.source.partition(BUILT_IN)
         topic = title_of(file.removesuffix(SUFFIX)) if is_built_in else OWN_TOPIC
-        if not machine.is_pattern and not _is_offered(machine.name):
-            found.setdefault(topic, []).append(machine.name)
+        found.setdefault(topic, []).append(machine.name)
     own = found.pop(OWN_TOPIC, [])
     return found | {OWN_TOPIC: own}
 
@@ -91,6 +82,7 @@ class FOOTFALL_MT_add_behavior(bpy.types.Menu):
     bl_description = "Give the crowd a behavior. Select its seats, props or target first"
 
     def draw(self, context: bpy.types.Context) -> None:
+        self.layout.operator_context = "INVOKE_REGION_WIN"
         row, used = self.layout.row(), MENU_ROWS
         for topic, names in topics().items():
             if used + len(names) + 2 > MENU_ROWS:

@@ -4,6 +4,7 @@ import colorsys
 
 import numpy as np
 
+from ..sim.inspection.picking import bodies_at
 from ..sim.recording import Recording
 
 _SIDES = 8
@@ -43,13 +44,13 @@ def figure() -> tuple[np.ndarray, np.ndarray]:
 
 def placements(recording: Recording, time: float) -> np.ndarray:
     """(N, 3, 4) for each person present: x, y, z from the origin and heading; color; radius and height."""
-    positions, headings, _, present = (values[0] for values in recording.sample(np.array([time])))
+    present, feet, headings, heights = bodies_at(recording, time)
     agents = recording.agents[present]
     keys = sorted(recording.crowds)
     rows = np.zeros((len(agents), 3, 4), np.float32)
-    rows[:, 0, :3], rows[:, 0, 3] = positions[present] - recording.origin, headings[present]
+    rows[:, 0, :3], rows[:, 0, 3] = feet - recording.origin, headings
     rows[:, 1, :3] = np.array([crowd_color(key) for key in keys])[np.searchsorted(keys, agents["crowd"])]
-    rows[:, 2, 0], rows[:, 2, 1] = agents["radius"], agents["height"]
+    rows[:, 2, 0], rows[:, 2, 1] = agents["radius"], heights
     if len(recording.trips):
         swimming = recording.swimming(time + _WADING)[:, present]
         rows[:, 0, 2] -= _SUNK * agents["height"] * np.maximum(2 * swimming.mean(axis=0) - 1, 0)

@@ -5,7 +5,7 @@ import bpy
 from ..operators.texts import MODES
 from ..scene.mistakes import last_found
 from ..scene.properties.lists import active_in
-from ..scene.read.sources import SUFFIX, is_source, machines_in
+from ..scene.read.sources import SUFFIX, crowd_machines, is_source, machines_in
 from ..scene.texts import is_view
 from ..sim.behavior.library import built_in_sources
 from ..sim.directions import Source
@@ -36,8 +36,8 @@ def _draw_source(layout: bpy.types.UILayout, text: bpy.types.Text, crowd: bpy.ty
         paragraph(layout, "No mistakes", "CHECKMARK")
     mistakes(layout, found or ())
     used = {entry.machine for entry in crowd.behaviors} if crowd else set()
-    for machine in machines_in(Source(text.name, text.as_string())):
-        if crowd and not machine.is_pattern and machine.name not in used:
+    for machine in crowd_machines():
+        if crowd and machine.where.source == text.name and machine.name not in used:
             label = f"Add {machine.name} to {crowd.name}"
             layout.operator("footfall.add_behavior", text=label, translate=False).machine = machine.name
 

@@ -1,10 +1,9 @@
-"""Adds behaviors to a crowd's list, and orders and removes them."""
+"""Adds behaviors to a crowd's list, and orders them."""
 
 import bpy
 
 from ..sim.behavior.parameters import sort_name, sort_of
 from ..sim.behavior.syntax import Parameter
-from ..sim.directions import Group
 from ..sim.errors import FootfallError
 from .animation import swap_entries
 from .jobs import Outcome
@@ -12,14 +11,10 @@ from .nodes.syncing import sync_all
 from .properties.fields import title_of
 from .properties.lists import Entry, free_name
 from .properties.values import definition_of, parameters_of, set_value
-from .read.informed import informed_in
-from .read.named import can_be_named, objects_in, props_of
-from .read.roster import ancestors, places_of
+from .read.named import objects_in
 from .read.sources import needs_of
-from .selection import rig_moving
+from .selection import selected_for
 from .texts import machine_named
-
-__all__ = ["active_behavior", "add_behavior", "add_line", "move_behavior", "set_value"]
 
 
 def active_behavior(crowd: Entry | None) -> Entry | None:
@@ -33,8 +28,11 @@ def add_line(crowd: Entry, machine: str) -> Entry:
     return entry
 
 
-def add_behavior(context: bpy.types.Context, crowd: Entry, machine: str, target: str) -> Outcome:
-    """`target` names an object, a collection or a crowd. With none, the selected objects are taken."""
+def add_behavior(context: bpy.types.Context, crowd: Entry, machine: str, target: str, is_eager: bool) -> Outcome:
+    """`target` names an object, a collection or a crowd. With none, the selected objects are taken.
+
+    If the machine can do without them, they are taken only if `is_eager`.
+    """
     sync_all()
     needs_of([machine])  # raises if its text is broken
     machine_named(machine)
@@ -42,7 +40,7 @@ def add_behavior(context: bpy.types.Context, crowd: Entry, machine: str, target:
     entry = add_line(crowd, machine)
     try:
         definition_of(entry)
-        return Outcome(f'Added "{entry.name}" to "{crowd.name}"{_give_target(context, entry, named)}')
+        return Outcome(f'Added "{entry.name}" to "{crowd.name}"{_give_target(context, entry, named, is_eager)}')
     except FootfallError:
         crowd.behaviors.remove(len(crowd.behaviors) - 1)
         crowd.active_behavior = active
@@ -63,32 +61,24 @@ def _named(scene: bpy.types.Scene, name: str) -> bpy.types.ID | Entry:
     raise FootfallError(f'There is no object, collection or crowd named "{name}": name one that is in the scene')
 
 
-def _give_target(context: bpy.types.Context, entry: Entry, named: bpy.types.ID | Entry | None) -> str:
-    """To its first required target. Says what it got."""
+def _give_target(context: bpy.types.Context, entry: Entry, named: bpy.types.ID | Entry | None, is_eager: bool) -> str:
+    """To its first target. Says what it got. Doors are marked, as only then can they be opened."""
     targets = [parameter for parameter in parameters_of(entry) if type(None) in sort_of(parameter).takes]
-    required = [parameter for parameter in targets if not parameter.default]
     if named is not None and not targets:
         raise FootfallError(f'The machine "{entry.machine}" takes no object, collection or crowd: name no target')
-    if named is None and not required:
+    if named is None and not (targets and (is_eager or not targets[0].default)):
         return ""
     parameter = targets[0]
-    value, label = named or _gathered(entry, parameter, _selected_for(context, parameter)), title_of(parameter.name)
+    value = named or _gathered(entry, parameter, selected_for(context, entry, parameter))
+    label = title_of(parameter.name)
     if value is None:
-        return f": pick its {label}"
+        return "" if parameter.default else f": pick its {label}"
     set_value(entry, parameter.name, value)
+    if ("door_ahead", parameter.name) in needs_of([entry.machine]).calls:
+        for door in (thing for thing in objects_in(value) if thing.footfall_kind == "NONE" and thing.is_editable):
+            door.footfall_kind = "DOOR"
     count = len(objects_in(value))
     return f", with {count} objects as its {label}" if count > 1 else f', with "{value.name}" as its {label}'
-
-
-def _selected_for(context: bpy.types.Context, parameter: Parameter) -> list[bpy.types.Object]:
-    """The active one is last. What is still selected from an earlier step is left out: characters, places and props."""
-    scene, is_prop = context.scene, sort_name(parameter) == "props"
-    rigs = {entry.armature for entry in scene.footfall.characters if entry.armature}
-    taken = places_of(scene) | (set() if is_prop else props_of(scene).difference(informed_in(scene)))
-    things = [thing for thing in context.selected_objects if can_be_named(thing) and rig_moving(thing) not in rigs]
-    things = [thing for thing in things if taken.isdisjoint((thing, *ancestors(thing)))]
-    things = [thing for thing in things if not (is_prop and thing.type in ("CAMERA", "LIGHT"))]
-    return sorted(things, key=lambda thing: thing == context.object) if Group in sort_of(parameter).takes else []
 
 
 def _gathered(entry: Entry, parameter: Parameter, things: list[bpy.types.Object]) -> bpy.types.ID | None:

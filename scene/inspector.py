@@ -44,8 +44,7 @@ class Subject:
 
     def axis(self, scene: bpy.types.Scene) -> np.ndarray:
         """The floor under the body as it is shown now, and the top of its head, in metres in world space."""
-        time, is_posed = self.time_of(scene.frame_current_final), status.status_of(scene).is_simulation_baked
-        return axis_of(self.story.recording, self.story.agent, time, is_posed)
+        return axis_of(self.story.recording, self.story.agent, self.time_of(scene.frame_current_final))
 
     @property
     def frames(self) -> range:

@@ -1,16 +1,26 @@
-"""What the selected objects stand for: characters, or the ends of a crowd's way."""
+"""What the selected objects stand for: characters, the ends of a crowd's way, or a behavior's objects."""
 
 import re
 from collections import Counter
 
 import bpy
+import numpy as np
+from mathutils import Vector
 
+from ..sim.behavior.parameters import sort_name, sort_of
+from ..sim.behavior.syntax import Parameter
+from ..sim.directions import Group
 from ..sim.errors import FootfallError
 from .properties.crowd import can_be_place
-from .properties.lists import active_in
+from .properties.lists import Entry, active_in
+from .read.behaviors import crowd_of
+from .read.informed import informed_in
+from .read.named import behaviors_in, can_be_named, objects_of, props_of
 from .read.placing import instanced_in, is_skinned, meshes_of
-from .read.roster import ancestors
+from .read.roster import ancestors, places_of
+from .units import metres_per_unit
 
+HANDY = 0.6  # m: a larger object is not taken for a cup or a book just because it is selected
 # What exporters call any rig or mesh.
 _PLAIN_WORDS = frozenset(
     {"", "armature", "rig", "metarig", "root", "skeleton", "mesh", "body", "cube", "cylinder", "sphere", "object"}
@@ -85,6 +95,44 @@ def selected_places(context: bpy.types.Context) -> tuple[str, str]:
         return "", ""
     source, goal = sorted(places, key=lambda thing: thing == context.object)
     return source.name, goal.name
+
+
+def selected_for(context: bpy.types.Context, entry: Entry, parameter: Parameter) -> list[bpy.types.Object]:
+    """The active one is last. What is still selected from an earlier step is left out: characters, places and props."""
+    scene, is_prop = context.scene, sort_name(parameter) == "props"
+    rigs = {character.armature for character in scene.footfall.characters if character.armature}
+    taken = places_of(scene) | (set() if is_prop else props_of(scene).difference(informed_in(scene)))
+    things = [thing for thing in context.selected_objects if can_be_named(thing) and rig_moving(thing) not in rigs]
+    things = [thing for thing in things if not (is_prop and thing.type in ("CAMERA", "LIGHT"))]
+    if parameter.default:
+        taken |= _spoken_for(scene, entry.machine)
+        things = [thing for thing in things if (_is_handy(thing, scene) if is_prop else _is_apart(thing, entry))]
+    things = [thing for thing in things if taken.isdisjoint((thing, *ancestors(thing)))]
+    return sorted(things, key=lambda thing: thing == context.object) if Group in sort_of(parameter).takes else []
+
+
+def _spoken_for(scene: bpy.types.Scene, machine: str) -> set[bpy.types.Object]:
+    """The objects of other machines, and the marked seats, counters and doors."""
+    named = {thing for entry in behaviors_in(scene) if entry.machine != machine for thing in objects_of(entry)}
+    return named.union(*(informed_in(scene, kind) for kind in ("SEAT", "COUNTER", "DOOR")))
+
+
+def _is_handy(thing: bpy.types.Object, scene: bpy.types.Scene) -> bool:
+    has_faces = thing.type != "EMPTY" or thing.children or thing.instance_collection
+    return bool(has_faces) and max(thing.dimensions) * metres_per_unit(scene) <= HANDY
+
+
+def _is_apart(thing: bpy.types.Object, entry: Entry) -> bool:
+    """Whether it is something other than the ground on which the crowd starts."""
+    source = getattr(crowd_of(entry), "source", None)
+    if source is None:
+        return True
+    start, plan = _plan_of(source).mean(axis=0), _plan_of(thing)
+    return not ((plan.min(axis=0) < start) & (start < plan.max(axis=0))).all()
+
+
+def _plan_of(thing: bpy.types.Object) -> np.ndarray:
+    return np.array([(thing.matrix_world @ Vector(corner)).xy for corner in thing.bound_box])
 
 
 def name_for(scene: bpy.types.Scene, armature: bpy.types.Object) -> str:

@@ -25,7 +25,9 @@ class Layout:
             if name == "operator":
                 family, operator = arguments[0].split(".")
                 assert operator in dir(getattr(bpy.ops, family))
-                self.buttons.append((operator, keywords.get("text"), SimpleNamespace(settings=Mock())))
+                self.buttons.append((operator, keywords.get("text"), SimpleNamespace()))
+                if operator == "add_node":
+                    self.buttons[-1][2].settings = Mock()
                 return self.buttons[-1][2]
             return (self, self) if name == "panel" else self
 

@@ -21,6 +21,7 @@ from . import graph
 from .filling import fill_node, fill_tree
 from .graph import GRAPH, Node, Tree, has_moved, is_read_only, new_node, nodes_of, place, put
 from .reading import Reading, position_of, read_tree
+from .renaming import follow_machine, rewrite
 from .settling import settle
 
 NODES, TEXT = "NODES", "TEXT"
@@ -112,14 +113,12 @@ def _store(tree: Tree, machine: Machine) -> None:
     text = tree.text if tree.text and is_source(tree.text) else add_text(machine.name, "")
     wording = with_machine(text.as_string(), old.name if old else "", machine)
     parse(wording, text.name)  # it may have grown past a limit
-    line, character = text.current_line_index, text.current_character
-    text.from_string(wording)
-    text.cursor_set(line, character=character)
+    rewrite(text, wording)
     for node in filter(_has_own_move, nodes_of(tree, *GRAPH)):
         node.position = ", ".join(map(number, position_of(node) or ()))
         place(node, node.location_absolute)
-    if old and old.name != machine.name:
-        _follow_name(old.name, machine.name)
+    if old:
+        follow_machine(old, machine)
     tree.text, tree.use_fake_user, _last_written[tree.session_uid] = text, True, machine
     _agree(tree, machine)
 
@@ -132,15 +131,6 @@ def _agree(tree: Tree, machine: Machine) -> None:
     if machine.name != tree.machine:
         tree.name = machine.name
     put(tree, agreed=written(machine), machine=machine.name)
-
-
-def _follow_name(old: str, new: str) -> None:
-    """In the crowds' lists, and in what objects offer."""
-    crowds = [crowd for scene in bpy.data.scenes if scene.is_editable for crowd in scene.footfall.crowds]
-    offers = [thing.footfall_offer for thing in bpy.data.objects if thing.is_property_set("footfall_offer")]
-    for entry in (*(entry for crowd in crowds for entry in crowd.behaviors), *offers):
-        if entry.machine == old and entry.id_data.is_editable:
-            entry.machine = new
 
 
 def _agreed(tree: Tree) -> Any:

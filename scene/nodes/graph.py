@@ -99,27 +99,3 @@ def has_moved(node: Node) -> bool:
 def place(node: Node, location: Any) -> None:
     node.location_absolute = location
     node.placed = node.location_absolute
-
-
-def rename_uses(node: Node) -> None:
-    """Follow a state's or a child's new name, once it is one that no other has."""
-    old, new, tree = node.known_as, node.title.strip(), node.id_data
-    if old == new or not new.isidentifier() or node.bl_idname not in (STATE, CHILD):
-        return
-    others = [other for other in nodes_of(tree, node.bl_idname) if other != node]
-    if all(other.title != new for other in others):
-        if old and all(other.known_as != old or other.is_inherited for other in others):
-            replace_name(nodes_of(tree), node.bl_idname, old, new)
-        node.known_as = new
-
-
-def replace_name(nodes: list[Node], kind: str, old: str, new: str) -> None:
-    def replaced(text: str) -> str:
-        return ", ".join(new if name == old else name for name in listed(text)) if old in listed(text) else text
-
-    for node in (node for node in nodes if not node.is_inherited):
-        if kind == CHILD and "runs" in node.parts:
-            node.parts["runs"].text = replaced(node.parts["runs"].text)
-        for end in ("origins", "target") if kind == STATE else ():
-            if hasattr(node, end):
-                put(node, **{end: replaced(getattr(node, end))})

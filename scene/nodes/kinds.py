@@ -39,10 +39,10 @@ from .graph import (
     VARIABLE,
     Node,
     nodes_of,
-    rename_uses,
     set_part,
 )
 from .inheriting import override
+from .renaming import rename_uses
 
 SOCKET = "FootfallFlowSocket"
 _HIDDEN = {"options": {"HIDDEN"}}

@@ -3,8 +3,9 @@
 from itertools import count
 
 from . import graph
-from .graph import KINDS, STATE, TRANSITION, Node, Tree, ends_of, key_of, new_node, nodes_of, put, replace_name
+from .graph import KINDS, STATE, TRANSITION, Node, Tree, ends_of, key_of, new_node, nodes_of, put
 from .inheriting import override
+from .renaming import replace_name
 
 _NAMED = graph.PARAMETER, graph.RESOURCE, graph.VARIABLE, graph.CHILD, STATE, TRANSITION
 

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty, PointerProperty,
 
 from ...sim.directions import Who
 from ...sim.errors import FootfallError
-from ..read.sources import library
+from ..read.sources import crowd_machines
 from .fields import is_keyable, key_of, title_of
 from .generated import EDITABLE
 from .lists import Entry
@@ -20,7 +20,7 @@ def _machine_changed(entry: Entry, context: bpy.types.Context) -> None:
 
 
 def _machines(entry: Entry, context: bpy.types.Context, typed: str) -> list[tuple[str, str]]:
-    return [(name, machine.about) for name, machine in library().machines.items() if not machine.is_pattern]
+    return [(machine.name, machine.about) for machine in crowd_machines()]
 
 
 class FootfallParameters(bpy.types.PropertyGroup):

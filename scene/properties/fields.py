@@ -64,7 +64,7 @@ def is_keyable(parameter: Parameter) -> bool:
 
 
 def unit_of(parameter: Parameter, scene: bpy.types.Scene) -> float:
-    """What 1 in its field stands for. Like Blender's own, lengths are kept in the scene's units."""
+    """What 1 in its field stands for. Blender shows and keys lengths in the scene's units."""
     return metres_per_unit(scene) if sort_name(parameter) in ("distance", "speed") else 1
 
 

@@ -31,6 +31,8 @@ from .fields import (
 )
 from .lists import Entry
 
+_UNIT = " unit"  # after the key of a length or a speed
+
 
 def scene_of(entry: Entry) -> bpy.types.Scene:
     return entry.id_data if isinstance(entry.id_data, bpy.types.Scene) else bpy.context.scene
@@ -86,7 +88,7 @@ def given_value(entry: Entry, parameter: Parameter) -> Any:
     if items:
         value = next((item[0].strip() and item[0] for item in items if item[4] == value), None)
     if kind is Kind.NUMBER:
-        return value * unit_of(parameter, scene_of(entry)) if type(value) in (int, float) else None
+        return value * _defaults(entry).get(key + _UNIT, 1) if type(value) in (int, float) else None
     return value if isinstance(value, bool if kind is Kind.TRUTH else str) else None
 
 
@@ -104,6 +106,7 @@ def set_value(entry: Entry, name: str, value: Any) -> None:
     elif flaw := flaw_in(parameter, value):
         raise FootfallError(f'{title_of(name)} of "{entry.name}" {flaw}')
     else:
+        update_fields(entry)
         is_number = sort_of(parameter).kind is Kind.NUMBER
         entry.parameters[key_of(parameter)] = value / unit_of(parameter, scene_of(entry)) if is_number else value
         _note(entry, {key: default for key, default in _defaults(entry).items() if key != key_of(parameter)})
@@ -148,6 +151,9 @@ def update_fields(entry: Entry) -> None:
                 if defaults.get(field.key) != field.default:
                     defaults.pop(field.key, None)  # or it would be taken for untouched if the default came to equal it
             _write(entry.parameters, field, value)
+        defaults.pop(key_of(parameter) + _UNIT, None)
+        if (unit := unit_of(parameter, scene)) != 1:
+            defaults[key_of(parameter) + _UNIT] = unit
     _note(entry, defaults)
 
 
@@ -157,7 +163,7 @@ def _stored(parameter: Parameter, field: Field, value: Any, scene: bpy.types.Sce
     if sort_of(parameter).kind is not Kind.NUMBER:
         return value
     value /= unit_of(parameter, scene)
-    return round(value) if type(field.default) is int else value
+    return round(value) if type(field.default) is int else float(f"{value:.15g}")  # or it would drift
 
 
 def _write(fields: Entry, field: Field, value: Any) -> None:
@@ -196,7 +202,10 @@ def _set_target(entry: Entry, parameter: Parameter, value: Any) -> None:
 
 
 def _defaults(entry: Entry) -> dict[str, Any]:
-    """By key, the default that was last put in a field. A field that still holds it is untouched."""
+    """By key, the default that was last put in a field. A field that still holds it is untouched.
+
+    It also has the unit in which a length was last put there, so that it keeps its metres when Unit Scale changes.
+    """
     return json.loads(entry.defaults or "{}")
 
 

@@ -31,7 +31,7 @@ from .tracks import is_dead, read_tracks, track_digest
 
 
 def read_behavior(entry: Entry, reading: Reading) -> Behavior:
-    """The objects that it names must be among the reading's things."""
+    """Of a collection, only the objects that are among the reading's things count."""
     definition_of(entry)
     lost = {thing.session_uid for thing in objects_of(entry)} - reading.things.keys()
     for gap in gaps_in(entry, lost):
@@ -88,7 +88,8 @@ def _value_digest(entry: Entry, parameter: Parameter, digests: Digests) -> Any:
         return track
     value, is_prop = value_of(entry, parameter), sort_name(parameter) == "props"
     if isinstance(value, bpy.types.ID):
-        return sorted((digests.places.get(one.session_uid, ""), one.name * is_prop) for one in objects_in(value))
+        things = [thing for thing in objects_in(value) if thing.session_uid in digests.places]
+        return sorted((digests.places[thing.session_uid], thing.name * is_prop) for thing in things)
     return f"{value:.7g}" if type(value) in (int, float) else value
 
 
@@ -104,14 +105,17 @@ def _gap(entry: Entry, parameter: Parameter, lost: Set[int]) -> str:
         return "" if is_there else f"names a crowd that is removed or switched off: pick another under {label}"
     if not (things := objects_in(value)):
         return f'has the empty collection "{value.name}" as its {label}: put objects in it, or pick another'
-    gone = next((thing for thing in things if thing.session_uid in lost), None)
-    return f'names "{gone.name}", which is not in the scene: pick another under {label}' if gone else ""
+    if not all(thing.session_uid in lost for thing in things):  # a deleted object stays in our collections
+        return ""
+    return f'names "{things[0].name}", which is not in the scene: pick another under {label}'
 
 
 def _read(entry: Entry, parameter: Parameter, value: Any, reading: Reading) -> Value:
     if not isinstance(value, bpy.types.ID):
         return value
-    things = tuple(reading.things[thing.session_uid] for thing in objects_in(value))
+    things = tuple(
+        reading.things[thing.session_uid] for thing in objects_in(value) if thing.session_uid in reading.things
+    )
     for prop in things if sort_name(parameter) == "props" else ():
         if not prop.shapes:
             remedy = "pick something that shows"

@@ -20,6 +20,7 @@ from .places import anchor_of, make_place
 from .roster import Use, ends_of, places_of, roster_of
 from .size import size_notes
 from .stage import as_rendered
+from .stand_ins import with_stand_ins
 from .things import read_things, sight
 
 
@@ -51,13 +52,16 @@ def read_scenery(
     with as_rendered(scene, roster.keys() | ends) as depsgraph:
         parts = read_parts(scene, depsgraph, roster)
         sightings = sight(scene, depsgraph, named.union(informed_in(scene)) & roster.keys(), parts)
-        parts = [part for part in parts if part.use != Use(None) or part.owner in wanted]
         outlined = wanted - {part.owner for part in parts}
         fillings = {thing: filled_outline(thing.evaluated_get(depsgraph)) for thing in outlined}
         origins = {
             thing: np.array(thing.evaluated_get(depsgraph).matrix_world.translation) * scale for thing in wanted | ends
         }
 
+    things = read_things(
+        scene, sightings, named - props_of(scene), strings_of(behaviors_in(scene)), offers_of(named)[1]
+    )
+    parts = [part for part in with_stand_ins(scene, parts, things) if part.use != Use(None) or part.owner in wanted]
     # In an order that depends on the geometry alone, so that renaming or regrouping objects changes no result.
     hashed = sorted(((_hash_part(part), part) for part in parts), key=lambda pair: pair[0])
     parts = [part for _, part in hashed]
@@ -78,9 +82,6 @@ def read_scenery(
     anchors = np.array(sorted(anchor_of(place, solids).tolist() for place in used)).reshape(-1, 3)
     digests = {thing.session_uid: _hash(place.point, place.triangles) for thing, place in places.items()}
     digests |= {end.session_uid: digests.get(end.session_uid, "") + _hash(origins[end]) for end in ends}
-    things = read_things(
-        scene, sightings, named - props_of(scene), strings_of(behaviors_in(scene)), offers_of(named)[1]
-    )
     digests |= {uid: digests.get(uid, "") + _hash_thing(thing) for uid, thing in things.items()}
     return Reading(
         _scenery(parts, anchors, volumes),

@@ -18,6 +18,7 @@ from ...sim.directions import Source
 
 SUFFIX = ".hpts"
 _TOKENS = re.compile(r"""#[^\n]*|"([^"\n]*)"|'([^'\n]*)'|(\w+)""")  # of code: a comment, a string or a word
+_CALLS = re.compile(r"(\w+)\(\s*(?:\w+\s*=\s*)?(\w+)(?=\s*[,)])")
 _UNFELT = ("about", "position")  # fields that no simulation depends on
 
 
@@ -29,6 +30,7 @@ class Needs(NamedTuple):
     digest: str  # the same whatever the comments, the layout and the other machines are
     strings: frozenset[str]  # in their code and their defaults: among them are all their clips and events
     words: frozenset[str]  # in their code
+    calls: frozenset[tuple[str, str]]  # each sense or action whose first argument is a name, with that name
 
 
 def is_source(text: bpy.types.Text) -> bool:
@@ -43,6 +45,19 @@ def read_sources() -> tuple[Source, ...]:
 def library() -> Library:
     """All that can be used. A text that cannot be read, or that repeats another's machine, is left out."""
     return _sound_library(read_sources())
+
+
+def crowd_machines() -> list[Machine]:
+    """Those for a crowd's list: no patterns, and none that is only for an object to offer."""
+    known = library()
+
+    def is_offer(name: str) -> bool:
+        try:
+            return "at_slot" in known.definition(syntax.Name(name)).lineage
+        except BehaviorError:
+            return False
+
+    return [machine for name, machine in known.machines.items() if not machine.is_pattern and not is_offer(name)]
 
 
 def needs_of(names: Iterable[str]) -> Needs:
@@ -89,14 +104,15 @@ def _needs(sources: tuple[Source, ...], names: frozenset[str]) -> Needs:
                 children = [member.machine for member in machine.members if isinstance(member, syntax.Child)]
                 wanted += [(other.text, bool(own)) for other in (*machine.parents, *children)]
     parts = [part for machine in found.values() for part in _parts(machine)]
-    tokens = [token for part in parts if isinstance(part, syntax.Code) for token in _TOKENS.findall(part.text)]
+    code = "\n".join(part.text for part in parts if isinstance(part, syntax.Code))
+    tokens = _TOKENS.findall(code)
     strings = {double or single for double, single, _ in tokens}
     strings |= {str(part.default[0]) for part in parts if isinstance(part, syntax.Parameter) and part.default}
     words = frozenset(word for *_, word in tokens)
     held = words | {machine.name for machine in found.values() if not machine.where.source.startswith(BUILT_IN)}
     used = tuple(source for source in sources if any(machine.name in held for machine in machines_in(source)))
     digest = hashlib.sha256(repr([_essence(machine) for machine in found.values()]).encode()).hexdigest()
-    return Needs(used, Library(used), digest, frozenset(strings - {""}), words)
+    return Needs(used, Library(used), digest, frozenset(strings - {""}), words, frozenset(_CALLS.findall(code)))
 
 
 def _own(sources: tuple[Source, ...], name: str, is_built_in: bool) -> list[Machine]:

@@ -63,7 +63,7 @@ def read_things(
 
     `offers` has the index of each one's offer in the Shot.
     """
-    courses = _courses(scene, {thing for thing in targets & sightings.keys() if _may_move(thing)})
+    courses = _courses(scene, {thing for thing in targets & sightings.keys() if may_move(thing)})
     return {
         thing.session_uid: _thing(thing, seen, courses.get(thing), names, offers.get(thing, -1))
         for thing, seen in sightings.items()
@@ -116,7 +116,7 @@ def _numbers_on(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> dict
     return {name: float(value) for name, value in properties if isinstance(value, int | float)}
 
 
-def _may_move(thing: bpy.types.Object) -> bool:
+def may_move(thing: bpy.types.Object) -> bool:
     return any(member.animation_data or member.constraints for member in (thing, *ancestors(thing)))
 
 

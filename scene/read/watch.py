@@ -29,6 +29,7 @@ from .roster import (
     view_layer_of,
 )
 from .scenery import Digests
+from .stand_ins import purposes_in
 from .tracks import track_digest
 
 _DISPLAY_ONLY = {"execution_time", "is_active", "name", "persistent_uid", "rna_type", "use_pin_to_last"}
@@ -111,10 +112,12 @@ class Watch:
 
 
 def _sensed_state(scene: bpy.types.Scene) -> frozenset[tuple[int, str]]:
-    """What behaviors can tell of their objects besides shape and place: empties' sizes, kinds and custom properties."""
+    """Of behaviors' objects, besides shape and place: empties' sizes, kinds, purposes and custom properties."""
     things, names = named_objects(scene), strings_of(behaviors_in(scene))
+    said: list[tuple[bpy.types.Object, object]]
     said = [(thing, (thing.empty_display_type, thing.empty_display_size)) for thing in things if thing.type == "EMPTY"]
     said += [(thing, (thing.footfall_kind, thing.footfall_slots)) for thing in informed_in(scene)]
+    said += [(thing, tuple(sorted(purposes))) for thing, purposes in purposes_in(scene).items()]
     for thing in things:
         for name in names.intersection(thing.keys()):
             said.append((thing, (name, track_digest(thing, f'["{name}"]') or _plain(thing[name]))))

@@ -1,46 +1,62 @@
 """Finds where agents are seen, and the one that a click points at."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..acts import Deed
 from ..recording import Recording, rows_of
 
 SEATED = 0.52  # of a person's height, from the seat to the top of the head
+HIPS = 0.15  # m behind the front edge of a seat
 NEAR_MISS = 0.75  # m from a body's side, within which a click that hits nobody still counts
 
 
-def axis_of(recording: Recording, agent: int, time: float, is_posed: bool) -> np.ndarray:
-    """(2, 3) the floor under a body and the top of its head, in metres in world space.
+class Bodies(NamedTuple):
+    """Of the agents that are present."""
 
-    A posed body is on its seat, though its track stays where it stood.
-    """
-    floor = recording.sample(np.array([time]), np.array([agent])).positions[0, 0]
-    height = float(recording.agents["height"][agent])
-    for seat in _seats(rows_of(recording.acts, agent), time) if is_posed else ():
-        point = seat["point"] + recording.origin
-        floor[:2], height = point[:2], point[2] - floor[2] + SEATED * height
-    return floor + np.outer((0, height), (0, 0, 1))
+    rows: np.ndarray
+    feet: np.ndarray  # (N, 3) the floor under each, in metres in world space
+    headings: np.ndarray
+    heights: np.ndarray  # m from there to the top of the head
 
 
-def pointed_at(recording: Recording, time: float, is_posed: bool, eye: np.ndarray, direction: np.ndarray) -> int | None:
+def bodies_at(recording: Recording, time: float) -> Bodies:
+    """One who sits is on the seat, though the track stays where they stood."""
+    feet, headings, _, present = (values[0] for values in recording.sample(np.array([time])))
+    heights, seats = recording.agents["height"].astype(float), _seats(recording.acts, time)
+    sitters = seats["agent"]
+    feet[sitters], heights[sitters] = _seated(recording, seats, feet[sitters])
+    headings[sitters] = seats["facing"]
+    return Bodies(np.flatnonzero(present), feet[present], headings[present], heights[present])
+
+
+def axis_of(recording: Recording, agent: int, time: float) -> np.ndarray:
+    """(2, 3) the floor under a body and the top of its head, in metres in world space."""
+    rows = np.array([agent])
+    feet, heights = recording.sample(np.array([time]), rows).positions[0], recording.agents["height"][rows]
+    if len(seats := _seats(rows_of(recording.acts, agent), time)[:1]):
+        feet, heights = _seated(recording, seats, feet)
+    return feet + np.outer((0, heights[0]), (0, 0, 1))
+
+
+def pointed_at(recording: Recording, time: float, eye: np.ndarray, direction: np.ndarray) -> int | None:
     """The first upright body that a ray hits, or else the one that it passes closest to. In metres, in world space."""
-    samples = recording.sample(np.array([time]))
-    if is_posed:
-        seats = _seats(recording.acts, time)
-        samples.positions[0, seats["agent"], :2] = seats["point"][:, :2] + recording.origin[:2]
-    rows = np.flatnonzero(samples.present[0])
-    feet, agents, ahead = (
-        samples.positions[0, rows] - eye,
-        recording.agents[rows],
-        direction / np.linalg.norm(direction),
-    )
+    rows, feet, _, tops = bodies_at(recording, time)
+    feet, agents, ahead = feet - eye, recording.agents[rows], direction / np.linalg.norm(direction)
     along = feet @ ahead
-    heights = np.clip((along * ahead[2] - feet[:, 2]) / max(1 - ahead[2] ** 2, 1e-9), 0, agents["height"])
+    heights = np.clip((along * ahead[2] - feet[:, 2]) / max(1 - ahead[2] ** 2, 1e-9), 0, tops)
     along += heights * ahead[2]
     nearest = feet + np.outer(heights, (0, 0, 1))  # on each body's axis
     misses = np.maximum(np.linalg.norm(nearest - np.outer(along, ahead), axis=1) - agents["radius"], 0)
     near = np.flatnonzero((along > 0) & (misses < NEAR_MISS))
     return int(rows[near[np.lexsort((along[near], misses[near]))[0]]]) if len(near) else None
+
+
+def _seated(recording: Recording, seats: np.ndarray, stands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    points, ways = seats["point"] + recording.origin, np.c_[np.cos(seats["facing"]), np.sin(seats["facing"])]
+    heights = points[:, 2] - stands[:, 2] + SEATED * recording.agents["height"][seats["agent"]]
+    return np.c_[points[:, :2] - HIPS * ways, stands[:, 2]], heights
 
 
 def _seats(acts: np.ndarray, time: float) -> np.ndarray:

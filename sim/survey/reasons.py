@@ -99,8 +99,8 @@ def _unfit_face(click: Click) -> Reason | None:
         return Reason(Cause.TOO_STEEP, message, name, np.array([(point, point - downhill), (point, point - level)]))
     if near.roles[face] == Role.MARKER:
         message = (
-            f'"{name}" is a source or a goal, which is floor only where it has room and no other floor lies under it. '
-            "Click on the ground itself."
+            f'"{name}" is a source, a goal or a zone, which is floor only where it has room and no other floor lies '
+            "under it. Click on the ground itself."
         )
         return Reason(Cause.NOTHING, message, name)
     message = f'This face of "{name}" faces down. If it is meant to be walked on, flip its normals or mark it as floor.'

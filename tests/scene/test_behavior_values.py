@@ -194,3 +194,13 @@ def test_a_copy_of_the_scene_keeps_its_keys_when_a_line_is_removed_here(scene, l
 def keyed_in(scene):
     curves = scene.animation_data.action.layers[0].strips[0].channelbags[0].fcurves
     return " ".join(curve.data_path for curve in curves)
+
+
+def test_a_length_keeps_its_metres_when_the_unit_scale_changes(scene, line):
+    line.set(reach=4)
+    for scale in (2.5, 0.3048, 1):
+        scene.unit_settings.scale_length = scale
+        assert values() == {"reach": pytest.approx(4)}
+        status.refresh(scene)
+        assert (line.value("reach"), line.parameters["reach"] * scale) == pytest.approx((4, 4))
+        assert values().keys() == {"reach"}

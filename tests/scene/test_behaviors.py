@@ -235,3 +235,35 @@ def test_a_keyed_importance_starts_an_errand_and_a_low_one_waits_for_the_arrival
     line.keyframe(359, importance=-1)
     line.keyframe(360, importance=2)
     assert 15 < simulated().acts["start"].min() < 20
+
+
+def test_the_menu_gives_an_optional_target_what_is_selected_for_it_alone(scene):
+    crowd = add_room()
+    add_box("Cup", 2, 2, 2.1, 2.1, 0.7, 0.8), add_box("Bench", 4, 2, 6, 2.5, z1=0.45)
+    add_behavior("sit", "Bench")
+
+    def taken(machine, parameter, name, **more):
+        bpy.context.view_layer.update()
+        for thing in scene.objects:
+            thing.select_set(thing.name == name)
+        bpy.ops.footfall.add_behavior(machine=machine, **{"use_selection": True} | more)
+        return crowd.behaviors[-1].value(parameter) == scene.objects[name]
+
+    assert not taken("glance", "target", "Pillar", use_selection=False)
+    assert [taken("drink", "props", name) for name in ("Pillar", "Cup", "Cup")] == [False, True, True]
+    assert [taken("glance", "target", name) for name in ("Hall", "Bench", "Cup", "Pillar")] == [False] * 3 + [True]
+
+
+def test_a_seat_that_is_deleted_in_the_viewport_no_longer_counts(scene):
+    add_room(count=2, frames=12)
+    stools = [add_box("Stool", x, 2, x + 0.45, 2.45, z1=0.45) for x in (2, 4)]
+    for stool in stools:
+        stool.select_set(True)
+    add_behavior("sit", from_the_start=True)
+    assert len(simulated().acts) == 2
+    scene.collection.objects.unlink(stools[0])
+    assert "simulation" in stale()
+    assert (len(simulated().acts), stale()) == (1, set())
+    scene.collection.objects.unlink(stools[1])
+    with pytest.raises(RuntimeError, match="is not in the scene"):
+        simulated()

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import bpy
 import numpy as np
 import pytest
+from layouts import Layout
 from sets import add_room, simulated
 
 from footfall.panels import widgets
@@ -28,28 +29,6 @@ TEXT = """machine hold {
 machine sip : hold { priority { time - 0.05 } }
 """
 ops = bpy.ops.footfall
-
-
-class Layout:
-    """Holds each call against this Blender's UILayout, with every subpanel open."""
-
-    def __init__(self):
-        self.words, self.buttons = [], []
-
-    def __getattr__(self, name):
-        parameters = bpy.types.UILayout.bl_rna.functions[name].parameters
-
-        def call(*arguments, **keywords):
-            assert set(keywords) <= set(parameters.keys())
-            assert "icon" not in keywords or keywords["icon"] in parameters["icon"].enum_items
-            self.words.append(keywords.get("text", ""))
-            if name == "operator":
-                self.buttons.append((arguments[0].removeprefix("footfall."), keywords.get("text"), SimpleNamespace()))
-                assert self.buttons[-1][0] in dir(ops)
-                return self.buttons[-1][2]
-            return (self, self) if name == "panel" else self
-
-        return call
 
 
 def drawn(scene):

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 import pytest
 import rigging
+from layouts import Layout
 from sets import add_behavior, add_room, add_text, simulated
 from walks import level, record, seconds
 
@@ -20,29 +21,6 @@ from footfall.scene.properties.values import parameters_of
 from footfall.sim.paths.links import Kind
 from footfall.sim.progress import Progress
 from footfall.sim.recording import TRIP
-
-
-class Layout:
-    """Holds each call against this Blender's own definition of UILayout, and keeps the words."""
-
-    def __init__(self):
-        self.words = []
-
-    def __getattr__(self, name):
-        parameters = bpy.types.UILayout.bl_rna.functions[name].parameters
-
-        def call(*arguments, **keywords):
-            assert set(keywords) <= set(parameters.keys())
-            if "icon" in keywords:
-                assert keywords["icon"] in parameters["icon"].enum_items
-            if name in ("prop", "prop_search"):
-                assert arguments[1] in arguments[0].bl_rna.properties or arguments[1][2:-2] in arguments[0]
-            if name == "operator":
-                assert arguments[0].removeprefix("footfall.") in dir(bpy.ops.footfall)
-            self.words.append(keywords.get("text", ""))
-            return SimpleNamespace() if name == "operator" else self
-
-        return call
 
 
 @pytest.fixture
@@ -222,3 +200,12 @@ def test_the_sidebar_shows_what_an_informed_object_offers_and_its_room(scene, si
     assert all(words in sidebar() for words in ("Be Served", "Pose", "Room for 1 at a time"))
     bpy.ops.footfall.add_slot()
     assert "1 by hand" in sidebar()
+
+
+def test_what_only_objects_offer_is_not_for_a_crowds_list(scene):
+    add_room()
+    text = add_text("machine applaud : at_slot {}  machine amble : walk {}")
+    assert {"take_seat", "applaud", "amble"} & {name for names in topics().values() for name in names} == {"amble"}
+    panel = SimpleNamespace(layout=Layout())
+    bpy.types.FOOTFALL_PT_text.draw(panel, SimpleNamespace(edit_text=text, scene=scene))
+    assert [word for word in panel.layout.words if word.startswith("Add ")] == ["Add amble to Crowd 1"]

@@ -1,5 +1,7 @@
 """What an artist does to nodes."""
 
+import re
+
 import bpy
 import pytest
 from noding import PAUSE, duplicate, marks, opened, titled
@@ -41,6 +43,35 @@ def test_renaming_a_state_or_a_child_renames_its_uses(scene):
     titled(tree, "stroll").label = "amble"
     sync_all()
     assert text.as_string() == PAUSE.replace("pausing", "resting").replace("stroll", "amble")
+
+
+def test_a_new_name_is_followed_in_code_and_in_other_machines(scene):
+    words = """machine pause {
+    parameter NEAR = 1
+    variable LAST { NEAR }
+    child STROLL : walk
+    state IDLE { during { LAST = density(within=NEAR)  # within and last
+    } }
+    transition on : IDLE -> IDLE { condition { is_in(pause, "IDLE") or is_in(STROLL, "idle") or heard("last") } }
+}
+machine boss {
+    child rest : pause
+    child other : walk
+    state idle { during { if is_in(rest, "IDLE") or is_in(other, "idle"): pass } }
+}
+"""
+    names = {
+        "NEAR": ("within", "reach"),
+        "LAST": ("last", "seen"),
+        "STROLL": ("stroll", "amble"),
+        "IDLE": ("idle", "calm"),
+    }
+    before, after = (re.sub("[A-Z]{4,}", lambda word, at=at: names[word[0]][at], words) for at in (0, 1))
+    tree, text = opened(before)
+    for old, new in names.values():
+        titled(tree, old).title = new
+        sync_all()
+    assert text.as_string().split() == after.split()
 
 
 def test_a_duplicated_state_and_transition_go_together(scene):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from directed import acting, behavior, chair, placed, staged, thing
 
-from footfall.sim.inspection.picking import axis_of, pointed_at
+from footfall.sim.inspection.picking import axis_of, bodies_at, pointed_at
 from footfall.sim.recording import AGENT, Recording
 
 
@@ -23,13 +23,14 @@ def test_a_ray_picks_the_first_body_that_it_hits(eye, direction, agent):
     agents["height"], agents["radius"], agents["last"] = 1.8, 0.25, (9, 9, 2)
     offsets = np.tile(np.float32([(0, 0, 0), (2, 0, 0), (4, 0, 0)]), (10, 1, 1))
     recording = Recording(10, np.array([100.0, 0, 0]), offsets, np.zeros((10, 3), np.float32), agents, {0: "Crowd"})
-    assert pointed_at(recording, 0.5, False, np.array(eye, float), np.array(direction, float)) == agent
+    assert pointed_at(recording, 0.5, np.array(eye, float), np.array(direction, float)) == agent
 
 
-def test_one_who_sits_is_found_on_the_seat_once_posed():
+def test_one_who_sits_is_found_on_the_seat():
     seat = placed(chair(), 3, 2)
     sitter = acting(behavior("sit", objects=thing("Chair", seat), from_the_start=True), count=1)
-    recording, eye, down = staged(sitter, furniture=[seat], seconds=3), np.array([2.1, 2, 9]), np.array([0, 0, -1.0])
-    assert axis_of(recording, 0, 1, True) == pytest.approx(np.array([(3, 2, 0), (3, 2, 1.35)]), abs=0.12)
-    assert axis_of(recording, 0, 1, False)[0] == pytest.approx(recording.positions[10, 0])
-    assert [pointed_at(recording, 1, is_posed, eye, down) for is_posed in (True, False)] == [0, None]
+    recording, eye, down = staged(sitter, furniture=[seat], seconds=3), np.array([3, 2, 9]), np.array([0, 0, -1.0])
+    assert axis_of(recording, 0, 1) == pytest.approx(np.array([(3, 2, 0), (3, 2, 1.35)]), abs=0.3)
+    assert bodies_at(recording, 1).feet[0] == pytest.approx(axis_of(recording, 0, 1)[0])
+    assert np.linalg.norm(recording.positions[10, 0] - bodies_at(recording, 1).feet[0]) > 0.35
+    assert pointed_at(recording, 1, eye, down) == 0
