@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...sim.behavior import syntax
+from ...sim.behavior.definitions import first_state
 from ...sim.behavior.parameters import overridden
 from ...sim.behavior.writing import names, written
 from . import graph
@@ -15,7 +16,7 @@ WAS = "overrides"  # the inherited part of a declaration
 
 def show_inherited(tree: Tree, ancestors: list[syntax.Machine]) -> None:
     """Each of `ancestors` overrides those before it."""
-    members, shown = _merged(ancestors), {}
+    members, first, shown = _merged(ancestors), first_state(ancestors), {}
     for node in reversed(nodes_of(tree)):
         if node.is_inherited and (key_of(node) not in members or key_of(node) in shown):
             tree.nodes.remove(node)
@@ -27,7 +28,7 @@ def show_inherited(tree: Tree, ancestors: list[syntax.Machine]) -> None:
             shown[key] = new_node(tree, key[0])
             put(shown[key], is_inherited=True, known_as="")
             _show(shown[key], ancestor, record)
-        put(shown[key], inherited_order=order)
+        put(shown[key], inherited_order=-1 if first and key == (graph.STATE, first.text) else order)
 
 
 def override(node: Node, part: str = "") -> None:

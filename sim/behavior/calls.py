@@ -23,6 +23,9 @@ class Site(NamedTuple):
     salt: int  # for its draws; it stays the same when other fields or machines are edited
 
 
+NOWHERE = Site(Where(), 0)
+
+
 def call_of(code: Any, node: ast.expr, name: str, values: list, keywords: list[ast.keyword], may_act: bool) -> Term:
     """`code` is the Expressions that has the call."""
     spot, where = code.spot, code.snippet.where(node)
@@ -106,12 +109,12 @@ def _getter(word: Word, argument: Argument, term: Term) -> Callable[[Any], Any]:
         return term.of
     if word.is_action and argument.kind is Kind.NUMBER:
         if term.constant is None:
-            return lambda call: call.spread(_tame(term.of(call)))
-        term = constant(Kind.NUMBER, _tame(term.constant))
+            return lambda call: call.spread(tamed(term.of(call)))
+        term = constant(Kind.NUMBER, tamed(term.constant))
     return lambda call: call.spread(term.of(call))
 
 
-def _tame(values: Any) -> Any:
+def tamed(values: Any) -> Any:
     """A division by 0 must not reach a body."""
     return np.where(values == values, np.minimum(np.maximum(values, -HUGE), HUGE), 0.0)
 

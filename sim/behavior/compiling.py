@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import itertools
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -49,6 +50,7 @@ def check_machine(library: Library, name: str) -> Plan:
 class _Compiler:
     def __init__(self, library: Library, offers: Sequence[Behavior]) -> None:
         self.library, self.offers, self.plan = library, offers, Plan()
+        self.tally = itertools.count(1)
         self.outer = {name: constant(Kind.BEHAVIOR, name) for name in library.machines}
         self.outer |= {name: constant(Kind.RESOURCE, name) for name in BODY}
 
@@ -64,9 +66,9 @@ class _Compiler:
         if len(programs) == MOST_MACHINES:
             raise BehaviorError(where, f'"{behavior.name}" takes its crowd over the limit of {MOST_MACHINES} machines')
         path = str(behavior.key) if parent == TOP else f"{programs[parent].scope.path} {name}"
-        scope, controller = Scope(path, self.outer, self.plan.cues, functools.partial(self._states_of, definition)), TOP
+        scope = Scope(path, self.outer, self.plan.cues, self.tally, functools.partial(self._states_of, definition))
         programs.append(
-            Program(len(programs), name, definition, behavior, parent, controller, scope, constant(Kind.NUMBER, 1))
+            Program(len(programs), name, definition, behavior, parent, TOP, scope, constant(Kind.NUMBER, 1))
         )
         return programs[-1]
 
@@ -175,7 +177,7 @@ class _Compiler:
             own = keyword.value.id if isinstance(keyword.value, ast.Name) else ""
             if isinstance(term.constant, str) and (flaw := flaw_in(parameters[name], term.constant)):
                 raise BehaviorError(where, f'"{name}" {flaw}')
-            if term.constant is not None or (own in outer.cells and own not in outer.variables):
+            if term.constant is not None or (own in outer.names and own not in outer.variables):
                 child.scope.names[name] = term
             else:
                 _check_variable(term, where)

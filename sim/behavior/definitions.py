@@ -65,7 +65,19 @@ def merged(lineage: Sequence[syntax.Machine]) -> Definition:
             _merge(definition, member)
     _check_sizes(definition)
     _check_names(definition)
+    definition.initial = definition.initial or first_state(lineage)
     return definition
+
+
+def first_state(lineage: Sequence[syntax.Machine]) -> Name | None:
+    """Where the last of some machines starts if none of them says: as its first parent that has states does."""
+    firsts, latest = dict[str, Name | None](), None
+    for machine in lineage:
+        inherited = (firsts.get(parent.text) for parent in machine.parents)
+        own = (Name(one.name, where=one.where) for one in machine.members if isinstance(one, syntax.State))
+        firsts[machine.name] = next(filter(None, (*inherited, *own)), None)
+        latest = firsts[machine.name] or latest
+    return latest
 
 
 def _merge(definition: Definition, member: syntax.Member) -> None:

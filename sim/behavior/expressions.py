@@ -4,9 +4,9 @@ import ast
 import functools
 import itertools
 import sys
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -31,8 +31,12 @@ ARITHMETIC: dict[type, Callable[..., Any]] = {
 }
 ORDERS: dict[type, np.ufunc] = {ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal}
 MATCHES: dict[type, np.ufunc] = {ast.Eq: np.equal, ast.Is: np.equal, ast.NotEq: np.not_equal, ast.IsNot: np.not_equal}
+DEEPEST_INHERITED = 128  # levels of nesting in a field and those that it takes from super()
 MOST_TERMS = 2000  # in a field, with all that it takes from super()
+MOST_CROWD_TERMS = 100_000  # in all of a crowd's machines, with their children
 ALLOWED = "numbers, text, names, arithmetic, comparisons, and, or, not, if and else, and calls of senses and actions"
+
+Operand: TypeAlias = tuple[ast.expr, Term]
 
 
 @dataclass
@@ -42,11 +46,15 @@ class Scope:
     path: str  # the same in every run, and another for each of an agent's machines
     outer: Mapping[str, Term]  # resources and machines, which the vocabulary hides
     cues: dict[str, Where]  # the clips that are played, and where each first is
+    tally: Iterator[int]  # counts the terms of the crowd's machines
     states_of: Callable[[str], Collection[str]]  # a child or a machine; none, if that depends on the shot
     names: dict[str, Term] = field(default_factory=dict)  # its parameters, variables and children
     cells: dict[str, int] = field(default_factory=dict)  # of the variables, and of parameters that have one
     variables: set[str] = field(default_factory=set)
     children: set[str] = field(default_factory=set)
+
+    def find(self, name: str) -> Term | None:
+        return self.names.get(name) or self.outer.get(name)
 
 
 @dataclass
@@ -56,6 +64,7 @@ class Spot:
     scope: Scope
     label: str  # such as "entry of sipping"
     held: frozenset[str] | None = None  # the state's resources, in the hooks that may begin what lasts
+    depths: dict[int, int] = field(default_factory=dict)  # of the nesting in each generation's code
     terms: int = 0
     calls: int = 0
 
@@ -82,20 +91,24 @@ class Expressions:
 
     def _clauses_in(self, node: ast.expr) -> list[tuple[str, Term]]:
         if _is_super(node):
+            self.count(node)
             return Expressions(self.spot, self.overridden(node)).clauses()
         return [(self.snippet.text_of(node), self.term(node, Kind.TRUTH))]
 
     def term(self, node: ast.expr, kind: Kind | None = None) -> Term:
         self.count(node)
-        names = {**self.spot.scope.outer, **self.spot.scope.names} if kind in terms.NAMES else {}
-        if isinstance(node, ast.Name) and node.id in names and names[node.id].kind is kind:
-            return names[node.id]  # though a sense may have its name
+        named = self.spot.scope.find(node.id) if isinstance(node, ast.Name) else None
+        if named and kind in terms.NAMES and named.kind is kind:
+            return named  # though a sense may have its name
         return self.suited(node, self._term(node), kind)
 
     def count(self, node: ast.AST) -> None:
         self.spot.terms += 1
         if self.spot.terms > MOST_TERMS:
             raise self.snippet.error(node, f"this field is over the limit of {MOST_TERMS:,} terms: simplify it")
+        if next(self.spot.scope.tally) > MOST_CROWD_TERMS:
+            cause = f"this takes its crowd over the limit of {MOST_CROWD_TERMS:,} terms: use fewer or shorter machines"
+            raise self.snippet.error(node, cause)
 
     def suited(self, node: ast.AST, term: Term, kind: Kind | None) -> Term:
         if term.kind is Kind.NOTHING:
@@ -108,6 +121,10 @@ class Expressions:
     def overridden(self, node: ast.AST) -> tuple[Code, ...]:
         if len(self.codes) == 1:
             raise self.snippet.error(node, "super() stands for the field that this one overrides, and there is none")
+        self.spot.depths[len(self.codes)] = self.snippet.depth
+        if sum(self.spot.depths.values()) > DEEPEST_INHERITED:
+            cause = f"this field is nested over {DEEPEST_INHERITED} deep through super(): write it out"
+            raise self.snippet.error(node, cause)
         return self.codes[:-1]
 
     def _term(self, node: ast.expr) -> Term:
@@ -125,15 +142,17 @@ class Expressions:
             case ast.UnaryOp(sign, operand) if type(sign) in ARITHMETIC:
                 return applied(Kind.NUMBER, ARITHMETIC[type(sign)], self.term(operand, Kind.NUMBER))
             case ast.BinOp(left, operator, right) if type(operator) in ARITHMETIC:
-                operands = self.term(left, Kind.NUMBER), self.term(right, Kind.NUMBER)
-                return applied(Kind.NUMBER, ARITHMETIC[type(operator)], *operands)
+                numbers = self.term(left, Kind.NUMBER), self.term(right, Kind.NUMBER)
+                return applied(Kind.NUMBER, ARITHMETIC[type(operator)], *numbers)
             case ast.BoolOp(operator, values):
                 return terms.joined(_unified([self.term(value) for value in values]), isinstance(operator, ast.And))
             case ast.Compare(left, operators, others):
-                pairs = zip(operators, itertools.pairwise([left, *others]), strict=True)
+                operands = [(one, self.term(one)) for one in (left, *others)]  # once each, or draws would differ
+                pairs = zip(operators, itertools.pairwise(operands), strict=True)
                 return terms.joined([self._compared(operator, *pair) for operator, pair in pairs], is_and=True)
             case ast.IfExp(test, body, other):
-                return terms.chosen(self.term(test, Kind.TRUTH), *self._alike(body, other))
+                choices = self._alike((body, self.term(body)), (other, self.term(other)))
+                return terms.chosen(self.term(test, Kind.TRUTH), *choices)
         raise self.snippet.error(node, f"this is not allowed: an expression has only {ALLOWED}")
 
     def _literal(self, node: ast.expr, value: Any) -> Term:
@@ -153,16 +172,16 @@ class Expressions:
             return scope.outer[name]
         raise unknown(name, self.snippet.where(node), "name", [*scope.names, *WORDS, *scope.outer])
 
-    def _compared(self, operator: ast.cmpop, left: ast.expr, right: ast.expr) -> Term:
+    def _compared(self, operator: ast.cmpop, left: Operand, right: Operand) -> Term:
         if type(operator) in ORDERS:
-            operands = self.term(left, Kind.NUMBER), self.term(right, Kind.NUMBER)
+            operands = self.suited(*left, Kind.NUMBER), self.suited(*right, Kind.NUMBER)
             return applied(Kind.TRUTH, ORDERS[type(operator)], *operands)
         if type(operator) not in MATCHES:
-            raise self.snippet.error(right, "there are no lists to be in: compare with == and join with or")
+            raise self.snippet.error(right[0], "there are no lists to be in: compare with == and join with or")
         return applied(Kind.TRUTH, MATCHES[type(operator)], *self._alike(left, right))
 
-    def _alike(self, *nodes: ast.expr) -> list[Term]:
-        found = [self.term(node) for node in nodes]
+    def _alike(self, *operands: Operand) -> list[Term]:
+        nodes, found = [node for node, _ in operands], [term for _, term in operands]
         if any(term.kind is Kind.BEHAVIOR for term in found):  # None is no behavior, as it is no target
             found = [Term(Kind.BEHAVIOR, term.of) if _is_none(term) else term for term in found]
         kind = functools.reduce(_common, (term.kind for term in found))

@@ -10,10 +10,10 @@ import numpy as np
 from ..directions import Group, Who
 from ..draws import uniform
 from ..journal import BY_SIGNAL, Mode
-from .calls import Site
+from .calls import NOWHERE, tamed
 from .programs import Node, Program
 from .terms import NAMES, dtype_of
-from .vocabulary import NOBODY, WORDS
+from .vocabulary import NOBODY, WORDS, Kind
 
 IDLE = -1  # the scheduler's state for a machine that is not running
 STEP_SALT = 0x9E3779B97F4A7C15
@@ -48,10 +48,10 @@ class Call:
     """The agents for whom a sense is asked or an action is done, all in one state of one machine. Never empty."""
 
     __slots__ = ("_rows", "local", "run", "site")
-    site: Site
 
     def __init__(self, run: "Run", local: np.ndarray) -> None:
         self.run, self.local, self._rows = run, local, None if run.company.is_partial else local
+        self.site = NOWHERE  # of the word that is being called
 
     def __len__(self) -> int:
         return len(self.local)
@@ -96,11 +96,16 @@ class Call:
             value if argument.kind in NAMES else self.spread(np.asarray(_or_nobody(value), dtype_of(argument.kind)))
             for argument, value in zip(word.arguments, given.args[1:], strict=True)
         ]
-        result = word.function(self, *arguments)
-        return None if result is None else self.spread(result)
+        if word.is_action:
+            kinds = (argument.kind for argument in word.arguments)
+            arguments = [tamed(one) if kind is Kind.NUMBER else one for kind, one in zip(kinds, arguments, strict=True)]
+        result = word.function(self, *arguments) if len(self) else np.zeros(0)
+        return None if word.result is Kind.NOTHING else self.spread(np.asarray(result, dtype_of(word.result)))
 
     def subset(self, index: np.ndarray) -> "Call":
-        return Call(self.run, self.local[index])
+        part = Call(self.run, self.local[index])
+        part.site = self.site
+        return part
 
     def spread(self, values: Any) -> np.ndarray:
         """(N,) from that or from one value."""
@@ -184,4 +189,6 @@ class Run:
         self.states[local], self.modes[local] = state, mode
         self.scheduled[local], self._everyone = state if mode is Mode.RUNNING else IDLE, None
         self._stale.add(state)
+        if self.priorities.ndim:
+            self.priorities[local] = 0  # until it is next weighed
         self.company.logbook.note_change(self.owner, local, state, BY_SIGNAL, mode)

@@ -1,9 +1,10 @@
 """Elects, for each agent, the combination of states with the most weight (Lamarche 2003, section 3.2.2).
 
 Machines are added one at a time, and of the combinations that look alike to the machines still to come, only the
-best is kept. Between equal weights, the one with fewer transitions wins, and then the first that was found.
+best is kept. Between equal weights, the one that costs least wins: see `_cost`.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,15 @@ from .tables import Tables
 
 NONE = -1
 FIRST_ROOM, MOST_ROOM = 256, 2**18  # combinations that one agent's search may keep
+GRAIN = 2.0**-24  # weights are multiples of it, so that their sums are exact and a tie is a tie
+MOVE_COST, MACHINE_COST = 2**40, 2**20  # each is over any sum of the next
 
 CHOICE = np.dtype(  # a machine's option, or a combination of options
     [
         ("held", np.uint64),
         ("inherited", np.uint64),
         ("weight", np.float64),
-        ("moves", np.int32),  # transitions taken
+        ("cost", np.int64),  # settles ties
         ("proposal", np.int32),  # of the machine that was added last; NONE where it stays
         ("before", np.int32),  # the combination that it was added to
     ],
@@ -119,12 +122,13 @@ def _lay_out(
     depth = count = 0
     for machine in machines:
         if tables.held[machine, states[machine]] or (proposal != NONE and proposals.machines[proposal] == machine):
-            desk.layers[depth].first = count
-            _fill(desk.options[count], tables, machine, states[machine], 0.0, NONE)
-            count += 1
+            desk.layers[depth].first, stay = count, desk.options[count]
+            _fill(stay, tables, machine, states[machine], 0.0, NONE)
+            stay.cost, count = 0, count + 1
             while proposal != NONE and proposals.machines[proposal] == machine:
                 target, weight = proposals.targets[proposal], proposals.weights[proposal]
                 _fill(desk.options[count], tables, machine, target, weight, proposal)
+                desk.options[count].cost = _cost(machine, weight, count - desk.layers[depth].first)
                 count, proposal = count + 1, nexts[proposal]
             desk.layers[depth].end, depth = count, depth + 1
     later = np.uint64(0)
@@ -138,7 +142,13 @@ def _lay_out(
 @inlined
 def _fill(option: Row, tables: Tables, machine: int, state: int, weight: float, proposal: int) -> None:
     option.held, option.inherited = tables.held[machine, state], tables.inherited[machine, state]
-    option.weight, option.proposal, option.moves = weight, proposal, proposal != NONE
+    option.weight, option.proposal = math.copysign(np.ceil(abs(weight) / GRAIN) * GRAIN, weight), proposal
+
+
+@inlined
+def _cost(machine: int, weight: float, place: int) -> int:
+    """Few transitions are best; then that early machines gain and late ones give way; then those written first."""
+    return MOVE_COST + MACHINE_COST * (machine if weight > 0 else -machine) + place
 
 
 @helper
@@ -148,7 +158,7 @@ def search(desk: Desk, depth: int, stamp: int) -> int:
     The `depth` stamps after `stamp` must be new to the buckets.
     """
     found, start, end = desk.combinations, 0, 1
-    found[0].held, found[0].inherited, found[0].weight, found[0].moves = 0, 0, 0, 0
+    found[0].held, found[0].inherited, found[0].weight, found[0].cost = 0, 0, 0, 0
     for level in range(depth):
         layer, count = desk.layers[level], end
         for before in range(start, end):
@@ -174,7 +184,7 @@ def is_compatible(earlier: Row, option: Row) -> bool:
 @inlined
 def _combine(new: Row, earlier: Row, option: Row, later: int) -> None:
     new.held, new.inherited = (earlier.held | option.held) & later, (earlier.inherited | option.inherited) & later
-    new.weight, new.moves, new.proposal = earlier.weight + option.weight, earlier.moves + option.moves, option.proposal
+    new.weight, new.cost, new.proposal = earlier.weight + option.weight, earlier.cost + option.cost, option.proposal
 
 
 @inlined
@@ -186,8 +196,8 @@ def _keep(desk: Desk, index: int, stamp: int) -> bool:
     while desk.buckets[place].stamp == stamp:
         old = desk.combinations[desk.buckets[place].index]
         if old.held == new.held and old.inherited == new.inherited:
-            if new.weight > old.weight or (new.weight == old.weight and new.moves < old.moves):
-                old.weight, old.moves, old.proposal, old.before = new.weight, new.moves, new.proposal, new.before
+            if new.weight > old.weight or (new.weight == old.weight and new.cost < old.cost):
+                old.weight, old.cost, old.proposal, old.before = new.weight, new.cost, new.proposal, new.before
             return False
         place = (place + 1) & mask
     desk.buckets[place].stamp, desk.buckets[place].index = stamp, index

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..journal import Mode
 from .programs import TOP, Node
-from .runs import Call, Run
+from .runs import IDLE, Call, Run
 
 Signal = Enum("Signal", "START KILL SUSPEND RESUME")
 
@@ -38,6 +38,8 @@ class Signals:
                 self._start(run, local)
             elif signal is Signal.RESUME:
                 local = local[run.modes[local] == Mode.SUSPENDED]
+                if run.program.parent != TOP:  # a child stays suspended for as long as its parent does
+                    local = local[self.company.runs[run.program.parent].modes[local] == Mode.RUNNING]
                 self._resuming[run] = np.union1d(self._resuming.get(run, local), local)
             else:
                 self._stop(signal, run, local)
@@ -71,6 +73,7 @@ class Signals:
             local = local[parent.is_alive(local)]
         if program.offer and len(local):
             (number, place), call = program.offer, Call(parent, local)
+            run.states[local] = IDLE  # or `is_in` would tell how an earlier offer ended
             local = local[call.world.offers_at(call.spread(place.of(call))) == number]
         if len(local := self._first_time(Signal.START, run, local)) == 0:
             return

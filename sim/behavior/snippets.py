@@ -19,17 +19,19 @@ class Snippet:
         self.code, self._skipped = code, bool(opening)
         self._text = f"{opening}\n{code.text}\n)" if opening else code.text
         self.tree: Any = self._parse("eval" if opening else "exec").body
-        self._check_depth()
+        self.depth, self._lines = self._measure_depth(), self._text.encode().split(b"\n")  # Python counts bytes
 
     def where(self, node: Any) -> Where:
-        before = self._text.split("\n")[node.lineno - 1].encode()[: node.col_offset]  # Python counts bytes
+        before = self._lines[node.lineno - 1][: node.col_offset]
         return self.code.at(node.lineno - 1 - self._skipped, len(before.decode()))
 
     def error(self, node: Any, cause: str) -> BehaviorError:
         return BehaviorError(self.where(node), cause)
 
-    def text_of(self, node: ast.AST) -> str:
-        return " ".join((ast.get_source_segment(self._text, node) or "").split())
+    def text_of(self, node: ast.expr) -> str:
+        lines = self._lines[node.lineno - 1 : node.end_lineno]
+        lines[-1] = lines[-1][: node.end_col_offset]
+        return " ".join(b" ".join(lines)[node.col_offset :].decode().split())
 
     def _parse(self, mode: str) -> Any:
         try:
@@ -42,9 +44,10 @@ class Snippet:
         except (MemoryError, RecursionError, ValueError):
             raise BehaviorError(self.code.where, "this code cannot be read: simplify it") from None
 
-    def _check_depth(self) -> None:
+    def _measure_depth(self) -> int:
         level = self.tree if isinstance(self.tree, list) else [self.tree]
-        for _ in range(DEEPEST):
+        for depth in range(DEEPEST + 1):
+            if not level:
+                return depth
             level = [child for node in level for child in ast.iter_child_nodes(node)]
-        if level:
-            raise BehaviorError(self.code.where, f"this code is nested over {DEEPEST} deep: split it with variables")
+        raise BehaviorError(self.code.where, f"this code is nested over {DEEPEST} deep: split it with variables")

@@ -67,10 +67,9 @@ def _node(plan: Plan, program: Program, state: StateDefinition) -> Node:
 
 
 def _resource(program: Program, use: Use) -> str:
-    names = {**program.scope.outer, **program.scope.names}
-    term = names.get(use.resource)
+    term, scope = program.scope.find(use.resource), program.scope
     if term is None or term.kind is not Kind.RESOURCE:
-        known = [name for name, term in names.items() if term.kind is Kind.RESOURCE]
+        known = [name for name, term in {**scope.outer, **scope.names}.items() if term.kind is Kind.RESOURCE]
         raise unknown(use.resource, use.where, "resource", known)
     return RESERVE * use.is_reserved + term.constant
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..journal import Mode
+from .calls import HUGE
 from .programs import TOP
 from .runs import Call, Run
 from .signals import Signal
@@ -60,7 +61,7 @@ def chance(call: Call, rate: Number) -> Truth:
 @broadcasting_sense
 def every(call: Call, seconds: Number) -> Truth:
     """True on one step in so many seconds, and not the same for everyone. Put it before a costly sense."""
-    steps = np.maximum(np.rint(seconds * call.run.clock.rate), 1)
+    steps = np.maximum(np.rint(np.minimum(seconds, HUGE) * call.run.clock.rate), 1)
     turns = ((call.world.seeds.take(call.rows) & 0xFFFFFF) + call.run.clock.step) / steps
     return turns == np.floor(turns)
 

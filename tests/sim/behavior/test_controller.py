@@ -255,3 +255,45 @@ def test_the_thesis_oscillation_is_reported_at_its_line_with_the_remedy():
 def test_opposite_preferences_are_stable():
     stage = Stage(SEESAW % 0.7, "a", "b").step(12)
     assert (oscillations(stage.journal, {0: "Crowd"}), stage.states()) == ([], {"a": "a2", "b": "b1"})
+
+
+def test_of_equals_the_higher_in_the_list_takes_and_the_lower_gives_way():
+    assert Stage(TAKER, "one", "two", one=1, two=1).step().states() == {"one": "busy", "two": "idle"}
+    text = TAKER + "machine two_handed : taker { state busy { uses mouth } }"
+    text += """machine either { priority { 2 } state idle {} state x { uses eyes } state y { uses mouth }
+        transition p : idle -> x { condition { time > 0 } } transition q : idle -> y { condition { time > 0 } }
+        transition never : x, y -> idle { condition { False } } }"""
+    assert Stage(text, "either").step(2).states() == {"either": "x"}
+    assert list(Stage(text, "one", "two_handed", "either", one=1).step(2).states().values()) == ["busy", "idle", "y"]
+
+
+def test_rounding_takes_no_resource_from_an_equal():
+    text = (
+        TAKER
+        + """machine restless { priority { given("other") } state a {} state b { uses eyes }
+        transition t : a -> a {} transition never : a -> b { condition { False } } }"""
+    )
+    level, other = np.random.default_rng(0).uniform(0.1, 3, (2, 50))
+    stage = Stage(text, "restless", "one", "two", count=50, one=level, two=level, other=other).step()
+    assert stage.step().said() == []
+
+
+def test_a_keyed_parameter_follows_its_track_into_a_grandchild():
+    text = """pattern p { parameter level = 0 state a {} transition t : a -> a { condition { False } } }
+    machine m : p { child kid : middle { level = level } state a { runs kid } }
+    machine middle : p { child kid : reader { level = level } state a { runs kid } }
+    machine reader : p { after step { keep("level", level) } }"""
+    stage = Stage(text, Behavior("M", "m", values={"level": np.array([0.0, 100])}))
+    assert stage.step(101).kept["level"][0] == pytest.approx(10)
+
+
+def test_an_offered_child_forgets_how_another_offer_ended():
+    text = """machine m { parameter first : crowd  parameter second : crowd
+        child using : offered { place = first if time < 0.2 else second }
+        state a { runs using  during { keep("sat", is_in(using, "sat")) } }
+        transition t : a -> a { condition { elapsed > 0.3 } } }
+    machine sitter { parameter place : target  state sat {} }
+    machine payer { parameter place : target  state paid {} }"""
+    line, offers = Behavior("M", "m", values={"first": Who(0), "second": Who(1)}), ("sitter", "payer")
+    stage = Stage(text, line, offers=[Behavior(name, name) for name in offers])
+    assert [stage.step(steps).kept["sat"][0] for steps in (2, 5)] == [1, 0]

@@ -155,3 +155,29 @@ def test_a_script_must_annotate_its_words_and_leave_ours_alone(scripts):
         @sim.sense
         def elapsed(call) -> sim.Number:
             return 0
+
+
+def test_a_chain_of_comparisons_draws_once():
+    text = 'machine m { state s { entry { keep("hit", 0.4 < random() < 0.5) } } }'
+    assert Stage(text, "m", count=2000).step().kept["hit"].mean() == pytest.approx(0.1, abs=0.03)
+
+
+def test_what_comes_once_in_an_endless_time_never_comes():
+    assert not run('keep("due", every(1 / 0))').kept["due"].any()
+
+
+def test_a_script_may_draw_and_act_for_some_of_its_agents_or_for_none(scripts):
+    @sim.sense
+    def seven(call: sim.Call) -> sim.Number:
+        return 7
+
+    @sim.action
+    def pick(call: sim.Call, mask: sim.Truth) -> None:
+        some = call.subset(mask)
+        some.do("keep", "picked", some.do("seven") + some.draws() + some.do("random"))
+        some.do("keep", "tamed", np.nan)
+        some.do("note", "done")
+
+    stage = run("pick(x > 1)\npick(x > 100)")
+    assert (stage.notes, stage.kept["tamed"][3]) == ([(0, "done", [3, 4])], 0)
+    assert (np.abs(stage.kept["picked"][3:] - 8) < 1).all()

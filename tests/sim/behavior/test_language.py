@@ -46,6 +46,11 @@ def test_an_heir_overrides_field_by_field_and_its_first_parent_wins():
     assert stage.kept["twice"].tolist() == [0.5]
 
 
+def test_an_heir_starts_where_its_first_parent_does():
+    text = FAMILY + "pattern extra { state c {} } machine m : loud, extra { state d {} }"
+    assert Stage(text, "m").step().states() == {"m": "a"}
+
+
 def test_an_artists_value_is_checked_against_the_inherited_declaration():
     assert Stage(FAMILY, Behavior("Line", "heir", values={"level": 1.0}), go=1).step(2).kept["twice"].tolist() == [2]
     for values, message in (({"level": 2.0}, "must be from 0 to 1"), ({"word": "x"}, 'no parameter "word"')):
@@ -155,8 +160,18 @@ def test_a_mistake_has_its_line_and_column(marked, cause):
             + "".join(f"machine m{n + 1} {{ child a : m{n} state s {{}} }}" for n in range(99)),
             "16 generations",
         ),
+        (
+            "machine m0 { priority { 1 } state a {} }"
+            + "".join(f"machine m{n + 1} : m{n} {{ priority {{ {'-' * 35}super() }} }}" for n in range(30)),
+            "nested over 128 deep",
+        ),
+        (
+            f"machine m0 {{ state a {{ entry {{ {'pass;' * 700} }} }} }}"
+            f"machine m {{ {many(200, 'child c% : m0')} state a {{}} }}",
+            "100,000 terms",
+        ),
     ],
-    ids=["text", "ancestors", "terms", "machines", "generations"],
+    ids=["text", "ancestors", "terms", "machines", "generations", "nesting", "crowd terms"],
 )
 def test_what_grows_without_bound_is_refused(text, cause):
     with pytest.raises(BehaviorError, match=cause):
