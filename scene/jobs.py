@@ -13,7 +13,7 @@ from .casts import on_show_text
 from .crowd_profiles import drop_spare_profiles, fit_profile
 from .export.trajectories import write_trajectories
 from .floors import floor_notes, fresh_floor, fresh_floors, keep_floor
-from .mistakes import noting_mistakes
+from .mistakes import note_warnings, noting_mistakes
 from .nodes.syncing import sync_all, syncing_nodes, unwritten
 from .properties.profile import active_profile, profile_with
 from .provisional import provisional
@@ -59,6 +59,7 @@ def simulate(scene: bpy.types.Scene) -> Work[Outcome]:
             fit_profile(crowd)
         outcome = yield from _simulate(scene)
     drop_spare_profiles(scene)
+    note_warnings(outcome.warnings)
     return outcome
 
 

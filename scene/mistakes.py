@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from ..sim.behavior.syntax import BehaviorError, Machine, Name, Where
 from ..sim.directions import Source
-from .nodes.syncing import sync_all, unwritten
+from .nodes.syncing import mark_nodes, sync_all, unwritten
 from .read.sources import machines_in, mistake_in, needs_of, read_sources
 
 _PLACE = re.compile(r'"([^\n]+?\.hpts)", line (\d+), column (\d+): ')
@@ -41,6 +41,16 @@ def noting_mistakes() -> Iterator[None]:
     except BehaviorError as mistake:
         _keep([str(mistake)])
         raise
+
+
+def note_warnings(warnings: Iterable[str]) -> None:
+    """Those of a simulation that are about a place in the user's texts, such as an oscillation, go on its node too."""
+    own = {source.name for source in read_sources()}
+    placed = {warning: place for warning in warnings if (place := place_in(warning)) and place.source in own}
+    for warning, place in placed.items():
+        mark_nodes(BehaviorError(place, _PLACE.sub("", warning, count=1)))
+    if placed:
+        _keep(placed)
 
 
 def _mistake_of(machine: Machine) -> BehaviorError | None:

@@ -66,11 +66,16 @@ def syncing_nodes() -> Iterator[None]:
         yield
     except FootfallError as error:
         mistake = error if isinstance(error, BehaviorError) else error.__cause__
-        for tree in trees():
-            if isinstance(mistake, BehaviorError) and node_at(tree, mistake):
-                mark(tree, mistake)
-                color(tree)
+        if isinstance(mistake, BehaviorError):
+            mark_nodes(mistake)
         raise
+
+
+def mark_nodes(mistake: BehaviorError) -> None:
+    """In each tree that shows its place, until that is checked again."""
+    for tree in (tree for tree in trees() if node_at(tree, mistake)):
+        mark(tree, mistake)
+        color(tree)
 
 
 def editors() -> list[bpy.types.Area]:

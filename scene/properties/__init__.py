@@ -7,7 +7,7 @@ from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
 from . import informed
 from .area import FootfallArea
-from .behavior import FootfallBehavior, FootfallParameters
+from .behavior import FootfallBehavior, FootfallNeededText, FootfallParameters
 from .cast import CAST_CLASSES
 from .character import SIDES, FootfallBones, FootfallCharacter
 from .clip import FootfallClip, FootfallContact, highlight_own_clip
@@ -130,6 +130,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallWorkbench,
         FootfallInspector,
         FootfallParameters,
+        FootfallNeededText,
         FootfallBehavior,
         *CAST_CLASSES,
         FootfallBones,

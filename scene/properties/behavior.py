@@ -3,7 +3,7 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from ...sim.directions import Who
 from ...sim.errors import FootfallError
@@ -29,6 +29,12 @@ class FootfallParameters(bpy.types.PropertyGroup):
     __annotations__ = {}
 
 
+class FootfallNeededText(bpy.types.PropertyGroup):
+    """Blender appends or links a text along with a scene or an object only if that points at it."""
+
+    __annotations__ = {"text": PointerProperty(type=bpy.types.Text)}
+
+
 class FootfallBehavior(bpy.types.PropertyGroup):
     __annotations__ = {
         "name": StringProperty(name="Name", description="Name of the behavior in the list and in messages"),
@@ -51,6 +57,7 @@ class FootfallBehavior(bpy.types.PropertyGroup):
             **EDITABLE,
         ),
         "parameters": PointerProperty(type=FootfallParameters),
+        "texts": CollectionProperty(type=FootfallNeededText, options={"HIDDEN"}),
         "defaults": StringProperty(description="The defaults that untouched parameters hold", options={"HIDDEN"}),
     }
 

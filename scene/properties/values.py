@@ -3,6 +3,7 @@
 A value outlasts its parameter, so nothing is lost while a text is broken or half written.
 """
 
+import contextlib
 import json
 from typing import Any
 
@@ -155,6 +156,16 @@ def update_fields(entry: Entry) -> None:
         if (unit := unit_of(parameter, scene)) != 1:
             defaults[key_of(parameter) + _UNIT] = unit
     _note(entry, defaults)
+    with contextlib.suppress(FootfallError):
+        _point_at_texts(entry)
+
+
+def _point_at_texts(entry: Entry) -> None:
+    texts = [bpy.data.texts[source.name] for source in needs_of([entry.machine]).sources]
+    if texts != [needed.text for needed in entry.texts]:
+        entry.texts.clear()
+        for text in texts:
+            entry.texts.add().text = text
 
 
 def _stored(parameter: Parameter, field: Field, value: Any, scene: bpy.types.Scene) -> Any:

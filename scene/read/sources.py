@@ -38,8 +38,8 @@ def is_source(text: bpy.types.Text) -> bool:
 
 
 def read_sources() -> tuple[Source, ...]:
-    """Every text whose name ends in .hpts, broken or not."""
-    return tuple(sorted(Source(text.name, text.as_string()) for text in bpy.data.texts if is_source(text)))
+    """Every text whose name ends in .hpts, broken or not. One that is linked from several files counts once."""
+    return tuple(sorted({Source(text.name, text.as_string()) for text in bpy.data.texts if is_source(text)}))
 
 
 def library() -> Library:

@@ -130,3 +130,15 @@ def test_the_command_line_reads_the_files_texts_and_runs_no_driver_of_pythons(sc
     result = subprocess.run(command, check=False, timeout=600, capture_output=True, text=True)
     assert 'Importance of "Halt" of "Crowd 1" has a driver that does not run' in result.stderr
     assert not (tmp_path / "ran").exists()
+
+
+def test_an_appended_scene_brings_the_texts_of_its_behaviors_and_their_parents(scene, tmp_path):
+    add_room(count=1, frames=12)
+    add_text("machine amble : walk {}", "parent.hpts"), add_text("machine dawdle : amble {}", "heir.hpts")
+    add_text("machine unused {}", "other.hpts")
+    add_behavior("dawdle")
+    bpy.data.libraries.write(path := str(tmp_path / "shot.blend"), {scene})
+    bpy.data.batch_remove(list(bpy.data.texts))
+    with bpy.data.libraries.load(path) as (there, here):
+        here.scenes = there.scenes
+    assert [source.name for source in read_sources()] == ["heir.hpts", "parent.hpts"]

@@ -153,3 +153,15 @@ def test_undo_and_redo_take_the_text_with_the_nodes(scene):
         sync_all()
         assert titled(bpy.data.node_groups["pause"], "wait_for").default == default
         assert bpy.data.texts["mine.hpts"].as_string() == PAUSE.replace("= 1 ", f"= {default} ")
+
+
+def test_an_oscillation_marks_its_transition_until_it_is_mended(scene):
+    add_room(count=1, frames=48)
+    words = "machine flicker { state a {} state b { uses eyes } transition on : a -> b {} transition off : b -> a {} }"
+    tree, _ = opened(words, "flicker")
+    bpy.ops.footfall.add_behavior(machine="flicker")
+    bpy.ops.footfall.simulate()
+    [(title, cause)] = marks(tree).items()
+    assert (title in ("on", "off"), "oscillates" in cause) == (True, True)
+    titled(tree, "off").set_part("condition", "elapsed > 1")
+    assert marks(tree) == {}

@@ -74,6 +74,8 @@ def test_open_doors_opens_a_door_that_is_not_marked(scene):
     add_behavior("open_doors", "Door")
     assert simulated().problems == ()
     lanes = timeline_of(subject_of(scene, 0).story).resources
-    assert [bar.label for lane in lanes if "legs" in lane.name.lower() for bar in lane.bars][:3:2] == ["Walk"] * 2
+    bars = sorted((bar.start, bar.label) for lane in lanes if lane.name == "Legs" for bar in lane.bars)
+    first, *between, last = (label for _, label in bars)
+    assert (first, "Open Doors" in between, last) == ("Walk", True, "Walk")
     scene.objects["Door"].footfall_kind = "NONE"
     assert "Door" not in roles()
