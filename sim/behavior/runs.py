@@ -43,6 +43,13 @@ class Clock:
     seconds: float  # of the shot
     step: int = 0
 
+    def steps(self, seconds: float) -> int:
+        """In a beat of some length: one at the least."""
+        return max(round(seconds * self.rate), 1)
+
+    def is_on_beat(self, seconds: float) -> bool:
+        return self.step % self.steps(seconds) == 0
+
 
 class Call:
     """The agents for whom a sense is asked or an action is done, all in one state of one machine. Never empty."""

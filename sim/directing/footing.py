@@ -4,11 +4,13 @@ import numpy as np
 
 from ..casting.scatter import pick_spaced
 from ..floor.cells import NONE
+from ..floor.tolerances import FLAT
 from ..layout import Scenery
 from ..links.courses import Solids, Sweeps
 from ..navigation import Floor
-from ..paths import Ends, stand
-from ..paths.sight import new_probe, ray_casts, wall_distances
+from ..paths import Ends, select
+from ..paths.sight import fit_bodies, new_probe, ray_casts, wall_distances
+from .treading import tread
 
 
 class Footing:
@@ -16,8 +18,16 @@ class Footing:
         """`starts` are those of the crowd's people."""
         self.floor, self.piece, self.radius = floor, floor.world, radius
         reach = floor.planner.reach(radius)
-        self.regions, self.leads, self.is_reached = reach.regions, reach.leads, reach.beyond(starts.cells)
+        self._reach, self.regions, self.is_reached = reach, reach.regions, reach.beyond(starts.cells)
         self.home = starts.points.mean(axis=0)
+        self._probe = new_probe(self.piece.subdivision)
+
+    def leads(self, starts: np.ndarray, goals: np.ndarray) -> np.ndarray:
+        """Whether each cell leads to its own goal. Cell NONE leads nowhere."""
+        does = (self.regions.take(starts) == self.regions.take(goals)) & (starts != NONE)
+        if len(at := (~does & (goals != NONE)).nonzero()[0]):
+            does[at] = self._reach.leads(starts[at], goals[at])
+        return does
 
     def under(self, points: np.ndarray, least: float, most: float) -> Ends:
         """Where a body stands on the highest floor from `least` to `most` under each point, if people get there."""
@@ -28,26 +38,46 @@ class Footing:
 
     def standing(self, points: np.ndarray) -> Ends:
         """On the floor within a step of each point, and clear of walls."""
-        cells, places = stand(self.piece, np.ascontiguousarray(points), self.radius)
-        heights = self.piece.locate(np.nan_to_num(places))[1]
-        return Ends(cells, np.c_[places[:, :2], np.where(np.isnan(heights), points[:, 2], heights)])
+        return self.fitted(points, *self.piece.locate(points))
+
+    def fitted(self, points: np.ndarray, cells: np.ndarray, heights: np.ndarray) -> Ends:
+        """Points whose floor has been found, on that and clear of walls. The cell is NONE where a body has no room."""
+        ends = Ends(cells, np.array(points, float, order="C"))
+        np.copyto(ends.points[:, 2], heights, where=cells != NONE)
+        fit_bodies(self.piece.subdivision, self._probe, *ends, np.full(len(cells), self.radius))
+        has_moved = (ends.points[:, 0] != points[:, 0]) | (ends.points[:, 1] != points[:, 1])
+        if len(at := (has_moved & (cells != NONE)).nonzero()[0]):
+            heights = self.piece.locate(ends.points[at])[1]
+            ends.points[at, 2] = np.where(np.isnan(heights), points[at, 2], heights)
+        return ends
 
     def free_share(self, starts: Ends, ends: np.ndarray) -> np.ndarray:
         """Of each straight walk, before a wall."""
-        cells, points = np.ascontiguousarray(starts.cells, np.int32), np.ascontiguousarray(starts.points)
-        return ray_casts(self.piece.subdivision, cells, points, np.ascontiguousarray(ends))[0]
+        return ray_casts(self.piece.subdivision, *_typed(starts), np.ascontiguousarray(ends))[0]
 
     def toward(self, starts: Ends, offsets: np.ndarray) -> Ends:
         """Where a body stands as far along each offset as walls allow."""
-        shares = np.nan_to_num(self.free_share(starts, starts.points + offsets))
-        ends = self.standing(starts.points + 0.999 * shares[:, None] * offsets)
-        is_good = (ends.cells != NONE) & (self.free_share(starts, ends.points) == 1)
-        return Ends(np.where(is_good, ends.cells, starts.cells), np.where(is_good[:, None], ends.points, starts.points))
+        piece, step, offsets = self.piece, self.piece.settings.step + FLAT, np.ascontiguousarray(offsets, float)
+        cells, points, at = tread(piece.subdivision, self._probe, _typed(starts), offsets, self.radius, step)
+        if len(at):
+            points[at, 2] = piece.locate(points[at])[1]
+            at = at[np.isnan(points[at, 2])]
+            cells[at], points[at] = select(starts, at)
+        return Ends(cells, points)
 
     def room_at(self, places: Ends, reach: float) -> np.ndarray:
         """m to the nearest wall, at most `reach`."""
-        subdivision, points = self.piece.subdivision, np.ascontiguousarray(places.points)
-        return wall_distances(subdivision, new_probe(subdivision), places.cells.astype(np.int32), points, float(reach))
+        return wall_distances(self.piece.subdivision, self._probe, *_typed(places), float(reach))
+
+
+def _typed(places: Ends) -> Ends:
+    """As the kernels are compiled for."""
+    return Ends(np.ascontiguousarray(places.cells, np.int32), np.ascontiguousarray(places.points))
+
+
+def lengths_of(offsets: np.ndarray) -> np.ndarray:
+    """Of (N, K) vectors. It is several times quicker than numpy's norm."""
+    return np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
 
 
 def heading(offsets: np.ndarray) -> np.ndarray:
@@ -56,15 +86,18 @@ def heading(offsets: np.ndarray) -> np.ndarray:
 
 def along(facings: np.ndarray) -> np.ndarray:
     """(N, 3) level unit vectors."""
-    return np.c_[np.cos(facings), np.sin(facings), np.zeros(len(facings))]
+    ways = np.zeros((len(facings), 3))
+    ways[:, 0], ways[:, 1] = np.cos(facings), np.sin(facings)
+    return ways
 
 
 def clear_of(points: np.ndarray, radius: float, taken: np.ndarray, taken_radius: float | np.ndarray) -> np.ndarray:
     """Whether a disc at each point is clear of those that are taken, and of the earlier ones that are clear."""
     is_clear = np.zeros(len(points), bool)
     if len(points):
-        radii = np.r_[np.broadcast_to(taken_radius, len(taken)), np.full(len(points), radius)]
-        every = np.ascontiguousarray(np.r_[taken, points])
+        every = np.ascontiguousarray(np.concatenate([taken, points]))
+        radii = np.full(len(every), float(radius))
+        radii[: len(taken)] = taken_radius
         is_clear[pick_spaced(every, radii, len(taken), len(points), 0.0, len(points) + 1)[0] - len(taken)] = True
     return is_clear
 

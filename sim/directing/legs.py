@@ -11,7 +11,7 @@ from ..paths import Ends
 from ..steering.orders import Orders
 from ..steering.state import ABSENT, CARRIED, LEAVING
 from .driver import Driver
-from .footing import Footing
+from .footing import Footing, lengths_of
 from .moves.move import NEVER, Move, Stand, coasted
 from .outcomes import DONE, FAILED, UNDER_WAY, end_plain_walks
 from .targets import each_value
@@ -88,7 +88,7 @@ class Legs(Driver):
         """Have others keep clear of bodies whose middles are at offsets from their feet, as far as that is floor."""
         places = self.orders.places(rows)
         middles = footing.toward(places, offsets)
-        growth = SPRAWL * np.linalg.norm(middles.points - places.points, axis=1)
+        growth = SPRAWL * lengths_of(middles.points - places.points)
         self.orders.sprawl(rows, middles, self.world.members["radius"][rows] + growth)
 
     def restart(self, rows: np.ndarray) -> None:

@@ -40,8 +40,9 @@ def passage_widths(footing: Footing, places: Ends) -> np.ndarray:
 
 def _is_narrow(footing: Footing, places: Ends) -> np.ndarray:
     is_narrow = footing.room_at(places, NARROW) < NARROW
-    is_shut = _free_shares(footing, select(places, is_narrow), NARROW) < 1
-    is_narrow[is_narrow] = (is_shut & ~np.roll(is_shut, 1, axis=1)).sum(axis=1) > 1
+    if len(at := is_narrow.nonzero()[0]):
+        is_shut = _free_shares(footing, select(places, at), NARROW) < 1
+        is_narrow[at] = (is_shut & ~np.roll(is_shut, 1, axis=1)).sum(axis=1) > 1
     return is_narrow
 
 

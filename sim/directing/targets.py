@@ -1,5 +1,6 @@
 """Targets: what an expression holds of an agent, an object, a slot or a place. Each is one float64, and 0 is None."""
 
+import itertools
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
@@ -15,7 +16,7 @@ from ..jit import Rows
 from ..steering.state import ABSENT
 from .senses.flocks import Flock
 from .senses.marks import EYES, MARK, bounds_of, mark_people
-from .senses.search import BLIND, Queries, search
+from .senses.search import BLIND, Queries
 from .senses.sight import View
 
 SPAN = 2.0**32  # indices of each sort
@@ -48,11 +49,20 @@ def parts_of(targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def each_value(values: np.ndarray) -> Iterator[tuple[Any, Any]]:
-    """The distinct values of an array, each with an index of where it is. Mostly there is one."""
-    if len(values) == 1 or (len(values) and (values == values[0]).all()):
+    """The distinct values of an array in order, each with an index of where it is. Mostly there are one or two."""
+    if len(values) == 0:
+        return
+    others = (values != values[0]).nonzero()[0]
+    if len(others) == 0:
         yield values[0].item(), slice(None)
+    elif np.count_nonzero(values == values[others[0]]) == len(others):
+        parts = (values[0].item(), (values == values[0]).nonzero()[0]), (values[others[0]].item(), others)
+        yield from parts if values[0] < values[others[0]] else parts[::-1]
     else:
-        yield from ((value, values == value) for value in np.unique(values).tolist())
+        order = values.argsort(kind="stable")
+        ordered = values[order]
+        bounds = [0, *((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist(), len(values)]
+        yield from ((ordered[first].item(), order[first:end]) for first, end in itertools.pairwise(bounds))
 
 
 class Targets:
@@ -123,7 +133,7 @@ class Targets:
         sorts, indices = parts_of(targets)
         marks: Rows = np.zeros(len(targets), MARK)
         for sort, at in each_value(sorts):
-            some = marks[at]
+            some = marks if isinstance(at, slice) else np.zeros(len(at), MARK)
             if sort == Sort.AGENT:
                 mark_people(some, self.view.bodies, self.view.heights, indices[at])
             elif sort == Sort.THING:
@@ -132,7 +142,8 @@ class Targets:
                 some["x"], some["y"], some["z"] = self._places_of(sort, indices[at]).T
                 some["axis_x"], some["eyes"], some["row"] = 1, EYES * self.view.heights[rows[at]], NONE
                 some["is_there"] = np.isfinite(some["x"])
-            marks[at] = some
+            if some is not marks:
+                marks.put(at, some)
         return marks
 
     def flock(self, target: float) -> Flock:
@@ -194,14 +205,12 @@ class Targets:
         for target, at in each_value(targets):
             flock, askers = self.flock(target), rows[at].astype(np.int64)
             queries = Queries(askers, np.full(len(askers), np.inf), np.full(len(askers), BLIND))
-            found[at] = flock.named(
-                search(self.view, flock.tree_at(self.world.clock.step), flock.marks, queries, False)
-            )
+            found[at] = flock.named(flock.search(self.view, queries, self.world.clock.step))
         return found
 
     def _mark_things(self, marks: Rows, numbers: np.ndarray) -> None:
         shifts = self.shifts()
-        marks[:] = self._bounds[numbers]
+        self._bounds.take(numbers, out=marks, mode="clip")  # which copies whole rows, unlike an assignment
         for axis, name in enumerate("xyz" if self._tracks or self._loose else ""):
             marks[name] += shifts[numbers, axis]
 
@@ -210,7 +219,7 @@ class Targets:
             bodies = self.world.people.bodies
             return np.column_stack([bodies[axis][indices] for axis in "xyz"])
         if sort == Sort.THING:
-            return self.shifts()[indices] + self._middles[indices]
+            return self.shifts().take(indices, axis=0) + self._middles.take(indices, axis=0)
         if sort == Sort.POINT:
             return self.points[indices]
         if sort == Sort.SLOT:

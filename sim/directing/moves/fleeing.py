@@ -10,10 +10,10 @@ from ...floor.cells import NONE
 from ...paths import Ends, select
 from ...paths.search import TICKS
 from ...steering.state import WALKING
-from ..footing import Footing, along, heading
+from ..footing import Footing, along, heading, lengths_of
 from ..legs import Legs
 from .move import Move
-from .venues import dropped, nearest_floor
+from .venues import floor_under, nearest_floor
 
 BEAT, RETHINK = 0.5, 2.0  # seconds between two looks at the threat; and between choices, for one who is cornered
 RUN = 2.4  # times one's walking speed
@@ -41,7 +41,7 @@ class Flee(Move):
 
     def steer(self, crowd: int, rows: np.ndarray) -> None:
         threats, here = self.world.targets.places(self.legs.current["target"][rows], rows), self.orders.places(rows)
-        margins = np.linalg.norm(here.points - threats, axis=1)
+        margins = lengths_of(here.points - threats)
         self.legs.end(safe := rows[np.isnan(margins)], has_failed=True)
         self.halt(crowd, safe)
         self.later(rows[np.isfinite(margins)], BEAT)
@@ -57,7 +57,7 @@ class Flee(Move):
     def _choose(self, crowd: int, rows: np.ndarray, here: Ends, threats: np.ndarray) -> None:
         footing, aways = self.world.footing_of(crowd), heading(here.points - threats)
         refuges = footing.toward(here, FAR * along(aways + FAN * (self.draws(rows, TURN) - 0.5)))
-        is_open = np.linalg.norm(refuges.points - here.points, axis=1) > FAR - 1
+        is_open = lengths_of(refuges.points - here.points) > FAR - 1
         if len(at := np.flatnonzero(~is_open)):
             turns = aways[at] + 2 * np.pi / (WAYS * SPOKES) * (self.draws(rows[at], SPOKE) - 0.5)
             choices = _refuges(footing, select(here, at), threats[at], turns, self._known(rows[at]))
@@ -69,7 +69,7 @@ class Flee(Move):
     def _is_running_away(self, rows: np.ndarray, threats: np.ndarray) -> np.ndarray:
         ends = np.column_stack([self.intents[axis][rows] for axis in "xyz"])
         is_own = self.intents["speed"][rows] == self.speeds(rows, RUN)
-        return is_own & (np.linalg.norm(ends - threats, axis=1) > self.margins[rows])
+        return is_own & (lengths_of(ends - threats) > self.margins[rows])
 
     def _known(self, rows: np.ndarray) -> np.ndarray:
         """(N, 2, 3) the ways out that everyone knows: where they came from, and where they were going."""
@@ -86,8 +86,8 @@ def _refuges(footing: Footing, here: Ends, threats: np.ndarray, turns: np.ndarra
     ]
     points = (starts.points[:, None] + reaches[..., None] * lines[:, None]).reshape(count, WAYS, -1, 3)
     each = np.repeat(np.arange(count), points[0].size // 3)
-    spots = dropped(footing, points.reshape(-1, 3))
-    margins = np.linalg.norm(spots.points - threats[each], axis=1) * footing.leads(here.cells[each], spots.cells)
+    spots = floor_under(footing, points.reshape(-1, 3))
+    margins = lengths_of(spots.points - threats[each]) * footing.leads(here.cells[each], spots.cells)
     best = margins.reshape(count, WAYS, -1).argmax(axis=2)[..., None, None]
     found = np.take_along_axis(spots.points.reshape(points.shape), best, axis=2)[:, :, 0]
     return footing.standing(np.concatenate([found, known], axis=1).reshape(-1, 3))
@@ -98,7 +98,7 @@ def _safest(footing: Footing, here: Ends, threats: np.ndarray, choices: Ends) ->
     count = len(threats)
     each = np.repeat(np.arange(count), len(choices.cells) // count)
     dangers = nearest_floor(footing, threats, here)
-    straight, now = np.linalg.norm(choices.points - threats[each], axis=1), _margins(footing, here, dangers, threats)
+    straight, now = lengths_of(choices.points - threats[each]), _margins(footing, here, dangers, threats)
     ways, then = (
         _lengths(footing, select(here, each), choices),
         _margins(footing, choices, select(dangers, each), threats[each]),
@@ -107,7 +107,7 @@ def _safest(footing: Footing, here: Ends, threats: np.ndarray, choices: Ends) ->
     passing = np.clip((now[each] + ways - then) / (2 * np.maximum(now[each], 1e-6)), 0, 1)
     scores = (straight + np.minimum(then, 2 * straight)) / 2 * (1 - passing**4)
     best = scores.reshape(count, -1).argmax(axis=1) + len(each) // count * np.arange(count)
-    standing = np.linalg.norm(here.points - threats, axis=1)
+    standing = lengths_of(here.points - threats)
     is_better = scores[best] > (standing + np.minimum(now, 2 * standing)) / 2 + GAIN
     return Ends(np.where(is_better, choices.cells[best], np.int32(NONE)), choices.points[best])
 
@@ -115,12 +115,12 @@ def _safest(footing: Footing, here: Ends, threats: np.ndarray, choices: Ends) ->
 def _margins(footing: Footing, places: Ends, dangers: Ends, threats: np.ndarray) -> np.ndarray:
     """The way to the floor at each threat, or the straight line to one that is off the floor."""
     ways = _lengths(footing, places, dangers)
-    return np.where(np.isfinite(ways), ways, np.linalg.norm(places.points - threats, axis=1))
+    return np.where(np.isfinite(ways), ways, lengths_of(places.points - threats))
 
 
 def _lengths(footing: Footing, starts: Ends, ends: Ends) -> np.ndarray:
     """Of the routes, as the planner counts them; infinite where there is none."""
-    lengths, is_led = np.linalg.norm(ends.points - starts.points, axis=1), footing.leads(starts.cells, ends.cells)
+    lengths, is_led = lengths_of(ends.points - starts.points), footing.leads(starts.cells, ends.cells)
     is_hidden = (footing.free_share(starts, ends.points) != 1) | (np.abs(ends.points - starts.points)[:, 2] > 1)
     if len(at := np.flatnonzero(is_led & is_hidden)):
         network = footing.floor.planner.network(footing.radius)

@@ -10,6 +10,7 @@ from ...floor.cells import NONE
 from ...paths import Ends, select
 from ...steering.orders import ON_THE_SPOT
 from ...steering.state import WALKING
+from ..footing import lengths_of
 from ..legs import Legs
 from ..outcomes import FAILED, OUTRUN, UNDER_WAY
 from ..slots import Slots
@@ -84,7 +85,7 @@ class Go(Move):
             rows = rows[self.legs.outcomes[rows] != FAILED]
         here, reaches = self.orders.places(rows), self._reaches(rows)
         ways = self.spots.points[rows] - here.points
-        left = np.linalg.norm(ways, axis=1)
+        left = lengths_of(ways)
         is_there = (left < reaches) & (np.abs(ways[:, 2]) < STOREY)
         if len(at := np.flatnonzero(is_there)):
             is_there[at] = self.world.footing_of(crowd).free_share(select(here, at), self.spots.points[rows[at]]) == 1
@@ -109,7 +110,7 @@ class Go(Move):
         """One who is pinned at a slot is there."""
         rows = rows[parts_of(self.legs.current["target"][rows])[0] == Sort.SLOT]
         spots = self.world.targets.places(self.legs.current["target"][rows], rows)
-        self.legs.end(rows[np.linalg.norm(spots - self.orders.places(rows).points, axis=1) < 4 * ON_THE_SPOT])
+        self.legs.end(rows[lengths_of(spots - self.orders.places(rows).points) < 4 * ON_THE_SPOT])
 
     def _find(self, crowd: int, rows: np.ndarray) -> None:
         finder, aims, here = self.world.part(Spots), self.aims[rows], self.orders.places(rows)
@@ -137,8 +138,8 @@ class Go(Move):
 
     def _chase(self, crowd: int, rows: np.ndarray) -> None:
         now = self.world.targets.places(self.aims[rows], rows)
-        left = np.linalg.norm(now - self.orders.places(rows).points, axis=1)
-        has_moved = np.linalg.norm(now - self.seen[rows], axis=1) > np.maximum(SHIFT, SHIFT_SHARE * left)
+        left = lengths_of(now - self.orders.places(rows).points)
+        has_moved = lengths_of(now - self.seen[rows]) > np.maximum(SHIFT, SHIFT_SHARE * left)
         if len(moved := rows[has_moved]):
             spots = self.world.part(Spots).find(crowd, moved, self.aims[moved], self.orders.places(moved))
             moved, spots = moved[spots.cells != NONE], select(spots, spots.cells != NONE)
@@ -158,7 +159,7 @@ class Go(Move):
 
     def _succeed(self, rows: np.ndarray) -> None:
         """The steering settles those who are stuck ever further out. That is there only if others fill the place."""
-        left = np.linalg.norm(self.spots.points[rows] - self.orders.places(rows).points, axis=1) - self._reaches(rows)
+        left = lengths_of(self.spots.points[rows] - self.orders.places(rows).points) - self._reaches(rows)
         is_short = left > NEAR
         for aim, at in each_value(self.aims[rows[short := np.flatnonzero(is_short)]]):
             is_short[short[at]] = left[short[at]] > PACKED * np.sqrt(np.count_nonzero(self.aims == aim))

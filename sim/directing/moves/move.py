@@ -59,7 +59,7 @@ class Move:
 
     def later(self, rows: np.ndarray, seconds: float) -> None:
         """See to agents on the next beat of some length, which all share, so that they come in few batches."""
-        steps = max(round(seconds * self.world.clock.rate), 1)
+        steps = self.world.clock.steps(seconds)
         self.legs.wake(rows, steps - self.world.clock.step % steps)
 
     def speeds(self, rows: np.ndarray, share: float = 1) -> np.ndarray:

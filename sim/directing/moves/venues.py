@@ -12,7 +12,7 @@ from ...errors import FootfallError
 from ...floor.cells import NONE
 from ...layout import Place
 from ...paths import Ends, select
-from ..footing import Footing, along, heading, is_blocked
+from ..footing import Footing, along, heading, is_blocked, lengths_of
 
 DEPTH = 30.0  # m under a point at which its floor may be
 RINGS = 0.35, 0.8, 1.5, 2.5, 4.0  # m, and a body's radius, from what one cannot stand on; the last is the furthest
@@ -45,8 +45,8 @@ def nearest_floor(footing: Footing, points: np.ndarray, askers: Ends) -> Ends:
             break
         each = np.repeat(rows, len(ROUND))
         tried = dropped(footing, (points[rows, None] + (footing.radius + distance) * ROUND).reshape(-1, 3))
-        costs = np.linalg.norm(tried.points - points[each], axis=1)
-        costs += OWN_SIDE * np.linalg.norm(tried.points - askers.points[each], axis=1)
+        costs = lengths_of(tried.points - points[each])
+        costs += OWN_SIDE * lengths_of(tried.points - askers.points[each])
         costs[~footing.leads(askers.cells[each], tried.cells)] = np.inf
         best = costs.reshape(len(rows), -1).argmin(axis=1) + len(ROUND) * np.arange(len(rows))
         is_found = np.isfinite(costs[best])
@@ -61,10 +61,18 @@ def nearest_of(spots: Ends, points: np.ndarray) -> np.ndarray:
 
 
 def dropped(footing: Footing, points: np.ndarray) -> Ends:
-    found = footing.floor.drop(np.nan_to_num(points) + np.array([0, 0, SUNK]), HOVER, DEPTH)
-    is_found = (found.cells != NONE) & np.isfinite(points[:, 0])
-    spots = footing.standing(np.nan_to_num(found.points))
-    return Ends(np.where(is_found, spots.cells, np.int32(NONE)), np.nan_to_num(spots.points))
+    """Where a body stands on the floor under each point."""
+    cells, places = floor_under(footing, points)
+    return footing.fitted(places, cells, places[:, 2])
+
+
+def floor_under(footing: Footing, points: np.ndarray) -> Ends:
+    """Cell NONE, and a height of 0, where there is none."""
+    is_there = np.isfinite(points[:, :1])
+    cells, places = footing.floor.drop(np.where(is_there, points, 0) + np.array([0, 0, SUNK]), HOVER, DEPTH)
+    cells[~is_there[:, 0]] = NONE
+    places[cells == NONE, 2] = 0
+    return Ends(cells, places)
 
 
 def _in_area(thing: Thing, footing: Footing, count: int, keys: tuple[int, ...]) -> Ends | None:

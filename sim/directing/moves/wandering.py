@@ -9,7 +9,7 @@ from ...behavior.vocabulary import Number, Target, action
 from ...floor.cells import NONE
 from ...paths import Ends, select
 from ...steering.state import WALKING
-from ..footing import along, heading
+from ..footing import along, heading, lengths_of
 from ..legs import Legs
 from ..outcomes import FAILED
 from ..room import is_in_doorway
@@ -56,7 +56,7 @@ class Wander(Move):
         self.intents["speed"][rows] = self.speeds(rows, STROLL)
 
     def _has_strayed(self, rows: np.ndarray) -> np.ndarray:
-        ways = np.linalg.norm(self.orders.places(rows).points - self.middles.points[rows], axis=1)
+        ways = lengths_of(self.orders.places(rows).points - self.middles.points[rows])
         return ways > 2 * self.legs.current["reach"][rows]
 
     def _set_off(self, crowd: int, rows: np.ndarray) -> None:
@@ -64,7 +64,7 @@ class Wander(Move):
         footing, here = self.world.footing_of(crowd), self.orders.places(rows)
         spots = self._choices(crowd, rows)
         ways = spots.points - np.repeat(here.points, TRIES, axis=0)
-        scores = np.minimum(np.linalg.norm(ways, axis=1), LEAST_WAY)
+        scores = np.minimum(lengths_of(ways), LEAST_WAY)
         is_led = footing.leads(np.repeat(here.cells, TRIES), spots.cells)
         scores[~is_led] = -np.inf
         scores[is_led] -= LEAST_WAY * is_in_doorway(footing, select(spots, is_led), along(heading(ways[is_led])))

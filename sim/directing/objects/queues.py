@@ -54,7 +54,7 @@ class Queues(Driver):
         self.waiters: Rows = np.zeros(len(world.members), WAITER)
         self._is_waiting = np.zeros(len(world.members), bool)
         self._lines_at: dict[tuple[int, Purpose], list[int]] = {}  # by thing
-        self._beat = max(round(BEAT * world.clock.rate), 1)
+        self._beat = world.clock.steps(BEAT)
 
     def heads_at(self, things: np.ndarray, purpose: Purpose, footing: Footing) -> np.ndarray:
         """Add a crowd's slots in the lines at some things, and give those of the heads, by thing."""

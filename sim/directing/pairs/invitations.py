@@ -9,6 +9,7 @@ from ...floor.cells import NONE
 from ...recording import Recording
 from ...steering.state import ABSENT, LEAVING
 from ..driver import Driver
+from ..footing import lengths_of
 from ..matching import Side, match
 from ..targets import ANYONE, Sort, each_value, handles, parts_of
 from .pairs import Pairs
@@ -40,7 +41,6 @@ class Invitations(Driver):
         self.pairs: Pairs = world.part(Pairs)
         self._out: dict[int, np.ndarray] = {}  # by owner: an INVITATION for each agent
         self._topics: dict[str, int] = {}
-        self._beat = max(round(BEAT * world.clock.rate), 1)
         self._rested_at = np.zeros(len(world.members))  # s
         self._order = np.lexsort((world.members["ordinal"], world.members["crowd"]))
         self._free = self._order[:0]  # in a round: those who are on the floor and have no partner, in that order
@@ -59,7 +59,7 @@ class Invitations(Driver):
             self._out[owner]["partners"][rows] = 0
 
     def commit(self) -> None:
-        if self.world.clock.step % self._beat:
+        if not self.world.clock.is_on_beat(BEAT):
             return
         if asking := [owner for owner, out in sorted(self._out.items()) if out["partners"].any()]:
             statuses, order = self.world.people.bodies["status"], self._order
@@ -135,9 +135,7 @@ class Invitations(Driver):
         """Pair those who are near enough. With no `hosts`, the others are drawn in."""
         out, places = self._out[owner][rows], self.pairs.orders.places
         reach = np.inf if is_named else FIRST_REACH + WIDENING * (self.world.time - out["since"])
-        is_near = np.linalg.norm(places(rows).points - places(others).points, axis=1) <= np.minimum(
-            out["within"], reach
-        )
+        is_near = lengths_of(places(rows).points - places(others).points) <= np.minimum(out["within"], reach)
         rows, others = rows[is_near], others[is_near]
         self.pairs.join(rows, owner, others, NONE if hosts is None else hosts[others])
         if hosts is None:

@@ -12,7 +12,7 @@ from ...paths import select
 from ...steering.orders import FREE, STILL
 from ...steering.state import ABSENT, CARRIED, LEAVING
 from ..driver import Driver
-from ..footing import along, heading
+from ..footing import along, heading, lengths_of
 from ..legs import Legs
 from ..moves.going import Go
 from ..moves.move import Move, coasted
@@ -147,7 +147,7 @@ class Pairs(Driver):
         fits, here, there = meeting_places(one, other, self._rooms[leads], self.orders.holds["spot"][is_taken])
         facings, ways = (
             heading(there.points - here.points),
-            np.linalg.norm(other.places.points - one.places.points, axis=1),
+            lengths_of(other.places.points - one.places.points),
         )
         self._dues[leads] = self.world.time + PATIENCE + DETOUR * ways / members["speed"][leads]
         for side, spots, turn in zip(sides, (here, there), (0, np.pi), strict=True):

@@ -9,7 +9,7 @@ from ...acts import PAIR_GAP
 from ...floor.cells import NONE
 from ...jit import Rows
 from ...paths import Ends, select
-from ..footing import Footing, along, clear_of, heading
+from ..footing import Footing, along, clear_of, heading, lengths_of
 from ..room import is_in_doorway
 
 ADULT_HEIGHT = 1.72  # m, of those for whom PAIR_GAP holds
@@ -73,6 +73,6 @@ def _try(one: Half, other: Half, attempt: tuple, rooms: np.ndarray) -> tuple[np.
 def _fitted(half: Half, points: np.ndarray, rooms: np.ndarray) -> tuple[Ends, np.ndarray]:
     """Spots at some points, and whether each has some room and is in the region of its person."""
     footing, spots = half.footing, half.footing.standing(points)
-    fits = (spots.cells != NONE) & (np.linalg.norm((spots.points - points)[:, :2], axis=1) < FIT)
+    fits = (spots.cells != NONE) & (lengths_of((spots.points - points)[:, :2]) < FIT)
     fits &= footing.regions[spots.cells] == footing.regions[half.places.cells]
     return spots, fits & (footing.room_at(spots, max(rooms.max(), FIT)) >= rooms - FIT)

@@ -24,7 +24,7 @@ class Bumps(Driver):
         self.rows["time"] = self.rows["knocked"] = self.rows["suffered"] = -math.inf
 
     def observe(self) -> None:
-        if self.world.clock.step % max(round(self.world.clock.rate / CHECKS), 1) == 0:
+        if self.world.clock.is_on_beat(1 / CHECKS):
             find_bumps(self.world.people, self.world.steering.is_held, self.rows, self.world.time)
 
 

@@ -15,7 +15,7 @@ from ..driver import Driver
 from ..targets import Sort, handles, parts_of
 from .flocks import Flock
 from .marks import mark_people
-from .search import BLIND, Queries, search
+from .search import BLIND, Queries
 
 EARLY = 1e-3  # of a step: a marker's time comes from a frame rate in single precision
 
@@ -68,7 +68,7 @@ class Events(Driver):
 
         rows, flock = np.flatnonzero(view.bodies["status"] != ABSENT), Flock(senders, fill, is_still=True)
         queries = Queries(rows, np.full(len(rows), cries["range"].max()), np.full(len(rows), BLIND))
-        nearest = search(view, flock.tree_at(0), flock.marks, queries, False)
+        nearest = flock.search(view, queries, 0)
         return rows[nearest >= 0], cries[nearest[nearest >= 0]]
 
     def _deliver(self, event: str, hearers: np.ndarray, cries: Rows) -> None:

@@ -13,7 +13,7 @@ from ..driver import Driver
 from ..targets import ANYONE, SPAN, Sort, each_value, handles
 from .flocks import Flock
 from .marks import distances_to
-from .search import BLIND, Queries, search
+from .search import BLIND, Queries
 from .sight import View, see_marks
 from .values import Values
 
@@ -49,10 +49,10 @@ class Nearby(Driver):
         view = self.world.targets.view if queries.cosines[0] == BLIND else self.view
         found = np.zeros(len(targets))
         for target, at in each_value(targets * (targets >= Sort.GROUP * SPAN)):
-            some = Queries(*(values[at] if len(values) else values for values in queries))
+            some = queries.part(at)
             if target:
                 flock = self.flock(target, having)
-                answers = search(view, flock.tree_at(self.world.clock.step), flock.marks, some, is_counting)
+                answers = flock.search(view, some, self.world.clock.step, is_counting)
                 found[at] = answers if is_counting else flock.named(answers)
             else:
                 found[at] = self._is_found(view, targets[at], some, having) * (1 if is_counting else targets[at])
@@ -68,7 +68,8 @@ class Nearby(Driver):
             is_found &= marks["row"] >= 0
             rows, marks = marks["row"].astype(np.int64), queries.selves
         if queries.cosines[0] != BLIND:
-            is_found[is_found] = see_marks(view, marks[is_found], rows[is_found], queries.cosines[is_found])
+            at = is_found.nonzero()[0]
+            is_found[at] = see_marks(view, marks.take(at), rows[at], queries.cosines[at])
         return is_found
 
 

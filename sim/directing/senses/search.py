@@ -1,4 +1,4 @@
-"""Finds the nearest of some marks, or counts them, in a tree whose boxes follow them as they move."""
+"""Finds the nearest of some marks, or counts them: in the squares near by, or in a tree whose boxes follow them."""
 
 import math
 from typing import NamedTuple
@@ -10,7 +10,9 @@ from ...floor.tree import FAN, Tree
 from ...jit import Row, Rows, inlined, int64, kernel
 from .marks import MARK, square_to
 from .sight import View, is_in_sight
+from .squares import FURTHEST, Squares, gather
 
+TOO_FAR = -2  # in place of an answer
 BLIND = 2.0  # in place of a cosine: sight plays no part
 GRAIN, BITS = 0.5, 15  # m between the Hilbert curve's turns, and how often it halves
 
@@ -20,6 +22,9 @@ class Queries(NamedTuple):
     ranges: np.ndarray  # (Q,) m
     cosines: np.ndarray  # (Q,) of half the field of view, or BLIND
     selves: Rows = np.zeros(0, MARK)  # (Q,) their own marks, if it is they who must be seen by whom they find
+
+    def part(self, at: np.ndarray | slice) -> "Queries":
+        return Queries(*(values[at] if len(values) else values for values in self))
 
 
 @kernel
@@ -60,7 +65,30 @@ def refit(tree: Tree, marks: Rows) -> None:
 
 
 @kernel
-def search(view: View, tree: Tree, marks: Rows, queries: Queries, is_counting: bool) -> np.ndarray:
+def search_near(view: View, squares: Squares, marks: Rows, queries: Queries, is_counting: bool) -> np.ndarray:
+    """As `search_far`, but TOO_FAR for a query whose answer may lie beyond the squares that are looked in."""
+    answers, found = np.full(len(queries.rows), TOO_FAR), np.empty(len(marks) + 1, np.int64)
+    furthest = FURTHEST * squares.side - squares.widest
+    for index, row in enumerate(queries.rows):
+        body, height, most = view.bodies[row], view.heights[row], queries.ranges[index]
+        reach, done = min(most if is_counting else squares.side, most), -1.0
+        while answers[index] == TOO_FAR and reach <= furthest:
+            limit, best, count = reach * abs(reach), NONE, 0
+            for item in found[: gather(squares, body.x, body.y, max(reach, 0.0), found)]:
+                square = square_to(marks[item], body, height)
+                is_better = square > done and _is_better(square, item, limit, best)
+                if is_better and _is_found(view, queries, index, marks[item], square):
+                    count += 1
+                    if not is_counting:
+                        best, limit = item, square
+            if count or not reach < most:
+                answers[index] = count if is_counting else best
+            reach, done = min(2 * reach, most), limit
+    return answers
+
+
+@kernel
+def search_far(view: View, tree: Tree, marks: Rows, queries: Queries, is_counting: bool) -> np.ndarray:
     """For each query, how many other marks are in range; or else the nearest it finds, the first of equals, or NONE."""
     answers = np.zeros(len(queries.rows), np.int64)
     stack, squares = np.empty((FAN * len(tree.levels), 2), np.int64), np.empty(FAN * len(tree.levels))
@@ -86,13 +114,17 @@ def search(view: View, tree: Tree, marks: Rows, queries: Queries, is_counting: b
                     continue
                 item = tree.items[place]
                 square = square_to(marks[item], body, height)
-                is_better = square < limit or (square == limit and (best == NONE or item < best))
-                if is_better and _is_found(view, queries, index, marks[item], square):
+                if _is_better(square, item, limit, best) and _is_found(view, queries, index, marks[item], square):
                     count += 1
                     if not is_counting:
                         best, limit = item, square
         answers[index] = count if is_counting else best
     return answers
+
+
+@inlined
+def _is_better(square: float, item: int, limit: float, best: int) -> bool:
+    return square < limit or (square == limit and (best == NONE or item < best))
 
 
 @inlined

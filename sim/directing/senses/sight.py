@@ -12,7 +12,7 @@ import numpy as np
 from ...floor.cells import NONE, Subdivision
 from ...floor.tree import FAN, Tree
 from ...jit import Row, Rows, helper, inlined, int64, kernel
-from ...paths.sight import Spot, exit_edge
+from ...paths.sight import Spot, exit_edge, norm
 from .marks import EYES
 
 SKIN = 0.002  # m short of an object's bounds at which a ray has reached it
@@ -45,7 +45,7 @@ def is_in_sight(view: View, row: int, mark: Row, cosine: float) -> bool:
     """`cosine` is that of half the field of view."""
     body = view.bodies[row]
     x, y = mark.x - body.x, mark.y - body.y
-    if x * math.cos(body.heading) + y * math.sin(body.heading) < cosine * math.sqrt(x * x + y * y) - 1e-9:
+    if cosine > -1 and x * math.cos(body.heading) + y * math.sin(body.heading) < cosine * norm(x, y) - 1e-9:
         return False
     eye = body.x, body.y, body.z + EYES * view.heights[row]
     if mark.eyes:
