@@ -17,7 +17,7 @@ from ..shot import Actor, Crowd, Shot
 from ..words import people
 from .actors import HEADROOM_SLACK, actors_of
 from .cast import MEMBER, Cast, bar_the_unreachable
-from .goals import give_own_spots, send_to_nearest, targets_of
+from .goals import give_own_spots, is_on_furniture, send_to_nearest, targets_of
 from .places import EDGE_NUDGE, PILOT, Site, Test
 from .traits import deal_traits, space_for
 
@@ -122,9 +122,11 @@ def fit_to_start(piece: Piece, markers: np.ndarray, pilot: Ends, reach: Reach, t
     if len(heights) == 0:
         heights, markers = np.sort(pilot.points[:, 2])[len(pilot.cells) // 2 :][:1], markers[:0]
     low, high = heights.min(initial=np.inf) - piece.settings.step, heights.max(initial=-np.inf) + piece.settings.step
+    tops = reach.regions[pilot.cells[is_on_furniture(piece, reach, pilot)]]
 
     def is_fit(places: Ends) -> np.ndarray:
         is_level = (low <= places.points[:, 2]) & (places.points[:, 2] <= high)
+        is_level &= ~np.isin(reach.regions[places.cells], tops)
         return leads[places.cells] | (is_level & ~np.isin(piece.owner_at(places.points), markers))
 
     return is_fit

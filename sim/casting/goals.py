@@ -8,6 +8,7 @@ from ..draws import uniform
 from ..floor.arrays import ranks_of
 from ..floor.cells import NONE, Subdivision
 from ..floor.outline import island_areas
+from ..floor.piece import Piece
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.reach import Reach
@@ -28,7 +29,7 @@ def targets_of(goal: Site, reach: Reach, starts: Ends) -> Ends:
     targets = goal.places(np.arange(1 if goal.is_spot else PILOT), np.inf)
     subdivision, reached = goal.piece.subdivision, reach.beyond(starts.cells)
     if reached[targets.cells].any():
-        return select(targets, ~_is_on_furniture(goal, reach, targets))
+        return select(targets, ~is_on_furniture(goal.piece, reach, targets))
     if (island_areas(subdivision)[subdivision.cells["island"][targets.cells]] >= PERCH).any():
         return targets
     beside = goal.fitted(goal.around(), np.inf)
@@ -39,12 +40,14 @@ def targets_of(goal: Site, reach: Reach, starts: Ends) -> Ends:
     return goal.middle
 
 
-def _is_on_furniture(goal: Site, reach: Reach, places: Ends) -> np.ndarray:
+def is_on_furniture(piece: Piece, reach: Reach, places: Ends) -> np.ndarray:
     """Whether each is on a low, narrow top that is cut off from where most of the others are."""
-    regions, heights, subdivision = reach.regions[places.cells], places.points[:, 2], goal.piece.subdivision
+    regions, heights, subdivision = reach.regions[places.cells], places.points[:, 2], piece.subdivision
+    if len(regions) == 0:
+        return np.zeros(0, bool)
     is_main = regions == np.bincount(regions).argmax()
     rises = heights - np.median(heights[is_main])
-    is_top = ~is_main & (goal.piece.settings.step < rises) & (rises < TOP_HEIGHT)
+    is_top = ~is_main & (piece.settings.step < rises) & (rises < TOP_HEIGHT)
     if is_top.any():
         rooms = wall_distances(subdivision, new_probe(subdivision), *select(places, is_top), TOP_WIDTH)
         is_top &= ~np.isin(regions, regions[is_top][rooms > TOP_WIDTH / 2])
