@@ -1,5 +1,6 @@
 """Times the behaviors of a crowd beside its steering, in the same run. Exits 1 if 10,000 people's cost the more."""
 
+import gc
 import sys
 import time
 from unittest.mock import patch
@@ -95,6 +96,7 @@ def race(count: int, machines: tuple[str, ...]) -> tuple[float, float, float]:
         crowds += (Crowd("Guides", GUIDES, square, goals[0], CrowdSettings(count=count // PEOPLE_A_GUIDE)),)
     with patch.object(run, "Director", Timed):
         floors = {ADULT.name: finish(floor_steps(layout, ADULT))}
+        gc.collect()  # of what compiling has left
         recording = finish(run.simulate(Shot(layout, crowds, SECONDS), floors))
     steps, taken = len(recording.offsets), (recording.journal.changes["transition"] >= 0).sum()
     return 1e3 * Timed.latest.own / steps, 1e3 * Timed.latest.steered / steps, taken / count * 60 / SECONDS

@@ -1,6 +1,7 @@
 """Picks points in order, each clear of those picked before, so that asking for more changes no earlier one."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -11,26 +12,34 @@ FUSSINESS = 25  # refusals in a row over which the wish for comfort fades
 
 
 @kernel
-def pick_spaced(points: np.ndarray, radii: np.ndarray, fixed: int, wanted: int, comfort: float, patience: int) -> tuple:
+def pick_spaced(
+    points: np.ndarray, radii: np.ndarray, fixed: int, wanted: int, comfort: float, patience: int, owners: Any = None
+) -> tuple:
     """The indices of up to `wanted` points after the first `fixed`, which are taken already, and whether it gave up.
 
     It prefers a gap of `comfort` between bodies, and gives up after `patience` refusals in a row.
+    With `owners`, a number under `wanted` for each point after the fixed, it picks one at most for each of those.
     """
     size, buckets = 2 * radii.max() + comfort, 1024
     while buckets < 2 * (fixed + wanted):
         buckets *= 2
     heads, nexts = np.full(buckets, -1, np.int64), np.empty(len(points), np.int64)
     picked, count, refusals = np.empty(wanted, np.int64), 0, 0
+    has_one = np.zeros(0 if owners is None else wanted, np.bool_)
     for index in range(len(points)):
         if count == wanted or refusals >= patience:
             break
         column, line = math.floor(points[index, 0] / size), math.floor(points[index, 1] / size)
         if index >= fixed:
+            if owners is not None and has_one[owners[index - fixed]]:
+                continue
             gap = comfort * max(1 - refusals / FUSSINESS, 0.0)
             if _is_taken(points, radii, heads, nexts, index, (column, line), gap):
                 refusals += 1
                 continue
             picked[count], count, refusals = index, count + 1, max(min(refusals, FUSSINESS) - 3, 0)
+            if owners is not None:
+                has_one[owners[index - fixed]] = True
         bucket = _bucket(column, line, buckets)
         nexts[index], heads[bucket] = heads[bucket], index
     return picked[:count], refusals >= patience

@@ -91,14 +91,24 @@ def along(facings: np.ndarray) -> np.ndarray:
     return ways
 
 
-def clear_of(points: np.ndarray, radius: float, taken: np.ndarray, taken_radius: float | np.ndarray) -> np.ndarray:
-    """Whether a disc at each point is clear of those that are taken, and of the earlier ones that are clear."""
+def clear_of(
+    points: np.ndarray,
+    radius: float,
+    taken: np.ndarray,
+    taken_radius: float | np.ndarray,
+    owners: np.ndarray | None = None,
+) -> np.ndarray:
+    """Whether a disc at each point is clear of those that are taken, and of the earlier ones that are clear.
+
+    With `owners`, which are numbers from 0, only the first that is clear of each owner's counts.
+    """
     is_clear = np.zeros(len(points), bool)
     if len(points):
         every = np.ascontiguousarray(np.concatenate([taken, points]))
         radii = np.full(len(every), float(radius))
         radii[: len(taken)] = taken_radius
-        is_clear[pick_spaced(every, radii, len(taken), len(points), 0.0, len(points) + 1)[0] - len(taken)] = True
+        wanted = len(points) if owners is None else int(owners.max()) + 1
+        is_clear[pick_spaced(every, radii, len(taken), wanted, 0.0, len(points) + 1, owners)[0] - len(taken)] = True
     return is_clear
 
 

@@ -31,6 +31,7 @@ WISH = np.dtype(  # what was last asked of an agent's legs
     ],
     align=True,
 )
+NO_WISH = np.array([(0, NONE, 0, 0, 0, 0, False)], WISH)
 
 
 class Legs(Driver):
@@ -41,8 +42,7 @@ class Legs(Driver):
     def __init__(self, world: Any) -> None:
         super().__init__(world)
         count, self.orders = len(world.members), Orders(world.steering)
-        self.wishes: Rows = np.zeros(count, WISH)
-        self.wishes["owner"] = NONE
+        self.wishes: Rows = NO_WISH.repeat(count)
         self.current: Rows = self.wishes.copy()
         self.outcomes = np.full(count, DONE, np.int8)
         self.is_new, self.is_fresh = np.zeros((2, count), bool)  # never begun; and to be begun, or begun again
@@ -110,7 +110,8 @@ class Legs(Driver):
         wishes["move"], wishes["owner"] = self.number_of(kind), call.owner
         for name, values in fields.items():
             wishes[name] = values
-        self.wishes[rows], self._next, changes = wishes, step, self._changes[rows]
+        self.wishes.put(rows, wishes)
+        self._next, changes = step, self._changes[rows]
         self._changes[rows] = np.where(is_idle & (changes != NEVER), changes, step)
         if kind.ends:
             self.begin(call)
@@ -145,7 +146,8 @@ class Legs(Driver):
     def end_state(self, owner: int, rows: np.ndarray) -> None:
         if len(rows := rows[self._owners[rows] == owner]):
             step = self.world.clock.step + self._grace
-            self.wishes["move"][rows], self._owners[rows], self.current["owner"][rows] = 0, NONE, NONE
+            self.wishes.put(rows, NO_WISH)
+            self.current["owner"][rows] = NONE
             self._changes[rows], self._next = np.minimum(self._changes[rows], step), min(self._next, step)
 
     def commit(self) -> None:
@@ -162,11 +164,11 @@ class Legs(Driver):
         self.orders.advance()
 
     def _take_up(self, rows: np.ndarray) -> None:
-        wishes, old, outcomes = self.wishes[rows], self.current[rows], self.outcomes[rows]
-        wishes[wishes["move"] == 0] = (0, NONE, 0, 0, 0, 0, False)
+        wishes, old, outcomes = self.wishes.take(rows), self.current.take(rows), self.outcomes[rows]
         is_new = (wishes["move"] != old["move"]) | (wishes["target"] != old["target"])
         is_new |= (wishes["stops"] != old["stops"]) | ((outcomes > DONE) & (wishes["owner"] != old["owner"]))
-        self.current[rows], self._changes[rows], new = wishes, NEVER, rows[is_new]
+        self.current.put(rows, wishes)
+        self._changes[rows], new = NEVER, rows[is_new]
         self.outcomes[new], self.is_new[new] = UNDER_WAY, True
         self.restart(new)
         if len(new) < len(rows):
@@ -184,9 +186,9 @@ class Legs(Driver):
         if (is_pinned := self.pins[rows] > self.world.time).any():
             self._keep(rows[is_free & is_pinned])
         rows = rows[is_free & ~is_pinned]
-        for crowd, own in each_value(self.world.members["crowd"][rows]):
-            for number, at in each_value(self.current["move"][rows[own]]):
-                self.moves[number].see_to(crowd, rows[own][at])
+        for crowd, at in each_value(self.world.members["crowd"][rows]):
+            for number, some in each_value(self.current["move"][own := rows[at]]):
+                self.moves[number].see_to(crowd, own[some])
 
     def _keep(self, rows: np.ndarray) -> None:
         """Those who are pinned hold."""

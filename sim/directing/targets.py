@@ -79,7 +79,7 @@ class Targets:
         self._flocks: dict[float, Flock] = {}
         self._middles, self._bounds = np.zeros((0, 3)), np.zeros(0, MARK)  # of the things, on the first frame
         self._tracks: dict[int, np.ndarray] = {}  # of those that move
-        self._loose: set[int] = set()  # those that have been carried off
+        self._is_mobile, self._is_mesh = np.zeros((2, 0), bool)
         self._shifts, self._shifted = np.zeros((0, 3)), NONE  # how far each has moved, and by which step
 
     def number_of(self, thing: Thing) -> int:
@@ -156,7 +156,7 @@ class Targets:
         sort, index = divmod(int(target), int(SPAN))
         if sort == Sort.GROUP:
             numbers = self.groups[index]
-            is_still = not any(map(self.is_mobile, numbers.tolist()))
+            is_still = not self.are_mobile(numbers).any()
             return Flock(handles(Sort.THING, numbers), lambda marks: self._mark_things(marks, numbers), is_still)
         members, (bodies, heights, *_) = self.world.members, self.view
         rows = np.lexsort((members["ordinal"], members["crowd"]))
@@ -178,6 +178,8 @@ class Targets:
             steps = np.arange(int(clock.seconds * clock.rate) + 2) / (clock.seconds * clock.rate or 1)
             self._tracks |= {number: one.at(steps) - one.track[0] for number, one in moving}
             self._middles = np.r_[self._middles, [one.track[0] - origin for one in new]]
+            self._is_mobile = np.r_[self._is_mobile, [len(one.track) > 1 for one in new]]
+            self._is_mesh = np.r_[self._is_mesh, [bool(one.shapes) for one in new]]
             bounds = np.array([bounds_of(one.points - origin, one.facing) for one in new], MARK)
             self._bounds = np.concatenate([self._bounds, bounds], dtype=MARK)
             self._shifts, self._shifted = np.zeros_like(self._middles), NONE
@@ -187,16 +189,21 @@ class Targets:
             self._shifted = step
         return self._shifts
 
-    def is_mobile(self, number: int) -> bool:
-        """Whether a thing is keyed, or has been carried off."""
-        return len(self.things[number].track) > 1 or number in self._loose
+    def are_mobile(self, numbers: np.ndarray) -> np.ndarray:
+        """Whether things are keyed, or have been carried off."""
+        self.shifts()
+        return self._is_mobile[numbers]
+
+    def are_meshes(self, numbers: np.ndarray) -> np.ndarray:
+        self.shifts()
+        return self._is_mesh[numbers]
 
     def move(self, numbers: np.ndarray, middles: np.ndarray) -> None:
         """Props are somewhere else now."""
         shifts = self.shifts()
         shifts[numbers] = middles - self._middles[numbers]
-        if not self._loose.issuperset(numbers.tolist()):
-            self._loose.update(numbers.tolist())
+        if not self._is_mobile[numbers].all():
+            self._is_mobile[numbers] = True
             for flock in self._flocks.values():
                 flock.is_still = flock.is_still and not np.isin(handles(Sort.THING, numbers), flock.members).any()
 
@@ -211,7 +218,7 @@ class Targets:
     def _mark_things(self, marks: Rows, numbers: np.ndarray) -> None:
         shifts = self.shifts()
         self._bounds.take(numbers, out=marks, mode="clip")  # which copies whole rows, unlike an assignment
-        for axis, name in enumerate("xyz" if self._tracks or self._loose else ""):
+        for axis, name in enumerate("xyz" if self._is_mobile[numbers].any() else ""):
             marks[name] += shifts[numbers, axis]
 
     def _places_of(self, sort: int, indices: np.ndarray) -> Any:

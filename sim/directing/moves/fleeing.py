@@ -15,7 +15,7 @@ from ..legs import Legs
 from .move import Move
 from .venues import floor_under, nearest_floor
 
-BEAT, RETHINK = 0.5, 2.0  # seconds between two looks at the threat; and between choices, for one who is cornered
+BEAT, RETHINK = 0.6, 2.0  # seconds between two looks at the threat; and between choices, for one who is cornered
 RUN = 2.4  # times one's walking speed
 FAR = 30.0  # m of open floor straight ahead that need no thought
 RINGS = np.array([5.0, 9.0, 14.0, 21.0, FAR])  # m from the agent at which refuges are looked for, through walls too
@@ -42,8 +42,9 @@ class Flee(Move):
     def steer(self, crowd: int, rows: np.ndarray) -> None:
         threats, here = self.world.targets.places(self.legs.current["target"][rows], rows), self.orders.places(rows)
         margins = lengths_of(here.points - threats)
-        self.legs.end(safe := rows[np.isnan(margins)], has_failed=True)
-        self.halt(crowd, safe)
+        if len(safe := rows[np.isnan(margins)]):
+            self.legs.end(safe, has_failed=True)
+            self.halt(crowd, safe)
         self.later(rows[np.isfinite(margins)], BEAT)
         left = np.hypot(self.intents["x"][rows] - here.points[:, 0], self.intents["y"][rows] - here.points[:, 1])
         is_ending = (left < AHEAD * self.speeds(rows, RUN)) | (self.bodies["status"][rows] != WALKING)
@@ -51,8 +52,8 @@ class Flee(Move):
         if (is_due := is_due | (margins < CLOSING * self.margins[rows])).any():
             self.margins[rows[is_due]], self.chosen_at[rows[is_due]] = margins[is_due], self.world.time
             self._choose(crowd, rows[is_due], select(here, is_due), threats[is_due])
-        is_cornered = (self.bodies["status"][rows] != WALKING) & np.isfinite(margins)
-        self.watch(crowd, rows[is_cornered], (threats - here.points)[is_cornered])
+        if len(at := np.flatnonzero((self.bodies["status"][rows] != WALKING) & np.isfinite(margins))):  # cornered
+            self.watch(crowd, rows[at], threats[at] - here.points[at])
 
     def _choose(self, crowd: int, rows: np.ndarray, here: Ends, threats: np.ndarray) -> None:
         footing, aways = self.world.footing_of(crowd), heading(here.points - threats)
@@ -64,7 +65,8 @@ class Flee(Move):
             refuges.cells[at], refuges.points[at] = _safest(footing, select(here, at), threats[at], choices)
         runs = refuges.cells != NONE
         self.orders.steer(rows[runs], select(refuges, runs), self.speeds(rows[runs], RUN))
-        self.halt(crowd, rows[~runs & (self.bodies["status"][rows] == WALKING) & ~self._is_running_away(rows, threats)])
+        if len(at := np.flatnonzero(~runs & (self.bodies["status"][rows] == WALKING))):
+            self.halt(crowd, rows[at[~self._is_running_away(rows[at], threats[at])]])
 
     def _is_running_away(self, rows: np.ndarray, threats: np.ndarray) -> np.ndarray:
         ends = np.column_stack([self.intents[axis][rows] for axis in "xyz"])

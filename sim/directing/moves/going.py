@@ -120,7 +120,7 @@ class Go(Move):
                 crowd, rows[at], aims[at], select(here, at)
             )
         if len(at := np.flatnonzero(sorts == Sort.SLOT)):
-            footing, slots = self.world.footing_of(crowd), self.world.part(Slots).rows[indices[at]]
+            footing, slots = self.world.footing_of(crowd), self.world.part(Slots).rows.take(indices[at])
             cells, self.spots.points[rows[at]] = footing.standing(slots["spot"])
             self.spots.cells[rows[at]] = np.where(footing.leads(here.cells[at], cells), cells, NONE)
             self.facings[rows[at]] = np.where(self.legs.current["stops"][rows[at]], slots["facing"], np.nan)
@@ -163,7 +163,8 @@ class Go(Move):
         is_short = left > NEAR
         for aim, at in each_value(self.aims[rows[short := np.flatnonzero(is_short)]]):
             is_short[short[at]] = left[short[at]] > PACKED * np.sqrt(np.count_nonzero(self.aims == aim))
-        self.legs.end(rows[is_short], True, JAMMED, "STUCK")
+        if is_short.any():
+            self.legs.end(rows[is_short], True, JAMMED, "STUCK")
         self.legs.end(rows := rows[~is_short])
         self.legs.outcomes[rows[np.isfinite(self.seen[rows, 0])]] = OUTRUN
 

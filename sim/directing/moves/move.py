@@ -68,7 +68,7 @@ class Move:
         return np.where(speeds > 0, np.minimum(speeds, MOST_SPEED), share * self.world.members["speed"][rows])
 
     def draws(self, rows: np.ndarray, purpose: int | np.ndarray) -> np.ndarray:
-        return uniform(self.world.seeds[rows], MOVES + purpose, self.world.clock.step)
+        return uniform(self.world.seeds[rows] ^ ((self.world.clock.step << 20) + MOVES + purpose))
 
     def halt(self, crowd: int, rows: np.ndarray) -> None:
         """Come to rest where they are."""

@@ -1,5 +1,6 @@
 """Turns targets into spots on the floor."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -25,33 +26,30 @@ class Spots(Driver):
         """Whether each target can be somewhere else later."""
         sorts, indices = parts_of(targets)
         found, at = sorts == Sort.AGENT, np.flatnonzero(sorts == Sort.THING)
-        for number, own in each_value(indices[at]):
-            found[at[own]] = self.world.targets.is_mobile(number)
+        found[at] = self.world.targets.are_mobile(indices[at])
         return found
 
-    def venue(self, crowd: int, target: float) -> Venue | None:
-        """That of a mesh that does not move."""
-        sort, number = (int(part[0]) for part in parts_of(np.array([target])))
-        targets = self.world.targets
-        if sort != Sort.THING or not (thing := targets.things[number]).shapes or targets.is_mobile(number):
-            return None
-        if (crowd, number) not in self._venues:
-            count = max(int((self.world.members["crowd"] == crowd).sum()), LEAST_SPOTS)
-            self._venues[crowd, number] = venue_of(thing, self.world.footing_of(crowd), count, (crowd,))
-        return self._venues[crowd, number]
+    def venues(self, crowd: int, targets: np.ndarray) -> Iterator[tuple[int, Venue, np.ndarray]]:
+        """For each mesh among some targets that does not move: its number, its Venue, and where it is among them."""
+        known, (sorts, indices) = self.world.targets, parts_of(targets)
+        at = np.flatnonzero(sorts == Sort.THING)
+        at = at[known.are_meshes(indices[at]) & ~known.are_mobile(indices[at])]
+        for number, own in each_value(indices[at]):
+            if (crowd, number) not in self._venues:
+                count = max(int((self.world.members["crowd"] == crowd).sum()), LEAST_SPOTS)
+                footing = self.world.footing_of(crowd)
+                self._venues[crowd, number] = venue_of(known.things[number], footing, count, (crowd,))
+            yield number, self._venues[crowd, number], at[own]
 
     def find(self, crowd: int, rows: np.ndarray, targets: np.ndarray, here: Ends) -> Ends:
         """A spot for each agent at its target, or cell NONE if there is no way there."""
         footing, spots = self.world.footing_of(crowd), Ends(np.full(len(rows), NONE, np.int32), here.points.copy())
-        is_point, things = targets != 0, np.flatnonzero(parts_of(targets)[0] == Sort.THING)
-        for target, own in each_value(targets[things]):
-            if venue := self.venue(crowd, target):
-                at, is_point[things[own]] = things[own], False
-                if len(venue.spots.cells):
-                    spots.cells[at], spots.points[at] = self._at(
-                        venue, (crowd, int(target)), rows[at], select(here, at)
-                    )
-                    spots.cells[at[~footing.leads(here.cells[at], spots.cells[at])]] = NONE
+        is_point = targets != 0
+        for target, venue, at in self.venues(crowd, targets):
+            is_point[at] = False
+            if len(venue.spots.cells):
+                spots.cells[at], spots.points[at] = self._at(venue, (crowd, target), rows[at], select(here, at))
+        spots.cells[~footing.leads(here.cells, spots.cells)] = NONE
         if len(at := np.flatnonzero(is_point)):
             points = self.world.targets.places(targets[at], rows[at])
             spots.cells[at], spots.points[at] = nearest_floor(footing, points, select(here, at))

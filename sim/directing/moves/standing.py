@@ -10,9 +10,9 @@ from ...steering.orders import ARRIVING, STILL
 from ..footing import heading
 from ..legs import Legs
 from ..outcomes import OUTRUN, UNDER_WAY
-from .move import ASKEW, Stand, coasted
+from .move import ASKEW, GLANCE, Stand, coasted
 
-WATCHING = 0.5  # seconds between two looks at what one faces
+WATCHING = 0.6  # seconds between two looks at what one faces
 UNDERFOOT = 0.1  # m in plan within which it has no direction
 
 
@@ -30,13 +30,13 @@ class Wait(Stand):
             self.orders.stop(loose, spots, self.facings(loose, spots))
         rows = np.concatenate([loose, rows[is_held]])
         is_still = self.orders.phases[rows] == STILL
-        self.legs.wake(rows[~is_still], 1)
+        self.later(rows[~is_still], GLANCE)
         if is_still.any():
             self.stand(crowd, rows[is_still])
 
     def stay(self, rows: np.ndarray) -> None:
         is_still = self.orders.phases[rows] == STILL
-        self.legs.wake(rows[~is_still], 1)
+        self.later(rows[~is_still], GLANCE)
         self.legs.end(rows[is_still])
 
     def spots(self, crowd: int, rows: np.ndarray) -> Ends:

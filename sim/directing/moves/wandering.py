@@ -13,7 +13,6 @@ from ..footing import along, heading, lengths_of
 from ..legs import Legs
 from ..outcomes import FAILED
 from ..room import is_in_doorway
-from ..targets import Sort, each_value, parts_of
 from .move import Move
 from .spots import Spots
 
@@ -82,15 +81,13 @@ class Wander(Move):
         finder, each, tries = self.world.part(Spots), np.repeat(rows, TRIES), np.tile(np.arange(TRIES), len(rows))
         turns, shares = self.draws(each, TURN + tries), self.draws(each, DISTANCE + tries)
         spots = Ends(np.full(len(each), NONE, np.int32), np.zeros((len(each), 3)))
-        things = self.areas[rows] * (parts_of(self.areas[rows])[0] == Sort.THING)
-        for thing, own in each_value(things):
-            at, venue = np.repeat(things == thing, TRIES), finder.venue(crowd, thing)
-            if venue and venue.is_area:
-                found = select(venue.spots, (shares[at] * len(venue.spots.cells)).astype(np.int64))
-            else:
-                self._find_middles(crowd, rows[own])
-                found = self._round_middles(crowd, each[at], turns[at], shares[at])
-            spots.cells[at], spots.points[at] = found
+        for _, venue, at in finder.venues(crowd, self.areas[each]):
+            if venue.is_area:
+                drawn = (shares[at] * len(venue.spots.cells)).astype(np.int64)
+                spots.cells[at], spots.points[at] = select(venue.spots, drawn)
+        if len(at := np.flatnonzero(spots.cells == NONE)):
+            self._find_middles(crowd, each[at[::TRIES]])
+            spots.cells[at], spots.points[at] = self._round_middles(crowd, each[at], turns[at], shares[at])
         return spots
 
     def _find_middles(self, crowd: int, rows: np.ndarray) -> None:

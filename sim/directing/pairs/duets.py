@@ -39,7 +39,7 @@ class Duets(Driver):
         self.pairs: Pairs = world.part(Pairs)
         self.rows = np.zeros(len(world.members), DUET)
         self.rows["owner"] = self.rows["act"] = self.rows["prompt"] = NONE
-        self._ready = np.zeros(0, np.int64)  # those who have an owner
+        self._is_ready = np.zeros(len(self.rows), bool)  # it has an owner, and its act is not over
         self._falls = np.full(len(self.rows), np.inf)  # s: when the partner of one who leads is felled
 
     def ask(self, call: Call, clip: str, answer: str, fells: np.ndarray) -> None:
@@ -47,25 +47,26 @@ class Duets(Driver):
         self.world.failures[call.owner, call.rows[~is_met]] = True
         is_new = is_met & (self.rows["owner"][call.rows] != call.owner)
         if new := call.where(is_new):
-            duets, log = self.rows[new.rows], self.world.log
+            duets, log = self.rows.take(new.rows), self.world.log
             duets["cue"], duets["answer"], duets["fells"] = log.cue(clip), log.cue(answer), fells[is_new]
             duets["owner"], duets["seconds"], duets["due"] = call.owner, clip_seconds(call, clip), call.time + PATIENCE
-            self.rows[new.rows], self._ready = duets, np.union1d(self._ready, new.rows)
+            self.rows.put(new.rows, duets)
+            self._is_ready[new.rows] = True
             self.begin(new)
 
     def prompt(self, call: Call, clip: str) -> None:
         rows, partners = call.rows, self.pairs.partners
         rows = rows[self._is_met(call) & (self.pairs.owners[partners[rows]] == NONE)]
-        self._hush(rows)
-        self.rows["prompt"][rows] = self.world.log.open(
-            Deed.PLAY, partners[rows], call.time, cue=self.world.log.cue(clip)
-        )
+        if len(rows):
+            self._hush(rows)
+            log = self.world.log
+            self.rows["prompt"][rows] = log.open(Deed.PLAY, partners[rows], call.time, cue=log.cue(clip))
 
     def end_state(self, owner: int, rows: np.ndarray) -> None:
         self._hush(rows[self.pairs.owners[rows] == owner])
         if len(rows := rows[self.rows["owner"][rows] == owner]):
             playing = rows[self.rows["act"][rows] != NONE]
-            self._stop(np.union1d(rows, self.pairs.partners[playing]))
+            self._stop(np.concatenate([rows, self.pairs.partners[playing]]))
             self.rows["owner"][rows] = NONE
 
     def commit(self) -> None:
@@ -73,22 +74,26 @@ class Duets(Driver):
             self._hush(rows := np.concatenate(self.pairs.parted))
             self._stop(rows)
             self.rows["owner"][rows], self.pairs.parted = NONE, []
-        if len(self._ready):
-            self._begin_acts(self.pairs.leads[np.isin(self.pairs.leads, self._ready)])
-            self._fell(self._ready[self._falls[self._ready] <= self.world.time])
-            over = self._ready[self.rows["due"][self._ready] <= self.world.time]
-            played = over[self.rows["act"][over] != NONE]
-            self.complete(self.rows["owner"][played], played)
-            self.rows["act"][played] = self.rows["act"][self.pairs.partners[played]] = NONE
-            self._ready = np.setdiff1d(self._ready, played)
-            self._stop(np.setdiff1d(over, played))
+        if len(ready := self._is_ready.nonzero()[0]):
+            self._begin_acts(self.pairs.leads[self._is_ready[self.pairs.leads]])
+            self._fell(ready[self._falls[ready] <= self.world.time])
+            if len(over := ready[self._is_ready[ready] & (self.rows["due"][ready] <= self.world.time)]):
+                self._end(over)
+
+    def _end(self, rows: np.ndarray) -> None:
+        """Their acts are over, or their partners never came."""
+        has_played = self.rows["act"][rows] != NONE
+        self.complete(self.rows["owner"][played := rows[has_played]], played)
+        self.rows["act"][played] = self.rows["act"][self.pairs.partners[played]] = NONE
+        self._is_ready[played] = False
+        self._stop(rows[~has_played])
 
     def _is_met(self, call: Call) -> np.ndarray:
         return (self.pairs.owners[call.rows] == call.owner) & (self.pairs.phases[call.rows] == MET)
 
     def _begin_acts(self, leads: np.ndarray) -> None:
         duets, others, time = self.rows, self.pairs.partners[leads], self.world.time
-        is_ready = (duets["act"][leads] == NONE) & (np.isin(others, self._ready) | (self.pairs.owners[others] == NONE))
+        is_ready = (duets["act"][leads] == NONE) & (self._is_ready[others] | (self.pairs.owners[others] == NONE))
         if is_ready.any():
             leads, others = leads[is_ready], others[is_ready]
             ends, facings = time + duets["seconds"][leads], self.world.people.bodies["heading"]
@@ -110,14 +115,15 @@ class Duets(Driver):
             self.pairs.legs.pin(leads, self.rows["due"][leads])
             self._falls[leads], self.rows["act"][np.r_[leads, others]] = np.inf, NONE
             self.complete(self.rows["owner"][leads], leads)
-            self._ready = np.setdiff1d(self._ready, np.r_[leads, others])
+            self._is_ready[leads] = self._is_ready[others] = False
 
     def _stop(self, rows: np.ndarray) -> None:
         """Cut acts short. They fail for those who are still waiting for them."""
-        acts, waiting = self.rows["act"][rows[self.rows["act"][rows] != NONE]], np.intersect1d(rows, self._ready)
-        self.world.log.close(acts, np.minimum(self.world.log.acts["end"][acts] - self.world.time, PARTING))
+        acts, waiting = self.rows["act"][rows[self.rows["act"][rows] != NONE]], rows[self._is_ready[rows]]
+        if len(acts):
+            self.world.log.close(acts, np.minimum(self.world.log.acts["end"][acts] - self.world.time, PARTING))
         self.complete(self.rows["owner"][waiting], waiting, has_failed=True)
-        self.rows["act"][rows], self._falls[rows], self._ready = NONE, np.inf, np.setdiff1d(self._ready, rows)
+        self.rows["act"][rows], self._falls[rows], self._is_ready[rows] = NONE, np.inf, False
 
     def _hush(self, rows: np.ndarray) -> None:
         if len(rows := rows[self.rows["prompt"][rows] != NONE]):

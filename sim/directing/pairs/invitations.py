@@ -80,6 +80,8 @@ class Invitations(Driver):
         """Match one machine's agents: with others who ask, or else with those who may be drawn in."""
         out = self._out[owner]
         askers = self._free[out["partners"][self._free] != 0]
+        if may_draw:  # never from one's own crowd
+            askers = askers[out["partners"][askers] != handles(Sort.CROWD, self.world.members["crowd"][askers])]
         for topic, at in each_value(out["topic"][askers]):
             rows, crowds = askers[at], self.world.members["crowd"]
             hosts, wishes = (None, None) if may_draw else self._hosts(topic)
@@ -93,9 +95,8 @@ class Invitations(Driver):
                 self._join(owner, *self._named(rows[is_named], indices[is_named], is_open), hosts, is_named=True)
             rows, keys = rows[sorts == Sort.CROWD], indices[sorts == Sort.CROWD]
             for key, own in each_value(keys):
-                if not (may_draw and key == crowds[rows[0]]):
-                    found = self._nearest(rows[own], is_willing & ((crowds == key) | (key == ANYONE)))
-                    self._join(owner, *found, hosts, is_named=False)
+                found = self._nearest(rows[own], is_willing & ((crowds == key) | (key == ANYONE)))
+                self._join(owner, *found, hosts, is_named=False)
 
     def _hosts(self, topic: int) -> tuple[np.ndarray, np.ndarray]:
         """For each agent, the first of its machines that has an invitation out on a topic, and whom that asks for."""
@@ -133,7 +134,7 @@ class Invitations(Driver):
 
     def _join(self, owner: int, rows: np.ndarray, others: np.ndarray, hosts: np.ndarray | None, is_named: bool) -> None:
         """Pair those who are near enough. With no `hosts`, the others are drawn in."""
-        out, places = self._out[owner][rows], self.pairs.orders.places
+        out, places = self._out[owner].take(rows), self.pairs.orders.places
         reach = np.inf if is_named else FIRST_REACH + WIDENING * (self.world.time - out["since"])
         is_near = lengths_of(places(rows).points - places(others).points) <= np.minimum(out["within"], reach)
         rows, others = rows[is_near], others[is_near]

@@ -18,10 +18,11 @@ from ..moves.going import Go
 from ..moves.move import Move, coasted
 from ..moves.standing import Wait
 from ..moves.wandering import Wander
-from ..targets import Sort, each_value, handles
+from ..targets import Sort, each_value, parts_of
 from .places import Half, meeting_places
 
 MATCHED, WILLING, COMING, MET = range(4)
+BEAT = 0.5  # seconds: pairs greet and pass the word together, so that their machines move in few batches
 ANSWER, ANSWER_STEPS = 0.6, 3  # seconds, and steps at the least, in which both must take a match up
 GETTING_FREE = 8.0  # seconds that one waits for the other to get up, or off a link
 PATIENCE, DETOUR = 15.0, 3.0  # seconds, and times the straight walk, after which they give up
@@ -59,9 +60,10 @@ class Pairs(Driver):
 
     def is_idle(self, rows: Any) -> np.ndarray:
         """Whether each only stands, wanders or walks to the goal."""
-        legs, wishes = self.legs, self.legs.wishes[rows]
-        is_walking = (wishes["move"] == legs.number_of(Go)) & (wishes["target"] // handles(Sort.AGENT, 0) == Sort.GOAL)
-        is_idle = is_walking | (wishes["move"] == 0) | (wishes["move"] == legs.number_of(Wander))
+        legs, moves, sorts = self.legs, self.legs.wishes["move"][rows], parts_of(self.legs.wishes["target"][rows])[0]
+        is_idle = (
+            ((moves == legs.number_of(Go)) & (sorts == Sort.GOAL)) | (moves == 0) | (moves == legs.number_of(Wander))
+        )
         return is_idle & (legs.pins[rows] <= self.world.time)
 
     def join(self, rows: np.ndarray, owner: int, others: np.ndarray, hosts: np.ndarray | int) -> None:
@@ -94,13 +96,11 @@ class Pairs(Driver):
         phases = np.minimum(self.phases[leads], self.phases[others])
         is_late = self._dues[leads] + GETTING_FREE * (phases == WILLING) < self.world.time
         is_over = self._is_off(np.concatenate([leads, others])).reshape(2, -1).any(axis=0) | (is_late & (phases < MET))
-        is_there = (self.orders.phases[leads] == STILL) & (self.orders.phases[others] == STILL)
-        stages = (
-            (self.part, is_over),
-            (self._set_off, ~is_over & (phases == WILLING)),
-            (self._greet, ~is_over & (phases == COMING) & is_there),
-            (self._pass_word, ~is_over & (phases == MET) & is_late),
-        )
+        stages = [(self.part, is_over), (self._set_off, ~is_over & (phases == WILLING))]
+        if (self.world.clock.step + 1) % self.world.clock.steps(BEAT) == 0:  # machines see it on the beat
+            is_there = (self.orders.phases[leads] == STILL) & (self.orders.phases[others] == STILL)
+            stages.append((self._greet, ~is_over & (phases == COMING) & is_there))
+            stages.append((self._pass_word, ~is_over & (phases == MET) & is_late))
         for stage, is_due in stages:
             if is_due.any():
                 stage(leads[is_due])
@@ -139,12 +139,14 @@ class Pairs(Driver):
         sides, members = (leads, self.partners[leads]), self.world.members
         footings = [self.world.footing_of(crowd) for crowd in crowds]
         one, other = (
-            Half(footing, members[rows], coasted(self.orders, footing, rows, DRIFT))
+            Half(footing, members["height"][rows], members["radius"][rows], coasted(self.orders, footing, rows, DRIFT))
             for footing, rows in zip(footings, sides, strict=True)
         )
         is_taken = self.orders.phases != FREE
         is_taken[np.concatenate(sides)] = False
-        fits, here, there = meeting_places(one, other, self._rooms[leads], self.orders.holds["spot"][is_taken])
+        fits, here, there = meeting_places(
+            one, other, self._rooms[leads], self.orders.holds["spot"].compress(is_taken, axis=0)
+        )
         facings, ways = (
             heading(there.points - here.points),
             lengths_of(other.places.points - one.places.points),

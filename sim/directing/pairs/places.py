@@ -1,13 +1,11 @@
 """Finds where two people can stand face to face."""
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
 
 from ...acts import PAIR_GAP
 from ...floor.cells import NONE
-from ...jit import Rows
 from ...paths import Ends, select
 from ..footing import Footing, along, clear_of, heading, lengths_of
 from ..room import is_in_doorway
@@ -18,22 +16,26 @@ PAIR_RADIUS = 0.7  # m round a pair's middle, which others' spots keep out of
 FIT = 0.02  # m by which walls may move a spot
 LEVEL = 0.12  # m of height between the two spots
 # Where a pair may meet, the best first: a share of the way from one to the other, m to the left, and a turn.
-TRIES = (
-    *((0.5, aside, 0.0) for aside in (0.0, 1.5, -1.5, 3.0, -3.0)),
-    *((share, aside, 0.0) for share in (0.25, 0.75) for aside in (0.0, 1.5, -1.5)),
-    *((share, 0.0, turn) for share in (0.0, 1.0, 0.5) for turn in (0.0, np.pi / 2)),
+TRIES = np.array(
+    [
+        *((0.5, aside, 0.0) for aside in (0.0, 1.5, -1.5, 3.0, -3.0)),
+        *((share, aside, 0.0) for share in (0.25, 0.75) for aside in (0.0, 1.5, -1.5)),
+        *((share, 0.0, turn) for share in (0.0, 1.0, 0.5) for turn in (0.0, np.pi / 2)),
+    ]
 )
+ROUNDS = (TRIES[:1], True), (TRIES[1:5], True), (TRIES[5:], True), (TRIES, False)  # tried at once; whether with ROOM
 
 
 class Half(NamedTuple):
     """One of each of some pairs, all of one crowd."""
 
     footing: Footing
-    members: Rows
+    heights: np.ndarray
+    radii: np.ndarray
     places: Ends  # where they would come to rest
 
     def part(self, at: np.ndarray) -> "Half":
-        return Half(self.footing, self.members[at], select(self.places, at))
+        return Half(self.footing, self.heights[at], self.radii[at], select(self.places, at))
 
 
 def meeting_places(one: Half, other: Half, rooms: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, Ends, Ends]:
@@ -43,27 +45,28 @@ def meeting_places(one: Half, other: Half, rooms: np.ndarray, taken: np.ndarray)
     """
     is_open = np.ones(len(rooms), bool)
     spots = [Ends(half.places.cells.copy(), half.places.points.copy()) for half in (one, other)]
-    for is_choosy, attempt in itertools.product((True, False), TRIES):
-        if len(tried := np.flatnonzero(is_open)) == 0:
+    for tries, is_choosy in ROUNDS:
+        if len(pairs := np.flatnonzero(is_open)) == 0:
             break
-        fits, here, there = _try(one.part(tried), other.part(tried), attempt, (ROOM + rooms[tried]) * is_choosy)
-        if not is_choosy and fits.any():
-            ways = along(heading(there.points - here.points)[fits])
-            fits[fits] = ~is_in_doorway(one.footing, select(here, fits), ways)
-        fits[fits] = clear_of((here.points + there.points)[fits] / 2, PAIR_RADIUS, taken, PAIR_RADIUS / 2)
+        pairs, tries = np.tile(pairs, len(tries)), tries.repeat(len(pairs), axis=0)
+        fits, here, there = _try(one.part(pairs), other.part(pairs), tries, (ROOM + rooms[pairs]) * is_choosy)
+        at = np.flatnonzero(fits)
+        if not is_choosy:
+            at = at[~is_in_doorway(one.footing, select(here, at), along(heading(there.points - here.points)[at]))]
+        at = at[clear_of((here.points + there.points)[at] / 2, PAIR_RADIUS, taken, PAIR_RADIUS / 2, pairs[at])]
         for kept, found in zip(spots, (here, there), strict=True):
-            kept.cells[tried[fits]], kept.points[tried[fits]] = select(found, fits)
-        is_open[tried[fits]], taken = False, np.r_[taken, here.points[fits], there.points[fits]]
+            kept.cells[pairs[at]], kept.points[pairs[at]] = select(found, at)
+        is_open[pairs[at]], taken = False, np.concatenate([taken, here.points[at], there.points[at]])
     return ~is_open, spots[0], spots[1]
 
 
-def _try(one: Half, other: Half, attempt: tuple, rooms: np.ndarray) -> tuple[np.ndarray, Ends, Ends]:
+def _try(one: Half, other: Half, tries: np.ndarray, rooms: np.ndarray) -> tuple[np.ndarray, Ends, Ends]:
     """Whether the floor suits each pair at one of the TRIES, and the spots of both."""
-    (share, aside, turn), ways = attempt, other.places.points - one.places.points
-    gaps = PAIR_GAP * (one.members["height"] + other.members["height"]) / (2 * ADULT_HEIGHT)
-    reach = np.maximum(gaps, one.members["radius"] + other.members["radius"]) / 2
-    middles = one.places.points + share * ways + aside * along(heading(ways) + np.pi / 2)
-    halves = along(heading(ways) + turn) * reach[:, None]
+    (shares, asides, turns), ways = tries.T, other.places.points - one.places.points
+    gaps = PAIR_GAP * (one.heights + other.heights) / (2 * ADULT_HEIGHT)
+    reach = np.maximum(gaps, one.radii + other.radii) / 2
+    middles = one.places.points + shares[:, None] * ways + asides[:, None] * along(heading(ways) + np.pi / 2)
+    halves = along(heading(ways) + turns) * reach[:, None]
     here, fits = _fitted(one, middles - halves, rooms - reach)
     there, other_fits = _fitted(other, middles + halves, rooms - reach)
     fits &= other_fits & (np.abs(here.points - there.points)[:, 2] < LEVEL)

@@ -33,6 +33,8 @@ MARK = np.dtype(  # an upright box
 
 def bounds_of(points: np.ndarray, facing: float) -> tuple:
     """The MARK round (V, 3) points, turned to be small in plan."""
+    if len(points) == 1:
+        return *points[0], 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, math.inf, NONE, True
     turns, few = facing + TURNS, points[:: len(points) // MOST_POINTS + 1]
     x, y, cosines, sines = few[:, :1], few[:, 1:2], np.cos(turns), np.sin(turns)
     areas = np.ptp(x * cosines + y * sines, axis=0) * np.ptp(y * cosines - x * sines, axis=0)
