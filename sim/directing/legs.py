@@ -137,6 +137,7 @@ class Legs(Driver):
 
     def observe(self) -> None:
         """Most arrivals end a plain walk, which takes one compiled call."""
+        self.orders.glide()
         if end_plain_walks(*self._plain_walks, self.world.pending, self.bit):
             rows = self._arrivals.nonzero()[0]
             self._arrivals[rows], rows = False, rows[~(self.is_fresh[rows] | self.is_lent[rows])]

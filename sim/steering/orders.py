@@ -8,11 +8,12 @@ import math
 import numpy as np
 
 from ..floor.cells import NONE
-from ..jit import Row, Rows, helper, kernel
+from ..jit import Row, Rows, helper, inlined, kernel
 from ..paths import Ends, select
 from ..paths.sight import norm, ray_casts
 from ..scalars import clamp
-from .state import LEAVING, NO_LINK, SETTLED, WALKING, People
+from .grid import Grid, within_gap
+from .state import LEAVING, NO_LINK, SETTLED, WALKING, People, is_present
 from .stepping import Steering
 
 DOCKING = 0.8  # m from its spot at which an agent begins to stop
@@ -20,6 +21,10 @@ LEAST_STOP, MOST_STOP = 0.6, 1.3  # seconds
 TURN_DELAY = 0.4  # share of a stop that passes before the turn begins
 TURN_SECONDS, SECONDS_A_RADIAN = 0.4, 0.28
 AT_REST, ON_THE_SPOT, SQUARE = 0.05, 0.03, 0.02  # m/s, m and radians under which there is nothing to ease
+SQUEEZE = 0.85  # share of two bodies' radii to which a stop may bring them
+FORESIGHT = 0.5  # seconds of another's walk that a stop keeps clear of
+CREEP, SIDLE = 0.05, 0.7  # m/s, at the least and the most, of one whose last steps are barred
+PATIENCE = 2.5  # seconds that one waits for a spot on which another holds, before stopping short of it
 NEVER = 2**30  # steps until one who holds decides again
 FREE, STILL, APPROACHING, ARRIVING, STOPPING = range(5)  # one who docks goes through the last three, and is then STILL
 
@@ -32,10 +37,11 @@ HOLD = np.dtype(
         ("run", np.float64, 2),  # m that its velocity would take it over the stop
         ("heading", np.float64),
         ("turn", np.float64),  # radians
-        ("elapsed", np.float64),  # s
+        ("elapsed", np.float64),  # s of the stop; before that, of waiting for the spot
         ("stopping", np.float64),  # seconds that the stop takes
         ("turning", np.float64),
         ("radius", np.float64),  # its own
+        ("is_seated", np.bool_),  # so that others may stop where its disc is
     ],
     align=True,
 )
@@ -98,7 +104,7 @@ class Orders:
         self.gather(rows)
         holds, self.phases[rows], self._is_busy = self.holds, ARRIVING, True
         holds["spot"][rows], holds["cell"][rows] = spots.points, spots.cells + self._shifts[rows]
-        holds["facing"][rows] = facings
+        holds["facing"][rows], holds["elapsed"][rows] = facings, 0
 
     def place(self, rows: np.ndarray, spots: Ends, facings: np.ndarray) -> None:
         """Put agents who have not been seen yet on spots, where they hold."""
@@ -129,14 +135,19 @@ class Orders:
         """Give those who sprawl their own discs again."""
         if len(self.sprawled) and len(rows := np.intersect1d(rows, self.sprawled)):
             self._put(rows, self.holds["spot"][rows], self.holds["cell"][rows])
-            self.people.bodies["radius"][rows] = self.holds["radius"][rows]
+            self.people.bodies["radius"][rows], self.holds["is_seated"][rows] = self.holds["radius"][rows], False
             self.sprawled = np.setdiff1d(self.sprawled, rows)
 
-    def advance(self) -> None:
-        """Move those who are stopping to where they are on this step."""
+    def glide(self) -> None:
+        """Move those who are stopping to where they are on this step. It comes before the step's orders."""
         if self._is_busy:
-            steering = self.steering
-            self._is_busy = _advance(self.people, self.holds, self.phases, steering.is_held, steering.clock.seconds)
+            self._is_busy = _glide_all(self.people.bodies, self.holds, self.phases, self.steering.clock.seconds)
+
+    def advance(self) -> None:
+        """Have those begin to stop who are near their spots, and have nobody in the way."""
+        if self._is_busy:
+            own = self.steering
+            _advance(self.people, self.holds, self.phases, own.is_held, own.grid, own.desk.found, own.clock.seconds)
 
     def _aim(self, rows: np.ndarray, spots: Ends) -> None:
         _, _, minds, intents = self.people
@@ -168,23 +179,79 @@ class Orders:
 
 
 @kernel
-def _advance(people: People, holds: Rows, phases: np.ndarray, is_held: np.ndarray, seconds: float) -> bool:
+def _glide_all(bodies: Rows, holds: Rows, phases: np.ndarray, seconds: float) -> bool:
     """Says whether anyone has yet to stand still."""
     is_busy = False
     for row in range(len(phases)):
-        if phases[row] <= STILL:
-            continue
-        body, mind, hold = people.bodies[row], people.minds[row], holds[row]
-        if phases[row] == ARRIVING or (phases[row] == APPROACHING and _is_near(body, mind, hold)):
-            _begin_stop(body, people.manners[row], mind, hold)
-            phases[row], is_held[row] = STOPPING, True
-        elif phases[row] == STOPPING:
+        if phases[row] == STOPPING:
+            body, hold = bodies[row], holds[row]
             hold.elapsed += seconds
             _glide(body, hold)
-        if phases[row] == STOPPING and hold.elapsed >= max(hold.stopping, TURN_DELAY * hold.stopping + hold.turning):
-            phases[row], body.vx, body.vy = STILL, 0, 0
+            if hold.elapsed >= max(hold.stopping, TURN_DELAY * hold.stopping + hold.turning):
+                phases[row], body.vx, body.vy = STILL, 0, 0
         is_busy |= phases[row] > STILL
     return is_busy
+
+
+@kernel
+def _advance(
+    people: People, holds: Rows, phases: np.ndarray, is_held: np.ndarray, grid: Grid, found: np.ndarray, seconds: float
+) -> None:
+    """All look before any begins, so that the order of the rows does not matter."""
+    ready, count = np.empty(len(phases), np.int64), 0
+    for row in range(len(phases)):
+        body, mind, hold = people.bodies[row], people.minds[row], holds[row]
+        if phases[row] == ARRIVING or (phases[row] == APPROACHING and _is_near(body, mind, hold)):
+            near = found[: 0 if is_held[row] else within_gap(grid, body, 2 * DOCKING, found)]
+            is_barred, gap = _look_ahead(people.bodies, holds, is_held, row, near)
+            if not is_barred or _put_up_with(body, mind, people.intents[row], hold, phases[row], gap, seconds):
+                ready[count], count = row, count + 1
+    for row in ready[:count]:
+        hold = holds[row]
+        _begin_stop(people.bodies[row], people.manners[row], people.minds[row], hold)
+        phases[row], is_held[row] = STOPPING if hold.turning else STILL, True
+        if phases[row] == STILL:
+            people.bodies[row].vx = people.bodies[row].vy = 0
+
+
+@inlined
+def _look_ahead(bodies: Rows, holds: Rows, is_held: np.ndarray, row: int, near: np.ndarray) -> tuple[bool, float]:
+    """Whether anyone is in the way of a stop; and the gap to one who holds on its spot, or else infinity."""
+    body, spot, is_barred, gap = bodies[row], holds[row].spot, False, math.inf
+    for index in near:
+        other, hold = bodies[index], holds[index]
+        if index == row or hold.is_seated or not is_present(other):
+            continue
+        x, y, touch = other.x - body.x, other.y - body.y, body.radius + hold.radius
+        end_x = hold.spot[0] if is_held[index] else other.x + FORESIGHT * other.vx
+        end_y = hold.spot[1] if is_held[index] else other.y + FORESIGHT * other.vy
+        least = SQUEEZE * min(touch, norm(x, y))
+        is_barred |= _nearest_pass(x, y, end_x - spot[0], end_y - spot[1]) < least
+        if is_held[index] and norm(end_x - spot[0], end_y - spot[1]) < SQUEEZE * touch:
+            gap = min(gap, norm(x, y) - touch)
+    return is_barred, gap
+
+
+@helper
+def _nearest_pass(x: float, y: float, end_x: float, end_y: float) -> float:
+    """The least length of an offset that changes evenly."""
+    by_x, by_y = end_x - x, end_y - y
+    share = clamp(-(x * by_x + y * by_y) / max(by_x * by_x + by_y * by_y, 1e-12), 0.0, 1.0)
+    return norm(x + share * by_x, y + share * by_y)
+
+
+@helper
+def _put_up_with(body: Row, mind: Row, intent: Row, hold: Row, phase: int, gap: float, seconds: float) -> bool:
+    """One whose stop is barred is left to the steering, and slows. Says whether it stops where it is instead."""
+    if phase == ARRIVING:
+        body.status, mind.link, mind.wish_x, mind.wish_y = SETTLED, NO_LINK, 0, 0
+    else:
+        intent.speed = clamp(gap / LEAST_STOP, CREEP, SIDLE)
+        hold.elapsed += seconds * (gap < math.inf)
+    gives_up = (phase == ARRIVING or hold.elapsed > PATIENCE) and norm(body.vx, body.vy) < SIDLE / 2
+    if gives_up:
+        hold.spot[0], hold.spot[1], hold.spot[2], hold.cell = body.x, body.y, body.z, body.cell
+    return gives_up
 
 
 @helper

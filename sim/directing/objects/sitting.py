@@ -114,6 +114,7 @@ class Seats(Driver):
         self._acts[rows] = self.world.log.open(Deed.SIT, rows, starts, point=seats["point"], facing=seats["facing"])
         self.slots.keep(self.seats[rows])
         self.legs.pin(rows, np.inf)
+        self.legs.orders.holds["is_seated"][rows] = True
         for crowd, at in each_value(self.world.members["crowd"][rows]):  # others keep clear of the hips
             self.legs.sprawl(self.world.footing_of(crowd), rows[at], -SEAT_GAP * along(seats["facing"][at]))
 
