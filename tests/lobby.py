@@ -1,5 +1,6 @@
 """A lobby with two rooms, a narrow door and a gallery, and something in it for every machine of the library."""
 
+import dataclasses
 import functools
 
 import numpy as np
@@ -31,7 +32,8 @@ WORKS = [thing(f"Statue {index}", one) for index, one in enumerate(STATUES)]
 CUPS = [cup(x, 2.14, 0.75) for x in (-4.8, -4.5, -4.2)]
 DOG = empty("Dog", (-13, 7, 0), (-3, -2, 0), (-12, -5, 0), (-3, 6, 0))
 NEEDS = {  # what each machine cannot do without
-    **{name: {} for name in "glance apologize drink smoke read phone chat greet strike gesture wander fall".split()},
+    **{name: {} for name in ("glance", "apologize", "drink", "smoke", "read", "phone", "gesture")},
+    **{name: {} for name in ("chat", "greet", "strike", "wander", "fall")},
     "use_prop": {"props": CUPS},
     "carry": {"props": CUPS, "put_on": thing("Shelf", SHELF)},
     "point_at": {"target": WORKS},
@@ -54,8 +56,7 @@ def lines(*machines, **values):
 
 
 def guests(behaviors, source=WEST, goal=EAST, **settings):
-    made = crowd(source, goal, **settings)
-    return type(made)(**{**vars(made), "behaviors": (WALK, *behaviors)})
+    return dataclasses.replace(crowd(source, goal, **settings), behaviors=(WALK, *behaviors))
 
 
 @functools.cache

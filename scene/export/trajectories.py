@@ -7,6 +7,7 @@ import numpy as np
 from ...sim.activity import Activities
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
+from ...sim.seating import on_seats
 from .files import whole_file
 
 HEADER = b"agent,frame,x,y,z,heading,speed,activity\n"
@@ -26,7 +27,7 @@ def write_trajectories(path: Path, recording: Recording, frames: range, frame_ra
             yield Progress(start / len(frames), "Writing trajectories")
             numbers = np.array(frames[start : start + at_once])
             times = (numbers - frames.start) / frame_rate
-            positions, headings, speeds, present = recording.sample(times)
+            positions, headings, speeds, present = on_seats(recording, times)
             frame_rows, agents = np.nonzero(present)
             measures = (*positions[present].T, headings[present], speeds[present])
             fields = [_digits(agents, 0), _digits(numbers[frame_rows], 0)]

@@ -148,6 +148,7 @@ class Run:
         self.entered, self.started, self.paused = np.zeros((3, count), np.int32)  # steps
         self._groups: dict[int, Call] = {}
         self._stale: set[int] = set()
+        self.keeps_beat = False  # it has asked for a `beat`
         self._everyone: Call | None = None
         # Its priority on this step: one for all, or else one for each, which stands only where it runs
         self.priorities = np.zeros(count) if program.priority.constant is None else program.priority.constant

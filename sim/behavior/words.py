@@ -68,7 +68,11 @@ def every(call: Call, seconds: Number) -> Truth:
 
 @broadcasting_sense
 def beat(call: Call, seconds: Number) -> Truth:
-    """True on one step in so many seconds, the same for everyone. What waits for it is done in few, large batches."""
+    """True on one step in so many seconds, the same for everyone. What waits for it is done in few, large batches.
+
+    So that it does not show, each of the crowd's people then looks, and uses props, up to half a second late.
+    """
+    call.run.keeps_beat = True
     return call.run.clock.step % np.maximum(np.rint(seconds * call.run.clock.rate), 1) == 0
 
 

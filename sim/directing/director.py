@@ -88,6 +88,8 @@ class Director:
             recording = part.finish(recording, columns)
         journal = self.controller.logbook.journal(self.controller.companies, columns)
         problems = (*recording.problems, *self.reports.problems(), *oscillations(journal, recording.crowds))
+        for run in self.controller.runs:
+            self.log.is_staggered[run.company.rows] |= run.keeps_beat
         return self.log.added_to(
             dataclasses.replace(recording, journal=journal, problems=problems), columns, self.clock
         )

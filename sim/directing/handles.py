@@ -19,6 +19,8 @@ SIDES = 16  # from which a prop may be taken
 HIGHEST, LOWEST = 2.0, -0.3  # m over the floor between which a hand gets
 OVERHEAD = 3.0  # m over the floor up to which something is reached for
 HAND_HEIGHT = 1.15  # m at which something tall is touched
+BORDER = 0.3  # m up from its lower edge at the least, which is past a picture's frame
+OFF_CENTER = 3.0  # m further that one walks to touch its middle, rather than a metre or more from that
 SHELF_HEIGHT = 1.5  # m up to which props are put down
 PITCH = 0.6  # m from one person to the next round an object
 MARGIN = 0.05  # m round a prop that is put down
@@ -52,7 +54,9 @@ def touch_slots(thing: Thing, shift: np.ndarray, footing: Footing) -> Rows:
     low, high = points[:, 2].min(), points[:, 2].max()
     edge, facings = _round(points, PITCH)
     slots = _with_spots(new_slots(np.c_[edge, np.full(len(edge), low)], facings, footing.radius), footing, OVERHEAD)
-    slots["point"][:, 2] = np.clip(slots["spot"][:, 2] + HAND_HEIGHT, low, high)
+    slots["point"][:, 2] = np.clip(slots["spot"][:, 2] + HAND_HEIGHT, min(low + BORDER, (low + high) / 2), high)
+    middle = (points.min(axis=0) + points.max(axis=0))[:2] / 2
+    slots["penalty"] = OFF_CENTER * np.minimum(np.linalg.norm(slots["point"][:, :2] - middle, axis=1), 1)
     slots["claim"] = slots["spot"]
     return slots
 

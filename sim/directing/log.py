@@ -8,6 +8,7 @@ import numpy as np
 from ..acts import ACT, NOTHING, Deed, Prop, Side
 from ..behavior.runs import Clock
 from ..directions import Thing
+from ..draws import uniform
 from ..floor.arrays import owners_of, spans
 from ..growing import grown
 from ..jit import Rows
@@ -19,6 +20,8 @@ FOR_GOOD = 10.0  # seconds after the shot at which an act ends that lasts to the
 ROOM = 256  # acts in the first table, which doubles as it fills
 GESTURES, EASY_LINKS = (Deed.PLAY, Deed.REACH, Deed.USE), (Kind.LIFT, Kind.STEP)
 LEAST_SECONDS = 1.0  # a gesture is not begun in a shorter gap
+BEAT, LATEST = 0.5, 0.9  # seconds over which what many do on one step is spread; and the share of them that is used
+EARLY = 0.01  # of a beat: times are kept in single precision
 LIFE = 1e6  # seconds, more than any shot has: it keeps agents' times apart on one line
 UNSET = ("cue", "partner", "target", "prop")  # the fields that are NOTHING unless they are given
 BLANK = np.array([tuple(NOTHING * (name in UNSET) for name in ACT.names or ())], ACT).view(np.int32)  # as words
@@ -33,6 +36,7 @@ class Log:
         self.cues: list[str] = []
         self.props: list[Prop] = []
         self.targets: list[Thing] = []
+        self.is_staggered = np.zeros(count, bool)  # its machines keep a beat, which is not to show
         self._length = 0
         self._ledger = Ledger(np.zeros(0, ACT), *np.zeros((2, 0), np.int64), *np.full((2, count), NOTHING, np.int64))
 
@@ -74,6 +78,10 @@ class Log:
         acts, samples = self.acts.copy(), len(recording.offsets)
         outlives = self._ledger.closed_on[: len(acts)] > recording.agents["last"][columns[acts["agent"]]]
         acts["end"][outlives | np.isinf(acts["end"])] = clock.seconds + FOR_GOOD
+        late = np.flatnonzero(self.is_staggered[acts["agent"]] & np.isin(acts["deed"], (Deed.LOOK, Deed.USE)))
+        looks, lasts = (recording.agents[name][columns[acts["agent"][late]]] for name in ("look", "last"))
+        starts, ends = (_off_the_beat(acts[edge][late], looks, clock.rate) for edge in ("start", "end"))
+        acts["start"][late], acts["end"][late] = starts, np.where(starts * clock.rate > lasts, starts, ends)
         acts = acts.compress(acts["end"] > acts["start"])
         acts["agent"] = columns[acts["agent"]]
         acts = _off_handlings(_off_links(acts, recording))
@@ -112,6 +120,13 @@ class Log:
         for name, values in fields.items():
             acts[name] = values
         return acts
+
+
+def _off_the_beat(times: np.ndarray, seeds: np.ndarray, rate: int) -> np.ndarray:
+    """Each agent is late for each beat by a draw of its own. The order of its times holds."""
+    length = max(round(BEAT * rate), 1) / rate
+    beats = np.floor(times / length + EARLY)
+    return np.where(times > 0, np.maximum(times, length * (beats + LATEST * uniform(seeds, beats))), times)
 
 
 def _off_links(acts: Rows, recording: Recording) -> Rows:

@@ -15,6 +15,7 @@ from ..floor.tree import Boxes, pairs, tree_of
 from ..jit import Rows
 from ..links.courses import Solids
 from ..paths import Ends
+from ..seating import HIPS
 from .footing import Footing, along, clear_of, heading, is_blocked, solids_of
 from .slots import SLOT
 
@@ -28,7 +29,6 @@ SINGLE = 0.9  # m: a surface that is no longer than this is for one
 PITCH = 0.6  # m along an edge for each person
 OUTLINE = 0.05  # m within which an edge counts as straight
 CORNER = 0.8  # the cosine of a bend that ends an edge
-HIPS = 0.2  # m from the front edge to the hips
 TUCKED = 0.15  # m: the farthest that a seat may be under a table
 WIDTH = 0.26  # m that must be free for hips and knees
 ROOM = 0.2  # m round the middle of a front edge

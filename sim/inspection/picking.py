@@ -6,9 +6,9 @@ import numpy as np
 
 from ..acts import Deed
 from ..recording import Recording, rows_of
+from ..seating import HIPS
 
 SEATED = 0.52  # of a person's height, from the seat to the top of the head
-HIPS = 0.15  # m behind the front edge of a seat
 NEAR_MISS = 0.75  # m from a body's side, within which a click that hits nobody still counts
 
 

@@ -7,10 +7,10 @@ import math
 
 import numpy as np
 
-from ..floor.cells import NONE
-from ..jit import Row, Rows, helper, inlined, kernel
+from ..floor.cells import NONE, Subdivision
+from ..jit import Row, Rows, helper, inlined, int64, kernel
 from ..paths import Ends, select
-from ..paths.sight import norm, ray_casts
+from ..paths.sight import Spot, cast, norm, ray_casts
 from ..scalars import clamp
 from .grid import Grid, within_gap
 from .state import LEAVING, NO_LINK, SETTLED, WALKING, People, is_present
@@ -24,7 +24,7 @@ AT_REST, ON_THE_SPOT, SQUARE = 0.05, 0.03, 0.02  # m/s, m and radians under whic
 SQUEEZE = 0.85  # share of two bodies' radii to which a stop may bring them
 FORESIGHT = 0.5  # seconds of another's walk that a stop keeps clear of
 CREEP, SIDLE = 0.05, 0.7  # m/s, at the least and the most, of one whose last steps are barred
-PATIENCE = 2.5  # seconds that one waits for a spot on which another holds, before stopping short of it
+PATIENCE = 4.0  # seconds that one waits for a spot on which another holds, before stopping short of it
 NEVER = 2**30  # steps until one who holds decides again
 FREE, STILL, APPROACHING, ARRIVING, STOPPING = range(5)  # one who docks goes through the last three, and is then STILL
 
@@ -141,7 +141,8 @@ class Orders:
     def glide(self) -> None:
         """Move those who are stopping to where they are on this step. It comes before the step's orders."""
         if self._is_busy:
-            self._is_busy = _glide_all(self.people.bodies, self.holds, self.phases, self.steering.clock.seconds)
+            subdivision, seconds = self.steering.ground.subdivision, self.steering.clock.seconds
+            self._is_busy = _glide_all(subdivision, self.people.bodies, self.holds, self.phases, seconds)
 
     def advance(self) -> None:
         """Have those begin to stop who are near their spots, and have nobody in the way."""
@@ -179,7 +180,7 @@ class Orders:
 
 
 @kernel
-def _glide_all(bodies: Rows, holds: Rows, phases: np.ndarray, seconds: float) -> bool:
+def _glide_all(subdivision: Subdivision, bodies: Rows, holds: Rows, phases: np.ndarray, seconds: float) -> bool:
     """Says whether anyone has yet to stand still."""
     is_busy = False
     for row in range(len(phases)):
@@ -187,6 +188,8 @@ def _glide_all(bodies: Rows, holds: Rows, phases: np.ndarray, seconds: float) ->
             body, hold = bodies[row], holds[row]
             hold.elapsed += seconds
             _glide(body, hold)
+            spot = Spot(int64(hold.cell), hold.spot[0], hold.spot[1])
+            body.cell = cast(subdivision, spot, body.x, body.y)[0].cell  # or others would not see it
             if hold.elapsed >= max(hold.stopping, TURN_DELAY * hold.stopping + hold.turning):
                 phases[row], body.vx, body.vy = STILL, 0, 0
         is_busy |= phases[row] > STILL
@@ -273,7 +276,7 @@ def _begin_stop(body: Row, manner: Row, mind: Row, hold: Row) -> None:
         hold.stopping = hold.turning = 0
         if way > 0:
             hold.spot[0], hold.spot[1], hold.spot[2], hold.cell = body.x, body.y, body.z, body.cell
-    body.status, body.cell, mind.wait, mind.link, mind.wish_x, mind.wish_y = SETTLED, hold.cell, NEVER, NO_LINK, 0, 0
+    body.status, mind.wait, mind.link, mind.wish_x, mind.wish_y = SETTLED, NEVER, NO_LINK, 0, 0
     manner.course_x = manner.course_y = manner.swerve = manner.claim = manner.giving_way = 0
     manner.gate = NONE
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...acts import Deed, Side
 from ...behavior.runs import Call
 from ...directions import Purpose
+from ...draws import uniform
 from ...floor.cells import NONE
 from ...jit import Rows
 from ...steering.state import ABSENT
@@ -20,6 +21,7 @@ from .arms import EDGE, Arms
 STANDING, SEATED, HURRIED = 2.4, 1.8, 1.2  # seconds in which a prop is taken or put down; the last, in order to go
 LINGERING = 0.4  # seconds after that before one walks on
 PIN = 1.0  # seconds: one who has borrowed a prop is pinned for this to go, and for half of it at least
+DAWDLING, DAWDLE = 0.4, 600  # seconds at most before a seated hand sets off, lest all do at once; and their draw
 EARLY = 1e-3  # s
 
 HAND = np.dtype(
@@ -214,9 +216,11 @@ class Hands(Driver):
     def _note(self, deed: Deed, hands: np.ndarray, points: np.ndarray, start: float) -> None:
         rows, stances = hands >> 1, self.arms.stances(hands >> 1)
         seconds = np.where(self.arms.is_restless(rows) & self.is_borrowed[hands], HURRIED, STANDING)
-        self.all["until"][hands] = ends = start + np.where(stances.is_seated, np.minimum(seconds, SEATED), seconds)
+        is_at_ease = stances.is_seated & (seconds == STANDING) & (0 <= start < self.world.clock.seconds - DAWDLING)
+        starts = start + DAWDLING * is_at_ease * uniform(self.world.seeds[rows], DAWDLE, self.world.clock.step)
+        self.all["until"][hands] = ends = starts + np.where(stances.is_seated, np.minimum(seconds, SEATED), seconds)
         fields = {"prop": self.all["logged"][hands], "side": sides_of(hands), "point": points}
-        self.world.log.note(deed, rows, start, ends, facing=heading(points - stances.points), **fields)
+        self.world.log.note(deed, rows, starts, ends, facing=heading(points - stances.points), **fields)
         if start >= 0 and not stances.is_seated.all():
             self.legs.pin(rows[~stances.is_seated], ends[~stances.is_seated] + LINGERING)
 

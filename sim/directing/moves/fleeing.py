@@ -8,10 +8,10 @@ from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, action
 from ...floor.cells import NONE
 from ...paths import Ends, select
-from ...paths.search import TICKS
 from ...steering.state import WALKING
 from ..footing import Footing, along, heading, lengths_of
 from ..legs import Legs
+from ..ways import route_lengths
 from .move import Move
 from .venues import floor_under, nearest_floor
 
@@ -102,7 +102,7 @@ def _safest(footing: Footing, here: Ends, threats: np.ndarray, choices: Ends) ->
     dangers = nearest_floor(footing, threats, here)
     straight, now = lengths_of(choices.points - threats[each]), _margins(footing, here, dangers, threats)
     ways, then = (
-        _lengths(footing, select(here, each), choices),
+        route_lengths(footing, select(here, each), choices),
         _margins(footing, choices, select(dangers, each), threats[each]),
     )
     # From 0 for a way straight from the threat to 1 for one through it
@@ -116,19 +116,8 @@ def _safest(footing: Footing, here: Ends, threats: np.ndarray, choices: Ends) ->
 
 def _margins(footing: Footing, places: Ends, dangers: Ends, threats: np.ndarray) -> np.ndarray:
     """The way to the floor at each threat, or the straight line to one that is off the floor."""
-    ways = _lengths(footing, places, dangers)
+    ways = route_lengths(footing, places, dangers)
     return np.where(np.isfinite(ways), ways, lengths_of(places.points - threats))
-
-
-def _lengths(footing: Footing, starts: Ends, ends: Ends) -> np.ndarray:
-    """Of the routes, as the planner counts them; infinite where there is none."""
-    lengths, is_led = lengths_of(ends.points - starts.points), footing.leads(starts.cells, ends.cells)
-    is_hidden = (footing.free_share(starts, ends.points) != 1) | (np.abs(ends.points - starts.points)[:, 2] > 1)
-    if len(at := np.flatnonzero(is_led & is_hidden)):
-        network = footing.floor.planner.network(footing.radius)
-        routes = network.plan(select(starts, at), select(ends, at), np.full(len(at), footing.radius))
-        lengths[at] = routes.rows["cost"] / TICKS
-    return np.where(is_led, lengths, np.inf)
 
 
 @action(needs=("legs",))

@@ -49,7 +49,8 @@ class Go(Move):
         self.aims[rows], self.facings[rows], self.seen[rows] = targets, np.nan, np.nan
         is_own = targets == handles(Sort.GOAL, rows)
         if len(others := rows[~is_own]):
-            self.aims[others] = self.world.targets.single(targets[~is_own], others)
+            here = self.orders.places(others)
+            self.aims[others] = self.world.part(Spots).choose(crowd, others, targets[~is_own], here)
             self._find(crowd, others)
             self.legs.end(others[(self.spots.cells[others] == NONE) & (self.aims[others] != 0)], True, NO_WAY)
         if len(strays := rows[is_own & (self.world.entries[rows] < self.world.clock.step)]):

@@ -8,8 +8,8 @@ import numpy as np
 from ...floor.cells import NONE
 from ...paths import Ends, select
 from ..driver import Driver
-from ..targets import Sort, each_value, parts_of
-from .venues import Venue, nearest_floor, nearest_of, venue_of
+from ..targets import Sort, each_value, handles, parts_of
+from .venues import Venue, nearest_floor, nearest_of, nearest_point, venue_of
 
 LEAST_SPOTS = 64  # that are found in an area, if it has the room
 
@@ -40,6 +40,19 @@ class Spots(Driver):
                 footing = self.world.footing_of(crowd)
                 self._venues[crowd, number] = venue_of(known.things[number], footing, count, (crowd,))
             yield number, self._venues[crowd, number], at[own]
+
+    def choose(self, crowd: int, rows: np.ndarray, targets: np.ndarray, here: Ends) -> np.ndarray:
+        """A crowd becomes its nearest member, and a group the one that is nearest by the floor."""
+        known, footing = self.world.targets, self.world.footing_of(crowd)
+        aims, (sorts, indices) = known.single(targets, rows), parts_of(targets)
+        several = np.flatnonzero((sorts == Sort.GROUP) & (aims != 0))
+        for group, at in each_value(indices[several]):
+            if len(things := handles(Sort.THING, known.groups[group])) > 1:
+                own, points = several[at], known.places(things, rows[:1].repeat(len(things)))
+                order = things.argsort()
+                chosen = order[things[order].searchsorted(aims[own])]
+                aims[own] = things[nearest_point(footing, select(here, own), chosen, points)]
+        return aims
 
     def find(self, crowd: int, rows: np.ndarray, targets: np.ndarray, here: Ends) -> Ends:
         """A spot for each agent at its target, or cell NONE if there is no way there."""

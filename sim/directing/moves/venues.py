@@ -13,6 +13,7 @@ from ...floor.cells import NONE
 from ...layout import Place
 from ...paths import Ends, select
 from ..footing import Footing, along, heading, is_blocked, lengths_of
+from ..ways import nearest_by_floor
 
 DEPTH = 30.0  # m under a point at which its floor may be
 RINGS = 0.35, 0.8, 1.5, 2.5, 4.0  # m, and a body's radius, from what one cannot stand on; the last is the furthest
@@ -58,6 +59,17 @@ def nearest_of(spots: Ends, points: np.ndarray) -> np.ndarray:
     """For each point, an index into a few spots."""
     chunks = np.split(points, range(CHUNK, len(points), CHUNK))
     return np.concatenate([((chunk[:, None] - spots.points) ** 2).sum(axis=2).argmin(axis=1) for chunk in chunks])
+
+
+def nearest_point(footing: Footing, here: Ends, chosen: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """For each asker an index into a few points: the nearest by the floor, given the nearest in a straight line."""
+    return nearest_by_floor(
+        footing,
+        here,
+        chosen,
+        lambda _, places: nearest_of(Ends(np.zeros(len(points), np.int32), points), places),
+        lambda at, some: nearest_floor(footing, points[some], select(here, at)),
+    )
 
 
 def dropped(footing: Footing, points: np.ndarray) -> Ends:

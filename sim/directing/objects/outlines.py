@@ -11,8 +11,8 @@ from ...floor.cells import NONE
 from ...jit import Rows
 from ...navigation import Floor
 from ...paths import select
+from ...seating import HIPS
 from ..footing import Footing, along
-from ..seats import HIPS
 from ..slots import SLOT
 from .finding import LINED, NOUNS, REMEDIES, find_slots
 from .lines import lay_lines

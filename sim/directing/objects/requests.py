@@ -6,12 +6,14 @@ from ...behavior.runs import Call
 from ...directions import Purpose
 from ...floor.arrays import bounds_of, owners_of, ranks_of, spans
 from ...floor.cells import NONE
+from ...paths import Ends, select
 from ...steering.state import ABSENT
 from ..legs import Legs
 from ..slots import Slots
+from ..ways import nearest_by_floor
 from .catalog import ANY, Catalog
 from .dealing import Party, line_up, nearest_of, pair_off, party_of
-from .queues import Queues
+from .queues import LONGEST, Queues
 
 PERSON_AHEAD = 25.0  # m that one would walk further for a line that is shorter by one
 
@@ -21,6 +23,7 @@ class Request:
 
     def __init__(self, call: Call, objects: np.ndarray, kind: str, within: np.ndarray) -> None:
         self.call, self.world, self.within = call, call.world, within
+        self._shifts, self._walks = np.zeros((len(call), 3)), np.zeros(len(call))  # see `_go_round`
         self.slots: Slots = call.world.part(Slots)
         is_one = bool((objects == objects[0]).all())
         targets, self._wants = (objects[:1], np.zeros(len(call), int)) if is_one else np.unique(objects, False, True)
@@ -62,9 +65,32 @@ class Request:
         found, costs = self.nearest(which, is_open)
         which, found, costs = (column[found != NONE] for column in (which, found, costs))
         order = np.lexsort((self.world.seeds[self.call.rows[which]], costs))
-        which, lines_up = which[order], is_head[found[order]]
+        which, found, room = which[order], found[order], int(np.where(is_head, LONGEST, 1)[is_open].sum())
+        if is_open.sum() > 1 and len(which):
+            found[:room] = self._go_round(which[:room], found[:room], np.flatnonzero(is_open))
+        lines_up = is_head[found]
         placed = self._pair_off(which[~lines_up], np.flatnonzero(is_open & ~is_head))
         return np.r_[placed, self._line_up(which[lines_up], np.flatnonzero(is_head))]
+
+    def _go_round(self, which: np.ndarray, found: np.ndarray, options: np.ndarray) -> np.ndarray:
+        """Those for whom another slot is nearer by the floor ask from there. Gives each one's best."""
+        here, rows = self.world.part(Legs).orders.places(self.call.rows[which]), self.slots.rows
+
+        def spots(_: np.ndarray, chosen: np.ndarray) -> Ends:
+            return Ends(rows["cell"][self.numbers[chosen]], rows["spot"][self.numbers[chosen]])
+
+        def nearest(at: np.ndarray, points: np.ndarray) -> np.ndarray:
+            groups = self._groups(self._wants[which[at]], here.cells[at])
+            askers = party_of(groups, points, np.zeros(len(at)), np.full(len(at), np.inf))
+            chosen = options[nearest_of(askers, self._options(options))[0]]
+            ways = np.linalg.norm(spots(at, chosen).points - here.points[at], axis=1)
+            return np.where(ways < self.within[which[at]], chosen, NONE)
+
+        better = nearest_by_floor(self.world.footing(self.call), here, found, nearest, spots)
+        at = np.flatnonzero(better != found)
+        self._shifts[which[at]] = spots(at, better[at]).points - select(here, at).points
+        self._walks[which[at]] = np.linalg.norm(self._shifts[which[at]], axis=1)
+        return better
 
     def _is_head(self) -> np.ndarray:
         return self.slots.rows["room"][self.numbers] == 0
@@ -105,7 +131,8 @@ class Request:
         places = self.world.part(Legs).orders.places(self.call.rows[which])
         groups = self._groups(self._wants[which], places.cells)
         groups[self.world.people.bodies["status"][self.call.rows[which]] <= ABSENT] = NONE
-        return party_of(groups, places.points, np.zeros(len(which)), self.within[which])
+        walks = self._walks[which]
+        return party_of(groups, places.points + self._shifts[which], walks, self.within[which] - walks)
 
     def _options(self, options: np.ndarray, penalties: np.ndarray | float = 0) -> Party:
         rows, numbers = self.slots.rows, self.numbers[options]

@@ -10,6 +10,7 @@ from ...behavior.vocabulary import Target, Truth, action, sense
 from ...directions import Purpose
 from ...floor.cells import NONE
 from ...paths import Ends
+from ...seating import LOWERING, RISING
 from ..driver import Driver
 from ..footing import along
 from ..legs import Legs
@@ -17,7 +18,6 @@ from ..moves.going import go
 from ..slots import Slots
 from ..targets import each_value
 
-LOWERING = RISING = 1.5  # seconds
 LINGERING = 0.5  # seconds after getting up before one goes on, as feet turn ahead of a start
 ALREADY = 3.0, 9.0  # seconds for which those who appear seated have been so, at the least and the most
 ON_THE_SPOT = 0.3  # m

@@ -59,8 +59,8 @@ def test_people_look_only_while_a_moving_target_is_near_and_not_behind():
     for one in recording.acts:
         first, last = (round(float(one[edge]) * 10) for edge in ("start", "end"))
         ways = (recording.targets[0] - recording.offsets[:, one["agent"]])[:, :2]
-        assert np.linalg.norm(ways[first]) <= 6 < np.linalg.norm(ways[first - 7])
-        assert ways[last, 0] > -4
+        assert np.linalg.norm(ways[first]) <= 6 < np.linalg.norm(ways[first - 11])
+        assert ways[last, 0] > -5
 
 
 def test_one_stops_and_turns_to_look_once_and_a_target_never_seen_is_reported():
