@@ -95,8 +95,8 @@ class _Compiler:
         for name, parameter in definition.parameters.items():
             if name not in scope.names:
                 self._default(program, parameter, is_check)
-        for variable in definition.variables.values():
-            self._add_variable(program, variable.name, variable.value)
+        for name, codes in definition.first_values.items():
+            self._add_variable(program, name, codes)
         for child in definition.children.values():
             program.children[child.name] = self._children(program, child)
         add_states(self.plan, program)
@@ -124,10 +124,10 @@ class _Compiler:
         scope.names[name] = cell(kind, index)
         return index
 
-    def _add_variable(self, program: Program, name: str, code: Code) -> None:
-        term = Expressions(Spot(program.scope, f"variable {name}"), (code,)).whole()
+    def _add_variable(self, program: Program, name: str, codes: tuple[Code, ...]) -> None:
+        term = Expressions(Spot(program.scope, f"variable {name}"), codes).whole()
         if term.kind in NAMES:
-            raise BehaviorError(code.where, f"a variable cannot hold {term.kind.value}: use a constant")
+            raise BehaviorError(codes[-1].where, f"a variable cannot hold {term.kind.value}: use a constant")
         program.variables.append(store(self._add_cell(program.scope, name, term.kind), term))
         program.scope.variables.add(name)
 

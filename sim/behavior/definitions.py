@@ -10,6 +10,7 @@ from .parameters import check_declaration, overridden
 from .syntax import BehaviorError, Code, Name, Where
 
 MOST_STATES, MOST_TRANSITIONS, MOST_NAMES = 256, 1024, 256  # of a machine, with those that it inherits
+LIKENESS = 0.75  # of two names, from which one may be a slip for the other
 
 Fields: TypeAlias = dict[str, tuple[Code, ...]]  # each field's code, after those that it overrides
 
@@ -38,6 +39,7 @@ class Definition:
     lineage: tuple[str, ...]  # the names of its ancestors, and its own
     parameters: dict[str, syntax.Parameter] = field(default_factory=dict)
     variables: dict[str, syntax.Variable] = field(default_factory=dict)
+    first_values: Fields = field(default_factory=dict)  # of the variables
     resources: dict[str, syntax.Resource] = field(default_factory=dict)
     children: dict[str, syntax.Child] = field(default_factory=dict)
     fields: Fields = field(default_factory=dict)
@@ -51,9 +53,13 @@ class Definition:
 
 
 def unknown(name: str, where: Where, what: str, known: Iterable[str]) -> BehaviorError:
-    close = difflib.get_close_matches(name, list(known), 1)
-    remedy = f'did you mean "{close[0]}"?' if close else "check its spelling"
+    remedy = f'did you mean "{close}"?' if (close := _closest(name, known)) else "check its spelling"
     return BehaviorError(where, f'there is no {what} "{name}": {remedy}')
+
+
+def _closest(name: str, known: Iterable[str]) -> str:
+    folded = {one.casefold(): one for one in known}
+    return next((folded[one] for one in difflib.get_close_matches(name.casefold(), folded, 1, LIKENESS)), "")
 
 
 def merged(lineage: Sequence[syntax.Machine]) -> Definition:
@@ -66,6 +72,7 @@ def merged(lineage: Sequence[syntax.Machine]) -> Definition:
     _check_sizes(definition)
     _check_names(definition)
     definition.initial = definition.initial or first_state(lineage)
+    _check_overrides(definition)
     return definition
 
 
@@ -86,6 +93,7 @@ def _merge(definition: Definition, member: syntax.Member) -> None:
             definition.parameters[name] = overridden(definition.parameters.get(name, member), member)
         case syntax.Variable(name):
             definition.variables[name] = member
+            definition.first_values[name] = (*definition.first_values.get(name, ()), member.value)
         case syntax.Resource(name):
             definition.resources[name] = member
         case syntax.Child(name):
@@ -112,19 +120,19 @@ def _transition(definition: Definition, written: syntax.Transition) -> Transitio
     return definition.transitions[name]
 
 
-def _merge_parts(owner: Any, members: Sequence[Any]) -> None:
+def _merge_parts(owner: Definition | StateDefinition | TransitionDefinition, members: Sequence[syntax.Located]) -> None:
     _check_unique(members)
     for member in members:
         match member:
             case syntax.Field(name, code):
                 owner.fields[name] = (*owner.fields.get(name, ()), code)
-            case syntax.Uses(resources):
-                owner.uses = resources
-            case syntax.Runs(children):
-                owner.runs = children
+            case syntax.Uses(resources) if isinstance(owner, StateDefinition):
+                owner.uses = tuple(dict.fromkeys(resources))
+            case syntax.Runs(children) if isinstance(owner, StateDefinition):
+                owner.runs = tuple(dict.fromkeys(children))
 
 
-def _check_unique(members: Sequence[Any]) -> None:
+def _check_unique(members: Sequence[syntax.Located]) -> None:
     seen: dict[tuple[type, str], Where] = {}
     for member in members:
         if not isinstance(member, syntax.Comment):
@@ -150,6 +158,17 @@ def _check_sizes(definition: Definition) -> None:
         if len(members) > most:
             cause = f'"{definition.name}" is over the limit of {most:,} {what}: move some into a child'
             raise BehaviorError(members[most].where, cause)
+
+
+def _check_overrides(definition: Definition) -> None:
+    """A misspelled override would be a new state that is never entered."""
+    ends = {name for one in definition.transitions.values() for name in (*one.origins, one.target)}
+    own = {one.where: one for one in definition.machine.members if isinstance(one, syntax.State)}
+    inherited = [name for name, state in definition.states.items() if state.where not in own]
+    for state in definition.states.values():
+        is_stray = state.where in own and state.fields and Name(state.name) not in (*ends, definition.initial)
+        if is_stray and not definition.machine.is_pattern and (close := _closest(state.name, inherited)):
+            raise BehaviorError(state.where, f'no transition leads to "{state.name}": did you mean "{close}"?')
 
 
 def _check_names(definition: Definition) -> None:

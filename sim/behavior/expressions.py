@@ -35,6 +35,11 @@ DEEPEST_INHERITED = 128  # levels of nesting in a field and those that it takes 
 MOST_TERMS = 2000  # in a field, with all that it takes from super()
 MOST_CROWD_TERMS = 100_000  # in all of a crowd's machines, with their children
 ALLOWED = "numbers, text, names, arithmetic, comparisons, and, or, not, if and else, and calls of senses and actions"
+REMEDIES = {  # for text in the place of another kind
+    Kind.RESOURCE: ": leave out the quotes",
+    Kind.BEHAVIOR: ": leave out the quotes",
+    Kind.TARGET: ": declare a parameter, and pick it in the sidebar",
+}
 
 Operand: TypeAlias = tuple[ast.expr, Term]
 
@@ -100,6 +105,8 @@ class Expressions:
         named = self.spot.scope.find(node.id) if isinstance(node, ast.Name) else None
         if named and kind in terms.NAMES and named.kind is kind:
             return named  # though a sense may have its name
+        if kind is Kind.TEXT and isinstance(node, ast.Name) and not named:
+            raise self.snippet.error(node, f'text is needed here: put it in quotes, as in "{node.id}"')
         return self.suited(node, self._term(node), kind)
 
     def count(self, node: ast.AST) -> None:
@@ -115,7 +122,8 @@ class Expressions:
             raise self.snippet.error(node, "this gives no value")
         term = as_truth(term) if kind is Kind.TRUTH else as_number(term) if kind is Kind.NUMBER else term
         if kind and term.kind is not kind:
-            raise self.snippet.error(node, f"this is {term.kind.value}, where {kind.value} is needed")
+            remedy = REMEDIES.get(kind, "") if term.kind is Kind.TEXT else ""
+            raise self.snippet.error(node, f"this is {term.kind.value}, where {kind.value} is needed{remedy}")
         return term
 
     def overridden(self, node: ast.AST) -> tuple[Code, ...]:
@@ -170,7 +178,9 @@ class Expressions:
             return call_of(self, node, name, [], [], may_act=False)
         if name in scope.outer:
             return scope.outer[name]
-        raise unknown(name, self.snippet.where(node), "name", [*scope.names, *WORDS, *scope.outer])
+        raise unknown(
+            name, self.snippet.where(node), "name", [*scope.names, *WORDS, *scope.outer, "True", "False", "None"]
+        )
 
     def _compared(self, operator: ast.cmpop, left: Operand, right: Operand) -> Term:
         if type(operator) in ORDERS:

@@ -80,7 +80,8 @@ def check_declaration(parameter: Parameter) -> None:
     if parameter.default is None and sort.kind is not Kind.TARGET:
         raise BehaviorError(where, f'"{name}" has no default: write = and {sort.what}')
     if parameter.default and (flaw := flaw_in(parameter, parameter.default[0])):
-        raise BehaviorError(where, f'"{name}" {flaw}')
+        has_no_kind = not parameter.kind and not isinstance(parameter.default[0], float)
+        raise BehaviorError(where, f'"{name}" {flaw}' + f', or have a kind, as in "{name} : switch"' * has_no_kind)
 
 
 def flaw_in(parameter: Parameter, value: Any) -> str:

@@ -17,6 +17,7 @@ from .syntax import BehaviorError, Code, Document, Literal, Name, Where
 MOST_CHARACTERS = 500_000  # of a text
 LONGEST_NAME = 48
 WORDS: dict[str, Literal] = {"True": True, "False": False, "None": None}
+_OPENS_BLOCK = re.compile(r"\s*if\b[^#]*:\s*(#.*)?")
 # What a message calls the terminals that are not one word or sign.
 EXPECTED = {
     "SORT": "machine, pattern",
@@ -63,12 +64,17 @@ def _explained(mistake: Any, text: str, source: str) -> BehaviorError:
         found = f"found {word[0]!r}" if word else "the line ends"
         if "CODE" in expected and word and word[0] == "{":
             return BehaviorError(where, "this { has no } before the next { or the end: close it")
+        if "STRING" in expected and word and word[0] == '"':
+            return BehaviorError(where, 'this text must end with " on its line, and have \\\\ for each \\ in it')
     words = sorted(_called(name) for name in expected)
     return BehaviorError(where, f"{found}, but what may come here is {', '.join(words)}")
 
 
 def _called(terminal: str) -> str:
-    return EXPECTED.get(terminal) or _parser().get_terminal(terminal).pattern.value.removesuffix(r"\b")
+    if terminal in EXPECTED:
+        return EXPECTED[terminal]
+    text = _parser().get_terminal(terminal).pattern.value.removesuffix(r"\b")
+    return text if text.isalpha() else repr(text)
 
 
 def _text(token: lark.Token | None) -> str:
@@ -164,7 +170,10 @@ class _Builder(lark.Transformer):
 
     def _code(self, token: Any) -> Code:
         first, *rest = written = [line.rstrip() for line in token[1:-1].split("\n")]
-        lines = [first.lstrip(), *textwrap.dedent("\n".join(rest)).split("\n")][: len(written)]
+        below = textwrap.dedent("\n".join(rest))
+        if _OPENS_BLOCK.fullmatch(first) and not below.lstrip("\n")[:1].isspace():  # all that follows is its block
+            below = textwrap.indent(below, "    ")
+        lines = [first.lstrip(), *below.split("\n")][: len(written)]
         margins = [len(old) - len(new) for old, new in zip(written, lines, strict=True)]
         margins[0] += token.column
         skipped = next((index for index, line in enumerate(lines) if line), 0)

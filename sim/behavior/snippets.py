@@ -1,6 +1,7 @@
 """Parses the code in braces. Python's parser gives the tree, and nothing is ever handed to Python to run."""
 
 import ast
+import re
 import warnings
 from typing import Any
 
@@ -8,6 +9,7 @@ from .syntax import BehaviorError, Code, Where
 
 LONGEST = 4000  # characters between two braces
 DEEPEST = 40  # levels of nesting
+_UNTRUE = re.compile(r" on line \d+| \(detected at line \d+\)| or ':='")  # of Python's messages, here
 
 
 class Snippet:
@@ -40,7 +42,7 @@ class Snippet:
         except SyntaxError as mistake:
             lines, line = self.code.text.split("\n"), (mistake.lineno or 1) - 1 - self._skipped
             column = len(lines[-1]) if line >= len(lines) else max((mistake.offset or 1) - 1, 0) * (line >= 0)
-            raise BehaviorError(self.code.at(line, column), mistake.msg) from None
+            raise BehaviorError(self.code.at(line, column), _UNTRUE.sub("", mistake.msg)) from None
         except (MemoryError, RecursionError, ValueError):
             raise BehaviorError(self.code.where, "this code cannot be read: simplify it") from None
 

@@ -9,7 +9,7 @@ from .definitions import unknown
 from .expressions import ARITHMETIC, Expressions, Spot
 from .syntax import Code
 from .terms import Term, applied
-from .vocabulary import Kind
+from .vocabulary import WORDS, Kind
 
 Hook: TypeAlias = Callable[[Any], Any]  # takes a Call
 ALLOWED = "assignments to variables, calls of actions, if, elif, else and pass"
@@ -40,6 +40,8 @@ def _statement(code: Expressions, node: ast.stmt) -> Hook | None:
             return hook_of(code.spot, code.overridden(node))
         case ast.Expr(ast.Call(ast.Name()) as call):
             return _value(code, call).of
+        case ast.Expr(ast.Name(word)) if word in WORDS and WORDS[word].is_action:
+            raise code.snippet.error(node, f"an action needs parentheses, as in {WORDS[word].usage}")
         case ast.Assign([ast.Name() as name], value):
             return _assignment(code, name, _value(code, value), value)
         case ast.AugAssign(ast.Name() as name, operator, value) if type(operator) in ARITHMETIC:

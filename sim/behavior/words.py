@@ -76,6 +76,12 @@ def beat(call: Call, seconds: Number) -> Truth:
     return call.run.clock.step % np.maximum(np.rint(seconds * call.run.clock.rate), 1) == 0
 
 
+@sense
+def inf(call: Call) -> Number:
+    """Infinity, as for a distance with no limit."""
+    return np.float64(np.inf)
+
+
 @broadcasting_sense
 def min_(call: Call, one: Number, other: Number) -> Number:
     """The lesser of two."""

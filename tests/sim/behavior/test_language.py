@@ -46,6 +46,11 @@ def test_an_heir_overrides_field_by_field_and_its_first_parent_wins():
     assert stage.kept["twice"].tolist() == [0.5]
 
 
+def test_a_variable_may_build_on_the_one_that_it_overrides():
+    text = FAMILY + "machine m : base { variable twice { super() + 3 } }"
+    assert Stage(text, "m", go=1).step().kept["twice"].tolist() == [4]
+
+
 def test_an_heir_starts_where_its_first_parent_does():
     text = FAMILY + "pattern extra { state c {} } machine m : loud, extra { state d {} }"
     assert Stage(text, "m").step().states() == {"m": "a"}
@@ -117,6 +122,14 @@ MISTAKES = [
     ("machine m { parameter ^x : share = 2 state a {} }", "from 0 to 1"),
     ("machine m { parameter ^x : seconds state a {} }", "has no default"),
     ("machine m { parameter x = ^1e999 state a {} }", "too large"),
+    ('machine m ^"C:\\dir" {}', "must end with"),
+    ("machine m { parameter ^on = True state a {} }", "on : switch"),
+    ("machine m { priority { ^true } state a {} }", 'did you mean "True"'),
+    ("machine m { state a { entry { ^leave } } }", "as in leave()"),
+    ("machine m { state a { entry { play(^WAVE) } } }", 'as in "WAVE"'),
+    ("machine m { state a { entry { kill(^'walk') } } }", "leave out the quotes"),
+    ("machine m { state a { entry { if done:\n  ^laeve() } } }", 'did you mean "leave"'),
+    ("machine m : walk { state ^goin { entry { leave() } } }", 'did you mean "going"'),
     ("machine ^m {}", "has no state"),
     ("machine m { state a {} }\nmachine ^m { state a {} }", "rename one"),
     ("machine m : ^wlak {}", 'did you mean "walk"'),
