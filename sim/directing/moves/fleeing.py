@@ -6,13 +6,14 @@ import numpy as np
 
 from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, action
+from ...draws import uniform
 from ...floor.cells import NONE
 from ...paths import Ends, select
 from ...steering.state import WALKING
 from ..footing import Footing, along, heading, lengths_of
 from ..legs import Legs
 from ..ways import route_lengths
-from .move import Move
+from .move import MOVES, Move
 from .venues import floor_under, nearest_floor
 
 BEAT, RETHINK = 0.6, 2.0  # seconds between two looks at the threat; and between choices, for one who is cornered
@@ -24,7 +25,9 @@ FAN = 0.7  # radians over which people scatter
 AHEAD = 1.5  # seconds before a refuge at which the next is chosen
 CLOSING = 0.6  # share of its distance to which a threat may close before one thinks again
 GAIN = 1.0  # m that a refuge must be better than standing still
-TURN, SPOKE = range(2)  # what a draw is for
+PENNED = 14.0  # m from a threat: where no refuge is further, people spread out rather than all make for the furthest
+NERVES, TOO_NEAR = (0.55, 1.0), 5.5  # shares of the best refuge's distance that then satisfy them; and m that never do
+TURN, SPOKE, NERVE = range(3)  # what a draw is for
 
 
 class Flee(Move):
@@ -62,7 +65,8 @@ class Flee(Move):
         if len(at := np.flatnonzero(~is_open)):
             turns = aways[at] + 2 * np.pi / (WAYS * SPOKES) * (self.draws(rows[at], SPOKE) - 0.5)
             choices = _refuges(footing, select(here, at), threats[at], turns, self._known(rows[at]))
-            refuges.cells[at], refuges.points[at] = _safest(footing, select(here, at), threats[at], choices)
+            nerves = np.interp(uniform(self.world.seeds[rows[at]], MOVES + NERVE), (0, 1), NERVES)
+            refuges.cells[at], refuges.points[at] = _safest(footing, select(here, at), threats[at], choices, nerves)
         runs = refuges.cells != NONE
         self.orders.steer(rows[runs], select(refuges, runs), self.speeds(rows[runs], RUN))
         if len(at := np.flatnonzero(~runs & (self.bodies["status"][rows] == WALKING))):
@@ -95,7 +99,7 @@ def _refuges(footing: Footing, here: Ends, threats: np.ndarray, turns: np.ndarra
     return footing.standing(np.concatenate([found, known], axis=1).reshape(-1, 3))
 
 
-def _safest(footing: Footing, here: Ends, threats: np.ndarray, choices: Ends) -> Ends:
+def _safest(footing: Footing, here: Ends, threats: np.ndarray, choices: Ends, nerves: np.ndarray) -> Ends:
     """The best of each agent's choices, or cell NONE where standing still is."""
     count = len(threats)
     each = np.repeat(np.arange(count), len(choices.cells) // count)
@@ -108,9 +112,12 @@ def _safest(footing: Footing, here: Ends, threats: np.ndarray, choices: Ends) ->
     # From 0 for a way straight from the threat to 1 for one through it
     passing = np.clip((now[each] + ways - then) / (2 * np.maximum(now[each], 1e-6)), 0, 1)
     scores = (straight + np.minimum(then, 2 * straight)) / 2 * (1 - passing**4)
-    best = scores.reshape(count, -1).argmax(axis=1) + len(each) // count * np.arange(count)
-    standing = lengths_of(here.points - threats)
-    is_better = scores[best] > (standing + np.minimum(now, 2 * standing)) / 2 + GAIN
+    scores, standing = scores.reshape(count, -1), lengths_of(here.points - threats)
+    most, own = scores.max(axis=1), (standing + np.minimum(now, 2 * standing)) / 2
+    is_penned = ~(np.isfinite(ways) & (straight > PENNED)).reshape(count, -1).any(axis=1)
+    enough = np.where(is_penned, np.clip(nerves * most, TOO_NEAR, most), most)
+    nearest = np.where(scores >= enough[:, None], ways.reshape(count, -1), np.inf).argmin(axis=1)
+    best, is_better = nearest + len(each) // count * np.arange(count), (most > own + GAIN) & (own < enough)
     return Ends(np.where(is_better, choices.cells[best], np.int32(NONE)), choices.points[best])
 
 

@@ -5,8 +5,10 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from crowding import least_distance
+from crowding import area_place, least_distance, play
+from directed import behavior, empty
 from lobby import EAST, NEEDS, OFFERS, WEST, guests, in_lobby, lines
+from soups import plane
 
 from footfall.sim import run
 from footfall.sim.acts import Deed
@@ -109,3 +111,11 @@ def test_a_door_does_not_send_people_back_and_forth_between_an_errand_and_their_
     recording = in_lobby(guests(lines(errand, "open_doors"), EAST, EAST, count=1, arrival="STAY"), seconds=70)
     assert np.count_nonzero(np.diff(recording.positions[:, 0, 0] > 0)) == 2
     assert recording.problems == ()
+
+
+def test_those_who_flee_in_a_closed_room_spread_along_its_walls():
+    room = area_place(-4, -4, 4, 4)
+    crowd = guests([behavior("flee", threat=empty("Fire", (0, 0, 0)))], room, room, count=60, arrival="STAY")
+    places = np.abs(play(plane(-10, -8, 10, 8), crowd, seconds=15).positions[-1, :, :2])
+    assert np.linalg.norm(places, axis=1).min() > 5
+    assert (np.linalg.norm(places - (10, 8), axis=1) < 3).mean() < 0.5
