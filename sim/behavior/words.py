@@ -21,6 +21,8 @@ from .vocabulary import (
     sense,
 )
 
+LONGEST_BEAT = 1e6  # seconds, of those that are counted in whole numbers
+
 
 @sense
 def time(call: Call) -> Number:
@@ -73,6 +75,8 @@ def beat(call: Call, seconds: Number) -> Truth:
     So that it does not show, each of the crowd's people then looks, and uses props, up to half a second late.
     """
     call.run.keeps_beat = True
+    if not seconds.ndim and abs(seconds) < LONGEST_BEAT:
+        return np.bool_(call.run.clock.is_on_beat(float(seconds)))
     return call.run.clock.step % np.maximum(np.rint(seconds * call.run.clock.rate), 1) == 0
 
 

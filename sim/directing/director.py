@@ -38,7 +38,8 @@ class Director:
         self.shot, self.cast, self.members, self.steering, self.clock = shot, cast, members, steering, clock
         self.people, self.seeds, self.origin = steering.people, members["seed"].copy(), cast.floors[0].world.origin
         self.log, self.targets = Log(self.origin, len(members), clock), Targets(self)
-        self.controller = Controller(plans, members["crowd"].copy(), self, clock)
+        self.crowds = members["crowd"].copy()  # their keys, where they are quick to gather
+        self.controller = Controller(plans, self.crowds, self, clock)
         self.reports = Reports(self)
         self.entries = np.full(len(members), -1, np.int32)  # the step on which each appeared
         # By owner and agent, for its state's actions: the bits of the drivers at work, and whether one failed
@@ -61,11 +62,11 @@ class Director:
 
     def footing(self, call: Call) -> Footing:
         """The floor of a Call's crowd."""
-        return self.footing_of(int(self.members["crowd"][call.rows[0]]))
+        return self.footing_of(int(self.crowds[call.rows[0]]))
 
     def footing_of(self, crowd: int) -> Footing:
         if crowd not in self._footings:
-            own = self.members[(self.members["crowd"] == crowd) & (self.members["start_cell"] != NONE)]
+            own = self.members[(self.crowds == crowd) & (self.members["start_cell"] != NONE)]
             floor, starts = self.cast.floors[own["floor"][0]], Ends(own["start_cell"], own["start"])
             self._footings[crowd] = Footing(floor, float(own["radius"].max()), starts)
         return self._footings[crowd]

@@ -187,7 +187,7 @@ class Legs(Driver):
         if (is_pinned := self.pins[rows] > self.world.time).any():
             self._keep(rows[is_free & is_pinned])
         rows = rows[is_free & ~is_pinned]
-        for crowd, at in each_value(self.world.members["crowd"][rows]):
+        for crowd, at in each_value(self.world.crowds[rows]):
             for number, some in each_value(self.current["move"][own := rows[at]]):
                 self.moves[number].see_to(crowd, own[some])
 
@@ -196,7 +196,7 @@ class Legs(Driver):
         steps = np.ceil(np.minimum((self.pins[rows] - self.world.time) * self.world.clock.rate, NEVER // 2))
         self.wake(rows, steps.astype(np.int64))
         loose = rows[~self.world.steering.is_held[rows]]
-        for crowd, at in each_value(self.world.members["crowd"][loose]):
+        for crowd, at in each_value(self.world.crowds[loose]):
             spots = coasted(self.orders, self.world.footing_of(crowd), loose[at])
             self.orders.stop(loose[at], spots, self.world.people.bodies["heading"][loose[at]])
         for number, at in each_value(self.current["move"][rows]):

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator
-from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
@@ -23,8 +22,8 @@ SPAN = 2.0**32  # indices of each sort
 ANYONE = 2**32 - 1  # in place of a crowd's key
 
 
-class Sort(IntEnum):
-    """With what a target's index counts."""
+class Sort:
+    """With what a target's index counts. They are plain numbers, as numpy is slow to compare an enumeration's."""
 
     NOBODY = 0
     AGENT = 1  # rows
@@ -37,9 +36,9 @@ class Sort(IntEnum):
     CROWD = 8  # keys
 
 
-def handles(sort: Sort, indices: Any) -> Any:
+def handles(sort: int, indices: Any) -> Any:
     """None where an index is below 0."""
-    return (sort * SPAN + indices) * (indices >= 0)
+    return (indices + sort * SPAN) * (indices >= 0)
 
 
 def parts_of(targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

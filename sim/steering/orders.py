@@ -56,16 +56,21 @@ class Orders:
         self.holds["radius"] = self.people.bodies["radius"]
         self.phases = np.zeros(len(self.holds), np.int8)
         self.sprawled = np.zeros(0, np.int64)  # the rows whose discs are not on their holds' spots
+        self._sprawls = np.zeros(len(self.holds), bool)
         self._shifts = steering.routing.grounds.parts["cell"][steering.routing.homes].astype(np.int32)
         self._is_busy = False
 
     def places(self, rows: np.ndarray) -> Ends:
         """Where agents stand, or are about to."""
-        bodies, holds = self.people.bodies, self.holds
-        cells, points = bodies["cell"][rows], np.column_stack([bodies[axis][rows] for axis in "xyz"])
-        if len(held := self.steering.is_held[rows].nonzero()[0]):
-            cells[held], points[held] = holds["cell"][rows[held]], holds["spot"][rows[held]]
-        return Ends(cells - self._shifts[rows], points)
+        return Ends(
+            *_places(
+                self.people.bodies,
+                self.holds,
+                self.steering.is_held,
+                self._shifts,
+                np.ascontiguousarray(rows, np.int64),
+            )
+        )
 
     def send(self, rows: np.ndarray, spots: Ends, speeds: np.ndarray, stays: np.ndarray | bool) -> None:
         """Set off. Those who stay settle there, and the rest come at full speed; `minds.has_arrived` tells of both."""
@@ -128,15 +133,17 @@ class Orders:
     def sprawl(self, rows: np.ndarray, middles: Ends, radii: np.ndarray) -> None:
         """Have others avoid a disc that is not where the agent stands, as when it lies. It must hold, and be still."""
         self._put(rows, middles.points, middles.cells + self._shifts[rows])
-        self.people.bodies["radius"][rows], self.sprawled = radii, np.union1d(self.sprawled, rows)
+        self.people.bodies["radius"][rows], self._sprawls[rows] = radii, True
+        self.sprawled = self._sprawls.nonzero()[0]
         self.steering.grid = self.steering.grid._replace(widest=float(radii.max(initial=self.steering.grid.widest)))
 
     def gather(self, rows: np.ndarray) -> None:
         """Give those who sprawl their own discs again."""
-        if len(self.sprawled) and len(rows := np.intersect1d(rows, self.sprawled)):
+        if len(self.sprawled) and len(rows := rows[self._sprawls[rows]]):
             self._put(rows, self.holds["spot"][rows], self.holds["cell"][rows])
             self.people.bodies["radius"][rows], self.holds["is_seated"][rows] = self.holds["radius"][rows], False
-            self.sprawled = np.setdiff1d(self.sprawled, rows)
+            self._sprawls[rows] = False
+            self.sprawled = self._sprawls.nonzero()[0]
 
     def glide(self) -> None:
         """Move those who are stopping to where they are on this step. It comes before the step's orders."""
@@ -177,6 +184,17 @@ class Orders:
             minds["drive_x"][rows], minds["drive_y"][rows] = bodies["vx"][rows], bodies["vy"][rows]
             for name in ("wait", "turning", "room", "close_count"):
                 minds[name][rows] = 0
+
+
+@kernel
+def _places(bodies: Rows, holds: Rows, is_held: np.ndarray, shifts: np.ndarray, rows: np.ndarray) -> tuple:
+    cells, points = np.empty(len(rows), np.int32), np.empty((len(rows), 3))
+    for index, row in enumerate(rows):
+        body, spot = bodies[row], holds[row].spot
+        x, y, z = (spot[0], spot[1], spot[2]) if is_held[row] else (body.x, body.y, body.z)
+        points[index, 0], points[index, 1], points[index, 2] = x, y, z
+        cells[index] = (holds[row].cell if is_held[row] else body.cell) - shifts[row]
+    return cells, points
 
 
 @kernel

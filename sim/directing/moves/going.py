@@ -154,7 +154,7 @@ class Go(Move):
 
     def _run_on(self, rows: np.ndarray) -> None:
         """Those who come at full speed keep their course until they have their next order, and stop if none comes."""
-        for crowd, at in each_value(self.world.members["crowd"][rows]):
+        for crowd, at in each_value(self.world.crowds[rows]):
             spots = coasted(self.orders, self.world.footing_of(crowd), rows[at], RUNNING_ON)
             self.orders.steer(rows[at], spots, self.speeds(rows[at]))
 

@@ -36,7 +36,7 @@ class Spots(Driver):
         at = at[known.are_meshes(indices[at]) & ~known.are_mobile(indices[at])]
         for number, own in each_value(indices[at]):
             if (crowd, number) not in self._venues:
-                count = max(int((self.world.members["crowd"] == crowd).sum()), LEAST_SPOTS)
+                count = max(int((self.world.crowds == crowd).sum()), LEAST_SPOTS)
                 footing = self.world.footing_of(crowd)
                 self._venues[crowd, number] = venue_of(known.things[number], footing, count, (crowd,))
             yield number, self._venues[crowd, number], at[own]

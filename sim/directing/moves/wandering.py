@@ -16,7 +16,7 @@ from ..room import is_in_doorway
 from .move import Move
 from .spots import Spots
 
-BEAT = 0.5  # seconds
+BEAT, CHECK = 0.5, 2.0  # seconds between two looks at one who pauses, and at one who strolls
 STROLL = 0.75  # of one's walking speed
 TRIES, LEAST_WAY = 3, 2.0  # spots among which the first is taken that is so many metres off
 OFF_WALLS = 0.6  # m
@@ -43,13 +43,17 @@ class Wander(Move):
         self._set_off(crowd, rows)
 
     def steer(self, crowd: int, rows: np.ndarray) -> None:
-        self.later(rows, BEAT)
         is_walking = self.bodies["status"][rows] == WALKING
+        self.later(rows, BEAT)
+        self.later(rows[is_walking], CHECK)
         arrived = rows[~is_walking & np.isnan(self.leaves_at[rows])]
         self.leaves_at[arrived] = self.world.time + 2 * self.legs.current["pause"][arrived] * self.draws(arrived, PAUSE)
         is_due = (self.leaves_at[rows] <= self.world.time) | (is_walking & (self.minds["stuck"][rows] > HELD_UP))
         if is_due.any():
             self._set_off(crowd, rows[is_due])
+
+    def arrive(self, rows: np.ndarray) -> None:
+        self.later(rows, BEAT)
 
     def retune(self, rows: np.ndarray) -> None:
         self.intents["speed"][rows] = self.speeds(rows, STROLL)
@@ -74,7 +78,7 @@ class Wander(Move):
             rows, best = rows[~is_lost], best[~is_lost]
         self.orders.send(rows, select(spots, best), self.speeds(rows, STROLL), True)
         self.leaves_at[rows] = np.nan
-        self.later(rows, BEAT)
+        self.later(rows, CHECK)
 
     def _choices(self, crowd: int, rows: np.ndarray) -> Ends:
         """TRIES for each agent: in its area, or else in sight of its middle."""

@@ -90,7 +90,7 @@ def _is_by_a_doorway(places: Ends, ways: np.ndarray, probes: np.ndarray, footing
     each = np.repeat(np.arange(len(ways)), len(probes))
     ends = footing.toward(select(places, each), offsets.reshape(-1, 3))
     at = np.flatnonzero(is_in_doorway(footing, ends, ways[each]))
-    return any_of(each[at[passage_widths(footing, select(ends, at)) < DOORWAY]], len(ways))
+    return any_of(each[at[passage_widths(footing, select(ends, at)) < DOORWAY] if len(at) else at], len(ways))
 
 
 def _loosened(line: Rows, footing: Footing) -> Rows:

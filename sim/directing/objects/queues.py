@@ -9,7 +9,7 @@ from ...floor.arrays import least, owners_of, ranks_of, spans
 from ...floor.cells import NONE
 from ...jit import Rows
 from ..driver import Driver
-from ..footing import Footing
+from ..footing import Footing, lengths_of
 from ..slots import SLOT, Slots
 from .counters import past_doors
 from .finding import find_slots
@@ -89,11 +89,10 @@ class Queues(Driver):
 
     def loads(self, lanes: Rows) -> tuple[np.ndarray, np.ndarray]:
         """How many are in the line of each lane or on their way to it, and the next place in it."""
-        waiters, count = self.waiters[self._present()], len(self.lines)
-        ends = np.zeros(count, np.int64)
-        np.maximum.at(ends, waiters["line"], waiters["place"] + 1)
+        rows, ends = self._present(), np.zeros(len(self.lines), np.int64)
+        np.maximum.at(ends, lines := self.waiters["line"][rows], self.waiters["place"][rows] + 1)
         is_door = self.slots.rows["kind"][lanes["first"]] == Purpose.DOOR  # its head is given when the turns are
-        return np.bincount(waiters["line"], minlength=count)[lanes["line"]], np.maximum(ends[lanes["line"]], is_door)
+        return np.bincount(lines, minlength=len(ends))[lanes["line"]], np.maximum(ends[lanes["line"]], is_door)
 
     def join(self, owner: int, rows: np.ndarray, lanes: Rows) -> None:
         """In order. Their lines must have room."""
@@ -158,28 +157,31 @@ class Queues(Driver):
 
     def _move_up(self, rows: np.ndarray) -> None:
         """Each steps up to the one ahead, as that one stood; so a move runs down the line."""
-        waiters, here = self.waiters[rows], self._here(rows)
+        waiters, here = self.waiters.take(rows), self._here(rows)
         is_in, lasts = np.isfinite(waiters["ticket"]), np.full(len(self.lines), NONE)
         np.maximum.at(lasts, waiters["line"][is_in], waiters["place"][is_in])
         ends = np.minimum(lasts[waiters["line"]] + 1, waiters["length"] - 1)
-        ways = np.linalg.norm(self.slots.rows["spot"][waiters["first"] + ends] - here, axis=1)
+        ways = lengths_of(self.slots.rows["spot"][waiters["first"] + ends] - here)
         turns = np.where(is_in, waiters["place"], LONGEST + ways)
-        order = np.lexsort((self.world.seeds[rows], turns, waiters["line"]))
-        rows, waiters, is_in, ways = rows[order], waiters[order], is_in[order], ways[order]
+        order = np.argsort(
+            waiters["line"] << 44 | (turns * 100).astype(np.int64) << 22 | self.world.seeds[rows] % 2**22
+        )
+        rows, waiters, is_in, ways = rows[order], waiters.take(order), is_in[order], ways[order]
         ranks = ranks_of(waiters["line"])
         is_kept_back = self._kept_back(waiters, ranks, ways)[waiters["line"]]
         places = np.where(ranks > 0, np.roll(waiters["place"], 1) + 1, is_kept_back)
         coming = ranks_of(waiters["line"][~is_in])
         places[~is_in] = np.maximum(lasts[waiters["line"]] + 1, is_kept_back)[~is_in] + coming
         spots = self.slots.rows["spot"][waiters["first"] + places]
-        is_there = np.linalg.norm(spots - here[order], axis=1) < JOINING
+        is_there = lengths_of(spots - here.take(order, axis=0)) < JOINING
         is_there[~is_in] &= coming == 0
         waiters["place"], waiters["ticket"][is_there & ~is_in] = places, self.world.clock.step
-        self.waiters[rows], self.slots.held[waiters["owner"], rows] = waiters, waiters["first"] + places
+        self.slots.held[waiters["owner"], rows] = waiters["first"] + places
+        self.waiters.put(rows, waiters)
 
     def _kept_back(self, waiters: Rows, ranks: np.ndarray, ways: np.ndarray) -> np.ndarray:
         """For each line, whether the first of another has the desk: it is there, came first, or else is nearest."""
-        firsts, ways = waiters[ranks == 0], ways[ranks == 0]
+        firsts, ways = waiters.compress(ranks == 0), ways[ranks == 0]
         is_in = np.isfinite(firsts["ticket"])
         turns = np.where(is_in, firsts["ticket"], self.world.clock.step + 1 + ways) + 1e-6 * firsts["line"]
         turns[is_in & (firsts["place"] == 0)] = -1

@@ -109,7 +109,7 @@ class Duets(Driver):
         """Those who are struck down do nothing more, and the one who struck stands until the blow is over."""
         if len(leads):
             others, facings = self.pairs.partners[leads], self.world.people.bodies["heading"][leads]
-            for crowd, at in each_value(self.world.members["crowd"][others]):
+            for crowd, at in each_value(self.world.crowds[others]):
                 lay_down(self.world, crowd, others[at], facings[at])
             self.world.controller.dismiss(others)
             self.pairs.legs.pin(leads, self.rows["due"][leads])

@@ -49,7 +49,7 @@ class Invitations(Driver):
         if call.owner not in self._out:
             self._out[call.owner] = np.zeros(len(self.world.members), INVITATION)
         out, rows = self._out[call.owner], call.rows
-        own = handles(Sort.CROWD, int(self.world.members["crowd"][rows[0]]))
+        own = handles(Sort.CROWD, int(self.world.crowds[rows[0]]))
         out["since"][rows[out["partners"][rows] == 0]] = call.time
         out["partners"][rows], out["within"][rows] = np.where(partners == 0, own, partners), within
         out["topic"][rows], out["has_asked"][rows] = self._topics.setdefault(topic, len(self._topics)), True
@@ -81,9 +81,9 @@ class Invitations(Driver):
         out = self._out[owner]
         askers = self._free[out["partners"][self._free] != 0]
         if may_draw:  # never from one's own crowd
-            askers = askers[out["partners"][askers] != handles(Sort.CROWD, self.world.members["crowd"][askers])]
+            askers = askers[out["partners"][askers] != handles(Sort.CROWD, self.world.crowds[askers])]
         for topic, at in each_value(out["topic"][askers]):
-            rows, crowds = askers[at], self.world.members["crowd"]
+            rows, crowds = askers[at], self.world.crowds
             hosts, wishes = (None, None) if may_draw else self._hosts(topic)
             if wishes is None:
                 is_open = is_willing = self.pairs.is_idle(slice(None)) & (self._rested_at <= self.world.time)
@@ -127,7 +127,7 @@ class Invitations(Driver):
     def _side(self, rows: np.ndarray, asker: int) -> Side:
         """With the regions of an asker's floor."""
         members, (cells, points) = self.world.members, self.pairs.orders.places(rows)
-        footing = self.world.footing_of(int(members["crowd"][asker]))
+        footing = self.world.footing_of(int(self.world.crowds[asker]))
         if len(at := np.flatnonzero(members["floor"][rows] != members["floor"][asker])):
             cells[at] = footing.standing(points[at]).cells
         return Side(rows, footing.regions[cells], points)

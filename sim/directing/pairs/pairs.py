@@ -130,9 +130,9 @@ class Pairs(Driver):
         both, members = np.stack([leads, self.partners[leads]]), self.world.members
         is_bound = (self.legs.pins[both] > self.world.time) | (self.world.people.bodies["status"][both] == CARRIED)
         leads = leads[~is_bound.any(axis=0)]
-        leads = leads[np.lexsort((members["ordinal"][leads], members["crowd"][leads]))]
-        for crowd, own in each_value(members["crowd"][leads]):
-            for other, at in each_value(members["crowd"][self.partners[leads[own]]]):
+        leads = leads[np.lexsort((members["ordinal"][leads], self.world.crowds[leads]))]
+        for crowd, own in each_value(self.world.crowds[leads]):
+            for other, at in each_value(self.world.crowds[self.partners[leads[own]]]):
                 self._send(leads[own][at], crowd, other)
 
     def _send(self, leads: np.ndarray, *crowds: int) -> None:
@@ -168,7 +168,7 @@ class Pairs(Driver):
         self.complete(self.owners[waiting], waiting)
         self.phases[rows], self._is_waiting[rows], self.has_word[rows] = MET, False, False
         self._gazes[drawn] = self.world.log.open(Deed.LOOK, drawn, self.world.time, partner=self.partners[drawn])
-        for crowd, at in each_value(self.world.members["crowd"][rows]):
+        for crowd, at in each_value(self.world.crowds[rows]):
             ways = along(self.world.people.bodies["heading"][rows[at]])
             self.legs.sprawl(self.world.footing_of(crowd), rows[at], CLOSING * ways)
         self._pass_word(leads)
