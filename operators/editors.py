@@ -1,11 +1,61 @@
-"""Shows a behavior's nodes, and leaves the user's editors as they are."""
+"""Open a machine as nodes, and leave the user's editors as they are."""
 
 import bpy
+from bpy.props import EnumProperty
 
+from ..scene import texts
+from ..scene.behaviors import active_behavior, add_line, machine_to_open
+from ..scene.jobs import Outcome
+from ..scene.nodes import editing
 from ..scene.nodes.graph import TREE, Tree
-from ..scene.nodes.syncing import editors
+from ..scene.nodes.syncing import editors, sync_all
+from ..scene.properties.lists import active_in
+from ..sim.errors import FootfallError
+from .edit import EditOperator, name_property
 
+MODES = (
+    ("VIEW", "Open Nodes", "Show the machine in the Node Editor. One of the library is only there to be read"),
+    ("INHERIT", "Inherit", "Start a machine of your own that has all of this one, and overrides a part"),
+    ("COPY", "Edit a Copy", "Copy it from the library, to change it. Every behavior that uses it then runs the copy"),
+)
 DRAWN_SECONDS = 0.3  # Blender knows the sizes of nodes only once it has drawn them
+
+
+class FOOTFALL_OT_edit_nodes(EditOperator, bpy.types.Operator):
+    """Show a machine in the Node Editor"""
+
+    bl_idname = "footfall.edit_nodes"
+    bl_label = "Open Nodes"
+    __annotations__ = {
+        "machine": name_property("Machine", "Name of the machine; if empty, that of the active behavior"),
+        "mode": EnumProperty(name="Mode", items=MODES, options={"SKIP_SAVE"}),
+    }
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return next(about for mode, _, about in MODES if mode == properties.mode)
+
+    def edit(self, context: bpy.types.Context) -> None:
+        entry = active_behavior(active_in(context.scene, "crowd"))
+        if not (name := self.machine or (entry.machine if entry else "")):
+            raise FootfallError("Pick a behavior in the list, or name a machine")
+        sync_all()
+        show_tree(context, editing.tree_for(machine_to_open(entry, name, self.mode)))
+
+
+class FOOTFALL_OT_new_nodes(EditOperator, bpy.types.Operator):
+    """Start a behavior of your own from a small example, give it to the active crowd, and open its nodes"""
+
+    bl_idname = "footfall.new_nodes"
+    bl_label = "New as Nodes"
+    __annotations__ = {"name": name_property("Name", "Name of its machine")}
+
+    def edit(self, context: bpy.types.Context) -> Outcome:
+        tree = editing.tree_for(texts.new_behavior(self.name))
+        if crowd := active_in(context.scene, "crowd"):
+            add_line(crowd, tree.machine)
+        show_tree(context, tree)
+        return Outcome(f'Made the machine "{tree.machine}", in the text "{tree.text.name}"')
 
 
 def show_tree(context: bpy.types.Context, tree: Tree) -> None:

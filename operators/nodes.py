@@ -1,4 +1,4 @@
-"""Open a machine as nodes, and edit them."""
+"""Edit a machine's nodes."""
 
 from textwrap import shorten
 from typing import Any
@@ -6,71 +6,19 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, IntProperty
 
-from ..scene import texts
-from ..scene.behaviors import active_behavior, add_line
-from ..scene.jobs import Outcome
 from ..scene.nodes import editing, syncing
 from ..scene.nodes.arranging import arrange
 from ..scene.nodes.exchange import NODES, TEXT
 from ..scene.nodes.graph import STATE, TREE, Node, Tree, is_read_only, nodes_of, trees
 from ..scene.nodes.inheriting import override
 from ..scene.nodes.settling import connect
-from ..scene.properties.lists import active_in
 from ..sim.behavior.vocabulary import WORDS
 from ..sim.errors import FootfallError
 from .edit import EditOperator, name_property
-from .editors import show_tree
 
-MODES = (
-    ("VIEW", "Open Nodes", "Show the machine in the Node Editor. One of the library is only there to be read"),
-    ("INHERIT", "Inherit", "Start a machine of your own that has all of this one, and overrides a part"),
-    ("COPY", "Edit a Copy", "Copy it from the library, to change it. Every behavior that uses it then runs the copy"),
-)
 POPUP_LETTERS = 42  # that a line of Blender's search box holds
 _INDEX = {"options": {"HIDDEN", "SKIP_SAVE"}}
 _word_items: list[tuple[str, str, str]] = []  # Blender keeps no reference to an enum's strings
-
-
-class FOOTFALL_OT_edit_nodes(EditOperator, bpy.types.Operator):
-    """Show a machine in the Node Editor"""
-
-    bl_idname = "footfall.edit_nodes"
-    bl_label = "Open Nodes"
-    __annotations__ = {
-        "machine": name_property("Machine", "Name of the machine; if empty, that of the active behavior"),
-        "mode": EnumProperty(name="Mode", items=MODES, options={"SKIP_SAVE"}),
-    }
-
-    @classmethod
-    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        return next(about for mode, _, about in MODES if mode == properties.mode)
-
-    def edit(self, context: bpy.types.Context) -> None:
-        entry = active_behavior(active_in(context.scene, "crowd"))
-        if not (name := self.machine or (entry.machine if entry else "")):
-            raise FootfallError("Pick a behavior in the list, or name a machine")
-        syncing.sync_all()
-        if self.mode == "COPY":
-            texts.hide(name)
-        made = texts.inherit(name) if self.mode == "INHERIT" else name
-        if entry and entry.machine == name != made:
-            entry.machine = made
-        show_tree(context, editing.tree_for(made))
-
-
-class FOOTFALL_OT_new_nodes(EditOperator, bpy.types.Operator):
-    """Start a behavior of your own from a small example, give it to the active crowd, and open its nodes"""
-
-    bl_idname = "footfall.new_nodes"
-    bl_label = "New as Nodes"
-    __annotations__ = {"name": name_property("Name", "Name of its machine")}
-
-    def edit(self, context: bpy.types.Context) -> Outcome:
-        tree = editing.tree_for(texts.new_behavior(self.name))
-        if crowd := active_in(context.scene, "crowd"):
-            add_line(crowd, tree.machine)
-        show_tree(context, tree)
-        return Outcome(f'Made the machine "{tree.machine}", in the text "{tree.text.name}"')
 
 
 class TreeOperator(EditOperator):
@@ -243,8 +191,6 @@ class FOOTFALL_OT_insert_word(NodeOperator, bpy.types.Operator):
 
 
 CLASSES = (
-    FOOTFALL_OT_edit_nodes,
-    FOOTFALL_OT_new_nodes,
     FOOTFALL_OT_connect_states,
     FOOTFALL_OT_arrange_nodes,
     FOOTFALL_OT_resolve_nodes,

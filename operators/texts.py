@@ -4,7 +4,7 @@ import bpy
 from bpy.props import EnumProperty, IntProperty
 
 from ..scene import mistakes, texts
-from ..scene.behaviors import active_behavior, add_line
+from ..scene.behaviors import active_behavior, add_line, machine_to_open
 from ..scene.jobs import Outcome
 from ..scene.properties.lists import active_in
 from ..scene.read.sources import SUFFIX, machines_in, needs_of, read_sources
@@ -61,13 +61,7 @@ class FOOTFALL_OT_open_text(EditOperator, bpy.types.Operator):
                 raise
             texts.show(context, mistake.where)
             return
-        if self.mode == "COPY":
-            texts.hide(name)
-        elif self.mode == "INHERIT":
-            parent, name = name, texts.inherit(name)
-            if entry and entry.machine == parent:
-                entry.machine = name
-        texts.show(context, texts.machine_named(name).where)
+        texts.show(context, texts.machine_named(machine_to_open(entry, name, self.mode)).where)
 
 
 class FOOTFALL_OT_check_behaviors(bpy.types.Operator):

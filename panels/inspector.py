@@ -108,7 +108,8 @@ def _draw_machine(layout: bpy.types.UILayout, subject: Subject, standing: Standi
     name.alignment = "LEFT"
     name.label(text=standing.name, icon=swatch_of(story, standing.number), translate=False)
     priority = "" if standing.priority is None else f"   {standing.priority:.3g}"
-    _aside(header, _STOPPED.get(standing.mode, standing.state + priority), is_blocked)
+    how = "Not in Share" if standing.where is None else _STOPPED.get(standing.mode, standing.state + priority)
+    _aside(header, how, is_blocked)
     if body:
         _draw_state(body.column(align=True), subject, standing)
         for transition, target, where, reason in sorted(standing.verdicts, key=_is_routine):

@@ -14,7 +14,7 @@ from .properties.values import definition_of, parameters_of, set_value
 from .read.named import objects_in
 from .read.sources import needs_of
 from .selection import selected_for
-from .texts import machine_named
+from .texts import hide, inherit, machine_named
 
 
 def active_behavior(crowd: Entry | None) -> Entry | None:
@@ -45,6 +45,16 @@ def add_behavior(context: bpy.types.Context, crowd: Entry, machine: str, target:
         crowd.behaviors.remove(len(crowd.behaviors) - 1)
         crowd.active_behavior = active
         raise
+
+
+def machine_to_open(entry: Entry | None, name: str, mode: str) -> str:
+    """The machine itself, or its "COPY", or to "INHERIT" it a new heir, which a line that has it then gets."""
+    if mode == "COPY":
+        hide(name)
+    made = inherit(name) if mode == "INHERIT" else name
+    if entry and entry.machine == name != made:
+        entry.machine = made
+    return made
 
 
 def move_behavior(crowd: Entry, step: int) -> None:

@@ -173,3 +173,10 @@ def test_the_manuals_example_runs(scene, crowd, capsys):
     scene.frame_set(1040)
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
     assert "which Hold holds" in capsys.readouterr().out
+
+
+def test_a_behavior_that_a_person_was_not_picked_for_says_so(scene, crowd):
+    crowd.behaviors["Sip"].share = 0
+    simulated()
+    scene.footfall.inspector.agent = 0
+    assert "Sip Not in Share" in words(scene, 1040)
