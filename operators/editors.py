@@ -1,4 +1,4 @@
-"""Open a machine as nodes, and leave the user's editors as they are."""
+"""Open a machine as nodes."""
 
 import bpy
 from bpy.props import EnumProperty
@@ -8,8 +8,9 @@ from ..scene.behaviors import active_behavior, add_line, machine_to_open
 from ..scene.jobs import Outcome
 from ..scene.nodes import editing
 from ..scene.nodes.graph import TREE, Tree
-from ..scene.nodes.syncing import editors, sync_all
+from ..scene.nodes.syncing import sync_all
 from ..scene.properties.lists import active_in
+from ..scene.windows import editor_for
 from ..sim.errors import FootfallError
 from .edit import EditOperator, name_property
 
@@ -62,13 +63,7 @@ def show_tree(context: bpy.types.Context, tree: Tree) -> None:
     """In an editor that is set to behaviors, or else in a new window."""
     if bpy.app.background:
         return
-    if not editors():
-        bpy.ops.wm.window_new()
-        area = context.window_manager.windows[-1].screen.areas[0]
-        area.ui_type = TREE
-        area.spaces.active.show_region_ui = True
-    areas = editors()
-    (context.area if context.area in areas else areas[0]).spaces.active.node_tree = tree
+    editor_for(context, TREE).spaces.active.node_tree = tree
     name = tree.name
     bpy.app.timers.register(lambda: _view_all(name), first_interval=DRAWN_SECONDS)
 

@@ -143,7 +143,11 @@ class FOOTFALL_OT_toggle_timeline(OnAgent, bpy.types.Operator):
     def edit(self, context: bpy.types.Context) -> None:
         settings = context.scene.footfall.inspector
         settings.show_timeline = not settings.show_timeline
-        if settings.show_timeline and not bpy.app.background and not any(map(_has_room, context.screen.areas)):
+        if not settings.show_timeline or bpy.app.background:
+            return
+        if context.screen.show_fullscreen:  # a maximized area cannot be split
+            bpy.ops.screen.back_to_previous()
+        if not any(map(_has_room, context.screen.areas)):
             _open_timeline(context, _view_area(context))
 
 

@@ -13,7 +13,7 @@ from ..scene.inspector import shown_subject
 from ..scene.nodes.faces import height_of
 from ..scene.nodes.graph import GRAPH, STATE, TREE, Node, Tree, arrows_of, nodes_of
 from ..scene.nodes.routes import routes_for
-from ..scene.nodes.syncing import editors
+from ..scene.windows import editors_of
 from ..sim.journal import Mode
 
 OWN, INHERITED, SELECTED = (0.78, 0.78, 0.78, 1), (0.52, 0.52, 0.52, 1), (1.0, 0.68, 0.25, 1)
@@ -93,7 +93,7 @@ def _paint(kind: str, points: list, color: tuple, scale: float) -> None:
 
 @persistent
 def _follow_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    for area in editors() if depsgraph.mode != "RENDER" else ():
+    for area in editors_of(TREE) if depsgraph.mode != "RENDER" else ():
         area.tag_redraw()
 
 

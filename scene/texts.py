@@ -12,6 +12,7 @@ from ..sim.behavior.syntax import Machine, Where
 from ..sim.behavior.writing import quoted, written
 from ..sim.errors import FootfallError
 from .read.sources import SUFFIX, library
+from .windows import editor_for, editors_of
 
 DRAW_SECONDS = 0.5  # within which a new window is drawn
 EXAMPLE = """# Set its parameters under Crowds > Behaviors. Check, in the sidebar here, finds mistakes.
@@ -110,15 +111,9 @@ def show(context: bpy.types.Context, where: Where) -> None:
     text = select(where)
     if bpy.app.background:
         return
-    windows = context.window_manager.windows
-    editors = [(window, area) for window in windows for area in window.screen.areas if area.type == "TEXT_EDITOR"]
-    if not editors:
-        bpy.ops.wm.window_new()
-        editors = [(windows[-1], windows[-1].screen.areas[0])]
-        editors[0][1].type = "TEXT_EDITOR"
-        editors[0][1].spaces.active.show_region_ui = True
+    if not editors_of("TEXT_EDITOR"):
         bpy.app.timers.register(_pick_tab, first_interval=DRAW_SECONDS)
-    area = max((area for _, area in editors), key=lambda area: area == context.area)
+    area = editor_for(context, "TEXT_EDITOR")
     space, row = area.spaces.active, text.current_line_index
     is_in_sight = space.text == text and space.top <= row < space.top + space.visible_lines
     space.text = text

@@ -14,6 +14,7 @@ from ...sim.behavior.vocabulary import WORDS
 from ...sim.directions import Source
 from ...sim.errors import FootfallError
 from ..read.sources import library, needs_of, read_sources
+from ..windows import editors_of
 from .arranging import arrange
 from .exchange import after_undoing, exchange, has_edits
 from .faces import label_of
@@ -78,12 +79,6 @@ def mark_nodes(mistake: BehaviorError) -> None:
         color(tree)
 
 
-def editors() -> list[bpy.types.Area]:
-    """That are set to behaviors."""
-    areas = [area for window in bpy.context.window_manager.windows for area in window.screen.areas]
-    return [area for area in areas if area.ui_type == TREE]
-
-
 def _check(tree: Tree) -> BehaviorError | None:
     """Show what the machine inherits, and compile it. A pattern may lack what its heirs add, so they are compiled."""
     from ...sim.directing.plans import check_machine  # imports numba
@@ -115,7 +110,7 @@ def _watch() -> float:
     is_busy = any(
         one.bl_idname.startswith(("TRANSFORM_", "NODE_")) or getattr(one, "progress", None) for one in running
     )
-    for tree in () if is_busy else {area.spaces.active.edit_tree for area in editors()} & set(trees()):
+    for tree in () if is_busy else {area.spaces.active.edit_tree for area in editors_of(TREE)} & set(trees()):
         before = tree.stamp
         sync(tree)
         if tree.stamp != before and bpy.context.scene.is_editable:
