@@ -3,7 +3,7 @@
 import ast
 import hashlib
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,10 @@ from .parameters import HANDS
 from .syntax import BehaviorError, Where
 from .terms import NAMES, Term, constant, dtype_of
 from .vocabulary import REQUIRED, WORDS, Argument, Kind, Rule, Word
+
+if TYPE_CHECKING:
+    from .expressions import Expressions
+    from .runs import Call
 
 HUGE = 1e9  # the most that an action is given
 
@@ -26,8 +30,9 @@ class Site(NamedTuple):
 NOWHERE = Site(Where(), 0)
 
 
-def call_of(code: Any, node: ast.expr, name: str, values: list, keywords: list[ast.keyword], may_act: bool) -> Term:
-    """`code` is the Expressions that has the call."""
+def call_of(
+    code: "Expressions", node: ast.expr, name: str, values: list[ast.expr], keywords: list[ast.keyword], may_act: bool
+) -> Term:
     spot, where = code.spot, code.snippet.where(node)
     if name not in WORDS:
         raise unknown(name, where, "sense or action", WORDS)
@@ -42,7 +47,7 @@ def call_of(code: Any, node: ast.expr, name: str, values: list, keywords: list[a
     digest = hashlib.blake2b(f"{spot.scope.path} {spot.label} {spot.calls}".encode(), digest_size=7).digest()
     site, function = Site(where, int.from_bytes(digest)), word.function if word.is_built_in else _guarded(word)
 
-    def ask(call: Any) -> Any:
+    def ask(call: "Call") -> Any:
         arguments = [getter(call) for getter in getters]
         call.site = site
         return function(call, *arguments)
@@ -64,7 +69,9 @@ def _check_held(what: str, resource: str, held: frozenset[str] | None, where: Wh
         raise BehaviorError(where, f'"{what}" needs {resource}, which this state does not use: add it after "uses"')
 
 
-def _matched(code: Any, word: Word, where: Where, values: list, keywords: list[ast.keyword]) -> dict[str, ast.expr]:
+def _matched(
+    code: "Expressions", word: Word, where: Where, values: list[ast.expr], keywords: list[ast.keyword]
+) -> dict[str, ast.expr]:
     names = [argument.name for argument in word.arguments]
     usage = f"{word.name}({', '.join(names)})"
     if len(values) > len(names):
@@ -80,9 +87,13 @@ def _matched(code: Any, word: Word, where: Where, values: list, keywords: list[a
     return nodes
 
 
-def _argument(code: Any, argument: Argument, node: ast.expr | None, where: Where, earlier: list[Term]) -> Term:
-    scope, term = code.spot.scope, constant(argument.kind, argument.default) if node is None else None
-    if term is None:
+def _argument(
+    code: "Expressions", argument: Argument, node: ast.expr | None, where: Where, earlier: list[Term]
+) -> Term:
+    scope = code.spot.scope
+    if node is None:
+        term = constant(argument.kind, argument.default)
+    else:
         term, where = code.term(node, argument.kind), code.snippet.where(node)
     name = term.constant
     if argument.kind in NAMES and name is None:
@@ -102,7 +113,7 @@ def _argument(code: Any, argument: Argument, node: ast.expr | None, where: Where
     return term
 
 
-def _getter(word: Word, argument: Argument, term: Term) -> Callable[[Any], Any]:
+def _getter(word: Word, argument: Argument, term: Term) -> Callable[["Call"], Any]:
     if argument.kind in NAMES:
         return lambda call: term.constant
     if word.broadcasts:
@@ -123,7 +134,7 @@ def _guarded(word: Word) -> Callable[..., Any]:
     """A script's function, whose mistakes are reported at the place that calls it."""
     dtype = dtype_of(word.result)
 
-    def function(call: Any, *arguments: Any) -> Any:
+    def function(call: "Call", *arguments: Any) -> Any:
         try:
             result = word.function(call, *arguments)
             return None if word.result is Kind.NOTHING else np.broadcast_to(result, len(call)).astype(dtype)

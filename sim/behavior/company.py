@@ -141,7 +141,7 @@ class Company:
 def _winding_down(call: Call) -> tuple[Call | None, Call | None]:
     """Those for whom a priority that varies is below 0, and the others."""
     is_split = call.run.is_winding_down and call.run.priorities.ndim
-    return call.split(call.priorities < 0)[:2] if is_split else (None, call)
+    return call.split(call.priorities < 0) if is_split else (None, call)
 
 
 def _weights(move: Move) -> np.ndarray:

@@ -4,11 +4,10 @@ import ast
 import functools
 import itertools
 from collections.abc import Collection, Sequence
-from typing import Any
 
 import numpy as np
 
-from ..directions import Behavior
+from ..directions import Behavior, Value
 from ..errors import FootfallError
 from . import words  # noqa: F401  (it fills the vocabulary)
 from .definitions import Definition, unknown
@@ -112,14 +111,14 @@ class _Compiler:
             raise unknown(str(value), parameter.where, "resource", known)
         self._set(program, parameter, value)
 
-    def _set(self, program: Program, parameter: Parameter, value: Any) -> None:
+    def _set(self, program: Program, parameter: Parameter, value: Value) -> None:
         kind = sort_of(parameter).kind
         if isinstance(value, np.ndarray) or (kind is Kind.TARGET and value is not None):
             self._add_cell(program.scope, parameter.name, kind, value)
         else:
             program.scope.names[parameter.name] = constant(kind, value)
 
-    def _add_cell(self, scope: Scope, name: str, kind: Kind, given: Any = None) -> int:
+    def _add_cell(self, scope: Scope, name: str, kind: Kind, given: Value = None) -> int:
         scope.cells[name] = index = self.plan.new_cell(dtype_of(kind), given)
         scope.names[name] = cell(kind, index)
         return index

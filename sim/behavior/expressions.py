@@ -13,7 +13,7 @@ import numpy as np
 from . import terms
 from .calls import call_of
 from .definitions import unknown
-from .snippets import Snippet
+from .snippets import Placed, Snippet
 from .syntax import BehaviorError, Code, Where
 from .terms import Term, applied, as_number, as_truth, constant
 from .vocabulary import WORDS, Kind
@@ -109,7 +109,7 @@ class Expressions:
             raise self.snippet.error(node, f'text is needed here: put it in quotes, as in "{node.id}"')
         return self.suited(node, self._term(node), kind)
 
-    def count(self, node: ast.AST) -> None:
+    def count(self, node: Placed) -> None:
         self.spot.terms += 1
         if self.spot.terms > MOST_TERMS:
             raise self.snippet.error(node, f"this field is over the limit of {MOST_TERMS:,} terms: simplify it")
@@ -117,7 +117,7 @@ class Expressions:
             cause = f"this takes its crowd over the limit of {MOST_CROWD_TERMS:,} terms: use fewer or shorter machines"
             raise self.snippet.error(node, cause)
 
-    def suited(self, node: ast.AST, term: Term, kind: Kind | None) -> Term:
+    def suited(self, node: Placed, term: Term, kind: Kind | None) -> Term:
         if term.kind is Kind.NOTHING:
             raise self.snippet.error(node, "this gives no value")
         term = as_truth(term) if kind is Kind.TRUTH else as_number(term) if kind is Kind.NUMBER else term
@@ -126,7 +126,7 @@ class Expressions:
             raise self.snippet.error(node, f"this is {term.kind.value}, where {kind.value} is needed{remedy}")
         return term
 
-    def overridden(self, node: ast.AST) -> tuple[Code, ...]:
+    def overridden(self, node: Placed) -> tuple[Code, ...]:
         if len(self.codes) == 1:
             raise self.snippet.error(node, "super() stands for the field that this one overrides, and there is none")
         self.spot.depths[len(self.codes)] = self.snippet.depth
@@ -215,7 +215,7 @@ def _is_none(term: Term) -> bool:
     return term.kind is Kind.TARGET and term.constant is not None
 
 
-def _is_super(node: ast.AST) -> bool:
+def _is_super(node: Placed) -> bool:
     match node:
         case ast.Call(ast.Name("super"), [], []):
             return True

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from ..jit import Rows, kernel
 from ..journal import CHANGE, OUTWEIGHED, REFUSAL, UNWANTED, Journal, Mode, Outline, StateOutline, TransitionOutline
 from .programs import TOP, Program
 from .runs import Call, Clock, Run
+
+if TYPE_CHECKING:
+    from .company import Company
 
 NONE = -1
 LONGEST_PERIOD = 1000  # steps
@@ -39,7 +42,7 @@ class Logbook:
         refused = call.local, call.spread(passes), weights
         self._count = _join(self._spans, self._count, self._latest[key], *refused, *key, clause, self.clock.step)
 
-    def note_priorities(self, run: Run, values: Any) -> None:
+    def note_priorities(self, run: Run, values: np.ndarray) -> None:
         if self.clock.step % self.stride:
             return
         if run.owner not in self._priorities:
@@ -47,7 +50,7 @@ class Logbook:
             self._priorities[run.owner] = np.full((samples, len(run.modes)), np.nan, np.float32)
         self._priorities[run.owner][self.clock.step // self.stride, run.everyone.local] = values
 
-    def journal(self, companies: Mapping[int, Any], columns: np.ndarray) -> Journal:
+    def journal(self, companies: Mapping[int, "Company"], columns: np.ndarray) -> Journal:
         """`columns` has each row's agent in the Recording."""
         outlines, agents, firsts = list[Outline](), [np.zeros(0, np.int64)], list[int]()
         for key, company in companies.items():
@@ -117,7 +120,7 @@ def _join(
     return count
 
 
-def _outline(crowd: int, company: Any, program: Program, first: int) -> Outline:
+def _outline(crowd: int, company: "Company", program: Program, first: int) -> Outline:
     def names(bits: int) -> tuple[str, ...]:
         return company.plan.names_of(program.controller, bits)
 
@@ -152,5 +155,5 @@ def _outline(crowd: int, company: Any, program: Program, first: int) -> Outline:
     )
 
 
-def _plain(value: Any) -> float | None:
+def _plain(value: np.float64 | None) -> float | None:
     return None if value is None else float(value)

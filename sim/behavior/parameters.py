@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..directions import Group, Who
+from ..directions import Group, Value, Who
 from .syntax import BehaviorError, Parameter
 from .vocabulary import Kind
 
@@ -84,7 +84,7 @@ def check_declaration(parameter: Parameter) -> None:
         raise BehaviorError(where, f'"{name}" {flaw}' + f', or have a kind, as in "{name} : switch"' * has_no_kind)
 
 
-def flaw_in(parameter: Parameter, value: Any) -> str:
+def flaw_in(parameter: Parameter, value: Value) -> str:
     """What is wrong with a value, to follow the parameter's name."""
     sort, (low, high), choices = sort_of(parameter), limits_of(parameter), choices_of(parameter)
     if not isinstance(value, sort.takes) or (sort.kind is Kind.NUMBER and isinstance(value, bool)):

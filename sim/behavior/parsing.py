@@ -7,7 +7,7 @@ import re
 import textwrap
 import unicodedata
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import lark
 
@@ -29,6 +29,8 @@ EXPECTED = {
     "CODE": "code between { and }",
     "$END": "the end of the text",
 }
+
+Names: TypeAlias = tuple[Name, ...]
 
 
 @functools.lru_cache(maxsize=64)
@@ -89,7 +91,7 @@ class _Builder(lark.Transformer):
         super().__init__(visit_tokens=False)
         self.source = source
 
-    def start(self, *items: Any) -> tuple:
+    def start(self, *items: syntax.Located) -> tuple:
         return items
 
     names = start
@@ -104,11 +106,13 @@ class _Builder(lark.Transformer):
     def comment(self, token: lark.Token) -> syntax.Comment:
         return syntax.Comment(token[1:].rstrip(), where=self._where(token))
 
-    def machine(self, sort: str, name: Name, parents: Any, about: Any, *members: Any) -> syntax.Machine:
+    def machine(
+        self, sort: str, name: Name, parents: Names | None, about: lark.Token | None, *members: syntax.Member
+    ) -> syntax.Machine:
         _check_fields(members, syntax.MACHINE_FIELDS, "machine")
         return syntax.Machine(name.text, parents or (), _text(about), members, sort == "pattern", where=name.where)
 
-    def parameter(self, sort: str, name: Name, kind: Any, *rest: Any) -> syntax.Parameter:
+    def parameter(self, sort: str, name: Name, kind: Name | None, *rest: Any) -> syntax.Parameter:
         default, limits, choices, about = rest
         is_constant = sort == "constant"
         return syntax.Parameter(
@@ -134,8 +138,8 @@ class _Builder(lark.Transformer):
     def resource(self, name: Name) -> syntax.Resource:
         return syntax.Resource(name.text, where=name.where)
 
-    def child(self, local: Any, name: Name, machine: Name, code: Any) -> syntax.Child:
-        return syntax.Child(name.text, machine, code and self._code(code), bool(local), where=name.where)
+    def child(self, local: lark.Token | None, name: Name, machine: Name, code: lark.Token | None) -> syntax.Child:
+        return syntax.Child(name.text, machine, self._code(code) if code else None, bool(local), where=name.where)
 
     def initial(self, name: Name) -> syntax.Initial:
         return syntax.Initial(name, where=name.where)
@@ -143,20 +147,27 @@ class _Builder(lark.Transformer):
     def field(self, token: lark.Token, code: lark.Token) -> syntax.Field:
         return syntax.Field(" ".join(token.split()), self._code(code), where=self._where(token))
 
-    def state(self, name: Name, position: Any, *members: Any) -> syntax.State:
+    def state(self, name: Name, position: tuple[float, float] | None, *members: Any) -> syntax.State:
         _check_fields(members, syntax.STATE_FIELDS, "state")
         return syntax.State(name.text, members, position, where=name.where)
 
     def uses(self, token: lark.Token, *resources: syntax.Use) -> syntax.Uses:
         return syntax.Uses(resources, where=self._where(token))
 
-    def use(self, reserve: Any, name: Name) -> syntax.Use:
+    def use(self, reserve: lark.Token | None, name: Name) -> syntax.Use:
         return syntax.Use(name.text, bool(reserve), where=name.where)
 
     def runs(self, token: lark.Token, *children: Name) -> syntax.Runs:
         return syntax.Runs(children, where=self._where(token))
 
-    def transition(self, name: Name, origins: Any, target: Any, position: Any, *members: Any) -> syntax.Transition:
+    def transition(
+        self,
+        name: Name,
+        origins: Names | None,
+        target: Name | None,
+        position: tuple[float, float] | None,
+        *members: Any,
+    ) -> syntax.Transition:
         _check_fields(members, syntax.TRANSITION_FIELDS, "transition")
         return syntax.Transition(name.text, origins or (), target, members, position, where=name.where)
 

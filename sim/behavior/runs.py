@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from .calls import NOWHERE, tamed
 from .programs import Node, Program
 from .terms import NAMES, dtype_of
 from .vocabulary import NOBODY, WORDS, Kind
+
+if TYPE_CHECKING:
+    from .company import Company
 
 IDLE = -1  # the scheduler's state for a machine that is not running
 STEP_SALT = 0x9E3779B97F4A7C15
@@ -125,12 +128,12 @@ class Call:
         found = truths.nonzero()[0]
         return self if len(found) == len(truths) else Call(self.run, self.local.take(found)) if len(found) else None
 
-    def split(self, truths: Any) -> tuple["Call | None", "Call | None", np.ndarray | None]:
-        """Those for whom something holds, the others, and the mask if there are both."""
+    def split(self, truths: Any) -> tuple["Call | None", "Call | None"]:
+        """Those for whom something holds, and the others."""
         yes = self.where(truths)
         if yes is None or yes is self:
-            return yes, None if yes else self, None
-        return yes, self.subset(~truths), truths
+            return yes, None if yes else self
+        return yes, self.subset(~truths)
 
 
 def _or_nobody(value: Any) -> Any:
@@ -140,7 +143,7 @@ def _or_nobody(value: Any) -> Any:
 class Run:
     """Agents are numbered within their crowd."""
 
-    def __init__(self, company: Any, program: Program, owner: int) -> None:
+    def __init__(self, company: "Company", program: Program, owner: int) -> None:
         self.company, self.program, self.owner = company, program, owner
         self.cells, self.clock, count = company.cells, company.clock, len(company.rows)
         self.scheduled = company.states[program.number]  # its state while it runs, and IDLE otherwise

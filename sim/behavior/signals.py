@@ -1,8 +1,9 @@
 """Starts, kills, suspends and resumes machines. Signals wait for the next step's start (Lamarche 2003, 3.3.2)."""
 
 from collections import deque
+from collections.abc import Iterable
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,13 +11,16 @@ from ..journal import Mode
 from .programs import TOP, Node
 from .runs import IDLE, Call, Run
 
+if TYPE_CHECKING:
+    from .company import Company
+
 Signal = Enum("Signal", "START KILL SUSPEND RESUME")
 
 
 class Signals:
     """Those of one crowd. A signal to a machine goes on to its children."""
 
-    def __init__(self, company: Any) -> None:
+    def __init__(self, company: "Company") -> None:
         self.company = company
         self.waiting: deque[tuple[Signal, Run, np.ndarray]] = deque()
         self._resuming: dict[Run, np.ndarray] = {}  # those whose resources are not free yet
@@ -25,7 +29,7 @@ class Signals:
     def send(self, signal: Signal, run: Run, local: np.ndarray) -> None:
         self.waiting.append((signal, run, local))
 
-    def send_to_children(self, signal: Signal, call: Call, names: Any) -> None:
+    def send_to_children(self, signal: Signal, call: Call, names: Iterable[str]) -> None:
         for name in names:
             for program in call.run.program.children[name]:
                 self.send(signal, self.company.runs[program.number], call.local)

@@ -3,13 +3,15 @@
 import ast
 import re
 import warnings
-from typing import Any
+from typing import Any, TypeAlias
 
 from .syntax import BehaviorError, Code, Where
 
 LONGEST = 4000  # characters between two braces
 DEEPEST = 40  # levels of nesting
 _UNTRUE = re.compile(r" on line \d+| \(detected at line \d+\)| or ':='")  # of Python's messages, here
+
+Placed: TypeAlias = ast.expr | ast.stmt | ast.keyword  # the nodes that have a line and a column
 
 
 class Snippet:
@@ -23,11 +25,11 @@ class Snippet:
         self.tree: Any = self._parse("eval" if opening else "exec").body
         self.depth, self._lines = self._measure_depth(), self._text.encode().split(b"\n")  # Python counts bytes
 
-    def where(self, node: Any) -> Where:
+    def where(self, node: Placed) -> Where:
         before = self._lines[node.lineno - 1][: node.col_offset]
         return self.code.at(node.lineno - 1 - self._skipped, len(before.decode()))
 
-    def error(self, node: Any, cause: str) -> BehaviorError:
+    def error(self, node: Placed, cause: str) -> BehaviorError:
         return BehaviorError(self.where(node), cause)
 
     def text_of(self, node: ast.expr) -> str:

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from .calls import call_of
 from .definitions import unknown
@@ -11,7 +11,10 @@ from .syntax import Code
 from .terms import Term, applied
 from .vocabulary import WORDS, Kind
 
-Hook: TypeAlias = Callable[[Any], Any]  # takes a Call
+if TYPE_CHECKING:
+    from .runs import Call
+
+Hook: TypeAlias = Callable[["Call"], object]
 ALLOWED = "assignments to variables, calls of actions, if, elif, else and pass"
 
 
@@ -24,7 +27,7 @@ def hook_of(spot: Spot, codes: tuple[Code, ...]) -> Hook | None:
 def _block(code: Expressions, nodes: list[ast.stmt]) -> Hook | None:
     hooks = [hook for node in nodes if (hook := _statement(code, node))]
 
-    def run(call: Any) -> None:
+    def run(call: "Call") -> None:
         for hook in hooks:
             hook(call)
 
@@ -70,7 +73,7 @@ def _assignment(code: Expressions, name: ast.Name, term: Term, value: ast.expr) 
 
 
 def store(index: int, term: Term) -> Hook:
-    def assign(call: Any) -> None:
+    def assign(call: "Call") -> None:
         call.run.cells[index][call.local] = term.of(call)
 
     return assign
@@ -80,8 +83,8 @@ def _branch(test: Term, body: Hook | None, other: Hook | None) -> Hook | None:
     if test.constant is not None:
         return body if test.constant else other
 
-    def branch(call: Any) -> None:
-        yes, no, _ = call.split(test.of(call))
+    def branch(call: "Call") -> None:
+        yes, no = call.split(test.of(call))
         if body and yes:
             body(yes)
         if other and no:

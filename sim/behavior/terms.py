@@ -2,18 +2,21 @@
 
 import zlib
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from .vocabulary import NOBODY, Kind
+
+if TYPE_CHECKING:
+    from .runs import Call
 
 NAMES = Kind.TEXT, Kind.RESOURCE, Kind.BEHAVIOR  # the kinds whose constants are strings
 
 
 class Term(NamedTuple):
     kind: Kind
-    of: Callable[[Any], Any]  # from a Call: an array over its agents, or one numpy scalar for all
+    of: Callable[["Call"], Any]  # an array over the Call's agents, or one numpy scalar for all
     constant: Any = None  # its value, if that is known before the run
 
 
@@ -37,7 +40,7 @@ def constant(kind: Kind, value: Any) -> Term:
 def cell(kind: Kind, index: int) -> Term:
     """A variable, or a parameter that is not known before the run."""
 
-    def read(call: Any) -> Any:
+    def read(call: "Call") -> Any:
         values = call.run.cells[index]
         return values.take(call.local) if values.ndim else values
 
@@ -48,11 +51,16 @@ def applied(kind: Kind, function: Callable[..., Any], *operands: Term) -> Term:
     """A function of one term or two."""
     if all(operand.constant is not None for operand in operands):
         with np.errstate(all="ignore"):
-            return constant(kind, function(*(operand.of(None) for operand in operands)))
+            return constant(kind, function(*map(_value_of, operands)))
     first, second = operands[0].of, operands[-1].of
     if len(operands) == 1:
         return Term(kind, lambda call: function(first(call)))
     return Term(kind, lambda call: function(first(call), second(call)))
+
+
+def _value_of(term: Term) -> np.generic:
+    """Of a constant, as `of` gives it."""
+    return code_of(term.constant) if term.kind in NAMES else term.constant
 
 
 def as_truth(term: Term) -> Term:
@@ -72,11 +80,11 @@ def chosen(test: Term, body: Term, other: Term) -> Term:
     if body.constant is not None and other.constant is not None:
         return Term(body.kind, lambda call: np.where(test.of(call), body.of(call), other.of(call))[()])
 
-    def choose(call: Any) -> Any:
-        yes, no, mask = call.split(test.of(call))
-        if mask is None:
+    def choose(call: "Call") -> Any:
+        yes, no = call.split(mask := test.of(call))
+        if yes is None or no is None:
             return body.of(call) if yes else other.of(call)
-        values: np.ndarray = np.empty(len(mask), dtype_of(body.kind))
+        values: np.ndarray = np.empty(len(call), dtype_of(body.kind))
         values[mask], values[~mask] = body.of(yes), other.of(no)
         return values
 
@@ -90,7 +98,7 @@ def joined(terms: list[Term], is_and: bool) -> Term:
 
     first, *rest = (term.of for term in terms)
 
-    def join(call: Any) -> Any:
+    def join(call: "Call") -> Any:
         values = first(call)
         for term in rest:
             is_open = values if is_and else values == 0

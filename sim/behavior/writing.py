@@ -16,7 +16,7 @@ def write(document: Document) -> str:
     return _listed(document) + "\n" if document else ""
 
 
-def written(record: Any) -> str:
+def written(record: syntax.Located) -> str:
     """A machine, or any member of one, with no indent and no final line break."""
     match record:
         case syntax.Machine() | syntax.State() | syntax.Transition():
@@ -37,7 +37,9 @@ def written(record: Any) -> str:
             return f"initial state {state.text}"
         case syntax.Uses(resources):
             return "uses " + (", ".join("reserve " * use.is_reserved + use.resource for use in resources) or "nothing")
-    return f"runs {names(record.children) or 'nothing'}"
+        case syntax.Runs(children):
+            return f"runs {names(children) or 'nothing'}"
+    raise TypeError(record)
 
 
 def heading(record: syntax.Machine | syntax.State | syntax.Transition) -> str:
@@ -79,7 +81,7 @@ def indented(text: str, indent: str) -> str:
     return "\n".join([first, *(line and indent + line for line in rest)])
 
 
-def line_breaks(before: Any, after: Any) -> str:
+def line_breaks(before: syntax.Located | None, after: syntax.Located | None) -> str:
     """Blocks stand apart, and a comment stays with what follows it."""
     if isinstance(before, syntax.Comment):
         return "\n"

@@ -1,11 +1,16 @@
 """The base of all that keeps state for senses and actions (the thesis's intermediate driver, section 3.4.1)."""
 
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from ..behavior.runs import Call
 from ..recording import Recording
+
+if TYPE_CHECKING:
+    from .director import Director
+
+World: TypeAlias = "Director"  # for the modules that it imports, or that import those
 
 
 class Driver:
@@ -17,7 +22,7 @@ class Driver:
     rank = 0  # drivers take their turns from the lowest
     bit = 0  # its own in `world.pending`, if its actions take time
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         self.world = world
 
     def observe(self) -> None:

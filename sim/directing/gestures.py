@@ -9,7 +9,7 @@ from ..behavior.runs import Call
 from ..behavior.vocabulary import NOBODY, Clip, Hand, Target, Truth, action
 from ..floor.cells import NONE
 from ..people.library import human_clips
-from .driver import Driver
+from .driver import Driver, World
 from .handling.props import Props
 from .slots import Slots
 from .targets import Sort, each_value, parts_of
@@ -33,7 +33,7 @@ class Gestures(Driver):
 
     rank, bit = 30, 2
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         shape = LANE_COUNT, len(world.members)
         self._numbers, self._owners = np.full(shape, NONE), np.full(shape, NONE, np.int32)
@@ -69,7 +69,7 @@ class Gestures(Driver):
         target = self.world.targets.single(target, call.rows)
         sorts, indices = parts_of(target)
         is_good = (target != NOBODY) & ((sorts != Sort.AGENT) | (indices != call.rows))
-        able, lost, _ = call.split(is_good)
+        able, lost = call.split(is_good)
         if lost:
             self.world.failures[call.owner, lost.rows] = True
             self._stop(LANES[deed] + fields.get("side", 0), call.owner, lost.rows)

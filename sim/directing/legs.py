@@ -10,7 +10,7 @@ from ..jit import Rows
 from ..paths import Ends
 from ..steering.orders import Orders
 from ..steering.state import ABSENT, CARRIED, LEAVING
-from .driver import Driver
+from .driver import Driver, World
 from .footing import Footing, lengths_of
 from .moves.move import NEVER, Move, Stand, coasted
 from .outcomes import DONE, FAILED, UNDER_WAY, end_plain_walks
@@ -39,7 +39,7 @@ class Legs(Driver):
 
     rank, bit = 20, 1
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         count, self.orders = len(world.members), Orders(world.steering)
         self.wishes: Rows = NO_WISH.repeat(count)

@@ -1,15 +1,14 @@
 """Counts the people for whom a behavior went wrong, to be told after the run."""
 
-from typing import Any
-
 import numpy as np
 
 from ..recording import Problem
 from ..words import people
+from .driver import World
 
 
 class Reports:
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         self.world = world
         self._noted: dict[tuple[int, str, str], np.ndarray] = {}  # by the owner of a crowd's line, kind and cause
 

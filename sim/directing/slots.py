@@ -1,14 +1,12 @@
 """Slots: places at objects, which one agent at a time reserves and releases (Lamarche 2003, section 5.1.2)."""
 
-from typing import Any
-
 import numpy as np
 
 from ..floor.arrays import bounds_of, spans
 from ..floor.cells import NONE
 from ..floor.tree import Boxes, pairs, tree_of
 from ..jit import Rows
-from .driver import Driver
+from .driver import Driver, World
 from .targets import Sort, parts_of
 
 SLOT = np.dtype(  # in piece space
@@ -36,7 +34,7 @@ class Slots(Driver):
 
     rank = 11
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.rows: Rows = np.zeros(0, SLOT)
         self.held = np.full(world.pending.shape, NONE, np.int32)  # by owner and agent

@@ -13,6 +13,7 @@ from ..floor.tree import boxes_of, tree_of
 from ..growing import grown
 from ..jit import Rows
 from ..steering.state import ABSENT
+from .driver import World
 from .senses.flocks import Flock
 from .senses.marks import EYES, MARK, bounds_of, mark_people
 from .senses.search import BLIND, Queries
@@ -67,7 +68,7 @@ def each_value(values: np.ndarray) -> Iterator[tuple[Any, Any]]:
 class Targets:
     """`rows` are the agents who ask, one for each target. Places are in piece space, and as they are now."""
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         self.world = world
         self.things: list[Thing] = []
         self.groups: list[np.ndarray] = []  # indices into `things`

@@ -8,7 +8,7 @@ from ...acts import ARM_GAP, NEAR
 from ...directions import Purpose
 from ...floor.cells import NONE
 from ...floor.tree import Boxes, Tree, pairs, tree_of
-from ..driver import Driver
+from ..driver import Driver, World
 from ..footing import along, heading, is_blocked
 from ..handles import ARM_WIDTH, HAND_HEIGHT, HIGHEST, LOWEST, MARGIN
 from ..legs import Legs
@@ -35,7 +35,7 @@ class Stances(NamedTuple):
 
 
 class Arms(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.props: Props = world.part(Props)
         self.seats: Seats = world.part(Seats)

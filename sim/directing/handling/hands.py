@@ -11,7 +11,7 @@ from ...draws import uniform
 from ...floor.cells import NONE
 from ...jit import Rows
 from ...steering.state import ABSENT
-from ..driver import Driver
+from ..driver import Driver, World
 from ..footing import heading
 from ..gestures import Gestures
 from ..objects.sitting import ALREADY
@@ -50,7 +50,7 @@ class Hands(Driver):
 
     rank, bit = 30, 16
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.arms: Arms = world.part(Arms)
         self.props, self.seats, self.legs = self.arms.props, self.arms.seats, self.arms.legs

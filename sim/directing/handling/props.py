@@ -1,7 +1,6 @@
 """Where the props are. A prop is known by its thing's number, and one agent at a time has it."""
 
 import dataclasses
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from ...acts import Prop, measured_prop
 from ...directions import Purpose, Thing
 from ...floor.cells import NONE
 from ...people.human import HEIGHT
-from ..driver import Driver
+from ..driver import Driver, World
 from ..handles import PROP_ROOM, prop_claims
 from ..objects.catalog import Catalog
 from ..slots import Slots, new_slots
@@ -26,7 +25,7 @@ class Props(Driver):
     from which it is taken. So whoever reserves one of those has claimed it, and it is kept while it is in a hand.
     """
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.slots: Slots = world.part(Slots)
         self.catalog: Catalog = world.part(Catalog)

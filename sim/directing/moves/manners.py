@@ -1,6 +1,6 @@
 """Changes, for a while, the reaction table by which an agent avoids others."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -8,18 +8,19 @@ from ...behavior.runs import Call
 from ...behavior.vocabulary import action
 from ...floor.cells import NONE
 from ...reactions import PRESETS, mirrored
-from ..driver import Driver
+from ..driver import Driver, World
 
 NAMES = {"natural": "BLEND", "road": "ROAD", "least": "LEAST"}
 
 
 class Manners(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._owners, desk = np.full(len(world.members), NONE), world.steering.desk
         tables = [table for name in NAMES.values() for table in (PRESETS[name][2], mirrored(PRESETS[name][2]))]
         self._first, world.steering.desk = len(desk.tables), desk._replace(tables=np.r_[desk.tables, tables])
-        self._keeps_left = {crowd.key: crowd.settings.side == "LEFT" for crowd in world.shot.crowds}
+        crowds = world.shot.crowds if world.shot else ()
+        self._keeps_left = {crowd.key: crowd.settings.side == "LEFT" for crowd in crowds}
 
     def adopt(self, call: Call, name: str) -> None:
         keeps_left = self._keeps_left[self.world.members["crowd"][call.rows[0]]]

@@ -1,13 +1,12 @@
 """Turns targets into spots on the floor."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from ...floor.cells import NONE
 from ...paths import Ends, select
-from ..driver import Driver
+from ..driver import Driver, World
 from ..targets import Sort, each_value, handles, parts_of
 from .venues import Venue, nearest_floor, nearest_of, nearest_point, venue_of
 
@@ -17,7 +16,7 @@ LEAST_SPOTS = 64  # that are found in an area, if it has the room
 class Spots(Driver):
     """Agents are of one crowd, and targets are neither groups nor crowds."""
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._venues: dict[tuple[int, int], Venue] = {}  # by crowd and thing
         self._dealt: dict[tuple[int, int], int] = {}

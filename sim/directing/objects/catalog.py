@@ -1,7 +1,6 @@
 """Each crowd's slots at each object. They are found when they are first asked for."""
 
 import dataclasses
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from ...directions import Purpose, Thing
 from ...floor.arrays import owners_of, spans
 from ...floor.cells import NONE
 from ...recording import Problem, Recording
-from ..driver import Driver
+from ..driver import Driver, World
 from ..handles import prop_claims
 from ..slots import Slots
 from ..targets import Sort, parts_of
@@ -30,7 +29,7 @@ class Shelf:
 
 
 class Catalog(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._shelves: dict[int, Shelf] = {}
         self._last: dict[tuple[int, int, float], tuple[np.ndarray, np.ndarray]] = {}

@@ -1,7 +1,5 @@
 """Sits people down and gets them up."""
 
-from typing import Any
-
 import numpy as np
 
 from ...acts import SEAT_GAP, Deed
@@ -11,7 +9,7 @@ from ...directions import Purpose
 from ...floor.cells import NONE
 from ...paths import Ends
 from ...seating import LOWERING, RISING
-from ..driver import Driver
+from ..driver import Driver, World
 from ..footing import along
 from ..legs import Legs
 from ..moves.going import go
@@ -29,7 +27,7 @@ class Seats(Driver):
 
     rank, bit = 10, 4
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.slots: Slots = world.part(Slots)
         self.legs: Legs = world.part(Legs)

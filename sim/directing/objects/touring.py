@@ -10,7 +10,7 @@ from ...behavior.vocabulary import Number, Target, action, sense
 from ...directions import Purpose
 from ...draws import uniform
 from ...floor.cells import NONE
-from ..driver import Driver
+from ..driver import Driver, World
 from ..slots import Slots, new_slots
 from ..targets import Sort, each_value, handles
 from .catalog import Catalog
@@ -21,7 +21,7 @@ SHUFFLE = 500  # what a draw is for
 
 
 class Tours(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._stops: dict[float, np.ndarray] = {}  # the things of a target, by name
         self._seen: dict[tuple[int, float], np.ndarray] = {}  # by owner and target: the turn of each agent at each stop

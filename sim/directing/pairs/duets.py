@@ -1,13 +1,11 @@
 """Acts of two who have met: a paired clip, and the clips that one has a partner play who was drawn in."""
 
-from typing import Any
-
 import numpy as np
 
 from ...acts import Deed
 from ...behavior.runs import Call
 from ...floor.cells import NONE
-from ..driver import Driver
+from ..driver import Driver, World
 from ..gestures import clip_seconds
 from ..moves.falling import lay_down
 from ..targets import each_value
@@ -34,7 +32,7 @@ DUET = np.dtype(
 class Duets(Driver):
     rank, bit = 16, Pairs.bit
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.pairs: Pairs = world.part(Pairs)
         self.rows = np.zeros(len(world.members), DUET)

@@ -1,14 +1,12 @@
 """Matches those who look for a partner with each other, or with idle people of another crowd."""
 
-from typing import Any
-
 import numpy as np
 
 from ...behavior.runs import Call
 from ...floor.cells import NONE
 from ...recording import Recording
 from ...steering.state import ABSENT, LEAVING
-from ..driver import Driver
+from ..driver import Driver, World
 from ..footing import lengths_of
 from ..matching import Side, match
 from ..targets import ANYONE, Sort, each_value, handles, parts_of
@@ -36,7 +34,7 @@ class Invitations(Driver):
 
     rank = 14
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.pairs: Pairs = world.part(Pairs)
         self._out: dict[int, np.ndarray] = {}  # by owner: an INVITATION for each agent

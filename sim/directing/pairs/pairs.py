@@ -11,7 +11,7 @@ from ...floor.cells import NONE
 from ...paths import select
 from ...steering.orders import FREE, STILL
 from ...steering.state import ABSENT, CARRIED, LEAVING
-from ..driver import Driver
+from ..driver import Driver, World
 from ..footing import along, heading, lengths_of
 from ..legs import Legs
 from ..moves.going import Go
@@ -45,7 +45,7 @@ class Pairs(Driver):
 
     rank, bit = 15, 8
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.legs: Legs = world.part(Legs)
         self.orders, count = self.legs.orders, len(world.members)

@@ -1,7 +1,6 @@
 """What an agent knows of its own body, and whom it bumps into."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, Truth, sense
 from ...jit import Rows
 from ...steering.state import CARRIED
-from ..driver import Driver
+from ..driver import Driver, World
 from ..targets import Sort, handles, parts_of
 from .contacts import BUMP, find_bumps
 
@@ -18,7 +17,7 @@ FELT = 0.5  # seconds for which a bump is felt
 
 
 class Bumps(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.rows: Rows = np.zeros(len(world.members), BUMP)
         self.rows["time"] = self.rows["knocked"] = self.rows["suffered"] = -math.inf

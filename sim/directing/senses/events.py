@@ -11,7 +11,7 @@ from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, Text, Truth, action, sense
 from ...jit import Rows
 from ...steering.state import ABSENT
-from ..driver import Driver
+from ..driver import Driver, World
 from ..targets import Sort, handles, parts_of
 from .flocks import Flock
 from .marks import mark_people
@@ -24,7 +24,7 @@ CRY = np.dtype([("sender", np.int64), ("hearer", np.int64), ("range", np.float64
 
 
 class Events(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._news: dict[str, Rows] = {}
         self._cries = defaultdict[tuple[bool, str], list[Rows]](list)  # of this step, by whether they are told to one

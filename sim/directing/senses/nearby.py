@@ -2,14 +2,13 @@
 
 import math
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, Text, Truth, sense
 from ...jit import Rows
-from ..driver import Driver
+from ..driver import Driver, World
 from ..targets import ANYONE, SPAN, Sort, each_value, handles
 from .flocks import Flock
 from .marks import distances_to
@@ -23,7 +22,7 @@ EVERYONE = handles(Sort.CROWD, ANYONE)
 
 
 class Nearby(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._flocks: dict[tuple[float, str], Flock] = {}
 

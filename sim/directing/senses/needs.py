@@ -1,14 +1,13 @@
 """Needs, such as thirst: a value and a rate for each agent (the thesis's equation 3.7), worked out when asked."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Text, action, sense
 from ...jit import Rows, kernel
-from ..driver import Driver
+from ..driver import Driver, World
 
 NEED = np.dtype(
     [(name, np.float64) for name in ("value", "time", "rate", "low", "high")]
@@ -16,7 +15,7 @@ NEED = np.dtype(
 
 
 class Needs(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._needs: dict[str, Rows] = {}
 

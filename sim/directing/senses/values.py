@@ -1,19 +1,18 @@
 """Named values on agents and objects, which all machines share, and the custom properties that an artist keys."""
 
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 
 from ...behavior.runs import Call
 from ...behavior.syntax import BehaviorError
 from ...behavior.vocabulary import Number, Target, Text, action, sense
-from ..driver import Driver
+from ..driver import Driver, World
 from ..targets import Sort, each_value, parts_of
 
 
 class Values(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._tables: dict[tuple[str, int], np.ndarray] = {}  # by name and Sort, then by a target's index
         self._writes = defaultdict[tuple[bool, str], list[np.ndarray]](list)  # (2, N) targets and values

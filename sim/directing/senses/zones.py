@@ -1,7 +1,6 @@
 """Zones: the floor under a mesh, the inside of a closed one, or the size of an empty. They move, but do not turn."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from ...behavior.vocabulary import Number, Target, Truth, sense
 from ...directions import Thing
 from ...floor.volumes import ASIDE, Volumes, volumes_of
 from ...layout import Volume
-from ..driver import Driver
+from ..driver import Driver, World
 from ..targets import SPAN, Sort, each_value, handles
 from .holding import hold_posts
 
@@ -19,7 +18,7 @@ SIDES = 48  # of the prism that stands for a round empty
 
 
 class Zones(Driver):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self._volumes: dict[float, list[tuple[int, Volumes]]] = {}  # each with a thing that moves as it does
         self._counts: dict[tuple[float, float], tuple[int, int]] = {}  # by zone and crowd: a step, and the count
