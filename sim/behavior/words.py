@@ -228,6 +228,15 @@ def _named(call: Call, name: str) -> list[Run]:
     return [run for run in runs if name in run.program.definition.lineage]
 
 
+def holders_priorities(call: Call, resource: str) -> np.ndarray:
+    """(N,) of the machine that holds a resource; -inf where none does."""
+    priorities = np.full(len(call), -np.inf)
+    for run, is_held in _holders(call, resource):
+        if is_held.any():
+            priorities[is_held] = Call(run, call.local[is_held]).priorities
+    return priorities
+
+
 def _holders(call: Call, resource: str) -> list[tuple[Run, np.ndarray]]:
     """The machines that may hold a resource, and for whom each does. The caller's local controller is asked first."""
     company, program = call.run.company, call.run.program

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...behavior.runs import Call
+from ...behavior.words import holders_priorities
 from ...floor.cells import NONE
 from ...recording import Recording
 from ...steering.state import ABSENT, LEAVING
@@ -84,7 +85,7 @@ class Invitations(Driver):
             rows, crowds = askers[at], self.world.crowds
             hosts, wishes = (None, None) if may_draw else self._hosts(topic)
             if wishes is None:
-                is_open = is_willing = self.pairs.is_idle(slice(None)) & (self._rested_at <= self.world.time)
+                is_open = is_willing = self._may_be_drawn(owner, rows)
             else:
                 is_open = wishes != 0
                 is_willing = np.isin(wishes, handles(Sort.CROWD, np.array([crowds[rows[0]], ANYONE])))
@@ -95,6 +96,17 @@ class Invitations(Driver):
             for key, own in each_value(keys):
                 found = self._nearest(rows[own], is_willing & ((crowds == key) | (key == ANYONE)))
                 self._join(owner, *found, hosts, is_named=False)
+
+    def _may_be_drawn(self, owner: int, askers: np.ndarray) -> np.ndarray:
+        """For each agent, whether it is idle, and what has its legs counts for less than the machine that asks."""
+        controller, is_open = self.world.controller, self.pairs.is_idle(slice(None))
+        run = controller.runs[owner]
+        weight = np.min(Call(run, run.company.rows.searchsorted(askers)).priorities)
+        for company in controller.companies.values():
+            if company.runs:
+                everyone = Call(company.runs[0], np.arange(len(company.rows)))
+                is_open[company.rows] &= holders_priorities(everyone, "legs") < weight
+        return is_open & (self._rested_at <= self.world.time)
 
     def _hosts(self, topic: int) -> tuple[np.ndarray, np.ndarray]:
         """For each agent, the first of its machines that has an invitation out on a topic, and whom that asks for."""

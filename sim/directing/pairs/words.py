@@ -17,8 +17,8 @@ from .pairs import Pairs
 def invite(call: Call, topic: Text, partners: Target = None, within: Number = math.inf) -> None:
     """Look for a `partner` who invites on the same topic: a person, or the nearest of a crowd, by default one's own.
 
-    Failing that, someone of another crowd who only stands, wanders or walks to the goal is drawn in.
-    Those who never meet anyone are reported.
+    Failing that, someone of another crowd who only stands, wanders or walks to the goal is drawn in, if that is
+    less important. Those who never meet anyone are reported.
     """
     call.world.part(Invitations).ask(call, topic, partners, within)
 

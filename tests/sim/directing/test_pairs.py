@@ -61,6 +61,13 @@ def test_two_who_chat_take_turns_and_look_at_each_other(is_drawn_in):
     assert (looks["end"] - looks["start"] > 15).all() and np.isnan(recording.positions[-1, 0, 0])
 
 
+@pytest.mark.parametrize(("importance", "is_drawn_in"), [(2, True), (4, False)])
+def test_one_is_drawn_in_only_from_something_less_important(importance, is_drawn_in):
+    stroller = acting(behavior("wander", importance=importance), key=1, count=1, arrival="STAY")
+    recording = staged(acting(behavior("chat", partners=Who(1)), count=1, arrival="STAY"), stroller, seconds=25)
+    assert (len(acts_of(recording, Deed.PLAY)) > 0) == is_drawn_in
+
+
 def test_what_wants_only_the_mouth_has_it_and_the_chat_goes_on():
     text = """machine cough { priority { 2.6 }  state a {} state b { uses mouth } state c {}
         transition x : a -> b { condition { time > 8 } } transition y : b -> c { condition { elapsed > 6 } } }"""
