@@ -8,6 +8,7 @@ import numpy as np
 
 BY_SIGNAL = -1  # for a change's transition
 OUTWEIGHED, UNWANTED = -1, -2  # its condition held, and its weight was above 0, or was not
+OUTCLASSED = -3  # as OUTWEIGHED, by a holder that would lose more by any way out, so nothing was asked to give way
 
 
 class Mode(IntEnum):
@@ -36,7 +37,7 @@ REFUSAL = np.dtype(  # steps on which a transition did not fire, though its cond
         ("last", np.int32),
         ("period", np.int16),  # steps from one to the next
         ("transition", np.int16),
-        ("cause", np.int16),  # the clause that failed, counted from 0; or OUTWEIGHED or UNWANTED
+        ("cause", np.int16),  # the clause that failed, counted from 0; or OUTWEIGHED, UNWANTED or OUTCLASSED
     ]
 )
 

@@ -1,13 +1,15 @@
 """One crowd's machines: their state, and the choice of their transitions."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..draws import uniform
+from ..journal import OUTCLASSED, OUTWEIGHED
 from .logbook import Logbook
-from .programs import TOP, Cell, Edge, Plan
+from .odds import Odds
+from .programs import TOP, Cell, Edge, Node, Plan
 from .runs import IDLE, Call, Clock, Run, World
 from .scheduler import MOST_ROOM, Proposals, elect
 from .signals import Signal, Signals
@@ -22,6 +24,9 @@ class Move(NamedTuple):
 
     edge: Edge
     call: Call
+
+
+Weighed: TypeAlias = tuple[Move, np.ndarray]  # with its weight for each
 
 
 class Company:
@@ -97,8 +102,32 @@ class Company:
         return call
 
     def _schedule(self, circle: int, offers: list[Move]) -> Iterator[Move]:
-        weighed = [(move, _weights(move)) for move in offers]
-        weighed += [(move, _weights(move)) for move in self._concessions(circle, weighed)]
+        weighed, odds = [(move, _weights(move)) for move in offers], Odds(len(self.rows))
+        for (edge, call), weights in weighed:
+            odds.note_offer(edge, call, weights)
+        holders = self._holders(circle) if odds.is_wanting else []
+        for node, call in holders:
+            odds.note_holder(node, call)
+        if np.count_nonzero(odds.is_outclassed):
+            weighed = list(self._with_a_chance(weighed, ~odds.is_outclassed))
+        if weighed:
+            weighed += [(move, _weights(move)) for move in self._concessions(holders, odds.wants)]
+            yield from self._taken(circle, weighed)
+
+    def _holders(self, circle: int) -> list[tuple[Node, Call]]:
+        runs = (self.runs[number] for number in self._members[circle].tolist())
+        groups = ((run.program.nodes[state], call) for run in runs for state, call in run.groups.items())
+        return [(node, call) for node, call in groups if node.held]
+
+    def _with_a_chance(self, weighed: list[Weighed], has_chance: np.ndarray) -> Iterator[Weighed]:
+        for (edge, call), weights in weighed:
+            left = call.where(passes := has_chance.take(call.local))
+            if left is not call:
+                self.logbook.note_refusals(call, edge.number, passes, OUTCLASSED, weights)
+            if left:
+                yield Move(edge, left), weights if left is call else weights.compress(passes)
+
+    def _taken(self, circle: int, weighed: list[Weighed]) -> Iterator[Move]:
         weighed.sort(key=lambda pair: (pair[0].call.owner, pair[0].edge.number))
         counts = [len(weights) for _, weights in weighed]
         proposals = Proposals(
@@ -112,22 +141,16 @@ class Company:
             own, end = is_taken[end : end + len(weights)], end + len(weights)
             taken = call.where(own)
             if taken is not call:
-                self.logbook.note_refusals(call, edge.number, own, 0, weights)
+                self.logbook.note_refusals(call, edge.number, own, OUTWEIGHED, weights)
             if taken:
                 yield Move(edge, taken)
 
-    def _concessions(self, circle: int, weighed: list[tuple[Move, np.ndarray]]) -> Iterator[Move]:
+    def _concessions(self, holders: list[tuple[Node, Call]], wants: np.ndarray) -> Iterator[Move]:
         """The transitions that only give way. They cannot win unless another machine of the agent gains by it."""
-        wants = np.zeros(len(self.rows), bool)
-        for (edge, call), weights in weighed:
-            if call.run.program.nodes[edge.target].held:
-                wants[call.local.compress(weights > 0)] = True
-        for run in (self.runs[number] for number in self._members[circle].tolist()):
-            for state, call in run.groups.items():
-                node = run.program.nodes[state]
-                asked = node.yielding and node.held and call.where(wants.take(call.local))
-                if asked and (asked := _winding_down(asked)[1]):
-                    yield from self._offers(node.yielding, asked)
+        for node, call in holders:
+            asked = node.yielding and call.where(wants.take(call.local))
+            if asked and (asked := _winding_down(asked)[1]):
+                yield from self._offers(node.yielding, asked)
 
     def _elect(self, circle: int, proposals: Proposals) -> np.ndarray:
         is_taken = elect(self.tables, self._members[circle], self.states, proposals)

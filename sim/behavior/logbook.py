@@ -8,7 +8,7 @@ import numpy as np
 
 from ..growing import grown
 from ..jit import Rows, kernel
-from ..journal import CHANGE, OUTWEIGHED, REFUSAL, UNWANTED, Journal, Mode, Outline, StateOutline, TransitionOutline
+from ..journal import CHANGE, REFUSAL, UNWANTED, Journal, Mode, Outline, StateOutline, TransitionOutline
 from .programs import TOP, Program
 from .runs import Call, Clock, Run
 
@@ -33,14 +33,14 @@ class Logbook:
     def note_change(self, owner: int, local: np.ndarray, state: int, transition: int, mode: Mode) -> None:
         self._changes.append((local, owner, self.clock.step, state, transition, mode))
 
-    def note_refusals(self, call: Call, transition: int, passes: Any, clause: int, weights: Any = UNWEIGHED) -> None:
-        """For those who did not get past a clause, or else, if there are `weights`, past the scheduler."""
+    def note_refusals(self, call: Call, transition: int, passes: Any, cause: int, weights: Any = UNWEIGHED) -> None:
+        """For those who did not pass. Where one of the `weights` is not above 0, the cause is UNWANTED."""
         if (key := (call.owner, transition)) not in self._latest:
             self._latest[key] = np.full(len(call.run.modes), NONE, np.int32)
         if self._count + len(call) > len(self._spans):
             self._spans = grown(self._spans, self._count + len(call))
         refused = call.local, call.spread(passes), weights
-        self._count = _join(self._spans, self._count, self._latest[key], *refused, *key, clause, self.clock.step)
+        self._count = _join(self._spans, self._count, self._latest[key], *refused, *key, cause, self.clock.step)
 
     def note_priorities(self, run: Run, values: np.ndarray) -> None:
         if self.clock.step % self.stride:
@@ -102,13 +102,13 @@ def _join(
     weights: np.ndarray,
     machine: int,
     transition: int,
-    clause: int,
+    usual: int,
     step: int,
 ) -> int:
     """Each refusal lengthens its agent's latest span if it keeps to that one's beat. Gives the number of spans."""
     for index, agent in enumerate(agents):
         if not passes[index]:
-            cause = clause if len(weights) == 0 else OUTWEIGHED if weights[index] > 0 else UNWANTED
+            cause = usual if len(weights) == 0 or weights[index] > 0 else UNWANTED
             span = spans[max(latest[agent], 0)]
             gap = step - span.last
             is_on_beat = gap == span.period or (span.first == span.last and 0 < gap <= LONGEST_PERIOD)

@@ -63,15 +63,13 @@ def _elect(
 ) -> bool:
     agents, count = proposals.agents, len(proposals.agents)
     heads, nexts = np.full(states.shape[1], NONE, np.int32), np.empty(count, np.int32)
-    has_chance = _chances(tables, machines, states, proposals)
     for proposal in range(count - 1, -1, -1):
-        if has_chance[agents[proposal]]:
-            nexts[proposal], heads[agents[proposal]] = heads[agents[proposal]], proposal
+        nexts[proposal], heads[agents[proposal]] = heads[agents[proposal]], proposal
     options, layers = np.empty(count + len(machines), CHOICE), np.empty(len(machines), LAYER)
     desk = Desk(options, layers, np.empty(room, CHOICE), np.zeros(2 * room, BUCKET))
     for proposal in range(count):
         agent = agents[proposal]
-        if heads[agent] != NONE:
+        if proposals.weights[proposal] > 0 and heads[agent] != NONE:  # with no weight above 0, all stay
             depth = _lay_out(desk, tables, machines, states[:, agent], proposals, nexts, heads[agent])
             best, heads[agent] = search(desk, depth, agent * len(machines)), NONE
             if best == NONE:
@@ -81,31 +79,6 @@ def _elect(
                     is_taken[desk.combinations[best].proposal] = True
                 best = desk.combinations[best].before
     return True
-
-
-@kernel
-def _chances(tables: Tables, machines: np.ndarray, states: np.ndarray, proposals: Proposals) -> np.ndarray:
-    """Whether each agent needs a search. Most who wait for a resource do not, though they ask on every step.
-
-    If all proposals that gain need one more resource, only one of them can be taken, and must outweigh its holder.
-    """
-    agents, movers, targets, weights = proposals
-    gains, needs = np.zeros(states.shape[1]), np.full(states.shape[1], ~np.uint64(0))
-    for proposal, agent in enumerate(agents):
-        if weights[proposal] > 0:
-            mover, gains[agent] = movers[proposal], max(gains[agent], weights[proposal])
-            needs[agent] &= tables.held[mover, targets[proposal]] & ~tables.held[mover, states[mover, agent]]
-    has_chance = np.zeros(states.shape[1], np.bool_)
-    for proposal, agent in enumerate(agents):
-        mover, own = movers[proposal], np.uint64(0)
-        if weights[proposal] == gains[agent] > 0:
-            for machine in machines:
-                own |= tables.held[machine, states[machine, agent]]
-            has_chance[agent] |= own & needs[agent] == 0
-        if weights[proposal] + gains[agent] > 0:
-            freed = tables.held[mover, states[mover, agent]] & ~tables.held[mover, targets[proposal]]
-            has_chance[agent] |= freed & needs[agent] != 0
-    return has_chance
 
 
 @inlined

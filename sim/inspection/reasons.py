@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from ..journal import OUTWEIGHED, UNWANTED, Mode, StateOutline, TransitionOutline
+from ..journal import OUTCLASSED, OUTWEIGHED, UNWANTED, Mode, StateOutline, TransitionOutline
 from .story import RESERVE, Story, spoken
 
-_POLL = re.compile(r"every\([^()]*\)")  # a clause that only spaces out the questions after it
+_POLL = re.compile(r"\(?(every|beat)\(")  # begins a clause that spaces out the questions after it
 
 
 class Cause(Enum):
@@ -63,15 +63,12 @@ class Election:
         transition, refusal = self.story.outlines[machine].transitions[number], self.refusals.get((machine, number))
         if number == fired:
             return Reason(Cause.FIRED, "Fired on this step")
-        if refusal == OUTWEIGHED:
+        if refusal in (OUTWEIGHED, OUTCLASSED):
             return self._held(machine, number) or self._deadlock(machine, number) or self._outdone(machine, fired)
         if refusal == UNWANTED or (refusal is None and transition.gives_way and not self._is_asked(machine, number)):
             return self._unwanted(machine, transition)
         clause = " ".join(transition.clauses[refusal or 0].split())
-        if (
-            _POLL.fullmatch(clause)
-            and (step := self.story.last_past(machine, number, refusal or 0, self.step)) is not None
-        ):
+        if _POLL.match(clause) and (step := self.story.last_past(machine, number, refusal or 0, self.step)) is not None:
             return Election(self.story, step)._reason(machine, number, None)
         return Reason(Cause.CONDITION, f"“{clause}” is false", clause)
 
@@ -119,9 +116,14 @@ class Election:
         priority, state = self.story.priority(rival, self.step), self.story.state(rival, self.phases[rival])
         text = f"{_listed(shared)}, which {self.story.title(rival)} holds"
         text += "" if priority is None else f" at priority {priority:.3g}"
+        ways_out = [number for (other, number), refusal in self.refusals.items() if other == rival and refusal < 0]
+        ways_out += [  # those that it was not asked for
+            number
+            for number, one in enumerate(self.story.outlines[rival].transitions)
+            if one.origin == self.phases[rival].state and one.gives_way and not self._is_asked(rival, number)
+        ]
         could_yield = self.story.fired(rival, self.step) is not None or any(
-            other == rival and refusal < 0 and set(shared).isdisjoint(self._target(rival, number).held)
-            for (other, number), refusal in self.refusals.items()
+            set(shared).isdisjoint(self._target(rival, number).held) for number in ways_out
         )
         return text if could_yield else f"{text} and cannot give up just now, in “{state.name}”"
 

@@ -4,7 +4,7 @@ from machines import Stage
 
 from footfall.sim.behavior.oscillation import oscillations
 from footfall.sim.directions import Behavior, Who
-from footfall.sim.journal import OUTWEIGHED, UNWANTED, Mode
+from footfall.sim.journal import OUTCLASSED, OUTWEIGHED, UNWANTED, Mode
 
 
 def talkative(name, more="", inner=""):
@@ -233,7 +233,7 @@ def test_the_journal_has_why_a_transition_did_not_fire():
     text = TAKER + 'machine three : taker { transition take { condition { time >= 0 and given("x") and True } } }'
     stage = Stage(text, "one", "two", "three", one=2, two=1).step(3).step(2, two=-1)
     refusals = stage.journal.refusals[["machine", "first", "last", "cause"]].tolist()
-    assert {(1, 0, 2, OUTWEIGHED), (1, 3, 4, UNWANTED), (2, 0, 4, 1)} <= set(refusals)
+    assert {(1, 0, 0, OUTWEIGHED), (1, 1, 2, OUTCLASSED), (1, 3, 4, UNWANTED), (2, 0, 4, 1)} <= set(refusals)
     assert stage.journal.priorities[1][:5, 0].tolist() == [1, 1, 1, -1, -1]
 
 
