@@ -9,7 +9,7 @@ import numpy as np
 
 from ..directions import Behavior, Value
 from ..errors import FootfallError
-from . import words  # noqa: F401  (it fills the vocabulary)
+from . import kin, words  # noqa: F401  (they fill the vocabulary)
 from .definitions import Definition, unknown
 from .expressions import Expressions, Scope, Spot
 from .library import Library

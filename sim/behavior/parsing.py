@@ -17,6 +17,7 @@ from .syntax import BehaviorError, Code, Document, Literal, Name, Where
 MOST_CHARACTERS = 500_000  # of a text
 LONGEST_NAME = 48
 WORDS: dict[str, Literal] = {"True": True, "False": False, "None": None}
+_QUOTED_OR_HARD_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
 _OPENS_BLOCK = re.compile(r"\s*if\b[^#]*:\s*(#.*)?")
 # What a message calls the terminals that are not one word or sign.
 EXPECTED = {
@@ -180,7 +181,8 @@ class _Builder(lark.Transformer):
         return number
 
     def _code(self, token: Any) -> Code:
-        first, *rest = written = [line.rstrip() for line in token[1:-1].split("\n")]
+        text = _QUOTED_OR_HARD_SPACE.sub(lambda found: found[1] or " ", token[1:-1])  # as web pages have them
+        first, *rest = written = [line.rstrip() for line in text.split("\n")]
         below = textwrap.dedent("\n".join(rest))
         if _OPENS_BLOCK.fullmatch(first) and not below.lstrip("\n")[:1].isspace():  # all that follows is its block
             below = textwrap.indent(below, "    ")

@@ -122,6 +122,8 @@ def _add(
         Word(name, function, arguments, result, is_action, lasts and is_action, needs, broadcasts),
         WORDS.get(name),
     )
+    if isinstance(needs, str):
+        raise FootfallError(f'"{name}" needs a tuple of resources: write needs=("{needs}",)')
     if result in (Kind.TEXT, Kind.RESOURCE):
         raise FootfallError(f'"{name}" cannot give {result.value}: annotate its result as Number, Truth or Target')
     if old and old.is_built_in and old.function.__module__ != function.__module__:

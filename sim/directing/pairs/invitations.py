@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...behavior.kin import holders_priorities
 from ...behavior.runs import Call
-from ...behavior.words import holders_priorities
 from ...floor.cells import NONE
 from ...recording import Recording
 from ...steering.state import ABSENT, LEAVING

@@ -150,6 +150,12 @@ def test_a_script_must_annotate_its_words_and_leave_ours_alone(scripts):
         def vague(call, value) -> sim.Number:
             return value
 
+    with pytest.raises(FootfallError, match="a tuple of resources"):
+
+        @sim.action(needs="legs")
+        def hop(call) -> None:
+            pass
+
     with pytest.raises(FootfallError, match='has its own "elapsed"'):
 
         @sim.sense

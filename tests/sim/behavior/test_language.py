@@ -202,8 +202,9 @@ ACCENTED = FAMILY.replace("twice", "déjà").replace("How much", "Très ☕")
         ACCENTED.replace("\n", "\r"),
         ACCENTED.replace("    ", "\t"),
         ACCENTED.replace("\n", "  \n").strip(),
+        ACCENTED.replace("  ", "\xa0 ").replace(" * ", "\xa0* "),
     ],
-    ids=["mark", "windows", "old mac", "tabs", "spaces"],
+    ids=["mark", "windows", "old mac", "tabs", "spaces", "web page"],
 )
 def test_a_text_as_editors_save_it_reads_as_the_clean_one(saved):
     assert parse(saved, "Mine") == parse(ACCENTED, "Mine")
