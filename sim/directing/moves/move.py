@@ -15,6 +15,7 @@ from ..room import is_in_doorway
 NEVER = 2**40  # a step
 COASTING = 0.4  # seconds of their velocity that people go on as they stop
 WALKING_ON = 3.0  # seconds for which one walks on out of a doorway, at most
+OFF_A_LINK = 1.5  # seconds for which one walks on from a link's end, which others need
 GLANCE = 0.2  # seconds between two looks at something that is about to happen
 ASKEW = 0.6  # radians that what one faces may move before one turns again
 MOST_SPEED = 20.0  # m/s
@@ -84,7 +85,7 @@ class Move:
 
 
 class Stand(Move):
-    """Those who would stop in a doorway walk on a little way first."""
+    """Those who would stop in a doorway, or at a link's end, walk on a little way first."""
 
     def __init__(self, legs: Any) -> None:
         super().__init__(legs)
@@ -103,7 +104,9 @@ class Stand(Move):
         if len(walking := rows[is_passing]):
             footing = self.world.footing_of(crowd)
             spots, ways = coasted(self.orders, footing, walking), along(self.bodies["heading"][walking])
-            is_passing[is_passing] = is_in_doorway(footing, spots, ways)
+            rides = self.world.steering.traffic.rides[walking]
+            since = (self.world.clock.step - rides["first"] - rides["steps"]) / self.world.clock.rate
+            is_passing[is_passing] = is_in_doorway(footing, spots, ways) | ((rides["steps"] > 0) & (since < OFF_A_LINK))
             self.later(rows[is_passing], GLANCE)
         return rows[~is_passing]
 

@@ -5,10 +5,10 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from crowding import area_place, least_distance, play
-from directed import behavior, empty
+from crowding import area_place, least_distance, play, spot_place
+from directed import acting, acts_of, behavior, empty, staged, thing
 from lobby import EAST, NEEDS, OFFERS, WEST, guests, in_lobby, lines
-from soups import plane
+from soups import block, plane
 
 from footfall.sim import run
 from footfall.sim.acts import Deed
@@ -18,7 +18,9 @@ from footfall.sim.directing.slots import Slots
 from footfall.sim.directions import Behavior
 from footfall.sim.floor.cells import NONE
 from footfall.sim.journal import Mode
+from footfall.sim.layout import Link
 from footfall.sim.profiles import CHILD
+from footfall.sim.settings import LinkSettings
 from footfall.sim.steering.state import ABSENT
 
 SECONDS, WOUND_DOWN = 60, 40
@@ -119,3 +121,20 @@ def test_those_who_flee_in_a_closed_room_spread_along_its_walls():
     places = np.abs(play(plane(-10, -8, 10, 8), crowd, seconds=15).positions[-1, :, :2])
     assert np.linalg.norm(places, axis=1).min() > 5
     assert (np.linalg.norm(places - (10, 8), axis=1) < 3).mean() < 0.5
+
+
+def test_one_who_is_to_stop_while_on_a_ladder_clears_its_top_first():
+    ladder = Link("Ladder", np.array([2.5, 0, 0]), np.array([3.5, 0, 3]), LinkSettings(kind="LADDER"))
+    wave = behavior("gesture", stop=True, delay=6, spread=0)
+    crowd = acting(wave, source=spot_place(1, 0), goal=spot_place(9, 0, 3), count=1)
+    recording = staged(crowd, furniture=[block(3, -6, 10, 6)], layout={"links": (ladder,)}, seconds=25)
+    assert recording.trips["first"][0] < 6 * recording.rate < recording.trips["last"][0]
+    assert recording.sample(acts_of(recording, Deed.PLAY)["start"]).positions[0, 0, 0] > 4.5
+
+
+def test_a_picture_is_touched_on_its_canvas():
+    picture = thing("Picture", block(0, 5.9, 1.6, 6, 1.2, 2.4))
+    crowd = acting(behavior("touch", objects=picture), source=spot_place(-6, 5), count=1)
+    recording = staged(crowd, seconds=15)
+    x, _, z = acts_of(recording, Deed.REACH)["point"][0] + recording.origin
+    assert 0.3 < x < 1.3 and 1.4 < z < 2
