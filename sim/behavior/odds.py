@@ -3,8 +3,6 @@
 If all of an agent's transitions that gain need one resource, only one can be taken, and it must outweigh the holder.
 """
 
-import math
-
 import numpy as np
 
 from ..jit import kernel
@@ -30,13 +28,10 @@ class Odds:
         self.wanted, self.is_wanting = self.wanted | needed, self.is_wanting or bool(target)
 
     def note_holder(self, node: Node, call: Call) -> None:
-        """One whose ways out all have conditions is asked, so that the journal can tell whether it could give way."""
-        contested = node.held & self.wanted
-        ways_out = [edge for edge in node.yielding if contested & ~call.run.program.nodes[edge.target].held]
-        if contested and not (ways_out and all(edge.clauses for edge in ways_out)):
-            share = min((abs(edge.preference.constant) for edge in ways_out), default=math.inf)
-            costs = call.spread(share * abs(call.priorities))
-            _resist(self.gains, self.needs, self.wants, self.is_outclassed, call.local, costs, np.uint64(contested))
+        for held, share in node.prices:
+            if held & self.wanted:
+                costs = call.spread(share * abs(call.priorities))
+                _resist(self.gains, self.needs, self.wants, self.is_outclassed, call.local, costs, np.uint64(held))
 
 
 @kernel

@@ -52,6 +52,7 @@ class Node:
     # Those of its transitions that can ever fire
     eager: list[Edge] = field(default_factory=list)
     yielding: list[Edge] = field(default_factory=list)
+    prices: list[tuple[int, float]] = field(default_factory=list)  # resources, and the least preference lost with one
 
     @property
     def is_engaged(self) -> bool:

@@ -119,7 +119,11 @@ class Call:
 
     def spread(self, values: Any) -> np.ndarray:
         """(N,) from that or from one value."""
-        return values if values.ndim else values.repeat(len(self.local))
+        if values.ndim:
+            return values
+        each = np.empty(len(self.local), values.dtype)
+        each.fill(values)
+        return each
 
     def where(self, truths: Any) -> "Call | None":
         """Those for whom something holds."""

@@ -30,6 +30,8 @@ def add_states(plan: Plan, program: Program) -> None:
         _add_edges(program, transition, numbers)
     program.initial = numbers[definition.initial.text] if definition.initial else 0
     _inherit(plan, program)
+    for node in nodes:
+        node.prices = _prices(node, nodes)
     if not (nodes or definition.machine.is_pattern):
         raise BehaviorError(definition.machine.where, f'"{definition.name}" has no state: add one')
     if nodes and (first := nodes[program.initial]).held:
@@ -92,6 +94,17 @@ def _add_edges(program: Program, transition: TransitionDefinition, numbers: dict
         node.is_final = False
         if not is_dead:
             (node.yielding if gives_way else node.eager).append(edge)
+
+
+def _prices(node: Node, nodes: list[Node]) -> list[tuple[int, float]]:
+    """There is none for what is given up only on a condition: that is asked, so that the journal has the answer."""
+    priced: dict[float, int] = {}
+    for bit in (1 << place for place in range(node.held.bit_length()) if node.held >> place & 1):
+        ways_out = [edge for edge in node.yielding if not nodes[edge.target].held & bit]
+        if not (ways_out and all(edge.clauses for edge in ways_out)):
+            share = min((abs(edge.preference.constant) for edge in ways_out), default=np.inf)
+            priced[share] = priced.get(share, 0) | bit
+    return [(bits, share) for share, bits in priced.items()]
 
 
 def _inherit(plan: Plan, program: Program) -> None:

@@ -18,10 +18,11 @@ from .venues import floor_under, nearest_floor
 
 BEAT, RETHINK = 0.6, 2.0  # seconds between two looks at the threat; and between choices, for one who is cornered
 RUN = 2.4  # times one's walking speed
-FAR = 30.0  # m of open floor straight ahead that need no thought
+FAR = 30.0  # m of open floor ahead that need no thought
 RINGS = np.array([5.0, 9.0, 14.0, 21.0, FAR])  # m from the agent at which refuges are looked for, through walls too
 WAYS, SPOKES = 8, 2  # directions in each of which one refuge is weighed, and lines in each along which it is looked for
 FAN = 0.7  # radians over which people scatter
+SWERVES = 0, 0.8, -1.1  # radians further out, and to the other side, at which open floor is looked for
 AHEAD = 1.5  # seconds before a refuge at which the next is chosen
 CLOSING = 0.6  # share of its distance to which a threat may close before one thinks again
 GAIN = 1.0  # m that a refuge must be better than standing still
@@ -60,9 +61,14 @@ class Flee(Move):
 
     def _choose(self, crowd: int, rows: np.ndarray, here: Ends, threats: np.ndarray) -> None:
         footing, aways = self.world.footing_of(crowd), heading(here.points - threats)
-        refuges = footing.toward(here, FAR * along(aways + FAN * (self.draws(rows, TURN) - 0.5)))
-        is_open = lengths_of(refuges.points - here.points) > FAR - 1
-        if len(at := np.flatnonzero(~is_open)):
+        refuges, at = Ends(here.cells.copy(), here.points.copy()), np.arange(len(rows))
+        scatter = FAN * (self.draws(rows, TURN) - 0.5)
+        for swerve in SWERVES:
+            if len(at):
+                turns = aways[at] + scatter[at] + np.copysign(1, scatter[at]) * swerve
+                refuges.cells[at], refuges.points[at] = ends = footing.toward(select(here, at), FAR * along(turns))
+                at = at[lengths_of(ends.points - here.points[at]) <= FAR - 1]
+        if len(at):
             turns = aways[at] + 2 * np.pi / (WAYS * SPOKES) * (self.draws(rows[at], SPOKE) - 0.5)
             choices = _refuges(footing, select(here, at), threats[at], turns, self._known(rows[at]))
             nerves = np.interp(uniform(self.world.seeds[rows[at]], MOVES + NERVE), (0, 1), NERVES)
