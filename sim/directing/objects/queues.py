@@ -1,6 +1,5 @@
 """Who stands where in the lines at counters and doors. All crowds share them."""
 
-from typing import Any
 
 import numpy as np
 
@@ -8,7 +7,7 @@ from ...directions import Purpose
 from ...floor.arrays import least, owners_of, ranks_of, spans
 from ...floor.cells import NONE
 from ...jit import Rows
-from ..driver import Driver
+from ..driver import Driver, World
 from ..footing import Footing, lengths_of
 from ..slots import SLOT, Slots
 from .counters import past_doors
@@ -46,7 +45,7 @@ class Queues(Driver):
 
     rank = 12
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         self.slots: Slots = world.part(Slots)
         self.lines: list[Rows] = []  # SLOT rows, as they were found

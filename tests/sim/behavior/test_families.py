@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from machines import Stage
 
+from footfall.sim.behavior.odds import Odds
 from footfall.sim.behavior.programs import TOP, Plan
 from footfall.sim.journal import Mode
 
@@ -86,6 +87,7 @@ def test_a_crowd_with_shortcuts_does_what_each_does_alone_with_none(seed, monkey
     text, seeds = family(seed), np.arange(12) * 104_729 + seed
     crowd = Stage(text, *TOPS, seeds=seeds).step(STEPS)
     monkeypatch.setattr(Plan, "circles", lambda plan: [program.controller for program in plan.programs])
+    monkeypatch.setattr(Odds, "note_holder", lambda *_: None)
     for agent in (0, 5, 11):
         alone = Stage(text, *TOPS, seeds=seeds[agent : agent + 1])
         for node in (node for program in alone.plan.programs for node in program.nodes):
