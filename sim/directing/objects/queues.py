@@ -1,6 +1,5 @@
 """Who stands where in the lines at counters and doors. All crowds share them."""
 
-
 import numpy as np
 
 from ...directions import Purpose
