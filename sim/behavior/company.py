@@ -43,6 +43,7 @@ class Company:
         self.tables = tables_of(held, [[node.inherited for node in program.nodes] for program in plan.programs])
         self.circles = plan.circles()
         self._members = {circle: np.flatnonzero(np.equal(self.circles, circle)) for circle in self.circles}
+        self._users: dict[tuple[int, int], list[tuple[Run, np.ndarray]]] = {}  # by controller and resource
 
     def _first_value(self, cell: Cell) -> Any:
         if cell.given is None:
@@ -87,6 +88,15 @@ class Company:
         """Whether each could be in its kept state again, with no other machine moving."""
         machines, targets = np.full(len(local), run.program.number), run.states[local].astype(np.int64)
         return self._elect(self.circles[run.program.number], Proposals(local, machines, targets, np.ones(len(local))))
+
+    def holders_of(self, controller: int, bit: int) -> list[tuple[Run, np.ndarray]]:
+        """The machines that hold a resource for anyone now, and whether each of their states does."""
+        if (controller, bit) not in self._users:
+            rows = zip(self.runs, self.tables.held & np.uint64(bit) != 0, strict=True)
+            self._users[controller, bit] = [
+                (run, row) for run, row in rows if run.program.controller == controller and row.any()
+            ]
+        return [(run, row) for run, row in self._users[controller, bit] if any(row[state] for state in run.groups)]
 
     def _offers(self, edges: list[Edge], call: Call) -> list[Move]:
         return [Move(edge, passed) for edge in edges if (passed := self._passing(edge, call))]

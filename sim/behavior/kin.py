@@ -104,7 +104,7 @@ def outweighs(call: Call, resource: ResourceName) -> Truth:
     """Whether a resource is free, or held by this machine or by one of a lower priority."""
     own, does = call.spread(call.priorities), np.ones(len(call), bool)
     for run, is_held in _holders(call, resource):
-        if run is not call.run and is_held.any():
+        if run is not call.run and np.count_nonzero(is_held):
             does[is_held] = own[is_held] > Call(run, call.local[is_held]).priorities
     return does
 
@@ -136,11 +136,8 @@ def _holders(call: Call, resource: str) -> list[tuple[Run, np.ndarray]]:
     company, program = call.run.company, call.run.program
     for controller in (program.number, program.controller):
         if resource in (names := company.plan.resources.get(controller, ())):
-            has_it = company.tables.held & np.uint64(1 << names.index(resource)) != 0
-            numbers = [
-                n for n in has_it.any(axis=1).nonzero()[0].tolist() if company.plan.programs[n].controller == controller
-            ]
-            return [(company.runs[one], has_it[one][company.states[one, call.local]]) for one in numbers]
+            holders = company.holders_of(controller, 1 << names.index(resource))
+            return [(run, has_it[run.scheduled.take(call.local)]) for run, has_it in holders]
     return []
 
 

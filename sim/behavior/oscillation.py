@@ -2,33 +2,48 @@
 
 import numpy as np
 
+from ..jit import Rows, kernel
 from ..journal import BY_SIGNAL, Journal, Outline, TransitionOutline
 from ..recording import Problem
 from ..words import people
 from .syntax import Where
 
+NONE = -1
 FLIPS = 8  # on steps in a row
 
 
 def oscillations(journal: Journal, crowds: dict[int, str]) -> list[Problem]:
     """One for each pair of transitions between which a machine oscillated."""
-    changes = journal.changes[journal.changes["transition"] != BY_SIGNAL]
-    if len(changes) <= FLIPS:
+    changes = journal.changes
+    ends, others = _flips(changes, len(journal.outlines))
+    if len(ends) == 0:
         return []
-    changes = changes.take(np.lexsort((changes["machine"], changes["agent"])))
-    agents, machines, transitions = changes["agent"], changes["machine"], changes["transition"]
-    is_next = (np.diff(agents) == 0) & (np.diff(machines) == 0) & (np.diff(changes["step"]) == 1)
-    is_next &= np.diff(changes["state"]) != 0
-    is_flip = is_next[1:] & is_next[:-1] & (transitions[2:] == transitions[:-2])
-    totals = np.r_[0, np.cumsum(is_flip)]
-    starts = np.flatnonzero(totals[FLIPS - 2 :] - totals[: 2 - FLIPS] == FLIPS - 2)
-    pairs = np.sort(np.c_[transitions[starts], transitions[starts + 1]], axis=1)
-    cases = np.unique(np.c_[machines[starts], pairs, agents[starts]], axis=0)
+    pairs = np.sort(np.c_[changes["transition"][ends], others], axis=1)
+    cases = np.unique(np.c_[changes["machine"][ends], pairs, changes["agent"][ends]], axis=0)
     found, counts = np.unique(cases[:, :3], axis=0, return_counts=True)
     return [
         _problem(journal.outlines[machine], crowds, count, one, other)
         for (machine, one, other), count in zip(found.tolist(), counts.tolist(), strict=True)
     ]
+
+
+@kernel
+def _flips(changes: Rows, machines: int) -> tuple[np.ndarray, np.ndarray]:
+    """The changes that end FLIPS in a row between two transitions, and for each the other of those."""
+    others = np.full(len(changes), NONE, np.int16)
+    latest, before, counts = np.full(machines, NONE), np.full(machines, NONE), np.zeros(machines, np.int64)
+    for index, change in enumerate(changes):
+        if change.transition != BY_SIGNAL:
+            machine, last = change.machine, changes[latest[change.machine]]
+            is_next = last.agent == change.agent and last.step + 1 == change.step and last.state != change.state
+            if latest[machine] == NONE or not is_next:
+                counts[machine] = 1
+            else:
+                counts[machine] = counts[machine] + 1 if change.transition == before[machine] else 2
+            latest[machine], before[machine] = index, last.transition
+            others[index] = last.transition if counts[machine] >= FLIPS else NONE
+    ends = np.flatnonzero(others != NONE)
+    return ends, others[ends]
 
 
 def _problem(outline: Outline, crowds: dict[int, str], count: int, first: int, second: int) -> Problem:

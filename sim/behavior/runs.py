@@ -186,12 +186,12 @@ class Run:
 
     def by_state(self, local: np.ndarray) -> Iterator[tuple[int, Node, Call]]:
         states = self.states[local]
-        for state in np.unique(states).tolist():
+        for state in np.bincount(states).nonzero()[0].tolist():
             yield state, self.program.nodes[state], Call(self, local[states == state])
 
     def is_alive(self, local: np.ndarray) -> np.ndarray:
         modes = self.modes[local]
-        return (modes == Mode.RUNNING) | (modes == Mode.SUSPENDED)
+        return (modes == Mode.RUNNING.value) | (modes == Mode.SUSPENDED.value)
 
     def move(self, local: np.ndarray, origin: int, target: int, transition: int) -> None:
         self.scheduled[local] = self.states[local] = target

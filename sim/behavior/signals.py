@@ -58,8 +58,11 @@ class Signals:
             self.send_to_children(Signal.START, call, [name for name in node.runs if name not in kept])
 
     def halt(self, call: Call, state: int, mode: Mode) -> None:
+        call.run.switch(call.local, state, mode)
+        self._wind_up(call, mode)
+
+    def _wind_up(self, call: Call, mode: Mode) -> None:
         run, world = call.run, self.company.world
-        run.switch(call.local, state, mode)
         world.end_state(run.owner, call.rows)
         world.let_go(run.owner, call.rows)
         self.send_to_children(Signal.SUSPEND if mode is Mode.SUSPENDED else Signal.KILL, call, run.program.children)
@@ -96,12 +99,14 @@ class Signals:
         if run in self._resuming:
             self._resuming[run] = np.setdiff1d(self._resuming[run], local)
         name, mode = ("kill", Mode.OFF) if signal is Signal.KILL else ("suspend", Mode.SUSPENDED)
-        local = local[run.is_alive(local) & (run.modes[local] != mode)]
+        local = local[run.is_alive(local) & (run.modes[local] != mode.value)]
         run.paused[local] = run.clock.step
         for state, node, call in run.by_state(local):
             for hook in filter(None, (node.hooks.get(name), run.program.hooks.get(name))):
                 hook(call)
-            self.halt(call, state, mode)
+            run.switch(call.local, state, mode)
+        if len(local):
+            self._wind_up(Call(run, local), mode)
 
     def _resume(self) -> bool:
         """Let those go on whose states can have their resources again. Says whether that sent signals."""

@@ -75,6 +75,8 @@ class Log:
 
     def added_to(self, recording: Recording, columns: np.ndarray, clock: Clock) -> Recording:
         """`columns` has each row's agent in the Recording."""
+        if self._length == len(self.cues) == len(self.props) == 0:
+            return recording
         acts, samples = self.acts.copy(), len(recording.offsets)
         outlives = self._ledger.closed_on[: len(acts)] > recording.agents["last"][columns[acts["agent"]]]
         acts["end"][outlives | np.isinf(acts["end"])] = clock.seconds + FOR_GOOD

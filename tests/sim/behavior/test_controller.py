@@ -237,6 +237,12 @@ def test_the_journal_has_why_a_transition_did_not_fire():
     assert stage.journal.priorities[1][:5, 0].tolist() == [1, 1, 1, -1, -1]
 
 
+def test_refusals_on_a_beat_are_one_span():
+    text = TAKER + "machine three : taker { transition take { condition { beat(0.3) and time < 0 } } }"
+    refusals = Stage(text, "three").step(10).journal.refusals
+    assert refusals[["first", "last", "period", "cause"]].tolist() == [(0, 9, 3, 1)]
+
+
 # Figure 3.8 of the thesis.
 SEESAW = """machine a { priority { 2 } state a1 {} state a2 { uses eyes }
     transition enter : a1 -> a2 { preference { 0.7 } }
