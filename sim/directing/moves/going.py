@@ -8,8 +8,8 @@ from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, Truth, action
 from ...floor.cells import NONE
 from ...paths import Ends, select
-from ...steering.orders import ON_THE_SPOT
 from ...steering.state import WALKING
+from ...steering.stopping import ON_THE_SPOT
 from ..footing import lengths_of
 from ..legs import Legs
 from ..outcomes import FAILED, OUTRUN, UNDER_WAY

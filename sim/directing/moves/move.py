@@ -7,8 +7,9 @@ import numpy as np
 from ...draws import uniform
 from ...paths import Ends, select
 from ...rigs.angles import shortest
-from ...steering.orders import STILL, Orders
+from ...steering.orders import Orders
 from ...steering.state import WALKING
+from ...steering.stopping import STILL
 from ..footing import Footing, along, heading
 from ..room import is_in_doorway
 

@@ -6,7 +6,7 @@ from ...behavior.runs import Call
 from ...behavior.vocabulary import Target, action
 from ...paths import Ends
 from ...rigs.angles import shortest
-from ...steering.orders import ARRIVING, STILL
+from ...steering.stopping import ARRIVING, STILL
 from ..footing import heading
 from ..legs import Legs
 from ..outcomes import OUTRUN, UNDER_WAY

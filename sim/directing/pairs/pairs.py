@@ -9,8 +9,8 @@ from ...behavior.runs import Call
 from ...draws import uniform
 from ...floor.cells import NONE
 from ...paths import select
-from ...steering.orders import FREE, STILL
 from ...steering.state import ABSENT, CARRIED, LEAVING
+from ...steering.stopping import FREE, STILL
 from ..driver import Driver, World
 from ..footing import along, heading, lengths_of
 from ..legs import Legs
