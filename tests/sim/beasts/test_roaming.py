@@ -7,7 +7,7 @@ import pytest
 from beasts import BREEDS, FPS, beast, frames, hide_of, joints_of, judge, roam
 from walks import RATE, Terrain, cross, level, ramp, record, seconds, stairs, steer, strips
 
-from footfall.sim.acts import ACT, NOTHING, Deed, Mask
+from footfall.sim.acts import ACT, NOTHING, Deed, Mask, Side
 from footfall.sim.characters import Character
 from footfall.sim.errors import FootfallError
 from footfall.sim.paths.links import Kind
@@ -171,7 +171,7 @@ def test_an_animal_grazes_on_a_slope_with_still_feet():
     rotations = stand.rotations.copy()
     rotations[:, skeleton.neck[0]] = about(ACROSS, 1.4)
     character = Character("Grazer", skeleton, [replace(stand, name="Graze", role="EAT", rotations=rotations)])
-    acts = np.array([(0, Deed.PLAY, 2, 7, 0, Mask.AUTO, NOTHING, NOTHING, NOTHING, (0, 0, 0), 0)], ACT)
+    acts = np.array([(0, Deed.PLAY, 2, 7, 0, Mask.AUTO, Side.EITHER, NOTHING, NOTHING, NOTHING, (0, 0, 0), 0)], ACT)
     recording = replace(record(hill, 5 + 0 * TIMES, 0, 0, height=HEIGHT), acts=acts, cues=("EAT",))
     poses = roam(character, recording, hill, frames(9))
     heads = joints_of(character, poses)[:, skeleton.head, 2]
