@@ -105,10 +105,10 @@ def race(count: int, machines: tuple[str, ...]) -> tuple[float, float, float]:
 def main() -> bool:
     table = Table("People", "Machines", "Behaviors", "Steering", "Ratio", "Transitions a minute", title="ms a step")
     worst = 0.0
-    for count, mixes in ((100, MIXES), (1_000, MIXES[:1]), (JUDGED, MIXES), (100_000, MIXES[:1])):
+    for count, mixes in ((200, MIXES), (1_000, MIXES[:1]), (JUDGED, MIXES), (100_000, MIXES[:1])):
         for machines in mixes:
             own, steering, taken = race(count, machines)
-            if count > 100:  # the first runs compile
+            if count > 200:  # the first runs compile
                 figures = f"{own:.2f}", f"{steering:.2f}", f"{own / steering:.2f}", f"{taken:.0f}"
                 table.add_row(f"{count:,}", ", ".join(machines), *figures)
             worst = max(worst, own / steering * (count == JUDGED))

@@ -8,7 +8,7 @@ from ...floor.cells import NONE
 from ...paths import Ends, select
 from ..driver import Driver, World
 from ..targets import Sort, each_value, handles, parts_of
-from .venues import Venue, nearest_floor, nearest_of, nearest_point, venue_of
+from .venues import Venue, nearest_among, nearest_floor, nearest_point, venue_of
 
 LEAST_SPOTS = 64  # that are found in an area, if it has the room
 
@@ -69,7 +69,7 @@ class Spots(Driver):
 
     def _at(self, venue: Venue, key: tuple[int, int], rows: np.ndarray, here: Ends) -> Ends:
         if not venue.is_area:
-            return select(venue.spots, nearest_of(venue.spots, here.points))
+            return select(venue.spots, nearest_among(venue.spots.points, here.points))
         turns = self._dealt.get(key, 0) + self.world.members["ordinal"][rows].argsort().argsort()
         self._dealt[key] = self._dealt.get(key, 0) + len(rows)
         return select(venue.spots, turns % len(venue.spots.cells))

@@ -13,6 +13,7 @@ from ...floor.cells import NONE
 from ...layout import Place
 from ...paths import Ends, select
 from ..footing import Footing, along, heading, is_blocked, lengths_of
+from ..objects.dealing import nearest_of, party_of
 from ..ways import nearest_by_floor
 
 DEPTH = 30.0  # m under a point at which its floor may be
@@ -23,7 +24,6 @@ LEAST_AREA = 1.0  # square metres of floor under a mesh that make it an area
 ELBOW_ROOM = 0.5  # m that people in an area like to have between them
 CHEST, SIGHT_WIDTH = 1.3, 0.04  # m: the height and the width of the way that must be free to what one stands by
 OWN_SIDE = 0.05  # of the way to a place counts against it, so that one stops on the near side
-CHUNK = 2048  # people at a time
 
 
 class Venue(NamedTuple):
@@ -55,10 +55,13 @@ def nearest_floor(footing: Footing, points: np.ndarray, askers: Ends) -> Ends:
     return spots
 
 
-def nearest_of(spots: Ends, points: np.ndarray) -> np.ndarray:
-    """For each point, an index into a few spots."""
-    chunks = np.split(points, range(CHUNK, len(points), CHUNK))
-    return np.concatenate([((chunk[:, None] - spots.points) ** 2).sum(axis=2).argmin(axis=1) for chunk in chunks])
+def nearest_among(places: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """For each point, an index into some places."""
+    askers, offers = (
+        party_of(np.zeros(len(own), np.int64), own, np.zeros(len(own)), np.full(len(own), np.inf))
+        for own in (points, places)
+    )
+    return nearest_of(askers, offers)[0]
 
 
 def nearest_point(footing: Footing, here: Ends, chosen: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -67,7 +70,7 @@ def nearest_point(footing: Footing, here: Ends, chosen: np.ndarray, points: np.n
         footing,
         here,
         chosen,
-        lambda _, places: nearest_of(Ends(np.zeros(len(points), np.int32), points), places),
+        lambda _, places: nearest_among(points, places),
         lambda at, some: nearest_floor(footing, points[some], select(here, at)),
     )
 

@@ -25,6 +25,10 @@ class Nearby(Driver):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._flocks: dict[tuple[float, str], Flock] = {}
+        self._sightings: dict[tuple[Flock, int], tuple[Queries, np.ndarray]] = {}  # this step's last, by whose crowd
+
+    def observe(self) -> None:
+        self._sightings.clear()
 
     @cached_property
     def view(self) -> View:
@@ -51,11 +55,25 @@ class Nearby(Driver):
             some = queries.part(at)
             if target:
                 flock = self.flock(target, having)
-                answers = flock.search(view, some, self.world.clock.step, is_counting)
+                is_sighting = some.cosines[0] != BLIND and not len(some.selves)
+                answers = (
+                    self._sight(flock, some)
+                    if is_sighting
+                    else flock.search(view, some, self.world.clock.step, is_counting)
+                )
                 found[at] = answers if is_counting else flock.named(answers)
             else:
                 found[at] = self._is_found(view, targets[at], some, having) * (1 if is_counting else targets[at])
         return found
+
+    def _sight(self, flock: Flock, queries: Queries) -> np.ndarray:
+        """A transition's action mostly asks whom its condition saw, which is then not looked for again."""
+        if last := self._sightings.get(key := (flock, int(self.world.crowds[queries.rows[0]]))):
+            at = np.minimum(last[0].rows.searchsorted(queries.rows), len(last[1]) - 1)
+            if all(map(np.array_equal, last[0].part(at)[:3], queries[:3])):
+                return last[1][at]
+        self._sightings[key] = queries, (answers := flock.search(self.view, queries, self.world.clock.step))
+        return answers
 
     def _is_found(self, view: View, targets: np.ndarray, queries: Queries, having: str) -> np.ndarray:
         """As the search, for single targets."""
