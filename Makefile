@@ -29,7 +29,8 @@ try-zip: zip
 bench: setup
 	$(SYNC) --group bench
 	sh tools/recast_libraries.sh
-	for benchmark in floor paths recast steering behaviors poses bake; do $(BIN)/python benchmarks/$$benchmark.py || exit 1; done
+	status=0; for name in floor paths recast steering behaviors poses bake; do \
+		$(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 setup: $(UV)
 	$(SYNC)

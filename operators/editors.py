@@ -1,18 +1,17 @@
 """Open a machine as nodes."""
 
 import bpy
-from bpy.props import EnumProperty
 
 from ..scene import texts
-from ..scene.behaviors import active_behavior, add_line, machine_to_open
+from ..scene.behaviors import add_line, machine_to_open
 from ..scene.jobs import Outcome
 from ..scene.nodes import editing
 from ..scene.nodes.graph import TREE, Tree
 from ..scene.nodes.syncing import sync_all
 from ..scene.properties.lists import active_in
 from ..scene.windows import editor_for
-from ..sim.errors import FootfallError
 from .edit import EditOperator, name_property
+from .texts import OpensMachine
 
 MODES = (
     ("VIEW", "Open Nodes", "Show the machine in the Node Editor. One of the library is only there to be read"),
@@ -22,24 +21,15 @@ MODES = (
 DRAWN_SECONDS = 0.3  # Blender knows the sizes of nodes only once it has drawn them
 
 
-class FOOTFALL_OT_edit_nodes(EditOperator, bpy.types.Operator):
+class FOOTFALL_OT_edit_nodes(OpensMachine, bpy.types.Operator):
     """Show a machine in the Node Editor"""
 
     bl_idname = "footfall.edit_nodes"
     bl_label = "Open Nodes"
-    __annotations__ = {
-        "machine": name_property("Machine", "Name of the machine; if empty, that of the active behavior"),
-        "mode": EnumProperty(name="Mode", items=MODES, options={"SKIP_SAVE"}),
-    }
-
-    @classmethod
-    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        return next(about for mode, _, about in MODES if mode == properties.mode)
+    modes, __annotations__ = MODES, OpensMachine.properties_for(MODES)
 
     def edit(self, context: bpy.types.Context) -> None:
-        entry = active_behavior(active_in(context.scene, "crowd"))
-        if not (name := self.machine or (entry.machine if entry else "")):
-            raise FootfallError("Pick a behavior in the list, or name a machine")
+        entry, name = self.chosen(context)
         sync_all()
         show_tree(context, editing.tree_for(machine_to_open(entry, name, self.mode)))
 

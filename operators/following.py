@@ -7,6 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..scene import slots, status
+from ..scene.hooks import Hooks
 from ..scene.workbench import benches
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work
@@ -106,23 +107,20 @@ def _forget(*_: object) -> None:
     slots.forget()
 
 
-_HANDLERS = (
-    (bpy.app.handlers.undo_pre, stop),
-    (bpy.app.handlers.redo_pre, stop),
-    (bpy.app.handlers.load_pre, _forget),
+_HOOKS = Hooks(
+    (
+        (bpy.app.handlers.undo_pre, stop),
+        (bpy.app.handlers.redo_pre, stop),
+        (bpy.app.handlers.load_pre, _forget),
+    ),
+    tick,
 )
 
 
 def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-    if not bpy.app.background:  # where no timer ever runs, or is freed
-        bpy.app.timers.register(tick, persistent=True)
+    _HOOKS.add()
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(tick):
-        bpy.app.timers.unregister(tick)
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
+    _HOOKS.remove()
     _forget()

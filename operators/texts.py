@@ -1,15 +1,18 @@
 """Write, open and check behaviors as text."""
 
+from typing import ClassVar
+
 import bpy
 from bpy.props import EnumProperty, IntProperty
 
 from ..scene import mistakes, texts
 from ..scene.behaviors import active_behavior, add_line, machine_to_open
 from ..scene.jobs import Outcome
-from ..scene.properties.lists import active_in
+from ..scene.properties.lists import Entry, active_in
 from ..scene.read.sources import SUFFIX, machines_in, needs_of, read_sources
 from ..scene.status import redraw
 from ..sim.behavior.syntax import BehaviorError, Where
+from ..sim.errors import FootfallError
 from .edit import EditOperator, name_property
 from .long import refuse
 
@@ -18,6 +21,31 @@ MODES = (
     ("INHERIT", "Inherit in a Text", "Start a machine of your own that has all of this one, and overrides a part"),
     ("COPY", "Edit a Copy", "Copy it from the library into a text. Every behavior that uses it then runs the copy"),
 )
+
+
+class OpensMachine(EditOperator):
+    """Shows a machine, an heir of it or a copy."""
+
+    modes: ClassVar[tuple[tuple[str, str, str], ...]]
+    machine: str
+
+    @staticmethod
+    def properties_for(modes: tuple[tuple[str, str, str], ...]) -> dict[str, object]:
+        return {
+            "machine": name_property("Machine", "Name of the machine; if empty, that of the active behavior"),
+            "mode": EnumProperty(name="Mode", items=modes, options={"SKIP_SAVE"}),
+        }
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return next(about for mode, _, about in cls.modes if mode == properties.mode)
+
+    def chosen(self, context: bpy.types.Context) -> tuple[Entry | None, str]:
+        """The active behavior, and the machine's name."""
+        entry = active_behavior(active_in(context.scene, "crowd"))
+        if not (name := self.machine or (entry.machine if entry else "")):
+            raise FootfallError("Pick a behavior in the list, or name a machine")
+        return entry, name
 
 
 class FOOTFALL_OT_new_behavior(EditOperator, bpy.types.Operator):
@@ -36,24 +64,16 @@ class FOOTFALL_OT_new_behavior(EditOperator, bpy.types.Operator):
         return Outcome(f'Made the text "{machine.where.source}"')
 
 
-class FOOTFALL_OT_open_text(EditOperator, bpy.types.Operator):
+class FOOTFALL_OT_open_text(OpensMachine, bpy.types.Operator):
     """Show a machine in the Text Editor"""
 
     bl_idname = "footfall.open_text"
     bl_label = "Open Text"
     bl_options = {"UNDO"}  # noqa: RUF012
-    __annotations__ = {
-        "machine": name_property("Machine", "Name of the machine; if empty, that of the active behavior"),
-        "mode": EnumProperty(name="Mode", items=MODES, options={"SKIP_SAVE"}),
-    }
-
-    @classmethod
-    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        return next(about for mode, _, about in MODES if mode == properties.mode)
+    modes, __annotations__ = MODES, OpensMachine.properties_for(MODES)
 
     def edit(self, context: bpy.types.Context) -> None:
-        entry = active_behavior(active_in(context.scene, "crowd"))
-        name = self.machine or (entry.machine if entry else "")
+        entry, name = self.chosen(context)
         try:
             needs_of([name])
         except BehaviorError as mistake:

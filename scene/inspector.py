@@ -14,6 +14,7 @@ from ..sim.inspection import Moment, Story, moment_of
 from ..sim.inspection.picking import axis_of
 from ..sim.recording import SLACK
 from . import status
+from .hooks import Hooks
 from .properties.inspector import NOBODY, agent_with
 from .read.roster import ancestors
 from .read.sources import library
@@ -127,19 +128,19 @@ def _forget(*_: object) -> None:
         cached.cache_clear()
 
 
-_HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _follow_selection),
-    (bpy.app.handlers.frame_change_post, _follow_frame),
-    (bpy.app.handlers.load_pre, _forget),
+_HOOKS = Hooks(
+    (
+        (bpy.app.handlers.depsgraph_update_post, _follow_selection),
+        (bpy.app.handlers.frame_change_post, _follow_frame),
+        (bpy.app.handlers.load_pre, _forget),
+    ),
 )
 
 
 def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
+    _HOOKS.add()
 
 
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
+    _HOOKS.remove()
     _forget()

@@ -13,6 +13,7 @@ from .casts import on_show_text
 from .characters import Summary, summary_of
 from .check.inputs import check_digest
 from .floors import BuiltFloor, floor_of, forget_floors
+from .hooks import Hooks
 from .properties.lists import active_in
 from .properties.profile import active_profile
 from .properties.values import update_fields
@@ -266,7 +267,7 @@ def _after_loading(*_: object) -> None:
 def _subscribe() -> None:
     """Turning to another scene or view layer is no edit. Loading a file ends these subscriptions."""
     for name in ("scene", "view_layer"):
-        bpy.msgbus.subscribe_rna(key=(bpy.types.Window, name), owner=_HANDLERS, args=(), notify=_refresh_soon)
+        bpy.msgbus.subscribe_rna(key=(bpy.types.Window, name), owner=_HOOKS, args=(), notify=_refresh_soon)
 
 
 def _forget() -> None:
@@ -278,30 +279,27 @@ def _forget() -> None:
     _watches.clear()
 
 
-_HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _after_edit),
-    (bpy.app.handlers.undo_post, _after_undoing),
-    (bpy.app.handlers.redo_post, _after_undoing),
-    (bpy.app.handlers.save_pre, _before_saving),
-    (bpy.app.handlers.load_post, _after_loading),
+_HOOKS = Hooks(
+    (
+        (bpy.app.handlers.depsgraph_update_post, _after_edit),
+        (bpy.app.handlers.undo_post, _after_undoing),
+        (bpy.app.handlers.redo_post, _after_undoing),
+        (bpy.app.handlers.save_pre, _before_saving),
+        (bpy.app.handlers.load_post, _after_loading),
+    ),
+    _look_for_edits,
 )
 
 
 def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-    if not bpy.app.background:
-        bpy.app.timers.register(_look_for_edits, persistent=True)
+    _HOOKS.add()
     _subscribe()
     _refresh_soon()
 
 
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
-    if not bpy.app.background:
-        bpy.app.timers.unregister(_look_for_edits)
-    bpy.msgbus.clear_by_owner(_HANDLERS)
+    _HOOKS.remove()
+    bpy.msgbus.clear_by_owner(_HOOKS)
     _cancel_refresh()
     if _watches:
         _before_saving()

@@ -13,6 +13,7 @@ from ...sim.behavior.syntax import BehaviorError, Name
 from ...sim.behavior.vocabulary import WORDS
 from ...sim.directions import Source
 from ...sim.errors import FootfallError
+from ..hooks import Hooks
 from ..read.sources import library, needs_of, read_sources
 from ..windows import editors_of
 from .arranging import arrange
@@ -134,24 +135,21 @@ def _after_undoing(*_: object) -> None:
     _write_texts()
 
 
-_HANDLERS = (
-    (bpy.app.handlers.save_pre, _write_texts),
-    (bpy.app.handlers.undo_post, _after_undoing),
-    (bpy.app.handlers.redo_post, _after_undoing),
+_HOOKS = Hooks(
+    (
+        (bpy.app.handlers.save_pre, _write_texts),
+        (bpy.app.handlers.undo_post, _after_undoing),
+        (bpy.app.handlers.redo_post, _after_undoing),
+    ),
+    _watch,
 )
 
 
 def register() -> None:
     _register_classes()
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-    if not bpy.app.background:
-        bpy.app.timers.register(_watch, persistent=True)
+    _HOOKS.add()
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(_watch):
-        bpy.app.timers.unregister(_watch)
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
+    _HOOKS.remove()
     _unregister_classes()

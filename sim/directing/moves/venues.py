@@ -12,8 +12,8 @@ from ...errors import FootfallError
 from ...floor.cells import NONE
 from ...layout import Place
 from ...paths import Ends, select
+from ..dealing import nearest_of, party_of
 from ..footing import Footing, along, heading, is_blocked, lengths_of
-from ..objects.dealing import nearest_of, party_of
 from ..ways import nearest_by_floor
 
 DEPTH = 30.0  # m under a point at which its floor may be

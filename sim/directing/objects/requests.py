@@ -8,11 +8,11 @@ from ...floor.arrays import bounds_of, owners_of, ranks_of, spans
 from ...floor.cells import NONE
 from ...paths import Ends, select
 from ...steering.state import ABSENT
+from ..dealing import Party, line_up, nearest_of, pair_off, party_of
 from ..legs import Legs
 from ..slots import Slots
 from ..ways import nearest_by_floor
 from .catalog import ANY, Catalog
-from .dealing import Party, line_up, nearest_of, pair_off, party_of
 from .queues import LONGEST, Queues
 
 PERSON_AHEAD = 25.0  # m that one would walk further for a line that is shorter by one

@@ -7,9 +7,9 @@ from ...behavior.runs import Call
 from ...floor.cells import NONE
 from ...recording import Recording
 from ...steering.state import ABSENT, LEAVING
+from ..dealing import NOBODY, Party, couple, party_of
 from ..driver import Driver, World
 from ..footing import lengths_of
-from ..matching import Side, match
 from ..targets import ANYONE, Sort, each_value, handles, parts_of
 from .pairs import Pairs
 
@@ -131,16 +131,24 @@ class Invitations(Driver):
         rows, others = rows[self.pairs.partners[rows] == NONE], self._free[is_open[self._free]]
         if len(rows) == 0 or len(others) == 0:
             return rows[:0], rows[:0]
-        found, chosen = match(self._side(rows, rows[0]), self._side(others, rows[0]))
-        return rows[found], others[chosen]
+        if len(rows) <= len(others):  # the side with fewer chooses
+            return self._couples(rows, others, rows[0])
+        chosen, choosers = self._couples(others, rows, rows[0])
+        return choosers, chosen
 
-    def _side(self, rows: np.ndarray, asker: int) -> Side:
+    def _couples(self, rows: np.ndarray, others: np.ndarray, asker: int) -> tuple[np.ndarray, np.ndarray]:
+        twins, choosers = np.full(len(self.world.members), NOBODY), self._side(rows, asker)
+        twins[others] = np.arange(len(others))
+        found = couple(choosers, np.argsort(choosers.names), self._side(others, asker), twins[rows])
+        return rows[found != NOBODY], others[found[found != NOBODY]]
+
+    def _side(self, rows: np.ndarray, asker: int) -> Party:
         """With the regions of an asker's floor."""
         members, (cells, points) = self.world.members, self.pairs.orders.places(rows)
         footing = self.world.footing_of(int(self.world.crowds[asker]))
         if len(at := np.flatnonzero(members["floor"][rows] != members["floor"][asker])):
             cells[at] = footing.standing(points[at]).cells
-        return Side(rows, footing.regions[cells], points)
+        return party_of(footing.regions[cells], points, np.zeros(len(rows)), np.full(len(rows), np.inf))
 
     def _join(self, owner: int, rows: np.ndarray, others: np.ndarray, hosts: np.ndarray | None, is_named: bool) -> None:
         """Pair those who are near enough. With no `hosts`, the others are drawn in."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from footfall.sim.directing.objects.dealing import nearest_of, pair_off, party_of
+from footfall.sim.directing.dealing import couple, nearest_of, pair_off, party_of
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -25,3 +25,9 @@ def test_the_cheapest_pair_of_all_is_made_first(seed):
         asker, slot = np.unravel_index(costs.argmin(), costs.shape)
         expected[asker], costs[asker], costs[:, slot] = slot, np.inf, np.inf
     assert pair_off(askers, slots, np.arange(count + 1), np.arange(count)).tolist() == expected.tolist()
+
+
+def test_those_on_both_sides_are_coupled_once_and_never_with_themselves():
+    points = np.array([[0.0, 0, 0], [5, 0, 0], [1, 0, 0], [9, 0, 0], [20, 0, 0]])
+    askers, others = (party_of(np.zeros(5), points, np.zeros(5), np.full(5, np.inf)) for _ in range(2))
+    assert couple(askers, np.argsort(askers.names), others, np.arange(5)).tolist() == [2, 3, -1, -1, -1]

@@ -1,11 +1,11 @@
-"""Deals slots to those who ask, the nearest first. Both sides are sorted by group and then along X."""
+"""Deals slots or partners to those who ask, the nearest first. Both sides are sorted by group and then along X."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ...jit import helper, kernel
+from ..jit import helper, kernel
 
 NOBODY = -1
 UPRIGHT = 4.0  # a metre of height counts as this many in plan
@@ -88,6 +88,27 @@ def line_up(askers: Party, turns: np.ndarray, lines: Party, rooms: np.ndarray, r
             rooms[name] -= 1
             lines.penalties[best] += rises[name]
             lines.is_out[name] = rooms[name] == 0 and rises[name] > 0
+    return found
+
+
+@kernel
+def couple(askers: Party, turns: np.ndarray, others: Party, twins: np.ndarray) -> np.ndarray:
+    """By the asker's name: the name of its partner, or NOBODY. Askers choose in their `turns`.
+
+    `twins` has each asker's name among the others, or NOBODY: one who is on both sides is coupled once.
+    """
+    found = np.full(len(askers.names), NOBODY)
+    for asker in turns:
+        twin = twins[askers.names[asker]]
+        if twin != NOBODY:
+            if others.is_out[twin]:
+                continue
+            others.is_out[twin] = True
+        best = _best(askers, asker, others)[0]
+        if best != NOBODY:
+            found[askers.names[asker]], others.is_out[others.names[best]] = others.names[best], True
+        elif twin != NOBODY:
+            others.is_out[twin] = False
     return found
 
 
