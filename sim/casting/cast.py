@@ -33,6 +33,7 @@ MEMBER = np.dtype(  # places are in metres, in the space of the world's piece
         ("due", np.float64),  # seconds after which it appears, as soon as its start is free; below 0 to be there at 0
         ("walks_in", np.bool_),  # it appears at its full speed
         ("stays", np.bool_),  # at its goal
+        ("has_four_legs", np.bool_),
     ]
 )
 

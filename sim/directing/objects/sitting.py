@@ -20,6 +20,7 @@ LINGERING = 0.5  # seconds after getting up before one goes on, as feet turn ahe
 ALREADY = 3.0, 9.0  # seconds for which those who appear seated have been so, at the least and the most
 ON_THE_SPOT = 0.3  # m
 EARLY = 1e-3  # s
+FOUR_LEGS = "a body on four legs cannot sit on a seat: put the animals in a crowd of their own"
 
 
 class Seats(Driver):
@@ -51,7 +52,11 @@ class Seats(Driver):
 
     def ask(self, call: Call, targets: np.ndarray, at_once: np.ndarray) -> None:
         rows, numbers = call.rows, self.slots.numbers_of(targets)
-        is_good = self.slots.is_own(rows, numbers)
+        is_beast = self.world.members["has_four_legs"][rows]
+        if is_beast.any():
+            self.world.reports.clear(call.owner, rows[is_beast])
+            self.world.reports.note(call.owner, rows[is_beast], "NOT_DONE", FOUR_LEGS)
+        is_good = self.slots.is_own(rows, numbers) & ~is_beast
         is_good[is_good] = self.slots.rows["kind"][numbers[is_good]] == Purpose.SEAT
         if not is_good.all():
             self.end_state(call.owner, rows[~is_good])

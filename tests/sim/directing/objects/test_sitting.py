@@ -1,5 +1,7 @@
 """People sit down and get up, as their tracks and the Recording's acts show."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from crowding import all_left, area_place, spot_place
@@ -9,6 +11,7 @@ from soups import block
 from footfall.sim.acts import Deed
 from footfall.sim.layout import Link
 from footfall.sim.settings import LinkSettings
+from footfall.sim.shot import Actor
 
 SOUP = placed(chair(1.9), 0, 3, -np.pi / 2)
 BENCH = thing("Bench", SOUP)
@@ -132,3 +135,13 @@ def test_sitters_read_and_smoke_without_leaving_their_seats():
     assert len(acts_of(recording, Deed.SIT)) == 3
     assert len(set(acts_of(recording, Deed.USE)[["agent", "cue"]].tolist())) == 6
     assert np.ptp(recording.offsets, axis=0).max() == 0
+
+
+def test_animals_among_people_walk_past_the_seats_and_are_reported():
+    cast = Actor(100, name="Person", height=1.7, speed=1.3), Actor(101, name="Dog", height=0.6, speed=1.3, length=0.9)
+    crowd = dataclasses.replace(acting(behavior("sit", objects=BENCH, duration=3), count=4), cast=cast)
+    recording = staged(crowd, furniture=[SOUP], seconds=60)
+    is_dog = recording.agents["character"] == 101
+    assert set(acts_of(recording, Deed.SIT)["agent"]) == set(np.flatnonzero(~is_dog))
+    assert [(problem.count, "four legs" in problem.message) for problem in recording.problems] == [(is_dog.sum(), True)]
+    assert all_left(recording)
