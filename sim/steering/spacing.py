@@ -20,7 +20,7 @@ STREAM_FROM, STREAM_TO = 0.45, 1.8  # people per square metre between which stre
 STREAM_WIDTH = float32(0.5)  # m to one side at which someone no longer leaves the choice of side open
 SIDE_BIAS = 2.7  # stream widths that people cross to reach the side that they prefer
 MOST_SWERVE = 0.9
-IMITATION = 0.85  # of the swerve of the one ahead, so that people bear off before they reach a jam
+IMITATION = 0.55  # of the swerve of the one ahead, so that people bear off before they reach a jam
 
 HEADWAY = 0.8  # seconds that people keep behind the one ahead
 IN_LINE = 0.25  # someone ahead counts within this share of the summed radii to either side
