@@ -12,7 +12,16 @@ from .edit import EditOperator, name_property
 from .long import refuse
 
 
-class FOOTFALL_OT_add_behavior(EditOperator, bpy.types.Operator):
+class GivesMachine(EditOperator):
+    """Its tooltip is that of the machine that it names."""
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        machine = library().machines.get(properties.machine)
+        return machine.about if machine else ""
+
+
+class FOOTFALL_OT_add_behavior(GivesMachine, bpy.types.Operator):
     """Give the people of the active crowd a behavior. The selected objects are its first target"""
 
     bl_idname = "footfall.add_behavior"
@@ -28,11 +37,6 @@ class FOOTFALL_OT_add_behavior(EditOperator, bpy.types.Operator):
             options={"SKIP_SAVE"},
         ),
     }
-
-    @classmethod
-    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        machine = library().machines.get(properties.machine)
-        return machine.about if machine else ""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.use_selection = True

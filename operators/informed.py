@@ -7,8 +7,8 @@ from ..scene import informing, slots
 from ..scene.jobs import Outcome
 from ..scene.properties.informed import KINDS
 from ..scene.read.informed import informed_object
-from ..scene.read.sources import library
 from ..sim.progress import Work
+from .behaviors import GivesMachine
 from .edit import EditOperator, name_property
 from .long import LongOperator, refuse
 from .targets import targets_of
@@ -33,7 +33,7 @@ class FOOTFALL_OT_inform(EditOperator, bpy.types.Operator):
         return informing.mark_as(targets_of(context, self.object, self.collection), self.kind)
 
 
-class FOOTFALL_OT_offer(EditOperator, bpy.types.Operator):
+class FOOTFALL_OT_offer(GivesMachine, bpy.types.Operator):
     """Have the selected informed objects offer a behavior"""
 
     bl_idname = "footfall.offer"
@@ -42,11 +42,6 @@ class FOOTFALL_OT_offer(EditOperator, bpy.types.Operator):
         "machine": name_property("Machine", 'Name of a machine that has a parameter "place"'),
         "object": name_property("Object", "Give it to this object alone"),
     }
-
-    @classmethod
-    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        machine = library().machines.get(properties.machine)
-        return machine.about if machine else ""
 
     def edit(self, context: bpy.types.Context) -> Outcome:
         return informing.offer_at(targets_of(context, self.object, ""), self.machine)

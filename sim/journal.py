@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+RESERVE = "reserve "  # before a resource's name, for its reservation
 BY_SIGNAL = -1  # for a change's transition
 OUTWEIGHED, UNWANTED = -1, -2  # its condition held, and its weight was above 0, or was not
 OUTCLASSED = -3  # as OUTWEIGHED, by a holder that would lose more by any way out, so nothing was asked to give way

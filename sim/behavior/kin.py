@@ -19,8 +19,6 @@ from .vocabulary import (
     sense,
 )
 
-LONGEST_BEAT = 1e6  # seconds, of those that are counted in whole numbers
-
 
 @sense
 def onward(call: Call) -> Number:

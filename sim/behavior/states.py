@@ -5,6 +5,7 @@ import operator
 
 import numpy as np
 
+from ..journal import RESERVE
 from .definitions import Fields, StateDefinition, TransitionDefinition, unknown
 from .expressions import Expressions, Spot
 from .programs import Edge, Node, Plan, Program
@@ -15,7 +16,6 @@ from .terms import Term, applied, constant
 from .vocabulary import Kind
 
 BEGINNING = ("entry", "during", "resume")  # the hooks of a state that may begin what lasts
-RESERVE = "reserve "  # before a resource's name, for its reservation
 HIGHEST_PRIORITY = 1e6
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..behavior.programs import TOP
 from ..recording import Problem
 from ..words import people
 from .driver import World
@@ -39,6 +40,6 @@ class Reports:
 
     def _line_of(self, owner: int) -> int:
         run = self.world.controller.runs[owner]
-        while run.program.parent >= 0:
+        while run.program.parent != TOP:
             run = run.company.runs[run.program.parent]
         return run.owner

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ..journal import Mode
+from ..journal import RESERVE, Mode
 from ..recording import SLACK
 from .reasons import Election, Verdict
-from .story import RESERVE, TOP, UNBORN, Story
+from .story import TOP, UNBORN, Story
 
 
 class Firing(NamedTuple):

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from ..journal import OUTCLASSED, OUTWEIGHED, UNWANTED, Mode, StateOutline, TransitionOutline
-from .story import RESERVE, Story, spoken
+from ..journal import OUTCLASSED, OUTWEIGHED, RESERVE, UNWANTED, Mode, StateOutline, TransitionOutline
+from .story import Story, spoken
 
 _POLL = re.compile(r"\(?(every|beat)\(")  # begins a clause that spaces out the questions after it
 

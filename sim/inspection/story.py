@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import FootfallError
-from ..journal import BY_SIGNAL, Mode, StateOutline
+from ..journal import BY_SIGNAL, RESERVE, Mode, StateOutline
 from ..recording import Recording, rows_of
 
 TOP = -1  # for a parent or a controller: there is none but the agent
-RESERVE = "reserve "  # before a resource's name, for its reservation
 
 
 class Phase(NamedTuple):

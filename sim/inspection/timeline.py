@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..journal import Mode
-from .story import RESERVE, TOP, Story
+from ..journal import RESERVE, Mode
+from .story import TOP, Story
 
 
 class Grip(IntEnum):
