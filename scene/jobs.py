@@ -1,8 +1,9 @@
 """The long jobs that operators and the command line run. Each changes the scene only once nothing can fail."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import bpy
 
@@ -14,7 +15,7 @@ from . import store
 from .casts import on_show_text
 from .crowd_profiles import drop_spare_profiles, fit_profile
 from .export.trajectories import write_trajectories
-from .floors import floor_notes, floors_to_stand_on, fresh_floor, keep_floor
+from .floors import BuiltFloor, floor_notes, floors_to_stand_on, fresh_floor, keep_floor
 from .mistakes import note_warnings, noting_mistakes
 from .nodes.syncing import syncing_nodes
 from .properties.profile import active_profile, profile_with
@@ -26,6 +27,9 @@ from .simulating import history, is_all_watched, reading_of, shot_of
 from .units import frame_rate
 from .write.baked import lives_in
 
+if TYPE_CHECKING:
+    from .write.company import Company
+
 EXPORT_SUFFIXES = (".csv",)
 NO_SIMULATION = "Simulate first"
 STALE = "The scene has changed since it was simulated, and this is the earlier simulation: simulate again to update it"
@@ -34,6 +38,12 @@ STALE = "The scene has changed since it was simulated, and this is the earlier s
 class Outcome(NamedTuple):
     summary: str
     warnings: tuple[str, ...] = ()
+
+
+class Gathering(NamedTuple):
+    company: "Company"
+    floors: Sequence[BuiltFloor]  # to keep, once nothing can fail
+    warnings: tuple[str, ...]
 
 
 def read(scene: bpy.types.Scene, may_reuse: bool = False) -> Work[Reading]:
@@ -84,7 +94,8 @@ def _simulate(scene: bpy.types.Scene, is_by_hand: bool) -> Work[Outcome]:
     return Outcome(summary + (resumed and f". {resumed}"), simulation.warnings)
 
 
-def bake(scene: bpy.types.Scene) -> Work[Outcome]:
+def gather(scene: bpy.types.Scene) -> Work[Gathering]:
+    """Those who are to be baked or exported."""
     simulation = _simulation(scene)
     if len(lives_in(scene, simulation.recording, simulation.first_frame).rows) == 0:
         frames = f"frames {scene.frame_start} to {scene.frame_end}"
@@ -93,18 +104,25 @@ def bake(scene: bpy.types.Scene) -> Work[Outcome]:
         )
     reading = yield from read(scene)
     profiles = {crowd: profile_with(scene, key) or active_profile(scene) for crowd, key in simulation.profiles.items()}
-    floors = yield from within(floors_to_stand_on(scene, reading, profiles.values()), 0.02, 0.1)
+    floors = yield from within(floors_to_stand_on(scene, reading, profiles.values()), 0.2, 1)
     by_key = {built.profile_key: built.floor for built in floors}
+    by_crowd = {crowd: by_key[profile.key] for crowd, profile in profiles.items()}
+    from .write.company import Company  # imports numba
+
+    company = Company.of(scene, simulation.recording, by_crowd, simulation.first_frame)
+    return Gathering(company, floors, _staleness(scene, simulation, reading))
+
+
+def bake(scene: bpy.types.Scene) -> Work[Outcome]:
+    company, floors, warnings = yield from within(gather(scene), 0, 0.1)
     from .compiling import noting_compilation
     from .write.bake import bake_keyframes  # imports numba
 
-    by_crowd = {crowd: by_key[profile.key] for crowd, profile in profiles.items()}
-    baking = bake_keyframes(scene, simulation.recording, by_crowd, simulation.first_frame)
-    count = yield from within(noting_compilation(baking), 0.1, 1)
+    count = yield from within(noting_compilation(bake_keyframes(company)), 0.1, 1)
     keep_floor(scene, *floors)
-    scene.footfall.baked_stamp, scene.footfall.baked_digest = simulation.stamp, bake_digest(scene)
+    scene.footfall.baked_stamp, scene.footfall.baked_digest = _simulation(scene).stamp, bake_digest(scene)
     left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
-    return Outcome(f"Baked {people(count)}{left}", _staleness(scene, simulation, reading))
+    return Outcome(f"Baked {people(count)}{left}", warnings)
 
 
 def export(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:

@@ -116,6 +116,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     digests = _digests(scene) if built or simulation or checked else None
     is_fresh = bool(simulation and digests and simulation.shot_digest == shot_digest(scene, digests))
     is_baked = bool(baked and simulation and simulation.stamp == scene.footfall.baked_stamp)
+    lives = lives_in(scene, simulation.recording, simulation.first_frame) if simulation else None
     is_cast_changed = baked > 0 and scene.footfall.baked_digest != bake_digest(scene)
     floor_inputs = digests and floor_digest(scene, digests, active_profile(scene))
     _statuses[scene.session_uid] = Status(
@@ -130,8 +131,8 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         simulation_is_stale=simulation is not None and not is_fresh,
         damage=damage,
         lost_places=_lost_places(scene),
-        bake_people=len(lives_in(scene, simulation.recording, simulation.first_frame).rows) if simulation else 0,
-        bake_bytes=bake_bytes(scene, simulation.recording, simulation.first_frame) if simulation else 0,
+        bake_people=len(lives.rows) if lives else 0,
+        bake_bytes=bake_bytes(scene, simulation.recording, lives) if simulation and lives else 0,
         baked=baked,
         bake_is_stale=baked > 0 and (is_cast_changed or not (is_baked and is_fresh)),
         is_simulation_baked=is_baked,

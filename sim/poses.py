@@ -59,6 +59,26 @@ def pose_agent(character: Character, recording: Recording, piece: Piece, row: in
     return Poses(body.places + piece.origin, body.facings, size, body.rotations, body.shifts, tuple(props))
 
 
+class Troop(NamedTuple):
+    """Several agents at the same times: the arrays of their Poses, stacked."""
+
+    places: np.ndarray  # (A, T, 3) float64
+    facings: np.ndarray  # (A, T) float64
+    sizes: np.ndarray  # (A,)
+    rotations: np.ndarray  # (A, T, B, 4) float32
+    shifts: np.ndarray  # (A, T, 3) float32
+    props: tuple[tuple[Carried, ...], ...]  # of each
+
+
+def pose_agents(character: Character, recording: Recording, piece: Piece, rows: np.ndarray, times: np.ndarray) -> Troop:
+    """What `pose_agent` gives for each of some agents of one character."""
+    places, facings, sizes, rotations, shifts, props = zip(
+        *(pose_agent(character, recording, piece, row, times) for row in rows.tolist()), strict=True
+    )
+    single = np.array(rotations, np.float32), np.array(shifts, np.float32)
+    return Troop(np.array(places), np.array(facings), np.array(sizes), *single, props)
+
+
 def _level_at(piece: Piece, feet: np.ndarray) -> Piece:
     """With no ground but a level one under some feet, which would otherwise find the seats round them."""
     return dataclasses.replace(piece, relief=piece.relief._replace(surface=surface_of(feet + _LEDGE)))

@@ -52,9 +52,9 @@ def lives_in(scene: bpy.types.Scene, recording: Recording, first_frame: int) -> 
     return Lives(rows, firsts[rows], lasts[rows])
 
 
-def bake_bytes(scene: bpy.types.Scene, recording: Recording, first_frame: int) -> int:
+def bake_bytes(scene: bpy.types.Scene, recording: Recording, lives: Lives) -> int:
     """About how much memory a keyframe bake will take once it is evaluated."""
-    rows, firsts, lasts = lives_in(scene, recording, first_frame)
+    rows, firsts, lasts = lives
     keys, which = np.unique(recording.agents["character"][rows], return_inverse=True)
     channels, fixed = np.array([_needs(scene, key) for key in keys.tolist()]).reshape(-1, 2)[which].T
     return int(((lasts - firsts + 1 + 2 * BLUR_FRAMES) * channels * KEY_BYTES + fixed).sum())

@@ -10,7 +10,8 @@ import pytest
 from walks import cross, faults_of, level, posed, seconds, skinned, stairs, steer, together
 
 from footfall.scene.write.bake import bake_keyframes
-from footfall.scene.write.baked import CHANNELS, bake_bytes, baked_count
+from footfall.scene.write.baked import CHANNELS, bake_bytes, baked_count, lives_in
+from footfall.scene.write.company import Company
 from footfall.sim.characters import Character
 from footfall.sim.people.human import figure_skeleton
 from footfall.sim.people.looks import FIGURES, PARTS, colors_of, linear_color
@@ -34,7 +35,7 @@ def bake(scene, recording, terrain, frames=(1, 72), first_frame=None):
     if not scene.footfall.crowds:
         scene.footfall.crowds.add().cast.add().build_spread = 0
     first_frame = frames[0] if first_frame is None else first_frame
-    count = finish(bake_keyframes(scene, recording, {0: terrain.floor(recording.origin)}, first_frame))
+    count = finish(bake_keyframes(Company.of(scene, recording, {0: terrain.floor(recording.origin)}, first_frame)))
     rigs = sorted(
         (thing for thing in scene.objects if "footfall_agent" in thing), key=lambda rig: rig["footfall_agent"]
     )
@@ -140,7 +141,7 @@ def test_keys_are_linear_and_constant_channels_have_none(scene):
             assert {key.interpolation for key in curve.keyframe_points} == {"LINEAR"}
             assert np.ptp([key.co.y for key in curve.keyframe_points]) > 0
     keys = sum(len(curve.keyframe_points) for curve in curves(rig)) * 3
-    assert 146 * keys < bake_bytes(scene, recording, 1) < 146 * keys * 1.3 + 1e6
+    assert 146 * keys < bake_bytes(scene, recording, lives_in(scene, recording, 1)) < 146 * keys * 1.3 + 1e6
 
 
 def test_people_differ_in_color_but_share_their_data(scene):

@@ -11,6 +11,7 @@ from walks import cross, level, together
 from footfall.scene.write import bake as bake_module
 from footfall.scene.write.bake import bake_keyframes
 from footfall.scene.write.baked import baked_count, remove_bake
+from footfall.scene.write.company import Company
 from footfall.sim.errors import FootfallError
 from footfall.sim.people.human import figure_skeleton
 from footfall.sim.people.looks import FIGURES
@@ -23,7 +24,7 @@ def work(scene, count=3):
     terrain = level()
     scene.frame_end = 24
     recording = together([cross(terrain, look, 0, 1, look=look) for look in range(count)])
-    return bake_keyframes(scene, recording, {0: terrain.floor()}, 1)
+    return bake_keyframes(Company.of(scene, recording, {0: terrain.floor()}, 1))
 
 
 def bake(scene, count=3):
@@ -98,7 +99,7 @@ def test_an_error_halfway_leaves_the_earlier_bake_as_it_was(scene):
     recording = together([cross(terrain, 0, 0, 1) for _ in range(3)])
     recording.agents["crowd"][2] = 9
     with pytest.raises(KeyError):
-        finish(bake_keyframes(scene, recording, {0: terrain.floor()}, 1))
+        finish(bake_keyframes(Company.of(scene, recording, {0: terrain.floor()}, 1)))
     assert identities() == before
 
 

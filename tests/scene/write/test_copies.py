@@ -15,7 +15,7 @@ from footfall.scene.characters import read_character
 from footfall.scene.floors import floor_of
 from footfall.scene.properties.profile import profile_with
 from footfall.scene.read.parts import node_inputs_of
-from footfall.scene.write.baked import bake_bytes
+from footfall.scene.write.baked import bake_bytes, lives_in
 from footfall.scene.write.channels import Encoder
 from footfall.scene.write.models import set_target
 from footfall.sim.people.human import human_skeleton
@@ -242,10 +242,12 @@ def test_the_memory_estimate_follows_the_characters_keys_and_meshes(scene):
     add_street(rigging.mixamo().name, count=1, frames=100)
     (rig,) = baked()
     curves = rig.animation_data.action.layers[0].strips[0].channelbags[0].fcurves
-    plain = bake_bytes(scene, recording(), 1)
+    plain = bake_bytes(scene, recording(), lives_in(scene, recording(), 1))
     assert 146 * 102 * len(curves) < plain < 4 * 146 * 102 * len(curves)
     bpy.data.objects["Mixamo Body"].modifiers.new("Smooth", "SUBSURF").levels = 3
-    assert bake_bytes(scene, recording(), 1) > plain + 12 * len(points_of([bpy.data.objects["Mixamo Body"]]))
+    assert bake_bytes(scene, recording(), lives_in(scene, recording(), 1)) > plain + 12 * len(
+        points_of([bpy.data.objects["Mixamo Body"]])
+    )
 
 
 @pytest.mark.parametrize("axis", [AHEAD, ACROSS, UP])

@@ -1,0 +1,91 @@
+"""Who is delivered, on which frames, and how they move. Every bake and export reads this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from ...sim.characters import Character
+from ...sim.errors import FootfallError
+from ...sim.navigation import Floor
+from ...sim.poses import Poses, pose_agent
+from ...sim.progress import Progress, Work
+from ...sim.recording import Recording
+from ..units import frame_rate, metres_per_unit
+from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, Lives, lives_in
+from .models import Model, Outfit
+from .staging import Staging
+from .troupe import model_of, outfits_of
+
+
+class Life(NamedTuple):
+    row: int  # in the Recording
+    first: int  # frame
+    last: int
+
+    @property
+    def frames(self) -> np.ndarray:
+        """With those beyond each end that an open shutter sees."""
+        return np.arange(self.first - BLUR_FRAMES, self.last + BLUR_FRAMES + 1)
+
+
+@dataclass(frozen=True)
+class Company:
+    """It holds no Blender data, so it lasts while a job is paused."""
+
+    scene_id: int
+    recording: Recording
+    floors: dict[int, Floor]  # by the crowd's key
+    first_frame: int  # the Recording's time 0
+    rate: float  # frames a second
+    unit: float  # m in one of the scene's units
+    span: tuple[int, int]  # the first and last frame that are delivered
+    lives: Lives
+
+    @classmethod
+    def of(cls, scene: bpy.types.Scene, recording: Recording, floors: dict[int, Floor], first_frame: int) -> "Company":
+        """All who are present in the scene's frames."""
+        timing = first_frame, frame_rate(scene), metres_per_unit(scene), (scene.frame_start, scene.frame_end)
+        return cls(scene.session_uid, recording, floors, *timing, lives_in(scene, recording, first_frame))
+
+    @property
+    def scene(self) -> bpy.types.Scene:
+        for scene in bpy.data.scenes:
+            if scene.session_uid == self.scene_id:
+                return scene
+        raise FootfallError("The scene was deleted during the bake: bake again")
+
+    def __iter__(self) -> Iterator[Life]:
+        return map(Life, *(column.tolist() for column in self.lives))
+
+    def __len__(self) -> int:
+        return len(self.lives.rows)
+
+    def times(self, frames: np.ndarray) -> np.ndarray:
+        return (frames - self.first_frame) / self.rate
+
+    def poses(self, character: Character, row: int, frames: np.ndarray) -> Poses:
+        floor = self.floors[int(self.recording.agents["crowd"][row])]
+        return pose_agent(character, self.recording, floor.world, row, self.times(frames))
+
+    def name(self, row: int) -> str:
+        agent = self.recording.agents[row]
+        return f"{self.recording.crowds[int(agent['crowd'])][:30]} {int(agent['ordinal']):04}"
+
+    def label(self, rig: bpy.types.Object, row: int) -> None:
+        key, ordinal = self.recording.agents[["crowd", "ordinal"]][row].tolist()
+        rig[AGENT], rig[CROWD], rig[CROWD_KEY], rig[ORDINAL] = row, self.recording.crowds[key], key, ordinal
+
+    def prepare(self, staging: Staging) -> Work[tuple[dict[int, Model], dict[int, Outfit]]]:
+        """A model for each character, by its key, and the outfits by row."""
+        recording = self.recording
+        models: dict[int, Model] = {}
+        outfits: dict[int, Outfit] = {}
+        for key in np.unique(recording.agents["character"][self.lives.rows]).tolist():
+            yield from staging.paused(Progress(0, "Preparing the characters"))
+            models[key] = model_of(self.scene, staging, key)
+            outfits |= outfits_of(self.scene, models[key], recording.agents, recording.neighbors, key)
+        yield from staging.paused(Progress(0, "Preparing motion, which is compiled on first use"))
+        return models, outfits
