@@ -68,6 +68,7 @@ class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, status = self.layout, status_of(context.scene)
         row = job_row(layout, "footfall.bake", "ARMATURE_DATA")
+        settings_column(layout, context.scene.footfall.bake, ("reduction",))
         if status.baked:
             row.operator("footfall.clear_bake", text="", icon="TRASH")
             earlier = "" if status.is_simulation_baked else ", from an earlier simulation"

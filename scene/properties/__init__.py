@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
+from ...sim.bake_settings import BakeSettings
 from ...sim.entry_settings import PrerollSettings
 from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
@@ -48,6 +49,10 @@ class FootfallExport(bpy.types.PropertyGroup):
     __annotations__ = properties_for(ExportSettings)
 
 
+class FootfallBake(bpy.types.PropertyGroup):
+    __annotations__ = properties_for(BakeSettings)
+
+
 class FootfallSteering(bpy.types.PropertyGroup):
     __annotations__ = properties_for(SteeringSettings)
 
@@ -72,6 +77,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         "active_pin": IntProperty(name="Active Pin", min=0, options=set()),
         "layout": PointerProperty(type=FootfallLayout),
         "export": PointerProperty(type=FootfallExport),
+        "bake": PointerProperty(type=FootfallBake),
         "workbench": PointerProperty(type=FootfallWorkbench),
         "inspector": PointerProperty(type=FootfallInspector),
         "measure": PointerProperty(type=FootfallMeasure),
@@ -146,6 +152,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallPin,
         FootfallLayout,
         FootfallExport,
+        FootfallBake,
         FootfallSteering,
         FootfallWorkbench,
         FootfallInspector,
