@@ -8,7 +8,7 @@ def register() -> None:
     import bpy
 
     from . import operators, panels
-    from .scene import edits, inspector, live, properties
+    from .scene import inspector, live, noticing, properties
     from .scene.nodes import syncing
     from .sim import cache
 
@@ -16,7 +16,7 @@ def register() -> None:
         cache.keep_under(bpy.utils.extension_path_user(__package__, create=True))
     properties.register()
     syncing.register()
-    edits.register()
+    noticing.register()
     inspector.register()
     live.register()
     operators.register()
@@ -25,13 +25,13 @@ def register() -> None:
 
 def unregister() -> None:
     from . import operators, panels
-    from .scene import edits, inspector, live, properties
+    from .scene import inspector, live, noticing, properties
     from .scene.nodes import syncing
 
     panels.unregister()
     operators.unregister()
     live.unregister()
     inspector.unregister()
-    edits.unregister()
+    noticing.unregister()
     syncing.unregister()
     properties.unregister()

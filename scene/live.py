@@ -12,7 +12,7 @@ from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from ..sim.shot import Shot
 from ..sim.threads import set_threads
-from . import edits, status
+from . import noticing, status
 from .floors import BuiltFloor, floors_to_stand_on, keep_floor
 from .hooks import Hooks
 from .read.cast import profile_of
@@ -34,7 +34,7 @@ class Session:
     scene: int  # its session_uid
     live: "Live"
     first_frame: int
-    edits: int = -1  # their count when the scene was last looked at
+    changes: int = -1  # their count when the scene was last looked at
     digest: str = ""  # of the shot that is followed
     building: tuple[Shot, Work[list[BuiltFloor]]] | None = None
     preview: Simulation | None = None
@@ -54,9 +54,9 @@ def tick(scene: bpy.types.Scene, seconds: float) -> bool:
     """Work for about so long. Says whether there is more to do."""
     session, deadline = session_of(scene) or _begin(scene), time.perf_counter() + seconds
     before = session.preview, session.error, session.is_behind
-    edits.note_playback()
+    noticing.note_playback()
     try:
-        if session.edits != edits.counts.of_anything and session.live.is_ready and not session.building:
+        if session.changes != noticing.counts.of_anything and session.live.is_ready and not session.building:
             _look(session, scene)
         is_busy = _build(session, scene, deadline)
         is_busy |= session.live.follow((scene.frame_current_final - session.first_frame) / frame_rate(scene), deadline)
@@ -67,7 +67,7 @@ def tick(scene: bpy.types.Scene, seconds: float) -> bool:
     session.is_behind = bool(session.building) or not (session.live.is_ready and session.live.is_true)
     if before != (session.preview, session.error, session.is_behind):
         status.redraw(("WINDOW",) if before[1:] == (session.error, session.is_behind) else ("WINDOW", "UI"))
-    return is_busy or session.edits != edits.counts.of_anything
+    return is_busy or session.changes != noticing.counts.of_anything
 
 
 def _begin(scene: bpy.types.Scene) -> Session:
@@ -91,7 +91,7 @@ def _look(session: Session, scene: bpy.types.Scene) -> None:
             session.digest, session.error, session.first_frame = digest, "", scene.frame_start
     finally:
         view_layer_of(scene).update()  # so that what reading has touched is not taken for an edit
-        session.edits = edits.counts.of_anything
+        session.changes = noticing.counts.of_anything
 
 
 def _build(session: Session, scene: bpy.types.Scene, deadline: float) -> bool:

@@ -8,7 +8,7 @@ import bpy
 
 from ..sim.errors import FootfallError
 from ..sim.shot import Shot
-from . import edits, status
+from . import noticing, status
 from .nodes.syncing import sync_all, unwritten
 from .properties.generated import stored_names
 from .read.named import behaviors_in, named_objects, strings_of
@@ -41,7 +41,7 @@ def forget_runs() -> None:
 def reading_of(scene: bpy.types.Scene, may_reuse: bool = False) -> Reading:
     """A reading may be used again only where Blender reports every edit, which it does not for all that scripts do."""
     sync_all()
-    edits.note_playback()
+    noticing.note_playback()
     if may_reuse and _last_read and _last_read[0][0] == _read_from(scene):
         return _last_read[0][1]
     _last_read.clear()
@@ -82,7 +82,17 @@ def _read_from(scene: bpy.types.Scene) -> object:
         scene.render.resolution_y * scene.render.pixel_aspect_y,
     )
     choices = [[*_choices(crowd)] for crowd in settings.crowds]
-    return scene.session_uid, state, edits.counts.of_data, status.names_in(scene), named, times, looks, frame, choices
+    return (
+        scene.session_uid,
+        state,
+        noticing.counts.of_data,
+        status.names_in(scene),
+        named,
+        times,
+        looks,
+        frame,
+        choices,
+    )
 
 
 def _choices(group: bpy.types.PropertyGroup) -> Iterator[object]:
