@@ -18,6 +18,7 @@ from .crowd import FootfallCrowd
 from .entrance import FootfallBurst, FootfallEntrance
 from .generated import EDITABLE, properties_for
 from .hero import FootfallHero
+from .hero_rig import FootfallHeroRig
 from .inspector import FootfallInspector
 from .link import FootfallLink, FootfallPin
 from .marks import FootfallLinkedArea, FootfallLinkedMark, area_property, mark_property
@@ -92,6 +93,8 @@ class FootfallScene(bpy.types.PropertyGroup):
         "characters_added": IntProperty(description="How many there have been, which gives keys", options={"HIDDEN"}),
         "crowds": CollectionProperty(type=FootfallCrowd),
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
+        "hero_rigs": CollectionProperty(type=FootfallHeroRig),
+        "active_hero_rig": IntProperty(name="Active Hero Rig", min=0, options=set()),
         "check_results": CollectionProperty(type=FootfallCheckResult),
         "active_check_result": IntProperty(name="Active Result", min=0, options=set()),
         "check_summary": StringProperty(description="How the last check went", options={"HIDDEN"}),
@@ -147,6 +150,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallProfile,
         FootfallArea,
         FootfallHero,
+        FootfallHeroRig,
         FootfallParties,
         FootfallLink,
         FootfallPin,

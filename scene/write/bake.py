@@ -19,6 +19,7 @@ def bake_keyframes(company: Company) -> Work[int]:
 
     Nothing that was in the file changes before the last step, so work that is dropped or fails leaves no trace.
     """
+    company = company.without_heroes()
     _check_memory(company)
     recording, (start, end), staging = company.recording, company.span, Staging()
     try:

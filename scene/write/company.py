@@ -1,7 +1,7 @@
 """Who is delivered, on which frames, and how they move. Every bake and export reads this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import bpy
@@ -13,6 +13,7 @@ from ...sim.navigation import Floor
 from ...sim.poses import Poses, pose_agent
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
+from ..promoting.listing import heroes_in
 from ..units import frame_rate, metres_per_unit
 from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, Lives, lives_in
 from .models import Model, Outfit
@@ -43,12 +44,20 @@ class Company:
     unit: float  # m in one of the scene's units
     span: tuple[int, int]  # the first and last frame that are delivered
     lives: Lives
+    # By row, the name of each promoted person's armature. They are in `lives`, and bakes skip them
+    heroes: dict[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, scene: bpy.types.Scene, recording: Recording, floors: dict[int, Floor], first_frame: int) -> "Company":
         """All who are present in the scene's frames."""
         timing = first_frame, frame_rate(scene), metres_per_unit(scene), (scene.frame_start, scene.frame_end)
-        return cls(scene.session_uid, recording, floors, *timing, lives_in(scene, recording, first_frame))
+        lives = lives_in(scene, recording, first_frame)
+        return cls(scene.session_uid, recording, floors, *timing, lives, heroes_in(scene, recording))
+
+    def without_heroes(self) -> "Company":
+        """Those whom a bake makes."""
+        is_kept = ~np.isin(self.lives.rows, list(self.heroes))
+        return replace(self, lives=Lives(*(column[is_kept] for column in self.lives)))
 
     @property
     def scene(self) -> bpy.types.Scene:
