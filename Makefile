@@ -3,7 +3,7 @@ PYTHON ?= $(shell python3 -c 'import sys; print("3.11" if sys.version_info < (3,
 VENV := .venv-$(PYTHON)
 BIN := $(VENV)/bin
 UV := .tools/bin/uv
-SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --frozen --inexact --python $(PYTHON) --extra blender
+SYNC := UV_PROJECT_ENVIRONMENT=$(VENV) $(UV) sync --quiet --frozen --inexact --python $(PYTHON) --extra blender --extra farm
 # PedPy and JuPedSim are installed for 3.13 only.
 VALIDATION := $(if $(filter 3.13,$(PYTHON)),validation)
 

@@ -9,14 +9,17 @@ import importlib.util
 import os
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from .demos import ABOUT
 from .scene.export.floor_file import FORMATS
+from .sim.bake_settings import MODES
 from .sim.crowd_settings import CrowdSettings
 from .sim.errors import FootfallError
 from .sim.measure_settings import CAUTION
+from .sim.slices import Slice, parse_agents, parse_frames
 
 INTERRUPTED = 130
 
@@ -30,15 +33,33 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--out", type=Path, required=True, metavar="DIR", help="for NAME.blend, NAME.png and tracks.csv")
     seed = next(about for name, _, about in CrowdSettings.described() if name == "seed")
     demo.add_argument("--seed", type=int, default=CrowdSettings.seed, metavar="N", help=seed.description.lower())
-    bake = commands.add_parser("bake", help="bake or export a file's crowds, simulating first if that is stale")
-    bake.add_argument("shot", type=Path, metavar="SHOT.blend")
-    bake.add_argument("--out", type=Path, required=True, metavar="FILE", help="a .blend or a .csv")
-    bake.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
-    bake.add_argument("--overwrite", action="store_true", help="allow --out to be SHOT.blend itself")
+    _add_bake(commands.add_parser("bake", help="bake or export a file's crowds, simulating first if that is stale"))
     _add_measure(commands.add_parser("measure", help="plot and tabulate a file's crowds, simulating first if stale"))
     _add_check(commands.add_parser("check", help="try every source against every goal, for each body profile"))
     _add_floor(commands.add_parser("floor", help="export a level's floor as a navigation mesh"))
     return root
+
+
+def _add_bake(bake: argparse.ArgumentParser) -> None:
+    bake.add_argument("shot", type=Path, metavar="SHOT.blend")
+    bake.add_argument("--out", type=Path, required=True, metavar="FILE", help="a .blend, a .csv or an engine's file")
+    bake.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
+    bake.add_argument("--overwrite", action="store_true", help="allow --out to be SHOT.blend itself")
+    modes = [mode for mode, *_ in MODES]
+    bake.add_argument("--mode", type=str.upper, choices=modes, help="the form of a .blend; default: the scene's own")
+    frames, agents = _typed(parse_frames), _typed(parse_agents)
+    bake.add_argument("--frames", type=frames, metavar="A-B|K/N", help="only these frames, or share K of N, from 1")
+    bake.add_argument("--agents", type=agents, metavar="A-B,C|K/N", help="only these people, or share K of N")
+
+
+def _typed(parse: Callable[[str], object]) -> Callable[[str], object]:
+    def parsed(text: str) -> object:
+        try:
+            return parse(text)
+        except FootfallError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    return parsed
 
 
 def _add_measure(measure: argparse.ArgumentParser) -> None:
@@ -95,8 +116,8 @@ def _add_repeatable(command: argparse.ArgumentParser, metavar: str, *options: tu
 
 
 def main(arguments: list[str] | None = None) -> int:
-    # argparse takes a point such as -3,0,0 for an option, unless it holds a space.
-    words = [f" {word}" if re.match(r"-[\d.]+,", word) else word for word in arguments or sys.argv[1:]]
+    # argparse takes a point such as -3,0,0 or frames such as -5-20 for an option, unless it holds a space.
+    words = [f" {word}" if re.match(r"-[\d.]+[,-]", word) else word for word in arguments or sys.argv[1:]]
     options = parser().parse_args(words)
     mistake = 2 if options.command == "check" else 1
     if not (importlib.util.find_spec("bpy") and importlib.util.find_spec("rich")):
@@ -117,7 +138,8 @@ def main(arguments: list[str] | None = None) -> int:
         elif options.command == "floor":
             commands.floor(options)
         else:
-            commands.bake(options.shot, options.out, options.scene, options.overwrite)
+            part = Slice(options.frames, options.agents)
+            commands.bake(options.shot, options.out, options.scene, options.overwrite, part, options.mode)
     except FootfallError as error:
         print(f"footfall: {error}", file=sys.stderr)
         return mistake

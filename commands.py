@@ -1,14 +1,11 @@
 """What the command line's commands do, with progress on the terminal."""
 
 import argparse
-import time
-from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
-import rich.progress
 import rich.table
-from rich.console import Console
 
 from . import demos
 from .scene import jobs, store
@@ -20,15 +17,18 @@ from .scene.export.floor_file import format_of
 from .scene.jobs import Outcome
 from .scene.measure import reports
 from .scene.measure.results import measure_steps
-from .scene.opening import logging_aside, open_blend, open_level, reason_of
+from .scene.opening import logging_aside, open_blend, open_level, reason_of, save_blend
 from .scene.read.shot import enabled_crowds, shot_digest
+from .scene.write.baked import BLUR_FRAMES
 from .sim.crowd_settings import CrowdSettings
 from .sim.errors import FootfallError
 from .sim.files import make_folder
-from .sim.progress import Progress, Result, Work
+from .sim.progress import Progress, Work
+from .sim.slices import WHOLE, Slice
+from .terminal import console, drain, print_table, run, warn
 
 MOST_CSV_AGENTS = 5000  # in a demo
-_LOG_WIDTH = 10_000  # columns: in a log, a row is one line
+BLURRED_SUFFIXES = (".blend", ".usd", ".usda", ".usdc", ".usdz")  # a slice of these has what an open shutter sees
 
 
 def demo(name: str, folder: Path, seed: int) -> None:
@@ -37,33 +37,52 @@ def demo(name: str, folder: Path, seed: int) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
     demos.build(name, scene, seed)
-    _run(jobs.simulate(scene))
+    run(jobs.simulate(scene))
     if (simulation := store.simulation_of(scene)) and simulation.people <= MOST_CSV_AGENTS:
-        _run(jobs.export(scene, folder / "tracks.csv"))
+        run(jobs.export(scene, folder / "tracks.csv"))
     if scene.footfall.gauges:
         _measure(scene, folder / "measures", for_pedpy=True)
-    _run(jobs.bake(scene))
-    _run(_save(folder / f"{name}.blend"))
-    _run(_render(scene, folder / f"{name}.png"))
+    run(jobs.bake(scene))
+    run(_save(folder / f"{name}.blend"))
+    run(_render(scene, folder / f"{name}.png"))
 
 
-def bake(shot: Path, out: Path, scene_name: str | None, overwrite: bool) -> None:
+def bake(
+    shot: Path, out: Path, scene_name: str | None, overwrite: bool, part: Slice = WHOLE, mode: str | None = None
+) -> None:
+    check_output(shot, out, overwrite and part == WHOLE, mode)
+    scene = open_blend(shot, scene_name)
+    with bpy.context.temp_override(scene=scene):
+        frames = part.frames_of(range(scene.frame_start, scene.frame_end + 1))
+        if not frames:
+            print("The shot has fewer frames than shares, and none is in this one: nothing was written")
+            return
+        run(simulate_if_stale(scene))
+        make_folder(out.parent)
+        if out.suffix.lower() in BLURRED_SUFFIXES:
+            part = replace(part, handles=BLUR_FRAMES)
+        if out.suffix.lower() == ".blend":
+            scene.footfall.bake.mode = mode or scene.footfall.bake.mode
+            run(jobs.bake(scene, part))
+            if part.frames is not None:
+                scene.frame_start, scene.frame_end, scene.frame_current = frames[0], frames[-1], frames[0]
+            run(_save(out))
+        else:
+            run(jobs.export(scene, out, part))
+
+
+def check_output(shot: Path, out: Path, may_overwrite: bool, mode: str | None) -> None:
     suffixes = (".blend", *jobs.EXPORT_SUFFIXES)
     if out.suffix.lower() not in suffixes:
         raise FootfallError(f'Cannot write "{out}": give --out a file name that ends in {" or ".join(suffixes)}')
+    if mode and out.suffix.lower() != ".blend":
+        raise FootfallError(f'"{out}" is an export, and only a bake has a form: leave out --mode')
     if not shot.is_file():
         raise FootfallError(f'There is no file "{shot}": check the path')
-    if out.exists() and out.samefile(shot) and not overwrite:
-        raise FootfallError(f'"{out}" is the shot itself: choose another --out, or add --overwrite')
-    scene = open_blend(shot, scene_name)
-    with bpy.context.temp_override(scene=scene):
-        _run(_simulate_if_stale(scene))
-        make_folder(out.parent)
-        if out.suffix.lower() == ".blend":
-            _run(jobs.bake(scene))
-            _run(_save(out))
-        else:
-            _run(jobs.export(scene, out))
+    if out.exists() and out.samefile(shot) and not may_overwrite:
+        raise FootfallError(
+            f'"{out}" is the shot itself: choose another --out, or add --overwrite and bake all of the shot'
+        )
 
 
 def measure(shot: Path, folder: Path, scene_name: str | None, for_pedpy: bool) -> None:
@@ -72,16 +91,16 @@ def measure(shot: Path, folder: Path, scene_name: str | None, for_pedpy: bool) -
     scene = open_blend(shot, scene_name)
     with bpy.context.temp_override(scene=scene):
         make_folder(folder)
-        _run(_simulate_if_stale(scene))
+        run(simulate_if_stale(scene))
         _measure(scene, folder, for_pedpy)
 
 
 def _measure(scene: bpy.types.Scene, folder: Path, for_pedpy: bool) -> None:
-    _run(reports.write_measures(scene, folder))
+    run(reports.write_measures(scene, folder))
     if for_pedpy:
-        _run(reports.write_pedpy(scene, folder / "pedpy"))
-    for line in reports.summary_of(scene, _drain(measure_steps(scene))[0])[1:]:
-        _console(stderr=False).print(printable(line))
+        run(reports.write_pedpy(scene, folder / "pedpy"))
+    for line in reports.summary_of(scene, drain(measure_steps(scene))[0])[1:]:
+        console().print(printable(line))
 
 
 def check(options: argparse.Namespace) -> bool:
@@ -94,8 +113,8 @@ def check(options: argparse.Namespace) -> bool:
         scene = bpy.context.scene
         apply_options(scene, options)
         sources, goals = ends_to_try(scene, options.source, options.goal)
-        reading = _drain(read_with(scene, sources, goals))
-        report, _ = _drain(report_steps(scene, reading, sources, goals))
+        reading = drain(read_with(scene, sources, goals))
+        report, _ = drain(report_steps(scene, reading, sources, goals))
     _print_report(report)
     if options.report:
         make_folder(options.report.parent)
@@ -112,30 +131,23 @@ def floor(options: argparse.Namespace) -> None:
         apply_options(scene, options)
         settings = floor_jobs.settings_from(scene, options)
         make_folder(options.out.parent)
-        _run(floor_jobs.export_floor(scene, options.out, settings))
+        run(floor_jobs.export_floor(scene, options.out, settings))
 
 
 def _print_report(report: Report) -> None:
     table = rich.table.Table("Result", "Profile", "Source", "Goal", "Route", box=None, pad_edge=False)
-    for column in table.columns:
-        column.overflow = "fold"
     for verdict in report.verdicts:
         result, route = ("pass", measures_of(verdict)) if verdict.passed else ("FAIL", verdict.reason)
         words = result, verdict.profile, verdict.source, verdict.goal, route
         table.add_row(*map(printable, words), style=None if verdict.passed else "red")
-    console = _console(stderr=False)
-    if console.is_terminal:
-        console.print(table, soft_wrap=False)
-    else:
-        for line in console.render_lines(table, console.options.update_width(_LOG_WIDTH)):
-            print("".join(segment.text for segment in line).rstrip())
+    print_table(table)
     for link in report.broken_links:
-        console.print(printable(f"FAIL  {link.message} ({', '.join(link.profiles)})"), style="red")
-    console.print(report.summary)
-    _warn(report.warnings)
+        console().print(printable(f"FAIL  {link.message} ({', '.join(link.profiles)})"), style="red")
+    console().print(report.summary)
+    warn(report.warnings)
 
 
-def _simulate_if_stale(scene: bpy.types.Scene) -> Work[Outcome]:
+def simulate_if_stale(scene: bpy.types.Scene) -> Work[Outcome]:
     """A simulation that the artist has approved is baked as it is."""
     if not enabled_crowds(scene):
         raise FootfallError(f'The scene "{scene.name}" has no crowd: add one in Blender, or name another with --scene')
@@ -150,10 +162,7 @@ def _simulate_if_stale(scene: bpy.types.Scene) -> Work[Outcome]:
 
 def _save(path: Path) -> Work[Outcome]:
     yield Progress(0, f"Saving {path}")
-    try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), compress=True)
-    except RuntimeError as error:
-        raise FootfallError(f'Cannot write "{path}" ({reason_of(error)}): choose another folder or name') from error
+    save_blend(path)
     return Outcome(f"Saved {path}")
 
 
@@ -165,33 +174,3 @@ def _render(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:
     except RuntimeError as error:
         raise FootfallError(f'Cannot render "{path}": {reason_of(error)}') from error
     return Outcome(f"Rendered {path}")
-
-
-def _console(stderr: bool) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
-def _warn(warnings: tuple[str, ...]) -> None:
-    for warning in warnings:
-        _console(stderr=True).print(f"Warning: {printable(warning)}", style="yellow")
-
-
-def _run(work: Work[Outcome]) -> None:
-    start = time.perf_counter()
-    outcome = _drain(work)
-    print(f"{outcome.summary} ({time.perf_counter() - start:.1f} s)", flush=True)
-    _warn(outcome.warnings)
-
-
-def _drain(work: Work[Result]) -> Result:
-    errors = _console(stderr=True)
-    columns = rich.progress.TextColumn("{task.description}", markup=False), rich.progress.BarColumn()
-    bar = rich.progress.Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
-    with closing(work), bar:
-        task = bar.add_task("", total=1)
-        try:
-            while True:
-                share, label = next(work)
-                bar.update(task, completed=share, description=label)
-        except StopIteration as end:
-            return end.value

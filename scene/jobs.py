@@ -9,6 +9,7 @@ import bpy
 
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
+from ..sim.slices import WHOLE, Slice
 from ..sim.threads import set_threads
 from ..sim.words import people
 from . import store
@@ -94,7 +95,7 @@ def _simulate(scene: bpy.types.Scene, is_by_hand: bool) -> Work[Outcome]:
     return Outcome(summary + (resumed and f". {resumed}"), simulation.warnings)
 
 
-def gather(scene: bpy.types.Scene) -> Work[Gathering]:
+def gather(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Gathering]:
     """Those who are to be baked or exported."""
     simulation = _simulation(scene)
     if len(lives_in(scene, simulation.recording, simulation.first_frame).rows) == 0:
@@ -110,11 +111,11 @@ def gather(scene: bpy.types.Scene) -> Work[Gathering]:
     from .write.company import Company  # imports numba
 
     company = Company.of(scene, simulation.recording, by_crowd, simulation.first_frame)
-    return Gathering(company, floors, _staleness(scene, simulation, reading))
+    return Gathering(company.sliced(part), floors, _staleness(scene, simulation, reading))
 
 
-def bake(scene: bpy.types.Scene) -> Work[Outcome]:
-    company, floors, warnings = yield from within(gather(scene), 0, 0.1)
+def bake(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Outcome]:
+    company, floors, warnings = yield from within(gather(scene, part), 0, 0.1)
     from .compiling import noting_compilation
     from .write.bake import bake_keyframes  # imports numba
 
@@ -125,7 +126,7 @@ def bake(scene: bpy.types.Scene) -> Work[Outcome]:
     return Outcome(f"Baked {people(count)}{left}", warnings)
 
 
-def export(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:
+def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE) -> Work[Outcome]:
     if path.suffix.lower() not in EXPORT_SUFFIXES:
         raise FootfallError(f'Cannot export "{path.name}": give a file name that ends in {", ".join(EXPORT_SUFFIXES)}')
     simulation = _simulation(scene)
@@ -135,7 +136,7 @@ def export(scene: bpy.types.Scene, path: Path) -> Work[Outcome]:
         warnings = (STALE,)  # an export needs nothing of the set, so a set that cannot be read does not stop it
     rate = frame_rate(scene)
     frames = range(simulation.first_frame, simulation.first_frame + int(simulation.seconds * rate + 1e-3) + 1)
-    rows = yield from within(write_trajectories(path, simulation.recording, frames, rate), 0.1, 1)
+    rows = yield from within(write_trajectories(path, simulation.recording, frames, rate, part), 0.1, 1)
     return Outcome(f"Wrote {rows:,} rows to {path}", warnings)
 
 

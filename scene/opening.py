@@ -1,9 +1,9 @@
-"""Opens a .blend without running its scripts, or imports an exchange file into an empty one."""
+"""Opens a .blend without running its scripts, or imports an exchange file into an empty one, and saves a copy."""
 
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import bpy
@@ -22,6 +22,21 @@ def open_blend(path: Path, scene_name: str | None) -> bpy.types.Scene:
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     return _scene_named(path, scene_name)
+
+
+def save_blend(path: Path) -> None:
+    """A copy of the open file, whole or not at all. Its relative paths lead where they did."""
+    draft = path.absolute().with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(draft), compress=True, copy=True, relative_remap=True)
+        draft.replace(path)
+    except (RuntimeError, OSError) as error:
+        reason = error.strerror if isinstance(error, OSError) else reason_of(error).rpartition(": ")[2]
+        raise FootfallError(f'Cannot write "{path}" ({reason}): choose another folder or name') from error
+    finally:
+        for left in (draft, Path(f"{draft}@")):  # Blender's own draft has the second name
+            with suppress(OSError):
+                left.unlink()
 
 
 def open_level(path: Path, scene_name: str | None, up: str | None) -> bpy.types.Scene:

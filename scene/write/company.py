@@ -13,6 +13,7 @@ from ...sim.navigation import Floor
 from ...sim.poses import Poses, pose_agent
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
+from ...sim.slices import WHOLE, Slice
 from ..promoting.listing import heroes_in
 from ..units import frame_rate, metres_per_unit
 from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, Lives, lives_in
@@ -46,6 +47,8 @@ class Company:
     lives: Lives
     # By row, the name of each promoted person's armature. They are in `lives`, and bakes skip them
     heroes: dict[int, str] = field(default_factory=dict)
+    source: "Company | None" = None  # that it is a slice of
+    part: Slice = WHOLE
 
     @classmethod
     def of(cls, scene: bpy.types.Scene, recording: Recording, floors: dict[int, Floor], first_frame: int) -> "Company":
@@ -53,6 +56,21 @@ class Company:
         timing = first_frame, frame_rate(scene), metres_per_unit(scene), (scene.frame_start, scene.frame_end)
         lives = lives_in(scene, recording, first_frame)
         return cls(scene.session_uid, recording, floors, *timing, lives, heroes_in(scene, recording))
+
+    def sliced(self, part: Slice) -> "Company":
+        """Some of its people on some of its frames, or nobody."""
+        if part.frames is None and part.agents is None:
+            return self
+        frames, (rows, firsts, lasts) = part.frames_of(range(self.span[0], self.span[1] + 1)), self.lives
+        span = frames.start, frames.stop - 1
+        firsts, lasts = np.maximum(firsts, span[0]), np.minimum(lasts, span[1])
+        is_in = (firsts <= lasts) & part.chosen(len(self.recording.agents))[rows]
+        return replace(self, span=span, lives=Lives(rows[is_in], firsts[is_in], lasts[is_in]), source=self, part=part)
+
+    @property
+    def whole(self) -> "Company":
+        """Everyone on every frame. Whatever all slices must agree on is decided from this."""
+        return self if self.source is None else self.source
 
     def without_heroes(self) -> "Company":
         """Those whom a bake makes."""
