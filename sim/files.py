@@ -33,10 +33,10 @@ class FileSet:
 
     def make_folder(self, folder: Path) -> None:
         """In one that exists."""
-        if not os.path.isdir(folder):
-            with _writing(folder):
+        with _writing(folder):
+            if not folder.is_dir():
                 folder.mkdir()
-            self._undoing.callback(_remove_if_empty, folder)
+                self._undoing.callback(_remove_if_empty, folder)
 
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
@@ -53,7 +53,7 @@ def whole_files() -> Iterator[FileSet]:
     with ExitStack() as undoing:
         files = FileSet(undoing)
         yield files
-        earlier = [path for path in dict.fromkeys([*files.drafts, *files.stale]) if os.path.isfile(path)]
+        earlier = [path for path in dict.fromkeys([*files.drafts, *files.stale]) if path.is_file()]
         for path in reversed(earlier):
             _move(path, _beside(path, "old"), undoing, path)
         for path, draft in files.drafts.items():
