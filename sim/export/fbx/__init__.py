@@ -1,0 +1,1 @@
+"""Binary FBX, written from a Delivery."""

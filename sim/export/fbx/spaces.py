@@ -1,0 +1,45 @@
+"""A Delivery's transforms in a file's axes and unit. Every bone keeps its own axes."""
+
+import numpy as np
+
+from ...rigs.quaternions import multiply, to_matrices
+from ..delivery import Rig, Space, Track
+
+_Y_UP = np.array([0.5**0.5, -(0.5**0.5), 0, 0], np.float32)  # turns Z into Y
+
+
+def turned(space: Space, vectors: np.ndarray) -> np.ndarray:
+    return vectors[..., [0, 2, 1]] * np.array([1, 1, -1], np.float32) if space.up == "Y" else vectors
+
+
+def points_in(space: Space, points: np.ndarray) -> np.ndarray:
+    return turned(space, points) / np.float32(space.unit)
+
+
+def holder_in(space: Space, track: Track) -> Track:
+    """Of a node in the world, whose contents are in the file's axes too."""
+    turns = np.hstack([track.turns[:, :1], turned(space, track.turns[:, 1:])])
+    return Track(
+        points_in(space, track.offsets), turns, track.scales[:, [0, 2, 1]] if space.up == "Y" else track.scales
+    )
+
+
+def bones_in(space: Space, bones: tuple[Track, ...]) -> list[Track]:
+    root, *others = bones
+    root = Track(
+        points_in(space, root.offsets), multiply(_Y_UP, root.turns) if space.up == "Y" else root.turns, root.scales
+    )
+    return [root, *(Track(bone.offsets / space.unit, bone.turns, bone.scales) for bone in others)]
+
+
+def rest_of(rig: Rig) -> tuple[Track, ...]:
+    rows = zip(rig.offsets.astype(np.float32), rig.turns.astype(np.float32), strict=True)
+    return tuple(Track(offset[None], turn[None], np.ones((1, 3), np.float32)) for offset, turn in rows)
+
+
+def matrices_of(track: Track) -> np.ndarray:
+    """(T or 1, 4, 4)"""
+    matrices = np.tile(np.eye(4), (max(map(len, track)), 1, 1))
+    matrices[:, :3, :3] = to_matrices(track.turns.astype(float)) * track.scales[:, None]
+    matrices[:, :3, 3] = track.offsets
+    return matrices
