@@ -73,6 +73,14 @@ def _choose(actor: Actor, clips: tuple[Clip, ...], facing: float) -> tuple[Clip,
     return clip, turn
 
 
+def played_fall(actor: Actor, clips: tuple[Clip, ...], facing: float) -> tuple[Clip, float, float, float]:
+    """The clip, the turn that it needs, and the first and last of its seconds that are played."""
+    clip, turn = _choose(actor, clips, facing)
+    downs = _study(actor.character, clip)[1]
+    first = max(int(np.searchsorted(downs, SINKING)) / clip.rate - LEAD_IN, 0)
+    return clip, turn, first, min(int(np.searchsorted(downs, DOWN)) / clip.rate + LYING_ON, clip.seconds)
+
+
 def fall_mark(actor: Actor, clips: tuple[Clip, ...]) -> Mark | None:
     """One turns with steps before a fall, and not on the soles during it. One who is struck has no time to."""
     if any(act["end"] > actor.fallen - STAGGER for act in actor.acts(Deed.PAIR, Deed.SIT)):
@@ -99,10 +107,8 @@ class Falling(Playing):
         actor, character = self.actor, self.actor.character
         before = self._unsolved(self.start + MOMENT)
         standing = taken(before, np.array([0]))
-        clip, turn = _choose(actor, self._clips, float(standing.facings[0]))
+        clip, turn, first, last = played_fall(actor, self._clips, float(standing.facings[0]))
         downs = _study(character, clip)[1]
-        first = max(int(np.searchsorted(downs, SINKING)) / clip.rate - LEAD_IN, 0)
-        last = min(int(np.searchsorted(downs, DOWN)) / clip.rate + LYING_ON, clip.seconds)
         elapsed = np.arange(((last - first) * actor.second + HOLD) * RATE) / RATE
         own = np.minimum(first + elapsed / actor.second, last)
         downs = ramp(sampled(downs, own * clip.rate), SINKING, DOWN)

@@ -15,6 +15,7 @@ from .pigeon import PECK, pigeon_skeleton
 
 FLYING, RESTING = "FLY", "REST"  # the roles of a flier's own loops
 BEATS, HASTE = (4.2, 5.0), 0.35  # a pigeon's beats a second in level flight; and the share more for each unit of effort
+OWN_TEMPO = 0.93, 1.07  # the range of a flier's own seconds in its loops
 GLIDING = 0.12, 0.42  # efforts between which the wings stop
 STROKE, DIHEDRAL, HAND_STROKE, HAND_LAG = np.radians(58), np.radians(16), np.radians(32), 1.2  # radians
 FEATHERING, SWEEP, REARING = np.radians(16), np.radians(30), np.radians(42)
@@ -33,14 +34,23 @@ def pose_flier(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rotations (T, B, 4) and shifts (T, 3). `feeding` is from 0 to 1. The body pitches and banks about its middle."""
     look, size = int(agent["look"]), float(agent["height"]) / skeleton.height
-    beating = (times + HASTE * (airs.work - EASY * times)) / math.sqrt(size)
+    beating = beating_of(airs, times, size)
     if skeleton is pigeon_skeleton():
         rotations, shifts = _pigeon(airs, feeding, look, times, beating)
     else:
         rotations, shifts = _looped(skeleton, clips, airs, look, times / math.sqrt(size), beating)
-    tilts, middle = multiply(about(ACROSS, -airs.pitches), about(AHEAD, -airs.banks)), UP * skeleton.height / 2
+    tilts, middle = tilts_of(airs), UP * skeleton.height / 2
     rotations[:, PELVIS], pelvis = multiply(tilts, rotations[:, PELVIS]), skeleton.joints[PELVIS]
     return continuous(rotations), middle + rotate(tilts, pelvis + shifts - middle) - pelvis
+
+
+def beating_of(airs: Airs, times: np.ndarray, size: float) -> np.ndarray:
+    """The seconds by which wings beat, which pass faster with more effort."""
+    return (times + HASTE * (airs.work - EASY * times)) / math.sqrt(size)
+
+
+def tilts_of(airs: Airs) -> np.ndarray:
+    return multiply(about(ACROSS, -airs.pitches), about(AHEAD, -airs.banks))
 
 
 def feeding_of(recording: Recording, row: int, times: np.ndarray) -> np.ndarray:
@@ -58,7 +68,7 @@ def _looped(
 
     def played(role: str, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if clip := next((clip for clip in clips if clip.role == role), None):
-            return clip.at(times * draw(look, "tempo", 0.93, 1.07) + draw(look, "phase", 0, clip.seconds))
+            return clip.at(times * draw(look, "tempo", *OWN_TEMPO) + draw(look, "phase", 0, clip.seconds))
         return np.tile(IDENTITY, (len(times), len(skeleton.names), 1)), np.zeros((len(times), 3))
 
     resting, flying, shares = played(RESTING, times), played(FLYING, beating), airs.spread[:, None]

@@ -51,9 +51,9 @@ def flight_of(clip: Clip) -> tuple[float, float] | None:
     return max(whole, key=lambda gap: gap[1] - gap[0], default=None)
 
 
-def _jump_of(character: Character, clip: Clip) -> Jump:
+def jump_of(character: Character, clip: Clip) -> Jump:
     if (flight := flight_of(clip)) is None:
-        return _jump_of(character, character.fitted(human_clips("JUMP")[0]))
+        return jump_of(character, character.fitted(human_clips("JUMP")[0]))
     times, shifts = np.arange(len(clip.shifts)) / clip.rate, clip.shifts.copy()
     feet = feet_of(character.skeleton, character.legs, clip.rotations, shifts)
     before, after = times <= flight[0], times >= flight[1]
@@ -71,7 +71,7 @@ class Leap:
     def __init__(self, character: Character, passage: Passage) -> None:
         clip = dealt(character, "JUMP", passage)
         self._character, self.passage = character, passage
-        jump = self._jump = character.kept((Jump, clip), lambda: _jump_of(character, clip))
+        jump = self._jump = character.kept((Jump, clip), lambda: jump_of(character, clip))
         fall = passage.path[:, 2].max() - passage.path[-1, 2]
         self._deeper = np.interp(fall, (0, LONG_FALL), (SOFTEST, HARDEST)) - jump.depth
         self.changes = [Change(passage.start - min(jump.take_off, WIND_UP) * passage.second, self._play, HALF_LIFE)]

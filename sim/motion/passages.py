@@ -75,7 +75,7 @@ def travel(
 ) -> Body:
     """`places` (T, 3) are the recorded ones at the times."""
     course = _carried_on(course, trips[-1])
-    spans = [_span_of(trip, course, piece) for trip in trips]
+    spans = [span_of(trip, course, piece) for trip in trips]
     for index, (trip, span) in enumerate(zip(trips, spans, strict=True)):
         if span.kind == Kind.STEP:
             _wait_to_hop(course, trip, span)
@@ -121,7 +121,7 @@ def _carried_on(course: Course, trip: Row) -> Course:
     return course._replace(places=np.vstack([course.places, places]), headings=headings)
 
 
-def _span_of(trip: Row, course: Course, piece: Piece) -> Span:
+def span_of(trip: Row, course: Course, piece: Piece) -> Span:
     """People walk to a brink, and across the top of a ladder or a lift."""
     kind, first, last = Kind(trip["kind"]), int(trip["first"]) - course.first, int(trip["last"]) - course.first
     places = course.places[first : last + 1]
