@@ -20,8 +20,8 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    ".glb": Format("glTF Binary", "A mesh that Godot 4 imports as a navigation region", "gltf", "glb_bytes"),
-    ".gltf": Format("glTF Text", "The same mesh in one text file", "gltf", "gltf_bytes"),
+    ".glb": Format("glTF Binary", "A mesh that Godot 4 imports as a navigation region", "gltf.floor", "glb_bytes"),
+    ".gltf": Format("glTF Text", "The same mesh in one text file", "gltf.floor", "gltf_bytes"),
     ".obj": Format("OBJ", "A mesh with a group for each area", "obj", "obj_bytes"),
     ".json": Format("JSON", "Cells, links and areas as well as the mesh", "description", "json_bytes"),
 }

@@ -43,6 +43,7 @@ class Mesh:
     slots: np.ndarray  # (F,) int32: an index into the materials that it is worn with
     bones: np.ndarray  # (V, K) int32, the weightiest first; K is 0 for a prop. A rigid part has one bone
     weights: np.ndarray  # (V, K) float32, which sum to 1
+    colors: np.ndarray | None = None  # (V, 4) float32, linear: they multiply the colors of its materials
 
 
 class Worn(NamedTuple):
@@ -85,6 +86,7 @@ class Person:
     first: int  # frame
     last: int
     motion: Callable[[], Motion]  # call it once, and keep no more people's than the format needs
+    crowd: str = ""  # its name
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..delivery import Item, Mesh, Rig, Space, Track, Worn
+from ..spaces import binds_in, bones_in, holder_in, rest_of
 from .binary import Long, Node, branch, leaf, leaves
 from .document import SCENE, Document
 from .nodes import ALWAYS, Presence, add_holder, add_mesh_model, add_model, channels_of
-from .spaces import bones_in, holder_in, matrices_of, rest_of
 from .surfaces import Materials, clusters_of, geometry_of, matrix_leaf
 
 _SKIN = leaves(Version=101, Link_DeformAcuracy=50.0)
@@ -33,10 +33,7 @@ class Patterns:
 
 
 def _rest(space: Space, rig: Rig) -> Rest:
-    tracks = bones_in(space, rest_of(rig))
-    binds = matrices_of(Track(*map(np.concatenate, zip(*tracks, strict=True))))
-    for bone, parent in enumerate(rig.parents[1:], 1):
-        binds[bone] = binds[parent] @ binds[bone]
+    tracks, binds = bones_in(space, rest_of(rig)), binds_in(space, rig)
     return Rest(tracks, binds, [matrix_leaf("Matrix", bind) for bind in binds])
 
 

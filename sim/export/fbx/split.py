@@ -12,11 +12,11 @@ from ...files import whole_files
 from ...progress import Progress, Work
 from ...rigs.quaternions import UP, about, inverse, multiply, to_matrices
 from ..delivery import Delivery, Material, Mesh, Motion, Person, Rig, Track, Worn
+from ..spaces import holder_in, matrices_of, rest_of
 from .document import Take, document_in
 from .figures import Figures, Patterns, Place
 from .folder import Folder
 from .nodes import SAME
-from .spaces import holder_in, matrices_of, rest_of
 from .whole import TAKE
 
 

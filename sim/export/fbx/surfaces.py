@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..delivery import Material, Mesh, Space, Texture
+from ..spaces import points_in, turned
 from .binary import Long, Node, array, branch, leaf, leaves, properties
 from .document import Document
-from .spaces import points_in, turned
 
 UV_SET = "UVMap"
 MAPS = {"color": "DiffuseColor", "normal": "NormalMap", "emission": "EmissiveColor"}

@@ -5,10 +5,10 @@ from pathlib import Path
 from ...files import whole_file
 from ...progress import Progress, Work
 from ..delivery import Delivery, Person
+from ..spaces import holder_in
 from .document import Document, Take, document_in
 from .figures import Figures, Patterns, Place
 from .nodes import Presence, add_holder
-from .spaces import holder_in
 
 TAKE = "Crowd"
 

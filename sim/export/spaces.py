@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...rigs.quaternions import multiply, to_matrices
-from ..delivery import Rig, Space, Track
+from ..rigs.quaternions import multiply, to_matrices
+from .delivery import Mesh, Rig, Space, Track
 
 _Y_UP = np.array([0.5**0.5, -(0.5**0.5), 0, 0], np.float32)  # turns Z into Y
 
@@ -43,3 +43,22 @@ def matrices_of(track: Track) -> np.ndarray:
     matrices[:, :3, :3] = to_matrices(track.turns.astype(float)) * track.scales[:, None]
     matrices[:, :3, 3] = track.offsets
     return matrices
+
+
+def binds_in(space: Space, rig: Rig) -> np.ndarray:
+    """(B, 4, 4): each bone at rest, in the rig's space."""
+    binds = matrices_of(stacked(bones_in(space, rest_of(rig))))
+    for bone, parent in enumerate(rig.parents[1:], 1):
+        binds[bone] = binds[parent] @ binds[bone]
+    return binds
+
+
+def stacked(tracks: list[Track]) -> Track:
+    """Of tracks with one row each."""
+    return Track(*map(np.concatenate, zip(*tracks, strict=True)))
+
+
+def normals_in(space: Space, mesh: Mesh) -> np.ndarray:
+    """Of unit length. One that has no length, as on a face of no area, points up."""
+    lengths = np.linalg.norm(mesh.normals, axis=1, keepdims=True)
+    return turned(space, np.where(lengths > 1e-6, mesh.normals / np.maximum(lengths, 1e-6), np.float32([0, 0, 1])))

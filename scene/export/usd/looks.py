@@ -1,0 +1,102 @@
+"""What people and props are instances of. A look refers to a skeleton and meshes, which are each written once."""
+
+from functools import cache
+
+import numpy as np
+from pxr import Gf, Sdf, Vt
+
+from ....sim.export.delivery import Mesh, Rig, Space, Worn
+from ....sim.export.spaces import binds_in, bones_in, matrices_of, normals_in, points_in, rest_of, stacked
+from .materials import COLORS, UVS, Materials
+from .specs import Group, Names, Types, add_prim, put, put_array, put_uniform, refer, relate
+
+SKINNED, BOUND = "SkelBindingAPI", "MaterialBindingAPI"
+SKELETON = "Skeleton"
+
+
+class Looks:
+    def __init__(self, root: Sdf.PrimSpec, space: Space, materials: Materials) -> None:
+        library = Group(root, "Library", Sdf.SpecifierClass).prim
+        self._skeletons, self._meshes, self._looks = (Group(library, name) for name in ("Skeletons", "Meshes", "Looks"))
+        self._space, self._materials = space, materials
+        self._skeleton, self._mesh = cache(self._add_skeleton), cache(self._add_mesh)
+        self.joints, self.path_of = cache(_joints_of), cache(self._add_look)
+
+    def _add_look(self, rig: Rig | None, worn: tuple[Worn, ...]) -> Sdf.Path:
+        look, names = self._looks.add(rig.name, "SkelRoot") if rig else self._looks.add("Prop", "Xform"), Names()
+        if rig:
+            refer(add_prim(look, names.of(SKELETON), SKELETON), self._skeleton(rig))
+        for part in worn:
+            prim = add_prim(look, names.of(part.mesh.name), "Mesh", BOUND)
+            refer(prim, self._mesh(part.mesh)[0])
+            self._dress(prim, part)
+            if rig:
+                relate(prim, "skel:skeleton", look.path.AppendChild(SKELETON))
+        return look.path
+
+    def _dress(self, prim: Sdf.PrimSpec, worn: Worn) -> None:
+        """USD cannot multiply by the colors of vertices, so a painted mesh is given the products."""
+        mesh, materials = worn
+        slots, is_painted = self._mesh(mesh)[1], mesh.colors is not None
+        for slot in slots:
+            holder = add_prim(prim, _subset(slot), "GeomSubset", BOUND) if len(slots) > 1 else prim
+            path = self._materials.path_of(materials[slot], is_painted and "color" not in materials[slot].maps)
+            relate(holder, "material:binding", path)
+        if mesh.colors is not None:
+            factors = np.ones((len(mesh.colors), 3), np.float32)
+            factors[mesh.triangles] = np.array([material.color[:3] for material in materials])[mesh.slots, None]
+            put_array(
+                prim, f"primvars:{COLORS}", Types.Color3fArray, mesh.colors[:, :3] * factors, interpolation="vertex"
+            )
+
+    def _add_skeleton(self, rig: Rig) -> Sdf.Path:
+        prim = self._skeletons.add(rig.name, SKELETON, SKINNED)
+        put_uniform(prim, "joints", Types.TokenArray, self.joints(rig))
+        put_uniform(prim, "jointNames", Types.TokenArray, rig.names)
+        rests = matrices_of(stacked(bones_in(self._space, rest_of(rig))))
+        for name, matrices in (("restTransforms", rests), ("bindTransforms", binds_in(self._space, rig))):
+            put_uniform(prim, name, Types.Matrix4dArray, Vt.Matrix4dArray.FromNumpy(matrices.transpose(0, 2, 1)))
+        return prim.path
+
+    def _add_mesh(self, mesh: Mesh) -> tuple[Sdf.Path, list[int]]:
+        """And the slots that it uses."""
+        influences, points = mesh.bones.shape[1], points_in(self._space, mesh.positions)
+        prim = self._meshes.add(mesh.name, "Mesh", *[SKINNED] * (influences > 0))
+        put_array(prim, "points", Types.Point3fArray, points)
+        put_array(prim, "extent", Types.Float3Array, np.array([points.min(axis=0), points.max(axis=0)]))
+        put_array(prim, "normals", Types.Normal3fArray, normals_in(self._space, mesh), interpolation="vertex")
+        put_array(prim, "faceVertexCounts", Types.IntArray, np.full(len(mesh.triangles), 3, np.int32))
+        put_array(prim, "faceVertexIndices", Types.IntArray, mesh.triangles.ravel())
+        put_uniform(prim, "subdivisionScheme", Types.Token, "none")
+        put_uniform(prim, "doubleSided", Types.Bool, True)
+        if mesh.uvs is not None:
+            put_array(prim, f"primvars:{UVS}", Types.TexCoord2fArray, mesh.uvs, interpolation="vertex")
+        if influences:
+            each = {"interpolation": "vertex", "elementSize": influences}
+            put_array(prim, "primvars:skel:jointIndices", Types.IntArray, mesh.bones.ravel(), **each)
+            put_array(prim, "primvars:skel:jointWeights", Types.FloatArray, mesh.weights.ravel(), **each)
+            put(prim, "primvars:skel:geomBindTransform", Types.Matrix4d, Gf.Matrix4d(1))
+        slots = np.unique(mesh.slots).tolist()
+        if len(slots) > 1:
+            _add_subsets(prim, mesh, slots)
+        return prim.path, slots
+
+
+def _subset(slot: int) -> str:
+    return f"Slot{slot}"
+
+
+def _add_subsets(prim: Sdf.PrimSpec, mesh: Mesh, slots: list[int]) -> None:
+    put_uniform(prim, "subsetFamily:materialBind:familyType", Types.Token, "partition")
+    for slot in slots:
+        subset = add_prim(prim, _subset(slot), "GeomSubset")
+        put_uniform(subset, "elementType", Types.Token, "face")
+        put_uniform(subset, "familyName", Types.Token, "materialBind")
+        put_array(subset, "indices", Types.IntArray, np.flatnonzero(mesh.slots == slot).astype(np.int32))
+
+
+def _joints_of(rig: Rig) -> Vt.TokenArray:
+    names, paths = Names(), list[str]()
+    for name, parent in zip(rig.names, rig.parents, strict=True):
+        paths.append(names.of(name) if parent < 0 else f"{paths[parent]}/{names.of(name)}")
+    return Vt.TokenArray(paths)

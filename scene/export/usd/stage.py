@@ -1,0 +1,97 @@
+"""A Delivery as a layer: each person is an instance of a look, with a SkelAnimation of their own."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from pxr import Sdf
+
+from ....sim.export.delivery import Delivery, Item, Person, Space, Texture, Track
+from ....sim.export.spaces import bones_in, holder_in
+from ....sim.progress import Progress, Work
+from .looks import SKINNED, Looks
+from .materials import Materials
+from .specs import XYZW, Group, Types, add_prim, put, put_keys, put_rows, put_uniform, refer, relate
+
+ROOT = "Crowd"
+EARLY = 0.5  # of a frame: things appear and vanish between frames, so that an open shutter finds them
+
+
+def fill(layer: Sdf.Layer, delivery: Delivery, place_of: Callable[[Texture], str]) -> Work[None]:
+    """A time code is a frame's number."""
+    root = _add_root(layer, delivery)
+    looks = Looks(root, delivery.space, Materials(root, place_of))
+    people, props = Group(root, "People"), Group(root, "Props")
+    people.prim.kind = props.prim.kind = "group"
+    for done, person in enumerate(delivery.people):
+        yield Progress(done / len(delivery.people), "Writing the people")
+        with Sdf.ChangeBlock():
+            _add_person(people.add(person.name, "Xform"), looks, delivery, person)
+    for item in delivery.items():
+        yield Progress(1, "Writing the props")
+        _add_item(props.add(item.name, "Xform"), looks, delivery.space, item)
+
+
+def _add_root(layer: Sdf.Layer, delivery: Delivery) -> Sdf.PrimSpec:
+    layer.startTimeCode, layer.endTimeCode = float(delivery.first), float(delivery.last)
+    layer.timeCodesPerSecond = layer.framesPerSecond = delivery.rate
+    layer.pseudoRoot.SetInfo("upAxis", delivery.space.up)
+    layer.pseudoRoot.SetInfo("metersPerUnit", float(delivery.space.unit))
+    root = add_prim(layer.pseudoRoot, ROOT, "Xform")
+    layer.defaultPrim, root.kind = ROOT, "assembly"
+    return root
+
+
+def _add_person(prim: Sdf.PrimSpec, looks: Looks, delivery: Delivery, person: Person) -> None:
+    motion, frames = person.motion(), np.arange(delivery.first, delivery.last + 1)
+    _place(prim, person.first, holder_in(delivery.space, motion.node))
+    _show(prim, delivery.first, (frames >= person.first) & (frames <= person.last))
+    put(prim, "primvars:footfall_agent", Types.Int, int(person.number))
+    put(prim, "userProperties:footfall_agent", Types.Int, int(person.number), custom=True)
+    put(prim, "userProperties:footfall_crowd", Types.String, person.crowd, custom=True)
+    animation = add_prim(prim, "Motion", "SkelAnimation")
+    put_uniform(animation, "joints", Types.TokenArray, looks.joints(person.rig))
+    offsets, turns, scales = map(_side_by_side, zip(*bones_in(delivery.space, motion.bones), strict=True))
+    put_rows(animation, "translations", Types.Float3Array, person.first, offsets)
+    put_rows(animation, "rotations", Types.QuatfArray, person.first, turns.take(XYZW, axis=-1))
+    put_rows(animation, "scales", Types.Half3Array, person.first, scales)
+    figure = _add_instance(prim, looks.path_of(person.rig, person.worn), "SkelRoot", SKINNED)
+    relate(figure, "skel:animationSource", animation.path)
+
+
+def _add_item(prim: Sdf.PrimSpec, looks: Looks, space: Space, item: Item) -> None:
+    _place(prim, item.first, holder_in(space, item.track))
+    _show(prim, item.first, item.is_shown)
+    _add_instance(prim, looks.path_of(None, item.worn), "Xform")
+
+
+def _add_instance(parent: Sdf.PrimSpec, look: Sdf.Path, kind: str, *schemas: str) -> Sdf.PrimSpec:
+    prim = add_prim(parent, "Look", kind, *schemas)
+    refer(prim, look)
+    prim.instanceable, parent.kind = True, "component"
+    return prim
+
+
+def _side_by_side(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """(T or 1, B, 3 or 4) of each bone's rows."""
+    table = np.empty((max(map(len, columns)), len(columns), columns[0].shape[1]), np.float32)
+    for bone, rows in enumerate(columns):
+        table[:, bone] = rows
+    return table
+
+
+def _place(prim: Sdf.PrimSpec, first: int, track: Track) -> None:
+    operations = {
+        "xformOp:translate": (Types.Double3, track.offsets),
+        "xformOp:orient": (Types.Quatf, track.turns.take(XYZW, axis=-1)),
+        "xformOp:scale": (Types.Float3, track.scales),
+    }
+    for name, (kind, rows) in operations.items():
+        put_rows(prim, name, kind, first, rows)
+    put_uniform(prim, "xformOpOrder", Types.TokenArray, list(operations))
+
+
+def _show(prim: Sdf.PrimSpec, first: int, is_shown: np.ndarray) -> None:
+    if not is_shown.all():
+        changes = np.flatnonzero(np.diff(is_shown)) + 1
+        states = ["inherited" if state else "invisible" for state in is_shown[np.r_[0, changes]]]
+        put_keys(prim, "visibility", Types.Token, np.r_[first, first + changes - EARLY].tolist(), states)
