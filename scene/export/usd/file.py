@@ -20,12 +20,12 @@ from .stage import fill
 PACKAGE = ".usdz"
 
 
-def write_usd(path: Path, delivery: Delivery) -> Work[None]:
+def write_usd(path: Path, delivery: Delivery, instanceable: bool = False) -> Work[None]:
     """Textures go into a folder beside the file, or into a .usdz itself."""
     suffix, layer = path.suffix.lower(), Sdf.Layer.CreateAnonymous(".usdc")
     with whole_files() as files, files.open(path) as file, _scratch(path) as folder:
         place_of = partial(_put_in, folder) if suffix == PACKAGE else partial(add_texture, files, path)
-        yield from fill(layer, delivery, place_of)
+        yield from fill(layer, delivery, place_of, instanceable)
         yield Progress(1, "Saving the file")
         draft = folder / f"crowd{suffix}"
         if suffix == PACKAGE:

@@ -1,4 +1,4 @@
-"""What people and props are instances of. A look refers to a skeleton and meshes, which are each written once."""
+"""What people and props refer to. A look refers to a skeleton and meshes, which are each written once."""
 
 from functools import cache
 

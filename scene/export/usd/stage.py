@@ -1,4 +1,4 @@
-"""A Delivery as a layer: each person is an instance of a look, with a SkelAnimation of their own."""
+"""A Delivery as a layer: each person refers to a look, and has a SkelAnimation of their own."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,8 +16,8 @@ ROOT = "Crowd"
 EARLY = 0.5  # of a frame: things appear and vanish between frames, so that an open shutter finds them
 
 
-def fill(layer: Sdf.Layer, delivery: Delivery, place_of: Callable[[Texture], str]) -> Work[None]:
-    """A time code is a frame's number."""
+def fill(layer: Sdf.Layer, delivery: Delivery, place_of: Callable[[Texture], str], instanceable: bool) -> Work[None]:
+    """A time code is a frame's number. Props are always instances, but Blender does not skin a person who is one."""
     root = _add_root(layer, delivery)
     looks = Looks(root, delivery.space, Materials(root, place_of))
     people, props = Group(root, "People"), Group(root, "Props")
@@ -25,10 +25,10 @@ def fill(layer: Sdf.Layer, delivery: Delivery, place_of: Callable[[Texture], str
     for done, person in enumerate(delivery.people):
         yield Progress(done / len(delivery.people), "Writing the people")
         with Sdf.ChangeBlock():
-            _add_person(people.add(person.name, "Xform"), looks, delivery, person)
+            _add_person(people.add(person.name, "Xform"), looks, delivery, person).instanceable = instanceable
     for item in delivery.items():
         yield Progress(1, "Writing the props")
-        _add_item(props.add(item.name, "Xform"), looks, delivery.space, item)
+        _add_item(props.add(item.name, "Xform"), looks, delivery.space, item).instanceable = True
 
 
 def _add_root(layer: Sdf.Layer, delivery: Delivery) -> Sdf.PrimSpec:
@@ -41,33 +41,35 @@ def _add_root(layer: Sdf.Layer, delivery: Delivery) -> Sdf.PrimSpec:
     return root
 
 
-def _add_person(prim: Sdf.PrimSpec, looks: Looks, delivery: Delivery, person: Person) -> None:
+def _add_person(prim: Sdf.PrimSpec, looks: Looks, delivery: Delivery, person: Person) -> Sdf.PrimSpec:
     motion, frames = person.motion(), np.arange(delivery.first, delivery.last + 1)
     _place(prim, person.first, holder_in(delivery.space, motion.node))
     _show(prim, delivery.first, (frames >= person.first) & (frames <= person.last))
     put(prim, "primvars:footfall_agent", Types.Int, int(person.number))
     put(prim, "userProperties:footfall_agent", Types.Int, int(person.number), custom=True)
     put(prim, "userProperties:footfall_crowd", Types.String, person.crowd, custom=True)
-    animation = add_prim(prim, "Motion", "SkelAnimation")
+    animation = add_prim(prim, f"{prim.name}_Motion", "SkelAnimation")
     put_uniform(animation, "joints", Types.TokenArray, looks.joints(person.rig))
     offsets, turns, scales = map(_side_by_side, zip(*bones_in(delivery.space, motion.bones), strict=True))
     put_rows(animation, "translations", Types.Float3Array, person.first, offsets)
     put_rows(animation, "rotations", Types.QuatfArray, person.first, turns.take(XYZW, axis=-1))
     put_rows(animation, "scales", Types.Half3Array, person.first, scales)
-    figure = _add_instance(prim, looks.path_of(person.rig, person.worn), "SkelRoot", SKINNED)
+    figure = _add_wearer(prim, looks.path_of(person.rig, person.worn), "SkelRoot", SKINNED)
     relate(figure, "skel:animationSource", animation.path)
+    return figure
 
 
-def _add_item(prim: Sdf.PrimSpec, looks: Looks, space: Space, item: Item) -> None:
+def _add_item(prim: Sdf.PrimSpec, looks: Looks, space: Space, item: Item) -> Sdf.PrimSpec:
     _place(prim, item.first, holder_in(space, item.track))
     _show(prim, item.first, item.is_shown)
-    _add_instance(prim, looks.path_of(None, item.worn), "Xform")
+    return _add_wearer(prim, looks.path_of(None, item.worn), "Xform")
 
 
-def _add_instance(parent: Sdf.PrimSpec, look: Sdf.Path, kind: str, *schemas: str) -> Sdf.PrimSpec:
-    prim = add_prim(parent, "Look", kind, *schemas)
+def _add_wearer(parent: Sdf.PrimSpec, look: Sdf.Path, kind: str, *schemas: str) -> Sdf.PrimSpec:
+    """It has its parent's name, as Blender makes one object of the two."""
+    prim = add_prim(parent, parent.name, kind, *schemas)
     refer(prim, look)
-    prim.instanceable, parent.kind = True, "component"
+    parent.kind = "component"
     return prim
 
 

@@ -26,8 +26,8 @@ MAPS = {kind: Texture(f"{kind}.png", puppets.png(9, 9, 9)) for kind in ("color",
 MAPPED = Material("Mapped", (0.5, 0.25, 1, 0.75), 0.5, 0.25, (2, 0, 0), True, MAPS)
 
 
-def written(path, delivery):
-    finish(write_usd(path, delivery))
+def written(path, delivery, instanceable=True):
+    finish(write_usd(path, delivery, instanceable))
     return Usd.Stage.Open(str(path))
 
 
@@ -47,7 +47,7 @@ def in_world(prim, points, frame):
 
 
 def skinned(person, frame):
-    cache, root, parts = UsdSkel.Cache(), UsdSkel.Root(person.GetChild("Look")), []
+    cache, root, parts = UsdSkel.Cache(), UsdSkel.Root(person.GetChild(person.GetName())), []
     cache.Populate(root, PROXIES)
     (binding,) = cache.ComputeSkelBindings(root, PROXIES)
     moves = cache.GetSkelQuery(binding.GetSkeleton()).ComputeSkinningTransforms(frame)
@@ -88,9 +88,11 @@ def test_usd_skins_the_vertices_to_their_places(tmp_path, suffix, space):
     np.testing.assert_allclose(found, puppets.CUP.positions @ move[:3, :3].T + move[:3, 3], atol=1e-4)
 
 
+@pytest.mark.parametrize("instanceable", [False, True])
 @pytest.mark.parametrize("suffix", [".usdc", ".usdz"])
-def test_usds_validators_find_nothing(tmp_path, suffix):
-    stage = written(tmp_path / f"crowd{suffix}", wearing(Worn(BODY, (MAPPED, GLASS)), Worn(puppets.HAT, (CLOTH,))))
+def test_usds_validators_find_nothing(tmp_path, suffix, instanceable):
+    delivery = wearing(Worn(BODY, (MAPPED, GLASS)), Worn(puppets.HAT, (CLOTH,)))
+    stage = written(tmp_path / f"crowd{suffix}", delivery, instanceable)
     validators = UsdValidation.ValidationRegistry().GetOrLoadAllValidators()
     assert len(validators) > 10
     assert [error.GetMessage() for error in UsdValidation.ValidationContext(validators).Validate(stage)] == []
@@ -111,7 +113,8 @@ def test_people_who_look_alike_are_instances_and_points_are_written_once(tmp_pat
     stage = written(tmp_path / "crowd.usda", puppets.delivery(12))
     assert len(stage.GetPrototypes()) == 3  # two looks, and the cup
     assert sum(prim.IsInstance() for prim in stage.Traverse()) == 13
-    assert (tmp_path / "crowd.usda").read_text().count("point3f[] points") == 3
+    assert len(written(tmp_path / "plain.usda", puppets.delivery(12), instanceable=False).GetPrototypes()) == 1
+    assert [(tmp_path / name).read_text().count("point3f[] points") for name in ("crowd.usda", "plain.usda")] == [3, 3]
 
 
 def test_a_shot_that_refers_to_the_crowd_has_its_motion_and_materials(tmp_path):
@@ -156,7 +159,7 @@ def test_any_names_are_kept_as_text_on_prims_of_their_own(tmp_path):
     people = stage.GetPrimAtPath("/Crowd/People").GetChildren()
     assert [prim.GetDisplayName() for prim in people] == names
     assert [prim.GetAttribute("primvars:footfall_agent").Get() for prim in people] == list(range(8))
-    skeleton = UsdSkel.Skeleton(people[0].GetPrimAtPath("Look/Skeleton"))
+    skeleton = UsdSkel.Skeleton(people[3].GetPrimAtPath("_1_e/Skeleton"))
     assert tuple(skeleton.GetJointNamesAttr().Get()) == RIG.names
     assert skeleton.GetJointsAttr().Get()[3] == "Root/Hips/Arm_L/Hand_L"
 
