@@ -19,7 +19,8 @@ _TOPICS = {
     "Flocks": ("flock fly perch take_off", "FORCE_BOID"),
     "Seats and Objects": ("sit stay_seated queue watch touch use_object open_doors", "OBJECT_DATA"),
     "Props": ("use_prop carry drink smoke read phone", "VIEW_PAN"),
-    "Gestures and Talk": ("glance gesture point_at stadium_wave chat greet apologize", "USER"),
+    "Gestures and Talk": ("glance gesture point_at chat greet apologize", "USER"),
+    "Spectators": ("spectate cheer dismay stadium_wave", "HIDE_OFF"),
 }
 
 

@@ -16,7 +16,7 @@ RIM = 0.06  # share of a prop's height that is its top
 
 
 class Deed(IntEnum):
-    """For all but the first three and the last, the agent is recorded as still from the act's start to its end."""
+    """For all but the first three and USE, the agent is recorded as still from the act's start to its end."""
 
     PLAY = 0  # the cue on the mask, over and over or once; the whole body plays it only while the agent stands
     LOOK = 1  # at the partner's head, the target or the point
@@ -27,6 +27,7 @@ class Deed(IntEnum):
     PAIR = 6  # the cue, face to face with the partner, who has a PAIR over the same time
     FALL = 7  # toward `facing`, and lie there; the act lasts to the end of the life
     USE = 8  # the prop that a hand carries goes where the cue has it: to the mouth, the ear or before the eyes
+    RISE = 9  # during a SIT: up on the feet before the seat, and down on it again
 
 
 class Side(IntEnum):
@@ -62,6 +63,7 @@ ACT = np.dtype(
         ("prop", np.int32),  # an index into the Recording's props
         ("point", np.float32, 3),  # for a prop, the middle of its underside
         ("facing", np.float32),  # radians from +X toward +Y
+        ("lag", np.float32),  # s by which a LOOK trails a target or a partner
     ]
 )
 

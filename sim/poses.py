@@ -1,11 +1,10 @@
 """Poses: a pure function of Recording, agent and time, so any slice of agents or frames can be made alone."""
 
-import dataclasses
 from typing import NamedTuple
 
 import numpy as np
 
-from .acting.actor import Actor
+from .acting.actor import Actor, level_at
 from .acting.blinks import blink
 from .acting.props import Carried, built_in_props, scene_props, used_props
 from .acting.staging import Staging
@@ -14,15 +13,14 @@ from .birds.airs import airs_of
 from .birds.wings import feeding_of, pose_flier
 from .characters import Character
 from .floor import Piece
-from .floor.surface import surface_of
 from .motion.locomotion import locomote
 from .motion.passages import BIPED
 from .motion.walks import course_of, size_of
 from .recording import Recording, rows_of
 from .rigs.fliers import is_flier
 from .rigs.twist import find_segments, spread_twist
-
-_LEDGE = np.array([(-4.0, -3, 0), (4, -3, 0), (0, 5, 0)])  # m round one who has no floor
+from .spectating.keepers import Keepers, keepers_of
+from .spectating.posing import pose_keepers
 
 
 class Poses(NamedTuple):
@@ -38,12 +36,23 @@ class Poses(NamedTuple):
 
 def pose_agent(character: Character, recording: Recording, piece: Piece, row: int, times: np.ndarray) -> Poses:
     """An agent that appears, on the floor `piece`, at one or more times in seconds."""
+    rows = np.array([row])
+    if not len(rows_of(recording.acts, row)) or not (keepers := keepers_of(character, recording, piece, rows)):
+        return pose_in_layers(character, recording, piece, row, times)
+    troop = _troop(character, recording, piece, rows, times, keepers)
+    return Poses(
+        troop.places[0], troop.facings[0], float(troop.sizes[0]), troop.rotations[0], troop.shifts[0].astype(float)
+    )
+
+
+def pose_in_layers(character: Character, recording: Recording, piece: Piece, row: int, times: np.ndarray) -> Poses:
+    """The way that serves for anyone."""
     if is_flier(character.skeleton):
         return _pose_flier(character, recording, row, times)
     mover = QUADRUPED if character.skeleton.is_quadruped else BIPED
     agent, props = recording.agents[row], []
     if agent["is_stranded"]:
-        piece = _level_at(piece, recording.offsets[agent["first"], row] + (recording.origin - piece.origin))
+        piece = level_at(piece, recording.offsets[agent["first"], row] + (recording.origin - piece.origin))
     if len(rows_of(recording.acts, row)):
         staging = Staging(Actor(character, recording, piece, row), mover)
         body = staging.body_at(times)
@@ -72,16 +81,33 @@ class Troop(NamedTuple):
 
 def pose_agents(character: Character, recording: Recording, piece: Piece, rows: np.ndarray, times: np.ndarray) -> Troop:
     """What `pose_agent` gives for each of some agents of one character."""
-    places, facings, sizes, rotations, shifts, props = zip(
-        *(pose_agent(character, recording, piece, row, times) for row in rows.tolist()), strict=True
+    return _troop(character, recording, piece, rows, times, keepers_of(character, recording, piece, rows))
+
+
+def _troop(
+    character: Character,
+    recording: Recording,
+    piece: Piece,
+    rows: np.ndarray,
+    times: np.ndarray,
+    keepers: Keepers | None,
+) -> Troop:
+    """Those who keep their seats are posed all at once, and the rest one by one."""
+    shape, is_left = (len(rows), len(times)), np.ones(len(rows), bool)
+    places, facings, sizes = np.empty((*shape, 3)), np.empty(shape), np.empty(len(rows))
+    rotations, shifts = (
+        np.empty((*shape, len(character.skeleton.names), 4), np.float32),
+        np.empty((*shape, 3), np.float32),
     )
-    single = np.array(rotations, np.float32), np.array(shifts, np.float32)
-    return Troop(np.array(places), np.array(facings), np.array(sizes), *single, props)
-
-
-def _level_at(piece: Piece, feet: np.ndarray) -> Piece:
-    """With no ground but a level one under some feet, which would otherwise find the seats round them."""
-    return dataclasses.replace(piece, relief=piece.relief._replace(surface=surface_of(feet + _LEDGE)))
+    props: list[tuple[Carried, ...]] = [()] * len(rows)
+    if keepers:
+        sitters, at = pose_keepers(character, recording, keepers, times, rotations, shifts), keepers.at
+        places[at], facings[at] = (sitters["place"] + recording.origin)[:, None], sitters["facing"][:, None]
+        sizes[at], is_left[at] = sitters["size"], False
+    for one in np.flatnonzero(is_left).tolist():
+        poses = pose_in_layers(character, recording, piece, int(rows[one]), times)
+        places[one], facings[one], sizes[one], rotations[one], shifts[one], props[one] = poses
+    return Troop(places, facings, sizes, rotations, shifts, tuple(props))
 
 
 def _pose_flier(character: Character, recording: Recording, row: int, times: np.ndarray) -> Poses:

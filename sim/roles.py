@@ -9,6 +9,8 @@ ROLES = (
     ("WAVE", "Wave", "Waving a hand"),
     ("CLAP", "Clap", "Applauding"),
     ("CHEER", "Cheer", "Cheering with raised arms"),
+    ("DISMAY", "Dismay", "Despairing, with the hands at the head"),
+    ("HANDS_UP", "Hands Up", "Throwing both arms up once, as in a stadium's wave"),
     ("DRINK", "Drink", "Drinking from a cup"),
     ("SMOKE", "Smoke", "Smoking a cigarette"),
     ("READ", "Read", "Reading a book"),

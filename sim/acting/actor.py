@@ -1,5 +1,6 @@
 """One agent who acts: what every layer needs to know of them, and the spaces that it works in."""
 
+import dataclasses
 import math
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
@@ -11,7 +12,7 @@ from ..characters import Character
 from ..clips.clip import Clip
 from ..draws import draw
 from ..floor import Piece
-from ..floor.surface import ground_heights
+from ..floor.surface import ground_heights, surface_of
 from ..jit import Row
 from ..motion.walks import Body, course_of, size_of
 from ..recording import Recording, rows_of
@@ -26,6 +27,8 @@ AFTERLIFE = 4.0  # s by which an act that lasts to the end of a life goes on, so
 EYE_LEVEL, SEATED_EYE_LEVEL = 0.93, 0.44  # shares of a person's height: above the ground, and above a seat
 LYING_HEAD = (0.7, 0.1)  # shares of it: away from where they stood, and up
 SINKING = 1.5  # s in which another is taken to sit down, rise or fall
+LEDGE = np.array([(-4.0, -3, 0), (4, -3, 0), (0, 5, 0)])  # m round one who has no floor
+HANDS: dict[int, int] = {Side.LEFT: LEFT, Side.RIGHT: RIGHT}
 
 
 class Actor:
@@ -74,13 +77,13 @@ class Actor:
 
     def aim(self, act: Row) -> Points:
         """The partner's head, the target or the point."""
-        recording = self.recording
+        recording, lag = self.recording, float(act["lag"])
         if act["partner"] != NOTHING:
-            return lambda times: self._head_of(int(act["partner"]), times)
+            return lambda times: self._head_of(int(act["partner"]), times - lag)
         if act["target"] == NOTHING:
             return fixed(self.point(act))
         track, offset = recording.targets[act["target"]], recording.origin - self.piece.origin
-        return lambda times: sampled(track, np.clip(times * recording.rate, 0, len(track) - 1)) + offset
+        return lambda times: sampled(track, np.clip((times - lag) * recording.rate, 0, len(track) - 1)) + offset
 
     def ground(self, points: np.ndarray, reach: float) -> np.ndarray:
         """The height of the ground within `reach` of points (..., 3); where there is none, their own."""
@@ -113,7 +116,12 @@ class Actor:
 
 def hand_of(act: Row) -> int | None:
     """The hand that an act asks for, if any."""
-    return {Side.LEFT: LEFT, Side.RIGHT: RIGHT}.get(Side(act["side"]))
+    return HANDS.get(int(act["side"]))
+
+
+def level_at(piece: Piece, feet: np.ndarray) -> Piece:
+    """With no ground but a level one under some feet, which would otherwise find the seats round them."""
+    return dataclasses.replace(piece, relief=piece.relief._replace(surface=surface_of(feet + LEDGE)))
 
 
 def merged(spans: Sequence[tuple[float, float]], gap: float) -> list[tuple[float, float]]:

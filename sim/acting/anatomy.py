@@ -30,6 +30,7 @@ class Anatomy(NamedTuple):
     reach: float  # m from a shoulder joint to the grip of a straight arm
     hips: np.ndarray  # (3,) m: amid the hip joints, from the pelvis
     front: float  # m ahead of the origin to which the trunk comes
+    eye: np.ndarray  # (3,) m: amid the eyes, or else the head
     middles: np.ndarray  # (B, 4): amid the range of each bone, so that it never gets half a turn from there
     flesh: np.ndarray  # (B, P, 3) m from each joint: points on a rounded shape within the bone's bulk
 
@@ -53,6 +54,7 @@ def anatomy_of(skeleton: Skeleton) -> Anatomy:
         reach=min((float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum()) for path in paths), default=0.0),
         hips=joints[[leg.thigh for leg in skeleton.legs[:2]]].mean(axis=0) - joints[PELVIS],
         front=float(skeleton.bulk[trunk, 1, 0].max()),
+        eye=(joints[list(skeleton.eyes)] if skeleton.eyes else skeleton.bulk[skeleton.head]).mean(axis=0),
         middles=middles,
         flesh=np.array([_flesh(skeleton, bone, bone in limbs) for bone in range(len(joints))]),
     )

@@ -24,11 +24,11 @@ def blink(
 ) -> None:
     """Close the lids in rotations (T, B, 4), also at the sorted times of `shifts` of gaze, and from `shut` on."""
     for lid in skeleton.lids:
-        _blink(look, times, shifts, shut, lid, rotations)
+        blink_lid(look, times, shifts, shut, lid, rotations)
 
 
 @kernel
-def _blink(look: int, times: np.ndarray, shifts: np.ndarray, shut: float, lid: int, rotations: np.ndarray) -> None:
+def blink_lid(look: int, times: np.ndarray, shifts: np.ndarray, shut: float, lid: int, rotations: np.ndarray) -> None:
     stagger, following = SLOT * _hashed(look, -1000), 0
     for frame in range(len(times)):
         time = times[frame]

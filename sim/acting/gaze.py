@@ -10,7 +10,7 @@ from ..rigs.angles import shortest
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
 from ..rigs.quaternions import ACROSS, AHEAD, UP, about, inverse, mixed, multiply, rotate, to_vectors
-from ..rigs.skeleton import PELVIS
+from ..rigs.skeleton import PELVIS, Skeleton
 from .actor import Points
 from .anatomy import anatomy_of, bend, carried
 from .hands import keep_hand
@@ -27,6 +27,7 @@ UNTWISTED, SPINE_SHARE = 0.4, 0.45  # radians of a turn that the spine leaves to
 NECK_SHARE, LONG_NECK_SHARE = 0.45, 0.75  # of what is left for the neck and the head, in a biped and a quadruped
 HEAD_SHARE = 0.85  # of the way to a target that a head with eyes goes; so a clip's nods still show
 LID_SHARE = 0.5  # of a look down that the lids follow
+FAR_SHIFT = math.radians(30)  # of the gaze, from which it comes with a blink
 KNOT, KNOTS = 0.1, 9  # s between the times at which the head's aim is set, and how many of them it is smoothed over
 TURNING, SACCADE = KNOT * (KNOTS + 1), 0.08  # s for the head, and for the eyes
 
@@ -57,8 +58,7 @@ class Gaze(Layer):
         start, end = min(sight.start for sight in sights), max(sight.end for sight in sights)
         super().__init__(stack, start, max(end, start + TURNING + 2 * KNOT))
         self._sights, self._chest = sights, anatomy_of(self.skeleton).chest
-        eyes, head = list(self.skeleton.eyes), self.skeleton.head
-        self._eye = self.skeleton.joints[eyes].mean(axis=0) if eyes else self.skeleton.bulk[head].mean(axis=0)
+        self._eye = anatomy_of(self.skeleton).eye
         self._spine = [] if self.skeleton.is_quadruped else list(self.skeleton.spine)
 
     def apply(self, body: Body, times: np.ndarray) -> Body:
@@ -82,23 +82,13 @@ class Gaze(Layer):
             self._turn_eyes(body, times)
         return body
 
-    def _touching(self, joints: np.ndarray, turns: np.ndarray) -> list[np.ndarray]:
-        """For each hand, how surely it is at the face."""
-        skeleton = self.skeleton
-        mouths = carried(skeleton, joints, turns, skeleton.head, skeleton.mouth)
-        grips = (carried(skeleton, joints, turns, arm.hand, arm.grip) for arm in skeleton.arms)
-        return [1 - ramp(np.linalg.norm(grip - mouths, axis=1), *TOUCHING) for grip in grips]
-
     def _turns(self, body: Body) -> np.ndarray:
         return forward_kinematics(self.skeleton, body.rotations[:, : self.skeleton.head + 1], body.shifts)[1]
 
     def _smoothed(self, times: np.ndarray) -> tuple[np.ndarray, ...]:
         """The `_intents`, with plain angles, through a window over the knots round each time."""
-        places = times / KNOT
-        near = np.floor(places).astype(int)[:, None] + np.arange(-(KNOTS // 2), KNOTS // 2 + 2)
-        knots, rows = np.unique(near, return_inverse=True)
-        shares = np.cos(np.pi * (near - places[:, None]) / (KNOTS + 1)) ** 2 * 2 / (KNOTS + 1)
-        heeds, yaws, pitches, *touches = (self._intents(knots * KNOT)[:, rows.reshape(near.shape)] * shares).sum(axis=2)
+        knots, near, shares = knot_window(times)
+        heeds, yaws, pitches, *touches = (self._intents(knots)[:, near] * shares).sum(axis=2)
         return heeds, yaws / (heeds + 1e-9), pitches / (heeds + 1e-9), np.array(touches)
 
     def _intents(self, times: np.ndarray) -> np.ndarray:
@@ -110,7 +100,7 @@ class Gaze(Layer):
         frames, intents = inverse(_frames(turns[:, self._chest])), np.zeros((3, len(times)))
         chests = _angles(rotate(frames, rotate(turns[:, self._chest], AHEAD)))[0]
         most, spared = NECK_YAW + SPINE_YAW * bool(self._spine), EYE_PITCH / 2 * bool(self.skeleton.eyes)
-        touches = self._touching(joints, turns)
+        touches = touching(self.skeleton, joints, turns)
         most += np.max([0 * times, *touches], axis=0) * (HAMPERED_YAW - most)
         for sight in self._sights:
             first = sight.start + TURNING / 2
@@ -156,6 +146,22 @@ class Gaze(Layer):
         body.rotations[:, bones] = multiply(multiply(about(UP, yaws), about(ACROSS, -pitches))[:, None], own)
         droop = about(ACROSS, LID_SHARE * np.maximum(-pitches, 0))
         body.rotations[:, lids] = multiply(droop[:, None], body.rotations[:, lids])
+
+
+def touching(skeleton: Skeleton, joints: np.ndarray, turns: np.ndarray) -> list[np.ndarray]:
+    """For each hand, how surely it is at the face."""
+    mouths = carried(skeleton, joints, turns, skeleton.head, skeleton.mouth)
+    grips = (carried(skeleton, joints, turns, arm.hand, arm.grip) for arm in skeleton.arms)
+    return [1 - ramp(np.linalg.norm(grip - mouths, axis=1), *TOUCHING) for grip in grips]
+
+
+def knot_window(times: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The times of the knots round some times; and (T, KNOTS + 1) which are near each, and how much they count."""
+    places = times / KNOT
+    near = np.floor(places).astype(int)[:, None] + np.arange(-(KNOTS // 2), KNOTS // 2 + 2)
+    knots, rows = np.unique(near, return_inverse=True)
+    shares = np.cos(np.pi * (near - places[:, None]) / (KNOTS + 1)) ** 2 * 2 / (KNOTS + 1)
+    return knots * KNOT, rows.reshape(near.shape), shares
 
 
 def _frames(chests: np.ndarray) -> np.ndarray:

@@ -1,11 +1,12 @@
 """PLAY: a clip on a mask of the body, and on all of it for as long as the agent stands."""
 
 import itertools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..acts import Deed, Mask
+from ..characters import Character
 from ..clips.clip import Clip
 from ..draws import draw
 from ..jit import Row
@@ -24,7 +25,7 @@ QUICKEST_EXIT = 0.35  # s
 TEMPO = (0.92, 1.08)  # the range of people's own seconds in a loop
 SUSTAINED = (
     "IDLE", "TALK", "PHONE", "WAVE", "CLAP", "CHEER", "DRINK", "SMOKE", "READ", "EAT", "PHOTO", "POINT", "SCOLD", "SIT",
-    "GUARD",
+    "GUARD", "DISMAY",
 )  # fmt: skip
 TOUCHING_ROLES = ("HANDSHAKE", "BLOW", "HIT")
 AGAIN = 1.25  # lengths of a clip of those roles from which an act plays it over and over
@@ -70,9 +71,17 @@ def busy_sides(busy: list[Busy], start: float, end: float) -> frozenset[int]:
 
 def loop_playback(actor: Actor, clip: Clip, start: float) -> Playback:
     """At a phase and a tempo of the agent's own."""
-    second = actor.second * draw(actor.look, "gesture tempo", *TEMPO)
-    phase = draw(actor.look, f"phase {clip.name} {start:.1f}")
-    return Playback(looped(clip), start - phase * clip.seconds * second, second)
+    second = actor.second * own_tempo(actor.look)
+    return Playback(looped(clip), start - own_phase(actor.look, clip, start) * second, second)
+
+
+def own_tempo(look: int) -> float:
+    return draw(look, "gesture tempo", *TEMPO)
+
+
+def own_phase(look: int, clip: Clip, start: float) -> float:
+    """Seconds into a loop at which someone starts it."""
+    return draw(look, f"phase {clip.name} {start:.1f}") * clip.seconds
 
 
 def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Busy]) -> list[Gesturing]:
@@ -81,12 +90,10 @@ def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Bus
     acts = [(act, clip) for act in actor.acts(Deed.PLAY, Deed.PAIR) if (clip := played_clip(actor, act))]
     for (act, clip), following in itertools.zip_longest(acts, (float(act["start"]) for act, _ in acts[1:])):
         playback, timing = _schedule(actor, act, clip, following)
-        sides = wanted_sides(act, clip)
-        spared = frozenset([LEFT, RIGHT]) - sides if hand_of(act) is not None else frozenset()  # for other acts
+        spared = _spared_sides(clip, Mask(act["mask"]), hand_of(act))
         near = [span for span in busy if span.start < timing.leave and span.end > timing.start and span.sides - spared]
         for part in _parts(timing, near):
-            taken = busy_sides(near, part.start, part.leave) | spared
-            gestures += _add_part(stack, part, playback, act, taken, stands)
+            gestures += _add_part(stack, part, playback, act, busy_sides(near, part.start, part.leave), stands)
     return gestures
 
 
@@ -101,8 +108,33 @@ def add_flourish(stack: Stack, act: Row, side: int) -> None:
 
 def wanted_sides(act: Row, clip: Clip) -> frozenset[int]:
     """The hands that a PLAY takes if it can."""
-    sides, asked = sides_of(clip, Mask(act["mask"])), hand_of(act)
+    return _asked_sides(clip, Mask(act["mask"]), hand_of(act))
+
+
+def _asked_sides(clip: Clip, mask: Mask, asked: int | None) -> frozenset[int]:
+    sides = sides_of(clip, mask)
     return frozenset([asked]) if asked is not None and len(sides) == 1 else sides
+
+
+def _spared_sides(clip: Clip, mask: Mask, asked: int | None) -> frozenset[int]:
+    """The hands that a PLAY leaves for other acts."""
+    return frozenset() if asked is None else frozenset([LEFT, RIGHT]) - _asked_sides(clip, mask, asked)
+
+
+def arrange(
+    clip: Clip, mask: Mask, asked: int | None, busy: frozenset[int] = frozenset()
+) -> tuple[Clip, frozenset[int], frozenset[int]]:
+    """The clip, mirrored if need be; the hands that it wants; and those that it cannot have."""
+    sides, used, taken = _asked_sides(clip, mask, asked), use_of(clip).sides, busy | _spared_sides(clip, mask, asked)
+    is_displaced = len(used) == 1 and (not used & sides or used == taken)
+    if sides and (is_displaced if asked is None else _own_hand(clip) == 1 - asked):
+        return mirrored(clip), frozenset(1 - side for side in used) if mask == Mask.AUTO else sides, taken
+    return clip, sides, taken
+
+
+def plainest_idle(character: Character) -> Clip:
+    """The one whose arms hang most."""
+    return min(map(character.fitted, character.offered("IDLE")), key=lambda clip: use_of(clip).raised)
 
 
 def _own_hand(clip: Clip) -> int | None:
@@ -118,8 +150,7 @@ def unfold_arms(stack: Stack, loitering: list[tuple[float, float]], engaged: lis
     spans = merged(engaged + [actor.span(act) for act in one_armed], 2 * SPAN * EASY)
     if not spans or not actor.skeleton.arms:
         return
-    idles = [character.fitted(clip) for clip in character.offered("IDLE")]
-    plain = min(idles, key=lambda clip: use_of(clip).raised)
+    idles, plain = map(character.fitted, character.offered("IDLE")), plainest_idle(character)
     if all(use_of(clip).raised < use_of(plain).raised + FOLDED for clip in idles):
         return
     weights = 1 - free_weights(actor.skeleton, frozenset([LEFT, RIGHT]))
@@ -137,24 +168,30 @@ def played_clip(actor: Actor, act: Row) -> Clip | None:
 
 
 def _schedule(actor: Actor, act: Row, clip: Clip, following: float | None) -> tuple[Playback, Timing]:
-    """Easing takes its time however short the act, so one that is cut off gets only part of the way."""
-    (start, end), length, easing = actor.span(act), clip.seconds * actor.second, SPAN * EASY
-    end += easing * (abs(end - actor.fallen) < ABUTTING)  # nobody sees a fall coming
-    half_life, leave = EASY, max(end - easing, (start + end) / 2)
-    if clip.is_loop:
-        playback, end = loop_playback(actor, clip, start), leave + easing
-    elif clip.role in SUSTAINED and min(end, actor.gone) - start > AGAIN * length:
-        playback, end = Playback(looped(clip), start, actor.second), leave + easing
-    else:
-        playback, half_life = Playback(clip, start, actor.second), PROMPT if length < 2 * easing else EASY
-        if end < start + 0.9 * length:
-            end = leave + easing
-        else:
-            end = min(end, start + length + easing)
-            leave = max(min(start + length, end - QUICKEST_EXIT), start)
-    if following is not None and leave < following < end + ABUTTING:
-        leave, end = following, following + easing
-    return playback, Timing(start, half_life, leave, end)
+    start, end = actor.span(act)
+    end += SPAN * EASY * (abs(end - actor.fallen) < ABUTTING)  # nobody sees a fall coming
+    facts = clip.seconds * actor.second, np.bool_(clip.is_loop), np.bool_(clip.role in SUSTAINED)
+    repeats, *timing = timings(start, end, *facts, actor.gone, np.inf if following is None else following)
+    playback = Playback(looped(clip) if repeats else clip, start, actor.second)
+    return loop_playback(actor, clip, start) if clip.is_loop else playback, Timing(start, *map(float, timing))
+
+
+def timings(
+    starts: Any, ends: Any, lengths: Any, is_loop: Any, is_sustained: Any, gone: Any, followings: Any
+) -> tuple[np.ndarray, ...]:
+    """For one act or many: whether its clip repeats, and the half-life, leave and end of its Timing.
+
+    Easing takes its time however short the act, so one that is cut off gets only part of the way.
+    """
+    easing = SPAN * EASY
+    repeats = is_loop | (is_sustained & (np.minimum(ends, gone) - starts > AGAIN * lengths))
+    plays_out, stops = ~repeats & (ends >= starts + 0.9 * lengths), np.minimum(ends, starts + lengths + easing)
+    finishes = np.maximum(np.minimum(starts + lengths, stops - QUICKEST_EXIT), starts)
+    leaves = np.where(plays_out, finishes, np.maximum(ends - easing, (starts + ends) / 2))
+    ends = np.where(plays_out, stops, leaves + easing)
+    abuts = (leaves < followings) & (followings < ends + ABUTTING)
+    half_lives = np.where(~repeats & (lengths < 2 * easing), PROMPT, EASY)
+    return repeats, half_lives, np.where(abuts, followings, leaves), np.where(abuts, followings + easing, ends)
 
 
 def _parts(timing: Timing, busy: list[Busy]) -> list[Timing]:
@@ -170,16 +207,12 @@ def _add_part(
     timing: Timing,
     playback: Playback,
     act: Row,
-    taken: frozenset[int],
+    busy: frozenset[int],
     stands: list[tuple[float, float]],
 ) -> list[Gesturing]:
-    clip, hand, mask, asked = playback.clip, RIGHT, Mask(act["mask"]), hand_of(act)
-    sides, used = wanted_sides(act, clip), use_of(clip).sides
-    is_displaced = len(used) == 1 and (not used & sides or used == taken)
-    if sides and (is_displaced if asked is None else _own_hand(clip) == 1 - asked):
-        clip, hand = mirrored(clip), LEFT
-        playback = playback._replace(clip=clip)
-        sides = frozenset(1 - side for side in used) if mask == Mask.AUTO else sides
+    mask = Mask(act["mask"])
+    clip, sides, taken = arrange(playback.clip, mask, hand_of(act), busy)
+    hand, playback = RIGHT if clip is playback.clip else LEFT, playback._replace(clip=clip)
     if taken and sides and (use_of(clip).is_joint or sides <= taken):
         return []
     sides -= taken

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..acts import NEAR
+from ..acts import NEAR, Deed
+from ..clips.clip import Clip
 from ..jit import Row
 from ..motion.walks import Body
 from ..rigs.angles import shortest
@@ -21,6 +22,7 @@ from .gestures import Gesturing, loop_playback
 from .hands import Grasp, hand_turns, keep_hand, place_hand
 from .layers import Layer, Stack
 from .marks import SHUFFLE, TURNING, Mark
+from .rises import risen_at
 from .stances import Playback, ankles, overreach
 from .stoops import lean_over, window
 from .tables import ROOM, Table, clear_hand, find_table, is_at_hand, place_beside, rest_hand, step_in
@@ -34,6 +36,7 @@ UPRIGHT, SITTING_UP = 0.15, 0.9  # radians of lean that leave the hands room ove
 DEPTH, PERCH = 0.52, 0.25  # lengths of a thigh from the seat's edge to the hip joints: as a rule, and on a high seat
 DEEPEST = 0.3  # m from the edge that the hips go back to make room for a table
 STEEPEST, DANGLING = 0.33, 0.08  # sines of a thigh's slope down: the most with feet on the floor, and with none
+FLOOR_AHEAD = 0.2  # m from a seat's edge to where its floor is found
 SQUASH = 0.01  # m by which flesh gives
 CALF_GAP, FEET_AHEAD = 0.05, 0.02  # m: from the back of one who stands to the edge; from the knees to the ankles
 LEAN, LEAN_PER_DROP = 0.25, 0.95  # radians that the trunk leans on the way, and more for each m that it goes down
@@ -56,19 +59,25 @@ class Seat(NamedTuple):
     playback: Playback
     feet: np.ndarray | None  # (3,) m in the floor's space: where the feet step to, if the mark is beside the seat
     table: Table | None
+    rises: np.ndarray  # (R, 2) s between which one stands up before it
 
     def shares(self, times: np.ndarray) -> np.ndarray:
         """From 0 standing to 1 seated."""
         first, down, up, last = self.keys
-        return np.clip(np.minimum((times - first) / (down - first), (last - times) / (last - up)), 0, 1)
+        shares = np.clip(np.minimum((times - first) / (down - first), (last - times) / (last - up)), 0, 1)
+        return shares * (1 - risen_at(self.rises, times)) if len(self.rises) else shares
 
 
 def plan_seat(actor: Actor, act: Row) -> Seat | None:
     if actor.skeleton.is_quadruped or not (clip := actor.clip(act, "SIT")):
         return None
+    return seat_for(actor, act, clip)
+
+
+def seat_for(actor: Actor, act: Row, clip: Clip) -> Seat:
     (start, end), edge, facing = actor.span(act), actor.point(act), float(act["facing"])
     place, heading = actor.recorded(start)
-    floor = actor.ground(np.append((edge + 0.2 * way_of(facing))[:2], place[2])[None], NEAR / 2)[0]
+    floor = actor.ground(np.append((edge + FLOOR_AHEAD * way_of(facing))[:2], place[2])[None], NEAR / 2)[0]
     depth, rise, gap, is_high = _fit(actor, (edge[2] - floor) / actor.size)
     if table := find_table(actor, edge, facing):
         back = max(
@@ -88,7 +97,8 @@ def plan_seat(actor: Actor, act: Row) -> Seat | None:
     drop = actor.skeleton.joints[actor.skeleton.legs[0].thigh, 2] - (hips[2] - floor) / actor.size
     mark = Mark(max(first - SETTLING, start), end, spot, facing)
     keys = (first, first + lowering, end - rising, end)
-    return Seat(keys, hips, edge, is_high, drop, mark, loop_playback(actor, clip, start), feet, table)
+    rises = np.array([actor.span(rise) for rise in actor.acts(Deed.RISE)]).reshape(-1, 2)
+    return Seat(keys, hips, edge, is_high, drop, mark, loop_playback(actor, clip, start), feet, table, rises)
 
 
 def _fit(actor: Actor, height: float) -> tuple[float, float, float, bool]:

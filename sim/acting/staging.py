@@ -18,7 +18,7 @@ from .actor import Actor, fixed, hand_of, heading_of
 from .blinks import blink
 from .carrying import Carrying
 from .falls import Falling, fall_mark
-from .gaze import Sight, add_gaze
+from .gaze import FAR_SHIFT, Sight, add_gaze
 from .gestures import BRISK, Busy, add_flourish, add_gestures, busy_sides, played_clip, unfold_arms, wanted_sides
 from .holds import Handling, Hold, built_in_holds, plan_holds
 from .layers import Solving, Stack, Timing
@@ -37,7 +37,6 @@ from .wielding import Wielding
 
 Span = tuple[float, float]
 
-FAR_SHIFT = math.radians(30)  # of the gaze, from which it comes with a blink
 SHUTTING = 0.9  # s into a fall at which the eyes shut
 GLANCE = 0.4  # s by which the eyes are ahead of a hand
 SQUATTING = 0.5  # the body's m above the floor, below which something is taken in a squat

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..floor import Piece
 from ..floor.surface import ground_heights
 from ..motion.walks import Body
 from ..rigs.curves import ramp
@@ -32,10 +33,21 @@ class Table(NamedTuple):
 
 
 def find_table(actor: Actor, edge: np.ndarray, facing: float) -> Table | None:
-    points = edge + np.outer(PROBES, way_of(facing)) + OVER_SEAT * UP
-    tops = ground_heights(actor.piece.surface, points, SPREAD)
-    spans = np.flatnonzero(np.convolve(np.isfinite(tops), np.ones(SPANNING), "valid") == SPANNING)
-    return Table(np.append(points[spans[0], :2], tops[spans[0]]), PROBES[spans[0]]) if len(spans) else None
+    (tops,), (is_top,) = tables_at(actor.piece, edge[None], way_of(facing)[None])
+    first = is_top.argmax()
+    return (
+        Table(np.append((edge + PROBES[first] * way_of(facing))[:2], tops[first]), PROBES[first])
+        if is_top.any()
+        else None
+    )
+
+
+def tables_at(piece: Piece, edges: np.ndarray, ways: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For seats (S, 3) and the ways that they face: the height at each of PROBES, and whether a top starts there."""
+    points = edges[:, None] + PROBES[:, None] * ways[:, None] + OVER_SEAT * UP
+    tops = ground_heights(piece.surface, points.reshape(-1, 3), SPREAD).reshape(len(edges), -1)
+    counts = np.isfinite(np.c_[np.zeros(len(edges)), tops]).cumsum(axis=1)
+    return tops, counts[:, SPANNING:] - counts[:, :-SPANNING] == SPANNING
 
 
 def place_beside(

@@ -17,6 +17,7 @@ ROLE_WORDS = {
     "WAVE": "wave greet hello goodbye",
     "CLAP": "clap applaud applause",
     "CHEER": "cheer victory celebrate celebration hooray",
+    "DISMAY": "dismay despair disappointed defeat",
     "DRINK": "drink sip",
     "SMOKE": "smoke cigarette",
     "READ": "read",

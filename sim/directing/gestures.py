@@ -6,7 +6,7 @@ import numpy as np
 
 from ..acts import NOTHING, Deed, Mask, Side
 from ..behavior.runs import Call
-from ..behavior.vocabulary import NOBODY, Clip, Hand, Target, Truth, action
+from ..behavior.vocabulary import NOBODY, Clip, Hand, Number, Target, Truth, action
 from ..floor.cells import NONE
 from ..people.library import human_clips
 from .driver import Driver, World
@@ -16,8 +16,8 @@ from .targets import Sort, each_value, parts_of
 
 SIDES = {"": Side.EITHER, "left_hand": Side.LEFT, "right_hand": Side.RIGHT}
 PARTS = {Mask.LEFT_ARM: Side.LEFT, Mask.RIGHT_ARM: Side.RIGHT, Mask.HEAD: len(Side)}  # lanes, where no hand is given
-LANES = {Deed.PLAY: 0, Deed.LOOK: 4, Deed.REACH: 4, Deed.USE: 6}  # with the Side added, an act's lane
-LANE_COUNT = 9
+LANES = {Deed.PLAY: 0, Deed.LOOK: 4, Deed.REACH: 4, Deed.USE: 6, Deed.RISE: 9}  # with the Side added, an act's lane
+LANE_COUNT = 10
 LEAD_SECONDS = 3.0, 9.0  # for which an act that is under way has been so, at the least and the most
 REACH_SECONDS = 2.0  # of a hand's way out and back
 USE_SECONDS = 3.0  # of a prop's way to the mouth and back, with a sip
@@ -64,7 +64,7 @@ class Gestures(Driver):
         if is_any_had and (is_ousted := (owners != NONE) & (owners != call.owner)).any():
             self._settle(owners[is_ousted], rows[is_ousted])
 
-    def aimed(self, call: Call, deed: Deed, target: np.ndarray, seconds: float, **fields: Any) -> None:
+    def aimed(self, call: Call, deed: Deed, target: np.ndarray, seconds: float, lag: Any = 0, **fields: Any) -> None:
         """The same, toward a target. It fails for those who have none, or only themselves."""
         target = self.world.targets.single(target, call.rows)
         sorts, indices = parts_of(target)
@@ -75,7 +75,8 @@ class Gestures(Driver):
             self._stop(LANES[deed] + fields.get("side", 0), call.owner, lost.rows)
             self._settle(np.full(len(lost), call.owner), lost.rows)
         if able:
-            self.start(able, deed, seconds, **fields, **self._aims(target[is_good], able.rows))
+            lags = np.broadcast_to(lag, is_good.shape)[is_good]
+            self.start(able, deed, seconds, lag=lags, **fields, **self._aims(target[is_good], able.rows))
 
     def halt(self, deed: Deed, side: int, rows: np.ndarray) -> None:
         """End what a hand does, whichever machine began it."""
@@ -165,9 +166,18 @@ def play(call: Call, clip: Clip, hand: Hand = "", part: Part = "auto", loop: Tru
 
 
 @action(needs=("eyes",))
-def look(call: Call, target: Target) -> None:
-    """Look at someone's face, an object, a slot or a place, and follow it. Of several, it is the nearest."""
-    call.world.part(Gestures).aimed(call, Deed.LOOK, target, np.inf)
+def look(call: Call, target: Target, lag: Number = 0) -> None:
+    """Look at someone's face, an object, a slot or a place, and follow it so many seconds late.
+
+    Of several, it is the nearest.
+    """
+    call.world.part(Gestures).aimed(call, Deed.LOOK, target, np.inf, lag)
+
+
+@action
+def rise(call: Call) -> None:
+    """Spring up before one's seat, and be down on it again as the state ends. One who is not seated does nothing."""
+    call.world.part(Gestures).start(call, Deed.RISE, np.inf)
 
 
 @action

@@ -3,7 +3,7 @@
 import functools
 
 from ..clips.clip import Clip
-from . import crossings, deeds, gestures, idles, remarks
+from . import crossings, deeds, gestures, idles, remarks, stands
 from .gaits import RUNS, STYLES, WALKS, styled
 from .scores import perform
 from .strides import travel_clip
@@ -15,6 +15,8 @@ SCORES = {
     "WAVE": gestures.WAVES,
     "CLAP": gestures.CLAPS,
     "CHEER": gestures.CHEERS,
+    "DISMAY": stands.DISMAYS,
+    "HANDS_UP": stands.HANDS_UP,
     "DRINK": gestures.DRINKS,
     "SMOKE": gestures.SMOKES,
     "READ": gestures.READS,
