@@ -67,6 +67,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         casts.FOOTFALL_MT_add_to_cast,
         casts.FOOTFALL_MT_use_cast,
         casts.FOOTFALL_PT_cast,
+        casts.FOOTFALL_PT_team,
         casts.FOOTFALL_UL_groups,
         casts.FOOTFALL_PT_parts,
         casts.FOOTFALL_UL_colors,

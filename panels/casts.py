@@ -97,6 +97,21 @@ class FOOTFALL_PT_cast(CrowdSubpanel, bpy.types.Panel):
         row.menu("FOOTFALL_MT_use_cast")
 
 
+class FOOTFALL_PT_team(CrowdSubpanel, bpy.types.Panel):
+    bl_label = "Team Colors"
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        if share := context.scene.footfall.crowds[context.scene.footfall.active_crowd].team.share:
+            summary(self.layout, f"{share:.0%}")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        crowd = context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        settings_column(self.layout, crowd.team, ("share",))
+        settings_column(self.layout, crowd.team, ("first", "second", "reversed")).active = crowd.team.share > 0
+        if not all(is_built_in(line.key) for line in crowd.cast):
+            paragraph(self.layout, "For your own characters, use a Palette under Colors and Materials", "INFO")
+
+
 def line_up_row(layout: bpy.types.UILayout, scene: bpy.types.Scene, who: str) -> None:
     row = job_row(layout, "footfall.line_up", "COMMUNITY", who=who, motion="IDLE", variations=_VARIATIONS[who])
     walking = row.operator("footfall.line_up", text="Walking")

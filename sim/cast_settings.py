@@ -1,6 +1,7 @@
-"""The settings of a line of a crowd's cast, and of a character's wardrobe."""
+"""The settings of a line of a crowd's cast, of its team colors, and of a character's wardrobe."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .settings import Settings, setting
 
@@ -21,6 +22,18 @@ class ActorSettings(Settings):
     height: float = setting(0.0, "Height", "Its mean height in this crowd; at 0, its own", 0, 20, "m")
     build: float = setting(0.0, "Build", "Mean girth that is added, as a share of its own", -MOST_BUILD, MOST_BUILD)
     build_spread: float = setting(0.05, "Build Variation", "Standard deviation of girth, as a share of it", 0, 0.15)
+
+
+@dataclass(frozen=True)
+class TeamSettings(Settings):
+    share: float = setting(0.0, "Worn By", "Share of the crowd's built-in figures who wear its team colors")
+    reversed: float = setting(0.2, "Reversed", "Share of those whose top has the second color, and trim the first")
+
+
+class Team(NamedTuple):
+    share: float  # these two are the settings
+    reversed: float
+    colors: tuple[tuple[float, ...], ...]  # the first and the second, in linear light
 
 
 @dataclass(frozen=True)

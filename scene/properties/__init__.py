@@ -27,6 +27,7 @@ from .parties import FootfallParties
 from .placement import FootfallPlacement
 from .profile import FIRST_KEY, FootfallProfile, fill_profiles, profile_menu
 from .saved_cast import FootfallSavedCast
+from .team import FootfallTeam
 from .workbench import FootfallWorkbench
 
 _MARKED = (bpy.types.Object, bpy.types.Collection)
@@ -152,6 +153,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallHero,
         FootfallHeroRig,
         FootfallParties,
+        FootfallTeam,
         FootfallLink,
         FootfallPin,
         FootfallLayout,

@@ -20,6 +20,7 @@ from .generated import EDITABLE, object_property, properties_for
 from .parties import FootfallParties
 from .placement import FootfallPlacement
 from .profile import FIRST_KEY, profile_menu
+from .team import FootfallTeam
 
 PLACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "POINTCLOUD", "EMPTY"}
 # The property that holds each module's row of the reaction table.
@@ -95,6 +96,7 @@ class FootfallCrowd(bpy.types.PropertyGroup):
         "is_fitted_to_fly": BoolProperty(description="Its cast flew when it was last looked at", options={"HIDDEN"}),
         "cast": CollectionProperty(type=FootfallActor),
         "active_actor": IntProperty(name="Active Line of the Cast", min=0, options=set()),
+        "team": PointerProperty(type=FootfallTeam),
         "preset": EnumProperty(
             name="Manners",
             description="Fill the reaction table with a set of manners",

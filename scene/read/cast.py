@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...sim.birds.pigeon import PIGEON
-from ...sim.cast_settings import BUILT_IN, ActorSettings
+from ...sim.cast_settings import BUILT_IN, ActorSettings, Team
 from ...sim.casting.actors import actors_of, pigeon_actor
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.errors import FootfallError
@@ -93,6 +93,12 @@ def build_of(scene: bpy.types.Scene, crowd_key: int, key: int) -> tuple[float, f
     return ActorSettings.build, ActorSettings.build_spread if is_built_in(key) else 0
 
 
+def team_of(scene: bpy.types.Scene, crowd_key: int) -> Team | None:
+    """A crowd's team colors, if anyone wears them."""
+    teams = (crowd.team for crowd in scene.footfall.crowds if crowd.key == crowd_key and crowd.team.share)
+    return next((Team(team.share, team.reversed, (tuple(team.first), tuple(team.second))) for team in teams), None)
+
+
 def cast_digest(crowd: Entry) -> list[object]:
     """All of a cast that a simulation depends on. It reads no clip and fits no skeleton."""
     lines = ((line, character_with(crowd.id_data, line.key)) for line in crowd.cast)
@@ -121,10 +127,11 @@ def _body(entry: Entry) -> object:
 
 
 def bake_digest(scene: bpy.types.Scene) -> str:
-    """Of what changes a bake and not the simulation: builds, and the mapping, weights, clips and wardrobe of each."""
+    """Of what changes a bake and not the simulation: builds, teams, mappings, weights, clips and wardrobes."""
     settings = scene.footfall
     lines = [(crowd.key, line) for crowd in settings.crowds if crowd.enabled for line in crowd.cast]
     builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
+    builds += [(crowd.key, *team) for crowd in settings.crowds if crowd.enabled and (team := team_of(scene, crowd.key))]
     cast = {line.key for _, line in lines}
     characters = [entry for entry in settings.characters if entry.key in cast]
     clips = [clip_digest(clip) for clip in settings.clips if is_played(clip, characters)]

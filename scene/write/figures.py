@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
-from ...sim.casting.outfits import deal_colors
+from ...sim.cast_settings import Team
+from ...sim.casting.outfits import deal_colors, in_team_colors
 from ...sim.characters import Character
 from ...sim.people.body import human_skin
 from ...sim.people.loft import Skin
@@ -49,6 +50,9 @@ class FigureModel(BuiltInModel):
 
     def deal(self, looks: np.ndarray, rivals: np.ndarray) -> Sequence[Sequence[str]]:
         return deal_colors(self.figure, looks, rivals)
+
+    def in_team(self, dealt: Sequence[Sequence[str]], looks: np.ndarray, team: Team) -> Sequence[Sequence[str]]:
+        return in_team_colors(dealt, looks, team)
 
     def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[str]) -> None:
         for slot, part, color in zip(things[0].material_slots, PARTS, choices, strict=True):

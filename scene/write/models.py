@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...sim.cast_settings import Team
 from ...sim.characters import Character
 from ...sim.poses import Poses
 from ...sim.rigs.skeleton import PELVIS
@@ -51,6 +52,10 @@ class Model:
     def deal(self, looks: np.ndarray, rivals: np.ndarray) -> Sequence[Sequence[Any]]:
         """The choices of each person, unlike those of its rivals."""
         raise NotImplementedError
+
+    def in_team(self, dealt: Sequence[Sequence[Any]], looks: np.ndarray, team: Team) -> Sequence[Sequence[Any]]:
+        """The same choices in a crowd's team colors, which only built-in figures wear."""
+        return dealt
 
     def worn(self, choices: Sequence[Any]) -> Sequence[int]:
         return range(len(self.parts))

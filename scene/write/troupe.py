@@ -15,7 +15,7 @@ from ...sim.people.human import figure_skeleton
 from ...sim.people.looks import FIGURES
 from ..characters import read_character
 from ..properties.cast import character_with, is_built_in
-from ..read.cast import build_of
+from ..read.cast import build_of, team_of
 from ..read.clips import clips_for
 from .copies import CopyModel
 from .figures import FigureModel
@@ -43,7 +43,10 @@ def outfits_of(
         rivals = among(neighbors, rows) if len(neighbors) else np.zeros((len(rows), 0), np.int32)
         looks = agents["look"][rows]
         steps = deal_builds(looks, *build_of(scene, int(agents["crowd"][rows[0]]), key))
-        outfits.update(zip(rows.tolist(), map(Outfit, steps.tolist(), model.deal(looks, rivals)), strict=True))
+        dealt = model.deal(looks, rivals)
+        if team := team_of(scene, int(agents["crowd"][rows[0]])):
+            dealt = model.in_team(dealt, looks, team)
+        outfits.update(zip(rows.tolist(), map(Outfit, steps.tolist(), dealt), strict=True))
     return outfits
 
 

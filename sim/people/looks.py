@@ -1,10 +1,15 @@
 """The built-in cast, and the colors that an agent's `look` deals to one of them."""
 
-from ..draws import draw
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..draws import uniform
 from . import wardrobe as wear
 from .figures import Build, Face, Figure
 from .palettes import DARK_SKINS, DECKS, FAIR_COLORS, PALETTES, PARTS
 
+COLOR = 310  # what a draw is for
 MATCHING = "matching"  # in place of a deck: the color of the top
 
 # A figure's index is its character key. The first has the joints of the reference human.
@@ -88,29 +93,49 @@ FIGURES = (
 
 def colors_of(figure: Figure, look: int) -> tuple[str, ...]:
     """A color's name for each of PARTS."""
+    return tuple(all_colors(figure, np.array([look]))[0])
 
-    def pick(part: str, deck: str, but: tuple[str, ...] = ()) -> str:
-        names = [name for name in DECKS[deck].split() if name not in but]
-        return names[int(draw(look, part, 0, len(names)))]
 
-    hair, top, trim, bottom, shoes = figure.decks
-    skin, cloth = pick("skin", "skin"), pick("top", top)
-    unlikely = FAIR_COLORS if skin in DARK_SKINS else {}
+def all_colors(figure: Figure, looks: np.ndarray) -> np.ndarray:
+    """(N, len(PARTS)) of names."""
+    hair, _, trim, bottom, shoes = figure.decks
+    skins, cloths = _picks(looks, "skin", "skin"), tops_of(figure, looks)
+    is_dark, is_cloth = np.isin(skins, DARK_SKINS), {name: cloths == name for name in set(cloths)}
     colors = {
-        "skin": skin,
-        "lips": skin,
-        "iris": pick("iris", "iris", unlikely.get("iris", ())),
-        "hair": pick("hair", hair, unlikely.get("hair", ())),
-        "top": cloth,
-        "trim": pick("trim", trim, (cloth,)),
-        "bottom": cloth if bottom == MATCHING else pick("bottom", bottom, (cloth,)),
-        "shoes": pick("shoes", shoes),
+        "skin": skins,
+        "lips": skins,
+        "iris": _picks(looks, "iris", "iris", dict.fromkeys(FAIR_COLORS["iris"], is_dark)),
+        "hair": _picks(looks, "hair", hair, dict.fromkeys(FAIR_COLORS["hair"], is_dark)),
+        "top": cloths,
+        "trim": _picks(looks, "trim", trim, is_cloth),
+        "bottom": cloths if bottom == MATCHING else _picks(looks, "bottom", bottom, is_cloth),
+        "shoes": _picks(looks, "shoes", shoes),
     }
-    return tuple(colors.get(part, "Plain") for part in PARTS)
+    return np.column_stack([colors.get(part, np.full(len(looks), "Plain", object)) for part in PARTS])
+
+
+def tops_of(figure: Figure, looks: np.ndarray) -> np.ndarray:
+    return _picks(looks, "top", figure.decks[1])
+
+
+def _picks(looks: np.ndarray, part: str, deck: str, barred: dict[str, np.ndarray] | None = None) -> np.ndarray:
+    """A name of a deck for each look, from among those that are not barred to it."""
+    names, draws = DECKS[deck].split(), uniform(looks, COLOR, PARTS.index(part))
+    if not barred:
+        return np.array(names, object)[(draws * len(names)).astype(int)]
+    counts = np.cumsum([~barred.get(name, np.zeros(len(looks), bool)) for name in names], axis=0)
+    return np.array(names, object)[(counts <= draws * counts[-1]).sum(axis=0)]
 
 
 def linear_color(part: str, name: str) -> tuple[float, ...]:
-    return linear(PALETTES[part][name])
+    """A name that is not in the part's palette is the color itself, in hexadecimal sRGB."""
+    return linear(PALETTES[part].get(name, name))
+
+
+def hexadecimal(color: Iterable[float]) -> str:
+    """The reverse of `linear`."""
+    shares = (12.92 * share if share < 0.0031308 else 1.055 * share ** (1 / 2.4) - 0.055 for share in color)
+    return bytes(round(255 * share) for share in shares).hex().upper()
 
 
 def linear(color: str) -> tuple[float, ...]:

@@ -96,11 +96,12 @@ def turn_eyes(
 
 @helper
 def leave_hand(chains: Chains, rotations: np.ndarray, frame: int, side: int, twist: float) -> None:
-    """Take a wrist back round the chest by the radians that the spine has twisted, so that it stays where it lay."""
+    """Take a hand back round the chest by the radians that the spine has twisted, so that it stays where it lay."""
     upper, fore, hand = chains.arms[side, 0], chains.arms[side, 1], chains.arms[side, 2]
     shoulder, above = _reached(chains, rotations, frame, upper, NO_BONE)
     (elbow, between), turn = _reached(chains, rotations, frame, fore, upper), get_turn(rotations, frame, upper)
-    forearm = rotate(between, _reached(chains, rotations, frame, hand, fore)[0])
+    forearm, below = _reached(chains, rotations, frame, hand, fore)
+    forearm = rotate(between, forearm)
     elbow, forearm = rotate(turn, elbow), rotate(turn, forearm)  # from here on, in the space of the upper arm's parent
     wrist = _sum(shoulder, rotate(above, _sum(elbow, forearm)))
     x, y = swivel(wrist[0], wrist[1], -twist)
@@ -118,10 +119,12 @@ def leave_hand(chains: Chains, rotations: np.ndarray, frame: int, side: int, twi
     x, y, z = _cross(reach, span)
     swing = unit(math.sqrt(_dot(reach, reach) * _dot(span, span)) + _dot(reach, span), x, y, z)
     parent = multiply(turn, between)
-    set_turn(
-        rotations, frame, fore, multiply(relative(parent, multiply(bend, parent)), get_turn(rotations, frame, fore))
-    )
+    lower = multiply(parent, get_turn(rotations, frame, fore))
+    lying = multiply(multiply(above, lower), multiply(below, get_turn(rotations, frame, hand)))
+    lying, lower = multiply(_about(0.0, 0.0, -twist), lying), multiply(bend, lower)
     set_turn(rotations, frame, upper, multiply(swing, turn))
+    set_turn(rotations, frame, fore, relative(parent, lower))
+    set_turn(rotations, frame, hand, relative(multiply(multiply(above, swing), multiply(lower, below)), lying))
 
 
 @inlined
