@@ -8,6 +8,7 @@ ABOUT = {
     "cafe": "24 people on a terrace who read, drink and smoke, with passers-by and a line at a hatch",
     "city": "2,400 people who keep to the pavements and crossings of a city of 2,600 buildings",
     "army": "5,000 people in blocks, who wheel onto a bridge over a ravine, narrow, and form again",
+    "stadium": "30,000 people on seats, who follow a ball, do a wave, and cheer or despair at a goal",
     "museum": "35 people in a gallery: a tour, a stray child, a photographer, a thief, a guard and a restorer",
     "evacuation": "190 people who leave a building of three storeys on an alarm, with lines and an area to measure at",
 }

@@ -135,8 +135,15 @@ def _looks(recording: Recording, acts: Rows) -> Rows:
 
 def _dealt(character: Character, recording: Recording, acts: Rows, looks: np.ndarray, role: str) -> list[Any]:
     """The clip of each act. Those of one who keeps a seat all have one."""
-    cues = (cue_of(recording, cue, role) for cue in acts["cue"].tolist())
-    return [character.dealt(cue, draw(look, f"clip {cue}")) for cue, look in zip(cues, looks.tolist(), strict=True)]
+    clips = np.empty(len(acts), object)
+    for number in set(acts["cue"].tolist()):
+        cue, at = cue_of(recording, number, role), np.flatnonzero(acts["cue"] == number)
+        offered, shares = character.offered(cue), [draw(look, f"clip {cue}") for look in looks[at].tolist()]
+        totals = np.cumsum([clip.weight for clip in offered])
+        picks = np.searchsorted(totals, totals[-1] * np.array(shares))
+        for pick in set(picks.tolist()):
+            clips[at[picks == pick]] = character.fitted(offered[pick])
+    return clips.tolist()
 
 
 def _loops(clips: list[Clip], looks: np.ndarray, starts: np.ndarray, seconds: np.ndarray) -> np.ndarray:

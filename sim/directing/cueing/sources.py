@@ -67,8 +67,11 @@ class Sheet:
         return lengths / self.number("wave_speed")
 
     def _mean_distance(self, middle: complex) -> float:
-        """From a place to the starts of the crowd."""
-        rows = self.run.company.rows
+        """From a place to the starts of all crowds whose waves go round it, so that theirs is one wave."""
+        sheets = (Sheet(self.world, run) for run in self.world.controller.runs if run.is_cued and len(run.modes))
+        name = self._thing("wave_from").name
+        ring = (one for one in sheets if one[WAVE] == "round" and one._thing("wave_from").name == name)
+        rows = np.concatenate([one.run.company.rows for one in ring])
         starts = self.world.members["start"][rows[:: len(rows) // SAMPLE + 1]]
         return float(np.abs(plan_of(starts) - middle).mean())
 

@@ -7,9 +7,10 @@ import pytest
 import shapely
 from crowding import area_place, crowd, floor_of, play, spot_place
 
+from footfall.sim.cast_settings import Team
 from footfall.sim.casting.apart import NOBODY, find_neighbors
 from footfall.sim.casting.crowds import deal_crowds
-from footfall.sim.casting.outfits import deal_choices, deal_colors
+from footfall.sim.casting.outfits import deal_choices, deal_colors, in_team_colors
 from footfall.sim.layout import Layout
 from footfall.sim.people.looks import FIGURES, PARTS
 from footfall.sim.profiles import CHILD
@@ -103,3 +104,16 @@ def test_the_child_profile_gives_children():
     recording = play(HALL, crowd(START, EXIT, count=20, profile=CHILD), seconds=1)
     assert max(FIGURES[key].height for key in recording.agents["character"]) < 1.5
     assert recording.problems == ()
+
+
+def test_a_share_wears_team_colors_and_a_higher_one_only_adds_people():
+    looks, top, trim = np.arange(2000), PARTS.index("top"), PARTS.index("trim")
+    own = deal_colors(FIGURES[0], looks, np.zeros((len(looks), 0), int))
+    few, more = (
+        np.array(in_team_colors(own, looks, Team(share, 0.25, ((1, 0, 0), (0, 0, 1))))) for share in (0.3, 0.6)
+    )
+    wears, is_reversed = (few != own).any(axis=1), few[:, trim] == "FF0000"
+    assert (wears.mean(), is_reversed.sum() / wears.sum()) == pytest.approx((0.3, 0.25), abs=0.04)
+    assert (more[wears] == few[wears]).all() and (more != own).any(axis=1).mean() == pytest.approx(0.6, abs=0.04)
+    assert set(np.flatnonzero((few != own).any(axis=0))) == {top, trim}
+    assert all(name.startswith("0000") for name in few[is_reversed, top])
