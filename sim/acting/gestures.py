@@ -89,7 +89,7 @@ def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Bus
     actor, gestures = stack.actor, []
     acts = [(act, clip) for act in actor.acts(Deed.PLAY, Deed.PAIR) if (clip := played_clip(actor, act))]
     for (act, clip), following in itertools.zip_longest(acts, (float(act["start"]) for act, _ in acts[1:])):
-        playback, timing = _schedule(actor, act, clip, following)
+        playback, timing = timed_clip(actor, act, clip, following)
         spared = _spared_sides(clip, Mask(act["mask"]), hand_of(act))
         near = [span for span in busy if span.start < timing.leave and span.end > timing.start and span.sides - spared]
         for part in _parts(timing, near):
@@ -101,7 +101,7 @@ def add_flourish(stack: Stack, act: Row, side: int) -> None:
     """A USE whose cue has no place for a prop: its clip plays on that arm, and what the hand holds goes along."""
     if not (clip := stack.actor.clip(act, "DRINK")):
         return
-    playback, timing = _schedule(stack.actor, act, clip, None)
+    playback, timing = timed_clip(stack.actor, act, clip, None)
     clip = mirrored(clip) if _own_hand(clip) == 1 - side else clip
     stack.add(Gesture(stack, timing, playback._replace(clip=clip), weights_of(clip, Mask.AUTO, frozenset([side]))))
 
@@ -167,7 +167,7 @@ def played_clip(actor: Actor, act: Row) -> Clip | None:
     return None if clip and act["deed"] == Deed.PAIR and clip.role in TOUCHING_ROLES else clip
 
 
-def _schedule(actor: Actor, act: Row, clip: Clip, following: float | None) -> tuple[Playback, Timing]:
+def timed_clip(actor: Actor, act: Row, clip: Clip, following: float | None) -> tuple[Playback, Timing]:
     start, end = actor.span(act)
     end += SPAN * EASY * (abs(end - actor.fallen) < ABUTTING)  # nobody sees a fall coming
     facts = clip.seconds * actor.second, np.bool_(clip.is_loop), np.bool_(clip.role in SUSTAINED)

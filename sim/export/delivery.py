@@ -44,6 +44,7 @@ class Mesh:
     bones: np.ndarray  # (V, K) int32, the weightiest first; K is 0 for a prop. A rigid part has one bone
     weights: np.ndarray  # (V, K) float32, which sum to 1
     colors: np.ndarray | None = None  # (V, 4) float32, linear: they multiply the colors of its materials
+    second_uvs: np.ndarray | None = None  # (V, 2) float32, which only glTF is given
 
 
 class Worn(NamedTuple):

@@ -34,7 +34,7 @@ class Surfaces:
         """Meshes that differ only in their materials have the same accessors."""
         mesh, materials = worn
         attributes = self._attributes(mesh)
-        if mesh.uvs is not None or any(material.maps for material in materials):
+        if mesh.uvs is not None or mesh.second_uvs is not None or any(material.maps for material in materials):
             attributes = attributes | {"TEXCOORD_0": self._uvs(mesh)}
         primitives = [
             {"attributes": attributes, "indices": indices, "material": self._material(materials[slot])}
@@ -48,6 +48,8 @@ class Surfaces:
         arrays = {"NORMAL": normals_in(SPACE, mesh), **_weight_sets(mesh)}
         if mesh.colors is not None:
             arrays["COLOR_0"] = mesh.colors.clip(0, 1)
+        if mesh.second_uvs is not None:
+            arrays["TEXCOORD_1"] = (mesh.second_uvs * (1, -1) + (0, 1)).astype(np.float32)
         return attributes | {name: accessor(array, VERTICES) for name, array in arrays.items()}
 
     def _add_uvs(self, mesh: Mesh) -> int:
