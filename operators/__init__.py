@@ -12,6 +12,7 @@ from . import (
     crowds,
     demo,
     editors,
+    edits,
     entrances,
     export,
     floor,
@@ -21,6 +22,7 @@ from . import (
     links,
     measure,
     nodes,
+    picking,
     pins,
     placement,
     pointing,
@@ -108,6 +110,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         inspector.FOOTFALL_OT_next_change,
         inspector.FOOTFALL_OT_toggle_timeline,
         problems.FOOTFALL_OT_go_to_problem,
+        *picking.CLASSES,
+        *edits.CLASSES,
         *measure.CLASSES,
         export.FOOTFALL_OT_export_floor,
         export.FOOTFALL_OT_make_floor_mesh,
@@ -129,5 +133,6 @@ def register() -> None:
 
 def unregister() -> None:
     pointing.Pointer.put_down()
+    picking.FOOTFALL_OT_pick_people.put_down()
     following.unregister()
     _unregister_classes()

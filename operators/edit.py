@@ -29,7 +29,7 @@ class EditOperator:
         if not context.scene.is_editable:
             return refuse(cls, LINKED_SCENE)
         if cls.needs and active_in(context.scene, cls.needs) is None:
-            return refuse(cls, f"Pick {'an' if cls.needs == 'area' else 'a'} {cls.needs} in the list")
+            return refuse(cls, f"Pick {'an' if cls.needs[0] in 'aeiou' else 'a'} {cls.needs} in the list")
         return True
 
     def execute(self, context: bpy.types.Context) -> set[str]:

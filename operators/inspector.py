@@ -4,9 +4,10 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty
 
+from ..scene.editing.results import shown_of, time_now
 from ..scene.inspector import NOT_SIMULATED, required_simulation, subject_of
 from ..scene.properties.inspector import NOBODY
-from ..scene.units import frame_rate, metres_per_unit
+from ..scene.units import metres_per_unit
 from ..sim.errors import FootfallError
 from ..sim.inspection.picking import pointed_at
 from .edit import EditOperator
@@ -86,11 +87,11 @@ class FOOTFALL_OT_pick_agent(OnSimulation, bpy.types.Operator):
         if not (is_click and (ray := ray_under(context, event))):
             return {"PASS_THROUGH"}
         scene, simulation = context.scene, required_simulation(context.scene)
-        time = max(scene.frame_current_final - simulation.first_frame, 0) / frame_rate(scene)
-        if (agent := pointed_at(simulation.recording, time, *ray)) is None:
+        edited = shown_of(scene, simulation).edited
+        if (agent := pointed_at(edited.bodies_at(time_now(scene, simulation)), *ray)) is None:
             self.report({"WARNING"}, "There is nobody there on this frame: click a person, or press Esc")
             return {"RUNNING_MODAL"}
-        scene.footfall.inspector.agent = agent
+        scene.footfall.inspector.agent = edited.costumes[agent].source if agent in edited.costumes else agent
         self.cancel(context)
         return {"FINISHED"}
 

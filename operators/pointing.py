@@ -32,7 +32,7 @@ ESCAPES = {"ESC", "RIGHTMOUSE"}
 _INTERNAL = {"INTERNAL"}
 
 
-def _view_under(context: bpy.types.Context, event: bpy.types.Event) -> tuple[Any, bpy.types.Region] | None:
+def view_under(context: bpy.types.Context, event: bpy.types.Event) -> tuple[Any, bpy.types.Region] | None:
     """The 3D view under the mouse, unless a sidebar or a header lies over it there."""
     for area in context.window.screen.areas:
         under = [
@@ -47,7 +47,7 @@ def _view_under(context: bpy.types.Context, event: bpy.types.Event) -> tuple[Any
 
 def ray_under(context: bpy.types.Context, event: bpy.types.Event) -> tuple[np.ndarray, np.ndarray] | None:
     """The eye, in metres, and the direction in which the mouse points in a 3D view."""
-    if (view := _view_under(context, event)) is None:
+    if (view := view_under(context, event)) is None:
         return None
     region = view[1]
     pixel = event.mouse_x - region.x, event.mouse_y - region.y
@@ -56,7 +56,7 @@ def ray_under(context: bpy.types.Context, event: bpy.types.Event) -> tuple[np.nd
 
 
 def _spot_under(context: bpy.types.Context, event: bpy.types.Event) -> Spot | None:
-    scene, view, ray = context.scene, _view_under(context, event), ray_under(context, event)
+    scene, view, ray = context.scene, view_under(context, event), ray_under(context, event)
     if view is None or ray is None or (bench := benches.bench_of(scene)) is None:
         return None
     spot, scale = clicks.spot_along(scene, bench, *ray, view[0]), metres_per_unit(scene)
@@ -130,7 +130,7 @@ class FOOTFALL_OT_click_tool(Pointer, bpy.types.Operator):
         if event.type in ESCAPES and event.value == "PRESS":
             self.cancel(context)
             return {"FINISHED"}
-        if event.type != "LEFTMOUSE" or event.value != "PRESS" or event.alt or not _view_under(context, event):
+        if event.type != "LEFTMOUSE" or event.value != "PRESS" or event.alt or not view_under(context, event):
             return {"PASS_THROUGH"}
         try:
             self._click(context.scene, _spot_under(context, event))
@@ -194,4 +194,4 @@ class FOOTFALL_OT_place_probe(Pointer, bpy.types.Operator):
         if is_click and not is_first and (spot or self._is_dragged):
             self.cancel(context)
             return {"FINISHED"}
-        return {"RUNNING_MODAL"} if self._is_dragged or _view_under(context, event) else {"PASS_THROUGH"}
+        return {"RUNNING_MODAL"} if self._is_dragged or view_under(context, event) else {"PASS_THROUGH"}

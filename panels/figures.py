@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..sim.inspection.picking import bodies_at
+from ..sim.inspection.picking import Bodies, bodies_at
 from ..sim.recording import Recording
 from ..sim.survey.palette import crowd_color
 
@@ -24,6 +24,7 @@ _ARROW = np.array([(0.3, -0.7, 0.02), (1.8, 0.0, 0.02), (0.3, 0.7, 0.02)])
 # A flier's left half, in the same measures: bill, brow, belly, breast, rump and tail; and its wing.
 _BIRD = np.array([(0.6, 0, 0.75), (0.3, 0, 0.9), (0, 0, 0.1), (0.15, 0.2, 0.5), (-0.4, 0, 0.5), (-0.75, 0.18, 0.5)])
 _WING = np.array([(0.25, 0, 0.6), (-0.2, 0, 0.6), (-0.1, 1, 0.6)])
+_MARK = ((1.25, 0.02), (1.7, 0.02), (0.55, 1.2), (0, 1.04), (0, 1.2))  # circles: their radii and heights
 _BEATS, _STROKE, _FOLDED = 4.0, 0.8, 0.45  # a second; radians; share of its width that one has who has landed
 _SUNK = 0.8  # of a swimmer's height
 _WADING = np.linspace(-0.4, 0.4, 9)  # s round the present, over which one goes into the water
@@ -49,13 +50,33 @@ def bird() -> tuple[np.ndarray, np.ndarray]:
     return triangles.reshape(-1, 3, 3), np.tile(np.arange(len(half)) == len(half) - 1, 2)
 
 
-def placements(recording: Recording, time: float, flying: bool = False) -> np.ndarray:
+def mark() -> tuple[np.ndarray, np.ndarray]:
+    """The same for what highlights a person: a ring round the feet, and a pointer over the head."""
+    round_ = np.exp(2j * np.pi * np.arange(2 * _SIDES + 1) / (2 * _SIDES))
+    inner, outer, rim, tip, top = (
+        np.c_[size * round_.real, size * round_.imag, 0 * round_.real + z] for size, z in _MARK
+    )
+    strips = [(inner, outer), (tip, rim), (rim, top)]
+    triangles = [np.stack([low[:-1], high[:-1], high[1:]], axis=1) for low, high in strips[:2]]
+    triangles += [np.stack([low[:-1], high[1:], low[1:]], axis=1) for low, high in strips[::2]]
+    return np.concatenate(triangles).astype(np.float32), np.zeros(8 * _SIDES, bool)
+
+
+def marks(bodies: Bodies, origin: np.ndarray, color: tuple[float, ...]) -> np.ndarray:
+    """As `placements`."""
+    rows = np.zeros((len(bodies.rows), 3, 4), np.float32)
+    rows[:, 0, :3], rows[:, 1, :3] = bodies.feet - origin, color
+    rows[:, 2, :3] = np.column_stack([bodies.radii, bodies.heights, bodies.radii])
+    return rows
+
+
+def placements(recording: Recording, time: float, flying: bool = False, bodies: Bodies | None = None) -> np.ndarray:
     """(N, 3, 4) for each walker who is present, or for each flier.
 
     They are x, y, z from the origin and heading; color; and radius, height, half width and the rise of a wing's tip.
     """
-    bodies = bodies_at(recording, time)
-    present, feet, headings, heights = (part[recording.agents["flies"][bodies.rows] == flying] for part in bodies)
+    bodies = bodies or bodies_at(recording, time)
+    present, feet, headings, heights, _ = (part[recording.agents["flies"][bodies.rows] == flying] for part in bodies)
     agents = recording.agents[present]
     keys = sorted(recording.crowds)
     rows = np.zeros((len(agents), 3, 4), np.float32)

@@ -10,6 +10,8 @@ import numpy as np
 from bpy.app.handlers import persistent
 
 from ..operators.following import follows
+from ..scene.editing.handles import MADE
+from ..scene.editing.results import shown_of, time_now
 from ..scene.inspector import Subject, shown_subject
 from ..scene.live import session_of
 from ..scene.measure.results import results_of
@@ -17,12 +19,13 @@ from ..scene.properties.lists import active_in
 from ..scene.slots import is_stale, shown_object, survey_of
 from ..scene.starts import starts_of
 from ..scene.status import status_of
-from ..scene.units import frame_rate, metres_per_unit
+from ..scene.store import Simulation
+from ..scene.units import metres_per_unit
 from ..scene.workbench.benches import bench_of, drawing_of, is_current
 from ..sim.survey.framing import DEPTH_STEP
 from . import measure, preview
 from .timeline import overlay as timeline
-from .viewport import bones, floor, ground, guides, labels, marker, slots, starts, strokes
+from .viewport import bones, edits, floor, ground, guides, labels, marker, slots, starts, strokes
 from .viewport.lettering import Sheet
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
@@ -37,12 +40,10 @@ def draw() -> None:
     if not bpy.context.space_data.overlay.show_overlays:
         return
     gpu.state.depth_test_set("LESS_EQUAL")
-    session = session_of(scene)
-    shown = (session and session.preview) or (None if status.is_simulation_baked else status.simulation)
-    if shown and scene.footfall.show_preview:
-        with _metres_from(shown.recording.origin, scene):
-            time = max(scene.frame_current_final - shown.first_frame, 0) / frame_rate(scene)
-            preview.draw_preview(shown, min(time, shown.seconds) if session else time)
+    live = (session := session_of(scene)) and session.preview
+    if simulation := live or status.simulation:
+        with _metres_from(simulation.recording.origin, scene):
+            _draw_people(scene, simulation, is_live=bool(live))
     if scene.footfall.show_floor and (drawing := drawing_of(scene)):
         with _metres_from(drawing.origin + _LIFT, scene), _over_the_ground():
             if bench := bench_of(scene):
@@ -80,7 +81,25 @@ def draw_labels() -> None:
         bones.draw_mapping(context, entry)
     if context.space_data.overlay.show_overlays and (subject := _marked(context.scene)):
         marker.draw_number(context, subject)
+    edits.draw_box(context)
     gpu.state.blend_set("NONE")
+
+
+def _draw_people(scene: bpy.types.Scene, simulation: Simulation, is_live: bool) -> None:
+    """Over a bake, only those are previewed whom it may no longer show as they are."""
+    shown, time, status = shown_of(scene, simulation), time_now(scene, simulation), status_of(scene)
+    time, troupes = min(time, simulation.seconds) if is_live else time, shown.edited.troupes
+    if status.is_simulation_baked and not is_live:
+        troupes = troupes[1:] if status.is_cast_changed or _is_dragging() else ()
+    if scene.footfall.show_preview:
+        preview.draw_preview(troupes, time)
+    with _over_the_ground():
+        edits.draw_edits(scene, shown, time)
+
+
+def _is_dragging() -> bool:
+    is_moving = any(one.bl_idname.startswith("TRANSFORM_") for one in bpy.context.window.modal_operators)
+    return is_moving and MADE in (bpy.context.view_layer.objects.active or ())
 
 
 def _measures() -> Any:
@@ -118,7 +137,7 @@ def _over_the_ground() -> Iterator[None]:
 
 @persistent
 def _release(*_: object) -> None:
-    for holder in (ground, slots, starts, strokes, labels, preview, timeline, measure, *_late_holders):
+    for holder in (edits, ground, slots, starts, strokes, labels, preview, timeline, measure, *_late_holders):
         holder.release()
 
 

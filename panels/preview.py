@@ -1,14 +1,21 @@
-"""Draws the simulation as simple figures, in one instanced call."""
+"""Draws the simulation as simple figures, in a few instanced calls."""
 
 import functools
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+from weakref import WeakKeyDictionary
 
 import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from ..scene.store import Simulation
-from .figures import bird, figure, placements
+from ..sim.editing.edited import Edited, Troupe
+from ..sim.inspection.picking import Bodies
+from .figures import bird, figure, mark, marks, placements
 from .shading import shader_of, texture_of
+
+Shape: TypeAlias = Callable[[], tuple[np.ndarray, np.ndarray]]
+Placed: TypeAlias = dict[Shape, tuple[gpu.types.GPUTexture, int]]  # with the number of people in each texture
 
 _PEOPLE_A_ROW = 512  # of the texture, which holds three texels for each
 
@@ -29,34 +36,50 @@ void main() {{
 """
 _FRAGMENT = "void main() { result = vec4(shade, 1.0); }"
 
+_placed: WeakKeyDictionary[Troupe, tuple[float, Placed]] = WeakKeyDictionary()  # at the time that was drawn last
 
-def draw_preview(simulation: Simulation, time: float) -> None:
+
+def draw_preview(troupes: Sequence[Troupe], time: float) -> None:
     """Draw in metres from the recording's origin."""
-    for flying, (texture, count) in _people(simulation, time).items():
-        shader, batch = _figure(flying)
-        shader.bind()
-        shader.uniform_float("transform", gpu.matrix.get_projection_matrix() @ gpu.matrix.get_model_view_matrix())
-        shader.uniform_sampler("people", texture)
-        gpu.state.depth_mask_set(True)
-        batch.draw_instanced(shader, instance_count=count)
-        gpu.state.depth_mask_set(False)
+    for troupe in troupes:
+        if troupe not in _placed or _placed[troupe][0] != time:
+            _placed[troupe] = time, _people(troupe, time)
+        for shape, rows in _placed[troupe][1].items():
+            _draw(shape, *rows)
+
+
+def draw_marks(edited: Edited, time: float, is_marked: np.ndarray, color: tuple[float, ...]) -> None:
+    """`is_marked` is by row."""
+    bodies = edited.bodies_at(time)
+    rows = marks(Bodies(*(part[is_marked[bodies.rows]] for part in bodies)), edited.simulated.origin, color)
+    if len(rows):
+        _draw(mark, texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows))
 
 
 def release() -> None:
-    _people.cache_clear()
+    _placed.clear()
     _figure.cache_clear()
 
 
-@functools.lru_cache(maxsize=1)
-def _people(simulation: Simulation, time: float) -> dict[bool, tuple[gpu.types.GPUTexture, int]]:
-    """By whether they fly."""
-    recording = simulation.recording
-    kinds = {flying: placements(recording, time, flying) for flying in np.unique(recording.agents["flies"]).tolist()}
-    return {flying: (texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows)) for flying, rows in kinds.items() if len(rows)}
+def _draw(shape: Shape, texture: gpu.types.GPUTexture, count: int) -> None:
+    shader, batch = _figure(shape)
+    shader.bind()
+    shader.uniform_float("transform", gpu.matrix.get_projection_matrix() @ gpu.matrix.get_model_view_matrix())
+    shader.uniform_sampler("people", texture)
+    gpu.state.depth_mask_set(True)
+    batch.draw_instanced(shader, instance_count=count)
+    gpu.state.depth_mask_set(False)
+
+
+def _people(troupe: Troupe, time: float) -> Placed:
+    recording, bodies = troupe.recording, troupe.bodies_at(time)
+    kinds = np.unique(recording.agents["flies"]).tolist()
+    shapes = {bird if flying else figure: placements(recording, time, flying, bodies) for flying in kinds}
+    return {shape: (texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows)) for shape, rows in shapes.items() if len(rows)}
 
 
 @functools.cache
-def _figure(flying: bool) -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
+def _figure(shape: Shape) -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
     between = gpu.types.GPUStageInterfaceInfo("footfall_figure")
     between.flat("VEC3", "shade")
     info = gpu.types.GPUShaderCreateInfo()
@@ -66,7 +89,7 @@ def _figure(flying: bool) -> tuple[gpu.types.GPUShader, gpu.types.GPUBatch]:
     info.vertex_in(2, "FLOAT", "white")
     shader = shader_of(info, between, _VERTEX, _FRAGMENT)
 
-    triangles, white = bird() if flying else figure()
+    triangles, white = shape()
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     corners = {
         "corner": triangles.reshape(-1, 3),

@@ -74,7 +74,7 @@ class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
             earlier = "" if status.is_simulation_baked else ", from an earlier simulation"
             paragraph(layout, f"{people(status.baked)} baked{earlier}", "FILE_REFRESH" if earlier else "CHECKMARK")
             if status.is_cast_changed and status.is_simulation_baked:
-                paragraph(layout, "Clips, wardrobes or builds have changed: bake again", "FILE_REFRESH")
+                paragraph(layout, "Edits, clips, wardrobes or builds have changed: bake again", "FILE_REFRESH")
             on_show_note(layout, context.scene)
         if status.simulation and not status.is_simulation_baked:
             needs = f"Makes {status.bake_people:,} armatures, in about {_size(status.bake_bytes)} of memory"

@@ -14,13 +14,13 @@ from ..sim.inspection import Moment, Story, moment_of
 from ..sim.inspection.picking import axis_of
 from ..sim.recording import SLACK
 from . import status
+from .editing.results import shown_of
 from .hooks import Hooks
+from .picking import person_of
 from .properties.inspector import NOBODY, agent_with
-from .read.roster import ancestors
 from .read.sources import library
 from .store import Simulation, simulation_of
 from .units import frame_rate
-from .write.baked import CROWD_KEY, ORDINAL
 
 NOT_SIMULATED = "There is nobody to inspect: simulate first"
 
@@ -45,7 +45,8 @@ class Subject:
 
     def axis(self, scene: bpy.types.Scene) -> np.ndarray:
         """The floor under the body as it is shown now, and the top of its head, in metres in world space."""
-        return axis_of(self.story.recording, self.story.agent, self.time_of(scene.frame_current_final))
+        recording, agent = shown_of(scene, required_simulation(scene)).edited.home_of(self.story.agent)
+        return axis_of(recording, agent, self.time_of(scene.frame_current_final))
 
     @property
     def frames(self) -> range:
@@ -92,8 +93,7 @@ def place_now(machine: str, kind: str, name: str, simulated: tuple[str, int, int
 def _selected_person(view_layer: bpy.types.ViewLayer) -> tuple[int, int] | None:
     """The crowd's key and the ordinal of the baked person that the active object is part of."""
     thing = view_layer.objects.active
-    family = (thing, *ancestors(thing)) if thing and thing.select_get(view_layer=view_layer) else ()
-    return next(((rig[CROWD_KEY], rig[ORDINAL]) for rig in family if CROWD_KEY in rig and ORDINAL in rig), None)
+    return person_of(thing) if thing and thing.select_get(view_layer=view_layer) else None
 
 
 @functools.lru_cache(maxsize=1)

@@ -15,11 +15,11 @@ from ..sim.words import people
 from . import store
 from .casts import on_show_text
 from .crowd_profiles import drop_spare_profiles, fit_profile
+from .editing.results import delivered, needs_floor, profiles_of
 from .export.trajectories import write_trajectories
 from .floors import BuiltFloor, floor_notes, floors_to_stand_on, fresh_floor, keep_floor
 from .mistakes import note_warnings, noting_mistakes
 from .nodes.syncing import syncing_nodes
-from .properties.profile import active_profile, profile_with
 from .provisional import provisional
 from .read.cast import bake_digest, profile_of
 from .read.scenery import Reading
@@ -29,6 +29,7 @@ from .units import frame_rate
 from .write.baked import lives_in
 
 if TYPE_CHECKING:
+    from ..sim.navigation import Floor
     from .write.company import Company
 
 EXPORT_SUFFIXES = (".csv",)
@@ -104,14 +105,21 @@ def gather(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Gathering]:
             f"Nobody in the simulation is present in {frames}: check each crowd's Delay, and simulate again"
         )
     reading = yield from read(scene)
-    profiles = {crowd: profile_with(scene, key) or active_profile(scene) for crowd, key in simulation.profiles.items()}
-    floors = yield from within(floors_to_stand_on(scene, reading, profiles.values()), 0.2, 1)
-    by_key = {built.profile_key: built.floor for built in floors}
-    by_crowd = {crowd: by_key[profile.key] for crowd, profile in profiles.items()}
+    floors, by_crowd = yield from within(_floors(scene, simulation, reading), 0.2, 0.9)
     from .write.company import Company  # imports numba
 
-    company = Company.of(scene, simulation.recording, by_crowd, simulation.first_frame)
-    return Gathering(company.sliced(part), floors, _staleness(scene, simulation, reading))
+    edited, notes = delivered(scene, simulation, by_crowd)
+    company = Company.with_edits(scene, edited, by_crowd, simulation.first_frame)
+    if len(company) == 0:
+        raise FootfallError("The edits leave nobody in the shot: mute one that hides or retimes people")
+    return Gathering(company.sliced(part), floors, _staleness(scene, simulation, reading) + notes)
+
+
+def check_edits(scene: bpy.types.Scene) -> Work[Outcome]:
+    simulation = _simulation(scene)
+    floors, by_crowd = yield from _floors(scene, simulation, (yield from read(scene)))
+    keep_floor(scene, *floors)
+    return Outcome("The edits can be baked", delivered(scene, simulation, by_crowd)[1])
 
 
 def bake(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Outcome]:
@@ -134,10 +142,11 @@ def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE) -> Work[Outc
         warnings = _staleness(scene, simulation, (yield from read(scene)))
     except FootfallError:
         warnings = (STALE,)  # an export needs nothing of the set, so a set that cannot be read does not stop it
-    rate = frame_rate(scene)
+    floors = (yield from _floors(scene, simulation, (yield from read(scene))))[1] if needs_floor(scene) else {}
+    (edited, notes), rate = delivered(scene, simulation, floors), frame_rate(scene)
     frames = range(simulation.first_frame, simulation.first_frame + int(simulation.seconds * rate + 1e-3) + 1)
-    rows = yield from within(write_trajectories(path, simulation.recording, frames, rate, part), 0.1, 1)
-    return Outcome(f"Wrote {rows:,} rows to {path}", warnings)
+    rows = yield from within(write_trajectories(path, edited.shown, frames, rate, part), 0.1, 1)
+    return Outcome(f"Wrote {rows:,} rows to {path}", warnings + notes)
 
 
 def _simulation(scene: bpy.types.Scene) -> store.Simulation:
@@ -145,6 +154,17 @@ def _simulation(scene: bpy.types.Scene) -> store.Simulation:
     if simulation is None:
         raise FootfallError(NO_SIMULATION)
     return simulation
+
+
+def _floors(
+    scene: bpy.types.Scene, simulation: store.Simulation, reading: Reading
+) -> Work[tuple[list[BuiltFloor], dict[int, "Floor"]]]:
+    """Those of a simulation's crowds, and the same by the crowd's key."""
+    profiles = profiles_of(scene, simulation)
+    keys = {crowd: profile.key for crowd, profile in profiles.items()}
+    floors = yield from floors_to_stand_on(scene, reading, profiles.values())
+    by_key = {built.profile_key: built.floor for built in floors}
+    return floors, {crowd: by_key[key] for crowd, key in keys.items()}
 
 
 def _staleness(scene: bpy.types.Scene, simulation: store.Simulation, reading: Reading) -> tuple[str, ...]:

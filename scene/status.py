@@ -11,6 +11,7 @@ from ..sim.errors import FootfallError
 from .casts import on_show_text
 from .characters import Summary, summary_of
 from .check.inputs import check_digest
+from .editing.results import forget_edited, shown_of
 from .floors import BuiltFloor, floor_of, forget_floors
 from .properties.lists import active_in
 from .properties.profile import active_profile
@@ -116,7 +117,8 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     digests = _digests(scene) if built or simulation or checked else None
     is_fresh = bool(simulation and digests and simulation.shot_digest == shot_digest(scene, digests))
     is_baked = bool(baked and simulation and simulation.stamp == scene.footfall.baked_stamp)
-    lives = lives_in(scene, simulation.recording, simulation.first_frame) if simulation else None
+    roll = simulation and shown_of(scene, simulation).edited.roll
+    lives = lives_in(scene, roll, simulation.first_frame) if simulation and roll else None
     is_cast_changed = baked > 0 and scene.footfall.baked_digest != bake_digest(scene)
     floor_inputs = digests and floor_digest(scene, digests, active_profile(scene))
     _statuses[scene.session_uid] = Status(
@@ -132,7 +134,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         damage=damage,
         lost_places=_lost_places(scene),
         bake_people=len(lives.rows) if lives else 0,
-        bake_bytes=bake_bytes(scene, simulation.recording, lives) if simulation and lives else 0,
+        bake_bytes=bake_bytes(scene, roll, lives) if roll and lives else 0,
         baked=baked,
         bake_is_stale=baked > 0 and (is_cast_changed or not (is_baked and is_fresh)),
         is_simulation_baked=is_baked,
@@ -214,6 +216,7 @@ def _save_digests(scene: bpy.types.Scene) -> None:
 def forget() -> None:
     forget_floors()
     forget_rigs()
+    forget_edited()
     key_notes.clear()
     _statuses.clear()
     _showing_slots.clear()

@@ -15,6 +15,7 @@ from .cast import CAST_CLASSES
 from .character import SIDES, FootfallBones, FootfallCharacter
 from .clip import FootfallClip, FootfallContact, highlight_own_clip
 from .crowd import FootfallCrowd
+from .edit import FootfallEdit, select_handle
 from .entrance import FootfallBurst, FootfallEntrance
 from .generated import EDITABLE, properties_for
 from .hero import FootfallHero
@@ -96,6 +97,9 @@ class FootfallScene(bpy.types.PropertyGroup):
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
         "hero_rigs": CollectionProperty(type=FootfallHeroRig),
         "active_hero_rig": IntProperty(name="Active Hero Rig", min=0, options=set()),
+        "edits": CollectionProperty(type=FootfallEdit),
+        "active_edit": IntProperty(name="Active Edit", min=0, options=set(), update=select_handle),
+        "picked": StringProperty(description="The picked people: crowds' keys and ordinals", options={"HIDDEN"}),
         "check_results": CollectionProperty(type=FootfallCheckResult),
         "active_check_result": IntProperty(name="Active Result", min=0, options=set()),
         "check_summary": StringProperty(description="How the last check went", options={"HIDDEN"}),
@@ -176,6 +180,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallBurst,
         FootfallEntrance,
         FootfallCrowd,
+        FootfallEdit,
         FootfallLinkedMark,
         FootfallLinkedArea,
         FootfallCheckResult,

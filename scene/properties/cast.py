@@ -20,7 +20,7 @@ from .generated import EDITABLE, properties_for
 from .lists import Entry
 
 BUILT_IN_NAME = "Built-in Cast"
-_SHIFT = 2  # from a key to its number in a menu, where 0 is no item
+MENU_SHIFT = 2  # from a key to its number in a menu, where 0 is no item
 
 
 def castable(scene: bpy.types.Scene) -> dict[int, str]:
@@ -49,7 +49,7 @@ def character_items(owner: Entry, context: bpy.types.Context | None) -> list[tup
 @functools.cache
 def _menu_item(key: int, name: str) -> tuple[str, str, str, int]:
     """Cached because Blender does not keep a menu's strings alive."""
-    return name, name, "", key + _SHIFT
+    return name, name, "", key + MENU_SHIFT
 
 
 def _weight() -> object:
@@ -78,8 +78,8 @@ class FootfallActor(bpy.types.PropertyGroup):
             name="Character",
             description="One of your characters, a built-in figure, or all the built-in figures",
             items=character_items,
-            get=lambda actor: actor.key + _SHIFT,
-            set=lambda actor, number: setattr(actor, "key", number - _SHIFT),
+            get=lambda actor: actor.key + MENU_SHIFT,
+            set=lambda actor, number: setattr(actor, "key", number - MENU_SHIFT),
             options=set(),
         ),
         **properties_for(ActorSettings),

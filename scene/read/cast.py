@@ -16,6 +16,7 @@ from ...sim.rigs.fliers import is_flier
 from ...sim.rigs.skeleton import PELVIS
 from ...sim.settings import BodySettings
 from ...sim.shot import Actor
+from ..editing.digest import edits_digest
 from ..properties.cast import character_with, is_built_in
 from ..properties.generated import read_settings, stored_names
 from ..properties.lists import Entry
@@ -127,18 +128,19 @@ def _body(entry: Entry) -> object:
 
 
 def bake_digest(scene: bpy.types.Scene) -> str:
-    """Of what changes a bake and not the simulation: builds, teams, mappings, weights, clips and wardrobes."""
+    """Of what changes a bake and not the simulation: edits, builds, teams, mappings, weights, clips and wardrobes."""
     settings = scene.footfall
     lines = [(crowd.key, line) for crowd in settings.crowds if crowd.enabled for line in crowd.cast]
     builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
     builds += [(crowd.key, *team) for crowd in settings.crowds if crowd.enabled and (team := team_of(scene, crowd.key))]
-    cast = {line.key for _, line in lines}
+    cast = {line.key for _, line in lines} | {edit.key for edit in settings.edits if edit.outfit == "CHARACTER"}
     characters = [entry for entry in settings.characters if entry.key in cast]
     clips = [clip_digest(clip) for clip in settings.clips if is_played(clip, characters)]
     loops = (loop for entry in characters if entry.armature for loop in (entry.flight, entry.rest) if loop)
     clips.append([keys_digest(loop, slot.identifier) for loop in loops for slot in loop.slots])
     meshes = (thing.data for entry in characters if entry.armature for thing in meshes_of(entry.armature))
-    return digest_of((builds, [list(_values(entry)) for entry in characters], clips, sum(map(weights_digest, meshes))))
+    values = [list(_values(entry)) for entry in characters]
+    return digest_of((builds, values, clips, sum(map(weights_digest, meshes)), edits_digest(scene)))
 
 
 def is_played(clip: Entry, characters: list[Entry]) -> bool:

@@ -8,6 +8,8 @@ import bpy
 import numpy as np
 
 from ...sim.characters import Character
+from ...sim.editing.edited import Edited
+from ...sim.editing.identities import FIRST_COPY
 from ...sim.errors import FootfallError
 from ...sim.navigation import Floor
 from ...sim.poses import Poses, pose_agent
@@ -17,6 +19,7 @@ from ...sim.slices import WHOLE, Slice
 from ..promoting.listing import heroes_in
 from ..units import frame_rate, metres_per_unit
 from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, Lives, lives_in
+from .costumes import costumes_of
 from .models import Model, Outfit
 from .staging import Staging
 from .troupe import model_of, outfits_of
@@ -49,6 +52,7 @@ class Company:
     heroes: dict[int, str] = field(default_factory=dict)
     source: "Company | None" = None  # that it is a slice of
     part: Slice = WHOLE
+    edited: Edited | None = None  # that `recording` is the `posed` of: its last rows may be ghosts, who have no lives
 
     @classmethod
     def of(cls, scene: bpy.types.Scene, recording: Recording, floors: dict[int, Floor], first_frame: int) -> "Company":
@@ -57,6 +61,13 @@ class Company:
         lives = lives_in(scene, recording, first_frame)
         return cls(scene.session_uid, recording, floors, *timing, lives, heroes_in(scene, recording))
 
+    @classmethod
+    def with_edits(
+        cls, scene: bpy.types.Scene, edited: Edited, floors: dict[int, Floor], first_frame: int
+    ) -> "Company":
+        company = cls.of(scene, edited.posed, floors, first_frame)
+        return replace(company, lives=lives_in(scene, edited.roll, first_frame), edited=edited)
+
     def sliced(self, part: Slice) -> "Company":
         """Some of its people on some of its frames, or nobody."""
         if part.frames is None and part.agents is None:
@@ -64,7 +75,7 @@ class Company:
         frames, (rows, firsts, lasts) = part.frames_of(range(self.span[0], self.span[1] + 1)), self.lives
         span = frames.start, frames.stop - 1
         firsts, lasts = np.maximum(firsts, span[0]), np.minimum(lasts, span[1])
-        is_in = (firsts <= lasts) & part.chosen(len(self.recording.agents))[rows]
+        is_in = (firsts <= lasts) & part.chosen(len((self.edited or self.recording).agents))[rows]
         return replace(self, span=span, lives=Lives(rows[is_in], firsts[is_in], lasts[is_in]), source=self, part=part)
 
     @property
@@ -99,7 +110,8 @@ class Company:
 
     def name(self, row: int) -> str:
         agent = self.recording.agents[row]
-        return f"{self.recording.crowds[int(agent['crowd'])][:30]} {int(agent['ordinal']):04}"
+        is_copy, number = divmod(int(agent["ordinal"]), FIRST_COPY)
+        return f"{self.recording.crowds[int(agent['crowd'])][:30]} {'Copy ' * is_copy}{number:04}"
 
     def label(self, rig: bpy.types.Object, row: int) -> None:
         key, ordinal = self.recording.agents[["crowd", "ordinal"]][row].tolist()
@@ -107,12 +119,15 @@ class Company:
 
     def prepare(self, staging: Staging) -> Work[tuple[dict[int, Model], dict[int, Outfit]]]:
         """A model for each character, by its key, and the outfits by row."""
-        recording = self.recording
+        recording, simulated = self.recording, self.edited.simulated if self.edited else self.recording
         models: dict[int, Model] = {}
         outfits: dict[int, Outfit] = {}
+        redressed: dict[int, Outfit] = {}
         for key in np.unique(recording.agents["character"][self.lives.rows]).tolist():
             yield from staging.paused(Progress(0, "Preparing the characters"))
             models[key] = model_of(self.scene, staging, key)
-            outfits |= outfits_of(self.scene, models[key], recording.agents, recording.neighbors, key)
+            dealt = outfits_of(self.scene, models[key], simulated.agents, simulated.neighbors, key)
+            redressed |= costumes_of(self.scene, models[key], self.edited, key, dealt) if self.edited else {}
+            outfits |= dealt
         yield from staging.paused(Progress(0, "Preparing motion, which is compiled on first use"))
-        return models, outfits
+        return models, outfits | redressed

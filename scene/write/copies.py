@@ -10,6 +10,7 @@ from mathutils import Matrix
 from ...sim.cast_settings import ColorSettings
 from ...sim.casting.outfits import deal_choices
 from ...sim.characters import Character
+from ...sim.editing.changes import Dye, Wish
 from ...sim.errors import FootfallError
 from ...sim.rigs.skeleton import PELVIS
 from ..properties.generated import read_settings
@@ -61,21 +62,45 @@ class CopyModel(Model):
         self.groups = [group for group in groups if sum(group.weights) > 0]
         colorings = (self._coloring(rule, shown) for rule in wardrobe.colors if rule.material)
         self.colorings = [coloring for coloring in colorings if coloring.slots and sum(coloring.weights) > 0]
+        self.dyes: list[Coloring] = []  # that edits ask for. A person's choices end with their numbers
+        self.dye_numbers: dict[Dye, int] = {}
+        self.materials = _materials_in(shown)
 
     def deal(self, looks: np.ndarray, rivals: np.ndarray) -> Sequence[Sequence[int]]:
         """A choice for each coloring, which shows the most, and then one for each group."""
         weights = [coloring.weights for coloring in self.colorings] + [group.weights for group in self.groups]
         return deal_choices(weights, looks, rivals).tolist()
 
+    def granted(self, choices: Sequence[int], wish: Wish) -> Sequence[int]:
+        if isinstance(wish, Dye):
+            return [*choices, self._dye_number(wish)] if wish.material in self.materials else choices
+        choices, index = [*choices], next((at for at, part in enumerate(self.parts) if part.name == wish.part), RIG)
+        for place, group in enumerate(self.groups, len(self.colorings)):
+            holders = [choice for choice, parts in enumerate(group.parts) if index in parts]
+            if holders and (choices[place] in holders) != wish.is_worn:
+                choices[place] = holders[0] if wish.is_worn else len(group.parts) - 1
+        return choices
+
+    def _dye_number(self, dye: Dye) -> int:
+        if dye not in self.dye_numbers:
+            slots, self.dye_numbers[dye] = self.materials[dye.material], len(self.dyes)
+            part, slot = slots[0]
+            material = self.staging.live[self.parts[part].template].material_slots[slot].material
+            self.dyes.append(
+                Coloring([1], [Shade(dye=dye.color, keep_skin=True)], self.staging.borrow(material), slots)
+            )
+        return self.dye_numbers[dye]
+
     def worn(self, choices: Sequence[int]) -> Sequence[int]:
         """A part that is in several groups is worn if any of them deals it."""
-        picks = zip(self.groups, choices[len(self.colorings) :], strict=True)
+        picks = zip(self.groups, choices[len(self.colorings) :], strict=False)
         dealt = {index for group, choice in picks for index in group.parts[choice]}
         optional = {index for group in self.groups for parts in group.parts for index in parts}
         return [index for index in range(len(self.parts)) if index in dealt or index not in optional]
 
     def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[int]) -> None:
-        for coloring, choice in zip(self.colorings, choices, strict=False):
+        dyes = [(self.dyes[number], 0) for number in choices[len(self.colorings) + len(self.groups) :]]
+        for coloring, choice in (*zip(self.colorings, choices, strict=False), *dyes):
             if (material := self._material(coloring, choice)) is not None:
                 for slot in (things[part].material_slots[slot] for part, slot in coloring.slots if part in things):
                     slot.link = "OBJECT"
@@ -156,6 +181,16 @@ def bare_copy(staging: Staging, thing: bpy.types.Object, is_shown: bool) -> bpy.
     copy.hide_render = copy.hide_viewport = not is_shown
     copy.hide_select = copy.use_fake_user = False
     return copy
+
+
+def _materials_in(things: list[bpy.types.Object]) -> dict[str, list[tuple[int, int]]]:
+    """The parts and slots that have each material, by its name."""
+    found: dict[str, list[tuple[int, int]]] = {}
+    for part, thing in enumerate(things):
+        for index, slot in enumerate(thing.material_slots):
+            if slot.material:
+                found.setdefault(slot.material.name, []).append((part, index))
+    return found
 
 
 def _group(group: Entry, things: list[bpy.types.Object]) -> Group:

@@ -8,9 +8,10 @@ import numpy as np
 from ...sim.cast_settings import Team
 from ...sim.casting.outfits import deal_colors, in_team_colors
 from ...sim.characters import Character
+from ...sim.editing.changes import Dye, Wish
 from ...sim.people.body import human_skin
 from ...sim.people.loft import Skin
-from ...sim.people.looks import PARTS, Figure, linear_color
+from ...sim.people.looks import PARTS, Figure, hexadecimal, linear_color
 from .baked import OUTPUT
 from .models import RIG, Model, Part
 from .rig import fill_body, fill_material
@@ -53,6 +54,12 @@ class FigureModel(BuiltInModel):
 
     def in_team(self, dealt: Sequence[Sequence[str]], looks: np.ndarray, team: Team) -> Sequence[Sequence[str]]:
         return in_team_colors(dealt, looks, team)
+
+    def granted(self, choices: Sequence[str], wish: Wish) -> Sequence[str]:
+        if not isinstance(wish, Dye):
+            return choices
+        color = hexadecimal(wish.color)
+        return tuple(color if part == wish.cloth else own for part, own in zip(PARTS, choices, strict=True))
 
     def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[str]) -> None:
         for slot, part, color in zip(things[0].material_slots, PARTS, choices, strict=True):

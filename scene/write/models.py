@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from ...sim.cast_settings import Team
 from ...sim.characters import Character
+from ...sim.editing.changes import Wish
 from ...sim.poses import Poses
 from ...sim.rigs.skeleton import PELVIS
 from .builds import mesh_of_build, swell_of
@@ -56,6 +57,10 @@ class Model:
     def in_team(self, dealt: Sequence[Sequence[Any]], looks: np.ndarray, team: Team) -> Sequence[Sequence[Any]]:
         """The same choices in a crowd's team colors, which only built-in figures wear."""
         return dealt
+
+    def granted(self, choices: Sequence[Any], wish: Wish) -> Sequence[Any]:
+        """The choices with one thing changed by an edit, if this character has that thing."""
+        return choices
 
     def worn(self, choices: Sequence[Any]) -> Sequence[int]:
         return range(len(self.parts))

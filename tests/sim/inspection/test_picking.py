@@ -23,7 +23,7 @@ def test_a_ray_picks_the_first_body_that_it_hits(eye, direction, agent):
     agents["height"], agents["radius"], agents["last"] = 1.8, 0.25, (9, 9, 2)
     offsets = np.tile(np.float32([(0, 0, 0), (2, 0, 0), (4, 0, 0)]), (10, 1, 1))
     recording = Recording(10, np.array([100.0, 0, 0]), offsets, np.zeros((10, 3), np.float32), agents, {0: "Crowd"})
-    assert pointed_at(recording, 0.5, np.array(eye, float), np.array(direction, float)) == agent
+    assert pointed_at(bodies_at(recording, 0.5), np.array(eye, float), np.array(direction, float)) == agent
 
 
 def test_one_who_sits_is_found_on_the_seat():
@@ -33,4 +33,4 @@ def test_one_who_sits_is_found_on_the_seat():
     assert axis_of(recording, 0, 1) == pytest.approx(np.array([(3, 2, 0), (3, 2, 1.35)]), abs=0.3)
     assert bodies_at(recording, 1).feet[0] == pytest.approx(axis_of(recording, 0, 1)[0])
     assert np.linalg.norm(recording.positions[10, 0] - bodies_at(recording, 1).feet[0]) > 0.35
-    assert pointed_at(recording, 1, eye, down) == 0
+    assert pointed_at(bodies_at(recording, 1), eye, down) == 0

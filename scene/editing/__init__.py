@@ -1,0 +1,1 @@
+"""A scene's edits: their list, their handles, and what they make of its simulation."""

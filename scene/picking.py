@@ -1,0 +1,35 @@
+"""Who is picked: the baked people whose objects are selected, or if there are none, those picked in the viewport."""
+
+import bpy
+import numpy as np
+
+from ..sim.editing.identities import from_pairs, from_text, parts_of, to_text
+from . import status
+from .read.roster import ancestors, view_layer_of
+from .write.baked import CROWD_KEY, ORDINAL
+
+
+def picked(scene: bpy.types.Scene) -> list[tuple[int, int]]:
+    """Each one's crowd key and ordinal."""
+    return list(zip(*(part.tolist() for part in parts_of(picked_codes(scene))), strict=True))
+
+
+def picked_codes(scene: bpy.types.Scene) -> np.ndarray:
+    """The same, as the sorted numbers of sim/editing/identities.py."""
+    people = [person for thing in view_layer_of(scene).objects.selected if thing and (person := person_of(thing))]
+    return from_pairs(people) if people else from_text(scene.footfall.picked)
+
+
+def pick(scene: bpy.types.Scene, codes: np.ndarray) -> None:
+    """These and no others."""
+    view_layer = view_layer_of(scene)
+    for thing in [thing for thing in view_layer.objects.selected if thing and person_of(thing)]:
+        thing.select_set(False, view_layer=view_layer)
+    scene.footfall.picked = to_text(codes)
+    status.redraw()
+
+
+def person_of(thing: bpy.types.Object) -> tuple[int, int] | None:
+    """The crowd's key and the ordinal of the baked person that an object is part of."""
+    family = (thing, *ancestors(thing))
+    return next(((rig[CROWD_KEY], rig[ORDINAL]) for rig in family if CROWD_KEY in rig and ORDINAL in rig), None)
