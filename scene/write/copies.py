@@ -45,6 +45,8 @@ class Coloring(NamedTuple):
 
 
 class CopyModel(Model):
+    keeps_shares = True
+
     def __init__(self, staging: Staging, character: Character, entry: Entry) -> None:
         super().__init__(staging, character)
         armature, wardrobe = entry.armature, entry.wardrobe

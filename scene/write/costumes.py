@@ -22,6 +22,7 @@ def costumes_of(
     rows = np.sort(np.fromiter(edited.costumes, int))
     rows = rows[edited.appears[rows] & (edited.agents["character"][rows] == key)]
     agents, costumes = edited.agents[rows], [edited.costumes[row] for row in rows.tolist()]
+    agents["is_single"] = model.keeps_shares  # so that each is dealt alone
     outfits = list(outfits_of(scene, model, agents, _NO_NEIGHBORS, key).values())
     for index, (costume, look) in enumerate(zip(costumes, agents["look"], strict=True)):
         if costume.source in dealt and edited.simulated.agents["look"][costume.source] == look:

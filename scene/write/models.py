@@ -41,6 +41,8 @@ class Outfit(NamedTuple):
 class Model:
     """A subclass fills `parts`, and says what its people wear."""
 
+    keeps_shares = False  # whether `deal` evens out its choices over all who are dealt together
+
     def __init__(self, staging: Staging, character: Character) -> None:
         self.staging, self.character, self.encoder = staging, character, Encoder(character.skeleton)
         rig = staging.new("objects", "Footfall Rig", staging.new("armatures", f"Footfall {character.name}"))
