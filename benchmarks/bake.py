@@ -13,7 +13,7 @@ import numpy as np
 
 import footfall
 from footfall.scene.write.baked import remove_bake
-from footfall.scene.write.keyframes import add_curves, refit_curves
+from footfall.scene.write.keyframes import add_curves
 
 PEOPLE, FRAMES = 1000, 250
 MOST_SECONDS, LEAST_SPEEDUP = 10, 20
@@ -69,28 +69,25 @@ def stock_seconds(scene: bpy.types.Scene) -> float:
     return timed(lambda: bpy.ops.nla.bake(frame_start=1, frame_end=FRAMES, **options)) / len(rigs)
 
 
-def key_seconds(scene: bpy.types.Scene, repeats: int = 100) -> tuple[float, float]:
-    """One person's Action: copied from another's of the same length, and made anew as for one who comes or goes."""
-    action = rigs_of(scene)[0].animation_data.action
-    curves = action.layers[0].strips[0].channelbags[0].fcurves
-    keys = np.array([[key.co for key in curve.keyframe_points] for curve in curves], np.float32)
+def key_seconds(scene: bpy.types.Scene, repeats: int = 100) -> float:
+    """One person's Action."""
+    curves = rigs_of(scene)[0].animation_data.action.layers[0].strips[0].channelbags[0].fcurves
+    keys = [np.array([key.co for key in curve.keyframe_points], np.float32) for curve in curves]
     paths = [(curve.data_path, curve.array_index, curve.group.name) for curve in curves]
-    copied = sum(timed(lambda: refit_curves(action.copy(), paths, keys)) for _ in range(repeats))
-    anew = sum(timed(lambda: add_curves(bpy.data.actions.new("Anew"), paths, keys)) for _ in range(repeats))
-    return copied / repeats, anew / repeats
+    return sum(timed(lambda: add_curves(bpy.data.actions.new("Keys"), paths, keys)) for _ in range(repeats)) / repeats
 
 
 def measure(people: int) -> bool:
     scene = set_up(COMPARED)
     simulate_and_bake(scene)  # compiles
-    (ours, anew), stock = key_seconds(scene), stock_seconds(scene)
+    ours, stock = key_seconds(scene), stock_seconds(scene)
     scene = set_up(people)
     stages, baked = simulate_and_bake(scene), len(rigs_of(scene))
     remove_bake(scene)
     total, parts = sum(stages.values()), ", ".join(f"{name} {seconds:.2f}" for name, seconds in stages.items())
     print(f"Blender {bpy.app.version_string}, {baked:,} people, {FRAMES} frames")
     print(f"Simulate to first frame: {total:.2f} s ({parts}); the target for {PEOPLE:,} is {MOST_SECONDS}")
-    print(f"Keys for a person: {1000 * ours:.2f} ms, or {1000 * anew:.2f} ms anew; nla.bake: {1000 * stock:.0f} ms")
+    print(f"Keys for a person: {1000 * ours:.2f} ms; nla.bake: {1000 * stock:.0f} ms")
     print(f"Key writing is {stock / ours:.0f} times as fast; the target is {LEAST_SPEEDUP}")
     print(f"The whole bake, posing included, is {stock * baked / stages['bake']:.0f} times as fast")
     return baked == people and total < MOST_SECONDS and stock / ours >= LEAST_SPEEDUP

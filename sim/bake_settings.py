@@ -17,7 +17,7 @@ MODES = (
 class BakeSettings(Settings):
     mode: str = setting(KEYFRAMES, "Form", "What people are baked as", choices=MODES)
     reduction: float = setting(
-        0.0, "Key Error", "Farthest that dropping keys may move any vertex; at 0, every frame has a key", 0, 0.05, "m"
+        0.001, "Key Error", "Farthest that dropping keys may move any vertex; at 0, every frame has a key", 0, 0.05, "m"
     )
     error: float = setting(
         0.05, "Pose Error", "Farthest that an instance's vertices may be from the true pose", 0.02, 0.3, "m"

@@ -2,9 +2,11 @@
 
 import time
 
+import numpy as np
+
 from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work
-from .baked import bake_bytes, remove_bake
+from .baked import bake_bytes, note_keys, remove_bake
 from .company import Company
 from .memory import free_bytes
 from .props import Props
@@ -30,10 +32,10 @@ def bake_keyframes(company: Company) -> Work[int]:
                 progress = Progress(done / len(company), f"Baking person {done + 1} of {len(company)}")
                 yield from staging.paused(progress)
                 deadline = time.monotonic() + SLICE_SECONDS
-            (row, first, last), frames = life, life.frames
+            (row, first, last), frames = life, company.keyed_frames(life)
             model, name = models[recording.agents["character"][row]], company.name(row)
             poses = company.poses(model.character, row, frames)
-            company.label(model.add_person(name, outfits[row], poses, frames, company.unit), row)
+            company.label(model.add_person(name, outfits[row], poses, frames, company.unit, company.home(row)), row)
             if (first, last) != company.span:
                 staging.limit_life(first if first > start else None, last if last < end else None)
             for carried in poses.props:
@@ -48,6 +50,8 @@ def bake_keyframes(company: Company) -> Work[int]:
         if len(company):
             staging.commit(company.scene)
             props.hide_originals(company.scene)
+            kept, dropped = np.sum([(model.keys_kept, model.keys_dropped) for model in models.values()], axis=0)
+            note_keys(company.scene, int(kept), int(dropped))
         else:
             remove_bake(company.scene)
     finally:

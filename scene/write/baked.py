@@ -23,10 +23,11 @@ PART = "footfall_part"  # on each of a person's objects but the armature
 LEDGER, LINE_UP = "footfall_bake", "footfall_line_up"
 DATA_KINDS = ("actions", "meshes", "curves", "hair_curves", "armatures", "materials")  # each before those that it uses
 
-CHANNELS = 54  # that vary in a built-in figure that walks
+CHANNELS = 75  # that vary in a built-in figure that walks
+KEPT_KEYS = {0: 1, 0.001: 0.6, 0.003: 0.55, 0.01: 0.48, 0.05: 0.4}  # the share of a walker's, by the Key Error in m
 KEY_BYTES = 150  # with its evaluated copy
 ROOT_CHANNELS = 8  # of the armature object and the pelvis, beyond three for each bone
-WALKING_BONES = 20  # that the built-in clips move
+WALKING_BONES = 24  # that the built-in clips move
 FIGURE_BYTES = 300_000  # a built-in figure's objects, pose and skinned mesh
 OBJECT_BYTES, BONE_BYTES, VERTEX_BYTES = 20_000, 3_000, 40  # once evaluated
 BLUR_FRAMES = 1  # keyed beyond each end of a life
@@ -57,6 +58,7 @@ def bake_bytes(scene: bpy.types.Scene, recording: Recording, lives: Lives) -> in
     rows, firsts, lasts = lives
     keys, which = np.unique(recording.agents["character"][rows], return_inverse=True)
     channels, fixed = np.array([_needs(scene, key) for key in keys.tolist()]).reshape(-1, 2)[which].T
+    channels = channels * np.interp(scene.footfall.bake.reduction, list(KEPT_KEYS), list(KEPT_KEYS.values()))
     return int(((lasts - firsts + 1 + 2 * BLUR_FRAMES) * channels * KEY_BYTES + fixed).sum())
 
 
@@ -84,6 +86,16 @@ def _deformed_vertices(thing: bpy.types.Object) -> int:
 def baked_count(scene: bpy.types.Scene) -> int:
     """The armatures of the scene's bake. The ledger is the only user of one that was deleted in the viewport."""
     return sum(rig.users > 1 for rig in _listed(scene, LEDGER, "rigs"))
+
+
+def note_keys(scene: bpy.types.Scene, kept: int, dropped: int) -> None:
+    scene[LEDGER]["keys"] = float(kept), float(dropped)  # Blender's integers end at two billion
+
+
+def keys_text(scene: bpy.types.Scene) -> str:
+    """What key reduction did for the scene's bake, if anything."""
+    kept, dropped = scene[LEDGER].get("keys", (0, 0)) if LEDGER in scene else (0, 0)
+    return f"Key Error saved {dropped:,.0f} of {kept + dropped:,.0f} keys" if dropped else ""
 
 
 def remove_bake(scene: bpy.types.Scene, ledger: str = LEDGER) -> None:

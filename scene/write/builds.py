@@ -16,7 +16,7 @@ def swell_of(thing: bpy.types.Object, skeleton: Skeleton, place: np.ndarray, bon
     """(V, 3) in the mesh's own space, for each share of girth. `place` takes that space to the armature's."""
     linear, shift = TO_ARMATURE.T @ place[:3, :3], TO_ARMATURE.T @ place[:3, 3]
     points = coordinates(thing.data.vertices) @ linear.T + shift
-    return girth_offsets(skeleton, points, _weights(thing, skeleton, bone)) @ np.linalg.pinv(linear).T
+    return girth_offsets(skeleton, points, weights_of(thing, skeleton, bone)) @ np.linalg.pinv(linear).T
 
 
 def mesh_of_build(mesh: bpy.types.Mesh, swell: np.ndarray, build: int) -> bpy.types.Mesh:
@@ -27,7 +27,7 @@ def mesh_of_build(mesh: bpy.types.Mesh, swell: np.ndarray, build: int) -> bpy.ty
     return copy
 
 
-def _weights(thing: bpy.types.Object, skeleton: Skeleton, bone: int | None) -> Weights:
+def weights_of(thing: bpy.types.Object, skeleton: Skeleton, bone: int | None) -> Weights:
     if bone is None:
         return read_weights(thing, thing.data, {name: index for index, name in enumerate(skeleton.names)})
     count = len(thing.data.vertices)

@@ -16,6 +16,7 @@ from ...sim.poses import Poses, pose_agent
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
 from ...sim.slices import WHOLE, Slice
+from ...sim.thinning import blocks_round
 from ..promoting.listing import heroes_in
 from ..units import frame_rate, metres_per_unit
 from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, Lives, lives_in
@@ -52,6 +53,7 @@ class Company:
     heroes: dict[int, str] = field(default_factory=dict)
     source: "Company | None" = None  # that it is a slice of
     part: Slice = WHOLE
+    reduction: float = 0  # m by which dropping keys may move a vertex
     edited: Edited | None = None  # that `recording` is the `posed` of: its last rows may be ghosts, who have no lives
 
     @classmethod
@@ -59,7 +61,8 @@ class Company:
         """All who are present in the scene's frames."""
         timing = first_frame, frame_rate(scene), metres_per_unit(scene), (scene.frame_start, scene.frame_end)
         lives = lives_in(scene, recording, first_frame)
-        return cls(scene.session_uid, recording, floors, *timing, lives, heroes_in(scene, recording))
+        heroes, reduction = heroes_in(scene, recording), scene.footfall.bake.reduction
+        return cls(scene.session_uid, recording, floors, *timing, lives, heroes, reduction=reduction)
 
     @classmethod
     def with_edits(
@@ -101,6 +104,25 @@ class Company:
     def __len__(self) -> int:
         return len(self.lives.rows)
 
+    def life_of(self, row: int) -> Life:
+        index = np.searchsorted(self.lives.rows, row)
+        return Life(*(int(column[index]) for column in self.lives))
+
+    def keyed_frames(self, life: Life) -> np.ndarray:
+        """A life's frames, and in a slice those round them on which the choice of its keys depends."""
+        if self.source is None or not self.reduction:
+            return life.frames
+        own, whole = (
+            range(first - BLUR_FRAMES, last + BLUR_FRAMES + 1)
+            for _, first, last in (life, self.source.life_of(life.row))
+        )
+        frames = blocks_round(own, whole)
+        return np.arange(frames.start, frames.stop)
+
+    def home(self, row: int) -> np.ndarray:
+        """(3,) m: where someone first is."""
+        return np.array(self.recording.place_of((row, 0)))
+
     def times(self, frames: np.ndarray) -> np.ndarray:
         return (frames - self.first_frame) / self.rate
 
@@ -126,6 +148,7 @@ class Company:
         for key in np.unique(recording.agents["character"][self.lives.rows]).tolist():
             yield from staging.paused(Progress(0, "Preparing the characters"))
             models[key] = model_of(self.scene, staging, key)
+            models[key].reduction = self.reduction
             dealt = outfits_of(self.scene, models[key], simulated.agents, simulated.neighbors, key)
             redressed |= costumes_of(self.scene, models[key], self.edited, key, dealt) if self.edited else {}
             outfits |= dealt

@@ -1,6 +1,6 @@
 """Actions written in bulk."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import bpy
 import numpy as np
@@ -10,25 +10,10 @@ VISIBILITY = ("hide_viewport", "hide_render")
 EARLY = 0.75  # of a frame: an agent shows this long before its first frame, so that an open shutter finds it
 
 
-def add_curves(action: bpy.types.Action, paths: Sequence[tuple[str, int, str]], keys: np.ndarray) -> None:
-    """Give an empty Action a slot with a linear curve for each data path, index and group. `keys` is (C, K, 2)."""
+def add_curves(action: bpy.types.Action, paths: Sequence[tuple[str, int, str]], keys: Iterable[np.ndarray]) -> None:
+    """Give an empty Action a slot with a linear curve of keys (K, 2) for each data path, index and group."""
     strip = action.layers.new("Layer").strips.new(type="KEYFRAME")
-    _extend(strip.channelbag(action.slots.new("OBJECT", "Rig"), ensure=True), paths, keys)
-
-
-def refit_curves(action: bpy.types.Action, paths: Sequence[tuple[str, int, str]], keys: np.ndarray) -> None:
-    """Overwrite a copy of an Action that has most of these curves, with as many keys. This is much faster."""
-    bag, rows = _bags(action)[0], {path[:2]: row for row, path in enumerate(paths)}
-    flat = keys.reshape(len(keys), 2 * keys.shape[1])
-    for curve in list(bag.fcurves):
-        if (row := rows.pop((curve.data_path, curve.array_index), None)) is None:
-            bag.fcurves.remove(curve)
-        else:
-            curve.keyframe_points.foreach_set("co", flat[row])
-    _extend(bag, [paths[row] for row in rows.values()], keys[list(rows.values())])
-
-
-def _extend(bag: bpy.types.ActionChannelbag, paths: Sequence[tuple[str, int, str]], keys: np.ndarray) -> None:
+    bag = strip.channelbag(action.slots.new("OBJECT", "Rig"), ensure=True)
     for (path, index, group), points in zip(paths, keys, strict=True):
         curve = bag.fcurves.new(path, index=index)
         curve.group = bag.groups.get(group) or bag.groups.new(group)
@@ -58,7 +43,8 @@ def _bags(action: bpy.types.Action) -> bpy.types.ActionChannelbags:
 
 
 def _add_keys(curve: bpy.types.FCurve, points: np.ndarray, interpolation: int) -> None:
-    curve.keyframe_points.add(len(points))
-    curve.keyframe_points.foreach_set("co", points.ravel())
-    curve.keyframe_points.foreach_set("interpolation", np.full(len(points), interpolation, np.int32))
-    curve.update()
+    """In order of time. Their handles are left for Blender to place once the curve is edited."""
+    keys = curve.keyframe_points
+    keys.add(len(points))
+    keys.foreach_set("co", points.ravel())
+    keys.foreach_set("interpolation", np.full(len(points), interpolation, np.int32))

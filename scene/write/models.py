@@ -1,6 +1,7 @@
 """A character as the objects that each of its people is a copy of. Built-in figures and users' rigs share this."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import bpy
@@ -16,8 +17,8 @@ from .builds import mesh_of_build, swell_of
 from .channels import Channels, Encoder
 from .rig import fill_armature
 from .staging import Staging
+from .tolerances import flesh_reaches, tolerances_of
 
-QUATERNION, XYZ = 0, 1  # a bone's rotation mode
 RIG = -1  # in place of a part's index
 
 
@@ -44,7 +45,9 @@ class Model:
     keeps_shares = False  # whether `deal` evens out its choices over all who are dealt together
 
     def __init__(self, staging: Staging, character: Character) -> None:
-        self.staging, self.character, self.encoder = staging, character, Encoder(character.skeleton)
+        self.staging, self.character = staging, character
+        self.reduction = 0.0  # m by which dropping keys may move a vertex; set before the first person is added
+        self.keys_kept = self.keys_dropped = 0
         rig = staging.new("objects", "Footfall Rig", staging.new("armatures", f"Footfall {character.name}"))
         self.rig = staging.template(rig)
         fill_armature(rig, character.skeleton)
@@ -71,13 +74,30 @@ class Model:
         """Set the materials of a person's parts."""
         raise NotImplementedError
 
-    def add_person(self, name: str, outfit: Outfit, poses: Poses, frames: np.ndarray, unit: float) -> bpy.types.Object:
-        """An armature with an Action, and its meshes. Returns the armature. `unit` is the scene's, in metres."""
-        staging, channels = self.staging, self.encoder.channels(poses, unit)
+    @cached_property
+    def encoder(self) -> Encoder:
+        skeleton, live = self.character.skeleton, self.staging.live
+        if not self.reduction:
+            return Encoder(skeleton)
+        reaches = [flesh_reaches(skeleton, live[part.template], part.place, part.bone) for part in self.parts]
+        flesh = np.max([np.zeros(len(skeleton.names)), *reaches], axis=0)
+        return Encoder(skeleton, tolerances_of(skeleton, flesh, self.reduction))
+
+    def add_person(
+        self, name: str, outfit: Outfit, poses: Poses, frames: np.ndarray, unit: float, home: np.ndarray | None = None
+    ) -> bpy.types.Object:
+        """An armature with an Action, and its meshes. Returns the armature.
+
+        `frames` are in a row, `unit` is the scene's, in metres, and `home` is the Encoder's, or else the first place.
+        """
+        staging = self.staging
+        channels = self.encoder.channels(poses, int(frames[0]), unit, poses.places[0] if home is None else home)
         rig = staging.keep(staging.live[self.rig].copy(), name)
         staging.add_person(rig)
         self._set_first_pose(rig, channels)
-        staging.animate(rig, channels.paths, channels.values, frames)
+        staging.key(rig, channels.paths, channels.keys)
+        self.keys_kept += sum(map(len, channels.keys))
+        self.keys_dropped += channels.dropped
         things = {index: self._copy(index, name, outfit.build) for index in self.worn(outfit.choices)}
         for index, thing in things.items():
             self._connect(self.parts[index], thing, things | {RIG: rig})
@@ -121,9 +141,7 @@ class Model:
         rig.location, rig.rotation_euler.z, rig.scale = channels.location, channels.yaw, (channels.scale,) * 3
         bones = rig.pose.bones
         bones[self.character.skeleton.names[PELVIS]].location = channels.shift
-        bones.foreach_set("rotation_mode", np.where(channels.is_euler[self.order], XYZ, QUATERNION).astype(np.int32))
         bones.foreach_set("rotation_quaternion", channels.quaternions[self.order].ravel())
-        bones.foreach_set("rotation_euler", channels.eulers[self.order].ravel())
 
 
 def set_target(modifier: bpy.types.Modifier, name: str, target: bpy.types.Object | None) -> None:

@@ -1,6 +1,6 @@
 """A bake in the making: its people stand in a collection that no scene shows until all of them are there."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 import bpy
@@ -10,7 +10,7 @@ from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work
 from .baked import DATA_KINDS, LEDGER, OUTPUT, PART, adopt
 from .channels import Path
-from .keyframes import add_curves, add_visibility, assign, refit_curves
+from .keyframes import add_curves, add_visibility, assign
 
 KINDS = ("objects", "collections", *DATA_KINDS)
 
@@ -23,7 +23,6 @@ class Staging:
         self.names: dict[int, str] = {}  # of all that was made: the name that it takes once the last bake is gone
         self.borrowed: set[int] = set()
         self.shared: dict[Hashable, int] = {}
-        self.shapes: dict[Hashable, int] = {}  # Actions, by their armature or channels, and their length
         self.people: list[list[int]] = []  # the armature and then the other objects of each
         self.templates: list[int] = []
         self.live: dict[int, Any] = {}
@@ -96,17 +95,15 @@ class Staging:
     def animate(
         self, thing: bpy.types.Object, paths: Sequence[Path], values: np.ndarray, frames: np.ndarray
     ) -> bpy.types.Action:
-        """Give a kept object an Action of values (C, T): a copy of an earlier one, if that has about the same shape."""
-        keys, name = np.empty((len(paths), len(frames), 2), np.float32), self.names[thing.session_uid]
+        """Give a kept object an Action of values (C, T), with a key on each of the frames."""
+        keys = np.empty((len(paths), len(frames), 2), np.float32)
         keys[..., 0], keys[..., 1] = frames, values
-        shape = (thing.data.session_uid if thing.type == "ARMATURE" else tuple(paths), len(frames))
-        if shape in self.shapes:
-            action = self.keep(self.live[self.shapes[shape]].copy(), name)
-            refit_curves(action, paths, keys)
-        else:
-            action = self.new("actions", name)
-            add_curves(action, paths, keys)
-            self.shapes[shape] = action.session_uid
+        return self.key(thing, paths, keys)
+
+    def key(self, thing: bpy.types.Object, paths: Sequence[Path], keys: Iterable[np.ndarray]) -> bpy.types.Action:
+        """Give a kept object an Action with keys (K, 2) for each path."""
+        action = self.new("actions", self.names[thing.session_uid])
+        add_curves(action, paths, keys)
         assign(thing, action, action.slots[0])
         return action
 
@@ -114,7 +111,6 @@ class Staging:
         """Hide the latest person before a frame, after one, or both. Its objects with keys of their own are left."""
         rig, *others = (self.live[made] for made in self.people[-1])
         action = rig.animation_data.action
-        self.shapes = {shape: made for shape, made in self.shapes.items() if made != action.session_uid}
         slot = add_visibility(action, first, last)
         for thing in others:
             if thing.animation_data is None and not thing.hide_render:

@@ -251,16 +251,20 @@ def test_the_memory_estimate_follows_the_characters_keys_and_meshes(scene):
 
 
 @pytest.mark.parametrize("axis", [AHEAD, ACROSS, UP])
-def test_a_bone_that_spins_takes_quaternions_and_one_that_sways_takes_angles(axis):
+def test_a_bone_that_spins_needs_a_curve_for_w_and_one_that_sways_needs_none(axis):
     skeleton, angles = human_skeleton(), np.linspace(0, 2 * math.tau, 50)
     rotations = np.tile(IDENTITY, (50, len(skeleton.names), 1))
     spinning, swaying = (arm.upper for arm in skeleton.arms)
     rotations[:, spinning], rotations[:, swaying] = about(axis, angles), about(axis, 0.5 * np.sin(angles))
-    encoder = Encoder(skeleton)
-    channels = encoder.channels(Poses(np.zeros((50, 3)), np.zeros(50), 1, rotations, np.zeros((50, 3))), 1)
-    paths, values = channels.paths, channels.values
-    assert {path for path, _, _ in paths} == {
-        f'pose.bones["{skeleton.names[spinning]}"].rotation_quaternion',
-        f'pose.bones["{skeleton.names[swaying]}"].rotation_euler',
-    }
-    assert np.abs(np.diff(values)).max() < 0.2
+    poses = Poses(np.zeros((50, 3)), np.zeros(50), 1, rotations, np.zeros((50, 3)))
+    channels = Encoder(skeleton).channels(poses, 1, 1, np.zeros(3))
+    assert {bone for _, _, bone in channels.paths} == {skeleton.names[spinning], skeleton.names[swaying]}
+    assert [bone for _, index, bone in channels.paths if index == 0] == [skeleton.names[spinning]]
+    turns = np.array(
+        [
+            keys[:, 1]
+            for path, keys in zip(channels.paths, channels.keys, strict=True)
+            if path[2] == skeleton.names[spinning]
+        ]
+    )
+    assert np.abs(np.diff(turns / np.linalg.norm(turns, axis=0))).max() < 0.2
