@@ -243,7 +243,8 @@ def test_the_memory_estimate_follows_the_characters_keys_and_meshes(scene):
     (rig,) = baked()
     curves = rig.animation_data.action.layers[0].strips[0].channelbags[0].fcurves
     plain = bake_bytes(scene, recording(), lives_in(scene, recording(), 1))
-    assert 146 * 102 * len(curves) < plain < 4 * 146 * 102 * len(curves)
+    keys = sum(len(curve.keyframe_points) for curve in curves)
+    assert 146 * keys < plain < 4 * 146 * keys
     bpy.data.objects["Mixamo Body"].modifiers.new("Smooth", "SUBSURF").levels = 3
     assert bake_bytes(scene, recording(), lives_in(scene, recording(), 1)) > plain + 12 * len(
         points_of([bpy.data.objects["Mixamo Body"]])
