@@ -1,7 +1,7 @@
 """30,000 people watch a ball. A wave runs along the stands, and at a goal one side leaps up and the other despairs."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 
@@ -25,11 +25,10 @@ class Side(NamedTuple):
     walking: int
     colors: tuple[Color, Color]
     reaction: str  # the behavior at the goal
-    few: dict[str, Any]  # how a few of them do it
 
 
-HOME = Side("Reds", 21_400, 230, ((0.62, 0.012, 0.012), (0.8, 0.8, 0.77)), "cheer", {"clip": "CLAP"})
-AWAY = Side("Blues", 8_600, 70, ((0.015, 0.1, 0.6), (0.85, 0.6, 0.03)), "dismay", {"get_up": True})
+HOME = Side("Reds", 21_400, 230, ((0.62, 0.012, 0.012), (0.8, 0.8, 0.77)), "cheer")
+AWAY = Side("Blues", 8_600, 70, ((0.015, 0.1, 0.6), (0.85, 0.6, 0.03)), "dismay")
 
 
 def build(scene: bpy.types.Scene, seed: int, tiers: tuple[Tier, ...] = TIERS, share: float = 1) -> None:
@@ -59,7 +58,6 @@ def _add_seated(scene: bpy.types.Scene, side: Side, seats: str, ball: str, share
     _dress(crowd, side, 0.8)
     add_behavior(crowd, "spectate", ball)
     add_behavior(crowd, side.reaction, cue="marker", cue_marker=GOAL)
-    add_behavior(crowd, side.reaction, share=0.2, cue="marker", cue_marker=GOAL, importance=4, spread=0.3, **side.few)
 
 
 def _add_walkers(

@@ -101,7 +101,7 @@ def leave_hand(chains: Chains, rotations: np.ndarray, frame: int, side: int, twi
     shoulder, above = _reached(chains, rotations, frame, upper, NO_BONE)
     (elbow, between), turn = _reached(chains, rotations, frame, fore, upper), get_turn(rotations, frame, upper)
     forearm, below = _reached(chains, rotations, frame, hand, fore)
-    forearm = rotate(between, forearm)
+    forearm = rotate(multiply(between, get_turn(rotations, frame, fore)), forearm)
     elbow, forearm = rotate(turn, elbow), rotate(turn, forearm)  # from here on, in the space of the upper arm's parent
     wrist = _sum(shoulder, rotate(above, _sum(elbow, forearm)))
     x, y = swivel(wrist[0], wrist[1], -twist)

@@ -26,7 +26,7 @@ def test_they_watch_and_wave_until_the_goal_and_then_take_it_as_their_side_does(
 
     for role, side in (("CHEER", "Reds"), ("DISMAY", "Blues")):
         own = playing(role)
-        assert all(name.endswith(side) for name in crowds[own["agent"]]) and len(own) > 0.7 * (crowds == side).sum()
+        assert all(name.endswith(side) for name in crowds[own["agent"]]) and len(own) > 0.9 * (crowds == side).sum()
         assert goal <= own["start"].min() < own["start"].max() - 0.4 < goal + 2
     risen = acts["agent"][(acts["deed"] == Deed.RISE) & (acts["start"] < goal + 2.5) & (acts["end"] > goal + 2.5)]
     assert (crowds[risen] == "Reds").sum() > 0.9 * (crowds == "Reds").sum()

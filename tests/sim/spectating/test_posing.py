@@ -98,7 +98,7 @@ def test_resting_hands_stay_put_as_the_spine_twists():
     still, turned = (Take(MAN, stand(MAN, seat(), *more)) for more in ([], [act(Deed.LOOK, -2, 30, point=(1, 6, 1))]))
     chest = still.skeleton.spine[-1]
     assert (rotate(turned.turns[:, chest], AHEAD) - rotate(still.turns[:, chest], AHEAD))[:, 1].mean() > 0.2
-    assert max(np.linalg.norm(turned.grip(side) - still.grip(side), axis=1).max() for side in (0, 1)) < 0.04
+    assert max(np.linalg.norm(turned.grip(side) - still.grip(side), axis=1).max() for side in (0, 1)) < 0.03
 
 
 def test_a_neighbor_is_looked_at_in_the_face():
