@@ -1,7 +1,6 @@
-"""Simulate, bake and export, and clear what they have made."""
+"""Simulate and bake, and clear what they have made."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -26,7 +25,7 @@ def unless_out_of_edit_mode(context: bpy.types.Context) -> str:
     return "Leave Edit Mode first" if context.mode.startswith("EDIT") else ""
 
 
-def _unless_simulated(context: bpy.types.Context) -> str:
+def unless_simulated(context: bpy.types.Context) -> str:
     return "" if context.scene.footfall.simulation else jobs.NO_SIMULATION
 
 
@@ -77,7 +76,7 @@ class FOOTFALL_OT_bake(LongOperator, bpy.types.Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
-        return _unless_simulated(context) or unless_object_mode(context)
+        return unless_simulated(context) or unless_object_mode(context)
 
     def job(self, context: bpy.types.Context) -> Work[jobs.Outcome]:
         return jobs.bake(context.scene)
@@ -120,19 +119,3 @@ class FileOperator(LongOperator, ExportHelper):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         return self.start(context) if getattr(self, "_from_browser", False) else super().execute(context)
-
-
-class FOOTFALL_OT_export(FileOperator, bpy.types.Operator):
-    """Write each person's position, heading and speed on each frame to a CSV file"""
-
-    bl_idname = "footfall.export"
-    bl_label = "Export Trajectories"
-    filename_ext = ".csv"
-    __annotations__ = file_properties(jobs.EXPORT_SUFFIXES)
-
-    @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
-        return _unless_simulated(context)
-
-    def job(self, context: bpy.types.Context) -> Work[jobs.Outcome]:
-        return jobs.export(context.scene, Path(bpy.path.abspath(self.filepath)))

@@ -10,6 +10,7 @@ from . import (
     check,
     clips,
     crowds,
+    delivery,
     edits,
     entrances,
     export,
@@ -88,6 +89,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         shot.FOOTFALL_PT_steering,
         *edits.CLASSES,
         shot.FOOTFALL_PT_bake,
+        delivery.FOOTFALL_PT_delivery,
         inspector.FOOTFALL_PT_agent,
         *measure.CLASSES,
         handles.FOOTFALL_GT_probe_end,
@@ -98,7 +100,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
 
 def register() -> None:
     _register_classes()
-    bpy.types.TOPBAR_MT_file_export.append(shot.export_menu_entry)
+    bpy.types.TOPBAR_MT_file_export.append(delivery.export_menu_entries)
     bpy.types.TOPBAR_MT_file_export.append(export.export_menu_entry)
     overlay.register()
     nodes.register()
@@ -107,6 +109,6 @@ def register() -> None:
 def unregister() -> None:
     nodes.unregister()
     overlay.unregister()
-    bpy.types.TOPBAR_MT_file_export.remove(shot.export_menu_entry)
+    bpy.types.TOPBAR_MT_file_export.remove(delivery.export_menu_entries)
     bpy.types.TOPBAR_MT_file_export.remove(export.export_menu_entry)
     _unregister_classes()

@@ -79,11 +79,6 @@ class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
         if status.simulation and not status.is_simulation_baked:
             needs = f"Makes {status.bake_people:,} armatures, in about {_size(status.bake_bytes)} of memory"
             paragraph(layout, needs, "INFO")
-        layout.operator("footfall.export", icon="EXPORT")
-
-
-def export_menu_entry(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
-    menu.layout.operator("footfall.export", text="Footfall Trajectories (.csv)")
 
 
 def _size(size: int) -> str:

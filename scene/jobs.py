@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 
+from ..sim.delivery_settings import DeliverySettings
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
 from ..sim.slices import WHOLE, Slice
@@ -16,10 +17,12 @@ from . import store
 from .casts import on_show_text
 from .crowd_profiles import drop_spare_profiles, fit_profile
 from .editing.results import delivered, needs_floor, profiles_of
+from .export.formats import FORMATS, TRAJECTORIES, format_of
 from .export.trajectories import write_trajectories
 from .floors import BuiltFloor, floor_notes, floors_to_stand_on, fresh_floor, keep_floor
 from .mistakes import note_warnings, noting_mistakes
 from .nodes.syncing import syncing_nodes
+from .properties.generated import read_settings
 from .provisional import provisional
 from .read.cast import bake_digest, profile_of
 from .read.scenery import Reading
@@ -32,7 +35,7 @@ if TYPE_CHECKING:
     from ..sim.navigation import Floor
     from .write.company import Company
 
-EXPORT_SUFFIXES = (".csv",)
+EXPORT_SUFFIXES = tuple(suffix for form in FORMATS.values() for suffix in form.suffixes)
 NO_SIMULATION = "Simulate first"
 STALE = "The scene has changed since it was simulated, and this is the earlier simulation: simulate again to update it"
 
@@ -134,9 +137,23 @@ def bake(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Outcome]:
     return Outcome(f"Baked {people(count)}{left}", warnings)
 
 
-def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE) -> Work[Outcome]:
-    if path.suffix.lower() not in EXPORT_SUFFIXES:
+def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE, **given: Any) -> Work[Outcome]:
+    """`given` are DeliverySettings that go over the scene's."""
+    if not (form := format_of(path)):
         raise FootfallError(f'Cannot export "{path.name}": give a file name that ends in {", ".join(EXPORT_SUFFIXES)}')
+    settings = read_settings(DeliverySettings, scene.footfall.delivery).changed(**given)
+    if FORMATS[form] is TRAJECTORIES:
+        return (yield from _export_trajectories(scene, path, part))
+    company, floors, warnings = yield from within(gather(scene, part), 0, 0.1)
+    from .compiling import noting_compilation
+    from .export.writers import export_crowd  # imports numba
+
+    place, losses = yield from within(noting_compilation(export_crowd(form, path, company, settings)), 0.1, 1)
+    keep_floor(scene, *floors)
+    return Outcome(f"Exported {people(len(company))} to {place}", warnings + losses)
+
+
+def _export_trajectories(scene: bpy.types.Scene, path: Path, part: Slice) -> Work[Outcome]:
     simulation = _simulation(scene)
     try:
         warnings = _staleness(scene, simulation, (yield from read(scene)))

@@ -15,6 +15,7 @@ from .cast import CAST_CLASSES
 from .character import SIDES, FootfallBones, FootfallCharacter
 from .clip import FootfallClip, FootfallContact, highlight_own_clip
 from .crowd import FootfallCrowd
+from .delivery import FootfallDelivery
 from .edit import FootfallEdit, select_handle
 from .entrance import FootfallBurst, FootfallEntrance
 from .generated import EDITABLE, properties_for
@@ -81,6 +82,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         "layout": PointerProperty(type=FootfallLayout),
         "export": PointerProperty(type=FootfallExport),
         "bake": PointerProperty(type=FootfallBake),
+        "delivery": PointerProperty(type=FootfallDelivery),
         "workbench": PointerProperty(type=FootfallWorkbench),
         "inspector": PointerProperty(type=FootfallInspector),
         "measure": PointerProperty(type=FootfallMeasure),
@@ -163,6 +165,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallLayout,
         FootfallExport,
         FootfallBake,
+        FootfallDelivery,
         FootfallSteering,
         FootfallWorkbench,
         FootfallInspector,

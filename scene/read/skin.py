@@ -29,7 +29,7 @@ def read_flesh(
             points, skinned = coordinates(mesh.vertices) @ matrix[:3, :3].T + matrix[:3, 3], is_skinned(thing, armature)
             held = read_weights(thing, mesh, deforming if skinned else {})
         _check_binding(thing, armature, len(held.bones) > 0)
-        (bones, weights), is_used[held.bones] = _strongest(held, len(points)), True
+        (bones, weights), is_used[held.bones] = strongest(held, len(points)), True
         if carrier := carrier_of(thing, armature):
             loose = weights[:, 0] == 0
             bones[loose, 0], weights[loose, 0], is_used[index[carrier]] = index[carrier], 1, True
@@ -47,13 +47,13 @@ def coordinates(points: bpy.types.bpy_prop_collection) -> np.ndarray:
     return places
 
 
-def _strongest(held: Weights, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The bones and weights (count, INFLUENCES) of each vertex."""
-    bones, weights = np.zeros((count, INFLUENCES), int), np.zeros((count, INFLUENCES))
+def strongest(held: Weights, count: int, most: int = INFLUENCES) -> tuple[np.ndarray, np.ndarray]:
+    """The bones and weights (count, most) of each vertex."""
+    bones, weights = np.zeros((count, most), int), np.zeros((count, most))
     order = np.lexsort((-held.amounts, held.vertices))
     vertices, owners, amounts = (column[order] for column in held)
     ranks = np.arange(len(vertices)) - np.searchsorted(vertices, vertices)
-    kept = ranks < INFLUENCES
+    kept = ranks < most
     bones[vertices[kept], ranks[kept]], weights[vertices[kept], ranks[kept]] = owners[kept], amounts[kept]
     return bones, weights
 

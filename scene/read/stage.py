@@ -76,9 +76,10 @@ def _changes(scene: bpy.types.Scene, things: Collection[bpy.types.Object]) -> It
         yield thing, "hide_viewport", _is_hidden(scene, thing)
     for thing in things:
         yield thing, "hide_viewport", False
+    read = set(things)
     # Any object may shape those that are read: as an instance, a cutter or a target.
     for thing in bpy.data.objects:
-        if thing.type != "ARMATURE" and "footfall_output" not in thing:
+        if thing.type != "ARMATURE" and ("footfall_output" not in thing or thing in read):
             yield from _object_changes(thing)
     for tree in bpy.data.node_groups:
         # A muted node gives False.

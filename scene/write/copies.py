@@ -100,9 +100,13 @@ class CopyModel(Model):
         optional = {index for group in self.groups for parts in group.parts for index in parts}
         return [index for index in range(len(self.parts)) if index in dealt or index not in optional]
 
-    def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[int]) -> None:
+    def picks(self, choices: Sequence[int]) -> list[tuple[Coloring, int]]:
+        """The colorings of a person, each with their choice of it. A later one goes over an earlier."""
         dyes = [(self.dyes[number], 0) for number in choices[len(self.colorings) + len(self.groups) :]]
-        for coloring, choice in (*zip(self.colorings, choices, strict=False), *dyes):
+        return [*zip(self.colorings, choices, strict=False), *dyes]
+
+    def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[int]) -> None:
+        for coloring, choice in self.picks(choices):
             if (material := self._material(coloring, choice)) is not None:
                 for slot in (things[part].material_slots[slot] for part, slot in coloring.slots if part in things):
                     slot.link = "OBJECT"

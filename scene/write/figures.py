@@ -1,6 +1,8 @@
 """The model of a built-in figure: one mesh, with a plain material for each color."""
 
 from collections.abc import Sequence
+from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -18,35 +20,55 @@ from .rig import fill_body, fill_material
 from .staging import Staging
 
 
+class Color(NamedTuple):
+    name: str  # of its material
+    part: str
+    color: tuple[float, ...]  # linear
+
+
+def earlier_material(name: str) -> bpy.types.Material | None:
+    """An earlier bake's, with whatever the user has done to it."""
+    material = bpy.data.materials.get((name, None))
+    return material if material and OUTPUT in material else None
+
+
 class BuiltInModel(Model):
-    def __init__(self, staging: Staging, character: Character, skin: Skin) -> None:
+    """Its objects are made when they are first needed: an export takes its skin and its colors as they are."""
+
+    def __init__(self, staging: Staging, character: Character, skin: Skin, height: float) -> None:
         super().__init__(staging, character)
+        self.skin, self.height = skin, height  # m
+
+    @cached_property
+    def parts(self) -> list[Part]:  # type: ignore[override]
+        staging, character = self.staging, self.character
         body = staging.new("objects", "Footfall Body", staging.new("meshes", f"Footfall {character.name}"))
-        self.parts.append(Part("Body", staging.template(body), np.eye(4), targets=((0, "object", RIG),)))
-        fill_body(body, skin, character.skeleton)
+        fill_body(body, self.skin, character.skeleton)
         body.modifiers.new("Armature", "ARMATURE")
         for slot in body.material_slots:
             slot.link = "OBJECT"
+        return [Part("Body", staging.template(body), np.eye(4), targets=((0, "object", RIG),))]
 
-    def material(self, label: str, part: str, color: tuple[float, ...]) -> bpy.types.Material:
-        """An earlier bake's, with whatever the user has done to it, or else a new one."""
+    def colors(self, choices: Sequence[str]) -> Sequence[Color]:
+        """For each of the skin's parts."""
+        raise NotImplementedError
 
-        def make() -> bpy.types.Material:
-            name = f"Footfall {label}"
-            material = bpy.data.materials.get((name, None))
-            if material and OUTPUT in material:
-                self.staging.borrow(material)
-            else:
-                material = self.staging.new("materials", name)
-                fill_material(material, part, color)
-            return material
+    def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[str]) -> None:
+        for slot, color in zip(things[0].material_slots, self.colors(choices), strict=True):
+            slot.material = self.staging.once(color.name, partial(self._material, *color))
 
-        return self.staging.once(label, make)
+    def _material(self, name: str, part: str, color: tuple[float, ...]) -> bpy.types.Material:
+        if material := earlier_material(name):
+            self.staging.borrow(material)
+        else:
+            material = self.staging.new("materials", name)
+            fill_material(material, part, color)
+        return material
 
 
 class FigureModel(BuiltInModel):
     def __init__(self, staging: Staging, character: Character, figure: Figure) -> None:
-        super().__init__(staging, character, human_skin(figure))
+        super().__init__(staging, character, human_skin(figure), figure.height)
         self.figure = figure
 
     def deal(self, looks: np.ndarray, rivals: np.ndarray) -> Sequence[Sequence[str]]:
@@ -61,6 +83,10 @@ class FigureModel(BuiltInModel):
         color = hexadecimal(wish.color)
         return tuple(color if part == wish.cloth else own for part, own in zip(PARTS, choices, strict=True))
 
-    def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[str]) -> None:
-        for slot, part, color in zip(things[0].material_slots, PARTS, choices, strict=True):
-            slot.material = self.material(f"{part.title()} {color}", part, linear_color(part, color))
+    def colors(self, choices: Sequence[str]) -> Sequence[Color]:
+        return list(map(_color, PARTS, choices))
+
+
+@cache
+def _color(part: str, name: str) -> Color:
+    return Color(f"Footfall {part.title()} {name}", part, linear_color(part, name))

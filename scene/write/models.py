@@ -40,7 +40,9 @@ class Outfit(NamedTuple):
 
 
 class Model:
-    """A subclass fills `parts`, and says what its people wear."""
+    """A subclass gives `parts`, and says what its people wear."""
+
+    parts: list[Part]
 
     keeps_shares = False  # whether `deal` evens out its choices over all who are dealt together
 
@@ -48,12 +50,21 @@ class Model:
         self.staging, self.character = staging, character
         self.reduction = 0.0  # m by which dropping keys may move a vertex; set before the first person is added
         self.keys_kept = self.keys_dropped = 0
-        rig = staging.new("objects", "Footfall Rig", staging.new("armatures", f"Footfall {character.name}"))
-        self.rig = staging.template(rig)
-        fill_armature(rig, character.skeleton)
-        self.order = np.array([character.skeleton.names.index(bone.name) for bone in rig.pose.bones])
-        self.parts: list[Part] = []
         self.swells: dict[int, np.ndarray] = {}  # by part, once a build has needed them
+
+    @cached_property
+    def rig(self) -> int:
+        """The key in the Staging of the armature that each person's is a copy of. It is made when first needed."""
+        staging = self.staging
+        rig = staging.new("objects", "Footfall Rig", staging.new("armatures", f"Footfall {self.character.name}"))
+        fill_armature(rig, self.character.skeleton)
+        return staging.template(rig)
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        return np.array(
+            [self.character.skeleton.names.index(bone.name) for bone in self.staging.live[self.rig].pose.bones]
+        )
 
     def deal(self, looks: np.ndarray, rivals: np.ndarray) -> Sequence[Sequence[Any]]:
         """The choices of each person, unlike those of its rivals."""
@@ -92,17 +103,28 @@ class Model:
         """
         staging = self.staging
         channels = self.encoder.channels(poses, int(frames[0]), unit, poses.places[0] if home is None else home)
-        rig = staging.keep(staging.live[self.rig].copy(), name)
-        staging.add_person(rig)
+        rig = self.add_rig(name)
         self._set_first_pose(rig, channels)
         staging.key(rig, channels.paths, channels.keys)
         self.keys_kept += sum(map(len, channels.keys))
         self.keys_dropped += channels.dropped
-        things = {index: self._copy(index, name, outfit.build) for index in self.worn(outfit.choices)}
+        self.dress(self.add_parts(rig, name, outfit.build, self.worn(outfit.choices)), outfit.choices)
+        return rig
+
+    def add_rig(self, name: str) -> bpy.types.Object:
+        """The armature of a new person, at rest."""
+        rig = self.staging.keep(self.staging.live[self.rig].copy(), name)
+        self.staging.add_person(rig)
+        return rig
+
+    def add_parts(
+        self, rig: bpy.types.Object, name: str, build: int, parts: Sequence[int]
+    ) -> dict[int, bpy.types.Object]:
+        """Give the latest person some parts, in their own materials."""
+        things = {index: self._copy(index, name, build) for index in parts}
         for index, thing in things.items():
             self._connect(self.parts[index], thing, things | {RIG: rig})
-        self.dress(things, outfit.choices)
-        return rig
+        return things
 
     def _copy(self, index: int, name: str, build: int) -> bpy.types.Object:
         staging, part = self.staging, self.parts[index]

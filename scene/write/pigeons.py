@@ -2,26 +2,24 @@
 
 from collections.abc import Sequence
 
-import bpy
 import numpy as np
 
 from ...sim.birds.feathers import pigeon_skin
-from ...sim.birds.pigeon import NAME, PARTS, PLAIN, colors_of, pigeon_skeleton, plumage_of
+from ...sim.birds.pigeon import HEIGHT, NAME, PARTS, PLAIN, colors_of, pigeon_skeleton, plumage_of
 from ...sim.characters import Character
 from ...sim.people.looks import linear
-from .figures import BuiltInModel
+from .figures import BuiltInModel, Color
 from .staging import Staging
 
 
 class PigeonModel(BuiltInModel):
     def __init__(self, staging: Staging) -> None:
-        super().__init__(staging, Character(NAME, pigeon_skeleton()), pigeon_skin())
+        super().__init__(staging, Character(NAME, pigeon_skeleton()), pigeon_skin(), HEIGHT)
 
     def deal(self, looks: np.ndarray, rivals: np.ndarray) -> Sequence[Sequence[str]]:
         return [(plumage_of(look),) for look in looks.tolist()]
 
-    def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[str]) -> None:
+    def colors(self, choices: Sequence[str]) -> Sequence[Color]:
         colors = colors_of(plumage := choices[0])
-        for slot, part in zip(things[0].material_slots, PARTS, strict=True):
-            name = f"{NAME} {part.title()} {'Plain' if part in PLAIN else plumage}"
-            slot.material = self.material(name, part, linear(colors[part]))
+        names = (f"Footfall {NAME} {part.title()} {'Plain' if part in PLAIN else plumage}" for part in PARTS)
+        return [Color(name, part, linear(colors[part])) for name, part in zip(names, PARTS, strict=True)]

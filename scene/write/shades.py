@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import bpy
+import numpy as np
 
 from ...sim.cast_settings import ColorSettings
 from ...sim.draws import GOLDEN
@@ -27,6 +28,25 @@ class Shade(NamedTuple):
         hue, saturation, value = colorsys.rgb_to_hsv(*color[:3])
         shifted = colorsys.hsv_to_rgb((hue + self.hue) % 1, min(saturation * self.saturation, 1), value * self.value)
         return (*(self.dye or shifted), color[3])
+
+    def of_pixels(self, colors: np.ndarray) -> np.ndarray:
+        """What the nodes of a shaded texture make of linear colors (..., 3)."""
+        red, green, blue = np.moveaxis(colors, -1, 0)
+        high = np.maximum(np.maximum(red, green), blue)
+        spread = high - np.minimum(np.minimum(red, green), blue)
+        rise = np.where(
+            red == high, green - blue, np.where(green == high, blue - red + 2 * spread, red - green + 4 * spread)
+        )
+        hue = rise / np.maximum(6 * spread, 1e-12) % 1
+        depth = 0 if self.dye else np.minimum(spread * self.saturation, high)
+        sectors = ((6 * (hue + self.hue) + start) % 6 for start in (5, 3, 1))
+        shaded = np.stack([high - depth * np.minimum(sector, 4 - sector).clip(0, 1) for sector in sectors], axis=-1)
+        shaded *= self.value * np.array(self.dye or 1, colors.dtype)
+        if not self.keep_skin:
+            return shaded
+        return colors + np.interp(hue, *zip(*SKIN_HUES, strict=True)).astype(colors.dtype)[..., None] * (
+            shaded - colors
+        )
 
 
 def shifts_of(settings: ColorSettings) -> list[Shade | None]:

@@ -1,12 +1,11 @@
 """A picture to draw on, in pixels from its top left corner. Its words are only listed: whoever has a font sets them."""
 
-import struct
-import zlib
 from typing import NamedTuple
 
 import numpy as np
 
 from ..floor.arrays import owners_of, spans
+from ..pictures import png_of
 from ..survey.palette import Color
 
 FINE = 2  # dots along a pixel, for smooth edges
@@ -54,13 +53,7 @@ class Canvas:
     def png(self) -> bytes:
         """With no words."""
         parts = (self.dots[row::FINE, column::FINE].astype(np.uint16) for row in range(FINE) for column in range(FINE))
-        pixels = (np.add.reduce(list(parts)) // FINE**2).astype(np.uint8)
-        height, width, _ = pixels.shape
-        rows = np.c_[np.zeros(height, np.uint8), pixels.reshape(height, -1)]
-        header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # 8 bits for each of red, green and blue
-        chunks = b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND"
-        framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
-        return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+        return png_of((np.add.reduce(list(parts)) // FINE**2).astype(np.uint8))
 
 
 def _bytes(colors: np.ndarray | Color) -> np.ndarray:

@@ -1,0 +1,69 @@
+"""Evaluated objects as meshes, each with the materials that its triangles have."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from ...sim.errors import FootfallError
+from ...sim.export.delivery import Mesh
+from ..read.geometry import mesh_instances
+from .binding import Binding
+from .materials import Key, Library, key_of
+from .meshes import Surface, joined, mesh_of, moved, read_surface
+
+HAIRS = {"CURVES": "hair", "GREASEPENCIL": "strokes", "POINTCLOUD": "points"}  # by the type of object
+
+
+class Piece(NamedTuple):
+    mesh: Mesh
+    materials: tuple[Key, ...]
+
+
+def read_pieces(
+    depsgraph: bpy.types.Depsgraph,
+    names: Mapping[bpy.types.Object, str],
+    library: Library,
+    to_mesh: np.ndarray,
+    binding: Binding | None = None,
+) -> dict[bpy.types.Object, Piece]:
+    """For each of the objects in `names` that has faces, all that it puts in the scene, as one mesh.
+
+    `to_mesh` (4, 4) takes the world, or the armature of a `binding`, to the space that the meshes are wanted in.
+    """
+    surfaces: dict[bpy.types.Object, list[Surface]] = defaultdict(list)
+    slots: dict[bpy.types.Object, dict[Key, int]] = defaultdict(dict)
+    for owner, instance in mesh_instances(depsgraph):
+        thing, mesh = instance.object, instance.object.data
+        if owner not in names or not mesh.polygons or (thing.original != owner and thing.original.hide_render):
+            continue
+        keys = [key_of(slot.material) for slot in thing.material_slots] or [None]
+        surface, place = read_surface(mesh, *library.layers_of(keys)), np.array(instance.matrix_world)
+        used, found = np.unique(surface.slots.clip(0, len(keys) - 1), return_inverse=True)
+        numbers = np.array([slots[owner].setdefault(keys[slot], len(slots[owner])) for slot in used.tolist()])
+        if binding:
+            place = binding.to_armature @ place
+            surface = surface._replace(weights=binding.weights(owner, mesh, place, not instance.is_instance))
+        if not np.isfinite(surface.points).all():
+            raise FootfallError(f'"{names[owner]}" has a vertex that is not a number: mend or delete it')
+        surfaces[owner].append(moved(surface._replace(slots=numbers[found]), to_mesh @ place))
+    for thing, name in names.items():
+        _warn_of_losses(thing, name, library)
+    return {
+        owner: Piece(mesh_of(library.name("mesh", names[owner]), joined(surfaces[owner])), tuple(slots[owner]))
+        for owner in names
+        if owner in surfaces
+    }
+
+
+def _warn_of_losses(thing: bpy.types.Object, name: str, library: Library) -> None:
+    modifiers = [modifier for modifier in thing.modifiers if modifier.show_render]
+    systems = [modifier.particle_system for modifier in modifiers if modifier.type == "PARTICLE_SYSTEM"]
+    if thing.type in HAIRS or any(system.settings.render_type == "PATH" for system in systems):
+        lost = HAIRS.get(thing.type, "hair")
+        library.warn(f'The export leaves out the {lost} of "{thing.get("footfall_part", name)}": convert to a mesh')
+    if any(modifier.type == "ARMATURE" and modifier.use_deform_preserve_volume for modifier in modifiers):
+        part = thing.get("footfall_part", name)
+        library.warn(f'"{part}" is exported without Preserve Volume, so its joints bend a little differently')

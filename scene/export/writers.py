@@ -1,0 +1,51 @@
+"""Reads a Company, and hands it to the writer of a format."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from ...sim.delivery_settings import PER_AGENT, DeliverySettings
+from ...sim.export.fbx.split import write_split_fbx
+from ...sim.export.fbx.whole import write_fbx
+from ...sim.export.gltf.crowd import write_gltf
+from ...sim.progress import Work, within
+from ..write.company import Company
+from .reading import Delivered, delivery_of
+
+
+class Written(NamedTuple):
+    place: Path  # the file or the folder
+    warnings: tuple[str, ...] = ()
+
+
+def export_crowd(form: str, path: Path, company: Company, settings: DeliverySettings) -> Work[Written]:
+    delivered = yield from within(delivery_of(company, settings), 0, 0.15)
+    place, warnings = yield from within(WRITERS[form](path, company, delivered, settings), 0.15, 1)
+    return Written(place, delivered.warnings + warnings)
+
+
+def _gltf(path: Path, company: Company, delivered: Delivered, settings: DeliverySettings) -> Work[Written]:
+    yield from write_gltf(path, delivered.delivery)
+    return Written(path)
+
+
+def _fbx(path: Path, company: Company, delivered: Delivered, settings: DeliverySettings) -> Work[Written]:
+    if settings.layout == PER_AGENT:
+        return Written((yield from write_split_fbx(path, delivered.delivery)))
+    yield from write_fbx(path, delivered.delivery)
+    return Written(path)
+
+
+def _usd(path: Path, company: Company, delivered: Delivered, settings: DeliverySettings) -> Work[Written]:
+    from .usd.file import write_usd  # not every Blender has pxr
+
+    yield from write_usd(path, delivered.delivery)
+    return Written(path)
+
+
+# By the keys of FORMATS.
+WRITERS: dict[str, Callable[[Path, Company, Delivered, DeliverySettings], Work[Written]]] = {
+    "GLTF": _gltf,
+    "FBX": _fbx,
+    "USD": _usd,
+}

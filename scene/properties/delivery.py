@@ -1,0 +1,18 @@
+"""The settings of the crowd's export."""
+
+import bpy
+
+from ...sim.delivery_settings import PRESETS, DeliverySettings
+from .generated import property_for
+
+
+def _apply_preset(settings: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:
+    for name, value in PRESETS[settings.preset].items():
+        setattr(settings, name, value)
+
+
+class FootfallDelivery(bpy.types.PropertyGroup):
+    __annotations__ = {
+        name: property_for(default, about, options=set(), **({"update": _apply_preset} if name == "preset" else {}))
+        for name, default, about in DeliverySettings.described()
+    }

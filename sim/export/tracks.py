@@ -1,0 +1,43 @@
+"""Tracks to and from matrices, and a node's travel handed to its root bone."""
+
+import numpy as np
+
+from ..rigs.quaternions import continuous, from_matrices, inverse, multiply, rotate, to_matrices
+from ..rigs.rig import orthonormalized
+from .delivery import Track
+
+STILL = 2e-5  # a value that varies by less is constant
+UNSCALED = np.ones((1, 3), np.float32)
+
+
+def is_moving(values: np.ndarray) -> np.ndarray:
+    """Along the first axis."""
+    return np.ptp(values, axis=0) > STILL
+
+
+def trimmed(*parts: np.ndarray) -> Track:
+    """In single precision, with one row for what does not change."""
+    return Track(*((part if np.abs(part - part[0]).max() > STILL else part[:1]).astype(np.float32) for part in parts))
+
+
+def composed(track: Track) -> np.ndarray:
+    """(T or 1, 4, 4)"""
+    matrices = np.tile(np.eye(4), (max(map(len, track)), 1, 1))
+    matrices[:, :3, :3] = to_matrices(track.turns.astype(float)) * track.scales[:, None]
+    matrices[:, :3, 3] = track.offsets
+    return matrices
+
+
+def decomposed(matrices: np.ndarray) -> Track:
+    """Of matrices (T, 4, 4), in their precision. A shear is lost, and a mirror is a scale below 0 along Z."""
+    axes = orthonormalized(matrices[:, :3, :3])
+    return Track(matrices[:, :3, 3], continuous(from_matrices(axes)), (axes * matrices[:, :3, :3]).sum(axis=1))
+
+
+def with_root(node: Track, rest: np.ndarray) -> tuple[Track, Track]:
+    """A node that stays where it starts, and the track of a root bone, turned by `rest`, that travels for it."""
+    start = Track(node.offsets[:1].astype(np.float32).astype(float), node.turns[:1], node.scales[:1])
+    back = inverse(start.turns)
+    offsets = rotate(back, node.offsets - start.offsets) / start.scales
+    scales = (node.scales / start.scales) @ to_matrices(rest) ** 2  # along the root's own axes
+    return start, trimmed(offsets, multiply(multiply(back, node.turns), rest), scales)
