@@ -77,7 +77,7 @@ def plan_seat(actor: Actor, act: Row) -> Seat | None:
 def seat_for(actor: Actor, act: Row, clip: Clip) -> Seat:
     (start, end), edge, facing = actor.span(act), actor.point(act), float(act["facing"])
     place, heading = actor.recorded(start)
-    floor = actor.ground(np.append((edge + FLOOR_AHEAD * way_of(facing))[:2], place[2])[None], NEAR / 2)[0]
+    floor = actor.ground(np.append((edge + FLOOR_AHEAD * way_of(facing))[:2], place[2])[None], NEAR)[0]
     depth, rise, gap, is_high = _fit(actor, (edge[2] - floor) / actor.size)
     if table := find_table(actor, edge, facing):
         back = max(

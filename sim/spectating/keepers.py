@@ -17,7 +17,7 @@ from ..jit import Rows
 from ..recording import Recording
 
 DEEDS = (Deed.SIT, Deed.LOOK, Deed.PLAY, Deed.RISE)
-SOLES = np.array([0.1, FLOOR_AHEAD, 0.35])  # m ahead of a seat's edge at which the floor is tried
+SOLES = np.array([0.1, FLOOR_AHEAD, 0.3])  # m ahead of a seat's edge at which the floor is tried
 LEVEL = 0.01  # m by which it may differ there
 
 
@@ -95,7 +95,7 @@ def _floors(recording: Recording, piece: Piece, rows: np.ndarray, seats: Rows) -
         edges, ways = seats["point"][at] + offset, np.c_[np.cos(facings), np.sin(facings), np.zeros(len(at))]
         points = edges[:, None] + SOLES[:, None] * ways[:, None]
         points[..., 2] = floors[at, None] + offset[2]
-        heights = ground_heights(piece.surface, points.reshape(-1, 3), NEAR / 2).reshape(len(at), -1)
+        heights = ground_heights(piece.surface, points.reshape(-1, 3), NEAR).reshape(len(at), -1)
         heights = np.where(np.isnan(heights), points[..., 2], heights)
         is_plain = (np.ptp(heights, axis=1) < LEVEL) & ~tables_at(piece, edges, ways)[1].any(axis=1)
         floors[at] = np.where(is_plain, heights[:, 1] - offset[2], np.nan)

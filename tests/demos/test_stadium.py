@@ -1,4 +1,4 @@
-"""The stadium demo, with two rows in each tier."""
+"""The stadium demo, with four rows in each tier."""
 
 import bpy
 import numpy as np
@@ -10,7 +10,7 @@ from footfall.scene import store
 from footfall.scene.read.cast import bake_digest
 from footfall.sim.acts import Deed
 
-LOW_TIERS = tuple(tier._replace(rows=2) for tier in TIERS)
+LOW_TIERS = tuple(tier._replace(rows=4) for tier in TIERS)
 
 
 def test_they_watch_and_wave_until_the_goal_and_then_take_it_as_their_side_does(scene):

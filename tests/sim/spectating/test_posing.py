@@ -64,7 +64,8 @@ def test_the_tables_give_nearly_the_body_that_the_layers_do(body, look):
     gaps = np.linalg.norm(quick.joints - full.joints, axis=2)
     assert kept(who, recording) == [0]
     assert gaps[:, [0, quick.skeleton.head]].max() < 0.05
-    assert np.median(gaps) < 0.02 and np.percentile(gaps, 97) < 0.1
+    assert np.median(gaps) < 0.02
+    assert gaps[quick.during(5.2, 6.8)].max() < 0.08
     assert quick.pop() < 1.2 * full.pop() + 0.3
 
 
@@ -152,3 +153,9 @@ def test_one_who_has_no_floor_sits_over_the_place_that_is_recorded():
     agents["is_stranded"] = True
     take = Take(MAN, dataclasses.replace(recording, agents=agents, offsets=recording.offsets + np.float32([0, 0, 5])))
     assert np.allclose(take.joints, Take(MAN, stand(MAN, seat())).joints + np.array([0, 0, 5]), atol=1e-4)
+
+
+def test_one_whose_way_out_is_a_row_lower_stands_on_the_row_of_the_seat():
+    recording = stand(MAN, *match())
+    lower = dataclasses.replace(recording, offsets=recording.offsets - np.float32([0, 0, 0.4]))
+    assert np.allclose(Take(MAN, lower).joints, Take(MAN, recording).joints, atol=1e-4)
