@@ -7,7 +7,13 @@ import numpy as np
 
 PNG_START = b"\x89PNG\r\n\x1a\n"
 COLOR_TYPES = {3: 2, 4: 6}  # PNG's, by the number of channels
+GAMMA_BEND = 0.04045  # the sRGB level below which its curve is straight
 FROM_LEFT = 1  # PNG's filter that stores each byte less the one of the pixel before
+
+
+def srgb_of(lights: np.ndarray) -> np.ndarray:
+    """Of linear values, which are not below 0."""
+    return np.where(lights < GAMMA_BEND / 12.92, lights * 12.92, 1.055 * lights ** (1 / 2.4) - 0.055)
 
 
 def png_of(pixels: np.ndarray) -> bytes:

@@ -48,7 +48,9 @@ def mesh(name, heights, bones):
     held = np.repeat(np.array(bones, np.int32), 4, axis=0)
     weights = np.broadcast_to(np.float32([0.75, 0.25][: held.shape[1]]), held.shape)
     normals = np.tile(CORNERS / np.linalg.norm(CORNERS, axis=1, keepdims=True), (len(heights), 1)).astype(np.float32)
-    return Mesh(name, points, normals, points[:, :2], faces, faces[:, 0] // 4, held, weights)
+    return Mesh(
+        name, points, normals, points[:, :2], faces, faces[:, 0] // 4, held, weights, np.abs(normals[:, [0, 1, 2, 0]])
+    )
 
 
 RIG = Rig(

@@ -6,10 +6,9 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.pictures import PNG_START
+from ...sim.pictures import GAMMA_BEND, PNG_START, srgb_of
 
 STARTS = {".png": PNG_START, ".jpg": b"\xff\xd8\xff"}
-GAMMA_BEND = 0.04045  # of sRGB's curve
 
 
 def check_image(image: bpy.types.Image, material: str) -> None:
@@ -51,7 +50,7 @@ def as_bytes(pixels: np.ndarray, is_color: bool) -> np.ndarray:
     pixels = np.nan_to_num(pixels[::-1]).clip(0, 1)
     if is_color:
         light = pixels[..., :3]
-        pixels[..., :3] = np.where(light < GAMMA_BEND / 12.92, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
+        pixels[..., :3] = srgb_of(light)
     return np.rint(255 * pixels).astype(np.uint8)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...pictures import srgb_of
 from ..delivery import Material, Mesh, Space, Texture
 from ..spaces import points_in, turned
 from .binary import Long, Node, array, branch, leaf, leaves, properties
@@ -25,6 +26,10 @@ def geometry_of(space: Space, mesh: Mesh, materials: tuple[int, ...]) -> list[No
     if mesh.uvs is not None:
         uvs = leaves(UV=array(mesh.uvs, "<f8", True), UVIndex=array(mesh.triangles, "<i4", True))
         layers["LayerElementUV"] = [*_mapping(UV_SET, "ByPolygonVertex", "IndexToDirect"), *uvs]
+    if mesh.colors is not None:
+        encoded = np.hstack([srgb_of(mesh.colors[:, :3]), mesh.colors[:, 3:]])
+        colors = leaves(Colors=array(encoded, "<f8", True), ColorIndex=array(mesh.triangles, "<i4", True))
+        layers["LayerElementColor"] = [*_mapping("Color", "ByPolygonVertex", "IndexToDirect"), *colors]
     listed = [branch("LayerElement", (), *leaves(Type=kind, TypedIndex=0)) for kind in layers]
     return [
         properties(),

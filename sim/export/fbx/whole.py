@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from ...files import whole_file
 from ...progress import Progress, Work
-from ..delivery import Delivery, Person
+from ...rigs.quaternions import IDENTITY, multiply, rotate
+from ..delivery import Delivery, Motion, Person
 from ..spaces import holder_in
+from ..tracks import STILL, trimmed
 from .document import Document, Take, document_in
 from .figures import Figures, Patterns, Place
 from .nodes import Presence, add_holder
@@ -26,7 +30,7 @@ def write_fbx(path: Path, delivery: Delivery) -> Work[None]:
 
 
 def _add_person(document: Document, figures: Figures, person: Person) -> None:
-    take, motion = document.take, person.motion()
+    take, motion = document.take, _turned_by_root(person.motion())
     changes = tuple(frame for frame in (person.first, person.last + 1) if take.first < frame <= take.last)
     presence, number = (
         Presence(person.first <= take.first, changes),
@@ -36,3 +40,12 @@ def _add_person(document: Document, figures: Figures, person: Person) -> None:
     figures.add_figure(
         person.rig, person.worn, person.first, motion.bones, Place(holder, f"agent{person.number}:", presence)
     )
+
+
+def _turned_by_root(motion: Motion) -> Motion:
+    """Blender's importer wraps an object's angles, so that it spins backward between two frames, but not a bone's."""
+    node, (root, *others) = motion
+    if len(node.turns) == 1 or np.ptp(node.scales, axis=1).max() > STILL:
+        return motion
+    root = trimmed(rotate(node.turns, root.offsets), multiply(node.turns, root.turns), root.scales)
+    return Motion(node._replace(turns=IDENTITY[None]), (root, *others))

@@ -51,9 +51,7 @@ def test_skins_are_where_they_were_on_frames_and_between_them(tmp_path, load, sp
     objects = load(written(tmp_path, delivery))
     render = bpy.context.scene.render
     assert render.fps / render.fps_base == pytest.approx(load.rate)
-    for person in delivery.people[
-        :: 1 if load.is_older else 2
-    ]:  # the newer one wraps an object's angles at 180 degrees
+    for person in delivery.people:
         assert objects[person.name]["footfall_agent"] == person.number
         for mesh, _ in person.worn:
             for frame in np.arange(person.first, person.last + 0.1, 0.5):
@@ -86,6 +84,8 @@ def test_materials_textures_uvs_and_normals_arrive(tmp_path, load):
         assert [glass[name].default_value for name in ("Alpha", "Metallic")] == pytest.approx([0.4, 0.5])
     assert cloth["Alpha"].default_value == 1
     corners = puppets.BODY.triangles.ravel()
+    colors = np.array([each.color for each in body.color_attributes[0].data])
+    assert colors == pytest.approx(puppets.BODY.colors[corners], abs=0.01)
     assert np.array([each.vector for each in body.uv_layers[0].uv]) == pytest.approx(puppets.BODY.uvs[corners])
     assert np.array([each.vector for each in body.corner_normals]) == pytest.approx(
         puppets.BODY.normals[corners], abs=0.01
