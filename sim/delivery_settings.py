@@ -30,12 +30,23 @@ _LAYOUTS = (
 @dataclass(frozen=True)
 class DeliverySettings(Settings):
     preset: str = setting("PLAIN", "Preset", "Sets the axis, the unit and root motion for an engine", choices=_PRESETS)
-    up: str = setting("Z", "Up", "Axis that points up in FBX and USD. In glTF it is always Y", choices=_AXES)
-    unit: str = setting("METERS", "Unit", "Unit of FBX and USD. In glTF it is always the meter", choices=_UNITS)
+    up: str = setting(
+        "Z", "Up", "Axis that points up in FBX, USD and shared clips. In glTF it is always Y", choices=_AXES
+    )
+    unit: str = setting("METERS", "Unit", "Unit of all but glTF, in which it is always the meter", choices=_UNITS)
     root_motion: bool = setting(
         False, "Root Motion", "The root bone travels, and each person's object stays where they start"
     )
     layout: str = setting(ONE_FILE, "FBX Layout", "How an FBX export is split into files", choices=_LAYOUTS)
+    walk_styles: int = setting(2, "Walk Styles", "Most ways of walking that a character has in shared clips", 1, 100)
+    clip_error: float = setting(
+        0.015,
+        "Clip Error",
+        "Farthest that a joint is from a shared clip between two frames of a texture",
+        0.001,
+        0.2,
+        "m",
+    )
 
     def changed(self, **given: Any) -> "DeliverySettings":
         """A preset that is given sets its values first, and the rest that is given goes over them."""

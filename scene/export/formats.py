@@ -15,6 +15,7 @@ FORMATS = {
     "GLTF": Format("glTF", (".glb", ".gltf"), ("preset", "root_motion")),
     "FBX": Format("FBX", (".fbx",), ("preset", "up", "unit", "root_motion", "layout")),
     "USD": Format("USD", (".usdc", ".usda", ".usd", ".usdz"), ("preset", "up", "unit", "root_motion")),
+    "CLIPS": Format("Shared Clips", (".json",), ("preset", "up", "unit", "walk_styles", "clip_error")),
     "CSV": TRAJECTORIES,
 }
 

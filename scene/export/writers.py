@@ -10,6 +10,7 @@ from ...sim.export.fbx.whole import write_fbx
 from ...sim.export.gltf.crowd import write_gltf
 from ...sim.progress import Work, within
 from ..write.company import Company
+from .playback import export_playback
 from .reading import Delivered, delivery_of
 
 
@@ -43,9 +44,14 @@ def _usd(path: Path, company: Company, delivered: Delivered, settings: DeliveryS
     return Written(path)
 
 
+def _clips(path: Path, company: Company, delivered: Delivered, settings: DeliverySettings) -> Work[Written]:
+    return Written(path, (yield from export_playback(path, company, delivered, settings)))
+
+
 # By the keys of FORMATS.
 WRITERS: dict[str, Callable[[Path, Company, Delivered, DeliverySettings], Work[Written]]] = {
     "GLTF": _gltf,
     "FBX": _fbx,
     "USD": _usd,
+    "CLIPS": _clips,
 }
