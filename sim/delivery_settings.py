@@ -38,6 +38,12 @@ class DeliverySettings(Settings):
         False, "Root Motion", "The root bone travels, and each person's object stays where they start"
     )
     layout: str = setting(ONE_FILE, "FBX Layout", "How an FBX export is split into files", choices=_LAYOUTS)
+    unique_bones: bool = setting(
+        False, "Unique glTF Bones", "Puts each person's number before their bones' names, which assimp needs"
+    )
+    instanceable: bool = setting(
+        False, "USD Instances", "People who look alike share a prototype in memory. Blender cannot skin those"
+    )
     walk_styles: int = setting(2, "Walk Styles", "Most ways of walking that a character has in shared clips", 1, 100)
     clip_error: float = setting(
         0.015,

@@ -12,9 +12,9 @@ class Format(NamedTuple):
 
 TRAJECTORIES = Format("Trajectories", (".csv",))
 FORMATS = {
-    "GLTF": Format("glTF", (".glb", ".gltf"), ("preset", "root_motion")),
+    "GLTF": Format("glTF", (".glb", ".gltf"), ("preset", "root_motion", "unique_bones")),
     "FBX": Format("FBX", (".fbx",), ("preset", "up", "unit", "root_motion", "layout")),
-    "USD": Format("USD", (".usdc", ".usda", ".usd", ".usdz"), ("preset", "up", "unit", "root_motion")),
+    "USD": Format("USD", (".usdc", ".usda", ".usd", ".usdz"), ("preset", "up", "unit", "root_motion", "instanceable")),
     "CLIPS": Format("Shared Clips", (".json",), ("preset", "up", "unit", "walk_styles", "clip_error")),
     "CSV": TRAJECTORIES,
 }

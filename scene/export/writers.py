@@ -26,7 +26,7 @@ def export_crowd(form: str, path: Path, company: Company, settings: DeliverySett
 
 
 def _gltf(path: Path, company: Company, delivered: Delivered, settings: DeliverySettings) -> Work[Written]:
-    yield from write_gltf(path, delivered.delivery)
+    yield from write_gltf(path, delivered.delivery, settings.unique_bones)
     return Written(path)
 
 
@@ -40,7 +40,7 @@ def _fbx(path: Path, company: Company, delivered: Delivered, settings: DeliveryS
 def _usd(path: Path, company: Company, delivered: Delivered, settings: DeliverySettings) -> Work[Written]:
     from .usd.file import write_usd  # not every Blender has pxr
 
-    yield from write_usd(path, delivered.delivery)
+    yield from write_usd(path, delivered.delivery, settings.instanceable)
     return Written(path)
 
 

@@ -5,11 +5,16 @@ import numpy as np
 from ..rigs.quaternions import multiply, to_matrices
 from .delivery import Mesh, Rig, Space, Track
 
+_NO_LENGTH = 1e-6
 _Y_UP = np.array([0.5**0.5, -(0.5**0.5), 0, 0], np.float32)  # turns Z into Y
 
 
 def turned(space: Space, vectors: np.ndarray) -> np.ndarray:
-    return vectors[..., [0, 2, 1]] * np.array([1, 1, -1], np.float32) if space.up == "Y" else vectors
+    if space.up != "Y":
+        return vectors
+    result = np.empty_like(vectors, order="C")
+    result[..., 0], result[..., 1], result[..., 2] = vectors[..., 0], vectors[..., 2], -vectors[..., 1]
+    return result
 
 
 def points_in(space: Space, points: np.ndarray) -> np.ndarray:
@@ -29,6 +34,8 @@ def bones_in(space: Space, bones: tuple[Track, ...]) -> list[Track]:
     root = Track(
         points_in(space, root.offsets), multiply(_Y_UP, root.turns) if space.up == "Y" else root.turns, root.scales
     )
+    if space.unit == 1:
+        return [root, *others]
     return [root, *(Track(bone.offsets / space.unit, bone.turns, bone.scales) for bone in others)]
 
 
@@ -60,5 +67,7 @@ def stacked(tracks: list[Track]) -> Track:
 
 def normals_in(space: Space, mesh: Mesh) -> np.ndarray:
     """Of unit length. One that has no length, as on a face of no area, points up."""
-    lengths = np.linalg.norm(mesh.normals, axis=1, keepdims=True)
-    return turned(space, np.where(lengths > 1e-6, mesh.normals / np.maximum(lengths, 1e-6), np.float32([0, 0, 1])))
+    lengths = np.sqrt(np.einsum("vi,vi->v", mesh.normals, mesh.normals))
+    normals = mesh.normals / np.maximum(lengths, _NO_LENGTH)[:, None]
+    normals[lengths < _NO_LENGTH] = 0, 0, 1
+    return turned(space, normals)

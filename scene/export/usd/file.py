@@ -18,6 +18,7 @@ from ....sim.progress import Progress, Work
 from .stage import fill
 
 PACKAGE = ".usdz"
+COPIED = 2**20  # bytes at a time
 
 
 def write_usd(path: Path, delivery: Delivery, instanceable: bool = False) -> Work[None]:
@@ -53,4 +54,4 @@ def _put_in(folder: Path, texture: Texture) -> str:
 
 def _copy(draft: Path, file: BinaryIO) -> None:
     with draft.open("rb") as source:
-        shutil.copyfileobj(source, file)
+        shutil.copyfileobj(source, file, COPIED)

@@ -6,6 +6,7 @@ import numpy as np
 from pxr import Gf, Sdf, Vt
 
 from ....sim.export.delivery import Mesh, Rig, Space, Worn
+from ....sim.export.kin import Kin, faces_by_slot
 from ....sim.export.spaces import binds_in, bones_in, matrices_of, normals_in, points_in, rest_of, stacked
 from .materials import COLORS, UVS, Materials
 from .specs import Group, Names, Types, add_prim, put, put_array, put_uniform, refer, relate
@@ -18,8 +19,8 @@ class Looks:
     def __init__(self, root: Sdf.PrimSpec, space: Space, materials: Materials) -> None:
         library = Group(root, "Library", Sdf.SpecifierClass).prim
         self._skeletons, self._meshes, self._looks = (Group(library, name) for name in ("Skeletons", "Meshes", "Looks"))
-        self._space, self._materials = space, materials
-        self._skeleton, self._mesh = cache(self._add_skeleton), cache(self._add_mesh)
+        self._space, self._materials, self._kin = space, materials, Kin()
+        self._skeleton, self._mesh, self._slots = cache(self._add_skeleton), cache(self._add_mesh), cache(faces_by_slot)
         self.joints, self.path_of = cache(_joints_of), cache(self._add_look)
 
     def _add_look(self, rig: Rig | None, worn: tuple[Worn, ...]) -> Sdf.Path:
@@ -28,7 +29,7 @@ class Looks:
             refer(add_prim(look, names.of(SKELETON), SKELETON), self._skeleton(rig))
         for part in worn:
             prim = add_prim(look, names.of(part.mesh.name), "Mesh", BOUND)
-            refer(prim, self._mesh(part.mesh)[0])
+            refer(prim, self._mesh(part.mesh))
             self._dress(prim, part)
             if rig:
                 relate(prim, "skel:skeleton", look.path.AppendChild(SKELETON))
@@ -37,7 +38,7 @@ class Looks:
     def _dress(self, prim: Sdf.PrimSpec, worn: Worn) -> None:
         """USD cannot multiply by the colors of vertices, so a painted mesh is given the products."""
         mesh, materials = worn
-        slots, is_painted = self._mesh(mesh)[1], mesh.colors is not None
+        slots, is_painted = self._slots(self._kin.eldest(mesh)), mesh.colors is not None
         for slot in slots:
             holder = add_prim(prim, _subset(slot), "GeomSubset", BOUND) if len(slots) > 1 else prim
             path = self._materials.path_of(materials[slot], is_painted and "color" not in materials[slot].maps)
@@ -58,41 +59,52 @@ class Looks:
             put_uniform(prim, name, Types.Matrix4dArray, Vt.Matrix4dArray.FromNumpy(matrices.transpose(0, 2, 1)))
         return prim.path
 
-    def _add_mesh(self, mesh: Mesh) -> tuple[Sdf.Path, list[int]]:
-        """And the slots that it uses."""
-        influences, points = mesh.bones.shape[1], points_in(self._space, mesh.positions)
-        prim = self._meshes.add(mesh.name, "Mesh", *[SKINNED] * (influences > 0))
+    def _add_mesh(self, mesh: Mesh) -> Sdf.Path:
+        """A build refers to the first of its kind for all but its shape."""
+        points, eldest = points_in(self._space, mesh.positions), self._kin.eldest(mesh)
+        prim = self._meshes.add(mesh.name, "Mesh", *[SKINNED] * (mesh.bones.size > 0))
         put_array(prim, "points", Types.Point3fArray, points)
-        put_array(prim, "extent", Types.Float3Array, np.array([points.min(axis=0), points.max(axis=0)]))
+        columns = points.T.copy()  # numpy is slow along a short last axis
+        put_array(prim, "extent", Types.Float3Array, np.array([columns.min(axis=1), columns.max(axis=1)]))
         put_array(prim, "normals", Types.Normal3fArray, normals_in(self._space, mesh), interpolation="vertex")
-        put_array(prim, "faceVertexCounts", Types.IntArray, np.full(len(mesh.triangles), 3, np.int32))
-        put_array(prim, "faceVertexIndices", Types.IntArray, mesh.triangles.ravel())
-        put_uniform(prim, "subdivisionScheme", Types.Token, "none")
-        put_uniform(prim, "doubleSided", Types.Bool, True)
-        if mesh.uvs is not None:
-            put_array(prim, f"primvars:{UVS}", Types.TexCoord2fArray, mesh.uvs, interpolation="vertex")
-        if influences:
-            each = {"interpolation": "vertex", "elementSize": influences}
-            put_array(prim, "primvars:skel:jointIndices", Types.IntArray, mesh.bones.ravel(), **each)
-            put_array(prim, "primvars:skel:jointWeights", Types.FloatArray, mesh.weights.ravel(), **each)
-            put(prim, "primvars:skel:geomBindTransform", Types.Matrix4d, Gf.Matrix4d(1))
-        slots = np.unique(mesh.slots).tolist()
-        if len(slots) > 1:
-            _add_subsets(prim, mesh, slots)
-        return prim.path, slots
+        if eldest is mesh:
+            _add_faces(prim, mesh)
+            _add_weights(prim, mesh)
+        else:
+            refer(prim, self._mesh(eldest))
+        return prim.path
+
+
+def _add_faces(prim: Sdf.PrimSpec, mesh: Mesh) -> None:
+    put_array(prim, "faceVertexCounts", Types.IntArray, np.full(len(mesh.triangles), 3, np.int32))
+    put_array(prim, "faceVertexIndices", Types.IntArray, mesh.triangles.ravel())
+    put_uniform(prim, "subdivisionScheme", Types.Token, "none")
+    put_uniform(prim, "doubleSided", Types.Bool, True)
+    if mesh.uvs is not None:
+        put_array(prim, f"primvars:{UVS}", Types.TexCoord2fArray, mesh.uvs, interpolation="vertex")
+    if len(slots := faces_by_slot(mesh)) > 1:
+        _add_subsets(prim, slots)
+
+
+def _add_weights(prim: Sdf.PrimSpec, mesh: Mesh) -> None:
+    if mesh.bones.size:
+        each = {"interpolation": "vertex", "elementSize": mesh.bones.shape[1]}
+        put_array(prim, "primvars:skel:jointIndices", Types.IntArray, mesh.bones.ravel(), **each)
+        put_array(prim, "primvars:skel:jointWeights", Types.FloatArray, mesh.weights.ravel(), **each)
+        put(prim, "primvars:skel:geomBindTransform", Types.Matrix4d, Gf.Matrix4d(1))
 
 
 def _subset(slot: int) -> str:
     return f"Slot{slot}"
 
 
-def _add_subsets(prim: Sdf.PrimSpec, mesh: Mesh, slots: list[int]) -> None:
+def _add_subsets(prim: Sdf.PrimSpec, slots: dict[int, range]) -> None:
     put_uniform(prim, "subsetFamily:materialBind:familyType", Types.Token, "partition")
-    for slot in slots:
+    for slot, faces in slots.items():
         subset = add_prim(prim, _subset(slot), "GeomSubset")
         put_uniform(subset, "elementType", Types.Token, "face")
         put_uniform(subset, "familyName", Types.Token, "materialBind")
-        put_array(subset, "indices", Types.IntArray, np.flatnonzero(mesh.slots == slot).astype(np.int32))
+        put_array(subset, "indices", Types.IntArray, np.arange(faces.start, faces.stop, dtype=np.int32))
 
 
 def _joints_of(rig: Rig) -> Vt.TokenArray:

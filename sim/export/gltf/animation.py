@@ -10,7 +10,8 @@ from .document import Document, text_of
 TRANSLATION, ROTATION, SCALE = PATHS = "translation", "rotation", "scale"  # in the order of a Track
 EARLY = 0.5  # of a frame: things appear and vanish between frames, where no rounding of a time matters
 STEP = 0.1  # of a frame before a step, the old value is keyed again: assimp blends all keys, stepped or not
-XYZW = [1, 2, 3, 0]
+_TO_XYZW = np.eye(4, dtype=np.float32)[:, [1, 2, 3, 0]]
+_ONES = np.ones((4, 4), np.float32)
 
 
 class Animation:
@@ -20,17 +21,15 @@ class Animation:
         self._document, self._rate, self._end_frames = document, rate, np.unique([first, last])
         self._samplers: list[str] = []
         self._channels: list[str] = []
-        self._times, self._held = cache(self._add_frames), cache(self._add_held)
+        self._times = cache(self._add_frames)
 
     def key(self, nodes: Sequence[int], path: str, first: int, values: np.ndarray) -> None:
         """`values` (N, T, 3 or 4) has a row for each frame from `first`."""
-        times = self._times(first, values.shape[1])
-        for node, output in zip(nodes, self._document.accessors(in_file(path, values)), strict=True):
-            self._add_channel(node, path, self._add_sampler(times, output))
+        self._add_channels(nodes, path, self._times(first, values.shape[1]), values)
 
-    def hold(self, node: int, path: str, value: np.ndarray) -> None:
-        """Throughout, in place of the node's own value."""
-        self._add_channel(node, path, self._held(path, value.astype(np.float32).tobytes()))
+    def hold(self, nodes: Sequence[int], path: str, values: np.ndarray) -> None:
+        """`values` (N, 3 or 4) have a key at each end, by which an animation that never moves still has its length."""
+        self._add_channels(nodes, path, self._ends, values[:, None].repeat(len(self._end_frames), axis=1))
 
     def show(self, node: int, first: int, scales: np.ndarray, is_shown: np.ndarray) -> None:
         """Scale a node to nothing while it is not shown. Both arrays start at `first`, and their last rows hold."""
@@ -39,8 +38,8 @@ class Animation:
         scales = scales * is_shown[:, None]
         changes = np.flatnonzero(np.diff(scales, axis=0).any(axis=1)) + 1
         frames = first + np.r_[0, (changes[:, None] - (EARLY + STEP, EARLY)).flat]
-        output = self._document.accessor(in_file(SCALE, scales[np.r_[0, (changes[:, None] - (1, 0)).flat]]))
-        self._add_channel(node, SCALE, self._add_sampler(self._add_times(frames), output, ',"interpolation":"STEP"'))
+        values = scales[None, np.r_[0, (changes[:, None] - (1, 0)).flat]]
+        self._add_channels([node], SCALE, self._add_times(frames), values, ',"interpolation":"STEP"')
 
     def close(self, name: str) -> None:
         if self._channels:
@@ -57,21 +56,16 @@ class Animation:
     def _add_frames(self, first: int, count: int) -> int:
         return self._add_times(np.arange(first, first + count))
 
-    def _add_held(self, path: str, value: bytes) -> int:
-        """It has a key at each end, by which an animation that never moves still has its length."""
-        values = np.tile(np.frombuffer(value, np.float32), (len(self._end_frames), 1))
-        return self._add_sampler(self._ends, self._document.accessor(in_file(path, values)))
-
-    def _add_sampler(self, times: int, output: int, more: str = "") -> int:
-        self._samplers.append(f'{{"input":{times},"output":{output}{more}}}')
-        return len(self._samplers) - 1
-
-    def _add_channel(self, node: int, path: str, sampler: int) -> None:
-        self._channels.append(f'{{"sampler":{sampler},"target":{{"node":{node},"path":"{path}"}}}}')
+    def _add_channels(self, nodes: Sequence[int], path: str, times: int, values: np.ndarray, more: str = "") -> None:
+        outputs, samplers = self._document.accessors(in_file(path, values)), enumerate(nodes, len(self._samplers))
+        self._samplers += [f'{{"input":{times},"output":{output}{more}}}' for output in outputs]
+        self._channels += [f'{{"sampler":{at},"target":{{"node":{node},"path":"{path}"}}}}' for at, node in samplers]
 
 
 def in_file(path: str, values: np.ndarray) -> np.ndarray:
     values = values.astype(np.float32, copy=False)
     if path != ROTATION:
         return values
-    return values.take(XYZW, axis=-1) / np.sqrt(np.einsum("...i,...i", values, values))[..., None]
+    turns = values.reshape(-1, 4) @ _TO_XYZW  # products are many times faster than work along so short an axis
+    turns /= np.sqrt((turns * turns) @ _ONES)
+    return turns.reshape(values.shape)

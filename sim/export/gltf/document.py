@@ -11,6 +11,7 @@ import numpy as np
 
 VERTICES, INDICES = 34962, 34963  # a view's targets
 MOST_BYTES = 2**32 - 1  # of a .glb
+_COPIED = 2**20  # bytes at a time
 _HEADERS = 28  # bytes, of a .glb and its two chunks
 _COMPONENTS = {"B": 5121, "H": 5123, "I": 5125, "f": 5126}  # by numpy's codes
 _SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
@@ -44,32 +45,35 @@ class Document:
         return self.add_text(kind, text_of({key: value for key, value in entry.items() if value not in (None, [])}))
 
     def add_text(self, kind: str, entry: str) -> int:
+        return self.add_texts(kind, [entry])[0]
+
+    def add_texts(self, kind: str, texts: list[str]) -> range:
         entries = self._entries[kind]
-        entries.append(entry)
-        self._text_bytes += len(entry) + 1
-        return len(entries) - 1
+        entries += texts
+        self._text_bytes += sum(map(len, texts)) + len(texts)
+        return range(len(entries) - len(texts), len(entries))
 
     def view(self, data: bytes, target: int | None = None) -> int:
         place, padding = self._buffer_bytes, bytes(-len(data) % 4)
         self._buffer_bytes += self._buffer.write(data) + self._buffer.write(padding)
-        return self.add("bufferViews", buffer=0, byteOffset=place, byteLength=len(data), target=target)
+        more = f',"target":{target}' if target else ""
+        return self.add_text("bufferViews", f'{{"buffer":0,"byteOffset":{place},"byteLength":{len(data)}{more}}}')
 
     def accessor(self, array: np.ndarray, target: int | None = None, is_bounded: bool = False) -> int:
         """Of float32 or an unsigned type. Positions and times must be bounded."""
         entry = {"componentType": _COMPONENTS[array.dtype.char], "type": _SHAPES[array.shape[1:]], "count": len(array)}
         if is_bounded:
-            rows = array.reshape(len(array), -1)
-            entry |= {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()}
+            columns = array.reshape(len(array), -1).T.copy()  # numpy is slow along a short last axis
+            entry |= {"min": columns.min(axis=1).tolist(), "max": columns.max(axis=1).tolist()}
         return self.add("accessors", bufferView=self.view(array.tobytes(), target), **entry)
 
     def accessors(self, arrays: np.ndarray) -> range:
         """One for each of a stack (N, T, 3 or 4) of float32, all in one view."""
-        first, step = self.count("accessors"), arrays[0].nbytes
+        step = arrays[0].nbytes
         common = f'"componentType":{_COMPONENTS["f"]},"type":"{_SHAPES[arrays.shape[2:]]}","count":{arrays.shape[1]}'
         view = self.view(arrays.tobytes())
-        for place in range(0, arrays.nbytes, step):
-            self.add_text("accessors", f'{{"bufferView":{view},"byteOffset":{place},{common}}}')
-        return range(first, first + len(arrays))
+        places = range(0, arrays.nbytes, step)
+        return self.add_texts("accessors", [f'{{"bufferView":{view},"byteOffset":{at},{common}}}' for at in places])
 
     def write_text(self, file: BinaryIO, uri: str) -> None:
         """A .gltf, whose buffer is at `uri`."""
@@ -83,7 +87,7 @@ class Document:
         padding = b" " * (length - sum(map(file.write, self._pieces({}))))
         file.write(padding + struct.pack("<I4s", self._buffer_bytes, b"BIN"))
         self._buffer.seek(0)
-        shutil.copyfileobj(self._buffer, file)
+        shutil.copyfileobj(self._buffer, file, _COPIED)
 
     def _pieces(self, buffer: dict[str, str]) -> Iterator[bytes]:
         scene = {"nodes": self.roots, **({"extras": self.extras} if self.extras else {})}

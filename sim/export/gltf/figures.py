@@ -1,6 +1,5 @@
 """Skeletons with what they wear, and props, as nodes."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..delivery import Rig, Track, Worn
-from ..spaces import binds_in, bones_in, holder_in, rest_of
+from ..spaces import binds_in, bones_in, holder_in, rest_of, stacked
 from .animation import PATHS, SCALE, Animation, in_file
 from .document import Document, text_of
 from .surfaces import SPACE, Surfaces
@@ -17,7 +16,7 @@ SAME = 1e-6  # a bone that is held this near to its rest needs no channel
 
 
 class _Pattern(NamedTuple):
-    rests: list[Track]
+    rests: Track  # a row for each bone
     texts: list[str]  # of each bone's node, left open for its children
     children: list[list[int]]
 
@@ -34,10 +33,11 @@ class Figures:
         document, pattern = self._document, self._pattern(rig)
         root, opening = document.count("nodes") + 1, '{"name":' + text_of(prefix)[:-1]
         holder = self._add_holder(name, place, children=[root], extras=extras)
-        for text, children in zip(pattern.texts, pattern.children, strict=True):
-            ending = f',"children":{[root + child for child in children]}}}' if children else "}"
-            document.add_text("nodes", opening + text + ending)
-        joints = list(range(root, root + len(rig.names)))
+        texts = [
+            f'{opening}{text},"children":{[root + child for child in children]}}}' if children else f"{opening}{text}}}"
+            for text, children in zip(pattern.texts, pattern.children, strict=True)
+        ]
+        joints = list(document.add_texts("nodes", texts))
         skin = document.add("skins", name=name, skeleton=root, joints=joints, inverseBindMatrices=self._binds(rig))
         for part in worn:  # only its bones place a skinned mesh, so glTF wants it to have no parent
             node = document.add("nodes", name=f"{name} {part.mesh.name}", mesh=self._surfaces.mesh(part), skin=skin)
@@ -53,15 +53,15 @@ class Figures:
         return self._add_holder(name, place, children=children)
 
     def key_bones(self, animation: Animation, holder: int, rig: Rig, first: int, bones: tuple[Track, ...]) -> None:
-        moving: dict[str, dict[int, np.ndarray]] = defaultdict(dict)
-        for node, tracks in enumerate(zip(bones_in(SPACE, bones), self._pattern(rig).rests, strict=True), holder + 1):
-            for path, rows, rest in zip(PATHS, *tracks, strict=True):
-                if len(rows) > 1:
-                    moving[path][node] = rows
-                elif rows.tobytes() != rest.tobytes() and np.abs(rows - rest).max() > SAME:
-                    animation.hold(node, path, rows)
-        for path, by_node in moving.items():
-            animation.key(list(by_node), path, first, np.array(list(by_node.values())))
+        columns = zip(*bones_in(SPACE, bones), strict=True)
+        for path, column, rests in zip(PATHS, columns, self._pattern(rig).rests, strict=True):
+            if moving := [bone for bone, rows in enumerate(column) if len(rows) > 1]:
+                values = np.array([column[bone] for bone in moving])
+                animation.key([holder + 1 + bone for bone in moving], path, first, values)
+            still = [bone for bone, rows in enumerate(column) if len(rows) == 1]
+            values = np.array([column[bone] for bone in still]).reshape(-1, rests.shape[1])
+            if (is_held := (np.abs(values - rests[still]) > SAME).any(axis=1)).any():
+                animation.hold((holder + 1 + np.array(still)[is_held]).tolist(), path, values[is_held])
 
     def _add_holder(self, name: str, place: Track, **more: Any) -> int:
         node = self._document.add(
@@ -92,7 +92,7 @@ def _transform(track: Track) -> dict[str, list[float]]:
 
 def _pattern_of(rig: Rig) -> _Pattern:
     rests = bones_in(SPACE, rest_of(rig))
-    pattern = _Pattern(rests, [], [[] for _ in rig.names])
+    pattern = _Pattern(stacked(rests), [], [[] for _ in rig.names])
     for bone, (name, parent, rest) in enumerate(zip(rig.names, rig.parents, rests, strict=True)):
         transform = _transform(rest)
         del transform[SCALE]

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..delivery import Material, Mesh, Space, Texture, Worn
+from ..kin import Kin, faces_by_slot
 from ..spaces import normals_in, turned
-from .document import INDICES, VERTICES, Document
+from .document import INDICES, VERTICES, Document, text_of
 
 SPACE = Space("Y", 1)  # glTF leaves no choice
 SET = 4  # bones in one set of a vertex's weights
@@ -19,48 +20,47 @@ class Surfaces:
     def __init__(self, document: Document, uri_of: Callable[[Texture], str] | None = None) -> None:
         """Without `uri_of`, images go into the buffer."""
         self._document, self._uri_of = document, uri_of
-        self.mesh, self._material, self._texture = (
-            cache(self._add_mesh),
-            cache(self._add_material),
-            cache(self._add_texture),
-        )
-        self._attributes, self._uvs, self._slots = (
-            cache(self._add_attributes),
-            cache(self._add_uvs),
-            cache(self._add_slots),
-        )
+        self.mesh, self._attributes = cache(self._add_mesh), cache(self._add_attributes)
+        self._material, self._texture = cache(self._add_material), cache(self._add_texture)
+        self._uvs, self._weights, self._slots = cache(self._add_uvs), cache(self._add_weights), cache(self._add_slots)
+        self._kin = Kin()
 
     def _add_mesh(self, worn: Worn) -> int:
-        """Meshes that differ only in their materials have the same accessors."""
+        """Meshes that differ only in their materials have the same accessors, and builds all but two."""
         mesh, materials = worn
-        attributes = self._attributes(mesh)
+        eldest = self._kin.eldest(mesh)
+        attributes = self._attributes(mesh) | self._weights(eldest)
         if mesh.uvs is not None or mesh.second_uvs is not None or any(material.maps for material in materials):
-            attributes = attributes | {"TEXCOORD_0": self._uvs(mesh)}
-        primitives = [
-            {"attributes": attributes, "indices": indices, "material": self._material(materials[slot])}
-            for slot, indices in self._slots(mesh).items()
-        ]
-        return self._document.add("meshes", name=mesh.name, primitives=primitives)
+            attributes["TEXCOORD_0"] = self._uvs(eldest)
+        opening = f'{{"attributes":{text_of(attributes)},"indices":'
+        primitives = ",".join(
+            f'{opening}{indices},"material":{self._material(materials[slot])}}}'
+            for slot, indices in self._slots(eldest).items()
+        )
+        return self._document.add_text("meshes", f'{{"name":{text_of(mesh.name)},"primitives":[{primitives}]}}')
 
     def _add_attributes(self, mesh: Mesh) -> dict[str, int]:
         accessor = self._document.accessor
         attributes = {"POSITION": accessor(turned(SPACE, mesh.positions), VERTICES, is_bounded=True)}
-        arrays = {"NORMAL": normals_in(SPACE, mesh), **_weight_sets(mesh)}
+        arrays = {"NORMAL": normals_in(SPACE, mesh)}
         if mesh.colors is not None:
             arrays["COLOR_0"] = mesh.colors.clip(0, 1)
         if mesh.second_uvs is not None:
-            arrays["TEXCOORD_1"] = (mesh.second_uvs * (1, -1) + (0, 1)).astype(np.float32)
+            arrays["TEXCOORD_1"] = _from_top(mesh.second_uvs)
         return attributes | {name: accessor(array, VERTICES) for name, array in arrays.items()}
+
+    def _add_weights(self, mesh: Mesh) -> dict[str, int]:
+        return {name: self._document.accessor(array, VERTICES) for name, array in _weight_sets(mesh).items()}
 
     def _add_uvs(self, mesh: Mesh) -> int:
         uvs = np.zeros((len(mesh.positions), 2)) if mesh.uvs is None else mesh.uvs
-        return self._document.accessor((uvs * (1, -1) + (0, 1)).astype(np.float32), VERTICES)
+        return self._document.accessor(_from_top(uvs), VERTICES)
 
     def _add_slots(self, mesh: Mesh) -> dict[int, int]:
         triangles = mesh.triangles.astype(np.uint16 if len(mesh.positions) < 2**16 else np.uint32)
         return {
-            slot: self._document.accessor(triangles[mesh.slots == slot].ravel(), INDICES)
-            for slot in np.unique(mesh.slots).tolist()
+            slot: self._document.accessor(triangles[faces.start : faces.stop].ravel(), INDICES)
+            for slot, faces in faces_by_slot(mesh).items()
         }
 
     def _add_material(self, material: Material) -> int:
@@ -94,6 +94,10 @@ class Surfaces:
         source = {"uri": self._uri_of(texture)} if self._uri_of else {"bufferView": document.view(texture.data)}
         image = document.add("images", name=name, mimeType="image/png" if ending == "png" else "image/jpeg", **source)
         return document.add("textures", source=image)
+
+
+def _from_top(uvs: np.ndarray) -> np.ndarray:
+    return (uvs * (1, -1) + (0, 1)).astype(np.float32)
 
 
 def _share(value: float) -> float:

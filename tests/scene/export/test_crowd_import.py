@@ -4,6 +4,8 @@ import bpy
 import numpy as np
 import puppets
 import pytest
+from casts import add_street
+from sets import simulated
 
 from footfall.scene.export.usd.file import write_usd
 from footfall.sim.export.delivery import Space
@@ -54,3 +56,12 @@ def test_gltf_keeps_lifetimes_and_the_rest_pose(tmp_path):
         assert [frame for frame in frames if np.ptp(points(objects[name], frame), axis=0).any()] == list(life)
     bones = objects["Walker 1"].data.bones
     np.testing.assert_allclose([bones[name].matrix_local for name in puppets.RIG.names], puppets.binds(), atol=1e-4)
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_the_sidebars_settings_reach_the_files(scene, tmp_path, is_on):
+    add_street(frames=3), simulated()
+    scene.footfall.delivery.unique_bones = scene.footfall.delivery.instanceable = is_on
+    for name, text in (("crowd.gltf", '"agent1:hips"'), ("crowd.usda", "instanceable = true")):
+        bpy.ops.footfall.export(filepath=str(tmp_path / name))
+        assert (text in (tmp_path / name).read_text()) == is_on
