@@ -1,0 +1,129 @@
+"""The node trees that play a bake. They read only what is saved in the .blend."""
+
+import bpy
+import numpy as np
+
+from ...sim.instancing.skinning import Bound
+from ...sim.instancing.tracks import HIDDEN
+from .wiring import Socket, Wiring, store
+
+BONE, WEIGHT, SWELL, REST = "footfall_bone_{}", "footfall_weight_{}", "footfall_swell", "footfall_rest"
+
+
+def bind(mesh: bpy.types.Mesh, bound: Bound) -> None:
+    """Give a mesh what the trees skin it by."""
+    store(mesh, REST, bound.points)
+    store(mesh, SWELL, bound.swells)
+    for rank in range(bound.bones.shape[1]):
+        store(mesh, BONE.format(rank), bound.bones[:, rank])
+        store(mesh, WEIGHT.format(rank), bound.weights[:, rank])
+
+
+def wire_poses(wiring: Wiring, influences: int) -> None:
+    """A section in each pose of its dictionary, as instances. Nothing here depends on time, so it is made once."""
+    _Section(wiring, influences).output(wiring.input("Entries", "Int"))
+
+
+def wire_prop(wiring: Wiring) -> None:
+    """A dictionary of one entry."""
+    wiring.output(wiring("GeometryNodeCollectionInfo", wiring.input("Parts", "Collection")))
+
+
+def wire_play(wiring: Wiring, influences: int = 0) -> None:
+    """An instance for each vertex, as its track says. With `influences`, it also skins each frame's strange poses."""
+    track, poses = (wiring.geometry_of(wiring.input(name, "Object")) for name in ("Track", "Poses"))
+    frame, aside, share = _clock(wiring)
+    if influences:
+        poses = _with_strange(wiring, _Section(wiring, influences), poses, frame)
+    first, last, stride, start = (wiring.attribute(name, "INT") for name in ("first", "last", "stride", "start"))
+    now, other = (
+        wiring.whole("MULTIPLY_ADD", _clamped(wiring, moment, first, last), stride, start) for moment in (frame, aside)
+    )
+
+    def at_time(name: str, kind: str, socket: str, number: int) -> Socket:
+        own, next_ = (wiring.look_up(track, name, kind, row) for row in (now, other))
+        mix = wiring.node("ShaderNodeMix", data_type=socket)
+        wiring.feed(mix, {0: share, 2 + 2 * number: own, 3 + 2 * number: next_})
+        return wiring.switch(socket, share, own, mix.outputs[number])
+
+    entry = wiring.look_up(track, "entry", "INT", now)
+    points = wiring("GeometryNodeSetPosition", wiring.geometry, None, at_time("position", "FLOAT_VECTOR", "VECTOR", 1))
+    is_shown = wiring("FunctionNodeCompare", named={2: entry, 3: HIDDEN}, data_type="INT", operation="NOT_EQUAL")
+    turn, size = at_time("turn", "QUATERNION", "ROTATION", 3), wiring.attribute("size", "FLOAT_VECTOR")
+    wiring.output(wiring("GeometryNodeInstanceOnPoints", points, is_shown, poses, True, entry, turn, size))
+
+
+def wire_skin(wiring: Wiring, influences: int) -> None:
+    """One person's part, from the matrices of their bones on each frame. The row `Home` leads to the part's space."""
+    table = wiring.geometry_of(wiring.input("Table", "Object"))
+    start, bones, first, last, home = (wiring.input(name, "Int") for name in ("Start", "Bones", "First", "Last", "Home"))
+    frame, aside, share = _clock(wiring)
+    rows = (wiring.whole("MULTIPLY_ADD", _clamped(wiring, one, first, last), bones, start) for one in (frame, aside))
+    own, other = (_skinned(wiring, table, row, wiring.attribute(REST, "FLOAT_VECTOR"), influences) for row in rows)
+    mixed = wiring.node("ShaderNodeMix", share, named={4: own, 5: other}, data_type="VECTOR").outputs[1]
+    to_part = wiring.look_up(table, "matrix", "FLOAT4X4", home)
+    place = wiring("FunctionNodeTransformPoint", wiring.switch("VECTOR", share, own, mixed), to_part)
+    wiring.output(wiring("GeometryNodeSetPosition", wiring.geometry, None, place))
+
+
+class _Section:
+    """Some faces of some meshes, and a table of the matrices of their bones in one pose after another."""
+
+    def __init__(self, wiring: Wiring, influences: int) -> None:
+        self.wiring, self.influences = wiring, influences
+        whole = wiring("GeometryNodeRealizeInstances", wiring("GeometryNodeCollectionInfo", wiring.input("Parts", "Collection")))
+        faces = wiring.attribute(wiring.input("Faces", "String"), "BOOLEAN")
+        self.mesh = wiring("GeometryNodeSeparateGeometry", whole, faces, domain="FACE")
+        self.table, self.bones = wiring.geometry_of(wiring.input("Table", "Object")), wiring.input("Bones", "Int")
+
+    def output(self, count: Socket) -> None:
+        self.wiring.output(self.posed(0, count))
+
+    def posed(self, first: Socket, count: Socket) -> Socket:
+        """Instances, whose meshes share all but their positions."""
+        wiring = self.wiring
+        opening, closing = (wiring.node(f"GeometryNodeForeachGeometryElement{end}") for end in ("Input", "Output"))
+        opening.pair_with_output(closing)
+        wiring.feed(opening, {"Geometry": wiring("GeometryNodePoints", count)})
+        row = wiring.whole("MULTIPLY", wiring.whole("ADD", opening.outputs["Index"], first), self.bones)
+        swell, rest = (wiring.attribute(name, "FLOAT_VECTOR") for name in (SWELL, REST))
+        build = wiring.look_up(self.table, "build", "FLOAT", row)
+        stout = wiring("ShaderNodeVectorMath", swell, build, rest, operation="MULTIPLY_ADD")
+        mesh = wiring("GeometryNodeSetPosition", self.mesh, None, _skinned(wiring, self.table, row, stout, self.influences))
+        generated = next(number for number, socket in enumerate(closing.inputs) if socket.type == "GEOMETRY")
+        wiring.feed(closing, {generated: wiring("GeometryNodeGeometryToInstance", mesh)})
+        return [socket for socket in closing.outputs if socket.type == "GEOMETRY"][-1]
+
+
+def _with_strange(wiring: Wiring, section: _Section, poses: Socket, frame: Socket) -> Socket:
+    schedule = wiring.geometry_of(wiring.input("Schedule", "Object"))
+    row = wiring.whole("SUBTRACT", frame, wiring.input("First", "Int"))
+    first, count = (wiring.look_up(schedule, name, "INT", row) for name in ("start", "count"))
+    for value in (first, count):
+        value.node.clamp = True
+    join = wiring.node("GeometryNodeJoinGeometry", section.posed(first, count))
+    wiring.tree.links.new(poses, join.inputs[0])  # the later link is the first to be joined
+    return wiring.switch("GEOMETRY", count, poses, join.outputs[0])
+
+
+def _clock(wiring: Wiring) -> tuple[Socket, Socket, Socket]:
+    """The nearest frame, the next nearest, and the share of the way to that."""
+    time = wiring.node("GeometryNodeInputSceneTime").outputs["Frame"]
+    below = wiring.math("FLOOR", time)
+    frame = wiring.math("ADD", below, wiring.math("GREATER_THAN", wiring.math("SUBTRACT", time, below), 0.5))
+    past = wiring.math("SUBTRACT", time, frame)
+    return frame, wiring.math("ADD", frame, wiring.math("SIGN", past)), wiring.math("ABSOLUTE", past)
+
+
+def _clamped(wiring: Wiring, value: Socket, low: Socket, high: Socket) -> Socket:
+    return wiring.whole("MINIMUM", wiring.whole("MAXIMUM", value, low), high)
+
+
+def _skinned(wiring: Wiring, table: Socket, row: Socket, rest: Socket, influences: int) -> Socket:
+    total = (0, 0, 0)
+    for rank in range(influences):
+        bone = wiring.whole("ADD", wiring.attribute(BONE.format(rank), "INT"), row)
+        moved = wiring("FunctionNodeTransformPoint", rest, wiring.look_up(table, "matrix", "FLOAT4X4", bone))
+        weight = wiring.attribute(WEIGHT.format(rank), "FLOAT")
+        total = wiring("ShaderNodeVectorMath", moved, weight, total, operation="MULTIPLY_ADD")
+    return total
