@@ -22,6 +22,7 @@ class BakeSettings(Settings):
     error: float = setting(
         0.05, "Pose Error", "Farthest that an instance's vertices may be from the true pose", 0.02, 0.3, "m"
     )
+    matte: bool = setting(False, "Matte Pass", "Have instances write their numbers to a render pass, for compositing")
     rig_size: float = setting(
         0.3, "Armatures Above", "Share of the picture's height from which a person gets an armature", 0.001, 10
     )

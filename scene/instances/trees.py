@@ -56,7 +56,9 @@ def wire_play(wiring: Wiring, influences: int = 0) -> None:
 def wire_skin(wiring: Wiring, influences: int) -> None:
     """One person's part, from the matrices of their bones on each frame. The row `Home` leads to the part's space."""
     table = wiring.geometry_of(wiring.input("Table", "Object"))
-    start, bones, first, last, home = (wiring.input(name, "Int") for name in ("Start", "Bones", "First", "Last", "Home"))
+    start, bones, first, last, home = (
+        wiring.input(name, "Int") for name in ("Start", "Bones", "First", "Last", "Home")
+    )
     frame, aside, share = _clock(wiring)
     rows = (wiring.whole("MULTIPLY_ADD", _clamped(wiring, one, first, last), bones, start) for one in (frame, aside))
     own, other = (_skinned(wiring, table, row, wiring.attribute(REST, "FLOAT_VECTOR"), influences) for row in rows)
@@ -71,7 +73,9 @@ class _Section:
 
     def __init__(self, wiring: Wiring, influences: int) -> None:
         self.wiring, self.influences = wiring, influences
-        whole = wiring("GeometryNodeRealizeInstances", wiring("GeometryNodeCollectionInfo", wiring.input("Parts", "Collection")))
+        whole = wiring(
+            "GeometryNodeRealizeInstances", wiring("GeometryNodeCollectionInfo", wiring.input("Parts", "Collection"))
+        )
         faces = wiring.attribute(wiring.input("Faces", "String"), "BOOLEAN")
         self.mesh = wiring("GeometryNodeSeparateGeometry", whole, faces, domain="FACE")
         self.table, self.bones = wiring.geometry_of(wiring.input("Table", "Object")), wiring.input("Bones", "Int")
@@ -89,7 +93,9 @@ class _Section:
         swell, rest = (wiring.attribute(name, "FLOAT_VECTOR") for name in (SWELL, REST))
         build = wiring.look_up(self.table, "build", "FLOAT", row)
         stout = wiring("ShaderNodeVectorMath", swell, build, rest, operation="MULTIPLY_ADD")
-        mesh = wiring("GeometryNodeSetPosition", self.mesh, None, _skinned(wiring, self.table, row, stout, self.influences))
+        mesh = wiring(
+            "GeometryNodeSetPosition", self.mesh, None, _skinned(wiring, self.table, row, stout, self.influences)
+        )
         generated = next(number for number, socket in enumerate(closing.inputs) if socket.type == "GEOMETRY")
         wiring.feed(closing, {generated: wiring("GeometryNodeGeometryToInstance", mesh)})
         return [socket for socket in closing.outputs if socket.type == "GEOMETRY"][-1]

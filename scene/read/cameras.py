@@ -8,10 +8,14 @@ def is_shy(scene: bpy.types.Scene) -> bool:
 
 
 def cuts_of(scene: bpy.types.Scene) -> list[tuple[int, bpy.types.Object]]:
+    return shot_cuts(scene) if is_shy(scene) else []
+
+
+def shot_cuts(scene: bpy.types.Scene) -> list[tuple[int, bpy.types.Object]]:
     """Each camera, and the frame from which it is the scene's. As in Blender, the first also has those before."""
     markers = [marker for marker in scene.timeline_markers if marker.camera and not marker.camera.hide_render]
     cuts = [(marker.frame, marker.camera) for marker in sorted(markers, key=lambda marker: marker.frame)]
-    return (cuts or [(0, scene.camera)] * bool(scene.camera)) if is_shy(scene) else []
+    return cuts or [(0, scene.camera)] * bool(scene.camera)
 
 
 def cameras_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:

@@ -14,7 +14,7 @@ from .dictionary import STRANGE, Dictionary, Samples
 from .sections import Section, markers_of
 from .shapes import place_in_world, shapes_of
 from .skinning import Bound
-from .tracks import Track
+from .tracks import HIDDEN, Track
 
 LESSON_POSES, LESSON_PEOPLE = 4000, 6  # the least of each
 LEARNED = 0.0008  # new entries for each pose of a lesson, below which there is no more to learn of its kind
@@ -25,8 +25,10 @@ class People(NamedTuple):
     """Those of a Troop."""
 
     rows: np.ndarray  # (A,) in the Recording
+    ends: np.ndarray  # (A, 2): the first and last frame that each needs
     builds: np.ndarray  # (A,) steps
     is_edited: np.ndarray  # (A,): no dictionary has learned from them
+    is_shown: np.ndarray  # (A, T)
     frames: np.ndarray  # (T,)
     origin: np.ndarray  # (3,) m, of the tracks
 
@@ -84,10 +86,9 @@ class Matcher:
 
         share_out(match, shape[0], max(4 * THREAD_POSES // shape[1], 1))
         for section, (places, turns, entries) in found.items():
+            entries[~people.is_shown] = HIDDEN
             self._set_apart(section, entries, people, troop)
-            self.tracks[section].add(
-                people.rows, troop.sizes, people.frames[0], places=places, turns=turns, entries=entries
-            )
+            self.tracks[section].add(people.rows, people.ends, troop.sizes, people.frames[0], places, turns, entries)
 
     def strange(self, section: Section) -> Strange | None:
         """In order of frame."""

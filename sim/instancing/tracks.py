@@ -9,8 +9,15 @@ HIDDEN = -1  # in place of an entry
 BATCH_POSES = 12_000  # that are made at once
 LEAST_USE = 0.6  # share of a batch's frames that its people are present on
 
-SLOT = np.dtype(  # one instance. Its row of the track on a frame is `start + frame * stride`
-    [("agent", np.int32), ("size", np.float32), ("start", np.int32), ("stride", np.int32)]
+SLOT = np.dtype(  # one instance
+    [
+        ("agent", np.int32),
+        ("size", np.float32),
+        ("first", np.int32),  # the frames that it holds before and after
+        ("last", np.int32),
+        ("start", np.int32),  # its row of the track on a frame is `start + frame * stride`
+        ("stride", np.int32),
+    ]
 )
 
 
@@ -44,24 +51,29 @@ class Track:
 
     def __init__(self) -> None:
         self._slots: list[np.ndarray] = []
-        self._columns: dict[str, list[np.ndarray]] = {"places": [], "turns": [], "entries": []}
-        self.length = 0
+        self._columns: tuple[list[np.ndarray], ...] = [], [], []
+        self._length = 0
 
-    def add(self, agents: np.ndarray, sizes: np.ndarray, first: int, **columns: np.ndarray) -> None:
-        """With `places` (A, T, 3), `turns` (A, T, 4) and `entries` (A, T), from frame `first` on."""
+    def add(self, agents: np.ndarray, ends: np.ndarray, sizes: np.ndarray, frame: int, *columns: np.ndarray) -> None:
+        """With places (A, T, 3), turns (A, T, 4) and entries (A, T), from a frame on."""
         slots = np.zeros(len(agents), SLOT)
-        slots["agent"], slots["size"], slots["stride"] = agents, sizes, len(agents)
-        slots["start"] = self.length + np.arange(len(agents)) - first * len(agents)
+        slots["agent"], slots["size"], slots["stride"], (slots["first"], slots["last"]) = (
+            agents,
+            sizes,
+            len(agents),
+            ends.T,
+        )
+        slots["start"] = self._length + np.arange(len(agents)) - frame * len(agents)
         self._slots.append(slots)
-        for name, values in columns.items():
-            single = np.ascontiguousarray(values.swapaxes(0, 1), np.int32 if name == "entries" else np.float32)
-            self._columns[name].append(single.reshape(-1, *values.shape[2:]))
-        self.length += columns["entries"].size
+        for parts, values, kind in zip(self._columns, columns, (np.float32, np.float32, np.int32), strict=True):
+            parts.append(np.ascontiguousarray(values.swapaxes(0, 1), kind).reshape(-1, *values.shape[2:]))
+        self._length += columns[-1].size
 
     @property
     def slots(self) -> np.ndarray:
         return np.concatenate(self._slots)
 
-    def take(self, name: str) -> np.ndarray:
-        """A whole column, which the track then lets go of."""
-        return np.concatenate(self._columns.pop(name))
+    def take(self) -> list[np.ndarray]:
+        """The whole columns, which the track then lets go of."""
+        columns, self._columns = self._columns, ([], [], [])
+        return [np.concatenate(parts) for parts in columns]
