@@ -20,8 +20,11 @@ from ..units import frame_rate
 OUTPUT = "footfall_output"  # on every datablock that a bake makes
 AGENT, CROWD, CROWD_KEY, ORDINAL = "footfall_agent", "footfall_crowd", "footfall_crowd_key", "footfall_ordinal"
 PART = "footfall_part"  # on each of a person's objects but the armature
+STORE = "footfall_store"  # on an object or a collection that only Geometry Nodes read
+COUNT = "footfall_people"  # on the empty that stands for all instances
 LEDGER, LINE_UP = "footfall_bake", "footfall_line_up"
-DATA_KINDS = ("actions", "meshes", "curves", "hair_curves", "armatures", "materials")  # each before those that it uses
+# Each is before those that it uses.
+DATA_KINDS = ("actions", "meshes", "curves", "hair_curves", "armatures", "materials", "node_groups")
 
 CHANNELS = 75  # that vary in a built-in figure that walks
 KEPT_KEYS = {0: 1, 0.001: 0.6, 0.003: 0.55, 0.01: 0.48, 0.05: 0.4}  # the share of a walker's, by the Key Error in m
@@ -84,8 +87,12 @@ def _deformed_vertices(thing: bpy.types.Object) -> int:
 
 
 def baked_count(scene: bpy.types.Scene) -> int:
-    """The armatures of the scene's bake. The ledger is the only user of one that was deleted in the viewport."""
-    return sum(rig.users > 1 for rig in _listed(scene, LEDGER, "rigs"))
+    """The people of the scene's bake. The ledger is the only user of one that was deleted in the viewport."""
+    return sum(rig.get(COUNT, 1) for rig in _listed(scene, LEDGER, "rigs") if rig.users > 1)
+
+
+def instance_roots(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return [rig for rig in _listed(scene, LEDGER, "rigs") if COUNT in rig]
 
 
 def note_keys(scene: bpy.types.Scene, kept: int, dropped: int) -> None:
@@ -211,6 +218,8 @@ def _hand_over(doomed: set[bpy.types.Object], heirs: dict[Identity, bpy.types.Ob
 
 def _sweep() -> None:
     """Remove generated data that nothing uses."""
+    while unread := [one for one in (*bpy.data.objects, *bpy.data.collections) if STORE in one and not one.users]:
+        bpy.data.batch_remove(unread)
     for kind in DATA_KINDS:
         blocks = getattr(bpy.data, kind)
         bpy.data.batch_remove([block for block in blocks if not block.users and OUTPUT in block and not block.library])

@@ -1,7 +1,8 @@
 """Copies of a user's material in other colors. They are plain nodes, so they render anywhere with no add-on."""
 
 import colorsys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import bpy
@@ -49,6 +50,11 @@ class Shade(NamedTuple):
         )
 
 
+class Feed(NamedTuple):
+    sockets: Sequence[bpy.types.NodeSocket]  # one color, or three numbers
+    values: Callable[[Shade], Sequence[float]]
+
+
 def shifts_of(settings: ColorSettings) -> list[Shade | None]:
     """The first is the material as it is. Hues are even, and the rest follow sequences that fill a range evenly."""
 
@@ -78,13 +84,37 @@ def shaded(material: bpy.types.Material, shade: Shade) -> bpy.types.Material:
     return copy
 
 
+def open_shade(material: bpy.types.Material, is_dyed: bool, keeps_skin: bool) -> tuple[bpy.types.Material, list[Feed]]:
+    """A copy that can take any shade of one kind."""
+    copy, feeds = material.copy(), list[Feed]()
+    copy.use_fake_user, kind = False, Shade(dye=(1, 1, 1) if is_dyed else None, keep_skin=keeps_skin)
+    for socket in list(_color_sockets(copy.node_tree)) if copy.node_tree else ():
+        if not socket.is_linked:
+            feeds.append(Feed([socket], partial(_shaded_color, tuple(socket.default_value))))
+            continue
+        shift, *others = _shade_texture(copy.node_tree, socket, kind)
+        feeds.append(Feed(shift.inputs[:3], _shift_values))
+        if is_dyed:
+            feeds.append(Feed([others[0].inputs[2]], lambda shade: shade.dye or ()))
+    return copy, feeds
+
+
+def _shaded_color(color: Sequence[float], shade: Shade) -> Sequence[float]:
+    return shade.of(color)[:3]
+
+
+def _shift_values(shade: Shade) -> Sequence[float]:
+    return 0.5 + shade.hue, 0 if shade.dye else shade.saturation, shade.value
+
+
 def _color_sockets(tree: bpy.types.NodeTree) -> Iterator[bpy.types.NodeSocket]:
     for node in tree.nodes:
         if node.type in DYED and any(output.type == "SHADER" for output in node.outputs):
             yield from [socket for socket in node.inputs if socket.type == "RGBA"][:1]
 
 
-def _shade_texture(tree: bpy.types.NodeTree, socket: bpy.types.NodeSocket, shade: Shade) -> None:
+def _shade_texture(tree: bpy.types.NodeTree, socket: bpy.types.NodeSocket, shade: Shade) -> list[bpy.types.Node]:
+    """Returns the nodes that it adds."""
     texture, added = socket.links[0].from_socket, []
 
     def add(kind: str) -> bpy.types.Node:
@@ -93,10 +123,9 @@ def _shade_texture(tree: bpy.types.NodeTree, socket: bpy.types.NodeSocket, shade
         return node
 
     shift = add("ShaderNodeHueSaturation")
-    hue, saturation, value, _, color = shift.inputs
-    hue.default_value, value.default_value = 0.5 + shade.hue, shade.value
-    saturation.default_value = 0 if shade.dye else shade.saturation
-    tree.links.new(texture, color)
+    for field, value in zip(shift.inputs, _shift_values(shade), strict=False):
+        field.default_value = value
+    tree.links.new(texture, shift.inputs["Color"])
     result = shift.outputs[0]
     if shade.dye:
         result = _mix(tree, add("ShaderNodeMixRGB"), "MULTIPLY", result, (*shade.dye, 1))
@@ -105,6 +134,7 @@ def _shade_texture(tree: bpy.types.NodeTree, socket: bpy.types.NodeSocket, shade
         result = _mix(tree, blend := add("ShaderNodeMixRGB"), "MIX", texture, result)
         tree.links.new(mask, blend.inputs[0])
     tree.links.new(result, socket)
+    return added
 
 
 def _mix(tree: bpy.types.NodeTree, node: bpy.types.Node, kind: str, *colors: object) -> bpy.types.NodeSocket:

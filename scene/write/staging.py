@@ -1,5 +1,6 @@
 """A bake in the making: its people stand in a collection that no scene shows until all of them are there."""
 
+import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
@@ -8,11 +9,12 @@ import numpy as np
 
 from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work
-from .baked import DATA_KINDS, LEDGER, OUTPUT, PART, adopt
+from .baked import DATA_KINDS, LEDGER, OUTPUT, PART, STORE, adopt
 from .channels import Path
 from .keyframes import add_curves, add_visibility, assign
 
 KINDS = ("objects", "collections", *DATA_KINDS)
+SLICE_SECONDS = 0.2
 
 
 class Staging:
@@ -26,6 +28,7 @@ class Staging:
         self.people: list[list[int]] = []  # the armature and then the other objects of each
         self.templates: list[int] = []
         self.live: dict[int, Any] = {}
+        self._due = 0.0
 
     def paused(self, progress: Progress) -> Work[None]:
         """Yield, and hold no reference meanwhile."""
@@ -34,6 +37,12 @@ class Staging:
         self._find()
         if len(self.live) < len(self.names.keys() | self.borrowed):
             raise FootfallError("The file changed during the bake: bake again")
+
+    def now_and_then(self, progress: Progress) -> Work[None]:
+        """Pause, unless it has just done so."""
+        if time.monotonic() >= self._due:
+            yield from self.paused(progress)
+            self._due = time.monotonic() + SLICE_SECONDS
 
     def discard(self) -> None:
         self.borrowed = set()
@@ -69,6 +78,11 @@ class Staging:
         """Note a kept object that is only there to be copied. Returns its key in `live`."""
         self.templates.append(thing.session_uid)
         return thing.session_uid
+
+    def store(self, block: Any) -> Any:
+        """Note a kept object or collection that is in no scene, and lasts for as long as anything reads it."""
+        block[STORE] = True
+        return block
 
     def borrow(self, block: Any) -> int:
         """Note a datablock that was in the file before. Returns its key in `live`."""
