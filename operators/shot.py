@@ -11,6 +11,7 @@ from ..scene import jobs, status, store
 from ..scene.read.shot import enabled_crowds
 from ..scene.simulating import NO_CROWD, forget_runs
 from ..scene.write.baked import baked_count, remove_bake
+from ..sim.bake_settings import MODES
 from ..sim.progress import Work
 from ..sim.words import people
 from .long import UNDOABLE, LongOperator, refuse
@@ -63,14 +64,14 @@ class FOOTFALL_OT_clear_simulation(bpy.types.Operator):
 
 
 class FOOTFALL_OT_bake(LongOperator, bpy.types.Operator):
-    """Turn the simulation into keyframed people who play without the add-on. It replaces the earlier bake"""
+    """Turn the simulation into people who play without the add-on. It replaces the earlier bake"""
 
     bl_idname = "footfall.bake"
     bl_label = "Bake"
     bl_options = UNDOABLE
     __annotations__ = {
         "mode": EnumProperty(
-            name="Mode", items=[("KEYFRAMES", "Keyframes", "An armature and an action for each person")]
+            name="Form", description="If not given, the scene's", items=MODES, options={"SKIP_SAVE", "HIDDEN"}
         )
     }
 
@@ -79,7 +80,7 @@ class FOOTFALL_OT_bake(LongOperator, bpy.types.Operator):
         return unless_simulated(context) or unless_object_mode(context)
 
     def job(self, context: bpy.types.Context) -> Work[jobs.Outcome]:
-        return jobs.bake(context.scene)
+        return jobs.bake(context.scene, mode=self.mode if self.properties.is_property_set("mode") else "")
 
 
 class FOOTFALL_OT_clear_bake(bpy.types.Operator):

@@ -4,6 +4,7 @@ import bpy
 
 from . import (
     areas,
+    bake,
     behaviors,
     casts,
     characters,
@@ -88,7 +89,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         problems.FOOTFALL_PT_problems,
         shot.FOOTFALL_PT_steering,
         *edits.CLASSES,
-        shot.FOOTFALL_PT_bake,
+        bake.FOOTFALL_PT_bake,
         delivery.FOOTFALL_PT_delivery,
         inspector.FOOTFALL_PT_agent,
         *measure.CLASSES,

@@ -1,4 +1,4 @@
-"""Steps 3 and 4 of the sidebar: simulate and bake."""
+"""Step 3 of the sidebar: simulate."""
 
 import bpy
 
@@ -7,7 +7,6 @@ from ..scene.mistakes import last_found
 from ..scene.status import status_of
 from ..sim.settings import SteeringSettings
 from ..sim.words import people
-from .casts import on_show_note
 from .widgets import CLOSED, SidebarPanel, eye, job_row, mistakes, own_or_set, paragraph, settings_column, stale_badge
 
 
@@ -57,29 +56,3 @@ class FOOTFALL_PT_steering(SidebarPanel, bpy.types.Panel):
         names = [name for name, *_ in SteeringSettings.described()]
         settings_column(self.layout, context.scene.footfall.steering, names)
         own_or_set(self.layout, context.scene.footfall, "threads", "All Cores")
-
-
-class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
-    bl_label = "4  Bake"
-
-    def draw_header_preset(self, context: bpy.types.Context) -> None:
-        stale_badge(self.layout, status_of(context.scene).bake_is_stale)
-
-    def draw(self, context: bpy.types.Context) -> None:
-        layout, status = self.layout, status_of(context.scene)
-        row = job_row(layout, "footfall.bake", "ARMATURE_DATA")
-        settings_column(layout, context.scene.footfall.bake, ("reduction",))
-        if status.baked:
-            row.operator("footfall.clear_bake", text="", icon="TRASH")
-            earlier = "" if status.is_simulation_baked else ", from an earlier simulation"
-            paragraph(layout, f"{people(status.baked)} baked{earlier}", "FILE_REFRESH" if earlier else "CHECKMARK")
-            if status.is_cast_changed and status.is_simulation_baked:
-                paragraph(layout, "Edits, clips, wardrobes or builds have changed: bake again", "FILE_REFRESH")
-            on_show_note(layout, context.scene)
-        if status.simulation and not status.is_simulation_baked:
-            needs = f"Makes {status.bake_people:,} armatures, in about {_size(status.bake_bytes)} of memory"
-            paragraph(layout, needs, "INFO")
-
-
-def _size(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"

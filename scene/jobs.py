@@ -1,5 +1,6 @@
 """The long jobs that operators and the command line run. Each changes the scene only once nothing can fail."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 
+from ..sim.bake_settings import BakeSettings
 from ..sim.delivery_settings import DeliverySettings
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
@@ -125,16 +127,21 @@ def check_edits(scene: bpy.types.Scene) -> Work[Outcome]:
     return Outcome("The edits can be baked", delivered(scene, simulation, by_crowd)[1])
 
 
-def bake(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Outcome]:
+def bake(scene: bpy.types.Scene, part: Slice = WHOLE, mode: str = "") -> Work[Outcome]:
+    """A `mode` takes the place of the scene's."""
+    settings = read_settings(BakeSettings, scene.footfall.bake)
+    settings = dataclasses.replace(settings, mode=mode or settings.mode)
     company, floors, warnings = yield from within(gather(scene, part), 0, 0.1)
     from .compiling import noting_compilation
-    from .write.bake import bake_keyframes  # imports numba
+    from .write.bake import bake_crowd  # imports numba
 
-    count = yield from within(noting_compilation(bake_keyframes(company)), 0.1, 1)
+    set_threads(scene.footfall.threads)
+    count, notes = yield from within(noting_compilation(bake_crowd(company, settings)), 0.1, 1)
+    scene.footfall.bake.mode = settings.mode
     keep_floor(scene, *floors)
     scene.footfall.baked_stamp, scene.footfall.baked_digest = _simulation(scene).stamp, bake_digest(scene)
     left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
-    return Outcome(f"Baked {people(count)}{left}", warnings)
+    return Outcome(f"Baked {people(count)}{left}", warnings + notes)
 
 
 def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE, **given: Any) -> Work[Outcome]:

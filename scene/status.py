@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import bpy
 
+from ..sim.bake_settings import AUTOMATIC, INSTANCES
 from ..sim.casting.actors import mean_of
 from ..sim.errors import FootfallError
 from .casts import on_show_text
@@ -119,6 +120,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     is_baked = bool(baked and simulation and simulation.stamp == scene.footfall.baked_stamp)
     roll = simulation and shown_of(scene, simulation).edited.roll
     lives = lives_in(scene, roll, simulation.first_frame) if simulation and roll else None
+    cheapest = INSTANCES if scene.footfall.bake.mode == AUTOMATIC else scene.footfall.bake.mode
     is_cast_changed = baked > 0 and scene.footfall.baked_digest != bake_digest(scene)
     floor_inputs = digests and floor_digest(scene, digests, active_profile(scene))
     _statuses[scene.session_uid] = Status(
@@ -134,7 +136,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         damage=damage,
         lost_places=_lost_places(scene),
         bake_people=len(lives.rows) if lives else 0,
-        bake_bytes=bake_bytes(scene, roll, lives) if roll and lives else 0,
+        bake_bytes=bake_bytes(scene, roll, lives, cheapest) if roll and lives else 0,
         baked=baked,
         bake_is_stale=baked > 0 and (is_cast_changed or not (is_baked and is_fresh)),
         is_simulation_baked=is_baked,

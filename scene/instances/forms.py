@@ -1,13 +1,12 @@
 """The form that each person is baked in. It is the same for the whole shot, and in any slice of it."""
 
-import bpy
 import numpy as np
 
 from ...sim.bake_settings import AUTOMATIC, INSTANCES, KEYFRAMES, SKINNED, BakeSettings
 from ...sim.errors import FootfallError
 from ...sim.instancing.sizes import largest_sizes
 from ...sim.progress import Progress, Work
-from ..read.cameras import shot_cuts
+from ..read.cameras import camera_gap, shot_cuts
 from ..read.lenses import read_view
 from ..read.stage import new_stage
 from ..write.company import Company
@@ -31,16 +30,6 @@ def forms_of(company: Company, settings: BakeSettings) -> Work[np.ndarray]:
     return np.select([sizes >= settings.rig_size, sizes >= settings.skin_size], [KEYFRAMES, SKINNED], INSTANCES).astype(
         object
     )
-
-
-def camera_gap(scene: bpy.types.Scene) -> str:
-    """Why the automatic mode cannot choose, if it cannot."""
-    if not (cuts := shot_cuts(scene)):
-        return "An automatic bake goes by the camera, and the scene has none: add one, or choose another Form"
-    for _, camera in cuts:
-        if camera.type != "CAMERA":
-            return f'An automatic bake goes by "{camera.name}", which is no camera: use one, or choose another Form'
-    return ""
 
 
 def _moments(company: Company) -> np.ndarray:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import bpy
 import numpy as np
 from mathutils import Matrix
 

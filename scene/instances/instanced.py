@@ -5,7 +5,7 @@ import numpy as np
 from ...sim.bake_settings import BakeSettings
 from ...sim.instancing.matching import Matcher
 from ...sim.progress import Progress, Work
-from ..write.baked import COUNT, Lives
+from ..write.baked import COUNT
 from ..write.company import Company
 from ..write.models import Model, Outfit
 from ..write.props import Props
@@ -32,7 +32,7 @@ def add_instances(
     players, done = Players(staging, company, settings.matte), 0
     staging.live[players.root][COUNT] = len(company)
     for key, flesh in fleshes.items():
-        character, lives = models[key].character, Lives(*(column[characters == key] for column in company.lives))
+        character, lives = models[key].character, company.only(characters == key).lives
         builds, choices = zip(*map(outfits.__getitem__, lives.rows.tolist()), strict=True)
         matcher = Matcher(character.skeleton, flesh.bound_of, posing.error_of(character, key, settings.error))
         for _ in posing.teach(matcher, character, key):

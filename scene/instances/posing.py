@@ -31,7 +31,7 @@ class Handed(NamedTuple):
 
 
 class Posing:
-    """For all characters. Dictionaries learn from the whole shot as it was simulated, so no edit or slice changes them."""
+    """Dictionaries learn from the whole shot as it was simulated, so no edit or slice changes them."""
 
     def __init__(self, company: Company) -> None:
         self.company, self.simulated = company, company.edited.simulated if company.edited else company.recording
@@ -76,7 +76,7 @@ class Posing:
         """Yields the number of people in each batch."""
         company, recording = self.company, self.company.recording
         firsts, lasts = lives.firsts - BLUR_FRAMES, lives.lasts + BLUR_FRAMES
-        comes, goes = company.comings(lives)
+        comes, goes = lives.firsts > company.span[0], lives.lasts < company.span[1]
         for members, frames in batches(firsts, lasts, self._groups(recording, self.kinds, lives.rows)):
             rows, ends = lives.rows[members], np.c_[firsts[members], lasts[members]]
             is_shown = (frames >= ends[:, :1] + comes[members, None]) & (frames <= ends[:, 1:] - goes[members, None])

@@ -1,7 +1,6 @@
 """The node trees that play a bake. They read only what is saved in the .blend."""
 
 import bpy
-import numpy as np
 
 from ...sim.instancing.skinning import Bound
 from ...sim.instancing.tracks import HIDDEN

@@ -1,6 +1,8 @@
-"""The cameras that a shot is seen through, if a crowd is to keep out of their view."""
+"""The cameras that a shot is seen through, for crowds that keep out of view and for an automatic bake."""
 
 import bpy
+
+from .tracks import property_digest, transform_digest
 
 
 def is_shy(scene: bpy.types.Scene) -> bool:
@@ -16,6 +18,25 @@ def shot_cuts(scene: bpy.types.Scene) -> list[tuple[int, bpy.types.Object]]:
     markers = [marker for marker in scene.timeline_markers if marker.camera and not marker.camera.hide_render]
     cuts = [(marker.frame, marker.camera) for marker in sorted(markers, key=lambda marker: marker.frame)]
     return cuts or [(0, scene.camera)] * bool(scene.camera)
+
+
+def camera_gap(scene: bpy.types.Scene) -> str:
+    """Why the automatic mode cannot choose, if it cannot."""
+    if not (cuts := shot_cuts(scene)):
+        return "An automatic bake goes by the camera, and the scene has none: add one, or choose another Form"
+    for _, camera in cuts:
+        if camera.type != "CAMERA":
+            return f'An automatic bake goes by "{camera.name}", which is no camera: use one, or choose another Form'
+    return ""
+
+
+def cameras_digest(scene: bpy.types.Scene) -> list:
+    """Of where the shot's cameras are and how much they see, on every frame."""
+    lenses = ("lens", "ortho_scale", "sensor_width")
+    return [
+        [frame, transform_digest(camera), [property_digest(camera.data, name) for name in lenses if camera.data]]
+        for frame, camera in shot_cuts(scene)
+    ]
 
 
 def cameras_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...sim.bake_settings import AUTOMATIC, BakeSettings
 from ...sim.birds.pigeon import PIGEON
 from ...sim.cast_settings import BUILT_IN, ActorSettings, Team
 from ...sim.casting.actors import actors_of, pigeon_actor
@@ -18,10 +19,11 @@ from ...sim.settings import BodySettings
 from ...sim.shot import Actor
 from ..editing.digest import edits_digest
 from ..properties.cast import character_with, is_built_in
-from ..properties.generated import read_settings, stored_names
+from ..properties.generated import read_settings, stored_names, values_of
 from ..properties.lists import Entry
 from ..properties.profile import profile_with
 from .cache import digest_of
+from .cameras import cameras_digest
 from .keys import clip_digest, keys_digest
 from .placing import held_scales, meshes_of, shown_matrix
 from .rig import skeleton_of
@@ -128,7 +130,7 @@ def _body(entry: Entry) -> object:
 
 
 def bake_digest(scene: bpy.types.Scene) -> str:
-    """Of what changes a bake and not the simulation: edits, builds, teams, mappings, weights, clips and wardrobes."""
+    """Of what changes a bake and not the simulation: edits, builds, teams, weights, clips, wardrobes and its settings."""
     settings = scene.footfall
     lines = [(crowd.key, line) for crowd in settings.crowds if crowd.enabled for line in crowd.cast]
     builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
@@ -140,6 +142,9 @@ def bake_digest(scene: bpy.types.Scene) -> str:
     clips.append([keys_digest(loop, slot.identifier) for loop in loops for slot in loop.slots])
     meshes = (thing.data for entry in characters if entry.armature for thing in meshes_of(entry.armature))
     values = [list(_values(entry)) for entry in characters]
+    values.append(
+        [*values_of(BakeSettings, settings.bake).values(), settings.bake.mode == AUTOMATIC and cameras_digest(scene)]
+    )
     return digest_of((builds, values, clips, sum(map(weights_digest, meshes)), edits_digest(scene)))
 
 

@@ -74,18 +74,23 @@ def _target_digest(
     variable: bpy.types.DriverVariable, target: bpy.types.DriverTarget, seen: frozenset[tuple[int, str]]
 ) -> list:
     if variable.type == "SINGLE_PROP":
-        return _property_digest(target.id, target.data_path, seen)
-    found: list = [target.transform_type, target.transform_space, target.bone_target]
-    thing = target.id
+        return property_digest(target.id, target.data_path, seen)
+    found = transform_digest(target.id, target.bone_target, seen)
+    return [target.transform_type, target.transform_space, target.bone_target, *found]
+
+
+def transform_digest(thing: bpy.types.ID, bone: str = "", seen: frozenset[tuple[int, str]] = frozenset()) -> list:
+    """Of an object and its parents, and a bone of theirs. It is the same on every frame."""
+    found = []
     while isinstance(thing, bpy.types.Object):
-        bones = [thing.pose.bones[target.bone_target]] if thing.pose and target.bone_target in thing.pose.bones else []
+        bones = [thing.pose.bones[bone]] if thing.pose and bone in thing.pose.bones else []
         paths = [mover.path_from_id(name) for mover in (thing, *bones) for name in _TRANSFORMS]
-        found += [_property_digest(thing, path, seen) for path in paths]
+        found += [property_digest(thing, path, seen) for path in paths]
         thing = thing.parent
     return found
 
 
-def _property_digest(owner: bpy.types.ID, path: str, seen: frozenset[tuple[int, str]]) -> list:
+def property_digest(owner: bpy.types.ID, path: str, seen: frozenset[tuple[int, str]] = frozenset()) -> list:
     whole = path.rstrip("]0123456789").removesuffix("[") if path[-2:-1].isdecimal() else path  # without its index
     if track := track_digest(owner, whole, seen):
         return track

@@ -1,69 +1,118 @@
-"""The keyframe bake: an armature, an Action and meshes for each agent, which play with no add-on."""
+"""A bake: people as keyframed armatures, skinned meshes or instances, which play with no add-on."""
 
-import time
+from typing import NamedTuple
 
 import numpy as np
 
+from ...sim.bake_settings import INSTANCES, KEYFRAMES, SKINNED, BakeSettings
 from ...sim.errors import FootfallError
-from ...sim.progress import Progress, Work
-from .baked import bake_bytes, note_keys, remove_bake
+from ...sim.progress import Progress, Work, within
+from ..instances.forms import forms_of
+from ..instances.instanced import add_instances
+from ..instances.skinned import Skinner, can_be_skinned
+from ..instances.tints import add_matte_pass
+from .baked import LEDGER, bake_bytes, note_forms, note_keys, remove_bake
 from .company import Company
 from .memory import free_bytes
+from .models import Model, Outfit
 from .props import Props
 from .staging import Staging
 
-SLICE_SECONDS = 0.2
 GIGABYTE = 1e9
+INSTANCES_A_RIG = 8  # that take as long to bake
 
 
-def bake_keyframes(company: Company) -> Work[int]:
-    """Replace the scene's bake, and return the number of armatures.
+class Baked(NamedTuple):
+    count: int  # people
+    warnings: tuple[str, ...] = ()
+
+
+def bake_keyframes(company: Company, ledger: str = LEDGER) -> Work[int]:
+    return (yield from bake_crowd(company, BakeSettings(), ledger)).count
+
+
+def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER) -> Work[Baked]:
+    """Replace the scene's bake.
 
     Nothing that was in the file changes before the last step, so work that is dropped or fails leaves no trace.
     """
-    company = company.without_heroes()
-    _check_memory(company)
-    recording, (start, end), staging = company.recording, company.span, Staging()
+    company, staging = company.without_heroes(), Staging(ledger=ledger)
+    if not len(company):
+        remove_bake(company.scene, ledger)
+        return Baked(0)
+    forms = yield from within(forms_of(company, settings), 0, 0.02)
+    _check_memory(company, forms)
     try:
-        models, outfits = yield from company.prepare(staging)
-        props, deadline = Props(company.scene, staging, recording), time.monotonic() + SLICE_SECONDS
-        for done, life in enumerate(company):
-            if time.monotonic() > deadline:
-                progress = Progress(done / len(company), f"Baking person {done + 1} of {len(company)}")
-                yield from staging.paused(progress)
-                deadline = time.monotonic() + SLICE_SECONDS
-            (row, first, last), frames = life, company.keyed_frames(life)
-            model, name = models[recording.agents["character"][row]], company.name(row)
-            poses = company.poses(model.character, row, frames)
-            company.label(model.add_person(name, outfits[row], poses, frames, company.unit, company.home(row)), row)
-            if (first, last) != company.span:
-                staging.limit_life(first if first > start else None, last if last < end else None)
-            for carried in poses.props:
-                props.add(name, carried, frames, comes=first > start, goes=last < end)
-        if len(company):
-            props.add_leftovers(name, start)
-        for prop in props.passages:
-            if time.monotonic() > deadline:
-                yield from staging.paused(Progress(1, "Baking the props"))
-                deadline = time.monotonic() + SLICE_SECONDS
-            props.join(prop)
-        if len(company):
-            staging.commit(company.scene)
-            props.hide_originals(company.scene)
-            kept, dropped = np.sum([(model.keys_kept, model.keys_dropped) for model in models.values()], axis=0)
-            note_keys(company.scene, int(kept), int(dropped))
-        else:
-            remove_bake(company.scene)
+        models, outfits = yield from within(company.prepare(staging), 0.02, 0.02)
+        warnings, props = _keep_armatures(company, models, forms), Props(company.scene, staging, company.recording)
+        instanced, own = (company.only(chosen) for chosen in (forms == INSTANCES, forms != INSTANCES))
+        turn = 1 - 0.98 * len(instanced) / (len(instanced) + INSTANCES_A_RIG * len(own))
+        adding = _add_people(staging, own, forms[forms != INSTANCES], models, outfits, props)
+        yield from within(adding, 0.02, turn)
+        if len(instanced):
+            warnings += yield from within(add_instances(staging, instanced, models, outfits, props, settings), turn, 1)
+        yield from _add_props(staging, company, props)
+        staging.commit(company.scene)
+        props.hide_originals(company.scene)
+        kept, dropped = np.sum([(model.keys_kept, model.keys_dropped) for model in models.values()], axis=0)
+        note_keys(company.scene, int(kept), int(dropped))
+        note_forms(company.scene, forms, ledger)
+        if len(instanced) and settings.matte:
+            add_matte_pass(company.scene)
     finally:
         staging.discard()
-    return len(company)
+    return Baked(len(company), tuple(warnings))
 
 
-def _check_memory(company: Company) -> None:
+def _keep_armatures(company: Company, models: dict[int, Model], forms: np.ndarray) -> list[str]:
+    """Change the form of those who cannot be skinned, and say so."""
+    characters, warnings = company.recording.agents["character"][company.lives.rows], []
+    for key in np.unique(characters[forms == SKINNED]).tolist():
+        if not can_be_skinned(models[key]):
+            forms[(forms == SKINNED) & (characters == key)] = KEYFRAMES
+            warnings.append(
+                f'The people of "{models[key].character.name}" keep their armatures, as plain skinning cannot give '
+                "hair, Preserve Volume, scaled bones, keyed shapes or modifiers with targets"
+            )
+            _check_memory(company, forms)
+    return warnings
+
+
+def _add_people(
+    staging: Staging,
+    company: Company,
+    forms: np.ndarray,
+    models: dict[int, Model],
+    outfits: dict[int, Outfit],
+    props: Props,
+) -> Work[None]:
+    """Those who have objects of their own."""
+    (start, end), skinners = company.span, {key: Skinner(model) for key, model in models.items()}
+    for done, (life, form) in enumerate(zip(company, forms, strict=True)):
+        yield from staging.now_and_then(Progress(done / len(company), f"Baking person {done + 1} of {len(company)}"))
+        (row, first, last), frames = life, company.keyed_frames(life)
+        key, name = company.recording.agents["character"][row], company.name(row)
+        poses, maker = company.poses(models[key].character, row, frames), skinners if form == SKINNED else models
+        company.label(maker[key].add_person(name, outfits[row], poses, frames, company.unit, company.home(row)), row)
+        if (first, last) != company.span:
+            staging.limit_life(first if first > start else None, last if last < end else None)
+        for carried in poses.props:
+            props.add(name, carried, frames, comes=first > start, goes=last < end)
+
+
+def _add_props(staging: Staging, company: Company, props: Props) -> Work[None]:
+    """Those of the scene, which may pass from hand to hand."""
+    props.add_leftovers(staging.names[staging.people[-1][0]], company.span[0])
+    for prop in props.passages:
+        yield from staging.now_and_then(Progress(1, "Baking the props"))
+        props.join(prop)
+
+
+def _check_memory(company: Company, forms: np.ndarray) -> None:
     scene, free = company.scene, free_bytes()
-    if (needed := bake_bytes(scene, company.recording, company.lives)) > free:
-        frames = company.span[1] - company.span[0] + 1
+    if (needed := bake_bytes(scene, company.recording, company.lives, forms)) > free:
+        frames, cheaper = company.span[1] - company.span[0] + 1, "" if (forms == INSTANCES).all() else "Instances, "
         raise FootfallError(
             f'Baking {len(company):,} people over {frames:,} frames of "{scene.name}" needs {needed / GIGABYTE:.1f} GB '
-            f"of memory, and {free / GIGABYTE:.1f} GB is free: use fewer people or a shorter frame range"
+            f"of memory, and {free / GIGABYTE:.1f} GB is free: use {cheaper}fewer people or a shorter frame range"
         )

@@ -1,4 +1,4 @@
-"""A scene's keyframe bake: what it holds, what one would need, and how it is removed. This does not import numba.
+"""A scene's bake: what it holds, what one would need, and how it is removed. This does not import numba.
 
 The scene keeps a ledger of pointers to the objects that its bake made. Names, collections and custom properties cannot
 say whose an object is: users rename and move things, and a duplicate carries the properties of its original.
@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 import bpy
 import numpy as np
 
+from ...sim.bake_settings import INSTANCES, KEYFRAMES, SKINNED
 from ...sim.recording import Recording
 from ..properties.cast import character_with
 from ..read.parts import shown_parts
@@ -33,7 +34,12 @@ ROOT_CHANNELS = 8  # of the armature object and the pelvis, beyond three for eac
 WALKING_BONES = 24  # that the built-in clips move
 FIGURE_BYTES = 300_000  # a built-in figure's objects, pose and skinned mesh
 OBJECT_BYTES, BONE_BYTES, VERTEX_BYTES = 20_000, 3_000, 40  # once evaluated
+INSTANCE_BYTES = 128  # on a frame, for four sections
+SKINNED_BYTES = 36  # on a frame, for each channel that keyframes would have
+DICTIONARY_PEOPLE = 70  # whose meshes take as much as a character's shared poses
 BLUR_FRAMES = 1  # keyed beyond each end of a life
+
+FORM_WORDS = {KEYFRAMES: "with armatures", SKINNED: "skinned", INSTANCES: "instanced"}
 
 Identity: TypeAlias = tuple[int, int, str]  # a person's crowd key and ordinal, and the part that an object is
 
@@ -56,13 +62,16 @@ def lives_in(scene: bpy.types.Scene, recording: Recording, first_frame: int) -> 
     return Lives(rows, firsts[rows], lasts[rows])
 
 
-def bake_bytes(scene: bpy.types.Scene, recording: Recording, lives: Lives) -> int:
-    """About how much memory a keyframe bake will take once it is evaluated."""
+def bake_bytes(scene: bpy.types.Scene, recording: Recording, lives: Lives, forms: np.ndarray | str = KEYFRAMES) -> int:
+    """About how much memory a bake will take once it is evaluated, with a form for all or for each."""
     rows, firsts, lasts = lives
     keys, which = np.unique(recording.agents["character"][rows], return_inverse=True)
     channels, fixed = np.array([_needs(scene, key) for key in keys.tolist()]).reshape(-1, 2)[which].T
-    channels = channels * np.interp(scene.footfall.bake.reduction, list(KEPT_KEYS), list(KEPT_KEYS.values()))
-    return int(((lasts - firsts + 1 + 2 * BLUR_FRAMES) * channels * KEY_BYTES + fixed).sum())
+    keyed = channels * np.interp(scene.footfall.bake.reduction, list(KEPT_KEYS), list(KEPT_KEYS.values())) * KEY_BYTES
+    is_instanced = np.broadcast_to(forms == INSTANCES, rows.shape)
+    each = np.select([is_instanced, forms == SKINNED], [INSTANCE_BYTES, channels * SKINNED_BYTES], keyed)
+    shared = DICTIONARY_PEOPLE * fixed[is_instanced][np.unique(which[is_instanced], return_index=True)[1]].sum()
+    return int(((lasts - firsts + 1 + 2 * BLUR_FRAMES) * each + fixed * ~is_instanced).sum() + shared)
 
 
 def _needs(scene: bpy.types.Scene, key: int) -> tuple[int, int]:
@@ -97,6 +106,17 @@ def instance_roots(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 def note_keys(scene: bpy.types.Scene, kept: int, dropped: int) -> None:
     scene[LEDGER]["keys"] = float(kept), float(dropped)  # Blender's integers end at two billion
+
+
+def note_forms(scene: bpy.types.Scene, forms: np.ndarray, ledger: str) -> None:
+    scene[ledger]["forms"] = {form: int((forms == form).sum()) for form in FORM_WORDS}
+
+
+def forms_text(scene: bpy.types.Scene) -> str:
+    """How many people the scene's bake gave each form, unless all have armatures."""
+    forms = scene[LEDGER].get("forms", {}) if LEDGER in scene else {}
+    counts = [f"{count:,} {FORM_WORDS[form]}" for form, count in forms.items() if count]
+    return ", ".join(counts) if forms.get(SKINNED) or forms.get(INSTANCES) else ""
 
 
 def keys_text(scene: bpy.types.Scene) -> str:

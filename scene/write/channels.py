@@ -47,7 +47,7 @@ class Encoder:
     def channels(self, poses: Poses, first_frame: int, metres_per_unit: float, home: np.ndarray) -> Channels:
         """`home` is a place of the agent's, in metres, that is the same for any of its frames."""
         if np.abs(home).max() > FAR:
-            poses = _anchored(poses, self.skeleton, metres_per_unit, home)
+            poses = anchored(poses, self.skeleton, metres_per_unit, home)
         shifts = self._from_pelvis @ (poses.shifts - self.skeleton.rest_shift).T
         root = np.rint(np.vstack([poses.places.T, poses.facings - FRONT, shifts]) / GRAIN) * GRAIN
         values = np.empty((len(self._paths), root.shape[1]), np.float32)
@@ -69,7 +69,7 @@ def _paths(skeleton: Skeleton) -> list[Path]:
     return paths
 
 
-def _anchored(poses: Poses, skeleton: Skeleton, metres_per_unit: float, home: np.ndarray) -> Poses:
+def anchored(poses: Poses, skeleton: Skeleton, metres_per_unit: float, home: np.ndarray) -> Poses:
     """The same motion with the object at rest and the pelvis doing the travel.
 
     Far away an object's matrix moves in coarse steps, and a planted foot would shake by as much.

@@ -88,8 +88,10 @@ class Company:
 
     def without_heroes(self) -> "Company":
         """Those whom a bake makes."""
-        is_kept = ~np.isin(self.lives.rows, list(self.heroes))
-        return replace(self, lives=Lives(*(column[is_kept] for column in self.lives)))
+        return self.only(~np.isin(self.lives.rows, list(self.heroes)))
+
+    def only(self, chosen: np.ndarray) -> "Company":
+        return replace(self, lives=Lives(*(column[chosen] for column in self.lives)))
 
     @property
     def scene(self) -> bpy.types.Scene:

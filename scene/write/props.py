@@ -67,7 +67,7 @@ class Props:
         is_shown[0], is_shown[-1] = is_shown[1] and not comes, is_shown[-2] and not goes
         if isinstance(prop, str):
             if is_shown.any():
-                self._add_copy(person, self._built_in(prop), carried._replace(is_shown=is_shown), frames)
+                self._add_copy(person, self.built_in_prop(prop), carried._replace(is_shown=is_shown), frames)
             return
         assert carried.is_handled is not None
         is_shown[0] |= not (self.recording.props[prop].is_copy and carried.is_handled[0])
@@ -129,7 +129,7 @@ class Props:
         self.staging.attach(copy, part, person[0])
         return copy
 
-    def _built_in(self, name: str) -> Original:
+    def built_in_prop(self, name: str) -> Original:
         if name not in self.built_in:
             thing = self.staging.new("objects", "Footfall Prop", _built_in_mesh(self.staging, name))
             thing.rotation_mode = "QUATERNION"

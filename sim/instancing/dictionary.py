@@ -34,7 +34,7 @@ def no_samples(skeleton: Skeleton) -> Samples:
 
 
 class Dictionary:
-    """It learns, settles, and then names the entry for any pose. That depends on nothing but the pose and the learning."""
+    """It learns, settles, and then names the entry for any pose. That depends only on the pose and the learning."""
 
     def __init__(self, skeleton: Skeleton, markers: Markers, error: float) -> None:
         self.skeleton, self.markers, self.error, self.reach = skeleton, markers, error, MARGIN * error

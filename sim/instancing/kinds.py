@@ -1,5 +1,6 @@
 """What sets people's motion apart, as far as a Recording tells without posing them."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ def kinds_of(recording: Recording) -> Kinds:
     spans = np.fmax.reduce(recording.offsets) - np.fmin.reduce(recording.offsets)
     walks, runs = spans.max(axis=1) > STILL, np.zeros(count, bool)
     seconds = recording.offsets[:: recording.rate, :, :2]
-    for before, after in zip(seconds, seconds[1:], strict=False):
+    for before, after in pairwise(seconds):
         runs |= np.hypot(*(after - before).T) > RUN
     gazes = np.isin(np.arange(count), acts["agent"][np.isin(acts["deed"], LOOKS)])
     doings = (walks + 2 * runs + 4 * (spans[:, 2] > CLIMB)).astype(np.int64)

@@ -12,7 +12,7 @@ from footfall import commands
 from footfall.scene import jobs, status
 from footfall.scene.characters import add_character, read_character
 from footfall.scene.clips import actions_of
-from footfall.scene.write import bake
+from footfall.scene.write import staging
 from footfall.sim.people.library import human_clips
 
 UNSAVED = {"rna_type", "users", "tag", "session_uid", "is_runtime_data", "execution_time", "original"}
@@ -222,7 +222,7 @@ def test_centimeters_and_a_late_first_frame_give_the_same_crowd(scene, hero):
 
 
 def test_a_bake_that_is_dropped_at_any_step_leaves_the_file_as_it_was(scene, hero, monkeypatch):
-    monkeypatch.setattr(bake, "SLICE_SECONDS", -1)
+    monkeypatch.setattr(staging, "SLICE_SECONDS", -1)
     scene.footfall.crowds[0].count, scene.footfall.crowds[0].cast[0].build_spread = 3, 0.2
     points = shown(baked())
     before, steps = keying.census(), len(list(jobs.bake(scene)))

@@ -15,7 +15,7 @@ from footfall.operators.long import LongOperator
 from footfall.scene import jobs, status
 from footfall.scene.floors import floor_of
 from footfall.scene.selection import selected_places
-from footfall.scene.write import bake
+from footfall.scene.write import bake, staging
 
 
 def rigs():
@@ -102,7 +102,7 @@ def test_a_job_that_is_cancelled_at_any_step_changes_nothing(scene, monkeypatch,
     add_room(count=3, frames=12)
     simulated()
     bpy.ops.footfall.bake()
-    monkeypatch.setattr(bake, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(staging, "SLICE_SECONDS", 0)
     bpy.data.objects["Pillar"].location.y = 1
     before, floor, steps = census(), floor_of(scene), 1
     while True:

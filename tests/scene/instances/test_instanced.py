@@ -83,7 +83,7 @@ def test_so_are_those_in_centimetres_far_from_the_origin(scene, mode):
 
 def test_dictionaries_learned_from_a_few_serve_the_rest(scene):
     crowd = add_street(count=240, frames=100)
-    crowd.cast[0].key = 0
+    crowd.cast.add().key = 0
     simulated()
     wanted, frames = set(range(0, 240, 6)), range(1, 101, 7)
     bakes = []
@@ -168,8 +168,6 @@ def test_a_subdivided_character_is_skinned_exactly_and_one_that_cannot_be_keeps_
     body.modifiers.new("Smooth", "SUBSURF").levels = 1
     add_street(armature.name, count=2, frames=20)
     simulated()
-    body["footfall_part"] = "unused"
-    del body["footfall_part"]
     bakes = []
     for mode in ("SKINNED", "KEYFRAMES"):
         scene.footfall.bake.reduction = 0
@@ -191,7 +189,7 @@ def test_a_slice_is_exactly_that_part_of_the_whole(scene, mode, monkeypatch):
     simulated()
     frames = (59.75, 60, 71, 80.25)
     whole = shown(mode, frames)
-    finish(jobs.bake(scene, Slice.of("60-80", "2-4"), mode))
+    finish(jobs.bake(scene, Slice(range(60, 81), (range(2, 5),)), mode))
     for frame in frames:
         assert_same(seen(frame), {agent: whole[frame][agent] for agent in (2, 3, 4)})
 

@@ -9,6 +9,7 @@ import pytest
 from walks import cross, level, together
 
 from footfall.scene.write import bake as bake_module
+from footfall.scene.write import staging
 from footfall.scene.write.bake import bake_keyframes
 from footfall.scene.write.baked import baked_count, remove_bake
 from footfall.scene.write.company import Company
@@ -65,7 +66,7 @@ def select(*things):
 
 @pytest.fixture
 def every_person_yields(monkeypatch):
-    monkeypatch.setattr(bake_module, "SLICE_SECONDS", -1)
+    monkeypatch.setattr(staging, "SLICE_SECONDS", -1)
 
 
 def test_baking_twice_leaves_what_baking_once_did_and_removing_leaves_nothing(scene):
