@@ -130,7 +130,7 @@ def _body(entry: Entry) -> object:
 
 
 def bake_digest(scene: bpy.types.Scene) -> str:
-    """Of what changes a bake and not the simulation: edits, builds, teams, weights, clips, wardrobes and its settings."""
+    """Of what changes a bake and not the simulation: edits, builds, teams, weights, clips, wardrobes and its form."""
     settings = scene.footfall
     lines = [(crowd.key, line) for crowd in settings.crowds if crowd.enabled for line in crowd.cast]
     builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
