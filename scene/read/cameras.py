@@ -2,8 +2,6 @@
 
 import bpy
 
-from .tracks import property_digest, transform_digest
-
 
 def is_shy(scene: bpy.types.Scene) -> bool:
     return any(crowd.enabled and crowd.entrance.out_of_view for crowd in scene.footfall.crowds)
@@ -28,15 +26,6 @@ def camera_gap(scene: bpy.types.Scene) -> str:
         if camera.type != "CAMERA":
             return f'An automatic bake goes by "{camera.name}", which is no camera: use one, or choose another Form'
     return ""
-
-
-def cameras_digest(scene: bpy.types.Scene) -> list:
-    """Of where the shot's cameras are and how much they see, on every frame."""
-    lenses = ("lens", "ortho_scale", "sensor_width")
-    return [
-        [frame, transform_digest(camera), [property_digest(camera.data, name) for name in lenses if camera.data]]
-        for frame, camera in shot_cuts(scene)
-    ]
 
 
 def cameras_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:

@@ -23,11 +23,11 @@ from ..properties.generated import read_settings, stored_names, values_of
 from ..properties.lists import Entry
 from ..properties.profile import profile_with
 from .cache import digest_of
-from .cameras import cameras_digest
 from .keys import clip_digest, keys_digest
 from .placing import held_scales, meshes_of, shown_matrix
 from .rig import skeleton_of
 from .skin import coordinates
+from .tracks import cameras_digest
 from .weights import weights_digest
 
 NO_CROWD = -1  # in place of a crowd's key

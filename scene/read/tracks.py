@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ..animation import curves_under, settings_of, strips_of
+from .cameras import shot_cuts
 from .stage import STAGE_NAME, new_stage
 
 _TRANSFORMS = ("location", "rotation_euler", "rotation_quaternion", "scale")
@@ -47,6 +48,15 @@ def track_digest(owner: bpy.types.ID, path: str, seen: frozenset[tuple[int, str]
         found += [track.mute for track in owner.animation_data.nla_tracks]
         found += [settings_of(strip) | {"strip_time": 0, "influence": 0} for strip in strips_of(owner)]
     return found
+
+
+def cameras_digest(scene: bpy.types.Scene) -> list:
+    """Of where the shot's cameras are and how much they see, on every frame."""
+    lenses = ("lens", "ortho_scale", "sensor_width")
+    return [
+        [frame, transform_digest(camera), [property_digest(camera.data, name) for name in lenses if camera.data]]
+        for frame, camera in shot_cuts(scene)
+    ]
 
 
 def _empty(twin: bpy.types.Scene) -> None:
