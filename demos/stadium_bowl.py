@@ -152,7 +152,10 @@ def _add_shell(top: Row) -> None:
         (eaves, height),
     )
     ribs = [
-        prism([raised(np.array(spoke.at(out, -0.2)), z) for out, z in profile], raised(np.array(0.4j * spoke.way), 0))
+        prism(
+            np.array([raised(np.array(spoke.at(out, -0.2)), z) for out, z in profile]),
+            raised(np.array(0.4j * spoke.way), 0),
+        )
         for spoke, _ in sections()
     ]
     lamps = [_strip(one, lip, lip + 0.4, height + 3, 1.5, 0.45) for one in sections()]

@@ -65,7 +65,7 @@ def test_the_tables_give_nearly_the_body_that_the_layers_do(body, look):
     assert kept(who, recording) == [0]
     assert gaps[:, [0, quick.skeleton.head]].max() < 0.05
     assert np.median(gaps) < 0.02
-    assert gaps[quick.during(5.2, 6.8)].max() < 0.08
+    assert gaps[quick.during(5.2, 6.8)].max() < 0.12  # the layers take hands that clap near the face along with it
     assert quick.pop() < 1.2 * full.pop() + 0.3
 
 
