@@ -136,7 +136,9 @@ def _take_handle(context: bpy.types.Context) -> None:
     context.view_layer.update()
     select_handle(context.scene.footfall, context)
     if context.space_data and context.space_data.type == "VIEW_3D":
-        context.space_data.show_gizmo_object_translate = context.space_data.show_gizmo_object_rotate = True
+        handle = active_in(context.scene, "edit").handle
+        context.space_data.show_gizmo_object_translate = not all(handle.lock_location)
+        context.space_data.show_gizmo_object_rotate = not all(handle.lock_rotation)
 
 
 CLASSES = (

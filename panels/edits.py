@@ -5,6 +5,7 @@ import bpy
 from ..operators.picking import FOOTFALL_OT_pick_people
 from ..scene.editing.handles import SHAPES
 from ..scene.editing.results import Shown, shown_of
+from ..scene.editing.wishes import unmet_wishes
 from ..scene.picking import picked_codes
 from ..scene.properties.edit import KINDS
 from ..scene.properties.lists import Entry, active_in
@@ -67,7 +68,7 @@ class FOOTFALL_PT_edit(SidebarPanel, bpy.types.Panel):
         buttons.operator("footfall.move_edit", text="", icon="TRIA_UP").is_up = True
         buttons.operator("footfall.move_edit", text="", icon="TRIA_DOWN").is_up = False
         if edit := active_in(scene, "edit"):
-            _draw_edit(layout, edit, shown.remarks.get(scene.footfall.active_edit, Remarks()) if shown else Remarks())
+            _draw_edit(layout, edit, _remarks(scene, shown) if shown else Remarks())
         if shown and shown.is_unchecked:
             paragraph(layout, "The floor is not built, so moved people are not yet stood on it", "INFO")
             job_row(layout, "footfall.check_edits", "CHECKMARK")
@@ -91,6 +92,12 @@ def _badges_of(scene: bpy.types.Scene, shown: Shown) -> dict[int, tuple[str, Rem
     counts = {index: f"{len(report.rows):,}" for index, report in shown.reports.items()}
     edits = scene.footfall.edits
     return {edits[index].as_pointer(): (counts.get(index, ""), remarks) for index, remarks in shown.remarks.items()}
+
+
+def _remarks(scene: bpy.types.Scene, shown: Shown) -> Remarks:
+    """On the highlighted edit."""
+    remarks, report = shown.remarks.get(index := scene.footfall.active_edit, Remarks()), shown.reports.get(index)
+    return remarks._replace(notes=remarks.notes + unmet_wishes(scene, shown.edited, report)) if report else remarks
 
 
 def _draw_edit(layout: bpy.types.UILayout, edit: Entry, remarks: Remarks) -> None:

@@ -52,14 +52,13 @@ def bird() -> tuple[np.ndarray, np.ndarray]:
 
 def mark() -> tuple[np.ndarray, np.ndarray]:
     """The same for what highlights a person: a ring round the feet, and a pointer over the head."""
-    round_ = np.exp(2j * np.pi * np.arange(2 * _SIDES + 1) / (2 * _SIDES))
-    inner, outer, rim, tip, top = (
-        np.c_[size * round_.real, size * round_.imag, 0 * round_.real + z] for size, z in _MARK
-    )
-    strips = [(inner, outer), (tip, rim), (rim, top)]
-    triangles = [np.stack([low[:-1], high[:-1], high[1:]], axis=1) for low, high in strips[:2]]
-    triangles += [np.stack([low[:-1], high[1:], low[1:]], axis=1) for low, high in strips[::2]]
-    return np.concatenate(triangles).astype(np.float32), np.zeros(8 * _SIDES, bool)
+    angles = np.linspace(0, 2 * np.pi, 2 * _SIDES + 1)
+    circle = np.c_[np.cos(angles), np.sin(angles), np.ones(len(angles))]
+    inner, outer, rim, tip, top = (circle * (radius, radius, height) for radius, height in _MARK)
+    fans = [(inner[:-1], outer[:-1], outer[1:]), (inner[:-1], outer[1:], inner[1:])]
+    fans += [(tip[1:], rim[1:], rim[:-1]), (top[1:], rim[:-1], rim[1:])]
+    triangles = np.concatenate([np.stack(fan, axis=1) for fan in fans])
+    return triangles.astype(np.float32), np.zeros(len(triangles), bool)
 
 
 def marks(bodies: Bodies, origin: np.ndarray, color: tuple[float, ...]) -> np.ndarray:

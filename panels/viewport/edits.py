@@ -18,7 +18,7 @@ from ...sim.survey.palette import CYAN, GRAY, RED, WHITE
 from .. import preview
 from . import strokes
 
-PICKED = (1.0, 0.55, 0.1)
+PICKED = (1.3, 1.3, 0.2)  # brighter than any crowd, also in shade
 _MOST_PATHS, _MOST_STEPS = 100, 200  # that are drawn
 _LINE_WIDTH = 2.0
 _EYES = 0.93  # of a height

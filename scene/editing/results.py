@@ -18,6 +18,7 @@ from ..properties.profile import active_profile, profile_with
 from ..store import Simulation
 from ..units import frame_rate
 from .reading import read_edit, read_track
+from .wishes import unmet_wishes
 
 ON_THE_FLOOR = ("MOVE", "TURN", "BEND", "DUPLICATE")  # the kinds that need it
 
@@ -62,10 +63,10 @@ def delivered(scene: bpy.types.Scene, simulation: Simulation, floors: Floors) ->
     edits = [read_edit(entry, frames, read_track(entry, frames, simulation.recording)) for entry in entries]
     edited = _editor(simulation).apply(edits, floors if needs_floor(scene) else {})
     warnings = []
-    for edit, (fault, notes, _) in zip(edits, remarks_on(edited, frames), strict=True):
+    for report, (fault, notes, _) in zip(edited.reports, remarks_on(edited, frames), strict=True):
         if fault:
-            raise FootfallError(f'The edit "{edit.name}" cannot be applied. {fault}')
-        warnings += [f'Edit "{edit.name}": {note}' for note in notes]
+            raise FootfallError(f'The edit "{report.edit.name}" cannot be applied. {fault}')
+        warnings += [f'Edit "{report.edit.name}": {note}' for note in notes + unmet_wishes(scene, edited, report)]
     return edited, tuple(warnings)
 
 

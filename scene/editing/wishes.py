@@ -1,0 +1,32 @@
+"""Says when a color or a part is asked of people whose character has no such thing."""
+
+import bpy
+import numpy as np
+
+from ...sim.birds.pigeon import PIGEON
+from ...sim.editing.changes import Dye, Wear, Wish
+from ...sim.editing.edited import Edited, Report
+from ...sim.words import people
+from ..properties.cast import character_with
+from ..read.parts import shown_parts
+
+
+def unmet_wishes(scene: bpy.types.Scene, edited: Edited, report: Report) -> tuple[str, ...]:
+    if not isinstance(wish := report.edit.change, Dye | Wear):
+        return ()
+    keys, counts = np.unique(edited.agents["character"][report.rows], return_counts=True)
+    if not (count := sum(int(count) for key, count in zip(keys, counts, strict=True) if not _has(scene, key, wish))):
+        return ()
+    if isinstance(wish, Wear):
+        return (f'"{wish.part}" is no alternative part for {people(count)}: list it under their character\'s Parts',)
+    return (f"The color is lost on {people(count)}: pick a Material that their character wears",)
+
+
+def _has(scene: bpy.types.Scene, key: int, wish: Wish) -> bool:
+    if (entry := character_with(scene, key)) is None or entry.armature is None:
+        return key < PIGEON and isinstance(wish, Dye)
+    listed = {item.part for group in entry.wardrobe.groups for item in group.parts if item.part}
+    if isinstance(wish, Wear):
+        return any(thing.name == wish.part for part in listed for thing in (part, *part.children_recursive))
+    slots = (slot for thing in shown_parts(entry.armature, listed) for slot in thing.material_slots)
+    return any(slot.material and slot.material.name == wish.material for slot in slots)
