@@ -133,7 +133,7 @@ def test_a_place_with_no_floor_stops_the_bake_and_leaves_the_last_one(scene, pan
     before = bake()
     add("MOVE", "0-1", offset=(0, 30, 0))
     assert "There is no floor under 2 people, first on frame 1" in panel()
-    with pytest.raises(RuntimeError, match='The edit "Move" cannot be applied. There is no floor'):
+    with pytest.raises(RuntimeError, match=r'The edit "Move" cannot be applied\. There is no floor'):
         operators.bake()
     assert [keys_of(rig) for rig in rigs_of(scene)] == [one[2] for one in before.values()]
     operators.pick_edited(only_lost=True)
