@@ -52,7 +52,7 @@ class Matcher:
         """Those that have flesh, each with a dictionary from now on."""
         for section in sections:
             if section not in self.dictionaries and len((bound := self._bound_of(section)).points):
-                markers = markers_of(self.skeleton, section, bound)
+                markers = markers_of(self.skeleton, section, bound, self._error)
                 self.dictionaries[section] = Dictionary(self.skeleton, markers, self._error)
         return [section for section in sections if section in self.dictionaries]
 

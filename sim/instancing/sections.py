@@ -12,7 +12,7 @@ from .skinning import Bound, rest_matrices, skin_matrices, skinned
 # A face is in a limb if any vertex has so much weight there, and in the body if all have so much. So they overlap.
 LIMB_SHARE, BODY_SHARE = 0.12, 0.5
 FRAME_MARKERS, SEAM_MARKERS, TIPS = 6, 3, 5  # that give the frame; at a cut; the most on a bone
-APART = 0.06  # m between tips
+APART = 1.0  # errors between tips
 SEAM_GAIN = 1.6  # by which an error counts more at a limb's cut, where it would open a gap
 LEAST_WEIGHT = 0.1  # of a bone on a marker
 STIFFNESS = 1e-3  # m² for each marker, against turning about an axis that they all lie near
@@ -73,13 +73,13 @@ def cut(skeleton: Skeleton, gazes: bool, walks: bool) -> tuple[Section, ...]:
     return Section("Trunk" if gazes else "Body", (PELVIS, *skeleton.spine)[-1], rest, is_limb=False), *limbs
 
 
-def markers_of(skeleton: Skeleton, section: Section, bound: Bound) -> Markers:
+def markers_of(skeleton: Skeleton, section: Section, bound: Bound, error: float) -> Markers:
     """From the vertices of a section's faces."""
     is_seam = (section.holds(bound) < BODY_SHARE) & section.is_limb
     seam = np.flatnonzero(is_seam)[_spread(bound.points[is_seam], SEAM_MARKERS)]
     standing = _standing(skeleton, bound)
     framing = np.r_[_spread(standing, FRAME_MARKERS), seam].astype(int)
-    chosen = bound.only(np.r_[framing, _tips(bound, standing)])
+    chosen = bound.only(np.r_[framing, _tips(bound, standing, APART * error)])
     gains, standing = np.ones(len(chosen.points)), standing[framing]
     gains[len(framing) - len(seam) : len(framing)] = SEAM_GAIN
     shares = gains[: len(framing)] ** 2 / (gains[: len(framing)] ** 2).sum()
@@ -95,13 +95,13 @@ def _standing(skeleton: Skeleton, bound: Bound) -> np.ndarray:
     return skinned(bound, skin_matrices(skeleton, np.tile(IDENTITY, (1, len(skeleton.names), 1)), np.zeros((1, 3))))[0]
 
 
-def _tips(bound: Bound, standing: np.ndarray) -> list[int]:
+def _tips(bound: Bound, standing: np.ndarray, apart: float) -> list[int]:
     """The extremes of each bone's flesh, the last bones first. None is near another, as they would move alike."""
     chosen: list[int] = []
     for bone in np.unique(bound.bones[:, 0])[::-1]:
         own = np.flatnonzero(bound.bones[:, 0] == bone)
         for vertex in own[_spread(standing[own], TIPS)].tolist():
-            if np.linalg.norm(standing[chosen] - standing[vertex], axis=1).min(initial=np.inf) > APART:
+            if np.linalg.norm(standing[chosen] - standing[vertex], axis=1).min(initial=np.inf) > apart:
                 chosen.append(vertex)
     return chosen
 

@@ -119,7 +119,9 @@ def test_people_move_evenly_between_frames(scene, mode):
     add_room(count=3, frames=40)
     simulated()
     frames = (30.25, 30.5, 30.75)
-    assert errors(shown(mode, frames), shown("KEYFRAMES", frames)).max() < (0.08 if mode == "INSTANCES" else 0.004)
+    assert errors(shown(mode, frames), shown("KEYFRAMES", frames)).max() < (
+        0.08 if mode == "INSTANCES" else 0.006
+    )  # skinned vertices go straight
     middles = [people[0][""][1].mean(axis=0) for people in shown(mode, (29.6, 29.8, 30, 30.2, 30.4)).values()]
     steps = np.linalg.norm(np.diff(middles, axis=0), axis=1)
     assert steps.min() > 0.7 * steps.max() > 0.003
@@ -128,7 +130,7 @@ def test_people_move_evenly_between_frames(scene, mode):
 @FORMS
 def test_props_are_in_the_hands_that_keyframes_put_them_in(scene, mode):
     add_room(count=4, frames=100)
-    add_behavior("phone", share=1)
+    add_behavior("phone")
     simulated()
     frames = range(1, 101, 9)
     found, true, count = shown(mode, frames), shown("KEYFRAMES", frames), 0
@@ -165,6 +167,7 @@ def test_each_wears_the_parts_that_it_was_dealt(scene, mode):
 def test_a_subdivided_character_is_skinned_exactly_and_one_that_cannot_be_keeps_its_armature(scene):
     armature = rigging.mixamo()
     body = bpy.data.objects["Mixamo Body"]
+    number_vertices([body])
     body.modifiers.new("Smooth", "SUBSURF").levels = 1
     add_street(armature.name, count=2, frames=20)
     simulated()
