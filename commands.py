@@ -153,8 +153,8 @@ def simulate_if_stale(scene: bpy.types.Scene) -> Work[Outcome]:
         raise FootfallError(f'The scene "{scene.name}" has no crowd: add one in Blender, or name another with --scene')
     try:
         simulation = store.simulation_of(scene)
-    except FootfallError:
-        simulation = None  # a damaged one is as good as none
+    except FootfallError as error:
+        raise FootfallError(f"{error}. The command line never replaces it: do that in Blender") from error
     if simulation and simulation.shot_digest == shot_digest(scene, (yield from jobs.read(scene)).digests):
         return Outcome("The saved simulation is up to date", simulation.warnings)
     return (yield from jobs.simulate(scene))

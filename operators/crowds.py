@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
+from ..scene import store
 from ..scene.cast_assets import use_cast
 from ..scene.crowd_profiles import drop_spare_profiles
 from ..scene.crowds import NEEDED_SOURCES, add_crowd, duplicate_crowd
@@ -101,3 +102,4 @@ class FOOTFALL_OT_remove_crowd(EditOperator, bpy.types.Operator):
     def edit(self, context: bpy.types.Context) -> None:
         remove_active(context.scene, "crowd")
         drop_spare_profiles(context.scene)
+        store.sweep()

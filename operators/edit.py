@@ -29,7 +29,8 @@ class EditOperator:
         if not context.scene.is_editable:
             return refuse(cls, LINKED_SCENE)
         if cls.needs and active_in(context.scene, cls.needs) is None:
-            return refuse(cls, f"Pick {'an' if cls.needs[0] in 'aeiou' else 'a'} {cls.needs} in the list")
+            kind = cls.needs.replace("_", " ")
+            return refuse(cls, f"Pick {'an' if kind[0] in 'aeiou' else 'a'} {kind} in the list")
         return True
 
     def execute(self, context: bpy.types.Context) -> set[str]:

@@ -8,13 +8,15 @@ from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from ..scene import jobs, status, store
+from ..scene.promoting.listing import promoted
+from ..scene.promoting.notes import promotion_notes
 from ..scene.read.shot import enabled_crowds
 from ..scene.simulating import NO_CROWD, forget_runs
 from ..scene.write.baked import baked_count, remove_bake
 from ..sim.bake_settings import MODES
 from ..sim.progress import Work
 from ..sim.words import people
-from .long import UNDOABLE, LongOperator, refuse
+from .long import UNDOABLE, LongOperator, announce, refuse
 
 
 def unless_object_mode(context: bpy.types.Context) -> str:
@@ -96,8 +98,10 @@ class FOOTFALL_OT_clear_bake(bpy.types.Operator):
         return refuse(cls, reason) if reason else True
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        self.report({"INFO"}, f"Removed {people(baked_count(context.scene))}")
+        count, heroes = baked_count(context.scene), set(promoted(context.scene))
         remove_bake(context.scene)
+        count -= len(promoted(context.scene)) - len(heroes)
+        announce(self, jobs.Outcome(f"Removed {people(count)}", promotion_notes(context.scene, heroes)))
         context.scene.footfall.baked_stamp = ""
         status.refresh(context.scene)
         return {"FINISHED"}

@@ -18,7 +18,7 @@ from ..sim.behavior.cue_menus import CUE_PARAMETERS, MENUS, menu_of
 from ..sim.behavior.parameters import sort_name
 from ..sim.behavior.syntax import Parameter
 from ..sim.errors import FootfallError
-from .crowds import CrowdSubpanel
+from .crowds import CrowdSubpanel, gray_if_locked
 from .directing import draw_maker, draw_members, is_idle
 from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, mistakes, paragraph, settings_column, summary
 
@@ -108,6 +108,7 @@ class FOOTFALL_PT_behaviors(CrowdSubpanel, bpy.types.Panel):
             summary(self.layout, f"{lines[0].name} +{len(lines) - 1}".removesuffix(" +0"))
 
     def draw(self, context: bpy.types.Context) -> None:
+        gray_if_locked(self.layout, context)
         layout, crowd = self.layout, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
         layout.menu("FOOTFALL_MT_add_behavior", icon="ADD")
         if not crowd.behaviors:
@@ -142,6 +143,7 @@ class FOOTFALL_PT_machine(SidebarPanel, bpy.types.Panel):
         return active_behavior(active_in(context.scene, "crowd")) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
+        gray_if_locked(self.layout, context)
         layout, entry = self.layout, active_behavior(active_in(context.scene, "crowd"))
         settings_column(layout, entry, ("machine",))
         column, is_own = layout.column(align=True), entry is not None and entry.machine in library().own

@@ -9,7 +9,7 @@ from ..scene.selection import name_for, selected_characters
 from ..scene.status import status_of
 from ..scene.write.baked import LINE_UP
 from ..sim.cast_settings import BUILT_IN
-from .crowds import CrowdSubpanel, means_note
+from .crowds import CrowdSubpanel, gray_if_locked, means_note
 from .widgets import (
     CLOSED,
     EntryList,
@@ -78,6 +78,7 @@ class FOOTFALL_PT_cast(CrowdSubpanel, bpy.types.Panel):
         summary(self.layout, f"{names[0] if names else BUILT_IN_NAME}{more}")
 
     def draw(self, context: bpy.types.Context) -> None:
+        gray_if_locked(self.layout, context)
         layout, settings = self.layout, context.scene.footfall
         crowd = settings.crowds[settings.active_crowd]
         buttons = entry_list(layout, crowd, "actor", "cast")
@@ -105,6 +106,7 @@ class FOOTFALL_PT_team(CrowdSubpanel, bpy.types.Panel):
             summary(self.layout, f"{share:.0%}")
 
     def draw(self, context: bpy.types.Context) -> None:
+        gray_if_locked(self.layout, context)
         crowd = context.scene.footfall.crowds[context.scene.footfall.active_crowd]
         settings_column(self.layout, crowd.team, ("share",))
         settings_column(self.layout, crowd.team, ("first", "second", "reversed")).active = crowd.team.share > 0

@@ -46,6 +46,11 @@ def _gaps(crowd: bpy.types.PropertyGroup) -> list[str]:
     return missing_objects(crowd, ends_needed(crowd))
 
 
+def gray_if_locked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    """For the settings of the active crowd."""
+    layout.enabled = not active_in(context.scene, "crowd").locked_in
+
+
 def means_note(layout: bpy.types.UILayout, crowd: bpy.types.PropertyGroup) -> None:
     scene = crowd.id_data
     means = status_of(scene).means.get(crowd.key)
@@ -59,8 +64,12 @@ class FOOTFALL_UL_crowds(EntryList, bpy.types.UIList):
     def draw_entry(self, row: bpy.types.UILayout, crowd: bpy.types.PropertyGroup) -> None:
         row.template_node_socket(color=(*crowd_color(crowd.key), 1))
         row.prop(crowd, "name", text="", emboss=False)
-        if _gaps(crowd):
+        if not crowd.locked_in and _gaps(crowd):
             row.label(icon="ERROR")
+        lock = row.operator(
+            "footfall.lock_crowd", text="", icon="LOCKED" if crowd.locked_in else "UNLOCKED", emboss=False
+        )
+        lock.index = list(crowd.id_data.footfall.crowds).index(crowd)
         row.prop(crowd, "enabled", text="")
 
 
@@ -94,6 +103,9 @@ class FOOTFALL_PT_crowds(SidebarPanel, bpy.types.Panel):
         row.operator("footfall.remove_crowd", text="", icon="REMOVE")
         layout.template_list("FOOTFALL_UL_crowds", "", settings, "crowds", settings, "active_crowd", rows=2)
         if crowd := active_in(context.scene, "crowd"):
+            if crowd.locked_in:
+                paragraph(layout, "Locked: it does what it did, and the others go round it", "LOCKED")
+            gray_if_locked(layout := layout.column(), context)
             draw_placement(layout, crowd)
             settings_column(layout, crowd, ("goal",) if flies(crowd) else ("goal", "profile"))
             mistakes(layout, _gaps(crowd))
@@ -120,6 +132,7 @@ class FOOTFALL_PT_crowd_settings(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Settings"
 
     def draw(self, context: bpy.types.Context) -> None:
+        gray_if_locked(self.layout, context)
         names = [name for name, *_ in CrowdSettings.described() if name not in _SHOWN_ELSEWHERE]
         crowd, column = active_in(context.scene, "crowd"), self.layout.column()
         for mean, spread in zip(_MEANS[::2], _MEANS[1::2], strict=True):
@@ -134,6 +147,7 @@ class FOOTFALL_PT_reactions(WalkersSubpanel, bpy.types.Panel):
     bl_parent_id = "FOOTFALL_PT_crowd_settings"
 
     def draw(self, context: bpy.types.Context) -> None:
+        gray_if_locked(self.layout, context)
         layout, crowd = self.layout, active_in(context.scene, "crowd")
         settings_column(layout, crowd, ("preset", "side"))
         table = layout.column(align=True)

@@ -6,7 +6,7 @@ from ..scene.properties.entrance import MODES
 from ..scene.properties.lists import Entry
 from ..scene.read.entrances import entrance_gaps
 from ..sim.words import people
-from .crowds import CrowdSubpanel
+from .crowds import CrowdSubpanel, gray_if_locked
 from .widgets import EntryList, entry_list, mistakes, settings_column, summary
 
 
@@ -29,6 +29,7 @@ class FOOTFALL_PT_entrances(CrowdSubpanel, bpy.types.Panel):
             summary(self.layout, next(label for mode, label, _ in MODES if mode == crowd.entrance.mode))
 
     def draw(self, context: bpy.types.Context) -> None:
+        gray_if_locked(self.layout, context)
         layout, crowd = self.layout, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
         entrance = crowd.entrance
         settings_column(layout, entrance, ("mode",))

@@ -3,7 +3,7 @@
 import bpy
 
 from ..sim.party_settings import MACHINE
-from .crowds import WalkersSubpanel
+from .crowds import WalkersSubpanel, gray_if_locked
 from .floor import FloorSubpanel
 from .widgets import paragraph, settings_column, summary
 
@@ -19,6 +19,7 @@ class FOOTFALL_PT_parties(WalkersSubpanel, bpy.types.Panel):
             summary(self.layout, f"{share:.0%}")
 
     def draw(self, context: bpy.types.Context) -> None:
+        gray_if_locked(self.layout, context)
         layout, crowd = self.layout, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
         settings_column(layout, parties := crowd.parties, ("couples", "families"))
         settings_column(layout, parties, ("smallest", "largest")).active = parties.families > 0
@@ -31,7 +32,7 @@ class FOOTFALL_PT_parties(WalkersSubpanel, bpy.types.Panel):
 
 
 class FOOTFALL_PT_heroes(FloorSubpanel, bpy.types.Panel):
-    bl_label = "Heroes and Props"
+    bl_label = "Objects to Avoid"
 
     def draw(self, context: bpy.types.Context) -> None:
         if thing := context.object:

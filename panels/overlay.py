@@ -92,7 +92,7 @@ def _draw_people(scene: bpy.types.Scene, simulation: Simulation, is_live: bool) 
     if status.is_simulation_baked and not is_live:
         troupes = troupes[1:] if status.is_cast_changed or _is_dragging() else ()
     if scene.footfall.show_preview:
-        preview.draw_preview(troupes, time)
+        preview.draw_preview(troupes, time, status.heroes)
     with _over_the_ground():
         edits.draw_edits(scene, shown, time)
 

@@ -9,6 +9,7 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
+from ..scene.promoting.listing import Person, rows_for
 from ..sim.editing.edited import Edited, Troupe
 from ..sim.inspection.picking import Bodies
 from .figures import bird, figure, mark, marks, placements
@@ -36,14 +37,14 @@ void main() {{
 """
 _FRAGMENT = "void main() { result = vec4(shade, 1.0); }"
 
-_placed: WeakKeyDictionary[Troupe, tuple[float, Placed]] = WeakKeyDictionary()  # at the time that was drawn last
+_placed: WeakKeyDictionary[Troupe, tuple[object, Placed]] = WeakKeyDictionary()  # at the time that was drawn last
 
 
-def draw_preview(troupes: Sequence[Troupe], time: float) -> None:
-    """Draw in metres from the recording's origin."""
+def draw_preview(troupes: Sequence[Troupe], time: float, heroes: frozenset[Person] = frozenset()) -> None:
+    """Draw in metres from the recording's origin. Those who are hero rigs are left out."""
     for troupe in troupes:
-        if troupe not in _placed or _placed[troupe][0] != time:
-            _placed[troupe] = time, _people(troupe, time)
+        if troupe not in _placed or _placed[troupe][0] != (time, heroes):
+            _placed[troupe] = (time, heroes), _people(troupe, time, heroes)
         for shape, rows in _placed[troupe][1].items():
             _draw(shape, *rows)
 
@@ -71,8 +72,11 @@ def _draw(shape: Shape, texture: gpu.types.GPUTexture, count: int) -> None:
     gpu.state.depth_mask_set(False)
 
 
-def _people(troupe: Troupe, time: float) -> Placed:
+def _people(troupe: Troupe, time: float, heroes: frozenset[Person]) -> Placed:
     recording, bodies = troupe.recording, troupe.bodies_at(time)
+    if heroes:
+        is_kept = ~np.isin(bodies.rows, list(rows_for(recording, heroes).values()))
+        bodies = Bodies(*(part[is_kept] for part in bodies))
     kinds = np.unique(recording.agents["flies"]).tolist()
     shapes = {bird if flying else figure: placements(recording, time, flying, bodies) for flying in kinds}
     return {shape: (texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows)) for shape, rows in shapes.items() if len(rows)}

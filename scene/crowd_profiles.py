@@ -24,7 +24,7 @@ CENTIMETRES = 100
 def fit_profile(crowd: Entry) -> None:
     """Only once its cast has changed in size, so that an edit to a profile never moves a crowd off it."""
     fit_behaviors(crowd)
-    if crowd.is_profile_picked or flies(crowd):
+    if crowd.locked_in or crowd.is_profile_picked or flies(crowd):
         return
     scene, largest = crowd.id_data, _largest(crowd)
     sizes = f"{largest.height:.2f} {largest.radius:.2f} {largest.length:.1f}" if largest else ""

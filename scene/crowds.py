@@ -87,6 +87,7 @@ def duplicate_crowd(scene: bpy.types.Scene, crowd: Entry) -> None:
     crowd, name = scene.path_resolve(path), twin.name  # the list has moved in memory
     copy_stored(crowd, twin)
     twin.name, twin.key, settings.next_key = name, settings.next_key, settings.next_key + 1
+    twin.locked_in = None
     for old, new in zip(crowd.behaviors, twin.behaviors, strict=True):
         copy_values(old, new)
     copy_curves(scene, path, twin.path_from_id())

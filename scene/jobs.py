@@ -12,6 +12,7 @@ from ..sim.bake_settings import BakeSettings
 from ..sim.delivery_settings import DeliverySettings
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
+from ..sim.recording import Recording
 from ..sim.slices import WHOLE, Slice
 from ..sim.threads import set_threads
 from ..sim.words import people
@@ -24,12 +25,16 @@ from .export.trajectories import write_trajectories
 from .floors import BuiltFloor, floor_notes, floors_to_stand_on, fresh_floor, keep_floor
 from .mistakes import note_warnings, noting_mistakes
 from .nodes.syncing import syncing_nodes
+from .promoting.listing import promoted
+from .promoting.notes import absent_notes, promotion_notes, renumber
 from .properties.generated import read_settings
 from .provisional import provisional
 from .read.cast import bake_digest, profile_of
+from .read.locks import first_frame_of, lock_notes, pasts_of
 from .read.scenery import Reading
-from .read.shot import enabled_crowds, shot_digest
+from .read.shot import crowd_digests, enabled_crowds, inputs_digest, shot_digest
 from .simulating import history, is_all_watched, reading_of, shot_of
+from .snapshots import settings_text
 from .units import frame_rate
 from .write.baked import lives_in
 
@@ -81,9 +86,11 @@ def _simulate(scene: bpy.types.Scene, is_by_hand: bool) -> Work[Outcome]:
     set_threads(scene.footfall.threads)
     reading = yield from read(scene, is_by_hand and is_all_watched(scene))
     shot = shot_of(scene, reading)
-    profiles = {crowd.key: crowd.profile_key for crowd in enabled_crowds(scene)}
     floors = yield from within(floors_to_stand_on(scene, reading, map(profile_of, enabled_crowds(scene))), 0.05, 0.3)
-    by_name, notes = {built.floor.profile.name: built.floor for built in floors}, floor_notes(floors, reading)
+    by_name, notes = (
+        {built.floor.profile.name: built.floor for built in floors},
+        floor_notes(floors, reading) + lock_notes(scene, shot),
+    )
     from .compiling import noting_compilation  # imports numba
 
     try:
@@ -92,13 +99,20 @@ def _simulate(scene: bpy.types.Scene, is_by_hand: bool) -> Work[Outcome]:
         raise FootfallError(". ".join((str(error).rstrip("."), *notes))) from error
     yield Progress(0.95, "Storing the simulation")
     keep_floor(scene, *floors)
-    simulation = store.keep(scene, recording, shot_digest(scene, reading.digests), shot.seconds, notes, profiles)
+    simulation = _keep(scene, recording, reading, notes)
     resumed = (
         "" if (time := history().resumed) is None else f"Resumed from frame {math.floor(shot.frames.at(time) + 1e-3)}"
     )
     scene.footfall.simulation["resumed"] = resumed
     summary = f"Simulated {people(simulation.people)} for {shot.seconds:.1f} s"
     return Outcome(summary + (resumed and f". {resumed}"), simulation.warnings)
+
+
+def _keep(scene: bpy.types.Scene, recording: Recording, reading: Reading, notes: tuple[str, ...]) -> store.Simulation:
+    pasts, first = pasts_of(scene, crowd_digests(scene, reading.digests)), first_frame_of(scene)
+    seconds, profiles = (scene.frame_end - first) / frame_rate(scene), {key: one.profile for key, one in pasts.items()}
+    made = store.Simulation(recording, "", inputs_digest(scene, reading.digests), first, seconds, notes, profiles)
+    return store.keep(scene, made, pasts, settings_text(scene))
 
 
 def gather(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Gathering]:
@@ -117,7 +131,9 @@ def gather(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Gathering]:
     company = Company.with_edits(scene, edited, by_crowd, simulation.first_frame)
     if len(company) == 0:
         raise FootfallError("The edits leave nobody in the shot: mute one that hides or retimes people")
-    return Gathering(company.sliced(part), floors, _staleness(scene, simulation, reading) + notes)
+    return Gathering(
+        company.sliced(part), floors, _staleness(scene, simulation, reading) + notes + absent_notes(company)
+    )
 
 
 def check_edits(scene: bpy.types.Scene) -> Work[Outcome]:
@@ -136,12 +152,14 @@ def bake(scene: bpy.types.Scene, part: Slice = WHOLE, mode: str = "") -> Work[Ou
     from .write.bake import bake_crowd  # imports numba
 
     set_threads(scene.footfall.threads)
+    heroes = set(promoted(scene))
     count, notes = yield from within(noting_compilation(bake_crowd(company, settings)), 0.1, 1)
+    renumber(company)
     scene.footfall.bake.mode = settings.mode
     keep_floor(scene, *floors)
     scene.footfall.baked_stamp, scene.footfall.baked_digest = _simulation(scene).stamp, bake_digest(scene)
     left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
-    return Outcome(f"Baked {people(count)}{left}", warnings + notes)
+    return Outcome(f"Baked {people(count)}{left}", warnings + notes + promotion_notes(scene, heroes))
 
 
 def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE, **given: Any) -> Work[Outcome]:

@@ -16,8 +16,9 @@ from . import noticing, status
 from .floors import BuiltFloor, floors_to_stand_on, keep_floor
 from .hooks import Hooks
 from .read.cast import profile_of
+from .read.locks import origins_of
 from .read.roster import view_layer_of
-from .read.shot import enabled_crowds, shot_digest
+from .read.shot import enabled_crowds, inputs_digest
 from .simulating import forget_runs, history, reading_of, shot_of
 from .store import Simulation
 from .units import frame_rate
@@ -83,7 +84,7 @@ def _look(session: Session, scene: bpy.types.Scene) -> None:
     try:
         set_threads(scene.footfall.threads)
         reading = reading_of(scene, may_reuse=True)
-        if (digest := shot_digest(scene, reading.digests)) != session.digest:
+        if (digest := inputs_digest(scene, reading.digests) + repr(origins_of(scene))) != session.digest:
             session.building = (
                 shot_of(scene, reading),
                 floors_to_stand_on(scene, reading, map(profile_of, enabled_crowds(scene))),

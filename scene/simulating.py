@@ -11,6 +11,7 @@ from ..sim.shot import Shot
 from . import noticing, status
 from .nodes.syncing import sync_all, unwritten
 from .properties.generated import stored_names
+from .read.locks import forget_locks
 from .read.named import behaviors_in, named_objects, strings_of
 from .read.scenery import Reading, read_scenery
 from .read.shot import read_shot
@@ -35,6 +36,7 @@ def history() -> "History":
 
 def forget_runs() -> None:
     history.cache_clear()
+    forget_locks()
     _last_read.clear()
 
 
@@ -60,7 +62,7 @@ def is_all_watched(scene: bpy.types.Scene) -> bool:
 
 def shot_of(scene: bpy.types.Scene, reading: Reading) -> Shot:
     shot = read_shot(scene, reading)
-    if not shot.crowds:
+    if not (shot.crowds or shot.locks):
         raise FootfallError(NO_CROWD)
     if unfinished := unwritten(shot.sources):
         raise FootfallError(unfinished[0])

@@ -14,6 +14,7 @@ from .characters import Summary, summary_of
 from .check.inputs import check_digest
 from .editing.results import forget_edited, shown_of
 from .floors import BuiltFloor, floor_of, forget_floors
+from .promoting.listing import promoted
 from .properties.lists import active_in
 from .properties.profile import active_profile
 from .properties.values import update_fields
@@ -47,6 +48,7 @@ class Status:
     bake_people: int = 0  # those whom a bake of the simulation would make
     bake_bytes: int = 0  # the memory that it would need
     baked: int = 0  # people
+    heroes: frozenset[tuple[int, int]] = frozenset()  # the crowd keys and ordinals of those who are hero rigs
     bake_is_stale: bool = False
     is_simulation_baked: bool = False
     is_cast_changed: bool = False  # since the bake, in what leaves the simulation as it is
@@ -118,6 +120,8 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     digests = _digests(scene) if built or simulation or checked else None
     is_fresh = bool(simulation and digests and simulation.shot_digest == shot_digest(scene, digests))
     is_baked = bool(baked and simulation and simulation.stamp == scene.footfall.baked_stamp)
+    heroes = frozenset(promoted(scene))
+    is_baked &= len(heroes) == len(scene.footfall.hero_rigs)  # or the bake lacks one whose rig was deleted
     roll = simulation and shown_of(scene, simulation).edited.roll
     lives = lives_in(scene, roll, simulation.first_frame) if simulation and roll else None
     cheapest = INSTANCES if scene.footfall.bake.mode == AUTOMATIC else scene.footfall.bake.mode
@@ -138,6 +142,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         bake_people=len(lives.rows) if lives else 0,
         bake_bytes=bake_bytes(scene, roll, lives, cheapest) if roll and lives else 0,
         baked=baked,
+        heroes=heroes,
         bake_is_stale=baked > 0 and (is_cast_changed or not (is_baked and is_fresh)),
         is_simulation_baked=is_baked,
         is_cast_changed=is_cast_changed,

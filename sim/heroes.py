@@ -41,12 +41,13 @@ class Hero:
     name: str
     boxes: np.ndarray  # (F,) BOX in world space, at even times from the shot's start to its end; one if it is still
     berth: float = HeroSettings.berth
+    person: tuple[int, int] | None = None  # the crowd key and ordinal of one whom it stands for, and who ignores it
 
 
 def posts_of(heroes: Sequence[Hero]) -> np.ndarray:
     """(P, 3) the middles of discs that cover the undersides of heroes on the first frame."""
     posts = [np.zeros((0, 3))]
-    for box in (hero.boxes[0] for hero in heroes if np.isfinite(hero.boxes["x"][0])):
+    for box in (hero.boxes[0] for hero in heroes if np.isfinite(hero.boxes["x"][0]) and not hero.person):
         halves = np.maximum(np.array([box["along"], box["across"]]) + box["rounding"] - POST / 2, 0)
         x, y = np.meshgrid(*(np.linspace(-half, half, math.ceil(2 * half / POST) + 1) for half in halves))
         plan = (x + 1j * y).ravel() * np.exp(1j * box["yaw"])

@@ -15,6 +15,7 @@ from .directing.flocking.flight import Flight
 from .directing.flows.gates import Gates
 from .directing.heroes.heroes import Heroes
 from .directing.legs import Legs
+from .directing.locked.replay import Replay
 from .directing.objects.placed import OwnSeats
 from .directing.plans import plans_for
 from .draws import bits, uniform
@@ -22,7 +23,9 @@ from .entering import Entrances
 from .errors import FootfallError
 from .floor.cells import NONE
 from .jit import Rows, kernel
+from .locks import check_locks
 from .lookout import Lookout
+from .merging import with_locked
 from .navigation import Floor
 from .progress import Progress, Work, within
 from .recording import AGENT, TRIP, Recording
@@ -58,8 +61,9 @@ def simulate(shot: Shot, floors: dict[str, Floor]) -> Work[Recording]:
 
 def plan(shot: Shot) -> dict[int, Plan]:
     """By the crowd's key."""
-    if not shot.crowds:
+    if not (shot.crowds or shot.locks):
         raise FootfallError("There is nobody to simulate: add a crowd")
+    check_locks(shot.locks)
     counted = (crowd for crowd in shot.crowds if crowd.placement.settings.is_counted)
     counts = [crowd.settings.count for crowd in counted if not crowd.entrance.settings.emits]
     _count_samples(sum(counts), shot.seconds, shot.steering.rate)
@@ -107,6 +111,9 @@ class Run:
         self.director.part(Gates)  # which heeds all who walk, whatever their behaviors
         self.orders, self.entrances = self.director.part(Legs).orders, Entrances(self.director)
         self.flight = self.director.part(Flight) if members["flies"].any() else None
+        self.replay = self.director.part(Replay) if shot and shot.locks else None
+        for lock in shot.locks if shot else ():
+            self.tape.agents["flies"][cast.members["crowd"] == lock.key] = lock.recording.agents["flies"][lock.rows]
         legs = self.director.part(Legs)
         self.lookout = Lookout(self.steering, legs.is_lying, legs.seats) if shot else None
 
@@ -138,6 +145,8 @@ class Run:
     def advance(self) -> Work[None]:
         """Take one step."""
         steering, step, samples = self.steering, self.step, self.clock.lead + self.samples
+        if self.replay:
+            self.replay.place(step)
         entering = self.entrances.let_in(step)
         self.director.direct(step, entering)
         if len(lost := steering.routing.lost()):
@@ -145,12 +154,14 @@ class Run:
         yield from _perform(steering.thinking, step, samples)
         if self.director.shot and self.director.shot.heroes:
             self.director.part(Heroes).clear_ways()
+        if self.replay:
+            self.replay.clear_ways()
         _set_off(steering.people, self.members, entering)
         self._record()
         if self.lookout and step % self.clock.rate == 0:
             self.lookout.look(self.clock.sample)
         is_empty = len(steering.present) == 0 and len(steering.carried) == 0 and self.entrances.is_done
-        is_empty &= not (self.flight and self.flight.is_there.any())
+        is_empty &= not (self.flight and self.flight.is_there.any()) and not self.replay
         if not is_empty:
             yield from _perform(steering.acting, step, samples)
         self.step += 1
@@ -175,7 +186,7 @@ class Run:
             self.clock.rate, origin, offsets, headings, agents, cast.crowds, problems, trips, neighbors=near
         )
         recording, shot = self.director.finished(recording, columns), self.director.shot
-        return with_places(recording, shot) if shot else recording
+        return with_locked(with_places(recording, shot), shot.locks) if shot else recording
 
     def _record(self) -> None:
         tape, steering, sprawled = self.tape, self.steering, self.orders.sprawled
@@ -188,6 +199,8 @@ class Run:
             _record(steering.carried, tape, steering.people.bodies, sample)
         if self.flight:
             _record(self.flight.present, tape, steering.people.bodies, sample)
+        if self.replay and len(self.replay.aloft):
+            _record(self.replay.aloft, tape, steering.people.bodies, sample)
 
     def _trips(self) -> Rows:
         """One that is under way on the first frame begins there."""

@@ -10,6 +10,7 @@ from .entries import Camera, Entrance
 from .frames import Frames
 from .heroes import Hero
 from .layout import Layout, Place
+from .locks import Lock
 from .party_settings import PartySettings
 from .placement import Placement
 from .profiles import ADULT, Profile
@@ -69,6 +70,7 @@ class Shot:
     frames: Frames = field(default_factory=Frames)
     preroll: float = 0  # seconds that are simulated before the first frame
     camera: Camera | None = None  # if a crowd comes and goes out of its view
+    locks: tuple[Lock, ...] = ()  # crowds that are not simulated again, and are not among `crowds`
 
     @property
     def lead(self) -> int:

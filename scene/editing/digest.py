@@ -12,10 +12,10 @@ _UNSEEN = ("name", "handle", "target")
 
 
 def edits_digest(scene: bpy.types.Scene) -> list[object]:
-    return [_edit_digest(edit) for edit in scene.footfall.edits if edit.enabled]
+    return [edit_digest(edit) for edit in scene.footfall.edits if edit.enabled]
 
 
-def _edit_digest(edit: Entry) -> list[object]:
+def edit_digest(edit: Entry) -> list[object]:
     values = [_plain(getattr(edit, name)) for name in stored_names(edit) if name not in _UNSEEN]
     thing = edit.target or edit.handle
     return [*values, _course_digest(thing, set()) if edit.kind == "GAZE" and thing else (edit.offset[:], edit.angle)]

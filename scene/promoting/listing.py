@@ -3,23 +3,51 @@
 The scene's list points at each armature, so renaming one changes nothing, and a duplicate stands for nobody.
 """
 
+from collections.abc import Collection
+from typing import NamedTuple, TypeAlias
+
 import bpy
 import numpy as np
 
 from ...sim.recording import Recording
+from ..properties.lists import Entry
+from ..write.baked import CROWD_KEY, ORDINAL
+from .changes import PROP, changed_people
+
+PARTS, PROPS = "parts", "props"  # an entry's custom properties: its other objects, and the scene's props that it has
+
+Person: TypeAlias = tuple[int, int]  # a crowd's key and an ordinal
 
 
-def standing(scene: bpy.types.Scene) -> list[bpy.types.PropertyGroup]:
+class Spared(NamedTuple):
+    """What a new bake leaves out: hero rigs, and the baked people whom it will promote as they have been changed."""
+
+    heroes: dict[int, str]  # the name of each one's armature, by the row of the person whom it stands for
+    props: frozenset[str]  # the names of the scene's props that they have copies of
+
+
+def standing(scene: bpy.types.Scene) -> list[Entry]:
     """The entries whose rigs are in the scene. The list is the only user of one that was deleted in the viewport."""
     entries = scene.footfall.hero_rigs
     things = set(scene.objects) if entries else set()
     return [entry for entry in entries if entry.rig in things]
 
 
-def heroes_in(scene: bpy.types.Scene, recording: Recording) -> dict[int, str]:
-    """The name of each hero rig's armature, by the row of the person whom it stands for."""
-    names = {(entry.crowd_key, entry.ordinal): entry.rig.name for entry in standing(scene)}
+def promoted(scene: bpy.types.Scene) -> dict[Person, bpy.types.Object]:
+    return {(entry.crowd_key, entry.ordinal): entry.rig for entry in standing(scene)}
+
+
+def rows_for(recording: Recording, people: Collection[Person]) -> dict[Person, int]:
+    """For those of them who are in a Recording. The first row counts, as an edited one ends with ghosts."""
     agents = recording.agents
-    rows = np.flatnonzero(np.isin(agents["ordinal"], [ordinal for _, ordinal in names]))
-    people = zip(rows.tolist(), agents[["crowd", "ordinal"]][rows].tolist(), strict=True)
-    return {row: names[person] for row, person in people if person in names}
+    rows = np.flatnonzero(np.isin(agents["ordinal"], [ordinal for _, ordinal in people]))
+    found = zip(agents[["crowd", "ordinal"]][rows].tolist(), rows.tolist(), strict=True)
+    return {person: row for person, row in reversed(list(found)) if person in people}
+
+
+def spared_in(scene: bpy.types.Scene, recording: Recording) -> Spared:
+    changed = changed_people(scene)
+    rigs = {(person.rig[CROWD_KEY], person.rig[ORDINAL]): person.rig for person in changed} | promoted(scene)
+    props = {thing[PROP] for person in changed for thing in person.bodies.values() if PROP in thing}
+    props |= {thing.name for entry in standing(scene) for thing in entry.get(PROPS, {}).values() if thing}
+    return Spared({row: rigs[person].name for person, row in rows_for(recording, rigs).items()}, frozenset(props))

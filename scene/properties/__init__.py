@@ -29,6 +29,7 @@ from .parties import FootfallParties
 from .placement import FootfallPlacement
 from .profile import FIRST_KEY, FootfallProfile, fill_profiles, profile_menu
 from .saved_cast import FootfallSavedCast
+from .take import FootfallTake
 from .team import FootfallTeam
 from .workbench import FootfallWorkbench
 
@@ -97,6 +98,8 @@ class FootfallScene(bpy.types.PropertyGroup):
         "characters_added": IntProperty(description="How many there have been, which gives keys", options={"HIDDEN"}),
         "crowds": CollectionProperty(type=FootfallCrowd),
         "active_crowd": IntProperty(name="Active Crowd", min=0, options=set()),
+        "takes": CollectionProperty(type=FootfallTake),
+        "active_take": IntProperty(name="Active Take", min=0, options=set()),
         "hero_rigs": CollectionProperty(type=FootfallHeroRig),
         "active_hero_rig": IntProperty(name="Active Hero Rig", min=0, options=set()),
         "edits": CollectionProperty(type=FootfallEdit),
@@ -188,6 +191,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallLinkedArea,
         FootfallCheckResult,
         FootfallSavedCast,
+        FootfallTake,
         FootfallScene,
     )
 )

@@ -80,6 +80,10 @@ class FootfallCrowd(bpy.types.PropertyGroup):
         "name": StringProperty(name="Name", description="Name of the crowd in the list and in messages"),
         "key": IntProperty(name="Key", description="Lasting identity of the crowd in its scene", options={"HIDDEN"}),
         "enabled": BoolProperty(name="Enabled", description="Simulate this crowd", default=True, **EDITABLE),
+        "locked_in": PointerProperty(
+            type=bpy.types.Text, description="If it is locked, the simulation that it keeps to", options={"HIDDEN"}
+        ),
+        "locked_looks": StringProperty(description="Its builds and colors when it was locked", options={"HIDDEN"}),
         "source": _place("Source", "Where people start"),
         "goal": _place("Goal", "Where people go"),
         "placement": PointerProperty(type=FootfallPlacement),

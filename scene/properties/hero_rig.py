@@ -1,7 +1,12 @@
 """One promoted person in a scene's list of hero rigs."""
 
 import bpy
-from bpy.props import IntProperty, PointerProperty
+from bpy.props import BoolProperty, IntProperty, PointerProperty
+
+
+def _avoid(entry: bpy.types.PropertyGroup, is_avoided: bool) -> None:
+    if entry.rig:
+        entry.rig.footfall_hero.avoid = "ALWAYS" if is_avoided else "AUTO"
 
 
 class FootfallHeroRig(bpy.types.PropertyGroup):
@@ -9,4 +14,11 @@ class FootfallHeroRig(bpy.types.PropertyGroup):
         "rig": PointerProperty(type=bpy.types.Object, description="The armature", options={"HIDDEN"}),
         "crowd_key": IntProperty(description="Key of the person's crowd", options={"HIDDEN"}),
         "ordinal": IntProperty(description="The person's number in that crowd", options={"HIDDEN"}),
+        "is_avoided": BoolProperty(
+            name="People Avoid It",
+            description="In the next simulation people steer round the rig, wherever your keys take it",
+            get=lambda entry: bool(entry.rig) and entry.rig.footfall_hero.avoid == "ALWAYS",
+            set=_avoid,
+            options=set(),
+        ),
     }

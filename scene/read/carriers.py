@@ -10,6 +10,7 @@ import numpy as np
 from ...sim.heroes import HeroSettings
 from ...sim.layout import Role
 from ..animation import settings_of, strips_of
+from ..write.baked import KEPT
 from .curves import read_curves
 from .keys import keys_digest, played_by
 from .roster import Roster, ancestors, has_shape, places_of, showing_in
@@ -36,7 +37,8 @@ def carriers_in(scene: bpy.types.Scene, roster: Roster) -> dict[Carrier, list[bp
         said = next((one for one in line if one.footfall_hero.avoid != "AUTO"), None)
         is_forced = bool(said and said.footfall_hero.avoid == "ALWAYS")
         mover = rig or next((one for one in line if _is_animated(one) or one == said), None)
-        if mover is None or (said and not is_forced) or any("footfall_output" in one for one in line):
+        is_ours = any("footfall_output" in one for one in line) and not (is_forced and said == rig and KEPT in rig)
+        if mover is None or (said and not is_forced) or is_ours:
             continue
         is_own = rig and not cast.isdisjoint(rig.instance_collection.all_objects if rig == thing else [rig])
         is_set = any(one.footfall_kind != "NONE" for one in line) or thing in spared

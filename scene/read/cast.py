@@ -1,5 +1,6 @@
 """A crowd's cast as the simulation takes it, and digests of what the simulation and the bake depend on."""
 
+import json
 import zlib
 from collections.abc import Iterator
 from typing import Any
@@ -22,6 +23,7 @@ from ..properties.cast import character_with, is_built_in
 from ..properties.generated import read_settings, stored_names, values_of
 from ..properties.lists import Entry
 from ..properties.profile import profile_with
+from ..store import Past, pasts_in
 from .cache import digest_of
 from .keys import clip_digest, keys_digest
 from .placing import held_scales, meshes_of, shown_matrix
@@ -33,8 +35,27 @@ from .weights import weights_digest
 NO_CROWD = -1  # in place of a crowd's key
 
 
+def past_of(crowd: Entry) -> Past | None:
+    """What a locked crowd was when it was simulated, which counts in place of its settings."""
+    return pasts_in(crowd.locked_in).get(crowd.key)
+
+
+def looks_of(crowd: Entry) -> str:
+    """Its builds and its team colors as JSON. A locked crowd has those that it was locked with."""
+    if crowd.locked_in and crowd.locked_looks:
+        return crowd.locked_looks
+    team = crowd.team.share, crowd.team.reversed, crowd.team.first[:], crowd.team.second[:]
+    return json.dumps([[(line.key, line.build, line.build_spread) for line in crowd.cast], team])
+
+
+def builds_of(crowd: Entry) -> list[tuple[int, float, float]]:
+    """For each line of its cast: the character's key, and the mean and spread of its build."""
+    return [(key, mean, spread) for key, mean, spread in json.loads(looks_of(crowd))[0]]
+
+
 def profile_of(crowd: Entry) -> Entry:
-    if (profile := profile_with(crowd.id_data, crowd.profile_key)) is None:
+    key = past.profile if (past := past_of(crowd)) else crowd.profile_key
+    if (profile := profile_with(crowd.id_data, key) or profile_with(crowd.id_data, crowd.profile_key)) is None:
         raise FootfallError(f'The profile of "{crowd.name}" has been removed: pick another in the Crowds panel')
     return profile
 
@@ -89,17 +110,17 @@ def lined_up(scene: bpy.types.Scene, crowd: Entry | None) -> tuple[tuple[Actor, 
 
 def build_of(scene: bpy.types.Scene, crowd_key: int, key: int) -> tuple[float, float]:
     """The mean and spread of a character's build in a crowd. One of the user's that is not listed is as it was made."""
-    lines = [line for crowd in scene.footfall.crowds if crowd.key == crowd_key for line in crowd.cast]
+    lines = [line for crowd in scene.footfall.crowds if crowd.key == crowd_key for line in builds_of(crowd)]
     for wanted in (key, BUILT_IN) if is_built_in(key) else (key,):
-        if line := next((line for line in lines if line.key == wanted), None):
-            return line.build, line.build_spread
+        if line := next((line for line in lines if line[0] == wanted), None):
+            return line[1:]
     return ActorSettings.build, ActorSettings.build_spread if is_built_in(key) else 0
 
 
 def team_of(scene: bpy.types.Scene, crowd_key: int) -> Team | None:
     """A crowd's team colors, if anyone wears them."""
-    teams = (crowd.team for crowd in scene.footfall.crowds if crowd.key == crowd_key and crowd.team.share)
-    return next((Team(team.share, team.reversed, (tuple(team.first), tuple(team.second))) for team in teams), None)
+    teams = (json.loads(looks_of(crowd))[1] for crowd in scene.footfall.crowds if crowd.key == crowd_key)
+    return next((Team(share, swapped, (tuple(one), tuple(two))) for share, swapped, one, two in teams if share), None)
 
 
 def cast_digest(crowd: Entry) -> list[object]:
@@ -132,10 +153,12 @@ def _body(entry: Entry) -> object:
 def bake_digest(scene: bpy.types.Scene) -> str:
     """Of what changes a bake and not the simulation: edits, builds, teams, weights, clips, wardrobes and its form."""
     settings = scene.footfall
-    lines = [(crowd.key, line) for crowd in settings.crowds if crowd.enabled for line in crowd.cast]
-    builds = [(key, line.key, line.build, line.build_spread) for key, line in lines]
+    builds: list[tuple] = [
+        (crowd.key, *line) for crowd in settings.crowds if crowd.enabled for line in builds_of(crowd)
+    ]
+    cast = {key for _, key, _, _ in builds}
     builds += [(crowd.key, *team) for crowd in settings.crowds if crowd.enabled and (team := team_of(scene, crowd.key))]
-    cast = {line.key for _, line in lines} | {edit.key for edit in settings.edits if edit.outfit == "CHARACTER"}
+    cast |= {edit.key for edit in settings.edits if edit.outfit == "CHARACTER"}
     characters = [entry for entry in settings.characters if entry.key in cast]
     clips = [clip_digest(clip) for clip in settings.clips if is_played(clip, characters)]
     loops = (loop for entry in characters if entry.armature for loop in (entry.flight, entry.rest) if loop)

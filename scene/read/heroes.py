@@ -35,6 +35,7 @@ def read_heroes(scene: bpy.types.Scene, roster: Roster) -> Heroes:
     if not carriers:
         return heroes
     shapes, places = _shapes(scene, carriers)
+    people = {entry.rig: (entry.crowd_key, entry.ordinal) for entry in scene.footfall.hero_rigs}
     worlds = {one.thing for one, pieces in shapes.items() if not one.is_character and _is_world(pieces, places)}
     for carrier in list(shapes):
         is_aboard = not carrier.is_character and not worlds.isdisjoint((carrier.thing, *ancestors(carrier.thing)))
@@ -49,7 +50,8 @@ def read_heroes(scene: bpy.types.Scene, roster: Roster) -> Heroes:
             heroes.owners.update(() if carrier.is_character and not carrier.is_forced else carriers[carrier])
             for boxes in [whole] if len(pieces) == 1 else (boxes_round(piece, matrices) for piece in pieces):
                 boxes["x"][is_hidden] = np.nan
-                heroes.by_carrier[carrier.thing.session_uid].append(Hero(carrier.thing.name, boxes, carrier.berth))
+                hero = Hero(carrier.thing.name, boxes, carrier.berth, people.get(carrier.thing))
+                heroes.by_carrier[carrier.thing.session_uid].append(hero)
     return heroes
 
 

@@ -23,11 +23,12 @@ from ..properties.crowd import reaction_table
 from ..properties.generated import read_settings
 from ..units import frame_rate, metres_per_unit
 from .behaviors import behaviors_digest, read_behavior, read_events
-from .cast import cast_digest, profile_of, read_cast
+from .cast import cast_digest, past_of, profile_of, read_cast
 from .digests import HERO, Digests
 from .entrances import camera_digest, entrance_digest, read_camera, read_entrance
 from .informed import offers_of
 from .layout import floor_digest, read_layout, read_profile
+from .locks import read_locks, unmet_locks
 from .marked import marked_by
 from .named import enabled, named_objects
 from .placement import wanted_of
@@ -36,17 +37,19 @@ from .sources import needs_of
 
 
 def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
-    lines = [entry for crowd in enabled_crowds(scene) for entry in enabled(crowd.behaviors)]
+    free, locks = [crowd for crowd in enabled_crowds(scene) if not crowd.locked_in], read_locks(scene)
+    lines = [entry for crowd in free for entry in enabled(crowd.behaviors)]
     offered = offers_of(named_objects(scene))[0]
     needs = needs_of(entry.machine for entry in (*lines, *offered))
     offers = tuple(_read_offer(entry, reading) for entry in offered)
-    crowds = tuple(_read_crowd(crowd, reading, needs.library, offers) for crowd in enabled_crowds(scene))
+    crowds = tuple(_read_crowd(crowd, reading, needs.library, offers) for crowd in free)
     if scene.frame_end <= scene.frame_start:
         raise FootfallError(f'The scene "{scene.name}" lasts one frame: set a later End in the timeline')
     layout, steering = read_layout(scene, reading), _steering_settings(scene)
+    steering = dataclasses.replace(steering, rate=locks[0].recording.rate) if locks else steering
     timing = {"frames": frames_of(scene), "preroll": scene.footfall.preroll, "camera": read_camera(scene, reading)}
     seconds, events = shot_seconds(scene), read_events(scene)
-    return Shot(layout, crowds, seconds, steering, needs.sources, offers, events, reading.heroes, **timing)
+    return Shot(layout, crowds, seconds, steering, needs.sources, offers, events, reading.heroes, locks=locks, **timing)
 
 
 def _read_offer(entry: bpy.types.PropertyGroup, reading: Reading) -> Behavior:
@@ -106,30 +109,44 @@ def frames_of(scene: bpy.types.Scene) -> Frames:
 
 
 def shot_digest(scene: bpy.types.Scene, digests: Digests) -> str:
-    """Of all that a simulation depends on."""
-    keys = {crowd.profile_key for crowd in enabled_crowds(scene)}
-    floors = {entry.key: floor_digest(scene, digests, entry) for entry in scene.footfall.profiles if entry.key in keys}
-    crowds = [
-        (
-            crowd.key,
-            [thing and digests.places.get(thing.session_uid) for thing in (crowd.source, crowd.goal)],
-            read_settings(CrowdSettings, crowd),
-            read_settings(PlacementSettings, crowd.placement),
-            read_settings(PartySettings, crowd.parties),
-            wanted_of(crowd),
-            [(number, digests.places.get(thing.session_uid)) for thing, number in marked_by(crowd).items()],
-            reaction_table(crowd),
-            floors.get(crowd.profile_key),
-            behaviors_digest(scene, enabled(crowd.behaviors), digests),
-            cast_digest(crowd),
-            entrance_digest(crowd),
-        )
-        for crowd in enabled_crowds(scene)
-    ]
+    """That of a simulation which is up to date."""
+    return inputs_digest(scene, digests) + unmet_locks(scene)
+
+
+def inputs_digest(scene: bpy.types.Scene, digests: Digests) -> str:
+    """Of all that a simulation depends on. Locking a crowd leaves it as it was."""
+    crowds = list(crowd_digests(scene, digests).items())
     measures = scene.frame_start, scene.frame_end, frame_rate(scene), metres_per_unit(scene), scene.footfall.preroll
     heroes = sorted(digest for digest in digests.places.values() if HERO in digest)
     inputs = digests.scenery, heroes, crowds, _offers_digest(scene, digests), _steering_settings(scene), measures
     return hashlib.sha256(repr((inputs, camera_digest(scene, digests))).encode()).hexdigest()
+
+
+def crowd_digests(scene: bpy.types.Scene, digests: Digests) -> dict[int, str]:
+    """By key. A locked crowd has the one that it was simulated with."""
+    keys = {crowd.profile_key for crowd in enabled_crowds(scene)}
+    floors = {entry.key: floor_digest(scene, digests, entry) for entry in scene.footfall.profiles if entry.key in keys}
+    return {
+        crowd.key: past.digest if (past := past_of(crowd)) else _crowd_digest(crowd, digests, floors)
+        for crowd in enabled_crowds(scene)
+    }
+
+
+def _crowd_digest(crowd: bpy.types.PropertyGroup, digests: Digests, floors: dict[int, str]) -> str:
+    inputs = (
+        [thing and digests.places.get(thing.session_uid) for thing in (crowd.source, crowd.goal)],
+        read_settings(CrowdSettings, crowd),
+        read_settings(PlacementSettings, crowd.placement),
+        read_settings(PartySettings, crowd.parties),
+        wanted_of(crowd),
+        [(number, digests.places.get(thing.session_uid)) for thing, number in marked_by(crowd).items()],
+        reaction_table(crowd),
+        floors.get(crowd.profile_key),
+        behaviors_digest(crowd.id_data, enabled(crowd.behaviors), digests),
+        cast_digest(crowd),
+        entrance_digest(crowd),
+    )
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 
 def _offers_digest(scene: bpy.types.Scene, digests: Digests) -> list[tuple[str, str, str]]:

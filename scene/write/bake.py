@@ -53,9 +53,9 @@ def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER) -
             warnings += yield from within(add_instances(staging, instanced, models, outfits, props, settings), turn, 1)
         yield from _add_props(staging, company, props)
         staging.commit(company.scene)
-        props.hide_originals(company.scene)
+        props.hide_originals(company.scene, ledger)
         kept, dropped = np.sum([(model.keys_kept, model.keys_dropped) for model in models.values()], axis=0)
-        note_keys(company.scene, int(kept), int(dropped))
+        note_keys(company.scene, int(kept), int(dropped), ledger)
         note_forms(company.scene, forms, ledger)
         if len(instanced) and settings.matte:
             add_matte_pass(company.scene)
@@ -105,7 +105,8 @@ def _add_props(staging: Staging, company: Company, props: Props) -> Work[None]:
     props.add_leftovers(staging.names[staging.people[-1][0]], company.span[0])
     for prop in props.passages:
         yield from staging.now_and_then(Progress(1, "Baking the props"))
-        props.join(prop)
+        if (listed := company.recording.props[prop]).is_copy or listed.name not in company.hero_props:
+            props.join(prop)
 
 
 def _check_memory(company: Company, forms: np.ndarray) -> None:

@@ -6,7 +6,7 @@ say whose an object is: users rename and move things, and a duplicate carries th
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import bpy
 import numpy as np
@@ -19,6 +19,7 @@ from ..read.roster import ancestors
 from ..units import frame_rate
 
 OUTPUT = "footfall_output"  # on every datablock that a bake makes
+KEPT = "footfall_kept"  # on those that a hero rig has made its own, which no bake removes
 AGENT, CROWD, CROWD_KEY, ORDINAL = "footfall_agent", "footfall_crowd", "footfall_crowd_key", "footfall_ordinal"
 PART = "footfall_part"  # on each of a person's objects but the armature
 STORE = "footfall_store"  # on an object or a collection that only Geometry Nodes read
@@ -104,8 +105,8 @@ def instance_roots(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return [rig for rig in _listed(scene, LEDGER, "rigs") if COUNT in rig]
 
 
-def note_keys(scene: bpy.types.Scene, kept: int, dropped: int) -> None:
-    scene[LEDGER]["keys"] = float(kept), float(dropped)  # Blender's integers end at two billion
+def note_keys(scene: bpy.types.Scene, kept: int, dropped: int, ledger: str = LEDGER) -> None:
+    scene[ledger]["keys"] = float(kept), float(dropped)  # Blender's integers end at two billion
 
 
 def note_forms(scene: bpy.types.Scene, forms: np.ndarray, ledger: str) -> None:
@@ -153,17 +154,23 @@ def adopt(
     _sweep()
 
 
-def hide_for_bake(scene: bpy.types.Scene, things: list[bpy.types.Object]) -> None:
+def hide_for_bake(scene: bpy.types.Scene, things: list[bpy.types.Object], ledger: str = LEDGER) -> None:
     """Hide objects of the user's that the scene's bake has copies of, for as long as it lasts."""
     flags = [{"object": thing, "viewport": thing.hide_viewport, "render": thing.hide_render} for thing in things]
-    scene[LEDGER]["hidden"] = {str(index): entry for index, entry in enumerate(flags)}
+    scene[ledger]["hidden"] = {str(index): entry for index, entry in enumerate(flags)}
     for thing in things:
         thing.hide_viewport = thing.hide_render = True
 
 
 def own_visibility(scene: bpy.types.Scene, ledger: str = LEDGER) -> dict[bpy.types.Object, tuple[bool, bool]]:
-    """The `hide_viewport` and `hide_render` that objects had before the bake hid them."""
-    entries = scene[ledger].get("hidden", {}).values() if ledger in scene else ()
+    """The `hide_viewport` and `hide_render` that objects had before the bake or a hero rig hid them."""
+    holders = (scene.get(ledger, {}), *scene.footfall.hero_rigs)
+    return {thing: flags for holder in holders for thing, flags in hidden_by(holder).items()}
+
+
+def hidden_by(holder: Any) -> dict[bpy.types.Object, tuple[bool, bool]]:
+    """The same, for one ledger or one entry of the list of hero rigs."""
+    entries = holder.get("hidden", {}).values()
     return {entry["object"]: (bool(entry["viewport"]), bool(entry["render"])) for entry in entries if entry["object"]}
 
 
@@ -185,6 +192,10 @@ def _retire(
     scene: bpy.types.Scene, ledger: str, heirs: dict[Identity, bpy.types.Object], keep_collection: bool
 ) -> bpy.types.Collection | None:
     """Returns the bake's collection, if it is kept and belongs to this scene alone."""
+    from ..promoting.taking import spare_changed  # which imports this module
+
+    if ledger == LEDGER:
+        spare_changed(scene)
     if ledger not in scene:
         return None
     rigs, home = _listed(scene, ledger, "rigs"), scene[ledger].get("collection")
@@ -193,7 +204,7 @@ def _retire(
     shared = {collection for other in others for collection in other.collection.children_recursive}
     own = {scene.collection, *scene.collection.children_recursive} - shared
     elsewhere = ours & {thing for other in others for thing in other.objects}
-    for thing, flags in own_visibility(scene, ledger).items():
+    for thing, flags in hidden_by(scene[ledger]).items():
         thing.hide_viewport, thing.hide_render = flags
     del scene[ledger]
     _unlink(own, elsewhere, home if home in shared else None)
@@ -242,4 +253,5 @@ def _sweep() -> None:
         bpy.data.batch_remove(unread)
     for kind in DATA_KINDS:
         blocks = getattr(bpy.data, kind)
-        bpy.data.batch_remove([block for block in blocks if not block.users and OUTPUT in block and not block.library])
+        unused = (block for block in blocks if not block.users and OUTPUT in block)
+        bpy.data.batch_remove([block for block in unused if KEPT not in block and not block.library])

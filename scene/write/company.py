@@ -17,7 +17,7 @@ from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
 from ...sim.slices import WHOLE, Slice
 from ...sim.thinning import blocks_round
-from ..promoting.listing import heroes_in
+from ..promoting.listing import spared_in
 from ..units import frame_rate, metres_per_unit
 from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, Lives, lives_in
 from .costumes import costumes_of
@@ -51,6 +51,7 @@ class Company:
     lives: Lives
     # By row, the name of each promoted person's armature. They are in `lives`, and bakes skip them
     heroes: dict[int, str] = field(default_factory=dict)
+    hero_props: frozenset[str] = frozenset()  # the names of the scene's props that they have, which bakes skip too
     source: "Company | None" = None  # that it is a slice of
     part: Slice = WHOLE
     reduction: float = 0  # m by which dropping keys may move a vertex
@@ -61,8 +62,8 @@ class Company:
         """All who are present in the scene's frames."""
         timing = first_frame, frame_rate(scene), metres_per_unit(scene), (scene.frame_start, scene.frame_end)
         lives = lives_in(scene, recording, first_frame)
-        heroes, reduction = heroes_in(scene, recording), scene.footfall.bake.reduction
-        return cls(scene.session_uid, recording, floors, *timing, lives, heroes, reduction=reduction)
+        spared, reduction = spared_in(scene, recording), scene.footfall.bake.reduction
+        return cls(scene.session_uid, recording, floors, *timing, lives, *spared, reduction=reduction)
 
     @classmethod
     def with_edits(

@@ -14,12 +14,13 @@ from ...sim.poses import Carried
 from ...sim.recording import Recording, rows_of
 from ...sim.rigs.curves import held
 from ...sim.rigs.quaternions import UP, about, continuous, multiply, rotate
+from ..promoting.changes import HANDLERS, PROP
 from ..read.geometry import read_parts
 from ..read.roster import Use, ancestors
 from ..read.stage import as_rendered
 from ..read.things import read_things, sight
 from ..units import metres_per_unit
-from .baked import hide_for_bake, own_visibility
+from .baked import LEDGER, hide_for_bake, own_visibility
 from .copies import bare_copy
 from .keyframes import VISIBILITY
 from .rig import fill_material
@@ -100,13 +101,18 @@ class Props:
             for name in ("places", "turns", "is_shown")
         )
         whole = Carried(prop, places, continuous(turns), 1.0, is_shown)
+        made = self.staging.people[passages[0].person[0]]
+        count, handlers = len(made), np.unique(rows_of(self.recording.handlings, prop, "prop")["agent"]).tolist()
         self._add_copy(passages[0].person, self.originals[listed.name], whole, frames)
+        for copy in () if listed.is_copy else made[count:]:
+            self.staging.live[copy][PROP], self.staging.live[copy][HANDLERS] = listed.name, handlers
         self.taken |= set() if listed.is_copy else {listed.name}
 
-    def hide_originals(self, scene: bpy.types.Scene) -> None:
+    def hide_originals(self, scene: bpy.types.Scene, ledger: str = LEDGER) -> None:
         """Once the bake is the scene's."""
         taken = {key for name in self.taken for key in self.originals[name].objects}
-        hide_for_bake(scene, [thing for thing in scene.objects if thing.session_uid in taken] if taken else [])
+        things = [thing for thing in scene.objects if thing.session_uid in taken] if taken else []
+        hide_for_bake(scene, things, ledger)
 
     def _add_copy(self, person: tuple[int, str], original: Original, carried: Carried, frames: np.ndarray) -> None:
         staging, name = self.staging, original.name[:24]

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work
+from ..promoting.changes import seal
 from .baked import DATA_KINDS, LEDGER, OUTPUT, PART, STORE, adopt
 from .channels import Path
 from .keyframes import add_curves, add_visibility, assign
@@ -55,6 +56,7 @@ class Staging:
         rigs = [self.live[person[0]] for person in self.people]
         bodies = [self.live[made] for person in self.people for made in person[1:]]
         adopt(scene, self._collection(), rigs, bodies, self.ledger)
+        seal(scene, self.ledger, [[self.live[made] for made in person] for person in self.people])
         for layer in scene.view_layers:
             for thing in bodies:  # a copy of a selected object is selected
                 thing.select_set(False, view_layer=layer)

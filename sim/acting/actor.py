@@ -99,19 +99,30 @@ class Actor:
         return body.places + self.size * swiveled(points, body.facings)
 
     def _head_of(self, row: int, times: np.ndarray) -> np.ndarray:
-        height, places = float(self.recording.agents["height"][row]), self.place_of(row, times)
-        heads = places + np.array([0, 0, EYE_LEVEL * height])
-        acts = rows_of(self.recording.acts, row)
-        for act in acts[(acts["deed"] == Deed.SIT) | (acts["deed"] == Deed.FALL)]:
-            start, end = float(act["start"]), float(act["end"])
-            if act["deed"] == Deed.SIT:
-                low = self.point(act) + np.array([0, 0, SEATED_EYE_LEVEL * height])
-                shares = ramp(times, start + SINKING, start + 2 * SINKING) * (1 - ramp(times, end - SINKING, end))
-            else:
-                low = places + height * (LYING_HEAD[0] * way_of(act["facing"]) + (0, 0, LYING_HEAD[1]))
-                shares = ramp(times, start, start + SINKING)
-            heads += shares[:, None] * (low - heads)
-        return heads
+        """Sampled as a target is, so that the track of a head can stand in for it to the last bit."""
+        recording = self.recording
+        samples = np.clip(times * recording.rate, 0, len(recording.offsets) - 1)
+        first, last = int(samples.min(initial=len(recording.offsets) - 1)), math.ceil(samples.max(initial=0))
+        track = head_track(recording, row, np.arange(first, max(first, last) + 1))
+        return sampled(track, samples - first) + (recording.origin - self.piece.origin)
+
+
+def head_track(recording: Recording, row: int, samples: np.ndarray) -> np.ndarray:
+    """(S, 3) float32, m from the Recording's origin: about where anyone's eyes are."""
+    agent, acts, times = recording.agents[row], rows_of(recording.acts, row), samples / recording.rate
+    held = np.clip(samples, agent["first"], max(agent["first"], agent["last"]))
+    height, places = float(agent["height"]), recording.offsets[held, row].astype(float)
+    heads = places + np.array([0, 0, EYE_LEVEL * height])
+    for act in acts[(acts["deed"] == Deed.SIT) | (acts["deed"] == Deed.FALL)]:
+        start, end = float(act["start"]), float(act["end"])
+        if act["deed"] == Deed.SIT:
+            low = act["point"] + np.array([0, 0, SEATED_EYE_LEVEL * height])
+            shares = ramp(times, start + SINKING, start + 2 * SINKING) * (1 - ramp(times, end - SINKING, end))
+        else:
+            low = places + height * (LYING_HEAD[0] * way_of(act["facing"]) + (0, 0, LYING_HEAD[1]))
+            shares = ramp(times, start, start + SINKING)
+        heads += shares[:, None] * (low - heads)
+    return heads.astype(np.float32)
 
 
 def hand_of(act: Row) -> int | None:

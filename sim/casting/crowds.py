@@ -9,11 +9,12 @@ from ..floor.cells import NONE
 from ..heroes import POST, posts_of
 from ..jit import Rows
 from ..layout import Role
+from ..locks import Lock
 from ..navigation import Floor
 from ..paths import Ends
 from ..placement_settings import SCATTERED
 from ..progress import Progress, Work, within
-from ..reactions import mirrored
+from ..reactions import DEFAULT_TABLE, Table, mirrored
 from ..recording import Problem
 from ..shot import Actor, Crowd, Shot
 from ..words import people
@@ -26,6 +27,7 @@ from .facing import facings_of
 from .fliers import deal_fliers
 from .goals import Lane, give_own_spots, send_to_nearest
 from .lines import in_ranks, on_curves, one_by_one
+from .locked import locked_members, places_taken
 from .lots import GOAL, Company, Lot
 from .parties import form_parties, share_traits
 from .stands import on_seats
@@ -40,33 +42,54 @@ def deal_crowds(floors: dict[str, Floor], shot: Shot) -> Work[Cast]:
 
     Crowds whose places are meant for them come first, and those that are scattered keep clear of them.
     """
-    ordered = sorted(shot.crowds, key=lambda crowd: (crowd.placement.settings.mode in SCATTERED, crowd.key))
-    walking = [crowd for crowd in ordered if not crowd.flies]
+    ordered = sorted((*shot.crowds, *shot.locks), key=_turn)
+    walking = [crowd for crowd in ordered if isinstance(crowd, Crowd) and not crowd.flies]
     markers = np.unique(shot.layout.scenery.owners[shot.layout.scenery.roles == Role.MARKER])
-    names = list(dict.fromkeys(crowd.profile.name for crowd in ordered))
+    names = list(dict.fromkeys(map(_profile, ordered)))
+    taken = places_taken(shot, floors[names[0]].world.origin)
     members: Rows = np.zeros(0, MEMBER)
     problems: list[Problem] = []
     doorways: dict[int, Ends] = {}
     for index, crowd in enumerate(ordered):
+        if isinstance(crowd, Lock):
+            dealt = locked_members(crowd, floors[crowd.profile].world.origin)
+            dealt["table"], dealt["floor"] = index, names.index(crowd.profile)
+            members = np.concatenate([members, dealt])
+            continue
         floor, share, actors = floors[crowd.profile.name], index / len(ordered), _actors(crowd)
         yield from within(floor.planner.network_steps(_widest(actors)), share, share + 0.5 / len(ordered))
         yield Progress(share + 0.5 / len(ordered), f"Placing {crowd.name}")
         emitted = emitted_by(crowd, shot)
-        is_mate = np.isin(members["crowd"], [one.key for one in walking if one.source.name == crowd.source.name])
+        known = np.concatenate([members, taken]) if len(taken) else members
+        is_mate = np.isin(known["crowd"], [one.key for one in walking if one.source.name == crowd.source.name])
         posts = posts_of(shot.heroes) - floor.world.origin
-        lot = Lot(floor, crowd, *_room(crowd), markers, _company(crowd, members, is_mate, posts), emitted)
+        lot = Lot(floor, crowd, *_room(crowd), markers, _company(crowd, known, is_mate, posts), emitted)
         if crowd.flies:
             dealt, troubles = deal_fliers(lot, shot, actors)
         else:
             dealt, troubles = _deal(lot, shot, actors, members, np.flatnonzero(is_mate))
-            troubles += _send(lot, dealt, members, walking)
+            troubles += _send(lot, dealt, known, walking)
             doorways |= {crowd.key: lot.doorways} if lot.doorways else {}
         dealt["table"], dealt["floor"] = index, names.index(crowd.profile.name)
         members = np.concatenate([members, dealt]) if len(members) else dealt
         problems += troubles + never_due(crowd, dealt, shot, emitted) + _misfits(floor, crowd, actors, dealt)
-    tables = tuple(mirrored(crowd.reactions) if crowd.settings.side == "LEFT" else crowd.reactions for crowd in ordered)
+    tables = tuple(map(_table, ordered))
     crowds = {crowd.key: crowd.name for crowd in ordered}
     return Cast(members, tuple(floors[name] for name in names), tables, crowds, tuple(problems), doorways)
+
+
+def _turn(crowd: Crowd | Lock) -> tuple[bool, int]:
+    return (crowd.mode if isinstance(crowd, Lock) else crowd.placement.settings.mode) in SCATTERED, crowd.key
+
+
+def _profile(crowd: Crowd | Lock) -> str:
+    return crowd.profile if isinstance(crowd, Lock) else crowd.profile.name
+
+
+def _table(crowd: Crowd | Lock) -> Table:
+    if isinstance(crowd, Lock):
+        return DEFAULT_TABLE
+    return mirrored(crowd.reactions) if crowd.settings.side == "LEFT" else crowd.reactions
 
 
 def _actors(crowd: Crowd) -> tuple[Actor, ...]:

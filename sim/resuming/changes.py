@@ -14,6 +14,7 @@ from ..crowd_settings import CrowdSettings
 from ..directions import Behavior, Thing, frames_at
 from ..entries import Camera, Entrance
 from ..heroes import Hero
+from ..recording import Recording
 from ..shot import Shot
 
 FORESIGHT = 1.0  # seconds: nothing looks further ahead at the shot's end, or at what is keyed
@@ -44,7 +45,7 @@ class Change:
             self.is_dealt_alike &= are_same(old, new) if isinstance(old, np.ndarray) else bool(np.all(old == new))
         elif isinstance(old, np.ndarray) and isinstance(new, np.ndarray):
             self._compare_arrays(old, new, field, is_dealt)
-        elif dataclasses.is_dataclass(old) and type(old) is type(new):
+        elif dataclasses.is_dataclass(old) and type(old) is type(new) and not isinstance(old, Recording):
             self._compare_records(old, new, is_dealt)
         elif isinstance(old, Mapping) and isinstance(new, Mapping):
             for key in old.keys() | new.keys():

@@ -119,7 +119,7 @@ def _as_shown(cast: Cast, shown: Recording, seconds: float) -> Cast:
     members["start_cell"][rows[(lasts >= 0) & (lasts < shown.step_at(seconds))]] = NONE
     for number, floor in enumerate(cast.floors):
         is_own = now.present[0, agents] & (members["floor"][rows] == number) & np.isnan(members["seat"][rows, 0])
-        is_own &= ~members["flies"][rows]
+        is_own &= ~members["flies"][rows] & (cast.members["start_cell"][rows] != NONE)
         own, shows = rows[is_own], agents[is_own]
         members["start_cell"][own], members["start"][own] = floor.standing(now.positions[0, shows], 0.0)
         members["due"][own], members["facing"][own] = -1, now.headings[0, shows]

@@ -22,7 +22,9 @@ AT_HAND = 0.3  # m beyond the berth at which one has come to a goal that a hero 
 ELBOW = 0.35  # m between two bodies within which one makes way for another who is making way
 PASSED_ON, RINGS = 0.85, 3  # the share of a step aside that the next one takes; and through how many people
 
-MOVER = np.dtype([*BOX.descr, *((name, np.float64) for name in ("vx", "vy", "spin", "berth"))])  # a hero on one step
+MOVER = np.dtype(  # a hero on one step; `own` is the row of the person whom it stands for, or -1
+    [*BOX.descr, *((name, np.float64) for name in ("vx", "vy", "spin", "berth")), ("own", np.int64)]
+)
 DODGE = np.dtype(
     [
         ("own", np.complex128),  # the wish that it had
@@ -59,11 +61,17 @@ def clear_ways(scene: Scene, heroes: Rows, grid: Grid, found: np.ndarray) -> np.
             probe.x, probe.y, probe.z = middle.real, middle.imag, hero.low
             for row in found[: within_gap(grid, probe, reach + abs(run) / (2 * stretches), found)]:
                 own = scene.dodges[row]
-                if own.met != met and not scene.is_fixed[row]:
+                if own.met != met and not scene.is_fixed[row] and row != hero.own:
                     was_clear, own.met, own.ring = own.step != scene.step, met, 0
                     _meet(scene, hero, row)
                     rows[count] = row
                     count += was_clear and own.step == scene.step
+    return rows[: make_way(scene, rows, count)]
+
+
+@helper
+def make_way(scene: Scene, rows: np.ndarray, count: int) -> int:
+    """Bend the wishes of the first so many rows, and of those whom they step into. Gives the new count."""
     first = 0
     for ring in range(1, RINGS + 1):
         first, count = count, _pass_on(scene, rows, first, count, ring)
@@ -71,7 +79,7 @@ def clear_ways(scene: Scene, heroes: Rows, grid: Grid, found: np.ndarray) -> np.
         if not scene.is_held[row]:
             mind, bent = scene.people.minds[row], scene.dodges[row].bent
             mind.wish_x, mind.wish_y = bent.real, bent.imag
-    return rows[:count]
+    return count
 
 
 @kernel
@@ -109,7 +117,7 @@ def _meet(scene: Scene, hero: Row, row: int) -> None:
     bent = dodge(subdivision, hero, body, sight, wish, hero.berth)
     nearest = complex(body.x, body.y) - sight.away * max(sight.gap, 0.0)
     if bent != wish and cast(subdivision, spot_under(body), nearest.real, nearest.imag)[1] == 1:
-        _bend(own, mind, bent, scene.step)
+        bend(own, mind, bent, scene.step)
 
 
 @helper
@@ -126,7 +134,7 @@ def _ends_short(hero: Row, body: Row, mind: Row, intent: Row, sight: Sight) -> b
 
 
 @helper
-def _bend(own: Row, mind: Row, bent: complex, step: int) -> None:
+def bend(own: Row, mind: Row, bent: complex, step: int) -> None:
     own.own, own.bent, own.step = complex(mind.wish_x, mind.wish_y), bent, step
 
 
@@ -160,7 +168,7 @@ def _pass_on(scene: Scene, rows: np.ndarray, first: int, end: int, ring: int) ->
             is_new = own.step != scene.step
             if nearness > 0 and asked > STILL / 2 and not scene.is_fixed[next_row] and (is_new or own.ring == ring):
                 if is_new or asked > abs(own.bent - own.own):
-                    _bend(own, mind, complex(mind.wish_x, mind.wish_y) + asked * change / abs(change), scene.step)
+                    bend(own, mind, complex(mind.wish_x, mind.wish_y) + asked * change / abs(change), scene.step)
                 if is_new:
                     rows[count], count, own.ring = next_row, count + 1, ring
     return count

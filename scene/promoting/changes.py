@@ -1,0 +1,94 @@
+"""Tells which people of a keyframe bake an animator has changed, by a digest of their keys. It imports no numba."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from ..write.baked import AGENT, KEPT, LEDGER
+
+PROP, HANDLERS = "footfall_prop", "footfall_handlers"  # on the copy of a scene's prop: its name, and who has it
+
+
+class Baked(NamedTuple):
+    """One person of a bake."""
+
+    number: str  # the armature's key in the ledger
+    rig: bpy.types.Object
+    bodies: dict[str, bpy.types.Object]  # by their keys in the ledger: meshes, and props
+
+
+def seal(scene: bpy.types.Scene, ledger: str, people: Sequence[Sequence[bpy.types.Object]]) -> None:
+    """Note whose each object of a new bake is, and how it was made. Each person is an armature and then the rest."""
+    owners = [number for number, person in enumerate(people) for _ in person[1:]]
+    digests = np.array([_digest(thing) for person in people for thing in person[:1]], np.uint32)
+    others = np.array([_digest(thing, person[0]) for person in people for thing in person[1:]], np.uint32)
+    scene[ledger]["seals"] = {
+        "owners": np.array(owners, np.int32).tobytes(),
+        "rigs": digests.tobytes(),
+        "bodies": others.tobytes(),
+    }
+
+
+def baked_people(scene: bpy.types.Scene, ledger: str = LEDGER) -> list[Baked]:
+    """Those who have not been deleted. A prop of the scene's is listed with all who handle it."""
+    if ledger not in scene or "seals" not in scene[ledger]:
+        return []
+    owners = _sealed(scene, ledger, "owners").tolist()
+    owned, handled = defaultdict[int, dict](dict), defaultdict[int, dict](dict)
+    for key, thing in scene[ledger]["bodies"].items():
+        if thing and int(key) < len(owners):
+            for row in thing.get(HANDLERS, ()):
+                handled[row][key] = thing
+            owned[owners[int(key)]] |= {} if HANDLERS in thing and not _is_changed(scene, ledger, key) else {key: thing}
+    rigs = ((key, rig) for key, rig in scene[ledger]["rigs"].items() if rig and rig.users > 1 and AGENT in rig)
+    return [Baked(key, rig, owned[int(key)] | handled[rig[AGENT]]) for key, rig in rigs if KEPT not in rig]
+
+
+def changed_people(scene: bpy.types.Scene) -> list[Baked]:
+    """Those whose keys, drivers, NLA tracks or constraints are not as the bake made them."""
+    if not (people := baked_people(scene)):
+        return []
+    rigs, bodies, owners = (_sealed(scene, LEDGER, kind) for kind in ("rigs", "bodies", "owners"))
+    return [
+        person
+        for person in people
+        if _digest(person.rig) != rigs[int(person.number)]
+        or any(
+            owners[int(key)] == int(person.number) and _digest(thing, person.rig) != bodies[int(key)]
+            for key, thing in person.bodies.items()
+        )
+    ]
+
+
+def _is_changed(scene: bpy.types.Scene, ledger: str, key: str) -> bool:
+    return _digest(scene[ledger]["bodies"][key]) != _sealed(scene, ledger, "bodies")[int(key)]
+
+
+def _sealed(scene: bpy.types.Scene, ledger: str, kind: str) -> np.ndarray:
+    return np.frombuffer(scene[ledger]["seals"][kind], np.uint32)
+
+
+def _digest(thing: bpy.types.Object, rig: bpy.types.Object | None = None) -> int:
+    """Names and selections play no part. An Action that a mesh shares with its `rig` is read with that."""
+    animation, bones = thing.animation_data, thing.pose.bones if thing.pose else ()
+    counts = [len(thing.constraints), sum(len(bone.constraints) for bone in bones)]
+    counts += [len(animation.nla_tracks), len(animation.drivers)] if animation else [0, 0]
+    action, digest = animation and animation.action, 0
+    if action and not (rig and rig.animation_data and rig.animation_data.action == action):
+        for curve in curves_in(action):
+            keys = curve.keyframe_points
+            points, kinds = np.empty(2 * len(keys), np.float32), np.empty(len(keys), np.int32)
+            keys.foreach_get("co", points)
+            keys.foreach_get("interpolation", kinds)
+            digest = zlib.crc32(kinds.data, zlib.crc32(points.data, digest))
+            counts.append(curve.mute + 2 * len(curve.modifiers))
+    return zlib.crc32(np.array(counts, np.int32).data, digest)
+
+
+def curves_in(action: bpy.types.Action) -> list[bpy.types.FCurve]:
+    strips = (strip for layer in action.layers for strip in layer.strips)
+    return [curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves]
