@@ -163,10 +163,11 @@ def test_a_locked_crowd_bakes_the_same_whatever_changes(scene, tmp_path):
     crowds = two_crowds()
     keys, others = keys_of(1), keys_of(0)
     operators.lock_crowd(index=1)
-    crowds[1].seed, crowds[1].count, crowds[1].goal = 5, 2, None
+    crowds[1].seed, crowds[1].count = 5, 2
     operators.add_to_cast(character=FIGURES[0].name)
     crowds[1].cast[-1].build, crowds[1].team.share = 0.2, 1
     assert stale() == set()
+    crowds[1].goal = None
     operators.clear_simulation()
     scene = reopened(tmp_path / "locked.blend")
     settings = scene.footfall
