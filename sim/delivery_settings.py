@@ -46,7 +46,7 @@ class DeliverySettings(Settings):
     )
     walk_styles: int = setting(2, "Walk Styles", "Most ways of walking that a character has in shared clips", 1, 100)
     clip_error: float = setting(
-        0.015,
+        0.02,
         "Clip Error",
         "Farthest that a joint is from a shared clip between two frames of a texture",
         0.001,

@@ -28,14 +28,15 @@ from ..motion.walks import TEMPO
 from .rehearsals import Gesture, Sitting, seated_gesture, share_of, sitting, standing_gesture
 from .spells import FOREVER, Spell, Timeline, timed
 
-SEAT_STEP = 0.06  # of the body's metres, between the heights of seat that have clips of their own
+USUAL_SEAT, SEAT_STEP = 0.46, 0.14  # the body's m: a height of seat that has clips of its own, and the way to the next
+MOST_SUNK = 0.05  # the body's m by which feet may be in the floor. They may dangle by the rest of a step
 SETTLING, LEAST_IDLE = 0.5, 2.5  # s for which one who has stopped stands plainly; and of a stand with an idle in it
 LONGEST_FADE, FALL_FADE, SEAT_FADE = 0.6, 0.3, 0.3  # s
 
 
 class Seated(NamedTuple):
     seat: Seat
-    height: float  # the body's m, in steps of SEAT_STEP
+    height: float  # from `seat_level`
     clips: Sitting
 
     def place(self, size: float) -> np.ndarray:
@@ -82,7 +83,7 @@ def seated_on(actor: Actor, seat: Seat) -> Seated:
 
 
 def seat_level(height: float) -> float:
-    return SEAT_STEP * round(height / SEAT_STEP)
+    return USUAL_SEAT + SEAT_STEP * math.floor((height + MOST_SUNK - USUAL_SEAT) / SEAT_STEP)
 
 
 def dealt_share(character: Character, look: int, cue: str) -> float:
