@@ -10,14 +10,14 @@ import numpy as np
 
 from ..write.baked import AGENT, KEPT, LEDGER
 
-PROP, HANDLERS = "footfall_prop", "footfall_handlers"  # on the copy of a scene's prop: its name, and who has it
+PROP, HANDLERS = "footfall_prop", "footfall_handlers"  # on a prop: the object that it stands in for, and who has it
 
 
 class Baked(NamedTuple):
     """One person of a bake."""
 
-    number: str  # the armature's key in the ledger
-    rig: bpy.types.Object
+    number: str  # the rig's key in the ledger
+    rig: bpy.types.Object  # an armature; or the empty of a skinned person, or of all instances
     bodies: dict[str, bpy.types.Object]  # by their keys in the ledger: meshes, and props
 
 
@@ -38,14 +38,18 @@ def baked_people(scene: bpy.types.Scene, ledger: str = LEDGER) -> list[Baked]:
     if ledger not in scene or "seals" not in scene[ledger]:
         return []
     owners = _sealed(scene, ledger, "owners").tolist()
-    owned, handled = defaultdict[int, dict](dict), defaultdict[int, dict](dict)
+    owned, handled = defaultdict[int, dict](dict), defaultdict[int | None, dict](dict)
     for key, thing in scene[ledger]["bodies"].items():
         if thing and int(key) < len(owners):
             for row in thing.get(HANDLERS, ()):
                 handled[row][key] = thing
             owned[owners[int(key)]] |= {} if HANDLERS in thing and not _is_changed(scene, ledger, key) else {key: thing}
-    rigs = ((key, rig) for key, rig in scene[ledger]["rigs"].items() if rig and rig.users > 1 and AGENT in rig)
-    return [Baked(key, rig, owned[int(key)] | handled[rig[AGENT]]) for key, rig in rigs if KEPT not in rig]
+    rigs = ((key, rig) for key, rig in scene[ledger]["rigs"].items() if rig and rig.users > 1)
+    return [Baked(key, rig, owned[int(key)] | handled[rig.get(AGENT)]) for key, rig in rigs if KEPT not in rig]
+
+
+def armatures(people: Sequence[Baked]) -> list[Baked]:
+    return [person for person in people if person.rig.type == "ARMATURE"]
 
 
 def changed_people(scene: bpy.types.Scene) -> list[Baked]:

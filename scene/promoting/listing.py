@@ -12,7 +12,7 @@ import numpy as np
 from ...sim.recording import Recording
 from ..properties.lists import Entry
 from ..write.baked import CROWD_KEY, ORDINAL
-from .changes import PROP, changed_people
+from .changes import PROP, armatures, changed_people
 
 PARTS, PROPS = "parts", "props"  # an entry's custom properties: its other objects, and the scene's props that it has
 
@@ -46,8 +46,8 @@ def rows_for(recording: Recording, people: Collection[Person]) -> dict[Person, i
 
 
 def spared_in(scene: bpy.types.Scene, recording: Recording) -> Spared:
-    changed = changed_people(scene)
+    changed = armatures(changed_people(scene))
     rigs = {(person.rig[CROWD_KEY], person.rig[ORDINAL]): person.rig for person in changed} | promoted(scene)
-    props = {thing[PROP] for person in changed for thing in person.bodies.values() if PROP in thing}
+    props = {thing[PROP] for person in changed for thing in person.bodies.values() if thing.get(PROP)}
     props |= {thing.name for entry in standing(scene) for thing in entry.get(PROPS, {}).values() if thing}
     return Spared({row: rigs[person].name for person, row in rows_for(recording, rigs).items()}, frozenset(props))

@@ -16,9 +16,9 @@ from ..jobs import Outcome, gather
 from ..picking import person_of
 from ..read.roster import view_layer_of
 from ..write.baked import AGENT, CROWD_KEY, ORDINAL, Lives, remove_bake
-from .changes import Baked, baked_people
+from .changes import Baked, armatures, baked_people
 from .listing import Person, promoted, rows_for
-from .taking import forget_deleted, take
+from .taking import drop, forget_deleted, take
 
 if TYPE_CHECKING:
     from ..write.company import Company
@@ -48,7 +48,7 @@ def promote(scene: bpy.types.Scene, people: Sequence[Person]) -> Work[Outcome]:
 
 
 def _baked(scene: bpy.types.Scene) -> dict[Person, Baked]:
-    return {(person.rig[CROWD_KEY], person.rig[ORDINAL]): person for person in baked_people(scene)}
+    return {(person.rig[CROWD_KEY], person.rig[ORDINAL]): person for person in armatures(baked_people(scene))}
 
 
 def _make(scene: bpy.types.Scene, people: set[Person]) -> Work[tuple[str, ...]]:
@@ -64,7 +64,8 @@ def _make(scene: bpy.types.Scene, people: set[Person]) -> Work[tuple[str, ...]]:
     yield from within(noting_compilation(bake_keyframes(_with_sharers(company, rows), MAKING)), 0.2, 1)
     keep_floor(scene, *floors)
     forget_deleted(scene)
-    take(scene, [person for person in baked_people(scene, MAKING) if person.rig[AGENT] in rows], MAKING)
+    take(scene, made := [person for person in baked_people(scene, MAKING) if person.rig[AGENT] in rows], MAKING)
+    drop(scene, made)
     remove_bake(scene, MAKING)
     return warnings
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 import bpy
 
 from ..animation import strips_of
+from ..instances.leaving import leave_out
 from ..properties.lists import Entry
-from ..write.baked import CROWD_KEY, DATA_KINDS, KEPT, LEDGER, ORDINAL, OUTPUT, hidden_by
-from .changes import PROP, Baked, changed_people, curves_in
+from ..write.baked import AGENT, CROWD_KEY, DATA_KINDS, KEPT, LEDGER, ORDINAL, OUTPUT, hidden_by, replace_objects
+from .changes import HANDLERS, PROP, Baked, armatures, baked_people, changed_people, curves_in
 from .listing import PARTS, PROPS, standing
 
 HOME = "footfall_hero_rigs"  # a scene's custom property: the collection that they are put in
@@ -22,7 +23,7 @@ def take(scene: bpy.types.Scene, people: Sequence[Baked], ledger: str = LEDGER) 
         entry = scene.footfall.hero_rigs.add()
         entry.rig, entry.crowd_key, entry.ordinal = person.rig, person.rig[CROWD_KEY], person.rig[ORDINAL]
         entry[PARTS] = {str(index): thing for index, thing in enumerate(bodies)}
-        _hold_props(entry, {thing[PROP] for thing in bodies if PROP in thing}, ledger)
+        _hold_props(entry, {thing[PROP] for thing in bodies if thing.get(PROP)}, ledger)
         for thing in (person.rig, *bodies):
             _rehouse(scene, thing, scene[ledger].get("collection"))
             _make_own(thing, person.rig.name)
@@ -30,9 +31,31 @@ def take(scene: bpy.types.Scene, people: Sequence[Baked], ledger: str = LEDGER) 
 
 
 def spare_changed(scene: bpy.types.Scene) -> None:
-    """Before a bake is removed: promote those whom an animator has changed."""
+    """Before a bake is removed: promote those whom an animator has changed. Of other forms, the Actions stay."""
     forget_deleted(scene)
-    take(scene, changed_people(scene))
+    take(scene, armatures(changed := changed_people(scene)))
+    _keep_actions(person for person in changed if KEPT not in person.rig)
+
+
+def drop(scene: bpy.types.Scene, heirs: Sequence[Baked]) -> None:
+    """Take people who have just been made anew, and their props, out of the scene's skinned or instanced bake."""
+    if LEDGER not in scene:
+        return
+    rows = {heir.rig[AGENT] for heir in heirs}
+    people = [person for person in baked_people(scene) if person.rig.get(AGENT) in rows]
+    props = {
+        thing for thing in scene[LEDGER]["bodies"].values() if thing and rows.intersection(thing.get(HANDLERS, ()))
+    }
+    doomed = props.union(*({person.rig, *person.bodies.values()} for person in people))
+    _keep_actions(one for one in changed_people(scene) if not doomed.isdisjoint((one.rig, *one.bodies.values())))
+    leave_out(scene, rows)
+    replace_objects(doomed, [thing for heir in heirs for thing in (heir.rig, *heir.bodies.values())])
+
+
+def _keep_actions(people: Iterable[Baked]) -> None:
+    for thing in (thing for person in people for thing in (person.rig, *person.bodies.values())):
+        for action in _actions_of(thing):
+            action.use_fake_user |= action.is_editable
 
 
 def forget_deleted(scene: bpy.types.Scene) -> None:

@@ -154,6 +154,13 @@ def adopt(
     _sweep()
 
 
+def replace_objects(doomed: set[bpy.types.Object], heirs: Iterable[bpy.types.Object]) -> None:
+    """Remove some objects of a bake. What pointed at a person then points at the new one among the heirs."""
+    _hand_over(doomed, {_identity(thing): thing for thing in heirs})
+    bpy.data.batch_remove(doomed)
+    _sweep()
+
+
 def hide_for_bake(scene: bpy.types.Scene, things: list[bpy.types.Object], ledger: str = LEDGER) -> None:
     """Hide objects of the user's that the scene's bake has copies of, for as long as it lasts."""
     flags = [{"object": thing, "viewport": thing.hide_viewport, "render": thing.hide_render} for thing in things]

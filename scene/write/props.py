@@ -104,8 +104,8 @@ class Props:
         made = self.staging.people[passages[0].person[0]]
         count, handlers = len(made), np.unique(rows_of(self.recording.handlings, prop, "prop")["agent"]).tolist()
         self._add_copy(passages[0].person, self.originals[listed.name], whole, frames)
-        for copy in () if listed.is_copy else made[count:]:
-            self.staging.live[copy][PROP], self.staging.live[copy][HANDLERS] = listed.name, handlers
+        for copy in (self.staging.live[key] for key in made[count:]):
+            copy[PROP], copy[HANDLERS] = "" if listed.is_copy else listed.name, handlers
         self.taken |= set() if listed.is_copy else {listed.name}
 
     def hide_originals(self, scene: bpy.types.Scene, ledger: str = LEDGER) -> None:

@@ -4,10 +4,11 @@ import bpy
 import numpy as np
 import pytest
 from casts import add_street, baked, points_of, rigs_of
+from instanced import farthest, seen
 from rigging import mixamo
 from sets import add_behavior, add_box, add_quad, add_room, census, roles, simulated, stale, warnings_of
 
-from footfall.scene import jobs
+from footfall.scene import jobs, status
 from footfall.scene.picking import pick
 from footfall.scene.promoting.changes import curves_in
 from footfall.scene.promoting.making import promote
@@ -60,6 +61,31 @@ def test_a_promoted_person_looks_and_moves_as_baked_and_is_there_once(scene, is_
     assert finish(jobs.gather(scene)).company.heroes == {1: hero.name}
     assert cast_for_new_crowd(bpy.context) == []
     assert roles().keys().isdisjoint(body.name for body in hero.children)
+
+
+@pytest.mark.parametrize("mode", ["INSTANCES", "SKINNED"])
+def test_other_forms_of_bake_lose_a_promoted_person(scene, mode):
+    add_room(count=3, frames=12)
+    simulated()
+    operators.bake(mode=mode)
+    before = seen(6)
+    promoted(1)
+    for _ in range(2):
+        after = seen(6)
+        assert (sorted(after), status.refresh(scene).baked, stale()) == ([0, 1, 2], 2, set())
+        assert len(after[1][""][1]) == len(scene.footfall.hero_rigs[0].rig.children[0].data.vertices)
+        assert farthest(before[1], after[1]) < (0.05 if mode == "INSTANCES" else 0.005)
+        operators.bake(mode=mode)
+
+
+def test_the_changed_keys_of_a_skinned_person_stay_in_the_file(scene):
+    add_room(count=2, frames=12)
+    simulated()
+    operators.bake(mode="SKINNED")
+    ease_a_key(root := rigs_of(scene)[0])
+    action = root.animation_data.action
+    operators.clear_bake()
+    assert bpy.data.actions[:] == [action]
 
 
 def test_nothing_overwrites_a_hero_rig(scene, tmp_path):
@@ -204,8 +230,8 @@ def test_a_bake_that_is_out_of_date_gives_only_those_who_are_selected_in_it(scen
     assert scene.footfall.hero_rigs[0].rig == rig
 
 
-@pytest.mark.parametrize("is_baked", [True, False])
-def test_a_prop_goes_with_a_hero_rig_and_keeps_what_others_do_with_it(scene, is_baked):
+@pytest.mark.parametrize("mode", ["KEYFRAMES", "INSTANCES", None])
+def test_a_prop_goes_with_a_hero_rig_and_keeps_what_others_do_with_it(scene, mode):
     scene.render.fps, scene.frame_end = 10, 300
     add_quad("Hall", -4, -4, 4, 4)
     add_quad("Start", -3, -2, -1.5, 2)
@@ -220,10 +246,15 @@ def test_a_prop_goes_with_a_hero_rig_and_keeps_what_others_do_with_it(scene, is_
         return [thing for thing in scene.objects if thing.data == cup.data and not thing.hide_render]
 
     before = course(cups(), range(1, 300, 7))
-    if not is_baked:
-        operators.clear_bake()
+    operators.bake(mode=mode) if mode else operators.clear_bake()
     promoted(1)
-    for operator in (operators.bake, operators.clear_bake, operators.simulate, operators.bake):
+    for operator in (
+        operators.select_hero_rig,
+        operators.bake,
+        operators.clear_bake,
+        operators.simulate,
+        operators.bake,
+    ):
         operator()
         assert np.array_equal(course(cups(), range(1, 300, 7)), before)
         assert stale() == set()
