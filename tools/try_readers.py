@@ -27,6 +27,7 @@ FRAMES, RATE = range(1001, 1121), 24 / 1.001
 EXACT, RESAMPLED = 0.002, 0.05  # m that a joint may be off: as keyed, and after Godot's default import
 UNSEEN = 1e-3  # a scale at which nothing shows
 GODOT_AS_KEYED = f"""[params]
+fbx/importer=0
 animation/fps={RATE}
 _subresources={{"nodes": {{"PATH:AnimationPlayer": {{"optimizer/enabled": false}}}}}}
 """
