@@ -28,6 +28,7 @@ EXACT, RESAMPLED = 0.002, 0.05  # m that a joint may be off: as keyed, and after
 UNSEEN = 1e-3  # a scale at which nothing shows
 GODOT_AS_KEYED = f"""[params]
 fbx/importer=0
+animation/trimming=false
 animation/fps={RATE}
 _subresources={{"nodes": {{"PATH:AnimationPlayer": {{"optimizer/enabled": false}}}}}}
 """
@@ -76,7 +77,8 @@ def ask_godot(godot: list[str], path: Path, settings: str) -> tuple[Joints, list
     with tempfile.TemporaryDirectory() as name:
         folder = shutil.copytree(path.parent, Path(name), dirs_exist_ok=True)
         (folder / "project.godot").write_text("config_version=5\n")
-        (folder / "question.json").write_text(json.dumps({"file": path.name, "times": times().tolist()}))
+        start = times()[0] if path.suffix == ".fbx" and not settings else 0  # by default it trims an FBX take
+        (folder / "question.json").write_text(json.dumps({"file": path.name, "times": (times() - start).tolist()}))
         if settings:
             (folder / f"{path.name}.import").write_text(settings)
         shutil.copy(Path(__file__).with_suffix(".gd"), folder / "ask.gd")
@@ -135,9 +137,10 @@ def agrees(label: str, baked: Joints, read: Joints, most: float) -> bool:
             is_shown = found[:, 3] > UNSEEN
             wrong_frames |= {(name, step) for step in np.flatnonzero(is_shown != is_alive)}
             gaps += np.linalg.norm(found[:, :3] - expected[:, :3], axis=1)[is_alive & is_shown].tolist()
-    print(f"  {label}: {len(gaps):,} joints, median {1000 * np.median(gaps):.2f} mm, at most {1000 * max(gaps):.2f} mm")
+    middle, worst = np.percentile(gaps or [np.nan], (50, 100))
+    print(f"  {label}: {len(gaps):,} joints, median {1000 * middle:.2f} mm, at most {1000 * worst:.2f} mm")
     print(f"    shown or hidden wrongly on {len(wrong_frames)} frames")
-    return max(gaps) <= most and (not wrong_frames or most > EXACT)
+    return worst <= most and (not wrong_frames or most > EXACT)
 
 
 def is_valid(validator: str, path: Path) -> bool:

@@ -13,6 +13,7 @@ from .specs import Group, Names, Types, add_prim, put, put_array, put_uniform, r
 
 SKINNED, BOUND = "SkelBindingAPI", "MaterialBindingAPI"
 SKELETON = "Skeleton"
+JOINT_DIGITS = 5  # Blender 4.5 crashes as it imports joints that are all but in one place
 
 
 class Looks:
@@ -55,7 +56,9 @@ class Looks:
         put_uniform(prim, "joints", Types.TokenArray, self.joints(rig))
         put_uniform(prim, "jointNames", Types.TokenArray, rig.names)
         rests = matrices_of(stacked(bones_in(self._space, rest_of(rig))))
-        for name, matrices in (("restTransforms", rests), ("bindTransforms", binds_in(self._space, rig))):
+        binds = binds_in(self._space, rig)
+        binds[:, :3, 3] = binds[:, :3, 3].round(JOINT_DIGITS)
+        for name, matrices in (("restTransforms", rests), ("bindTransforms", binds)):
             put_uniform(prim, name, Types.Matrix4dArray, Vt.Matrix4dArray.FromNumpy(matrices.transpose(0, 2, 1)))
         return prim.path
 

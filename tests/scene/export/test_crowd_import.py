@@ -1,5 +1,7 @@
 """Blender's importers find in our glTF and USD files what was put there."""
 
+import dataclasses
+
 import bpy
 import numpy as np
 import puppets
@@ -56,6 +58,13 @@ def test_gltf_keeps_lifetimes_and_the_rest_pose(tmp_path):
         assert [frame for frame in frames if np.ptp(points(objects[name], frame), axis=0).any()] == list(life)
     bones = objects["Walker 1"].data.bones
     np.testing.assert_allclose([bones[name].matrix_local for name in puppets.RIG.names], puppets.binds(), atol=1e-4)
+
+
+def test_a_joint_that_is_all_but_on_the_root_is_imported_from_usd(tmp_path):
+    delivery = puppets.delivery(1)
+    rig = dataclasses.replace(puppets.RIG, offsets=puppets.RIG.offsets * [[1], [1e-17], [1], [1]])
+    delivery = dataclasses.replace(delivery, people=(dataclasses.replace(delivery.people[0], rig=rig),))
+    assert len(loaded(tmp_path / "crowd.usdc", delivery)["Skeleton"].data.bones) == 4
 
 
 @pytest.mark.parametrize("is_on", [False, True])
