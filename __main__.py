@@ -6,22 +6,23 @@ For `check`, 1 means that the level fails, so every other problem is 2.
 import argparse
 import importlib.metadata
 import importlib.util
-import os
 import re
+import signal
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from .demos import ABOUT
+from .exiting import leave
 from .scene.export.floor_file import FORMATS
 from .sim.bake_settings import MODES
 from .sim.crowd_settings import CrowdSettings
 from .sim.errors import FootfallError
 from .sim.measure_settings import CAUTION
-from .sim.slices import Slice, parse_agents, parse_frames
+from .sim.slices import Slice, parse_agents, parse_frames, parse_numbers
 
 INTERRUPTED = 130
+MOST_PARTS = 10_000  # slices or workers
 
 
 def parser() -> argparse.ArgumentParser:
@@ -34,6 +35,7 @@ def parser() -> argparse.ArgumentParser:
     seed = next(about for name, _, about in CrowdSettings.described() if name == "seed")
     demo.add_argument("--seed", type=int, default=CrowdSettings.seed, metavar="N", help=seed.description.lower())
     _add_bake(commands.add_parser("bake", help="bake or export a file's crowds, simulating first if that is stale"))
+    _add_sweep(commands.add_parser("sweep", help="try seeds and settings, with a table and a contact sheet"))
     _add_measure(commands.add_parser("measure", help="plot and tabulate a file's crowds, simulating first if stale"))
     _add_check(commands.add_parser("check", help="try every source against every goal, for each body profile"))
     _add_floor(commands.add_parser("floor", help="export a level's floor as a navigation mesh"))
@@ -50,6 +52,41 @@ def _add_bake(bake: argparse.ArgumentParser) -> None:
     frames, agents = _typed(parse_frames), _typed(parse_agents)
     bake.add_argument("--frames", type=frames, metavar="A-B|K/N", help="only these frames, or share K of N, from 1")
     bake.add_argument("--agents", type=agents, metavar="A-B,C|K/N", help="only these people, or share K of N")
+    bake.add_argument("--split", type=_count, metavar="N", help="write N numbered slices side by side; a CSV is joined")
+    bake.add_argument("--split-by", choices=("frames", "agents"), help="default: frames")
+    _add_workers(bake)
+
+
+def _add_sweep(sweep: argparse.ArgumentParser) -> None:
+    sweep.add_argument("shot", type=Path, metavar="SHOT.blend")
+    sweep.add_argument("--out", type=Path, metavar="DIR", help="for sweep.csv, sweep.png and a .blend of each run")
+    sweep.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
+    sweep.add_argument("--seeds", type=_typed(parse_numbers), metavar="A-B,C", help="each is given to every crowd")
+    sweep.add_argument("--set", type=_setting, action="append", default=[], metavar="NAME=V1,V2", help="(repeatable)")
+    sweep.add_argument("--list", action="store_true", help="print the names and values of the shot's settings, and end")
+    sweep.add_argument("--frame", type=int, metavar="N", help="the frame of the pictures; default: the middle one")
+    sweep.add_argument("--camera", action="store_true", help="render through the scene's camera, in place of plans")
+    sweep.add_argument("--overwrite", action="store_true", help="replace the runs of an earlier sweep in DIR")
+    _add_workers(sweep)
+
+
+def _add_workers(command: argparse.ArgumentParser) -> None:
+    either = command.add_mutually_exclusive_group()
+    either.add_argument("--workers", type=_count, metavar="N", help="local processes; default: one for each core")
+    either.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster whose workers share this storage")
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= MOST_PARTS):
+        raise argparse.ArgumentTypeError(f"use a whole number from 1 to {MOST_PARTS:,}")
+    return int(text)
+
+
+def _setting(text: str) -> tuple[str, list[str]]:
+    name, _, values = text.rpartition("=")
+    if not (name and values):
+        raise argparse.ArgumentTypeError(f'"{text}" needs a name and values, such as count=50,100')
+    return name.strip(), [value.strip() for value in values.split(",")]
 
 
 def _typed(parse: Callable[[str], object]) -> Callable[[str], object]:
@@ -119,27 +156,19 @@ def main(arguments: list[str] | None = None) -> int:
     # argparse takes a point such as -3,0,0 or frames such as -5-20 for an option, unless it holds a space.
     words = [f" {word}" if re.match(r"-[\d.]+[,-]", word) else word for word in arguments or sys.argv[1:]]
     options = parser().parse_args(words)
+    if options.command == "bake" and not options.split and (options.scheduler or options.workers or options.split_by):
+        parser().error("--scheduler, --workers and --split-by are for a bake with --split N")
     mistake = 2 if options.command == "check" else 1
     if not (importlib.util.find_spec("bpy") and importlib.util.find_spec("rich")):
         print(
             'footfall: install the command line with pip install ".[blender]", on Python 3.11 or 3.13', file=sys.stderr
         )
         return mistake
-    from . import commands, register, unregister
+    from . import register, unregister
 
     register()
     try:
-        if options.command == "check":
-            return 0 if commands.check(options) else 1
-        if options.command == "demo":
-            commands.demo(options.name, options.out, options.seed)
-        elif options.command == "measure":
-            commands.measure(options.shot, options.out, options.scene, not options.no_pedpy)
-        elif options.command == "floor":
-            commands.floor(options)
-        else:
-            part = Slice(options.frames, options.agents)
-            commands.bake(options.shot, options.out, options.scene, options.overwrite, part, options.mode)
+        return carry_out(options)
     except FootfallError as error:
         print(f"footfall: {error}", file=sys.stderr)
         return mistake
@@ -147,19 +176,37 @@ def main(arguments: list[str] | None = None) -> int:
         return INTERRUPTED
     finally:
         unregister()  # bpy 4.5 hangs at exit while an operator is registered
+
+
+def carry_out(options: argparse.Namespace) -> int:
+    from . import commands
+
+    if options.command == "check":
+        return 0 if commands.check(options) else 1
+    if options.command == "demo":
+        commands.demo(options.name, options.out, options.seed)
+    elif options.command == "measure":
+        commands.measure(options.shot, options.out, options.scene, not options.no_pedpy)
+    elif options.command == "floor":
+        commands.floor(options)
+    elif options.command == "sweep":
+        from .farm.sweeping import sweep
+
+        sweep(options)
+    elif options.split:
+        from .farm.splitting import bake_split
+
+        bake_split(options)
+    else:
+        part = Slice(options.frames, options.agents)
+        commands.bake(options.shot, options.out, options.scene, options.overwrite, part, options.mode)
     return 0
 
 
 def run() -> None:
-    """End the process without Python's shutdown, in which bpy 4.5 hangs after a Python driver or a glTF import."""
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    status = main()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    if bpy := sys.modules.get("bpy"):
-        with suppress(OSError):
-            Path(bpy.app.tempdir).rmdir()
-    os._exit(status)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a job that is stopped removes its drafts
+    leave(main())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import bpy
 import imbuf
 
 from ...sim.files import whole_file
-from ...sim.measure.canvas import Words
+from ...sim.measure.canvas import Canvas, Words
 from ...sim.measure.plotting import Plot, draw
 from ..check.report import printable
 from ..windows import editor_for
@@ -19,7 +19,10 @@ _DRAWN_SECONDS = 0.3  # a new window has its size only once it is drawn
 
 
 def png_of(plot: Plot) -> bytes:
-    canvas = draw(plot)
+    return png_of_canvas(draw(plot))
+
+
+def png_of_canvas(canvas: Canvas) -> bytes:
     picture = imbuf.load_from_buffer(canvas.png())
     with blf.bind_imbuf(_FONT, picture):
         for words in canvas.words:
