@@ -29,7 +29,7 @@ def test_settings_are_set_by_name_in_one_crowd_or_in_all(scene):
         ("speed", "nan", "from 0 to 20"),
         ("arrival", "fly", "LEAVE"),
         ("goal", "Nowhere", "has that name"),
-        ("Walk.importance", "-5", "must be from"),
+        ("Walk.delay", "-5", "must be from"),
         ("Walk.cue_switch", "on", "has keys"),
     ],
 )
