@@ -36,7 +36,7 @@ from .read.shot import crowd_digests, enabled_crowds, inputs_digest, shot_digest
 from .simulating import history, is_all_watched, reading_of, shot_of
 from .snapshots import settings_text
 from .units import frame_rate
-from .write.baked import lives_in
+from .write.baked import keys_text, lives_in
 
 if TYPE_CHECKING:
     from ..sim.navigation import Floor
@@ -159,7 +159,8 @@ def bake(scene: bpy.types.Scene, part: Slice = WHOLE, mode: str = "") -> Work[Ou
     keep_floor(scene, *floors)
     scene.footfall.baked_stamp, scene.footfall.baked_digest = _simulation(scene).stamp, bake_digest(scene)
     left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
-    return Outcome(f"Baked {people(count)}{left}", warnings + notes + promotion_notes(scene, heroes))
+    saved = (keys := keys_text(scene)) and f". {keys}"
+    return Outcome(f"Baked {people(count)}{saved}{left}", warnings + notes + promotion_notes(scene, heroes))
 
 
 def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE, **given: Any) -> Work[Outcome]:

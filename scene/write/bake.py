@@ -11,8 +11,9 @@ from ..instances.forms import forms_of
 from ..instances.instanced import add_instances
 from ..instances.skinned import Skinner, can_be_skinned
 from ..instances.tints import add_matte_pass
-from .baked import LEDGER, bake_bytes, note_forms, note_keys, remove_bake
+from .baked import COUNT, LEDGER, bake_bytes, note_forms, note_keys, remove_bake
 from .company import Company
+from .handings import displaced, handings, shared_props
 from .memory import free_bytes
 from .models import Model, Outfit
 from .props import Props
@@ -37,7 +38,7 @@ def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER) -
     Nothing that was in the file changes before the last step, so work that is dropped or fails leaves no trace.
     """
     company, staging = company.without_heroes(), Staging(ledger=ledger)
-    if not len(company):
+    if not len(company) and not shared_props(company):
         remove_bake(company.scene, ledger)
         return Baked(0)
     forms = yield from within(forms_of(company, settings), 0, 0.02)
@@ -46,7 +47,7 @@ def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER) -
         models, outfits = yield from within(company.prepare(staging), 0.02, 0.02)
         warnings, props = _keep_armatures(company, models, forms), Props(company.scene, staging, company.recording)
         instanced, own = (company.only(chosen) for chosen in (forms == INSTANCES, forms != INSTANCES))
-        turn = 1 - 0.98 * len(instanced) / (len(instanced) + INSTANCES_A_RIG * len(own))
+        turn = 1 - 0.98 * len(instanced) / max(len(instanced) + INSTANCES_A_RIG * len(own), 1)
         adding = _add_people(staging, own, forms[forms != INSTANCES], models, outfits, props)
         yield from within(adding, 0.02, turn)
         if len(instanced):
@@ -54,8 +55,8 @@ def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER) -
         yield from _add_props(staging, company, props)
         staging.commit(company.scene)
         props.hide_originals(company.scene, ledger)
-        kept, dropped = np.sum([(model.keys_kept, model.keys_dropped) for model in models.values()], axis=0)
-        note_keys(company.scene, int(kept), int(dropped), ledger)
+        kept = sum(model.keys_kept for model in models.values())
+        note_keys(company.scene, kept, sum(model.keys_dropped for model in models.values()), ledger)
         note_forms(company.scene, forms, ledger)
         if len(instanced) and settings.matte:
             add_matte_pass(company.scene)
@@ -102,7 +103,18 @@ def _add_people(
 
 def _add_props(staging: Staging, company: Company, props: Props) -> Work[None]:
     """Those of the scene, which may pass from hand to hand."""
-    props.add_leftovers(staging.names[staging.people[-1][0]], company.span[0])
+    if not staging.people:
+        staging.add_person(holder := staging.new("objects", "Footfall Props", None))
+        holder[COUNT] = 0
+    if shared := shared_props(company):
+        whole = company.whole.without_heroes()
+        for prop in shared:
+            props.passages.pop(prop, None)
+        for life, carried in (yield from handings(company, whole, staging)):
+            comes, goes = life.first > whole.span[0], life.last < whole.span[1]
+            props.add(company.name(life.row), carried, life.frames, comes, goes)
+        props.taken |= set(displaced(company, whole)) - company.hero_props
+    props.add_leftovers("Footfall", company.span[0])
     for prop in props.passages:
         yield from staging.now_and_then(Progress(1, "Baking the props"))
         if (listed := company.recording.props[prop]).is_copy or listed.name not in company.hero_props:
