@@ -65,7 +65,7 @@ def test_a_sweep_on_a_scheduler_keeps_the_runs_that_work_and_one_can_be_adopted(
     save(tmp_path)
     quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False}}
     with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", local_directory=tmp_path, **quiet) as local:
-        arguments = "sweep", "shot.blend", "--out", "out", "--seeds", "4", "--set", "count=6,5000"
+        arguments = "sweep", "shot.blend", "--out", "out", "--seeds", "4", "--set", "count=6", "--set", "enabled=on,off"
         command = [sys.executable, "-m", "footfall", *arguments, "--scheduler", local.scheduler_address]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600, check=False)
         with cluster.site_at(tmp_path / "shot.blend", tmp_path) as site:
