@@ -31,7 +31,6 @@ STOCK = {
         export_animation_mode="ACTIVE_ACTIONS",
         export_force_sampling=False,
         export_anim_single_armature=False,
-        export_loglevel=50,
     ),
     "usdc": partial(bpy.ops.wm.usd_export, export_animation=True, evaluation_mode="VIEWPORT"),
     "fbx": partial(  # by default it plays every action on every rig
