@@ -75,7 +75,7 @@ def _body(skin: Skin, rigging: Rigging) -> Callable[[int], Mesh]:
     order, (vertices, owners) = np.argsort(skin.parts[faces], kind="stable"), np.nonzero(skin.weights)
     triangles, slots = triangles[order], skin.parts[faces[order]].astype(np.int32)
     held = Weights(vertices, owners, skin.weights[vertices, owners])
-    swell, indices = girth_offsets(rigging.skeleton, skin.vertices, held), np.array([*rigging.index_of().values()])
+    swell, indices = girth_offsets(rigging.skeleton, skin.vertices, held), np.array([*rigging.indices.values()])
     bones, weights = ranked(held._replace(bones=indices[owners]), len(skin.vertices))
 
     @functools.cache
@@ -126,7 +126,7 @@ def _pieces(
     shown = {part: things[part] for part in sorted(parts) if not things[part].hide_render}
     names = {thing: f"{name} {model.parts[part].name}" for part, thing in shown.items()}
     with as_rendered(scene, {rig, *things.values()}) as depsgraph:
-        pieces = read_pieces(depsgraph, names, library, rigging.to_rig, Binding(rig, depsgraph, rigging.index_of()))
+        pieces = read_pieces(depsgraph, names, library, rigging.to_rig, Binding(rig, depsgraph, rigging.indices))
     return {part: pieces[thing] for part, thing in shown.items() if thing in pieces}
 
 

@@ -8,8 +8,9 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.export.delivery import Mesh
+from ...sim.export.delivery import Mesh, Worn
 from ..read.geometry import mesh_instances
+from ..write.baked import PART
 from .binding import Binding
 from .materials import Key, Library, key_of
 from .meshes import Surface, joined, mesh_of, moved, read_surface
@@ -20,6 +21,9 @@ HAIRS = {"CURVES": "hair", "GREASEPENCIL": "strokes", "POINTCLOUD": "points"}  #
 class Piece(NamedTuple):
     mesh: Mesh
     materials: tuple[Key, ...]
+
+    def worn(self, library: Library) -> Worn:
+        return Worn(self.mesh, tuple(map(library.material, self.materials)))
 
 
 def read_pieces(
@@ -59,11 +63,12 @@ def read_pieces(
 
 
 def _warn_of_losses(thing: bpy.types.Object, name: str, library: Library) -> None:
-    modifiers = [modifier for modifier in thing.modifiers if modifier.show_render]
+    part, modifiers = thing.get(PART, name), [modifier for modifier in thing.modifiers if modifier.show_render]
     systems = [modifier.particle_system for modifier in modifiers if modifier.type == "PARTICLE_SYSTEM"]
     if thing.type in HAIRS or any(system.settings.render_type == "PATH" for system in systems):
-        lost = HAIRS.get(thing.type, "hair")
-        library.warn(f'The export leaves out the {lost} of "{thing.get("footfall_part", name)}": convert to a mesh')
+        library.warn(f'The export leaves out the {HAIRS.get(thing.type, "hair")} of "{part}": convert it to a mesh')
     if any(modifier.type == "ARMATURE" and modifier.use_deform_preserve_volume for modifier in modifiers):
-        part = thing.get("footfall_part", name)
         library.warn(f'"{part}" is exported without Preserve Volume, so its joints bend a little differently')
+    keys = getattr(thing.data, "shape_keys", None)
+    if keys and keys.animation_data and (keys.animation_data.action or keys.animation_data.drivers):
+        library.warn(f'The shape keys of "{part}" are exported as they are on one frame, and do not move')

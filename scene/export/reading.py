@@ -1,18 +1,22 @@
 """A Company as a Delivery. Whatever is made to read it is gone again when the reading ends."""
 
 import functools
-from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
-
-import numpy as np
 
 from ...sim.characters import Character
 from ...sim.delivery_settings import UNITS, DeliverySettings
-from ...sim.export.delivery import Delivery, Motion, Person, Space
+from ...sim.export.delivery import Delivery, Item, Motion, Person, Rig, Space, Worn
+from ...sim.poses import Carried, Poses
 from ...sim.progress import Progress, Work, within
+from ...sim.recording import rows_of
+from ..write.baked import BLUR_FRAMES
 from ..write.company import Company, Life
+from ..write.models import Model, Outfit
 from ..write.staging import Staging
 from .dressing import dress
+from .hero_rigs import read_hero
+from .items import Items
 from .materials import Library
 from .rigging import Rigging
 
@@ -25,31 +29,82 @@ class Delivered(NamedTuple):
 
 
 def delivery_of(company: Company, settings: DeliverySettings) -> Work[Delivered]:
-    staging, library, people, riggings = Staging(), Library(), [], {}
-    lives: dict[int, list[Life]] = defaultdict(list)
-    for key, life in zip(company.recording.agents["character"][company.lives.rows].tolist(), company, strict=True):
-        lives[key].append(life)
-
-    def motion(character: Character, rigging: Rigging, life: Life) -> Motion:
-        poses = company.poses(character, life.row, np.arange(life.first, life.last + 1))
-        return rigging.motion(poses, settings.root_motion)
-
+    staging, reader = Staging(), _Reader(company, settings.root_motion)
     try:
         models, outfits = yield from company.prepare(staging)
         for done, (key, model) in enumerate(models.items()):
-            work = dress(company.scene, key, model, [outfits[life.row] for life in lives[key]], library)
-            riggings[key], worn = yield from within(work, done / len(models), (done + 1) / len(models))
-            for life, own in zip(lives[key], worn, strict=True):
-                name = library.name("node", company.name(life.row))
-                moves = functools.partial(motion, model.character, riggings[key], life)
-                crowd = company.recording.crowds[int(company.recording.agents["crowd"][life.row])]
-                people.append(Person(name, life.row, riggings[key].rig, own, life.first, life.last, moves, crowd))
+            yield from within(reader.add(key, model, outfits), done / len(models), (done + 1) / len(models))
+        yield from within(reader.props.read(staging), 1, 1)
     finally:
         staging.discard()
     yield Progress(1, "Preparing motion, which is compiled on first use")
-    people.sort(key=lambda person: person.number)
-    space = Space(settings.up, UNITS[settings.unit])
-    delivery = Delivery(company.rate, *company.span, tuple(people), tuple, space)
-    return Delivered(
-        delivery, tuple(library.warnings), riggings, {key: model.character for key, model in models.items()}
+    people, space = (
+        tuple(person for _, person in sorted(reader.people.items())),
+        Space(settings.up, UNITS[settings.unit]),
     )
+    delivery = Delivery(company.rate, *company.span, people, reader.items, space)
+    return Delivered(delivery, tuple(reader.library.warnings), reader.riggings, reader.characters)
+
+
+class _Reader:
+    """People are known by row, and characters by key."""
+
+    def __init__(self, company: Company, root_motion: bool) -> None:
+        self.company, self.root_motion, self.library = company, root_motion, Library()
+        self.props, self.lives = Items(company, self.library), {life.row: life for life in company}
+        self.keys = company.recording.agents["character"]
+        self.riggings: dict[int, Rigging] = {}
+        self.characters: dict[int, Character] = {}
+        self.people: dict[int, Person] = {}
+        self.carried: dict[int, tuple[Carried, ...]] = {}
+
+    def add(self, key: int, model: Model, outfits: dict[int, Outfit]) -> Work[None]:
+        """The people of one character."""
+        company, rows = self.company, self.company.lives.rows
+        rows = rows[self.keys[rows] == key].tolist()
+        extras = [row for row in rows if row not in company.heroes]
+        rigging, worn = yield from dress(company.scene, key, model, [outfits[row] for row in extras], self.library)
+        self.riggings[key], self.characters[key] = rigging, model.character
+        for row, own in zip(extras, worn, strict=True):
+            self._add_person(self.lives[row], company.name(row), rigging.rig, own, functools.partial(self._motion, row))
+        for row in sorted(company.heroes.keys() & rows):
+            yield from model.staging.paused(Progress(1, "Reading the hero rigs"))
+            self._add_hero(row, rigging)
+
+    @functools.cached_property
+    def _items(self) -> tuple[Item, ...]:
+        rows = [row for row in self.lives if len(rows_of(self.company.recording.acts, row))]
+        for row in rows:
+            if row not in self.carried:
+                self._poses(row)
+        return self.props.of((self.lives[row], self.company.name(row), self._props_of(row)) for row in rows)
+
+    def items(self) -> tuple[Item, ...]:
+        return self._items
+
+    def _props_of(self, row: int) -> list[Carried]:
+        """A hero's built-in props are among the rig's own objects."""
+        return [one for one in self.carried[row] if row not in self.company.heroes or not isinstance(one.prop, str)]
+
+    def _add_hero(self, row: int, rigging: Rigging) -> None:
+        name = self.company.heroes[row]
+        if hero := read_hero(self.company, name, rigging, self.library, self.root_motion):
+            motion = hero.motion
+            self._add_person(Life(row, hero.first, hero.last), name, hero.jointing.rig, hero.worn, lambda: motion)
+
+    def _add_person(
+        self, life: Life, name: str, rig: Rig, worn: tuple[Worn, ...], motion: Callable[[], Motion]
+    ) -> None:
+        (row, first, last), recording = life, self.company.recording
+        crowd = recording.crowds[int(recording.agents["crowd"][row])]
+        self.people[row] = Person(self.library.name("node", name), row, rig, worn, first, last, motion, crowd)
+
+    def _poses(self, row: int) -> Poses:
+        poses = self.company.poses(self.characters[self.keys[row]], row, self.lives[row].frames)
+        self.carried[row] = poses.props
+        return poses
+
+    def _motion(self, row: int) -> Motion:
+        (places, facings, size, rotations, shifts, _), life = self._poses(row), slice(BLUR_FRAMES, -BLUR_FRAMES)
+        poses = Poses(places[life], facings[life], size, rotations[life], shifts[life])
+        return self.riggings[self.keys[row]].motion(poses, self.root_motion)

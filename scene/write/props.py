@@ -6,14 +6,11 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...sim.acting.rests import last_trip
-from ...sim.acts import Deed
 from ...sim.errors import FootfallError
 from ...sim.people.props import prop_mesh
 from ...sim.poses import Carried
 from ...sim.recording import Recording, rows_of
-from ...sim.rigs.curves import held
-from ...sim.rigs.quaternions import UP, about, continuous, multiply, rotate
+from ...sim.rigs.quaternions import multiply, rotate
 from ..promoting.changes import HANDLERS, PROP
 from ..read.geometry import read_parts
 from ..read.roster import Use, ancestors
@@ -23,6 +20,7 @@ from ..units import metres_per_unit
 from .baked import LEDGER, hide_for_bake, own_visibility
 from .copies import bare_copy
 from .keyframes import VISIBILITY
+from .passages import Passages
 from .rig import fill_material
 from .staging import Staging
 
@@ -42,21 +40,17 @@ class Original(NamedTuple):
     scale: np.ndarray  # (3,) metres in a unit of the object
     objects: tuple[int, ...] = ()  # the session_uids of the user's
 
-
-class Passage(NamedTuple):
-    """The frames on which one person has one of the scene's props."""
-
-    person: tuple[int, str]  # their place in the Staging, and their name
-    frames: np.ndarray
-    carried: Carried
+    def moves(self, carried: Carried) -> tuple[np.ndarray, np.ndarray]:
+        """The object's places (T, 3) in metres, and its turns (T, 4)."""
+        return carried.places + carried.size * rotate(carried.turns, self.offset), multiply(carried.turns, self.turn)
 
 
 class Props:
     def __init__(self, scene: bpy.types.Scene, staging: Staging, recording: Recording) -> None:
         self.staging, self.recording, self.unit = staging, recording, metres_per_unit(scene)
-        self.originals = _read_originals(scene, staging, {prop.name for prop in recording.props})
+        self.originals = read_originals(scene, staging, {prop.name for prop in recording.props})
         self.built_in: dict[str, Original] = {}
-        self.passages: dict[int, list[Passage]] = {}
+        self.passages: Passages[tuple[int, str]] = Passages(recording)  # with a place in the Staging, and a name
         self.taken: set[str] = set()
 
     def add(self, name: str, carried: Carried, frames: np.ndarray, comes: bool, goes: bool) -> None:
@@ -64,46 +58,20 @@ class Props:
 
         `comes` and `goes` say whether their life begins and ends within the shot.
         """
-        is_shown, prop, person = carried.is_shown.copy(), carried.prop, (len(self.staging.people) - 1, name)
-        is_shown[0], is_shown[-1] = is_shown[1] and not comes, is_shown[-2] and not goes
-        if isinstance(prop, str):
-            if is_shown.any():
-                self._add_copy(person, self.built_in_prop(prop), carried._replace(is_shown=is_shown), frames)
-            return
-        assert carried.is_handled is not None
-        is_shown[0] |= not (self.recording.props[prop].is_copy and carried.is_handled[0])
-        is_shown[-1] |= not carried.is_handled[-1]
-        rows = np.flatnonzero(held(carried.is_handled, 1))
-        passages = self.passages.setdefault(prop, [])
-        if len(rows) or not passages:
-            rows = rows if len(rows) else np.array([1])
-            part = Carried(prop, carried.places[rows], carried.turns[rows], 1.0, is_shown[rows])
-            passages.append(Passage(person, frames[rows], part))
+        person = len(self.staging.people) - 1, name
+        if own := self.passages.add(person, carried, frames, comes, goes):
+            self._add_copy(person, self.built_in_prop(str(own.prop)), own, frames)
 
     def add_leftovers(self, name: str, frame: int) -> None:
         """Give the latest person the scene's props that were last put down, or carried off, in the pre-roll."""
-        recording, person = self.recording, (len(self.staging.people) - 1, name)
-        for prop in np.unique(recording.handlings["prop"]).tolist():
-            last = rows_of(recording.handlings, prop, "prop")[-1]
-            agent, is_put = recording.agents[last["agent"]], last["deed"] == Deed.PUT
-            is_over = last["end"] <= 0 if is_put else agent["last"] < agent["first"]
-            if is_over and (trip := last_trip(recording, prop)):
-                places, turns = (last["point"] + recording.origin)[None], about(UP, np.array(trip.yaws[1:]))
-                carried = Carried(prop, places, turns, 1.0, np.array([is_put]))
-                self.passages[prop] = [Passage(person, np.array([frame]), carried)]
+        self.passages.add_leftovers((len(self.staging.people) - 1, name), frame)
 
     def join(self, prop: int) -> None:
         """One copy of a scene's prop for all who handle it. It has no keys while it rests."""
-        passages, listed = self.passages[prop], self.recording.props[prop]
-        frames, rows = np.unique(np.concatenate([passage.frames for passage in passages]), return_index=True)
-        places, turns, is_shown = (
-            np.concatenate([getattr(passage.carried, name) for passage in passages])[rows]
-            for name in ("places", "turns", "is_shown")
-        )
-        whole = Carried(prop, places, continuous(turns), 1.0, is_shown)
-        made = self.staging.people[passages[0].person[0]]
+        (person, frames, whole), listed = self.passages.joined(prop), self.recording.props[prop]
+        made = self.staging.people[person[0]]
         count, handlers = len(made), np.unique(rows_of(self.recording.handlings, prop, "prop")["agent"]).tolist()
-        self._add_copy(passages[0].person, self.originals[listed.name], whole, frames)
+        self._add_copy(person, self.originals[listed.name], whole, frames)
         for copy in (self.staging.live[key] for key in made[count:]):
             copy[PROP], copy[HANDLERS] = "" if listed.is_copy else listed.name, handlers
         self.taken |= set() if listed.is_copy else {listed.name}
@@ -116,8 +84,8 @@ class Props:
 
     def _add_copy(self, person: tuple[int, str], original: Original, carried: Carried, frames: np.ndarray) -> None:
         staging, name = self.staging, original.name[:24]
-        places = (carried.places + carried.size * rotate(carried.turns, original.offset)) / self.unit
-        moves = np.c_[places, multiply(carried.turns, original.turn)].T
+        places, turns = original.moves(carried)
+        moves = np.c_[places / self.unit, turns].T
         showing = [] if carried.is_shown.all() else SHOWING
         hidden = np.tile(~carried.is_shown, (len(showing), 1))
         root = self._copy(original.templates[0], person, name)
@@ -139,9 +107,12 @@ class Props:
         if name not in self.built_in:
             thing = self.staging.new("objects", "Footfall Prop", _built_in_mesh(self.staging, name))
             thing.rotation_mode = "QUATERNION"
-            template = self.staging.template(thing)
-            self.built_in[name] = Original(name.title(), [template], np.zeros(3), np.eye(4)[0], np.ones(3))
+            self.built_in[name] = built_in_original(name, [self.staging.template(thing)])
         return self.built_in[name]
+
+
+def built_in_original(name: str, templates: list[int]) -> Original:
+    return Original(name.title(), templates, np.zeros(3), np.eye(4)[0], np.ones(3))
 
 
 def _built_in_mesh(staging: Staging, name: str) -> bpy.types.Mesh:
@@ -158,7 +129,7 @@ def _built_in_mesh(staging: Staging, name: str) -> bpy.types.Mesh:
     return mesh
 
 
-def _read_originals(scene: bpy.types.Scene, staging: Staging, names: set[str]) -> dict[str, Original]:
+def read_originals(scene: bpy.types.Scene, staging: Staging, names: set[str]) -> dict[str, Original]:
     if not names:
         return {}
     if lost := sorted(names.difference(scene.objects.keys())):
