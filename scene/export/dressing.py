@@ -99,13 +99,13 @@ def _copied(
     worn: dict[tuple, tuple[Worn, ...]] = {}
     for build, choices in outfits:
         if (build, *choices) not in worn:
-            count, changes = len(library), _changes(model, choices)
+            count, changes = library.texture_count, _changes(model, choices)
             own = [(part, pieces[build][part]) for part in model.worn(choices) if part in pieces[build]]
             worn[build, *choices] = tuple(
-                Worn(mesh, tuple(library.material(*changes.get((part, key), (key,))) for key in keys))
+                library.worn(mesh, [changes.get((part, key), (key, None)) for key in keys])
                 for part, (mesh, keys) in own
             )
-            if len(library) > count:
+            if library.texture_count > count:
                 yield from staging.paused(Progress(0.5, "Reading the materials"))
     return [worn[build, *choices] for build, choices in outfits]
 

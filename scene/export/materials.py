@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import TypeAlias
 
@@ -10,12 +11,13 @@ import bpy
 import numpy as np
 
 from ...sim.errors import FootfallError
-from ...sim.export.delivery import Material, Texture
+from ...sim.export.delivery import Material, Mesh, Texture, Worn
 from ...sim.pictures import png_of
 from ..write.rig import CLOTH_ROUGHNESS, ROUGHNESS
 from ..write.shades import Shade
 from .images import as_bytes, check_image, file_of, pixels_of, stacked
-from .shading import ALPHA, Shading, Source
+from .meshes import Surface, read_surface
+from .shading import ALPHA, WHOLE, Shading, Source
 
 Key: TypeAlias = tuple[str, str | None] | None  # a material's name and library, or an empty slot
 
@@ -36,8 +38,11 @@ class Library:
         self._names: dict[str, dict[str, int]] = defaultdict(dict)
         self._materials: dict[Hashable, Material] = {}
         self._textures: dict[Hashable, Texture] = {}
+        self._tints: dict[Material, tuple[Shade, tuple[float, ...]]] = {}  # for the colors of vertices
+        self._repainted: dict[Hashable, Mesh] = {}
 
-    def __len__(self) -> int:
+    @property
+    def texture_count(self) -> int:
         return len(self._textures)
 
     def warn(self, warning: str) -> None:
@@ -52,11 +57,35 @@ class Library:
         counts[name.lower()] = 1
         return name
 
-    def layers_of(self, keys: Iterable[Key]) -> tuple[str, str | None]:
-        """The UV map and the color attribute that some materials take, as `read_surface` names them."""
-        colors = [Shading(_found(key)).color for key in keys if key]
-        paints = (color.paint for color in colors if color.paint is not None)
-        return next((color.uv_map for color in colors if color.image), ""), next(paints, None)
+    def surface_of(self, mesh: bpy.types.Mesh, keys: Sequence[Key]) -> Surface:
+        """With the UVs and the colors that the material in each slot takes from it."""
+        shadings = [Shading(_found(key)) if key else None for key in keys]
+        uv_map = next((one.mapping.uv_map for one in shadings if one and one.pictured), "")
+        paint = next((one.color.paint for one in shadings if one and one.color.paint is not None), None)
+        surface = read_surface(mesh, uv_map, paint)
+        surface.slots.clip(0, len(keys) - 1, out=surface.slots)
+        for slot, shading in enumerate(shadings):
+            is_in = surface.slots == slot
+            if surface.uvs is not None and shading:
+                rows = np.array(shading.mapping.rows)
+                surface.uvs[is_in] = surface.uvs[is_in] @ rows[:, :2].T + rows[:, 2]
+            if surface.colors is not None and not (shading and shading.color.paint is not None):
+                surface.colors[is_in] = 1
+        return surface
+
+    def worn(self, mesh: Mesh, materials: Sequence[tuple[Key, Shade | None]]) -> Worn:
+        """A shade of a painted material is in the colors of the vertices, so it needs a mesh of its own."""
+        own = tuple(self.material(*material) for material in materials)
+        tints = tuple((slot, *self._tints[one]) for slot, one in enumerate(own) if one in self._tints)
+        if not tints or mesh.colors is None:
+            return Worn(mesh, own)
+        if (mesh, tints) not in self._repainted:
+            colors = mesh.colors.copy()
+            for slot, shade, factor in tints:
+                vertices = np.unique(mesh.triangles[mesh.slots == slot])
+                colors[vertices, :3] = shade.of_pixels(mesh.colors[vertices, :3] * factor).clip(0, 1)
+            self._repainted[mesh, tints] = replace(mesh, name=self.name("mesh", mesh.name), colors=colors)
+        return Worn(self._repainted[mesh, tints], own)
 
     def plain(self, name: str, part: str, color: tuple[float, ...]) -> Material:
         """One of the built-in ones."""
@@ -74,30 +103,39 @@ class Library:
 
     def _read(self, material: bpy.types.Material, shade: Shade | None) -> Material:
         shading = Shading(material)
-        color, alpha, emission = shading.color, shading.alpha, shading.emission
-        emission = emission if any(emission.value[:3]) else Source(emission.value)
-        self._check(material.name, shading, emission)
+        self._check(material.name, shading)
+        color, alpha = shading.color, shading.alpha
         name = self.name("material", f"{material.name} Shade" if shade else material.name)
-        maps, value = {}, shade.of(color.value) if shade else color.value
-        if color.image or alpha.image:
-            maps["color"] = self._color_map(name, color, alpha, shade if color.image else None)
-            value = Source().value if shade and color.image else value
+        is_plain = not color.image and color.paint is None
+        value = color.value if shade is None else shade.of(color.value) if is_plain else WHOLE
+        numbers = *value[:3], alpha.value[0], shading.roughness.value[0], shading.metallic.value[0]
+        *tint, roughness, metallic = np.clip(numbers, 0, 1).tolist()
+        is_clear = tint[ALPHA] < 1 or bool(alpha.image and _channel(alpha).min() < 1)
+        maps = self._maps(name, shading, shade if color.image else None)
+        made = Material(name, tuple(tint), roughness, metallic, shading.emission.value[:3], is_clear, maps)
+        if shade and not color.image and not is_plain:
+            self._tints[made] = shade, color.value[:3]
+        return made
+
+    def _maps(self, name: str, shading: Shading, shade: Shade | None) -> dict[str, Texture]:
+        maps = {}
+        if shading.color.image or shading.alpha.image:
+            maps["color"] = self._color_map(name, shading.color, shading.alpha, shade)
         if shading.roughness.image or shading.metallic.image:
             maps["finish"] = self._finish_map(name, shading.roughness, shading.metallic)
-        for role, source in (("normal", shading.normal), ("emission", emission)):
-            maps |= {role: self._whole(source.image, role == "emission")} if source.image else {}
-        *tint, roughness, metallic = np.clip(
-            (*value[:3], alpha.value[0], shading.roughness.value[0], shading.metallic.value[0]), 0, 1
-        ).tolist()
-        is_clear = tint[ALPHA] < 1 or bool(alpha.image and _channel(alpha).min() < 1)
-        return Material(name, tuple(tint), roughness, metallic, emission.value[:3], is_clear, maps)
+        if shading.normal.image:
+            maps["normal"] = self._whole(shading.normal.image, False)
+        if shading.emission in shading.pictured:
+            maps["emission"] = self._whole(shading.emission.image, True)
+        return maps
 
-    def _check(self, name: str, shading: Shading, emission: Source) -> None:
-        for source in (shading.color, shading.alpha, shading.roughness, shading.metallic, shading.normal, emission):
-            if source.image:
-                check_image(source.image, name)
-                if source.image.source in ("TILED", "MOVIE", "SEQUENCE"):
-                    self.warn(f'Only one tile or frame of the image "{source.image.name}" is exported')
+    def _check(self, name: str, shading: Shading) -> None:
+        for source in shading.pictured:
+            check_image(source.image, name)
+            if source.image.source in ("TILED", "MOVIE", "SEQUENCE"):
+                self.warn(f'Only one tile or frame of the image "{source.image.name}" is exported')
+            if source.mapping != shading.mapping:
+                self.warn(f'The images of the material "{name}" are all exported with the mapping of the first')
         if shading.lost:
             nodes = ", ".join(f'"{node}"' for node in dict.fromkeys(shading.lost))
             self.warn(f'The material "{name}" is exported without the work of {nodes}: bake it to an image texture')

@@ -79,7 +79,8 @@ def mesh_of(name: str, surface: Surface) -> Mesh:
         for values in (surface.uvs, surface.colors)
     )
     steps = (np.rint(values * SAME_STEPS) for values in (normals, uvs, colors) if values is not None)
-    keys = np.column_stack([vertices, *steps]).astype(">i8")  # whose bytes sort as the vertices do
+    slots = surface.slots[order].repeat(3) * (colors is not None)  # each may be painted over alone
+    keys = np.column_stack([vertices, slots, *steps]).astype(">i8")  # whose bytes sort as the vertices do
     _, firsts, found = np.unique(keys.view(f"V{keys[0].nbytes}").ravel(), return_index=True, return_inverse=True)
     bones, weights = ranked(surface.weights, len(surface.points))
     kept = vertices[firsts]

@@ -13,7 +13,7 @@ from ..read.geometry import mesh_instances
 from ..write.baked import PART
 from .binding import Binding
 from .materials import Key, Library, key_of
-from .meshes import Surface, joined, mesh_of, moved, read_surface
+from .meshes import Surface, joined, mesh_of, moved
 
 HAIRS = {"CURVES": "hair", "GREASEPENCIL": "strokes", "POINTCLOUD": "points"}  # by the type of object
 
@@ -44,8 +44,8 @@ def read_pieces(
         if owner not in names or not mesh.polygons or (thing.original != owner and thing.original.hide_render):
             continue
         keys = [key_of(slot.material) for slot in thing.material_slots] or [None]
-        surface, place = read_surface(mesh, *library.layers_of(keys)), np.array(instance.matrix_world)
-        used, found = np.unique(surface.slots.clip(0, len(keys) - 1), return_inverse=True)
+        surface, place = library.surface_of(mesh, keys), np.array(instance.matrix_world)
+        used, found = np.unique(surface.slots, return_inverse=True)
         numbers = np.array([slots[owner].setdefault(keys[slot], len(slots[owner])) for slot in used.tolist()])
         if binding:
             place = binding.to_armature @ place

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...sim.export.delivery import Motion, Track
-from ...sim.export.tracks import UNSCALED, composed, is_moving
+from ...sim.export.tracks import UNSCALED, composed, fill_turns
 from ...sim.fitting.tree import line_from
 from ...sim.poses import Poses
 from ...sim.rigs import rig as armatures
@@ -72,18 +72,17 @@ class Rigging(Jointing):
         holder = TO_ARMATURE.T @ self._holder.rest[:3]
         above[PELVIS], starts[PELVIS] = holder[:, :3], holder[:, 3]
         before, after = inverse(from_matrices(above))[:, None], from_matrices(skeleton.axes)[:, None]
-        self._bases = multiply(multiply(before, np.eye(4)), after).astype(np.float32)
-        self._offsets = (self.size * (skeleton.joints - starts)[:, None] @ above).astype(np.float32)
+        self._bases = multiply(multiply(before, np.eye(4)), after).astype(float, order="C")
+        self._offsets = list((self.size * (skeleton.joints - starts)[:, None] @ above).astype(np.float32))
         self._shifting = self.size * above[PELVIS]
         self._scales = [np.array([scales.get(bone, UNSCALED[0])], np.float32) for bone in range(len(parents))]
 
     def _fitted_tracks(self, poses: Poses) -> list[Track]:
         """Of the Skeleton's bones, each in its parent there."""
-        rotations = np.ascontiguousarray(poses.rotations.transpose(1, 0, 2), np.float32)
-        moving = np.flatnonzero(is_moving(poses.rotations).any(axis=1))
-        turns, offsets = list(rotations[:, :1] @ self._bases), list(self._offsets)
-        for bone, turned in zip(moving.tolist(), rotations[moving] @ self._bases[moving], strict=True):
-            turns[bone] = turned
+        (frames, bones, _), offsets = poses.rotations.shape, list(self._offsets)
+        whole, counts = np.empty((bones, frames, 4), np.float32), np.empty(bones, np.int64)
+        fill_turns(np.ascontiguousarray(poses.rotations, float), self._bases, whole, counts)
+        turns = (whole[bone, :count] for bone, count in enumerate(counts.tolist()))
         offsets[PELVIS] = (offsets[PELVIS] + poses.shifts @ self._shifting).astype(np.float32)
         return list(map(Track, offsets, turns, self._scales))
 

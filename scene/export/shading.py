@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
+from mathutils import Euler, Matrix
 
 from ..write.shades import DYED
 
@@ -13,13 +14,20 @@ WHOLE = (1.0, 1.0, 1.0, 1.0)
 SEPARATORS = {"SEPARATE_COLOR", "SEPRGB", "SEPXYZ"}
 
 
+class Mapping(NamedTuple):
+    """Where an image is on a mesh."""
+
+    uv_map: str = ""  # empty for the one that renders
+    rows: tuple[tuple[float, ...], ...] = ((1, 0, 0), (0, 1, 0))  # of the matrix that takes u, v and 1 there
+
+
 class Source(NamedTuple):
     """A value that an image and the mesh's colors may multiply."""
 
     value: tuple[float, ...] = WHOLE  # linear red, green, blue and alpha, or a number four times
     image: bpy.types.Image | None = None
     channel: int | None = None  # of the image, if only one is taken
-    uv_map: str = ""
+    mapping: Mapping = Mapping()
     paint: str | None = None  # the name of a color attribute; empty for the one that renders
 
 
@@ -43,6 +51,11 @@ class Shading:
         )
         self.emission = self._product(self._input("Emission Color", 0), self._input("Emission Strength", 0))
         self.normal = self._input("Normal", 0)
+        glow = [self.emission] if any(self.emission.value[:3]) else []
+        self.pictured = [
+            one for one in (self.color, self.alpha, self.roughness, self.metallic, self.normal, *glow) if one.image
+        ]
+        self.mapping = self.pictured[0].mapping if self.pictured else Mapping()
 
     def _input(self, name: str, otherwise: float) -> Source:
         return self._source(self.shader.inputs[name]) if self.is_principled else Source((otherwise,) * 4)
@@ -65,7 +78,7 @@ class Shading:
             case "RGB" | "VALUE":
                 return _value_of(output)
             case "TEX_IMAGE" if node.image:
-                return Source(image=node.image, channel=channel, uv_map=self._uv_map(node))
+                return Source(image=node.image, channel=channel, mapping=self._mapping(node))
             case "VERTEX_COLOR":
                 return Source(paint=node.layer_name)
             case "ATTRIBUTE" if node.attribute_type == "GEOMETRY" and output.name in ("Color", "Alpha"):
@@ -100,14 +113,17 @@ class Shading:
         value, paint = tuple(np.multiply(first.value, second.value).tolist()), first.paint
         return (first if first.image else second)._replace(value=value, paint=second.paint if paint is None else paint)
 
-    def _uv_map(self, texture: bpy.types.Node) -> str:
-        output = _feeding(texture.inputs["Vector"])
-        if output and output.node.type == "MAPPING":
-            given = [tuple(output.node.inputs[name].default_value) for name in ("Location", "Rotation", "Scale")]
-            self.lost += [] if given == [(0, 0, 0), (0, 0, 0), (1, 1, 1)] else [output.node.name]
-            output = _feeding(output.node.inputs["Vector"])
+    def _mapping(self, texture: bpy.types.Node) -> Mapping:
+        output, matrix = _feeding(texture.inputs["Vector"]), Matrix()
+        while output and output.node.type == "MAPPING" and output.node.vector_type in ("POINT", "TEXTURE"):
+            node = output.node
+            shift, turn, scale = (node.inputs[name].default_value for name in ("Location", "Rotation", "Scale"))
+            step = Matrix.LocRotScale(shift, Euler(turn), scale)
+            matrix @= step if node.vector_type == "POINT" else step.inverted_safe()
+            output = _feeding(node.inputs["Vector"])
         self.lost += [output.node.name] if output and output.name != "UV" else []
-        return output.node.uv_map if output and output.node.type == "UVMAP" else ""
+        name = output.node.uv_map if output and output.node.type == "UVMAP" else ""
+        return Mapping(name, tuple((row[0], row[1], row[3]) for row in matrix[:2]))
 
 
 def _shaders(material: bpy.types.Material) -> list[bpy.types.Node]:

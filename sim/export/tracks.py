@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..jit import kernel
 from ..rigs.quaternions import continuous, from_matrices, inverse, multiply, rotate, to_matrices
 from ..rigs.rig import orthonormalized
 from .delivery import Track
@@ -10,9 +11,21 @@ STILL = 2e-5  # a value that varies by less is constant
 UNSCALED = np.ones((1, 3), np.float32)
 
 
-def is_moving(values: np.ndarray) -> np.ndarray:
-    """Along the first axis."""
-    return np.ptp(values, axis=0) > STILL
+@kernel
+def fill_turns(rotations: np.ndarray, bases: np.ndarray, turns: np.ndarray, counts: np.ndarray) -> None:
+    """`turns` (B, T, 4) are `rotations` (T, B, 4) times `bases` (B, 4, 4). One that does not move has a count of 1."""
+    for bone in range(len(bases)):
+        sway = 0.0
+        for frame in range(len(rotations)):
+            for axis in range(4):
+                sway = max(sway, abs(rotations[frame, bone, axis] - rotations[0, bone, axis]))
+        counts[bone] = len(rotations) if sway > STILL else 1
+        for frame in range(counts[bone]):
+            for axis in range(4):
+                total = 0.0
+                for part in range(4):
+                    total += rotations[frame, bone, part] * bases[bone, part, axis]
+                turns[bone, frame, axis] = total
 
 
 def trimmed(*parts: np.ndarray) -> Track:
