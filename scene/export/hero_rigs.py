@@ -1,13 +1,14 @@
 """A hero rig as Blender evaluates it, with the animator's keys, constraints, meshes and materials."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 
-from ...sim.export.delivery import Motion, Worn
+from ...sim.export.delivery import Item, Motion, Worn
+from ...sim.export.tracks import decomposed, trimmed
 from ...sim.rigs.skeleton import NO_BONE
 from ..read.parts import with_helpers
 from ..read.placing import is_skinned
@@ -15,7 +16,7 @@ from ..read.roster import ancestors
 from ..read.stage import as_rendered
 from ..write.company import Company
 from .binding import Binding
-from .jointing import Armature, Jointing, bones_of
+from .jointing import Armature, Jointing, bones_of, inverted
 from .materials import Library
 from .pieces import read_pieces
 
@@ -28,28 +29,56 @@ class Hero(NamedTuple):
     first: int  # frame
     last: int
     motion: Motion
+    items: tuple[Item, ...]
 
 
-def read_hero(company: Company, name: str, usual: Jointing, library: Library, root_motion: bool) -> Hero | None:
-    """None if it shows on no frame. It shares the `usual` rig, unless its bones are no longer those."""
+def read_hero(
+    company: Company, name: str, others: Iterable[str], usual: Jointing, library: Library, root_motion: bool
+) -> Hero | None:
+    """None if it shows on no frame. Of the `others`, those that the rig does not move are its props.
+
+    It shares the `usual` rig, unless its bones are no longer those.
+    """
     scene, frames = company.scene, np.arange(company.span[0], company.span[1] + 1)
-    rig = scene.objects[name]
+    rig, others = scene.objects[name], set(others)
     things = [thing for thing in scene.objects if rig in ancestors(thing) or is_skinned(thing, rig)]
+    props = [thing for thing in scene.objects if thing.name in others and thing not in things]
     jointing = _jointing(rig, things, usual, library)
-    with as_rendered(scene, {rig, *with_helpers(things, rig)}) as depsgraph:
-        places, posed, shows = _sampled(depsgraph, rig, jointing.armature.names, things, frames)
-        shown = np.flatnonzero(shows[:, [thing.type == "MESH" for thing in things]].any(axis=1))
+    with as_rendered(scene, {rig, *props, *with_helpers(things, rig)}) as depsgraph:
+        places, posed, shows = _sampled(depsgraph, [rig, *props, *things], jointing.armature.names, frames)
+        wears = shows[:, 1 + len(props) :]
+        shown = np.flatnonzero(wears[:, [thing.type == "MESH" for thing in things]].any(axis=1))
         if not len(shown):
             return None
-        life, fullest = slice(shown[0], shown[-1] + 1), shows.sum(axis=1).argmax()
-        names = {thing: thing.name for thing, is_shown in zip(things, shows[fullest], strict=True) if is_shown}
+        courses = zip(props, places.swapaxes(0, 1)[1:], shows.T[1:], strict=False)
+        items = [_item(company, depsgraph, library, *course) for course in courses]
+        life, fullest = slice(shown[0], shown[-1] + 1), wears.sum(axis=1).argmax()
+        names = {thing: thing.name for thing, is_worn in zip(things, wears[fullest], strict=True) if is_worn}
         with _at_rest(depsgraph, rig, int(frames[fullest])):
             binding = Binding(rig, depsgraph, jointing.indices)
             pieces = read_pieces(depsgraph, names, library, jointing.to_rig, binding)
-    places[:, :3] *= company.unit
-    motion = jointing.motion_of(places[life], posed[life], root_motion)
-    worn = tuple(piece.worn(library) for piece in pieces.values())
-    return Hero(jointing, worn, *frames[shown[[0, -1]]].tolist(), motion)
+    motion = jointing.motion_of(_in_metres(company, places[life, 0]), posed[life], root_motion)
+    worn, (first, last) = tuple(piece.worn(library) for piece in pieces.values()), frames[shown[[0, -1]]].tolist()
+    return Hero(jointing, worn, first, last, motion, tuple(item for item in items if item.worn))
+
+
+def _item(
+    company: Company,
+    depsgraph: bpy.types.Depsgraph,
+    library: Library,
+    thing: bpy.types.Object,
+    places: np.ndarray,
+    is_shown: np.ndarray,
+) -> Item:
+    first, index = company.span[0], int(is_shown.argmax())
+    _go_to(depsgraph, first + index)
+    pieces = read_pieces(depsgraph, {thing: thing.name} if is_shown.any() else {}, library, inverted(places[index]))
+    worn, track = (piece.worn(library) for piece in pieces.values()), decomposed(_in_metres(company, places))
+    return Item(library.name("node", thing.name), tuple(worn), first, trimmed(*track), is_shown)
+
+
+def _in_metres(company: Company, matrices: np.ndarray) -> np.ndarray:
+    return np.diag([company.unit] * 3 + [1]) @ matrices
 
 
 def _jointing(rig: bpy.types.Object, things: list[bpy.types.Object], usual: Jointing, library: Library) -> Jointing:
@@ -66,31 +95,31 @@ def _jointing(rig: bpy.types.Object, things: list[bpy.types.Object], usual: Join
 
 
 def _sampled(
-    depsgraph: bpy.types.Depsgraph,
-    rig: bpy.types.Object,
-    names: tuple[str, ...],
-    things: list[bpy.types.Object],
-    frames: np.ndarray,
+    depsgraph: bpy.types.Depsgraph, things: list[bpy.types.Object], names: tuple[str, ...], frames: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """On each frame: the armature's matrix, those of the named bones, and whether each of `things` renders."""
-    places, shows = np.empty((len(frames), 4, 4)), np.empty((len(frames), len(things)), bool)
-    posed = np.empty((len(frames), len(rig.pose.bones), 4, 4), np.float32)
+    """On each frame: each object's matrix, those of the named bones of the first, and whether each object renders."""
+    places, shows = np.empty((len(frames), len(things), 4, 4)), np.empty((len(frames), len(things)), bool)
+    bones = things[0].pose.bones
+    posed = np.empty((len(frames), len(bones), 4, 4), np.float32)
     for index, frame in enumerate(frames.tolist()):
-        depsgraph.scene.frame_current = frame
-        depsgraph.update()
-        evaluated = rig.evaluated_get(depsgraph)
-        places[index] = evaluated.matrix_world
-        evaluated.pose.bones.foreach_get("matrix", posed[index].ravel())
-        shows[index] = [not thing.evaluated_get(depsgraph).hide_render for thing in things]
-    return places, posed[:, list(map(rig.pose.bones.find, names))].swapaxes(2, 3).astype(float), shows
+        _go_to(depsgraph, frame)
+        evaluated = [thing.evaluated_get(depsgraph) for thing in things]
+        places[index] = [thing.matrix_world for thing in evaluated]
+        shows[index] = [not thing.hide_render for thing in evaluated]
+        evaluated[0].pose.bones.foreach_get("matrix", posed[index].ravel())
+    return places, posed[:, list(map(bones.find, names))].swapaxes(2, 3).astype(float), shows
+
+
+def _go_to(depsgraph: bpy.types.Depsgraph, frame: int) -> None:
+    depsgraph.scene.frame_current = frame
+    depsgraph.update()
 
 
 @contextmanager
 def _at_rest(depsgraph: bpy.types.Depsgraph, rig: bpy.types.Object, frame: int) -> Iterator[None]:
     position, rig.data.pose_position = rig.data.pose_position, "REST"
     try:
-        depsgraph.scene.frame_current = frame
-        depsgraph.update()
+        _go_to(depsgraph, frame)
         yield
     finally:
         rig.data.pose_position = position

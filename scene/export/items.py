@@ -30,9 +30,10 @@ class Items:
         self._built_in = functools.cache(self._built_in_worn)
 
     def read(self, staging: Staging) -> Work[None]:
-        """The scene's props that someone takes or puts."""
+        """The scene's props that someone takes or puts, but for those that heroes have."""
         recording = self.company.recording
-        names = {recording.props[prop].name for prop in np.unique(recording.handlings["prop"]).tolist()}
+        props = (recording.props[prop] for prop in np.unique(recording.handlings["prop"]).tolist())
+        names = {prop.name for prop in props if prop.is_copy or prop.name not in self.company.hero_props}
         if not names:
             return
         yield from staging.paused(Progress(0, "Reading the props"))

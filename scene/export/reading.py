@@ -10,6 +10,7 @@ from ...sim.export.delivery import Delivery, Item, Motion, Person, Rig, Space, W
 from ...sim.poses import Carried, Poses
 from ...sim.progress import Progress, Work, within
 from ...sim.recording import rows_of
+from ..promoting.listing import belongings
 from ..write.baked import BLUR_FRAMES
 from ..write.company import Company, Life
 from ..write.models import Model, Outfit
@@ -42,7 +43,7 @@ def delivery_of(company: Company, settings: DeliverySettings) -> Work[Delivered]
         tuple(person for _, person in sorted(reader.people.items())),
         Space(settings.up, UNITS[settings.unit]),
     )
-    delivery = Delivery(company.rate, *company.span, people, reader.items, space)
+    delivery = Delivery(company.rate, *company.span, people, functools.cache(reader.items), space)
     return Delivered(delivery, tuple(reader.library.warnings), reader.riggings, reader.characters)
 
 
@@ -57,6 +58,7 @@ class _Reader:
         self.characters: dict[int, Character] = {}
         self.people: dict[int, Person] = {}
         self.carried: dict[int, tuple[Carried, ...]] = {}
+        self.held: list[Item] = []  # by heroes
 
     def add(self, key: int, model: Model, outfits: dict[int, Outfit]) -> Work[None]:
         """The people of one character."""
@@ -71,26 +73,28 @@ class _Reader:
             yield from model.staging.paused(Progress(1, "Reading the hero rigs"))
             self._add_hero(row, rigging)
 
-    @functools.cached_property
-    def _items(self) -> tuple[Item, ...]:
-        rows = [row for row in self.lives if len(rows_of(self.company.recording.acts, row))]
-        for row in rows:
-            if row not in self.carried:
-                self._poses(row)
-        return self.props.of((self.lives[row], self.company.name(row), self._props_of(row)) for row in rows)
-
     def items(self) -> tuple[Item, ...]:
-        return self._items
+        """Those who carry nothing need not be posed for it."""
+        company = self.company
+        rows = [row for row in self.lives if row not in company.heroes and len(rows_of(company.recording.acts, row))]
+        for row in set(rows).difference(self.carried):
+            self._poses(row)
+        return *self.props.of((self.lives[row], company.name(row), self.carried[row]) for row in rows), *self.held
 
-    def _props_of(self, row: int) -> list[Carried]:
-        """A hero's built-in props are among the rig's own objects."""
-        return [one for one in self.carried[row] if row not in self.company.heroes or not isinstance(one.prop, str)]
+    @functools.cached_property
+    def _belongings(self) -> dict[str, list[str]]:
+        """A prop that several heroes have goes with one."""
+        things = belongings(self.company.scene)
+        names = sorted(self.company.heroes[row] for row in self.company.heroes.keys() & self.lives)
+        owners = {thing.name: name for name in names for thing in things.get(name, ())}
+        return {name: [thing.name for thing in things.get(name, ()) if owners[thing.name] == name] for name in names}
 
     def _add_hero(self, row: int, rigging: Rigging) -> None:
         name = self.company.heroes[row]
-        if hero := read_hero(self.company, name, rigging, self.library, self.root_motion):
-            motion = hero.motion
-            self._add_person(Life(row, hero.first, hero.last), name, hero.jointing.rig, hero.worn, lambda: motion)
+        if hero := read_hero(self.company, name, self._belongings[name], rigging, self.library, self.root_motion):
+            jointing, worn, first, last, motion, items = hero
+            self._add_person(Life(row, first, last), name, jointing.rig, worn, lambda: motion)
+            self.held += items
 
     def _add_person(
         self, life: Life, name: str, rig: Rig, worn: tuple[Worn, ...], motion: Callable[[], Motion]

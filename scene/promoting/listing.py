@@ -51,3 +51,9 @@ def spared_in(scene: bpy.types.Scene, recording: Recording) -> Spared:
     props = {thing[PROP] for person in changed for thing in person.bodies.values() if thing.get(PROP)}
     props |= {thing.name for entry in standing(scene) for thing in entry.get(PROPS, {}).values() if thing}
     return Spared({row: rigs[person].name for person, row in rows_for(recording, rigs).items()}, frozenset(props))
+
+
+def belongings(scene: bpy.types.Scene) -> dict[str, list[bpy.types.Object]]:
+    """By the name of each armature that a bake leaves out, the meshes and the props that go with it."""
+    changed = {person.rig.name: list(person.bodies.values()) for person in changed_people(scene)}
+    return changed | {entry.rig.name: [*filter(None, entry.get(PARTS, {}).values())] for entry in standing(scene)}

@@ -25,7 +25,9 @@ def add_node(material, kind, into, output=0, **properties):
     node = material.node_tree.nodes.new(f"ShaderNode{kind}")
     for name, value in properties.items():
         setattr(node, name, value)
-    material.node_tree.links.new(node.outputs[output], shader_of(material).inputs[into] if isinstance(into, str) else into)
+    material.node_tree.links.new(
+        node.outputs[output], shader_of(material).inputs[into] if isinstance(into, str) else into
+    )
     return node
 
 
@@ -66,7 +68,9 @@ def test_plain_values_come_from_the_principled_shader(scene):
     assert (made.roughness, made.metallic, made.emission) == (0.25, 1, (2, 1, 0)) and not library.warnings
 
 
-@pytest.mark.parametrize("shade", [None, Shade(0.3, 1.4, 0.8), Shade(-0.2, 0.5, 0.9, None, True), Shade(dye=(0.9, 0.2, 0.1))])
+@pytest.mark.parametrize(
+    "shade", [None, Shade(0.3, 1.4, 0.8), Shade(-0.2, 0.5, 0.9, None, True), Shade(dye=(0.9, 0.2, 0.1))]
+)
 def test_the_colors_of_a_shaded_texture_are_those_that_render(scene, tmp_path, shade):
     image = add_image()
     image.alpha_mode, material = "CHANNEL_PACKED", textured(image)
@@ -79,7 +83,9 @@ def test_the_colors_of_a_shaded_texture_are_those_that_render(scene, tmp_path, s
     assert np.abs(exported - baked_color(scene, shaded(material, shade) if shade else material)).max() < 0.012
 
 
-@pytest.mark.parametrize(("kind", "suffix"), [("PNG", ".png"), ("JPEG", ".jpg"), ("TARGA", ".tga"), ("OPEN_EXR", ".exr")])
+@pytest.mark.parametrize(
+    ("kind", "suffix"), [("PNG", ".png"), ("JPEG", ".jpg"), ("TARGA", ".tga"), ("OPEN_EXR", ".exr")]
+)
 @pytest.mark.parametrize("is_packed", [False, True])
 def test_a_file_is_passed_on_as_it_is_or_else_turned_to_png(scene, tmp_path, kind, suffix, is_packed):
     path, drawn = tmp_path / f'a "wörn" shirt{suffix}', add_image(float_buffer=kind == "OPEN_EXR")
@@ -97,7 +103,9 @@ def test_a_file_is_passed_on_as_it_is_or_else_turned_to_png(scene, tmp_path, kin
 
 def test_roughness_metal_and_alpha_are_put_in_their_channels(scene, tmp_path):
     material = textured(add_image())
-    images = {name: add_image(name, seed, is_data=True) for seed, name in enumerate(("Roughness", "Metallic", "Alpha"), 1)}
+    images = {
+        name: add_image(name, seed, is_data=True) for seed, name in enumerate(("Roughness", "Metallic", "Alpha"), 1)
+    }
     for name, image in images.items():
         add_node(material, "TexImage", name, "Alpha", image=image)
     bumps = add_image("Bumps", is_data=True)
@@ -140,7 +148,9 @@ def test_a_painted_mesh_has_its_colors_in_each_shade(scene):
     paint.data.foreach_set("color", (0.8, 0, 0, 1) * len(paint.data))
     add_node(material, "VertexColor", "Base Color", layer_name="Paint")
     add_rule(scene, material).keep_skin = False
-    scene.footfall.characters[0].wardrobe.colors[0].saturation = scene.footfall.characters[0].wardrobe.colors[0].value = 0
+    scene.footfall.characters[0].wardrobe.colors[0].saturation = scene.footfall.characters[0].wardrobe.colors[
+        0
+    ].value = 0
     worn = {person.worn[0] for person in read()[0].people}
     colors = sorted(tuple(mesh.colors[0, :3] * materials[0].color[:3]) for mesh, materials in worn)
     assert np.allclose(sorted(map(tuple, np.round(colors, 4))), [(0, 0, 0.8), (0, 0.8, 0), (0.8, 0, 0)])

@@ -34,7 +34,7 @@ def test_the_built_in_cast_is_where_the_bake_has_it(scene, root_motion):
     assert worst_gap(rigs, delivery) < NEAR
     for motion in (person.motion() for person in delivery.people):
         travels = len(motion.node.offsets) > 1, len(motion.bones[0].offsets) > 1
-        assert travels == (not root_motion, root_motion) and not motion.bones[0].offsets[0].any()
+        assert travels == (not root_motion, root_motion) and np.abs(motion.bones[0].offsets[0]).max() < 1e-5
 
 
 def test_built_in_normals_and_colors_are_those_of_the_bake(scene):
@@ -53,7 +53,9 @@ def test_parts_of_every_kind_are_where_the_bake_has_them(scene):
     body.shape_key_add()
     body.shape_key_add(name="Belly").value = 0.5
     body.data.shape_keys.key_blocks["Belly"].data[3].co.y -= 0.1
-    sleeve = rigging.add_skin(armature, [bone for bone in rigging.biped(droop=40) if bone.name == "forearm.L"], "Sleeve")
+    sleeve = rigging.add_skin(
+        armature, [bone for bone in rigging.biped(droop=40) if bone.name == "forearm.L"], "Sleeve"
+    )
     sleeve.vertex_groups.new(name="forearm.R")
     sleeve.modifiers.new("Mirror", "MIRROR")
     sleeve.modifiers.move(1, 0)
@@ -145,13 +147,14 @@ def test_birds_are_where_the_bake_has_them(scene):
     scene.frame_end = 12
     add_quad("Square", -10, -10, 10, 10)
     add_quad("Start", -3, -3, 3, 3)
-    bpy.ops.footfall.add_flock(source="Start", count=2)
+    bpy.ops.footfall.add_crowd(character="Pigeon", source="Start", count=2)
     assert worst_gap(baked(), read()[0]) < NEAR
 
 
 def test_lengths_are_metres_in_a_scene_of_centimetres(scene):
     scene.unit_settings.scale_length, scene.frame_end = 0.01, 12
-    armature = rigging.build(rigging.biped(), matrix=Matrix.Scale(100, 4))
+    armature = rigging.build(rigging.biped())
+    armature.scale = (100,) * 3
     add_quad("Street", -2000, 400, 2000, 2000)
     add_quad("Start", -1800, 500, -600, 1900)
     add_object("Exit", location=(1800, 1200, 0))
@@ -232,7 +235,7 @@ def test_a_built_in_prop_shows_when_and_where_the_bake_has_it(scene):
     scene.render.fps = 10
     add_street(count=1, frames=60)
     bpy.ops.footfall.add_behavior(machine="gesture")
-    set_value(scene.footfall.crowds[0].behaviors[-1], "cue", "PHONE")
+    set_value(scene.footfall.crowds[0].behaviors[-1], "clip", "PHONE")
     baked()
     (item,) = read()[0].items()
     (copy,) = (thing for thing in scene.objects if thing.get(PART) == "Phone")

@@ -1,0 +1,84 @@
+"""The Export operator, its presets and its buttons."""
+
+from types import SimpleNamespace
+
+import bpy
+import pytest
+import rigging
+from casts import add_street, operators
+from layouts import Layout
+from sets import census, simulated
+
+from footfall.panels.delivery import export_menu_entries
+from footfall.scene import jobs
+from footfall.scene.export.formats import FORMATS
+
+
+@pytest.fixture
+def street(scene):
+    add_street(rigging.mixamo().name, 2, 6)
+    simulated()
+
+
+def usd_of(path):
+    """Its axis and unit, and whether an object travels."""
+    bpy.utils.expose_bundled_modules()
+    from pxr import Usd, UsdGeom
+
+    stage = Usd.Stage.Open(str(path))
+    holders = (UsdGeom.Xformable(prim) for prim in stage.Traverse() if prim.IsA(UsdGeom.Xformable))
+    places = [
+        [holder.ComputeLocalToWorldTransform(frame).ExtractTranslation() for frame in (1, 6)] for holder in holders
+    ]
+    return (
+        UsdGeom.GetStageUpAxis(stage),
+        UsdGeom.GetStageMetersPerUnit(stage),
+        any(one != other for one, other in places),
+    )
+
+
+@pytest.mark.parametrize(
+    ("preset", "expected"),
+    [("PLAIN", ("Z", 1, True)), ("UNITY", ("Y", 1, False)), ("UNREAL", ("Z", 0.01, False)), ("GODOT", ("Y", 1, True))],
+)
+def test_a_preset_sets_axis_unit_and_root_motion(scene, street, tmp_path, preset, expected):
+    operators.export(filepath=str(tmp_path / "given.usda"), preset=preset)
+    assert scene.footfall.delivery.preset == "PLAIN"
+    scene.footfall.delivery.preset = preset
+    operators.export(filepath=str(tmp_path / "set.usda"))
+    assert usd_of(tmp_path / "given.usda") == usd_of(tmp_path / "set.usda") == expected
+
+
+def test_each_value_can_be_changed_after_a_preset(scene, street, tmp_path):
+    scene.footfall.delivery.preset = "UNREAL"
+    scene.footfall.delivery.up = "Y"
+    operators.export(filepath=str(tmp_path / "set.usda"), root_motion=False)
+    operators.export(filepath=str(tmp_path / "given.usda"), preset="UNITY", unit="CENTIMETERS")
+    assert (usd_of(tmp_path / "set.usda"), usd_of(tmp_path / "given.usda")) == (("Y", 0.01, True), ("Y", 0.01, False))
+
+
+def test_every_ending_is_written_with_no_bake_and_changes_nothing(scene, street, tmp_path):
+    before = census()
+    for suffix in jobs.EXPORT_SUFFIXES:
+        assert operators.export(filepath=str(tmp_path / f"crowd{suffix}")) == {"FINISHED"}
+        assert (tmp_path / f"crowd{suffix}").stat().st_size > 100
+    operators.export(filepath=str(tmp_path / "split.fbx"), layout="PER_AGENT")
+    assert len(list((tmp_path / "split").rglob("*.fbx"))) >= 3 and census() == before
+
+
+@pytest.mark.parametrize("suffix", [".gltf", ".fbx", ".usdc"])
+def test_an_export_that_is_dropped_at_any_step_leaves_no_trace(scene, street, tmp_path, suffix):
+    before, steps = census(), len(list(jobs.export(scene, tmp_path / f"crowd{suffix}")))
+    files = {path: path.stat().st_mtime_ns for path in tmp_path.iterdir()}
+    for count in range(1, steps + 1):
+        work = jobs.export(scene, tmp_path / f"crowd{suffix}")
+        shares = [next(work).share for _ in range(count)]
+        work.close()
+        assert shares == sorted(shares) and census() == before
+        assert {path: path.stat().st_mtime_ns for path in tmp_path.iterdir()} == files
+
+
+def test_the_menu_and_the_panel_offer_every_format(scene):
+    for draw in (export_menu_entries, bpy.types.FOOTFALL_PT_delivery.draw):
+        draw(owner := SimpleNamespace(layout=Layout()), bpy.context)
+        assert all(form.label in " ".join(owner.layout.words) for form in FORMATS.values())
