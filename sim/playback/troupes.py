@@ -71,7 +71,7 @@ class Troupe:
         for clip, name in zip(self.clips, self.names(), strict=True):
             count = max(len(clip.shifts), 2)
             animation = Animation(document, (count - 1) / self.seconds(clip), 0, count - 1)
-            animation.hold(holder, "rotation", IDENTITY[None])  # so that a clip in which nothing moves is there too
+            animation.hold([holder], "rotation", IDENTITY[None])  # so that a clip in which nothing moves is there too
             figures.key_bones(animation, holder, self.rig, 0, tuple(self.bones(clip, count)))
             animation.close(name)
         document.write_binary(file)
