@@ -86,13 +86,13 @@ def draw_labels() -> None:
 
 
 def _draw_people(scene: bpy.types.Scene, simulation: Simulation, is_live: bool) -> None:
-    """Over a bake, only those are previewed whom it may no longer show as they are."""
+    """Over a bake, only the people of the highlighted edit are previewed, while it may not show them as they are."""
     shown, time, status = shown_of(scene, simulation), time_now(scene, simulation), status_of(scene)
-    time, troupes = min(time, simulation.seconds) if is_live else time, shown.edited.troupes
-    if status.is_simulation_baked and not is_live:
-        troupes = troupes[1:] if status.is_cast_changed or _is_dragging() else ()
-    if scene.footfall.show_preview:
-        preview.draw_preview(troupes, time, status.heroes)
+    time, report = min(time, simulation.seconds) if is_live else time, shown.reports.get(scene.footfall.active_edit)
+    if scene.footfall.show_preview and (is_live or not status.is_simulation_baked):
+        preview.draw_preview(shown.edited.troupes, time, status.heroes)
+    elif scene.footfall.show_preview and report and (status.is_cast_changed or _is_dragging()):
+        preview.draw_some(shown.edited.troupes[1:], time, report.rows)
     with _over_the_ground():
         edits.draw_edits(scene, shown, time)
 

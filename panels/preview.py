@@ -44,9 +44,16 @@ def draw_preview(troupes: Sequence[Troupe], time: float, heroes: frozenset[Perso
     """Draw in metres from the recording's origin. Those who are hero rigs are left out."""
     for troupe in troupes:
         if troupe not in _placed or _placed[troupe][0] != (time, heroes):
-            _placed[troupe] = (time, heroes), _people(troupe, time, heroes)
+            left_out = list(rows_for(troupe.recording, heroes).values()) if heroes else []
+            _placed[troupe] = (time, heroes), _people(troupe, time, left_out)
         for shape, rows in _placed[troupe][1].items():
             _draw(shape, *rows)
+
+
+def draw_some(troupes: Sequence[Troupe], time: float, rows: np.ndarray) -> None:
+    for troupe in troupes:
+        for shape, placed in _people(troupe, time, np.flatnonzero(~np.isin(troupe.rows, rows))).items():
+            _draw(shape, *placed)
 
 
 def draw_marks(edited: Edited, time: float, is_marked: np.ndarray, color: tuple[float, ...]) -> None:
@@ -72,10 +79,11 @@ def _draw(shape: Shape, texture: gpu.types.GPUTexture, count: int) -> None:
     gpu.state.depth_mask_set(False)
 
 
-def _people(troupe: Troupe, time: float, heroes: frozenset[Person]) -> Placed:
+def _people(troupe: Troupe, time: float, left_out: Sequence[int] | np.ndarray) -> Placed:
+    """`left_out` are rows of the troupe's Recording."""
     recording, bodies = troupe.recording, troupe.bodies_at(time)
-    if heroes:
-        is_kept = ~np.isin(bodies.rows, list(rows_for(recording, heroes).values()))
+    if len(left_out):
+        is_kept = ~np.isin(bodies.rows, left_out)
         bodies = Bodies(*(part[is_kept] for part in bodies))
     kinds = np.unique(recording.agents["flies"]).tolist()
     shapes = {bird if flying else figure: placements(recording, time, flying, bodies) for flying in kinds}

@@ -29,7 +29,8 @@ from .promoting.listing import promoted
 from .promoting.notes import absent_notes, promotion_notes, renumber
 from .properties.generated import read_settings
 from .provisional import provisional
-from .read.cast import bake_digest, profile_of
+from .read.cache import digest_of
+from .read.cast import bake_digest, making_digest, profile_of
 from .read.locks import first_frame_of, lock_notes, pasts_of
 from .read.scenery import Reading
 from .read.shot import crowd_digests, enabled_crowds, inputs_digest, shot_digest
@@ -153,14 +154,17 @@ def bake(scene: bpy.types.Scene, part: Slice = WHOLE, mode: str = "") -> Work[Ou
 
     set_threads(scene.footfall.threads)
     heroes = set(promoted(scene))
-    count, notes = yield from within(noting_compilation(bake_crowd(company, settings)), 0.1, 1)
+    shot = _simulation(scene).stamp, company.recording.crowds, [built.digest for built in floors], company.span, part
+    basis = digest_of((shot, company.rate, company.unit, making_digest(scene, settings.mode)))
+    count, notes, kept = yield from within(noting_compilation(bake_crowd(company, settings, basis=basis)), 0.1, 1)
     renumber(company)
     scene.footfall.bake.mode = settings.mode
     keep_floor(scene, *floors)
     scene.footfall.baked_stamp, scene.footfall.baked_digest = _simulation(scene).stamp, bake_digest(scene)
     left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
+    made = f"Baked {people(count - kept)}" + (f", and kept {kept:,} as they were" if kept else "")
     saved = (keys := keys_text(scene)) and f". {keys}"
-    return Outcome(f"Baked {people(count)}{saved}{left}", warnings + notes + promotion_notes(scene, heroes))
+    return Outcome(f"{made}{saved}{left}", warnings + notes + promotion_notes(scene, heroes))
 
 
 def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE, **given: Any) -> Work[Outcome]:

@@ -151,7 +151,12 @@ def _body(entry: Entry) -> object:
 
 
 def bake_digest(scene: bpy.types.Scene) -> str:
-    """Of what changes a bake and not the simulation: edits, builds, teams, weights, clips, wardrobes and its form."""
+    """Of what changes a bake and not the simulation."""
+    return digest_of((making_digest(scene, scene.footfall.bake.mode), edits_digest(scene)))
+
+
+def making_digest(scene: bpy.types.Scene, mode: str) -> str:
+    """Of all that but the edits: builds, teams, weights, clips, wardrobes and its form."""
     settings = scene.footfall
     builds: list[tuple] = [
         (crowd.key, *line) for crowd in settings.crowds if crowd.enabled for line in builds_of(crowd)
@@ -166,9 +171,9 @@ def bake_digest(scene: bpy.types.Scene) -> str:
     meshes = (thing.data for entry in characters if entry.armature for thing in meshes_of(entry.armature))
     values = [list(_values(entry)) for entry in characters]
     values.append(
-        [*values_of(BakeSettings, settings.bake).values(), settings.bake.mode == AUTOMATIC and cameras_digest(scene)]
+        [values_of(BakeSettings, settings.bake) | {"mode": mode}, mode == AUTOMATIC and cameras_digest(scene)]
     )
-    return digest_of((builds, values, clips, sum(map(weights_digest, meshes)), edits_digest(scene)))
+    return digest_of((builds, values, clips, sum(map(weights_digest, meshes))))
 
 
 def is_played(clip: Entry, characters: list[Entry]) -> bool:

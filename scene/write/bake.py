@@ -17,6 +17,7 @@ from .handings import displaced, handings, shared_props
 from .memory import free_bytes
 from .models import Model, Outfit
 from .props import Props
+from .reusing import lift, note_basis, reusable
 from .staging import Staging
 
 GIGABYTE = 1e9
@@ -26,14 +27,15 @@ INSTANCES_A_RIG = 8  # that take as long to bake
 class Baked(NamedTuple):
     count: int  # people
     warnings: tuple[str, ...] = ()
+    kept: int = 0  # of the people, those who were left as the last bake made them
 
 
 def bake_keyframes(company: Company, ledger: str = LEDGER) -> Work[int]:
     return (yield from bake_crowd(company, BakeSettings(), ledger)).count
 
 
-def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER) -> Work[Baked]:
-    """Replace the scene's bake.
+def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER, basis: str = "") -> Work[Baked]:
+    """Replace the scene's bake. One that had the same `basis` and other edits gives the people whom those leave alone.
 
     Nothing that was in the file changes before the last step, so work that is dropped or fails leaves no trace.
     """
@@ -46,23 +48,27 @@ def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER) -
     try:
         models, outfits = yield from within(company.prepare(staging), 0.02, 0.02)
         warnings, props = _keep_armatures(company, models, forms), Props(company.scene, staging, company.recording)
-        instanced, own = (company.only(chosen) for chosen in (forms == INSTANCES, forms != INSTANCES))
+        is_kept = reusable(company, basis, ledger) & (forms != INSTANCES)
+        is_own = (forms != INSTANCES) & ~is_kept
+        instanced, own = company.only(forms == INSTANCES), company.only(is_own)
         turn = 1 - 0.98 * len(instanced) / max(len(instanced) + INSTANCES_A_RIG * len(own), 1)
-        adding = _add_people(staging, own, forms[forms != INSTANCES], models, outfits, props)
+        adding = _add_people(staging, own, forms[is_own], models, outfits, props)
         yield from within(adding, 0.02, turn)
         if len(instanced):
             warnings += yield from within(add_instances(staging, instanced, models, outfits, props, settings), turn, 1)
         yield from _add_props(staging, company, props)
-        staging.commit(company.scene)
+        staging.commit(company.scene, lift(company.scene, company.lives.rows[is_kept], ledger))
+        note_basis(company, basis, ledger)
         props.hide_originals(company.scene, ledger)
-        kept = sum(model.keys_kept for model in models.values())
-        note_keys(company.scene, kept, sum(model.keys_dropped for model in models.values()), ledger)
+        if not is_kept.any():
+            kept = sum(model.keys_kept for model in models.values())
+            note_keys(company.scene, kept, sum(model.keys_dropped for model in models.values()), ledger)
         note_forms(company.scene, forms, ledger)
         if len(instanced) and settings.matte:
             add_matte_pass(company.scene)
     finally:
         staging.discard()
-    return Baked(len(company), tuple(warnings))
+    return Baked(len(company), tuple(warnings), int(is_kept.sum()))
 
 
 def _keep_armatures(company: Company, models: dict[int, Model], forms: np.ndarray) -> list[str]:

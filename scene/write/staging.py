@@ -50,13 +50,13 @@ class Staging:
         self._find()
         bpy.data.batch_remove(self.live.values())
 
-    def commit(self, scene: bpy.types.Scene) -> None:
-        """Replace the scene's bake with this one."""
+    def commit(self, scene: bpy.types.Scene, kept: Sequence[list[bpy.types.Object]] = ()) -> None:
+        """Replace the scene's bake with this one, and with people who were lifted out of it."""
         bpy.data.batch_remove([self.live.pop(template) for template in self.templates])
-        rigs = [self.live[person[0]] for person in self.people]
-        bodies = [self.live[made] for person in self.people for made in person[1:]]
+        people = [*kept, *([self.live[made] for made in person] for person in self.people)]
+        rigs, bodies = [person[0] for person in people], [thing for person in people for thing in person[1:]]
         adopt(scene, self._collection(), rigs, bodies, self.ledger)
-        seal(scene, self.ledger, [[self.live[made] for made in person] for person in self.people])
+        seal(scene, self.ledger, people)
         for layer in scene.view_layers:
             for thing in bodies:  # a copy of a selected object is selected
                 thing.select_set(False, view_layer=layer)

@@ -1,5 +1,6 @@
 """A Recording with its edits: in parts, for the viewport, and as one Recording, for bakes and exports."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..draws import bits
 from ..inspection.picking import Bodies, bodies_at
 from ..recording import Recording
 from .changes import Deal, Duplicate, Dye, Edit, Wear, Wish
@@ -103,6 +105,15 @@ class Edited:
         tracks = {"offsets": posed.offsets[:, :count], "headings": posed.headings[:, :count]}
         acts, trips = (table[table["agent"] < count] for table in (posed.acts, posed.trips))
         return replace(posed, agents=posed.agents[:count], acts=acts, trips=trips, **tracks)  # type: ignore[arg-type]
+
+    @cached_property
+    def signatures(self) -> np.ndarray:
+        """(rows,) uint64: 0, or a hash of all the edits that have a bearing on each."""
+        signatures = np.zeros(len(self.appears), np.uint64)
+        for edit, _, sources, rows, *_ in self.reports:
+            digest = hashlib.blake2b(repr((edit.people, edit.change)).encode(), digest_size=7).digest()
+            signatures[rows] = bits(signatures[sources].view(np.int64), int.from_bytes(digest))
+        return signatures
 
     @cached_property
     def costumes(self) -> dict[int, Costume]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..errors import FootfallError
 
-FIRST_COPY = 1_000_000  # the ordinal of the first duplicate, beyond those of any crowd
-MOST_ORDINAL = 4 * FIRST_COPY
+FIRST_COPY = 2_140_000_000  # the ordinal of the first duplicate, beyond those of any crowd and its bursts
+LONGEST_RUN = 4_000_000
 _BITS = 32
 
 
@@ -56,6 +56,7 @@ def _run(word: str) -> tuple[int, int, int]:
     crowd, _, ordinals = word.partition(":")
     start, _, end = ordinals.partition("-")
     is_plain = all(part.isdecimal() for part in (crowd.removeprefix("-"), start, end or start))
-    if not (is_plain and int(start) <= int(end or start) < MOST_ORDINAL and abs(int(crowd)) < 2 ** (_BITS - 1)):
+    run = (int(crowd), int(start), int(end or start)) if is_plain else None
+    if not (run and 0 <= run[2] - run[1] < LONGEST_RUN and max(abs(run[0]), run[2]) < 2 ** (_BITS - 1)):
         raise FootfallError(f'"{word}" names nobody: give a crowd\'s key and ordinals in it, such as 0:3-7')
-    return int(crowd), int(start), int(end or start)
+    return run

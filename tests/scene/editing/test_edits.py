@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import rigging
 from casts import add_material, add_street, baked, operators, outfit_of, parts_of, rigs_of, shader_of
+from instanced import seen
 from layouts import Layout
 from mathutils import Matrix
 from sets import add_object, add_room, census, simulated, stale, warnings_of
@@ -17,6 +18,7 @@ from footfall.scene.editing.results import shown_of
 from footfall.scene.picking import picked
 from footfall.scene.read.roster import curves_of
 from footfall.scene.store import simulation_of
+from footfall.scene.write.baked import remove_bake
 from footfall.sim.inspection.picking import boxed
 from footfall.sim.people.looks import FIGURES, PARTS
 
@@ -31,7 +33,8 @@ def add(kind, agents, **values):
 
 
 def bake():
-    """All that each person is, by number."""
+    """All that each person is, by number, in a whole new bake."""
+    remove_bake(bpy.context.scene)
     assert operators.bake() == {"FINISHED"}
     return {rig["footfall_agent"]: (rig.name, outfit_of(rig), keys_of(rig)) for rig in rigs_of(bpy.context.scene)}
 
@@ -91,6 +94,35 @@ def test_each_kind_changes_its_person_and_nobody_else_and_only_the_bake_is_stale
     for _ in kinds:
         operators.remove_edit()
     assert len(census()["objects"]) == len(clean["objects"])
+
+
+@pytest.mark.parametrize("mode", ["KEYFRAMES", "SKINNED"])
+def test_a_bake_after_a_note_makes_only_its_people_and_is_the_same_as_a_whole_one(scene, mode):
+    def objects():
+        return {rig["footfall_agent"]: rig.session_uid for rig in rigs_of(scene)}
+
+    def made_anew():
+        before = objects()
+        operators.bake()
+        return [agent for agent, made in objects().items() if before.get(agent) != made]
+
+    add_room(count=6, frames=6)
+    simulated()
+    operators.bake(mode=mode)
+    add("DUPLICATE", "1")
+    add("HIDE", "2")
+    assert made_anew() == [5, 6]  # the last one always is
+    add("MOVE", "1", offset=(0.3, 0, 0))
+    operators.move_edit(is_up=True)
+    operators.move_edit(is_up=True)
+    assert made_anew() == [1, 6]
+    patched, names = seen(3), sorted(scene.objects.keys())
+    assert made_anew() == [0, 1, 3, 4, 5, 6]
+    assert all(np.array_equal(one[""][1], patched[agent][""][1]) for agent, one in seen(3).items())
+    assert (sorted(scene.objects.keys()), stale(), len(scene.footfall.hero_rigs)) == (names, set(), 0)
+    scene.footfall.edits[0].enabled, scene.footfall.crowds[0].seed = False, 5
+    simulated()
+    assert len(made_anew()) == 6
 
 
 def test_edits_outlast_a_new_simulation_and_a_reopening_and_wait_for_those_who_are_gone(scene, panel, tmp_path):

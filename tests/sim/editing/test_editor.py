@@ -108,8 +108,8 @@ def test_the_viewports_parts_agree_with_the_whole_and_show_no_ghost():
 
 def test_an_edit_follows_its_person_to_another_row_and_waits_for_one_who_is_gone():
     recording = company()
-    recording.agents["ordinal"] = 7, 5, 9, 3
-    result = edited(recording, edit(Hide(), 5, 6))
+    recording.agents["ordinal"] = 7, 6_000_005, 9, 3  # as one who comes in a burst has
+    result = edited(recording, edit(Hide(), 6_000_005, 6))
     assert result.appears.tolist() == [True, False, True, True]
     assert result.reports[0].gone == 1
 
