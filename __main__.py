@@ -11,12 +11,14 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from .demos import ABOUT
 from .exiting import leave
 from .scene.export.floor_file import FORMATS
 from .sim.bake_settings import MODES
 from .sim.crowd_settings import CrowdSettings
+from .sim.delivery_settings import DeliverySettings
 from .sim.errors import FootfallError
 from .sim.measure_settings import CAUTION
 from .sim.slices import Slice, parse_agents, parse_frames, parse_numbers
@@ -55,6 +57,17 @@ def _add_bake(bake: argparse.ArgumentParser) -> None:
     bake.add_argument("--split", type=_count, metavar="N", help="write N numbered slices side by side; a CSV is joined")
     bake.add_argument("--split-by", choices=("frames", "agents"), help="default: frames")
     _add_workers(bake)
+    _add_delivery(bake.add_argument_group("an engine's file", "Each default is the scene's own."))
+
+
+def _add_delivery(group: Any) -> None:
+    for name, default, about in DeliverySettings.described():
+        kind: dict[str, Any] = {"type": type(default), "metavar": "METRES" if about.unit else "N"}
+        if about.choices:
+            kind = {"type": lambda text: text.upper().replace("-", "_"), "choices": [key for key, *_ in about.choices]}
+        elif isinstance(default, bool):
+            kind = {"action": argparse.BooleanOptionalAction}
+        group.add_argument(f"--{name.replace('_', '-')}", help=about.description, **kind)
 
 
 def _add_sweep(sweep: argparse.ArgumentParser) -> None:
@@ -199,7 +212,8 @@ def carry_out(options: argparse.Namespace) -> int:
         bake_split(options)
     else:
         part = Slice(options.frames, options.agents)
-        commands.bake(options.shot, options.out, options.scene, options.overwrite, part, options.mode)
+        given = {name: value for name, *_ in DeliverySettings.described() if (value := vars(options)[name]) is not None}
+        commands.bake(options.shot, options.out, options.scene, options.overwrite, part, options.mode, **given)
     return 0
 
 

@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import bpy
 import rich.table
@@ -21,6 +22,7 @@ from .scene.opening import logging_aside, open_blend, open_level, reason_of, sav
 from .scene.read.shot import enabled_crowds, shot_digest
 from .scene.write.baked import BLUR_FRAMES
 from .sim.crowd_settings import CrowdSettings
+from .sim.delivery_settings import DeliverySettings
 from .sim.errors import FootfallError
 from .sim.files import make_folder
 from .sim.progress import Progress, Work
@@ -48,9 +50,19 @@ def demo(name: str, folder: Path, seed: int) -> None:
 
 
 def bake(
-    shot: Path, out: Path, scene_name: str | None, overwrite: bool, part: Slice = WHOLE, mode: str | None = None
+    shot: Path,
+    out: Path,
+    scene_name: str | None,
+    overwrite: bool,
+    part: Slice = WHOLE,
+    mode: str | None = None,
+    **given: Any,
 ) -> None:
+    """`given` are DeliverySettings that go over the scene's."""
     check_output(shot, out, overwrite and part == WHOLE, mode)
+    DeliverySettings().changed(**given)
+    if given and out.suffix.lower() in (".blend", ".csv"):
+        raise FootfallError(f'"{out}" is no engine\'s file: leave out --{next(iter(given)).replace("_", "-")}')
     scene = open_blend(shot, scene_name)
     with bpy.context.temp_override(scene=scene):
         frames = part.frames_of(range(scene.frame_start, scene.frame_end + 1))
@@ -68,7 +80,7 @@ def bake(
                 scene.frame_start, scene.frame_end, scene.frame_current = frames[0], frames[-1], frames[0]
             run(_save(out))
         else:
-            run(jobs.export(scene, out, part))
+            run(jobs.export(scene, out, part, **given))
 
 
 def check_output(shot: Path, out: Path, may_overwrite: bool, mode: str | None) -> None:

@@ -1,5 +1,7 @@
 """The Export operator, its presets and its buttons."""
 
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import bpy
@@ -9,9 +11,11 @@ from casts import add_street, operators
 from layouts import Layout
 from sets import census, simulated
 
+from footfall import commands
 from footfall.panels.delivery import export_menu_entries
 from footfall.scene import jobs
 from footfall.scene.export.formats import FORMATS
+from footfall.sim.errors import FootfallError
 
 
 @pytest.fixture
@@ -55,6 +59,18 @@ def test_each_value_can_be_changed_after_a_preset(scene, street, tmp_path):
     operators.export(filepath=str(tmp_path / "set.usda"), root_motion=False)
     operators.export(filepath=str(tmp_path / "given.usda"), preset="UNITY", unit="CENTIMETERS")
     assert (usd_of(tmp_path / "set.usda"), usd_of(tmp_path / "given.usda")) == (("Y", 0.01, True), ("Y", 0.01, False))
+
+
+def test_the_command_line_takes_the_same_settings(scene, street, tmp_path):
+    scene.footfall.delivery.up = "Y"
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    options = ["--out", "crowd.usda", "--preset", "unreal", "--no-root-motion"]
+    subprocess.run(
+        [sys.executable, "-m", "footfall", "bake", "shot.blend", *options], cwd=tmp_path, timeout=600, check=True
+    )
+    assert usd_of(tmp_path / "crowd.usda") == ("Z", 0.01, True)
+    with pytest.raises(FootfallError, match="leave out --preset"):
+        commands.bake(tmp_path / "shot.blend", tmp_path / "baked.blend", None, False, preset="UNREAL")
 
 
 def test_every_ending_is_written_with_no_bake_and_changes_nothing(scene, street, tmp_path):
