@@ -10,11 +10,12 @@ from footfall.scene import jobs
 from footfall.scene.export.reading import delivery_of
 from footfall.sim.delivery_settings import DeliverySettings
 from footfall.sim.progress import finish
+from footfall.sim.slices import WHOLE
 
 
-def read(**settings):
+def read(part=WHOLE, **settings):
     """The Delivery of the open scene's simulation, and its warnings."""
-    company = finish(jobs.gather(bpy.context.scene)).company
+    company = finish(jobs.gather(bpy.context.scene, part)).company
     return finish(delivery_of(company, DeliverySettings().changed(**settings)))[:2]
 
 

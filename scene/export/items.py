@@ -13,6 +13,7 @@ from ...sim.poses import Carried
 from ...sim.progress import Progress, Work
 from ..read.stage import as_rendered
 from ..write.company import Company, Life
+from ..write.handings import handings, shared_props
 from ..write.passages import Passages
 from ..write.props import Original, built_in_original, read_originals
 from ..write.staging import Staging
@@ -27,6 +28,7 @@ class Items:
     def __init__(self, company: Company, library: Library) -> None:
         self.company, self.library = company, library
         self.originals: dict[str, tuple[Original, tuple[Worn, ...]]] = {}  # the scene's, by name
+        self.handed: list[tuple[Life, Carried]] = []  # the props that a slice takes from the whole
         self._built_in = functools.cache(self._built_in_worn)
 
     def read(self, staging: Staging) -> Work[None]:
@@ -36,6 +38,8 @@ class Items:
         names = {prop.name for prop in props if prop.is_copy or prop.name not in self.company.hero_props}
         if not names:
             return
+        if shared_props(self.company):
+            self.handed = yield from handings(self.company, self.company.whole.without_heroes(), staging)
         yield from staging.paused(Progress(0, "Reading the props"))
         originals = read_originals(self.company.scene, staging, names)
         families = {name: _family(staging, original) for name, original in sorted(originals.items())}
@@ -55,6 +59,12 @@ class Items:
                 if own := passages.add(None, carried, life.frames, life.first > start, life.last < end):
                     original, worn = built_in_original(str(own.prop), []), self._built_in(own.prop)
                     items.append(self._item(f"{name} {original.name}", original, worn, own, life.frames))
+        for prop in shared_props(company):
+            passages.pop(prop, None)
+        for life, carried in self.handed:
+            passages.add(
+                None, carried, life.frames, life.first > company.whole.span[0], life.last < company.whole.span[1]
+            )
         passages.add_leftovers(None, start)
         for prop in passages:
             (_, frames, carried), name = passages.joined(prop), company.recording.props[prop].name

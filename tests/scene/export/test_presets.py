@@ -16,6 +16,8 @@ from footfall.panels.delivery import export_menu_entries
 from footfall.scene import jobs
 from footfall.scene.export.formats import FORMATS
 from footfall.sim.errors import FootfallError
+from footfall.sim.progress import finish
+from footfall.sim.slices import Share, Slice
 
 
 @pytest.fixture
@@ -92,6 +94,13 @@ def test_an_export_that_is_dropped_at_any_step_leaves_no_trace(scene, street, tm
         work.close()
         assert shares == sorted(shares) and census() == before
         assert {path: path.stat().st_mtime_ns for path in tmp_path.iterdir()} == files
+
+
+@pytest.mark.parametrize("suffix", [".glb", ".fbx", ".usdc"])
+def test_a_slice_with_nobody_in_it_is_an_empty_file(scene, street, tmp_path, suffix):
+    outcomes = [finish(jobs.export(scene, tmp_path / f"{at}{suffix}", Slice(None, Share(at, 3)))) for at in (1, 2, 3)]
+    assert sorted(outcome.summary.split()[1] for outcome in outcomes) == ["0", "1", "1"]
+    assert len(list(tmp_path.iterdir())) == 3
 
 
 def test_the_menu_and_the_panel_offer_every_format(scene):

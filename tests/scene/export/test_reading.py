@@ -11,6 +11,7 @@ from sets import add_box, add_collection, add_object, add_quad, census, simulate
 
 from footfall.scene.behaviors import set_value
 from footfall.scene.write.baked import PART
+from footfall.sim.slices import Share, Slice
 
 NEAR = 5e-4  # m
 
@@ -229,6 +230,9 @@ def test_a_prop_that_people_use_in_turn_is_one_item_that_goes_where_the_bake_has
     for frame in range(0, 251, 5):
         scene.frame_set(frame)
         assert gap(item_points(item, frame), points_in(copies)) < NEAR
+    for half in (1, 2):
+        (part,) = read(Slice(range(200, 251), Share(half, 2)))[0].items()
+        assert all(np.allclose(item_points(part, frame), item_points(item, frame), atol=1e-4) for frame in (200, 250))
 
 
 def test_a_built_in_prop_shows_when_and_where_the_bake_has_it(scene):
