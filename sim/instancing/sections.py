@@ -12,7 +12,8 @@ from .skinning import Bound, rest_matrices, skin_matrices, skinned
 # A face is in a limb if any vertex has so much weight there, and in the body if all have so much. So they overlap.
 LIMB_SHARE, BODY_SHARE = 0.12, 0.5
 FRAME_MARKERS, SEAM_MARKERS, TIPS = 6, 3, 5  # that give the frame; at a cut; the most on a bone
-APART = 1.0  # errors between tips
+SHARED = 0.3  # of a vertex, on its second bone
+APART = 1.3  # errors between tips
 SEAM_GAIN = 1.6  # by which an error counts more at a limb's cut, where it would open a gap
 LEAST_WEIGHT = 0.1  # of a bone on a marker
 STIFFNESS = 1e-3  # m² for each marker, against turning about an axis that they all lie near
@@ -96,10 +97,12 @@ def _standing(skeleton: Skeleton, bound: Bound) -> np.ndarray:
 
 
 def _tips(bound: Bound, standing: np.ndarray, apart: float) -> list[int]:
-    """The extremes of each bone's flesh, the last bones first. None is near another, as they would move alike."""
+    """The extremes of each bone's flesh, and of what it shares with another. None is near another."""
     chosen: list[int] = []
-    for bone in np.unique(bound.bones[:, 0])[::-1]:
-        own = np.flatnonzero(bound.bones[:, 0] == bone)
+    shared = bound.weights[:, 1:2].sum(axis=1) > SHARED
+    pairs = np.where(shared[:, None], np.sort(bound.bones[:, :2]), bound.bones[:, :1])[:, [0, -1]]
+    for first, second in np.unique(pairs, axis=0)[::-1]:
+        own = np.flatnonzero((pairs[:, 0] == first) & (pairs[:, 1] == second))
         for vertex in own[_spread(standing[own], TIPS)].tolist():
             if np.linalg.norm(standing[chosen] - standing[vertex], axis=1).min(initial=np.inf) > apart:
                 chosen.append(vertex)

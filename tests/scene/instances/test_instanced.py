@@ -45,6 +45,10 @@ def add_stairs(count=8):
     return bpy.context.scene.footfall.crowds[-1]
 
 
+def props_of(people):
+    return [points for kinds in people.values() for kind, (_, points) in kinds.items() if kind]
+
+
 def assert_same(first, second):
     assert first.keys() == second.keys()
     for agent, kinds in first.items():
@@ -133,14 +137,13 @@ def test_props_are_in_the_hands_that_keyframes_put_them_in(scene, mode):
     add_behavior("phone")
     simulated()
     frames = range(1, 101, 9)
-    found, true, count = shown(mode, frames), shown("KEYFRAMES", frames), 0
-    for frame in frames:
-        for agent, kinds in true[frame].items():
-            assert kinds.keys() == found[frame][agent].keys()
-            for kind in kinds.keys() - {""}:
-                count += 1
-                assert np.abs(kinds[kind][1] - found[frame][agent][kind][1]).max() < 1e-3
-    assert count > 5
+    found, true = (
+        [np.sort(np.concatenate([np.zeros((0, 3)), *props]), axis=0) for props in map(props_of, bake.values())]
+        for bake in (shown(mode, frames), shown("KEYFRAMES", frames))
+    )
+    assert sum(map(len, true)) > 100
+    for own, keyed in zip(found, true, strict=True):
+        np.testing.assert_allclose(own, keyed, atol=1e-3)
 
 
 @FORMS
