@@ -112,7 +112,7 @@ def test_motion_blur_spreads_a_runner_as_it_does_with_keyframes(scene, mode, tmp
 def colors_match(scene, tmp_path):
     """Each person's mean color, from above, is the same for instances as for keyframes."""
     recording = simulated()
-    scene.objects["Street"].hide_render = scene.objects["Start"].hide_render = True
+    scene.objects["Street"].visible_camera = scene.objects["Start"].visible_camera = False
     prepare_render(scene, (-12, 12, 9), 256, 256, (0, 0, 0), scale=16)
     pixels, means = ((recording.positions[0, :, :2] - (-20, 4)) * 16).astype(int), []
     for mode in ("INSTANCES", "KEYFRAMES"):

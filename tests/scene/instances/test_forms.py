@@ -59,7 +59,7 @@ def test_whoever_the_camera_ever_comes_near_has_an_armature_throughout(scene, ch
     assert set(forms(scene)[far]) == {"INSTANCE"}
     if change == "cut":
         scene.timeline_markers.new("A", frame=1).camera = scene.camera
-        scene.timeline_markers.new("B", frame=13).camera = add_camera("Reverse", 65, np.pi)
+        scene.timeline_markers.new("B", frame=13).camera = add_camera("Reverse", 60, np.pi)
     else:
         owner, path, value = (
             (scene.camera, "location", (0, 38, 1.6)) if change == "move" else (scene.camera.data, "lens", 250)
