@@ -5,7 +5,9 @@ import numpy as np
 from ..rigs.quaternions import multiply, to_matrices
 from .delivery import Mesh, Rig, Space, Track
 
+SAME = 1e-6  # a bone that is held this near to its rest needs no keys
 _NO_LENGTH = 1e-6
+_TO_XYZW, _ONES = np.eye(4, dtype=np.float32)[:, [1, 2, 3, 0]], np.ones((4, 4), np.float32)
 _Y_UP = np.array([0.5**0.5, -(0.5**0.5), 0, 0], np.float32)  # turns Z into Y
 
 
@@ -63,6 +65,13 @@ def binds_in(space: Space, rig: Rig) -> np.ndarray:
 def stacked(tracks: list[Track]) -> Track:
     """Of tracks with one row each."""
     return Track(*map(np.concatenate, zip(*tracks, strict=True)))
+
+
+def to_xyzw(turns: np.ndarray) -> np.ndarray:
+    """Of unit length. Products are many times faster than numpy's other work along so short an axis."""
+    rows = turns.reshape(-1, 4).astype(np.float32, copy=False) @ _TO_XYZW
+    rows /= np.sqrt((rows * rows) @ _ONES)
+    return rows.reshape(turns.shape)
 
 
 def normals_in(space: Space, mesh: Mesh) -> np.ndarray:

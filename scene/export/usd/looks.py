@@ -22,6 +22,7 @@ class Looks:
         self._skeletons, self._meshes, self._looks = (Group(library, name) for name in ("Skeletons", "Meshes", "Looks"))
         self._space, self._materials, self._kin = space, materials, Kin()
         self._skeleton, self._mesh, self._slots = cache(self._add_skeleton), cache(self._add_mesh), cache(faces_by_slot)
+        self.rests = cache(lambda rig: stacked(bones_in(space, rest_of(rig))))
         self.joints, self.path_of = cache(_joints_of), cache(self._add_look)
 
     def _add_look(self, rig: Rig | None, worn: tuple[Worn, ...]) -> Sdf.Path:
@@ -55,7 +56,7 @@ class Looks:
         prim = self._skeletons.add(rig.name, SKELETON, SKINNED)
         put_uniform(prim, "joints", Types.TokenArray, self.joints(rig))
         put_uniform(prim, "jointNames", Types.TokenArray, rig.names)
-        rests = matrices_of(stacked(bones_in(self._space, rest_of(rig))))
+        rests = matrices_of(self.rests(rig))
         binds = binds_in(self._space, rig)
         binds[:, :3, 3] = binds[:, :3, 3].round(JOINT_DIGITS)
         for name, matrices in (("restTransforms", rests), ("bindTransforms", binds)):
@@ -110,8 +111,8 @@ def _add_subsets(prim: Sdf.PrimSpec, slots: dict[int, range]) -> None:
         put_array(subset, "indices", Types.IntArray, np.arange(faces.start, faces.stop, dtype=np.int32))
 
 
-def _joints_of(rig: Rig) -> Vt.TokenArray:
+def _joints_of(rig: Rig) -> list[str]:
     names, paths = Names(), list[str]()
     for name, parent in zip(rig.names, rig.parents, strict=True):
         paths.append(names.of(name) if parent < 0 else f"{paths[parent]}/{names.of(name)}")
-    return Vt.TokenArray(paths)
+    return paths

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
-from pxr import Sdf, Vt
+from pxr import Sdf
 
 Types = Sdf.ValueTypeNames
-XYZW = [1, 2, 3, 0]  # a quaternion in USD's arrays
 
 
 class Names:
@@ -74,16 +75,13 @@ def put_array(prim: Sdf.PrimSpec, name: str, kind: Sdf.ValueTypeName, array: np.
 
 
 def put_keys(prim: Sdf.PrimSpec, name: str, kind: Sdf.ValueTypeName, frames: Iterable[float], values: Iterable) -> None:
-    set_sample, path = prim.layer.SetTimeSample, put(prim, name, kind).path
-    for frame, value in zip(frames, values, strict=True):
-        set_sample(path, frame, value)
+    deque(map(prim.layer.SetTimeSample, repeat(put(prim, name, kind).path), frames, values), maxlen=0)
 
 
 def put_rows(prim: Sdf.PrimSpec, name: str, kind: Sdf.ValueTypeName, first: int, rows: np.ndarray) -> None:
     """One row is a constant. More are samples, one a frame, and the first is the default as well."""
     flat = kind.arrayType.type.pythonClass.FromNumpy(rows.reshape(-1, rows.shape[-1]))
-    step = len(flat) // len(rows)
-    values = [flat[at : at + step] for at in range(0, len(flat), step)] if kind.isArray else _elements(flat)
+    values = list(map(flat.__getitem__, _slices(*rows.shape[:2]) if kind.isArray else range(len(rows))))
     if len(rows) == 1:
         put(prim, name, kind, values[0])
     else:
@@ -91,5 +89,6 @@ def put_rows(prim: Sdf.PrimSpec, name: str, kind: Sdf.ValueTypeName, first: int,
         prim.attributes[name].default = values[0]
 
 
-def _elements(array: Vt.Vec3fArray) -> list[Any]:
-    return [array[at] for at in range(len(array))]
+@lru_cache(16)
+def _slices(count: int, step: int) -> list[slice]:
+    return [slice(at, at + step) for at in range(0, count * step, step)]

@@ -6,11 +6,11 @@ import numpy as np
 from pxr import Sdf
 
 from ....sim.export.delivery import Delivery, Item, Person, Space, Texture, Track
-from ....sim.export.spaces import bones_in, holder_in
+from ....sim.export.spaces import SAME, bones_in, holder_in, stacked, to_xyzw
 from ....sim.progress import Progress, Work
 from .looks import SKINNED, Looks
 from .materials import Materials
-from .specs import XYZW, Group, Types, add_prim, put, put_keys, put_rows, put_uniform, refer, relate
+from .specs import Group, Types, add_prim, put, put_keys, put_rows, put_uniform, refer, relate
 
 ROOT = "Crowd"
 EARLY = 0.5  # of a frame: things appear and vanish between frames, so that an open shutter finds them
@@ -49,14 +49,23 @@ def _add_person(prim: Sdf.PrimSpec, looks: Looks, delivery: Delivery, person: Pe
     put(prim, "userProperties:footfall_agent", Types.Int, int(person.number), custom=True)
     put(prim, "userProperties:footfall_crowd", Types.String, person.crowd, custom=True)
     animation = add_prim(prim, f"{prim.name}_Motion", "SkelAnimation")
-    put_uniform(animation, "joints", Types.TokenArray, looks.joints(person.rig))
-    offsets, turns, scales = map(_side_by_side, zip(*bones_in(delivery.space, motion.bones), strict=True))
-    put_rows(animation, "translations", Types.Float3Array, person.first, offsets)
-    put_rows(animation, "rotations", Types.QuatfArray, person.first, turns.take(XYZW, axis=-1))
-    put_rows(animation, "scales", Types.Half3Array, person.first, scales)
+    _pose(animation, looks, person, bones_in(delivery.space, motion.bones))
     figure = _add_wearer(prim, looks.path_of(person.rig, person.worn), "SkelRoot", SKINNED)
     relate(figure, "skel:animationSource", animation.path)
     return figure
+
+
+def _pose(animation: Sdf.PrimSpec, looks: Looks, person: Person, bones: list[Track]) -> None:
+    """Only the root and the joints that leave their rest are listed."""
+    starts = stacked([Track(offsets[:1], turns[:1], scales[:1]) for offsets, turns, scales in bones])
+    is_posed = (np.abs(np.hstack(starts) - np.hstack(looks.rests(person.rig))) > SAME).any(axis=1).tolist()
+    posed = [at for at, bone in enumerate(bones) if not at or is_posed[at] or max(map(len, bone)) > 1]
+    joints = looks.joints(person.rig)
+    put_uniform(animation, "joints", Types.TokenArray, [joints[at] for at in posed])
+    offsets, turns, scales = map(_side_by_side, zip(*(bones[at] for at in posed), strict=True))
+    put_rows(animation, "translations", Types.Float3Array, person.first, offsets)
+    put_rows(animation, "rotations", Types.QuatfArray, person.first, to_xyzw(turns))
+    put_rows(animation, "scales", Types.Half3Array, person.first, scales)
 
 
 def _add_item(prim: Sdf.PrimSpec, looks: Looks, space: Space, item: Item) -> Sdf.PrimSpec:
@@ -75,16 +84,17 @@ def _add_wearer(parent: Sdf.PrimSpec, look: Sdf.Path, kind: str, *schemas: str) 
 
 def _side_by_side(columns: Sequence[np.ndarray]) -> np.ndarray:
     """(T or 1, B, 3 or 4) of each bone's rows."""
-    table = np.empty((max(map(len, columns)), len(columns), columns[0].shape[1]), np.float32)
+    table = np.array([[rows[0] for rows in columns]], np.float32).repeat(max(map(len, columns)), axis=0)
     for bone, rows in enumerate(columns):
-        table[:, bone] = rows
+        if len(rows) > 1:
+            table[:, bone] = rows
     return table
 
 
 def _place(prim: Sdf.PrimSpec, first: int, track: Track) -> None:
     operations = {
         "xformOp:translate": (Types.Double3, track.offsets),
-        "xformOp:orient": (Types.Quatf, track.turns.take(XYZW, axis=-1)),
+        "xformOp:orient": (Types.Quatf, to_xyzw(track.turns)),
         "xformOp:scale": (Types.Float3, track.scales),
     }
     for name, (kind, rows) in operations.items():

@@ -5,13 +5,12 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from ..spaces import to_xyzw
 from .document import Document, text_of
 
 TRANSLATION, ROTATION, SCALE = PATHS = "translation", "rotation", "scale"  # in the order of a Track
 EARLY = 0.5  # of a frame: things appear and vanish between frames, where no rounding of a time matters
 STEP = 0.1  # of a frame before a step, the old value is keyed again: assimp blends all keys, stepped or not
-_TO_XYZW = np.eye(4, dtype=np.float32)[:, [1, 2, 3, 0]]
-_ONES = np.ones((4, 4), np.float32)
 
 
 class Animation:
@@ -63,9 +62,4 @@ class Animation:
 
 
 def in_file(path: str, values: np.ndarray) -> np.ndarray:
-    values = values.astype(np.float32, copy=False)
-    if path != ROTATION:
-        return values
-    turns = values.reshape(-1, 4) @ _TO_XYZW  # products are many times faster than work along so short an axis
-    turns /= np.sqrt((turns * turns) @ _ONES)
-    return turns.reshape(values.shape)
+    return to_xyzw(values) if path == ROTATION else values.astype(np.float32, copy=False)

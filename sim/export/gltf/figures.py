@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..delivery import Rig, Track, Worn
-from ..spaces import binds_in, bones_in, holder_in, rest_of, stacked
+from ..spaces import SAME, binds_in, bones_in, holder_in, rest_of, stacked
 from .animation import PATHS, SCALE, Animation, in_file
 from .document import Document, text_of
 from .surfaces import SPACE, Surfaces
-
-SAME = 1e-6  # a bone that is held this near to its rest needs no channel
 
 
 class _Pattern(NamedTuple):
