@@ -28,6 +28,7 @@ from ..rigs.quaternions import IDENTITY, continuous, normalized
 RATE = 30  # samples a second of a stand-in's course, and about the frames a second of a clip
 WARM_UP, LONG = 4.0, 1e4  # s before a stand-in is watched; s of an act that does not end
 GROUND = np.array([(-20.0, -20, 0), (200, 0, 0), (-20, 20, 0)])  # m
+FIRST = 1e-6  # the even draw that deals the first clip that has any weight
 ORDINARY = 0.1  # the most by which a stand-in's draws of tempo and vigor are off the middle
 
 
@@ -113,7 +114,7 @@ def filmed(actor: Actor, name: str, role: str, start: float, seconds: float, is_
 
 def standing_gesture(character: Character, gesture: Gesture) -> Clip:
     def make() -> Clip:
-        tests = deals(character, gesture.cue, gesture.share), deals(character, "IDLE", 0, "idle")
+        tests = deals(character, gesture.cue, gesture.share), deals(character, "IDLE", FIRST, "idle")
         return _gesturing(character, look_with(*tests), gesture, _name_of(gesture))
 
     return character.kept((standing_gesture, gesture), make)
@@ -123,7 +124,7 @@ def seated_gesture(character: Character, height: float, gesture: Gesture) -> Cli
     """On a seat of so many of the body's metres. Whichever way one sat, one sits up for it in the same way."""
 
     def make() -> Clip:
-        look = look_with(deals(character, gesture.cue, gesture.share), deals(character, "SIT", 0))
+        look = look_with(deals(character, gesture.cue, gesture.share), deals(character, "SIT", FIRST))
         return _gesturing(character, look, gesture, f"{_name_of(gesture)}, seated at {height:.2f} m", _sit(height, 0))
 
     return character.kept((seated_gesture, height, gesture), make)

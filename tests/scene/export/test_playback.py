@@ -121,6 +121,26 @@ def test_a_slice_plays_as_the_whole_does(scene, tmp_path):
     ]
 
 
+def test_edits_carry_over_and_heroes_are_listed_apart(scene, tmp_path):
+    add_street(count=4, frames=24)
+    simulated()
+    before = exported(tmp_path)
+    operators.pick_people(agents="0")
+    operators.add_edit(kind="HIDE")
+    operators.pick_people(agents="1")
+    operators.add_edit(kind="MOVE")
+    scene.footfall.edits[-1].offset = (1, 0, 0)
+    operators.pick_people(agents="2")
+    operators.promote()
+    outcome, after = finish(jobs.export(scene, tmp_path / "crowd.json")), Playback(tmp_path / "crowd.json")
+    assert list(after.people) == [1, 3]
+    (hero,) = after.data["heroes"]
+    assert hero["number"] == scene.objects[hero["name"]]["footfall_agent"] == 2
+    assert any(hero["name"] in warning for warning in outcome.warnings)
+    assert after.key(1, 0.5)[0] - before.key(1, 0.5)[0] == pytest.approx((1, 0, 0), abs=0.02)
+    assert np.abs(after.skin(3, 0.5) - before.skin(3, 0.5)).max() < 0.001
+
+
 def test_more_clip_error_gives_fewer_frames(scene, tmp_path):
     add_street(count=1, frames=24)
     simulated()
