@@ -6,6 +6,7 @@ missed.
 """
 
 import argparse
+import os
 import sys
 import tempfile
 import time
@@ -129,4 +130,6 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    status = main()
+    sys.stdout.flush()
+    os._exit(status)  # after the stock exporters have run, bpy 4.5 can hang as Python shuts down

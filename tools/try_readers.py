@@ -80,7 +80,8 @@ def ask_godot(godot: list[str], path: Path, settings: str) -> tuple[Joints, list
         start = times()[0] if path.suffix == ".fbx" and not settings else 0  # by default it trims an FBX take
         (folder / "question.json").write_text(json.dumps({"file": path.name, "times": (times() - start).tolist()}))
         if settings:
-            (folder / f"{path.name}.import").write_text(settings)
+            for file in folder.glob("*.fbx" if path.suffix == ".json" else path.name):
+                (folder / f"{file.name}.import").write_text(settings)
         shutil.copy(Path(__file__).with_suffix(".gd"), folder / "ask.gd")
         steps = ["--import"], ["--quit-after", "600", "--script", "ask.gd"]
         printed = "".join(run([*godot, "--headless", *step], folder) for step in steps)
@@ -90,11 +91,13 @@ def ask_godot(godot: list[str], path: Path, settings: str) -> tuple[Joints, list
         return json.loads((folder / "answers.json").read_text()), sorted(complaints)
 
 
-def ask_assimp(assimp: list[str], path: Path) -> Joints:
+def ask_assimp(assimp: list[str], path: Path, start: float = 0) -> Joints:
+    """`start` is the time in the shot at which the file's animation begins."""
     run([*assimp, "export", path.name, "read.json", "-fassjson"], path.parent)
     scene = json.loads((path.parent / "read.json").read_text())
     (animation,), top = scene["animations"], scene["rootnode"]
-    channels, ticks = {entry["name"]: entry for entry in animation["channels"]}, times() * animation["tickspersecond"]
+    channels = {entry["name"]: entry for entry in animation["channels"]}
+    ticks = (times() - start) * animation["tickspersecond"]
 
     def joints_under(node: dict[str, Any], above: np.ndarray) -> dict[str, np.ndarray]:
         channel = channels.get(node["name"])
@@ -165,7 +168,33 @@ def try_format(options: argparse.Namespace, baked: Joints, path: Path) -> bool:
             sys.stdout.writelines(f"    {line}\n" for line in complaints)
     if "assimp" in options.readers:
         bpy.ops.footfall.export(**settings, unique_bones=True)
-        results.append(agrees("assimp", baked, ask_assimp(options.assimp, path), EXACT))
+        start = FRAMES[0] / RATE if path.suffix == ".fbx" else 0
+        results.append(agrees("assimp", baked, ask_assimp(options.assimp, path, start), EXACT))
+    return all(results)
+
+
+def placed_by_assimp(assimp: list[str], path: Path) -> Joints:
+    joints = {}
+    for person in json.loads(path.read_bytes())["people"]:
+        (bones,) = ask_assimp(assimp, path.with_name(person["animation"]), person["first"] / RATE).values()
+        turn = person["size"] * np.array(Quaternion(np.roll(person["rotation"], 1)).to_matrix())
+        is_alive = [person["first"] <= frame <= person["last"] for frame in FRAMES]
+        places = {bone: rows[:, :3] @ turn.T + person["position"] for bone, rows in bones.items()}
+        joints[person["name"]] = {bone: np.c_[rows, is_alive] for bone, rows in places.items()}
+    return joints
+
+
+def try_placements(options: argparse.Namespace, baked: Joints, folder: Path) -> bool:
+    """FBX with a file for each person."""
+    print("crowd/placements.json")
+    bpy.ops.footfall.export(filepath=str(folder / "crowd.fbx"), preset="GODOT", layout="PER_AGENT")
+    path, results = folder / "crowd" / "placements.json", []
+    if "godot" in options.readers:
+        joints, complaints = ask_godot(options.godot, path, GODOT_AS_KEYED)
+        results += [agrees("Godot, as keyed", baked, joints, EXACT), not complaints]
+        sys.stdout.writelines(f"    {line}\n" for line in complaints)
+    if "assimp" in options.readers:
+        results.append(agrees("assimp", baked, placed_by_assimp(options.assimp, path), EXACT))
     return all(results)
 
 
@@ -187,6 +216,8 @@ def main() -> int:
         for suffix in options.formats:
             with tempfile.TemporaryDirectory() as folder:
                 results.append(try_format(options, baked, Path(folder) / f"crowd.{suffix}"))
+                if suffix == "fbx":
+                    results.append(try_placements(options, baked, Path(folder)))
     finally:
         footfall.unregister()
     return int(not all(results))

@@ -62,6 +62,11 @@ def leaf(name: str, *values: Any) -> Node:
     return Node(head, None, _PLACE.size + len(head))
 
 
+def ending(node: Node, data: bytes) -> Node:
+    """A leaf like another, with other bytes at its end: far quicker than making it anew."""
+    return Node(node.head[: -len(data)] + data, None, node.size)
+
+
 def branch(name: str, values: Iterable[Any], *children: Node) -> Node:
     head, _, size = leaf(name, *values)
     return Node(head, children, size + sum([child.size for child in children]) + len(END))
@@ -83,13 +88,24 @@ def encode(nodes: Iterable[Node], place: int) -> bytes:
     return b"".join(parts)
 
 
-def _gather(nodes: Iterable[Node], place: int, parts: list[bytes]) -> None:
+def encode_object(head: tuple[bytes, bytes], key: int, children: Iterable[Node], place: int) -> bytes:
+    """A branch whose first value, between the halves of its head, is a key."""
+    parts = [b"", head[0], _PLACE.pack(key), head[1]]
+    end = _gather(children, place + 2 * _PLACE.size + len(head[0]) + len(head[1]), parts) + len(END)
+    parts[0] = _PLACE.pack(end)
+    parts.append(END)
+    return b"".join(parts)
+
+
+def _gather(nodes: Iterable[Node], place: int, parts: list[bytes]) -> int:
+    """Gives the place after them."""
     for head, children, size in nodes:
         parts += _PLACE.pack(place + size), head
         if children is not None:
             _gather(children, place + _PLACE.size + len(head), parts)
             parts.append(END)
         place += size
+    return place
 
 
 def opened(name: str, end: int) -> bytes:

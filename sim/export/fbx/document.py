@@ -1,6 +1,7 @@
 """One FBX file. Its objects go to the disk as they come, and only the connections between them are kept."""
 
 import array
+import functools
 import itertools
 import math
 from collections import Counter, defaultdict
@@ -52,8 +53,8 @@ class Document:
     def add(self, kind: str, name: str, variety: str, *children: Node) -> Long:
         """Write an object, and give its key."""
         key, ending = Long(next(self._keys)), "SubDeformer" if variety == "Cluster" else _CLASSES[kind]
-        node = branch(kind, (key, f"{name}\0\1{ending}", variety), *children)
-        self._place += self._file.write(binary.encode([node], self._place))
+        head = _head(kind, f"{name}\0\1{ending}", variety)
+        self._place += self._file.write(binary.encode_object(head, key, children, self._place))
         self.counts[kind] += 1
         return key
 
@@ -91,6 +92,13 @@ def document_in(file: BinaryIO, space: Space, take: Take) -> Iterator[Document]:
     file.write(binary.opened("Connections", links_end))
     file.seek(0)
     file.write(_front(space, take, document.counts, objects_end))
+
+
+@functools.lru_cache(256)
+def _head(kind: str, name: str, variety: str) -> tuple[bytes, bytes]:
+    """An object's, before its key and after."""
+    head, start = leaf(kind, Long(), name, variety).head, len(leaf(kind).head) + 1
+    return head[:start], head[start + 8 :]
 
 
 def _front(space: Space, take: Take, counts: Counter[str], objects_end: int) -> bytes:

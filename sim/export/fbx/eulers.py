@@ -11,7 +11,7 @@ import numpy as np
 
 # By FBX's number for each order: the axes, from the first that turns, and whether they run as X, Y, Z do
 ORDERS = np.array([(0, 1, 2), (0, 2, 1), (1, 2, 0), (1, 0, 2), (2, 0, 1), (2, 1, 0)])
-PARITIES = np.array([1.0, -1, 1, -1, 1, -1])
+PARITIES = np.array([1, -1, 1, -1, 1, -1], np.float32)
 SAFE_SINE = 0.9  # of the middle angle: within this, the usual order is kept
 STRAY = np.radians(1)  # halfway between two keys, beyond which another is put there
 HALVINGS = 5  # of a frame, at most
@@ -25,7 +25,7 @@ class Eulers(NamedTuple):
 
 def eulers_of(turns: np.ndarray) -> list[Eulers]:
     """Of several nodes' turns (N, T, 4), each in the order that keeps it clear of gimbal lock."""
-    turns = turns.astype(float)
+    turns = turns.astype(np.float32)
     orders = _best_orders(turns)
     degrees, is_astray = _follow(turns, orders)
     return [
@@ -53,11 +53,11 @@ def _follow(turns: np.ndarray, orders: np.ndarray) -> tuple[np.ndarray, np.ndarr
     w, last = turns[..., 0], last * parity
     reals, imaginaries = np.array([w - middle, w + middle]), np.array([first + last, last - first])
     arguments, sizes = np.arctan2(imaginaries, reals), np.sqrt(reals**2 + imaginaries**2)
-    half_turns = np.cumsum(np.rint(np.diff(arguments, prepend=0) / np.pi), axis=-1)
+    half_turns = np.cumsum(np.rint(np.diff(arguments, prepend=np.float32(0)) / np.pi), axis=-1)
     arguments -= np.pi * half_turns
-    sizes *= 1 - 2 * (half_turns.astype(int) & 1)
+    sizes *= 1 - 2 * (half_turns.astype(np.int32) & 1)
     tilts = np.arctan2(sizes[1], sizes[0])
-    tilts -= np.pi * np.cumsum(np.rint(np.diff(tilts, prepend=np.pi / 4) / np.pi), axis=-1)
+    tilts -= np.pi * np.cumsum(np.rint(np.diff(tilts, prepend=np.float32(np.pi / 4)) / np.pi), axis=-1)
     angles = arguments[0] - arguments[1], 2 * tilts - np.pi / 2, parity * (arguments[0] + arguments[1])
     degrees = np.empty((*w.shape, 3))
     for axis, angle in zip(ORDERS[orders].T, angles, strict=True):

@@ -1,13 +1,14 @@
 """The nodes of an FBX scene and their keys."""
 
 import functools
+import struct
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..delivery import Track
-from .binary import Long, Node, array, leaf, leaves, properties
+from .binary import Long, Node, array, ending, leaf, leaves, properties
 from .document import SCENE, Document, Take
 from .eulers import Eulers, degrees_of, eulers_of
 
@@ -20,8 +21,8 @@ SAME = 1e-6  # between two numbers of a transform
 
 _MODEL_START = leaf("Version", 232)
 _MODEL_END = leaves(MultiLayer=0, MultiTake=0, Shading=True, Culling="CullingOff")
-_PLAIN = leaf("P", "DefaultAttributeIndex", "int", "Integer", "", 0), leaf("P", "InheritType", "enum", "", "", 1)
-_KEY_VERSION = leaf("KeyVer", 4008)
+_PLAIN = ("DefaultAttributeIndex", "int", "Integer", "", 0), ("InheritType", "enum", "", "", 1)
+_DEFAULT, _KEY_VERSION = leaves(Default=0.0, KeyVer=4008)
 _TANGENTS = leaf("KeyAttrDataFloat", array(np.array([0, 0, 0x0D050D05, 0], "<i4").view("<f4"), "<f4"))  # weights of 1/3
 
 
@@ -77,7 +78,9 @@ def channels_of(take: Take, first: int, tracks: Sequence[Track], rests: Sequence
         zip(turning, eulers_of(np.reshape([tracks[at].turns for at in turning], (-1, count, 4))), strict=True)
     )
     orders = np.array([moving[at].order if at in moving else 0 for at in range(len(tracks))])
-    at_rest, at_first = (degrees_of(np.array([track.turns[0] for track in of]), orders) for of in (rests, tracks))
+    at_rest, at_first = np.split(
+        degrees_of(np.array([each.turns[0] for each in (*rests, *tracks)]), np.tile(orders, 2)), 2
+    )
     result = []
     for at, (track, rest) in enumerate(zip(tracks, rests, strict=True)):
         order, steps, degrees = moving.get(at) or Eulers(0, None, at_first[at, None])
@@ -103,7 +106,8 @@ def add_model(document: Document, name: str, variety: str, channels: Channels, p
     rows = [(key, key, "", "A+" if key in channels.keys else "A", *values) for key, values in channels.values.items()]
     if channels.order:
         rows += ("RotationOrder", "enum", "", "", channels.order), ("RotationActive", "bool", "", "", 1)
-    model = document.add("Model", name, variety, _MODEL_START, properties(*rows, *extra, shared=_PLAIN), *_MODEL_END)
+    listed = properties(shared=[_row(*row) for row in (*rows, *_PLAIN, *extra)])
+    model = document.add("Model", name, variety, _MODEL_START, listed, *_MODEL_END)
     document.link(model, parent)
     if variety != "Mesh":
         document.link(document.add("NodeAttribute", name, variety, *_attribute(variety)), model)
@@ -144,13 +148,23 @@ def _flags(flags: int) -> Node:
     return leaf("KeyAttrFlags", array([flags], "<i4"))
 
 
+@functools.lru_cache(4096, typed=True)
+def _row(*values: Any) -> Node:
+    return leaf("P", *values)
+
+
+@functools.lru_cache(16)
+def _values(count: int) -> Node:
+    return leaf("KeyValueFloat", array(np.zeros(count), "<f4"))
+
+
 def _add_curves(document: Document, model: Long, name: str, keys: Keys) -> None:
     axes, flags = ([f"d|{name}"], STEPPED) if name == VISIBILITY else (["d|X", "d|Y", "d|Z"], LINEAR)
-    starts, (ticks, count) = keys.values[0].tolist(), keys.times
-    rows = [(axis, "Number", "", "A", start) for axis, start in zip(axes, starts, strict=True)]
-    group = document.add("AnimationCurveNode", CURVE_NODES[name], "", properties(*rows))
+    starts, (ticks, count) = [struct.pack("<d", start) for start in keys.values[0].tolist()], keys.times
+    rows = [ending(_row(axis, "Number", "", "A", 0.0), start) for axis, start in zip(axes, starts, strict=True)]
+    group = document.add("AnimationCurveNode", CURVE_NODES[name], "", properties(shared=rows))
     document.link(group, document.layer)
     document.link(group, model, name)
-    for axis, start, values in zip(axes, starts, keys.values.T, strict=True):
-        parts = leaf("Default", start), _KEY_VERSION, ticks, leaf("KeyValueFloat", array(values, "<f4"))
+    for axis, start, values in zip(axes, starts, keys.values.T.astype("<f4"), strict=True):
+        parts = ending(_DEFAULT, start), _KEY_VERSION, ticks, ending(_values(len(values)), values.tobytes())
         document.link(document.add("AnimationCurve", "", "", *parts, _flags(flags), _TANGENTS, count), group, axis)

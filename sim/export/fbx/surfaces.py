@@ -51,7 +51,7 @@ def matrix_leaf(name: str, matrix: np.ndarray) -> Node:
 
 def clusters_of(mesh: Mesh, binds: np.ndarray) -> dict[int, list[Node]]:
     """For each bone that moves a mesh. `binds` (B, 4, 4) are the bones at rest, in the mesh's space."""
-    vertices, places = np.nonzero(mesh.weights)
+    (vertices, places), inverses = np.nonzero(mesh.weights), np.linalg.inv(binds)
     bones, weights = mesh.bones[vertices, places], mesh.weights[vertices, places]
     return {
         bone: [
@@ -59,7 +59,7 @@ def clusters_of(mesh: Mesh, binds: np.ndarray) -> dict[int, list[Node]]:
             leaf("UserData", "", ""),
             leaf("Indexes", array(vertices[bones == bone], "<i4", True)),
             leaf("Weights", array(weights[bones == bone], "<f8", True)),
-            matrix_leaf("Transform", np.linalg.inv(binds[bone])),
+            matrix_leaf("Transform", inverses[bone]),
             matrix_leaf("TransformLink", binds[bone]),
         ]
         for bone in np.unique(bones).tolist()
