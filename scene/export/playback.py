@@ -40,7 +40,7 @@ def export_playback(
         sizes = recording.agents["height"][rows] / troupe.character.skeleton.height
         players += [Player(person, troupe, size, schedule) for person, size in zip(people, sizes.tolist(), strict=True)]
     players.sort(key=lambda player: player.person.number)
-    if not players:
+    if not players and company.source is None:
         raise FootfallError("Everyone is a hero, with keys of their own: export them as glTF or FBX")
     origin = recording.origin if np.abs(recording.origin).max() > FAR else np.zeros(3)
     yield from write_playback(

@@ -113,6 +113,7 @@ class _Writer:
 
     def finish(self) -> None:
         path, points = self._path, turned(Space("Y"), np.vstack(self._places))
+        points = points if len(points) else np.zeros((1, 3))  # a slice may have nobody
         text, corners = self._text(), np.array([points.min(axis=0), points.max(axis=0)])
         for name, data in godot.player_files(f"../{path.name}", corners).items():
             self._write(f"{self._folder}/{name}", data.encode())

@@ -2,6 +2,7 @@
 
 import csv
 import importlib.util
+import resource
 import subprocess
 import sys
 import time
@@ -16,6 +17,7 @@ from sets import add_room, recording, simulated
 from footfall import commands
 from footfall.farm import cluster
 from footfall.scene import jobs
+from footfall.scene.opening import save_blend
 from footfall.sim.errors import FootfallError
 from footfall.sim.progress import finish
 from footfall.sim.slices import Slice
@@ -50,7 +52,7 @@ def test_a_worker_is_killed_midway_and_the_result_is_the_same(scene, tmp_path):
                 sockets = [one for each in (command, *members) for one in each.net_connections()]
                 hosts = {one.laddr.ip for one in sockets if one.status == psutil.CONN_LISTEN}
                 (victim := errands[0].parent()).kill()
-        time.sleep(0.1)
+        time.sleep(0.3)
     assert (command.returncode, hosts) == (0, {"127.0.0.1"}) and victim
     simulated()
     finish(jobs.export(scene, tmp_path / "whole.csv"))
@@ -117,6 +119,20 @@ def test_a_saved_slice_has_its_frames_and_finds_its_textures(scene, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(out))
     assert (bpy.context.scene.frame_start, bpy.context.scene.frame_end) == (5, 8)
     assert bpy.data.images["Wood"].filepath.replace("\\", "/") == "//../../maps/wood.png"
+
+
+def test_a_save_that_runs_out_of_room_leaves_the_earlier_file(scene, tmp_path):
+    add_room()
+    save_blend(out := tmp_path / "out.blend")
+    before, limits = out.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for room in (len(before) // 2, len(before) - 100):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        try:
+            with pytest.raises(FootfallError, match=r"Cannot write .*out\.blend"):
+                save_blend(out)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert (names_in(tmp_path), out.read_bytes()) == (["out.blend"], before)
 
 
 @pytest.mark.parametrize("suffix", [".blend", ".csv", ".glb", ".fbx", ".usdc", ".json"])
