@@ -1,5 +1,6 @@
 """Opens a .blend without running its scripts, or imports an exchange file into an empty one, and saves a copy."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from ..sim.errors import FootfallError
 from .wavefront import import_obj
 
 LEVEL_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj")
+_LAST_BYTES = bytes.fromhex("b1ea928f")  # of any seekable Zstandard file, as a compressed .blend is
 
 
 def open_blend(path: Path, scene_name: str | None) -> bpy.types.Scene:
@@ -29,6 +31,7 @@ def save_blend(path: Path) -> None:
     draft = path.absolute().with_name(f".{path.name}.{os.getpid()}.part")
     try:
         bpy.ops.wm.save_as_mainfile(filepath=str(draft), compress=True, copy=True, relative_remap=True)
+        _check_end(draft)
         draft.replace(path)
     except (RuntimeError, OSError) as error:
         reason = error.strerror if isinstance(error, OSError) else reason_of(error).rpartition(": ")[2]
@@ -37,6 +40,14 @@ def save_blend(path: Path) -> None:
         for left in (draft, Path(f"{draft}@")):  # Blender's own draft has the second name
             with suppress(OSError):
                 left.unlink()
+
+
+def _check_end(path: Path) -> None:
+    """Blender reports no error if the disk fills while it writes the last megabytes of a compressed file."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - len(_LAST_BYTES), 0))
+        if file.read() != _LAST_BYTES:
+            raise OSError(errno.ENOSPC, "the disk took only a part of it")
 
 
 def open_level(path: Path, scene_name: str | None, up: str | None) -> bpy.types.Scene:
