@@ -16,6 +16,7 @@ SECONDS, GOAL_SECONDS, PICTURE_SECONDS = 10, 6, 8.5
 GOAL = "Goal"  # the marker
 PREROLL = 2.0  # s in which those on the stairs get going
 WAVE_SECONDS, WAVES = 12, 3  # from one to the next; and how many are going round as the shot opens
+FANS = ("Casual Man", "Teenager", "Athlete", "Old Man", "Student", "Shopper")  # each has poses of its own to store
 AWAY_SECTIONS = range(-3, 6)  # the east end, with one corner and most of the other
 
 
@@ -53,7 +54,9 @@ def build(scene: bpy.types.Scene, seed: int, tiers: tuple[Tier, ...] = TIERS, sh
 
 
 def _add_seated(scene: bpy.types.Scene, side: Side, seats: str, ball: str, share: float, seed: int) -> None:
-    crowd = add_crowd(scene, side.name, source=seats, placement="SEATS", count=round(share * side.seated), seed=seed)
+    crowd = add_crowd(
+        scene, side.name, FANS, source=seats, placement="SEATS", count=round(share * side.seated), seed=seed
+    )
     crowd.placement.by_number = True
     _dress(crowd, side, 0.8)
     add_behavior(crowd, "spectate", ball)
@@ -67,7 +70,7 @@ def _add_walkers(
     aisles = add_aisles(f"Aisles of the {side.name}", own, rows)
     walkway = add_walkway(f"Walkway of the {side.name}", own, [row for row in rows if not row.tier][1])
     count = math.ceil(share * side.walking)
-    crowd = add_crowd(scene, f"{side.name} on the Stairs", source=aisles, goal=walkway, count=count, seed=seed)
+    crowd = add_crowd(scene, f"{side.name} on the Stairs", FANS, source=aisles, goal=walkway, count=count, seed=seed)
     crowd.arrival = "STAY"
     _dress(crowd, side, 0.8)
 
@@ -84,3 +87,5 @@ def _add_players(scene: bpy.types.Scene, side: Side, ball: str, seed: int) -> No
 
 def _dress(crowd: Entry, side: Side, share: float) -> None:
     crowd.team.share, (crowd.team.first, crowd.team.second) = share, side.colors
+    for line in crowd.cast:
+        line.build_spread = 0  # and so has each build

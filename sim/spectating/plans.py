@@ -74,6 +74,8 @@ def plans_of(character: Character, recording: Recording, postures: Postures, kee
         sitters[name] = np.searchsorted(acts["agent"], np.arange(len(sitters))[:, None] + (0, 1))
     gone = keepers.agents["last"][plays["agent"]] / recording.rate
     played = _plays(character, recording, postures, plays, sitters[plays["agent"]], gone)
+    is_leap = np.isin(plays["agent"] + 1j * plays["start"], rises["agent"] + 1j * rises["start"])
+    played["zero"][is_leap] = played["start"][is_leap]  # so that all spring up through the same few poses
     return Plans(sitters, np.c_[rises["start"], rises["end"]].astype(float), played, _looks(recording, looks))
 
 
