@@ -61,8 +61,8 @@ def _marks(bout: list[Swing], path: Path, pause: float) -> np.ndarray:
     if len(bout) == 1:
         return np.array([[bout[0].start, phase], [bout[0].end + STOP_FADE, phase + 0.5]])
     opening, closing = np.array([bout[0].start, marks[0][1]]), np.array([bout[-1].end, marks[-1][1]])
-    before = [_carried_on(*marks[:2], first), marks[0]] if goes_on[0] else [opening]
-    after = [marks[-1], _carried_on(*marks[-2:], last)] if goes_on[1] else [closing]
+    before = [_carried_on(marks[0], marks[1], first), marks[0]] if goes_on[0] else [opening]
+    after = [marks[-1], _carried_on(marks[-2], marks[-1], last)] if goes_on[1] else [closing]
     return np.array([*before, *marks[1:-1], *after])
 
 
