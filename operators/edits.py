@@ -11,7 +11,7 @@ from ..scene.editing.listing import add_edit, change_people, remove_edit
 from ..scene.inspector import required_simulation
 from ..scene.picking import pick, picked_codes
 from ..scene.properties.edit import KINDS, select_handle
-from ..scene.properties.lists import active_in
+from ..scene.properties.lists import Entry
 from ..sim.editing.identities import FIRST_COPY, codes_of, parts_of
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
@@ -94,7 +94,7 @@ class FOOTFALL_OT_assign_picked(OnPicked, bpy.types.Operator):
         return "Take the picked people out of the highlighted edit" if properties.remove else str(cls.__doc__)
 
     def edit(self, context: bpy.types.Context) -> None:
-        change_people(active_in(context.scene, "edit"), picked_codes(context.scene), not self.remove)
+        change_people(_active(context), picked_codes(context.scene), not self.remove)
 
 
 class FOOTFALL_OT_select_handle(OnSimulation, bpy.types.Operator):
@@ -105,7 +105,7 @@ class FOOTFALL_OT_select_handle(OnSimulation, bpy.types.Operator):
     needs = "edit"
 
     def edit(self, context: bpy.types.Context) -> None:
-        scene, edit = context.scene, active_in(context.scene, "edit")
+        scene, edit = context.scene, _active(context)
         if edit.kind not in SHAPES:
             raise FootfallError(f'"{edit.name}" has no handle: set its values in the panel')
         if edit.handle is None:
@@ -130,13 +130,17 @@ class FOOTFALL_OT_check_edits(LongOperator, bpy.types.Operator):
         return jobs.check_edits(context.scene)
 
 
+def _active(context: bpy.types.Context) -> Entry:
+    return context.scene.footfall.edits[context.scene.footfall.active_edit]
+
+
 def _take_handle(context: bpy.types.Context) -> None:
     """With the arrows and the ring that drag it, whichever tool is active."""
     FOOTFALL_OT_pick_people.put_down()
     context.view_layer.update()
     select_handle(context.scene.footfall, context)
     if context.space_data and context.space_data.type == "VIEW_3D":
-        handle = active_in(context.scene, "edit").handle
+        handle = _active(context).handle
         context.space_data.show_gizmo_object_translate = not all(handle.lock_location)
         context.space_data.show_gizmo_object_rotate = not all(handle.lock_rotation)
 

@@ -10,7 +10,6 @@ from ..scene import status
 from ..scene.editing.results import Shown, shown_of, time_now
 from ..scene.inspector import required_simulation
 from ..scene.picking import pick, picked_codes
-from ..scene.properties.lists import active_in
 from ..scene.units import metres_per_unit
 from ..sim.editing.identities import from_text, parts_of
 from ..sim.errors import FootfallError
@@ -122,8 +121,8 @@ class FOOTFALL_OT_pick_crowd(OnSimulation, bpy.types.Operator):
 
     def edit(self, context: bpy.types.Context) -> None:
         edited = _shown(context.scene).edited
-        codes = edited.identities[edited.appears]
-        pick(context.scene, codes[parts_of(codes)[0] == active_in(context.scene, "crowd").key])
+        codes, settings = edited.identities[edited.appears], context.scene.footfall
+        pick(context.scene, codes[parts_of(codes)[0] == settings.crowds[settings.active_crowd].key])
 
 
 class FOOTFALL_OT_pick_edited(OnSimulation, bpy.types.Operator):

@@ -65,7 +65,8 @@ def _set_aside(edit: Entry, simulation: Simulation) -> None:
     scene = edit.id_data
     if (people := people_of(edit, simulation)) is None:
         return
-    bodies, tried = standing_at(people.recording, time_now(scene, simulation)), []
+    bodies = standing_at(people.recording, time_now(scene, simulation))
+    tried: list[tuple] = []
     for angle in bodies.headings[0] + np.radians([90, -90, 180, 0]):
         way = np.array([np.cos(angle), np.sin(angle), 0])
         edit.offset = way * (np.ptp(bodies.feet[: len(people)] @ way) + COPY_GAP) / metres_per_unit(scene)

@@ -96,10 +96,7 @@ class Company:
 
     @property
     def scene(self) -> bpy.types.Scene:
-        for scene in bpy.data.scenes:
-            if scene.session_uid == self.scene_id:
-                return scene
-        raise FootfallError("The scene was deleted during the bake: bake again")
+        return scene_with(self.scene_id)
 
     def __iter__(self) -> Iterator[Life]:
         return map(Life, *(column.tolist() for column in self.lives))
@@ -157,3 +154,10 @@ class Company:
             outfits |= dealt
         yield from staging.paused(Progress(0, "Preparing motion, which is compiled on first use"))
         return models, outfits | redressed
+
+
+def scene_with(scene_id: int) -> bpy.types.Scene:
+    for scene in bpy.data.scenes:
+        if scene.session_uid == scene_id:
+            return scene
+    raise FootfallError("The scene was deleted during the bake: bake again")

@@ -17,8 +17,8 @@ from ...sim.rigs.quaternions import IDENTITY, continuous
 from ...sim.rigs.skeleton import Skeleton
 from ...sim.shot import Actor
 from ..units import frame_rate, metres_per_unit
-from .bake import scene_with
 from .baked import LINE_UP
+from .company import scene_with
 from .rig import FRONT, fill_material
 from .staging import Staging
 from .troupe import model_of, outfits_of
