@@ -8,7 +8,6 @@ from ..scene.picking import picked, picked_codes
 from ..scene.promoting.layering import add_layer
 from ..scene.promoting.making import promote, select
 from ..scene.promoting.taking import give_back
-from ..scene.properties.lists import active_in
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from .edit import EditOperator
@@ -17,7 +16,7 @@ from .shot import unless_object_mode
 
 
 def _active_rig(context: bpy.types.Context) -> bpy.types.Object:
-    rig = active_in(context.scene, "hero_rig").rig
+    rig = context.scene.footfall.hero_rigs[context.scene.footfall.active_hero_rig].rig
     if rig is None or context.scene not in rig.users_scene:
         raise FootfallError("That hero rig has been deleted: undo, or press Return to Crowd")
     return rig

@@ -64,7 +64,7 @@ class FOOTFALL_OT_remove_take(EditOperator, bpy.types.Operator):
     needs = "take"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        title = f'Delete "{active_in(context.scene, "take").name}"?'
+        title = f'Delete "{_take(context.scene, "").name}"?'
         return context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Delete", translate=False)
 
     def edit(self, context: bpy.types.Context) -> None:
@@ -103,7 +103,7 @@ class FOOTFALL_OT_lock_crowd(EditOperator, bpy.types.Operator):
         scene, crowds = context.scene, context.scene.footfall.crowds
         if self.index >= len(crowds):
             raise FootfallError(f"There is no crowd {self.index}: the list has {len(crowds)}, counted from 0")
-        crowd = crowds[self.index] if self.index >= 0 else active_in(scene, "crowd")
+        crowd = crowds[self.index if self.index >= 0 else scene.footfall.active_crowd]
         if not crowd.locked_in:
             _refuse_a_live_preview(scene)
         verb, others = ("Unlocked", locking.unlock(crowd)) if crowd.locked_in else ("Locked", locking.lock(crowd))

@@ -48,7 +48,7 @@ def _gaps(crowd: bpy.types.PropertyGroup) -> list[str]:
 
 def gray_if_locked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     """For the settings of the active crowd."""
-    layout.enabled = not active_in(context.scene, "crowd").locked_in
+    layout.enabled = not context.scene.footfall.crowds[context.scene.footfall.active_crowd].locked_in
 
 
 def means_note(layout: bpy.types.UILayout, crowd: bpy.types.PropertyGroup) -> None:

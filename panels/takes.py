@@ -59,9 +59,9 @@ class FOOTFALL_PT_take_settings(SidebarPanel, bpy.types.Panel):
         return take is not None and take.simulation is not None
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout = self.layout
+        layout, settings = self.layout, context.scene.footfall
         try:
-            found = differences(context.scene, active_in(context.scene, "take").simulation)
+            found = differences(context.scene, settings.takes[settings.active_take].simulation)
         except FootfallError as error:
             mistakes(layout, [str(error)])
             return

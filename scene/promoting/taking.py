@@ -122,7 +122,7 @@ def _hold_props(entry: Entry, names: set[str], ledger: str) -> None:
 
 def _rehouse(scene: bpy.types.Scene, thing: bpy.types.Object, old: bpy.types.Collection | None) -> None:
     """One that the user has moved to a collection of their own stays there."""
-    if old not in thing.users_collection:
+    if old is None or old not in thing.users_collection:
         return
     if (home := scene.get(HOME)) not in scene.collection.children_recursive:
         scene[HOME] = home = bpy.data.collections.new(HOME_NAME)

@@ -37,7 +37,9 @@ def carriers_in(scene: bpy.types.Scene, roster: Roster) -> dict[Carrier, list[bp
         said = next((one for one in line if one.footfall_hero.avoid != "AUTO"), None)
         is_forced = bool(said and said.footfall_hero.avoid == "ALWAYS")
         mover = rig or next((one for one in line if _is_animated(one) or one == said), None)
-        is_ours = any("footfall_output" in one for one in line) and not (is_forced and said == rig and KEPT in rig)
+        is_ours = any("footfall_output" in one for one in line) and not (
+            is_forced and said == rig and KEPT in (rig or ())
+        )
         if mover is None or (said and not is_forced) or is_ours:
             continue
         is_own = rig and not cast.isdisjoint(rig.instance_collection.all_objects if rig == thing else [rig])

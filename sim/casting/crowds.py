@@ -42,7 +42,7 @@ def deal_crowds(floors: dict[str, Floor], shot: Shot) -> Work[Cast]:
 
     Crowds whose places are meant for them come first, and those that are scattered keep clear of them.
     """
-    ordered = sorted((*shot.crowds, *shot.locks), key=_turn)
+    ordered = sorted(list[Crowd | Lock]((*shot.crowds, *shot.locks)), key=_turn)
     walking = [crowd for crowd in ordered if isinstance(crowd, Crowd) and not crowd.flies]
     markers = np.unique(shot.layout.scenery.owners[shot.layout.scenery.roles == Role.MARKER])
     names = list(dict.fromkeys(map(_profile, ordered)))

@@ -207,13 +207,17 @@ def test_a_duplicate_stands_for_nobody_and_a_deleted_rig_gives_its_person_back(s
     assert bpy.data.actions[action].use_fake_user
 
 
-def test_undo_takes_a_promotion_back(scene):
+def test_undo_takes_back_a_return_and_a_promotion(scene):
     add_room(count=2, frames=12)
     baked()
     before = census()
     bpy.ops.ed.undo_push()
     promoted(0)
     bpy.ops.ed.undo_push()
+    operators.return_to_crowd()
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    assert (stale(), bpy.context.scene.footfall.hero_rigs[0].rig.name) == (set(), "Crowd 1 0000")
     bpy.ops.ed.undo()
     assert (census(), len(bpy.context.scene.footfall.hero_rigs)) == (before, 0)
 
