@@ -50,7 +50,7 @@ def build(scene: bpy.types.Scene, seed: int, tiers: tuple[Tier, ...] = TIERS, sh
         _add_walkers(scene, side, own, rows, share, seed)
         _add_players(scene, side, ball, seed)
     add_daylight(scene, 50, -50)
-    add_camera(scene, (21, 27, 7.5), (62, 27, 7.5), 22)
+    add_camera(scene, (45, 28, 4.5), (57, 43, 6), 24)
 
 
 def _add_seated(scene: bpy.types.Scene, side: Side, seats: str, ball: str, share: float, seed: int) -> None:
