@@ -70,6 +70,7 @@ def stock_costs(people: int) -> tuple[float, dict[str, Cost]]:
     """With the seconds of the bake. The set is deleted, and no skin is deformed as the frames are stepped through."""
     scene = set_up(people)
     bpy.ops.footfall.simulate()
+    scene.footfall.bake.reduction = 0  # the glTF exporter falls back on sampling where a bone's curves differ in keys
     baking, rigs = timed(lambda: bpy.ops.footfall.bake(mode="KEYFRAMES")), rigs_of(scene)
     assert len(rigs) == people
     bpy.data.batch_remove([thing for thing in scene.objects if thing.type != "ARMATURE" and not thing.parent])
