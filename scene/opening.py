@@ -1,10 +1,11 @@
 """Opens a .blend without running its scripts, or imports an exchange file into an empty one, and saves a copy."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 
 import bpy
@@ -30,7 +31,8 @@ def save_blend(path: Path) -> None:
     """A copy of the open file, whole or not at all. Its relative paths lead where they did."""
     draft = path.absolute().with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(draft), compress=True, copy=True, relative_remap=True)
+        with redirect_stdout(io.StringIO()):  # Blender would name the draft
+            bpy.ops.wm.save_as_mainfile(filepath=str(draft), compress=True, copy=True, relative_remap=True)
         _check_end(draft)
         draft.replace(path)
     except (RuntimeError, OSError) as error:
