@@ -24,7 +24,8 @@ def write_split_fbx(path: Path, delivery: Delivery) -> Work[Path]:
     """Into a folder that has the path's name without its suffix, which it gives."""
     with whole_files() as files:
         parts = _Parts(Folder(path.with_suffix(""), files), delivery)
-        characters, people = [], []
+        characters = []
+        people: list[dict[str, Any]] = []
         for rig, worn in _wardrobes(delivery).items():
             yield Progress(0, "Writing the characters")
             characters.append(parts.character(rig, worn))
