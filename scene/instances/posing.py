@@ -124,5 +124,5 @@ class Posing:
 
 def _cut(character: Character, kinds: Kinds, row: int) -> tuple[Section, ...]:
     return character.kept(
-        (cut, kinds.cuts[row]), lambda: cut(character.skeleton, bool(kinds.gazes[row]), bool(kinds.walks[row]))
+        (cut, kinds.cuts[row]), lambda: cut(character.skeleton, *(bool(one[row]) for one in kinds[:3]))
     )

@@ -47,7 +47,7 @@ def wire_play(wiring: Wiring, influences: int = 0) -> None:
 
     entry = wiring.look_up(track, "entry", "INT", now)
     points = wiring("GeometryNodeSetPosition", wiring.geometry, None, at_time("position", "FLOAT_VECTOR", "VECTOR", 1))
-    is_shown = wiring("FunctionNodeCompare", named={2: entry, 3: HIDDEN}, data_type="INT", operation="NOT_EQUAL")
+    is_shown = wiring.whole("SUBTRACT", entry, HIDDEN)  # true if above 0
     turn, size = at_time("turn", "QUATERNION", "ROTATION", 3), wiring.attribute("size", "FLOAT_VECTOR")
     wiring.output(wiring("GeometryNodeInstanceOnPoints", points, is_shown, poses, True, entry, turn, size))
 

@@ -10,7 +10,7 @@ from ..recording import Recording
 
 STILL, CLIMB = 0.05, 0.3  # m: the most that one who stays put moves, and the least that one who climbs rises
 RUN = 2.2  # m/s
-LOOKS = (Deed.LOOK, Deed.PAIR)
+LOOKS, GESTURES = (Deed.LOOK, Deed.PAIR), (Deed.PLAY, Deed.PAIR, Deed.REACH)
 CUE_BITS = 30
 
 
@@ -19,12 +19,13 @@ class Kinds(NamedTuple):
 
     gazes: np.ndarray
     walks: np.ndarray
+    gestures: np.ndarray
     doings: np.ndarray  # equal for those who do the same things, at whatever time and place
 
     @property
     def cuts(self) -> np.ndarray:
         """Equal for those who are cut alike."""
-        return 2 * self.gazes + self.walks
+        return 4 * self.gestures + 2 * self.gazes + self.walks
 
 
 def kinds_of(recording: Recording) -> Kinds:
@@ -34,8 +35,10 @@ def kinds_of(recording: Recording) -> Kinds:
     seconds = recording.offsets[:: recording.rate, :, :2]
     for before, after in pairwise(seconds):
         runs |= np.hypot(*(after - before).T) > RUN
-    gazes = np.isin(np.arange(count), acts["agent"][np.isin(acts["deed"], LOOKS)])
+    gazes, gestures = (
+        np.isin(np.arange(count), acts["agent"][np.isin(acts["deed"], deeds)]) for deeds in (LOOKS, GESTURES)
+    )
     doings = (walks + 2 * runs + 4 * (spans[:, 2] > CLIMB)).astype(np.int64)
     for table, name, shift, room in ((trips, "kind", 3, 8), (acts, "deed", 11, 16), (acts, "cue", 27, CUE_BITS)):
         np.bitwise_or.at(doings, table["agent"], 1 << shift + table[name].astype(np.int64) % room)
-    return Kinds(gazes, walks, doings)
+    return Kinds(gazes, walks, gestures, doings)

@@ -60,18 +60,15 @@ class Markers(NamedTuple):
         return self._replace(influences=influences[influences["marker"] >= 0], gains=self.gains[chosen])
 
 
-def cut(skeleton: Skeleton, gazes: bool, walks: bool) -> tuple[Section, ...]:
+def cut(skeleton: Skeleton, gazes: bool, walks: bool, gestures: bool) -> tuple[Section, ...]:
     """Parts that move each in their own way need far fewer poses apart than together, but each costs time to place."""
-    limbs = [
-        Section(f"Leg {number}", leg.thigh, frozenset(branch(skeleton, leg.thigh)))
-        for number, leg in enumerate(skeleton.legs, 1)
-    ]
-    if limbs and not walks:
-        limbs = [Section("Legs", PELVIS, frozenset().union(*(limb.bones for limb in limbs)))]
-    if gazes := gazes and skeleton.head != PELVIS:
-        limbs.append(Section("Head", skeleton.head, frozenset(branch(skeleton, skeleton.head))))
+    roots = {f"Leg {number}": leg.thigh for number, leg in enumerate(skeleton.legs, 1) if walks}
+    roots |= {f"Arm {number}": arm.upper for number, arm in enumerate(skeleton.arms, 1) if gestures}
+    roots |= {"Head": skeleton.head} if gazes and skeleton.head != PELVIS else {}
+    limbs = [Section(name, root, frozenset(branch(skeleton, root))) for name, root in roots.items()]
     rest = frozenset(range(len(skeleton.names) + 1)).difference(*(limb.bones for limb in limbs))
-    return Section("Trunk" if gazes else "Body", (PELVIS, *skeleton.spine)[-1], rest, is_limb=False), *limbs
+    kept = (word for word, limb in (("Legs", "Leg 1"), ("Arms", "Arm 1"), ("Head", "Head")) if limb not in roots)
+    return Section(" ".join(("Trunk", *kept)), (PELVIS, *skeleton.spine)[-1], rest, is_limb=False), *limbs
 
 
 def markers_of(skeleton: Skeleton, section: Section, bound: Bound, error: float) -> Markers:
