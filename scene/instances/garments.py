@@ -11,7 +11,7 @@ from ...sim.instancing.skinning import Bound, joined
 from ..write.models import Model
 from .parts import MESHED, RestPart, read_rest, stand_in
 from .tints import Tint, matted, tints_of
-from .trees import bind
+from .trees import FACES, bind
 from .wiring import store
 
 
@@ -96,7 +96,8 @@ class Flesh:
                 mesh.materials[slot] = matted(staging, material) if has_matte else material
             for section in sections:
                 store(mesh, faces_of(section), self._faces(index, section), "FACE")
-            collection.objects.link(staging.store(staging.new("objects", label, mesh)))
+            collection.objects.link(thing := staging.store(staging.new("objects", label, mesh)))
+            thing.vertex_groups.clear()
         return collection.session_uid
 
     def _values(
@@ -112,4 +113,4 @@ class Flesh:
 
 def faces_of(section: Section) -> str:
     """The name of the attribute that marks them."""
-    return f"footfall_in_{section.name.lower().replace(' ', '_')}"
+    return FACES.format(section.name)

@@ -6,7 +6,8 @@ from ...sim.instancing.skinning import Bound
 from ...sim.instancing.tracks import HIDDEN
 from .wiring import Socket, Wiring, store
 
-BONE, WEIGHT, SWELL, REST = "footfall_bone_{}", "footfall_weight_{}", "footfall_swell", "footfall_rest"
+BONE, WEIGHT, SWELL, REST = "footfall_skin_bone_{}", "footfall_skin_weight_{}", "footfall_skin_swell", "footfall_rest"
+FACES, SKINNING = "footfall_skin_in_{}", "footfall_skin_*"
 
 
 def bind(mesh: bpy.types.Mesh, bound: Bound) -> None:
@@ -95,9 +96,18 @@ class _Section:
         mesh = wiring(
             "GeometryNodeSetPosition", self.mesh, None, _skinned(wiring, self.table, row, stout, self.influences)
         )
+        mesh = wiring("GeometryNodeRemoveAttribute", mesh, named={"Name": SKINNING})  # each costs time on every frame
+        _by_wildcard(mesh.node)
         generated = next(number for number, socket in enumerate(closing.inputs) if socket.type == "GEOMETRY")
         wiring.feed(closing, {generated: wiring("GeometryNodeGeometryToInstance", mesh)})
         return [socket for socket in closing.outputs if socket.type == "GEOMETRY"][-1]
+
+
+def _by_wildcard(node: bpy.types.Node) -> None:
+    if "Pattern Mode" in node.inputs:
+        node.inputs["Pattern Mode"].default_value = "Wildcard"
+    else:
+        node.pattern_mode = "WILDCARD"  # Blender 4
 
 
 def _with_strange(wiring: Wiring, section: _Section, poses: Socket, frame: Socket) -> Socket:

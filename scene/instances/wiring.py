@@ -27,7 +27,7 @@ _WIDTHS = {"b": np.bool_, "i": np.int32, "f": np.float32}
 
 class Wiring:
     def __init__(self, tree: bpy.types.NodeTree) -> None:
-        self.tree, tree.is_modifier = tree, True
+        self.tree = tree
         self._depths: dict[str, int] = {}
         self._columns: Counter[int] = Counter()
         self._inputs = self.node("NodeGroupInput")
@@ -88,11 +88,19 @@ class Wiring:
 def play_with(
     staging: Staging, thing: bpy.types.Object, name: str, wire: Callable[[Wiring], None], **inputs: Any
 ) -> bpy.types.Modifier:
-    """Add a modifier with the bake's one tree of that name."""
+    """Add a modifier with the bake's one tree of that name.
+
+    Its nodes are in a group, as Blender inspects every mesh on every link of the outermost tree, for the editor.
+    """
 
     def make() -> bpy.types.NodeTree:
-        wire(Wiring(tree := staging.new("node_groups", name, "GeometryNodeTree")))
-        return tree
+        inner, outer = (staging.new("node_groups", one, "GeometryNodeTree") for one in (f".{name}", name))
+        wire(Wiring(inner))
+        wiring, outer.is_modifier = Wiring(outer), True
+        sockets = [socket for socket in inner.interface.items_tree if socket.in_out == "INPUT"][1:]
+        given = [wiring.input(socket.name, socket.socket_type.removeprefix("NodeSocket")) for socket in sockets]
+        wiring.output(wiring("GeometryNodeGroup", wiring.geometry, *given, node_tree=inner))
+        return outer
 
     modifier = thing.modifiers.new("Footfall", "NODES")
     modifier.node_group = staging.once(name, make)
