@@ -16,7 +16,18 @@ SECONDS, GOAL_SECONDS, PICTURE_SECONDS = 10, 6, 8.5
 GOAL = "Goal"  # the marker
 PREROLL = 2.0  # s in which those on the stairs get going
 WAVE_SECONDS, WAVES = 12, 3  # from one to the next; and how many are going round as the shot opens
-FANS = ("Casual Man", "Teenager", "Athlete", "Old Man", "Student", "Shopper")  # each has poses of its own to store
+FANS = (
+    "Casual Man",
+    "Teenager",
+    "Worker",
+    "Athlete",
+    "Old Man",
+    "Commuter",
+    "Young Woman",
+    "Student",
+    "Shopper",
+    "Old Woman",
+)
 AWAY_SECTIONS = range(-3, 6)  # the east end, with one corner and most of the other
 
 
@@ -87,5 +98,3 @@ def _add_players(scene: bpy.types.Scene, side: Side, ball: str, seed: int) -> No
 
 def _dress(crowd: Entry, side: Side, share: float) -> None:
     crowd.team.share, (crowd.team.first, crowd.team.second) = share, side.colors
-    for line in crowd.cast:
-        line.build_spread = 0  # and so has each build

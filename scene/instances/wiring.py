@@ -41,7 +41,7 @@ class Wiring:
         self.tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
         self.node("NodeGroupOutput", geometry)
 
-    def node(self, kind: str, *values: Socket, named: dict[str, Socket] | None = None, **settings: Any) -> Any:
+    def node(self, kind: str, *values: Socket, named: dict[Any, Socket] | None = None, **settings: Any) -> Any:
         node = self.tree.nodes.new(kind)
         for name, setting in settings.items():
             setattr(node, name, setting)
@@ -60,7 +60,7 @@ class Wiring:
         self._depths[node.name], node.location = depth, (depth * NODE_STEPS[0], -self._columns[depth] * NODE_STEPS[1])
         self._columns[depth] += 1
 
-    def __call__(self, kind: str, *values: Socket, named: dict[str, Socket] | None = None, **settings: Any) -> Socket:
+    def __call__(self, kind: str, *values: Socket, named: dict[Any, Socket] | None = None, **settings: Any) -> Socket:
         """The first output of a new node."""
         return self.node(kind, *values, named=named, **settings).outputs[0]
 

@@ -25,13 +25,13 @@ INSTANCES_A_RIG = 8  # that take as long to bake
 
 
 class Baked(NamedTuple):
-    count: int  # people
+    people: int
     warnings: tuple[str, ...] = ()
     kept: int = 0  # of the people, those who were left as the last bake made them
 
 
 def bake_keyframes(company: Company, ledger: str = LEDGER) -> Work[int]:
-    return (yield from bake_crowd(company, BakeSettings(), ledger)).count
+    return (yield from bake_crowd(company, BakeSettings(), ledger)).people
 
 
 def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER, basis: str = "") -> Work[Baked]:

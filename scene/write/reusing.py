@@ -18,7 +18,7 @@ def reusable(company: Company, basis: str, ledger: str) -> np.ndarray:
         return np.zeros(len(rows), bool)
     old, new = np.frombuffer(scene[ledger]["signatures"], np.uint64), company.edited.signatures
     old, new = (np.pad(one, (0, max(len(old), len(new)) - len(one))) for one in (old, new))
-    there = [person.rig[AGENT] for person in baked_people(scene, ledger)]
+    there = [person.rig.get(AGENT, -1) for person in baked_people(scene, ledger)]
     # The scene's props are made anew with all who handle them. The last person has those that nobody does.
     is_kept = (old == new)[rows] & np.isin(rows, there[:-1]) & ~np.isin(rows, company.recording.handlings["agent"])
     is_kept[-1:] &= not is_kept.all()  # and there is always a last
@@ -33,7 +33,7 @@ def note_basis(company: Company, basis: str, ledger: str) -> None:
 def lift(scene: bpy.types.Scene, rows: np.ndarray, ledger: str) -> list[list[bpy.types.Object]]:
     """Take people out of the ledger, so that they outlast it. Gives the armature and then the other objects of each."""
     wanted = set(rows.tolist())
-    people = [person for person in baked_people(scene, ledger) if person.rig[AGENT] in wanted] if wanted else []
+    people = [person for person in baked_people(scene, ledger) if person.rig.get(AGENT) in wanted] if wanted else []
     for person in people:
         del scene[ledger]["rigs"][person.number]
         for key in person.bodies:

@@ -70,11 +70,11 @@ class Matcher:
 
     def settle(self) -> None:
         dictionaries = list(self.dictionaries.values())
-        share_out(lambda _, part: [dictionary.settle() for dictionary in dictionaries[part]], len(dictionaries), 1)
+        share_out(lambda _, part: list(map(Dictionary.settle, dictionaries[part])), len(dictionaries), 1)
 
     def add(self, sections: tuple[Section, ...], people: People, troop: Troop) -> None:
         shape, shown = troop.facings.shape, self.shown(sections)
-        found = {
+        found: dict[Section, tuple[np.ndarray, ...]] = {
             section: (np.empty((*shape, 3), np.float32), np.empty((*shape, 4), np.float32), np.empty(shape, np.int32))
             for section in shown
         }

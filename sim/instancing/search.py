@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import inlined, kernel
+from ..jit import float32, inlined, kernel
 
 SLACK = 1.001  # so that rounding hides no tie
 
@@ -30,7 +30,7 @@ def nearest(index: Index, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     found, squares = np.zeros(len(points), np.int32), np.full(len(points), np.inf, np.float32)
     best = 0
     for row in range(len(points) if len(index.points) else 0):
-        start, least = best, _square(points, row, index.points, best, np.float32(np.inf))
+        start, least = best, _square(points, row, index.points, best, float32(np.inf))
         rank, limit = 1, 4 * SLACK * least
         while rank < len(index.points) and index.gaps[start, rank] <= limit:
             other, rank = index.neighbors[start, rank], rank + 1
@@ -47,7 +47,7 @@ def nearest_of_all(known: np.ndarray, points: np.ndarray) -> np.ndarray:
     """With no index, which would cost more than it saved for a few shapes."""
     found = np.zeros(len(points), np.int32)
     for row in range(len(points)):
-        least = np.float32(np.inf)
+        least = float32(np.inf)
         for other in range(len(known)):
             square = _square(points, row, known, other, least)
             if square < least:
@@ -58,7 +58,7 @@ def nearest_of_all(known: np.ndarray, points: np.ndarray) -> np.ndarray:
 @kernel
 def uncovered(known: np.ndarray, points: np.ndarray, order: np.ndarray, reach: float) -> np.ndarray:
     """Those of some shapes, taken in an order, that are out of reach of all that are known or were taken before."""
-    taken, count, limit = np.empty(len(points), np.int64), 0, np.float32(reach * reach)
+    taken, count, limit = np.empty(len(points), np.int64), 0, float32(reach * reach)
     for row in order:
         is_new = True
         for other in range(len(known) + count):
@@ -78,14 +78,14 @@ def _gaps(points: np.ndarray) -> np.ndarray:
     gaps = np.zeros((len(points), len(points)), np.float32)
     for row in range(len(points)):
         for other in range(row):
-            gaps[row, other] = gaps[other, row] = _square(points, row, points, other, np.float32(np.inf))
+            gaps[row, other] = gaps[other, row] = _square(points, row, points, other, float32(np.inf))
     return gaps
 
 
 @inlined
 def _square(points: np.ndarray, row: int, others: np.ndarray, other: int, enough: float) -> float:
     """The squared distance, or something above `enough` if it is."""
-    most = np.float32(0)
+    most = float32(0)
     for marker in range(points.shape[1]):
         x, y = points[row, marker, 0] - others[other, marker, 0], points[row, marker, 1] - others[other, marker, 1]
         z = points[row, marker, 2] - others[other, marker, 2]

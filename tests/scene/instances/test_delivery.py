@@ -64,7 +64,7 @@ def rendered(scene, frame, path):
 def bake_walk(scene, mode, recording, first_frame=1):
     scene.footfall.crowds.add().cast.add().build_spread = 0
     company = Company.of(scene, recording, {0: level().floor(recording.origin)}, first_frame)
-    assert finish(bake_crowd(company, BakeSettings(mode=mode))).count == len(recording.agents)
+    assert finish(bake_crowd(company, BakeSettings(mode=mode))).people == len(recording.agents)
 
 
 @FORMS
