@@ -27,7 +27,7 @@ def delivered(character="", count=2, frames=12, **settings):
 
 def matrix_of(track, index):
     offset, turn, scale = (part[min(max(index, 0), len(part) - 1)].tolist() for part in track)
-    matrix = np.array(Matrix.LocRotScale(None, Quaternion(turn), scale))
+    matrix = np.array(Matrix.LocRotScale(None, Quaternion(turn), scale), float)
     matrix[:3, 3] = offset
     return matrix
 

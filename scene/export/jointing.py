@@ -101,7 +101,12 @@ def _rooted(bones: Sequence[Bone]) -> Sequence[Bone]:
     is_alone = all(bone.parent != NO_BONE for bone in bones[1:])
     if is_alone and bones[0].source == NO_BONE and is_underfoot(bones[0].rest):
         return bones
-    name, taken = ROOT, {bone.name.lower() for bone in bones}
-    while name in taken:
+    return under(Bone(free_name(ROOT, bones), NO_BONE, np.eye(4)), bones)
+
+
+def free_name(name: str, bones: Sequence[Bone]) -> str:
+    """Some engines do not tell names apart by case."""
+    taken = {bone.name.lower() for bone in bones}
+    while name.lower() in taken:
         name += "_"
-    return under(Bone(name, NO_BONE, np.eye(4)), bones)
+    return name

@@ -19,7 +19,7 @@ from ...sim.rigs.kinematics import forward_kinematics
 from ...sim.rigs.quaternions import UP, about, from_matrices, inverse, multiply, to_matrices
 from ...sim.rigs.skeleton import NO_BONE, PELVIS, Skeleton
 from ..write.rig import FRONT, TO_ARMATURE
-from .jointing import Armature, Bone, Jointing, bones_of, is_underfoot, under
+from .jointing import Armature, Bone, Jointing, bones_of, free_name, is_underfoot, under
 
 SAME = 1e-4  # by which the matrices of one place may differ
 
@@ -111,6 +111,11 @@ def _own_bones(skeleton: Skeleton, armature: Armature, own: armatures.Rig) -> li
         tops = [top for top in above[-1:] if own.names[top] not in skeleton.names]
         return under(Bone(own.names[tops[0]], NO_BONE, places[tops[0]]), bones) if tops else bones
     idle = {own.names[bone] for bone in above if not own.is_used[bone]}
-    idle |= {own.names[top] for top in above[-1:] if is_underfoot(places[top])}  # its stray weights go to the hips
     sources = {name: bone for bone, name in enumerate(skeleton.names) if name not in idle}
-    return list(map(Bone, own.names, own.parents, places, (sources.get(name, NO_BONE) for name in own.names)))
+    bones = list(map(Bone, own.names, own.parents, places, (sources.get(name, NO_BONE) for name in own.names)))
+    if above[-1:] == [0] and bones[0].source != NO_BONE and is_underfoot(places[0]):
+        # The root must stay on the ground, and the skin that is weighted to it goes with the hips.
+        root, hips = bones[0], own.names.index(skeleton.names[PELVIS])
+        holder = Bone(free_name(f"{root.name}_skin", bones), hips, armature.rests[root.source], root.source)
+        return [root._replace(source=NO_BONE), *bones[1:], holder]
+    return bones

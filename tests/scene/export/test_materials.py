@@ -98,7 +98,7 @@ def test_a_file_is_passed_on_as_it_is_or_else_turned_to_png(scene, tmp_path, kin
     texture = Library().material(key_of(textured(image))).maps["color"]
     assert texture.name == "a_w_rn_shirt" + (".jpg" if kind == "JPEG" else ".png")
     assert (texture.data == data) == (kind in ("PNG", "JPEG"))
-    assert np.abs(loaded(texture, tmp_path) - pixels_of(image)).max() < 0.006
+    assert np.abs(loaded(texture, tmp_path) - pixels_of(image).clip(0, 1)).max() < 0.006
 
 
 def test_roughness_metal_and_alpha_are_put_in_their_channels(scene, tmp_path):

@@ -130,6 +130,15 @@ def test_a_rig_keeps_its_names_parents_and_rest_pose_under_one_root(scene, make)
     assert worst_gap(rigs, delivery) < NEAR
 
 
+def test_a_root_that_holds_some_skin_is_still_the_root(scene):
+    armature = rigging.unreal()
+    body = next(thing for thing in armature.children if thing.vertex_groups)
+    (body.vertex_groups.get("root") or body.vertex_groups.new(name="root")).add(range(40), 0.5, "ADD")
+    rigs, delivery = delivered(armature.name, root_motion=True)
+    names = delivery.people[0].rig.names
+    assert (names[0], names[-1]) == ("root", "root_skin") and worst_gap(rigs, delivery) < NEAR
+
+
 def test_a_control_rig_gives_its_deforming_bones_under_its_root(scene):
     rigs, delivery = delivered(rigging.rigify().name, 1)
     names = delivery.people[0].rig.names
