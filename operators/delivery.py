@@ -8,7 +8,7 @@ from bpy.props import EnumProperty
 
 from ..scene import jobs
 from ..scene.export.formats import FORMATS, format_of
-from ..scene.properties.generated import property_for
+from ..scene.properties.generated import property_for, shown
 from ..sim.delivery_settings import DeliverySettings
 from ..sim.progress import Work
 from .shot import FileOperator, file_properties, unless_out_of_edit_mode, unless_simulated
@@ -59,7 +59,7 @@ class FOOTFALL_OT_export(FileOperator, bpy.types.Operator):
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
         self.layout.prop(self, "format")
         for name in FORMATS[self.format].options:
-            self.layout.prop(context.scene.footfall.delivery, name)
+            self.layout.prop(settings := context.scene.footfall.delivery, shown(settings, name))
 
     def job(self: Any, context: bpy.types.Context) -> Work[jobs.Outcome]:
         names = (name for name, *_ in DeliverySettings.described() if self.properties.is_property_set(name))

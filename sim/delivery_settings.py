@@ -37,7 +37,7 @@ class DeliverySettings(Settings):
     root_motion: bool = setting(
         False, "Root Motion", "The root bone travels, and each person's object stays where they start"
     )
-    layout: str = setting(ONE_FILE, "FBX Layout", "How an FBX export is split into files", choices=_LAYOUTS)
+    fbx_layout: str = setting(ONE_FILE, "FBX Layout", "How an FBX export is split into files", choices=_LAYOUTS)
     unique_bones: bool = setting(
         False, "Unique glTF Bones", "Puts each person's number before their bones' names, which assimp needs"
     )

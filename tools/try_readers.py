@@ -187,7 +187,7 @@ def placed_by_assimp(assimp: list[str], path: Path) -> Joints:
 def try_placements(options: argparse.Namespace, baked: Joints, folder: Path) -> bool:
     """FBX with a file for each person."""
     print("crowd/placements.json")
-    bpy.ops.footfall.export(filepath=str(folder / "crowd.fbx"), preset="GODOT", layout="PER_AGENT")
+    bpy.ops.footfall.export(filepath=str(folder / "crowd.fbx"), preset="GODOT", fbx_layout="PER_AGENT")
     path, results = folder / "crowd" / "placements.json", []
     if "godot" in options.readers:
         joints, complaints = ask_godot(options.godot, path, GODOT_AS_KEYED)

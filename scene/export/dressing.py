@@ -43,8 +43,9 @@ def dress(scene: bpy.types.Scene, key: int, model: Model, outfits: list[Outfit],
     if isinstance(model, BuiltInModel):
         rigging = _built_in_rigging(name, skeleton, model.height / skeleton.height)
         return Dressed(rigging, _built_in(model, rigging, outfits, library))
-    assert isinstance(model, CopyModel)
-    armature = character_with(scene, key).armature
+    entry = character_with(scene, key)
+    assert entry is not None and isinstance(model, CopyModel)
+    armature = entry.armature
     rigging = Rigging(name, skeleton, size_of_rig(armature, skeleton), rig_of(armature), _held_scales(model))
     return Dressed(rigging, (yield from _copied(scene, model, rigging, outfits, library)))
 

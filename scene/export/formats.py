@@ -13,7 +13,7 @@ class Format(NamedTuple):
 TRAJECTORIES = Format("Trajectories", (".csv",))
 FORMATS = {
     "GLTF": Format("glTF", (".glb", ".gltf"), ("preset", "root_motion", "unique_bones")),
-    "FBX": Format("FBX", (".fbx",), ("preset", "up", "unit", "root_motion", "layout")),
+    "FBX": Format("FBX", (".fbx",), ("preset", "up", "unit", "root_motion", "fbx_layout")),
     "USD": Format("USD", (".usdc", ".usda", ".usd", ".usdz"), ("preset", "up", "unit", "root_motion", "instanceable")),
     "CLIPS": Format("Shared Clips", (".json",), ("preset", "up", "unit", "walk_styles", "clip_error")),
     "CSV": TRAJECTORIES,

@@ -61,7 +61,10 @@ class Rigging(Jointing):
         if bone.source == NO_BONE or np.abs(self._fixes[index] - np.eye(4)).max() > SAME:
             return False
         if bone.source == PELVIS:
-            return all(self.bones[above].source == NO_BONE for above in line_from(self.rig.parents, bone.parent))
+            return all(
+                self.bones[above].source == NO_BONE
+                for above in line_from(dict(enumerate(self.rig.parents)), bone.parent)
+            )
         is_joined = self.bones[bone.parent].source == self.skeleton.parents[bone.source]
         return is_joined and bool(np.abs(self._fixes[bone.parent] - np.eye(4)).max() <= SAME)
 
@@ -105,7 +108,7 @@ def _own_bones(skeleton: Skeleton, armature: Armature, own: armatures.Rig) -> li
     places = _matrices(
         armatures.orthonormalized(linear @ own.axes), own.heads @ linear.T + skeleton.to_character[:3, 3]
     )
-    above = list(line_from(own.parents, own.names.index(skeleton.names[PELVIS])))[1:]
+    above = list(line_from(dict(enumerate(own.parents)), own.names.index(skeleton.names[PELVIS])))[1:]
     if own.is_control.any():
         bones = bones_of(armature)
         tops = [top for top in above[-1:] if own.names[top] not in skeleton.names]

@@ -1,7 +1,7 @@
 """What a material's nodes say, as far as an engine's material can say it too."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -25,7 +25,7 @@ class Source(NamedTuple):
     """A value that an image and the mesh's colors may multiply."""
 
     value: tuple[float, ...] = WHOLE  # linear red, green, blue and alpha, or a number four times
-    image: bpy.types.Image | None = None
+    image: Any = None  # a bpy.types.Image
     channel: int | None = None  # of the image, if only one is taken
     mapping: Mapping = Mapping()
     paint: str | None = None  # the name of a color attribute; empty for the one that renders
@@ -37,7 +37,7 @@ class Shading:
     def __init__(self, material: bpy.types.Material) -> None:
         self.lost: list[str] = []
         self.material, shaders = material, _shaders(material)
-        self.shader = next((node for node in shaders if node.type == "BSDF_PRINCIPLED"), next(iter(shaders), None))
+        self.shader: Any = next((node for node in shaders if node.type == "BSDF_PRINCIPLED"), next(iter(shaders), None))
         self.lost += [node.name for node in shaders if node != self.shader]
         self.is_principled = bool(self.shader and self.shader.type == "BSDF_PRINCIPLED")
         inputs = self.shader.inputs if self.shader else ()

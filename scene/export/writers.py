@@ -31,7 +31,7 @@ def _gltf(path: Path, company: Company, delivered: Delivered, settings: Delivery
 
 
 def _fbx(path: Path, company: Company, delivered: Delivered, settings: DeliverySettings) -> Work[Written]:
-    if settings.layout == PER_AGENT:
+    if settings.fbx_layout == PER_AGENT:
         return Written((yield from write_split_fbx(path, delivered.delivery)))
     yield from write_fbx(path, delivered.delivery)
     return Written(path)

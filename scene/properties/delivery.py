@@ -3,7 +3,7 @@
 import bpy
 
 from ...sim.delivery_settings import PRESETS, DeliverySettings
-from .generated import property_for
+from .generated import properties_for, property_for
 
 
 def _apply_preset(settings: bpy.types.PropertyGroup, context: bpy.types.Context) -> None:
@@ -12,7 +12,8 @@ def _apply_preset(settings: bpy.types.PropertyGroup, context: bpy.types.Context)
 
 
 class FootfallDelivery(bpy.types.PropertyGroup):
-    __annotations__ = {
-        name: property_for(default, about, options=set(), **({"update": _apply_preset} if name == "preset" else {}))
+    __annotations__ = properties_for(DeliverySettings) | {
+        name: property_for(default, about, options=set(), update=_apply_preset)
         for name, default, about in DeliverySettings.described()
+        if name == "preset"
     }

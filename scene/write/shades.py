@@ -45,9 +45,7 @@ class Shade(NamedTuple):
         shaded *= self.value * np.array(self.dye or 1, colors.dtype)
         if not self.keep_skin:
             return shaded
-        return colors + np.interp(hue, *zip(*SKIN_HUES, strict=True)).astype(colors.dtype)[..., None] * (
-            shaded - colors
-        )
+        return colors + np.interp(hue, *np.transpose(SKIN_HUES)).astype(colors.dtype)[..., None] * (shaded - colors)
 
 
 class Feed(NamedTuple):

@@ -80,7 +80,7 @@ def test_every_ending_is_written_with_no_bake_and_changes_nothing(scene, street,
     for suffix in jobs.EXPORT_SUFFIXES:
         assert operators.export(filepath=str(tmp_path / f"crowd{suffix}")) == {"FINISHED"}
         assert (tmp_path / f"crowd{suffix}").stat().st_size > 100
-    operators.export(filepath=str(tmp_path / "split.fbx"), layout="PER_AGENT")
+    operators.export(filepath=str(tmp_path / "split.fbx"), fbx_layout="PER_AGENT")
     assert len(list((tmp_path / "split").rglob("*.fbx"))) >= 3 and census() == before
 
 
@@ -101,6 +101,11 @@ def test_a_slice_with_nobody_in_it_is_an_empty_file(scene, street, tmp_path, suf
     outcomes = [finish(jobs.export(scene, tmp_path / f"{at}{suffix}", Slice(None, Share(at, 3)))) for at in (1, 2, 3)]
     assert sorted(outcome.summary.split()[1] for outcome in outcomes) == ["0", "1", "1"]
     assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_no_option_hides_a_member_of_the_operator(scene):
+    options = {option.identifier for option in operators.export.get_rna_type().properties} - {"rna_type"}
+    assert "fbx_layout" in options and options.isdisjoint(bpy.types.Operator.bl_rna.properties.keys())
 
 
 def test_the_menu_and_the_panel_offer_every_format(scene):
