@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..rigs.kinematics import forward_kinematics
 from ..rigs.skeleton import Skeleton
 from .search import index_of, nearest, nearest_of_all, uncovered
 from .sections import Markers
-from .shapes import Shapes, shapes_of
+from .shapes import Shapes, bones_of, shapes_of
 from .skinning import rigid, skin_matrices
 
 MOST_ENTRIES = 3000  # entries: the index grows as their square, and so does Blender's time for a frame
@@ -83,7 +82,6 @@ class Dictionary:
     def matrices(self, samples: Samples) -> np.ndarray:
         """(P, B + 1, 4, 4) from the rest pose to the section's frame."""
         shifts = np.zeros((len(samples.builds), 3))
-        joints, turns = forward_kinematics(self.skeleton, samples.rotations, shifts)
-        places, turns, _ = shapes_of(self.markers, joints, turns, samples.builds)
+        places, turns, _ = shapes_of(self.markers, bones_of(self.skeleton, samples.rotations, shifts), samples.builds)
         back = np.linalg.inv(rigid(places.astype(float), turns.astype(float)))
         return back[:, None] @ skin_matrices(self.skeleton, samples.rotations, shifts)

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..poses import Troop
-from ..rigs.kinematics import forward_kinematics
 from ..rigs.skeleton import Skeleton
 from ..threads import share_out
 from .dictionary import STRANGE, Dictionary, Samples
 from .sections import Section, markers_of
-from .shapes import place_in_world, shapes_of
+from .shapes import bones_of, place_in_world, shapes_of
 from .skinning import Bound
 from .tracks import HIDDEN, Track
 
@@ -58,15 +57,13 @@ class Matcher:
 
     def learn(self, sections: tuple[Section, ...], samples: Samples) -> bool:
         """Whether there was much to learn."""
-        joints, turns = forward_kinematics(self.skeleton, samples.rotations, np.zeros(3))
+        bones = bones_of(self.skeleton, samples.rotations, np.zeros(3))
         dictionaries = [self.dictionaries[section] for section in self.shown(sections)]
 
         def teach(_: int, part: slice) -> int:
-            return sum(
-                one.learn(samples, shapes_of(one.markers, joints, turns, samples.builds)) for one in dictionaries[part]
-            )
+            return sum(one.learn(samples, shapes_of(one.markers, bones, samples.builds)) for one in dictionaries[part])
 
-        return sum(share_out(teach, len(dictionaries), 1)) > LEARNED * len(joints)
+        return sum(share_out(teach, len(dictionaries), 1)) > LEARNED * len(samples.builds)
 
     def settle(self) -> None:
         dictionaries = list(self.dictionaries.values())
@@ -100,13 +97,11 @@ class Matcher:
 
     def _match(self, found: dict[Section, tuple[np.ndarray, ...]], people: People, troop: Troop, part: slice) -> None:
         rotations, length = troop.rotations[part], len(people.frames)
-        joints, turns = forward_kinematics(
-            self.skeleton, rotations.reshape(-1, *rotations.shape[2:]), troop.shifts[part].reshape(-1, 3)
-        )
+        bones = bones_of(self.skeleton, rotations.reshape(-1, *rotations.shape[2:]), troop.shifts[part].reshape(-1, 3))
         builds, is_strict = np.repeat(people.builds[part], length), np.repeat(people.is_edited[part], length)
         for section, (places, turned, entries) in found.items():
             dictionary = self.dictionaries[section]
-            shapes = shapes_of(dictionary.markers, joints, turns, builds)
+            shapes = shapes_of(dictionary.markers, bones, builds)
             entries[part] = dictionary.find(shapes, is_strict).reshape(-1, length)
             stands = troop.places[part] - people.origin, troop.facings[part], troop.sizes[part]
             place_in_world(shapes, *stands, places[part], turned[part])
