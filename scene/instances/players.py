@@ -1,14 +1,13 @@
 """The objects of an instanced bake: one that plays each track, and the tables that it reads."""
 
 from functools import partial
-from typing import Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...sim.instancing.dictionary import Samples
-from ...sim.instancing.matching import Matcher
+from ...sim.instancing.dictionary import Dictionary, joined_samples
+from ...sim.instancing.matching import Matcher, Strange
 from ...sim.instancing.sections import Section
 from ...sim.instancing.tracks import Track
 from ...sim.rigs.quaternions import to_matrices
@@ -36,31 +35,30 @@ class Players:
         self, name: str, matcher: Matcher, section: Section, garments: list[Garment], rows: np.ndarray
     ) -> None:
         """`rows` are those of the people that the garments are for."""
-        staging, name = self.staging, f"{name[:30]} {section.name}"
+        staging, name, strange = self.staging, f"{name[:30]} {section.name}", matcher.strange(section)
         track, dictionary = matcher.tracks.pop(section), matcher.dictionaries[section]
-        slots, table = track.slots, self._table(name, track)
-        poses, schedule = self._poses(name, matcher, section)
+        slots, table, matrices = track.slots, self._table(name, track), self._matrices(name, dictionary, strange)
         members, bones = np.searchsorted(rows, slots["agent"]), len(matcher.skeleton.names) + 1
-        for garment in garments:
-            if section not in garment.values or not (is_worn := garment.is_worn[members]).any():
-                continue
-            count = garment.influences
+        schedule = strange and self._schedule(name, strange, len(dictionary))
+        for garment in (garment for garment in garments if section in garment.values):
+            count, is_worn, values = garment.influences, garment.is_worn[members], garment.values[section]
             flesh = {
                 "parts": staging.live[garment.collection],
                 "faces": faces_of(section),
-                "table": poses,
+                "table": matrices,
                 "bones": bones,
             }
-            posed = self._store(f"{name} Poses")
-            wire = partial(wire_poses, influences=count)
-            play_with(staging, posed, f"Footfall Poses {count}", wire, entries=len(dictionary), **flesh)
-            values = {attribute: column[members[is_worn]] for attribute, column in garment.values[section].items()}
-            player, inputs = self._player(name, slots[is_worn], values), {"track": table, "poses": posed}
-            if schedule:
-                inputs |= {"schedule": schedule, "first": self.span[0] - BLUR_FRAMES, **flesh}
-                play_with(staging, player, f"Footfall Play {count}", partial(wire_play, influences=count), **inputs)
-            else:
-                play_with(staging, player, "Footfall Play", wire_play, **inputs)
+            if is_worn.any() and len(dictionary):
+                posed, wire = self._store(f"{name} Poses"), partial(wire_poses, influences=count)
+                play_with(staging, posed, f"Footfall Poses {count}", wire, entries=len(dictionary), **flesh)
+                player = self._player(name, slots[is_worn], values, members[is_worn])
+                play_with(staging, player, "Footfall Play", wire_play, track=table, poses=posed)
+            if strange and (is_odd := is_worn & np.isin(slots["agent"], strange.rows)).any():
+                player = self._player(f"{name} Strange", slots[is_odd], values, members[is_odd])
+                inputs = {"track": table, "schedule": schedule, "first": self.span[0] - BLUR_FRAMES, **flesh}
+                play_with(
+                    staging, player, f"Footfall Play Strange {count}", partial(wire_play, influences=count), **inputs
+                )
 
     def add_prop(self, original: Original, track: Track) -> None:
         staging, name = self.staging, f"Footfall {original.name[:30]}"
@@ -85,20 +83,23 @@ class Players:
         places, turns, entries = track.take()
         return self._store(f"{name} Track", position=places, turn=turns, entry=entries)
 
-    def _poses(self, name: str, matcher: Matcher, section: Section) -> tuple[bpy.types.Object, Any]:
-        """The matrices of the dictionary's entries and then of strange poses, and which of those each frame has."""
-        dictionary, schedule = matcher.dictionaries[section], None
-        samples = dictionary.entries
-        if strange := matcher.strange(section):
-            frames = np.arange(self.span[0] - BLUR_FRAMES, self.span[1] + BLUR_FRAMES + 2)
-            starts = np.searchsorted(strange.frames, frames)
-            schedule = self._store(f"{name} Schedule", start=len(dictionary) + starts[:-1], count=np.diff(starts))
-            samples = Samples(*map(np.concatenate, zip(samples, strange.samples, strict=True)))
+    def _matrices(self, name: str, dictionary: Dictionary, strange: Strange | None) -> bpy.types.Object:
+        """Of its entries, and then of the strange poses."""
+        samples = joined_samples([dictionary.entries, *([strange.samples] if strange else [])])
         matrices = dictionary.matrices(samples)
         builds = np.repeat(samples.builds, matrices.shape[1]).astype(float)
-        return self._store(f"{name} Matrices", matrix=matrices.reshape(-1, 4, 4), build=builds), schedule
+        return self._store(f"{name} Matrices", matrix=matrices.reshape(-1, 4, 4), build=builds)
 
-    def _player(self, name: str, slots: np.ndarray, values: dict[str, np.ndarray]) -> bpy.types.Object:
+    def _schedule(self, name: str, strange: Strange, first: int) -> bpy.types.Object:
+        """Which of the strange poses each frame has."""
+        starts = np.searchsorted(strange.frames, np.arange(self.span[0] - BLUR_FRAMES, self.span[1] + BLUR_FRAMES + 2))
+        return self._store(f"{name} Schedule", start=first + starts[:-1], count=np.diff(starts))
+
+    def _player(
+        self, name: str, slots: np.ndarray, values: dict[str, np.ndarray], members: np.ndarray | None = None
+    ) -> bpy.types.Object:
+        """`members` are the rows of `values` that the slots have."""
+        values = {attribute: column[members] for attribute, column in values.items()}
         columns = {column: slots[column] for column in ("first", "last", "start", "stride")}
         columns |= {
             AGENT: slots["agent"],

@@ -9,7 +9,7 @@ import numpy as np
 from ...sim.acts import Deed
 from ...sim.casting.outfits import deal_builds
 from ...sim.characters import Character
-from ...sim.instancing.dictionary import Samples
+from ...sim.instancing.dictionary import Samples, joined_samples
 from ...sim.instancing.kinds import Kinds, kinds_of
 from ...sim.instancing.matching import Matcher, People, lessons
 from ...sim.instancing.sections import Section, cut
@@ -65,10 +65,9 @@ class Posing:
                     members = lesson[members]
                     troop = self._pose(character, self.simulated, rows[members], frames)
                     is_in = (frames >= firsts[members, None]) & (frames <= lasts[members, None])
-                    parts.append((troop.rotations[is_in], np.repeat(builds[members], is_in.sum(axis=1))))
-                samples = Samples(*map(np.concatenate, zip(*parts, strict=True)))
+                    parts.append(Samples(troop.rotations[is_in], np.repeat(builds[members], is_in.sum(axis=1))))
                 yield
-                if not matcher.learn(_cut(character, kinds, rows[lesson[0]]), samples):
+                if not matcher.learn(_cut(character, kinds, rows[lesson[0]]), joined_samples(parts)):
                     break
         matcher.settle()
 

@@ -2,6 +2,7 @@
 
 import bpy
 
+from ...sim.instancing.dictionary import STRANGE
 from ...sim.instancing.skinning import Bound
 from ...sim.instancing.tracks import HIDDEN
 from .wiring import Socket, Wiring, store
@@ -30,11 +31,12 @@ def wire_prop(wiring: Wiring) -> None:
 
 
 def wire_play(wiring: Wiring, influences: int = 0) -> None:
-    """An instance for each vertex, as its track says. With `influences`, it also skins each frame's strange poses."""
-    track, poses = (wiring.geometry_of(wiring.input(name, "Object")) for name in ("Track", "Poses"))
-    frame, aside, share = _clock(wiring)
+    """An instance for each vertex whose track names an entry. With `influences`, for each that names a strange pose."""
+    track, (frame, aside, share) = wiring.geometry_of(wiring.input("Track", "Object")), _clock(wiring)
     if influences:
-        poses = _with_strange(wiring, _Section(wiring, influences), poses, frame)
+        poses = _strange_poses(wiring, _Section(wiring, influences), frame)
+    else:
+        poses = wiring.geometry_of(wiring.input("Poses", "Object"))
     first, last, stride, start = (wiring.attribute(name, "INT") for name in ("first", "last", "stride", "start"))
     now, other = (
         wiring.whole("MULTIPLY_ADD", _clamped(wiring, moment, first, last), stride, start) for moment in (frame, aside)
@@ -47,6 +49,7 @@ def wire_play(wiring: Wiring, influences: int = 0) -> None:
         return wiring.switch(socket, share, own, mix.outputs[number])
 
     entry = wiring.look_up(track, "entry", "INT", now)
+    entry = wiring.whole("SUBTRACT", STRANGE, entry) if influences else entry
     points = wiring("GeometryNodeSetPosition", wiring.geometry, None, at_time("position", "FLOAT_VECTOR", "VECTOR", 1))
     is_shown = wiring.whole("SUBTRACT", entry, HIDDEN)  # true if above 0
     turn, size = at_time("turn", "QUATERNION", "ROTATION", 3), wiring.attribute("size", "FLOAT_VECTOR")
@@ -110,15 +113,13 @@ def _by_wildcard(node: bpy.types.Node) -> None:
         node.pattern_mode = "WILDCARD"  # Blender 4
 
 
-def _with_strange(wiring: Wiring, section: _Section, poses: Socket, frame: Socket) -> Socket:
+def _strange_poses(wiring: Wiring, section: _Section, frame: Socket) -> Socket:
     schedule = wiring.geometry_of(wiring.input("Schedule", "Object"))
     row = wiring.whole("SUBTRACT", frame, wiring.input("First", "Int"))
     first, count = (wiring.look_up(schedule, name, "INT", row) for name in ("start", "count"))
     for value in (first, count):
         value.node.clamp = True
-    join = wiring.node("GeometryNodeJoinGeometry", section.posed(first, count))
-    wiring.tree.links.new(poses, join.inputs[0])  # the later link is the first to be joined
-    return wiring.switch("GEOMETRY", count, poses, join.outputs[0])
+    return wiring.switch("GEOMETRY", count, None, section.posed(first, count))
 
 
 def _clock(wiring: Wiring) -> tuple[Socket, Socket, Socket]:

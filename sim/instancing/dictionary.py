@@ -1,5 +1,6 @@
 """The poses of one section of one character that its people share."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,10 @@ class Samples(NamedTuple):
 
     def only(self, chosen: np.ndarray) -> "Samples":
         return Samples(self.rotations[chosen], self.builds[chosen])
+
+
+def joined_samples(parts: Iterable[Samples]) -> Samples:
+    return Samples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def no_samples(skeleton: Skeleton) -> Samples:
@@ -77,7 +82,7 @@ class Dictionary:
 
     @property
     def entries(self) -> Samples:
-        return Samples(*map(np.concatenate, zip(*self._entries, strict=True)))
+        return joined_samples(self._entries)
 
     def matrices(self, samples: Samples) -> np.ndarray:
         """(P, B + 1, 4, 4) from the rest pose to the section's frame."""

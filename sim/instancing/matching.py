@@ -9,14 +9,14 @@ import numpy as np
 from ..poses import Troop
 from ..rigs.skeleton import Skeleton
 from ..threads import share_out
-from .dictionary import STRANGE, Dictionary, Samples
+from .dictionary import STRANGE, Dictionary, Samples, joined_samples
 from .sections import Section, markers_of
 from .shapes import bones_of, place_in_world, shapes_of
 from .skinning import Bound
 from .tracks import HIDDEN, Track
 
 LESSON_POSES, LESSON_PEOPLE = 4000, 6  # the least of each
-LEARNED = 0.0008  # new entries for each pose of a lesson, below which there is no more to learn of its kind
+LEARNED = 0.004  # new entries for each pose of a lesson, below which there is no more to learn of its kind
 THREAD_POSES = 500  # whose joints stay in the cache
 
 
@@ -33,9 +33,10 @@ class People(NamedTuple):
 
 
 class Strange(NamedTuple):
-    """Poses that are near no entry. On its own frame each is an entry, after those of the dictionary."""
+    """Poses that are near no entry. A track names those of a frame by counting down from STRANGE."""
 
     frames: np.ndarray
+    rows: np.ndarray  # of their people
     samples: Samples
 
 
@@ -91,9 +92,9 @@ class Matcher:
         """In order of frame."""
         if not self._strange[section]:
             return None
-        frames, samples = zip(*self._strange[section], strict=True)
+        frames, rows, samples = zip(*self._strange[section], strict=True)
         order = np.argsort(whole := np.concatenate(frames), kind="stable")
-        return Strange(whole[order], Samples(*map(np.concatenate, zip(*samples, strict=True))).only(order))
+        return Strange(whole[order], np.concatenate(rows)[order], joined_samples(samples).only(order))
 
     def _match(self, found: dict[Section, tuple[np.ndarray, ...]], people: People, troop: Troop, part: slice) -> None:
         rotations, length = troop.rotations[part], len(people.frames)
@@ -113,9 +114,11 @@ class Matcher:
             for frame in frames.tolist():
                 ranks.append(counts[frame])
                 counts[frame] += 1
-            entries[members, moments] = len(self.dictionaries[section]) + np.array(ranks)
+            entries[members, moments] = STRANGE - np.array(ranks)
             self._strange[section].append(
-                Strange(frames, Samples(troop.rotations[members, moments], people.builds[members]))
+                Strange(
+                    frames, people.rows[members], Samples(troop.rotations[members, moments], people.builds[members])
+                )
             )
 
 
