@@ -1,4 +1,4 @@
-"""USD files. USD writes only to paths, so it does so in a scratch folder, from which the file is moved."""
+"""USD files. Text and packages are made from a binary file in a scratch folder."""
 
 import shutil
 import struct
@@ -10,16 +10,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from pxr import Sdf, Tf
-
 from ....sim.errors import FootfallError
 from ....sim.export.delivery import Delivery, Texture
 from ....sim.export.textures import add_texture
-from ....sim.files import whole_files
+from ....sim.export.usd.crate import crate_in
+from ....sim.export.usd.stage import fill
+from ....sim.files import whole_file, whole_files
 from ....sim.progress import Progress, Work
-from .stage import fill
 
-PACKAGE, PACKED = ".usdz", "crowd.usdc"
+BINARY, TEXT = "crowd.usdc", "crowd.usda"
 ALIGNMENT = 64  # bytes, of each file in a package
 ENTRY_BYTES, PADDING = 34, 0x1986  # a zip entry's header with that of one extra field, and that field's code
 MOST_PACKED = 2**31 - 2**20  # bytes: USD reads no Zip64, without which Python packs no more
@@ -27,22 +26,37 @@ MOST_PACKED = 2**31 - 2**20  # bytes: USD reads no Zip64, without which Python p
 
 def write_usd(path: Path, delivery: Delivery, instanceable: bool = False) -> Work[None]:
     """Textures go into a folder beside the file, or into a .usdz itself."""
-    suffix, layer = path.suffix.lower(), Sdf.Layer.CreateAnonymous(".usdc")
+    write = {".usda": _write_text, ".usdz": _write_package}.get(path.suffix.lower(), _write_binary)
+    return write(path, delivery, instanceable)
+
+
+def _write_binary(path: Path, delivery: Delivery, instanceable: bool) -> Work[None]:
+    with whole_files() as files, files.open(path) as file, crate_in(file) as crate:
+        yield from fill(crate, delivery, partial(add_texture, files, path), instanceable)
+
+
+def _write_text(path: Path, delivery: Delivery, instanceable: bool) -> Work[None]:
+    from .text import convert  # not every Blender has pxr
+
     with _scratch(path) as folder, whole_files() as files:
-        place_of = partial(_put_in, folder) if suffix == PACKAGE else partial(add_texture, files, path)
-        yield from fill(layer, delivery, place_of, instanceable)
+        with (folder / BINARY).open("wb") as file, crate_in(file) as crate:
+            yield from fill(crate, delivery, partial(add_texture, files, path), instanceable)
         yield Progress(1, "Saving the file")
-        draft = folder / (PACKED if suffix == PACKAGE else f"crowd{suffix}")
-        layer.Export(str(draft))
-        if suffix == PACKAGE:
-            with files.open(path) as file:
-                _pack(file, [draft, *sorted(set(folder.iterdir()) - {draft})])
-        else:
-            files.drafts[path] = draft
+        convert(folder / BINARY, folder / TEXT)
+        files.drafts[path] = folder / TEXT
+
+
+def _write_package(path: Path, delivery: Delivery, instanceable: bool) -> Work[None]:
+    with _scratch(path) as folder:
+        with (folder / BINARY).open("wb") as file, crate_in(file) as crate:
+            yield from fill(crate, delivery, partial(_put_in, folder), instanceable)
+        yield Progress(1, "Saving the file")
+        with whole_file(path) as package:
+            _pack(package, [folder / BINARY, *sorted(set(folder.iterdir()) - {folder / BINARY})])
 
 
 def _pack(file: BinaryIO, paths: list[Path]) -> None:
-    """USD's own packer says nothing of a full disk. The first file is the one that readers open."""
+    """The first file is the one that readers open."""
     if sum(path.stat().st_size for path in paths) > MOST_PACKED:
         raise FootfallError("This crowd needs more than the 2.1 GB of a .usdz: export it as .usdc")
     with zipfile.ZipFile(file, "w", allowZip64=False) as package:
@@ -59,9 +73,8 @@ def _scratch(path: Path) -> Iterator[Path]:
     try:
         with TemporaryDirectory(prefix=".footfall", dir=path.parent) as folder:
             yield Path(folder)
-    except (OSError, Tf.ErrorException) as error:
-        cause = error.strerror if isinstance(error, OSError) else error.args[0].commentary
-        raise FootfallError(f'Cannot write "{path}" ({cause}): choose another folder or name') from error
+    except OSError as error:
+        raise FootfallError(f'Cannot write "{path}" ({error.strerror}): choose another folder or name') from error
 
 
 def _put_in(folder: Path, texture: Texture) -> str:

@@ -1,7 +1,6 @@
 """The files are read by USD itself, and skinned by UsdSkel."""
 
 import dataclasses
-import importlib
 import resource
 import signal
 import sys
@@ -16,10 +15,13 @@ from puppets import BODY, CLOTH, FIRST, GLASS, LAST, RIG
 from footfall.scene.export.usd.file import write_usd
 from footfall.sim.errors import FootfallError
 from footfall.sim.export.delivery import Material, Space, Texture, Worn
+from footfall.sim.export.usd.crate import crate_in
+from footfall.sim.export.usd.specs import add_prim, put_rows
+from footfall.sim.export.usd.values import HALF3
 from footfall.sim.progress import finish
 
 bpy.utils.expose_bundled_modules()
-from pxr import Usd, UsdGeom, UsdShade, UsdSkel, UsdValidation  # noqa: E402
+from pxr import Sdf, Usd, UsdGeom, UsdShade, UsdSkel, UsdValidation  # noqa: E402
 
 PROXIES = Usd.TraverseInstanceProxies()
 MAPS = {kind: Texture(f"{kind}.png", puppets.png(9, 9, 9)) for kind in ("color", "normal", "emission", "finish")}
@@ -183,7 +185,44 @@ def test_a_cancel_or_a_full_disk_leaves_earlier_files_as_they_were(tmp_path, nam
         finish(write_usd(tmp_path / "nowhere" / name, puppets.delivery(1)))
 
 
-def test_a_blender_without_usd_says_what_to_do(monkeypatch):
+def test_a_blender_without_usd_writes_all_but_text_and_says_so(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pxr", None)
-    with pytest.raises(FootfallError, match=r"no Python module for USD.*glTF"):
-        importlib.reload(sys.modules["footfall.scene.export.usd"])
+    monkeypatch.delitem(sys.modules, "footfall.scene.export.usd.text", raising=False)
+    with pytest.raises(FootfallError, match=r"no Python module for USD.*export \.usdc"):
+        finish(write_usd(tmp_path / "crowd.usda", puppets.delivery(1)))
+    for name in ("crowd.usdc", "crowd.usdz"):
+        finish(write_usd(tmp_path / name, puppets.delivery(1)))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["crowd.usdc", "crowd.usdz", "crowd_textures"]
+
+
+def test_a_file_can_be_edited_and_saved_by_usd(tmp_path):
+    delivery = puppets.delivery()
+    stage = written(tmp_path / "crowd.usdc", delivery)
+    named(stage, "Walker 2").SetDisplayName("Hero")
+    stage.Save()
+    again = Usd.Stage.Open(Sdf.Layer.OpenAsAnonymous(str(tmp_path / "crowd.usdc")))
+    expected = puppets.vertices(delivery.people[2], BODY, 1030)
+    np.testing.assert_allclose(skinned(named(again, "Hero"), 1030), expected, atol=2e-4)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 61, 62, 63, 64, 65, 700])
+def test_usd_reads_back_any_tree_of_prims_with_its_values(tmp_path, count):
+    """The counts put the tables' lengths on each side of where their encoding changes."""
+    random, expected = np.random.default_rng(count), {}
+    with (tmp_path / "tree.usdc").open("wb") as file, crate_in(file) as crate:
+        prims = [("", crate.root)]
+        for number in range(count):
+            path, parent = prims[random.integers(len(prims))]
+            prims.append((f"{path}/P{number}", prim := add_prim(parent, f"P{number}", "Scope")))
+            if random.random() < 0.7:
+                rows = random.normal(size=(random.integers(2, 5), random.integers(1, 400), 3)).astype(np.float16)
+                put_rows(prim, "rows", HALF3.array, crate.times(np.arange(len(rows)) - 1.5), rows)
+                expected[f"{path}/P{number}.rows"] = rows
+    layer, found = Sdf.Layer.FindOrOpen(str(tmp_path / "tree.usdc")), []
+    layer.Traverse("/", found.append)
+    assert sorted(map(str, found)) == sorted(["/", *(path for path, _ in prims[1:]), *expected])
+    for path, rows in expected.items():
+        assert layer.ListTimeSamplesForPath(path) == [at - 1.5 for at in range(len(rows))]
+        np.testing.assert_array_equal(
+            [np.array(layer.QueryTimeSample(path, at - 1.5)) for at in range(len(rows))], rows
+        )
