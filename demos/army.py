@@ -5,13 +5,14 @@ import math
 import bpy
 import numpy as np
 
+from ..sim.bake_settings import AUTOMATIC
 from .army_set import build_set, height_at
 from .army_soldier import add_soldier
 from .crowds import add_behavior, add_crowd
 from .modeling import add_camera, add_daylight, add_object
 
 BLOCKS, ABREAST, RANKS, FILES = 50, 5, 10, 10
-LAST_FRAME, PICTURE_FRAME = 96, 12
+LAST_FRAME, PICTURE_FRAME = 240, 12
 PREROLL = 150.0  # s
 MUSTER = -52 - 48j  # the middle of the army's front
 ROAD = np.array([-40 - 28j, -34 - 14j, -34, 60, 150 + 45j])  # its corners
@@ -21,6 +22,7 @@ LOW, HIGH = -170 - 260j, 170 + 90j  # the moor's
 
 def build(scene: bpy.types.Scene, seed: int, blocks: int = BLOCKS, preroll: float = PREROLL) -> None:
     scene.frame_end, scene.frame_current, scene.footfall.preroll = LAST_FRAME, PICTURE_FRAME, preroll
+    scene.footfall.bake.mode = AUTOMATIC
     field = (MUSTER + np.arange(-30, 31, 10)[:, None] + 1j * np.arange(-150, 21, 10)).ravel()
     build_set(LOW, HIGH, np.r_[field, np.linspace(ROAD[:-1], ROAD[1:], 12).ravel(), complex(*CAMERA[:2])])
     muster, camp = _add_spot("Muster", MUSTER), _add_spot("Camp", ROAD[-1])

@@ -1,4 +1,4 @@
-"""A soldier of few bones and few faces, so that 5,000 can be baked and rendered. He faces -Y, and has no clips."""
+"""A soldier of few bones and few faces, to be seen from afar. He faces -Y, and has no clips."""
 
 import bpy
 import numpy as np
