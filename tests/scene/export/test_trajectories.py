@@ -92,7 +92,7 @@ def test_a_cancelled_export_leaves_the_earlier_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("crowd.glb", r"ends in \.csv"), ("nowhere/tracks.csv", "Cannot write"), ("folder.csv", "Cannot write")],
+    [("crowd.abc", r"ends in .*\.csv"), ("nowhere/tracks.csv", "Cannot write"), ("folder.csv", "Cannot write")],
 )
 def test_a_file_that_cannot_be_written_is_named(scene, tmp_path, name, message):
     add_room()
