@@ -1,4 +1,4 @@
-"""Installs a built zip into a Blender that has nothing else, and bakes a crowd with it.
+"""Installs a built zip into a Blender that has nothing else, and bakes and exports a crowd with it.
 
 Run it with the development Python of the Blender to try: it makes a scratch environment with that one's bpy and numpy.
 """
@@ -25,6 +25,18 @@ def require(holds: object, what: str) -> None:
         sys.exit(1)
 
 
+def try_instances_and_exports() -> None:
+    import bpy
+
+    bpy.ops.footfall.bake(mode="INSTANCES")
+    instances = sum(one.is_instance for one in bpy.context.evaluated_depsgraph_get().object_instances)
+    require(instances >= PEOPLE, "it bakes them as instances")
+    for path in (Path.cwd() / f"crowd{suffix}" for suffix in (".glb", ".fbx", ".usdc", ".json")):
+        bpy.ops.footfall.export(filepath=str(path))
+        require(path.stat().st_size, f"it exports {path.name}")
+    require(any(Path.cwd().glob("crowd_files/*.gdshader")), "Godot's player is among the files")
+
+
 def install_and_bake(archive: Path) -> None:
     import bpy
 
@@ -42,6 +54,7 @@ def install_and_bake(archive: Path) -> None:
         starts = [rig.location.copy() for rig in rigs]
         bpy.context.scene.frame_set(120)
         require(all((rig.location - at).length > 2 for rig, at in zip(rigs, starts, strict=True)), "they walk")
+        try_instances_and_exports()
         kernels = Path(bpy.utils.extension_path_user(MODULE)).rglob("*.nbi")
         require(any(kernels), "kernels are kept in the extension's user folder")
     finally:
