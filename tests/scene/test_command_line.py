@@ -47,7 +47,7 @@ def test_a_saved_simulation_is_used_until_it_is_stale(scene, tmp_path):
     ("arguments", "status", "message"),
     [
         ("bake shot.blend --out ./shot.blend", 1, "is the shot itself"),
-        ("bake shot.blend --out crowd.glb", 1, "ends in .blend or .csv"),
+        ("bake shot.blend --out crowd.abc", 1, "ends in .blend or .glb"),
         ("bake shot.blend --out baked.blend", 1, "has no crowd"),
         ("bake shot.blend --out baked.blend --scene Lost", 1, 'has no scene "Lost"'),
         ("bake missing.blend --out baked.blend", 1, 'no file "missing.blend"'),

@@ -9,7 +9,7 @@ from footfall.scene import profiles
 from footfall.scene.floors import floor_of
 from footfall.scene.read.layout import read_layout, read_profile
 from footfall.scene.read.scenery import read_scenery
-from footfall.scene.write import bake
+from footfall.scene.write import company
 from footfall.sim import navigation
 from footfall.sim.profiles import PROFILES
 
@@ -131,9 +131,9 @@ def test_each_agent_is_posed_on_the_floor_that_its_crowd_walked_on(scene, monkey
     simulated()
     assert cuts == [1.8, 1.3]
     scene.footfall.crowds[1].profile = "Horse"
-    headrooms, pose_agent = [], bake.pose_agent
+    headrooms, pose_agent = [], company.pose_agent
     monkeypatch.setattr(
-        bake, "pose_agent", lambda *given: headrooms.append(given[2].settings.height) or pose_agent(*given)
+        company, "pose_agent", lambda *given: headrooms.append(given[2].settings.height) or pose_agent(*given)
     )
     operators.bake()
     assert headrooms == pytest.approx([1.8, 1.3])
