@@ -25,6 +25,7 @@ from .sim.slices import Slice, parse_agents, parse_frames, parse_numbers
 
 INTERRUPTED = 130
 MOST_PARTS = 10_000  # slices or workers
+_TAKE = "use this take, with its edits; default: what was shown when the file was saved"
 
 
 def parser() -> argparse.ArgumentParser:
@@ -48,6 +49,7 @@ def _add_bake(bake: argparse.ArgumentParser) -> None:
     bake.add_argument("shot", type=Path, metavar="SHOT.blend")
     bake.add_argument("--out", type=Path, required=True, metavar="FILE", help="a .blend, a .csv or an engine's file")
     bake.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
+    bake.add_argument("--take", metavar="NAME", help=_TAKE)
     bake.add_argument("--overwrite", action="store_true", help="allow --out to be SHOT.blend itself")
     modes = [mode for mode, *_ in MODES]
     bake.add_argument("--mode", type=str.upper, choices=modes, help="the form of a .blend; default: the scene's own")
@@ -117,6 +119,7 @@ def _add_measure(measure: argparse.ArgumentParser) -> None:
     measure.add_argument("shot", type=Path, metavar="SHOT.blend")
     measure.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the PNG and CSV files")
     measure.add_argument("--scene", metavar="NAME", help="default: the scene that was open when the file was saved")
+    measure.add_argument("--take", metavar="NAME", help=_TAKE)
     measure.add_argument("--no-pedpy", action="store_true", help="leave out the trajectories and areas in DIR/pedpy")
 
 
@@ -199,7 +202,7 @@ def carry_out(options: argparse.Namespace) -> int:
     if options.command == "demo":
         commands.demo(options.name, options.out, options.seed)
     elif options.command == "measure":
-        commands.measure(options.shot, options.out, options.scene, not options.no_pedpy)
+        commands.measure(options.shot, options.out, options.scene, not options.no_pedpy, options.take)
     elif options.command == "floor":
         commands.floor(options)
     elif options.command == "sweep":
@@ -211,9 +214,10 @@ def carry_out(options: argparse.Namespace) -> int:
 
         bake_split(options)
     else:
-        part = Slice(options.frames, options.agents)
-        given = {name: value for name, *_ in DeliverySettings.described() if (value := vars(options)[name]) is not None}
-        commands.bake(options.shot, options.out, options.scene, options.overwrite, part, options.mode, **given)
+        part, given = Slice(options.frames, options.agents), commands.delivery_given(options)
+        commands.bake(
+            options.shot, options.out, options.scene, options.overwrite, part, options.mode, options.take, **given
+        )
     return 0
 
 

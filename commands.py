@@ -9,16 +9,17 @@ import bpy
 import rich.table
 
 from . import demos
-from .scene import jobs, store
+from .scene import jobs, store, takes
 from .scene.check.options import apply_options
 from .scene.check.report import FORMATS, Report, measures_of, printable, write_report
 from .scene.check.run import ends_to_try, read_with, report_steps
 from .scene.export import floor_jobs
 from .scene.export.floor_file import format_of
+from .scene.export.hero_slices import leave_out_other_heroes
 from .scene.jobs import Outcome
 from .scene.measure import reports
 from .scene.measure.results import measure_steps
-from .scene.opening import logging_aside, open_blend, open_level, reason_of, save_blend
+from .scene.opening import logging_aside, missing_images, open_level, open_shot, reason_of, save_blend
 from .scene.read.shot import enabled_crowds, shot_digest
 from .scene.write.baked import BLUR_FRAMES
 from .sim.crowd_settings import CrowdSettings
@@ -56,20 +57,18 @@ def bake(
     overwrite: bool,
     part: Slice = WHOLE,
     mode: str | None = None,
+    take: str | None = None,
     **given: Any,
 ) -> None:
     """`given` are DeliverySettings that go over the scene's."""
-    check_output(shot, out, overwrite and part == WHOLE, mode)
-    DeliverySettings().changed(**given)
-    if given and out.suffix.lower() in (".blend", ".csv"):
-        raise FootfallError(f'"{out}" is no engine\'s file: leave out --{next(iter(given)).replace("_", "-")}')
-    scene = open_blend(shot, scene_name)
+    check_output(shot, out, overwrite and part == WHOLE, mode, given)
+    scene = open_shot(shot, scene_name)
     with bpy.context.temp_override(scene=scene):
         frames = part.frames_of(range(scene.frame_start, scene.frame_end + 1))
         if not frames:
             print("The shot has fewer frames than shares, and none is in this one: nothing was written")
             return
-        run(simulate_if_stale(scene))
+        run(simulate_if_stale(scene, take))
         make_folder(out.parent)
         if out.suffix.lower() in BLURRED_SUFFIXES:
             part = replace(part, handles=BLUR_FRAMES)
@@ -78,32 +77,38 @@ def bake(
             run(jobs.bake(scene, part))
             if part.frames is not None:
                 scene.frame_start, scene.frame_end, scene.frame_current = frames[0], frames[-1], frames[0]
+            if part.agents is not None:
+                drain(leave_out_other_heroes(scene, part))
             run(_save(out))
+            warn(missing_images())
         else:
             run(jobs.export(scene, out, part, **given))
 
 
-def check_output(shot: Path, out: Path, may_overwrite: bool, mode: str | None) -> None:
+def delivery_given(options: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name, *_ in DeliverySettings.described() if (value := vars(options)[name]) is not None}
+
+
+def check_output(shot: Path, out: Path, may_overwrite: bool, mode: str | None, given: dict[str, Any]) -> None:
     suffixes = (".blend", *jobs.EXPORT_SUFFIXES)
     if out.suffix.lower() not in suffixes:
         raise FootfallError(f'Cannot write "{out}": give --out a file name that ends in {" or ".join(suffixes)}')
     if mode and out.suffix.lower() != ".blend":
         raise FootfallError(f'"{out}" is an export, and only a bake has a form: leave out --mode')
-    if not shot.is_file():
-        raise FootfallError(f'There is no file "{shot}": check the path')
-    if out.exists() and out.samefile(shot) and not may_overwrite:
+    DeliverySettings().changed(**given)
+    if given and out.suffix.lower() in (".blend", ".csv"):
+        raise FootfallError(f'"{out}" is no engine\'s file: leave out --{next(iter(given)).replace("_", "-")}')
+    if out.exists() and shot.exists() and out.samefile(shot) and not may_overwrite:
         raise FootfallError(
             f'"{out}" is the shot itself: choose another --out, or add --overwrite and bake all of the shot'
         )
 
 
-def measure(shot: Path, folder: Path, scene_name: str | None, for_pedpy: bool) -> None:
-    if not shot.is_file():
-        raise FootfallError(f'There is no file "{shot}": check the path')
-    scene = open_blend(shot, scene_name)
+def measure(shot: Path, folder: Path, scene_name: str | None, for_pedpy: bool, take: str | None = None) -> None:
+    scene = open_shot(shot, scene_name)
     with bpy.context.temp_override(scene=scene):
         make_folder(folder)
-        run(simulate_if_stale(scene))
+        run(simulate_if_stale(scene, take))
         _measure(scene, folder, for_pedpy)
 
 
@@ -159,14 +164,19 @@ def _print_report(report: Report) -> None:
     warn(report.warnings)
 
 
-def simulate_if_stale(scene: bpy.types.Scene) -> Work[Outcome]:
-    """A simulation that the artist has approved is baked as it is."""
-    if not enabled_crowds(scene):
-        raise FootfallError(f'The scene "{scene.name}" has no crowd: add one in Blender, or name another with --scene')
+def simulate_if_stale(scene: bpy.types.Scene, take: str | None = None) -> Work[Outcome]:
+    """A simulation that the artist has approved is baked as it is. So is a take, stale or not."""
+    if take is not None:
+        takes.use_take(scene, take)
     try:
         simulation = store.simulation_of(scene)
     except FootfallError as error:
         raise FootfallError(f"{error}. The command line never replaces it: do that in Blender") from error
+    holders = [one.name for one in scene.footfall.takes if one.simulation == scene.footfall.simulation]
+    if simulation and holders:
+        return Outcome(f'Using the simulation of the take "{printable(take or holders[0])}"', simulation.warnings)
+    if not enabled_crowds(scene):
+        raise FootfallError(f'The scene "{scene.name}" has no crowd: add one in Blender, or name another with --scene')
     if simulation and simulation.shot_digest == shot_digest(scene, (yield from jobs.read(scene)).digests):
         return Outcome("The saved simulation is up to date", simulation.warnings)
     return (yield from jobs.simulate(scene))

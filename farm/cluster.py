@@ -5,6 +5,7 @@ import importlib.metadata
 import importlib.util
 import logging
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -94,9 +95,12 @@ def remove_drafts(outs: Sequence[Path]) -> None:
     stems = tuple(out.stem for out in outs)
     for path in outs[0].parent.iterdir():
         if path.name.removeprefix(".").startswith(stems):
-            found = path.rglob(".*.part") if path.is_dir() else [path]
+            found = [path, *path.rglob(".*.part")] if path.is_dir() else [path]
             for draft in (each for each in found if each.name.startswith(".") and each.suffix in (".part", ".part@")):
-                draft.unlink(missing_ok=True)
+                if draft.is_dir():
+                    shutil.rmtree(draft, ignore_errors=True)
+                else:
+                    draft.unlink(missing_ok=True)
 
 
 def _perform_at(site: Site, errand: Errand) -> Answer:

@@ -10,7 +10,7 @@ import rich.table
 
 from ..scene.check.report import printable
 from ..scene.measure.pictures import png_of_canvas
-from ..scene.opening import open_blend
+from ..scene.opening import open_shot
 from ..sim.errors import FootfallError
 from ..sim.files import whole_file
 from ..sim.measure.tables import write_csv
@@ -28,9 +28,7 @@ Run = dict[str, str]  # values by their settings' names
 
 
 def sweep(options: argparse.Namespace) -> None:
-    if not options.shot.is_file():
-        raise FootfallError(f'There is no file "{options.shot}": check the path')
-    scene = open_blend(options.shot, options.scene)
+    scene = open_shot(options.shot, options.scene)
     if not scene.footfall.crowds:
         raise FootfallError(f'The scene "{scene.name}" has no crowd: add one in Blender, or name another with --scene')
     if options.list:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..scene import jobs, store
 from ..scene.measure.results import measure_steps
-from ..scene.opening import open_blend, reason_of, save_blend
+from ..scene.opening import open_shot, reason_of, save_blend
 from ..scene.units import frame_rate
 from ..scene.write.baked import remove_bake
 from ..sim.errors import FootfallError
@@ -38,7 +38,7 @@ class Figures(NamedTuple):
 def try_out(
     shot: Path, scene_name: str | None, values: dict[str, str], out: Path, frame: int, by_camera: bool
 ) -> Finding:
-    scene = open_blend(shot, scene_name)
+    scene = open_shot(shot, scene_name)
     with bpy.context.temp_override(scene=scene):
         for name, text in values.items():
             set_knob(scene, name, text)

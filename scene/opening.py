@@ -14,6 +14,7 @@ from ..sim.errors import FootfallError
 from .wavefront import import_obj
 
 LEVEL_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj")
+_NEEDED = ("collections", "objects", "meshes", "curves", "armatures", "actions", "node_groups", "materials", "texts")
 _LAST_BYTES = bytes.fromhex("b1ea928f")  # of any seekable Zstandard file, as a compressed .blend is
 
 
@@ -25,6 +26,33 @@ def open_blend(path: Path, scene_name: str | None) -> bpy.types.Scene:
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     return _scene_named(path, scene_name)
+
+
+def open_shot(path: Path, scene_name: str | None) -> bpy.types.Scene:
+    """Blender opens a file whose libraries are gone, and people would then walk through the walls that those had."""
+    if not path.is_file():
+        raise FootfallError(f'There is no file "{path}": check the path')
+    scene = open_blend(path, scene_name)
+    if lost := next((block for kind in _NEEDED for block in getattr(bpy.data, kind) if block.is_missing), None):
+        raise FootfallError(
+            f'"{path}" links "{lost.name}" from "{_absolute(lost.library)}", where it is not found: '
+            "put the library there, or relocate it in Blender's Outliner"
+        )
+    return scene
+
+
+def missing_images() -> tuple[str, ...]:
+    """A warning for each that is in use."""
+    images = (image for image in bpy.data.images if image.users > image.use_fake_user and image.source == "FILE")
+    return tuple(
+        f'The image "{image.name}" is missing, at "{_absolute(image)}": a render needs it there'
+        for image in images
+        if not image.packed_file and not _absolute(image).is_file()
+    )
+
+
+def _absolute(block: bpy.types.Image | bpy.types.Library) -> Path:
+    return Path(os.path.normpath(bpy.path.abspath(block.filepath, library=block.library)))
 
 
 def save_blend(path: Path) -> None:

@@ -95,6 +95,7 @@ def test_only_drafts_are_cleared_away(tmp_path):
     kept = [".other.blend.7.part", "a_001.blend", "a_001.part"]
     for name in (*kept, ".a_001.blend.7.part@", ".a_001.bin.7.part"):
         (tmp_path / name).touch()
+    (tmp_path / ".a_001.usdc.x.part" / "maps").mkdir(parents=True)
     cluster.remove_drafts([tmp_path / "a_001.blend"])
     assert names_in(tmp_path) == kept
 
