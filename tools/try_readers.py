@@ -24,14 +24,8 @@ from footfall.benchmarks.bake import add_quad
 from footfall.scene.clip_files import IMPORTERS
 
 FRAMES, RATE = range(1001, 1121), 24 / 1.001
-EXACT, RESAMPLED = 0.002, 0.05  # m that a joint may be off: as keyed, and after Godot's default import
+EXACT = 0.002  # m that a joint may be off
 UNSEEN = 1e-3  # a scale at which nothing shows
-GODOT_AS_KEYED = f"""[params]
-fbx/importer=0
-animation/trimming=false
-animation/fps={RATE}
-_subresources={{"nodes": {{"PATH:AnimationPlayer": {{"optimizer/enabled": false}}}}}}
-"""
 VALIDATE = """
 const fs = require("fs"), path = require("path"), file = process.argv[2];
 const beside = async uri => fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri)));
@@ -72,16 +66,13 @@ def bake(character: Path | None, count: int) -> Joints:
     return joints
 
 
-def ask_godot(godot: list[str], path: Path, settings: str) -> tuple[Joints, list[str]]:
-    """Its joints, and its warnings and errors."""
+def ask_godot(godot: list[str], path: Path) -> tuple[Joints, list[str]]:
+    """Its joints, and its warnings and errors, when the export's folder is dropped into a new project."""
     with tempfile.TemporaryDirectory() as name:
         folder = shutil.copytree(path.parent, Path(name), dirs_exist_ok=True)
         (folder / "project.godot").write_text("config_version=5\n")
-        start = times()[0] if path.suffix == ".fbx" and not settings else 0  # by default it trims an FBX take
+        start = 0 if path.suffix == ".json" else times()[0]  # the animation is trimmed to the shot
         (folder / "question.json").write_text(json.dumps({"file": path.name, "times": (times() - start).tolist()}))
-        if settings:
-            for file in folder.glob("*.fbx" if path.suffix == ".json" else path.name):
-                (folder / f"{file.name}.import").write_text(settings)
         shutil.copy(Path(__file__).with_suffix(".gd"), folder / "ask.gd")
         steps = ["--import"], ["--quit-after", "600", "--script", "ask.gd"]
         printed = "".join(run([*godot, "--headless", *step], folder) for step in steps)
@@ -131,7 +122,7 @@ def plain(name: str) -> str:
     return re.sub(r"^agent\d+_", "", re.sub(r"\W", "_", name))
 
 
-def agrees(label: str, baked: Joints, read: Joints, most: float) -> bool:
+def agrees(label: str, baked: Joints, read: Joints) -> bool:
     people = {plain(name): {plain(bone): places for bone, places in bones.items()} for name, bones in read.items()}
     gaps, wrong_frames = [], set()
     for name, bones in baked.items():
@@ -143,7 +134,14 @@ def agrees(label: str, baked: Joints, read: Joints, most: float) -> bool:
     middle, worst = np.percentile(gaps or [np.nan], (50, 100))
     print(f"  {label}: {len(gaps):,} joints, median {1000 * middle:.2f} mm, at most {1000 * worst:.2f} mm")
     print(f"    shown or hidden wrongly on {len(wrong_frames)} frames")
-    return worst <= most and (not wrong_frames or most > EXACT)
+    return worst <= EXACT and not wrong_frames
+
+
+def godot_agrees(godot: list[str], baked: Joints, path: Path) -> bool:
+    joints, complaints = ask_godot(godot, path)
+    is_near = agrees("Godot", baked, joints)
+    sys.stdout.writelines(f"    {line}\n" for line in complaints)
+    return is_near and not complaints
 
 
 def is_valid(validator: str, path: Path) -> bool:
@@ -162,14 +160,11 @@ def try_format(options: argparse.Namespace, baked: Joints, path: Path) -> bool:
     if "validator" in options.readers and path.suffix != ".fbx":
         results.append(is_valid(options.validator, path))
     if "godot" in options.readers:
-        for label, keys, most in (("as keyed", GODOT_AS_KEYED, EXACT), ("default import", "", RESAMPLED)):
-            joints, complaints = ask_godot(options.godot, path, keys)
-            results += [agrees(f"Godot, {label}", baked, joints, most), not complaints]
-            sys.stdout.writelines(f"    {line}\n" for line in complaints)
+        results.append(godot_agrees(options.godot, baked, path))
     if "assimp" in options.readers:
         bpy.ops.footfall.export(**settings, unique_bones=True)
         start = FRAMES[0] / RATE if path.suffix == ".fbx" else 0
-        results.append(agrees("assimp", baked, ask_assimp(options.assimp, path, start), EXACT))
+        results.append(agrees("assimp", baked, ask_assimp(options.assimp, path, start)))
     return all(results)
 
 
@@ -190,11 +185,9 @@ def try_placements(options: argparse.Namespace, baked: Joints, folder: Path) -> 
     bpy.ops.footfall.export(filepath=str(folder / "crowd.fbx"), preset="GODOT", fbx_layout="PER_AGENT")
     path, results = folder / "crowd" / "placements.json", []
     if "godot" in options.readers:
-        joints, complaints = ask_godot(options.godot, path, GODOT_AS_KEYED)
-        results += [agrees("Godot, as keyed", baked, joints, EXACT), not complaints]
-        sys.stdout.writelines(f"    {line}\n" for line in complaints)
+        results.append(godot_agrees(options.godot, baked, path))
     if "assimp" in options.readers:
-        results.append(agrees("assimp", baked, placed_by_assimp(options.assimp, path), EXACT))
+        results.append(agrees("assimp", baked, placed_by_assimp(options.assimp, path)))
     return all(results)
 
 

@@ -18,6 +18,7 @@ from ...sim.rigs.skeleton import Skeleton
 from ..properties.cast import character_with
 from ..read.rig import rig_of, size_of_rig
 from ..read.stage import as_rendered
+from ..write.company import scene_with
 from ..write.copies import CopyModel
 from ..write.figures import BuiltInModel, earlier_material
 from ..write.models import Model, Outfit
@@ -95,7 +96,7 @@ def _copied(
     for build in sorted({outfit.build for outfit in outfits}):
         yield from staging.paused(Progress(0, "Reading the meshes"))
         parts = {part for outfit in outfits if outfit.build == build for part in model.worn(outfit.choices)}
-        scene = next(scene for scene in bpy.data.scenes if scene.session_uid == scene_id)
+        scene = scene_with(scene_id)
         pieces[build] = _pieces(scene, model, rigging, _of_build(name, build), build, parts, library)
     worn: dict[tuple, tuple[Worn, ...]] = {}
     for build, choices in outfits:

@@ -29,13 +29,12 @@ class Hero(NamedTuple):
     first: int  # frame
     last: int
     motion: Motion
-    items: tuple[Item, ...]
 
 
 def read_hero(
     company: Company, name: str, others: Iterable[str], usual: Jointing, library: Library, root_motion: bool
-) -> Hero | None:
-    """None if it shows on no frame. Of the `others`, those that the rig does not move are its props.
+) -> tuple[Hero | None, list[Item]]:
+    """The hero, unless it shows on no frame, and its props: those of the `others` that the rig does not move.
 
     It shares the `usual` rig, unless its bones are no longer those.
     """
@@ -48,10 +47,10 @@ def read_hero(
         places, posed, shows = _sampled(depsgraph, [rig, *props, *things], jointing.armature.names, frames)
         wears = shows[:, 1 + len(props) :]
         shown = np.flatnonzero(wears[:, [thing.type == "MESH" for thing in things]].any(axis=1))
-        if not len(shown):
-            return None
         courses = zip(props, places.swapaxes(0, 1)[1:], shows.T[1:], strict=False)
-        items = [_item(company, depsgraph, library, *course) for course in courses]
+        items = [item for course in courses if (item := _item(company, depsgraph, library, *course)).worn]
+        if not len(shown):
+            return None, items
         life, fullest = slice(shown[0], shown[-1] + 1), wears.sum(axis=1).argmax()
         names = {thing: thing.name for thing, is_worn in zip(things, wears[fullest], strict=True) if is_worn}
         with _at_rest(depsgraph, rig, int(frames[fullest])):
@@ -59,7 +58,7 @@ def read_hero(
             pieces = read_pieces(depsgraph, names, library, jointing.to_rig, binding)
     motion = jointing.motion_of(_in_metres(company, places[life, 0]), posed[life], root_motion)
     worn, (first, last) = tuple(piece.worn(library) for piece in pieces.values()), frames[shown[[0, -1]]].tolist()
-    return Hero(jointing, worn, first, last, motion, tuple(item for item in items if item.worn))
+    return Hero(jointing, worn, first, last, motion), items
 
 
 def _item(

@@ -1,6 +1,7 @@
 """The materials and textures of one export, each read once, with its names and its warnings."""
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
@@ -33,7 +34,10 @@ def key_of(material: bpy.types.Material | None) -> Key:
 
 
 class Library:
-    def __init__(self) -> None:
+    """With `parts_finish`, roughness and metallic each get a gray map, for a format that cannot pick a channel."""
+
+    def __init__(self, parts_finish: bool = False) -> None:
+        self.parts_finish = parts_finish
         self.warnings: dict[str, None] = {}
         self._names: dict[str, dict[str, int]] = defaultdict(dict)
         self._materials: dict[Hashable, Material] = {}
@@ -105,10 +109,13 @@ class Library:
         shading = Shading(material)
         self._check(material.name, shading)
         color, alpha = shading.color, shading.alpha
-        name = self.name("material", f"{material.name} Shade" if shade else material.name)
+        code = zlib.crc32(repr(shade).encode()) >> 8  # a count would give one name to two shades in two slices
+        name = self.name("material", f"{material.name} {code:06X}" if shade else material.name)
         is_plain = not color.image and color.paint is None
         value = color.value if shade is None else shade.of(color.value) if is_plain else WHOLE
-        numbers = *value[:3], alpha.value[0], shading.roughness.value[0], shading.metallic.value[0]
+        finish = shading.roughness, shading.metallic
+        means = (_channel(one).mean() if self.parts_finish else 1 for one in finish)  # for a reader that drops maps
+        numbers = *value[:3], alpha.value[0], *(one.value[0] * mean for one, mean in zip(finish, means, strict=True))
         *tint, roughness, metallic = np.clip(numbers, 0, 1).tolist()
         is_clear = tint[ALPHA] < 1 or bool(alpha.image and _channel(alpha).min() < 1)
         maps = self._maps(name, shading, shade if color.image else None)
@@ -121,7 +128,10 @@ class Library:
         maps = {}
         if shading.color.image or shading.alpha.image:
             maps["color"] = self._color_map(name, shading.color, shading.alpha, shade)
-        if shading.roughness.image or shading.metallic.image:
+        if self.parts_finish:
+            sources = {"roughness": shading.roughness, "metallic": shading.metallic}
+            maps |= {use: self._gray_map(f"{name} {use}", source) for use, source in sources.items() if source.image}
+        elif shading.roughness.image or shading.metallic.image:
             maps["finish"] = self._finish_map(name, shading.roughness, shading.metallic)
         if shading.normal.image:
             maps["normal"] = self._whole(shading.normal.image, False)
@@ -159,6 +169,13 @@ class Library:
         sources = Source(), roughness, metallic
         return self._made(
             tuple(map(_identity, sources)), f"{name} finish", lambda: as_bytes(stacked(*map(_channel, sources)), False)
+        )
+
+    def _gray_map(self, name: str, source: Source) -> Texture:
+        """It has the value in it, as it takes the value's place."""
+        factor = source.value[0]
+        return self._made(
+            ("gray", _identity(source), factor), name, lambda: as_bytes(factor * _channel(source).repeat(3, 2), False)
         )
 
     def _whole(self, image: bpy.types.Image, is_color: bool) -> Texture:

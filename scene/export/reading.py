@@ -2,7 +2,10 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from ...sim.characters import Character
 from ...sim.delivery_settings import UNITS, DeliverySettings
@@ -11,7 +14,7 @@ from ...sim.poses import Carried, Poses
 from ...sim.progress import Progress, Work, within
 from ...sim.recording import rows_of
 from ..promoting.listing import belongings
-from ..write.baked import BLUR_FRAMES
+from ..write.baked import BLUR_FRAMES, Lives
 from ..write.company import Company, Life
 from ..write.models import Model, Outfit
 from ..write.staging import Staging
@@ -29,8 +32,9 @@ class Delivered(NamedTuple):
     characters: dict[int, Character]
 
 
-def delivery_of(company: Company, settings: DeliverySettings) -> Work[Delivered]:
-    staging, reader = Staging(), _Reader(company, settings.root_motion)
+def delivery_of(company: Company, settings: DeliverySettings, parts_finish: bool = False) -> Work[Delivered]:
+    company = _with_every_hero(company)
+    staging, reader = Staging(), _Reader(company, settings.root_motion, Library(parts_finish))
     try:
         models, outfits = yield from company.prepare(staging)
         for done, (key, model) in enumerate(models.items()):
@@ -47,11 +51,21 @@ def delivery_of(company: Company, settings: DeliverySettings) -> Work[Delivered]
     return Delivered(delivery, tuple(reader.library.warnings), reader.riggings, reader.characters)
 
 
+def _with_every_hero(company: Company) -> Company:
+    """A hero or its props may show in a slice's frames when its person has gone, or has yet to come."""
+    whole, (rows, firsts, lasts) = company.whole, company.lives
+    heroes = np.intersect1d(whole.sliced(replace(company.part, frames=None)).lives.rows, list(company.heroes))
+    more = np.setdiff1d(heroes, rows).astype(rows.dtype)
+    places = np.searchsorted(rows, more)
+    columns = zip((rows, firsts, lasts), (more, *company.span), strict=True)
+    return replace(company, lives=Lives(*(np.insert(column, places, values) for column, values in columns)))
+
+
 class _Reader:
     """People are known by row, and characters by key."""
 
-    def __init__(self, company: Company, root_motion: bool) -> None:
-        self.company, self.root_motion, self.library = company, root_motion, Library()
+    def __init__(self, company: Company, root_motion: bool, library: Library) -> None:
+        self.company, self.root_motion, self.library = company, root_motion, library
         self.props, self.lives = Items(company, self.library), {life.row: life for life in company}
         self.keys = company.recording.agents["character"]
         self.riggings: dict[int, Rigging] = {}
@@ -83,18 +97,19 @@ class _Reader:
 
     @functools.cached_property
     def _belongings(self) -> dict[str, list[str]]:
-        """A prop that several heroes have goes with one."""
-        things = belongings(self.company.scene)
-        names = sorted(self.company.heroes[row] for row in self.company.heroes.keys() & self.lives)
+        """A prop that several heroes have goes with one, the same in every slice."""
+        things, whole = belongings(self.company.scene), self.company.whole
+        names = sorted(whole.heroes[row] for row in whole.heroes.keys() & whole.lives.rows.tolist())
         owners = {thing.name: name for name in names for thing in things.get(name, ())}
         return {name: [thing.name for thing in things.get(name, ()) if owners[thing.name] == name] for name in names}
 
     def _add_hero(self, row: int, rigging: Rigging) -> None:
         name = self.company.heroes[row]
-        if hero := read_hero(self.company, name, self._belongings[name], rigging, self.library, self.root_motion):
-            jointing, worn, first, last, motion, items = hero
+        hero, items = read_hero(self.company, name, self._belongings[name], rigging, self.library, self.root_motion)
+        self.held += items
+        if hero:
+            jointing, worn, first, last, motion = hero
             self._add_person(Life(row, first, last), name, jointing.rig, worn, lambda: motion)
-            self.held += items
 
     def _add_person(
         self, life: Life, name: str, rig: Rig, worn: tuple[Worn, ...], motion: Callable[[], Motion]

@@ -84,6 +84,7 @@ class Shading:
             case "ATTRIBUTE" if node.attribute_type == "GEOMETRY" and output.name in ("Color", "Alpha"):
                 return Source(paint=node.attribute_name)
             case "NORMAL_MAP" if node.space == "TANGENT":
+                self.lost += [node.name] if self._source(node.inputs["Strength"]) != Source() else []
                 return self._source(node.inputs["Color"])
             case "BUMP":
                 self.lost.append(node.name)

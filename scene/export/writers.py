@@ -10,6 +10,7 @@ from ...sim.export.fbx.whole import write_fbx
 from ...sim.export.gltf.crowd import write_gltf
 from ...sim.progress import Work, within
 from ..write.company import Company
+from .godot_import import write_godot_imports
 from .playback import export_playback
 from .reading import Delivered, delivery_of
 
@@ -20,8 +21,11 @@ class Written(NamedTuple):
 
 
 def export_crowd(form: str, path: Path, company: Company, settings: DeliverySettings) -> Work[Written]:
-    delivered = yield from within(delivery_of(company, settings), 0, 0.15)
+    parts_finish = form == "FBX" and settings.fbx_layout != PER_AGENT
+    delivered = yield from within(delivery_of(company, settings, parts_finish), 0, 0.15)
     place, warnings = yield from within(WRITERS[form](path, company, delivered, settings), 0.15, 1)
+    if settings.preset == "GODOT" and form in ("GLTF", "FBX"):
+        warnings += write_godot_imports(place, company.rate)
     return Written(place, delivered.warnings + warnings)
 
 

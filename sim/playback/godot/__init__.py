@@ -23,7 +23,7 @@ detect_3d/compress_to=0
 
 def player_files(document: str, corners: np.ndarray) -> dict[str, str]:
     """By name, for one folder. `document` is the JSON's path from there."""
-    files = {name: (Path(__file__).parent / name).read_text() for name in (SCRIPT, SHADER)}
+    files = {name: (Path(__file__).parent / name).read_text("utf-8") for name in (SCRIPT, SHADER)}
     return files | {SCENE: _crowd_scene(document), PREVIEW: _preview_scene(corners)}
 
 

@@ -11,6 +11,7 @@ from sets import add_quad, census, simulated
 from footfall.scene.export.images import pixels_of
 from footfall.scene.export.materials import Library, key_of
 from footfall.scene.write.shades import Shade, shaded
+from footfall.sim.slices import Share, Slice
 
 SIDE = 8  # pixels
 
@@ -168,6 +169,15 @@ def test_uvs_are_those_that_the_image_is_mapped_with(scene):
     assert np.allclose(delivery.people[0].worn[0].mesh.uvs, (0.6, 1.5)) and not warnings
 
 
+def test_a_weakened_normal_map_is_named(scene):
+    material, library = add_material("Coat", (1, 1, 1)), Library()
+    normal = add_node(material, "NormalMap", "Normal", name="Folds")
+    add_node(material, "TexImage", normal.inputs["Color"], image=add_image(is_data=True))
+    assert library.material(key_of(material)).maps and not library.warnings
+    normal.inputs["Strength"].default_value, library = 0.2, Library()
+    assert library.material(key_of(material)).maps and '"Folds"' in " ".join(library.warnings)
+
+
 def test_a_procedural_node_is_named(scene):
     _, material = wearing(lambda body: add_material("Shirt", (0.8, 0.1, 0.1), body))
     add_node(material, "TexChecker", "Base Color", name="Plaid")
@@ -188,3 +198,25 @@ def test_a_missing_texture_is_named_and_nothing_is_written(scene, tmp_path, cont
     with pytest.raises(RuntimeError, match=rf'"Cloth" of the material "Shirt" {fault}, at ".*cloth\.png"'):
         bpy.ops.footfall.export(filepath=str(out / "crowd.gltf"))
     assert [path.read_text() for path in out.iterdir()] == ["earlier"] and census() == before
+
+
+def test_one_fbx_file_has_a_gray_map_of_roughness_and_keeps_the_metallic_value(scene, tmp_path):
+    _, material = wearing(lambda body: textured(add_image(), body))
+    shader_of(material).inputs["Metallic"].default_value = 0.75
+    add_node(material, "TexImage", "Roughness", "Alpha", image=(image := add_image("Wear", 1, is_data=True)))
+    wanted = pixels_of(image)[..., 3]
+    made = Library(parts_finish=True).material(key_of(material))
+    assert np.allclose(loaded(made.maps["roughness"], tmp_path, False)[..., 1], wanted)
+    bpy.ops.footfall.export(filepath=str(tmp_path / "crowd.fbx"))
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.ops.import_scene.fbx(filepath=str(tmp_path / "crowd.fbx"))
+    inputs = shader_of(bpy.data.materials["Shirt"]).inputs
+    assert inputs["Metallic"].default_value == pytest.approx(0.75)
+    assert inputs["Roughness"].default_value == pytest.approx(wanted.mean(), abs=1e-4)
+
+
+def test_a_shade_has_one_name_in_every_slice(scene):
+    _, material = wearing(lambda body: add_material("Shirt", (0.8, 0.1, 0.1), body))
+    add_rule(scene, material)
+    names = [person.worn[0].materials[0].name for person in read()[0].people]
+    assert names == [read(Slice(None, Share(at + 1, 6)))[0].people[0].worn[0].materials[0].name for at in range(6)]

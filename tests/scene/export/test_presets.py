@@ -112,3 +112,16 @@ def test_the_menu_and_the_panel_offer_every_format(scene):
     for draw in (export_menu_entries, bpy.types.FOOTFALL_PT_delivery.draw):
         draw(owner := SimpleNamespace(layout=Layout()), bpy.context)
         assert all(form.label in " ".join(owner.layout.words) for form in FORMATS.values())
+
+
+def test_the_godot_preset_has_godot_keep_the_keys_and_leaves_the_users_own_settings(scene, street, tmp_path):
+    scene.render.fps = 50
+    (tmp_path / "own.glb.import").write_text("mine")
+    for name in ("own.glb", "new.glb", "new.fbx", "new.usdc"):
+        operators.export(filepath=str(tmp_path / name), preset="GODOT")
+    operators.export(filepath=str(tmp_path / "each.fbx"), preset="GODOT", fbx_layout="PER_AGENT")
+    operators.export(filepath=str(tmp_path / "plain.glb"))
+    texts = {path.with_suffix(""): path.read_text() for path in tmp_path.rglob("*.import")}
+    assert texts.pop(tmp_path / "own.glb") == "mine"
+    assert texts.keys() == {tmp_path / "new.glb", *tmp_path.rglob("*.fbx")}
+    assert all("animation/fps=50" in text and '"optimizer/enabled": false' in text for text in texts.values())

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from instanced import seen
-from sets import add_behavior, add_box, add_quad, add_room, simulated
+from sets import add_behavior, add_box, add_object, add_quad, add_room, simulated
 
 from footfall.scene import jobs
 from footfall.scene.export.reading import delivery_of
@@ -78,6 +78,23 @@ def test_frames_and_people_are_those_of_the_whole_in_every_form(scene, mode):
     compare(scene, mode, [range(60, 71)], (range(1, 2), range(3, 9)))
 
 
+def test_each_person_has_one_automatic_form_in_every_slice(scene):
+    scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"), location=(-9, 0, 1.6))
+    scene.camera.rotation_euler = np.pi / 2, 0, -np.pi / 2
+    add_comers(scene)
+    scene.footfall.bake.rig_size, scene.footfall.bake.skin_size = 1.1, 0.98
+
+    def forms(part):
+        finish(jobs.bake(scene, part, "AUTOMATIC"))
+        return {thing[AGENT]: thing.type for thing in scene.objects if AGENT in thing}
+
+    whole = forms(WHOLE)
+    assert len(set(whole.values())) == 2 and len(whole) < 5
+    assert forms(Slice(range(70, 75))).items() <= whole.items()
+    compare(scene, "AUTOMATIC", [range(30, 36), range(70, 75)])
+    compare(scene, "AUTOMATIC", [range(60, 65)], (range(1, 2), range(3, 9)))
+
+
 @pytest.mark.parametrize("reduction", [0, 0.02])
 def test_so_they_are_far_from_the_origin_at_any_key_error(scene, reduction):
     scene.footfall.bake.reduction = reduction
@@ -115,7 +132,15 @@ def values(tracks, row):
     return np.concatenate([np.r_[offset, np.outer(turn, turn).ravel(), scale] for offset, turn, scale in rows])
 
 
-@pytest.mark.parametrize("add", [add_comers, add_drinkers])
+def add_hero_drinker(scene):
+    """Who leaves the cup on the shelf and goes."""
+    add_drinkers(scene)
+    bpy.ops.footfall.bake()
+    bpy.ops.footfall.pick_people(agents="0")
+    bpy.ops.footfall.promote()
+
+
+@pytest.mark.parametrize("add", [add_comers, add_drinkers, add_hero_drinker])
 def test_an_exports_shares_add_up_to_the_whole(scene, add):
     add(scene)
     whole, joined = delivered(scene, WHOLE), {}
