@@ -27,7 +27,8 @@ class Material:
     metallic: float = 0
     emission: tuple[float, ...] = (0, 0, 0)
     is_clear: bool = False  # its alpha, or that of its color map, is to be used
-    # By "color", "normal" (OpenGL's), "emission" and "finish", which has roughness in green and metallic in blue
+    # By "color", "normal" (OpenGL's), "emission" and "finish", which has roughness in green and metallic in blue.
+    # FBX cannot read one channel, so it may be given gray maps of "roughness" and "metallic" in place of "finish"
     maps: Mapping[str, Texture] = field(default_factory=dict)
 
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ..jit import float32, kernel
 from ..rigs.quaternions import multiply, to_matrices
 from .delivery import Mesh, Rig, Space, Track
 
 SAME = 1e-6  # a bone that is held this near to its rest needs no keys
 _NO_LENGTH = 1e-6
-_TO_XYZW, _ONES = np.eye(4, dtype=np.float32)[:, [1, 2, 3, 0]], np.ones((4, 4), np.float32)
 _Y_UP = np.array([0.5**0.5, -(0.5**0.5), 0, 0], np.float32)  # turns Z into Y
 
 
@@ -68,10 +68,20 @@ def stacked(tracks: list[Track]) -> Track:
 
 
 def to_xyzw(turns: np.ndarray) -> np.ndarray:
-    """Of unit length. Products are many times faster than numpy's other work along so short an axis."""
-    rows = turns.reshape(-1, 4).astype(np.float32, copy=False) @ _TO_XYZW
-    rows /= np.sqrt((rows * rows) @ _ONES)
-    return rows.reshape(turns.shape)
+    """Of unit length, in single precision."""
+    result = np.array(turns, np.float32, order="C")
+    _roll(result.reshape(-1))
+    return result
+
+
+@kernel
+def _roll(turns: np.ndarray) -> None:
+    """Quaternions in one flat row, a form that the compiler vectorizes."""
+    for index in range(len(turns) // 4):
+        w, x, y, z = turns[4 * index], turns[4 * index + 1], turns[4 * index + 2], turns[4 * index + 3]
+        scale = float32(1) / np.sqrt(w * w + x * x + y * y + z * z)
+        turns[4 * index], turns[4 * index + 1] = x * scale, y * scale
+        turns[4 * index + 2], turns[4 * index + 3] = z * scale, w * scale
 
 
 def normals_in(space: Space, mesh: Mesh) -> np.ndarray:

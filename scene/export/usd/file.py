@@ -71,7 +71,7 @@ def _pack(file: BinaryIO, paths: list[Path]) -> None:
 @contextmanager
 def _scratch(path: Path) -> Iterator[Path]:
     try:
-        with TemporaryDirectory(prefix=".footfall", dir=path.parent) as folder:
+        with TemporaryDirectory(prefix=f".{path.name}.", suffix=".part", dir=path.parent) as folder:
             yield Path(folder)
     except OSError as error:
         raise FootfallError(f'Cannot write "{path}" ({error.strerror}): choose another folder or name') from error

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..delivery import Item, Mesh, Rig, Space, Track, Worn
+from ..kin import Kin
 from ..spaces import binds_in, bones_in, holder_in, rest_of
 from .binary import Long, Node, branch, leaf, leaves
 from .document import SCENE, Document
@@ -29,7 +30,11 @@ class Patterns:
     def __init__(self, space: Space) -> None:
         self.rest = functools.cache(functools.partial(_rest, space))
         self.geometry = functools.cache(functools.partial(geometry_of, space))
-        self.clusters = functools.cache(lambda mesh, rig: clusters_of(mesh, self.rest(rig).binds))
+        self._kin = Kin()
+        self._clusters = functools.cache(lambda mesh, rig: clusters_of(mesh, self.rest(rig).binds))
+
+    def clusters(self, mesh: Mesh, rig: Rig) -> dict[int, list[Node]]:
+        return self._clusters(self._kin.eldest(mesh), rig)
 
 
 def _rest(space: Space, rig: Rig) -> Rest:

@@ -4,12 +4,13 @@ import numpy as np
 
 from ...pictures import srgb_of
 from ..delivery import Material, Mesh, Space, Texture
-from ..spaces import points_in, turned
+from ..spaces import normals_in, points_in
 from .binary import Long, Node, array, branch, leaf, leaves, properties
 from .document import Document
 
 UV_SET = "UVMap"
 MAPS = {"color": "DiffuseColor", "normal": "NormalMap", "emission": "EmissiveColor"}
+MAPS |= {"roughness": "ShininessExponent", "metallic": "ReflectionFactor"}  # where Blender puts and finds them
 MIDDLING_FINISH = 0.5, 0.0  # roughness and metallic, where a map holds both: FBX cannot read one channel of a texture
 
 
@@ -17,7 +18,7 @@ def geometry_of(space: Space, mesh: Mesh, materials: tuple[int, ...]) -> list[No
     """`materials` has, for each of the mesh's slots, an index into those of its node."""
     faces = np.take(materials or [0], mesh.slots)
     corners = mesh.triangles ^ np.array([0, 0, -1])  # a face's last corner is negative
-    normals = leaf("Normals", array(turned(space, mesh.normals), "<f8", True))
+    normals = leaf("Normals", array(normals_in(space, mesh), "<f8", True))
     slots = leaf("Materials", array(faces if faces.any() else [0], "<i4", True))
     layers = {
         "LayerElementNormal": [*_mapping("", "ByVertice", "Direct"), normals],

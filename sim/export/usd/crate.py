@@ -4,7 +4,7 @@ A value is known by a handle of 64 bits: its flags, its type's code, and its pla
 """
 
 import struct
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -16,7 +16,7 @@ ATTRIBUTE, PRIM, LAYER, RELATIONSHIP = 1, 6, 7, 8  # kinds of spec
 SHARED_BYTES = 1024  # a value up to this size is written once, however many specs have it
 
 _HEADER = struct.Struct("<8s8sq64x")
-_OPENING, _VERSION = b"PXR-USDC", bytes([0, 8, 0])  # which every release from 2019 on reads
+_OPENING, _VERSION = b"PXR-USDC", bytes([0, 8, 0])  # later ones only add types, and older readers refuse them
 _WORD = 8  # bytes
 _ONLY_SIBLING, _ONLY_CHILD, _LAST_LEAF = 0, -1, -2  # what follows a path. With both, it is how far on the sibling is
 
@@ -48,6 +48,7 @@ class Crate:
         self.root = Spec(self, "", LAYER, {})
         self._file = file
         self._shared: dict[bytes, int] = {}
+        self._times: dict[Sequence[float], int] = {}
 
     def write(self, data: Any) -> int:
         """Bytes or an array, from the start of a word. Gives its place."""
@@ -70,12 +71,12 @@ class Crate:
         numbers = [self.tokens[text] for text in texts]
         return struct.pack(f"<Q{len(numbers)}I", len(numbers), *numbers)
 
-    def times(self, times: np.ndarray) -> int:
-        return DOUBLE_VECTOR | self.store(struct.pack("<Q", len(times)) + times.astype("<f8").tobytes())
-
-    def samples(self, times: int, values: np.ndarray) -> int:
-        """From the handles of the times and of the value at each. Either part begins with how far on its data is."""
-        return SAMPLES | self.write(struct.pack("<4Q", _WORD, times, _WORD, len(values)) + values.tobytes())
+    def samples(self, times: range | tuple[float, ...], handles: np.ndarray) -> int:
+        """With a value at each time. Both the times and the values come after a word that says how far on they are."""
+        if times not in self._times:
+            self._times[times] = DOUBLE_VECTOR | self.write(struct.pack(f"<Q{len(times)}d", len(times), *times))
+        head = struct.pack("<4Q", _WORD, self._times[times], _WORD, len(handles))
+        return SAMPLES | self.write(head + handles.tobytes())
 
 
 @contextmanager

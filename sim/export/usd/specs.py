@@ -113,13 +113,14 @@ def put_by_vertex(prim: Spec, name: str, kind: Type, values: np.ndarray, each: i
 def put_states(prim: Spec, name: str, frames: np.ndarray, states: Sequence[str]) -> None:
     crate = prim.crate
     handles = np.array([crate.token(state) for state in states], np.uint64)
-    put(prim, name, TOKEN).fields["timeSamples"] = crate.samples(crate.times(frames), handles)
+    put(prim, name, TOKEN).fields["timeSamples"] = crate.samples(tuple(frames.tolist()), handles)
 
 
-def put_rows(prim: Spec, name: str, kind: Type, frames: int, rows: np.ndarray) -> None:
-    """One row is a constant. More are samples at `frames`, a handle of times, and the first is the default as well."""
+def put_rows(prim: Spec, name: str, kind: Type, first: int, rows: np.ndarray) -> None:
+    """One row is a constant. More are samples, one a frame, and the first is the default as well."""
     if len(rows) == 1:
         put(prim, name, kind, rows[0])
     else:
         handles = handles_of(prim.crate, kind, rows)
-        put(prim, name, kind).fields |= {"default": int(handles[0]), "timeSamples": prim.crate.samples(frames, handles)}
+        samples = prim.crate.samples(range(first, first + len(rows)), handles)
+        put(prim, name, kind).fields |= {"default": int(handles[0]), "timeSamples": samples}

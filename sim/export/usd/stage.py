@@ -1,7 +1,6 @@
 """A Delivery as a layer: each person refers to a look, and has a SkelAnimation of their own."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 
@@ -44,19 +43,16 @@ def fill(crate: Crate, delivery: Delivery, place_of: Callable[[Texture], str], i
     root = _add_root(crate.root, delivery)
     looks = Looks(root, delivery.space, Materials(root, place_of))
     people, props = Group(root, "People"), Group(root, "Props")
-    frames = cache(lambda first, count: crate.times(np.arange(first, first + count)))
     for group in (people, props):
         note(group.prim, "kind", TOKEN, "group")
     for done, person in enumerate(delivery.people):
         yield Progress(done / len(delivery.people), "Writing the people")
-        life = frames(person.first, person.last - person.first + 1)
-        figure = _add_person(people.add(person.name, "Xform"), looks, delivery, person, life)
+        figure = _add_person(people.add(person.name, "Xform"), looks, delivery, person)
         if instanceable:
             figure.fields["instanceable"] = TRUE
     for item in delivery.items():
         yield Progress(1, "Writing the props")
-        life = frames(item.first, max(map(len, item.track)))
-        _add_item(props.add(item.name, "Xform"), looks, delivery.space, item, life).fields["instanceable"] = TRUE
+        _add_item(props.add(item.name, "Xform"), looks, delivery.space, item).fields["instanceable"] = TRUE
 
 
 def _add_root(layer: Spec, delivery: Delivery) -> Spec:
@@ -70,22 +66,21 @@ def _add_root(layer: Spec, delivery: Delivery) -> Spec:
     return root
 
 
-def _add_person(prim: Spec, looks: Looks, delivery: Delivery, person: Person, life: int) -> Spec:
-    """`life` is the handle of their frames."""
+def _add_person(prim: Spec, looks: Looks, delivery: Delivery, person: Person) -> Spec:
     motion, frames = person.motion(), np.arange(delivery.first, delivery.last + 1)
-    _place(prim, life, holder_in(delivery.space, motion.node))
+    _place(prim, person.first, holder_in(delivery.space, motion.node))
     _show(prim, delivery.first, (frames >= person.first) & (frames <= person.last))
     put(prim, "primvars:footfall_agent", INT, person.number)
     put_custom(prim, "userProperties:footfall_agent", INT, person.number)
     put_custom(prim, "userProperties:footfall_crowd", STRING, person.crowd)
     animation = add_prim(prim, f"{prim.name}_Motion", "SkelAnimation")
-    _pose(animation, looks, person.rig, life, bones_in(delivery.space, motion.bones))
+    _pose(animation, looks, person.rig, person.first, bones_in(delivery.space, motion.bones))
     figure = _add_wearer(prim, looks.prim_of(person.rig, person.worn), "SkelRoot", SKINNED)
     relate(figure, "skel:animationSource", animation)
     return figure
 
 
-def _pose(animation: Spec, looks: Looks, rig: Rig, life: int, bones: list[Track]) -> None:
+def _pose(animation: Spec, looks: Looks, rig: Rig, first: int, bones: list[Track]) -> None:
     """Only the root and the joints that leave their rest are listed."""
     starts = stacked([Track(offsets[:1], turns[:1], scales[:1]) for offsets, turns, scales in bones])
     is_posed = (np.abs(np.hstack(starts) - np.hstack(looks.rests(rig))) > SAME).any(axis=1).tolist()
@@ -93,13 +88,13 @@ def _pose(animation: Spec, looks: Looks, rig: Rig, life: int, bones: list[Track]
     joints = looks.joints(rig)
     put_uniform(animation, "joints", TOKEN.array, [joints[at] for at in posed])
     offsets, turns, scales = map(_side_by_side, zip(*(bones[at] for at in posed), strict=True))
-    put_rows(animation, "translations", FLOAT3.array, life, offsets)
-    put_rows(animation, "rotations", QUATERNION.array, life, to_xyzw(turns))
-    put_rows(animation, "scales", HALF3.array, life, scales)
+    put_rows(animation, "translations", FLOAT3.array, first, offsets)
+    put_rows(animation, "rotations", QUATERNION.array, first, to_xyzw(turns))
+    put_rows(animation, "scales", HALF3.array, first, scales)
 
 
-def _add_item(prim: Spec, looks: Looks, space: Space, item: Item, life: int) -> Spec:
-    _place(prim, life, holder_in(space, item.track))
+def _add_item(prim: Spec, looks: Looks, space: Space, item: Item) -> Spec:
+    _place(prim, item.first, holder_in(space, item.track))
     _show(prim, item.first, item.is_shown)
     return _add_wearer(prim, looks.prim_of(None, item.worn), "Xform")
 
@@ -121,14 +116,14 @@ def _side_by_side(columns: Sequence[np.ndarray]) -> np.ndarray:
     return table
 
 
-def _place(prim: Spec, life: int, track: Track) -> None:
+def _place(prim: Spec, first: int, track: Track) -> None:
     operations = {
         "xformOp:translate": (DOUBLE3, track.offsets),
         "xformOp:orient": (QUATERNION, to_xyzw(track.turns)),
         "xformOp:scale": (FLOAT3, track.scales),
     }
     for name, (kind, rows) in operations.items():
-        put_rows(prim, name, kind, life, rows)
+        put_rows(prim, name, kind, first, rows)
     put_uniform(prim, "xformOpOrder", TOKEN.array, list(operations))
 
 

@@ -216,13 +216,11 @@ def test_usd_reads_back_any_tree_of_prims_with_its_values(tmp_path, count):
             prims.append((f"{path}/P{number}", prim := add_prim(parent, f"P{number}", "Scope")))
             if random.random() < 0.7:
                 rows = random.normal(size=(random.integers(2, 5), random.integers(1, 400), 3)).astype(np.float16)
-                put_rows(prim, "rows", HALF3.array, crate.times(np.arange(len(rows)) - 1.5), rows)
+                put_rows(prim, "rows", HALF3.array, -2, rows)
                 expected[f"{path}/P{number}.rows"] = rows
     layer, found = Sdf.Layer.FindOrOpen(str(tmp_path / "tree.usdc")), []
     layer.Traverse("/", found.append)
     assert sorted(map(str, found)) == sorted(["/", *(path for path, _ in prims[1:]), *expected])
     for path, rows in expected.items():
-        assert layer.ListTimeSamplesForPath(path) == [at - 1.5 for at in range(len(rows))]
-        np.testing.assert_array_equal(
-            [np.array(layer.QueryTimeSample(path, at - 1.5)) for at in range(len(rows))], rows
-        )
+        assert layer.ListTimeSamplesForPath(path) == [at - 2 for at in range(len(rows))]
+        np.testing.assert_array_equal([np.array(layer.QueryTimeSample(path, at - 2)) for at in range(len(rows))], rows)
