@@ -17,10 +17,12 @@ SETTINGS = {
     AUTOMATIC: ("rig_size", "skin_size", "reduction", "error", "matte"),
 }
 COSTS = {  # what each form gives up
-    KEYFRAMES: "Armatures give up nothing, but take the most memory",
-    SKINNED: "Skinned people give up their bones and keys",
-    INSTANCES: "Instances give up exact poses, fingers, blinks, hair, blur within limbs, and colors in Solid view",
+    KEYFRAMES: "Armatures give up nothing, but take the most memory and play slowest",
+    SKINNED: "Skinned people look the same, but have no bones to pose",
+    INSTANCES: "Instances give up exact poses, fingers, blinks, hair strands and blur within limbs. "
+    "Their own colors show in renders, and not in Solid view",
 }
+BY_SIZE = "Each person gets one form, by the largest share of the picture's height that they fill"
 MAKES = {KEYFRAMES: "armatures", SKINNED: "skinned people", INSTANCES: "instanced people", AUTOMATIC: "people"}
 
 
@@ -33,18 +35,16 @@ class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene, status = self.layout, context.scene, status_of(context.scene)
         row, mode = job_row(layout, "footfall.bake", "ARMATURE_DATA"), scene.footfall.bake.mode
+        settings_column(layout, scene.footfall.bake, ("mode", *SETTINGS[mode]))
+        mistakes(layout, [gap] if mode == AUTOMATIC and (gap := camera_gap(scene)) else [])
         if status.baked:
             row.operator("footfall.clear_bake", text="", icon="TRASH")
             _draw_baked(layout, scene, status)
         if status.simulation and (status.is_cast_changed or not status.is_simulation_baked):
-            size = f"{'at least' if mode == AUTOMATIC else 'about'} {_size(status.bake_bytes)}"
-            paragraph(layout, f"Makes {status.bake_people:,} {MAKES[mode]}, in {size} of memory", "INFO")
-        settings_column(layout, scene.footfall.bake, ("mode", *SETTINGS[mode]))
-        mistakes(layout, [gap] if mode == AUTOMATIC and (gap := camera_gap(scene)) else [])
-        costs = layout.column()
-        costs.active = False
-        for form in COSTS if mode == AUTOMATIC else (mode,):
-            paragraph(costs, COSTS[form], "DOT")
+            size = " to ".join(dict.fromkeys(map(_size, (status.bake_bytes, status.most_bake_bytes))))
+            paragraph(layout, f"Makes {status.bake_people:,} {MAKES[mode]}, in about {size} of memory", "INFO")
+        for text in (BY_SIZE, *COSTS.values()) if mode == AUTOMATIC else (COSTS[mode],):
+            paragraph(layout, text, "DOT")
 
 
 def _draw_baked(layout: bpy.types.UILayout, scene: bpy.types.Scene, status: Status) -> None:
@@ -53,7 +53,7 @@ def _draw_baked(layout: bpy.types.UILayout, scene: bpy.types.Scene, status: Stat
     paragraph(layout, f"{people(status.baked)} baked{earlier}{forms}", "FILE_REFRESH" if earlier else "CHECKMARK")
     if status.is_cast_changed and status.is_simulation_baked:
         paragraph(
-            layout, "Edits, clips, wardrobes, builds or the settings below have changed: bake again", "FILE_REFRESH"
+            layout, "Edits, clips, outfits, the camera or these settings have changed: bake again", "FILE_REFRESH"
         )
     on_show_note(layout, scene)
 

@@ -16,7 +16,9 @@ from ..sim.settings import Settings
 
 CLOSED = {"DEFAULT_CLOSED"}
 _LABEL_WIDTH = 0.4  # of a panel, as in Blender's own split
-_MARGINS = 85  # pixels at a scale of 1: an icon, the panel's padding and the tabs
+_WIDEST_LABEL, _FEWEST_LETTERS = 0.62, 10
+# Pixels at a scale of 1: an icon, the panel's padding and the tabs; a panel as it first opens; and round a label.
+_MARGINS, _USUAL_WIDTH, _PADDING = 72, 236, 11
 
 
 class SidebarPanel:
@@ -98,20 +100,35 @@ def summary(layout: bpy.types.UILayout, text: str) -> None:
 def settings_column(
     layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, names: Iterable[str], heading: str = ""
 ) -> bpy.types.UILayout:
-    column = layout.column(heading=heading)
+    """The labels get more of the width where Blender's own split would cut one short."""
+    column, fields = layout.column(heading=heading), [group.bl_rna.properties[shown(group, name)] for name in names]
+    labels = ["" if field.type == "BOOLEAN" else field.name for field in fields]
+    share = min((max(map(_pixels, labels), default=0) + _PADDING) / _USUAL_WIDTH, _WIDEST_LABEL)
     column.use_property_split, column.use_property_decorate = True, False
-    for name in names:
-        column.prop(group, shown(group, name))
+    for field, label in zip(fields, labels, strict=True):
+        if share <= _LABEL_WIDTH:
+            column.prop(group, field.identifier)
+        elif label:
+            _labeled(column, label, share).prop(group, field.identifier, text="")
+        else:
+            _labeled(column, "", _LABEL_WIDTH).prop(group, field.identifier)
     return column
+
+
+def _labeled(layout: bpy.types.UILayout, text: str, share: float) -> bpy.types.UILayout:
+    """The place for a field, to the right of its label."""
+    split = layout.split(factor=share)
+    split.use_property_split = False
+    label = split.row()
+    label.alignment = "RIGHT"
+    label.label(text=text)
+    return split.column()
 
 
 def own_or_set(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, name: str, word: str = "Own") -> None:
     """A setting whose 0 stands for a word, such as a character's own measure, which its field then says."""
-    split = layout.split(factor=_LABEL_WIDTH)
-    label = split.row()
-    label.alignment = "RIGHT"
-    label.label(text=group.bl_rna.properties[name].name)
-    split.prop(group, shown(group, name), text="" if getattr(group, name) else word)
+    place = _labeled(layout, group.bl_rna.properties[name].name, _LABEL_WIDTH)
+    place.prop(group, shown(group, name), text="" if getattr(group, name) else word)
 
 
 def missing_objects(entry: bpy.types.PropertyGroup, ends: tuple[str, ...]) -> list[str]:
@@ -151,8 +168,15 @@ def paragraph(layout: bpy.types.UILayout, text: str, icon: str, alert: bool = Fa
 
 
 def _letters_a_line(text: str) -> int:
-    preferences = bpy.context.preferences
-    scale = preferences.system.ui_scale
-    blf.size(0, preferences.ui_styles[0].widget.points * scale)
-    letter = blf.dimensions(0, text)[0] / len(text)
-    return max(int((bpy.context.region.width - _MARGINS * scale) / letter), 10)
+    """The most at which every line fits, as some lines have wider letters than others."""
+    scale = bpy.context.preferences.system.ui_scale
+    room = bpy.context.region.width - _MARGINS * scale
+    letters = int(room * len(text) / _pixels(text, scale)) + 2
+    while letters > _FEWEST_LETTERS and any(_pixels(line, scale) > room for line in textwrap.wrap(text, letters)):
+        letters -= 1
+    return max(letters, _FEWEST_LETTERS)
+
+
+def _pixels(text: str, scale: float = 1) -> float:
+    blf.size(0, bpy.context.preferences.ui_styles[0].widget.points * scale)
+    return blf.dimensions(0, text)[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import bpy
 
-from ..sim.bake_settings import AUTOMATIC, INSTANCES
+from ..sim.bake_settings import AUTOMATIC
 from ..sim.casting.actors import mean_of
 from ..sim.errors import FootfallError
 from .casts import on_show_text
@@ -29,7 +29,7 @@ from .read.roster import places_of, view_layer_of
 from .read.shot import shot_digest
 from .read.watch import Watch
 from .store import Simulation, simulation_of
-from .write.baked import bake_bytes, baked_count, lives_in
+from .write.baked import FORM_WORDS, bake_bytes, baked_count, lives_in
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,8 @@ class Status:
     damage: str = ""  # why the saved simulation cannot be read
     lost_places: frozenset[int] = frozenset()  # the session_uids of sources, goals and ends not in the scene
     bake_people: int = 0  # those whom a bake of the simulation would make
-    bake_bytes: int = 0  # the memory that it would need
+    bake_bytes: int = 0  # the memory that it would need, with everyone in the cheapest form that it may use
+    most_bake_bytes: int = 0  # and in the dearest
     baked: int = 0  # people
     heroes: frozenset[tuple[int, int]] = frozenset()  # the crowd keys and ordinals of those who are hero rigs
     bake_is_stale: bool = False
@@ -124,7 +125,8 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     is_baked &= len(heroes) == len(scene.footfall.hero_rigs)  # or the bake lacks one whose rig was deleted
     roll = simulation and shown_of(scene, simulation).edited.roll
     lives = lives_in(scene, roll, simulation.first_frame) if simulation and roll else None
-    cheapest = INSTANCES if scene.footfall.bake.mode == AUTOMATIC else scene.footfall.bake.mode
+    forms = FORM_WORDS if scene.footfall.bake.mode == AUTOMATIC else [scene.footfall.bake.mode]
+    needs = sorted(bake_bytes(scene, roll, lives, form) for form in forms) if roll and lives else [0]
     is_cast_changed = baked > 0 and scene.footfall.baked_digest != bake_digest(scene)
     floor_inputs = digests and floor_digest(scene, digests, active_profile(scene))
     _statuses[scene.session_uid] = Status(
@@ -140,7 +142,8 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         damage=damage,
         lost_places=_lost_places(scene),
         bake_people=len(lives.rows) if lives else 0,
-        bake_bytes=bake_bytes(scene, roll, lives, cheapest) if roll and lives else 0,
+        bake_bytes=needs[0],
+        most_bake_bytes=needs[-1],
         baked=baked,
         heroes=heroes,
         bake_is_stale=baked > 0 and (is_cast_changed or not (is_baked and is_fresh)),

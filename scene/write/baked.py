@@ -116,7 +116,8 @@ def note_forms(scene: bpy.types.Scene, forms: np.ndarray, ledger: str) -> None:
 def forms_text(scene: bpy.types.Scene) -> str:
     """How many people the scene's bake gave each form, unless all have armatures."""
     forms = scene[LEDGER].get("forms", {}) if LEDGER in scene else {}
-    counts = [f"{count:,} {FORM_WORDS[form]}" for form, count in forms.items() if count]
+    used = {FORM_WORDS[form]: count for form, count in forms.items() if count}
+    counts = [f"{count:,} {word}" if len(used) > 1 else f"all {word}" for word, count in used.items()]
     return ", ".join(counts) if forms.get(SKINNED) or forms.get(INSTANCES) else ""
 
 
