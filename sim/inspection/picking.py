@@ -9,6 +9,7 @@ from ..recording import Recording, rows_of
 from ..seating import HIPS
 
 SEATED = 0.52  # of a person's height, from the seat to the top of the head
+RISING, BEFORE_SEAT = 0.8, 0.2  # s that getting up or sitting down again takes; m from the edge to one who is up
 BOXED = (0.5, 0.9)  # shares of a height, of which one must be in a box
 NEAR_MISS = 0.75  # m from a body's side, within which a click that hits nobody still counts
 
@@ -38,7 +39,7 @@ def _bodies(recording: Recording, time: float) -> tuple[Bodies, np.ndarray]:
     feet, headings, _, present = (values[0] for values in recording.sample(np.array([time])))
     heights, seats = recording.agents["height"].astype(float), _seats(recording.acts, time)
     sitters = seats["agent"]
-    feet[sitters], heights[sitters] = _seated(recording, seats, feet[sitters])
+    feet[sitters], heights[sitters] = _seated(recording, seats, feet[sitters], _risen(recording.acts, sitters, time))
     headings[sitters] = seats["facing"]
     return Bodies(np.arange(len(feet)), feet, headings, heights, recording.agents["radius"]), present
 
@@ -47,8 +48,8 @@ def axis_of(recording: Recording, agent: int, time: float) -> np.ndarray:
     """(2, 3) the floor under a body and the top of its head, in metres in world space."""
     rows = np.array([agent])
     feet, heights = recording.sample(np.array([time]), rows).positions[0], recording.agents["height"][rows]
-    if len(seats := _seats(rows_of(recording.acts, agent), time)[:1]):
-        feet, heights = _seated(recording, seats, feet)
+    if len(seats := _seats(acts := rows_of(recording.acts, agent), time)[:1]):
+        feet, heights = _seated(recording, seats, feet, _risen(acts, rows, time))
     return feet + np.outer((0, heights[0]), (0, 0, 1))
 
 
@@ -77,10 +78,21 @@ def boxed(bodies: Bodies, projection: np.ndarray, corners: np.ndarray) -> np.nda
     return bodies.rows[is_inside.all(axis=2).any(axis=0)]
 
 
-def _seated(recording: Recording, seats: np.ndarray, stands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _seated(
+    recording: Recording, seats: np.ndarray, stands: np.ndarray, risen: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     points, ways = seats["point"] + recording.origin, np.c_[np.cos(seats["facing"]), np.sin(seats["facing"])]
-    heights = points[:, 2] - stands[:, 2] + SEATED * recording.agents["height"][seats["agent"]]
-    return np.c_[points[:, :2] - HIPS * ways, stands[:, 2]], heights
+    upright, ahead = recording.agents["height"][seats["agent"]], risen * (BEFORE_SEAT + HIPS) - HIPS
+    heights = points[:, 2] - stands[:, 2] + SEATED * upright
+    return np.c_[points[:, :2] + ahead[:, None] * ways, stands[:, 2]], heights + risen * (upright - heights)
+
+
+def _risen(acts: np.ndarray, sitters: np.ndarray, time: float) -> np.ndarray:
+    """For each, from 0 on the seat to 1 on the feet before it."""
+    rises = acts[(acts["deed"] == Deed.RISE) & (acts["start"] <= time) & (time < acts["end"])]
+    shares = np.zeros(max(sitters.max(initial=0), rises["agent"].max(initial=0)) + 1)
+    shares[rises["agent"]] = np.minimum(np.minimum(time - rises["start"], rises["end"] - time) / RISING, 1)
+    return shares[sitters]
 
 
 def _seats(acts: np.ndarray, time: float) -> np.ndarray:

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from directed import acting, behavior, chair, placed, staged, thing
 
+from footfall.sim.acts import Deed
 from footfall.sim.inspection.picking import axis_of, bodies_at, pointed_at
 from footfall.sim.recording import AGENT, Recording
 
@@ -34,3 +37,15 @@ def test_one_who_sits_is_found_on_the_seat():
     assert bodies_at(recording, 1).feet[0] == pytest.approx(axis_of(recording, 0, 1)[0])
     assert np.linalg.norm(recording.positions[10, 0] - bodies_at(recording, 1).feet[0]) > 0.35
     assert pointed_at(bodies_at(recording, 1), eye, down) == 0
+
+
+def test_one_who_gets_up_before_the_seat_is_seen_at_full_height():
+    seat = placed(chair(), 3, 2)
+    sitter = acting(behavior("sit", objects=thing("Chair", seat), from_the_start=True), count=1)
+    recording = staged(sitter, furniture=[seat], seconds=6)
+    rise = recording.acts[:1].copy()
+    rise["deed"], rise["start"], rise["end"] = Deed.RISE, 1, 5
+    recording = replace(recording, acts=np.r_[recording.acts, rise])
+    before, between, up, after = (bodies_at(recording, time).heights[0] for time in (0.5, 1.4, 3, 5.5))
+    assert before == after < between < up == pytest.approx(recording.agents["height"][0])
+    assert axis_of(recording, 0, 3)[1, 2] == pytest.approx(up)
