@@ -5,6 +5,7 @@ import bpy
 from ..scene import status
 from ..scene.jobs import Outcome
 from ..scene.picking import picked, picked_codes
+from ..scene.promoting.changes import has_bones
 from ..scene.promoting.layering import add_layer
 from ..scene.promoting.making import promote, select
 from ..scene.promoting.taking import give_back
@@ -59,7 +60,9 @@ class FOOTFALL_OT_add_hero_layer(EditOperator, bpy.types.Operator):
     needs = "hero_rig"
 
     def edit(self, context: bpy.types.Context) -> Outcome:
-        return Outcome(f'New keys go into "{add_layer(_active_rig(context)).name}"')
+        if not has_bones(rig := _active_rig(context)):
+            raise FootfallError(f'"{rig.name}" is skinned: select it and press Promote to Hero Rig first')
+        return Outcome(f'New keys go into "{add_layer(rig).name}"')
 
 
 class FOOTFALL_OT_return_to_crowd(EditOperator, bpy.types.Operator):

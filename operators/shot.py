@@ -9,7 +9,7 @@ from bpy_extras.io_utils import ExportHelper
 
 from ..scene import jobs, status, store
 from ..scene.promoting.listing import promoted
-from ..scene.promoting.notes import promotion_notes
+from ..scene.promoting.notes import promotion_notes, unkept_notes
 from ..scene.read.shot import enabled_crowds
 from ..scene.simulating import NO_CROWD, forget_runs
 from ..scene.write.baked import baked_count, remove_bake
@@ -98,10 +98,10 @@ class FOOTFALL_OT_clear_bake(bpy.types.Operator):
         return refuse(cls, reason) if reason else True
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        count, heroes = baked_count(context.scene), set(promoted(context.scene))
+        count, heroes, notes = baked_count(context.scene), set(promoted(context.scene)), unkept_notes(context.scene)
         remove_bake(context.scene)
         count -= len(promoted(context.scene)) - len(heroes)
-        announce(self, jobs.Outcome(f"Removed {people(count)}", promotion_notes(context.scene, heroes)))
+        announce(self, jobs.Outcome(f"Removed {people(count)}", notes + promotion_notes(context.scene, heroes)))
         context.scene.footfall.baked_stamp = ""
         status.refresh(context.scene)
         return {"FINISHED"}

@@ -3,6 +3,7 @@
 import bpy
 
 from ..scene.editing.results import shown_of
+from ..scene.promoting.changes import has_bones
 from ..scene.promoting.listing import rows_for
 from ..scene.properties.lists import active_in
 from ..scene.status import status_of
@@ -10,6 +11,7 @@ from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, job_row, parag
 
 _HINT = "A hero rig is one person whom you animate by hand. No bake or simulation changes it"
 _DELETED = "This rig has been deleted. The next bake has the person again"
+_SKINNED = "This person is skinned. For bones, and for your keys in exports, select it and promote it"
 _GONE = "This person is no longer in the simulation. The rig stays in the scene, and exports leave it out"
 
 
@@ -51,6 +53,8 @@ class FOOTFALL_PT_hero_rigs(SidebarPanel, bpy.types.Panel):
         )
         if _is_deleted(entry):
             paragraph(layout, _DELETED, "ERROR")
+        elif not has_bones(entry.rig):
+            paragraph(layout, _SKINNED, "INFO")
         else:
             settings_column(layout, entry, ("is_avoided",))
             layout.operator("footfall.add_hero_layer", icon="NLA_PUSHDOWN")

@@ -9,7 +9,8 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from ..scene.promoting.listing import Person, rows_for
+from ..scene.promoting.changes import Person
+from ..scene.promoting.listing import rows_for
 from ..sim.editing.edited import Edited, Troupe
 from ..sim.inspection.picking import Bodies
 from .figures import bird, figure, mark, marks, placements

@@ -26,7 +26,7 @@ from .floors import BuiltFloor, floor_notes, floors_to_stand_on, fresh_floor, ke
 from .mistakes import note_warnings, noting_mistakes
 from .nodes.syncing import syncing_nodes
 from .promoting.listing import promoted
-from .promoting.notes import absent_notes, promotion_notes, renumber
+from .promoting.notes import absent_notes, boneless_notes, promotion_notes, renumber
 from .properties.generated import read_settings
 from .provisional import provisional
 from .read.cache import digest_of
@@ -178,7 +178,8 @@ def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE, **given: Any
     from .compiling import noting_compilation
     from .export.writers import export_crowd  # imports numba
 
-    place, losses = yield from within(noting_compilation(export_crowd(form, path, company, settings)), 0.1, 1)
+    warnings += boneless_notes(company, exported := company.for_export())
+    place, losses = yield from within(noting_compilation(export_crowd(form, path, exported, settings)), 0.1, 1)
     keep_floor(scene, *floors)
     return Outcome(f"Exported {people(len(company))} to {place}", warnings + losses)
 

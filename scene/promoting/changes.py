@@ -1,16 +1,20 @@
-"""Tells which people of a keyframe bake an animator has changed, by a digest of their keys. It imports no numba."""
+"""Tells which people of a bake an animator has changed, by a digest of their keys. It imports no numba."""
 
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import bpy
 import numpy as np
 
-from ..write.baked import AGENT, KEPT, LEDGER
+from ..write.baked import AGENT, CROWD_KEY, KEPT, LEDGER, ORDINAL
 
 PROP, HANDLERS = "footfall_prop", "footfall_handlers"  # on a prop: the object that it stands in for, and who has it
+_DELTAS = ("delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale")
+_PLACING = ("location", "rotation_euler", "rotation_quaternion", "scale")
+
+Person: TypeAlias = tuple[int, int]  # a crowd's key and an ordinal
 
 
 class Baked(NamedTuple):
@@ -48,12 +52,17 @@ def baked_people(scene: bpy.types.Scene, ledger: str = LEDGER) -> list[Baked]:
     return [Baked(key, rig, owned[int(key)] | handled[rig.get(AGENT)]) for key, rig in rigs if KEPT not in rig]
 
 
-def armatures(people: Sequence[Baked]) -> list[Baked]:
-    return [person for person in people if person.rig.type == "ARMATURE"]
+def individuals(people: Sequence[Baked]) -> dict[Person, Baked]:
+    """Those with objects of their own, which leaves out the holders of instances and of props."""
+    return {(person.rig[CROWD_KEY], person.rig[ORDINAL]): person for person in people if ORDINAL in person.rig}
+
+
+def has_bones(rig: bpy.types.Object) -> bool:
+    return rig.type == "ARMATURE"
 
 
 def changed_people(scene: bpy.types.Scene) -> list[Baked]:
-    """Those whose keys, drivers, NLA tracks or constraints are not as the bake made them."""
+    """Those whose keys, drivers, NLA tracks, constraints or offsets are not as the bake made them."""
     if not (people := baked_people(scene)):
         return []
     rigs, bodies, owners = (_sealed(scene, LEDGER, kind) for kind in ("rigs", "bodies", "owners"))
@@ -81,8 +90,11 @@ def _digest(thing: bpy.types.Object, rig: bpy.types.Object | None = None) -> int
     animation, bones = thing.animation_data, thing.pose.bones if thing.pose else ()
     counts = [len(thing.constraints), sum(len(bone.constraints) for bone in bones)]
     counts += [len(animation.nla_tracks), len(animation.drivers)] if animation else [0, 0]
-    action, digest = animation and animation.action, 0
-    if action and not (rig and rig.animation_data and rig.animation_data.action == action):
+    action = animation and animation.action
+    is_keyed = action and not (rig and rig.animation_data and rig.animation_data.action == action)
+    still = _DELTAS + (() if is_keyed or any(counts[2:]) else _PLACING)
+    digest = zlib.crc32(np.array([value for name in still for value in getattr(thing, name)], np.float32).data)
+    if is_keyed:
         for curve in curves_in(action):
             keys = curve.keyframe_points
             points, kinds = np.empty(2 * len(keys), np.float32), np.empty(len(keys), np.int32)

@@ -4,19 +4,16 @@ The scene's list points at each armature, so renaming one changes nothing, and a
 """
 
 from collections.abc import Collection
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import bpy
 import numpy as np
 
 from ...sim.recording import Recording
 from ..properties.lists import Entry
-from ..write.baked import CROWD_KEY, ORDINAL
-from .changes import PROP, armatures, changed_people
+from .changes import PROP, Person, changed_people, has_bones, individuals
 
 PARTS, PROPS = "parts", "props"  # an entry's custom properties: its other objects, and the scene's props that it has
-
-Person: TypeAlias = tuple[int, int]  # a crowd's key and an ordinal
 
 
 class Spared(NamedTuple):
@@ -45,11 +42,13 @@ def rows_for(recording: Recording, people: Collection[Person]) -> dict[Person, i
     return {person: row for person, row in reversed(list(found)) if person in people}
 
 
-def spared_in(scene: bpy.types.Scene, recording: Recording) -> Spared:
-    changed = armatures(changed_people(scene))
-    rigs = {(person.rig[CROWD_KEY], person.rig[ORDINAL]): person.rig for person in changed} | promoted(scene)
-    props = {thing[PROP] for person in changed for thing in person.bodies.values() if thing.get(PROP)}
-    props |= {thing.name for entry in standing(scene) for thing in entry.get(PROPS, {}).values() if thing}
+def spared_in(scene: bpy.types.Scene, recording: Recording, skinned_too: bool = True) -> Spared:
+    changed = individuals([one for one in changed_people(scene) if skinned_too or has_bones(one.rig)])
+    entries = [entry for entry in standing(scene) if skinned_too or has_bones(entry.rig)]
+    rigs = {who: person.rig for who, person in changed.items()}
+    rigs |= {(entry.crowd_key, entry.ordinal): entry.rig for entry in entries}
+    props = {thing[PROP] for person in changed.values() for thing in person.bodies.values() if thing.get(PROP)}
+    props |= {thing.name for entry in entries for thing in entry.get(PROPS, {}).values() if thing}
     return Spared({row: rigs[person].name for person, row in rows_for(recording, rigs).items()}, frozenset(props))
 
 

@@ -15,40 +15,35 @@ from ..floors import keep_floor
 from ..jobs import Outcome, gather
 from ..picking import person_of
 from ..read.roster import view_layer_of
-from ..write.baked import AGENT, CROWD_KEY, ORDINAL, Lives, remove_bake
-from .changes import Baked, armatures, baked_people
-from .listing import Person, promoted, rows_for
-from .taking import drop, forget_deleted, take
+from ..write.baked import AGENT, Lives, remove_bake
+from .changes import Person, baked_people, changed_people, has_bones, individuals
+from .listing import promoted, rows_for
+from .taking import drop, forget_deleted, give_bones, take
 
 if TYPE_CHECKING:
     from ..write.company import Company
 
 MAKING = "footfall_promoting"  # the ledger of those who are being made
-OLD_BAKE = (
-    "The bake is older than the simulation or its edits: bake again or clear the bake, "
-    "or select baked armatures to promote them as they are"
-)
+OLD_BAKE = "The rest of the bake is out of date: bake again"
+OLD_MOTION = "Skinned people keep their own paths, and their limbs move as they are simulated now"
 
 
 def promote(scene: bpy.types.Scene, people: Sequence[Person]) -> Work[Outcome]:
     yield Progress(0, "Reading the scene")
-    if not (wanted := set(people) - promoted(scene).keys()):
+    if not (wanted := set(people) - {who for who, rig in promoted(scene).items() if has_bones(rig)}):
         raise FootfallError("They are hero rigs already" if people else "Pick people, or select baked ones, first")
-    unbaked, warnings = wanted - _baked(scene).keys(), tuple[str, ...]()
-    now, selected = status.refresh(scene, measuring=False), set(map(person_of, view_layer_of(scene).objects.selected))
-    if now.baked and (now.is_cast_changed or not now.is_simulation_baked) and (unbaked or wanted - selected):
-        raise FootfallError(OLD_BAKE)
-    if unbaked:
-        warnings = yield from _make(scene, unbaked)
+    now, warnings = status.refresh(scene, measuring=False), tuple[str, ...]()
+    is_old = bool(now.baked) and (now.is_cast_changed or not now.is_simulation_baked)
+    ready = {who for who, person in individuals(baked_people(scene)).items() if has_bones(person.rig)}
+    if is_old:  # in which the others are not as the preview shows them
+        ready &= {*map(person_of, view_layer_of(scene).objects.selected), *individuals(changed_people(scene))}
+    if unmade := wanted - ready:
+        warnings = (yield from _make(scene, unmade)) + (OLD_BAKE,) * is_old
     forget_deleted(scene)
-    take(scene, [person for who, person in _baked(scene).items() if who in wanted])
+    take(scene, [person for who, person in individuals(baked_people(scene)).items() if who in wanted])
     rigs = [rig for person, rig in promoted(scene).items() if person in wanted]
     select(scene, rigs)
     return Outcome(f'Promoted "{rigs[0].name}"' if len(rigs) == 1 else f"Promoted {count_of(len(rigs))}", warnings)
-
-
-def _baked(scene: bpy.types.Scene) -> dict[Person, Baked]:
-    return {(person.rig[CROWD_KEY], person.rig[ORDINAL]): person for person in armatures(baked_people(scene))}
 
 
 def _make(scene: bpy.types.Scene, people: set[Person]) -> Work[tuple[str, ...]]:
@@ -64,10 +59,14 @@ def _make(scene: bpy.types.Scene, people: set[Person]) -> Work[tuple[str, ...]]:
     yield from within(noting_compilation(bake_keyframes(_with_sharers(company, rows), MAKING)), 0.2, 1)
     keep_floor(scene, *floors)
     forget_deleted(scene)
+    take(scene, [person for who, person in individuals(changed_people(scene)).items() if who in people])
+    skinned = people & promoted(scene).keys()
     take(scene, made := [person for person in baked_people(scene, MAKING) if person.rig[AGENT] in rows], MAKING)
     drop(scene, made)
     remove_bake(scene, MAKING)
-    return warnings
+    for who in skinned:
+        give_bones(*(entry for entry in scene.footfall.hero_rigs if (entry.crowd_key, entry.ordinal) == who))
+    return warnings + (OLD_MOTION,) * bool(skinned)
 
 
 def _with_sharers(company: "Company", rows: np.ndarray) -> "Company":

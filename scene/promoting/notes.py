@@ -7,8 +7,9 @@ import bpy
 import numpy as np
 
 from ...sim.words import people
-from ..write.baked import AGENT
-from .listing import Person, promoted
+from ..write.baked import AGENT, ORDINAL
+from .changes import Person, changed_people
+from .listing import promoted
 
 if TYPE_CHECKING:
     from ..write.company import Company
@@ -22,6 +23,25 @@ def absent_notes(company: "Company") -> tuple[str, ...]:
         f'The hero rig "{rig.name}" stands for someone who is not in the shot: it stays, and exports leave it out'
         for rig in promoted(company.scene).values()
         if rig.name not in there
+    )
+
+
+def boneless_notes(company: "Company", exported: "Company") -> tuple[str, ...]:
+    rows = np.intersect1d(list(company.heroes.keys() - exported.heroes.keys()), company.lives.rows).tolist()
+    return tuple(
+        f'"{company.heroes[row]}" is skinned, and is exported as simulated: select it and press Promote to Hero Rig '
+        "to export your keys"
+        for row in rows
+    )
+
+
+def unkept_notes(scene: bpy.types.Scene) -> tuple[str, ...]:
+    """Before a bake is replaced or cleared."""
+    return tuple(
+        f'"{holder.rig.name}", or an object that goes with it, had been changed by hand and is replaced. '
+        "Its Actions stay in the file. To animate someone, press Promote to Hero Rig"
+        for holder in changed_people(scene)
+        if ORDINAL not in holder.rig
     )
 
 

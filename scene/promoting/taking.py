@@ -3,12 +3,26 @@
 from collections.abc import Iterable, Sequence
 
 import bpy
+from mathutils import Matrix
 
 from ..animation import strips_of
 from ..instances.leaving import leave_out
 from ..properties.lists import Entry
-from ..write.baked import AGENT, CROWD_KEY, DATA_KINDS, KEPT, LEDGER, ORDINAL, OUTPUT, hidden_by, replace_objects
-from .changes import HANDLERS, PROP, Baked, armatures, baked_people, changed_people, curves_in
+from ..write.baked import (
+    AGENT,
+    CROWD,
+    CROWD_KEY,
+    DATA_KINDS,
+    KEPT,
+    LEDGER,
+    ORDINAL,
+    OUTPUT,
+    hidden_by,
+    replace_objects,
+    rows_in_bake,
+    sweep,
+)
+from .changes import HANDLERS, PROP, Baked, baked_people, changed_people, curves_in, individuals
 from .listing import PARTS, PROPS, standing
 
 HOME = "footfall_hero_rigs"  # a scene's custom property: the collection that they are put in
@@ -31,29 +45,51 @@ def take(scene: bpy.types.Scene, people: Sequence[Baked], ledger: str = LEDGER) 
 
 
 def spare_changed(scene: bpy.types.Scene) -> None:
-    """Before a bake is removed: promote those whom an animator has changed. Of other forms, the Actions stay."""
+    """Before a bake is removed: promote those whom an animator has changed. Of instances, the Actions stay."""
     forget_deleted(scene)
-    take(scene, armatures(changed := changed_people(scene)))
-    _keep_actions(person for person in changed if KEPT not in person.rig)
+    take(scene, list(individuals(changed := changed_people(scene)).values()))
+    _keep_actions(thing for one in changed if KEPT not in one.rig for thing in (one.rig, *one.bodies.values()))
 
 
 def drop(scene: bpy.types.Scene, heirs: Sequence[Baked]) -> None:
-    """Take people who have just been made anew, and their props, out of the scene's skinned or instanced bake."""
+    """Take people who have just been made anew, and their props, out of the scene's bake, however old that is."""
     if LEDGER not in scene:
         return
-    rows = {heir.rig[AGENT] for heir in heirs}
-    people = [person for person in baked_people(scene) if person.rig.get(AGENT) in rows]
-    props = {
-        thing for thing in scene[LEDGER]["bodies"].values() if thing and rows.intersection(thing.get(HANDLERS, ()))
-    }
-    doomed = props.union(*({person.rig, *person.bodies.values()} for person in people))
-    _keep_actions(one for one in changed_people(scene) if not doomed.isdisjoint((one.rig, *one.bodies.values())))
+    wanted, made = individuals(heirs), [thing for heir in heirs for thing in (heir.rig, *heir.bodies.values())]
+    rows, names = set(rows_in_bake(scene, wanted)), {thing.get(PROP) for thing in made} - {None, ""}
+    people = [person for who, person in individuals(baked_people(scene)).items() if who in wanted]
+    doomed = {thing for person in people for thing in (person.rig, *person.bodies.values()) if PROP not in thing}
+    for thing in filter(None, scene[LEDGER]["bodies"].values()):
+        if thing.get(PROP) in names or (thing.get(PROP) == "" and rows.intersection(thing[HANDLERS])):
+            doomed.add(thing)
+    _keep_actions(doomed & {thing for one in changed_people(scene) for thing in one.bodies.values()})
     leave_out(scene, rows)
-    replace_objects(doomed, [thing for heir in heirs for thing in (heir.rig, *heir.bodies.values())])
+    replace_objects(doomed, made)
 
 
-def _keep_actions(people: Iterable[Baked]) -> None:
-    for thing in (thing for person in people for thing in (person.rig, *person.bodies.values())):
+def give_bones(skinned: Entry, rigged: Entry) -> None:
+    """Make one hero of two for the same person. The skinned one's empty, with all that moves it, carries the rig."""
+    scene, mover, rig = skinned.id_data, skinned.rig, rigged.rig
+    for bag in rig.animation_data.action.layers[0].strips[0].channelbags:
+        for curve in [curve for curve in bag.fcurves if curve.data_path in ("location", "rotation_euler")]:
+            bag.fcurves.remove(curve)
+    rig.parent, rig.matrix_basis = mover, Matrix()
+    name, mover.name = mover.name, f"{mover.name} Mover"
+    rig.name = name
+    for label in (AGENT, CROWD, CROWD_KEY, ORDINAL):
+        del mover[label]
+    old, new = ([*filter(None, entry[PARTS].values())] for entry in (skinned, rigged))
+    replaced = {thing for thing in old if not thing.get(PROP)}
+    skinned.rig = rig
+    skinned[PARTS] = {str(index): thing for index, thing in enumerate({mover, *old, *new} - replaced)}
+    scene.footfall.hero_rigs.remove(list(scene.footfall.hero_rigs).index(rigged))
+    scene.footfall.active_hero_rig = [entry.rig for entry in scene.footfall.hero_rigs].index(rig)
+    _keep_actions(replaced)
+    _remove(scene, replaced)
+
+
+def _keep_actions(things: Iterable[bpy.types.Object]) -> None:
+    for thing in things:
         for action in _actions_of(thing):
             action.use_fake_user |= action.is_editable
 
@@ -92,6 +128,7 @@ def _remove(scene: bpy.types.Scene, things: set[bpy.types.Object]) -> None:
     bpy.data.batch_remove(doomed)
     for blocks in (getattr(bpy.data, kind) for kind in DATA_KINDS if kind != "actions"):
         bpy.data.batch_remove([block for block in blocks if not block.users and KEPT in block and not block.library])
+    sweep()
     if (home := scene.get(HOME)) and not home.all_objects and not scene.footfall.hero_rigs:
         del scene[HOME]
         bpy.data.collections.remove(home)

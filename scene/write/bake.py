@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.bake_settings import INSTANCES, KEYFRAMES, SKINNED, BakeSettings
+from ...sim.editing.identities import from_pairs, identities_in
 from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work, within
+from ...sim.words import people
 from ..instances.forms import forms_of
 from ..instances.instanced import add_instances
 from ..instances.skinned import Skinner, can_be_skinned
 from ..instances.tints import add_matte_pass
-from .baked import COUNT, LEDGER, bake_bytes, note_forms, note_keys, remove_bake
+from ..promoting.notes import unkept_notes
+from .baked import COUNT, LEDGER, bake_bytes, followed_forms, note_forms, note_keys, remove_bake
 from .company import Company
 from .handings import displaced, handings, shared_props
 from .memory import free_bytes
@@ -44,10 +47,12 @@ def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER, b
         remove_bake(company.scene, ledger)
         return Baked(0)
     forms = yield from within(forms_of(company, settings), 0, 0.02)
+    warnings = [*_keep_followed(company, forms, ledger), *(unkept_notes(company.scene) if ledger == LEDGER else ())]
     _check_memory(company, forms)
     try:
         models, outfits = yield from within(company.prepare(staging), 0.02, 0.02)
-        warnings, props = _keep_armatures(company, models, forms), Props(company.scene, staging, company.recording)
+        warnings += _keep_armatures(company, models, forms)
+        props = Props(company.scene, staging, company.recording)
         is_kept = reusable(company, basis, ledger) & (forms != INSTANCES)
         is_own = (forms != INSTANCES) & ~is_kept
         instanced, own = company.only(forms == INSTANCES), company.only(is_own)
@@ -69,6 +74,18 @@ def bake_crowd(company: Company, settings: BakeSettings, ledger: str = LEDGER, b
     finally:
         staging.discard()
     return Baked(len(company), tuple(warnings), int(is_kept.sum()))
+
+
+def _keep_followed(company: Company, forms: np.ndarray, ledger: str) -> list[str]:
+    """A hat on a bone, or a camera that tracks someone, would lose its hold on a cheaper form."""
+    if (forms == KEYFRAMES).all():
+        return []
+    before, codes = forms.copy(), identities_in(company.recording.agents[company.lives.rows])
+    for person, form in followed_forms(company.scene, ledger).items():
+        forms[(codes == from_pairs([person])) & (forms != KEYFRAMES)] = form
+    if not len(kept := company.lives.rows[forms != before]):
+        return []
+    return [f'{people(len(kept))}, such as "{company.name(kept[0])}", kept their form, as your own objects follow them']
 
 
 def _keep_armatures(company: Company, models: dict[int, Model], forms: np.ndarray) -> list[str]:

@@ -12,6 +12,7 @@ import bpy
 import numpy as np
 
 from ...sim.bake_settings import INSTANCES, KEYFRAMES, SKINNED
+from ...sim.editing.identities import from_pairs
 from ...sim.recording import Recording
 from ..properties.cast import character_with
 from ..read.parts import shown_parts
@@ -27,6 +28,7 @@ COUNT = "footfall_people"  # on the empty that stands for all instances
 LEDGER, LINE_UP = "footfall_bake", "footfall_line_up"
 # Each is before those that it uses.
 DATA_KINDS = ("actions", "meshes", "curves", "hair_curves", "armatures", "materials", "node_groups")
+_HOLDERS = ("COLLECTION", "SCENE", "SCREEN", "WORKSPACE", "WINDOWMANAGER")  # which only list objects
 
 CHANNELS = 75  # that vary in a built-in figure that walks
 KEPT_KEYS = {0: 1, 0.001: 0.6, 0.003: 0.55, 0.01: 0.48, 0.05: 0.4}  # the share of a walker's, by the Key Error in m
@@ -105,6 +107,23 @@ def instance_roots(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return [rig for rig in _listed(scene, LEDGER, "rigs") if COUNT in rig]
 
 
+def rows_in_bake(scene: bpy.types.Scene, people: Iterable[tuple[int, int]]) -> list[int]:
+    """The numbers that the scene's bake gave to some people, who may have others in a later simulation."""
+    codes = np.frombuffer(scene[LEDGER].get("identities", b""), np.int64)
+    return np.flatnonzero(np.isin(codes, from_pairs(people))).tolist()
+
+
+def followed_forms(scene: bpy.types.Scene, ledger: str = LEDGER) -> dict[tuple[int, int], str]:
+    """The forms of the baked people whom the user's own objects, constraints or drivers point at."""
+    things = [*_listed(scene, ledger, "rigs"), *_listed(scene, ledger, "bodies")]
+    forms = {}
+    for thing, users in bpy.data.user_map(subset=things).items() if things else ():
+        rig, own = _root_of(thing), (user for user in users if OUTPUT not in user or KEPT in user)
+        if ORDINAL in rig and any(user.id_type not in _HOLDERS for user in own):
+            forms[rig[CROWD_KEY], rig[ORDINAL]] = KEYFRAMES if rig.type == "ARMATURE" else SKINNED
+    return forms
+
+
 def note_keys(scene: bpy.types.Scene, kept: int, dropped: int, ledger: str = LEDGER) -> None:
     scene[ledger]["keys"] = float(kept), float(dropped)  # Blender's integers end at two billion
 
@@ -152,14 +171,14 @@ def adopt(
             home.objects.link(thing)
         bpy.data.collections.remove(staging)
     scene[ledger] = {"collection": home, "rigs": _entries(rigs), "bodies": _entries(bodies)}
-    _sweep()
+    sweep()
 
 
 def replace_objects(doomed: set[bpy.types.Object], heirs: Iterable[bpy.types.Object]) -> None:
     """Remove some objects of a bake. What pointed at a person then points at the new one among the heirs."""
     _hand_over(doomed, {_identity(thing): thing for thing in heirs})
     bpy.data.batch_remove(doomed)
-    _sweep()
+    sweep()
 
 
 def hide_for_bake(scene: bpy.types.Scene, things: list[bpy.types.Object], ledger: str = LEDGER) -> None:
@@ -191,8 +210,12 @@ def _listed(scene: bpy.types.Scene, ledger: str, kind: str) -> list[bpy.types.Ob
     return [thing for thing in entries if thing is not None]
 
 
+def _root_of(thing: bpy.types.Object) -> bpy.types.Object:
+    return next((member for member in (thing, *ancestors(thing)) if ORDINAL in member), thing)
+
+
 def _identity(thing: bpy.types.Object) -> Identity:
-    rig = next((member for member in (thing, *ancestors(thing)) if ORDINAL in member), thing)
+    rig = _root_of(thing)
     return rig.get(CROWD_KEY), rig.get(ORDINAL), thing.get(PART, "")
 
 
@@ -220,11 +243,11 @@ def _retire(
     _hand_over(doomed, heirs)
     bpy.data.batch_remove(doomed)
     if keep_collection and home in own:
-        _sweep()
+        sweep()
         return home
     if home is not None and home not in shared and home.library is None and not home.objects and not home.children:
         bpy.data.collections.remove(home)
-    _sweep()
+    sweep()
     return None
 
 
@@ -244,7 +267,7 @@ def _hand_over(doomed: set[bpy.types.Object], heirs: dict[Identity, bpy.types.Ob
     users = bpy.data.user_map(subset=doomed) if heirs and doomed else {}
     for thing, used_by in users.items():
         heir = heirs.get(_identity(thing))
-        if heir and any(user not in doomed and user.id_type not in ("COLLECTION", "SCENE") for user in used_by):
+        if heir and any(user not in doomed and user.id_type not in _HOLDERS for user in used_by):
             for collection in thing.users_collection:
                 collection.objects.unlink(thing)
             thing.user_remap(heir)
@@ -255,7 +278,7 @@ def _hand_over(doomed: set[bpy.types.Object], heirs: dict[Identity, bpy.types.Ob
             thing.matrix_world = place
 
 
-def _sweep() -> None:
+def sweep() -> None:
     """Remove generated data that nothing uses."""
     while unread := [one for one in (*bpy.data.objects, *bpy.data.collections) if STORE in one and not one.users]:
         bpy.data.batch_remove(unread)

@@ -91,6 +91,11 @@ class Company:
         """Those whom a bake makes."""
         return self.only(~np.isin(self.lives.rows, list(self.heroes)))
 
+    def for_export(self) -> "Company":
+        """Heroes who are skinned have no bones to read, so they go as they were simulated."""
+        heroes, props = spared_in(self.scene, self.recording, skinned_too=False)
+        return replace(self, heroes=heroes, hero_props=props, source=self.source and self.source.for_export())
+
     def only(self, chosen: np.ndarray) -> "Company":
         return replace(self, lives=Lives(*(column[chosen] for column in self.lives)))
 

@@ -27,7 +27,8 @@ def reusable(company: Company, basis: str, ledger: str) -> np.ndarray:
 
 def note_basis(company: Company, basis: str, ledger: str) -> None:
     if company.edited:
-        company.scene[ledger].update({"basis": basis, "signatures": company.edited.signatures.tobytes()})
+        signatures, identities = company.edited.signatures.tobytes(), company.edited.identities.tobytes()
+        company.scene[ledger].update({"basis": basis, "signatures": signatures, "identities": identities})
 
 
 def lift(scene: bpy.types.Scene, rows: np.ndarray, ledger: str) -> list[list[bpy.types.Object]]:

@@ -6,15 +6,17 @@ import pytest
 from casts import add_street, baked, points_of, rigs_of
 from instanced import farthest, seen
 from rigging import mixamo
-from sets import add_behavior, add_box, add_quad, add_room, census, roles, simulated, stale, warnings_of
+from sets import add_behavior, add_box, add_object, add_quad, add_room, census, roles, simulated, stale, warnings_of
 
 from footfall.scene import jobs, status
 from footfall.scene.picking import pick
 from footfall.scene.promoting.changes import curves_in
 from footfall.scene.promoting.making import promote
 from footfall.scene.selection import cast_for_new_crowd
+from footfall.scene.write.baked import instance_roots
 from footfall.sim.editing.identities import from_pairs
 from footfall.sim.progress import finish
+from footfall.sim.slices import WHOLE
 
 operators = bpy.ops.footfall
 
@@ -78,14 +80,59 @@ def test_other_forms_of_bake_lose_a_promoted_person(scene, mode):
         operators.bake(mode=mode)
 
 
-def test_the_changed_keys_of_a_skinned_person_stay_in_the_file(scene):
+def test_a_skinned_person_who_is_keyed_outlasts_bakes_and_keeps_the_keys_when_given_bones(scene, tmp_path):
     add_room(count=2, frames=12)
     simulated()
     operators.bake(mode="SKINNED")
-    ease_a_key(root := rigs_of(scene)[0])
-    action = root.animation_data.action
+    root = rigs_of(scene)[0]
+    root.location.z = 1
+    root.keyframe_insert("location", frame=7)
+    before = course([root])
+    assert f'"{root.name}" had been changed by hand, and is now a hero rig' in warnings_of("bake")
+    operators.bake(mode="INSTANCES")
+    assert np.array_equal(course([root]), before)
+    assert (sorted(seen(6)), status.refresh(scene).baked, stale()) == ([0, 1], 1, set())
+    assert "is skinned, and is exported as simulated" in warnings_of("export", tmp_path / "a.glb")
+    hero = promoted(0)
+    assert (hero.type, hero.name, len(scene.footfall.hero_rigs), stale()) == ("ARMATURE", "Crowd 1 0000", 1, set())
+    assert np.abs(course([hero, root]) - before).max() < 0.002
+    assert "skinned" not in warnings_of("export", tmp_path / "a.glb")
+    operators.return_to_crowd()
     operators.clear_bake()
-    assert bpy.data.actions[:] == [action]
+    assert not [block for block in (*bpy.data.objects, *bpy.data.meshes) if "footfall_output" in block]
+
+
+def test_promoting_a_skinned_person_who_is_keyed_changes_no_pose(scene):
+    add_room(count=2, frames=12)
+    simulated()
+    operators.bake(mode="SKINNED")
+    (root := rigs_of(scene)[1]).delta_location.y = 1
+    before = course([root])
+    assert np.abs(course([promoted(1)]) - before).max() < 0.002
+    assert (ordinals(scene), stale()) == ([0, 1], set())
+
+
+def test_keys_on_instances_stay_in_the_file_and_the_bake_says_so(scene):
+    add_room(count=2, frames=12)
+    simulated()
+    operators.bake(mode="INSTANCES")
+    (root := instance_roots(scene)[0]).keyframe_insert("location")
+    action = root.animation_data.action
+    assert "had been changed by hand and is replaced" in warnings_of("bake")
+    assert (action.use_fake_user, warnings_of("bake")) == (True, "")
+
+
+@pytest.mark.parametrize("mode", ["SKINNED", "INSTANCES"])
+def test_someone_whom_a_hat_is_parented_to_keeps_an_armature_in_a_cheaper_bake(scene, mode):
+    add_room(count=3, frames=12)
+    rig, hat = baked()[1], add_object("Hat")
+    hat.parent, hat.parent_type, hat.parent_bone = rig, "BONE", rig.pose.bones[-1].name
+    scene.frame_set(9)
+    before = hat.matrix_world.copy()
+    assert '1 person, such as "Crowd 1 0001", kept their form' in warnings_of("bake", WHOLE, mode)
+    scene.frame_set(9)
+    assert hat.matrix_world == before
+    assert [thing for thing in scene.objects if thing.type == "ARMATURE"] == [hat.parent]
 
 
 def test_nothing_overwrites_a_hero_rig(scene, tmp_path):
@@ -129,6 +176,8 @@ CHANGES = {
     "noise": lambda rig: curves_in(rig.animation_data.action)[0].modifiers.new("NOISE"),
     "a track": lambda rig: rig.animation_data.nla_tracks.new(),
     "a constraint": lambda rig: rig.pose.bones[3].constraints.new("DAMPED_TRACK"),
+    "a delta": lambda rig: setattr(rig, "delta_location", (0, 1, 0)),
+    "a moved mesh": lambda rig: setattr(rig.children[0], "location", (0, 1, 0)),
     "a key on a mesh": lambda rig: rig.children[0].keyframe_insert("scale"),
 }
 
@@ -222,16 +271,31 @@ def test_undo_takes_back_a_return_and_a_promotion(scene):
     assert (census(), len(bpy.context.scene.footfall.hero_rigs)) == (before, 0)
 
 
-def test_a_bake_that_is_out_of_date_gives_only_those_who_are_selected_in_it(scene):
+def test_a_bake_that_is_out_of_date_gives_those_who_are_selected_in_it_as_they_are(scene):
     crowd = add_room(count=2, frames=12)
     rig = baked()[0]
     crowd.seed = 3
     simulated()
-    with pytest.raises(RuntimeError, match="The bake is older than the simulation"):
-        promoted(0)
     rig.children[0].select_set(True)
     operators.promote()
     assert scene.footfall.hero_rigs[0].rig == rig
+
+
+@pytest.mark.parametrize("mode", ["KEYFRAMES", "SKINNED", "INSTANCES"])
+def test_someone_picked_over_an_old_bake_is_made_as_simulated_now_and_leaves_that_bake(scene, mode):
+    add_room(count=2, frames=12)
+    operators.add_crowd(source="Exit", goal="Start", count=2)
+    simulated()
+    operators.bake(mode=mode)
+    scene.footfall.crowds[0].count = 3  # which gives the second crowd other numbers
+    recording = simulated()
+    pick(scene, from_pairs([(1, 0)]))
+    operators.promote()
+    hero = scene.footfall.hero_rigs[0].rig
+    scene.frame_set(1)
+    assert np.linalg.norm(recording.positions[0, 3] - hero.location) < 0.1
+    hero["footfall_agent"] = 9
+    assert (sorted(seen(1)), stale()) == ([0, 1, 3, 9], {"bake"})
 
 
 @pytest.mark.parametrize("mode", ["KEYFRAMES", "INSTANCES", None])
