@@ -12,7 +12,7 @@ from ..scene.inspector import required_simulation
 from ..scene.picking import pick, picked_codes
 from ..scene.properties.edit import KINDS, select_handle
 from ..scene.properties.lists import Entry
-from ..sim.editing.identities import FIRST_COPY, codes_of, parts_of
+from ..sim.editing.identities import FIRST_COPY, codes_of, parts_of, to_text
 from ..sim.errors import FootfallError
 from ..sim.progress import Work
 from ..sim.words import people
@@ -97,6 +97,27 @@ class FOOTFALL_OT_assign_picked(OnPicked, bpy.types.Operator):
         change_people(_active(context), picked_codes(context.scene), not self.remove)
 
 
+class FOOTFALL_OT_watch_picked(OnSimulation, bpy.types.Operator):
+    """Have the highlighted gaze follow the one person who is picked"""
+
+    bl_idname = "footfall.watch_picked"
+    bl_label = "Look at Picked"
+    needs = "edit"
+    __annotations__ = {"clear": BoolProperty(name="Clear", description="Aim it at its handle again", **_FLAG)}
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return "Aim the highlighted gaze at its handle again" if properties.clear else str(cls.__doc__)
+
+    def edit(self, context: bpy.types.Context) -> None:
+        edit, codes = _active(context), picked_codes(context.scene)
+        if edit.kind != "GAZE":
+            raise FootfallError(f'"{edit.name}" is no Gaze: highlight one that is')
+        if not self.clear and (len(codes) != 1 or to_text(codes) == edit.people):
+            raise FootfallError("Pick the one other person whom they should look at")
+        edit.target, edit.watched = None, "" if self.clear else to_text(codes)
+
+
 class FOOTFALL_OT_select_handle(OnSimulation, bpy.types.Operator):
     """Select the highlighted edit's handle, to drag it. One that was deleted comes back"""
 
@@ -150,6 +171,7 @@ CLASSES = (
     FOOTFALL_OT_remove_edit,
     FOOTFALL_OT_move_edit,
     FOOTFALL_OT_assign_picked,
+    FOOTFALL_OT_watch_picked,
     FOOTFALL_OT_select_handle,
     FOOTFALL_OT_check_edits,
 )

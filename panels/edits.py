@@ -1,6 +1,7 @@
 """The sidebar's step between Simulate and Bake: picking people, and the list of edits."""
 
 import bpy
+import numpy as np
 
 from ..operators.picking import FOOTFALL_OT_pick_people
 from ..scene.editing.handles import SHAPES
@@ -10,6 +11,7 @@ from ..scene.picking import picked_codes
 from ..scene.properties.edit import KINDS
 from ..scene.properties.lists import Entry, active_in
 from ..scene.status import status_of
+from ..sim.editing.identities import from_pairs
 from ..sim.editing.remarks import Remarks
 from ..sim.words import people
 from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, job_row, mistakes, paragraph, settings_column, summary
@@ -21,7 +23,7 @@ _FIELDS = {
     "TURN": ("angle", "frame"),
     "BEND": ("offset", "frame_start", "frame_end", "ease"),
     "RETIME": ("delay", "speed"),
-    "GAZE": ("target", "frame_start", "frame_end"),
+    "GAZE": ("frame_start", "frame_end"),
     "DUPLICATE": ("offset", "angle", "is_varied"),
     "DEAL": ("outfit", "deal"),
     "CHARACTER": ("outfit", "character"),
@@ -97,7 +99,12 @@ def _badges_of(scene: bpy.types.Scene, shown: Shown) -> dict[int, tuple[str, Rem
 def _remarks(scene: bpy.types.Scene, shown: Shown) -> Remarks:
     """On the highlighted edit."""
     remarks, report = shown.remarks.get(index := scene.footfall.active_edit, Remarks()), shown.reports.get(index)
-    return remarks._replace(notes=remarks.notes + unmet_wishes(scene, shown.edited, report)) if report else remarks
+    if report is None:
+        return remarks
+    notes = remarks.notes + unmet_wishes(scene.footfall.edits[index], shown.edited, report)
+    if heroes := int(np.isin(from_pairs(status_of(scene).heroes), shown.edited.identities[report.rows]).sum()):
+        notes += (f"{people(heroes)} here, as a hero rig, will not follow it any more: animate the rig",)
+    return remarks._replace(notes=notes)
 
 
 def _draw_edit(layout: bpy.types.UILayout, edit: Entry, remarks: Remarks) -> None:
@@ -105,8 +112,16 @@ def _draw_edit(layout: bpy.types.UILayout, edit: Entry, remarks: Remarks) -> Non
     if len(remarks.lost):
         layout.operator("footfall.pick_edited", text="Pick Those with No Floor").only_lost = True
     mistakes(layout, remarks.notes, alert=False)
+    if edit.watched:
+        row = layout.row()
+        row.label(text="They look at a person", icon="USER")
+        row.operator("footfall.watch_picked", text="", icon="X").clear = True
+    elif edit.kind == "GAZE":
+        settings_column(layout, edit, ("target",))
     settings_column(layout, edit, _FIELDS[edit.outfit if edit.kind == "DRESS" else edit.kind])
-    if edit.kind in SHAPES and not edit.target:
+    if edit.kind == "GAZE":
+        layout.operator("footfall.watch_picked", icon="USER")
+    if edit.kind in SHAPES and not (edit.target or edit.watched):
         layout.operator("footfall.select_handle", icon="OBJECT_ORIGIN")
     row = layout.row(align=True)
     row.operator("footfall.pick_edited", text="Pick")

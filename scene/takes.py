@@ -6,6 +6,7 @@ from ..sim.errors import FootfallError
 from . import store
 from .editing.digest import edit_digest
 from .editing.handles import MADE, remove_handle
+from .editing.listing import next_copy
 from .properties.generated import stored_names
 from .properties.lists import Entry, active_in, add_to, named_in, remove_active
 from .read.cache import digest_of
@@ -20,7 +21,7 @@ def keep_take(scene: bpy.types.Scene, name: str = "") -> Entry:
     if settings.simulation is None:
         raise FootfallError("There is no simulation to keep: simulate first")
     take = add_to(scene, "take", name or f"Take {len(settings.takes) + 1}")
-    take.simulation, take.edits_digest = settings.simulation, _edits_digest(scene)
+    take.simulation, take.edits_digest, take.copies = settings.simulation, _edits_digest(scene), next_copy(scene)
     edits = [{name: getattr(edit, name) for name in stored_names(edit)} for edit in settings.edits]
     take[EDITS] = {str(index): _storable(edit) for index, edit in enumerate(_with_own_handles(edits))}
     return take

@@ -7,10 +7,11 @@ import gpu
 import numpy as np
 
 from ...operators.picking import FOOTFALL_OT_pick_people
+from ...scene.editing.aims import EYES, aim_of, eyes_of, watched_row
 from ...scene.editing.results import Shown
 from ...scene.picking import picked_codes
 from ...scene.properties.edit import matrix_of
-from ...scene.properties.lists import active_in
+from ...scene.properties.lists import Entry, active_in
 from ...scene.units import metres_per_unit
 from ...sim.editing.edited import Report
 from ...sim.editing.excerpts import Excerpt
@@ -21,7 +22,6 @@ from . import strokes
 PICKED = (1.3, 1.3, 0.2)  # brighter than any crowd, also in shade
 _MOST_PATHS, _MOST_STEPS = 100, 200  # that are drawn
 _LINE_WIDTH = 2.0
-_EYES = 0.93  # of a height
 
 
 def draw_edits(scene: bpy.types.Scene, shown: Shown, time: float) -> None:
@@ -35,8 +35,8 @@ def draw_edits(scene: bpy.types.Scene, shown: Shown, time: float) -> None:
     if not (edit and report and report.before and report.after):
         return
     if edit.kind == "GAZE" and edit.frame_start <= scene.frame_current <= edit.frame_end:
-        target = np.array(matrix_of(edit.target or edit.handle).translation) * metres_per_unit(scene)
-        strokes.draw(_sight_lines(shown, report, time, target), _LINE_WIDTH / 2)
+        if (target := _aim_now(edit, shown, time)) is not None:
+            strokes.draw(_sight_lines(shown, report, time, target), _LINE_WIDTH / 2)
     elif edit.kind != "GAZE" and edit.handle and edit.handle.visible_get() and edit.handle.select_get():
         strokes.draw_boldly(_paths(report.before, GRAY) + _paths(report.after, CYAN), _LINE_WIDTH)
 
@@ -62,9 +62,16 @@ def _paths(people: Excerpt, color: tuple[float, ...]) -> strokes.Strokes:
     return strokes.strokes_of(lines[np.isfinite(lines).all(axis=(1, 2))], color)
 
 
+def _aim_now(edit: Entry, shown: Shown, time: float) -> np.ndarray | None:
+    if thing := aim_of(edit):
+        return np.array(matrix_of(thing).translation) * metres_per_unit(edit.id_data)
+    row = watched_row(edit, shown.edited)
+    return None if row is None else eyes_of(shown.edited, row, np.array([time]))[0]
+
+
 def _sight_lines(shown: Shown, report: Report, time: float, target: np.ndarray) -> strokes.Strokes:
     bodies = shown.edited.bodies_at(time)
     own = np.flatnonzero(np.isin(bodies.rows, report.rows[:: len(report.rows) // _MOST_PATHS + 1]))
-    eyes = bodies.feet[own] + np.outer(bodies.heights[own], (0, 0, _EYES))
+    eyes = bodies.feet[own] + np.outer(bodies.heights[own], (0, 0, EYES))
     lines = np.stack([eyes, np.broadcast_to(target, eyes.shape)], axis=1)
     return strokes.strokes_of(lines - shown.edited.simulated.origin, CYAN)

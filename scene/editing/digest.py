@@ -6,6 +6,7 @@ from ..properties.generated import stored_names
 from ..properties.lists import Entry
 from ..read.roster import ancestors
 from ..read.tracks import track_digest
+from .aims import aim_of
 
 _PLACING = ("location", "rotation_euler", "rotation_quaternion", "scale")
 _UNSEEN = ("name", "handle", "target")
@@ -17,7 +18,7 @@ def edits_digest(scene: bpy.types.Scene) -> list[object]:
 
 def edit_digest(edit: Entry) -> list[object]:
     values = [_plain(getattr(edit, name)) for name in stored_names(edit) if name not in _UNSEEN]
-    thing = edit.target or edit.handle
+    thing = aim_of(edit)
     return [*values, _course_digest(thing, set()) if edit.kind == "GAZE" and thing else (edit.offset[:], edit.angle)]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from ...sim.editing.identities import FIRST_COPY, from_text, parts_of, to_text
 from ...sim.errors import FootfallError
 from ...sim.inspection.picking import standing_at
+from ..promoting.changes import changed_people, individuals
 from ..properties.lists import Entry, add_to, remove_active
 from ..store import Simulation
 from ..units import frame_rate, metres_per_unit
@@ -18,7 +19,8 @@ COPY_GAP = 0.8  # m between people and their duplicates
 
 def add_edit(scene: bpy.types.Scene, simulation: Simulation, kind: str, people: np.ndarray) -> Entry:
     """For some identities."""
-    first_copy, deals = _next_copy(scene), [edit.deal for edit in scene.footfall.edits if edit.kind == "DRESS"]
+    first_copy = next_copy(scene) if kind == "DUPLICATE" else 0
+    deals = [edit.deal for edit in scene.footfall.edits if edit.kind == "DRESS"]
     edit = add_to(scene, "edit", kind.title())
     edit.kind, edit.people, edit.frame = kind, to_text(people), scene.frame_current
     edit.frame_start, edit.frame_end = scene.frame_start, scene.frame_end
@@ -50,12 +52,15 @@ def change_people(edit: Entry, people: np.ndarray, are_added: bool) -> None:
     edit.people = to_text((np.union1d if are_added else np.setdiff1d)(from_text(edit.people), people))
 
 
-def _next_copy(scene: bpy.types.Scene) -> int:
-    """Beyond any that an edit makes or still names, so that nothing meant for one duplicate falls on another."""
-    ends = [0]
+def next_copy(scene: bpy.types.Scene) -> int:
+    """Beyond any that an edit or a hero makes or names, so that nothing meant for one duplicate falls on another."""
+    heroes = [entry.ordinal for entry in scene.footfall.hero_rigs]
+    heroes += [ordinal for _, ordinal in individuals(changed_people(scene))]
+    ends = [0, *(ordinal + 1 - FIRST_COPY for ordinal in heroes)]
+    ends += [take.copies for take in scene.footfall.takes]
     for edit in scene.footfall.edits:
         ordinals = parts_of(from_text(edit.people))[1]
-        ends.append(int(ordinals.max(initial=0)) + 1 - FIRST_COPY)
+        ends.append(int(np.r_[0, ordinals, parts_of(from_text(edit.watched))[1]].max()) + 1 - FIRST_COPY)
         ends.append(edit.first_copy + len(ordinals) if edit.kind == "DUPLICATE" else 0)
     return max(ends)
 

@@ -10,10 +10,10 @@ from ...sim.casting.actors import actors_of, pigeon_actor
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.edit_settings import EditSettings
 from ...sim.editing import changes
-from ...sim.editing.identities import from_text
+from ...sim.editing.edited import Edited
+from ...sim.editing.identities import from_text, to_text
 from ...sim.errors import FootfallError
 from ...sim.frames import Frames
-from ...sim.recording import Recording
 from ...sim.settings import BodySettings
 from ...sim.shot import Actor
 from ..properties.cast import character_with, is_built_in
@@ -25,27 +25,36 @@ from ..read.roster import Use, ancestors
 from ..read.stage import as_rendered
 from ..read.things import read_things, sight
 from ..units import metres_per_unit
+from .aims import aim_of, eyes_of, watched_row
 
 
 def read_edit(entry: Entry, frames: Frames, track: bytes = b"") -> changes.Edit:
     """`track` is from `read_track`."""
     try:
-        from_text(entry.people)
-        return changes.Edit(entry.name, entry.people, _change(entry, read_settings(EditSettings, entry), frames, track))
+        people = (
+            to_text(np.setdiff1d(from_text(entry.people), from_text(entry.watched))) if entry.watched else entry.people
+        )
+        from_text(people)
+        return changes.Edit(entry.name, people, _change(entry, read_settings(EditSettings, entry), frames, track))
     except FootfallError as error:
         raise FootfallError(f'The edit "{entry.name}" cannot be applied. {error}') from error
 
 
-def read_track(entry: Entry, frames: Frames, recording: Recording) -> bytes:
+def read_track(entry: Entry, frames: Frames, edited: Edited) -> bytes:
     """Where a gaze is aimed at each sample. It plays the target's keys, so it is for jobs and not for drawing."""
-    scene, thing = entry.id_data, entry.target or entry.handle
-    if entry.kind != "GAZE" or thing is None or scene not in thing.users_scene:
+    if entry.kind != "GAZE":
+        return b""
+    scene, thing = entry.id_data, aim_of(entry)
+    times = np.arange(len(edited.simulated.offsets)) / edited.simulated.rate
+    if thing is None and (row := watched_row(entry, edited)) is not None:
+        return eyes_of(edited, row, times).tobytes()
+    if thing is None or scene not in thing.users_scene:
         return b""
     roster = {member: Use(None) for member in scene.objects if thing in (member, *ancestors(member))}
     with as_rendered(scene, roster) as depsgraph:
         seen = sight(scene, depsgraph, {thing}, read_parts(scene, depsgraph, roster))
     track = read_things(scene, seen, {thing}, set(), {})[thing.session_uid].track
-    wanted = frames.at(np.arange(len(recording.offsets)) / recording.rate) - scene.frame_start
+    wanted = frames.at(times) - scene.frame_start
     return np.column_stack([np.interp(wanted, np.arange(len(track)), axis) for axis in track.T]).tobytes()
 
 
@@ -64,7 +73,7 @@ def _change(entry: Entry, settings: EditSettings, frames: Frames, track: bytes) 
         case "RETIME":
             return changes.Retime(settings.delay / frames.rate, settings.speed)
         case "GAZE":
-            if (thing := entry.target or entry.handle) is None or entry.id_data not in thing.users_scene:
+            if not entry.watched and ((thing := aim_of(entry)) is None or entry.id_data not in thing.users_scene):
                 raise FootfallError("What it looks at is not in the scene: pick a Target")
             return changes.Gaze(*_times(entry, frames), track)
     return _dress(entry, settings)

@@ -60,13 +60,15 @@ def shown_of(scene: bpy.types.Scene, simulation: Simulation) -> Shown:
 def delivered(scene: bpy.types.Scene, simulation: Simulation, floors: Floors) -> tuple[Edited, tuple[str, ...]]:
     """With warnings. An edit that would spoil the shot is an error."""
     frames, entries = frames_of(scene, simulation), [edit for edit in scene.footfall.edits if edit.enabled]
-    edits = [read_edit(entry, frames, read_track(entry, frames, simulation.recording)) for entry in entries]
-    edited = _editor(simulation).apply(edits, floors if needs_floor(scene) else {})
+    editor, floors = _editor(simulation), floors if needs_floor(scene) else {}
+    edited = editor.apply([read_edit(entry, frames) for entry in entries], floors)
+    if any(entry.kind == "GAZE" for entry in entries):  # which may follow someone whom any edit moves
+        edited = editor.apply([read_edit(one, frames, read_track(one, frames, edited)) for one in entries], floors)
     warnings = []
-    for report, (fault, notes, _) in zip(edited.reports, remarks_on(edited, frames), strict=True):
+    for entry, report, (fault, notes, _) in zip(entries, edited.reports, remarks_on(edited, frames), strict=True):
         if fault:
             raise FootfallError(f'The edit "{report.edit.name}" cannot be applied. {fault}')
-        warnings += [f'Edit "{report.edit.name}": {note}' for note in notes + unmet_wishes(scene, edited, report)]
+        warnings += [f'Edit "{report.edit.name}": {note}' for note in notes + unmet_wishes(entry, edited, report)]
     return edited, tuple(warnings)
 
 

@@ -1,4 +1,4 @@
-"""Says when a color or a part is asked of people whose character has no such thing."""
+"""Says when an edit is lost on its people: they lack the color, the part or someone to look at."""
 
 import bpy
 import numpy as np
@@ -8,10 +8,19 @@ from ...sim.editing.changes import Dye, Wear, Wish
 from ...sim.editing.edited import Edited, Report
 from ...sim.words import people
 from ..properties.cast import character_with
+from ..properties.lists import Entry
 from ..read.parts import shown_parts
+from .aims import aim_of, watched_row
 
 
-def unmet_wishes(scene: bpy.types.Scene, edited: Edited, report: Report) -> tuple[str, ...]:
+def unmet_wishes(edit: Entry, edited: Edited, report: Report) -> tuple[str, ...]:
+    notes = _lacks(edit.id_data, edited, report)
+    if edit.watched and aim_of(edit) is None and watched_row(edit, edited) is None:
+        notes += ("The person whom they look at is not in the shot, so they look where they did",)
+    return notes
+
+
+def _lacks(scene: bpy.types.Scene, edited: Edited, report: Report) -> tuple[str, ...]:
     if not isinstance(wish := report.edit.change, Dye | Wear):
         return ()
     keys, counts = np.unique(edited.agents["character"][report.rows], return_counts=True)

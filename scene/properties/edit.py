@@ -16,6 +16,7 @@ from mathutils import Matrix, Vector
 
 from ...sim.cast_settings import BUILT_IN
 from ...sim.edit_settings import EditSettings
+from ...sim.editing.identities import from_pairs, to_text
 from .cast import MENU_SHIFT, character_items
 from .generated import EDITABLE, object_property, properties_for
 from .lists import Entry
@@ -69,9 +70,27 @@ def _after_range(edit: Entry, context: bpy.types.Context) -> None:
 
 
 def _after_target(edit: Entry, context: bpy.types.Context) -> None:
+    """The next bake replaces a baked person's objects, so the edit names the person in their place."""
+    from ..picking import person_of  # which imports this module
+
+    if person := edit.target and person_of(edit.target):
+        edit.target, edit.watched = None, to_text(from_pairs([person]))
+    elif edit.target:
+        edit.watched = ""
+    _after_aim(edit, context)
+
+
+def _after_aim(edit: Entry, context: bpy.types.Context) -> None:
     if edit.handle:
-        edit.handle.hide_viewport = edit.target not in (None, edit.handle)
+        edit.handle.hide_viewport = bool(edit.watched) or edit.target not in (None, edit.handle)
     edit.id_data.update_tag()
+
+
+def _can_be_watched(edit: Entry, thing: bpy.types.Object) -> bool:
+    """Not a bake's instances or props, which are nobody in particular and do not outlast it."""
+    from ..picking import person_of
+
+    return "footfall_output" not in thing or "footfall_kept" in thing or person_of(thing) is not None
 
 
 def select_handle(settings: Entry, context: bpy.types.Context) -> None:
@@ -121,8 +140,12 @@ class FootfallEdit(bpy.types.PropertyGroup):
         "target": PointerProperty(
             type=bpy.types.Object,
             name="Target",
-            description="What they look at, which may be keyed; if empty, the edit's handle",
+            description="What they look at: an object, which may be keyed, or a baked person; if empty, the handle",
             update=_after_target,
+            poll=_can_be_watched,
+        ),
+        "watched": StringProperty(
+            description="A person whom they look at in place of a target, such as 0:3", options=set(), update=_after_aim
         ),
         "key": IntProperty(description="Key of the character", default=BUILT_IN + 1, **EDITABLE),
         "character": EnumProperty(

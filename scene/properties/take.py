@@ -1,7 +1,7 @@
 """One take in a scene's list. Its edits are among its custom properties."""
 
 import bpy
-from bpy.props import PointerProperty, StringProperty
+from bpy.props import IntProperty, PointerProperty, StringProperty
 
 from .lists import Entry, free_name
 
@@ -17,5 +17,6 @@ class FootfallTake(bpy.types.PropertyGroup):
     __annotations__ = {
         "name": StringProperty(name="Name", description="Name of the take", update=_keep_unique),
         "simulation": PointerProperty(type=bpy.types.Text, description="Holds the recording", options={"HIDDEN"}),
+        "copies": IntProperty(description="Number of the first duplicate that it has no use for", options={"HIDDEN"}),
         "edits_digest": StringProperty(description="Digest of its edits", options={"HIDDEN"}),
     }

@@ -210,6 +210,52 @@ def test_people_look_at_a_keyed_object_and_its_keys_make_only_the_bake_stale(sce
     assert stale() == {"bake"}
 
 
+def facing(scene, rig, frame):
+    """The way that the eyes look, in plan."""
+    scene.frame_set(frame)
+    eyes = {
+        bone.name[-1]: rig.matrix_world @ bone.head for bone in rig.pose.bones if bone.name.lower().startswith("eye.")
+    }
+    return np.array((eyes["L"] - eyes["R"]).cross((0, 0, 1)).normalized()[:2])
+
+
+@pytest.mark.parametrize("how", ["target", "picked", "hero"])
+def test_a_gaze_at_a_person_follows_them_through_new_simulations_bakes_and_edits(scene, how):
+    add_room(count=1, frames=24)
+    other = add_object("Aside", location=(-1, -3.2, 0))
+    operators.add_crowd(source="Aside", goal="Exit", count=1)
+    baked()
+    edit = add("GAZE", "0")
+    if how == "picked":
+        operators.pick_people(agents="1")
+        operators.watch_picked()
+    else:
+        edit.target = rigs_of(scene)[1].children[0]
+    other.location.y = -1
+    baked()
+    add("MOVE", "1", offset=(-1, 0, 0))
+    if how == "hero":
+        operators.promote()
+        bpy.context.object.delta_location.y = 2
+    operators.bake()
+    way = (place(scene, 1, 20) - place(scene, 0, 20))[:2]
+    assert facing(scene, rigs_of(scene)[0], 20) @ way / np.linalg.norm(way) > 0.97
+    assert abs(way[1]) > 0.3 * abs(way[0])
+    add("HIDE", "1")
+    assert ("whom they look at is not in the shot" in warnings_of("bake")) == (how != "hero")
+
+
+@pytest.mark.parametrize("is_in_a_take", [False, True])
+def test_a_hero_made_of_a_duplicate_does_not_stand_for_another_duplicate(scene, panel, is_in_a_take):
+    add_room(count=2, frames=4)
+    simulated()
+    add("DUPLICATE", "0")
+    operators.keep_take() if is_in_a_take else operators.promote()
+    assert ("as a hero rig, will not follow it" in panel()) != is_in_a_take
+    operators.remove_edit()
+    assert add("DUPLICATE", "1").first_copy == 1
+
+
 def test_a_figure_gets_a_color_or_becomes_another_and_a_twin_keeps_the_outfit(scene):
     add_room(count=3, frames=2)
     simulated()
