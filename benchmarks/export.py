@@ -1,8 +1,9 @@
 """glTF, FBX and USD through the Export operator, posing included, beside Blender's own exporters at their best.
 
-Those export a keyframe bake of the same people, whose time is not counted against them. A time is by the clock or in
-CPU seconds, whichever is less, so that neither threads nor other programs add to it. Exits with 1 when a target is
-missed.
+Those export a keyframe bake of the same people, whose time is not counted against them. Neither side is charged for
+building the cast and fitting its clips, which the first bake or export in a process does, and which is timed apart.
+A time is by the clock or in CPU seconds, whichever is less, so that neither threads nor other programs add to it.
+Exits with 1 when a target is missed.
 """
 
 import argparse
@@ -23,7 +24,7 @@ import footfall
 COMPARED, COUNTS = 200, (10, 50, 200, 1000)  # people
 LEAST_SPEEDUPS = {"glb": 50, "usdc": 20, "fbx": 10}
 MOST_TIME_GROWTH, MOST_SIZE_GROWTH = 1.5, 1.1  # of a person's share, from any crowd to the largest
-REPEATS = 3  # of ours, whose median counts; the stock exporters run for long enough to be timed once
+REPEATS = 5  # of ours, whose median counts; the stock exporters run for long enough to be timed once
 
 # The fastest settings found that still give every person's skin and motion.
 STOCK = {
@@ -32,10 +33,27 @@ STOCK = {
         export_animation_mode="ACTIVE_ACTIONS",
         export_force_sampling=False,
         export_anim_single_armature=False,
+        export_optimize_animation_size=False,
+        export_reset_pose_bones=False,
+        export_morph=False,
+        export_vertex_color="NONE",
     ),
-    "usdc": partial(bpy.ops.wm.usd_export, export_animation=True, evaluation_mode="VIEWPORT"),
+    "usdc": partial(
+        bpy.ops.wm.usd_export,
+        export_animation=True,
+        evaluation_mode="VIEWPORT",
+        export_shapekeys=False,
+        export_custom_properties=False,
+        convert_world_material=False,
+    ),
     "fbx": partial(  # by default it plays every action on every rig
-        bpy.ops.export_scene.fbx, bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False, add_leaf_bones=False
+        bpy.ops.export_scene.fbx,
+        bake_anim_use_all_actions=False,
+        bake_anim_use_nla_strips=False,
+        bake_anim_use_all_bones=False,
+        bake_anim_force_startend_keying=False,
+        add_leaf_bones=False,
+        use_mesh_modifiers=False,
     ),
 }
 
@@ -57,9 +75,14 @@ def cost_of(export: Callable[..., set[str]], suffix: str) -> Cost:
         return Cost(seconds, sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file()) / 1e6)
 
 
-def our_costs(people: int) -> dict[str, Cost]:
-    set_up(people)
+def simulated(people: int) -> bpy.types.Scene:
+    scene = set_up(people)
     bpy.ops.footfall.simulate()
+    return scene
+
+
+def our_costs(people: int) -> dict[str, Cost]:
+    simulated(people)
     return {
         suffix: sorted(cost_of(bpy.ops.footfall.export, suffix) for _ in range(REPEATS))[REPEATS // 2]
         for suffix in STOCK
@@ -68,8 +91,7 @@ def our_costs(people: int) -> dict[str, Cost]:
 
 def stock_costs(people: int) -> tuple[float, dict[str, Cost]]:
     """With the seconds of the bake. The set is deleted, and no skin is deformed as the frames are stepped through."""
-    scene = set_up(people)
-    bpy.ops.footfall.simulate()
+    scene = simulated(people)
     scene.footfall.bake.reduction = 0  # the glTF exporter falls back on sampling where a bone's curves differ in keys
     baking, rigs = timed(lambda: bpy.ops.footfall.bake(mode="KEYFRAMES")), rigs_of(scene)
     assert len(rigs) == people
@@ -123,7 +145,9 @@ def main() -> int:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     footfall.register()
     try:
-        our_costs(2)  # compiles
+        simulated(options.people)
+        first = cost_of(bpy.ops.footfall.export, "glb").seconds
+        print(f"The first export in this process took {first:.2f} s, with any compiling")
         stock_costs(2)  # loads the stock exporters
         return 0 if all([compare(options.people), grow(sorted(options.counts))]) else 1
     finally:
