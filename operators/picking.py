@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, StringProperty
 from ..scene import status
 from ..scene.editing.results import Shown, shown_of, time_now
 from ..scene.inspector import required_simulation
-from ..scene.picking import pick, picked_codes
+from ..scene.picking import bodies_to_pick, pick, picked_codes
 from ..scene.units import metres_per_unit
 from ..sim.editing.identities import from_text, parts_of
 from ..sim.errors import FootfallError
@@ -104,7 +104,7 @@ class FOOTFALL_OT_pick_people(OnSimulation, bpy.types.Operator):
     def _found(self, scene: bpy.types.Scene, corners: np.ndarray | None) -> np.ndarray:
         """The identities in a box, or else under the click."""
         edited, (matrix, size) = _shown(scene).edited, self._projection
-        bodies = edited.bodies_at(time_now(scene, required_simulation(scene)))
+        bodies = bodies_to_pick(scene, edited, time_now(scene, required_simulation(scene)))
         if corners is not None:
             to_view = matrix @ np.diag([*[1 / metres_per_unit(scene)] * 3, 1])
             return edited.identities[boxed(bodies, to_view, 2 * corners / size - 1)]

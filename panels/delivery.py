@@ -4,8 +4,7 @@ import bpy
 
 from ..operators.long import LongOperator
 from ..scene.export.formats import FORMATS
-from ..sim.delivery_settings import DeliverySettings
-from .widgets import CLOSED, SidebarPanel, job_row, settings_column
+from .widgets import CLOSED, SidebarPanel, job_row, paragraph, settings_column
 
 EXPORT = "footfall.export"
 
@@ -17,13 +16,14 @@ class FOOTFALL_PT_delivery(SidebarPanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
-        settings_column(layout, context.scene.footfall.delivery, [name for name, *_ in DeliverySettings.described()])
+        settings_column(layout, context.scene.footfall.delivery, ("preset",))
         if LongOperator.running == EXPORT:
             job_row(layout, EXPORT, "EXPORT")
         else:
             buttons = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
             for key, form in FORMATS.items():
                 buttons.operator(EXPORT, text=form.label, icon="EXPORT").format = key
+            paragraph(layout, "No bake is needed. Each format's options are in the file browser", "INFO")
 
 
 def export_menu_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

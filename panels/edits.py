@@ -118,7 +118,8 @@ def _draw_edit(layout: bpy.types.UILayout, edit: Entry, remarks: Remarks) -> Non
         row.operator("footfall.watch_picked", text="", icon="X").clear = True
     elif edit.kind == "GAZE":
         settings_column(layout, edit, ("target",))
-    settings_column(layout, edit, _FIELDS[edit.outfit if edit.kind == "DRESS" else edit.kind])
+    fields = _FIELDS[edit.outfit if edit.kind == "DRESS" else edit.kind]
+    settings_column(layout, edit, [name for name in fields if name != "material" or edit.id_data.footfall.characters])
     if edit.kind == "GAZE":
         layout.operator("footfall.watch_picked", icon="USER")
     if edit.kind in SHAPES and not (edit.target or edit.watched):

@@ -57,9 +57,8 @@ def draw_some(troupes: Sequence[Troupe], time: float, rows: np.ndarray) -> None:
             _draw(shape, *placed)
 
 
-def draw_marks(edited: Edited, time: float, is_marked: np.ndarray, color: tuple[float, ...]) -> None:
+def draw_marks(edited: Edited, bodies: Bodies, is_marked: np.ndarray, color: tuple[float, ...]) -> None:
     """`is_marked` is by row."""
-    bodies = edited.bodies_at(time)
     rows = marks(Bodies(*(part[is_marked[bodies.rows]] for part in bodies)), edited.simulated.origin, color)
     if len(rows):
         _draw(mark, texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows))

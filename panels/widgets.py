@@ -18,7 +18,7 @@ CLOSED = {"DEFAULT_CLOSED"}
 _LABEL_WIDTH = 0.4  # of a panel, as in Blender's own split
 _WIDEST_LABEL, _FEWEST_LETTERS = 0.62, 10
 # Pixels at a scale of 1: an icon, the panel's padding and the tabs; a panel as it first opens; and round a label.
-_MARGINS, _USUAL_WIDTH, _PADDING = 72, 236, 11
+_MARGINS, _USUAL_WIDTH, _PADDING = 86, 236, 11
 
 
 class SidebarPanel:

@@ -3,9 +3,13 @@
 import bpy
 import numpy as np
 
+from ..sim.editing.edited import Edited
 from ..sim.editing.identities import from_pairs, from_text, parts_of, to_text
+from ..sim.inspection.picking import Bodies
 from . import status
+from .promoting.listing import promoted
 from .read.roster import ancestors, view_layer_of
+from .units import metres_per_unit
 from .write.baked import CROWD_KEY, ORDINAL
 
 
@@ -27,6 +31,15 @@ def pick(scene: bpy.types.Scene, codes: np.ndarray) -> None:
         thing.select_set(False, view_layer=view_layer)
     scene.footfall.picked = to_text(codes)
     status.redraw()
+
+
+def bodies_to_pick(scene: bpy.types.Scene, edited: Edited, time: float) -> Bodies:
+    """A hero is where its rig is, however far that is from the simulated person."""
+    bodies = edited.bodies_at(time)
+    for person, rig in promoted(scene).items():
+        is_own = edited.identities[bodies.rows] == from_pairs([person])
+        bodies.feet[is_own] = rig.matrix_world.translation * metres_per_unit(scene)
+    return bodies
 
 
 def person_of(thing: bpy.types.Object) -> tuple[int, int] | None:

@@ -23,5 +23,5 @@ class EditSettings(Settings):
     is_varied: bool = setting(True, "New Looks", "Give the duplicates outfits and steps of their own")
     outfit: str = setting("DEAL", "Change", "What is to be different", choices=OUTFITS)
     deal: int = setting(1, "Deal", "Each number gives another outfit", 1, 1_000_000)
-    cloth: str = setting("TOP", "Figure's", "What gets the color, on a built-in figure", choices=CLOTHS)
+    cloth: str = setting("TOP", "Applies To", "What gets the color, on a built-in figure", choices=CLOTHS)
     is_worn: bool = setting(True, "Worn", "They wear the part; if off, they go without")

@@ -9,7 +9,7 @@ import numpy as np
 from ...operators.picking import FOOTFALL_OT_pick_people
 from ...scene.editing.aims import EYES, aim_of, eyes_of, watched_row
 from ...scene.editing.results import Shown
-from ...scene.picking import picked_codes
+from ...scene.picking import bodies_to_pick, picked_codes
 from ...scene.properties.edit import matrix_of
 from ...scene.properties.lists import Entry, active_in
 from ...scene.units import metres_per_unit
@@ -28,9 +28,10 @@ def draw_edits(scene: bpy.types.Scene, shown: Shown, time: float) -> None:
     """In metres from the Recording's origin."""
     edited, lost = shown.edited, [remarks.lost for remarks in shown.remarks.values() if len(remarks.lost)]
     if len(codes := picked_codes(scene)):
-        preview.draw_marks(edited, time, np.isin(edited.identities, codes), PICKED)
+        preview.draw_marks(edited, bodies_to_pick(scene, edited, time), np.isin(edited.identities, codes), PICKED)
     if lost:
-        preview.draw_marks(edited, time, np.isin(np.arange(len(edited.appears)), np.concatenate(lost)), RED)
+        is_lost = np.isin(np.arange(len(edited.appears)), np.concatenate(lost))
+        preview.draw_marks(edited, edited.bodies_at(time), is_lost, RED)
     edit, report = active_in(scene, "edit"), shown.reports.get(scene.footfall.active_edit)
     if not (edit and report and report.before and report.after):
         return

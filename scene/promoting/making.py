@@ -61,8 +61,8 @@ def _make(scene: bpy.types.Scene, people: set[Person]) -> Work[tuple[str, ...]]:
     forget_deleted(scene)
     take(scene, [person for who, person in individuals(changed_people(scene)).items() if who in people])
     skinned = people & promoted(scene).keys()
-    take(scene, made := [person for person in baked_people(scene, MAKING) if person.rig[AGENT] in rows], MAKING)
-    drop(scene, made)
+    drop(scene, made := [person for person in baked_people(scene, MAKING) if person.rig[AGENT] in rows])
+    take(scene, made, MAKING)
     remove_bake(scene, MAKING)
     for who in skinned:
         give_bones(*(entry for entry in scene.footfall.hero_rigs if (entry.crowd_key, entry.ordinal) == who))

@@ -22,7 +22,7 @@ from ..write.baked import (
     rows_in_bake,
     sweep,
 )
-from .changes import HANDLERS, PROP, Baked, baked_people, changed_people, curves_in, individuals
+from .changes import HANDLERS, PROP, Baked, baked_people, changed_people, curves_in, has_bones, individuals
 from .listing import PARTS, PROPS, standing
 
 HOME = "footfall_hero_rigs"  # a scene's custom property: the collection that they are put in
@@ -41,6 +41,8 @@ def take(scene: bpy.types.Scene, people: Sequence[Baked], ledger: str = LEDGER) 
         for thing in (person.rig, *bodies):
             _rehouse(scene, thing, scene[ledger].get("collection"))
             _make_own(thing, person.rig.name)
+        if has_bones(person.rig):  # which a bake hides inside the body
+            person.rig.show_in_front, person.rig.data.display_type = True, "STICK"
         scene.footfall.active_hero_rig = len(scene.footfall.hero_rigs) - 1
 
 

@@ -176,9 +176,13 @@ def adopt(
 
 def replace_objects(doomed: set[bpy.types.Object], heirs: Iterable[bpy.types.Object]) -> None:
     """Remove some objects of a bake. What pointed at a person then points at the new one among the heirs."""
-    _hand_over(doomed, {_identity(thing): thing for thing in heirs})
+    known = {_identity(thing): thing for thing in heirs}
+    names = {known[who]: thing.name for thing in doomed if (who := _identity(thing)) in known}
+    _hand_over(doomed, known)
     bpy.data.batch_remove(doomed)
     sweep()
+    for heir, name in names.items():
+        heir.name = name
 
 
 def hide_for_bake(scene: bpy.types.Scene, things: list[bpy.types.Object], ledger: str = LEDGER) -> None:

@@ -9,7 +9,8 @@ from rigging import mixamo
 from sets import add_behavior, add_box, add_object, add_quad, add_room, census, roles, simulated, stale, warnings_of
 
 from footfall.scene import jobs, status
-from footfall.scene.picking import pick
+from footfall.scene.editing.results import shown_of
+from footfall.scene.picking import bodies_to_pick, pick
 from footfall.scene.promoting.changes import curves_in
 from footfall.scene.promoting.making import promote
 from footfall.scene.selection import cast_for_new_crowd
@@ -110,6 +111,19 @@ def test_promoting_a_skinned_person_who_is_keyed_changes_no_pose(scene):
     before = course([root])
     assert np.abs(course([promoted(1)]) - before).max() < 0.002
     assert (ordinals(scene), stale()) == ([0, 1], set())
+
+
+def test_a_hero_rig_keeps_its_name_shows_its_bones_and_is_picked_where_it_is(scene):
+    add_room(count=2, frames=12)
+    simulated()
+    operators.bake(mode="SKINNED")
+    hero = promoted(1)
+    assert (hero.name, hero.show_in_front) == ("Crowd 1 0001", True)
+    hero.delta_location.y = 20
+    scene.frame_set(1)
+    edited = shown_of(scene, status.refresh(scene).simulation).edited
+    assert bodies_to_pick(scene, edited, 0).feet[1] == pytest.approx(hero.matrix_world.translation[:])
+    assert edited.bodies_at(0).feet[1, 1] < 4
 
 
 def test_keys_on_instances_stay_in_the_file_and_the_bake_says_so(scene):
