@@ -14,6 +14,8 @@ from .tints import Tint, matted, tints_of
 from .trees import FACES, bind
 from .wiring import store
 
+SELECTIONS = {".select_vert", ".select_edge", ".select_poly"}  # Blender lists each pose's attributes on every frame
+
 
 class Garment(NamedTuple):
     collection: int  # its key in the Staging
@@ -76,6 +78,8 @@ class Flesh:
         if np.linalg.det(part.place) < 0:
             mesh.flip_normals()
         bind(mesh, part.bound)
+        for name in SELECTIONS & set(mesh.attributes.keys()):
+            mesh.attributes.remove(mesh.attributes[name])
         columns = (mesh.loops, "vertex_index"), (mesh.polygons, "loop_start"), (mesh.polygons, "material_index")
         corners, starts, slots = arrays = [np.empty(len(items), np.int32) for items, _ in columns]
         for (items, name), array in zip(columns, arrays, strict=True):

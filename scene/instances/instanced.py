@@ -34,7 +34,7 @@ def add_instances(
     for key, flesh in fleshes.items():
         character, lives = models[key].character, company.only(characters == key).lives
         builds, choices = zip(*map(outfits.__getitem__, lives.rows.tolist()), strict=True)
-        matcher = Matcher(character.skeleton, flesh.bound_of, posing.error_of(character, key, settings.error))
+        matcher = Matcher(character.skeleton, flesh.bound_of, posing.tolerance_of(character, key, settings.error))
         for _ in posing.teach(matcher, character, key):
             yield from staging.now_and_then(Progress(done / len(company), f"Learning the poses of {character.name}"))
         for count in posing.match(matcher, character, lives, np.array(builds)):

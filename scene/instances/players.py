@@ -17,7 +17,7 @@ from ..write.props import Original
 from ..write.staging import Staging
 from .garments import Garment, faces_of
 from .tints import matted
-from .trees import wire_play, wire_poses, wire_prop
+from .trees import wire_play, wire_poses, wire_prop, wire_strange
 from .wiring import play_with, table_of
 
 
@@ -57,7 +57,7 @@ class Players:
                 player = self._player(f"{name} Strange", slots[is_odd], values, members[is_odd])
                 inputs = {"track": table, "schedule": schedule, "first": self.span[0] - BLUR_FRAMES, **flesh}
                 play_with(
-                    staging, player, f"Footfall Play Strange {count}", partial(wire_play, influences=count), **inputs
+                    staging, player, f"Footfall Strange {count}", partial(wire_strange, influences=count), **inputs
                 )
 
     def add_prop(self, original: Original, track: Track) -> None:

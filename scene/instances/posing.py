@@ -9,7 +9,7 @@ import numpy as np
 from ...sim.acts import Deed
 from ...sim.casting.outfits import deal_builds
 from ...sim.characters import Character
-from ...sim.instancing.dictionary import Samples, joined_samples
+from ...sim.instancing.dictionary import Samples, Tolerance, joined_samples
 from ...sim.instancing.kinds import Kinds, kinds_of
 from ...sim.instancing.matching import Matcher, People, lessons
 from ...sim.instancing.sections import Section, cut
@@ -47,10 +47,10 @@ class Posing:
         self.props: dict[tuple[bool, str], Track] = defaultdict(Track)  # by whether it is built in, and its name
         self.handed: list[Handed] = []
 
-    def error_of(self, character: Character, key: int, error: float) -> float:
-        """In character space."""
+    def tolerance_of(self, character: Character, key: int, error: float) -> Tolerance:
         heights = self.simulated.agents["height"][self.simulated.agents["character"] == key]
-        return error / float(np.clip(heights.max(initial=0) / character.skeleton.height, *SIZES))
+        size = np.clip(heights.max(initial=0) / character.skeleton.height, *SIZES)
+        return Tolerance(error / float(size), len(heights))
 
     def teach(self, matcher: Matcher, character: Character, key: int) -> Iterator[None]:
         agents, kinds = self.simulated.agents, self.learner_kinds

@@ -1,5 +1,9 @@
 """The node trees that play a bake. They read only what is saved in the .blend."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
 import bpy
 
 from ...sim.instancing.dictionary import STRANGE
@@ -9,6 +13,10 @@ from .wiring import Socket, Wiring, store
 
 BONE, WEIGHT, SWELL, REST = "footfall_skin_bone_{}", "footfall_skin_weight_{}", "footfall_skin_swell", "footfall_rest"
 FACES, SKINNING = "footfall_skin_in_{}", "footfall_skin_*"
+
+Clock: TypeAlias = tuple[
+    Socket, Socket, Socket
+]  # the nearest frame, the next nearest, and the share of the way to that
 
 
 def bind(mesh: bpy.types.Mesh, bound: Bound) -> None:
@@ -30,13 +38,25 @@ def wire_prop(wiring: Wiring) -> None:
     wiring.output(wiring("GeometryNodeCollectionInfo", wiring.input("Parts", "Collection")))
 
 
-def wire_play(wiring: Wiring, influences: int = 0) -> None:
-    """An instance for each vertex whose track names an entry. With `influences`, for each that names a strange pose."""
-    track, (frame, aside, share) = wiring.geometry_of(wiring.input("Track", "Object")), _clock(wiring)
-    if influences:
-        poses = _strange_poses(wiring, _Section(wiring, influences), frame)
-    else:
-        poses = wiring.geometry_of(wiring.input("Poses", "Object"))
+def wire_play(wiring: Wiring) -> None:
+    """An instance for each vertex whose track names an entry."""
+    wiring.output(_placed(wiring, wiring.geometry_of(wiring.input("Poses", "Object")), _clock(wiring), lambda one: one))
+
+
+def wire_strange(wiring: Wiring, influences: int) -> None:
+    """An instance for each vertex whose track names a strange pose. Those are skinned on their frame."""
+    section, clock = _Section(wiring, influences), _clock(wiring)
+    schedule = wiring.geometry_of(wiring.input("Schedule", "Object"))
+    row = wiring.whole("SUBTRACT", clock[0], wiring.input("First", "Int"))
+    first, count = (wiring.look_up(schedule, name, "INT", row) for name in ("start", "count"))
+    for value in (first, count):
+        value.node.clamp = True
+    placed = _placed(wiring, section.posed(first, count), clock, partial(wiring.whole, "SUBTRACT", STRANGE))
+    wiring.output(wiring.switch("GEOMETRY", count, None, placed))
+
+
+def _placed(wiring: Wiring, poses: Socket, clock: Clock, pose_of: Callable[[Socket], Socket]) -> Socket:
+    track, (frame, aside, share) = wiring.geometry_of(wiring.input("Track", "Object")), clock
     first, last, stride, start = (wiring.attribute(name, "INT") for name in ("first", "last", "stride", "start"))
     now, other = (
         wiring.whole("MULTIPLY_ADD", _clamped(wiring, moment, first, last), stride, start) for moment in (frame, aside)
@@ -48,12 +68,11 @@ def wire_play(wiring: Wiring, influences: int = 0) -> None:
         wiring.feed(mix, {0: share, 2 + 2 * number: own, 3 + 2 * number: next_})
         return wiring.switch(socket, share, own, mix.outputs[number])
 
-    entry = wiring.look_up(track, "entry", "INT", now)
-    entry = wiring.whole("SUBTRACT", STRANGE, entry) if influences else entry
+    entry = pose_of(wiring.look_up(track, "entry", "INT", now))
     points = wiring("GeometryNodeSetPosition", wiring.geometry, None, at_time("position", "FLOAT_VECTOR", "VECTOR", 1))
     is_shown = wiring.whole("SUBTRACT", entry, HIDDEN)  # true if above 0
     turn, size = at_time("turn", "QUATERNION", "ROTATION", 3), wiring.attribute("size", "FLOAT_VECTOR")
-    wiring.output(wiring("GeometryNodeInstanceOnPoints", points, is_shown, poses, True, entry, turn, size))
+    return wiring("GeometryNodeInstanceOnPoints", points, is_shown, poses, True, entry, turn, size)
 
 
 def wire_skin(wiring: Wiring, influences: int) -> None:
@@ -113,17 +132,7 @@ def _by_wildcard(node: bpy.types.Node) -> None:
         node.pattern_mode = "WILDCARD"  # Blender 4
 
 
-def _strange_poses(wiring: Wiring, section: _Section, frame: Socket) -> Socket:
-    schedule = wiring.geometry_of(wiring.input("Schedule", "Object"))
-    row = wiring.whole("SUBTRACT", frame, wiring.input("First", "Int"))
-    first, count = (wiring.look_up(schedule, name, "INT", row) for name in ("start", "count"))
-    for value in (first, count):
-        value.node.clamp = True
-    return wiring.switch("GEOMETRY", count, None, section.posed(first, count))
-
-
-def _clock(wiring: Wiring) -> tuple[Socket, Socket, Socket]:
-    """The nearest frame, the next nearest, and the share of the way to that."""
+def _clock(wiring: Wiring) -> Clock:
     time = wiring.node("GeometryNodeInputSceneTime").outputs["Frame"]
     below = wiring.math("FLOOR", time)
     frame = wiring.math("ADD", below, wiring.math("GREATER_THAN", wiring.math("SUBTRACT", time, below), 0.5))

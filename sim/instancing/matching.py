@@ -9,7 +9,7 @@ import numpy as np
 from ..poses import Troop
 from ..rigs.skeleton import Skeleton
 from ..threads import share_out
-from .dictionary import STRANGE, Dictionary, Samples, joined_samples
+from .dictionary import STRANGE, Dictionary, Samples, Tolerance, joined_samples
 from .sections import Section, markers_of
 from .shapes import bones_of, place_in_world, shapes_of
 from .skinning import Bound
@@ -41,8 +41,8 @@ class Strange(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, skeleton: Skeleton, bound_of: Callable[[Section], Bound], error: float) -> None:
-        self.skeleton, self._bound_of, self._error = skeleton, bound_of, error
+    def __init__(self, skeleton: Skeleton, bound_of: Callable[[Section], Bound], tolerance: Tolerance) -> None:
+        self.skeleton, self._bound_of, self._tolerance = skeleton, bound_of, tolerance
         self.dictionaries: dict[Section, Dictionary] = {}
         self.tracks: dict[Section, Track] = defaultdict(Track)
         self._strange: dict[Section, list[Strange]] = defaultdict(list)
@@ -52,8 +52,8 @@ class Matcher:
         """Those that have flesh, each with a dictionary from now on."""
         for section in sections:
             if section not in self.dictionaries and len((bound := self._bound_of(section)).points):
-                markers = markers_of(self.skeleton, section, bound, self._error)
-                self.dictionaries[section] = Dictionary(self.skeleton, markers, self._error)
+                markers = markers_of(self.skeleton, section, bound, self._tolerance.error)
+                self.dictionaries[section] = Dictionary(self.skeleton, markers, self._tolerance)
         return [section for section in sections if section in self.dictionaries]
 
     def learn(self, sections: tuple[Section, ...], samples: Samples) -> bool:
