@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.export.delivery import Motion, Rig, Track
-from ...sim.export.tracks import UNSCALED, composed, decomposed, trimmed, with_root
+from ...sim.export.spaces import matrices_of
+from ...sim.export.tracks import UNSCALED, decomposed, trimmed, with_root
 from ...sim.rigs.quaternions import from_matrices
 from ...sim.rigs.skeleton import NO_BONE
 from ..write.channels import FAR
@@ -56,7 +57,7 @@ class Jointing:
 
     def _motion(self, armature: Track, tracks: list[Track], root_motion: bool) -> Motion:
         """Far away a node moves in coarse steps, and a planted foot would shake by as much, so the root travels."""
-        places = composed(armature)[:, :3] @ (*self._origin, 1) if self._origin.any() else armature.offsets
+        places = matrices_of(armature)[:, :3] @ (*self._origin, 1) if self._origin.any() else armature.offsets
         node = Track(places, armature.turns, armature.scales / self.size)
         if root_motion or np.abs(places[0]).max() > FAR:
             node, tracks[0] = with_root(node, self.rig.turns[0])

@@ -11,7 +11,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...sim.export.delivery import Motion, Track
-from ...sim.export.tracks import UNSCALED, composed, fill_turns
+from ...sim.export.spaces import matrices_of
+from ...sim.export.tracks import UNSCALED, fill_turns
 from ...sim.fitting.tree import line_from
 from ...sim.poses import Poses
 from ...sim.rigs import rig as armatures
@@ -50,7 +51,7 @@ class Rigging(Jointing):
             if bone == NO_BONE:
                 return self._holder.rest[None]
             track = fitted[bone]
-            return posed(self.skeleton.parents[bone]) @ composed(track._replace(offsets=track.offsets / self.size))
+            return posed(self.skeleton.parents[bone]) @ matrices_of(track._replace(offsets=track.offsets / self.size))
 
         plain = {index: fitted[source] for index, source in self._plain.items()}
         turns, scales = about(UP, poses.facings - FRONT), np.full((1, 3), poses.size)

@@ -33,14 +33,6 @@ def trimmed(*parts: np.ndarray) -> Track:
     return Track(*((part if np.abs(part - part[0]).max() > STILL else part[:1]).astype(np.float32) for part in parts))
 
 
-def composed(track: Track) -> np.ndarray:
-    """(T or 1, 4, 4)"""
-    matrices = np.tile(np.eye(4), (max(map(len, track)), 1, 1))
-    matrices[:, :3, :3] = to_matrices(track.turns.astype(float)) * track.scales[:, None]
-    matrices[:, :3, 3] = track.offsets
-    return matrices
-
-
 def decomposed(matrices: np.ndarray) -> Track:
     """Of matrices (T, 4, 4), in their precision. A shear is lost, and a mirror is a scale below 0 along Z."""
     axes = orthonormalized(matrices[:, :3, :3])
