@@ -13,7 +13,7 @@ from ..scene.opening import open_shot, save_blend
 from ..sim.errors import FootfallError
 from ..sim.files import whole_file
 from ..sim.slices import Share, Slice
-from ..terminal import drain, run, warn
+from ..terminal import drain, warn
 from .cluster import check_dask, remove_drafts, site_at, spread
 from .errands import Answer, Errand
 
@@ -62,7 +62,7 @@ def _simulated(scene: bpy.types.Scene, shot: Path, scratch: Path, take: str | No
     """The shot, or if that is stale a copy, so that it is simulated only once."""
     with bpy.context.temp_override(scene=scene):
         before = (text := scene.footfall.simulation) and text.session_uid
-        run(simulate_if_stale(scene, take))
+        print(drain(simulate_if_stale(scene, take)).summary, flush=True)  # the slices give its warnings
         if take is not None or scene.footfall.simulation.session_uid == before:
             return shot
         save_blend(scratch / shot.name)

@@ -56,11 +56,13 @@ def bake(character: Path | None, count: int) -> Joints:
     operators.simulate()
     operators.bake(mode="KEYFRAMES")
     rigs = [thing for thing in scene.objects if thing.type == "ARMATURE" and "footfall_agent" in thing]
-    joints = {rig.name: {bone.name: np.zeros((len(FRAMES), 4)) for bone in rig.pose.bones} for rig in rigs}
+    own = scene.objects[name].pose.bones if name else None  # a bake adds those that a body lacks
+    bones = {rig: [bone for bone in rig.pose.bones if own is None or bone.name in own] for rig in rigs}
+    joints = {rig.name: {bone.name: np.zeros((len(FRAMES), 4)) for bone in bones[rig]} for rig in rigs}
     for step, frame in enumerate(FRAMES):
         scene.frame_set(frame)
         for rig in rigs:
-            for bone in rig.pose.bones:
+            for bone in bones[rig]:
                 x, y, z = rig.matrix_world @ bone.head
                 joints[rig.name][bone.name][step] = x, z, -y, not rig.hide_render
     return joints

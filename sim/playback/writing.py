@@ -116,7 +116,8 @@ class _Writer:
         points = points if len(points) else np.zeros((1, 3))  # a slice may have nobody
         text, corners = self._text(), np.array([points.min(axis=0), points.max(axis=0)])
         for name, data in godot.player_files(f"../{path.name}", corners).items():
-            self._write(f"{self._folder}/{name}", data.encode())
+            if name != godot.SCENE or not (path.parent / self._folder / name).is_file():  # users set it up in Godot
+                self._write(f"{self._folder}/{name}", data.encode())
         self._write(path.name, text.encode())
 
     def _text(self) -> str:

@@ -2,6 +2,7 @@
 extends Node3D
 ## Plays a crowd that Footfall exported as JSON and vertex animation textures.
 ## Paths and schedules go to the graphics card once, so a frame only sets the time.
+## Each export replaces this file: to change it, extend it or make a copy.
 
 ## A foot came down. `foot` is an index into its character's "feet", and `place` is global.
 signal footstep(person: int, foot: int, place: Vector3)

@@ -1,4 +1,5 @@
 // Finds each person's place and clips at a time, and reads their vertices from the vertex animation textures.
+// Each export replaces this file: to change it, make a copy.
 shader_type spatial;
 render_mode cull_disabled;
 

@@ -189,3 +189,13 @@ def test_the_manual_names_every_field(scene, tmp_path):
     exported(tmp_path)
     json.loads((tmp_path / "crowd.json").read_text(), object_hook=lambda entry: fields.update(entry))
     assert {field for field in fields if f"`{field}`" not in manual} == set()
+
+
+def test_a_new_export_keeps_the_scene_that_was_set_up_in_godot(scene, tmp_path):
+    add_street(rigging.mixamo().name, 1, 4)
+    simulated()
+    exported(tmp_path)
+    own = (path := tmp_path / "crowd_files" / "crowd.tscn").read_text() + "looping = false\n"
+    path.write_text(own)
+    exported(tmp_path)
+    assert path.read_text() == own
