@@ -88,6 +88,16 @@ def test_others_keep_clear_of_a_locked_crowd_that_never_knew_of_them(others, pre
     assert both.problems == ()
 
 
+def test_few_are_pressed_into_a_locked_crowd_at_a_door_that_it_fills():
+    ground, found = (HALL, block(-0.2, -6, 0.2, -0.6, 0, 2.5), block(-0.2, 0.6, 0.2, 6, 0, 2.5)), []
+    for seed in (3, 4, 5):
+        alone = around([], crowd(WEST, EAST, 1, count=30, seed=seed + 9), ground=ground, seconds=60)
+        both = around([lock(alone, 1)], crowd(WEST, EAST, 0, count=30, seed=seed), ground=ground, seconds=60)
+        assert (both.agents["last"] < 599).all()
+        found.append(gaps(both, 1))
+    assert (np.concatenate(found) < -0.1).mean() < 0.006
+
+
 @pytest.mark.parametrize(("skipped", "seconds"), [(0, 14), (0, 8), (0, 20), (13, 10)])
 def test_poses_and_journal_stay_the_same_though_those_who_were_looked_at_change(skipped, seconds):
     watchers = acting(behavior("glance", key=2), behavior("phone", key=3, share=0.4), source=WEST, key=1, count=6)

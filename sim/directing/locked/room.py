@@ -16,10 +16,11 @@ from ...steering.state import spot_under
 from ..heroes.clearing import Scene, bend, make_way
 from ..heroes.dodging import dot
 
-MOMENTS = (0.0, 0.3, 0.7, 1.2, 2.0)  # seconds from now at which the places of locked people are known
-WEIGHTS = (40.0, 30.0, 16.0, 6.0)  # of a metre of overlap in each span between those, against 1 m/s of change squared
+MOMENTS = (0.0, 0.3, 0.7, 1.2, 2.0, 3.0, 4.0)  # seconds from now at which the places of locked people are known
+WEIGHTS = (40.0, 30.0, 16.0, 8.0, 5.0, 3.0)  # of a metre of overlap in each span between those, against 1 m/s of change squared
 SIGHT = 4.0  # m between two bodies
 BERTH = 0.12  # m between two bodies as they pass
+DOUBT = 0.1  # m more for each second ahead, which keeps people out of gaps that are closing
 CHANGES, WAYS = (0.25, 0.6, 1.1, 1.7), 12  # m/s by which a wish may be changed, and in how many directions
 DASH = 1.9  # m/s at which one gets out of the way, at the most
 FICKLE = 0.5  # how much it counts to differ from the last step's choice
@@ -108,10 +109,10 @@ def _overlap(scene: Scene, ghosts: Rows, row: int, wish: complex, others: np.nda
     here = start = complex(body.x, body.y)
     lag = (complex(body.vx, body.vy) - wish) * RELAXATION
     for span in range(len(WEIGHTS)):
-        seconds = MOMENTS[span + 1]
+        seconds, berth = MOMENTS[span + 1], BERTH + DOUBT * MOMENTS[span]
         end = here + wish * seconds + lag * (1 - math.exp(-seconds / RELAXATION))
         for other in others:
-            course, reach = ghosts[other].course, body.radius + scene.people.bodies[other].radius + BERTH
+            course, reach = ghosts[other].course, body.radius + scene.people.bodies[other].radius + berth
             offset, later = start - course[span], end - course[span + 1]
             run = later - offset
             share = clamp(-dot(offset, run) / max(dot(run, run), 1e-12), 0.5 * (span == 0), 1.0)
