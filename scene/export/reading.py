@@ -57,8 +57,8 @@ def _with_every_hero(company: Company) -> Company:
     heroes = np.intersect1d(whole.sliced(replace(company.part, frames=None)).lives.rows, list(company.heroes))
     more = np.setdiff1d(heroes, rows).astype(rows.dtype)
     places = np.searchsorted(rows, more)
-    columns = zip((rows, firsts, lasts), (more, *company.span), strict=True)
-    return replace(company, lives=Lives(*(np.insert(column, places, values) for column, values in columns)))
+    firsts, lasts = np.insert(firsts, places, company.span[0]), np.insert(lasts, places, company.span[1])
+    return replace(company, lives=Lives(np.insert(rows, places, more), firsts, lasts))
 
 
 class _Reader:

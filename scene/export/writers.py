@@ -13,6 +13,7 @@ from ..write.company import Company
 from .godot_import import write_godot_imports
 from .playback import export_playback
 from .reading import Delivered, delivery_of
+from .usd.file import write_usd
 
 
 class Written(NamedTuple):
@@ -42,8 +43,6 @@ def _fbx(path: Path, company: Company, delivered: Delivered, settings: DeliveryS
 
 
 def _usd(path: Path, company: Company, delivered: Delivered, settings: DeliverySettings) -> Work[Written]:
-    from .usd.file import write_usd  # not every Blender has pxr
-
     yield from write_usd(path, delivered.delivery, settings.instanceable)
     return Written(path)
 

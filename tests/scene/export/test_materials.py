@@ -213,6 +213,7 @@ def test_one_fbx_file_has_a_gray_map_of_roughness_and_keeps_the_metallic_value(s
     inputs = shader_of(bpy.data.materials["Shirt"]).inputs
     assert inputs["Metallic"].default_value == pytest.approx(0.75)
     assert inputs["Roughness"].default_value == pytest.approx(wanted.mean(), abs=1e-4)
+    assert np.allclose(inputs["Roughness"].links[0].from_node.image.pixels[:][1::4], wanted.ravel())
 
 
 def test_a_shade_has_one_name_in_every_slice(scene):
