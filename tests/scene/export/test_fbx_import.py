@@ -1,6 +1,7 @@
 """Both of Blender's importers find in our FBX files what was put there."""
 
 import json
+from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -8,7 +9,7 @@ import puppets
 import pytest
 from mathutils import Matrix, Quaternion
 
-from footfall.sim.export.delivery import Space
+from footfall.sim.export.delivery import Material, Space, Texture, Worn
 from footfall.sim.export.fbx.split import write_split_fbx
 from footfall.sim.export.fbx.whole import write_fbx
 from footfall.sim.progress import finish
@@ -90,6 +91,17 @@ def test_materials_textures_uvs_and_normals_arrive(tmp_path, load):
     assert np.array([each.vector for each in body.corner_normals]) == pytest.approx(
         puppets.BODY.normals[corners], abs=0.01
     )
+
+
+def test_maps_of_roughness_and_metallic_arrive(tmp_path, load):
+    grays = {"roughness": 51, "metallic": 204}
+    maps = {kind: Texture(f"{kind}.png", puppets.png(gray, gray, gray)) for kind, gray in grays.items()}
+    delivery, metal = puppets.delivery(1), Material("Metal", (1, 1, 1, 1), 1, 1, maps=maps)
+    person = replace(delivery.people[0], worn=(Worn(puppets.BODY, (metal, metal)),))
+    load(written(tmp_path, replace(delivery, people=(person,))))
+    inputs = bpy.data.materials["Metal"].node_tree.nodes["Principled BSDF"].inputs
+    for kind in grays if load.is_older else ["roughness"]:  # as with the metallic value
+        assert inputs[kind.title()].links[0].from_node.image.pixels[0] == pytest.approx(grays[kind] / 255)
 
 
 def test_an_odd_rate_and_odd_names_are_kept(tmp_path, load):

@@ -195,6 +195,13 @@ def test_a_blender_without_usd_writes_all_but_text_and_says_so(tmp_path, monkeyp
     assert sorted(path.name for path in tmp_path.iterdir()) == ["crowd.usdc", "crowd.usdz", "crowd_textures"]
 
 
+@pytest.mark.parametrize("name", ["take[1].usda", "群 é @a@.usda", "A.USDA"])
+def test_text_is_made_under_any_name_and_leaves_no_scratch(tmp_path, name):
+    finish(write_usd(tmp_path / name, puppets.delivery(1)))
+    assert (tmp_path / name).read_text("utf-8").startswith("#usda 1.0")
+    assert {path.name for path in tmp_path.iterdir()} == {name, f"{name[:-5]}_textures"}
+
+
 def test_a_file_can_be_edited_and_saved_by_usd(tmp_path):
     delivery = puppets.delivery()
     stage = written(tmp_path / "crowd.usdc", delivery)
