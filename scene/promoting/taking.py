@@ -36,7 +36,7 @@ def take(scene: bpy.types.Scene, people: Sequence[Baked], ledger: str = LEDGER) 
         del scene[ledger]["rigs"][person.number]
         entry = scene.footfall.hero_rigs.add()
         entry.rig, entry.crowd_key, entry.ordinal = person.rig, person.rig[CROWD_KEY], person.rig[ORDINAL]
-        entry[PARTS] = {str(index): thing for index, thing in enumerate(bodies)}
+        entry[PARTS] = _numbered(bodies)
         _hold_props(entry, {thing[PROP] for thing in bodies if thing.get(PROP)}, ledger)
         for thing in (person.rig, *bodies):
             _rehouse(scene, thing, scene[ledger].get("collection"))
@@ -83,11 +83,18 @@ def give_bones(skinned: Entry, rigged: Entry) -> None:
     old, new = ([*filter(None, entry[PARTS].values())] for entry in (skinned, rigged))
     replaced = {thing for thing in old if not thing.get(PROP)}
     skinned.rig = rig
-    skinned[PARTS] = {str(index): thing for index, thing in enumerate({mover, *old, *new} - replaced)}
+    skinned[PARTS] = _numbered(thing for thing in (mover, *old, *new) if thing not in replaced)
+    skinned[PROPS] = _numbered(thing for entry in (skinned, rigged) for thing in entry[PROPS].values() if thing)
+    skinned["hidden"] = _numbered(one.to_dict() for entry in (skinned, rigged) for one in entry["hidden"].values())
     scene.footfall.hero_rigs.remove(list(scene.footfall.hero_rigs).index(rigged))
     scene.footfall.active_hero_rig = [entry.rig for entry in scene.footfall.hero_rigs].index(rig)
     _keep_actions(replaced)
     _remove(scene, replaced)
+
+
+def _numbered(values: Iterable[object]) -> dict[str, object]:
+    """As a custom property can hold them."""
+    return {str(index): value for index, value in enumerate(values)}
 
 
 def _keep_actions(things: Iterable[bpy.types.Object]) -> None:
@@ -145,7 +152,7 @@ def _hold_props(entry: Entry, names: set[str], ledger: str) -> None:
     """The scene's own objects stay hidden for as long as the hero rig has copies of them, whatever is baked."""
     scene = entry.id_data
     roots = [scene.objects[name] for name in sorted(names) if name in scene.objects]
-    entry[PROPS] = {str(index): root for index, root in enumerate(roots)}
+    entry[PROPS] = _numbered(roots)
     family = [thing for root in roots for thing in (root, *root.children_recursive)]
     flags = {thing: (thing.hide_viewport, thing.hide_render) for thing in family}
     for holder in (scene.get(name, {}).get("hidden", {}) for name in dict.fromkeys((ledger, LEDGER))):
@@ -154,7 +161,7 @@ def _hold_props(entry: Entry, names: set[str], ledger: str) -> None:
                 flags[hidden["object"]] = bool(hidden["viewport"]), bool(hidden["render"])
                 del holder[key]
     own = [{"object": thing, "viewport": viewport, "render": render} for thing, (viewport, render) in flags.items()]
-    entry["hidden"] = {str(index): hidden for index, hidden in enumerate(own)}
+    entry["hidden"] = _numbered(own)
     for thing in family:
         thing.hide_viewport = thing.hide_render = True
 

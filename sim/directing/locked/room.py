@@ -17,7 +17,14 @@ from ..heroes.clearing import Scene, bend, make_way
 from ..heroes.dodging import dot
 
 MOMENTS = (0.0, 0.3, 0.7, 1.2, 2.0, 3.0, 4.0)  # seconds from now at which the places of locked people are known
-WEIGHTS = (40.0, 30.0, 16.0, 8.0, 5.0, 3.0)  # of a metre of overlap in each span between those, against 1 m/s of change squared
+WEIGHTS = (
+    40.0,
+    30.0,
+    16.0,
+    8.0,
+    5.0,
+    3.0,
+)  # of a metre of overlap in each span between those, against 1 m/s of change squared
 SIGHT = 4.0  # m between two bodies
 BERTH = 0.12  # m between two bodies as they pass
 DOUBT = 0.1  # m more for each second ahead, which keeps people out of gaps that are closing

@@ -345,6 +345,25 @@ def test_a_prop_goes_with_a_hero_rig_and_keeps_what_others_do_with_it(scene, mod
     assert cups() == [cup]
 
 
+def test_a_prop_that_a_skinned_hero_gets_with_its_bones_comes_back_with_the_person(scene):
+    scene.render.fps, scene.frame_end = 10, 100
+    add_quad("Hall", -4, -4, 4, 4)
+    add_quad("Start", -3, -2, -1.5, 2)
+    add_box("Table", 1, -0.25, 1.5, 0.25, z1=0.8)
+    cup = add_box("Cup", 1.12, -0.03, 1.18, 0.03, 0.8, 0.9)
+    operators.add_crowd(source="Start", goal="Start", count=1)
+    scene.footfall.crowds[0].arrival = "STAY"
+    simulated()
+    operators.bake(mode="SKINNED")
+    rigs_of(scene)[0].delta_location.z = 0.1
+    add_behavior("use_prop", "Cup", duration=3)
+    simulated()
+    promoted(0)
+    assert cup.hide_render
+    operators.return_to_crowd()
+    assert not cup.hide_render
+
+
 def test_people_avoid_a_hero_rig_on_request_and_its_own_person_does_not(scene):
     add_room(count=8, frames=240)
     before = simulated()
