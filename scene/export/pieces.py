@@ -39,9 +39,9 @@ def read_pieces(
     """
     surfaces: dict[bpy.types.Object, list[Surface]] = defaultdict(list)
     slots: dict[bpy.types.Object, dict[Key, int]] = defaultdict(dict)
-    for owner, instance in mesh_instances(depsgraph):
+    for owner, instance in mesh_instances(depsgraph, names):
         thing, mesh = instance.object, instance.object.data
-        if owner not in names or not mesh.polygons or (thing.original != owner and thing.original.hide_render):
+        if not mesh.polygons or (thing.original != owner and thing.original.hide_render):
             continue
         keys = [key_of(slot.material) for slot in thing.material_slots] or [None]
         surface, place = library.surface_of(mesh, keys), np.array(instance.matrix_world)

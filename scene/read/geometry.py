@@ -1,7 +1,7 @@
 """Evaluated meshes and their instances, as arrays in metres in world space."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import bmesh
@@ -40,8 +40,8 @@ def read_parts(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, roster: R
     shapes: dict[int, Shape] = {}
     painted: dict[tuple[int, tuple[int, ...]], np.ndarray] = {}  # by mesh and by the areas of its slots
     copies = defaultdict(list)
-    for owner, instance in mesh_instances(depsgraph):
-        if owner not in roster or (roster[owner].role == Role.AUTO and owner.evaluated_get(depsgraph).hide_render):
+    for owner, instance in mesh_instances(depsgraph, roster):
+        if roster[owner].role == Role.AUTO and owner.evaluated_get(depsgraph).hide_render:
             continue
         key, slots = instance.object.data.as_pointer(), areas.of_slots(instance.object)
         if key not in shapes:
@@ -84,17 +84,24 @@ def _part(owner: bpy.types.Object, use: Use, shape: Shape, copies: int, by_mater
 
 
 def mesh_instances(
-    depsgraph: bpy.types.Depsgraph,
+    depsgraph: bpy.types.Depsgraph, owners: Iterable[bpy.types.Object]
 ) -> Iterator[tuple[bpy.types.Object, bpy.types.DepsgraphObjectInstance]]:
-    """Each mesh that shows, with the object that puts it there. Curves, text and metaballs list theirs as instances."""
+    """Each mesh that some objects show, with which one. Curves, text and metaballs list theirs as instances.
+
+    An object's instances come together, so this stops after the last, and need not go through a baked crowd's.
+    """
+    wanted = set(owners)
+    unmet = wanted.copy()
     for instance in depsgraph.object_instances:
         thing = instance.object
-        if thing.type != "MESH" or not instance.show_self:
+        if (owner := (instance.parent if instance.is_instance else thing).original) not in wanted:
+            if not unmet:
+                return
             continue
-        if instance.is_instance:
-            yield instance.parent.original, instance
-        elif not (thing.parent and thing.parent.instance_type in ("VERTS", "FACES")):  # only its copies render
-            yield thing.original, instance
+        unmet.discard(owner)
+        is_copied = not instance.is_instance and thing.parent and thing.parent.instance_type in ("VERTS", "FACES")
+        if thing.type == "MESH" and instance.show_self and not is_copied:  # of such a one, only the copies render
+            yield owner, instance
 
 
 def read_shape(evaluated: bpy.types.Object) -> Shape:

@@ -64,9 +64,9 @@ def _shapes(
     hulls, scale = {}, metres_per_unit(scene)
     places = places_of(scene).intersection(scene.objects)
     with as_rendered(scene, of_owner.keys() | places) as depsgraph:
-        for owner, instance in mesh_instances(depsgraph):
-            carrier, key = of_owner.get(owner), instance.object.data.as_pointer()
-            if carrier and (not carrier.is_character or is_never_scenery(instance.object.original, "AUTO")):
+        for owner, instance in mesh_instances(depsgraph, of_owner):
+            carrier, key = of_owner[owner], instance.object.data.as_pointer()
+            if not carrier.is_character or is_never_scenery(instance.object.original, "AUTO"):
                 if key not in hulls:
                     hulls[key] = _outermost(read_shape(instance.object).vertices)
                 points = placed(hulls[key], np.array(instance.matrix_world)) * scale

@@ -115,20 +115,19 @@ class Watch:
     def _measure(self, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object], areas: AreaIndex) -> None:
         meshes: dict[tuple[int, tuple[int, ...]], int] = {}
         shapes: dict[bpy.types.Object, int] = defaultdict(int)
-        prototypes = defaultdict(set)
-        for owner, instance in mesh_instances(depsgraph):
-            if owner in things:
-                key = instance.object.data.as_pointer(), areas.of_slots(instance.object)
-                if key not in meshes:
-                    meshes[key] = _hash_mesh(instance.object, key[1])
-                shapes[owner] += meshes[key]
-                if instance.is_instance:
-                    prototypes[owner].add(instance.object.original)
-                    if not _is_keyed(owner):
-                        shapes[owner] += _hash_matrix(instance.matrix_world)
+        prototypes, keyed = defaultdict(set), set(filter(_is_keyed, things))
+        for owner, instance in mesh_instances(depsgraph, things):
+            key = instance.object.data.as_pointer(), areas.of_slots(instance.object)
+            if key not in meshes:
+                meshes[key] = _hash_mesh(instance.object, key[1])
+            shapes[owner] += meshes[key]
+            if instance.is_instance:
+                prototypes[owner].add(instance.object.original)
+                if owner not in keyed:
+                    shapes[owner] += _hash_matrix(instance.matrix_world)
         for thing in things:
             uid = thing.session_uid
-            shape = shapes[thing] + (0 if _is_keyed(thing) else _hash_matrix(thing.matrix_world))
+            shape = shapes[thing] + (0 if thing in keyed else _hash_matrix(thing.matrix_world))
             self._shape_changes[uid] = shape - self._first_shapes.setdefault(uid, shape)
             used = prototypes[thing] - {thing}
             collections = {collection for prototype in used for collection in prototype.users_collection}
