@@ -112,6 +112,12 @@ class Recording:
         acts = self.acts[np.isin(self.acts["deed"], (Deed.TAKE, Deed.PUT))]
         return acts[np.lexsort((acts["start"], acts["prop"]))]
 
+    @cached_property
+    def personal_props(self) -> frozenset[int]:
+        """The copies that are never put down, and so stay with one person."""
+        put = self.handlings["prop"][self.handlings["deed"] == Deed.PUT].tolist()
+        return frozenset(number for number, prop in enumerate(self.props) if prop.is_copy).difference(put)
+
     @property
     def seconds(self) -> float:
         return (len(self.offsets) - 1) / self.rate

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...sim.acts import Deed
 from ...sim.casting.outfits import deal_builds
 from ...sim.characters import Character
 from ...sim.instancing.dictionary import Samples, Tolerance, joined_samples
@@ -41,9 +40,6 @@ class Posing:
         self.is_edited = np.full(len(company.recording.agents), company.edited is not None)
         if company.edited:
             self.is_edited[: len(self.simulated.agents)] = ~company.edited.is_plain
-        handlings = company.recording.handlings
-        put = set(handlings["prop"][handlings["deed"] == Deed.PUT].tolist())
-        self._own = {number for number, prop in enumerate(company.recording.props) if prop.is_copy} - put
         self.props: dict[tuple[bool, str], Track] = defaultdict(Track)  # by whether it is built in, and its name
         self.handed: list[Handed] = []
 
@@ -102,7 +98,7 @@ class Posing:
             for carried in props:
                 if isinstance(carried.prop, str):
                     carriers[True, carried.prop].append((member, carried))
-                elif carried.prop in self._own:
+                elif carried.prop in self.company.recording.personal_props:
                     carriers[False, self.company.recording.props[carried.prop].name].append((member, carried))
                 else:
                     first, last = people.ends[member] - people.frames[0]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..write.baked import AGENT
 from ..write.copies import Coloring, CopyModel
-from ..write.figures import BuiltInModel
+from ..write.figures import BuiltInModel, earlier_material
 from ..write.models import Model
 from ..write.rig import fill_material
 from ..write.shades import NODE_STEP, Shade, open_shade
@@ -44,6 +44,7 @@ def matted(staging: Staging, material: bpy.types.Material | None) -> bpy.types.M
 
     def make() -> bpy.types.Material:
         copy = staging.keep(material.copy(), f"{material.name[:50]} Matte")  # type: ignore[union-attr]
+        copy["footfall_source"] = material  # which so lasts until the next bake, with the user's edits
         copy.use_fake_user, tree = False, copy.node_tree
         plus, output = tree.nodes.new("ShaderNodeMath"), tree.nodes.new("ShaderNodeOutputAOV")
         plus.inputs[1].default_value, output.aov_name = 1, MATTE
@@ -67,7 +68,9 @@ def _plain(staging: Staging, colors: Sequence[Any]) -> Tint:
     name = f"footfall_{part}"
 
     def make() -> bpy.types.Material:
-        material = staging.new("materials", f"Footfall Instanced {part.title()}")
+        if material := earlier_material(title := f"Footfall Instanced {part.title()}"):
+            return staging.live[staging.borrow(material)]
+        material = staging.new("materials", title)
         fill_material(material, part, tuple(values.mean(axis=0)))
         socket = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED").inputs["Base Color"]
         material.node_tree.links.new(_attribute(socket.node, name).outputs["Color"], socket)

@@ -286,7 +286,7 @@ def sweep() -> None:
     """Remove generated data that nothing uses."""
     while unread := [one for one in (*bpy.data.objects, *bpy.data.collections) if STORE in one and not one.users]:
         bpy.data.batch_remove(unread)
-    for kind in (*DATA_KINDS, "node_groups"):  # those that were in others
+    for kind in (*DATA_KINDS, "node_groups", "materials"):  # those that were in others
         blocks = getattr(bpy.data, kind)
         unused = (block for block in blocks if not block.users and OUTPUT in block)
         bpy.data.batch_remove([block for block in unused if KEPT not in block and not block.library])

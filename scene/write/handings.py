@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...sim.acts import Deed
 from ...sim.characters import Character
 from ...sim.poses import Carried
 from ...sim.progress import Progress, Work
@@ -15,11 +14,9 @@ from .troupe import model_of
 
 def shared_props(company: Company) -> set[int]:
     """Those that a slice takes from the whole: all but the copies that stay with one person. The whole has none."""
-    handlings, props = company.recording.handlings, company.recording.props
     if company.source is None:
         return set()
-    put = set(handlings["prop"][handlings["deed"] == Deed.PUT].tolist())
-    return {prop for prop in np.unique(handlings["prop"]).tolist() if prop in put or not props[prop].is_copy}
+    return set(company.recording.handlings["prop"].tolist()) - company.recording.personal_props
 
 
 def handings(company: Company, whole: Company, staging: Staging) -> Work[list[tuple[Life, Carried]]]:

@@ -148,6 +148,20 @@ def test_so_do_those_of_a_wardrobe(scene, tmp_path, mode, is_textured):
     colors_match(scene, tmp_path)
 
 
+@pytest.mark.parametrize("has_matte", [False, True])
+def test_the_next_bake_keeps_an_edit_to_a_built_in_material(scene, has_matte):
+    add_street(count=3, frames=2)
+    simulated()
+    scene.footfall.bake.matte = has_matte
+    operators.bake(mode="INSTANCES")
+    shader_of(bpy.data.materials["Footfall Instanced Skin"]).inputs["Metallic"].default_value = 0.75
+    operators.bake(mode="INSTANCES")
+    skins = [material for material in bpy.data.materials if material.name.startswith("Footfall Instanced Skin")]
+    assert [shader_of(skin).inputs["Metallic"].default_value for skin in skins] == [0.75] * (1 + has_matte)
+    operators.clear_bake()
+    assert not [material for material in bpy.data.materials if "Instanced" in material.name]
+
+
 def test_a_material_can_read_each_instances_number_and_the_matte_pass_holds_it(scene, tmp_path):
     add_street(count=5, frames=2)
     recording = simulated()
