@@ -48,7 +48,7 @@ class FOOTFALL_PT_bake(SidebarPanel, bpy.types.Panel):
 
 
 def _draw_baked(layout: bpy.types.UILayout, scene: bpy.types.Scene, status: Status) -> None:
-    earlier = "" if status.is_simulation_baked else ", from an earlier simulation"
+    earlier = "" if status.is_simulation_baked else ", now out of date"
     forms = (text := forms_text(scene)) and f": {text}"
     paragraph(layout, f"{people(status.baked)} baked{earlier}{forms}", "FILE_REFRESH" if earlier else "CHECKMARK")
     if status.is_cast_changed and status.is_simulation_baked:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import bpy
+import numpy as np
 
 from ..sim.bake_settings import AUTOMATIC
 from ..sim.casting.actors import mean_of
@@ -14,7 +15,7 @@ from .characters import Summary, summary_of
 from .check.inputs import check_digest
 from .editing.results import forget_edited, shown_of
 from .floors import BuiltFloor, floor_of, forget_floors
-from .promoting.listing import promoted
+from .promoting.listing import promoted, rows_for
 from .properties.lists import active_in
 from .properties.profile import active_profile
 from .properties.values import update_fields
@@ -29,7 +30,7 @@ from .read.roster import places_of, view_layer_of
 from .read.shot import shot_digest
 from .read.watch import Watch
 from .store import Simulation, simulation_of
-from .write.baked import FORM_WORDS, bake_bytes, baked_count, lives_in
+from .write.baked import FORM_WORDS, Lives, bake_bytes, baked_count, lives_in
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,9 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     is_baked &= len(heroes) == len(scene.footfall.hero_rigs)  # or the bake lacks one whose rig was deleted
     roll = simulation and shown_of(scene, simulation).edited.roll
     lives = lives_in(scene, roll, simulation.first_frame) if simulation and roll else None
+    if roll and lives and heroes:
+        is_made = ~np.isin(lives.rows, list(rows_for(roll, heroes).values()))
+        lives = Lives(*(column[is_made] for column in lives))
     forms = FORM_WORDS if scene.footfall.bake.mode == AUTOMATIC else [scene.footfall.bake.mode]
     needs = sorted(bake_bytes(scene, roll, lives, form) for form in forms) if roll and lives else [0]
     is_cast_changed = baked > 0 and scene.footfall.baked_digest != bake_digest(scene)

@@ -13,7 +13,7 @@ from walks import level, record, seconds
 
 from footfall.operators.crowds import _bring_into_view
 from footfall.operators.long import LongOperator
-from footfall.panels import widgets
+from footfall.panels import bake, widgets
 from footfall.panels.directing import is_idle
 from footfall.panels.figures import crowd_color, figure, placements
 from footfall.panels.topics import topics
@@ -260,3 +260,19 @@ def test_each_way_of_adding_a_crowd_says_what_to_select(scene):
     chosen.placement = "SEATS"
     assert bpy.types.FOOTFALL_OT_add_crowd.description(bpy.context, chosen).endswith("Select the seats first")
     chosen.property_unset("placement")
+
+
+@pytest.mark.parametrize("text", [*bake.COSTS.values(), "iiii iiii iiii iiii iiii iiii WWWW WWWW WWWW WWWW WWWW"])
+def test_no_line_of_a_paragraph_is_wider_than_the_sidebar(text, monkeypatch):
+    preferences = SimpleNamespace(system=SimpleNamespace(ui_scale=1), ui_styles=bpy.context.preferences.ui_styles)
+    context = SimpleNamespace(preferences=preferences, region=SimpleNamespace(width=280))
+    monkeypatch.setattr(widgets, "bpy", SimpleNamespace(context=context))
+    widgets.paragraph(layout := Layout(), text, "INFO")
+    assert " ".join(layout.words).split() == text.split()
+    assert 100 < max(map(widgets._pixels, layout.words)) <= 280 - widgets._MARGINS
+
+
+def test_a_long_label_gets_more_of_the_width(scene):
+    widgets.settings_column(short := Layout(), scene.footfall, ("preroll",))
+    widgets.settings_column(long := Layout(), scene.footfall.steering, ("rate",))
+    assert ("Pre-roll" in short.words, "Steps per Second" in long.words) == (False, True)

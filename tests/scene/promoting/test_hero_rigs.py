@@ -124,6 +124,7 @@ def test_a_hero_rig_keeps_its_name_shows_its_bones_and_is_picked_where_it_is(sce
     edited = shown_of(scene, status.refresh(scene).simulation).edited
     assert bodies_to_pick(scene, edited, 0).feet[1] == pytest.approx(hero.matrix_world.translation[:])
     assert edited.bodies_at(0).feet[1, 1] < 4
+    assert status.status_of(scene).bake_people == 1
 
 
 def test_keys_on_instances_stay_in_the_file_and_the_bake_says_so(scene):
