@@ -36,7 +36,7 @@ def test_from_its_camera_the_block_on_the_bridge_is_instances_and_near_to_its_ke
     number_vertices(scene.footfall.characters[0].armature.children)
     assert np.abs(simulated().positions[0, :, 0]).min() < 8
     bpy.ops.footfall.bake()
-    assert forms_text(scene) == "100 instanced"
+    assert forms_text(scene) == "all instanced"
     shown = {army.PICTURE_FRAME: seen(army.PICTURE_FRAME)}
     bpy.ops.footfall.bake(mode="KEYFRAMES")
     assert np.mean(errors(shown, {army.PICTURE_FRAME: seen(army.PICTURE_FRAME)}) < 0.05) >= 0.99
