@@ -11,8 +11,9 @@ import numpy as np
 from ..write.baked import AGENT, CROWD_KEY, KEPT, LEDGER, ORDINAL
 
 PROP, HANDLERS = "footfall_prop", "footfall_handlers"  # on a prop: the object that it stands in for, and who has it
-_DELTAS = ("delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale")
-_PLACING = ("location", "rotation_euler", "rotation_quaternion", "scale")
+_PLACING = [
+    kind + name for kind in ("", "delta_") for name in ("location", "rotation_euler", "rotation_quaternion", "scale")
+]
 
 Person: TypeAlias = tuple[int, int]  # a crowd's key and an ordinal
 
@@ -91,18 +92,25 @@ def _digest(thing: bpy.types.Object, rig: bpy.types.Object | None = None) -> int
     counts = [len(thing.constraints), sum(len(bone.constraints) for bone in bones)]
     counts += [len(animation.nla_tracks), len(animation.drivers)] if animation else [0, 0]
     action = animation and animation.action
-    is_keyed = action and not (rig and rig.animation_data and rig.animation_data.action == action)
-    still = _DELTAS + (() if is_keyed or any(counts[2:]) else _PLACING)
-    digest = zlib.crc32(np.array([value for name in still for value in getattr(thing, name)], np.float32).data)
-    if is_keyed:
-        for curve in curves_in(action):
-            keys = curve.keyframe_points
-            points, kinds = np.empty(2 * len(keys), np.float32), np.empty(len(keys), np.int32)
-            keys.foreach_get("co", points)
-            keys.foreach_get("interpolation", kinds)
-            digest = zlib.crc32(kinds.data, zlib.crc32(points.data, digest))
-            counts.append(curve.mute + 2 * len(curve.modifiers))
+    is_own = action and not (rig and rig.animation_data and rig.animation_data.action == action)
+    curves, digest = curves_in(action) if is_own else [], 0
+    for curve in curves:
+        keys = curve.keyframe_points
+        points, kinds = np.empty(2 * len(keys), np.float32), np.empty(len(keys), np.int32)
+        keys.foreach_get("co", points)
+        keys.foreach_get("interpolation", kinds)
+        digest = zlib.crc32(kinds.data, zlib.crc32(points.data, digest))
+        counts.append(curve.mute + 2 * len(curve.modifiers))
+    if not (animation and (animation.nla_tracks or animation.drivers)):
+        digest = zlib.crc32(_unkeyed_placing(thing, curves).data, digest)
     return zlib.crc32(np.array(counts, np.int32).data, digest)
+
+
+def _unkeyed_placing(thing: bpy.types.Object, curves: list[bpy.types.FCurve]) -> np.ndarray:
+    """A bake keys only what varies, so one who sits stays where they are dragged to."""
+    keyed = {(path, curve.array_index) for curve in curves if (path := curve.data_path) in _PLACING}
+    channels = ((name, *channel) for name in _PLACING for channel in enumerate(getattr(thing, name)))
+    return np.array([value for name, index, value in channels if (name, index) not in keyed], np.float32)
 
 
 def curves_in(action: bpy.types.Action) -> list[bpy.types.FCurve]:

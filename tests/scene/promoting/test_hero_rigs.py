@@ -192,6 +192,7 @@ CHANGES = {
     "a track": lambda rig: rig.animation_data.nla_tracks.new(),
     "a constraint": lambda rig: rig.pose.bones[3].constraints.new("DAMPED_TRACK"),
     "a delta": lambda rig: setattr(rig, "delta_location", (0, 1, 0)),
+    "a size": lambda rig: setattr(rig, "scale", (2, 2, 2)),
     "a moved mesh": lambda rig: setattr(rig.children[0], "location", (0, 1, 0)),
     "a key on a mesh": lambda rig: rig.children[0].keyframe_insert("scale"),
 }
@@ -207,6 +208,17 @@ def test_a_bake_promotes_whom_an_animator_has_changed(scene, change):
     assert f'"{rig.name}" had been changed by hand, and is now a hero rig' in warnings_of("bake")
     assert ([entry.rig for entry in scene.footfall.hero_rigs], keys(rig)) == ([rig], before)
     assert ordinals(scene) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("mode", ["KEYFRAMES", "SKINNED"])
+def test_playing_and_reopening_promote_nobody(scene, mode, tmp_path):
+    add_street(mixamo().name, count=2)
+    simulated()
+    operators.bake(mode=mode)
+    scene.frame_set(7, subframe=0.3)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    assert (warnings_of("bake"), len(bpy.context.scene.footfall.hero_rigs)) == ("", 0)
 
 
 def test_clear_bake_spares_them_too_and_a_dropped_job_changes_nothing(scene):
