@@ -24,7 +24,7 @@ from instanced import errors, seen
 PEOPLE, LENGTHS = 100_002, (48, 240)  # a sixth go to each gate; frames
 MOST_MILLISECONDS = 20
 LIMITS, LEAST_SHARE = {"INSTANCES": 0.05, "SKINNED": 0.001}, 0.99  # m
-COMPARED, COMPARED_FRAMES = 150, 16  # people and frames, evenly spread
+COMPARED, COMPARED_FRAMES = 250, 16  # people and frames, evenly spread
 
 
 def new_scene() -> bpy.types.Scene:
@@ -42,27 +42,37 @@ def frame_milliseconds(scene: bpy.types.Scene) -> float:
     return 1000 * float(np.median(times))
 
 
-def is_near(name: str, scene: bpy.types.Scene) -> bool:
-    """The instances are of everyone. The other forms are of those who are compared, as slices of the whole."""
-    bpy.ops.footfall.simulate()
+def errors_of(scene: bpy.types.Scene, modes: tuple[str, ...]) -> tuple[dict[str, np.ndarray], dict[str, float]]:
+    """Each form's distances from keyframes, and its time for a frame. A slice is exactly that part of the whole."""
     scene.footfall.bake.reduction = 0
     rows = finish(jobs.gather(scene)).company.lives.rows
-    wanted = set(rows[:: max(len(rows) // COMPARED, 1)].tolist())
+    wanted = rows[:: max(len(rows) // COMPARED, 1)].tolist()
     frames = np.linspace(scene.frame_start, scene.frame_end, COMPARED_FRAMES).round().tolist()
     few, shown, costs = Slice(agents=tuple(range(row, row + 1) for row in wanted)), {}, {}
-    for mode, part in (("KEYFRAMES", few), ("SKINNED", few), ("INSTANCES", Slice())):
-        finish(jobs.bake(scene, part, mode))
-        shown[mode], costs[mode] = {frame: seen(frame, wanted) for frame in frames}, frame_milliseconds(scene)
-    instanced, skinned = (errors(shown[mode], shown["KEYFRAMES"]) for mode in LIMITS)
+    for mode in ("KEYFRAMES", *modes):
+        finish(jobs.bake(scene, few, mode))
+        shown[mode], costs[mode] = {frame: seen(frame, set(wanted)) for frame in frames}, frame_milliseconds(scene)
+    return {mode: errors(shown[mode], shown["KEYFRAMES"]) for mode in modes}, costs
+
+
+def are_near(instanced: np.ndarray) -> bool:
     share = float(np.mean(instanced < LIMITS["INSTANCES"]))
     print(
-        f"{name}, {len(wanted)} of {len(rows):,} people: {share:.1%} of instances within 5 cm at every vertex (median "
-        f"{100 * np.median(instanced):.1f} cm, worst {100 * instanced.max():.1f}); skinned within "
-        f"{1000 * skinned.max():.2f} mm. A frame: {costs['KEYFRAMES']:.0f} ms as armatures, {costs['SKINNED']:.0f} "
-        f"skinned, and {costs['INSTANCES']:.1f} for everyone as instances",
+        f"  {share:.2%} of {len(instanced):,} instanced poses within 5 cm at every vertex (median "
+        f"{100 * np.median(instanced):.1f} cm, worst {100 * instanced.max():.1f})",
         flush=True,
     )
-    return share >= LEAST_SHARE and skinned.max() < LIMITS["SKINNED"]
+    return share >= LEAST_SHARE
+
+
+def is_near(name: str, scene: bpy.types.Scene) -> bool:
+    bpy.ops.footfall.simulate()
+    found, costs = errors_of(scene, tuple(LIMITS))
+    print(
+        f"{name}: skinned within {1000 * found['SKINNED'].max():.2f} mm. A frame of those compared: "
+        + ", ".join(f"{cost:.1f} ms as {mode.lower()}" for mode, cost in costs.items())
+    )
+    return are_near(found["INSTANCES"]) and found["SKINNED"].max() < LIMITS["SKINNED"]
 
 
 def is_quick(people: int, frames: int, is_glancing: bool) -> bool:
@@ -76,7 +86,7 @@ def is_quick(people: int, frames: int, is_glancing: bool) -> bool:
     baking, cost = time.perf_counter() - began, frame_milliseconds(scene)
     who = f"{people:,} people{' who glance' * is_glancing}"
     print(f"{who}, {frames} frames: {cost:.1f} ms a frame, of {MOST_MILLISECONDS}; baked in {baking:.0f} s", flush=True)
-    return cost < MOST_MILLISECONDS
+    return are_near(errors_of(scene, ("INSTANCES",))[0]["INSTANCES"]) and cost < MOST_MILLISECONDS
 
 
 def main() -> int:
