@@ -8,10 +8,11 @@ import numpy as np
 
 from ...sim.casting.outfits import deal_builds
 from ...sim.characters import Character
-from ...sim.instancing.dictionary import Samples, Tolerance, joined_samples
+from ...sim.instancing.dictionary import Samples, joined_samples
 from ...sim.instancing.kinds import Kinds, kinds_of
 from ...sim.instancing.matching import Matcher, People, lessons
 from ...sim.instancing.sections import Section, cut
+from ...sim.instancing.tolerance import Tolerance
 from ...sim.instancing.tracks import HIDDEN, Track, batches
 from ...sim.poses import Carried, Troop, pose_agents
 from ...sim.recording import Recording

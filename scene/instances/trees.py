@@ -9,7 +9,7 @@ import bpy
 from ...sim.instancing.dictionary import STRANGE
 from ...sim.instancing.skinning import Bound
 from ...sim.instancing.tracks import HIDDEN
-from .wiring import Socket, Wiring, store
+from .wiring import Socket, Wiring, set_mode, store
 
 BONE, WEIGHT, SWELL, REST = "footfall_skin_bone_{}", "footfall_skin_weight_{}", "footfall_skin_swell", "footfall_rest"
 FACES, SKINNING = "footfall_skin_in_{}", "footfall_skin_*"
@@ -82,12 +82,18 @@ def wire_skin(wiring: Wiring, influences: int) -> None:
         wiring.input(name, "Int") for name in ("Start", "Bones", "First", "Last", "Home")
     )
     frame, aside, share = _clock(wiring)
-    rows = (wiring.whole("MULTIPLY_ADD", _clamped(wiring, one, first, last), bones, start) for one in (frame, aside))
-    own, other = (_skinned(wiring, table, row, wiring.attribute(REST, "FLOAT_VECTOR"), influences) for row in rows)
-    mixed = wiring.node("ShaderNodeMix", share, named={4: own, 5: other}, data_type="VECTOR").outputs[1]
-    to_part = wiring.look_up(table, "matrix", "FLOAT4X4", home)
-    place = wiring("FunctionNodeTransformPoint", wiring.switch("VECTOR", share, own, mixed), to_part)
-    wiring.output(wiring("GeometryNodeSetPosition", wiring.geometry, None, place))
+    rows = [wiring.whole("MULTIPLY_ADD", _clamped(wiring, one, first, last), bones, start) for one in (frame, aside)]
+    rest = wiring.attribute(REST, "FLOAT_VECTOR")
+
+    def moved(bone: Socket) -> Socket:
+        own, other = (_moved(wiring, table, row, bone, rest) for row in rows)
+        mixed = wiring.node("ShaderNodeMix", share, named={4: own, 5: other}, data_type="VECTOR").outputs[1]
+        return wiring.switch("VECTOR", share, own, mixed)
+
+    to_part = wiring.node("GeometryNodeTransform", _skinned(wiring, wiring.geometry, moved, influences))
+    set_mode(to_part, "mode", "Matrix")
+    wiring.feed(to_part, {"Transform": wiring.look_up(table, "matrix", "FLOAT4X4", home)})
+    wiring.output(to_part.outputs[0])
 
 
 class _Section:
@@ -115,21 +121,12 @@ class _Section:
         swell, rest = (wiring.attribute(name, "FLOAT_VECTOR") for name in (SWELL, REST))
         build = wiring.look_up(self.table, "build", "FLOAT", row)
         stout = wiring("ShaderNodeVectorMath", swell, build, rest, operation="MULTIPLY_ADD")
-        mesh = wiring(
-            "GeometryNodeSetPosition", self.mesh, None, _skinned(wiring, self.table, row, stout, self.influences)
-        )
+        mesh = _skinned(wiring, self.mesh, lambda bone: _moved(wiring, self.table, row, bone, stout), self.influences)
         mesh = wiring("GeometryNodeRemoveAttribute", mesh, named={"Name": SKINNING})  # each costs time on every frame
-        _by_wildcard(mesh.node)
+        set_mode(mesh.node, "pattern_mode", "Wildcard")
         generated = next(number for number, socket in enumerate(closing.inputs) if socket.type == "GEOMETRY")
         wiring.feed(closing, {generated: wiring("GeometryNodeGeometryToInstance", mesh)})
         return [socket for socket in closing.outputs if socket.type == "GEOMETRY"][-1]
-
-
-def _by_wildcard(node: bpy.types.Node) -> None:
-    if "Pattern Mode" in node.inputs:
-        node.inputs["Pattern Mode"].default_value = "Wildcard"
-    else:
-        node.pattern_mode = "WILDCARD"  # Blender 4
 
 
 def _clock(wiring: Wiring) -> Clock:
@@ -144,11 +141,16 @@ def _clamped(wiring: Wiring, value: Socket, low: Socket, high: Socket) -> Socket
     return wiring.whole("MINIMUM", wiring.whole("MAXIMUM", value, low), high)
 
 
-def _skinned(wiring: Wiring, table: Socket, row: Socket, rest: Socket, influences: int) -> Socket:
-    total = (0, 0, 0)
+def _moved(wiring: Wiring, table: Socket, row: Socket, bone: Socket, point: Socket) -> Socket:
+    matrix = wiring.look_up(table, "matrix", "FLOAT4X4", wiring.whole("ADD", bone, row))
+    return wiring("FunctionNodeTransformPoint", point, matrix)
+
+
+def _skinned(wiring: Wiring, mesh: Socket, moved: Callable[[Socket], Socket], influences: int) -> Socket:
+    """Each rank is added only to the vertices that have so many bones, which most have not."""
     for rank in range(influences):
-        bone = wiring.whole("ADD", wiring.attribute(BONE.format(rank), "INT"), row)
-        moved = wiring("FunctionNodeTransformPoint", rest, wiring.look_up(table, "matrix", "FLOAT4X4", bone))
-        weight = wiring.attribute(WEIGHT.format(rank), "FLOAT")
-        total = wiring("ShaderNodeVectorMath", moved, weight, total, operation="MULTIPLY_ADD")
-    return total
+        bone, weight = wiring.attribute(BONE.format(rank), "INT"), wiring.attribute(WEIGHT.format(rank), "FLOAT")
+        part = wiring("ShaderNodeVectorMath", moved(bone), named={"Scale": weight}, operation="SCALE")
+        inputs = {"Selection": weight, "Offset": part} if rank else {"Position": part}
+        mesh = wiring("GeometryNodeSetPosition", mesh, named=inputs)
+    return mesh

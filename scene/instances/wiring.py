@@ -113,6 +113,13 @@ def set_inputs(modifier: bpy.types.Modifier, **inputs: Any) -> None:
         set_target(modifier, modifier.node_group.interface.items_tree[name.title()].identifier, value)
 
 
+def set_mode(node: bpy.types.Node, setting: str, choice: str) -> None:
+    if (name := setting.replace("_", " ").title()) in node.inputs:
+        node.inputs[name].default_value = choice
+    else:
+        setattr(node, setting, choice.upper())  # Blender 4
+
+
 def store(mesh: bpy.types.Mesh, name: str, values: np.ndarray, domain: str = "POINT") -> None:
     kind, field = ATTRIBUTES[values.dtype.kind, values.shape[1:]]
     flat = np.ascontiguousarray(values.swapaxes(1, 2) if values.ndim == 3 else values, _WIDTHS[values.dtype.kind])
