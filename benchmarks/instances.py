@@ -24,7 +24,7 @@ from instanced import errors, seen
 PEOPLE, LENGTHS = 100_002, (48, 240)  # a sixth go to each gate; frames
 MOST_MILLISECONDS = 20
 LIMITS, LEAST_SHARE = {"INSTANCES": 0.05, "SKINNED": 0.001}, 0.99  # m
-COMPARED, COMPARED_FRAMES = 250, 16  # people and frames, evenly spread
+COMPARED, COMPARED_FRAMES = 500, 12  # people and frames, evenly spread
 
 
 def new_scene() -> bpy.types.Scene:

@@ -5,21 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..rigs.quaternions import normalized
 from ..rigs.skeleton import Skeleton
 from .search import index_of, nearest, nearest_of_all, uncovered
 from .sections import Markers
 from .shapes import Shapes, bones_of, shapes_of
 from .skinning import rigid, skin_matrices
+from .tolerance import Tolerance
 
 MOST_ENTRIES = 3000  # entries: the index grows as their square, and so does Blender's time for a frame
-# In errors, by the number of people who share a dictionary. The poses of a few leave gaps between entries. Those of
-# thousands make the reaches overlap so far that hardly any pose is near the edge of its own.
-SHARERS = 1000, 5000
-REACHES = 0.9, 1.1  # of an entry
-LENIENCES = 1.8, 3  # by which a pose that was not learned from may miss its entry; past that it is skinned on its frame
 UNSEEN = 0.05  # errors by which a marker that is not kept may be out of reach
-TRIALS, MOST_TRIALS = 500, 4000  # poses that are kept from each lesson, and in all, to find which markers matter
-BLIND = 0.0005  # share of those whose error the markers may miss
+TRIALS, MOST_TRIALS = 1200, 12_000  # poses that are kept from each lesson, and in all, to settle by
+MARKER_TRIALS, BLIND = 4000, 0.0005  # of those, to find which markers matter; the share whose error they may miss
+ROUNDS, PULL, STEP = 3, 4, 0.5  # of centering; the power of its distance by which a pose pulls; the share of the way
 STRANGE = -2  # in place of an entry, for a pose that is near none
 
 
@@ -41,18 +39,8 @@ def no_samples(skeleton: Skeleton) -> Samples:
     return Samples(np.zeros((0, len(skeleton.names), 4), np.float32), np.zeros(0, int))
 
 
-class Tolerance(NamedTuple):
-    error: float  # m in character space
-    sharers: int  # people of the character
-
-    @property
-    def reach(self) -> float:
-        """m. Blender's time for a frame grows with the entries, and those as the inverse cube of this."""
-        return self.error * float(np.interp(self.sharers, SHARERS, REACHES))
-
-    @property
-    def lenience(self) -> float:
-        return self.error * float(np.interp(self.sharers, SHARERS, LENIENCES))
+def _at_most(samples: Samples, count: int) -> Samples:
+    return samples.only(np.arange(0, len(samples.builds), len(samples.builds) // (count + 1) + 1))
 
 
 class Dictionary:
@@ -61,7 +49,7 @@ class Dictionary:
     def __init__(self, skeleton: Skeleton, markers: Markers, tolerance: Tolerance) -> None:
         self.skeleton, self.markers, self.tolerance = skeleton, markers, tolerance
         self.points = np.zeros((0, len(markers.gains), 3), np.float32)
-        self._trials = [self.points]
+        self._trials = [no_samples(skeleton)]
         self._entries = [no_samples(skeleton)]
         self._index = index_of(self.points)
 
@@ -73,15 +61,46 @@ class Dictionary:
         order = np.random.default_rng(0).permutation(len(shapes.points))
         new = uncovered(self.points, shapes.points, order, self.tolerance.reach)[: MOST_ENTRIES - len(self.points)]
         self.points = np.concatenate([self.points, shapes.points[new]])
-        self._trials.append(shapes.points[order[:TRIALS]])
+        self._trials.append(samples.only(order[:TRIALS]))
         self._entries.append(samples.only(new))
         return len(new)
 
     def settle(self) -> None:
-        """End the learning, and keep only as many markers as it takes to find an entry that is near at all of them."""
-        trials, chosen = np.concatenate(self._trials), list(range(len(self.markers.shares)))
-        trials, self._trials = trials[:: len(trials) // MOST_TRIALS + 1], []
-        while len(self):
+        """End the learning."""
+        trials, self._trials = joined_samples(self._trials), []
+        if len(self):
+            trials = _at_most(trials, MOST_TRIALS if self.tolerance.is_crowded else MARKER_TRIALS)
+            points = self._points_of(trials)
+            if self.tolerance.is_crowded:
+                self._center(joined_samples([trials, self.entries]), np.concatenate([points, self.points]))
+            self._choose_markers(points[:: len(points) // (MARKER_TRIALS + 1) + 1])
+        self._index = index_of(self.points)
+
+    def _center(self, samples: Samples, points: np.ndarray) -> None:
+        """Move each entry toward the farthest poses that it stands for. That halves those who are past the error."""
+        for _ in range(ROUNDS):
+            entries, found = self.entries, nearest_of_all(self.points, points)
+            pulls = np.linalg.norm(points - self.points[found], axis=2).max(axis=1) ** PULL
+            totals = np.bincount(found, pulls, len(self))[found]
+            shares = STEP * np.divide(pulls, totals, out=np.zeros_like(totals), where=totals > 0)
+            own, rotations, builds = entries.only(found), entries.rotations.copy(), entries.builds.astype(float)
+            signs = np.copysign(1, np.einsum("pbi,pbi->pb", own.rotations, samples.rotations))[..., None]
+            np.add.at(
+                rotations,
+                found,
+                (shares[:, None, None] * (signs * samples.rotations - own.rotations)).astype(rotations.dtype),
+            )
+            np.add.at(builds, found, shares * (samples.builds - own.builds))
+            self._entries = [Samples(normalized(rotations), builds)]
+            self.points = self._points_of(self.entries)
+
+    def _points_of(self, samples: Samples) -> np.ndarray:
+        return shapes_of(self.markers, bones_of(self.skeleton, samples.rotations, np.zeros(3)), samples.builds).points
+
+    def _choose_markers(self, trials: np.ndarray) -> None:
+        """Keep only as many as it takes to find an entry that is near at all of them."""
+        chosen = list(range(len(self.markers.shares)))
+        while True:
             found = nearest_of_all(self.points[:, chosen].copy(), trials[:, chosen].copy())
             errors = np.linalg.norm(trials - self.points[found], axis=2)
             errors[:, chosen] = 0
@@ -90,13 +109,11 @@ class Dictionary:
                 break
             chosen += np.argsort(-np.bincount(worst), kind="stable")[: min(2, len(set(worst)))].tolist()
         self.markers, self.points = self.markers.only(chosen), self.points[:, chosen].copy()
-        self._index = index_of(self.points)
 
     def find(self, shapes: Shapes, is_strict: np.ndarray) -> np.ndarray:
         """(P,) entries, or STRANGE. Threads may call it at once."""
         found, squares = nearest(self._index, shapes.points)
-        strict = min(REACHES) * self.tolerance.error
-        reaches = np.where(is_strict | (len(self) == MOST_ENTRIES), strict, self.tolerance.lenience)
+        reaches = np.where(is_strict | (len(self) == MOST_ENTRIES), self.tolerance.strictness, self.tolerance.lenience)
         return np.where(squares > reaches**2, np.int32(STRANGE), found)
 
     @property

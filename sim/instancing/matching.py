@@ -9,14 +9,14 @@ import numpy as np
 from ..poses import Troop
 from ..rigs.skeleton import Skeleton
 from ..threads import share_out
-from .dictionary import STRANGE, Dictionary, Samples, Tolerance, joined_samples
+from .dictionary import STRANGE, Dictionary, Samples, joined_samples
 from .sections import Section, markers_of
 from .shapes import bones_of, place_in_world, shapes_of
 from .skinning import Bound
+from .tolerance import Tolerance
 from .tracks import HIDDEN, Track
 
 LESSON_POSES, LESSON_PEOPLE = 4000, 6  # the least of each
-LEARNED = 0.004  # new entries for each pose of a lesson, below which there is no more to learn of its kind
 THREAD_POSES = 500  # whose joints stay in the cache
 
 
@@ -52,7 +52,7 @@ class Matcher:
         """Those that have flesh, each with a dictionary from now on."""
         for section in sections:
             if section not in self.dictionaries and len((bound := self._bound_of(section)).points):
-                markers = markers_of(self.skeleton, section, bound, self._tolerance.error)
+                markers = markers_of(self.skeleton, section, bound, self._tolerance)
                 self.dictionaries[section] = Dictionary(self.skeleton, markers, self._tolerance)
         return [section for section in sections if section in self.dictionaries]
 
@@ -64,7 +64,7 @@ class Matcher:
         def teach(_: int, part: slice) -> int:
             return sum(one.learn(samples, shapes_of(one.markers, bones, samples.builds)) for one in dictionaries[part])
 
-        return sum(share_out(teach, len(dictionaries), 1)) > LEARNED * len(samples.builds)
+        return sum(share_out(teach, len(dictionaries), 1)) > self._tolerance.learned * len(samples.builds)
 
     def settle(self) -> None:
         dictionaries = list(self.dictionaries.values())

@@ -8,13 +8,13 @@ from ..rigs.lineage import branch
 from ..rigs.quaternions import IDENTITY
 from ..rigs.skeleton import PELVIS, Skeleton
 from .skinning import Bound, rest_matrices, skin_matrices, skinned
+from .tolerance import Tolerance
 
 # A face is in a limb if any vertex has so much weight there, and in the body if all have so much. So they overlap.
 LIMB_SHARE, BODY_SHARE = 0.12, 0.5
 FRAME_MARKERS, SEAM_MARKERS, TIPS = 6, 3, 5  # that give the frame; at a cut; the most on a bone
 SHARED = 0.3  # of a vertex, on its second bone
 APART = 1.3  # errors between tips
-SEAM_GAIN = 1.6  # by which an error counts more at a limb's cut, where it would open a gap
 LEAST_WEIGHT = 0.1  # of a bone on a marker
 STIFFNESS = 1e-3  # m² for each marker, against turning about an axis that they all lie near
 
@@ -71,15 +71,15 @@ def cut(skeleton: Skeleton, gazes: bool, walks: bool, gestures: bool) -> tuple[S
     return Section(" ".join(("Trunk", *kept)), (PELVIS, *skeleton.spine)[-1], rest, is_limb=False), *limbs
 
 
-def markers_of(skeleton: Skeleton, section: Section, bound: Bound, error: float) -> Markers:
+def markers_of(skeleton: Skeleton, section: Section, bound: Bound, tolerance: Tolerance) -> Markers:
     """From the vertices of a section's faces."""
     is_seam = (section.holds(bound) < BODY_SHARE) & section.is_limb
     seam = np.flatnonzero(is_seam)[_spread(bound.points[is_seam], SEAM_MARKERS)]
     standing = _standing(skeleton, bound)
     framing = np.r_[_spread(standing, FRAME_MARKERS), seam].astype(int)
-    chosen = bound.only(np.r_[framing, _tips(bound, standing, APART * error)])
+    chosen = bound.only(np.r_[framing, _tips(bound, standing, APART * tolerance.error)])
     gains, standing = np.ones(len(chosen.points)), standing[framing]
-    gains[len(framing) - len(seam) : len(framing)] = SEAM_GAIN
+    gains[len(framing) - len(seam) : len(framing)] = tolerance.seam_gain
     shares = gains[: len(framing)] ** 2 / (gains[: len(framing)] ** 2).sum()
     crosses = np.cross((standing - shares @ standing)[:, None], np.eye(3)).transpose(0, 2, 1)
     inertia = np.einsum("m,mij,mkj->ik", shares, crosses, crosses) + STIFFNESS * np.eye(3)

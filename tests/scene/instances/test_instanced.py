@@ -11,7 +11,7 @@ from sets import add_behavior, add_box, add_object, add_quad, add_room, simulate
 from footfall.scene import jobs
 from footfall.scene.instances.leaving import leave_out
 from footfall.scene.write.baked import baked_count
-from footfall.sim.instancing import dictionary, matching
+from footfall.sim.instancing import dictionary, matching, tolerance
 from footfall.sim.progress import finish
 from footfall.sim.slices import Slice
 
@@ -85,7 +85,9 @@ def test_so_are_those_in_centimetres_far_from_the_origin(scene, mode):
     assert errors(shown(mode, frames), shown("KEYFRAMES", frames)).max() / 100 < LIMITS[mode] * 1.2
 
 
-def test_dictionaries_learned_from_a_few_serve_the_rest(scene):
+@pytest.mark.parametrize("sharers", [tolerance.SHARERS, (1, 30)], ids=["few", "as if thousands"])
+def test_dictionaries_learned_from_a_few_serve_the_rest(scene, monkeypatch, sharers):
+    monkeypatch.setattr(tolerance, "SHARERS", sharers)
     crowd = add_street(count=240, frames=100)
     crowd.cast.add().key = 0
     simulated()
