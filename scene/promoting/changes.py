@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import bpy
@@ -16,6 +16,7 @@ _PLACING = [
 ]
 
 Person: TypeAlias = tuple[int, int]  # a crowd's key and an ordinal
+Known: TypeAlias = Mapping[int, Mapping[tuple[str, int], int]]  # each `curve_digest`, by Action's id, path and index
 
 
 class Baked(NamedTuple):
@@ -26,11 +27,11 @@ class Baked(NamedTuple):
     bodies: dict[str, bpy.types.Object]  # by their keys in the ledger: meshes, and props
 
 
-def seal(scene: bpy.types.Scene, ledger: str, people: Sequence[Sequence[bpy.types.Object]]) -> None:
+def seal(scene: bpy.types.Scene, ledger: str, people: Sequence[Sequence[bpy.types.Object]], known: Known) -> None:
     """Note whose each object of a new bake is, and how it was made. Each person is an armature and then the rest."""
     owners = [number for number, person in enumerate(people) for _ in person[1:]]
-    digests = np.array([_digest(thing) for person in people for thing in person[:1]], np.uint32)
-    others = np.array([_digest(thing, person[0]) for person in people for thing in person[1:]], np.uint32)
+    digests = np.array([_digest(thing, None, known) for person in people for thing in person[:1]], np.uint32)
+    others = np.array([_digest(thing, person[0], known) for person in people for thing in person[1:]], np.uint32)
     scene[ledger]["seals"] = {
         "owners": np.array(owners, np.int32).tobytes(),
         "rigs": digests.tobytes(),
@@ -86,24 +87,34 @@ def _sealed(scene: bpy.types.Scene, ledger: str, kind: str) -> np.ndarray:
     return np.frombuffer(scene[ledger]["seals"][kind], np.uint32)
 
 
-def _digest(thing: bpy.types.Object, rig: bpy.types.Object | None = None) -> int:
+def _digest(thing: bpy.types.Object, rig: bpy.types.Object | None = None, known: Known | None = None) -> int:
     """Names and selections play no part. An Action that a mesh shares with its `rig` is read with that."""
     animation, bones = thing.animation_data, thing.pose.bones if thing.pose else ()
     counts = [len(thing.constraints), sum(len(bone.constraints) for bone in bones)]
     counts += [len(animation.nla_tracks), len(animation.drivers)] if animation else [0, 0]
     action = animation and animation.action
     is_own = action and not (rig and rig.animation_data and rig.animation_data.action == action)
-    curves, digest = curves_in(action) if is_own else [], 0
+    curves = curves_in(action) if is_own else []
+    own = known.get(action.session_uid, {}) if known and is_own else {}
     for curve in curves:
-        keys = curve.keyframe_points
-        points, kinds = np.empty(2 * len(keys), np.float32), np.empty(len(keys), np.int32)
-        keys.foreach_get("co", points)
-        keys.foreach_get("interpolation", kinds)
-        digest = zlib.crc32(kinds.data, zlib.crc32(points.data, digest))
+        counts.append(own.get((curve.data_path, curve.array_index)) or _read_digest(curve))
         counts.append(curve.mute + 2 * len(curve.modifiers))
-    if not (animation and (animation.nla_tracks or animation.drivers)):
-        digest = zlib.crc32(_unkeyed_placing(thing, curves).data, digest)
-    return zlib.crc32(np.array(counts, np.int32).data, digest)
+    is_driven = animation and (animation.nla_tracks or animation.drivers)
+    digest = 0 if is_driven else zlib.crc32(_unkeyed_placing(thing, curves).data)
+    return zlib.crc32(np.array(counts, np.uint32).data, digest)
+
+
+def curve_digest(points: np.ndarray, interpolations: np.ndarray) -> int:
+    """Of keys (K, 2). Reading them back from Blender would take a third of a bake's time."""
+    return zlib.crc32(interpolations.astype(np.uint8).data, zlib.crc32(np.ascontiguousarray(points, np.float32).data))
+
+
+def _read_digest(curve: bpy.types.FCurve) -> int:
+    keys = curve.keyframe_points
+    points, kinds = np.empty(2 * len(keys), np.float32), np.empty(len(keys), np.int32)
+    keys.foreach_get("co", points)
+    keys.foreach_get("interpolation", kinds)
+    return curve_digest(points, kinds)
 
 
 def _unkeyed_placing(thing: bpy.types.Object, curves: list[bpy.types.FCurve]) -> np.ndarray:

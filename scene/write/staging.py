@@ -9,10 +9,10 @@ import numpy as np
 
 from ...sim.errors import FootfallError
 from ...sim.progress import Progress, Work
-from ..promoting.changes import seal
+from ..promoting.changes import curve_digest, seal
 from .baked import DATA_KINDS, LEDGER, OUTPUT, PART, STORE, adopt
 from .channels import Path
-from .keyframes import add_curves, add_visibility, assign
+from .keyframes import LINEAR, add_curves, add_visibility, assign
 
 KINDS = ("objects", "collections", *DATA_KINDS)
 SLICE_SECONDS = 0.2
@@ -30,6 +30,7 @@ class Staging:
         self.templates: list[int] = []
         self.live: dict[int, Any] = {}
         self._due = 0.0
+        self._digests: dict[int, dict[tuple[str, int], int]] = {}  # of the curves that `key` made
 
     def paused(self, progress: Progress) -> Work[None]:
         """Yield, and hold no reference meanwhile."""
@@ -56,7 +57,7 @@ class Staging:
         people = [*kept, *([self.live[made] for made in person] for person in self.people)]
         rigs, bodies = [person[0] for person in people], [thing for person in people for thing in person[1:]]
         adopt(scene, self._collection(), rigs, bodies, self.ledger)
-        seal(scene, self.ledger, people)
+        seal(scene, self.ledger, people, self._digests)
         for layer in scene.view_layers:
             for thing in bodies:  # a copy of a selected object is selected
                 thing.select_set(False, view_layer=layer)
@@ -119,7 +120,11 @@ class Staging:
     def key(self, thing: bpy.types.Object, paths: Sequence[Path], keys: Iterable[np.ndarray]) -> bpy.types.Action:
         """Give a kept object an Action with keys (K, 2) for each path."""
         action = self.new("actions", self.names[thing.session_uid])
-        add_curves(action, paths, keys)
+        add_curves(action, paths, keys := list(keys))
+        self._digests[action.session_uid] = {
+            path[:2]: curve_digest(points, np.full(len(points), LINEAR, np.uint8))
+            for path, points in zip(paths, keys, strict=True)
+        }
         assign(thing, action, action.slots[0])
         return action
 
