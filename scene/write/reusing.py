@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 
 from ..promoting.changes import baked_people
+from ..properties.cast import is_built_in
 from .baked import AGENT
 from .company import Company
 
@@ -12,6 +13,7 @@ def reusable(company: Company, basis: str, ledger: str) -> np.ndarray:
     """(A,) whether each is in the scene's bake just as it would be made again.
 
     `basis` is a digest of all but the edits. With no change to those either, everyone is made afresh.
+    So are the people of the user's characters, whose meshes, modifiers and materials may have changed in any way.
     """
     scene, rows = company.scene, company.lives.rows
     if not (basis and company.edited and scene.get(ledger, {}).get("basis") == basis and _is_own(scene, ledger)):
@@ -21,6 +23,7 @@ def reusable(company: Company, basis: str, ledger: str) -> np.ndarray:
     there = [person.rig.get(AGENT, -1) for person in baked_people(scene, ledger)]
     # The scene's props are made anew with all who handle them. The last person has those that nobody does.
     is_kept = (old == new)[rows] & np.isin(rows, there[:-1]) & ~np.isin(rows, company.recording.handlings["agent"])
+    is_kept &= np.array([*map(is_built_in, company.recording.agents["character"][rows].tolist())], bool)
     is_kept[-1:] &= not is_kept.all()  # and there is always a last
     return is_kept & (old != new).any()
 
