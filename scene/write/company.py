@@ -1,7 +1,9 @@
 """Who is delivered, on which frames, and how they move. Every bake and export reads this."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import bpy
@@ -138,7 +140,16 @@ class Company:
     def name(self, row: int) -> str:
         agent = self.recording.agents[row]
         is_copy, number = divmod(int(agent["ordinal"]), FIRST_COPY)
-        return f"{self.recording.crowds[int(agent['crowd'])][:30]} {'Copy ' * is_copy}{number:04}"
+        return f"{self._stems[int(agent['crowd'])]} {'Copy ' * is_copy}{number:04}"
+
+    @cached_property
+    def _stems(self) -> dict[int, str]:
+        """By key. Crowds that are called alike are told apart here, so that a person has one name in every slice."""
+        counts, stems = Counter[str](), {}
+        for key, name in sorted(self.recording.crowds.items()):
+            counts[stem := name[:30]] += 1
+            stems[key] = stem if counts[stem] == 1 else f"{stem} ({counts[stem]})"
+        return stems
 
     def label(self, rig: bpy.types.Object, row: int) -> None:
         key, ordinal = self.recording.agents[["crowd", "ordinal"]][row].tolist()

@@ -78,6 +78,21 @@ def test_frames_and_people_are_those_of_the_whole_in_every_form(scene, mode):
     compare(scene, mode, [range(60, 71)], (range(1, 2), range(3, 9)))
 
 
+def test_people_of_crowds_that_are_called_alike_have_one_name_in_every_slice(scene):
+    first = add_room(count=2, frames=4)
+    bpy.ops.footfall.add_crowd(source=first.source.name, goal=first.goal.name, count=2)
+    for crowd, end in zip(scene.footfall.crowds, "AB", strict=True):
+        crowd.name = "Passengers of the night train to " + end
+    simulated()
+
+    def names(part):
+        finish(jobs.bake(scene, part, "KEYFRAMES"))
+        return {thing[AGENT]: thing.name for thing in scene.objects if AGENT in thing}
+
+    whole, last = names(WHOLE), names(Slice(agents=(range(2, 4),)))
+    assert len(last) == 2 and last.items() <= whole.items()
+
+
 def test_each_person_has_one_automatic_form_in_every_slice(scene):
     scene.camera = add_object("Camera", bpy.data.cameras.new("Camera"), location=(-9, 0, 1.6))
     scene.camera.rotation_euler = np.pi / 2, 0, -np.pi / 2
