@@ -72,7 +72,7 @@ def read_level(path: Path) -> Mesh:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     (bpy.ops.wm.obj_import if path.suffix == ".obj" else bpy.ops.import_scene.gltf)(filepath=str(path))
     meshes = []
-    for _, instance in mesh_instances(bpy.context.evaluated_depsgraph_get()):
+    for _, instance in mesh_instances(bpy.context.evaluated_depsgraph_get(), bpy.data.objects):
         shape, matrix = read_shape(instance.object), np.array(instance.matrix_world)
         meshes.append((shape.vertices @ matrix[:3, :3].T + matrix[:3, 3], shape.triangles))
     return joined(meshes)

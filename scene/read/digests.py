@@ -13,6 +13,9 @@ from ...sim.layout import Place
 from .geometry import Part
 
 HERO = " hero "  # in the digest of an object that carries one
+# Steps in a unit, to which numbers are rounded: processors and versions of Blender differ in their last bits, and a farm
+# must not find a shot stale. It is no round number, so that round sizes do not fall half way between two steps.
+GRID = np.pi * 1e6
 
 
 class Digests(NamedTuple):
@@ -70,5 +73,6 @@ def hash_hero(hero: Hero) -> str:
 def hash_arrays(*arrays: np.ndarray) -> str:
     digest = hashlib.sha256()
     for array in arrays:
-        digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        settled = np.rint(np.multiply(array, GRID, dtype=float)) + 0.0 if array.dtype.kind == "f" else array
+        digest.update(np.ascontiguousarray(settled).reshape(-1).view(np.uint8).data)
     return digest.hexdigest()

@@ -133,14 +133,14 @@ def filled_outline(evaluated: bpy.types.Object) -> np.ndarray:
 
 
 def placed(points: np.ndarray, matrices: np.ndarray) -> np.ndarray:
-    """(..., P, 3) points as (..., 4, 4) matrices put them."""
-    return points @ np.swapaxes(matrices[..., :3, :3], -1, -2) + matrices[..., None, :3, 3]
+    """(..., P, 3) points as (..., 4, 4) matrices put them. With `@`, the last bits would depend on the processor."""
+    return np.einsum("...vj,...ij->...vi", points, matrices[..., :3, :3]) + matrices[..., None, :3, 3]
 
 
 def _placed(shape: Shape, matrices: np.ndarray) -> Shape:
-    turns, shifts = matrices[:, :3, :3], matrices[:, None, :3, 3]
+    turns = matrices[:, :3, :3]
     with np.errstate(invalid="ignore"):  # the floor reports a vertex that is not a number
-        vertices = shape.vertices.astype(float) @ turns.transpose(0, 2, 1) + shifts
+        vertices = placed(shape.vertices.astype(float), matrices)
         mirrored = np.linalg.det(turns) < 0
     triangles = np.where(mirrored[:, None, None], shape.triangles[:, ::-1], shape.triangles)
     triangles += np.arange(len(matrices), dtype=np.int32)[:, None, None] * len(shape.vertices)

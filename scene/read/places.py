@@ -28,7 +28,7 @@ def make_place(name: str, origin: np.ndarray, pieces: list[np.ndarray], is_floor
 def probes_on(corners: np.ndarray, most_triangles: int) -> np.ndarray:
     """(K, 3) a few points spread over the largest of some triangles."""
     largest = np.argsort(-np.abs(plan_areas(corners)), kind="stable")[:most_triangles]
-    return (_PROBES @ corners[largest]).reshape(-1, 3)
+    return (_PROBES[:, :, None] * corners[largest][:, None]).sum(axis=2).reshape(-1, 3)
 
 
 def anchor_of(place: Place, solids: Shape) -> np.ndarray:

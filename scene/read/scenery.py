@@ -56,7 +56,8 @@ def read_scenery(
         outlined = wanted - {part.owner for part in parts}
         fillings = {thing: filled_outline(thing.evaluated_get(depsgraph)) for thing in outlined}
         origins = {
-            thing: np.array(thing.evaluated_get(depsgraph).matrix_world.translation) * scale for thing in wanted | ends
+            thing: np.array(thing.evaluated_get(depsgraph).matrix_world.translation, float) * scale
+            for thing in wanted | ends
         }
 
     things = read_things(
