@@ -17,7 +17,7 @@ SETTINGS = {
     AUTOMATIC: ("rig_size", "skin_size", "reduction", "error", "matte"),
 }
 COSTS = {  # what each form gives up
-    KEYFRAMES: "Armatures give up nothing, but take the most memory and play slowest",
+    KEYFRAMES: "Armatures give up nothing, but take the most memory",
     SKINNED: "Skinned people look the same, but have no bones to pose",
     INSTANCES: "Instances give up exact poses, fingers, blinks, hair strands and blur within limbs. "
     "Their own colors show in renders, and not in Solid view",

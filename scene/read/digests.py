@@ -13,8 +13,8 @@ from ...sim.layout import Place
 from .geometry import Part
 
 HERO = " hero "  # in the digest of an object that carries one
-# Steps in a unit, to which numbers are rounded: processors and versions of Blender differ in their last bits, and a farm
-# must not find a shot stale. It is no round number, so that round sizes do not fall half way between two steps.
+# Steps in a unit, to which numbers are rounded: processors and versions of Blender differ in their last bits, and a
+# farm must not find a shot stale. It is no round number, so that round sizes do not fall half way between two steps.
 GRID = np.pi * 1e6
 
 
