@@ -15,6 +15,7 @@ from .acts import ACT, Deed, Prop
 from .errors import FootfallError
 from .journal import Journal
 from .packing import blocks_of, packed, unpack
+from .thoughts import Thoughts
 
 FORMAT = 1
 COMPRESSION = 1  # zlib's level: its default takes three times as long, to save a twentieth
@@ -100,6 +101,7 @@ class Recording:
     # (N, K): for each agent the earlier ones that start or walk near it, the nearest first, and then -1
     neighbors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.int32))
     journal: Journal = field(default_factory=Journal)
+    thoughts: Thoughts = field(default_factory=Thoughts)
 
     @cached_property
     def positions(self) -> np.ndarray:

@@ -11,6 +11,7 @@ from .frames import Frames
 from .heroes import Hero
 from .layout import Layout, Place
 from .locks import Lock
+from .minds import Lore, Mind
 from .party_settings import PartySettings
 from .placement import Placement
 from .profiles import ADULT, Profile
@@ -51,6 +52,7 @@ class Crowd:
     parties: PartySettings = field(default_factory=PartySettings, kw_only=True)
     placement: Placement = field(default_factory=Placement, kw_only=True)
     entrance: Entrance = field(default_factory=Entrance, kw_only=True)
+    mind: Mind | None = field(default=None, kw_only=True)  # if it has goals
 
     @property
     def flies(self) -> bool:
@@ -71,6 +73,7 @@ class Shot:
     preroll: float = 0  # seconds that are simulated before the first frame
     camera: Camera | None = None  # if a crowd comes and goes out of its view
     locks: tuple[Lock, ...] = ()  # crowds that are not simulated again, and are not among `crowds`
+    lore: Lore = field(default_factory=Lore)
 
     @property
     def lead(self) -> int:

@@ -1,0 +1,1 @@
+"""BCOOL: the language of classes and worlds, from its text to a grounded Task."""
