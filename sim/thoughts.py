@@ -15,6 +15,18 @@ class Event(IntEnum):
     GAVE_UP = 5  # the goal, for a `verdict` and a `cause`
 
 
+FORGOTTEN = 0.2  # the confidence, from 0 to 1, below which a belief is dropped
+
+
+def faded(values: np.ndarray, seconds: np.ndarray | float, memory: float) -> np.ndarray:
+    """Beliefs some seconds on. One that has grown faint is exactly 0.5 again, so that it is worth another look."""
+    values = np.asarray(values, np.float32)
+    if not memory:
+        return values
+    leanings = (values - 0.5) * np.exp2(np.maximum(seconds, 0, dtype=np.float32) / np.float32(-memory))
+    return 0.5 + leanings * (np.abs(leanings) >= FORGOTTEN / 2)
+
+
 class Heard(IntEnum):
     """How a belief came about."""
 
