@@ -1,0 +1,228 @@
+"""Backward A*: from the goal, through what must hold before each step, to a subgoal that holds already."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import helper, inlined, int64, kernel
+from .bounds import Bounds, span
+from .frontier import ENTRY, FIRST_SLOTS, NODE, Frontier, pop, push, slot_of, spread
+from .problems import BITS, GOAL, Problem
+from .task import NONE, Verdict
+
+EFFORT = 400  # table entries and words that may be read for each node that the limit allows, on average
+PATIENCE = 20_000  # nodes, after which a search no longer minds how late its looks come
+_LOOKUP = 50  # the effort of looking for a subgoal among those met
+_GRAIN = 1024  # shares of a cost are rounded down to so many parts of 1, so that their sums are exact
+_EXHAUSTED, _STOPPED = -1, -2  # in place of the node that a search has found
+_NODE_BITS, _GUESS_BITS, _MOST_DELAY = 28, 16, 2**18
+_MODULUS = 67  # no two powers of two in a word leave the same remainder
+_PLACES = np.zeros(_MODULUS, np.int64)
+_PLACES[[2**place % _MODULUS for place in range(BITS)]] = range(BITS)
+
+
+class Start(NamedTuple):
+    """One agent's, with scratch space."""
+
+    held: np.ndarray  # (W,) int64
+    settled: np.ndarray  # (W,) int64: what holds for good, and need never be asked for
+    prices: np.ndarray  # (P,): the least share that an atom has in the cost of an action that adds it
+    wanted: np.ndarray  # (P,) int64: the atoms of the subgoal that is expanded
+    weighed: np.ndarray  # (P,) int64: those of the subgoal that is guessed at
+    tried: np.ndarray  # (A,) int64: the last node for which each action was tried
+
+
+@kernel
+def search(
+    problem: Problem, bounds: Bounds, starts: np.ndarray, costs: np.ndarray, limit: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """For (N, P) starts and (N or 1, A) costs: verdicts, the plans' costs and lengths, and all their actions."""
+    count, atoms, words = len(starts), starts.shape[1], len(problem.lasting)
+    slots = np.empty(4 * limit + FIRST_SLOTS, np.int32)
+    frontier = Frontier(np.empty(limit, NODE), np.empty((limit, words), np.int64), slots, np.empty(limit, ENTRY))
+    start = Start(
+        np.empty(words, np.int64),
+        np.empty(words, np.int64),
+        np.empty(atoms),
+        np.empty(atoms, np.int64),
+        np.empty(atoms, np.int64),
+        np.empty(costs.shape[1], np.int64),
+    )
+    verdicts, totals, lengths = np.empty(count, np.int64), np.empty(count), np.empty(count, np.int64)
+    actions, used = np.empty(count + limit, np.int64), 0
+    for agent in range(count):
+        own = costs[min(agent, len(costs) - 1)]
+        _begin(problem, starts[agent], own, start)
+        node = _search(problem, bounds, start, own, frontier)
+        verdicts[agent] = Verdict.UNREACHABLE.value if node == _EXHAUSTED else Verdict.TOO_HARD.value
+        totals[agent], lengths[agent] = 0, 0
+        if node >= 0:
+            if used + limit > len(actions):
+                earlier, actions = actions, np.empty(2 * len(actions), np.int64)
+                for index in range(used):
+                    actions[index] = earlier[index]
+            totals[agent] = frontier.nodes[node].cost
+            while frontier.nodes[node].parent > 0:  # the step into the root is a way, and no action
+                actions[used], node = frontier.nodes[node].action, frontier.nodes[node].parent
+                used, lengths[agent] = used + 1, lengths[agent] + 1
+            verdicts[agent] = Verdict.PLANNED.value if lengths[agent] else Verdict.CONTENT.value
+    return verdicts, totals, lengths, actions[:used]
+
+
+@helper
+def _begin(problem: Problem, holds: np.ndarray, costs: np.ndarray, start: Start) -> None:
+    for word in range(len(start.held)):
+        held, doubled = 0, 0
+        for atom in range(word * BITS, min((word + 1) * BITS, len(holds))):
+            opposite = problem.opposites[atom]
+            held |= int64(holds[atom]) << (atom - word * BITS)
+            doubled |= int64((opposite != NONE) & holds[opposite]) << (atom - word * BITS)
+            start.prices[atom] = np.inf
+        # Where a fact and its negation both hold, a subgoal has to remember which of them the plan counts on.
+        start.held[word], start.settled[word] = held, held & problem.lasting[word] & ~doubled
+    for action in range(len(costs)):
+        start.tried[action], gains = NONE, 0
+        for index in span(problem.adds, action):
+            gains += not holds[problem.adds.literals[index]]
+        if gains and costs[action] < np.inf:
+            share = costs[action] if gains == 1 else np.floor(costs[action] * _GRAIN / gains) / _GRAIN
+            for index in span(problem.adds, action):
+                atom = problem.adds.literals[index]
+                start.prices[atom] = min(start.prices[atom], share)
+
+
+@helper
+def _search(problem: Problem, bounds: Bounds, start: Start, costs: np.ndarray, frontier: Frontier) -> int:
+    nodes, subgoals, words = frontier.nodes, frontier.subgoals, len(start.held)
+    for word in range(words):
+        subgoals[0, word] = 0
+    subgoals[0, 0] = 1 << GOAL
+    nodes[0].cost, nodes[0].parent, nodes[0].looks, nodes[0].delay = 0, NONE, 0, 0
+    frontier.heap[0].total, frontier.heap[0].order = 0, 0
+    count, heaped, size, effort = int64(1), int64(1), int64(FIRST_SLOTS), 0
+    spread(frontier, count, size)
+    while heaped:
+        heaped -= 1
+        node = pop(frontier.heap, heaped) & ((1 << _NODE_BITS) - 1)
+        here = nodes[node]
+        if here.delay == NONE:
+            continue
+        unmet, wanted = _list(subgoals, node, start.held, start.wanted)
+        if not unmet:
+            return node
+        for place in range(wanted):
+            for index in span(problem.achievers, start.wanted[place]):
+                action, effort = problem.achievers.literals[index], effort + words
+                if start.tried[action] == node or costs[action] == np.inf:
+                    continue
+                start.tried[action] = node
+                if count == len(nodes) or effort > EFFORT * len(nodes):
+                    return _STOPPED
+                if _overlap(subgoals, node, bounds.conflicts, action):
+                    continue
+                new, effort = nodes[count], effort + _LOOKUP
+                new.looks = here.looks + _regress(problem, start, subgoals, node, action, count)
+                new.cost, new.parent, new.action = here.cost + costs[action], node, action
+                new.delay = min(here.delay + here.looks, _MOST_DELAY) if count < PATIENCE else 0
+                slot = slot_of(frontier, count, size)
+                if frontier.slots[slot] == NONE:
+                    new.guess, read = _guess(bounds, start, subgoals, count)
+                    effort += read
+                    if new.guess == np.inf:
+                        continue
+                else:
+                    old = nodes[frontier.slots[slot]]
+                    is_sooner = new.delay < old.delay or (new.delay == old.delay and new.looks < old.looks)
+                    if new.cost > old.cost or (new.cost == old.cost and not (is_sooner and count < PATIENCE)):
+                        continue
+                    new.guess, old.delay = old.guess, NONE
+                frontier.slots[slot] = count
+                push(frontier.heap, heaped, new.cost + new.guess, _order(new.cost, new.guess, new.delay, count))
+                count, heaped = count + 1, heaped + 1
+                if 2 * count > size:
+                    size *= 4 if 4 * size <= len(frontier.slots) else 2
+                    spread(frontier, count, size)
+    return _EXHAUSTED
+
+
+@inlined
+def _order(cost: float, guess: float, delay: int, node: int) -> int:
+    """Among equal totals: the earliest looks, then the nearest to the start, then the first written."""
+    ahead = math.ceil(guess / (cost + guess) * ((1 << _GUESS_BITS) - 1)) if guess > 0 else 0
+    return (int64(delay) << _GUESS_BITS | ahead) << _NODE_BITS | node
+
+
+@inlined
+def _overlap(sets: np.ndarray, row: int, others: np.ndarray, other: int) -> bool:
+    common = 0
+    for word in range(sets.shape[1]):
+        common |= sets[row, word] & others[other, word]
+    return common != 0
+
+
+@inlined
+def _regress(problem: Problem, start: Start, subgoals: np.ndarray, node: int, action: int, new: int) -> bool:
+    """Write what must hold before an action, and say whether that is a look for something unknown."""
+    learned = 0
+    for word in range(subgoals.shape[1]):
+        after = subgoals[node, word]
+        learned |= after & problem.sensed[action, word] & ~start.held[word]
+        subgoals[new, word] = (after & ~problem.added[action, word] | problem.needed[action, word]) & ~start.settled[
+            word
+        ]
+    return learned != 0
+
+
+@inlined
+def _lowest(bits: int) -> int:
+    return _PLACES[np.uint64(bits & -bits) % np.uint64(_MODULUS)]
+
+
+@inlined
+def _append(bits: int, word: int, atoms: np.ndarray, count: int) -> int:
+    while bits:
+        atoms[count] = word * BITS + _lowest(bits)
+        bits, count = bits & (bits - 1), count + 1
+    return count
+
+
+@inlined
+def _list(subgoals: np.ndarray, node: int, held: np.ndarray, atoms: np.ndarray) -> tuple[int, int]:
+    """Write a subgoal's atoms, first those that do not hold at the start. How many those are, and how many all."""
+    count = int64(0)
+    for word in range(len(held)):
+        count = _append(subgoals[node, word] & ~held[word], word, atoms, count)
+    unmet = count
+    for word in range(len(held)):
+        count = _append(subgoals[node, word] & held[word], word, atoms, count)
+    return unmet, count
+
+
+@inlined
+def _dearest(pairs: np.ndarray, atoms: np.ndarray, unmet: int, count: int) -> float:
+    most = 0.0
+    for place in range(unmet):
+        row = pairs[atoms[place]]
+        for other in range(place, count):
+            most = max(most, row[np.uint64(atoms[other])])
+    return most
+
+
+@inlined
+def _guess(bounds: Bounds, start: Start, subgoals: np.ndarray, node: int) -> tuple[float, int]:
+    """The greatest of the lower bounds on what a subgoal costs, and the effort that it took."""
+    atoms, guess = start.weighed, 0.0
+    unmet, count = _list(subgoals, node, start.held, atoms)
+    for place in range(unmet):
+        guess += start.prices[atoms[place]]
+    if len(bounds.pairs):
+        guess = max(guess, _dearest(bounds.pairs, atoms, unmet, count))
+    if len(bounds.landmarks):
+        landmarks, total = 0, _dearest(bounds.remainders, atoms, unmet, count) if len(bounds.remainders) else 0.0
+        for place in range(unmet):
+            landmarks |= bounds.landmarks[atoms[place]]
+        while landmarks:
+            total, landmarks = total + bounds.weights[_lowest(landmarks)], landmarks & (landmarks - 1)
+        guess = max(guess, total)
+    return guess, 2 * unmet * count
