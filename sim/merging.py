@@ -1,4 +1,4 @@
-"""Gives the locked crowds of a new Recording all that they had in their own: tracks, acts, trips and journal."""
+"""Gives the locked crowds of a new Recording all that they had in their own: tracks, acts, journal and thoughts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from .jit import Rows
 from .journal import Journal
 from .locks import Lock
 from .recording import Problem, Recording
+from .thoughts import Thoughts
 
 
 def with_locked(recording: Recording, locks: Sequence[Lock]) -> Recording:
@@ -29,7 +30,8 @@ def with_locked(recording: Recording, locks: Sequence[Lock]) -> Recording:
     parties[is_free & (parties > 0)] += parties[~is_free].max(initial=0)
     journal = recording.journal
     journal = replace(journal, changes=_by_agent(journal.changes), refusals=_by_agent(journal.refusals))
-    return replace(recording, acts=_by_agent(recording.acts), trips=_by_agent(recording.trips), journal=journal)
+    acts, trips, thoughts = _by_agent(recording.acts), _by_agent(recording.trips), recording.thoughts.each(_by_agent)
+    return replace(recording, acts=acts, trips=trips, journal=journal, thoughts=thoughts)
 
 
 def _by_agent(table: Rows) -> Rows:
@@ -60,6 +62,7 @@ def _delayed(recording: Recording, skipped: int, samples: int) -> Recording:
             for problem in recording.problems
         ),
         journal=replace(journal, changes=changes, refusals=refusals, priorities=priorities),
+        thoughts=recording.thoughts.each(lambda table: _later(table, skipped, "step")),
     )
 
 
@@ -111,6 +114,7 @@ def _with(recording: Recording, lock: Lock) -> Recording:
         trips=np.concatenate([recording.trips, _own(old.trips, old, lock.key, moved)]),
         problems=(*recording.problems, *problems),
         journal=_with_journal(recording.journal, old, lock.key, moved),
+        thoughts=_with_thoughts(recording.thoughts, old, lock.key, moved),
     )
 
 
@@ -177,3 +181,11 @@ def _with_journal(journal: Journal, old: Recording, key: int, moved: np.ndarray)
         if number in numbers
     }
     return Journal((*journal.outlines, *outlines), changes, refusals, journal.stride, journal.priorities | priorities)
+
+
+def _with_thoughts(thoughts: Thoughts, old: Recording, key: int, moved: np.ndarray) -> Thoughts:
+    if key not in old.thoughts.topics:
+        return thoughts
+    own = old.thoughts.each(lambda table: _own(table, old, key, moved))
+    tables = np.concatenate([thoughts.thoughts, own.thoughts]), np.concatenate([thoughts.beliefs, own.beliefs])
+    return Thoughts(thoughts.topics | {key: own.topics[key]}, *tables)

@@ -171,9 +171,11 @@ class Recording:
             "cues": self.cues,
             "props": [asdict(prop) for prop in self.props],
             "journal": self.journal.header(),
+            "topics": self.thoughts.header(),
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "agents": self.agents, "trips": self.trips}
         arrays |= {"acts": self.acts, "targets": self.targets, "neighbors": self.neighbors, **self.journal.arrays()}
+        arrays |= self.thoughts.arrays()
         file = io.BytesIO()
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION) as archive:
             for name, array in arrays.items():
@@ -207,8 +209,9 @@ class Recording:
                     archive["targets"],
                     archive["neighbors"],
                     Journal.from_parts(header["journal"], archive),
+                    Thoughts.from_parts(header["topics"], archive, archive["agents"]["crowd"]),
                 )
-        except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        except (EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise FootfallError("The saved simulation is damaged: simulate again") from error
 
 
@@ -224,7 +227,7 @@ def _problem(cases: list[list[int]], place: list[float], **told: Any) -> Problem
 
 
 def rows_of(table: np.ndarray, row: int, by: str = "agent") -> Any:
-    """One agent's part of a Recording's acts, trips or journal, or one prop's part of its handlings."""
+    """One agent's part of a Recording's acts, trips, journal or thoughts, or one prop's part of its handlings."""
     keys = table[by]
     return table[bisect.bisect_left(keys, row) : bisect.bisect_right(keys, row)]
 

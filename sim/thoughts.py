@@ -1,9 +1,15 @@
 """What agents with goals wanted, believed and chose, as a Recording keeps it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
+
+from .planning.task import FORMS, NONE, Aim, Verdict
+
+_PAST_SURE = 1.001  # no belief comes to this
 
 
 class Event(IntEnum):
@@ -70,6 +76,8 @@ class Topics:
     goals: tuple[tuple[str, int, str], ...]  # a name, an Aim, and the facts
     beliefs: tuple[float, ...]  # with which everyone appears, where no BELIEF says otherwise
     memory: float  # s in which a belief's distance from 0.5 halves; 0 for never
+    needs: tuple[tuple[int, ...], ...] = ()  # each action's preconditions, as literals
+    wants: tuple[tuple[int, ...], ...] = ()  # the literals of all of each goal's ways
 
 
 @dataclass(frozen=True)
@@ -77,3 +85,76 @@ class Thoughts:
     topics: dict[int, Topics] = field(default_factory=dict)  # by the crowd's key
     thoughts: np.ndarray = field(default_factory=lambda: np.zeros(0, THOUGHT))
     beliefs: np.ndarray = field(default_factory=lambda: np.zeros(0, BELIEF))
+
+    def each(self, change: Callable[[np.ndarray], np.ndarray]) -> "Thoughts":
+        """With one change made to both tables, which both have an `agent` and a `step`."""
+        return Thoughts(self.topics, change(self.thoughts), change(self.beliefs))
+
+    def header(self) -> list[tuple[int, dict[str, Any]]]:
+        return [(key, vars(topics)) for key, topics in self.topics.items()]
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Column by column, which compresses far better than row by row."""
+        tables = {"thoughts": self.thoughts, "beliefs": self.beliefs} if self.topics else {}
+        return {f"{name}_{column}": table[column] for name, table in tables.items() for column in _columns(table.dtype)}
+
+    @classmethod
+    def from_parts(cls, header: list[tuple[int, dict[str, Any]]], arrays: Any, crowds: np.ndarray) -> "Thoughts":
+        """`crowds` has each agent's key. It is a ValueError if any number stands for nothing."""
+        if not (topics := {key: _topics(**fields) for key, fields in header}):
+            return cls()
+        thoughts, beliefs = _table(arrays, "thoughts", THOUGHT), _table(arrays, "beliefs", BELIEF)
+        facts, actions, goals = np.zeros((3, len(crowds)), np.int64)
+        for key, one in topics.items():
+            own = crowds == key
+            facts[own], actions[own], goals[own] = len(one.facts), len(one.actions), len(one.goals)
+        for table in (thoughts, beliefs):
+            _check(table["agent"], 0, len(crowds))
+            _check(np.diff(table["agent"]), 0, len(crowds))
+        _check(thoughts["event"], 0, len(Event))
+        _check(thoughts["verdict"], 0, len(Verdict))
+        for column, counts in (("goal", goals), ("action", actions), ("cause", FORMS * facts)):
+            _check(thoughts[column], NONE, counts[thoughts["agent"]])
+        _check(beliefs["fact"], 0, facts[beliefs["agent"]])
+        _check(beliefs["heard"], 0, len(Heard))
+        _check(beliefs["value"], 0, _PAST_SURE)
+        return cls(topics, thoughts, beliefs)
+
+
+def _columns(record: np.dtype) -> tuple[str, ...]:
+    return record.names or ()
+
+
+def _table(arrays: Any, name: str, record: np.dtype) -> np.ndarray:
+    columns = {column: arrays[f"{name}_{column}"] for column in _columns(record)}
+    table = np.empty(len(columns["agent"]), record)
+    for column, values in columns.items():
+        np.copyto(table[column], values.reshape(table.shape), casting="equiv")
+    return table
+
+
+def _topics(
+    facts: list[str],
+    actions: list[str],
+    goals: list[list[Any]],
+    beliefs: list[float],
+    memory: float,
+    needs: list[list[int]],
+    wants: list[list[int]],
+) -> Topics:
+    _check(np.array(beliefs, float).reshape(len(facts)), 0, _PAST_SURE)
+    _check(np.array(memory, float), 0, np.inf)
+    _check(np.array([literal for one in (*needs, *wants) for literal in one], float), 0, FORMS * len(facts))
+    return Topics(
+        tuple(map(str, facts)),
+        tuple(map(str, actions)),
+        tuple((str(name), int(Aim(aim)), str(text)) for name, aim, text in goals),
+        tuple(map(float, beliefs)),
+        float(memory),
+        *(tuple(tuple(map(int, one)) for one in lists) for lists in (needs, wants)),
+    )
+
+
+def _check(values: np.ndarray, least: float, ends: np.ndarray | float) -> None:
+    if not ((least <= values) & (values < ends)).all():
+        raise ValueError("a number of the thoughts is out of its range")

@@ -8,6 +8,7 @@ import numpy as np
 from ..acts import NOTHING, Deed
 from ..journal import Journal
 from ..recording import Recording
+from ..thoughts import Thoughts
 
 SEEN_DEEDS = (Deed.SIT, Deed.FALL)  # those that say where a partner's head is
 NEVER = -1  # in place of a sample
@@ -65,6 +66,7 @@ def taken(source: Excerpt, slots: np.ndarray) -> Excerpt:
         targets=recording.targets[targets].reshape(len(targets), len(recording.offsets), 3),
         neighbors=np.zeros((0, 0), np.int32),
         journal=Journal(recording.journal.outlines, part_of(recording.journal.changes, slots)),
+        thoughts=recording.thoughts.each(lambda table: part_of(table, slots)),
     )
     return Excerpt(own, source.roles[slots])
 
@@ -88,12 +90,14 @@ def assembled(parts: Sequence[Recording], columns: Sequence[np.ndarray | slice],
     first, samples = parts[0], len(parts[0].offsets)
     offsets, headings = np.empty((samples, count, 3), np.float32), np.empty((samples, count), np.float32)
     agents, is_filled, numbers = np.zeros(count, first.agents.dtype), np.zeros(count, bool), np.arange(count)
-    acts, trips, changes, targets = [], [], [], 0
+    acts, trips, changes, thoughts, beliefs, targets = [], [], [], [], [], 0
     for part, own in zip(parts, columns, strict=True):
         offsets[:, own], headings[:, own], agents[own], is_filled[own] = part.offsets, part.headings, part.agents, True
         acts.append(_renumbered(part.acts, numbers[own]))
         trips.append(_renumbered(part.trips, numbers[own]))
         changes.append(_renumbered(part.journal.changes, numbers[own]))
+        thoughts.append(_renumbered(part.thoughts.thoughts, numbers[own]))
+        beliefs.append(_renumbered(part.thoughts.beliefs, numbers[own]))
         has_partner = part.acts["partner"] != NOTHING
         acts[-1]["partner"][has_partner] = numbers[own][part.acts["partner"][has_partner]]
         acts[-1]["target"][part.acts["target"] != NOTHING] += targets
@@ -109,6 +113,7 @@ def assembled(parts: Sequence[Recording], columns: Sequence[np.ndarray | slice],
         targets=np.concatenate([part.targets.reshape(-1, samples, 3) for part in parts]),
         neighbors=np.zeros((0, 0), np.int32),
         journal=Journal(first.journal.outlines, by_agent(changes)),
+        thoughts=Thoughts(first.thoughts.topics, by_agent(thoughts), by_agent(beliefs)),
     )
 
 
@@ -120,7 +125,7 @@ def nobody(recording: Recording) -> np.ndarray:
 
 
 def part_of(table: np.ndarray, agents: np.ndarray) -> np.ndarray:
-    """A copy of some agents' acts, trips or changes, with the agents numbered from 0."""
+    """A copy of some agents' acts, trips, changes or thoughts, with the agents numbered from 0."""
     keys = np.ascontiguousarray(table["agent"])
     starts = np.searchsorted(keys, agents.astype(keys.dtype))
     counts = np.searchsorted(keys, agents.astype(keys.dtype), "right") - starts

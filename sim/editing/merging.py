@@ -43,9 +43,9 @@ def merged(simulated: Recording, is_plain: np.ndarray, latest: Sequence[Excerpt]
 def _plain(simulated: Recording, is_plain: np.ndarray) -> Recording:
     """Without any acts."""
     trips, changes = (table[is_plain[table["agent"]]] for table in (simulated.trips, simulated.journal.changes))
-    return replace(
-        simulated, acts=simulated.acts[:0], trips=trips, journal=Journal(simulated.journal.outlines, changes)
-    )
+    journal = Journal(simulated.journal.outlines, changes)
+    thoughts = simulated.thoughts.each(lambda table: table[is_plain[table["agent"]]])
+    return replace(simulated, acts=simulated.acts[:0], trips=trips, journal=journal, thoughts=thoughts)
 
 
 def _ghosts(simulated: Recording, rows: np.ndarray, has_left: np.ndarray) -> Recording:

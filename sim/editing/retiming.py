@@ -40,12 +40,20 @@ def retimed(excerpt: Excerpt, is_chosen: np.ndarray, retime: Retime) -> Excerpt:
     offsets, headings = _resampled(recording, clocks)
     is_absent = (np.arange(end + 1)[:, None] < agents["first"]) | (np.arange(end + 1)[:, None] > agents["last"])
     offsets[is_absent], headings[is_absent] = np.nan, np.nan
-    changes = recording.journal.changes.copy()
-    steps = np.ceil(clocks.new(changes["step"], changes["agent"]) - SLACK)
-    changes["step"] = np.maximum(steps, 0) * ~(clocks.waits[changes["agent"]] & (changes["step"] <= 0))
-    tables = {"acts": _acts(recording, clocks, agents), "trips": _trips(recording, clocks, agents)}
-    journal = replace(recording.journal, changes=changes[changes["step"] <= end])
-    return excerpt.changed(agents=agents, offsets=offsets, headings=headings, journal=journal, **tables).parted()
+    tables = {
+        "acts": _acts(recording, clocks, agents),
+        "trips": _trips(recording, clocks, agents),
+        "journal": replace(recording.journal, changes=_noted(recording.journal.changes, clocks, end)),
+        "thoughts": recording.thoughts.each(lambda table: _noted(table, clocks, end)),
+    }
+    return excerpt.changed(agents=agents, offsets=offsets, headings=headings, **tables).parted()
+
+
+def _noted(table: np.ndarray, clocks: Clocks, end: int) -> np.ndarray:
+    """Rows that each hold from a step on."""
+    table, steps = table.copy(), np.ceil(clocks.new(table["step"], table["agent"]) - SLACK)
+    table["step"] = np.maximum(steps, 0) * ~(clocks.waits[table["agent"]] & (table["step"] <= 0))
+    return table[table["step"] <= end]
 
 
 def _clocks(recording: Recording, is_chosen: np.ndarray, retime: Retime) -> Clocks:
