@@ -68,7 +68,7 @@ class Carrying(Layer):
 
     def prop_at(self, body: Body, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The places (T, 3) in the floor's space and the turns (T, 4) of a scene's prop, given the finished body."""
-        (_, take, put, _, (yaw, last_yaw), _), fallen = self.hold, self.actor.fallen
+        (_, take, put, _, (yaw, last_yaw), *_), fallen = self.hold, self.actor.fallen
         assert take
         places, turns = np.tile(take.point, (len(times), 1)), about(UP, np.full(len(times), yaw))
         end = put.keys[1] if put else FOREVER

@@ -13,7 +13,7 @@ from .gestures import Busy, busy_sides
 from .grips import Grip, large_grip, shape_of, small_grip
 from .marks import Mark, stepped
 from .masks import leading_side, mirrored
-from .reaches import arm_gap
+from .reaches import Reach, arm_gap
 from .rests import Trip, trips_of
 from .stances import Playback, at_peak
 from .usages import PLAIN, USAGES, Shape
@@ -46,6 +46,7 @@ class Hold(NamedTuple):
     grip: Grip
     yaws: tuple[float, float]  # radians by which the prop is turned as it rests before, and after
     uses: list[Use]
+    reaches: tuple[Reach, ...] = ()  # in which its hand holds it out
 
     @property
     def keys(self) -> tuple[float, ...]:

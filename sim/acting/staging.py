@@ -127,7 +127,20 @@ class Staging:
             if reach := plan_reach(actor, act, self._busy, legs):
                 reaches.append(reach)
                 self._busy.append(Busy(start, end, frozenset([reach.side])))
+            elif reach := self._hold_out(act, legs):
+                reaches.append(reach)
         return reaches
+
+    def _hold_out(self, act: Row, legs: Legs) -> Reach | None:
+        """A hand that is asked to reach while it has one of the scene's small props takes that along."""
+        start, end = self.actor.span(act)
+        for index, hold in enumerate(self._holds):
+            is_in_hand = hold.take and hold.keys[1] < start and end < hold.keys[2]
+            if is_in_hand and hold.grip.usage and hold.grip.sides == (hand_of(act),):
+                if reach := plan_reach(self.actor, act, [], legs):
+                    self._holds[index] = hold._replace(reaches=(*hold.reaches, reach))
+                return reach
+        return None
 
     def _is_seated(self, start: float, end: float) -> bool:
         return any(first < end and last > start for first, last in self._seated)
@@ -159,8 +172,10 @@ class Staging:
                 stack.add(Stoop(stack, handling.keys, aim, hold.grip.sides, legs, is_bound=True))
 
     def _add_hands(self, stack: Stack) -> list[Carrying]:
+        with_props = {id(reach) for hold in self._holds for reach in hold.reaches}
         for reach in self._reaches:
-            stack.add(Reaching(stack, reach))
+            if id(reach) not in with_props:
+                stack.add(Reaching(stack, reach))
         for meeting in self._meetings:
             if meeting.touch:
                 stack.add(Touching(stack, meeting.touch))

@@ -27,7 +27,7 @@ from .carrying import CLEARANCE, PIVOT, WIDE, Carrying
 from .hands import FLARE, Grasp, approach, draw_elbow_back, easy_pitches, hand_turns, oppose_thumb, place_hand
 from .holds import Hold
 from .layers import Stack
-from .reaches import OPEN
+from .reaches import OPEN, Reach
 from .seats import Seat
 from .stoops import window
 from .tables import TABLE_FLARE
@@ -110,6 +110,8 @@ class Wielding(Carrying):
                 used = self._used(Bearing(*(one[rows] for one in bearing)), use, joints[rows], turns[rows], times[rows])
                 for whole, part in zip(bearing, used, strict=True):
                     whole[rows] = part
+        for reach in self.hold.reaches:
+            self._hold_out(body, bearing.centers, reach, times)
         self._keep_over_tables(body, bearing.centers, np.maximum(self._depths(bearing.props), LOW_HAND), times)
         centers, rests, yaws, away = self._journey(body, bearing.centers, times)
         shoulders = carried(self.skeleton, joints, turns, self._anatomy.chest, self.skeleton.joints[self._arm.upper])
@@ -152,6 +154,13 @@ class Wielding(Carrying):
             props, hands = mixed(props, multiply(frames, prop), shares), mixed(hands, multiply(frames, hand), shares)
             flares = flares + shares * (carriage.flare + over_table - flares)
         return Bearing(points - rotate(props, lever), props, hands, flares)
+
+    def _hold_out(self, body: Body, centers: np.ndarray, reach: Reach, times: np.ndarray) -> None:
+        """The prop's top goes to the aim. It rises before it goes out, to clear the edge of a worktop."""
+        shares, spans = window(times, reach.keys), self.actor.to_body(body, reach.aim(times)) - centers
+        spans[:, 2] -= self.hold.grip.size[2] / 2 - self._spot[2]
+        rises = np.where(spans[:, 2] > 0, 1 - (1 - shares) ** 2, shares)
+        centers += np.column_stack([shares, shares, rises]) * spans
 
     def _keep_over_tables(self, body: Body, centers: np.ndarray, height: ArrayLike, times: np.ndarray) -> None:
         for seat in self._tables:

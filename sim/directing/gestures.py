@@ -182,7 +182,10 @@ def rise(call: Call) -> None:
 
 @action
 def reach(call: Call, target: Target, hand: Hand) -> None:
-    """Hold a hand to a target, or point at one that is out of reach. It is done after 2 seconds."""
+    """Hold a hand to a target, or point at one that is out of reach. It is done after 2 seconds.
+
+    A hand that has a small prop holds the top of that to it.
+    """
     call.world.part(Gestures).aimed(call, Deed.REACH, target, REACH_SECONDS, side=SIDES[hand] or Side.RIGHT)
 
 

@@ -220,3 +220,15 @@ def test_short_acts_that_follow_and_cut_each_other_make_no_pop(seed, is_seated):
         take = Take(MAN, acted(standing(MAN, 40, x=-0.15), *fidgets(seed, 40), props=props))
     assert take.pop() < 9
     assert max(jolt(prop, CUP) for prop in take.poses.props[:2]) < 6
+
+
+@pytest.mark.parametrize("side", HANDS)
+def test_a_hand_that_reaches_with_a_cup_holds_its_rim_to_the_point_upright_and_brings_it_back(side):
+    point = np.array([0.55, 0, 1.1])
+    take = in_hand(MAN, standing(MAN, 7), CUP, side, act(Deed.REACH, 1, 5, point=point, side=side))
+    (cup,) = take.poses.props
+    gaps = np.linalg.norm(in_world(cup, CUP[CUP[:, 2] > 0]).mean(axis=1) - point, axis=1)
+    assert gaps[take.during(2.2, 3.8)].max() < 0.02
+    assert min(gaps[0], gaps[-1]) > 0.15
+    assert rotate(cup.turns, UP)[:, 2].min() > 0.97
+    assert jolt(cup, CUP) < 1.5
