@@ -9,6 +9,10 @@ from .mind_settings import GoalSettings, MindSettings
 # The names in the built-in classes that the simulation itself fills in, from the floor
 PERSON, PLACE, THING, DOOR = "Person", "Place", "Thing", "Door"
 AT, CONNECTED, JOINS = "at", "connected", "joins"  # at(Person or Thing, Place), (Place, Place), (Door, Place, Place)
+# Those that it keeps right when any behavior takes a thing or puts it down: t.taken, h.empty, holds(p, t), grips(h, t)
+# and took(p, t, l)
+TAKEN, EMPTY, HOLDS, GRIPS, TOOK = "taken", "empty", "holds", "grips", "took"
+HANDS = "left_hand", "right_hand"  # a Person's members
 ME = "me"  # in a goal: whoever has it
 
 

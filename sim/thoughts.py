@@ -78,6 +78,7 @@ class Topics:
     memory: float  # s in which a belief's distance from 0.5 halves; 0 for never
     needs: tuple[tuple[int, ...], ...] = ()  # each action's preconditions, as literals
     wants: tuple[tuple[int, ...], ...] = ()  # the literals of all of each goal's ways
+    lasting: tuple[int, ...] = ()  # the facts that never fade. The rest of `beliefs` do, from an agent's first sample
 
 
 @dataclass(frozen=True)
@@ -141,17 +142,21 @@ def _topics(
     memory: float,
     needs: list[list[int]],
     wants: list[list[int]],
+    lasting: list[int],
 ) -> Topics:
     _check(np.array(beliefs, float).reshape(len(facts)), 0, _PAST_SURE)
     _check(np.array(memory, float), 0, np.inf)
     _check(np.array([literal for one in (*needs, *wants) for literal in one], float), 0, FORMS * len(facts))
+    _check(np.array(lasting, float), 0, len(facts))
     return Topics(
         tuple(map(str, facts)),
         tuple(map(str, actions)),
         tuple((str(name), int(Aim(aim)), str(text)) for name, aim, text in goals),
         tuple(map(float, beliefs)),
         float(memory),
-        *(tuple(tuple(map(int, one)) for one in lists) for lists in (needs, wants)),
+        tuple(tuple(map(int, one)) for one in needs),
+        tuple(tuple(map(int, one)) for one in wants),
+        tuple(map(int, lasting)),
     )
 
 

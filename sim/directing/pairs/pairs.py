@@ -60,7 +60,7 @@ class Pairs(Driver):
         self.parted: list[np.ndarray] = []  # those whose pairs have ended, for Duets to read and clear
         self._dues, self._rooms = np.zeros((2, count))  # of leads: s at which the phase or the turn ends; and m
         self._is_waiting, self._has_quit = np.zeros((2, count), bool)  # for `meet` to be done; and to be parted
-        self._is_close = np.zeros(count, bool)  # of leads
+        self.is_close = np.zeros(count, bool)  # of leads
         self._gazes = np.full(count, NONE)  # the acts of those who were drawn in
 
     def is_idle(self, rows: Any) -> np.ndarray:
@@ -76,7 +76,7 @@ class Pairs(Driver):
         self, rows: np.ndarray, owner: int, others: np.ndarray, hosts: np.ndarray | int, is_close: np.ndarray
     ) -> None:
         """Those that are close meet where they are, with little room."""
-        self._is_close[rows] = is_close
+        self.is_close[rows] = is_close
         self.partners[rows], self.partners[others], self.owners[rows], self.owners[others] = others, rows, owner, hosts
         self.phases[rows], self.phases[others] = MATCHED, np.where(self.owners[others] == NONE, WILLING, MATCHED)
         self._dues[rows] = self.world.time + max(ANSWER, ANSWER_STEPS / self.world.clock.rate)
@@ -143,7 +143,7 @@ class Pairs(Driver):
         leads = leads[np.lexsort((members["ordinal"][leads], self.world.crowds[leads]))]
         for crowd, own in each_value(self.world.crowds[leads]):
             for other, at in each_value(self.world.crowds[self.partners[leads[own]]]):
-                for is_close, some in each_value(self._is_close[leads[own][at]]):
+                for is_close, some in each_value(self.is_close[leads[own][at]]):
                     self._send(leads[own][at][some], is_close, crowd, other)
 
     def _send(self, leads: np.ndarray, is_close: bool, *crowds: int) -> None:
@@ -192,7 +192,7 @@ class Pairs(Driver):
     def _greet(self, leads: np.ndarray) -> None:
         """Two who are close, and have had to stop out of each other's reach, part."""
         gaps = lengths_of(self._middles(leads) - self._middles(self.partners[leads]))
-        if (is_short := self._is_close[leads] & (gaps > REACH * self.world.members["height"][leads])).any():
+        if (is_short := self.is_close[leads] & (gaps > REACH * self.world.members["height"][leads])).any():
             self.part(leads[is_short])
             leads = leads[~is_short]
         rows = np.concatenate([leads, self.partners[leads]])
