@@ -53,11 +53,11 @@ class Definition:
 
 
 def unknown(name: str, where: Where, what: str, known: Iterable[str]) -> BehaviorError:
-    remedy = f'did you mean "{close}"?' if (close := _closest(name, known)) else "check its spelling"
+    remedy = f'did you mean "{close}"?' if (close := closest(name, known)) else "check its spelling"
     return BehaviorError(where, f'there is no {what} "{name}": {remedy}')
 
 
-def _closest(name: str, known: Iterable[str]) -> str:
+def closest(name: str, known: Iterable[str]) -> str:
     folded = {one.casefold(): one for one in known}
     return next((folded[one] for one in difflib.get_close_matches(name.casefold(), folded, 1, LIKENESS)), "")
 
@@ -167,7 +167,7 @@ def _check_overrides(definition: Definition) -> None:
     inherited = [name for name, state in definition.states.items() if state.where not in own]
     for state in definition.states.values():
         is_stray = state.where in own and state.fields and Name(state.name) not in (*ends, definition.initial)
-        if is_stray and not definition.machine.is_pattern and (close := _closest(state.name, inherited)):
+        if is_stray and not definition.machine.is_pattern and (close := closest(state.name, inherited)):
             raise BehaviorError(state.where, f'no transition leads to "{state.name}": did you mean "{close}"?')
 
 

@@ -6,6 +6,7 @@ import math
 import re
 import textwrap
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -37,16 +38,21 @@ Names: TypeAlias = tuple[Name, ...]
 @functools.lru_cache(maxsize=64)
 def parse(text: str, source: str) -> Document:
     """`source` is what messages call the text."""
-    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+    return read(text, _parser(), _Builder(source))
+
+
+def read(text: str, parser: lark.Lark, builder: "Builder", start: str = "start") -> Any:
+    """For any of our languages."""
+    text, source = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))), builder.source
     if len(text) > MOST_CHARACTERS:
         where = Where(source, text.count("\n", 0, MOST_CHARACTERS) + 1)
         raise BehaviorError(where, f"the text is over the limit of {MOST_CHARACTERS:,} characters: split it")
     try:
-        return _Builder(source).transform(_parser().parse(text))
+        return builder.transform(parser.parse(text, start))
     except lark.exceptions.VisitError as wrapped:
         raise wrapped.orig_exc from None
     except (lark.UnexpectedCharacters, lark.UnexpectedToken) as mistake:
-        raise _explained(mistake, text, source) from None
+        raise _explained(mistake, text, parser, builder) from None
 
 
 @functools.cache
@@ -54,8 +60,8 @@ def _parser() -> lark.Lark:
     return lark.Lark(Path(__file__).with_name("grammar.lark").read_text("utf-8"), parser="lalr")
 
 
-def _explained(mistake: Any, text: str, source: str) -> BehaviorError:
-    expected = mistake.interactive_parser.accepts() - {"COMMENT"}
+def _explained(mistake: Any, text: str, parser: lark.Lark, builder: "Builder") -> BehaviorError:
+    expected, source = mistake.interactive_parser.accepts() - {"COMMENT"}, builder.source
     if isinstance(mistake, lark.UnexpectedToken) and mistake.token.type == "$END":
         lines = text.rstrip().split("\n")
         where, found = Where(source, len(lines), len(lines[-1]) + 1), "the text ends"
@@ -69,28 +75,56 @@ def _explained(mistake: Any, text: str, source: str) -> BehaviorError:
             return BehaviorError(where, "this { has no } before the next { or the end: close it")
         if "STRING" in expected and word and word[0] == '"':
             return BehaviorError(where, 'this text must end with " on its line, and have \\\\ for each \\ in it')
-    words = sorted(_called(name) for name in expected)
+        if text.startswith("/*", mistake.pos_in_stream) and builder.has_long_comments:
+            return BehaviorError(where, "this comment has no */ after it: close it")
+    words = sorted({builder.expected.get(name) or _called(name, parser) for name in expected})
     return BehaviorError(where, f"{found}, but what may come here is {', '.join(words)}")
 
 
-def _called(terminal: str) -> str:
-    if terminal in EXPECTED:
-        return EXPECTED[terminal]
-    text = _parser().get_terminal(terminal).pattern.value.removesuffix(r"\b")
+def _called(terminal: str, parser: lark.Lark) -> str:
+    text = parser.get_terminal(terminal).pattern.value.removesuffix(r"\b")
     return text if text.isalpha() else repr(text)
 
 
-def _text(token: lark.Token | None) -> str:
+def unquoted(token: lark.Token | None) -> str:
     return re.sub(r"\\(.)", r"\1", token[1:-1]) if token else ""
 
 
-@lark.v_args(inline=True)
-class _Builder(lark.Transformer):
-    """A method for each rule of the grammar."""
+class Builder(lark.visitors.Transformer_NonRecursive):
+    """Makes records of a grammar's rules, however deeply they are nested."""
+
+    expected: Mapping[str, str] = EXPECTED
+    has_long_comments = False
 
     def __init__(self, source: str) -> None:
         super().__init__(visit_tokens=False)
         self.source = source
+
+    def _where(self, token: Any) -> Where:
+        return Where(self.source, token.line, token.column)
+
+    def _number(self, token: lark.Token) -> float:
+        if not math.isfinite(number := float(token)):
+            raise BehaviorError(self._where(token), "this number is too large")
+        return number
+
+    def _code(self, token: Any) -> Code:
+        text = _QUOTED_OR_HARD_SPACE.sub(lambda found: found[1] or " ", token[1:-1])  # as web pages have them
+        first, *rest = written = [line.rstrip() for line in text.split("\n")]
+        below = textwrap.dedent("\n".join(rest))
+        if _OPENS_BLOCK.fullmatch(first) and not below.lstrip("\n")[:1].isspace():  # all that follows is its block
+            below = textwrap.indent(below, "    ")
+        lines = [first.lstrip(), *below.split("\n")][: len(written)]
+        margins = [len(old) - len(new) for old, new in zip(written, lines, strict=True)]
+        margins[0] += token.column
+        skipped = next((index for index, line in enumerate(lines) if line), 0)
+        where = Where(self.source, token.line + skipped, margins[skipped] + 1)
+        return Code("\n".join(lines).strip("\n"), tuple(margins[skipped:]), where=where)
+
+
+@lark.v_args(inline=True)
+class _Builder(Builder):
+    """A method for each rule of the grammar."""
 
     def start(self, *items: syntax.Located) -> tuple:
         return items
@@ -111,19 +145,19 @@ class _Builder(lark.Transformer):
         self, sort: str, name: Name, parents: Names | None, about: lark.Token | None, *members: syntax.Member
     ) -> syntax.Machine:
         _check_fields(members, syntax.MACHINE_FIELDS, "machine")
-        return syntax.Machine(name.text, parents or (), _text(about), members, sort == "pattern", where=name.where)
+        return syntax.Machine(name.text, parents or (), unquoted(about), members, sort == "pattern", where=name.where)
 
     def parameter(self, sort: str, name: Name, kind: Name | None, *rest: Any) -> syntax.Parameter:
         default, limits, choices, about = rest
         is_constant = sort == "constant"
         return syntax.Parameter(
-            name.text, kind, default, limits, choices or (), _text(about), is_constant, where=name.where
+            name.text, kind, default, limits, choices or (), unquoted(about), is_constant, where=name.where
         )
 
     def default(self, token: lark.Token) -> tuple[Literal]:
         if token.type == "NAME":
             return (WORDS[token] if token in WORDS else self.name(token).text,)
-        return (self._number(token) if token.type == "NUMBER" else _text(token),)
+        return (self._number(token) if token.type == "NUMBER" else unquoted(token),)
 
     def limits(self, *tokens: lark.Token) -> tuple[float, ...]:
         return tuple(self._number(token) for token in tokens)
@@ -131,7 +165,7 @@ class _Builder(lark.Transformer):
     position = limits
 
     def choices(self, *tokens: lark.Token) -> tuple[str, ...]:
-        return tuple(_text(token) for token in tokens)
+        return tuple(unquoted(token) for token in tokens)
 
     def variable(self, name: Name, code: lark.Token) -> syntax.Variable:
         return syntax.Variable(name.text, self._code(code), where=name.where)
@@ -171,27 +205,6 @@ class _Builder(lark.Transformer):
     ) -> syntax.Transition:
         _check_fields(members, syntax.TRANSITION_FIELDS, "transition")
         return syntax.Transition(name.text, origins or (), target, members, position, where=name.where)
-
-    def _where(self, token: Any) -> Where:
-        return Where(self.source, token.line, token.column)
-
-    def _number(self, token: lark.Token) -> float:
-        if not math.isfinite(number := float(token)):
-            raise BehaviorError(self._where(token), "this number is too large")
-        return number
-
-    def _code(self, token: Any) -> Code:
-        text = _QUOTED_OR_HARD_SPACE.sub(lambda found: found[1] or " ", token[1:-1])  # as web pages have them
-        first, *rest = written = [line.rstrip() for line in text.split("\n")]
-        below = textwrap.dedent("\n".join(rest))
-        if _OPENS_BLOCK.fullmatch(first) and not below.lstrip("\n")[:1].isspace():  # all that follows is its block
-            below = textwrap.indent(below, "    ")
-        lines = [first.lstrip(), *below.split("\n")][: len(written)]
-        margins = [len(old) - len(new) for old, new in zip(written, lines, strict=True)]
-        margins[0] += token.column
-        skipped = next((index for index, line in enumerate(lines) if line), 0)
-        where = Where(self.source, token.line + skipped, margins[skipped] + 1)
-        return Code("\n".join(lines).strip("\n"), tuple(margins[skipped:]), where=where)
 
 
 def _check_fields(members: tuple, allowed: tuple[str, ...], owner: str) -> None:
