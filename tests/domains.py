@@ -112,7 +112,9 @@ class Exhaustive:
         return False
 
 
-def random_task(random, facts=8, actions=22, looks=0):
+def random_task(random, facts=8, actions=22, looks=0, turns=0):
+    """A turn uses one fact up for another, which makes for mutexes."""
+
     def words(least, most):
         chosen = random.choice(facts, random.integers(least, most + 1), replace=False)
         return " ".join(f"{random.choice(['', '!'])}f{fact}" for fact in chosen)
@@ -122,5 +124,15 @@ def random_task(random, facts=8, actions=22, looks=0):
 
     table = {f"a{number}": (words(number > 0, 3), words(1, 3), cost()) for number in range(actions)}
     table |= {f"look{fact}": (words(0, 2), f"K(f{fact})", cost()) for fact in range(looks)}
-    goal = "|".join(words(3, 6) for _ in range(random.integers(1, 3)))
+    for number in range(turns):
+        old, new = random.choice(facts, 2, replace=False)
+        table[f"turn{number}"] = (f"f{old} {words(0, 1)}", f"!f{old} f{new}", cost())
+    goal = "|".join(words(*((1, 3) if turns else (3, 6))) for _ in range(random.integers(1, 3)))
     return task_of(table, goal, true=" ".join(f"f{fact}" for fact in range(facts) if random.random() < 0.5))
+
+
+def pigeons(count):
+    """With a hole too few. Any two of them fit, so no table shows that all do not."""
+    pairs = itertools.product(range(count), range(count - 1))
+    actions = {f"p{bird}h{hole}": (f"!h{hole}", f"h{hole} p{bird}", 1) for bird, hole in pairs}
+    return task_of(actions, " ".join(f"p{bird}" for bird in range(count)))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .beliefs import ENOUGH, certainty, holds
+from .beliefs import ENOUGH, certainty
 from .bounds import Bounds, landmarks_from, pairs_from
+from .guesses import costs_of, starts_of
 from .problems import GOAL, Excerpt, Operators
 from .regression import search
 from .shortfalls import cause_of
@@ -43,7 +44,8 @@ class Planner:
 
     def plan(self, outlooks: Outlooks, goals: np.ndarray) -> Plans:
         """For each agent's goal. The verdict is CONTENT, with no steps, if that holds already or is NONE."""
-        choices = np.zeros(len(goals), CHOICE)
+        beliefs, costs = (np.require(table, np.float32, "CW") for table in (outlooks.beliefs, outlooks.costs))
+        outlooks, choices = Outlooks(beliefs, outlooks.importances, costs), np.zeros(len(goals), CHOICE)
         choices["goal"], choices["action"], choices["cause"] = goals, NONE, NONE
         owners, steps = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]
         for goal in set(goals.tolist()) - {NONE}:
@@ -64,18 +66,17 @@ class Planner:
         if goal not in self._excerpts:
             self._excerpts[goal] = self._operators.excerpt(goal)
         excerpt = self._excerpts[goal]
-        beliefs = outlooks.beliefs[rows % len(outlooks.beliefs)]
-        starts = np.zeros((len(rows), len(excerpt.literals)), bool)
-        starts[:, GOAL + 1 :] = holds(beliefs, excerpt.literals[GOAL + 1 :])
-        costs = excerpt.costs_of(outlooks.costs[rows] if len(outlooks.costs) > 1 else outlooks.costs)
+        starts = starts_of(excerpt.literals, outlooks.beliefs, rows)
+        costs = costs_of(excerpt.actions, len(excerpt.conflicts), outlooks.costs, rows)
         limit = min(SHORT_NODES, self.most_nodes)
         verdicts, totals, lengths, actions = search(excerpt.problem, Bounds(excerpt.conflicts), starts, costs, limit)
         choices["verdict"][rows], choices["rank"][rows] = verdicts, totals
         yield np.repeat(rows, lengths), excerpt.actions[actions]
         if len(others := np.flatnonzero(verdicts >= Verdict.UNREACHABLE)):
+            beliefs = outlooks.beliefs[rows[others] % len(outlooks.beliefs)]
             doubts = np.zeros((len(others), len(excerpt.literals)), bool)
             facts = excerpt.literals[excerpt.is_sensed] // FORMS
-            doubts[:, excerpt.is_sensed] = certainty(beliefs[others[:, None], facts]) < ENOUGH
+            doubts[:, excerpt.is_sensed] = certainty(beliefs[:, facts]) < ENOUGH
             answers = [
                 self._answer(goal, starts[other], doubted, costs[other % len(costs)])
                 for other, doubted in zip(others, doubts, strict=True)

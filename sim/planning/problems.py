@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .mutexes import groups_of
 from .task import FORMS, NONE, Form, Lists, Task, lists_of
 
 GOAL = 0  # the atom
 BITS = 63  # in a word, which is never negative
-LEAST_COST = 2.0**-20  # a step that cost nothing could be planned again and again, with no progress
 
 
 class Need(NamedTuple):
@@ -36,6 +36,9 @@ class Problem(NamedTuple):
     adds: Lists
     deletes: Lists
     achievers: Lists  # the actions that add each atom
+    groups: Lists  # of atoms that exclude each other, for one who starts with no two of them
+    touched: Lists  # the groups that each action needs an atom of
+    rivals: np.ndarray  # (T, W) int64, for each of those: the members that the action neither needs nor adds
     needed: np.ndarray  # (A, W) int64: the preconditions
     added: np.ndarray  # (A, W)
     sensed: np.ndarray  # (A, W): the knowledge that a look adds
@@ -52,13 +55,6 @@ class Excerpt(NamedTuple):
     literals: np.ndarray  # (P,) int32; NONE for GOAL
     is_implied: np.ndarray  # (P,) bool
     is_sensed: np.ndarray  # (P,) bool: it is a fact, or its negation, that some action senses
-
-    def costs_of(self, costs: np.ndarray) -> np.ndarray:
-        """In float64, where sums of float32 are exact, so that plans of equal cost tie in whatever order they add."""
-        own = np.zeros((len(costs), len(self.conflicts)))
-        own[:, : len(self.actions)] = np.maximum(costs[:, self.actions], LEAST_COST)
-        own[np.isnan(own)] = np.inf
-        return own
 
 
 class Operators:
@@ -138,10 +134,7 @@ def _problem(operators: list[Operator], atoms: dict[Need, int]) -> tuple[Problem
     adds = [sorted(atoms[need] for need in operator.adds if need in atoms) for operator in operators]
     deletes = [sorted(atoms[need] for need in operator.deletes if need in atoms) for operator in operators]
     opposites = [atoms.get(Need(need.literal ^ 1, need.is_implied), NONE) for need in atoms]
-    achievers: list[list[int]] = [[] for _ in atoms]
-    for action, added_atoms in enumerate(adds):
-        for atom in added_atoms:
-            achievers[atom].append(action)
+    achievers = _inverse(adds, len(atoms))
 
     def words_of(sets: Sequence[Sequence[int]]) -> np.ndarray:
         words, lists = np.zeros((len(sets), len(atoms) // BITS + 1), np.int64), lists_of(sets)
@@ -149,11 +142,35 @@ def _problem(operators: list[Operator], atoms: dict[Need, int]) -> tuple[Problem
         np.bitwise_or.at(words, (np.repeat(np.arange(len(sets)), np.diff(lists.starts)), places), 1 << bits)
         return words
 
-    added, deleted = words_of(adds), words_of(deletes)
+    needed, added, deleted = words_of(preconditions), words_of(adds), words_of(deletes)
     knowledge = words_of([[atom for need, atom in atoms.items() if need.literal % FORMS == Form.KNOWN]])
     sensed = added & knowledge * np.array([operator.is_look for operator in operators], np.int64)[:, None]
     denied = words_of([[opposites[atom] for atom in one if opposites[atom] != NONE] for one in preconditions])
-    lists = (lists_of(one) for one in (preconditions, adds, deletes, achievers))
-    lasting = ~np.bitwise_or.reduce(deleted, axis=0)
-    problem = Problem(*lists, words_of(preconditions), added, sensed, lasting, np.array(opposites, np.int32))  # type: ignore[call-arg]
+    consumed = [[atom for atom in needs if atom in gone] for needs, gone in zip(preconditions, deletes, strict=True)]
+    groups = [sorted(group) for group in groups_of(consumed, adds, achievers)]
+    memberships = _inverse(groups, len(atoms))
+    touched = lists_of([sorted({group for atom in needs for group in memberships[atom]}) for needs in preconditions])
+    problem = Problem(
+        lists_of(preconditions),
+        lists_of(adds),
+        lists_of(deletes),
+        lists_of(achievers),
+        lists_of(groups),
+        touched,
+        words_of(groups)[touched.literals] & np.repeat(~(needed | added), np.diff(touched.starts), axis=0),
+        needed,
+        added,
+        sensed,
+        ~np.bitwise_or.reduce(deleted, axis=0),
+        np.array(opposites, np.int32),
+    )
     return problem, deleted | denied & ~added
+
+
+def _inverse(lists: list[list[int]], count: int) -> list[list[int]]:
+    """The lists that each atom is in."""
+    inverse: list[list[int]] = [[] for _ in range(count)]
+    for number, atoms in enumerate(lists):
+        for atom in atoms:
+            inverse[atom].append(number)
+    return inverse

@@ -1,36 +1,22 @@
 """Backward A*: from the goal, through what must hold before each step, to a subgoal that holds already."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from ..jit import helper, inlined, int64, kernel
 from .bounds import Bounds, span
 from .frontier import ENTRY, FIRST_SLOTS, NODE, Frontier, pop, push, slot_of, spread
-from .problems import BITS, GOAL, Problem
+from .guesses import Start, begin, guess_at, list_atoms
+from .problems import GOAL, Problem
 from .task import NONE, Verdict
 
 EFFORT = 400  # table entries and words that may be read for each node that the limit allows, on average
 PATIENCE = 20_000  # nodes, after which a search no longer minds how late its looks come
+_CIRCLE = 3  # steps back over which a subgoal is compared with those that it came from
 _LOOKUP = 50  # the effort of looking for a subgoal among those met
-_GRAIN = 1024  # shares of a cost are rounded down to so many parts of 1, so that their sums are exact
 _EXHAUSTED, _STOPPED = -1, -2  # in place of the node that a search has found
 _NODE_BITS, _GUESS_BITS, _MOST_DELAY = 28, 16, 2**18
-_MODULUS = 67  # no two powers of two in a word leave the same remainder
-_PLACES = np.zeros(_MODULUS, np.int64)
-_PLACES[[2**place % _MODULUS for place in range(BITS)]] = range(BITS)
-
-
-class Start(NamedTuple):
-    """One agent's, with scratch space."""
-
-    held: np.ndarray  # (W,) int64
-    settled: np.ndarray  # (W,) int64: what holds for good, and need never be asked for
-    prices: np.ndarray  # (P,): the least share that an atom has in the cost of an action that adds it
-    wanted: np.ndarray  # (P,) int64: the atoms of the subgoal that is expanded
-    weighed: np.ndarray  # (P,) int64: those of the subgoal that is guessed at
-    tried: np.ndarray  # (A,) int64: the last node for which each action was tried
 
 
 @kernel
@@ -45,6 +31,7 @@ def search(
         np.empty(words, np.int64),
         np.empty(words, np.int64),
         np.empty(atoms),
+        np.empty(len(problem.groups.starts) - 1, np.bool_),
         np.empty(atoms, np.int64),
         np.empty(atoms, np.int64),
         np.empty(costs.shape[1], np.int64),
@@ -53,7 +40,7 @@ def search(
     actions, used = np.empty(count + limit, np.int64), 0
     for agent in range(count):
         own = costs[min(agent, len(costs) - 1)]
-        _begin(problem, starts[agent], own, start)
+        begin(problem, starts[agent], own, start)
         node = _search(problem, bounds, start, own, frontier)
         verdicts[agent] = Verdict.UNREACHABLE.value if node == _EXHAUSTED else Verdict.TOO_HARD.value
         totals[agent], lengths[agent] = 0, 0
@@ -68,28 +55,6 @@ def search(
                 used, lengths[agent] = used + 1, lengths[agent] + 1
             verdicts[agent] = Verdict.PLANNED.value if lengths[agent] else Verdict.CONTENT.value
     return verdicts, totals, lengths, actions[:used]
-
-
-@helper
-def _begin(problem: Problem, holds: np.ndarray, costs: np.ndarray, start: Start) -> None:
-    for word in range(len(start.held)):
-        held, doubled = 0, 0
-        for atom in range(word * BITS, min((word + 1) * BITS, len(holds))):
-            opposite = problem.opposites[atom]
-            held |= int64(holds[atom]) << (atom - word * BITS)
-            doubled |= int64((opposite != NONE) & holds[opposite]) << (atom - word * BITS)
-            start.prices[atom] = np.inf
-        # Where a fact and its negation both hold, a subgoal has to remember which of them the plan counts on.
-        start.held[word], start.settled[word] = held, held & problem.lasting[word] & ~doubled
-    for action in range(len(costs)):
-        start.tried[action], gains = NONE, 0
-        for index in span(problem.adds, action):
-            gains += not holds[problem.adds.literals[index]]
-        if gains and costs[action] < np.inf:
-            share = costs[action] if gains == 1 else np.floor(costs[action] * _GRAIN / gains) / _GRAIN
-            for index in span(problem.adds, action):
-                atom = problem.adds.literals[index]
-                start.prices[atom] = min(start.prices[atom], share)
 
 
 @helper
@@ -108,7 +73,7 @@ def _search(problem: Problem, bounds: Bounds, start: Start, costs: np.ndarray, f
         here = nodes[node]
         if here.delay == NONE:
             continue
-        unmet, wanted = _list(subgoals, node, start.held, start.wanted)
+        unmet, wanted = list_atoms(subgoals, node, start.held, start.wanted)
         if not unmet:
             return node
         for place in range(wanted):
@@ -119,15 +84,17 @@ def _search(problem: Problem, bounds: Bounds, start: Start, costs: np.ndarray, f
                 start.tried[action] = node
                 if count == len(nodes) or effort > EFFORT * len(nodes):
                     return _STOPPED
-                if _overlap(subgoals, node, bounds.conflicts, action):
+                if _is_mutex(problem, bounds, start, subgoals, node, action):
                     continue
                 new, effort = nodes[count], effort + _LOOKUP
                 new.looks = here.looks + _regress(problem, start, subgoals, node, action, count)
                 new.cost, new.parent, new.action = here.cost + costs[action], node, action
                 new.delay = min(here.delay + here.looks, _MOST_DELAY) if count < PATIENCE else 0
+                if _is_circular(frontier, count):
+                    continue
                 slot = slot_of(frontier, count, size)
                 if frontier.slots[slot] == NONE:
-                    new.guess, read = _guess(bounds, start, subgoals, count)
+                    new.guess, read = guess_at(bounds, start, subgoals, count)
                     effort += read
                     if new.guess == np.inf:
                         continue
@@ -162,6 +129,33 @@ def _overlap(sets: np.ndarray, row: int, others: np.ndarray, other: int) -> bool
 
 
 @inlined
+def _is_mutex(problem: Problem, bounds: Bounds, start: Start, subgoals: np.ndarray, node: int, action: int) -> bool:
+    """Whether a subgoal cannot hold after an action."""
+    is_mutex = _overlap(subgoals, node, bounds.conflicts, action)
+    for index in span(problem.touched, action):
+        is_mutex |= start.is_exclusive[problem.touched.literals[index]] & _overlap(
+            subgoals, node, problem.rivals, index
+        )
+    return is_mutex
+
+
+@inlined
+def _is_circular(frontier: Frontier, new: int) -> bool:
+    """Whether a subgoal asks for all that a later one does, as when a thing is taken only to be put down."""
+    later = frontier.nodes[new].parent
+    for _ in range(_CIRCLE):
+        later = frontier.nodes[later].parent
+        if later <= 0:
+            break
+        lacking = 0
+        for word in range(frontier.subgoals.shape[1]):
+            lacking |= frontier.subgoals[later, word] & ~frontier.subgoals[new, word]
+        if not lacking:
+            return True
+    return False
+
+
+@inlined
 def _regress(problem: Problem, start: Start, subgoals: np.ndarray, node: int, action: int, new: int) -> bool:
     """Write what must hold before an action, and say whether that is a look for something unknown."""
     learned = 0
@@ -172,57 +166,3 @@ def _regress(problem: Problem, start: Start, subgoals: np.ndarray, node: int, ac
             word
         ]
     return learned != 0
-
-
-@inlined
-def _lowest(bits: int) -> int:
-    return _PLACES[np.uint64(bits & -bits) % np.uint64(_MODULUS)]
-
-
-@inlined
-def _append(bits: int, word: int, atoms: np.ndarray, count: int) -> int:
-    while bits:
-        atoms[count] = word * BITS + _lowest(bits)
-        bits, count = bits & (bits - 1), count + 1
-    return count
-
-
-@inlined
-def _list(subgoals: np.ndarray, node: int, held: np.ndarray, atoms: np.ndarray) -> tuple[int, int]:
-    """Write a subgoal's atoms, first those that do not hold at the start. How many those are, and how many all."""
-    count = int64(0)
-    for word in range(len(held)):
-        count = _append(subgoals[node, word] & ~held[word], word, atoms, count)
-    unmet = count
-    for word in range(len(held)):
-        count = _append(subgoals[node, word] & held[word], word, atoms, count)
-    return unmet, count
-
-
-@inlined
-def _dearest(pairs: np.ndarray, atoms: np.ndarray, unmet: int, count: int) -> float:
-    most = 0.0
-    for place in range(unmet):
-        row = pairs[atoms[place]]
-        for other in range(place, count):
-            most = max(most, row[np.uint64(atoms[other])])
-    return most
-
-
-@inlined
-def _guess(bounds: Bounds, start: Start, subgoals: np.ndarray, node: int) -> tuple[float, int]:
-    """The greatest of the lower bounds on what a subgoal costs, and the effort that it took."""
-    atoms, guess = start.weighed, 0.0
-    unmet, count = _list(subgoals, node, start.held, atoms)
-    for place in range(unmet):
-        guess += start.prices[atoms[place]]
-    if len(bounds.pairs):
-        guess = max(guess, _dearest(bounds.pairs, atoms, unmet, count))
-    if len(bounds.landmarks):
-        landmarks, total = 0, _dearest(bounds.remainders, atoms, unmet, count) if len(bounds.remainders) else 0.0
-        for place in range(unmet):
-            landmarks |= bounds.landmarks[atoms[place]]
-        while landmarks:
-            total, landmarks = total + bounds.weights[_lowest(landmarks)], landmarks & (landmarks - 1)
-        guess = max(guess, total)
-    return guess, 2 * unmet * count

@@ -2,7 +2,7 @@ import copy
 
 import numpy as np
 import pytest
-from domains import Exhaustive, beliefs_of, names_of, outlooks_of, planned, random_task, task_of
+from domains import Exhaustive, beliefs_of, names_of, outlooks_of, pigeons, planned, random_task, task_of
 
 from footfall.sim.planning import goap
 from footfall.sim.planning.goap import Planner
@@ -57,8 +57,8 @@ def test_the_papers_soldier_strikes_for_3_and_shoots_for_11_when_out_of_reach(ti
 @pytest.mark.parametrize("looks", [0, 3])
 def test_random_plans_are_valid_and_cost_what_an_exhaustive_search_finds(tier, looks):
     random, lengths, failures = np.random.default_rng(looks), [], 0
-    for _ in range(120):
-        task = random_task(random, looks=looks)
+    for number in range(200):
+        task = random_task(random, looks=looks) if number % 2 else random_task(random, 8, 1, looks, turns=18)
         beliefs = random.choice(np.float32([0, 1, 0, 1, 0.25, 0.75, 0.4, 0.6, 0.5]), len(task.facts))
         costs = np.where(random.random(len(task.costs)) < 0.1, np.float32(np.inf), task.costs)
         twin, (choice, actions) = Exhaustive(task), planned(task, beliefs, costs)
@@ -194,9 +194,7 @@ def test_a_goal_that_contradicts_itself_is_unreachable():
 
 
 def test_a_search_past_its_limit_is_too_hard():
-    """Seven pigeons for six holes: any two fit, so no table shows that all do not."""
-    actions = {f"p{bird}h{hole}": (f"!h{hole}", f"h{hole} p{bird}", 1) for bird in range(7) for hole in range(6)}
-    task = task_of(actions, " ".join(f"p{bird}" for bird in range(7)))
+    task = pigeons(7)
     assert planned(task, planner=Planner(task, most_nodes=500))[0]["verdict"] == Verdict.TOO_HARD
     assert planned(task)[0]["verdict"] == Verdict.UNREACHABLE
 
