@@ -1,7 +1,9 @@
 import copy
+import functools
 
 import numpy as np
 import pytest
+from classics import blocks, elevator, gripper
 from domains import Exhaustive, beliefs_of, names_of, outlooks_of, pigeons, planned, random_task, task_of
 
 from footfall.sim.planning import goap
@@ -9,6 +11,7 @@ from footfall.sim.planning.goap import Planner
 from footfall.sim.planning.task import NONE, Verdict
 
 COMBAT = {"Attack": ("loaded", "dead", 6), "AttackMelee": ("", "dead", 3), "Reload": ("", "loaded", 5)}
+PUZZLES = [blocks(5, 0), blocks(5, 1), blocks(6, 2), gripper(3), gripper(5), elevator(3, 0), elevator(4, 1)]
 ROOMS = ("hall", "kitchen", "bedroom", "study")
 
 
@@ -75,6 +78,28 @@ def test_random_plans_are_valid_and_cost_what_an_exhaustive_search_finds(tier, l
     assert len(lengths) > 50
     assert max(lengths) >= 6
     assert looks or failures > 5
+
+
+@functools.cache
+def solved(number):
+    task = PUZZLES[number].task()
+    return task, Exhaustive(task).least_cost(task.initial, task.costs)
+
+
+@pytest.mark.parametrize("number", range(len(PUZZLES)), ids=[puzzle.name for puzzle in PUZZLES])
+def test_blocks_gripper_and_elevator_plans_are_valid_and_cost_what_an_exhaustive_search_finds(tier, number):
+    task, least = solved(number)
+    choice, actions = planned(task)
+    assert choice["rank"] == len(actions) == least >= 8
+    assert Exhaustive(task).is_valid(task.initial, actions)
+
+
+@pytest.mark.parametrize(("puzzle", "nodes"), [(blocks(8, 0), 20_000), (elevator(10, 0), 5_000)])
+def test_the_bounds_keep_long_plans_to_few_nodes(puzzle, nodes):
+    task = puzzle.task()
+    _, actions = planned(task, planner=Planner(task, nodes))
+    assert len(actions) >= 18
+    assert Exhaustive(task).is_valid(task.initial, actions)
 
 
 def test_the_cheapest_of_several_ways_is_taken(tier):
