@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 from numba.core.dispatcher import Dispatcher
 
+from ..bcool.grounding import Grounded
 from ..behavior.programs import Edge, Node, Plan, Program
 from ..behavior.terms import Term
 from ..casting.cast import Cast
+from ..directing.minds.locating import Locator
 from ..floor import Piece
 from ..floor.cells import Subdivision
 from ..floor.surface import Surface
@@ -21,14 +23,15 @@ from ..navigation import Floor
 from ..paths.network import Network
 from ..paths.planner import Planner
 from ..paths.reach import Reach
+from ..planning.task import Fact, Task
 from ..steering.calling import Caller
 from ..steering.grounds import Grounds
 from ..threads import FILL_BYTES, filled
 
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, range, slice}
 _CODE = type, enum.Enum, np.dtype, np.ufunc, types.ModuleType, types.BuiltinFunctionType, Dispatcher, Caller
-_CONSTANT = Floor, Piece, Subdivision, Surface, Solids, Planner, Network, Reach, Grounds, Cast
-_SHARED = (np.number, np.bool_, *_CODE, *_CONSTANT, Plan, Program, Node, Edge, Term)
+_CONSTANT = Floor, Piece, Subdivision, Surface, Solids, Planner, Network, Reach, Grounds, Cast, Locator
+_SHARED = (np.number, np.bool_, *_CODE, *_CONSTANT, Plan, Program, Node, Edge, Term, Grounded, Task, Fact)
 OBJECT_BYTES = 200  # that each copied object is taken to need, besides an array's values
 
 
