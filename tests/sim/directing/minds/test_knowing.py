@@ -192,8 +192,8 @@ def test_the_true_world_follows_a_thing_that_another_behavior_carries():
 
 def test_a_thing_that_has_left_with_its_carrier_is_nowhere_and_is_not_seen():
     thief = mindless(BY_THE_TABLE, behavior("carry", props=GLASS.thing), goal=spot_place(-2, 1), arrival="LEAVE")
-    late = people(FAR_OFF, behavior("go_to", place=thing("Mat", plane(-2, 1, -1, 2)), delay=20))
-    watch = Watch(thief, late).until(35)
+    late = people(FAR_OFF, goal=spot_place(-2, 1))
+    watch = Watch(thief, dataclasses.replace(late, behaviors=(behavior("walk", delay=25),))).until(40)
     assert watch.true(IN_KITCHEN, IN_HALL, "Cup.taken", "at(me, Hall)") == [False, False, True, True]
     assert watch.believed("Cup.taken") == [0.5]
 
@@ -211,7 +211,7 @@ def test_a_place_shows_its_properties_to_those_in_it():
     lounge = dataclasses.replace(room("Hall", -3, 0, 3, 6), kind="Lounge")
     crowd = people(FAR_OFF, goal=spot_place(0, 1), facts="!Hall.lit")
     watch = Watch(crowd, objects=(ROOMS[2], lounge), text=text)
-    assert (watch.believed("Hall.lit"), watch.until(12).believed("Hall.lit")) == ([0.5], [1])
+    assert (watch.believed("Hall.lit"), watch.until(30).believed("Hall.lit")) == ([0.5], [1])
 
 
 @pytest.mark.parametrize(
@@ -238,7 +238,8 @@ def bustle():
 def test_the_recording_gives_back_every_belief():
     watch, read = bustle(), {}
     for time in range(1, 30):
-        read[watch.until(time).run.clock.sample] = watch.knowledge.beliefs(0, watch.rows())
+        watch.until(time)
+        read[watch.run.clock.sample] = watch.knowledge.beliefs(0, watch.rows())
     recording = Recording.from_bytes(watch.run.recording().to_bytes())
     topics, rows = recording.thoughts.topics[0], recording.thoughts.beliefs
     assert {Heard.SEEN, Heard.TOLD} <= {*rows["heard"].tolist()}
