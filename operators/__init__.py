@@ -113,6 +113,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         inspector.FOOTFALL_OT_clear_agent,
         inspector.FOOTFALL_OT_frame_agent,
         inspector.FOOTFALL_OT_next_change,
+        inspector.FOOTFALL_OT_go_to_frame,
         inspector.FOOTFALL_OT_toggle_timeline,
         problems.FOOTFALL_OT_go_to_problem,
         *picking.CLASSES,

@@ -2,7 +2,7 @@
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..scene.editing.results import shown_of, time_now
 from ..scene.inspector import NOT_SIMULATED, required_simulation, subject_of
@@ -115,7 +115,7 @@ class FOOTFALL_OT_frame_agent(OnAgent, bpy.types.Operator):
 
 
 class FOOTFALL_OT_next_change(OnAgent, bpy.types.Operator):
-    """Jump to the next frame on which one of the inspected person's behaviors changes"""
+    """Jump to the next frame on which one of the inspected person's behaviors or goals changes"""
 
     bl_idname = "footfall.next_change"
     bl_label = "Next Change"
@@ -131,6 +131,25 @@ class FOOTFALL_OT_next_change(OnAgent, bpy.types.Operator):
             self.report({"INFO"}, f"Nothing changes {'before' if self.back else 'after'} this frame")
         else:
             context.scene.frame_set(frame)
+
+
+class FOOTFALL_OT_go_to_frame(OnAgent, bpy.types.Operator):
+    """Jump to a frame, or to the nearest on which the inspected person is in the shot"""
+
+    bl_idname = "footfall.go_to_frame"
+    bl_label = "Go to Frame"
+    __annotations__ = {
+        "frame": IntProperty(name="Frame", description="To jump to", options={"SKIP_SAVE", "HIDDEN"}),
+        "note": StringProperty(name="Note", description="For the button's tooltip", options={"SKIP_SAVE", "HIDDEN"}),
+    }
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return properties.note or str(cls.__doc__)
+
+    def edit(self, context: bpy.types.Context) -> None:
+        frames = subject_of(context.scene).frames
+        context.scene.frame_set(min(max(self.frame, frames[0]), frames[-1]) if frames else self.frame)
 
 
 class FOOTFALL_OT_toggle_timeline(OnAgent, bpy.types.Operator):

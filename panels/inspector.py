@@ -9,8 +9,9 @@ from ..sim.inspection.moments import Standing
 from ..sim.inspection.reasons import Verdict
 from ..sim.inspection.story import RESERVE, spoken
 from ..sim.journal import Mode
+from .musings import draw_musing
 from .timeline.inks import swatch_of
-from .widgets import CLOSED, SidebarPanel, paragraph, stale_badge
+from .widgets import CLOSED, SidebarPanel, aside, paragraph, stale_badge
 
 _ICONS = {
     Cause.FIRED: "CHECKMARK",
@@ -48,10 +49,11 @@ class FOOTFALL_PT_agent(SidebarPanel, bpy.types.Panel):
         moment = subject.moment(scene.frame_current_final)
         if not moment.is_present:
             return paragraph(layout, _absence(subject.frames), "GHOST_DISABLED")
+        draw_musing(layout, scene, subject)
         heading = layout.row()
         heading.active, heading.scale_y = False, 0.7
         heading.label(text="Behavior")
-        _aside(heading, "State   Priority")
+        aside(heading, "State   Priority")
         for standing in moment.behaviors:
             _draw_machine(layout, subject, standing)
         header, body = layout.panel("footfall_agent")
@@ -107,7 +109,7 @@ def _draw_machine(layout: bpy.types.UILayout, subject: Subject, standing: Standi
     name = header.row()
     name.alignment = "LEFT"
     name.label(text=standing.name, icon=swatch_of(story, standing.number), translate=False)
-    _aside(header, _how(standing, story.outlines[standing.number].is_cued), is_blocked)
+    aside(header, _how(standing, story.outlines[standing.number].is_cued), is_blocked)
     if body:
         _draw_state(body.column(align=True), subject, standing)
         for transition, target, where, reason in sorted(standing.verdicts, key=_is_routine):
@@ -145,10 +147,10 @@ def _draw_state(column: bpy.types.UILayout, subject: Subject, standing: Standing
         return paragraph(column, f"Not started: {why}{', or never gets its cue' * is_unsure}", "INFO")
     column = column.box().column(align=True)
     place = place_now(standing.machine, "states", standing.state, standing.where)
-    _aside(_link(column, standing.state, place, "RADIOBUT_ON"), f"for {standing.seconds:.1f} s")
+    aside(_link(column, standing.state, place, "RADIOBUT_ON"), f"for {standing.seconds:.1f} s")
     if fired := standing.fired:
         place = place_now(standing.machine, "transitions", fired.transition, fired.where)
-        _aside(_link(column, fired.transition, place, "CHECKMARK"), f"on frame {subject.frame_of(fired.time)}")
+        aside(_link(column, fired.transition, place, "CHECKMARK"), f"on frame {subject.frame_of(fired.time)}")
     held = [spoken(name) for name in standing.held if not name.startswith(RESERVE)]
     reserved = [spoken(name.removeprefix(RESERVE)) for name in standing.held if name.startswith(RESERVE)]
     for verb, names, icon in (("Holds", held, "VIEW_PAN"), ("Reserves", reserved, "BOOKMARKS")):
@@ -164,9 +166,3 @@ def _link(layout: bpy.types.UILayout, text: str, where: tuple[str, int, int], ic
     button = left.operator("footfall.go_to_line", text=text, icon=icon, translate=False)
     button.text, button.line, button.column = where
     return row
-
-
-def _aside(row: bpy.types.UILayout, text: str, is_alert: bool = False) -> None:
-    right = row.row()
-    right.alignment, right.alert = "RIGHT", is_alert
-    right.label(text=text, translate=False)

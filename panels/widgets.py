@@ -162,9 +162,21 @@ def paragraph(layout: bpy.types.UILayout, text: str, icon: str, alert: bool = Fa
     """Text wrapped to the sidebar's width, which a label would cut short."""
     column = layout.column(align=True)
     column.scale_y, column.alert = 0.8, alert
-    for line in textwrap.wrap(text, _letters_a_line(text)):
+    for line in lines_of(text):
         column.label(text=line, icon=icon, translate=False)
         icon = "BLANK1"
+
+
+def lines_of(text: str) -> list[str]:
+    """Each fits the sidebar's width after an icon."""
+    return textwrap.wrap(text, _letters_a_line(text))
+
+
+def aside(row: bpy.types.UILayout, text: str, is_alert: bool = False) -> None:
+    """At the right end of a row."""
+    right = row.row()
+    right.alignment, right.alert = "RIGHT", is_alert
+    right.label(text=text, translate=False)
 
 
 def _letters_a_line(text: str) -> int:

@@ -10,7 +10,7 @@ from bpy.app.handlers import persistent
 
 from ..sim.behavior.syntax import Name
 from ..sim.errors import FootfallError
-from ..sim.inspection import Moment, Story, moment_of
+from ..sim.inspection import Moment, Musing, Story, moment_of, musing_of
 from ..sim.inspection.picking import axis_of
 from ..sim.recording import SLACK
 from . import status
@@ -43,6 +43,13 @@ class Subject:
     def moment(self, frame: float) -> Moment:
         return _moment(self.story, self.time_of(frame))
 
+    def musing(self, frame: float, words: str = "", most: int | None = None) -> Musing | None:
+        return _musing(self.story, self.time_of(frame), words, most)
+
+    def frame_at(self, step: int) -> int:
+        """The first that shows a step. Those of the pre-roll are before the shot's first frame."""
+        return self.frame_of(step / self.story.recording.rate)
+
     def axis(self, scene: bpy.types.Scene) -> np.ndarray:
         """The floor under the body as it is shown now, and the top of its head, in metres in world space."""
         recording, agent = shown_of(scene, required_simulation(scene)).edited.home_of(self.story.agent)
@@ -55,9 +62,8 @@ class Subject:
         return range(self.frame_of(first / rate), self.frame_of((last + 2 * SLACK) / rate)) if last >= 0 else range(0)
 
     def change_from(self, frame: int, direction: int) -> int | None:
-        """The nearest frame after one, or before it, on which a machine has changed."""
-        frames, rate = self.frames, self.story.recording.rate
-        turns = (self.frame_of(step / rate) for step in self.story.turns[::direction])
+        """The nearest frame after one, or before it, on which a machine, a goal or an action has changed."""
+        frames, turns = self.frames, map(self.frame_at, self.story.turns[::direction])
         return next((turn for turn in turns if (turn - frame) * direction > 0 and turn in frames), None)
 
 
@@ -102,6 +108,7 @@ def _story(simulation: Simulation, agent: int) -> Story:
 
 
 _moment = functools.lru_cache(maxsize=1)(moment_of)
+_musing = functools.lru_cache(maxsize=1)(musing_of)
 
 
 @persistent
@@ -124,7 +131,7 @@ def _follow_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
 @persistent
 def _forget(*_: object) -> None:
     _selected.clear()
-    for cached in (agent_with, _story, _moment):
+    for cached in (agent_with, _story, _moment, _musing):
         cached.cache_clear()
 
 

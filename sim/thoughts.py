@@ -16,11 +16,12 @@ class Event(IntEnum):
     CHOSE = 0  # an action for a goal
     SUCCEEDED = 1  # in the action
     FAILED = 2  # in the action: `cause` is the precondition that did not hold, or -1 if its behavior failed
-    WANTED = 3  # the goal from now on, with `value` as its importance; at 0, no longer
+    WANTED = 3  # the goal from now on, with `value` as its importance; at 0, no longer. Also when it is undone
     REACHED = 4  # the goal
     GAVE_UP = 5  # the goal, for a `verdict` and a `cause`
 
 
+NOTICEABLE = 0.05  # a smaller change of importance is not recorded
 FORGOTTEN = 0.2  # the confidence, from 0 to 1, below which a belief is dropped
 
 
@@ -148,6 +149,8 @@ def _topics(
     _check(np.array(memory, float), 0, np.inf)
     _check(np.array([literal for one in (*needs, *wants) for literal in one], float), 0, FORMS * len(facts))
     _check(np.array(lasting, float), 0, len(facts))
+    if (len(needs), len(wants)) != (len(actions), len(goals)):
+        raise ValueError("the topics are not of one task")
     return Topics(
         tuple(map(str, facts)),
         tuple(map(str, actions)),

@@ -31,6 +31,7 @@ TOPICS = Topics(
     10.0,
     ((), (literal(THERE, Form.KNOWN), literal(THERE), literal(TAKEN, Form.FALSE)), (literal(SHUT, Form.FALSE),)),
     ((literal(HELD),), (literal(SHUT),), (literal(LIT),), (literal(IN_HALL),)),
+    (IN_HALL, HELD),
 )
 
 

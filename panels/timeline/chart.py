@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.inspection.story import TOP
-from ...sim.inspection.timeline import Bar, Grip, Lane, Timeline
+from ...sim.inspection.timeline import GOAL, Bar, Grip, Lane, Timeline
 from ...sim.survey.framing import Box
 from ...sim.survey.palette import Color
 from .inks import Inks, legible_on
@@ -19,6 +19,7 @@ _APART = 0.14  # between the curves of equal priorities, or one would hide the o
 _RESERVED = 0.25  # of a resource's row: the strip for its reservation
 _WASHES = {Grip.NOTHING: 0.14, Grip.RESERVES: 0.5, Grip.HOLDS: 1.0}
 _TICKS = (0, 1, 2, -1, 5, 10, 3, -10, 100, -100, 1000)  # in the order in which they are given room
+_GOAL_SIGN = "◎"  # where a behavior has its color
 _KNEE = 3.0  # the priority past which the scale is squeezed, so that one of 100 does not flatten the rest
 
 
@@ -43,10 +44,10 @@ class Chart:
     ) -> None:
         """`line` is the height of a line of text, and `measure` gives a text's width."""
         self.timeline, self.inks, self.bottom, self.line, self.measure = timeline, inks, bottom, line, measure
-        room, lanes = max(top - bottom, 1) / line, [*timeline.behaviors, *timeline.resources]
+        room, lanes = max(top - bottom, 1) / line, [*timeline.goals, *timeline.behaviors, *timeline.resources]
         if room < _LEGIBLE_ROW * len(lanes) + _GAP:
-            lanes = [lane for lane in timeline.behaviors if lane.depth == 0]
-        gap = _GAP * (len(lanes) > len(timeline.behaviors))
+            lanes = [lane for lane in (*timeline.goals, *timeline.behaviors) if lane.depth == 0]
+        gap = _GAP * any(lane.machine == TOP for lane in lanes)
         spare = room - 2 * gap - _LEGIBLE_ROW * len(lanes)
         roomy = np.clip(room - 2 * gap - len(lanes), _LEAST_CURVES, _MOST_CURVES)
         curves = roomy if gap and spare >= _LEAST_CURVES else 0
@@ -69,7 +70,9 @@ class Chart:
         marks, pad, side = self._paper(width), _PAD * self.line, min(0.6 * self.line, 0.8 * self.row)
         for lane, low in self.rows:
             left, middle = pad + _INDENT * self.line * lane.depth, low + self.row / 2
-            if lane.machine != TOP:
+            if lane.machine == GOAL and self.is_legible:
+                marks.words.append(Word(_GOAL_SIGN, left, middle, self.inks.gray(1)))
+            elif lane.machine >= 0:
                 swatch = left, middle - side / 2, left + side, middle + side / 2
                 marks.boxes.append((swatch, self.inks.machines[lane.machine]))
             if self.is_legible:
@@ -106,7 +109,8 @@ class Chart:
 
     def _add_bar(self, marks: Marks, lane: Lane, bar: Bar, box: Box) -> None:
         left, low, right, high = box
-        low, high, own = low + _INSET * self.row, high - _INSET * self.row, self.inks.machines[bar.machine]
+        low, high = low + _INSET * self.row, high - _INSET * self.row
+        own = self.inks.machines[bar.machine] if bar.status is None else self.inks.statuses[bar.status]
         if lane.machine == TOP and bar.grip is Grip.RESERVES:
             return marks.boxes.append(((left, low, right, low + _RESERVED * self.row - 1), self.inks.wash(own, 0.7)))
         color = self.inks.wash(own if bar.grip else self.inks.gray(0.5), _WASHES[bar.grip])

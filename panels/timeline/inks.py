@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import bpy
 
+from ...sim.inspection.pursuits import Status
 from ...sim.inspection.story import TOP, Story
 from ...sim.survey.palette import Color
 
 _TAGS = (5, 2, 4, 7, 3, 6, 1, 8)  # the strips' colors, in an order that keeps neighbors apart
+_STATUS_TAGS = {Status.WAITING: 9, Status.PURSUED: 3, Status.REACHED: 4, Status.GIVEN_UP: 1}  # gray, yellow, green, red
 _LUMA = (0.3, 0.59, 0.11)
 _LIGHT, _DARK = (0.93, 0.93, 0.93), (0.04, 0.04, 0.04)
 
@@ -15,6 +17,7 @@ _LIGHT, _DARK = (0.93, 0.93, 0.93), (0.04, 0.04, 0.04)
 class Inks(NamedTuple):
     paper: Color
     machines: dict[int, Color]  # by their outlines
+    statuses: dict[Status, Color]  # of goals
 
     def wash(self, color: Color, share: float) -> Color:
         """A color thinned with the paper's."""
@@ -31,7 +34,8 @@ def legible_on(color: Color) -> Color:
 def inks_for(story: Story) -> Inks:
     theme = bpy.context.preferences.themes[0]
     machines = {machine: theme.strip_color[_tag(story, machine) - 1].color[:] for machine in story.outlines}
-    return Inks(theme.dopesheet_editor.space.back[:3], machines)
+    statuses = {status: theme.strip_color[tag - 1].color[:] for status, tag in _STATUS_TAGS.items()}
+    return Inks(theme.dopesheet_editor.space.back[:3], machines, statuses)
 
 
 def swatch_of(story: Story, machine: int) -> str:

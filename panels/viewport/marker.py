@@ -1,4 +1,4 @@
-"""Marks the inspected agent: a ring on the floor round it, and its number over its head."""
+"""Marks the inspected agent: a ring on the floor round it, and its number and its action over its head."""
 
 import bpy
 import numpy as np
@@ -26,5 +26,12 @@ def draw_number(context: bpy.types.Context, subject: Subject) -> None:
     point = (subject.axis(context.scene)[1] + _HEADROOM) / metres_per_unit(context.scene)
     if pixel := location_3d_to_region_2d(context.region, context.region_data, point.tolist()):
         sheet = Sheet(context)
-        sheet.tag(np.array(pixel), Key(AMBER, f"Agent {subject.story.agent}"))
+        sheet.tag(np.array(pixel), Key(AMBER, label_of(subject, context.scene.frame_current_final)))
         sheet.dot(np.array(pixel), AMBER, _DOT_SIZE)
+
+
+def label_of(subject: Subject, frame: float) -> str:
+    story, pursuits = subject.story, subject.story.pursuits
+    if pursuits and (attempt := pursuits.attempt(int(story.recording.step_at(subject.time_of(frame))))):
+        return f"Agent {story.agent} · {pursuits.topics.goals[attempt.goal][0]}: {attempt.text}"
+    return f"Agent {story.agent}"

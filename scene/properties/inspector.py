@@ -4,7 +4,7 @@ import functools
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty, IntProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..store import Simulation, simulation_of
 
@@ -51,9 +51,14 @@ class FootfallInspector(bpy.types.PropertyGroup):
             options=set(),
         ),
         "problem": IntProperty(description="Line of the problem list that is spelled out", options={"HIDDEN"}),
+        "belief_filter": StringProperty(
+            name="Filter",
+            description="Show only the beliefs that have all of these words",
+            options={"TEXTEDIT_UPDATE"},
+        ),
         "show_timeline": BoolProperty(
             name="Show Timeline",
-            description="Draw the agent's behaviors, resources and priorities in the Timeline and the Dope Sheet",
+            description="Draw the agent's goals, behaviors, resources and priorities in the Timeline and Dope Sheet",
             update=redraw_inspector,
             options=set(),
         ),

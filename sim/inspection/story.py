@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import FootfallError
 from ..journal import BY_SIGNAL, RESERVE, Mode, StateOutline
 from ..recording import Recording, rows_of
+from .pursuits import Pursuits
 
 TOP = -1  # for a parent or a controller: there is none but the agent
 
@@ -41,7 +42,10 @@ class Story:
         changes = rows_of(journal.changes, agent)
         for _, machine, step, state, transition, mode in changes.tolist():
             self.phases[machine].append(_following(self.phases[machine], step, state, transition, Mode(mode)))
-        self.turns: list[int] = np.unique(changes["step"][changes["step"] <= self.last]).tolist()  # steps with a change
+        topics = recording.thoughts.topics.get(int(life["crowd"]))
+        self.pursuits = Pursuits(recording, agent, topics) if topics else None  # if its crowd has goals
+        steps = {*changes["step"].tolist(), *(self.pursuits.steps() if self.pursuits else ())}
+        self.turns: list[int] = sorted(step for step in steps if step <= self.last)  # steps with a change
         self._refusals = rows_of(journal.refusals, agent)
         self._column = np.count_nonzero(recording.agents["crowd"][:agent] == life["crowd"])
 

@@ -3,12 +3,15 @@
 import itertools
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..journal import RESERVE, Mode
+from .pursuits import Attempt, Goal, Outcome, Pursuits, Status
 from .story import TOP, Story
+
+GOAL = -2  # in place of a machine
 
 
 class Grip(IntEnum):
@@ -25,12 +28,16 @@ class Bar(NamedTuple):
     label: str  # a behavior's state, or a resource's holder
     machine: int  # an index into the journal's outlines
     grip: Grip
+    status: Status | None = None  # of a goal. An action that fails is GIVEN_UP
+
+
+Look: TypeAlias = tuple[str, int, Grip] | tuple[str, int, Grip, Status]  # the rest of a Bar, after its times
 
 
 class Lane(NamedTuple):
     name: str
     depth: int  # generations below the crowd's list
-    machine: int  # that it shows, or TOP for a resource
+    machine: int  # that it shows, or TOP for a resource, or GOAL
     bars: tuple[Bar, ...]  # a resource's reservations come after its holders
 
 
@@ -43,13 +50,37 @@ class Timeline(NamedTuple):
     behaviors: tuple[Lane, ...]  # the crowd's list, and the children that ever hold something
     resources: tuple[Lane, ...]
     priorities: tuple[Curve, ...]  # of those in `behaviors` that ever run
+    goals: tuple[Lane, ...]  # that it ever seeks, each with a bar for each action
 
 
 def timeline_of(story: Story) -> Timeline:
     lanes = (_behavior_lane(story, machine) for machine in story.outlines)
     shown = tuple(lane for lane in lanes if lane.depth == 0 or any(bar.grip for bar in lane.bars))
     resources = tuple(_resource_lane(story, controller, name) for controller, name in story.resources)
-    return Timeline(shown, resources, tuple(_curve(story, lane.machine) for lane in shown if lane.bars))
+    curves = tuple(_curve(story, lane.machine) for lane in shown if lane.bars)
+    goals = (_goal_lane(story, story.pursuits, own) for own in story.pursuits.changes) if story.pursuits else ()
+    return Timeline(shown, resources, curves, tuple(lane for lane in goals if lane.bars))
+
+
+def _goal_lane(story: Story, pursuits: Pursuits, changes: list[Goal]) -> Lane:
+    number = changes[0].number
+    attempts = [one for one in pursuits.history if isinstance(one, Attempt) and one.goal == number]
+    goals = {goal.step: goal for goal in changes[1:]}
+
+    def looks() -> Iterator[tuple[int, Look | None]]:
+        goal = changes[0]
+        for step in sorted({*goals, *(step for one in attempts for step in (one.step, one.end))}):
+            goal, attempt = goals.get(step, goal), pursuits.attempt(step)
+            if attempt and attempt.goal == number:
+                status = Status.GIVEN_UP if attempt.outcome is Outcome.FAILED else Status.PURSUED
+                yield step, (attempt.text, GOAL, Grip.HOLDS, status)
+            elif goal.importance > 0 and goal.status is not Status.AVOIDED:
+                grip = Grip.NOTHING if goal.status is Status.WAITING else Grip.RESERVES
+                yield step, (goal.status.label, GOAL, grip, goal.status)
+            else:
+                yield step, None
+
+    return Lane(changes[0].name, 0, GOAL, tuple(_bars(story, looks())))
 
 
 def _behavior_lane(story: Story, machine: int) -> Lane:
@@ -84,7 +115,7 @@ def _tenures(story: Story, machine: int, name: str, grip: Grip) -> Iterator[Bar]
     return _bars(story, looks.items())
 
 
-def _bars(story: Story, looks: Iterable[tuple[int, tuple[str, int, Grip] | None]]) -> Iterator[Bar]:
+def _bars(story: Story, looks: Iterable[tuple[int, Look | None]]) -> Iterator[Bar]:
     """From the steps on which a lane may change, in order, and how it looks from each on."""
     firsts = [next(same) for _, same in itertools.groupby(looks, key=lambda pair: pair[1])]
     for (start, look), (end, _) in itertools.pairwise([*firsts, (story.last, None)]):

@@ -57,6 +57,8 @@ def test_a_number_that_stands_for_nothing_is_refused(table, column, value):
         {"goals": (("Drink", 7, ""),) * 4},
         {"goals": (("Drink",),) * 4},
         {"needs": ((), (), (24,))},
+        {"needs": ()},
+        {"lasting": (6,)},
         {"wants": (("x",),) * 4},
     ],
     ids=str,
