@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..planning.task import FORMS, NONE, UNSURE, Aim, Form, Verdict
 from ..thoughts import Topics
-from .phrases import statement
+from .phrases import deed, statement
 
 
 class Why(NamedTuple):
@@ -35,7 +35,15 @@ def why_given_up(topics: Topics, verdict: int, cause: int, others: Iterable[int]
         reason = f"cannot keep it so that {_said(topics, cause)} and have all else that it takes"
         return Why(reason, "Ask for less at once")
     lack = _said(topics, cause ^ 1) if form == Form.UNKNOWN else f"believes that {_said(topics, cause ^ 1)}"
-    return Why(f"{lack}, and nothing it can do changes that", "Change how the scene starts, or add an object that does")
+    return Why(
+        f"{lack}, and nothing it can do changes that", "Change how the scene starts, or add or free an object for it"
+    )
+
+
+def why_barred(topics: Topics, action: int) -> Why:
+    """A goal was given up since the behavior of an action for it had failed."""
+    reason = f"the behavior for “{deed(topics.actions[action])}” failed, and there is no other way"
+    return Why(reason, "Check that people can get to its objects, and that those have room")
 
 
 def why_failed(topics: Topics, cause: int) -> Why:

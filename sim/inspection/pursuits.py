@@ -9,7 +9,7 @@ from ..planning.task import FORMS, NONE, Aim, Verdict
 from ..recording import Recording, rows_of
 from ..thoughts import NOTICEABLE, Event, Topics
 from .beliefs import Beliefs
-from .failures import Why, why_failed, why_given_up
+from .failures import Why, why_barred, why_failed, why_given_up
 from .phrases import deed
 
 _FEW = 4  # literals, past which a goal's are too many to put before all other beliefs
@@ -70,6 +70,7 @@ class Pursuits:
         self.changes = [[Goal(number, name, Aim(aim), text)] for number, (name, aim, text) in enumerate(topics.goals)]
         self.history: list[Attempt | Goal] = []  # with the goals as they are reached and given up, in order of time
         self._last, self._attempts = int(recording.agents["last"][agent]), list[int]()
+        self._blamed: dict[int, int] = {}  # by goal: an action whose behavior has failed, and not succeeded since
         for _, step, event, verdict, goal, action, cause, value in rows_of(recording.thoughts.thoughts, agent).tolist():
             if step > self._last or goal == NONE:
                 continue
@@ -77,12 +78,17 @@ class Pursuits:
                 self._choose(step, goal, action, verdict == Verdict.PLANNED, value)
             elif event == Event.SUCCEEDED:
                 self._end(step, Outcome.SUCCEEDED)
+                if self._blamed.get(goal) == action:
+                    del self._blamed[goal]
             elif event == Event.FAILED:
                 self._end(step, Outcome.FAILED, why_failed(topics, cause))
+                if cause == NONE and action != NONE:
+                    self._blamed[goal] = action
             elif event == Event.WANTED:
                 self._want(step, goal, value)
             elif event == Event.REACHED:
                 self._settle(step, goal, Status.REACHED)
+                self._blamed.pop(goal, None)
             elif event == Event.GAVE_UP:
                 self._give_up(step, goal, verdict, cause)
 
@@ -140,6 +146,8 @@ class Pursuits:
             self._end(step, Outcome.DROPPED, goal=goal)
 
     def _give_up(self, step: int, goal: int, verdict: int, cause: int) -> None:
+        if goal in self._blamed:
+            return self._settle(step, goal, Status.GIVEN_UP, why=why_barred(self.topics, self._blamed[goal]))
         belief = None if cause == NONE else float(self.beliefs.values(step)[cause // FORMS])
         others = (one.number for one in self.goals(step) if one.number != goal)
         self._settle(step, goal, Status.GIVEN_UP, cause, why_given_up(self.topics, verdict, cause, others, belief))

@@ -106,6 +106,16 @@ def test_every_verdict_has_a_reason_and_a_remedy_and_is_told_once(verdict, cause
     assert goal.why.remedy
 
 
+@pytest.mark.parametrize("has_recovered", [False, True])
+def test_a_behavior_that_failed_is_blamed_until_it_succeeds(has_recovered):
+    ends = [Event.FAILED, Event.SUCCEEDED] if has_recovered else [Event.FAILED]
+    rows = [thought(5, event, DRINK, LOOK) for end in ends for event in (Event.CHOSE, end)]
+    rows.append(thought(6, Event.GAVE_UP, DRINK, cause=literal(HELD), verdict=Verdict.UNREACHABLE))
+    attempt, *_, goal = Story(pondering(thoughts=WANTS + rows), 1).pursuits.history
+    assert told(attempt, 13) == "Failed on frame 13: the behavior that carries it out failed"
+    assert ("the behavior for “Look for Glass in Kitchen” failed" in goal.why.reason) != has_recovered
+
+
 def test_beliefs_say_how_sure_they_are_and_how_they_came_about():
     story = Story(pondering(), 1)
 
