@@ -21,6 +21,7 @@ from .sim.crowd_settings import CrowdSettings
 from .sim.delivery_settings import DeliverySettings
 from .sim.errors import FootfallError
 from .sim.measure_settings import CAUTION
+from .sim.mind_settings import PLANNERS, SELECT
 from .sim.slices import Slice, parse_agents, parse_frames, parse_numbers
 
 INTERRUPTED = 130
@@ -42,6 +43,7 @@ def parser() -> argparse.ArgumentParser:
     _add_measure(commands.add_parser("measure", help="plot and tabulate a file's crowds, simulating first if stale"))
     _add_check(commands.add_parser("check", help="try every source against every goal, for each body profile"))
     _add_floor(commands.add_parser("floor", help="export a level's floor as a navigation mesh"))
+    _add_plan(commands.add_parser("plan", help="print the actions that reach a goal in a BCOOL world"))
     return root
 
 
@@ -146,6 +148,27 @@ def _add_floor(floor: argparse.ArgumentParser) -> None:
     floor.set_defaults(no_crowds=False)
 
 
+def _add_plan(plan: argparse.ArgumentParser) -> None:
+    plan.epilog = "FACTS is a list as in a precondition, such as 'at(ann, hall), !cup.empty'."
+    plan.add_argument("classes", type=Path, metavar="CLASSES", help="a text of classes, relations and their actions")
+    plan.add_argument("world", type=Path, metavar="WORLD", help="a text of instances, and of the facts that hold")
+    plan.add_argument("--goal", required=True, metavar="FACTS", help="to bring about together, or a personality")
+    planners = [key.lower() for key, *_ in PLANNERS]
+    meaning = "ordered selection, with GOAP where it gives up (the default), or GOAP's plan of least cost"
+    plan.add_argument("--planner", type=str.lower, choices=planners, default=SELECT.lower(), help=meaning)
+    _add_repeatable(
+        plan,
+        "FACTS",
+        ("avoid", "never to bring about together"),
+        ("maintain", "to bring about first, and never undo"),
+        ("unknown", "not known at the start; a class's name stands for each of its instances"),
+    )
+    plan.add_argument(
+        "--ranks", action="store_true", help="add the goal's rank, or the cost that is left, to each line"
+    )
+    plan.add_argument("--built-in", action="store_true", help="read the built-in classes before CLASSES")
+
+
 def _add_level(command: argparse.ArgumentParser) -> None:
     """A level, and how it is read."""
     command.add_argument("file", type=Path, metavar="FILE", help="a .blend, .glb, .gltf, .fbx or .obj")
@@ -175,6 +198,10 @@ def main(arguments: list[str] | None = None) -> int:
     if options.command == "bake" and not options.split and (options.scheduler or options.workers or options.split_by):
         parser().error("--scheduler, --workers and --split-by are for a bake with --split N")
     mistake = 2 if options.command == "check" else 1
+    if options.command == "plan":
+        from .plan_command import plan
+
+        return _reporting(lambda: plan(options), mistake)
     if not (importlib.util.find_spec("bpy") and importlib.util.find_spec("rich")):
         print(
             'footfall: install the command line with pip install ".[blender]", on Python 3.11 or 3.13', file=sys.stderr
@@ -184,14 +211,19 @@ def main(arguments: list[str] | None = None) -> int:
 
     register()
     try:
-        return carry_out(options)
+        return _reporting(lambda: carry_out(options), mistake)
+    finally:
+        unregister()  # bpy 4.5 hangs at exit while an operator is registered
+
+
+def _reporting(command: Callable[[], int | None], mistake: int) -> int:
+    try:
+        return command() or 0
     except FootfallError as error:
         print(f"footfall: {error}", file=sys.stderr)
         return mistake
     except KeyboardInterrupt:
         return INTERRUPTED
-    finally:
-        unregister()  # bpy 4.5 hangs at exit while an operator is registered
 
 
 def carry_out(options: argparse.Namespace) -> int:

@@ -15,7 +15,7 @@ from .binding import Binder, Binding, Query
 from .goals import Goal, goal_of, goals_of, with_me
 from .parsing import parse_goal
 from .records import Pattern, Schema
-from .relevance import Regression, changed_by, feasible, useful
+from .relevance import Regression, changed_by, feasible, root_cause, useful
 from .rules import Action, Claim, Rules, is_contradictory, opposite
 from .situation import Situation, Test
 from .syntax import written
@@ -48,24 +48,27 @@ def ground(
     The `kept` facts may be unknown, or not stay as the world has them, whatever the Task's actions do. Those of them
     that are `possible` may be true, or believed so, though they are false in the world. The `doubted` ones are both.
     """
+    world.check_unstated()
     situation = Situation(with_me(world, me), kept, possible, doubted)
     rules = Rules(Binder(situation), is_for_me=bool(me))
     pairs = list(goals_of(situation.world, wishes))
     expanded = tuple(wish for wish, _ in pairs)
     ways = [_ways(rules, goal, rules.fixed_among(goal.patterns)) for _, goal in pairs]
-    actions, reached = feasible(Regression(rules).actions_for(_wanted(expanded, ways)), situation)
+    relevant = Regression(rules).actions_for(_wanted(expanded, ways))
+    actions, reached = feasible(relevant, situation)
 
     def is_beyond(claim: Claim) -> bool:
         return claim not in reached and not situation.may_start(*claim)
 
     ways = [[way for way in some if not is_contradictory(way) and not any(map(is_beyond, way))] for some in ways]
     actions = _in_order(useful(actions, _wanted(expanded, ways), situation), situation)
-    obstacles = []
-    for some, (_, goal) in zip(ways, pairs, strict=True):
-        is_open = bool(some)
-        if not is_open:  # one way stays, so that whoever fails at it can say what is lacking
-            some += _first_way(rules, goal)
-        obstacles.append("" if is_open else _obstacle(goal, some, filter(is_beyond, itertools.chain(*some)), situation))
+    obstacles = [""] * len(ways)
+    for index, (_, goal) in enumerate(pairs):
+        if not ways[index]:  # one way stays, so that whoever fails at it can say what is lacking
+            ways[index] = _first_way(rules, goal)
+            lacking = next(filter(is_beyond, itertools.chain(*ways[index])), None)
+            root = lacking and root_cause(lacking, relevant, is_beyond)
+            obstacles[index] = _lack(lacking, root) if lacking else _obstacle(goal, ways[index], situation)
     task = _task(situation, actions, expanded, ways, me)
     own = set(situation.world.parts_of(ME) if me else ())
     is_private = np.array([not own.isdisjoint(fact.arguments) for fact in task.facts], bool)
@@ -120,9 +123,14 @@ def _wanted(wishes: Sequence[Wish], ways: Sequence[Sequence[Way]]) -> list[Claim
     return found
 
 
-def _obstacle(goal: Goal, ways: Sequence[Way], lacking: Iterable[Claim], situation: Situation) -> str:
-    if claim := next(iter(lacking), None):
-        return f"no actions that can be done bring about {written(*claim)}"
+def _lack(lacking: Claim, root: Claim | None) -> str:
+    if root == lacking:
+        return f"no action brings about {written(*lacking)}"
+    cause = f"; one way to it needs {written(*root)}, which no action brings about" if root else ""
+    return f"no actions that can be done bring about {written(*lacking)}{cause}"
+
+
+def _obstacle(goal: Goal, ways: Sequence[Way], situation: Situation) -> str:
     if ways:
         return "it asks for both a fact and its opposite"
     absent = [one.kind for one in goal.variables if not situation.instances(one.kind)]

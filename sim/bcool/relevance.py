@@ -1,6 +1,6 @@
 """Works back from goals to the actions that can serve them, and forward to those that can ever be done."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..behavior.syntax import BehaviorError
 from ..planning.task import Fact, Form
@@ -129,11 +129,7 @@ def _outcomes(action: Action) -> Iterator[Claim]:
 
 def useful(actions: Sequence[Action], claims: Iterable[Claim], situation: Situation) -> list[Action]:
     """Those that serve the claims, or the preconditions of those that do."""
-    changing = changed_by(actions)
-    by_effect: dict[Claim, list[int]] = {}
-    for index, action in enumerate(actions):
-        for effect in action.effects:
-            by_effect.setdefault(effect, []).append(index)
+    changing, by_effect = changed_by(actions), _by_effect(actions)
     wanted, chosen = set(claims), set[int]()
     fresh = list(wanted)
     while fresh:
@@ -146,6 +142,26 @@ def useful(actions: Sequence[Action], claims: Iterable[Claim], situation: Situat
                 fresh += (one for one in needs if one not in wanted)
                 wanted.update(needs)
     return [actions[index] for index in sorted(chosen)]
+
+
+def root_cause(lacking: Claim, actions: Sequence[Action], is_beyond: Callable[[Claim], bool]) -> Claim | None:
+    """The nearest literal that a way to it needs, and that none of the actions has for an effect."""
+    by_effect, chain, seen = _by_effect(actions), [lacking], {lacking}
+    for claim in chain:
+        if claim not in by_effect:
+            return claim
+        for index in by_effect[claim]:
+            chain += (one for one in actions[index].preconditions if one not in seen and is_beyond(one))
+            seen.update(actions[index].preconditions)
+    return None
+
+
+def _by_effect(actions: Sequence[Action]) -> dict[Claim, list[int]]:
+    found: dict[Claim, list[int]] = {}
+    for index, action in enumerate(actions):
+        for effect in action.effects:
+            found.setdefault(effect, []).append(index)
+    return found
 
 
 def changed_by(actions: Iterable[Action]) -> set[Fact]:

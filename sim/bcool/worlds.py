@@ -12,7 +12,7 @@ from ..errors import FootfallError
 from ..planning.task import Fact
 from . import syntax
 from .parsing import parse_world
-from .records import Classes, Constraint, Reference, Topic
+from .records import Classes, Constraint, Pattern, Reference, Topic
 from .resolving import check_use, member_kind
 
 MOST_INSTANCES = 50_000  # with their members
@@ -69,6 +69,19 @@ class World:
                 self._set("", [other])
             else:
                 self._set(other.name.text, other.settings)
+
+    def unstated(self) -> list[Pattern]:
+        """The first use of each relation that preconditions leave to the world, and that it does not state."""
+        return [uses[0] for name, uses in self.classes.undeclared.items() if (name, False) not in self.truths]
+
+    def check_unstated(self) -> None:
+        """Such a relation is false, unless it looks like a slip for another fact."""
+        known = [*self.classes.relations, *(name for name, is_property in self.truths if not is_property)]
+        for use in self.unstated():
+            if len(use.arguments) == 1 and use.name in self.classes.kinds[use.arguments[0].kind].properties:
+                raise BehaviorError(use.where, f'"{use.name}" is a property: write it after its instance and a dot')
+            if closest(use.name, known):
+                raise unknown(use.name, use.where, "relation", known)
 
     def copy(self) -> "World":
         """To which instances can be added."""
