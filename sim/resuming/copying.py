@@ -11,6 +11,7 @@ import numpy as np
 from numba.core.dispatcher import Dispatcher
 
 from ..bcool.grounding import Grounded
+from ..bcool.worlds import World
 from ..behavior.programs import Edge, Node, Plan, Program
 from ..behavior.terms import Term
 from ..casting.cast import Cast
@@ -31,7 +32,7 @@ from ..threads import FILL_BYTES, filled
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, range, slice}
 _CODE = type, enum.Enum, np.dtype, np.ufunc, types.ModuleType, types.BuiltinFunctionType, Dispatcher, Caller
 _CONSTANT = Floor, Piece, Subdivision, Surface, Solids, Planner, Network, Reach, Grounds, Cast, Locator
-_SHARED = (np.number, np.bool_, *_CODE, *_CONSTANT, Plan, Program, Node, Edge, Term, Grounded, Task, Fact)
+_SHARED = (np.number, np.bool_, *_CODE, *_CONSTANT, Plan, Program, Node, Edge, Term, World, Grounded, Task, Fact)
 OBJECT_BYTES = 200  # that each copied object is taken to need, besides an array's values
 
 

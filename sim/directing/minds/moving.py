@@ -54,48 +54,51 @@ class Movables:
         return marks
 
     def follow_hands(self) -> None:
+        """An action's word for where it has put a thing stands, so that a table on a border does not undo it."""
         carriers = self.world.part(Props).carriers[self._numbers[self._real]]
         if (is_new := carriers != self._carriers[self._real]).any():
-            things, carriers = self._real[is_new], carriers[is_new]
-            self._lay(things[(carriers != NONE) & (self._hands[things] != NONE)])  # taken again, before that was due
-            self._carriers[things], self._dues[things] = carriers, self.world.time + GRACE
-            things, lefts, hands = things[carriers != NONE], 2 * carriers[carriers != NONE], self.world.part(Hands).all
-            self._hands[things] = lefts + (hands["prop"][lefts] != self._numbers[things])
-            self._dues[things] = np.maximum(self._dues[things], hands["until"][self._hands[things]] + GRACE)
-            self.truth.is_placed[things] = False
+            things = self._real[is_new]
+            self._carriers[things], self._dues[things] = carriers[is_new], self.world.time + GRACE
+            self._note_lifts(things[self._carriers[things] != NONE])
         if len(things := np.flatnonzero(self._dues <= self.world.time)):
             self._dues[things] = np.inf
-            self._lay(things[self._carriers[things] == NONE])
-            for thing in things[self._carriers[things] != NONE].tolist():
-                self.truth.put(thing, "")
-                self._state_grip(thing, True)
+            for thing in things.tolist():
+                is_held = bool(self._carriers[thing] != NONE)
+                if not (is_held and self.truth.is_placed[thing]):  # else it is on its way down already
+                    self.truth.state(Fact(TAKEN, (self.truth.names[thing],), True), is_held)
+                    self._state_grip(thing, is_held)
+            marks = self.marks()
+            self._rests[things] = points_of(marks, things)
+            self._locate(things[~self.truth.is_placed[things]], marks)
 
     def follow_keys(self, marks: Rows) -> None:
         has_strayed = (lengths_of(points_of(marks) - self._rests) > STRAY) & (self._hands == NONE)
         if has_strayed.any():
             self._locate(np.flatnonzero(has_strayed), marks)
 
-    def _lay(self, things: np.ndarray) -> None:
-        """An action's word for where it has put one stands, so that a table on a border does not undo the action."""
-        if len(things):
-            for thing in things.tolist():
-                self._state_grip(thing, False)
-            self._hands[things], marks = NONE, self.marks()
-            self._rests[things] = points_of(marks, things)
-            self._locate(things[~self.truth.is_placed[things]], marks)
+    def _note_lifts(self, things: np.ndarray) -> None:
+        lefts, every = 2 * self._carriers[things], self.world.part(Hands).all
+        hands = lefts + (every["prop"][lefts] != self._numbers[things])
+        for thing in things[(self._hands[things] != NONE) & (self._hands[things] != hands)].tolist():
+            self._state_grip(thing, False)  # it was put down only just now
+        self._hands[things], self.truth.is_placed[things] = hands, False
+        self._dues[things] = np.maximum(self._dues[things], every["until"][hands] + GRACE)
 
     def _locate(self, things: np.ndarray, marks: Rows) -> None:
-        self._rests[things] = points_of(marks, things)
-        for thing, place in zip(things.tolist(), self.locator.places_of(marks.take(things)).tolist(), strict=True):
-            self.truth.put(thing, [*self.places, ""][place])
+        places, lying = np.full(len(things), NONE), np.flatnonzero(self._carriers[things] == NONE)
+        places[lying], self._rests[things] = self.locator.places_of(marks.take(things[lying])), points_of(marks, things)
+        for thing, place in zip(things.tolist(), places.tolist(), strict=True):
+            self.truth.put(thing, "" if place == NONE else self.places[place])
 
     def _state_grip(self, thing: int, is_held: bool) -> None:
-        name, (row, side) = self.truth.names[thing], divmod(int(self._hands[thing]), 2)
-        self.truth.state(Fact(TAKEN, (name,), True), is_held)
-        if knowers := self.crowds.get(int(self.world.crowds[row])):
-            hand, person = f"{ME}.{HANDS[side]}", np.searchsorted(knowers.rows, [row])
-            values = {Fact(HOLDS, (ME, name)): is_held, Fact(GRIPS, (hand, name)): is_held}
-            values[Fact(EMPTY, (hand,), True)] = not is_held
-            values |= {Fact(TOOK, (ME, name, place)): False for place in self.places if not is_held}
+        """What is true of the one who has it, or last had. That hand may have taken something else since."""
+        name, number = self.truth.names[thing], int(self._hands[thing])
+        self._hands[thing] = number if is_held else NONE
+        if knowers := self.crowds.get(int(self.world.crowds[number // 2])):
+            hand, person = f"{ME}.{HANDS[number % 2]}", np.searchsorted(knowers.rows, [number // 2])
+            values = {Fact(GRIPS, (hand, name)): is_held, Fact(EMPTY, (hand,), True): number not in self._hands}
+            if is_held or self._carriers[thing] != number // 2:
+                values[Fact(HOLDS, (ME, name))] = is_held
+                values |= {Fact(TOOK, (ME, name, place)): False for place in self.places if not is_held}
             for fact in filter(knowers.numbers.__contains__, values):
                 knowers.state(person, np.array([knowers.numbers[fact]]), values[fact], Heard.DONE)

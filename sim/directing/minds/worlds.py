@@ -35,6 +35,7 @@ class Premises:
     """All that a crowd's beliefs begin from."""
 
     grounded: Grounded
+    world: World  # with ME in it
     geography: Geography
     changes: Changes
     starts: tuple[Start, ...]
@@ -104,7 +105,7 @@ def _premises(
             world.state(fact, form == Form.TRUE)
     has_rivals = changes.has_relations and sum(one.mind is not None for one in shot.crowds) > 1
     grounded = ground(world, mind.wishes, mind.kind, changes.varies, changes.changes if has_rivals else None, doubted)
-    return Premises(grounded, land, changes, starts, rumors, things)
+    return Premises(grounded, world, land, changes, starts, rumors, things)
 
 
 def _mind_of(crowd: Crowd, classes: Classes) -> Mind:
