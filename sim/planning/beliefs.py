@@ -12,11 +12,6 @@ def certainty(beliefs: np.ndarray) -> np.ndarray:
     return 2 * np.abs(beliefs - UNSURE)
 
 
-def with_certainty(beliefs: np.ndarray, certainties: np.ndarray | float) -> np.ndarray:
-    """Beliefs that lean the same way, and are this sure."""
-    return (UNSURE + np.where(beliefs >= UNSURE, certainties, np.negative(certainties)) / 2).astype(np.float32)
-
-
 def truth_of(beliefs: np.ndarray, literals: np.ndarray) -> np.ndarray:
     """(..., L), from 0 to 1, given beliefs (..., F) and literals (L,)."""
     facts, forms = np.divmod(literals, FORMS)

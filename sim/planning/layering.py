@@ -129,7 +129,7 @@ def is_allowed(action: Row) -> bool:
 
 
 @helper
-def activate(graph: Graph, layers: Layers, importances: np.ndarray, lock: float, is_foreseeing: bool) -> None:
+def activate(graph: Graph, layers: Layers, importances: np.ndarray, lock: float, is_foreseeing: np.bool_) -> None:
     """Equations 4.1 to 4.4, the most active literal first. Foresight also passes through what holds for now."""
     literals, actions, heap, size = layers.literals, layers.actions, layers.heap, int64(0)
     for index in range(len(actions)):

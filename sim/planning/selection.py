@@ -79,11 +79,11 @@ def _select_all(
             action = _descend(graph, desk.layers, importances, float64(strengths[row]), choice)
             if step == 0:
                 choice.action, choice.rank = action, distance
-            if action == NONE or not _imagine(effects, action, desk.imagined):
+            if action == NONE or not _imagine(effects, desk.layers.literals, action, desk.imagined):
                 break
             if _has_come_round(desk, step):
                 choice.verdict = Verdict.CONFLICTED.value
-                choice.cause = graph.adds.literals[graph.adds.starts[action]]
+                choice.cause = first_unmet(graph.adds, desk.layers.literals, action)  # which it does again and again
                 break
         if choice.verdict != Verdict.SELECTED.value:
             choice.action, choice.rank = NONE, math.inf
@@ -146,7 +146,7 @@ def _broken_lock(graph: Graph, literals: Rows, action: int) -> int:
 
 
 @helper
-def _imagine(effects: Lists, action: int, beliefs: np.ndarray) -> bool:
+def _imagine(effects: Lists, literals: Rows, action: int, beliefs: np.ndarray) -> bool:
     """Believe its effects. Gives False if it senses what is not known, since there is no telling what comes next."""
     for at in range(effects.starts[action], effects.starts[action + 1]):
         fact, form = effects.literals[at] // FORMS, effects.literals[at] % FORMS
@@ -154,7 +154,7 @@ def _imagine(effects: Lists, action: int, beliefs: np.ndarray) -> bool:
             beliefs[fact] = UNSURE
         elif form != Form.KNOWN.value:
             beliefs[fact] = form == Form.TRUE.value
-        elif 0 < beliefs[fact] < 1:
+        elif not literals[effects.literals[at]].holds:
             return False
     return True
 

@@ -1,14 +1,16 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
-from wishing import believing, random_task, select_alone, story, told, walks, written
+from domains import Exhaustive, beliefs_of
+from wishing import WITH_K, random_wishes, select_alone, story, told, walks, written
 
 from footfall.sim.mind_settings import GOAP, SELECT
 from footfall.sim.planning.beliefs import apply, holds
 from footfall.sim.planning.choosing import Chooser, satisfied
 from footfall.sim.planning.rehearsing import rehearse
-from footfall.sim.planning.task import NONE, Outlooks, Verdict
+from footfall.sim.planning.task import NONE, Outlooks, Verdict, lists_of
 
 both = pytest.mark.parametrize("planner", [SELECT, GOAP])
 AB = {"A": "a > !a", "B": "!a b > a !b"}
@@ -28,15 +30,23 @@ def test_selection_reaches_the_first_goal_of_section_4_4_1_and_goap_the_second()
 
 
 def test_goap_takes_over_where_selection_would_go_round_for_ever():
-    task = written({"A": "> a !b", "B": "> b", "spoil": "> c !a", "C": "a b > c $9"}, ["realize a b c"])
-    assert story(task, [1]) == ["A", "B", "C"]
-    task = written({"A": "c > a !b", "B": "a > b !c", "C": "> c !a", "all": "> a b c $9"}, ["realize b c a"], "c")
-    assert story(task, [1])[-1] == "all"
+    # Each step toward one way spoils that way, and brings the other nearer.
+    actions = {"Y": "> y v z !x !u !w", "X": "> x u w !y !v !z", "dear": "> u w $9"}
+    task = written(actions, ["realize y u w|x v z"], "x u w")
+    beliefs, world, alone = beliefs_of(task), task.initial.copy(), []
+    for _ in range(4):
+        choice = select_alone(task, beliefs, [1])[0]
+        apply(task.effects.of(choice["action"]), beliefs, world)
+        alone.append(told(task, choice))
+    assert alone == ["Y", "X", "Y", "X"]
+    assert story(task, [1]) == ["Y", "dear"]
+    del actions["dear"]
+    assert story(written(actions, ["realize y u w|x v z"], "x u w"), [1]) == ["CONFLICTED x"]
 
 
 def test_selection_does_not_burn_a_bridge_that_it_needs():
     task = written({"leap": "top > !top down", "fetch": "top > rope"}, ["realize down rope"], "top")
-    assert told(task, select_alone(task, believing(task), [1])[0]) == "leap"
+    assert told(task, select_alone(task, beliefs_of(task), [1])[0]) == "leap"
     assert story(task, [1]) == ["fetch", "leap"]
 
 
@@ -94,7 +104,8 @@ def test_a_maintained_goal_may_pass_from_one_way_to_another(planner):
 
 @both
 def test_the_greatest_goal_fails_aloud_before_a_lesser_is_pursued(planner):
-    task = written(CUP, ["realize cup", "realize moon", "realize "])
+    task = written(CUP, ["realize cup", "realize moon", "realize cup"])
+    task = replace(task, ways=lists_of([task.ways.of(0), task.ways.of(1)]), goals=task.goals[:2])  # the last has no way
     assert story(task, [0.2, 0.5, 0.9], planner) == ["UNREACHABLE", "UNREACHABLE moon", "take"]
 
 
@@ -116,14 +127,11 @@ def test_a_goal_at_odds_with_itself_names_the_lock():
 
 @both
 def test_a_goal_is_not_reached_by_ignorance(planner):
-    task = written(walks("ab") | {"look": "b > ?shut", "close": "b ?shut !shut > shut"}, ["realize shut"], "a")
-    assert satisfied(task, np.array([believing(task, shut=value) for value in (0.4, 0.5, 0.6)])).tolist() == [
-        [False],
-        [False],
-        [True],
-    ]
+    task = written(walks("ab") | {"look": "b > K(shut)", "close": "b K(shut) !shut > shut"}, ["realize shut"], "a")
+    beliefs = np.array([beliefs_of(task, shut=value) for value in (0.4, 0.5, 0.6)])
+    assert satisfied(task, beliefs)[:, 0].tolist() == [False, False, True]
     assert story(task, [1], planner, shut=0.5) == ["ab", "look", "close"]
-    assert story(written({"look": "b > ?shut"}, ["realize shut"]), [1], planner, shut=0.5) == ["UNREACHABLE b"]
+    assert story(written({"look": "b > K(shut)"}, ["realize shut"]), [1], planner, shut=0.5) == ["UNREACHABLE b"]
 
 
 @both
@@ -144,7 +152,7 @@ def test_equal_goals_are_drawn_and_then_kept_to(planner):
 def test_each_of_a_crowd_chooses_as_it_would_alone(planner):
     random = np.random.default_rng(3)
     for _ in range(10):
-        task = random_task(random, ["realize", "realize", "maintain", "avoid"])
+        task = random_wishes(random, ["realize", "realize", "maintain", "avoid"])
         tables = Outlooks(
             random.choice(np.float32([0, 1, 0, 1, 0.5]), (20, len(task.facts))),
             random.choice(np.float32([0, 0, 0.3, 0.8]), (20, 4)),
@@ -183,16 +191,6 @@ def reached(task, world):
     return satisfied(task, world[None].astype(np.float32))[0]
 
 
-def can_reach(task):
-    worlds, seen = [task.initial], {task.initial.tobytes()}
-    for world in worlds:
-        for action in range(len(task.steps)):
-            if is_possible(task, world, action) and (new := after(task, world, action)).tobytes() not in seen:
-                seen.add(new.tobytes())
-                worlds.append(new)
-    return satisfied(task, np.array(worlds, np.float32)).any()
-
-
 def worlds_in(task, importances, planner):
     """Each step's choice, with the worlds before and after it."""
     world = task.initial
@@ -206,9 +204,11 @@ def worlds_in(task, importances, planner):
 def test_every_goal_is_reached_that_a_search_of_all_states_can_reach(planner):
     random, planned = np.random.default_rng(1), 0
     for _ in range(300):
-        task = random_task(random, ["realize"])
+        task = random_wishes(random, ["realize"])
         steps = list(worlds_in(task, [0.5], planner))
-        assert reached(task, steps[-1][2] if steps else task.initial)[0] == can_reach(task)
+        assert reached(task, steps[-1][2] if steps else task.initial)[0] == (
+            Exhaustive(task).least_cost(beliefs_of(task), task.costs) < np.inf
+        )
         planned += any(choice["verdict"] == Verdict.PLANNED for choice, _, _ in steps)
     assert planned >= 3
 
@@ -217,7 +217,7 @@ def test_every_goal_is_reached_that_a_search_of_all_states_can_reach(planner):
 def test_no_step_completes_an_avoid_or_breaks_a_maintain_that_matters_as_much(planner):
     random, count = np.random.default_rng(2), 0
     for _ in range(300):
-        task = random_task(random, ["realize", "maintain", "avoid", "avoid"])
+        task = random_wishes(random, ["realize", "maintain", "avoid", "avoid"])
         importances = random.choice([0.2, 0.5, 0.5, 0.8], 4)
         for choice, before, world in worlds_in(task, importances, planner):
             changes = reached(task, world).astype(int) - reached(task, before)
@@ -226,3 +226,14 @@ def test_no_step_completes_an_avoid_or_breaks_a_maintain_that_matters_as_much(pl
             assert (importances[1:][changes[1:] == [-1, 1, 1]] < most).all()
             count += 1
     assert count > 100
+
+
+@both
+def test_with_any_beliefs_each_goal_is_reached_or_fails_for_a_cause(planner):
+    random = np.random.default_rng(4)
+    for _ in range(150):
+        task = random_wishes(random, ["realize", "maintain", "maintain", "avoid"], WITH_K)
+        beliefs = random.choice([0, 1, 0.5, 0.4, 0.7], len(task.facts))
+        for choice in rehearse(task, random.choice([0, 0.2, 0.5, 0.8], 4), planner, beliefs):
+            assert (choice["action"] != NONE) == (choice["verdict"] in (Verdict.SELECTED, Verdict.PLANNED))
+            assert choice["action"] != NONE or choice["cause"] != NONE or choice["verdict"] == Verdict.UNREACHABLE

@@ -1,12 +1,14 @@
 """Ordered selection alone, against the tables of section 4.4.1 and a transcription of the formulas."""
 
+from dataclasses import replace
 from math import inf
 
 import numpy as np
 import pytest
-from wishing import believing, random_task, select_alone, told, word_for, written
+from domains import beliefs_of
+from wishing import WITH_K, random_wishes, select_alone, told, word_for, written
 
-from footfall.sim.planning.task import FORMS, NONE, Aim, Form, Verdict
+from footfall.sim.planning.task import FORMS, NONE, Aim, Form, Lists, Verdict
 
 AB = {"A": "a > !a", "B": "!a b > a !b"}
 
@@ -24,22 +26,22 @@ AB = {"A": "a > !a", "B": "!a b > a !b"}
 )
 def test_each_pass_of_figures_4_5_and_4_6(goal, true, chosen, ranks):
     task = written(AB, [f"realize {goal}"], true)
-    choice, selector = select_alone(task, believing(task), [1])
+    choice, selector = select_alone(task, beliefs_of(task), [1])
     layers = selector.desk.layers
     found = {word_for(task, literal): layers.literals["rank"][literal] for literal in range(2 * FORMS)}
     found |= dict(zip("ABF", layers.actions["rank"], strict=True))
-    assert found == ranks | {"?a": 0, "?b": 0, "!?a": inf, "!?b": inf}
+    assert found == ranks | {"K(a)": 0, "K(b)": 0, "!K(a)": inf, "!K(b)": inf}
     assert (told(task, choice), choice["rank"]) == (chosen, ranks["F"])
 
 
 def test_a_lock_turns_selection_to_a_dearer_action():
     task = written({"cheap": "> b !a", "dear": "> b $5"}, ["realize a b"], "a")
-    assert told(task, select_alone(task, believing(task), [1])[0]) == "dear"
+    assert told(task, select_alone(task, beliefs_of(task), [1])[0]) == "dear"
 
 
 def test_a_lock_that_bars_a_subgoal_sends_selection_back_to_the_goal():
     task = written({"cheap": "> c !a", "finish": "c > b", "dear": "> b $5"}, ["realize a b"], "a")
-    assert told(task, select_alone(task, believing(task), [1])[0]) == "dear"
+    assert told(task, select_alone(task, beliefs_of(task), [1])[0]) == "dear"
 
 
 class Formulas:
@@ -114,11 +116,11 @@ class Formulas:
 def test_choices_and_ranks_are_those_of_the_formulas():
     random, verdicts = np.random.default_rng(8), []
     while len(verdicts) < 600:
-        task = random_task(random, ["realize", "realize", "maintain", "avoid"], ("", "!", "", "!", "?"), 1)
+        task = random_wishes(random, ["realize", "realize", "maintain", "avoid"], WITH_K, 1)
         # The thesis has no compound avoid or maintain, nor our rule that a goal is not reached by ignorance.
         ends = np.array([*task.ways.starts[:3], task.ways.starts[2] + 1, task.ways.starts[2] + 2], np.int32)
         literals = np.append(task.ways.literals[: ends[3]], task.ways.of(3)[0])
-        task = type(task)(**vars(task) | {"ways": type(task.ways)(ends, literals)})
+        task = replace(task, ways=Lists(ends, literals))
         beliefs = random.choice(np.float32([0, 1, 0, 1, 0.2, 0.4, 0.5, 0.7]), len(task.facts))
         beliefs[literals[beliefs[literals // FORMS] == 0.5] // FORMS] = 0.6
         importances = (random.permutation([7, 5, 2, 1]) / 8 * (random.random(4) < 0.7)).tolist()
