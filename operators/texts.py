@@ -1,15 +1,15 @@
-"""Write, open and check behaviors as text."""
+"""Write, open and check behaviors, classes and facts as text."""
 
 from typing import ClassVar
 
 import bpy
 from bpy.props import EnumProperty, IntProperty
 
-from ..scene import mistakes, texts
+from ..scene import class_texts, mistakes, texts
 from ..scene.behaviors import active_behavior, add_line, machine_to_open
 from ..scene.jobs import Outcome
 from ..scene.properties.lists import Entry, active_in
-from ..scene.read.sources import SUFFIX, machines_in, needs_of, read_sources
+from ..scene.read.sources import CLASS_SUFFIX, SUFFIX, SUFFIXES, WORLD_SUFFIX, machines_in, needs_of, read_sources
 from ..scene.status import redraw
 from ..sim.behavior.syntax import BehaviorError, Where
 from ..sim.errors import FootfallError
@@ -64,6 +64,33 @@ class FOOTFALL_OT_new_behavior(EditOperator, bpy.types.Operator):
         return Outcome(f'Made the text "{machine.where.source}"')
 
 
+class FOOTFALL_OT_new_classes(EditOperator, bpy.types.Operator):
+    """Start a text of your own classes and personalities from a small example, and open it"""
+
+    bl_idname = "footfall.new_classes"
+    bl_label = "New Classes"
+    bl_options = {"UNDO"}  # noqa: RUF012
+
+    def edit(self, context: bpy.types.Context) -> Outcome:
+        return _opened(context, class_texts.new_classes())
+
+
+class FOOTFALL_OT_new_facts(EditOperator, bpy.types.Operator):
+    """Start a text of what is so on the first frame, for all that the objects cannot say, and open it"""
+
+    bl_idname = "footfall.new_facts"
+    bl_label = "New Facts"
+    bl_options = {"UNDO"}  # noqa: RUF012
+
+    def edit(self, context: bpy.types.Context) -> Outcome:
+        return _opened(context, class_texts.new_facts())
+
+
+def _opened(context: bpy.types.Context, text: bpy.types.Text) -> Outcome:
+    texts.show(context, Where(text.name))
+    return Outcome(f'Made the text "{text.name}"')
+
+
 class FOOTFALL_OT_open_text(OpensMachine, bpy.types.Operator):
     """Show a machine in the Text Editor"""
 
@@ -85,17 +112,17 @@ class FOOTFALL_OT_open_text(OpensMachine, bpy.types.Operator):
 
 
 class FOOTFALL_OT_check_behaviors(bpy.types.Operator):
-    """Look for mistakes in all behavior texts. In the Text Editor, go to the first"""
+    """Look for mistakes in all texts of behaviors, classes and facts. In the Text Editor, go to the first"""
 
     bl_idname = "footfall.check_behaviors"
     bl_label = "Check"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return bool(read_sources()) or refuse(cls, f"No text's name ends in {SUFFIX}: press New Behavior")
+        return bool(read_sources(SUFFIXES)) or refuse(cls, f"No text's name ends in {SUFFIX}: press New Behavior")
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        found = mistakes.check()
+        found = mistakes.check(context.scene)
         redraw()
         if text := getattr(context, "edit_text", None):
             places = [place for message in found if (place := mistakes.place_in(message))]
@@ -103,7 +130,9 @@ class FOOTFALL_OT_check_behaviors(bpy.types.Operator):
                 texts.show(context, place)
         if not found:
             count = sum(len(machines_in(source)) for source in read_sources())
-            self.report({"INFO"}, f"Found no mistake in {count} machine{'s' * (count != 1)}")
+            others = len(read_sources((CLASS_SUFFIX, WORLD_SUFFIX)))
+            more = f" and {others} text{'s' * (others != 1)} of classes or facts" * bool(others)
+            self.report({"INFO"}, f"Found no mistake in {count} machine{'s' * (count != 1)}{more}")
             return {"FINISHED"}
         # A window lists them in its sidebar, where no popup hides the text.
         self.report({"WARNING" if self.options.is_invoke else "ERROR"}, "\n".join(found))

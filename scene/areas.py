@@ -2,14 +2,12 @@
 
 import colorsys
 
-import bmesh
 import bpy
 
 from .jobs import Outcome
-from .objects import add_object, cursor_of
+from .objects import add_wire_box, cursor_of
 from .properties.lists import Entry, add_to, remove_active
 from .properties.marks import holders_of, mark_of, set_area
-from .units import metres_per_unit
 
 VOLUME_SIZE = (4.0, 4.0, 2.0)  # m
 _GOLDEN_TURN = 0.381966  # of the circle of hues: each area's is far from all before it
@@ -37,12 +35,6 @@ def remove_area(scene: bpy.types.Scene) -> Outcome:
 
 def add_volume(scene: bpy.types.Scene, area: str) -> bpy.types.Object:
     """A wire box round the 3D cursor."""
-    mesh, box = bpy.data.meshes.new(f"{area} Volume"), bmesh.new()
-    bmesh.ops.create_cube(box, size=1)
-    bmesh.ops.scale(box, vec=[side / metres_per_unit(scene) for side in VOLUME_SIZE], verts=box.verts)
-    box.to_mesh(mesh)
-    box.free()
-    volume = add_object(scene, f"{area} Volume", mesh, cursor_of(scene))
-    volume.display_type, volume.hide_render, volume.show_name = "WIRE", True, True
+    volume = add_wire_box(scene, f"{area} Volume", cursor_of(scene), VOLUME_SIZE)
     volume.footfall_mark, volume.footfall_area = "VOLUME", area
     return volume

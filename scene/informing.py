@@ -25,10 +25,10 @@ SLOT_SIZE = 0.3  # m
 
 
 def mark_as(things: Sequence[bpy.types.Object], kind: str) -> Outcome:
-    things = _wholes(things)
+    things = wholes_of(things)
     for thing in things:
         thing.footfall_kind = kind
-    return Outcome(f"{'Unmarked' if kind == 'NONE' else 'Marked'} {_told(things)}")
+    return Outcome(f"{'Unmarked' if kind == 'NONE' else 'Marked'} {told(things)}")
 
 
 def offerable() -> list[str]:
@@ -45,21 +45,21 @@ def offerable() -> list[str]:
 def offer_at(things: Sequence[bpy.types.Object], machine: str) -> Outcome:
     if machine not in offerable():
         raise FootfallError(f'"{machine}" cannot be offered: pick a machine that has a parameter "{PLACE}"')
-    if not (things := [thing for thing in _wholes(things) if thing.footfall_kind != "NONE"]):
+    if not (things := [thing for thing in wholes_of(things) if thing.footfall_kind != "NONE"]):
         raise FootfallError("Nothing that is selected is marked: pick a kind first")
     for thing in things:
         set_offer(thing, machine)
-    return Outcome(f'Gave "{machine}" to {_told(things)}')
+    return Outcome(f'Gave "{machine}" to {told(things)}')
 
 
 def copy_marking(source: bpy.types.Object, things: Sequence[bpy.types.Object]) -> Outcome:
-    if not (things := [thing for thing in _wholes(things) if thing != source]):
+    if not (things := [thing for thing in wholes_of(things) if thing != source]):
         raise FootfallError(f'Only "{source.name}" is selected: select the others too, and it last')
     for thing in things:
         thing.footfall_kind, thing.footfall_slots = source.footfall_kind, source.footfall_slots
         set_offer(thing, source.footfall_offer.machine)
         copy_values(source.footfall_offer, thing.footfall_offer)
-    return Outcome(f'Marked {_told(things)} as "{source.name}" is')
+    return Outcome(f'Marked {told(things)} as "{source.name}" is')
 
 
 def add_slot(context: bpy.types.Context, thing: bpy.types.Object) -> Outcome:
@@ -82,10 +82,10 @@ def add_slot(context: bpy.types.Context, thing: bpy.types.Object) -> Outcome:
     return Outcome(f'Added a slot to "{thing.name}": move it, and turn its -Y the way that people face')
 
 
-def _wholes(targets: Sequence[bpy.types.ID]) -> list[bpy.types.Object]:
+def wholes_of(targets: Sequence[bpy.types.ID], keeps_slots: bool = False) -> list[bpy.types.Object]:
     """What is parented to one of them is a part of that, and a slot stands for its object."""
     things = [thing for target in targets for thing in objects_in(target)]
-    chosen = {thing.parent if is_slot(thing) else thing for thing in things if can_be_named(thing)}
+    chosen = {thing.parent if is_slot(thing) and not keeps_slots else thing for thing in things if can_be_named(thing)}
     wholes = sorted((thing for thing in chosen if chosen.isdisjoint(ancestors(thing))), key=lambda one: one.name_full)
     for thing in wholes:
         if thing.library or thing.override_library:
@@ -95,5 +95,5 @@ def _wholes(targets: Sequence[bpy.types.ID]) -> list[bpy.types.Object]:
     return wholes
 
 
-def _told(things: Sequence[bpy.types.Object]) -> str:
+def told(things: Sequence[bpy.types.Object]) -> str:
     return f'"{things[0].name}"' if len(things) == 1 else f"{len(things):,} objects"

@@ -1,15 +1,20 @@
-"""The mistakes that Check or Simulate last found in behavior texts. They hold until a text is edited."""
+"""The mistakes that Check or Simulate last found in the user's texts. They hold until a text is edited."""
 
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+import bpy
+
 from ..sim.behavior.syntax import BehaviorError, Machine, Name, Where
 from ..sim.directions import Source
+from ..sim.errors import FootfallError
+from .facts import names_of, world_mistakes
 from .nodes.syncing import mark_nodes, sync_all, unwritten
-from .read.sources import machines_in, mistake_in, needs_of, read_sources
+from .read.classes import class_mistake
+from .read.sources import SUFFIXES, WORLD_SUFFIX, machines_in, mistake_in, needs_of, read_sources
 
-_PLACE = re.compile(r'"([^\n]+?\.hpts)", line (\d+), column (\d+): ')
+_PLACE = re.compile(r'"([^\n]+?\.(?:hpts|bcool|world))", line (\d+), column (\d+): ')
 _found: dict[tuple[Source, ...], list[str]] = {}  # by the texts as they were
 
 
@@ -21,16 +26,17 @@ def place_in(message: str) -> Where | None:
 
 def last_found() -> list[str] | None:
     """None if the texts have not been checked as they now are."""
-    return _found.get(read_sources())
+    return _found.get(read_sources(SUFFIXES))
 
 
-def check() -> list[str]:
-    """The first mistake of each text that cannot be parsed, and of each machine of the others."""
+def check(scene: bpy.types.Scene) -> list[str]:
+    """The first mistake of each text that cannot be parsed, of each machine of the others, and of the classes."""
     sync_all()
     sources = read_sources()
     errors = [mistake_in(source) for source in sources]
     errors += [_mistake_of(machine) for source in sources for machine in machines_in(source)]
-    return _keep([*map(str, sorted(filter(None, errors), key=lambda error: error.where)), *unwritten(sources)])
+    found = [*sorted(filter(None, errors), key=lambda error: error.where), *_mistakes_in_classes(scene)]
+    return _keep([*map(str, found), *unwritten(sources)])
 
 
 @contextmanager
@@ -67,6 +73,13 @@ def _mistake_of(machine: Machine) -> BehaviorError | None:
     return None
 
 
+def _mistakes_in_classes(scene: bpy.types.Scene) -> list[FootfallError]:
+    """Facts are not held against classes that cannot be read."""
+    if mistake := class_mistake():
+        return [mistake]
+    return world_mistakes(names_of(scene)) if read_sources(WORLD_SUFFIX) else []
+
+
 def _keep(messages: Iterable[str]) -> list[str]:
     _found.clear()
-    return _found.setdefault(read_sources(), list(dict.fromkeys(messages)))
+    return _found.setdefault(read_sources(SUFFIXES), list(dict.fromkeys(messages)))

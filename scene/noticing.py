@@ -8,7 +8,7 @@ from bpy.app.handlers import persistent
 from . import status
 from .hooks import Hooks
 from .read.behaviors import read_events
-from .read.sources import read_sources
+from .read.sources import SUFFIXES, read_sources
 from .read.stage import STAGE_NAME
 from .read.things import may_move
 from .read.weights import forget_weights
@@ -64,7 +64,7 @@ def _refresh_soon(*_: object) -> None:
 
 def _look_for_edits() -> float:
     """Blender does not report typing in a text, or the moving of a marker."""
-    seen = [read_sources(), *(read_events(window.scene) for window in bpy.context.window_manager.windows)]
+    seen = [read_sources(SUFFIXES), *(read_events(window.scene) for window in bpy.context.window_manager.windows)]
     if seen != _last_seen:
         _last_seen[:] = seen
         _refresh_soon()

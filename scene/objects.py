@@ -1,5 +1,6 @@
 """The helper objects that Footfall makes for the user to move: starts, goals, volumes and the ends of links."""
 
+import bmesh
 import bpy
 import numpy as np
 
@@ -45,6 +46,18 @@ def add_outline(scene: bpy.types.Scene, name: str, middle: np.ndarray, side: flo
     area = add_rectangle(scene, name, middle + np.array([0, 0, _LIFT]), np.full(2, side), cuts)
     area.display_type, area.hide_render, area.show_name = "WIRE", True, True
     return area
+
+
+def add_wire_box(scene: bpy.types.Scene, name: str, middle: np.ndarray, size: tuple[float, ...]) -> bpy.types.Object:
+    """It does not render."""
+    mesh, box = bpy.data.meshes.new(name), bmesh.new()
+    bmesh.ops.create_cube(box, size=1)
+    bmesh.ops.scale(box, vec=[side / metres_per_unit(scene) for side in size], verts=box.verts)
+    box.to_mesh(mesh)
+    box.free()
+    thing = add_object(scene, name, mesh, middle)
+    thing.display_type, thing.hide_render, thing.show_name = "WIRE", True, True
+    return thing
 
 
 def add_curve(scene: bpy.types.Scene, name: str, points: np.ndarray) -> bpy.types.Object:

@@ -10,9 +10,10 @@ from ..sim.errors import FootfallError
 from ..sim.shot import Shot
 from . import noticing, status
 from .nodes.syncing import sync_all, unwritten
+from .properties.classed import settle_classes
 from .properties.generated import stored_names
 from .read.locks import forget_locks
-from .read.named import behaviors_in, named_objects, strings_of
+from .read.named import all_strings, named_objects
 from .read.scenery import Reading, read_scenery
 from .read.shot import read_shot
 from .read.weights import forget_weights
@@ -43,6 +44,7 @@ def forget_runs() -> None:
 def reading_of(scene: bpy.types.Scene, may_reuse: bool = False) -> Reading:
     """A reading may be used again only where Blender reports every edit, which it does not for all that scripts do."""
     sync_all()
+    settle_classes(scene)
     noticing.note_playback()
     if may_reuse and _last_read and _last_read[0][0] == _read_from(scene):
         return _last_read[0][1]
@@ -72,7 +74,7 @@ def shot_of(scene: bpy.types.Scene, reading: Reading) -> Shot:
 def _read_from(scene: bpy.types.Scene) -> object:
     """It changes with all that a reading depends on, and not with the numbers that only the simulation takes."""
     state, settings = status.state_of(scene), scene.footfall
-    named = {thing.session_uid for thing in named_objects(scene)}, strings_of(behaviors_in(scene))
+    named = {thing.session_uid for thing in named_objects(scene)}, all_strings(scene)
     times = (
         scene.frame_end,
         frame_rate(scene),

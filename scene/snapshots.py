@@ -14,7 +14,7 @@ from .properties.generated import stored_names
 from .properties.lists import Entry
 
 _OF_THE_SCENE = ("frame_start", "frame_end")
-_LEFT_OUT = ("locked_in", "locked_looks", "texts", "fitted_for")
+_LEFT_OUT = ("locked_in", "locked_looks", "texts", "fitted_for", "mentions")
 _KINDS = {"OBJECT": "objects", "COLLECTION": "collections", "TEXT": "texts", "MATERIAL": "materials"}
 _NAMED = "named"  # the key of a dictionary that stands for a datablock
 

@@ -16,6 +16,7 @@ from .check.inputs import check_digest
 from .editing.results import forget_edited, shown_of
 from .floors import BuiltFloor, floor_of, forget_floors
 from .promoting.listing import promoted, rows_for
+from .properties.classed import settle_classes
 from .properties.lists import active_in
 from .properties.profile import active_profile
 from .properties.values import update_fields
@@ -113,6 +114,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     for entry in behaviors_in(scene) + ([active.footfall_offer] if active and active.footfall_kind != "NONE" else []):
         if entry.id_data.is_editable:
             update_fields(entry)
+    settle_classes(scene)
     built, baked = floor_of(scene), baked_count(scene)
     try:
         simulation, damage = simulation_of(scene), ""

@@ -1,10 +1,12 @@
 """Makes behavior texts, and shows a place in one in the Text Editor."""
 
 import re
+from collections.abc import Container
 from itertools import count
 
 import bpy
 
+from ..sim.bcool.classes import built_in_sources as built_in_classes
 from ..sim.behavior.definitions import unknown
 from ..sim.behavior.library import BUILT_IN, Library, built_in_sources
 from ..sim.behavior.parsing import LONGEST_NAME, parse
@@ -95,6 +97,11 @@ def is_view(text: bpy.types.Text) -> bool:
     return text.name.startswith(BUILT_IN)
 
 
+def built_in_words(name: str) -> str | None:
+    """Of a file of the library, of behaviors or of classes."""
+    return dict((*built_in_sources(), *built_in_classes())).get(name)
+
+
 def select(where: Where) -> bpy.types.Text:
     """Select the word at a place, and put the cursor on it."""
     text = _text_named(where.source)
@@ -133,7 +140,7 @@ def _pick_tab() -> None:
 
 def _text_named(source: str) -> bpy.types.Text:
     """A view that has been typed in is kept under another name."""
-    text, words = bpy.data.texts.get(source), dict(built_in_sources()).get(source)
+    text, words = bpy.data.texts.get(source), built_in_words(source)
     if text and words not in (None, text.as_string()):
         text.name, text = f"{source} (changed)", None
     if text is None and words is not None:
@@ -144,8 +151,8 @@ def _text_named(source: str) -> bpy.types.Text:
     return text
 
 
-def add_text(name: str, words: str) -> bpy.types.Text:
-    file = next(file for number in count(1) if (file := f"{_numbered(name, number)}{SUFFIX}") not in bpy.data.texts)
+def add_text(name: str, words: str, suffix: str = SUFFIX) -> bpy.types.Text:
+    file = next(file for number in count(1) if (file := f"{_numbered(name, number)}{suffix}") not in bpy.data.texts)
     text = bpy.data.texts.new(file)
     text.from_string(words)
     return text
@@ -153,7 +160,10 @@ def add_text(name: str, words: str) -> bpy.types.Text:
 
 def free_machine_name(wish: str) -> str:
     """A text that is broken just now keeps its name too."""
-    taken = library().machines.keys() | {text.name.removesuffix(SUFFIX) for text in bpy.data.texts}
+    return free_among(wish, library().machines.keys() | {text.name.removesuffix(SUFFIX) for text in bpy.data.texts})
+
+
+def free_among(wish: str, taken: Container[str]) -> str:
     return next(name for number in count(1) if (name := _numbered(wish, number)) not in taken)
 
 

@@ -14,6 +14,7 @@ AT, CONNECTED, JOINS = "at", "connected", "joins"  # at(Person or Thing, Place),
 TAKEN, EMPTY, HOLDS, GRIPS, TOOK = "taken", "empty", "holds", "grips", "took"
 HANDS = "left_hand", "right_hand"  # a Person's members
 ME = "me"  # in a goal: whoever has it
+EVERYWHERE = "Everywhere"  # the one place of a scene that has none
 
 
 @dataclass(frozen=True)

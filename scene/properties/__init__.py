@@ -8,7 +8,7 @@ from ...sim.entry_settings import PrerollSettings
 from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
 from ...sim.threads import MOST_THREADS
-from . import informed
+from . import classed, informed
 from .area import FootfallArea
 from .behavior import FootfallBehavior, FootfallNeededText, FootfallParameters
 from .cast import CAST_CLASSES
@@ -19,6 +19,7 @@ from .delivery import FootfallDelivery
 from .edit import FootfallEdit, select_handle
 from .entrance import FootfallBurst, FootfallEntrance
 from .generated import EDITABLE, properties_for
+from .goal import GOAL_CLASSES
 from .hero import FootfallHero
 from .hero_rig import FootfallHeroRig
 from .inspector import FootfallInspector
@@ -185,6 +186,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallPlacement,
         FootfallBurst,
         FootfallEntrance,
+        *GOAL_CLASSES,
         FootfallCrowd,
         FootfallEdit,
         FootfallLinkedMark,
@@ -207,9 +209,11 @@ def register() -> None:
     for kind in _WITH_AREA:
         kind.footfall_area = area_property()
     informed.register()
+    classed.register()
 
 
 def unregister() -> None:
+    classed.unregister()
     informed.unregister()
     for kind in _WITH_AREA:
         del kind.footfall_area

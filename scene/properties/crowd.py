@@ -17,6 +17,7 @@ from .behavior import FootfallBehavior
 from .cast import FootfallActor
 from .entrance import FootfallEntrance
 from .generated import EDITABLE, object_property, properties_for
+from .goal import FootfallGoal, FootfallMind
 from .parties import FootfallParties
 from .placement import FootfallPlacement
 from .profile import FIRST_KEY, profile_menu
@@ -117,5 +118,9 @@ class FootfallCrowd(bpy.types.PropertyGroup):
         "behaviors": CollectionProperty(type=FootfallBehavior),
         "active_behavior": IntProperty(name="Active Behavior", min=0, options=set()),
         "next_behavior_key": IntProperty(description="Key of the next behavior", options={"HIDDEN"}),
+        "goals": CollectionProperty(type=FootfallGoal),
+        "active_goal": IntProperty(name="Active Goal", min=0, options=set()),
+        "next_goal_key": IntProperty(description="Key of the next goal", options={"HIDDEN"}),
+        "mind": PointerProperty(type=FootfallMind),
         **properties_for(CrowdSettings),
     }

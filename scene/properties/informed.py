@@ -1,7 +1,7 @@
 """What an object is to behaviors: its kind, slots and offer, its weight as a goal, and its wait as a stop."""
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
 from ...sim.directions import OWN_NUMBERS, WAIT, WEIGHT
 from .behavior import FootfallBehavior
@@ -27,6 +27,7 @@ def set_offer(thing: bpy.types.Object, machine: str) -> None:
 
 def _kind_changed(thing: bpy.types.Object, context: bpy.types.Context) -> None:
     """An offer that the artist has picked stays."""
+    thing.footfall_is_implied = False
     if thing.footfall_kind in OFFERS and thing.footfall_offer.machine in ("", *OFFERS.values()):
         set_offer(thing, OFFERS[thing.footfall_kind])
     _changed(thing, context)
@@ -40,6 +41,7 @@ def register() -> None:
     bpy.types.Object.footfall_kind = EnumProperty(
         name="Kind", description="What people do at this object", items=KINDS, options=set(), update=_kind_changed
     )
+    bpy.types.Object.footfall_is_implied = BoolProperty(description="Its class gave it its kind", options={"HIDDEN"})
     bpy.types.Object.footfall_slots = IntProperty(
         name="Slots",
         description="How many people use it at once. At 0, its shape decides",
@@ -70,4 +72,4 @@ def register() -> None:
 
 def unregister() -> None:
     del bpy.types.Object.footfall_kind, bpy.types.Object.footfall_slots, bpy.types.Object.footfall_offer
-    del bpy.types.Object.footfall_weight, bpy.types.Object.footfall_wait
+    del bpy.types.Object.footfall_weight, bpy.types.Object.footfall_wait, bpy.types.Object.footfall_is_implied

@@ -51,7 +51,8 @@ def offers_of(things: Iterable[bpy.types.Object]) -> tuple[list[Entry], dict[bpy
 
 
 def _has_marked_parent(thing: bpy.types.Object) -> bool:
-    return thing.footfall_kind == "NONE" and thing.parent is not None and thing.parent.footfall_kind != "NONE"
+    is_plain = thing.footfall_kind == "NONE" and not thing.footfall_class
+    return is_plain and thing.parent is not None and thing.parent.footfall_kind != "NONE"
 
 
 def _essence(offer: Entry) -> object:

@@ -10,8 +10,9 @@ from ...sim.errors import FootfallError
 from ..properties.lists import Entry
 from ..properties.values import given_value, parameters_in_use
 from .cameras import cameras_of
+from .classes import class_machines, classed_in, classes, is_reasoned
 from .informed import informed_in, offers_of
-from .sources import needs_of
+from .sources import needs_of, strings_in
 
 
 def behaviors_in(scene: bpy.types.Scene) -> list[Entry]:
@@ -42,8 +43,9 @@ def objects_of(entry: Entry, sort: str = "") -> set[bpy.types.Object]:
 
 
 def named_objects(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    """With the cameras that a crowd keeps out of the view of."""
-    return {thing for entry in enabled(behaviors_in(scene)) for thing in objects_of(entry)} | cameras_of(scene)
+    """With the cameras that a crowd keeps out of the view of, and all that people with goals may use."""
+    named = {thing for entry in enabled(behaviors_in(scene)) for thing in objects_of(entry)} | cameras_of(scene)
+    return named.union(classed_in(scene)) if is_reasoned(scene) else named
 
 
 def props_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:
@@ -55,6 +57,20 @@ def props_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:
 def guides_and_zones(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     """Those of a behavior that is switched off do not turn into obstacles."""
     return {thing for entry in behaviors_in(scene) for sort in ("guides", "zones") for thing in objects_of(entry, sort)}
+
+
+def all_strings(scene: bpy.types.Scene) -> set[str]:
+    """`strings_of` its behaviors, and of the actions that its goals may lead to."""
+    return strings_of(behaviors_in(scene)) | (class_strings() if is_reasoned(scene) else set())
+
+
+def class_strings() -> set[str]:
+    actions = (action for kind in classes().kinds.values() for action in kind.actions.values())
+    codes = (code for action in actions for code in (action.cost, action.context, action.arguments) if code)
+    strings = strings_in("\n".join(code.text for code in codes))
+    with contextlib.suppress(FootfallError):
+        strings |= needs_of(class_machines()).strings
+    return strings
 
 
 def strings_of(entries: Iterable[Entry]) -> set[str]:

@@ -6,8 +6,10 @@ from typing import NamedTuple, TypeVar
 import bpy
 
 from ...sim.layout import Role
+from ...sim.minds import PLACE
 from ..properties.marks import mark_of
 from .areas import NO_AREA, AreaIndex
+from .classes import classed_in, of_class
 from .informed import informed_in
 from .marked import seating_of
 from .named import guides_and_zones, named_objects, props_of
@@ -63,7 +65,8 @@ def roster_of(scene: bpy.types.Scene, places: Set[bpy.types.Object]) -> Roster:
                 rendered.add(thing)
 
     roster: Roster = {}
-    places = places - seating_of(scene)  # seats are furniture
+    classed = classed_in(scene)
+    places = {*(places - seating_of(scene)), *of_class(classed, PLACE)}  # seats are furniture
     for thing, (from_collection, area) in inherited.items():
         own, own_area = mark_of(scene, thing), areas.of(thing)
         mark, area = from_collection if own == "AUTO" else own, area if own_area == NO_AREA else own_area
@@ -76,7 +79,8 @@ def roster_of(scene: bpy.types.Scene, places: Set[bpy.types.Object]) -> Roster:
             roster[thing] = Use(None, area, is_volume=True)
         elif mark in _SOLID_MARKS or (thing in rendered and (not thing.hide_render or has_keyed_visibility(thing))):
             roster[thing] = Use(Role[mark], area)
-    named, props = named_objects(scene).union(informed_in(scene)), props_of(scene).union(informed_in(scene, "DOOR"))
+    named = named_objects(scene).union(informed_in(scene), classed)
+    props = props_of(scene).union(informed_in(scene, "DOOR"))
     for thing in inherited if named else ():
         line = {thing, *ancestors(thing)}
         if line & props or (line & named and thing not in roster):  # a prop is carried off, and a door opens

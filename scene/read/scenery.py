@@ -13,12 +13,13 @@ from ...sim.layout import Place, Role, Scenery, Volume
 from ...sim.placement import Marks
 from ..units import metres_per_unit
 from .areas import NO_AREA, unknown_area_notes
+from .classes import classed_in
 from .digests import Digests, hash_arrays, hash_hero, hash_part, object_digests
 from .geometry import Part, Shape, filled_outline, read_parts
 from .heroes import read_heroes
 from .informed import informed_in, offers_of
 from .marked import marked_in, seating_of
-from .named import behaviors_in, named_objects, props_of, strings_of
+from .named import all_strings, named_objects, props_of
 from .placement import read_placings
 from .places import anchor_of, make_place
 from .roster import Use, ends_of, places_of, roster_of
@@ -52,7 +53,7 @@ def read_scenery(
         placings = read_placings(scene, depsgraph, wanted, marked)
         roster = {thing: use for thing, use in roster.items() if use.role != Role.AUTO or thing not in placings.unseen}
         parts = read_parts(scene, depsgraph, roster)
-        sightings = sight(scene, depsgraph, named.union(informed_in(scene)) & roster.keys(), parts)
+        sightings = sight(scene, depsgraph, named.union(informed_in(scene), classed_in(scene)) & roster.keys(), parts)
         outlined = wanted - {part.owner for part in parts}
         fillings = {thing: filled_outline(thing.evaluated_get(depsgraph)) for thing in outlined}
         origins = {
@@ -60,9 +61,7 @@ def read_scenery(
             for thing in wanted | ends
         }
 
-    things = read_things(
-        scene, sightings, named - props_of(scene), strings_of(behaviors_in(scene)), offers_of(named)[1]
-    )
+    things = read_things(scene, sightings, named - props_of(scene), all_strings(scene), offers_of(named)[1])
     heroes = read_heroes(scene, roster)
     parts = [part for part in parts if part.owner in wanted or part.owner not in heroes.owners]
     parts = [part for part in with_stand_ins(scene, parts, things) if part.use != Use(None) or part.owner in wanted]

@@ -14,6 +14,7 @@ from ...sim.directions import Behavior
 from ...sim.errors import FootfallError
 from ...sim.frames import Frames
 from ...sim.layout import Place
+from ...sim.minds import Lore
 from ...sim.party_settings import PartySettings
 from ...sim.placement import Marks, Placement
 from ...sim.placement_settings import PlacementSettings
@@ -24,12 +25,14 @@ from ..properties.generated import read_settings
 from ..units import frame_rate, metres_per_unit
 from .behaviors import behaviors_digest, read_behavior, read_events
 from .cast import cast_digest, past_of, profile_of, read_cast
+from .classes import class_machines, has_goals, is_reasoned
 from .digests import HERO, Digests
 from .entrances import camera_digest, entrance_digest, read_camera, read_entrance
 from .informed import offers_of
 from .layout import floor_digest, read_layout, read_profile
 from .locks import read_locks, unmet_locks
 from .marked import marked_by
+from .minds import lore_digest, read_lore, read_mind
 from .named import enabled, named_objects
 from .placement import wanted_of
 from .scenery import Reading
@@ -40,7 +43,9 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
     free, locks = [crowd for crowd in enabled_crowds(scene) if not crowd.locked_in], read_locks(scene)
     lines = [entry for crowd in free for entry in enabled(crowd.behaviors)]
     offered = offers_of(named_objects(scene))[0]
-    needs = needs_of(entry.machine for entry in (*lines, *offered))
+    is_minded = any(map(has_goals, free))
+    lore = read_lore(scene, reading.things) if is_minded else Lore()
+    needs = needs_of({entry.machine for entry in (*lines, *offered)} | (class_machines() if is_minded else set()))
     offers = tuple(_read_offer(entry, reading) for entry in offered)
     crowds = tuple(_read_crowd(crowd, reading, needs.library, offers) for crowd in free)
     if scene.frame_end <= scene.frame_start:
@@ -49,7 +54,8 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
     steering = dataclasses.replace(steering, rate=locks[0].recording.rate) if locks else steering
     timing = {"frames": frames_of(scene), "preroll": scene.footfall.preroll, "camera": read_camera(scene, reading)}
     seconds, events = shot_seconds(scene), read_events(scene)
-    return Shot(layout, crowds, seconds, steering, needs.sources, offers, events, reading.heroes, locks=locks, **timing)
+    shot = Shot(layout, crowds, seconds, steering, needs.sources, offers, events, reading.heroes, locks=locks, **timing)
+    return dataclasses.replace(shot, lore=lore)
 
 
 def _read_offer(entry: bpy.types.PropertyGroup, reading: Reading) -> Behavior:
@@ -84,6 +90,7 @@ def _read_crowd(
         parties=read_settings(PartySettings, crowd.parties),
         placement=Placement(read_settings(PlacementSettings, crowd.placement), reading.marks.get(crowd.key, Marks())),
         entrance=read_entrance(crowd),
+        mind=read_mind(crowd),
     )
 
 
@@ -119,7 +126,8 @@ def inputs_digest(scene: bpy.types.Scene, digests: Digests) -> str:
     measures = scene.frame_start, scene.frame_end, frame_rate(scene), metres_per_unit(scene), scene.footfall.preroll
     heroes = sorted(digest for digest in digests.places.values() if HERO in digest)
     inputs = digests.scenery, heroes, crowds, _offers_digest(scene, digests), _steering_settings(scene), measures
-    return hashlib.sha256(repr((inputs, camera_digest(scene, digests))).encode()).hexdigest()
+    lore = [lore_digest(scene, digests)] if is_reasoned(scene) else []
+    return hashlib.sha256(repr((inputs, camera_digest(scene, digests), *lore)).encode()).hexdigest()
 
 
 def crowd_digests(scene: bpy.types.Scene, digests: Digests) -> dict[int, str]:
@@ -145,6 +153,7 @@ def _crowd_digest(crowd: bpy.types.PropertyGroup, digests: Digests, floors: dict
         behaviors_digest(crowd.id_data, enabled(crowd.behaviors), digests),
         cast_digest(crowd),
         entrance_digest(crowd),
+        *filter(None, [read_mind(crowd)]),
     )
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 

@@ -16,7 +16,8 @@ from ...sim.behavior.parsing import parse
 from ...sim.behavior.syntax import BehaviorError, Machine
 from ...sim.directions import Source
 
-SUFFIX = ".hpts"
+SUFFIX, CLASS_SUFFIX, WORLD_SUFFIX = ".hpts", ".bcool", ".world"  # of behaviors, of classes, and of facts
+SUFFIXES = (SUFFIX, CLASS_SUFFIX, WORLD_SUFFIX)
 _TOKENS = re.compile(r"""#[^\n]*|"([^"\n]*)"|'([^'\n]*)'|(\w+)""")  # of code: a comment, a string or a word
 _CALLS = re.compile(r"(\w+)\(\s*(?:\w+\s*=\s*)?(\w+)(?=\s*[,)])")
 _UNFELT = ("about", "position")  # fields that no simulation depends on
@@ -33,13 +34,13 @@ class Needs(NamedTuple):
     calls: frozenset[tuple[str, str]]  # each sense or action whose first argument is a name, with that name
 
 
-def is_source(text: bpy.types.Text) -> bool:
-    return text.name.endswith(SUFFIX) and not text.name.startswith(BUILT_IN)
+def is_source(text: bpy.types.Text, suffix: str | tuple[str, ...] = SUFFIX) -> bool:
+    return text.name.endswith(suffix) and not text.name.startswith(BUILT_IN)
 
 
-def read_sources() -> tuple[Source, ...]:
-    """Every text whose name ends in .hpts, broken or not. One that is linked from several files counts once."""
-    return tuple(sorted({Source(text.name, text.as_string()) for text in bpy.data.texts if is_source(text)}))
+def read_sources(suffix: str | tuple[str, ...] = SUFFIX) -> tuple[Source, ...]:
+    """Every text whose name ends so, broken or not. One that is linked from several files counts once."""
+    return tuple(sorted({Source(text.name, text.as_string()) for text in bpy.data.texts if is_source(text, suffix)}))
 
 
 def library() -> Library:
@@ -74,6 +75,10 @@ def machines_in(source: Source) -> tuple[Machine, ...]:
     return _parsed(source)[0]
 
 
+def strings_in(code: str) -> set[str]:
+    return {double or single for double, single, _ in _TOKENS.findall(code)} - {""}
+
+
 @functools.lru_cache(maxsize=256)
 def _parsed(source: Source) -> tuple[tuple[Machine, ...], BehaviorError | None]:
     try:
@@ -105,8 +110,7 @@ def _needs(sources: tuple[Source, ...], names: frozenset[str]) -> Needs:
                 wanted += [(other.text, bool(own)) for other in (*machine.parents, *children)]
     parts = [part for machine in found.values() for part in _parts(machine)]
     code = "\n".join(part.text for part in parts if isinstance(part, syntax.Code))
-    tokens = _TOKENS.findall(code)
-    strings = {double or single for double, single, _ in tokens}
+    tokens, strings = _TOKENS.findall(code), strings_in(code)
     strings |= {str(part.default[0]) for part in parts if isinstance(part, syntax.Parameter) and part.default}
     words = frozenset(word for *_, word in tokens)
     held = words | {machine.name for machine in found.values() if not machine.where.source.startswith(BUILT_IN)}

@@ -10,7 +10,9 @@ import numpy as np
 
 from ...sim.directions import OWN_NUMBERS, Info, Purpose, Thing
 from ...sim.errors import FootfallError
+from ...sim.minds import PLACE
 from ..units import metres_per_unit
+from .classes import of_class
 from .curves import read_curves
 from .geometry import Part
 from .informed import slots_in
@@ -39,10 +41,10 @@ class Course(NamedTuple):
 def sight(
     scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object], parts: list[Part]
 ) -> dict[bpy.types.Object, Sighting]:
-    """What is parented to an object is a part of it."""
-    shapes = defaultdict[bpy.types.Object, list[np.ndarray]](list)
+    """What is parented to an object is a part of it, unless that is a Place, whose furniture it may be."""
+    shapes, rooms = defaultdict[bpy.types.Object, list[np.ndarray]](list), set(of_class(things, PLACE))
     for part in parts if things else ():
-        for thing in things.intersection((part.owner, *ancestors(part.owner))):
+        for thing in things.intersection((part.owner, *(one for one in ancestors(part.owner) if one not in rooms))):
             shapes[thing].extend(part.shape.corners.reshape(part.copies, -1, 3, 3))
     scale, slots = metres_per_unit(scene), slots_in(scene) if things else {}
     return {

@@ -15,12 +15,13 @@ from ...sim.directions import OWN_NUMBERS
 from ..units import metres_per_unit
 from .areas import NO_AREA, AreaIndex, material_areas
 from .carriers import carriers_state
+from .classes import classed_in
 from .curves import read_curves
 from .digests import Digests
 from .geometry import mesh_instances, read_shape
 from .informed import informed_in
 from .marked import marked_by, marked_in
-from .named import behaviors_in, named_objects, strings_of
+from .named import all_strings, named_objects
 from .placement import is_marked, marks_state, wanted_of
 from .roster import (
     Use,
@@ -138,10 +139,12 @@ class Watch:
 
 def _sensed_state(scene: bpy.types.Scene) -> frozenset[tuple[int, str]]:
     """Of behaviors' objects, besides shape and place: empties' sizes, kinds, purposes and custom properties."""
-    things, names = named_objects(scene), strings_of(behaviors_in(scene))
+    classed = classed_in(scene)
+    things, names = named_objects(scene).union(classed), all_strings(scene)
     said: list[tuple[bpy.types.Object, object]]
     said = [(thing, (thing.empty_display_type, thing.empty_display_size)) for thing in things if thing.type == "EMPTY"]
     said += [(thing, (thing.footfall_kind, thing.footfall_slots)) for thing in informed_in(scene)]
+    said += [(thing, "classed") for thing in classed]
     said += [(thing, tuple(sorted(purposes))) for thing, purposes in purposes_in(scene).items()]
     for thing in things:
         numbers = {name: track_digest(thing, name) or getattr(thing, name) for name in OWN_NUMBERS}
