@@ -3,6 +3,7 @@
 import numpy as np
 
 from .journal import Journal, Mode, Outline
+from .minds import PURSUE
 from .recording import Recording
 
 
@@ -56,7 +57,8 @@ def _combinations(
     firsts = np.flatnonzero(is_first)[np.cumsum(is_first) - 1]  # of each change's agent
     lists, numbers = [list[str]()], np.zeros(len(changes), np.int64)
     for number, outline in enumerate(outlines):
-        if outline.crowd == crowd and not outline.is_pattern:
+        is_deed = outline.parent >= 0 and outlines[outline.parent].machine == PURSUE
+        if outline.crowd == crowd and (is_deed or not outline.is_pattern):
             totals = np.r_[0, np.cumsum(shifts * _family(outlines, number)[changes["machine"]])]
             pairs = 2 * numbers + (totals[1:] > totals[firsts])
             is_met = np.bincount(pairs) > 0

@@ -15,6 +15,7 @@ TAKEN, EMPTY, HOLDS, GRIPS, TOOK = "taken", "empty", "holds", "grips", "took"
 HANDS = "left_hand", "right_hand"  # a Person's members
 ME = "me"  # in a goal: whoever has it
 EVERYWHERE = "Everywhere"  # the one place of a scene that has none
+PURSUE = "pursue"  # the machine whose children carry out a person's actions
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from .directing.flows.gates import Gates
 from .directing.heroes.heroes import Heroes
 from .directing.legs import Legs
 from .directing.locked.replay import Replay
+from .directing.minds.blackboard import Blackboard
 from .directing.objects.placed import OwnSeats
 from .directing.plans import plans_for
 from .draws import bits, uniform
@@ -106,6 +107,8 @@ class Run:
         self.members = members = cast.members.take(self.tape.columns)
         self.steering = Steering(cast.floors, _people_of(members), cast.tables, settings)
         self.director = Director(shot, plans, cast, members, self.steering, self.clock)
+        if shot and any(crowd.mind for crowd in shot.crowds):
+            self.director.part(Blackboard)
         if np.isfinite(members["seat"]).any():
             self.director.part(OwnSeats)
         self.director.part(Gates)  # which heeds all who walk, whatever their behaviors

@@ -19,6 +19,7 @@ class Event(IntEnum):
     WANTED = 3  # the goal from now on, with `value` as its importance; at 0, no longer. Also when it is undone
     REACHED = 4  # the goal
     GAVE_UP = 5  # the goal, for a `verdict` and a `cause`
+    DROPPED = 6  # the action, with no blame: it had become pointless, or was broken off
 
 
 NOTICEABLE = 0.05  # a smaller change of importance is not recorded

@@ -35,7 +35,7 @@ SPOTS = [empty("Corner", (12, -6, 0)), empty("Gallery", (12, 6, UPSTAIRS))]
 
 NEEDS = {  # what each machine cannot do without
     **{name: {} for name in ("glance", "apologize", "drink", "smoke", "read", "phone", "gesture")},
-    **{name: {} for name in ("chat", "greet", "strike", "wander", "fall")},
+    **{name: {} for name in ("chat", "greet", "strike", "wander", "fall", "change_goal")},
     "use_prop": {"props": CUPS},
     "carry": {"props": CUPS, "put_on": thing("Shelf", SHELF)},
     "point_at": {"target": WORKS},

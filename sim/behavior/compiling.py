@@ -1,9 +1,10 @@
 """Compiles a crowd's behaviors: each machine gets its parameters, variables and children, and then its states."""
 
 import ast
+import dataclasses
 import functools
 import itertools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -34,29 +35,52 @@ def compile_behaviors(
     meaning: Callable[[Word], Word] = as_written,
 ) -> Plan:
     """`offers` are the behaviors of the shot's informed objects. `meaning` suits each word to the crowd's bodies."""
-    compiler = _Compiler(library, offers, meaning)
+    compiler = Compiler(library, offers, meaning)
     for behavior in behaviors:
-        definition = compiler.definition_for(behavior)
-        program = compiler.new_program(behavior.name, definition, behavior)
-        compiler.give(program, behavior)
-        compiler.finish(program)
+        compiler.add(behavior)
     return compiler.plan
 
 
 def check_machine(library: Library, name: str) -> Plan:
     """Compile a machine with its defaults, to find its mistakes."""
-    compiler = _Compiler(library, (), as_written)
+    compiler = Compiler(library)
     program = compiler.new_program(name, library.definition(Name(name)), Behavior(name, name))
     compiler.finish(program, is_check=True)
     return compiler.plan
 
 
-class _Compiler:
-    def __init__(self, library: Library, offers: Sequence[Behavior], meaning: Callable[[Word], Word]) -> None:
+class Compiler:
+    def __init__(
+        self, library: Library, offers: Sequence[Behavior] = (), meaning: Callable[[Word], Word] = as_written
+    ) -> None:
         self.library, self.offers, self.meaning, self.plan = library, offers, meaning, Plan()
         self.tally = itertools.count(1)
         self.outer = {name: constant(Kind.BEHAVIOR, name) for name in library.machines}
         self.outer |= {name: constant(Kind.RESOURCE, name) for name in BODY}
+
+    def add(self, behavior: Behavior, definition: Definition | None = None) -> Program:
+        """A line of the crowd's list."""
+        program = self.new_program(behavior.name, definition or self.definition_for(behavior), behavior)
+        self.give(program, behavior)
+        self.finish(program)
+        return program
+
+    def adopt(
+        self, parent: Program, child: Child, names: Mapping[str, Term], steered: str
+    ) -> tuple[Program, int | None]:
+        """A child that its parent's text does not declare, and that the world starts. Its arguments can use `names`.
+
+        It comes with the cell through which the world sets its number `steered`, unless it has none or is given one.
+        """
+        scope = dataclasses.replace(parent.scope, names=dict(names), variables=set(names))
+        code, arguments = _arguments(scope, child)
+        program = self._child(parent, child, self.library.definition(child.machine))
+        parameter, index = program.definition.parameters.get(steered), None
+        if parameter and sort_of(parameter).kind is Kind.NUMBER and steered not in arguments:
+            index = self._add_cell(program.scope, steered, Kind.NUMBER)
+        self._finish_child(code, arguments, program, child)
+        parent.children.setdefault(child.name, []).append(program)
+        return program, index
 
     def definition_for(self, behavior: Behavior) -> Definition:
         machine = self.library.machines.get(behavior.machine)
@@ -108,9 +132,6 @@ class _Compiler:
 
     def _default(self, program: Program, parameter: Parameter, is_check: bool) -> None:
         if parameter.default is None and not is_check:
-            if program.parent != TOP:
-                child = self.plan.programs[program.parent].definition.children[program.name]
-                raise BehaviorError(child.where, f'"{child.name}" needs a value for "{parameter.name}"')
             raise FootfallError(f'"{program.name}" has no "{parameter.name}": pick {sort_of(parameter).what}')
         value = parameter.default[0] if parameter.default else None
         if sort_of(parameter).kind is Kind.RESOURCE and value not in (known := [*BODY, *program.definition.resources]):
@@ -137,12 +158,10 @@ class _Compiler:
         program.scope.variables.add(name)
 
     def _children(self, parent: Program, child: Child) -> list[Program]:
-        code = Expressions(Spot(parent.scope, f"child {child.name}"), (child.arguments or Code(""),), "f(")
-        arguments = _keywords(code)
+        code, arguments = _arguments(parent.scope, child)
         if child.machine.text != OFFERED:
             program = self._child(parent, child, self.library.definition(child.machine))
-            self._pass(code, arguments, program)
-            self.finish(program)
+            self._finish_child(code, arguments, program, child)
             return [program]
         if PLACE not in arguments:
             raise BehaviorError(child.where, f"an offered child needs a slot, as in {{ {PLACE} = seat }}")
@@ -153,8 +172,7 @@ class _Compiler:
                 raise FootfallError(f'"{offer.name}" offers "{offer.machine}", which has no parameter "{PLACE}"')
             self.give(program, offer)
             known = {name: value for name, value in arguments.items() if name in program.definition.parameters}
-            self._pass(code, known, program)
-            self.finish(program)
+            self._finish_child(code, known, program, child)
             program.offer = number, place
             programs.append(program)
         return programs
@@ -170,6 +188,13 @@ class _Compiler:
         program = self.new_program(child.name, definition, parent.behavior, parent.number)
         program.controller = parent.number if child.is_local else parent.controller
         return program
+
+    def _finish_child(self, code: Expressions, given: dict[str, ast.keyword], program: Program, child: Child) -> None:
+        self._pass(code, given, program)
+        for name, parameter in program.definition.parameters.items():
+            if parameter.default is None and name not in program.scope.names:
+                raise BehaviorError(child.where, f'"{child.name}" needs a value for "{name}"')
+        self.finish(program)
 
     def _pass(self, code: Expressions, arguments: dict[str, ast.keyword], child: Program) -> None:
         """A parent's parameter is shared, so that keys carry over. Anything else is read when the child starts."""
@@ -189,12 +214,13 @@ class _Compiler:
                 child.arguments.append(store(self._add_cell(child.scope, name, term.kind), term))
 
 
-def _keywords(code: Expressions) -> dict[str, ast.keyword]:
+def _arguments(scope: Scope, child: Child) -> tuple[Expressions, dict[str, ast.keyword]]:
+    code = Expressions(Spot(scope, f"child {child.name}"), (child.arguments or Code(""),), "f(")
     match code.snippet.tree:
         case ast.Call(ast.Name(), [], keywords):
             found = {keyword.arg: keyword for keyword in keywords if keyword.arg}
             if len(found) == len(keywords):
-                return found
+                return code, found
     raise BehaviorError(code.codes[-1].where, "name each argument once, as in { place = seat, speed = 2 }")
 
 

@@ -1,6 +1,7 @@
 """Compiles behaviors with all the senses and actions that a shot has."""
 
-from ..behavior.compiling import check_machine, compile_behaviors
+from ..bcool.classes import read_classes
+from ..behavior.compiling import Compiler, check_machine, compile_behaviors
 from ..behavior.library import Library
 from ..behavior.programs import Plan
 from ..behavior.syntax import BehaviorError
@@ -13,6 +14,8 @@ from .flocking.stand_ins import plan_for_fliers
 from .flows import exits, gates, goals, guiding, zone_words  # noqa: F401
 from .groups import panic, parties, troops  # noqa: F401
 from .handling import words  # noqa: F401
+from .minds import goal_words  # noqa: F401
+from .minds.deeds import repertoire_of
 from .moves import falling, fleeing, following, going, manners, standing, timely, wandering  # noqa: F401
 from .objects import placed, reserving, sitting, touring  # noqa: F401
 from .pairs import charging  # noqa: F401
@@ -30,10 +33,17 @@ def plans_for(shot: Shot) -> dict[int, Plan]:
 
 
 def _plan(library: Library, crowd: Crowd, shot: Shot) -> Plan:
+    if crowd.mind and crowd.flies:
+        raise FootfallError(f'"{crowd.name}" flies, and only those who walk can have goals: remove its goals')
     try:
         if crowd.flies:
             return plan_for_fliers(library, crowd.behaviors, shot.offers)
-        return compile_behaviors(library, crowd.behaviors, shot.offers)
+        compiler = Compiler(library, shot.offers)
+        for behavior in crowd.behaviors:
+            compiler.add(behavior)
+        if crowd.mind:
+            return repertoire_of(compiler, read_classes(shot.lore.sources), shot.lore, crowd.mind)
+        return compiler.plan
     except BehaviorError:
         raise
     except FootfallError as mistake:

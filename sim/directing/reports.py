@@ -38,7 +38,7 @@ class Reports:
 
     def problems(self, columns: np.ndarray, is_shown: np.ndarray) -> list[Problem]:
         """`columns` has each row's agent in the Recording. Those who are gone before the first frame are not shown."""
-        found, is_passing = [], self._is_passing()
+        found, is_passing = [], self.is_passing()
         for (line, kind, cause), steps in sorted(self._noted.items()):
             root = self._noted.get((line, "NO_WAY", NO_FLOOR)) if cause != NO_FLOOR else None  # it explains the rest
             is_told = (steps != NEVER) & is_shown & (root is None or root == NEVER)
@@ -53,7 +53,7 @@ class Reports:
                 found.append(Problem(crowd, kind, len(rows), message, cases_of(columns[rows], steps[rows])))
         return found
 
-    def _is_passing(self) -> np.ndarray:
+    def is_passing(self) -> np.ndarray:
         """Whether each is of a stream that the shot's end cuts off, and so may yet do what those before it did."""
         world = self.world
         streams = [crowd.key for crowd in world.shot.crowds if crowd.entrance.settings.emits] if world.shot else []

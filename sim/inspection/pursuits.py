@@ -84,6 +84,8 @@ class Pursuits:
                 self._end(step, Outcome.FAILED, why_failed(topics, cause))
                 if cause == NONE and action != NONE:
                     self._blamed[goal] = action
+            elif event == Event.DROPPED:
+                self._end(step, Outcome.DROPPED)
             elif event == Event.WANTED:
                 self._want(step, goal, value)
             elif event == Event.REACHED:

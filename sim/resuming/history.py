@@ -158,5 +158,5 @@ def _are_alike(old: Cast, new: Cast) -> bool:
 
 def _calls_scripts(shot: Shot) -> bool:
     """A script's senses and actions may depend on anything."""
-    words = {word for source in shot.sources for word in re.findall(r"\w+", source.text)}
+    words = {word for source in (*shot.sources, *shot.lore.sources) for word in re.findall(r"\w+", source.text)}
     return any(not word.is_built_in for name, word in WORDS.items() if name in words)

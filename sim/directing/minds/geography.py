@@ -13,7 +13,7 @@ from ...errors import FootfallError
 from ...floor.arrays import any_of
 from ...floor.cells import NONE
 from ...floor.tree import boxes_around, tree_of
-from ...minds import DOOR, PLACE, THING, Classed, Lore
+from ...minds import DOOR, EVERYWHERE, PLACE, THING, Classed, Lore
 from ...navigation import Floor
 from ...paths import select
 from ...shot import Shot
@@ -23,7 +23,6 @@ from .passages import closure_of, passages_of, shut_in, stretches_of
 from .territories import Territories, doors_crossed, middles_of, territories_of, zone_of
 from .tiles import Tiles, tiles_of
 
-EVERYWHERE = "Everywhere"  # the one place of a scene that has none
 THROUGH_A_DOOR = 1e4  # m that it is taken for, so that the nearest place is one on this side
 WORTH_A_WORD = 0.25  # share of a place's floor that its zone must lose
 

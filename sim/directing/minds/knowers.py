@@ -125,7 +125,11 @@ class Knowers:
         return literals
 
     def apply(self, people: np.ndarray, actions: np.ndarray) -> None:
-        which, facts, forms = _literals(self.task.effects, actions)
+        self.bring_about(people, self.task.effects, actions)
+
+    def bring_about(self, people: np.ndarray, effects: Lists, lists: np.ndarray) -> None:
+        """Each has one of the lists of effects."""
+        which, facts, forms = _literals(effects, lists)
         doers, is_shared, is_true = people[which], self.shared[facts] != NONE, forms == Form.TRUE
         writes = is_shared & (forms <= Form.FALSE)
         self.truth.write(self.shared[facts[writes]], is_true[writes])
