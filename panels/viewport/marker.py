@@ -33,5 +33,5 @@ def draw_number(context: bpy.types.Context, subject: Subject) -> None:
 def label_of(subject: Subject, frame: float) -> str:
     story, pursuits = subject.story, subject.story.pursuits
     if pursuits and (attempt := pursuits.attempt(int(story.recording.step_at(subject.time_of(frame))))):
-        return f"Agent {story.agent} · {pursuits.topics.goals[attempt.goal][0]}: {attempt.text}"
+        return f"Agent {story.agent} · {pursuits.topics.goals[attempt.goal][0]} · {attempt.text}"
     return f"Agent {story.agent}"

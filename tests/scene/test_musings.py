@@ -64,7 +64,7 @@ def test_the_panel_says_what_is_wanted_done_and_believed(scene, walkers):
     give_thoughts(scene)
     looking = "Drink Pursued   0.8 Realize holds(me, Glass) Look for Glass in Kitchen By selection, at rank 0.75"
     assert looking in words(scene, 30)
-    assert label_of(subject_of(scene), 30) == "Agent 1 · Drink: Look for Glass in Kitchen"
+    assert label_of(subject_of(scene), 30) == "Agent 1 · Drink · Look for Glass in Kitchen"
     assert "By GOAP, in a plan of cost 3.5" in words(scene, 100)
     late = words(scene, 241)
     assert "Gave up “Drink” on frame 121: believes that Glass is taken, and nothing it can do changes that" in late
