@@ -21,7 +21,6 @@ MOST_LITERALS = 256  # in one list
 _CALLED = {
     "AIM": "realize, maintain, avoid",
     "TRUTH": "true, false",
-    "SAME": "'=='",
     "FROM": "from(...)",
     "_K": "K(...)",
     "ARGUMENTS": "arguments between ( and )",
@@ -113,8 +112,11 @@ class _Builder(Builder):
     def negation(self, word: lark.Token, operand: Operation | Path) -> Operation:
         return _operation(syntax.NOT, self._where(word), operand)
 
-    def comparison(self, left: Operation | Path, sign: lark.Token, right: Operation | Path) -> Operation:
-        return _operation(syntax.SAME if sign.type == "SAME" else syntax.OTHER, self._where(sign), left, right)
+    def same(self, left: Operation | Path, right: Operation | Path) -> Operation:
+        return _operation(syntax.SAME, left.where, left, right)
+
+    def other(self, left: Operation | Path, right: Operation | Path) -> Operation:
+        return _operation(syntax.OTHER, left.where, left, right)
 
     def owner(self, word: lark.Token, operand: Operation | Path) -> Operation:
         return _operation(syntax.FROM, self._where(word), operand)
