@@ -10,6 +10,7 @@ ABOUT = {
     "army": "5,000 people in blocks, who wheel onto a bridge over a ravine, narrow, and form again",
     "stadium": "30,000 people on seats, who follow a ball, do a wave, and cheer or despair at a goal",
     "museum": "35 people in a gallery: a tour, a stray child, a photographer, a thief, a guard and a restorer",
+    "apartment": "Two people with goals, who search five rooms for the one glass, and take turns to fill it and drink",
     "evacuation": "190 people who leave a building of three storeys on an alarm, with lines and an area to measure at",
 }
 

@@ -28,7 +28,7 @@ def build(scene: bpy.types.Scene, seed: int) -> None:
     south = add_area("South Door", (-13, -5), (-15, -13.5))
     _add_streams(scene, furniture, (west, east, south), seed)
     _add_passengers(scene, train, doors.name, (west, east, south), seed)
-    _add_ticket_office(scene, furniture, south, west, seed)
+    _add_ticket_office(scene, furniture, south, east, seed)
     _add_idlers(scene, furniture, seed)
 
 
@@ -79,8 +79,11 @@ def _add_ticket_office(scene: bpy.types.Scene, furniture: Furniture, source: str
         bpy.ops.footfall.add_person(location=(x, CLERKS, 0), facing=-math.pi / 2)
     add_behavior(clerks, "glance")
 
-    buyers = _add_stream(scene, "Buying Tickets", source, goal, 0.5, seed, together=False)
-    add_behavior(buyers, "queue", furniture.desks, duration=18)
+    # The ticket matters more than the walk to their way out, which lies beyond the gates.
+    bpy.ops.footfall.set_class(kind="TicketCounter", object=furniture.desks)
+    _add_stream(scene, "Travelers", source, goal, 0.8, seed, together=False)
+    bpy.ops.footfall.add_goal(facts="honest_traveler")
+    bpy.ops.footfall.add_start(facts="me.has_ticket", share=0.35)
 
 
 def _add_idlers(scene: bpy.types.Scene, furniture: Furniture, seed: int) -> None:

@@ -7,6 +7,7 @@ from sets import simulated
 
 from footfall.demos import station
 from footfall.demos.station_set import BENCHES, DECK, DESK_FRONT, DESKS, GATE_LINE, GATES, TRACK
+from footfall.sim.thoughts import Event
 
 
 def is_seen(scene, feet):
@@ -37,8 +38,13 @@ def test_the_station_is_busy_from_the_start_and_its_train_unloads_unseen(scene):
 
     in_gates = tracks[(np.abs(tracks[..., 0] - GATE_LINE) < 0.3) & (tracks[..., 2] < 0.1)]
     assert len(np.unique(np.digitize(in_gates[:, 1], GATES))) >= 6
-    buyers = of["Buying Tickets"][-1]
+    buyers = of["Travelers"][-1]
     is_in_line = (np.abs(buyers[:, :1] - DESKS).min(axis=1) < 0.2) & (buyers[:, 1] > DESK_FRONT - 5)
     assert is_in_line.sum() >= 6
+    thoughts, travelers = recording.thoughts.thoughts, np.flatnonzero(agents["crowd"] == keys["Travelers"])
+    needy, served = (thoughts["agent"][thoughts["event"] == event] for event in (Event.CHOSE, Event.SUCCEEDED))
+    are_through = travelers[(of["Travelers"][..., 0] > GATE_LINE).any(axis=0)]
+    assert not np.isin(are_through, np.setdiff1d(needy, served)).any()
+    assert min(np.isin(are_through, served).sum(), np.isin(are_through, needy, invert=True).sum()) >= 3
     assert np.linalg.norm(of["Resting"][0, :, None, :2] - BENCHES, axis=2).min(axis=1) == pytest.approx(0, abs=1.3)
     assert (agents["party"] > 0).mean() > 0.25

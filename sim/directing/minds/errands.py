@@ -1,0 +1,108 @@
+"""The senses that the built-in classes and their machines need. See docs/classes.md."""
+
+from typing import Literal
+
+import numpy as np
+
+from ...behavior.runs import Call
+from ...behavior.vocabulary import Number, Target, Truth, sense
+from ...directions import Purpose
+from ...floor.cells import NONE
+from ...rigs.angles import shortest
+from ..footing import along
+from ..gestures import EYE_LEVEL
+from ..handling.props import Props
+from ..objects.catalog import Catalog
+from ..objects.queues import Queues
+from ..senses.zones import Zones
+from ..slots import Slots
+from ..targets import Sort, each_value, handles, parts_of
+from .likenesses import Likenesses
+
+NOOK_TURNS = np.radians([0, 20, -20, 45, -45, 80, -80])  # from the bearing that is asked for, the best first
+NOOK_WAYS = np.array([3.0, 2.0, 1.2])  # m, likewise
+NOOK_HEIGHTS = 0.5, 1.2  # m over the floor, where things lie
+SPOUT_DEPTH, SPOUT_WIDTH = 0.12, 0.04  # m down from a tap's top, and in plan round its tip, that are its spout
+DRIP = 0.025  # m from a spout to what is held under it
+
+
+@sense
+def alike(call: Call, thing: Target) -> Target:
+    """As one collection: an object that has a class, and those of the same class and properties in its place."""
+    found = thing.copy()
+    for target, at in each_value(thing):
+        found[at] = call.world.part(Likenesses).of(target)
+    return found
+
+
+@sense
+def available(call: Call, prop: Target) -> Truth:
+    """Whether nobody has a prop, and nobody else has set out for it."""
+    (sorts, indices), is_open = parts_of(prop), np.zeros(len(call), bool)
+    at = np.flatnonzero(sorts == Sort.THING)
+    is_open[at] = call.world.part(Props).is_open(indices[at], call.rows[at])
+    return is_open
+
+
+@sense
+def ahead_at(call: Call, objects: Target, kind: Literal["seat", "counter"]) -> Number:
+    """How many people come before the agent: in the shortest line at some objects, or in the one that it has joined.
+
+    It is 0 where a seat is free or the agent's own, and infinite where there is no room.
+    """
+    world, found, purpose = call.world, np.empty(len(call)), Purpose[kind.upper()]
+    slots: Slots = world.part(Slots)
+    for target, at in each_value(objects):
+        numbers = world.part(Catalog).slots_at(int(world.crowds[call.rows[0]]), purpose, np.array([target]))[0]
+        if purpose is Purpose.SEAT:
+            found[at] = 0 if slots.is_free[numbers].any() else np.inf
+        else:
+            lanes = world.part(Queues).lanes_of(numbers)
+            counts, ends = world.part(Queues).loads(lanes)
+            found[at] = counts[ends < lanes["length"]].astype(float).min(initial=np.inf)
+        held = slots.held[:, call.rows[at]]
+        owners, askers = np.nonzero(held != NONE)
+        own = slots.rows[held[owners, askers]]
+        is_here = (own["kind"] == purpose) & np.isin(own["thing"], slots.rows["thing"][numbers])
+        found[np.arange(len(call))[at][askers[is_here]]] = own["ahead"][is_here]
+    return found
+
+
+@sense
+def nook(call: Call, place: Target, bearing: Number = 0) -> Target:
+    """A point to look at or to face, as high as a table, about so many degrees to the left, and in a zone if it can be."""
+    world, rows = call.world, call.rows
+    turns, ways = (one.ravel() for one in np.meshgrid(NOOK_TURNS, NOOK_WAYS, indexing="ij"))
+    headings = shortest((world.people.bodies["heading"][rows] + np.radians(bearing))[:, None] + turns)
+    feet = world.targets.places(handles(Sort.AGENT, rows), rows)
+    points = feet[:, None] + ways[:, None] * along(headings.ravel()).reshape(len(rows), -1, 3)
+    is_in = world.part(Zones).hold(place.repeat(len(ways)), points.reshape(-1, 3)).reshape(len(rows), -1)
+    chosen = points[np.arange(len(rows)), is_in.argmax(axis=1)]
+    chosen[:, 2] += np.interp(call.draws(), (0, 1), NOOK_HEIGHTS)
+    return _aims_at(call, chosen)
+
+
+@sense
+def spout(call: Call, slot: Target) -> Target:
+    """A point to reach for: just under the part of the top of a slot's object that is nearest to the slot."""
+    world, points = call.world, np.full((len(call), 3), np.nan)
+    slots: Slots = world.part(Slots)
+    for number, at in each_value(slots.numbers_of(slot)):
+        if number != NONE:
+            row = slots.rows[number]
+            thing = world.targets.things[row["thing"]]
+            points[at] = _tip(thing.points - world.origin, row["spot"]) if thing.shapes else row["point"]
+    return _aims_at(call, points)
+
+
+def _tip(points: np.ndarray, spot: np.ndarray) -> np.ndarray:
+    top = points[points[:, 2] > points[:, 2].max() - SPOUT_DEPTH]
+    nearest = top[np.linalg.norm((top - spot)[:, :2], axis=1).argmin()]
+    tip = top[np.linalg.norm((top - nearest)[:, :2], axis=1) < SPOUT_WIDTH]
+    return np.r_[(tip.min(axis=0) + tip.max(axis=0))[:2] / 2, tip[:, 2].min() - DRIP]
+
+
+def _aims_at(call: Call, points: np.ndarray) -> np.ndarray:
+    """Eyes and hands aim over a place, at the height of the eyes."""
+    rises = EYE_LEVEL * call.world.members["height"][call.rows]
+    return call.world.targets.add_points(points - np.outer(rises, (0, 0, 1)))
