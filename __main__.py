@@ -166,6 +166,11 @@ def _add_plan(plan: argparse.ArgumentParser) -> None:
     plan.add_argument(
         "--ranks", action="store_true", help="add the goal's rank, or the cost that is left, to each line"
     )
+    plan.add_argument(
+        "--compare-costs",
+        action="store_true",
+        help="in place of a plan, report GOAP's plans in random situations, with the costs and with all at 1",
+    )
     plan.add_argument("--built-in", action="store_true", help="read the built-in classes before CLASSES")
 
 

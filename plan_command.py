@@ -20,6 +20,7 @@ from .sim.minds import Wish
 from .sim.planning.task import FORMS, NONE, UNSURE, Aim, Form, Task, Verdict
 
 BINDING = 1.0  # the importance of what is avoided or maintained, which the goal never outweighs
+SITUATIONS = 1000  # in which costs are compared
 CAUSES = {  # with a literal to blame, and without
     Verdict.UNREACHABLE: ("no actions that can be done bring about {}", "no order of the actions brings it about"),
     Verdict.INHIBITED: (
@@ -45,6 +46,10 @@ def plan(options: argparse.Namespace) -> None:
     grounded = ground(world, wishes, doubted=doubted)
     for use in world.unstated():
         print(f'footfall: {use.where}: nothing declares or states "{use.name}", so it is false', file=sys.stderr)
+    _check_obstacles(grounded)
+    if options.compare_costs:
+        print(_cost_report(grounded))
+        return
     beliefs = np.where([fact in doubted for fact in grounded.task.facts], UNSURE, grounded.task.initial)
     lines = [
         f"{grounded.task.steps[action]}" + (f"  // rank {rank:g}" if options.ranks else "")
@@ -75,17 +80,31 @@ def _check_senses(classes: Classes, source: str) -> None:
                 check_names(schema, WORDS, kind.members)
 
 
+def _check_obstacles(grounded: Grounded) -> None:
+    for wish, obstacle in zip(grounded.wishes, grounded.obstacles, strict=True):
+        if obstacle and wish.settings.aim != AVOID:
+            raise _failure(wish, obstacle)
+
+
+def _importances(grounded: Grounded) -> np.ndarray:
+    return np.array([wish.settings.importance for wish in grounded.wishes], np.float32)
+
+
+def _cost_report(grounded: Grounded) -> str:
+    from .sim.planning.costs import compare, situations  # imports numba
+
+    outlooks, goals = situations(grounded.task, SITUATIONS)
+    importances = np.tile(_importances(grounded), (SITUATIONS, 1))
+    return compare(grounded.task, outlooks._replace(importances=importances), goals).text()
+
+
 def _actions(grounded: Grounded, planner: str, beliefs: np.ndarray) -> Iterator[tuple[int, float]]:
     task, wanted = grounded.task, np.flatnonzero(grounded.task.aims != Aim.AVOID)
-    for goal in wanted:
-        if grounded.obstacles[goal]:
-            raise _failure(grounded.wishes[goal], grounded.obstacles[goal])
     if all(_surely_holds(task, goal, beliefs) for goal in wanted):
         return
     from .sim.planning.rehearsing import rehearse  # the answers above do not wait for numba
 
-    importances = np.array([wish.settings.importance for wish in grounded.wishes], np.float32)
-    for choice in rehearse(task, importances, planner, beliefs):
+    for choice in rehearse(task, _importances(grounded), planner, beliefs):
         if choice["action"] == NONE:
             blaming, plain = CAUSES[Verdict(choice["verdict"])]
             cause = blaming.format(task.text_of(choice["cause"])) if blaming and choice["cause"] != NONE else plain

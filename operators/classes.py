@@ -3,12 +3,14 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 
-from ..scene import classing
+from ..scene import classing, reasoning, status
 from ..scene.jobs import Outcome
 from ..scene.objects import select_only
 from ..scene.read.classes import classes
 from ..sim.errors import FootfallError
+from ..sim.progress import Work
 from .edit import EditOperator, name_property
+from .goals import ReasoningJob
 from .long import refuse
 from .targets import targets_of
 
@@ -127,6 +129,28 @@ class FOOTFALL_OT_add_place(EditOperator, bpy.types.Operator):
         return Outcome(f'Added "{place.name}": scale it over a room')
 
 
+class FOOTFALL_OT_show_places(ReasoningJob, bpy.types.Operator):
+    """Draw the places as the active crowd finds them, with the ways between. The picture then follows your edits"""
+
+    bl_idname = "footfall.show_places"
+    bl_label = "Show Places"
+
+    def job(self, context: bpy.types.Context) -> Work[Outcome]:
+        return reasoning.find_places(context.scene)
+
+
+class FOOTFALL_OT_hide_places(bpy.types.Operator):
+    """Stop drawing the places and the ways between them"""
+
+    bl_idname = "footfall.hide_places"
+    bl_label = "Hide Places"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        reasoning.PLACES.forget(context.scene)
+        status.redraw()
+        return {"FINISHED"}
+
+
 CLASSES = (
     FOOTFALL_OT_set_class,
     FOOTFALL_OT_clear_class,
@@ -135,4 +159,6 @@ CLASSES = (
     FOOTFALL_OT_add_relation,
     FOOTFALL_OT_remove_relation,
     FOOTFALL_OT_add_place,
+    FOOTFALL_OT_show_places,
+    FOOTFALL_OT_hide_places,
 )

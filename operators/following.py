@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import bpy
 from bpy.app.handlers import persistent
 
-from ..scene import slots, starts, status
+from ..scene import reasoning, slots, starts, status
 from ..scene.hooks import Hooks
 from ..scene.measure import results
 from ..scene.workbench import benches
@@ -68,11 +68,15 @@ def _begin_if_due(scene: bpy.types.Scene) -> None:
         update_now(scene)
     elif scene.footfall.show_floor and benches.needs_drawing(scene) and not benches.failure_of(scene):
         _begin(scene, benches.draw_steps(scene, scene.footfall.workbench.is_open))
-    elif slots.is_stale(scene) and slots.shown_object(scene) and scene.is_editable and bpy.context.mode == "OBJECT":
+    elif not scene.is_editable or bpy.context.mode != "OBJECT":
+        return
+    elif slots.SURVEYS.is_stale(scene) and slots.shown_object(scene):
         _begin(scene, slots.follow_edits(scene))
-    elif starts.is_stale(scene) and scene.is_editable and bpy.context.mode == "OBJECT":
+    elif starts.STARTS.is_stale(scene):
         _begin(scene, starts.follow_edits(scene))
-    elif results.is_due(scene) and scene.is_editable and bpy.context.mode == "OBJECT":
+    elif reasoning.PLACES.is_stale(scene):
+        _begin(scene, reasoning.follow_edits(scene))
+    elif results.is_due(scene):
         _begin(scene, results.follow_edits(scene))
 
 
@@ -110,8 +114,8 @@ def _forget(*_: object) -> None:
     stop()
     benches.forget()
     results.forget()
-    slots.forget()
-    starts.forget()
+    for findings in (slots.SURVEYS, starts.STARTS, reasoning.PLACES):
+        findings.forget()
 
 
 _HOOKS = Hooks(

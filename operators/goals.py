@@ -1,15 +1,16 @@
-"""Add and remove the goals and the starting facts of the active crowd."""
+"""Add and remove the goals and the starting facts of the active crowd, and compare its costs."""
 
 import bpy
 from bpy.props import FloatProperty, StringProperty
 
-from ..scene import goals
+from ..scene import goals, reasoning
 from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
 from ..scene.properties.lists import Entry, active_in, named_in, remove_from
 from ..sim.mind_settings import GoalSettings
+from ..sim.progress import Work
 from .edit import EditOperator, name_property
-from .long import refuse
+from .long import UNDOABLE, LongOperator, refuse
 
 _SETTINGS = {name: property_for(*rest, options={"SKIP_SAVE"}) for name, *rest in GoalSettings.described()}
 
@@ -101,4 +102,21 @@ class FOOTFALL_OT_remove_start(EditOperator, bpy.types.Operator):
         remove_from(context.scene.footfall.crowds[context.scene.footfall.active_crowd].mind, "starts", "active_start")
 
 
-CLASSES = (FOOTFALL_OT_add_goal, FOOTFALL_OT_remove_goal, FOOTFALL_OT_add_start, FOOTFALL_OT_remove_start)
+class ReasoningJob(LongOperator):
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return reasoning.obstacle_to_reasoning(context.scene)
+
+
+class FOOTFALL_OT_compare_costs(ReasoningJob, bpy.types.Operator):
+    """Find out whether the actions' costs matter: report the crowd's plans in this shot, and those if all cost 1"""
+
+    bl_idname = "footfall.compare_costs"
+    bl_label = "Compare Costs"
+    bl_options = UNDOABLE
+
+    def job(self, context: bpy.types.Context) -> Work[Outcome]:
+        return reasoning.compare_costs(context.scene)
+
+
+CLASSES = (FOOTFALL_OT_add_goal, FOOTFALL_OT_remove_goal, FOOTFALL_OT_add_start, FOOTFALL_OT_remove_start, FOOTFALL_OT_compare_costs,)

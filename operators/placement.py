@@ -155,7 +155,7 @@ class FOOTFALL_OT_hide_starts(bpy.types.Operator):
     bl_label = "Hide Starts"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        starts.forget(context.scene)
+        starts.STARTS.forget(context.scene)
         status.redraw()
         return {"FINISHED"}
 

@@ -7,11 +7,11 @@ from ..scene.properties.fields import title_of
 from ..scene.properties.informed import KINDS
 from ..scene.read.informed import informed_object, is_slot
 from ..scene.read.sources import library
-from ..scene.slots import is_stale, survey_of
+from ..scene.slots import SURVEYS
 from .behaviors import draw_parameters
 from .crowds import CrowdSubpanel
 from .floor import selection_of
-from .widgets import eye, job_row, mistakes, paragraph, stale_badge
+from .widgets import eye, job_row, labeled, mistakes, paragraph, stale_badge
 
 _COUNTED = ("SEAT", "COUNTER", "EXHIBIT")  # the other kinds are for one at a time
 _HINT = "Give a crowd Use Object to do what marked objects offer. Sit, Queue and Watch work on any object"
@@ -31,7 +31,7 @@ class FOOTFALL_PT_informed(CrowdSubpanel, bpy.types.Panel):
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
         thing = informed_object(context.object)
-        stale_badge(self.layout, bool(thing and thing.footfall_kind != "NONE" and is_stale(context.scene)))
+        stale_badge(self.layout, bool(thing and thing.footfall_kind != "NONE" and SURVEYS.is_stale(context.scene)))
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, thing = self.layout, informed_object(context.object)
@@ -56,14 +56,14 @@ class FOOTFALL_PT_informed(CrowdSubpanel, bpy.types.Panel):
 
 def _draw_slots(layout: bpy.types.UILayout, scene: bpy.types.Scene, thing: bpy.types.Object) -> None:
     by_hand = sum(is_slot(child) and not child.children for child in thing.children)
-    row = _labeled(layout, "Slots")
+    row = labeled(layout, "Slots").row(align=True)
     if thing.footfall_kind in _COUNTED and not by_hand:
         row.prop(thing, "footfall_slots", text="" if thing.footfall_slots else "By Shape")
     else:
         row.label(text=f"{by_hand} by hand" if by_hand else "By Shape")
     row.operator("footfall.add_slot", text="", icon="ADD")
     eye(job_row(layout, "footfall.find_slots", "COMMUNITY"), scene.footfall, "show_slots")
-    if survey := survey_of(scene):
+    if survey := SURVEYS.of(scene):
         outline = survey.outlines.get(thing.session_uid)
         mistakes(layout, filter(None, (survey.failure, outline and outline.flaw)))
         if outline and outline.room:
@@ -72,15 +72,7 @@ def _draw_slots(layout: bpy.types.UILayout, scene: bpy.types.Scene, thing: bpy.t
 
 def _draw_offer(layout: bpy.types.UILayout, thing: bpy.types.Object) -> None:
     offer = thing.footfall_offer
-    _labeled(layout, "Offers").menu("FOOTFALL_MT_offer", text=title_of(offer.machine), translate=False)
+    labeled(layout, "Offers").menu("FOOTFALL_MT_offer", text=title_of(offer.machine), translate=False)
     if (machine := library().machines.get(offer.machine)) and machine.about:
         paragraph(layout, machine.about, "INFO")
     draw_parameters(layout, offer, (PLACE, "importance"))
-
-
-def _labeled(layout: bpy.types.UILayout, text: str) -> bpy.types.UILayout:
-    split = layout.split(factor=0.4)
-    label = split.row()
-    label.alignment = "RIGHT"
-    label.label(text=text)
-    return split.row(align=True)

@@ -16,8 +16,9 @@ from ..scene.inspector import Subject, shown_subject
 from ..scene.live import session_of
 from ..scene.measure.results import results_of
 from ..scene.properties.lists import active_in
-from ..scene.slots import is_stale, shown_object, survey_of
-from ..scene.starts import starts_of
+from ..scene.reasoning import PLACES
+from ..scene.slots import SURVEYS, shown_object
+from ..scene.starts import STARTS
 from ..scene.status import status_of
 from ..scene.store import Simulation
 from ..scene.units import metres_per_unit
@@ -25,7 +26,7 @@ from ..scene.workbench.benches import bench_of, drawing_of, is_current
 from ..sim.survey.framing import DEPTH_STEP
 from . import measure, preview
 from .timeline import overlay as timeline
-from .viewport import bones, edits, floor, ground, guides, labels, marker, slots, starts, strokes
+from .viewport import bones, edits, floor, ground, guides, labels, marker, places, slots, starts, strokes
 from .viewport.lettering import Sheet
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
@@ -50,15 +51,18 @@ def draw() -> None:
                 floor.draw_bench(scene, bench, not (is_current(scene) or follows(scene)))
             else:
                 floor.draw_plainly(drawing, status.floor_is_stale)
-    if (survey := survey_of(scene)) and (thing := shown_object(scene)):
+    if (survey := SURVEYS.of(scene)) and (thing := shown_object(scene)):
         with _metres_from(survey.origin + _LIFT, scene), _over_the_ground():
-            slots.draw_slots(survey, thing.session_uid, is_stale(scene))
+            slots.draw_slots(survey, thing.session_uid, SURVEYS.is_stale(scene))
     if results := results_of(scene):
         with _metres_from(results.study.recording.origin + 2 * _LIFT, scene), _over_the_ground():
             _measures().draw_measures(scene, results)
-    if found := starts_of(scene):
+    if found := STARTS.of(scene):
         with _metres_from(found.origin + _LIFT, scene), _over_the_ground():
-            starts.draw_starts(found, found.inputs != status.start_inputs)
+            starts.draw_starts(found, STARTS.is_stale(scene))
+    if surveyed := PLACES.of(scene):
+        with _metres_from(_LIFT, scene), _over_the_ground():
+            places.draw_ways(surveyed, PLACES.is_stale(scene))
     if crowd := active_in(scene, "crowd"):
         with _metres_from(_LIFT, scene), _over_the_ground():
             guides.draw_guides(crowd)
@@ -76,6 +80,8 @@ def draw_labels() -> None:
         labels.draw_labels(context, sheet, bench)
     if context.space_data.overlay.show_overlays and (results := results_of(context.scene)):
         _measures().draw_words(context, sheet, results)
+    if context.space_data.overlay.show_overlays and (surveyed := PLACES.of(context.scene)):
+        places.draw_names(context, sheet, surveyed)
     entry = active_in(context.scene, "character") if context.scene.footfall.show_bones else None
     if context.space_data.overlay.show_overlays and entry and entry.armature and entry.armature.pose:
         bones.draw_mapping(context, entry)
@@ -137,7 +143,7 @@ def _over_the_ground() -> Iterator[None]:
 
 @persistent
 def _release(*_: object) -> None:
-    for holder in (edits, ground, slots, starts, strokes, labels, preview, timeline, measure, *_late_holders):
+    for holder in (edits, ground, places, slots, starts, strokes, labels, preview, timeline, measure, *_late_holders):
         holder.release()
 
 

@@ -54,9 +54,9 @@ def _draw_numbers(column: bpy.types.UILayout, crowd: Entry) -> None:
 
 def draw_starts(layout: bpy.types.UILayout, crowd: Entry) -> None:
     scene = crowd.id_data
-    if found := starts.starts_of(scene):
+    if found := starts.STARTS.of(scene):
         layout.operator("footfall.hide_starts", icon="HIDE_OFF", depress=True)
-        mistakes(layout, () if starts.is_stale(scene) else found.notes[:_MOST_NOTES], alert=False)
+        mistakes(layout, () if starts.STARTS.is_stale(scene) else found.notes[:_MOST_NOTES], alert=False)
     else:
         job_row(layout, "footfall.show_starts", "HIDE_ON").scale_y = 1
     is_worked_out = crowd.placement.mode != "AREA" or crowd.entrance.emits

@@ -13,6 +13,7 @@ _TOPICS = {
         "walk go_to arrive_by choose_goal choose_exit follow_route visit follow_guide follow wander keep_to_gate",
         "TRACKING",
     ),
+    "Goals": ("change_goal", "LIGHT"),
     "Zones": ("keep_clear attract slow_down trigger", "MESH_CIRCLE"),
     "Groups": ("keep_together troop march halt", "COMMUNITY"),
     "Danger": ("flee panic fight strike fall", "ERROR"),

@@ -109,13 +109,13 @@ def settings_column(
         if share <= _LABEL_WIDTH:
             column.prop(group, field.identifier)
         elif label:
-            _labeled(column, label, share).prop(group, field.identifier, text="")
+            labeled(column, label, share).prop(group, field.identifier, text="")
         else:
-            _labeled(column, "", _LABEL_WIDTH).prop(group, field.identifier)
+            labeled(column, "").prop(group, field.identifier)
     return column
 
 
-def _labeled(layout: bpy.types.UILayout, text: str, share: float) -> bpy.types.UILayout:
+def labeled(layout: bpy.types.UILayout, text: str, share: float = _LABEL_WIDTH) -> bpy.types.UILayout:
     """The place for a field, to the right of its label."""
     split = layout.split(factor=share)
     split.use_property_split = False
@@ -127,7 +127,7 @@ def _labeled(layout: bpy.types.UILayout, text: str, share: float) -> bpy.types.U
 
 def own_or_set(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, name: str, word: str = "Own") -> None:
     """A setting whose 0 stands for a word, such as a character's own measure, which its field then says."""
-    place = _labeled(layout, group.bl_rna.properties[name].name, _LABEL_WIDTH)
+    place = labeled(layout, group.bl_rna.properties[name].name)
     place.prop(group, shown(group, name), text="" if getattr(group, name) else word)
 
 

@@ -1,4 +1,4 @@
-"""Where the active crowd's people would stand at each informed object, for the viewport. It lives in memory only."""
+"""Where the active crowd's people would stand at each informed object, for the viewport."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ import numpy as np
 from ..sim.errors import FootfallError
 from ..sim.progress import Progress, Work, within
 from . import jobs, status
+from .findings import Findings
 from .floors import fresh_floor, keep_floor
 from .properties.lists import active_in
 from .read.cast import profile_of
@@ -31,26 +32,13 @@ class Survey:
     failure: str = ""
 
 
-_surveys: dict[int, Survey] = {}  # by the scene's session_uid
-
-
-def survey_of(scene: bpy.types.Scene) -> Survey | None:
-    return _surveys.get(scene.session_uid)
-
-
-def is_stale(scene: bpy.types.Scene) -> bool:
-    survey = survey_of(scene)
-    return survey is not None and survey.inputs != status.status_of(scene).slot_inputs
+SURVEYS = Findings[Survey](lambda now: now.slot_inputs)
 
 
 def shown_object(scene: bpy.types.Scene) -> bpy.types.Object | None:
     """The active informed object, while slots are shown."""
     thing = informed_object(view_layer_of(scene).objects.active) if scene.footfall.show_slots else None
     return thing if thing and thing.footfall_kind != "NONE" else None
-
-
-def forget() -> None:
-    _surveys.clear()
 
 
 def find_slots(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
@@ -68,7 +56,7 @@ def find_slots(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
     outlines = outlines_of(list(things.values()), built.floor, starts, crowd.name)
     keep_floor(scene, built)
     inputs = status.slot_inputs(scene)
-    _surveys[scene.session_uid] = Survey(inputs, built.floor.world.origin, dict(zip(things, outlines, strict=True)))
+    SURVEYS.keep(scene, Survey(inputs, built.floor.world.origin, dict(zip(things, outlines, strict=True))))
     count, flaws = sum(one.room for one in outlines), tuple(one.flaw for one in outlines if one.flaw)
     return jobs.Outcome(f'Found {count:,} slot{"s" * (count != 1)} for "{crowd.name}"', flaws)
 
@@ -78,4 +66,4 @@ def follow_edits(scene: bpy.types.Scene) -> Work[None]:
     try:
         yield from find_slots(scene)
     except FootfallError as mistake:
-        _surveys[scene.session_uid] = Survey(status.slot_inputs(scene), failure=str(mistake))
+        SURVEYS.keep(scene, Survey(status.slot_inputs(scene), failure=str(mistake)))

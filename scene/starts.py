@@ -1,4 +1,4 @@
-"""Where people will start, found without simulating. It lives in memory only."""
+"""Where people will start, found without simulating."""
 
 from dataclasses import dataclass, field
 
@@ -9,6 +9,7 @@ from ..sim.errors import FootfallError
 from ..sim.progress import Work, within
 from ..sim.words import people
 from . import jobs, status
+from .findings import Findings
 from .floors import floors_to_stand_on, keep_floor
 from .read.cast import profile_of
 from .read.shot import enabled_crowds, read_shot
@@ -23,21 +24,7 @@ class Starts:
     notes: tuple[str, ...] = ()  # what went wrong
 
 
-_starts: dict[int, Starts] = {}  # by the scene's session_uid
-
-
-def starts_of(scene: bpy.types.Scene) -> Starts | None:
-    return _starts.get(scene.session_uid)
-
-
-def is_stale(scene: bpy.types.Scene) -> bool:
-    starts = starts_of(scene)
-    return starts is not None and starts.inputs != status.status_of(scene).start_inputs
-
-
-def forget(scene: bpy.types.Scene | None = None) -> None:
-    for uid in [scene.session_uid] if scene else list(_starts):
-        _starts.pop(uid, None)
+STARTS = Findings[Starts](lambda now: now.start_inputs)
 
 
 def find_starts(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
@@ -53,7 +40,7 @@ def find_starts(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
     members, notes = cast.members, tuple(problem.message for problem in cast.problems)
     marks = np.c_[np.where(members["sits"][:, None], members["seat"], members["start"]), members["facing"]]
     by_crowd = {key: marks[members["crowd"] == key] for key in cast.crowds}
-    _starts[scene.session_uid] = Starts(status.start_inputs(scene), cast.floors[0].world.origin, by_crowd, notes)
+    STARTS.keep(scene, Starts(status.start_inputs(scene), cast.floors[0].world.origin, by_crowd, notes))
     return jobs.Outcome(f"Found the starts of {people(len(members))}", notes)
 
 
@@ -62,13 +49,13 @@ def follow_edits(scene: bpy.types.Scene) -> Work[None]:
     try:
         yield from find_starts(scene)
     except FootfallError as mistake:
-        _starts[scene.session_uid] = Starts(status.start_inputs(scene), notes=(str(mistake),))
+        STARTS.keep(scene, Starts(status.start_inputs(scene), notes=(str(mistake),)))
 
 
 def head_count(scene: bpy.types.Scene, key: int) -> int | None:
     """The people that a crowd comes to, if its starts or the simulation are up to date."""
-    now, starts = status.status_of(scene), starts_of(scene)
-    if starts and key in starts.marks and not is_stale(scene):
+    now, starts = status.status_of(scene), STARTS.of(scene)
+    if starts and key in starts.marks and not STARTS.is_stale(scene):
         return len(starts.marks[key])
     if now.simulation and key in now.simulation.recording.crowds and not now.simulation_is_stale:
         return int(np.count_nonzero(now.simulation.recording.agents["crowd"] == key))

@@ -14,6 +14,7 @@ from .casts import on_show_text
 from .characters import Summary, summary_of
 from .check.inputs import check_digest
 from .editing.results import forget_edited, shown_of
+from .facts import Names, names_of
 from .floors import BuiltFloor, floor_of, forget_floors
 from .promoting.listing import promoted, rows_for
 from .properties.classed import settle_classes
@@ -41,7 +42,8 @@ class Status:
     floor_inputs: object = None  # changes with all that the floor depends on, while the workbench is open
     names: object = None  # `names_in` the scene, while the workbench is open
     slot_inputs: object = None  # changes with all that slots depend on, once they have been asked for
-    start_inputs: object = None  # the same for where people start
+    start_inputs: object = None  # the same for where people start, and for places
+    fact_names: Names | None = None  # all that goals can name, while a crowd has any
     check_is_stale: bool = False
     simulation: Simulation | None = None
     simulation_is_stale: bool = False
@@ -142,6 +144,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         names=names_in(scene) if scene.footfall.workbench.is_open else None,
         slot_inputs=slot_inputs(scene) if scene.session_uid in _showing_slots else None,
         start_inputs=start_inputs(scene) if scene.session_uid in _showing_starts else None,
+        fact_names=names_of(scene) if any(crowd.goals for crowd in scene.footfall.crowds) else None,
         check_is_stale=bool(checked) and checked != (digests and check_digest(scene, digests)),
         simulation=simulation,
         simulation_is_stale=simulation is not None and not is_fresh,

@@ -8,8 +8,9 @@ import numpy as np
 
 from .. import draws
 from ..errors import FootfallError
+from ..mind_settings import GOAP
 from .beliefs import apply, holds
-from .goap import Planner
+from .choosing import Chooser
 from .task import Aim, Lists, Outlooks, Plans, Task, Verdict
 
 LONGEST_WALK = 24  # random actions that lead to a situation
@@ -38,7 +39,7 @@ class Comparison:
 
     def text(self) -> str:
         planned = self.authored.total()
-        lines = [self._finding(), f"Situations: {self.situations}, with a plan: {planned}, with none: {self.failures}."]
+        lines = [self.finding(), f"Situations: {self.situations}, with a plan: {planned}, with none: {self.failures}."]
         if not planned:
             return "\n".join(lines)
         own = sum(count for plan, count in self.authored.items() if plan not in self.unit)
@@ -59,7 +60,7 @@ class Comparison:
         lines += [row(self.authored[plan], self.unit[plan], ", ".join(plan)) for plan, _ in plans[:SHOWN]]
         return "\n".join(lines + [f"{'':22}and {len(plans) - SHOWN} more"] * (len(plans) > SHOWN))
 
-    def _finding(self) -> str:
+    def finding(self) -> str:
         planned = self.authored.total()
         if not planned:
             return "There is nothing to compare: in every situation the goal held already, or could not be reached."
@@ -72,9 +73,11 @@ class Comparison:
 
 
 def compare(task: Task, outlooks: Outlooks, goals: np.ndarray) -> Comparison:
-    """Plan each situation's goal both ways. What a context check rules out stays ruled out."""
-    planner, ones = Planner(task), np.where(np.isfinite(outlooks.costs), np.float32(1), np.float32(np.inf))
-    authored, unit = planner.plan(outlooks, goals), planner.plan(outlooks._replace(costs=ones), goals)
+    """Plan each situation's goal both ways. What a context check or an avoid rules out stays ruled out."""
+    chooser, ones = Chooser(task, GOAP), np.where(np.isfinite(outlooks.costs), np.float32(1), np.float32(np.inf))
+    authored, unit = (
+        chooser.plans(outlooks._replace(costs=costs), goals, np.zeros(len(goals))) for costs in (outlooks.costs, ones)
+    )
     verdicts = np.stack([authored.choices["verdict"], unit.choices["verdict"]])
     is_planned = (verdicts == Verdict.PLANNED).all(axis=0)
     best, paid = _paid(authored, outlooks.costs), _paid(unit, outlooks.costs)

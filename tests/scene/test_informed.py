@@ -31,7 +31,7 @@ def bench(scene):
 
 
 def outline(thing):
-    return slots.survey_of(bpy.context.scene).outlines[thing.session_uid]
+    return slots.SURVEYS.of(bpy.context.scene).outlines[thing.session_uid]
 
 
 def test_a_marked_seat_offers_sitting_with_the_artists_values(bench):
@@ -119,13 +119,13 @@ def test_the_picture_of_the_slots_follows_edits_and_names_an_object_that_has_non
     ops.inform(kind="SEAT", object="High")
     assert finish(slots.find_slots(scene)).warnings[0].startswith('"High" has no seat that people can get to')
     status.refresh(scene)
-    assert (outline(bench).room, outline(high).room, slots.is_stale(scene)) == (3, 0, False)
+    assert (outline(bench).room, outline(high).room, slots.SURVEYS.is_stale(scene)) == (3, 0, False)
     ops.inform(kind="COUNTER", object="Bench")
     status.refresh(scene)
-    assert slots.is_stale(scene)
+    assert slots.SURVEYS.is_stale(scene)
     for _ in range(50):
         following._begin_if_due(scene) if not following._updates else following._advance(scene, following._updates[0])
-    assert (outline(bench).room, slots.is_stale(scene)) == (1, False)
+    assert (outline(bench).room, slots.SURVEYS.is_stale(scene)) == (1, False)
     assert np.ptp(outline(bench).lines[..., 1]) > 4
 
 

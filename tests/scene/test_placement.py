@@ -82,13 +82,13 @@ def test_the_starts_are_shown_and_counted_before_simulating(scene, monkeypatch):
     crowd = add_room(frames=3)
     crowd.placement.mode, crowd.placement.density = "DENSITY", 1
     ops.show_starts()
-    found = starts.starts_of(scene)
+    found = starts.STARTS.of(scene)
     assert "Comes to 18 people" in shown(crowd, monkeypatch)[1]
     middles = outlines(found.marks[crowd.key]).reshape(18, -1, 3).mean(axis=1) + found.origin
     assert middles == pytest.approx(simulated().positions[0], abs=1e-4)
     crowd.placement.density = 0.5
     assert "Comes to" not in shown(crowd, monkeypatch)[1]
-    assert starts.is_stale(scene)
+    assert starts.STARTS.is_stale(scene)
     ops.hide_starts()
     simulated()
     assert "Comes to 9 people" in shown(crowd, monkeypatch)[1]
@@ -328,7 +328,7 @@ def test_a_source_is_made_to_suit_the_placement(scene, monkeypatch, mode, count)
         crowd.source.vertex_groups.new(name="All").add(range(len(crowd.source.data.vertices)), 1, "REPLACE")
         crowd.placement.weights = "All"
     ops.show_starts()
-    assert len(starts.starts_of(scene).marks[crowd.key]) == pytest.approx(count, abs=1)
+    assert len(starts.STARTS.of(scene).marks[crowd.key]) == pytest.approx(count, abs=1)
 
 
 def test_one_selected_object_is_the_seats(scene):

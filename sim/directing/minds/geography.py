@@ -16,7 +16,6 @@ from ...floor.tree import boxes_around, tree_of
 from ...minds import DOOR, EVERYWHERE, PLACE, THING, Classed, Lore
 from ...navigation import Floor
 from ...paths import select
-from ...shot import Shot
 from ..senses.marks import MARK, bounds_of
 from .locating import Locator
 from .passages import closure_of, passages_of, shut_in, stretches_of
@@ -46,9 +45,9 @@ class Survey:
     warnings: tuple[str, ...]
 
 
-def survey(shot: Shot, floor: Floor, radius: float | None = None) -> Survey:
+def survey(lore: Lore, floor: Floor, radius: float | None = None) -> Survey:
     """The radius is the profile's unless it is given."""
-    land = Geography(shot.lore, read_classes(shot.lore.sources), floor, radius)
+    land = Geography(lore, read_classes(lore.sources), floor, radius)
     spots = {name: land.spot_of(name) for name in land.places if name in land.tiles}
     return Survey(spots, land.connections, land.whereabouts, land.warnings)
 

@@ -44,6 +44,7 @@ class Pursuers:
         self.goals = np.full(count, NONE, np.int32)
         self.ties, self.costs = np.zeros(count), np.zeros(count, np.float32)
         self.bases = np.zeros((count, len(self.task.facts)), np.float32)  # the beliefs on which it stands
+        self.faced: list[tuple[Outlooks, np.ndarray]] | None = None  # if a list, it takes each choice, with its goals
 
     def has_plans(self, local: np.ndarray) -> np.ndarray:
         is_pending = (self.agenda.open_ones(local) & self.agenda.is_once).any(axis=1)
@@ -109,6 +110,10 @@ class Pursuers:
             found = self.chooser.choose(outlooks, self.goals[own[left]], self.ties[own[left]])
             is_failed = found["verdict"] > Verdict.PLANNED
             choices[asking[left[~is_failed]]] = found[~is_failed]
+            if self.faced is not None:
+                is_new = (found["verdict"] != Verdict.CONTENT) & (self.carriers.actions[own[left]] == NONE)
+                rows = (table[np.flatnonzero(is_new) % len(table)] for table in outlooks)
+                self.faced.append((Outlooks(*rows), found["goal"][is_new]))
             left, found = left[is_failed], found[is_failed]
             if len(left):
                 self.agenda.give_up(own[left], found)

@@ -93,3 +93,23 @@ def test_a_goal_that_holds_prints_nothing_and_waits_for_neither_blender_nor_numb
     command = [sys.executable, "-c", script, "plan", *HOUSE, "--goal", "cup.empty"]
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)})
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_the_cost_report_finds_a_dear_short_cut_unless_that_is_avoided(plan, tmp_path):
+    files = [tmp_path / "classes", tmp_path / "world"]
+    files[0].write_text("""object Guest { property home; property at_stop; property broke;
+        action taxi { effect home, broke; cost 10; }
+        action walk { effect at_stop; }
+        action bus { precondition at_stop; effect home; cost 2; } }""")
+    files[1].write_text("Guest ann")
+    status, lines, _ = plan("ann.home", "--compare-costs", files=files)
+    assert (status, lines[0].split(":")[0]) == (0, "The costs matter")
+    assert plan("ann.home", "--compare-costs", "--avoid", "ann.broke", files=files)[1][0].startswith("The costs do not")
+
+
+def test_the_manuals_example_gives_the_plan_that_it_shows(plan, tmp_path):
+    classes, world, session = (FOLDER.parents[2] / "docs" / "bcool.md").read_text("utf-8").split("```")[1:6:2]
+    files = [tmp_path / "classes", tmp_path / "world"]
+    for file, text in zip(files, (classes, world), strict=True):
+        file.write_text(text)
+    assert plan("inside(ann, cellar)", files=files) == (0, session.splitlines()[2:], "")

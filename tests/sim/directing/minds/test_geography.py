@@ -19,7 +19,8 @@ from footfall.sim.settings import LinkSettings
 
 
 def surveyed(ground, *objects, **more):
-    return survey(*set_up(ground, *objects, **more))
+    shot, floor = set_up(ground, *objects, **more)
+    return survey(shot.lore, floor)
 
 
 def ways(found):
@@ -41,7 +42,7 @@ def assert_reached_as_on_the_floor(found, floor):
 
 def test_rooms_in_a_row_are_connected_by_their_walks():
     shot, floor = set_up(FLAT, *ROOMS, GLASS)
-    found = survey(shot, floor)
+    found = survey(shot.lore, floor)
     assert ways(found) == both_ways(("Kitchen", "Hall", ""), ("Hall", "Bedroom", ""))
     assert found.whereabouts == {"Cup": "Kitchen"}
     assert found.warnings == ()
@@ -131,7 +132,7 @@ def test_storeys_are_told_apart():
     ]
     things = box("Lamp", "Thing", 4, 3, 2.7), box("Low", "Thing", 4, 3), box("High", "Thing", 4.5, 3.5, 3.8)
     shot, floor = set_up(ground, room("Down", 0, 0, 8, 6), round_place("Up", 4, 3, 3.06, 3.5), *things)
-    found = survey(shot, floor)
+    found = survey(shot.lore, floor)
     assert found.whereabouts == {"Lamp": "Down", "Low": "Down", "High": "Up"}
     assert ways(found) == both_ways(("Down", "Up", ""))
     assert found.spots["Up"][2] == pytest.approx(3.06, abs=0.01)
@@ -164,7 +165,7 @@ def test_two_places_are_connected_if_a_walk_round_all_others_joins_them(seed):
     middles = points_in(random, area, 5)[:, :2]
     squares = {f"P{index}": shapely.box(x - 1.2, y - 1.2, x + 1.2, y + 1.2) for index, (x, y) in enumerate(middles)}
     shot, floor = set_up([paved(area)], *(room(name, *square.bounds) for name, square in squares.items()))
-    found = survey(shot, floor)
+    found = survey(shot.lore, floor)
     assert_reached_as_on_the_floor(found, floor)
     for start, end in itertools.combinations(found.spots, 2):
         others = [(Role.OBSTACLE, block(*one.bounds)) for name, one in squares.items() if name not in (start, end)]
@@ -175,7 +176,7 @@ def test_two_places_are_connected_if_a_walk_round_all_others_joins_them(seed):
 def test_hundreds_of_places_on_open_ground_keep_few_connections_and_all_are_reached():
     places = [round_place(f"P{x} {y}", 3 * x + 60 * (x > 9), 3 * y, size=0.8) for x in range(20) for y in range(12)]
     shot, floor = set_up([plane(-3, -3, 120, 36)], *places)
-    found = survey(shot, floor)
+    found = survey(shot.lore, floor)
     assert len(found.spots) == 240
     assert len(found.connections) < 32 * 240
     assert_reached_as_on_the_floor(found, floor)
