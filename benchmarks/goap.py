@@ -31,7 +31,7 @@ MOVE = "?r - robot ?a ?b - {}", "(stands ?r ?a)", "(stands ?r ?b)", "(stands ?r 
 LIFTED, STACKED = "(clear ?a) (grounded ?a) (idle ?r)", "(on ?a ?b) (clear ?a) (idle ?r)"
 GRIP = "?r - robot ?b - ball ?a - room ?g - gripper"
 RIDE = "?r - robot ?p - rider ?a - floor"
-DOMAINS = {
+DOMAINS: dict[str, tuple[Any, ...]] = {
     BLOCKS: (
         "(on ?a ?b - block) (grounded ?a - block) (clear ?a - block) (holding ?a - block) (idle ?r - robot)",
         ("?r - robot ?a - block", LIFTED, "(holding ?a)", LIFTED),

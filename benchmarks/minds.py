@@ -1,7 +1,7 @@
 """People with goals in a hall of many rooms, under each planner. It fails unless they are faster than real time.
 
-All want to be in the last room, most a ticket first, and some a drink, from glasses that they must find. Times are by the clock, of all of
-`simulate`, once the kernels are compiled and the floor is built.
+All want to be in the last room, most a ticket first, and some a drink, from glasses that they must find.
+Times are by the clock, of all of `simulate`, once the kernels are compiled and the floor is built.
 """
 
 import argparse
@@ -49,7 +49,10 @@ def shot_for(count: int, planner: str, seconds: float) -> tuple:
 def is_quick(count: int, planner: str) -> bool:
     shot, began = shot_for(count, planner, SECONDS), time.perf_counter()
     recording = finish(simulate(*shot))
-    seconds, events = time.perf_counter() - began, np.bincount(recording.thoughts.thoughts["event"], minlength=len(Event))
+    seconds, events = (
+        time.perf_counter() - began,
+        np.bincount(recording.thoughts.thoughts["event"], minlength=len(Event)),
+    )
     topics = next(iter(recording.thoughts.topics.values()))
     print(
         f"{count:,} people, {planner}, {len(topics.actions):,} actions: {seconds:.1f} s for {SECONDS} s; "
@@ -65,4 +68,5 @@ if __name__ == "__main__":
     counts = parser.parse_args().people
     for planner in (SELECT, GOAP):
         finish(simulate(*shot_for(100, planner, SECONDS)))  # to compile
-    sys.exit(not all([is_quick(count, planner) for count in counts for planner in (SELECT, GOAP)]))
+    results = [is_quick(count, planner) for count in counts for planner in (SELECT, GOAP)]
+    sys.exit(not all(results))

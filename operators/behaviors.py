@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, EnumProperty
 from ..scene import behaviors, directing
 from ..scene.jobs import Outcome
 from ..scene.objects import select_only
-from ..scene.properties.lists import active_in, named_in, remove_from
+from ..scene.properties.lists import active_crowd, active_in, named_in, remove_from
 from ..scene.properties.values import reset_values
 from ..scene.read.sources import library
 from .edit import EditOperator, name_property
@@ -99,7 +99,7 @@ class FOOTFALL_OT_add_target(BehaviorOperator, bpy.types.Operator):
         return super().poll(context) and (context.mode == "OBJECT" or refuse(cls, "Go to Object Mode"))
 
     def edit(self, context: bpy.types.Context) -> Outcome:
-        crowd = context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        crowd = active_crowd(context.scene)
         entry = crowd.behaviors[crowd.active_behavior]
         select_only(context, thing := directing.add_target(context.scene, crowd, entry, self.parameter))
         return Outcome(f'Added "{thing.name}" to "{entry.name}"')
@@ -113,5 +113,5 @@ class FOOTFALL_OT_use_selected(BehaviorOperator, bpy.types.Operator):
     __annotations__ = {"parameter": name_property("Parameter", "Name of the parameter")}
 
     def edit(self, context: bpy.types.Context) -> Outcome:
-        crowd = context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        crowd = active_crowd(context.scene)
         return behaviors.use_selected(context, crowd.behaviors[crowd.active_behavior], self.parameter)

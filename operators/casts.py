@@ -15,7 +15,7 @@ from ..scene.casts import STOREROOM, add_actor, clear_of_characters, key_named, 
 from ..scene.crowd_profiles import drop_spare_profiles, fit_profile
 from ..scene.jobs import Outcome
 from ..scene.properties.cast import castable
-from ..scene.properties.lists import Entry, active_in, remove_from
+from ..scene.properties.lists import Entry, active_crowd, active_in, remove_from
 from ..scene.provisional import provisional
 from ..scene.read.cast import lined_up, own_actor
 from ..scene.units import metres_per_unit
@@ -58,7 +58,7 @@ class FOOTFALL_OT_add_to_cast(LongOperator, bpy.types.Operator):
         return unless_out_of_edit_mode(context) if active_in(context.scene, "crowd") else "Pick a crowd in the list"
 
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
-        scene, crowd = context.scene, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        scene, crowd = context.scene, active_crowd(context.scene)
         with provisional(scene):
             key = (yield from key_named(scene, self.character)) if self.character else next_to_cast(crowd)
             add_actor(crowd, key)

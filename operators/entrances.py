@@ -5,14 +5,14 @@ from itertools import count
 import bpy
 
 from ..scene.properties.generated import property_for
-from ..scene.properties.lists import Entry, remove_from
+from ..scene.properties.lists import Entry, active_crowd, remove_from
 from ..sim.entry_settings import BurstSettings
 from .edit import EditOperator, name_property
 from .long import refuse
 
 
 def _entrance(context: bpy.types.Context) -> Entry:
-    return context.scene.footfall.crowds[context.scene.footfall.active_crowd].entrance
+    return active_crowd(context.scene).entrance
 
 
 class FOOTFALL_OT_add_burst(EditOperator, bpy.types.Operator):

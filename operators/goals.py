@@ -6,13 +6,13 @@ from bpy.props import FloatProperty, StringProperty
 from ..scene import goals, reasoning
 from ..scene.jobs import Outcome
 from ..scene.properties.generated import property_for
-from ..scene.properties.lists import Entry, active_in, named_in, remove_from
+from ..scene.properties.lists import Entry, active_crowd, active_in, named_in, remove_from
 from ..sim.mind_settings import GoalSettings
 from ..sim.progress import Work
 from .edit import EditOperator, name_property
 from .long import UNDOABLE, LongOperator, refuse
 
-_SETTINGS = {name: property_for(*rest, options={"SKIP_SAVE"}) for name, *rest in GoalSettings.described()}
+_SETTINGS = {name: property_for(usual, about, options={"SKIP_SAVE"}) for name, usual, about in GoalSettings.described()}
 
 
 class AddsFacts(EditOperator):
@@ -27,9 +27,7 @@ class AddsFacts(EditOperator):
         }
 
     def chosen(self, scene: bpy.types.Scene) -> Entry:
-        return (
-            named_in(scene, "crowd", self.crowd) if self.crowd else scene.footfall.crowds[scene.footfall.active_crowd]
-        )
+        return named_in(scene, "crowd", self.crowd) if self.crowd else active_crowd(scene)
 
 
 class FOOTFALL_OT_add_goal(AddsFacts, bpy.types.Operator):
@@ -99,7 +97,7 @@ class FOOTFALL_OT_remove_start(EditOperator, bpy.types.Operator):
         return super().poll(context) and (has_line or refuse(cls, "Pick a starting fact in the list"))
 
     def edit(self, context: bpy.types.Context) -> None:
-        remove_from(context.scene.footfall.crowds[context.scene.footfall.active_crowd].mind, "starts", "active_start")
+        remove_from(active_crowd(context.scene).mind, "starts", "active_start")
 
 
 class ReasoningJob(LongOperator):
@@ -119,4 +117,10 @@ class FOOTFALL_OT_compare_costs(ReasoningJob, bpy.types.Operator):
         return reasoning.compare_costs(context.scene)
 
 
-CLASSES = (FOOTFALL_OT_add_goal, FOOTFALL_OT_remove_goal, FOOTFALL_OT_add_start, FOOTFALL_OT_remove_start, FOOTFALL_OT_compare_costs,)
+CLASSES = (
+    FOOTFALL_OT_add_goal,
+    FOOTFALL_OT_remove_goal,
+    FOOTFALL_OT_add_start,
+    FOOTFALL_OT_remove_start,
+    FOOTFALL_OT_compare_costs,
+)

@@ -8,7 +8,7 @@ from ..operators.texts import MODES
 from ..scene.behaviors import active_behavior
 from ..scene.mistakes import last_found
 from ..scene.properties.fields import COLLECTION, CROWD, NO_CROWD, is_keyable, keys_of, title_of
-from ..scene.properties.lists import Entry, active_in
+from ..scene.properties.lists import Entry, active_crowd, active_in
 from ..scene.properties.values import definition_of, given_value, is_timed, parameters_in_use, scene_of, value_of
 from ..scene.read.behaviors import crowd_of, gaps_in
 from ..scene.read.named import objects_in
@@ -101,7 +101,7 @@ class FOOTFALL_PT_behaviors(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Behaviors"
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        lines = context.scene.footfall.crowds[context.scene.footfall.active_crowd].behaviors
+        lines = active_crowd(context.scene).behaviors
         if any(map(_mistakes_of, lines)):
             self.layout.label(text=" ", icon="ERROR")
         elif lines:
@@ -109,7 +109,7 @@ class FOOTFALL_PT_behaviors(CrowdSubpanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         gray_if_locked(self.layout, context)
-        layout, crowd = self.layout, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        layout, crowd = self.layout, active_crowd(context.scene)
         layout.menu("FOOTFALL_MT_add_behavior", icon="ADD")
         if not crowd.behaviors:
             paragraph(layout, "With no behavior, people stand where they appear", "INFO")

@@ -4,7 +4,7 @@ import bpy
 
 from ..scene.cast_assets import saved_casts
 from ..scene.properties.cast import BUILT_IN_NAME, castable, highlighted, is_built_in
-from ..scene.properties.lists import Entry, active_in
+from ..scene.properties.lists import Entry, active_crowd, active_in
 from ..scene.selection import name_for, selected_characters
 from ..scene.status import status_of
 from ..scene.write.baked import LINE_UP
@@ -31,7 +31,7 @@ _COLOR_SETTINGS = {
 
 
 def _cast(scene: bpy.types.Scene) -> bpy.types.bpy_prop_collection:
-    return scene.footfall.crowds[scene.footfall.active_crowd].cast
+    return active_crowd(scene).cast
 
 
 def _icon(key: int) -> str:
@@ -102,12 +102,12 @@ class FOOTFALL_PT_team(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Team Colors"
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        if share := context.scene.footfall.crowds[context.scene.footfall.active_crowd].team.share:
+        if share := active_crowd(context.scene).team.share:
             summary(self.layout, f"{share:.0%}")
 
     def draw(self, context: bpy.types.Context) -> None:
         gray_if_locked(self.layout, context)
-        crowd = context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        crowd = active_crowd(context.scene)
         settings_column(self.layout, crowd.team, ("share",))
         settings_column(self.layout, crowd.team, ("first", "second", "reversed")).active = crowd.team.share > 0
         if not all(is_built_in(line.key) for line in crowd.cast):

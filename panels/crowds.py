@@ -4,7 +4,7 @@ import bpy
 
 from ..scene.flocks import flies
 from ..scene.properties.crowd import REACTION_ROWS
-from ..scene.properties.lists import active_in
+from ..scene.properties.lists import active_crowd, active_in
 from ..scene.read.shot import ends_needed
 from ..scene.selection import cast_for_new_crowd, name_for, selected_cast
 from ..scene.status import status_of
@@ -48,7 +48,7 @@ def _gaps(crowd: bpy.types.PropertyGroup) -> list[str]:
 
 def gray_if_locked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     """For the settings of the active crowd."""
-    layout.enabled = not context.scene.footfall.crowds[context.scene.footfall.active_crowd].locked_in
+    layout.enabled = not active_crowd(context.scene).locked_in
 
 
 def means_note(layout: bpy.types.UILayout, crowd: bpy.types.PropertyGroup) -> None:

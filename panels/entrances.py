@@ -3,7 +3,7 @@
 import bpy
 
 from ..scene.properties.entrance import MODES
-from ..scene.properties.lists import Entry
+from ..scene.properties.lists import Entry, active_crowd
 from ..scene.read.entrances import entrance_gaps
 from ..sim.words import people
 from .crowds import CrowdSubpanel, gray_if_locked
@@ -22,7 +22,7 @@ class FOOTFALL_PT_entrances(CrowdSubpanel, bpy.types.Panel):
     bl_label = "Entrances"
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        crowd = context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        crowd = active_crowd(context.scene)
         if entrance_gaps(crowd):
             self.layout.label(text=" ", icon="ERROR")
         else:
@@ -30,7 +30,7 @@ class FOOTFALL_PT_entrances(CrowdSubpanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         gray_if_locked(self.layout, context)
-        layout, crowd = self.layout, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        layout, crowd = self.layout, active_crowd(context.scene)
         entrance = crowd.entrance
         settings_column(layout, entrance, ("mode",))
         if entrance.emits:

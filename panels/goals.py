@@ -4,7 +4,7 @@ import bpy
 
 from ..scene import facts
 from ..scene.goals import active_goal, ready_goals, ready_starts
-from ..scene.properties.lists import Entry, active_in
+from ..scene.properties.lists import Entry, active_crowd
 from ..scene.read.classes import class_mistake, classes, has_goals
 from ..scene.status import status_of
 from ..sim.inspection.phrases import opening
@@ -62,7 +62,7 @@ class FOOTFALL_MT_add_goal(bpy.types.Menu):
 class FOOTFALL_UL_goals(EntryList, bpy.types.UIList):
     def draw_entry(self, row: bpy.types.UILayout, goal: Entry) -> None:
         row.prop(goal, "name", text="", emboss=False)
-        if goal.enabled and _flaw(active_in(goal.id_data, "crowd"), goal, True):
+        if goal.enabled and _flaw(active_crowd(goal.id_data), goal, True):
             row.label(icon="ERROR")
         else:
             aside(row, f"{goal.importance:.2g} ")
@@ -73,7 +73,7 @@ class FOOTFALL_PT_goals(WalkersSubpanel, bpy.types.Panel):
     bl_label = "Goals"
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        crowd, names = active_in(context.scene, "crowd"), status_of(context.scene).fact_names
+        crowd, names = active_crowd(context.scene), status_of(context.scene).fact_names
         if names and has_goals(crowd) and facts.crowd_flaws(names, crowd):
             self.layout.label(text=" ", icon="ERROR")
         elif crowd.goals:
@@ -81,7 +81,7 @@ class FOOTFALL_PT_goals(WalkersSubpanel, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         gray_if_locked(self.layout, context)
-        layout, crowd = self.layout, active_in(context.scene, "crowd")
+        layout, crowd = self.layout, active_crowd(context.scene)
         layout.menu("FOOTFALL_MT_add_goal", icon="ADD")
         if not crowd.goals:
             paragraph(layout, _HINT, "INFO")
@@ -100,7 +100,7 @@ class FOOTFALL_MT_add_start(bpy.types.Menu):
     bl_description = "Say what is so of a share of the people when they appear"
 
     def draw(self, context: bpy.types.Context) -> None:
-        for label, words in ready_starts(active_in(context.scene, "crowd")).items():
+        for label, words in ready_starts(active_crowd(context.scene)).items():
             self.layout.operator("footfall.add_start", text=label, translate=False).facts = words
         self.layout.separator()
         self.layout.operator("footfall.add_start", text="Type Your Own", icon="ADD")
@@ -109,7 +109,7 @@ class FOOTFALL_MT_add_start(bpy.types.Menu):
 class FOOTFALL_UL_starts(EntryList, bpy.types.UIList):
     def draw_entry(self, row: bpy.types.UILayout, start: Entry) -> None:
         row.label(text=start.facts or "No facts", translate=False)
-        if _flaw(active_in(start.id_data, "crowd"), start, False):
+        if _flaw(active_crowd(start.id_data), start, False):
             row.label(icon="ERROR")
         else:
             aside(row, f"{start.share:.0%}")
@@ -121,11 +121,11 @@ class FOOTFALL_PT_people(WalkersSubpanel, bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and len(active_in(context.scene, "crowd").goals) > 0
+        return super().poll(context) and len(active_crowd(context.scene).goals) > 0
 
     def draw(self, context: bpy.types.Context) -> None:
         gray_if_locked(self.layout, context)
-        layout, crowd = self.layout, active_in(context.scene, "crowd")
+        layout, crowd = self.layout, active_crowd(context.scene)
         settings_column(layout, crowd.mind, ("kind", *(name for name, *_ in MindSettings.described())))
         mistakes(layout, filter(None, [facts.people_flaw(crowd)]))
         layout.menu("FOOTFALL_MT_add_start", icon="ADD")

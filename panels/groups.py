@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..scene.properties.lists import active_crowd
 from ..sim.party_settings import MACHINE
 from .crowds import WalkersSubpanel, gray_if_locked
 from .floor import FloorSubpanel
@@ -14,13 +15,13 @@ class FOOTFALL_PT_parties(WalkersSubpanel, bpy.types.Panel):
     bl_label = "Couples and Families"
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        parties = context.scene.footfall.crowds[context.scene.footfall.active_crowd].parties
+        parties = active_crowd(context.scene).parties
         if share := min(parties.couples + parties.families, 1):
             summary(self.layout, f"{share:.0%}")
 
     def draw(self, context: bpy.types.Context) -> None:
         gray_if_locked(self.layout, context)
-        layout, crowd = self.layout, context.scene.footfall.crowds[context.scene.footfall.active_crowd]
+        layout, crowd = self.layout, active_crowd(context.scene)
         settings_column(layout, parties := crowd.parties, ("couples", "families"))
         settings_column(layout, parties, ("smallest", "largest")).active = parties.families > 0
         if parties.couples + parties.families > 1 + 1e-6:

@@ -12,7 +12,7 @@ from . import jobs, status, texts
 from .findings import Findings
 from .floors import floors_to_stand_on, fresh_floor, keep_floor
 from .mistakes import noting_mistakes
-from .properties.lists import Entry, active_in
+from .properties.lists import Entry, active_crowd, active_in
 from .read.cast import profile_of
 from .read.classes import has_goals
 from .read.minds import read_lore
@@ -51,7 +51,9 @@ def find_places(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
     found = survey(lore, built.floor)
     keep_floor(scene, built)
     PLACES.keep(scene, Places(status.start_inputs(scene), found, found.warnings))
-    return jobs.Outcome(f'Found {len(found.spots):,} place{"s" * (len(found.spots) != 1)} for "{crowd.name}"', found.warnings)
+    return jobs.Outcome(
+        f'Found {len(found.spots):,} place{"s" * (len(found.spots) != 1)} for "{crowd.name}"', found.warnings
+    )
 
 
 def follow_edits(scene: bpy.types.Scene) -> Work[None]:
@@ -68,7 +70,9 @@ def compare_costs(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
     with noting_mistakes():
         reading = yield from jobs.read(scene)
         shot = shot_of(scene, reading)
-        floors = yield from within(floors_to_stand_on(scene, reading, map(profile_of, enabled_crowds(scene))), 0.05, 0.3)
+        floors = yield from within(
+            floors_to_stand_on(scene, reading, map(profile_of, enabled_crowds(scene))), 0.05, 0.3
+        )
         from ..sim.auditing import audit  # imports numba
 
         by_name = {built.floor.profile.name: built.floor for built in floors}
@@ -82,4 +86,4 @@ def compare_costs(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
 def _reasoner(scene: bpy.types.Scene) -> Entry:
     if obstacle := obstacle_to_reasoning(scene):
         raise FootfallError(obstacle)
-    return scene.footfall.crowds[scene.footfall.active_crowd]
+    return active_crowd(scene)

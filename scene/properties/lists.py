@@ -18,6 +18,11 @@ def active_in(scene: bpy.types.Scene, kind: str) -> Entry | None:
     return entries[index] if index < len(entries) else None
 
 
+def active_crowd(scene: bpy.types.Scene) -> Entry:
+    """Where a poll has made sure of one."""
+    return scene.footfall.crowds[scene.footfall.active_crowd]
+
+
 def add_to(scene: bpy.types.Scene, kind: str, name: str) -> Entry:
     entries = getattr(scene.footfall, f"{kind}s")
     name = free_name(name, entries)

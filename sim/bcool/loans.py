@@ -17,7 +17,7 @@ from .rules import Rule, Rules
 
 class Loan(NamedTuple):
     receipt: Topic
-    count: int  # of a receipt's arguments
+    arity: int  # of a receipt
     places: tuple[int, ...]  # of the lent fact's arguments among them
     returns: list[tuple[Rule, Pattern]]  # all the actions that make the fact true, each with the receipt that it takes
 
@@ -34,7 +34,7 @@ def loan_of(rules: Rules, fact: Fact) -> Loan | None:
     for taken in (one for one in rule.schema.effects if one.form == Form.FALSE and one.topic != effect.topic):
         if all(one in taken.arguments for one in effect.arguments):
             loan = Loan(taken.topic, len(taken.arguments), tuple(map(taken.arguments.index, effect.arguments)), [])
-            if _is_balanced(loan, changes, _changes(rules, loan.receipt, fact, loan.count, loan.places)):
+            if _is_balanced(loan, changes, _changes(rules, loan.receipt, fact, loan.arity, loan.places)):
                 return loan
     return None
 
@@ -42,7 +42,7 @@ def loan_of(rules: Rules, fact: Fact) -> Loan | None:
 def receipts_at_start(rules: Rules, loan: Loan, fact: Fact) -> list[Fact] | None:
     """None, if the fact and its receipts may not exclude each other then."""
     situation, (name, is_property) = rules.binder.situation, loan.receipt
-    listed = situation.listed(loan.receipt, loan.count, loan.places).get(fact.arguments, ())
+    listed = situation.listed(loan.receipt, loan.arity, loan.places).get(fact.arguments, ())
     receipts = {Fact(name, arguments, is_property): None for arguments in listed}
     if not situation.is_listed(loan.receipt):
         receipts |= {one: None for one in _receipts(rules, loan, fact) if situation.is_possible(one)}

@@ -63,9 +63,9 @@ class Regression:
         if not (loan := self._loans[sort]) or (receipts := receipts_at_start(self.rules, loan, fact)) is None:
             return False
         shapes = self._awaited.setdefault(loan.receipt, {})
-        shapes.setdefault((loan.count, loan.places), {}).setdefault(fact.arguments, []).append(loan)
+        shapes.setdefault((loan.arity, loan.places), {}).setdefault(fact.arguments, []).append(loan)
         for receipt in (*receipts, *self._given.get(loan.receipt, ())):
-            if len(receipt.arguments) == loan.count and loan.key_of(receipt.arguments) == fact.arguments:
+            if len(receipt.arguments) == loan.arity and loan.key_of(receipt.arguments) == fact.arguments:
                 self._return(loan, receipt)
         return True
 

@@ -86,7 +86,7 @@ def _called(terminal: str, parser: lark.Lark) -> str:
     return text if text.isalpha() else repr(text)
 
 
-def unquoted(token: lark.Token | None) -> str:
+def unquoted(token: str | None) -> str:
     return re.sub(r"\\(.)", r"\1", token[1:-1]) if token else ""
 
 

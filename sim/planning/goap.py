@@ -44,7 +44,7 @@ class Planner:
 
     def plan(self, outlooks: Outlooks, goals: np.ndarray) -> Plans:
         """For each agent's goal. The verdict is CONTENT, with no steps, if that holds already or is NONE."""
-        beliefs, costs = (np.require(table, np.float32, "CW") for table in (outlooks.beliefs, outlooks.costs))
+        beliefs, costs = (np.require(table, np.float32, ["C", "W"]) for table in (outlooks.beliefs, outlooks.costs))
         outlooks, choices = Outlooks(beliefs, outlooks.importances, costs), np.zeros(len(goals), CHOICE)
         choices["goal"], choices["action"], choices["cause"] = goals, NONE, NONE
         owners, steps = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)]

@@ -93,9 +93,9 @@ def test_a_starting_fact_from_the_menu_leaves_nothing_to_do(crowd):
 
 
 def test_a_mistake_in_typed_facts_shows_at_once_and_stops_the_simulation(crowd):
-    ops.add_goal(facts="holds(me, Cpu)")
-    assert 'At letter 11, there is no instance or class "Cpu": did you mean "Cup"' in words("PT_goals")
-    with pytest.raises(RuntimeError, match='"Cpu"'):
+    ops.add_goal(facts="holds(me, Cupp)")
+    assert 'At letter 11, there is no instance or class "Cupp": did you mean "Cup"' in words("PT_goals")
+    with pytest.raises(RuntimeError, match='"Cupp"'):
         ops.simulate()
     crowd.goals[0].facts = "holds(me, Cup)"
     assert "At letter" not in words("PT_goals")

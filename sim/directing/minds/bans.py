@@ -19,7 +19,8 @@ class Bans:
     def add(self, local: np.ndarray, actions: np.ndarray) -> None:
         if len(new := np.unique(actions[self.columns[actions] == NONE])):
             self.columns[new], self.actions = len(self.actions) + np.arange(len(new)), np.r_[self.actions, new]
-            self.ends, self.strikes = (np.pad(table, ((0, 0), (0, len(new)))) for table in (self.ends, self.strikes))
+            more = (0, 0), (0, len(new))
+            self.ends, self.strikes = np.pad(self.ends, more), np.pad(self.strikes, more)
         at = local, self.columns[actions]
         self.ends[at] = self.clock.step + self.clock.steps(FIRST_WHILE) * 2 ** self.strikes[at].astype(np.int32)
         self.strikes[at] = np.minimum(self.strikes[at] + 1, MOST_DOUBLINGS)

@@ -70,7 +70,7 @@ def ahead_at(call: Call, objects: Target, kind: Literal["seat", "counter"]) -> N
 
 @sense
 def nook(call: Call, place: Target, bearing: Number = 0) -> Target:
-    """A point to look at or to face, as high as a table, about so many degrees to the left, and in a zone if it can be."""
+    """A point to look at, as high as a table, about so many degrees to the left, and in a zone if it can be."""
     world, rows = call.world, call.rows
     turns, ways = (one.ravel() for one in np.meshgrid(NOOK_TURNS, NOOK_WAYS, indexing="ij"))
     headings = shortest((world.people.bodies["heading"][rows] + np.radians(bearing))[:, None] + turns)

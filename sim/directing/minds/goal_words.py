@@ -36,7 +36,7 @@ def wants(call: Call, name: Text) -> Truth:
     """Whether the agent has a goal of a name that does not hold, even one that it has given up for now."""
     if not (pursuers := pursuers_of(call)):
         return np.False_
-    at, agenda = np.ix_(call.local, list(_phrases(call).goals_named(name))), pursuers.agenda
+    at, agenda = np.ix_(call.local, np.array([*_phrases(call).goals_named(name)], int)), pursuers.agenda
     return ((agenda.importances[at] > 0) & agenda.is_sought[at[1]] & ~agenda.is_met[at]).any(axis=1)
 
 

@@ -115,6 +115,7 @@ class Knowers:
         self.has_news[self.rows[people]] |= self.beliefs.doubts(people)[:, : len(self.task.facts)].any(axis=1)
 
     def unmet(self, people: np.ndarray, actions: np.ndarray) -> np.ndarray:
+        """The first of each action's preconditions that is false in the true world, which is then known, or NONE."""
         which, facts, forms = _literals(self.task.preconditions, actions)
         truths = self.truths(people[which], facts)
         wrong = np.flatnonzero((forms <= Form.FALSE) & (truths != (forms == Form.TRUE)))
@@ -125,6 +126,7 @@ class Knowers:
         return literals
 
     def apply(self, people: np.ndarray, actions: np.ndarray) -> None:
+        """Effects go to the true world and to the doer's beliefs. One that makes a fact known senses the truth."""
         self.bring_about(people, self.task.effects, actions)
 
     def bring_about(self, people: np.ndarray, effects: Lists, lists: np.ndarray) -> None:
@@ -185,4 +187,5 @@ class Knowers:
 def _literals(lists: Lists, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Those of some actions, in order: for each, its action's index among them, its fact and its Form."""
     firsts, counts = lists.starts[actions], lists.starts[actions + 1] - lists.starts[actions]
-    return owners_of(counts), *np.divmod(lists.literals[spans(firsts, counts)], FORMS)
+    facts, forms = np.divmod(lists.literals[spans(firsts, counts)], FORMS)
+    return owners_of(counts), facts, forms

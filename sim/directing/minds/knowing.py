@@ -21,7 +21,7 @@ from .worlds import premises_of
 
 
 class Knowledge(Driver):
-    """`crowd` is a key, `rows` are agents of that crowd, and facts and actions are those of its Task."""
+    """Its tables are by the keys of the crowds that have goals."""
 
     rank = 1  # after the props have been carried along
 
@@ -50,7 +50,7 @@ class Knowledge(Driver):
         self._movables: Movables | None = None
         if self.truth.names:
             first = next(iter(every.values()))
-            numbers = [world.targets.number_of(self._things[name]) for name in self.truth.names]
+            numbers = np.array([world.targets.number_of(self._things[name]) for name in self.truth.names])
             numbers = np.where(np.isin(self.truth.names, first.geography.places), NONE, numbers)
             land = first.geography.locator, first.geography.places
             self._movables = Movables(world, self.truth, numbers, self.crowds, land)
@@ -58,27 +58,6 @@ class Knowledge(Driver):
     def thing(self, instance: str) -> Thing | None:
         """A member with no object of its own has its owner's, and a place with none has an empty at its spot."""
         return self._things.get(instance)
-
-    def beliefs(self, crowd: int, rows: np.ndarray) -> np.ndarray:
-        """(N, F) float32, faded to now."""
-        knowers = self.crowds[crowd]
-        return np.ascontiguousarray(knowers.beliefs.now((self._people[rows], slice(len(knowers.task.facts)))))
-
-    def truths(self, crowd: int, rows: np.ndarray) -> np.ndarray:
-        """(N, F) bool."""
-        knowers = self.crowds[crowd]
-        return knowers.truths(self._people[rows, None], np.arange(len(knowers.task.facts)))
-
-    def unmet(self, crowd: int, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
-        """(N,) int32: the first of each action's preconditions that is false in the true world, or -1.
-
-        The agent learns that fact. Preconditions about what is known are not about the world, and are passed over.
-        """
-        return self.crowds[crowd].unmet(self._people[rows], np.asarray(actions))
-
-    def apply(self, crowd: int, rows: np.ndarray, actions: np.ndarray) -> None:
-        """Effects go to the true world and to the doer's beliefs. One that makes a fact known senses the truth."""
-        self.crowds[crowd].apply(self._people[rows], np.asarray(actions))
 
     def observe(self) -> None:
         world, step, marks = self.world, self.world.clock.step, None

@@ -16,7 +16,7 @@ class Stretches(NamedTuple):
     """Each place is one, under its own number. The rest are the pieces of floor that lie between places and doors."""
 
     numbers: np.ndarray  # (T,) of each tile
-    count: int
+    total: int
     ways: np.ndarray  # (W, 4) from one, to another, through which door or NONE, and whether it also leads back
 
 
@@ -34,8 +34,8 @@ def stretches_of(tiles: Tiles, labels: np.ndarray, places: int, crossed: np.ndar
 def shut_in(tiles: Tiles, stretches: Stretches, places: int) -> list[tuple[int, int]]:
     """Stretches behind doors that open on no place, each with its first door. No plan would lead into or across one."""
     tails, heads, doors, is_mutual = stretches.ways.T
-    is_open = any_of(heads[(tails < places) & (doors == NONE) & (is_mutual == 1)], stretches.count)
-    areas, found = np.bincount(stretches.numbers, tiles.areas, stretches.count), []
+    is_open = any_of(heads[(tails < places) & (doors == NONE) & (is_mutual == 1)], stretches.total)
+    areas, found = np.bincount(stretches.numbers, tiles.areas, stretches.total), []
     for stretch in np.unique(np.r_[tails[doors != NONE], heads[doors != NONE]]).tolist():
         if stretch >= places and not is_open[stretch]:
             own = (tails == stretch) | (heads == stretch)
@@ -49,8 +49,8 @@ def passages_of(stretches: Stretches, spots: np.ndarray) -> np.ndarray:
     """(K, 3) from a place, to another, through a door or NONE. `spots` are the places', (P, 3)."""
     places, (tails, heads, doors, _) = len(spots), stretches.ways.T
     is_open = doors == NONE
-    sources = _reached(tails[is_open], heads[is_open], places, stretches.count)
-    goals = _reached(heads[is_open], tails[is_open], places, stretches.count)
+    sources = _reached(tails[is_open], heads[is_open], places, stretches.total)
+    goals = _reached(heads[is_open], tails[is_open], places, stretches.total)
     is_connected = np.zeros((places, places), bool)
     for tail, head in stretches.ways[is_open & (heads < places), :2].tolist():
         is_connected[:, head] |= sources[tail]

@@ -21,8 +21,8 @@ def talk(crowds: Mapping[int, Knowers], keys: np.ndarray, people: np.ndarray) ->
     for tellers, listeners in ((0, 1), (1, 0)):
         for pair, at in each_value(keys[tellers] + 1j * keys[listeners]):
             one, other = crowds[int(pair.real)], crowds[int(pair.imag)]
-            told.append((other, *_news(one, people[tellers, at], other, people[listeners, at])))
-    for knowers, hearers, facts, values in told:  # only now, so that it does not matter who spoke first
+            told.append((other, _news(one, people[tellers, at], other, people[listeners, at])))
+    for knowers, (hearers, facts, values) in told:  # only now, so that it does not matter who spoke first
         knowers.learn(hearers, facts, values, Heard.TOLD)
 
 

@@ -62,19 +62,33 @@ class Watch:
     def fact(self, text, key=0):
         return [*map(str, self.knowledge.grounded[key].task.facts)].index(text)
 
+    def beliefs(self, key=0):
+        knowers = self.knowledge.crowds[key]
+        return knowers.beliefs.now((self.people(key), slice(len(knowers.task.facts))))
+
+    def truths(self, key=0):
+        knowers = self.knowledge.crowds[key]
+        return knowers.truths(self.people(key)[:, None], np.arange(len(knowers.task.facts)))
+
+    def people(self, key):
+        return np.searchsorted(self.knowledge.crowds[key].rows, self.rows(key))
+
     def believed(self, *texts, key=0):
-        return self.knowledge.beliefs(key, self.rows(key))[0, [self.fact(text, key) for text in texts]].tolist()
+        return self.beliefs(key)[0, [self.fact(text, key) for text in texts]].tolist()
 
     def true(self, *texts, key=0):
-        return self.knowledge.truths(key, self.rows(key))[0, [self.fact(text, key) for text in texts]].tolist()
+        return self.truths(key)[0, [self.fact(text, key) for text in texts]].tolist()
 
     def action(self, name, *arguments, key=0):
         steps = self.knowledge.grounded[key].task.steps
         fits = (step.name == name and step.arguments[-len(arguments) :] == arguments for step in steps)
-        return key, self.rows(key)[:1], np.flatnonzero(list(fits))[:1]
+        return self.people(key)[:1], np.flatnonzero(list(fits))[:1]
 
     def do(self, *words, key=0):
-        self.knowledge.apply(*self.action(*words, key=key))
+        self.knowledge.crowds[key].apply(*self.action(*words, key=key))
+
+    def unmet(self, *words, key=0):
+        return self.knowledge.crowds[key].unmet(*self.action(*words, key=key))
 
 
 def test_people_know_everything_or_only_the_set():
@@ -95,7 +109,7 @@ def test_a_thing_is_seen_where_a_ray_within_the_field_and_the_range_gets_to_it()
     is_ahead = offsets[:, 0] * np.cos(bodies["heading"]) + offsets[:, 1] * np.sin(bodies["heading"]) > 0
     is_clear = np.array([not solid.intersects(shapely.LineString([spot, (-1, 3)])) for spot in spots])
     expected = is_ahead & is_clear & (np.hypot(*offsets.T) < 6)
-    beliefs = watch.knowledge.beliefs(0, watch.rows())[:, watch.fact("at(Cup, Everywhere)")]
+    beliefs = watch.beliefs()[:, watch.fact("at(Cup, Everywhere)")]
     assert 10 < expected.sum() < is_clear.sum()
     assert (beliefs == np.where(expected, 1, 0.5)).all()
 
@@ -138,14 +152,14 @@ def test_a_look_tells_that_a_room_is_empty_and_one_that_finds_a_thing_tells_all(
 def test_what_one_does_is_true_for_all_and_another_finds_out_by_trying():
     watch = Watch(*(people(spot_place(7, 1 + key), key=key, knowledge="EVERYTHING") for key in range(2)))
     take = "take", "me.right_hand", "Kitchen"
-    assert watch.knowledge.unmet(*watch.action(*take)) == FORMS * watch.fact("at(me, Kitchen)") + Form.TRUE
+    assert watch.unmet(*take) == FORMS * watch.fact("at(me, Kitchen)") + Form.TRUE
     watch.do("walk", "Hall", "Kitchen")
-    assert watch.knowledge.unmet(*watch.action(*take)) == -1
+    assert watch.unmet(*take) == -1
     watch.do(*take)
     facts = IN_KITCHEN, "Cup.taken", "holds(me, Cup)"
     assert watch.believed(*facts) == watch.true(*facts) == [0, 1, 1]
     assert (watch.true(*facts, key=1), watch.believed(*facts, key=1)) == ([0, 1, 0], [1, 0, 0])
-    assert watch.knowledge.unmet(*watch.action(*take, key=1)) == FORMS * watch.fact(IN_KITCHEN, 1) + Form.TRUE
+    assert watch.unmet(*take, key=1) == FORMS * watch.fact(IN_KITCHEN, 1) + Form.TRUE
     assert watch.believed(*facts, key=1) == [0, 0, 0]
 
 
@@ -173,7 +187,7 @@ def test_starts_are_drawn_by_their_shares_whatever_the_other_crowds():
     own = people(area_place(3.5, 0.5, 8.5, 4), count=50, facts="holds(me, Cup), me.has_ticket", starts=starts)
     drawn = []
     for watch in (Watch(own), Watch(people(area_place(-2, 1, 2, 4), key=1, count=9), own)):
-        drawn.append(watch.knowledge.truths(0, watch.rows())[:, watch.fact("me.has_ticket")].tolist())
+        drawn.append(watch.truths()[:, watch.fact("me.has_ticket")].tolist())
         assert (watch.believed(IN_BEDROOM, IN_KITCHEN), watch.true(IN_BEDROOM, IN_KITCHEN)) == ([1, 0], [0, 1])
     assert drawn[0] == drawn[1]
     assert 7 <= sum(drawn[0]) <= 23
@@ -239,7 +253,7 @@ def test_the_recording_gives_back_every_belief():
     watch, read = bustle(), {}
     for time in range(1, 30):
         watch.until(time)
-        read[watch.run.clock.sample] = watch.knowledge.beliefs(0, watch.rows())
+        read[watch.run.clock.sample] = watch.beliefs()
     recording = Recording.from_bytes(watch.run.recording().to_bytes())
     topics, rows = recording.thoughts.topics[0], recording.thoughts.beliefs
     assert {Heard.SEEN, Heard.TOLD} <= {*rows["heard"].tolist()}
