@@ -9,7 +9,7 @@ from .apartment_set import build_rooms
 from .crowds import add_crowd
 from .modeling import add_camera, add_daylight
 
-SECONDS, PICTURE = 90, 34  # s
+SECONDS, PICTURE = 125, 51  # s
 # A name, a figure, where they stand, and the degrees from +X that they face
 PEOPLE = (("Ada", "Young Woman", (-3.4, 5.0, 0), 170), ("Ben", "Casual Man", (3.4, 2.4, 0), 10))
 PERSONALITIES = ("thirsty", "tidy", "lazy")
