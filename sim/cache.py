@@ -1,15 +1,17 @@
 """Where compiled kernels are kept between runs. Importing this does not import numba."""
 
-import ast
 import functools
 import hashlib
 import os
+import re
 import shutil
 import time
 from pathlib import Path
 
 UNUSED_SECONDS = 14 * 24 * 3600
 
+# Parsing the sources for their imports would add over a second to the first job of every process.
+_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _root = Path(os.environ.get("FOOTFALL_CACHE") or Path.home() / ".cache" / "footfall") / "kernels"
 
 
@@ -49,11 +51,10 @@ def sources_beneath(source: Path) -> set[Path]:
 @functools.cache
 def _imports(source: Path) -> set[Path]:
     candidates = []
-    for node in ast.parse(source.read_bytes()).body:
-        if isinstance(node, ast.ImportFrom) and node.level:
-            base = source.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-            candidates += [base.with_suffix(".py"), base / "__init__.py"]
-            candidates += [base / f"{alias.name}.py" for alias in node.names]
+    for dots, module, names in _IMPORT.findall(source.read_text("utf-8")):
+        base = source.parents[len(dots) - 1].joinpath(*module.split("."))
+        candidates += [base.with_suffix(".py"), base / "__init__.py"]
+        candidates += [base / f"{name}.py" for name in re.findall(r"\w+", names) if base.is_dir()]
     return {path for path in candidates if path.is_file()}
 
 

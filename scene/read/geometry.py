@@ -83,22 +83,29 @@ def _part(owner: bpy.types.Object, use: Use, shape: Shape, copies: int, by_mater
     return Part(owner, use, shape, copies, areas if areas is not None and areas.max() != NO_AREA else None)
 
 
-def mesh_instances(
+def instances_of(
     depsgraph: bpy.types.Depsgraph, owners: Iterable[bpy.types.Object]
 ) -> Iterator[tuple[bpy.types.Object, bpy.types.DepsgraphObjectInstance]]:
-    """Each mesh that some objects show, with which one. Curves, text and metaballs list theirs as instances.
+    """Some objects and all that they instance, each with its owner.
 
     An object's instances come together, so this stops after the last, and need not go through a baked crowd's.
     """
     wanted = set(owners)
     unmet = wanted.copy()
     for instance in depsgraph.object_instances:
+        if (owner := (instance.parent if instance.is_instance else instance.object).original) in wanted:
+            unmet.discard(owner)
+            yield owner, instance
+        elif not unmet:
+            return
+
+
+def mesh_instances(
+    depsgraph: bpy.types.Depsgraph, owners: Iterable[bpy.types.Object]
+) -> Iterator[tuple[bpy.types.Object, bpy.types.DepsgraphObjectInstance]]:
+    """Each mesh that some objects show, with which one. Curves, text and metaballs list theirs as instances."""
+    for owner, instance in instances_of(depsgraph, owners):
         thing = instance.object
-        if (owner := (instance.parent if instance.is_instance else thing).original) not in wanted:
-            if not unmet:
-                return
-            continue
-        unmet.discard(owner)
         is_copied = not instance.is_instance and thing.parent and thing.parent.instance_type in ("VERTS", "FACES")
         if thing.type == "MESH" and instance.show_self and not is_copied:  # of such a one, only the copies render
             yield owner, instance

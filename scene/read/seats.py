@@ -1,13 +1,12 @@
 """The seats that an object stands for: its faces, its points or its instances, in metres in world space."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 import bpy
 import numpy as np
 
 from ...sim.placement import new_marks
-from .geometry import placed, read_shape
+from .geometry import instances_of, placed, read_shape
 
 LEVEL = 0.85  # the cosine of the steepest face that is a seat
 HIP_ROOM = 0.14  # m: of seats that are nearer than twice this, one is kept
@@ -49,16 +48,10 @@ def point_sets(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> list[
     for kind in ("POINTCLOUD", "MESH"):
         sets = [one for one in sets if len(one[0])] or [
             (values_in(one.object.data.attributes["position"].data, "vector", 3), np.array(one.matrix_world))
-            for one in _own(thing, depsgraph)
+            for _, one in instances_of(depsgraph, [thing])
             if one.object.type == kind and "position" in one.object.data.attributes
         ]
     return sets
-
-
-def _own(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Iterator[bpy.types.DepsgraphObjectInstance]:
-    return (
-        one for one in depsgraph.object_instances if (one.parent if one.is_instance else one.object).original == thing
-    )
 
 
 def _points(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph, scale: float) -> np.ndarray:
@@ -83,7 +76,7 @@ def _instances(thing: bpy.types.Object, depsgraph: bpy.types.Depsgraph, scale: f
     from ...sim.directing.seats import seats_of_model  # imports numba
 
     shapes, copies = {}, defaultdict(list)
-    for one in _own(thing, depsgraph):
+    for _, one in instances_of(depsgraph, [thing]):
         model = one.object
         if one.is_instance and model.type in ("MESH", "EMPTY"):
             key = model.data.as_pointer() if model.type == "MESH" else 0
