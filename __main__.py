@@ -171,6 +171,7 @@ def _add_plan(plan: argparse.ArgumentParser) -> None:
         action="store_true",
         help="in place of a plan, report GOAP's plans in random situations, with the costs and with all at 1",
     )
+    plan.add_argument("--me", metavar="INSTANCE", help="whom the name me stands for, as in a personality")
     plan.add_argument("--built-in", action="store_true", help="read the built-in classes before CLASSES")
 
 

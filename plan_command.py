@@ -11,15 +11,17 @@ from .sim.bcool.classes import Classes, read_classes
 from .sim.bcool.folding import check_names, is_folded
 from .sim.bcool.grounding import Grounded, ground, literals_in
 from .sim.bcool.worlds import World
+from .sim.behavior.definitions import unknown
 from .sim.behavior.syntax import BehaviorError, Where
 from .sim.behavior.vocabulary import WORDS
 from .sim.directions import Source
 from .sim.errors import FootfallError
 from .sim.mind_settings import AVOID, MAINTAIN, REALIZE, GoalSettings
-from .sim.minds import Wish
+from .sim.minds import ME, Wish
 from .sim.planning.task import FORMS, NONE, UNSURE, Aim, Form, Task, Verdict
 
 BINDING = 1.0  # the importance of what is avoided or maintained, which the goal never outweighs
+TOO_HARD = "split it, use fewer instances, or try the other --planner"
 SITUATIONS = 1000  # in which costs are compared
 CAUSES = {  # with a literal to blame, and without
     Verdict.UNREACHABLE: ("no actions that can be done bring about {}", "no order of the actions brings it about"),
@@ -27,8 +29,7 @@ CAUSES = {  # with a literal to blame, and without
         "every way to it brings about {}, against --avoid or --maintain",
         "--avoid or --maintain bars it",
     ),
-    Verdict.CONFLICTED: ("each way to it undoes {}, which it needs", "the actions go round in a circle"),
-    Verdict.TOO_HARD: ("", "the search passed its limit: split the goal, or use fewer instances"),
+    Verdict.CONFLICTED: ("{} cannot hold together with all else that it takes", "the actions go round in a circle"),
 }
 
 
@@ -37,6 +38,9 @@ def plan(options: argparse.Namespace) -> None:
     _check_senses(classes, str(options.classes))
     world = World(classes)
     world.read(_source_of(options.world))
+    _check_options(options, world)
+    if options.me:
+        world.names[ME] = world.names[options.me]
     wishes = [
         Wish("--goal", 0, options.goal, GoalSettings(REALIZE)),
         *(Wish("--maintain", 0, facts, GoalSettings(MAINTAIN, BINDING)) for facts in options.maintain),
@@ -51,12 +55,16 @@ def plan(options: argparse.Namespace) -> None:
         print(_cost_report(grounded))
         return
     beliefs = np.where([fact in doubted for fact in grounded.task.facts], UNSURE, grounded.task.initial)
-    lines = [
-        f"{grounded.task.steps[action]}" + (f"  // rank {rank:g}" if options.ranks else "")
-        for action, rank in _actions(grounded, options.planner.upper(), beliefs.astype(np.float32))
-    ]
-    for line in lines:
+    for line in list(_lines(grounded, options.planner.upper(), beliefs.astype(np.float32), options.ranks)):
         print(line)
+
+
+def _check_options(options: argparse.Namespace, world: World) -> None:
+    if options.me and options.me not in world.names:
+        raise unknown(options.me, Where("--me"), "instance", world.names)
+    for facts in (*options.maintain, *options.avoid):
+        if facts.strip() in world.classes.personalities:
+            raise FootfallError(f'"{facts}" is a personality, whose goals have their own aims: give it to --goal')
 
 
 def _source_of(path: Path) -> Source:
@@ -98,18 +106,21 @@ def _cost_report(grounded: Grounded) -> str:
     return compare(grounded.task, outlooks._replace(importances=importances), goals).text()
 
 
-def _actions(grounded: Grounded, planner: str, beliefs: np.ndarray) -> Iterator[tuple[int, float]]:
+def _lines(grounded: Grounded, planner: str, beliefs: np.ndarray, has_ranks: bool) -> Iterator[str]:
     task, wanted = grounded.task, np.flatnonzero(grounded.task.aims != Aim.AVOID)
     if all(_surely_holds(task, goal, beliefs) for goal in wanted):
         return
     from .sim.planning.rehearsing import rehearse  # the answers above do not wait for numba
 
     for choice in rehearse(task, _importances(grounded), planner, beliefs):
+        wish, cause = grounded.wishes[choice["goal"]], choice["cause"]
+        if choice["verdict"] == Verdict.TOO_HARD:
+            raise FootfallError(f'No plan for "{wish.facts.strip()}" was found within the limit: {TOO_HARD}')
         if choice["action"] == NONE:
             blaming, plain = CAUSES[Verdict(choice["verdict"])]
-            cause = blaming.format(task.text_of(choice["cause"])) if blaming and choice["cause"] != NONE else plain
-            raise _failure(grounded.wishes[choice["goal"]], cause)
-        yield choice["action"], choice["rank"]
+            raise _failure(wish, plain if cause == NONE else blaming.format(task.text_of(cause)))
+        line = f"{task.steps[choice['action']]}" + f"  // rank {choice['rank']:g}" * has_ranks
+        yield line if cause == NONE else f"// {line} fails, and shows that {task.text_of(cause ^ 1)}"
 
 
 def _surely_holds(task: Task, goal: int, beliefs: np.ndarray) -> bool:

@@ -27,7 +27,11 @@ class FOOTFALL_MT_set_class(bpy.types.Menu):
     bl_options = {"SEARCH_ON_KEY_PRESS"}  # noqa: RUF012
 
     def draw(self, context: bpy.types.Context) -> None:
-        row, name, built_in = self.layout.row(), selection_of(context)[1], read_classes(()).kinds
+        row, name, built_in = (
+            self.layout.row(),
+            selection_of(context)[1] if context.object else "",
+            read_classes(()).kinds,
+        )
         for topic, is_built_in in (("Built In", True), (OWN_TOPIC, False)):
             kinds = sorted(kind.name for kind in givable() if (kind.name in built_in) == is_built_in)
             for first in range(0, len(kinds) or 1, MENU_ROWS):

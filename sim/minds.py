@@ -12,6 +12,7 @@ AT, CONNECTED, JOINS = "at", "connected", "joins"  # at(Person or Thing, Place),
 # Those that it keeps right when any behavior takes a thing or puts it down: t.taken, h.empty, holds(p, t), grips(h, t)
 # and took(p, t, l)
 TAKEN, EMPTY, HOLDS, GRIPS, TOOK = "taken", "empty", "holds", "grips", "took"
+GO_THROUGH, LOCKED = "go_through", "locked"  # the action and the property of a Door
 HANDS = "left_hand", "right_hand"  # a Person's members
 ME = "me"  # in a goal: whoever has it
 EVERYWHERE = "Everywhere"  # the one place of a scene that has none

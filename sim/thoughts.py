@@ -18,7 +18,7 @@ class Event(IntEnum):
     FAILED = 2  # in the action: `cause` is the precondition that did not hold, or -1 if its behavior failed
     WANTED = 3  # the goal from now on, with `value` as its importance; at 0, no longer. Also when it is undone
     REACHED = 4  # the goal
-    GAVE_UP = 5  # the goal, for a `verdict` and a `cause`
+    GAVE_UP = 5  # the goal, for a `verdict` and a `cause`; an `action` lacks that, or with none is ruled out
     DROPPED = 6  # the action, with no blame: it had become pointless, or was broken off
 
 

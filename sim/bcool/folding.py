@@ -68,8 +68,8 @@ def check_code(schema: Schema, scope: Scope) -> None:
         context.value(lambda *ends: 1.0)
     if cost := formula_of(schema.cost, Kind.NUMBER, scope):
         value = cost.value(lambda *ends: 1.0)
-        if cost.is_constant and not 0 < value <= MOST_COST:
-            raise BehaviorError(cost.codes[0].where, f"this cost is {value:g}: make it above 0, and at most 1e9")
+        if cost.is_constant and not LEAST_COST <= value <= MOST_COST:
+            raise BehaviorError(cost.codes[0].where, f"this cost is {value:g}: keep it from {LEAST_COST} to 1e9")
 
 
 def check_names(schema: Schema, senses: Collection[str], members: Collection[str]) -> None:

@@ -13,7 +13,7 @@ from ..minds import ME, Wish
 from .parsing import parse_goal
 from .records import Parameter, Pattern
 from .resolving import Scope
-from .syntax import Literal, Use
+from .syntax import Literal, Quoted, Use
 from .worlds import World
 
 
@@ -32,13 +32,23 @@ class _GoalScope(Scope):
 
     def start(self, names: Sequence[Name]) -> tuple[int, Sequence[Name]]:
         name, world = names[0], self.world
-        if self.index_of(name.text) is None:
-            instance = world.names.get(name.text, "")
-            if not instance and name.text not in self.classes.kinds:
-                raise unknown(name.text, name.where, "instance or class", [*self.classes.kinds, *world.names])
-            self.variables.append(Parameter(name.text, world.kinds[instance] if instance else name.text))
-            self.instances.append(instance)
-        return super().start(names)
+        instance = instance_called(world, name)
+        if not instance and name.text not in self.classes.kinds:
+            raise unknown(name.text, name.where, "instance or class", [*self.classes.kinds, *world.names])
+        pairs = list(zip((one.name for one in self.variables), self.instances, strict=True))
+        if (name.text, instance) in pairs:
+            return pairs.index((name.text, instance)), names[1:]
+        self.variables.append(Parameter(name.text, world.kinds[instance] if instance else name.text))
+        self.instances.append(instance)
+        return len(pairs), names[1:]
+
+
+def instance_called(world: World, name: Name) -> str:
+    """None that is named after its class, as a "Glass" beside "Glass.001" is, unless the name is in quotes."""
+    instance = world.names.get(name.text, "")
+    if instance and not isinstance(name, Quoted) and world.is_a(instance, name.text):
+        return "" if sum(world.is_a(one, name.text) for one in world.kinds) > 1 else instance
+    return instance
 
 
 def with_me(world: World, kind: str) -> World:
@@ -59,7 +69,7 @@ def goal_of(world: World, literals: Sequence[Literal]) -> Goal:
         if isinstance(use := literal.fact, Use):
             if use.name not in (known := [*classes.relations, *classes.undeclared, *stated]):
                 raise unknown(use.name, use.where, "relation", known)
-            if all(path.names[0].text in world.names for path in use.arguments):
+            if all(instance_called(world, path.names[0]) for path in use.arguments):
                 world.fact_of(use)
         patterns.append(scope.pattern(literal))
     return Goal(tuple(scope.variables), tuple(scope.instances), tuple(patterns))

@@ -1,5 +1,6 @@
 """Makes a Task of the part of a world that some goals can touch."""
 
+import contextlib
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from ..behavior.syntax import BehaviorError
 from ..directions import Source
 from ..mind_settings import AVOID
 from ..minds import ME, Wish
-from ..planning.task import FORMS, Aim, Fact, Lists, Step, Task, lists_of
+from ..planning.task import FORMS, NONE, Aim, Fact, Lists, Step, Task, lists_of
 from .binding import Binder, Binding, Query
 from .goals import Goal, goal_of, goals_of, with_me
 from .parsing import parse_goal
@@ -33,6 +34,7 @@ class Grounded:
     schemas: tuple[Schema, ...]  # one for each step
     is_private: np.ndarray  # (F,) bool: whether each agent has its own, as it is about ME
     obstacles: tuple[str, ...]  # for each goal, why it can never hold; empty if it may
+    lacks: np.ndarray  # (G,) the literal at the bottom of that, or NONE
 
 
 def ground(
@@ -42,11 +44,13 @@ def ground(
     kept: Test | None = None,
     possible: Test | None = None,
     doubted: Collection[Fact] = (),
+    watched: Collection[Fact] = (),
 ) -> Grounded:
     """`me` is the class of the agent, who is added as ME and alone acts. With none, anyone acts.
 
     The `kept` facts may be unknown, or not stay as the world has them, whatever the Task's actions do. Those of them
     that are `possible` may be true, or believed so, though they are false in the world. The `doubted` ones are both.
+    The `watched` ones are in the Task, whether or not a goal touches them.
     """
     world.check_unstated()
     situation = Situation(with_me(world, me), kept, possible, doubted)
@@ -62,17 +66,21 @@ def ground(
 
     ways = [[way for way in some if not is_contradictory(way) and not any(map(is_beyond, way))] for some in ways]
     actions = _in_order(useful(actions, _wanted(expanded, ways), situation), situation)
-    obstacles = [""] * len(ways)
+    obstacles, roots = [""] * len(ways), dict[int, Claim]()
     for index, (_, goal) in enumerate(pairs):
         if not ways[index]:  # one way stays, so that whoever fails at it can say what is lacking
             ways[index] = _first_way(rules, goal)
             lacking = next(filter(is_beyond, itertools.chain(*ways[index])), None)
-            root = lacking and root_cause(lacking, relevant, is_beyond)
+            root = lacking and root_cause(lacking, _heedless(lacking, situation, me) or relevant, is_beyond)
             obstacles[index] = _lack(lacking, root) if lacking else _obstacle(goal, ways[index], situation)
-    task = _task(situation, actions, expanded, ways, me)
+            roots |= {index: root} if root else {}
+    task = _task(situation, actions, expanded, ways, me, {*watched, *(fact for fact, _ in roots.values())})
+    lacks = np.full(len(ways), NONE, np.int32)
+    for index, (fact, form) in roots.items():
+        lacks[index] = FORMS * task.facts.index(fact) + form
     own = set(situation.world.parts_of(ME) if me else ())
     is_private = np.array([not own.isdisjoint(fact.arguments) for fact in task.facts], bool)
-    return Grounded(task, expanded, tuple(action.schema for action in actions), is_private, tuple(obstacles))
+    return Grounded(task, expanded, tuple(action.schema for action in actions), is_private, tuple(obstacles), lacks)
 
 
 def literals_in(world: World, text: str, me: str = "", source: str = "facts", every: bool = False) -> list[Claim]:
@@ -123,6 +131,19 @@ def _wanted(wishes: Sequence[Wish], ways: Sequence[Sequence[Way]]) -> list[Claim
     return found
 
 
+def _heedless(claim: Claim, situation: Situation, me: str) -> list[Action]:
+    """The actions that would serve it whatever the properties were; none, if those are too many to ground."""
+    loose = Situation(
+        situation.world,
+        lambda fact: fact.is_property or situation.is_kept(fact),
+        lambda fact: fact.is_property or situation.is_possible(fact),
+        (),
+    )
+    with contextlib.suppress(BehaviorError):
+        return list(Regression(Rules(Binder(loose), is_for_me=bool(me))).actions_for([claim]))
+    return []
+
+
 def _lack(lacking: Claim, root: Claim | None) -> str:
     if root == lacking:
         return f"no action brings about {written(*lacking)}"
@@ -149,11 +170,13 @@ def _in_order(actions: Iterable[Action], situation: Situation) -> list[Action]:
     return sorted(actions, key=place)
 
 
-def _task(situation: Situation, actions: list[Action], wishes: Sequence[Wish], ways: list[list[Way]], me: str) -> Task:
+def _task(
+    situation: Situation, actions: list[Action], wishes: Sequence[Wish], ways: list[list[Way]], me: str, more: set[Fact]
+) -> Task:
     world, flat = situation.world, [way for some in ways for way in some]
     named = {fact for action in actions for fact, _ in (*action.preconditions, *action.effects)}
     unsettled = changed_by(actions) | set(filter(situation.is_kept, named)) | {fact for way in flat for fact, _ in way}
-    facts = sorted(unsettled, key=lambda fact: ([situation.order[name] for name in fact.arguments], fact))
+    facts = sorted(unsettled | more, key=lambda fact: ([situation.order[name] for name in fact.arguments], fact))
     numbers = {fact: FORMS * index for index, fact in enumerate(facts)}
 
     def numbered(lists: Iterable[Way]) -> Lists:

@@ -151,6 +151,8 @@ class _Builder(Builder):
 
     def path(self, *tokens: lark.Token) -> Path:
         names = tuple(map(self._name, tokens))
+        if tokens[0].type == "STRING":
+            names = syntax.Quoted(names[0].text, where=names[0].where), *names[1:]
         return Path(names, where=names[0].where)
 
     def instance(self, kind: lark.Token, name: lark.Token, settings: tuple[Setting, ...] | None) -> syntax.Instance:

@@ -11,6 +11,11 @@ SAME, OTHER, NOT, AND, OR, XOR, FROM = "==", "!=", "not", "and", "or", "xor", "f
 
 
 @dataclass(frozen=True)
+class Quoted(Name):
+    """It is an instance's, even if a class has it too."""
+
+
+@dataclass(frozen=True)
 class Path(Located):
     names: tuple[Name, ...]
 

@@ -2,7 +2,7 @@
 
 import copy
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 
 from ..behavior.definitions import closest, unknown
@@ -80,8 +80,7 @@ class World:
         for use in self.unstated():
             if len(use.arguments) == 1 and use.name in self.classes.kinds[use.arguments[0].kind].properties:
                 raise BehaviorError(use.where, f'"{use.name}" is a property: write it after its instance and a dot')
-            if closest(use.name, known):
-                raise unknown(use.name, use.where, "relation", known)
+            _refuse_slip(use, known)
 
     def copy(self) -> "World":
         """To which instances can be added."""
@@ -145,8 +144,7 @@ class World:
         """A world may declare a relation by stating it, but one that no action uses may be a slip."""
         if len(fact.arguments) == 1 and self.allows(fact._replace(is_property=True)):
             raise BehaviorError(use.where, f'"{use.name}" is a property: write {use.arguments[0]}.{use.name} true')
-        if closest(use.name, known := [*self.classes.relations, *self.classes.undeclared]):
-            raise unknown(use.name, use.where, "relation", known)
+        _refuse_slip(use, [*self.classes.relations, *self.classes.undeclared])
 
     def _find(self, owner: str, names: Sequence[Name]) -> str:
         for name in names:
@@ -195,3 +193,9 @@ class World:
                 self.members[parent] = self.members[parent] | {member: child}
                 self.owners[child] = parent
                 return
+
+
+def _refuse_slip(use: Pattern | syntax.Use, known: Collection[str]) -> None:
+    if closest(use.name, known):
+        cause = unknown(use.name, use.where, "relation", known).cause
+        raise BehaviorError(use.where, f"{cause} If not, declare it in the classes")

@@ -59,7 +59,9 @@ def unknown(name: str, where: Where, what: str, known: Iterable[str]) -> Behavio
 
 def closest(name: str, known: Iterable[str]) -> str:
     folded = {one.casefold(): one for one in known}
-    return next((folded[one] for one in difflib.get_close_matches(name.casefold(), folded, 1, LIKENESS)), "")
+    near = difflib.get_close_matches(name.casefold(), folded, 3, LIKENESS)
+    shuffled = (one for one in near if sorted(one) == sorted(name.casefold()))  # as by two keys in the wrong order
+    return next((folded[one] for one in (*shuffled, *near)), "")
 
 
 def merged(lineage: Sequence[syntax.Machine]) -> Definition:

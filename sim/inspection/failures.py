@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..planning.task import FORMS, NONE, UNSURE, Aim, Form, Verdict
+from ..minds import TAKEN
+from ..planning.task import FORMS, NONE, UNSURE, Aim, Form, Verdict, names_in
 from ..thoughts import Topics
-from .phrases import deed, statement
+from .phrases import deed, located_in, statement
 
 
 class Why(NamedTuple):
@@ -16,40 +17,51 @@ class Why(NamedTuple):
         return f"{self.reason}. {self.remedy}" if self.remedy else self.reason
 
 
-def why_given_up(topics: Topics, verdict: int, cause: int, others: Iterable[int], belief: float | None = None) -> Why:
+def why_given_up(
+    topics: Topics, verdict: int, cause: int, action: int, others: Iterable[int], belief: float | None = None
+) -> Why:
     """`others` are the goals that may have stood in the way, and `belief` is that in the cause's fact, if known."""
     if verdict == Verdict.TOO_HARD:
         return Why("found no plan before the search came to its limit", "Split it into smaller goals")
+    if cause == NONE and action != NONE:
+        reason = f"cannot “{deed(topics.actions[action])}” for now, as its context check or its cost rules that out"
+        return Why(reason, "For a seat or a counter, that is a lack of room: add more")
     if cause == NONE:
         return Why("knows of no action that brings it about", "Check that the objects that it needs have their classes")
     if verdict == Verdict.INHIBITED:
         return _inhibition(topics, cause, others)
     fact, form = divmod(cause, FORMS)
     if verdict == Verdict.CONFLICTED:
-        reason = f"needs it to stay so that {_said(topics, cause)}, and every way on undoes that"
-        return Why(reason, "Split it into goals that can be reached one after another")
+        reason = f"cannot have it so that {_said(topics, cause)} together with all else that it takes"
+        return Why(reason, "Ask for less at once, or add an object that helps, such as a Surface to put things on")
+    if thing := _lost(topics.facts[fact], form, action):
+        return Why(f"has found {thing} in no place that it can get to", "Someone may have it: add another")
     if form == Form.KNOWN or (form != Form.UNKNOWN and belief == UNSURE):
         reason = f"does not know whether {statement(topics.facts[fact])}, and has no way to find out"
         return Why(reason, "Put it in sight, or let the crowd know Everything")
-    if form != Form.UNKNOWN and belief is not None and (belief > UNSURE) == (form == Form.TRUE):
-        reason = f"cannot keep it so that {_said(topics, cause)} and have all else that it takes"
-        return Why(reason, "Ask for less at once")
     lack = _said(topics, cause ^ 1) if form == Form.UNKNOWN else f"believes that {_said(topics, cause ^ 1)}"
-    return Why(
-        f"{lack}, and nothing it can do changes that", "Change how the scene starts, or add or free an object for it"
-    )
+    lead = "" if action == NONE else f"cannot “{deed(topics.actions[action])}”: "
+    remedy = "Change how the scene starts, or add or free an object for it"
+    return Why(f"{lead}{lack}, and nothing it can do changes that", remedy)
 
 
 def why_barred(topics: Topics, action: int) -> Why:
     """A goal was given up since the behavior of an action for it had failed."""
-    reason = f"the behavior for “{deed(topics.actions[action])}” failed, and there is no other way"
-    return Why(reason, "Check that people can get to its objects, and that those have room")
+    reason = f"“{deed(topics.actions[action])}” came to nothing, and there is no other way"
+    return Why(reason, "Check that people can get to its objects, and that others do not keep or fill those")
 
 
 def why_failed(topics: Topics, cause: int) -> Why:
     if cause == NONE:
         return Why("the behavior that carries it out failed", "See the problem list, or the behavior on that frame")
     return Why(f"found that {_said(topics, cause ^ 1)}")
+
+
+def _lost(fact: str, form: int, action: int) -> str:
+    """The thing that has been searched for in vain, if the cause says that."""
+    if form == Form.KNOWN and fact.endswith(f".{TAKEN}"):
+        return names_in(fact.removesuffix(f".{TAKEN}"))[0]
+    return located_in(fact) if form == Form.TRUE and action != NONE else ""
 
 
 def _inhibition(topics: Topics, cause: int, others: Iterable[int]) -> Why:

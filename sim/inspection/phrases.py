@@ -2,7 +2,8 @@
 
 import re
 
-from ..minds import AT, CONNECTED, JOINS, ME
+from ..minds import AT, CONNECTED, EVERYWHERE, JOINS, ME
+from ..planning.task import names_in
 
 # Of the built-in classes, by name and number of arguments. "{0}" is an action's owner.
 _RELATIONS = {
@@ -35,8 +36,8 @@ def statement(fact: str, is_true: bool = True) -> str:
     """As in "Glass is not taken". A relation whose name fits no sentence stays as it is written."""
     if not (call := _CALL.fullmatch(fact)):
         owner, _, name = fact.rpartition(".")
-        return f"{_called(owner)} {_predicate(name, is_true)}"
-    name, arguments = call[1], [_called(one) for one in call[2].split(", ")]
+        return f"{_called(names_in(owner)[0])} {_predicate(name, is_true)}"
+    name, arguments = call[1], [_called(one) for one in names_in(call[2])]
     if forms := _RELATIONS.get((name, len(arguments))):
         return forms[not is_true].format(*arguments)
     words = name.replace("_", " ")
@@ -49,12 +50,18 @@ def statement(fact: str, is_true: bool = True) -> str:
 
 def deed(action: str) -> str:
     """As in "Fill Glass at Tap" for a built-in action, and "Lamp: switch on (Hall)" for any other."""
-    head, *arguments = action.removeprefix("action(").removesuffix(")").split(", ")
+    head, *arguments = names_in(action.removeprefix("action(").removesuffix(")"))
     owner, _, name = head.rpartition(".")
     if form := ACTIONS.get((name, len(arguments))):
-        return form.format(*map(_called, (owner, *arguments)))
-    verb, others = name.replace("_", " "), ", ".join(_called(one) for one in arguments if one != ME)
+        return form.format(*map(_called, (owner, *arguments))).replace(f" in {EVERYWHERE}", "")
+    verb, others = name.replace("_", " "), ", ".join(_called(one) for one in arguments if one not in (ME, EVERYWHERE))
     return opening(verb if owner == ME else f"{_called(owner)}: {verb}") + (f" ({others})" if others else "")
+
+
+def located_in(fact: str) -> str:
+    """The thing whose place a fact is about, if it is such a fact."""
+    call = _CALL.fullmatch(fact)
+    return thing if call and call[1] == AT and (thing := names_in(call[2])[0]) != ME else ""
 
 
 def opening(text: str) -> str:

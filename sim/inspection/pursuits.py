@@ -92,7 +92,7 @@ class Pursuits:
                 self._settle(step, goal, Status.REACHED)
                 self._blamed.pop(goal, None)
             elif event == Event.GAVE_UP:
-                self._give_up(step, goal, verdict, cause)
+                self._give_up(step, goal, verdict, cause, action)
 
     def goals(self, step: int) -> list[Goal]:
         """Those that it has at the end of a step, the most important first."""
@@ -147,12 +147,13 @@ class Pursuits:
         if importance <= 0:
             self._end(step, Outcome.DROPPED, goal=goal)
 
-    def _give_up(self, step: int, goal: int, verdict: int, cause: int) -> None:
+    def _give_up(self, step: int, goal: int, verdict: int, cause: int, action: int) -> None:
         if goal in self._blamed:
             return self._settle(step, goal, Status.GIVEN_UP, why=why_barred(self.topics, self._blamed[goal]))
         belief = None if cause == NONE else float(self.beliefs.values(step)[cause // FORMS])
         others = (one.number for one in self.goals(step) if one.number != goal)
-        self._settle(step, goal, Status.GIVEN_UP, cause, why_given_up(self.topics, verdict, cause, others, belief))
+        why = why_given_up(self.topics, verdict, cause, action, others, belief)
+        self._settle(step, goal, Status.GIVEN_UP, cause, why)
 
     def _settle(self, step: int, goal: int, status: Status, cause: int = NONE, why: Why | None = None) -> None:
         self._end(step, Outcome.DROPPED, goal=goal)

@@ -44,6 +44,7 @@ class Chooser:
             found = self.selector.select(_rows_of(outlooks, rows), Picks(picks.goals[rows], picks.strengths[rows]), 0)
             is_deeper = found["verdict"] == Verdict.UNREACHABLE
             choices[rows[is_deeper]] = found[is_deeper]
+            choices["verdict"][rows[~is_deeper]] = Verdict.CONFLICTED  # each thing can be had, but not all
         self.frame.restore(choices)
         return Plans(choices, starts, self.frame.origins[actions])
 

@@ -11,6 +11,7 @@ from ..errors import FootfallError
 from ..mind_settings import GOAP
 from .beliefs import apply, holds
 from .choosing import Chooser
+from .goals import any_in
 from .task import Aim, Lists, Outlooks, Plans, Task, Verdict
 
 LONGEST_WALK = 24  # random actions that lead to a situation
@@ -135,9 +136,7 @@ def situations(task: Task, count: int, seed: int = 0) -> tuple[Outlooks, np.ndar
 
 def _all_hold(lists: Lists, beliefs: np.ndarray) -> np.ndarray:
     """(N, K) bool."""
-    unmet = np.zeros((len(beliefs), len(lists.literals) + 1), np.int32)
-    np.cumsum(~holds(beliefs, lists.literals), axis=1, out=unmet[:, 1:])
-    return unmet[:, lists.starts[1:]] == unmet[:, lists.starts[:-1]]
+    return ~any_in(~holds(beliefs, lists.literals), lists.starts)
 
 
 def _one_of(options: np.ndarray, chances: np.ndarray) -> np.ndarray:

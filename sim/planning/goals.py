@@ -20,10 +20,10 @@ def satisfied(task: Task, beliefs: np.ndarray) -> np.ndarray:
     facts, forms = np.divmod(task.ways.literals, FORMS)
     is_checked = (forms < Form.KNOWN) & learnable(task)[facts]
     is_unmet = ~holds(beliefs, task.ways.literals) | (is_checked & (beliefs[:, facts] == UNSURE))
-    return _any(~_any(is_unmet, task.ways.starts), np.searchsorted(task.goals, np.arange(len(task.aims) + 1)))
+    return any_in(~any_in(is_unmet, task.ways.starts), np.searchsorted(task.goals, np.arange(len(task.aims) + 1)))
 
 
-def _any(flags: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def any_in(flags: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """In each run of columns, which may be empty."""
     counts = np.zeros((len(flags), flags.shape[1] + 1), np.int32)
     np.cumsum(flags, axis=1, out=counts[:, 1:])

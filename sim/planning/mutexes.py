@@ -13,6 +13,7 @@ def groups_of(
     consumed: Sequence[list[int]], adds: Sequence[list[int]], achievers: Sequence[list[int]]
 ) -> list[set[int]]:
     """Given the atoms that each action needs and deletes, those that it adds, and the actions that add each atom."""
+    companions = [set[int]().union(*(adds[action] for action in some)) for some in achievers]
 
     def grown(seed: int) -> set[int]:
         """Each action that adds a member must add no other, and use one up."""
@@ -24,9 +25,7 @@ def groups_of(
             while waiting:
                 action = waiting.pop()
                 if group.isdisjoint(consumed[action]):
-                    fits = [
-                        atom for atom in consumed[action] if all(group.isdisjoint(adds[one]) for one in achievers[atom])
-                    ]
+                    fits = [atom for atom in consumed[action] if group.isdisjoint(companions[atom])]
                     if not fits:
                         break
                     tries += [(group | {atom}, waiting + achievers[atom]) for atom in fits[1:]]

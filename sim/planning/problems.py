@@ -139,7 +139,7 @@ def _problem(operators: list[Operator], atoms: dict[Need, int]) -> tuple[Problem
     def words_of(sets: Sequence[Sequence[int]]) -> np.ndarray:
         words, lists = np.zeros((len(sets), len(atoms) // BITS + 1), np.int64), lists_of(sets)
         places, bits = np.divmod(lists.literals.astype(np.int64), BITS)
-        np.bitwise_or.at(words, (np.repeat(np.arange(len(sets)), np.diff(lists.starts)), places), 1 << bits)
+        np.bitwise_or.at(words, (lists.owners, places), 1 << bits)
         return words
 
     needed, added, deleted = words_of(preconditions), words_of(adds), words_of(deletes)

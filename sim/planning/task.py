@@ -1,5 +1,7 @@
 """A grounded world as one agent reasons about it, and what is chosen in it. Importing this does not import numba."""
 
+import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -33,6 +35,11 @@ class Lists(NamedTuple):
     starts: np.ndarray  # (K + 1,) int32
     literals: np.ndarray  # int32
 
+    @property
+    def owners(self) -> np.ndarray:
+        """For each literal, the number of its list."""
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
     def of(self, index: int) -> np.ndarray:
         return self.literals[self.starts[index] : self.starts[index + 1]]
 
@@ -40,6 +47,17 @@ class Lists(NamedTuple):
 def lists_of(lists: Sequence[Sequence[int]]) -> Lists:
     starts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
     return Lists(starts, np.array([literal for one in lists for literal in one], np.int32))
+
+
+def _listed(names: Sequence[str]) -> str:
+    """With quotes wherever the list could not be taken apart again."""
+    return ", ".join(json.dumps(name, ensure_ascii=False) if {",", '"'} & {*name} else name for name in names)
+
+
+def names_in(listed: str) -> list[str]:
+    """Of a Fact's or a Step's text, between its parentheses."""
+    names = re.findall(r'(?:^|, )("(?:[^"\\]|\\.)*"|[^,]*)', listed)
+    return [json.loads(name) if name.startswith('"') else name for name in names]
 
 
 class Fact(NamedTuple):
@@ -50,7 +68,9 @@ class Fact(NamedTuple):
     is_property: bool = False
 
     def __str__(self) -> str:
-        return f"{self.arguments[0]}.{self.name}" if self.is_property else f"{self.name}({', '.join(self.arguments)})"
+        return (
+            f"{_listed(self.arguments)}.{self.name}" if self.is_property else f"{self.name}({_listed(self.arguments)})"
+        )
 
 
 class Step(NamedTuple):
@@ -63,7 +83,7 @@ class Step(NamedTuple):
     kind: str = ""  # the class that defines it
 
     def __str__(self) -> str:
-        return f"action({', '.join((f'{self.owner}.{self.name}', *self.arguments))})"
+        return f"action({_listed([f'{self.owner}.{self.name}', *self.arguments])})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +120,7 @@ class Verdict(IntEnum):
     PLANNED = 2
     UNREACHABLE = 3  # no actions bring the goal about, as far as the agent believes
     INHIBITED = 4  # every way to it does what is avoided, or undoes what is maintained
-    CONFLICTED = 5  # ordered selection would have to undo what it has locked
+    CONFLICTED = 5  # each thing that it takes can be had, but getting one undoes another
     TOO_HARD = 6  # the search passed its limit
 
 

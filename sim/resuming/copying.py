@@ -16,6 +16,7 @@ from ..behavior.programs import Edge, Node, Plan, Program
 from ..behavior.terms import Term
 from ..casting.cast import Cast
 from ..directing.minds.locating import Locator
+from ..directing.minds.worlds import Premises
 from ..floor import Piece
 from ..floor.cells import Subdivision
 from ..floor.surface import Surface
@@ -32,7 +33,22 @@ from ..threads import FILL_BYTES, filled
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, range, slice}
 _CODE = type, enum.Enum, np.dtype, np.ufunc, types.ModuleType, types.BuiltinFunctionType, Dispatcher, Caller
 _CONSTANT = Floor, Piece, Subdivision, Surface, Solids, Planner, Network, Reach, Grounds, Cast, Locator
-_SHARED = (np.number, np.bool_, *_CODE, *_CONSTANT, Plan, Program, Node, Edge, Term, World, Grounded, Task, Fact)
+_SHARED = (
+    np.number,
+    np.bool_,
+    *_CODE,
+    *_CONSTANT,
+    Plan,
+    Program,
+    Node,
+    Edge,
+    Term,
+    World,
+    Premises,
+    Grounded,
+    Task,
+    Fact,
+)
 OBJECT_BYTES = 200  # that each copied object is taken to need, besides an array's values
 
 

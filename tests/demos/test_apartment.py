@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from crowding import least_distance
+from minded import actions_of
 from sets import simulated
 from tables import assert_coherent, uses_of
 
@@ -12,12 +13,6 @@ from footfall.demos.apartment_furniture import GLASS_HEIGHT, SPOUT, UNITS, WORKT
 from footfall.scene.write.baked import PART
 from footfall.sim.acts import Deed
 from footfall.sim.thoughts import Event
-
-
-def chosen(recording, agent):
-    rows, topics = recording.thoughts.thoughts, recording.thoughts.topics[int(recording.agents["crowd"][agent])]
-    actions = rows["action"][(rows["agent"] == agent) & (rows["event"] == Event.CHOSE)]
-    return [topics.actions[action].split(",")[0].rsplit(".", 1)[1] for action in actions]
 
 
 @pytest.mark.parametrize(("seed", "planner"), [(0, "SELECT"), (1, "SELECT"), (2, "SELECT"), (3, "GOAP")])
@@ -29,7 +24,8 @@ def test_both_search_and_drink_in_turn_from_the_one_glass(scene, seed, planner):
     assert recording.problems == ()
     first, second = np.sort(uses_of(recording, "DRINK"), order="start")["agent"]
     assert first != second
-    assert "look_for" in chosen(recording, first) and {"look_for", "wait_for"} <= set(chosen(recording, second))
+    assert "look_for" in actions_of(recording, Event.CHOSE, first)
+    assert {"look_for", "wait_for"} <= set(actions_of(recording, Event.CHOSE, second))
     assert (recording.acts["deed"] == Deed.PUT).sum() == 2
     assert_coherent(recording)
     assert least_distance(recording) > 0.4

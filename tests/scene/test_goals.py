@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import bpy
 import pytest
 from layouts import Layout
-from minded import actions_of, reachers
+from minded import actions_of, reachers, thoughts_of
 from sets import add_box, add_quad, add_room, add_text, simulated
 
 from footfall.panels import widgets
@@ -13,6 +13,7 @@ from footfall.panels.viewport.places import labels_of
 from footfall.scene import reasoning, status
 from footfall.scene.objects import select_only
 from footfall.sim.progress import finish
+from footfall.sim.thoughts import Event
 
 ops = bpy.ops.footfall
 
@@ -131,7 +132,10 @@ def test_the_example_of_new_classes_is_acted_out(crowd):
     ops.new_classes()
     add_classed("Reading Lamp", "Lamp", 0, 3, 0.3, 3.3, 0, 1.3)
     press("MT_add_goal", "Lamplighter")
-    assert actions_of(simulated()) == ["switch_on"]
+    recording = simulated()
+    ((time, _),) = thoughts_of(recording, Event.SUCCEEDED)
+    assert actions_of(recording) == ["switch_on"]
+    assert recording.positions[round(time * recording.rate), 0, :2] == pytest.approx((0.15, 3.15), abs=1)
 
 
 def test_a_relation_is_added_and_picked_in_the_panel(crowd):

@@ -155,7 +155,8 @@ def test_undo_and_redo_take_the_simulation_and_the_bake_with_them(scene):
 
 def test_every_operator_that_changes_the_file_can_be_undone(scene):
     lasting = {name for name in dir(bpy.ops.footfall) if "UNDO" not in getattr(bpy.ops.footfall, name).bl_options}
-    looking = {"check_behaviors", "find_slots", "frame_agent", "next_change", "toggle_timeline"}
+    looking = {"check_behaviors", "find_slots", "frame_agent", "next_change", "toggle_timeline", "go_to_frame"}
+    looking |= {"show_places", "hide_places"}
     looking |= {"show_starts", "hide_starts", "click_people"}  # the last pushes a step a click
     looking |= {"measure", "clear_measures", "go_to_problem", "show_plot"}  # a plot is made anew, as a render is
     writing = {"export", "export_floor", "export_measures", "export_pedpy"}

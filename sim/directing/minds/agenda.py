@@ -6,17 +6,18 @@ from ...bcool.grounding import Grounded
 from ...draws import uniform
 from ...jit import Rows
 from ...planning.choosing import satisfied
+from ...planning.hindrances import hindrances
 from ...planning.task import NONE, Aim, Verdict
-from ...thoughts import Event
+from ...thoughts import NOTICEABLE, Event
 from .diary import Diary
 
 SHARE = 810  # what a draw is for, before the goal's key
-NOTICEABLE = 0.05  # a smaller change of importance waits for the next choice, and is not recorded
 
 STANDING = np.dtype(  # of one goal of one person, for the report
     [
         ("verdict", np.int8),  # for which it has been given up, or CONTENT
         ("cause", np.int32),  # a literal
+        ("action", np.int32),  # that lacks the cause, or is ruled out
         ("step", np.int32),  # the sample on which it was last wanted or given up
         ("blamed", np.int32),  # an action for it whose behavior has failed, and has not succeeded since
     ]
@@ -28,6 +29,7 @@ class Agenda:
 
     def __init__(self, grounded: Grounded, seeds: np.ndarray, diary: Diary) -> None:
         self.task, self.diary, wishes = grounded.task, diary, grounded.wishes
+        self.lacks = grounded.lacks
         self.is_sought, self.is_once = self.task.aims != Aim.AVOID, self.task.aims == Aim.REALIZE
         draws = uniform(seeds[:, None], SHARE, np.array([wish.key for wish in wishes], np.int64))
         has_it = draws < [wish.settings.share for wish in wishes]
@@ -61,7 +63,7 @@ class Agenda:
             at, goals = is_reached.nonzero()
             self.diary.note(Event.REACHED, local[at], goals)
             self.was_reached[local[at], goals] = True
-            self.standings[local[at], goals] = Verdict.CONTENT, NONE, 0, NONE
+            self.standings[local[at], goals] = Verdict.CONTENT, NONE, NONE, 0, NONE
             self.noted[local] *= ~is_over
         self.importances[local], self.is_met[local] = importances * ~is_over, is_met & ~is_over
         return (is_wanted | is_reached).any(axis=1)
@@ -70,15 +72,20 @@ class Agenda:
         """Whether each goal asks for something, as far as was last seen."""
         return (self.importances[local] > 0) & self.is_sought & ~self.is_met[local] & ~self.is_shelved[local]
 
-    def give_up(self, local: np.ndarray, choices: Rows) -> None:
+    def give_up(self, local: np.ndarray, choices: Rows, beliefs: np.ndarray, costs: np.ndarray) -> None:
         """It is recorded once, however often it is tried again in vain."""
         self.is_shelved[local, choices["goal"]] = True
-        is_new = self.standings["verdict"][local, choices["goal"]] == Verdict.CONTENT
-        for name in ("verdict", "cause"):
-            self.standings[name][local, choices["goal"]] = choices[name]
-        local, choices = local[is_new], choices[is_new]
-        self.standings["step"][local, choices["goal"]] = self.diary.clock.sample
-        self.diary.note(Event.GAVE_UP, local, choices["goal"], verdict=choices["verdict"], cause=choices["cause"])
+        at = np.flatnonzero(self.standings["verdict"][local, choices["goal"]] == Verdict.CONTENT)
+        local, choices, goals = local[at], choices[at], choices["goal"][at]
+        is_unreachable, lacks = choices["verdict"] == Verdict.UNREACHABLE, self.lacks[goals]
+        choices["cause"] = np.where(is_unreachable & (lacks != NONE), lacks, choices["cause"])
+        if len(own := np.flatnonzero(is_unreachable & (choices["cause"] != NONE))):
+            found = hindrances(self.task, beliefs[at[own]], costs[at[own]], choices["cause"][own])
+            choices["action"][own], choices["cause"][own] = found.T
+        fields = {name: choices[name] for name in ("verdict", "cause", "action")}
+        for name, values in (fields | {"step": self.diary.clock.sample}).items():
+            self.standings[name][local, goals] = values
+        self.diary.note(Event.GAVE_UP, local, goals, **fields)
 
 
 def _differ(importances: np.ndarray, noted: np.ndarray) -> np.ndarray:

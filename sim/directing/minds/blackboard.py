@@ -34,7 +34,9 @@ class Blackboard(Driver):
             assert isinstance(company.plan, Repertoire)
             bindings = Bindings(company.runs[company.plan.pursuit], company.plan, grounded, self.target_of)
             self.crowds[key] = Pursuers(grounded, knowers, bindings)
-            self.phrases[key] = Phrases(self.knowledge.worlds[key], minds[key], grounded, knowers, self.target_of)
+            self.phrases[key] = Phrases(
+                self.knowledge.premises[key].world, minds[key], grounded, knowers, self.target_of
+            )
 
     def target_of(self, instance: str) -> float:
         if instance == ME or instance.startswith(f"{ME}."):
@@ -53,11 +55,11 @@ class Blackboard(Driver):
     def finish(self, recording: Recording, columns: np.ndarray) -> Recording:
         logs, problems, is_passing = [np.zeros(0, THOUGHT)], list(recording.problems), self.world.reports.is_passing()
         for key, pursuers in self.crowds.items():
-            agents, names = columns[pursuers.rows], [wish.name for wish in self.knowledge.grounded[key].wishes]
+            agents, topics = columns[pursuers.rows], recording.thoughts.topics[key]
             logs.append(pursuers.diary.rows.copy())
             logs[-1]["agent"] = agents[logs[-1]["agent"]]
             is_shown = recording.agents["last"][agents] >= 0
-            problems += shortfalls(pursuers, names, recording.crowds[key], agents, is_shown, is_passing[pursuers.rows])
+            problems += shortfalls(pursuers, topics, recording.crowds[key], agents, is_shown, is_passing[pursuers.rows])
         rows = np.concatenate(logs)
         thoughts = dataclasses.replace(recording.thoughts, thoughts=rows.take(np.argsort(rows["agent"], kind="stable")))
         return dataclasses.replace(recording, thoughts=thoughts, problems=tuple(problems))

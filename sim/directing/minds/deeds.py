@@ -22,9 +22,12 @@ from ...behavior.syntax import Child, Code, Name, Where
 from ...behavior.terms import Term, cell, constant
 from ...behavior.vocabulary import Kind
 from ...directions import Behavior
-from ...minds import PLACE, PURSUE, Lore, Mind
+from ...mind_settings import REALIZE
+from ...minds import AT, DOOR, PLACE, PURSUE, Lore, Mind
 
-GOALS = Behavior("Goals", PURSUE, key=-1)  # the line that a crowd with goals has after its own
+GOALS = Behavior("Goals", PURSUE, key=-1)
+BOUNDS = Behavior("Go Round Places", "go_round", key=-2), Behavior("Keep to Places", "keep_bounds", key=-3)
+DOORS = Behavior("Go Through Doors", "heed_doors", key=-4)
 IMPORTANCE = "importance"
 LANES = 2  # copies of a machine, so that one can go on while the same action is done again
 
@@ -62,7 +65,10 @@ class Repertoire(Plan):
 
 def repertoire_of(compiler: Compiler, classes: Classes, lore: Lore, mind: Mind) -> Repertoire:
     """`compiler` has the crowd's own behaviors."""
-    pursuit = compiler.add(GOALS, compiler.library.definition(Name(PURSUE, where=Where(BUILT_IN))))
+    *_, pursuit = (
+        compiler.add(line, compiler.library.definition(Name(line.machine, where=Where(BUILT_IN))))
+        for line in _lines(classes, lore, mind)
+    )
     plan = compiler.plan = Repertoire(**vars(compiler.plan), pursuit=pursuit.number)
     members = classes.kinds[mind.kind].members if mind.kind in classes.kinds else {}
     hand_kinds = {members[hand] for hand in HANDS if hand in members}
@@ -76,6 +82,18 @@ def repertoire_of(compiler: Compiler, classes: Classes, lore: Lore, mind: Mind) 
             fixed = {signature[at][0]: constant(Kind.RESOURCE, hand) for at, hand in zip(places, hands, strict=True)}
             plan.deeds[schema.kind, schema.name, hands] = _deed(compiler, pursuit, schema, plan.inlets, fixed)
     return plan
+
+
+def _lines(classes: Classes, lore: Lore, mind: Mind) -> Iterator[Behavior]:
+    """Those that a crowd with goals has after its own, as far as it may need them."""
+    present = {kind for one in lore.objects if one.kind in classes.kinds for kind in classes.kinds[one.kind].ancestors}
+    personalities = filter(None, (classes.personalities.get(wish.facts.strip()) for wish in mind.wishes))
+    wishes = [*mind.wishes, *(wish for one in personalities for wish in one.wishes)]
+    if PLACE in present and any(one.settings.aim != REALIZE and AT in re.findall(r"\w+", one.facts) for one in wishes):
+        yield from BOUNDS
+    if DOOR in present:
+        yield DOORS
+    yield GOALS
 
 
 def signature_of(schema: Schema) -> list[tuple[str, str]]:

@@ -9,6 +9,7 @@ from ...behavior.vocabulary import Number, Target, Truth, sense
 from ...directions import Purpose
 from ...floor.cells import NONE
 from ...rigs.angles import shortest
+from ..flows.bending import feet_of
 from ..footing import along
 from ..gestures import EYE_LEVEL
 from ..handling.props import Props
@@ -23,6 +24,7 @@ NOOK_TURNS = np.radians([0, 20, -20, 45, -45, 80, -80])  # from the bearing that
 NOOK_WAYS = np.array([3.0, 2.0, 1.2])  # m, likewise
 NOOK_HEIGHTS = 0.5, 1.2  # m over the floor, where things lie
 SPOUT_DEPTH, SPOUT_WIDTH = 0.12, 0.04  # m down from a tap's top, and in plan round its tip, that are its spout
+DOOR_TURN = 5.0  # m that one walks while another goes through a door
 DRIP = 0.025  # m from a spout to what is held under it
 
 
@@ -65,6 +67,25 @@ def ahead_at(call: Call, objects: Target, kind: Literal["seat", "counter"]) -> N
         own = slots.rows[held[owners, askers]]
         is_here = (own["kind"] == purpose) & np.isin(own["thing"], slots.rows["thing"][numbers])
         found[np.arange(len(call))[at][askers[is_here]]] = own["ahead"][is_here]
+    return found
+
+
+@sense
+def quickest(call: Call, doors: Target) -> Target:
+    """The door of a collection by which the agent is through soonest, given those who are bound for each."""
+    world, found = call.world, doors.copy()
+    queues, slots = world.part(Queues), world.part(Slots)
+    for target, at in each_value(doors):
+        heads = world.part(Catalog).slots_at(int(world.crowds[call.rows[0]]), Purpose.DOOR, np.array([target]))[0]
+        things, firsts, which = np.unique(slots.rows["thing"][heads], return_index=True, return_inverse=True)
+        if len(things) < 2:
+            continue
+        waits = DOOR_TURN * np.bincount(which, queues.loads(queues.lanes_of(heads))[0])
+        askers = np.arange(len(call))[at]
+        ways = np.linalg.norm(feet_of(call)[askers, None] - slots.rows["point"][heads[firsts]], axis=2)
+        for index in np.lexsort((world.seeds[call.rows[askers]], ways.min(axis=1))):
+            best = (ways[index] + waits).argmin()
+            found[askers[index]], waits[best] = handles(Sort.THING, things[best]), waits[best] + DOOR_TURN
     return found
 
 

@@ -19,6 +19,7 @@ from ..driver import World
 from ..senses.nearby import FIELD
 from ..senses.sight import View
 from .beliefs import Beliefs
+from .changes import is_location
 from .seeing import FRESH, LOST, WATCHED, Memories, Sights, look
 from .truth import Truth
 from .whereabouts import Whereabouts
@@ -60,8 +61,11 @@ class Knowers:
         places, things = premises.geography.places, {name: number for number, name in enumerate(truth.names)}
         self.whereabouts = Whereabouts(premises.geography.locator, len(rows))
         self._ats = np.array([self.numbers.get(Fact(AT, (ME, place)), NONE) for place in places])  # by place
-        self._places = np.full(len(self.facts), NONE)  # by fact
-        self._places[self._ats[self._ats != NONE]] = np.flatnonzero(self._ats != NONE)
+        self.places = np.full(len(self.facts), NONE)  # by fact
+        self.places[self._ats[self._ats != NONE]] = np.flatnonzero(self._ats != NONE)
+        numbers = {place: number for number, place in enumerate(places)}
+        sites = [numbers.get(fact.arguments[1], NONE) if is_location(fact) else NONE for fact in self.facts]
+        self._sites = np.where(self.shared == NONE, NONE, sites)  # by fact: the place in which it has a thing be
         self._rooms = np.array([*(things.get(place, NONE) for place in places), NONE])  # each place as a thing
         self.sights = self._new_sights()
 
@@ -131,14 +135,14 @@ class Knowers:
 
     def bring_about(self, people: np.ndarray, effects: Lists, lists: np.ndarray) -> None:
         """Each has one of the lists of effects."""
-        which, facts, forms = _literals(effects, lists)
+        which, facts, forms = self._with_all_there(*_literals(effects, lists))
         doers, is_shared, is_true = people[which], self.shared[facts] != NONE, forms == Form.TRUE
         writes = is_shared & (forms <= Form.FALSE)
         self.truth.write(self.shared[facts[writes]], is_true[writes])
         for value, form in ((False, Form.FALSE), (True, Form.TRUE)):
             self.private[doers[~is_shared & (forms == form)], facts[~is_shared & (forms == form)]] = value
-        if len(at := np.flatnonzero(is_true & (self._places[facts] != NONE))):
-            self._move(doers[at], self._places[facts[at]], Heard.DONE)
+        if len(at := np.flatnonzero(is_true & (self.places[facts] != NONE))):
+            self._move(doers[at], self.places[facts[at]], Heard.DONE)
             self.whereabouts.assume(doers[at], self._feet(doers[at]))
 
         learns = np.zeros((len(people), len(self.facts)), bool)
@@ -151,6 +155,12 @@ class Knowers:
         values[which[forms == Form.UNKNOWN], facts[forms == Form.UNKNOWN]] = UNSURE
         at, facts = learns.nonzero()
         self._find_out(people[at], facts, values[at, facts])
+
+    def _with_all_there(self, which: np.ndarray, facts: np.ndarray, forms: np.ndarray) -> tuple[np.ndarray, ...]:
+        """One who looks for a thing in a place looks for every other there too."""
+        looks = np.flatnonzero((forms == Form.KNOWN) & (self._sites[facts] != NONE))
+        at, others = (self._sites[facts[looks], None] == self._sites).nonzero()
+        return np.r_[which, which[looks[at]]], np.r_[facts, others], np.r_[forms, forms[looks[at]]]
 
     def _find_out(self, people: np.ndarray, facts: np.ndarray, values: np.ndarray) -> None:
         self.learn(people, facts, values, Heard.DONE, self.beliefs.is_held[people, facts])

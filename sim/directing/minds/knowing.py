@@ -33,7 +33,7 @@ class Knowledge(Driver):
         footings = [(one, world.footing_of(one.key)) for one in crowds if one.mind]
         every = premises_of(world.shot, [(crowd, one.floor, one.radius) for crowd, one in footings])
         self.grounded = {key: premises.grounded for key, premises in every.items()}
-        self.worlds = {key: premises.world for key, premises in every.items()}  # as on the first frame
+        self.premises = every
         self.has_news = np.zeros(len(world.members), bool)
         self.truth, self._people = Truth(every.values()), np.full(len(world.members), NONE)
         self._things = {name: thing for premises in every.values() for name, thing in premises.things.items()}

@@ -5,6 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from ...directions import Group, Thing
+from ...minds import LOCKED
+from ...planning.task import Fact
 from ..driver import Driver, World
 from ..targets import Sort, handles
 from .knowing import Knowledge
@@ -29,10 +31,14 @@ class Likenesses(Driver):
         objects = [one for one in self.world.shot.lore.objects if knowledge.thing(one.thing.name)]
         if not (objects and knowledge.crowds):
             return []
-        targets, locator = self.world.targets, next(iter(knowledge.crowds.values())).whereabouts.locator
+        targets, premises = self.world.targets, next(iter(knowledge.premises.values()))
         numbers = np.array([targets.number_of(one.thing) for one in objects])
-        places = locator.places_of(targets.marks(handles(Sort.THING, numbers), 0 * numbers))
+        places = premises.geography.locator.places_of(targets.marks(handles(Sort.THING, numbers), 0 * numbers))
         sets = defaultdict[tuple, list[Thing]](list)
         for one, place in zip(objects, places.tolist(), strict=True):
-            sets[one.kind, place, frozenset(one.values.items())].append(one.thing)
+            ways = frozenset(way[:2] for way in premises.geography.connections if way.door == one.thing.name)
+            is_apart = ways and premises.world.holds(Fact(LOCKED, (one.thing.name,), True))  # it has its own key
+            sets[one.kind, one.thing.name if is_apart else ways or place, frozenset(one.values.items())].append(
+                one.thing
+            )
         return [(things[0].name, things) for things in sets.values() if len(things) > 1]

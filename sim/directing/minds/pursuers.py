@@ -116,7 +116,8 @@ class Pursuers:
                 self.faced.append((Outlooks(*rows), found["goal"][is_new]))
             left, found = left[is_failed], found[is_failed]
             if len(left):
-                self.agenda.give_up(own[left], found)
+                tables = outlooks.beliefs[is_failed], outlooks.costs[np.flatnonzero(is_failed) % len(outlooks.costs)]
+                self.agenda.give_up(own[left], found, *tables)
                 importances[left, found["goal"]] = 0
                 may_change = np.isinf(outlooks.costs).any(axis=1).repeat(len(is_failed) // len(outlooks.costs))
                 self.alarms[own[left[may_change[is_failed]]]] = self.clock.step + self.clock.steps(RETRY)

@@ -1,7 +1,8 @@
 """The world that a crowd reasons about, made from the scene and grounded for its goals. It takes no simulation."""
 
+import itertools
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from ...bcool.worlds import World
 from ...directions import Thing
 from ...errors import FootfallError
 from ...floor.cells import NONE
-from ...minds import AT, CONNECTED, JOINS, ME, PERSON, PLACE, Lore, Mind
+from ...minds import AT, CONNECTED, GO_THROUGH, JOINS, ME, PERSON, PLACE, Lore, Mind
 from ...navigation import Floor
 from ...planning.task import Fact, Form
 from ...shot import Crowd, Shot
@@ -41,6 +42,7 @@ class Premises:
     starts: tuple[Start, ...]
     rumors: frozenset[Fact]  # the shared facts that some crowd starts with beliefs about
     things: dict[str, Thing]  # by instance. A member with no object of its own has its owner's
+    terms: dict[str, list[tuple[Fact, Form]]]  # by door: the properties, its own and ME's, that going through needs
 
 
 def grounds_of(shot: Shot, crowd: Crowd, floor: Floor, radius: float | None = None) -> Grounded:
@@ -104,8 +106,22 @@ def _premises(
         if fact not in rumors and form <= Form.FALSE:
             world.state(fact, form == Form.TRUE)
     has_rivals = changes.has_relations and sum(one.mind is not None for one in shot.crowds) > 1
-    grounded = ground(world, mind.wishes, mind.kind, changes.varies, changes.changes if has_rivals else None, doubted)
-    return Premises(grounded, world, land, changes, starts, rumors, things)
+    terms = {way.door: list(_terms_of(world, way.door)) for way in land.connections if way.door}
+    watched = [fact for fact, _ in itertools.chain(own, *terms.values())]
+    doubted.update(watched)  # so that a door that never opens is there to be blamed
+    possible = changes.changes if has_rivals else None
+    grounded = ground(world, mind.wishes, mind.kind, changes.varies, possible, doubted, watched)
+    return Premises(grounded, world, land, changes, starts, rumors, things, terms)
+
+
+def _terms_of(world: World, door: str) -> Iterator[tuple[Fact, Form]]:
+    schema = world.classes.kinds[world.kinds[door]].actions[GO_THROUGH]
+    names = {0: door} | ({schema.target.variable: ME} if schema.target and schema.target.variable else {})
+    for pattern in (one for one in schema.preconditions if one.is_property and one.form <= Form.FALSE):
+        (owner,) = pattern.arguments
+        fact = Fact(pattern.name, (names.get(owner.variable, ""),), True)
+        if owner.variable in names and not owner.members and world.allows(fact):
+            yield fact, pattern.form
 
 
 def _mind_of(crowd: Crowd, classes: Classes) -> Mind:

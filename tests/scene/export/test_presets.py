@@ -108,7 +108,8 @@ def test_no_option_hides_a_member_of_the_operator(scene):
     assert "fbx_layout" in options and options.isdisjoint(bpy.types.Operator.bl_rna.properties.keys())
 
 
-def test_the_menu_and_the_panel_offer_every_format(scene):
+def test_the_menu_and_the_panel_offer_every_format(scene, monkeypatch):
+    monkeypatch.setattr("footfall.panels.widgets._letters_a_line", lambda text: 1000)
     for draw in (export_menu_entries, bpy.types.FOOTFALL_PT_delivery.draw):
         draw(owner := SimpleNamespace(layout=Layout()), bpy.context)
         assert all(form.label in " ".join(owner.layout.words) for form in FORMATS.values())

@@ -70,6 +70,16 @@ def test_an_obstacle_names_what_is_lacking_further_back():
     assert grounded("Cup.taken", text="Human zoé").obstacles == ("the world has no Cup",)
 
 
+def test_an_obstacle_names_a_property_that_nothing_changes():
+    classes = "object Guest { property out; property open; action leave { precondition open; effect out; } }"
+    assert "needs x.open, which no action brings about" in grounded("x.out", classes, "Guest x").obstacles[0]
+
+
+def test_an_instance_that_is_named_after_its_class_is_meant_only_in_quotes():
+    world = WORLD + "Cup Cup inside(Cup, hall)"
+    assert [len(grounded(goal, text=world).task.goals) for goal in ("Cup.taken", '"Cup".taken')] == [2, 1]
+
+
 def test_a_crowds_task_has_only_the_actions_of_me():
     world = world_of()
     found = ground(

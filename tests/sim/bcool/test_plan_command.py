@@ -113,3 +113,33 @@ def test_the_manuals_example_gives_the_plan_that_it_shows(plan, tmp_path):
     for file, text in zip(files, (classes, world), strict=True):
         file.write_text(text)
     assert plan("inside(ann, cellar)", files=files) == (0, session.splitlines()[2:], "")
+
+
+GUEST = """object Guest { property out; property open; property lucky;
+    action door { precondition open; effect out; } action climb { effect out; cost 5; } }
+    personality restless { realize me.out; }"""
+
+
+@pytest.mark.parametrize("planner", ["select", "goap"])
+@pytest.mark.parametrize(
+    ("arguments", "lines", "error"),
+    [
+        ("x.out --unknown x.open", ["// action(x.door) fails, and shows that !x.open", "action(x.climb)"], ""),
+        ("x.lucky --unknown x.lucky", [], "K(x.lucky)"),
+        ("restless --me x", ["action(x.climb)"], ""),
+        ("restless --me y", [], 'no instance "y"'),
+        ("x.out --avoid restless", [], "is a personality"),
+    ],
+)
+def test_only_what_really_happens_is_printed_as_an_action(plan, tmp_path, planner, arguments, lines, error):
+    files = [tmp_path / "classes", tmp_path / "world"]
+    for file, text in zip(files, (GUEST, "Guest x"), strict=True):
+        file.write_text(text)
+    status, out, err = plan(*arguments.split(), "--planner", planner, files=files)
+    assert (status, out) == (bool(error), lines)
+    assert error in err
+
+
+@pytest.mark.parametrize("planner", ["select", "goap"])
+def test_facts_that_exclude_each_other_are_not_called_out_of_reach(plan, planner):
+    assert "cannot hold together" in plan("inside(zoé, hall), inside(zoé, kitchen)", "--planner", planner)[2]

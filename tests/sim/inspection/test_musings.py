@@ -90,12 +90,11 @@ def test_a_kept_goal_waits_again_when_it_is_undone_but_not_when_it_only_matters_
         (Verdict.UNREACHABLE, literal(THERE), "does not know whether Glass is in Kitchen"),
         (Verdict.UNREACHABLE, literal(THERE, Form.KNOWN), "does not know whether Glass is in Kitchen"),
         (Verdict.UNREACHABLE, literal(SHUT, Form.UNKNOWN), "the person knows whether Tap is shut, and nothing"),
-        (Verdict.UNREACHABLE, literal(IN_HALL), "cannot keep it so that the person is in Hall"),
         (Verdict.UNREACHABLE, NONE, "knows of no action that brings it about"),
         (Verdict.INHIBITED, literal(LIT), "only if Lamp is lit, which goes against “Dark”"),
         (Verdict.INHIBITED, literal(SHUT, Form.FALSE), "only if Tap is not shut, which goes against “Tidy”"),
         (Verdict.INHIBITED, literal(HELD), "which goes against another goal"),
-        (Verdict.CONFLICTED, literal(SHUT), "needs it to stay so that Tap is shut, and every way on undoes that"),
+        (Verdict.CONFLICTED, literal(SHUT), "cannot have it so that Tap is shut together with all else"),
         (Verdict.TOO_HARD, NONE, "the search came to its limit"),
     ],
 )
@@ -113,7 +112,7 @@ def test_a_behavior_that_failed_is_blamed_until_it_succeeds(has_recovered):
     rows.append(thought(6, Event.GAVE_UP, DRINK, cause=literal(HELD), verdict=Verdict.UNREACHABLE))
     attempt, *_, goal = Story(pondering(thoughts=WANTS + rows), 1).pursuits.history
     assert told(attempt, 13) == "Failed on frame 13: the behavior that carries it out failed"
-    assert ("the behavior for “Look for Glass in Kitchen” failed" in goal.why.reason) != has_recovered
+    assert ("“Look for Glass in Kitchen” came to nothing" in goal.why.reason) != has_recovered
 
 
 def test_beliefs_say_how_sure_they_are_and_how_they_came_about():

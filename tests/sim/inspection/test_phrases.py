@@ -1,6 +1,7 @@
 import pytest
 
 from footfall.sim.inspection.phrases import deed, statement
+from footfall.sim.planning.task import Fact, Step
 
 
 @pytest.mark.parametrize(
@@ -37,3 +38,10 @@ def test_facts_read_as_sentences(fact, true, false):
 )
 def test_actions_read_as_orders(action, text):
     assert deed(action) == text
+
+
+@pytest.mark.parametrize("name", ["Kitchen, upper", 'The 12" room', "Room (2)", "Room.001"])
+def test_any_name_comes_back_whole(name):
+    assert statement(str(Fact("at", (name, name)))) == f"{name} is in {name}"
+    assert statement(str(Fact("lit", (name,), True))) == f"{name} is lit"
+    assert deed(str(Step(name, "look_for", ("me", name), "me"))) == f"Look for {name} in {name}"

@@ -1,22 +1,17 @@
 """The two traces of annex D of Lamarche's thesis, and personalities, from their text."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
+from housing import CLASSES, world_of
 from wishing import select_alone, story, written
 
-from footfall.sim.bcool.classes import read_classes
 from footfall.sim.bcool.grounding import ground
-from footfall.sim.bcool.worlds import World
-from footfall.sim.directions import Source
 from footfall.sim.mind_settings import GOAP, SELECT, GoalSettings
 from footfall.sim.minds import Wish
 from footfall.sim.planning.beliefs import apply
 from footfall.sim.planning.rehearsing import rehearse
 from footfall.sim.planning.task import NONE, UNSURE, Fact, Verdict
 
-HOUSE = Path(__file__).parents[1] / "bcool" / "house"
 CUP_PLACES = [Fact("inside", ("cup", room)) for room in ("lounge", "hall", "kitchen", "bedroom")]
 TEMPERS = """
 personality thirsty { realize !cup.empty importance 0.6; }
@@ -29,9 +24,7 @@ FILL = ["go bedroom hall", "go hall kitchen", "fill zoé zoé.leftHand cup kitch
 
 
 def house(wishes, doubted=()):
-    classes, facts = (HOUSE.with_suffix(suffix).read_text("utf-8") for suffix in (".bcool", ".world"))
-    world = World(read_classes([Source("house", classes), Source("tempers", TEMPERS)], built_in=False))
-    world.read(Source("house", facts))
+    world = world_of(CLASSES + TEMPERS)
     lines = [Wish(text, key, text, GoalSettings(importance=value)) for key, (text, value) in enumerate(wishes.items())]
     grounded = ground(world, lines, doubted=doubted)
     return grounded.task, [wish.settings.importance for wish in grounded.wishes]

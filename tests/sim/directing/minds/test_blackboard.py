@@ -75,7 +75,7 @@ def test_of_those_who_succeed_at_one_thing_on_one_step_only_one_wins(crowds):
     assert set(lost["step"] / told.rate) == set(times_of(told, Event.SUCCEEDED, winner))
     assert all(len(thoughts_of(told, Event.GAVE_UP, agent)) == 1 for agent in lost["agent"])
     assert sum(problem.count for problem in told.problems) == 5
-    assert all('gave up the goal "me.served"' in text and "!Till.empty" in text for text in messages(told))
+    assert all('gave up the goal "me.served"' in text and "Till is empty" in text for text in messages(told))
 
 
 def test_a_false_belief_is_found_out_as_the_action_starts():
@@ -120,7 +120,7 @@ def test_an_action_whose_behavior_fails_is_tried_ever_less_often():
     gaps = np.diff(times_of(told, Event.CHOSE))
     assert len(gaps) == 3
     assert ((gaps > [4, 8, 16]) & (gaps < [7.5, 11.5, 19.5])).all()
-    assert "the behavior for Desk.work(me) failed" in messages(told)[0]
+    assert "“Desk: work” came to nothing" in messages(told)[0]
 
 
 @both_planners
@@ -225,7 +225,7 @@ def test_one_at_the_goal_leaves_only_after_trying_even_the_least_goal():
     assert 0 <= told.agents["last"][0] / told.rate - times_of(told, Event.REACHED)[0] < 0.5
     hopeless = worked(workers("me.paid", arrival="LEAVE"))
     assert hopeless.agents["last"][0] < hopeless.rate
-    assert "nothing that they know of brings about me.paid" in messages(hopeless)[0]
+    assert "the person is not paid, and nothing it can do" in messages(hopeless)[0]
 
 
 def test_with_nothing_to_ask_for_people_go_as_if_they_had_no_mind():

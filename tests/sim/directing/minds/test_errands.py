@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from crowding import area_place, crowd, least_distance, play, spot_place
 from directed import acts_of, chair, marked, overlapping, placed, thing
+from minded import actions_of, mind, reachers
 from soups import block, joined, plane
 from tables import TOP, assert_coherent, cup, uses_of
 
 from footfall.sim.acts import Deed, Side
 from footfall.sim.directions import Source
-from footfall.sim.mind_settings import FIXTURES, GOAP, SELECT, MindSettings
-from footfall.sim.minds import Classed, Lore, Mind, Wish
+from footfall.sim.mind_settings import FIXTURES, GOAP, SELECT
+from footfall.sim.minds import Classed, Lore
 from footfall.sim.thoughts import Event
 
 pytestmark = pytest.mark.parametrize("planner", [SELECT, GOAP])
@@ -52,9 +53,8 @@ def door(kind="Door", **values):
 
 
 def people(planner, *goals, source=IN_KITCHEN, key=0, count=1, starts=(), **settings):
-    wishes = tuple(Wish(goal, index, goal) for index, goal in enumerate(goals))
-    mind = Mind(wishes, starts=starts, settings=MindSettings(planner=planner, **settings))
-    return dataclasses.replace(crowd(source, source, key, count=count, arrival="STAY"), mind=mind)
+    made = crowd(source, source, key, count=count, arrival="STAY")
+    return dataclasses.replace(made, mind=mind(*goals, starts=starts, planner=planner, **settings))
 
 
 def at_home(objects, *crowds, seconds=60, rooms=ROOMS, facts="", walls=WALLS):
@@ -64,20 +64,8 @@ def at_home(objects, *crowds, seconds=60, rooms=ROOMS, facts="", walls=WALLS):
     return play([FLOOR, *walls, DESK, SHELF, STAND, *fixtures], *crowds, seconds=seconds, shot={"lore": lore})
 
 
-def told(recording, event, agent=0):
-    """The names of an agent's actions that had an event, in order."""
-    rows, topics = recording.thoughts.thoughts, recording.thoughts.topics[int(recording.agents["crowd"][agent])]
-    actions = rows["action"][(rows["agent"] == agent) & (rows["event"] == event)]
-    return [topics.actions[action].split(",")[0].rsplit(".", 1)[1] for action in actions]
-
-
 def deeds(recording, agent=0):
-    return [name for name in told(recording, Event.SUCCEEDED, agent) if name != "walk"]
-
-
-def reached(recording):
-    rows = recording.thoughts.thoughts
-    return set(rows["agent"][rows["event"] == Event.REACHED].tolist())
+    return [name for name in actions_of(recording, agent=agent) if name != "walk"]
 
 
 def points(recording, deed):
@@ -89,14 +77,14 @@ def test_a_walk_through_two_doorways_does_not_slow_at_either(planner):
     track = recording.positions[:, 0, :2]
     speeds = np.linalg.norm(np.diff(track, axis=0), axis=1) * recording.rate
     arrival = (track[:, 0] > 3.3).argmax()
-    assert reached(recording) == {0}
+    assert reachers(recording) == [0]
     assert speeds[2 * recording.rate : arrival].min() > 0.6
 
 
 @pytest.mark.parametrize("rooms", [ROOMS, []], ids=["rooms", "no places"])
 def test_a_glass_is_fetched_and_held_under_the_spout(planner, rooms):
     recording = at_home([TUMBLER, TAP], people(planner, "holds(me, Glass), Glass.full"), rooms=rooms)
-    assert (deeds(recording), reached(recording), recording.problems) == (["take", "fill"], {0}, ())
+    assert (deeds(recording), reachers(recording), recording.problems) == (["take", "fill"], [0], ())
     assert points(recording, Deed.REACH) == pytest.approx(np.array([[-8.6, 0, 1.125]]), abs=0.02)
     assert (
         acts_of(recording, Deed.TAKE)["side"].tolist()
@@ -136,7 +124,7 @@ def test_people_spread_over_glasses_and_taps(planner):
     taps = [classed(f"Sink {y}", "Tap", sink(y)) for y in (-2, 0, 2)]
     six = people(planner, "thirsty", source=area_place(-2, -3, 2, 1), count=6)
     recording = at_home([*glasses, *taps], six, seconds=80)
-    assert reached(recording) == set(range(6))
+    assert reachers(recording) == list(range(6))
     assert np.unique(points(recording, Deed.REACH)[:, 1].round(), return_counts=True)[1].max() <= 3
 
 
@@ -144,7 +132,7 @@ def test_three_who_want_two_seats_all_get_their_rest(planner):
     seats = [classed(f"Chair {y}", "Seat", placed(chair(), -2, y)) for y in (-2, 0)]
     recording = at_home(seats, people(planner, "lazy", source=area_place(0, -2, 2, 2), count=3), seconds=75)
     sits = acts_of(recording, Deed.SIT)
-    assert (sorted(sits["agent"].tolist()), reached(recording)) == ([0, 1, 2], {0, 1, 2})
+    assert (sorted(sits["agent"].tolist()), reachers(recording)) == ([0, 1, 2], [0, 1, 2])
     assert overlapping(sits)
 
 
@@ -161,7 +149,7 @@ def test_a_crowd_that_appears_at_once_spreads_over_three_counters(planner):
     recording = at_home(counters, many, seconds=150, rooms=[], walls=[])
     talks = acts_of(recording, Deed.PLAY)
     ys = recording.positions[(talks["start"] * recording.rate).astype(int), talks["agent"], 1]
-    assert reached(recording) == set(range(36))
+    assert reachers(recording) == list(range(36))
     assert np.bincount(np.digitize(ys, (-1.5, 0.5))).tolist() == pytest.approx([12] * 3, abs=2)
 
 
@@ -169,7 +157,7 @@ def test_the_key_is_fetched_before_a_locked_door_is_gone_through(planner):
     key = small("Latchkey", "Key", -5.4, -3.6)
     recording = at_home([door(locked=True), key], people(planner, "at(me, Study)", source=IN_HALL), seconds=45)
     assert deeds(recording)[:2] == ["take", "unlock"]
-    assert (reached(recording), recording.problems) == ({0}, ())
+    assert (reachers(recording), recording.problems) == ([0], ())
     turning, opening = acts_of(recording, Deed.REACH)
     assert (turning["side"], opening["side"]) == (Side.RIGHT, Side.LEFT)
     assert (recording.positions[:, 0, 0] > 3).argmax() > opening["end"] * recording.rate
@@ -179,7 +167,7 @@ def test_a_cut_key_is_passed_over_unless_it_fits(planner):
     keys = small("Near", "CutKey", 0, 3.6), small("Far", "CutKey", -5.4, -3.6)
     one = people(planner, "at(me, Study)", source=IN_HALL)
     recording = at_home([door(locked=True), *keys], one, seconds=45, facts='fits(Far, "Study Door")')
-    assert ([prop.name for prop in recording.props], reached(recording)) == (["Far"], {0})
+    assert ([prop.name for prop in recording.props], reachers(recording)) == (["Far"], [0])
 
 
 def test_nobody_goes_through_a_locked_door_that_has_no_key(planner):
@@ -195,4 +183,28 @@ def test_only_those_without_a_ticket_buy_one_before_the_turnstile(planner):
     buyers = [agent for agent in range(8) if "serve" in deeds(recording, agent)]
     assert 0 < len(buyers) < 8
     assert np.flatnonzero(recording.positions[..., 0].min(axis=0) < -4).tolist() == buyers
-    assert reached(recording) == set(range(8))
+    assert reachers(recording) == list(range(8))
+
+
+def test_one_look_round_a_room_serves_for_every_glass(planner):
+    glasses = [small(f"Glass {index}", "Glass", 7.2 + 0.2 * index, 3.6) for index in range(4)]
+    recording = at_home(glasses, people(planner, "holds(me, Glass)", knowledge=FIXTURES), seconds=45)
+    assert deeds(recording).count("look_for") <= 3
+    assert reachers(recording) == [0]
+
+
+def test_one_who_has_searched_in_vain_says_so(planner):
+    keeper = people(planner, "holds(me, Glass)", source=spot_place(7.6, 2.5), key=1)
+    keeper = dataclasses.replace(
+        keeper, goal=spot_place(8, -3), settings=dataclasses.replace(keeper.settings, arrival="LEAVE")
+    )
+    recording = at_home([TUMBLER], people(planner, "holds(me, Glass)", knowledge=FIXTURES, memory=0), keeper)
+    assert "has found Tumbler in no place" in recording.problems[0].message
+
+
+def test_a_dozen_who_wait_for_two_glasses_leave_room_for_those_who_have_them(planner):
+    glasses = [small(f"Glass {x}", "Glass", x, -3.55) for x in (-5.7, -5.2)]
+    dozen = people(planner, "thirsty", "tidy", source=area_place(-2, -3, 2, 3), count=12)
+    recording = at_home([*glasses, TAP, TABLE], dozen, seconds=130, rooms=[], walls=[])
+    assert len(uses_of(recording, "DRINK")) >= 7
+    assert Event.GAVE_UP not in recording.thoughts.thoughts["event"]
