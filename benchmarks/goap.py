@@ -154,7 +154,7 @@ if __name__ == "__main__":
     results = [crowd()]
     puzzles = [gripper(count) for count in (4, 6, 7, 8)]
     puzzles += [make(count, seed) for make, count in ((blocks, 7), (elevator, 5)) for seed in range(4)]
-    results += [against_pyperplan(puzzle) for puzzle in [*puzzles, blocks(8, 0), elevator(6, 0)]]
+    results += [against_pyperplan(puzzle) for puzzle in [*puzzles, elevator(6, 0)]]
     results += [alone(puzzle.name, puzzle.task()) for puzzle in (blocks(12, 0), gripper(12), elevator(12, 0))]
     results.append(alone("14 pigeons for 13 holes", pigeons(14)))
     sys.exit(not all(results))

@@ -7,6 +7,7 @@ import numpy as np
 from ...behavior.runs import Call
 from ...behavior.vocabulary import Number, Target, Truth, sense
 from ...directions import Purpose
+from ...floor.arrays import least, owners_of
 from ...floor.cells import NONE
 from ...rigs.angles import shortest
 from ..flows.bending import feet_of
@@ -52,21 +53,27 @@ def ahead_at(call: Call, objects: Target, kind: Literal["seat", "counter"]) -> N
 
     It is 0 where a seat is free or the agent's own, and infinite where there is no room.
     """
-    world, found, purpose = call.world, np.empty(len(call)), Purpose[kind.upper()]
-    slots: Slots = world.part(Slots)
-    for target, at in each_value(objects):
-        numbers = world.part(Catalog).slots_at(int(world.crowds[call.rows[0]]), purpose, np.array([target]))[0]
-        if purpose is Purpose.SEAT:
-            found[at] = 0 if slots.is_free[numbers].any() else np.inf
-        else:
-            lanes = world.part(Queues).lanes_of(numbers)
-            counts, ends = world.part(Queues).loads(lanes)
-            found[at] = counts[ends < lanes["length"]].astype(float).min(initial=np.inf)
-        held = slots.held[:, call.rows[at]]
-        owners, askers = np.nonzero(held != NONE)
-        own = slots.rows[held[owners, askers]]
-        is_here = (own["kind"] == purpose) & np.isin(own["thing"], slots.rows["thing"][numbers])
-        found[np.arange(len(call))[at][askers[is_here]]] = own["ahead"][is_here]
+    world, purpose, (targets, wants) = call.world, Purpose[kind.upper()], np.unique(objects, return_inverse=True)
+    slots, crowd = world.part(Slots), int(world.crowds[call.rows[0]])
+    each = [world.part(Catalog).slots_at(crowd, purpose, one)[0] for one in targets[:, None]]
+    numbers, labels = np.concatenate(each), owners_of(np.array([len(some) for some in each]))
+    if purpose is Purpose.SEAT:
+        counts = np.where(slots.is_free[numbers], 0, np.inf)
+    else:
+        lanes = world.part(Queues).lanes_of(numbers)
+        loads, ends = world.part(Queues).loads(lanes)
+        counts = np.where(ends < lanes["length"], loads, np.inf)
+    found, has_thing = (
+        least(labels, counts, len(targets))[wants],
+        np.zeros((len(targets), len(world.targets.things)), bool),
+    )
+    has_thing[labels, slots.rows["thing"][numbers]] = True
+    rows, whose = np.unique(call.rows, return_inverse=True)
+    every = slots.held[:, rows]  # by machine
+    for held in every[(every != NONE).any(axis=1)][:, whose]:
+        at = np.flatnonzero(held != NONE)
+        at = at[(slots.rows["kind"][held[at]] == purpose) & has_thing[wants[at], slots.rows["thing"][held[at]]]]
+        found[at] = slots.rows["ahead"][held[at]]
     return found
 
 
