@@ -14,7 +14,8 @@ class Dated(Protocol):
         """All that it depends on, as the status had that when it was found."""
 
 
-Found = TypeVar("Found", bound=Dated)
+# In quotes, like each use: `typing` would keep the class, and through it bpy, which in 4.5 then hangs at exit.
+Found = TypeVar("Found", bound="Dated")
 
 
 class Findings(Generic[Found]):

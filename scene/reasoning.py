@@ -30,7 +30,7 @@ class Places:
     notes: tuple[str, ...]  # what is wrong
 
 
-PLACES = Findings[Places](lambda now: now.start_inputs)
+PLACES: "Findings[Places]" = Findings(lambda now: now.start_inputs)
 
 
 def obstacle_to_reasoning(scene: bpy.types.Scene) -> str:

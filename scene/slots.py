@@ -32,7 +32,7 @@ class Survey:
     failure: str = ""
 
 
-SURVEYS = Findings[Survey](lambda now: now.slot_inputs)
+SURVEYS: "Findings[Survey]" = Findings(lambda now: now.slot_inputs)
 
 
 def shown_object(scene: bpy.types.Scene) -> bpy.types.Object | None:

@@ -24,7 +24,7 @@ class Starts:
     notes: tuple[str, ...] = ()  # what went wrong
 
 
-STARTS = Findings[Starts](lambda now: now.start_inputs)
+STARTS: "Findings[Starts]" = Findings(lambda now: now.start_inputs)
 
 
 def find_starts(scene: bpy.types.Scene) -> Work[jobs.Outcome]:

@@ -2,7 +2,6 @@
 
 import csv
 import importlib.util
-import resource
 import subprocess
 import sys
 import time
@@ -11,6 +10,7 @@ from contextlib import suppress
 import bpy
 import psutil
 import pytest
+from disks import room_for
 from distributed import LocalCluster
 from sets import add_room, recording, simulated
 
@@ -125,14 +125,10 @@ def test_a_saved_slice_has_its_frames_and_finds_its_textures(scene, tmp_path):
 def test_a_save_that_runs_out_of_room_leaves_the_earlier_file(scene, tmp_path):
     add_room()
     save_blend(out := tmp_path / "out.blend")
-    before, limits = out.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    before = out.read_bytes()
     for room in (len(before) // 2, len(before) - 100):
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
-        try:
-            with pytest.raises(FootfallError, match=r"Cannot write .*out\.blend"):
-                save_blend(out)
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        with room_for(room), pytest.raises(FootfallError, match=r"Cannot write .*out\.blend"):
+            save_blend(out)
         assert (names_in(tmp_path), out.read_bytes()) == (["out.blend"], before)
 
 

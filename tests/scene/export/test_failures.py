@@ -2,15 +2,14 @@
 
 import io
 import json
-import resource
 import zipfile
-from contextlib import contextmanager
 
 import bpy
 import numpy as np
 import pytest
 import rigging
 from casts import add_material, add_street, operators, shader_of
+from disks import room_for
 from sets import add_box, add_room, census, simulated
 
 from footfall import commands
@@ -40,17 +39,6 @@ def textured_shot(folder):
     simulated()
     operators.keep_take(name="Good")
     return save(folder)
-
-
-@contextmanager
-def room_for(size):
-    """No file can grow beyond so many bytes."""
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 @pytest.mark.parametrize(("name", "given"), [*((name, {}) for name in OUTS), ("each.fbx", {"fbx_layout": "PER_AGENT"})])

@@ -2,8 +2,6 @@
 
 import json
 import re
-import resource
-import signal
 from pathlib import Path
 
 import bpy
@@ -13,6 +11,7 @@ import rigging
 from casts import add_street, baked, operators, parts_of
 from decoding import Playback
 from delivered import baked_skin
+from disks import room_for
 from scipy.spatial import cKDTree
 from sets import simulated
 
@@ -152,18 +151,12 @@ def test_a_failed_or_cancelled_export_leaves_the_earlier_files(scene, tmp_path, 
     add_street(count=1, frames=6)
     simulated()
     exported(tmp_path)
-    before, path, limits = files_in(tmp_path), tmp_path / "crowd.json", resource.getrlimit(resource.RLIMIT_FSIZE)
+    before, path = files_in(tmp_path), tmp_path / "crowd.json"
     work = jobs.export(scene, path, preset="UNREAL")
     next(progress for progress in work if progress.label == "Writing the textures")
     work.close()
-    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
-    try:
-        with pytest.raises(FootfallError, match="Cannot write"):
-            finish(jobs.export(scene, tmp_path / "other.json"))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
+    with room_for(20_000), pytest.raises(FootfallError, match="Cannot write"):
+        finish(jobs.export(scene, tmp_path / "other.json"))
     with pytest.raises(FootfallError, match="Cannot write"):
         finish(jobs.export(scene, tmp_path / "missing" / "crowd.json"))
     monkeypatch.setattr(sheets, "TALLEST", 4)

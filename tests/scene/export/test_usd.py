@@ -1,8 +1,6 @@
 """The files are read by USD itself, and skinned by UsdSkel."""
 
 import dataclasses
-import resource
-import signal
 import sys
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import bpy
 import numpy as np
 import puppets
 import pytest
+from disks import assert_failures_harm_nothing
 from puppets import BODY, CLOTH, FIRST, GLASS, LAST, RIG
 
 from footfall.scene.export.usd.file import write_usd
@@ -67,10 +66,6 @@ def surface_of(prim):
 def wearing(*worn):
     delivery = puppets.delivery(2)
     return dataclasses.replace(delivery, people=tuple(dataclasses.replace(who, worn=worn) for who in delivery.people))
-
-
-def listing(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 @pytest.mark.parametrize(
@@ -168,21 +163,7 @@ def test_any_names_are_kept_as_text_on_prims_of_their_own(tmp_path):
 
 @pytest.mark.parametrize("name", ["crowd.usdc", "crowd.usda", "crowd.usdz"])
 def test_a_cancel_or_a_full_disk_leaves_earlier_files_as_they_were(tmp_path, name):
-    finish(write_usd(tmp_path / name, puppets.delivery(2)))
-    before, work = listing(tmp_path), write_usd(tmp_path / name, puppets.delivery(30))
-    next(work), next(work), next(work), work.close()
-    assert listing(tmp_path) == before
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
-    try:
-        with pytest.raises(FootfallError, match="File too large"):
-            finish(write_usd(tmp_path / name, puppets.delivery(30)))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
-    assert listing(tmp_path) == before
-    with pytest.raises(FootfallError, match="No such file"):
-        finish(write_usd(tmp_path / "nowhere" / name, puppets.delivery(1)))
+    assert_failures_harm_nothing(write_usd, tmp_path / name)
 
 
 def test_a_blender_without_usd_writes_all_but_text_and_says_so(tmp_path, monkeypatch):

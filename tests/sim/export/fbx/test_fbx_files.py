@@ -1,11 +1,11 @@
 """Both layouts are whole or absent, grow linearly, and leave others' files alone."""
 
 import json
-import resource
 from dataclasses import replace
 
 import puppets
 import pytest
+from disks import room_for
 
 from footfall.sim.errors import FootfallError
 from footfall.sim.export.fbx.split import write_split_fbx
@@ -41,13 +41,9 @@ def test_a_cancel_at_any_step_leaves_all_as_it_was(tmp_path, write, has_earlier)
 @both
 def test_a_full_disk_and_a_missing_folder_are_named_and_harm_nothing(tmp_path, write):
     finish(write(tmp_path / "crowd.fbx", puppets.delivery(5, rate=30)))
-    before, limits = contents(tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (18_000, limits[1]))
-    try:
-        with pytest.raises(FootfallError, match=r"Cannot write .*crowd.*too large"):
-            finish(write(tmp_path / "crowd.fbx", puppets.delivery()))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    before = contents(tmp_path)
+    with room_for(18_000), pytest.raises(FootfallError, match=r"Cannot write .*crowd.*too large"):
+        finish(write(tmp_path / "crowd.fbx", puppets.delivery()))
     with pytest.raises(FootfallError, match=r"Cannot write .*missing"):
         finish(write(tmp_path / "missing" / "crowd.fbx", puppets.delivery()))
     assert contents(tmp_path) == before

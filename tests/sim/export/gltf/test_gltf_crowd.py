@@ -2,8 +2,6 @@
 
 import dataclasses
 import json
-import resource
-import signal
 import struct
 import tracemalloc
 from urllib.parse import unquote
@@ -11,6 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 import puppets
 import pytest
+from disks import assert_failures_harm_nothing, listing
 from puppets import BODY, CLOTH, FIRST, GLASS, LAST, RIG
 
 from footfall.sim.errors import FootfallError
@@ -87,10 +86,6 @@ def written(path, delivery, **options):
 def wearing(*worn):
     delivery = puppets.delivery(1)
     return dataclasses.replace(delivery, people=(dataclasses.replace(delivery.people[0], worn=worn),))
-
-
-def listing(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 @pytest.mark.parametrize("name", ["crowd.glb", "a crowd #1 é.gltf"])
@@ -210,18 +205,4 @@ def test_keys_are_not_held_in_memory(tmp_path):
 
 @pytest.mark.parametrize("name", ["crowd.glb", "crowd.gltf"])
 def test_a_cancel_or_a_full_disk_leaves_earlier_files_as_they_were(tmp_path, name):
-    finish(write_gltf(tmp_path / name, puppets.delivery(2)))
-    before, work = listing(tmp_path), write_gltf(tmp_path / name, puppets.delivery(30))
-    next(work), next(work), next(work), work.close()
-    assert listing(tmp_path) == before
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
-    try:
-        with pytest.raises(FootfallError, match="File too large"):
-            finish(write_gltf(tmp_path / name, puppets.delivery(30)))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
-    assert listing(tmp_path) == before
-    with pytest.raises(FootfallError, match="No such file"):
-        finish(write_gltf(tmp_path / "nowhere" / name, puppets.delivery(1)))
+    assert_failures_harm_nothing(write_gltf, tmp_path / name)
