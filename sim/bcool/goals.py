@@ -11,7 +11,7 @@ from ..directions import Source
 from ..errors import FootfallError
 from ..minds import ME, Wish
 from .parsing import parse_goal
-from .records import Parameter, Pattern
+from .records import Parameter, Pattern, Personality
 from .resolving import Scope
 from .syntax import Literal, Quoted, Use
 from .worlds import World
@@ -87,7 +87,12 @@ def goals_of(world: World, wishes: Sequence[Wish]) -> Iterator[tuple[Wish, Goal]
         for own, written in zip(personality.wishes, personality.goals, strict=True):
             importance = own.settings.importance * wish.settings.importance
             settings = replace(wish.settings, aim=own.settings.aim, importance=importance)
-            yield Wish(f"{wish.name}: {own.name}", wish.key, own.facts, settings), goal_of(world, written.literals)
+            yield Wish(name_of(wish, personality, own), wish.key, own.facts, settings), goal_of(world, written.literals)
+
+
+def name_of(line: Wish, personality: Personality, own: Wish) -> str:
+    """Of one of the goals that a line gives."""
+    return line.name if len(personality.wishes) == 1 else f"{line.name}: {own.name}"
 
 
 def _check_bare(world: World, name: str, literals: Sequence[Literal]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...bcool.goals import name_of
 from ...bcool.grounding import Grounded, literals_in
 from ...bcool.worlds import World
 from ...behavior.runs import Call
@@ -23,7 +24,7 @@ class Phrases:
         for line in mind.wishes:  # a personality's goals keep their proportions
             if personality := world.classes.personalities.get(line.facts.strip()):
                 for own in personality.wishes:
-                    goals = dict.fromkeys(self.goals_named(f"{line.name}: {own.name}"), own.settings.importance)
+                    goals = dict.fromkeys(self.goals_named(name_of(line, personality, own)), own.settings.importance)
                     self._goals.setdefault(line.name, {}).update(goals)
         self._instances = {target: name for name in reversed(world.kinds) if (target := target_of(name)) > 0}
         self._literals: dict[str, list[tuple[Fact, Form]]] = {}
