@@ -3,7 +3,10 @@
 from types import SimpleNamespace
 
 import bpy
+import numpy as np
 import pytest
+import rigging
+from casts import rigs_of
 from layouts import Layout
 from minded import actions_of, reachers, thoughts_of
 from sets import add_box, add_quad, add_room, add_text, simulated
@@ -12,6 +15,7 @@ from footfall.panels import widgets
 from footfall.panels.viewport.places import labels_of
 from footfall.scene import reasoning, status
 from footfall.scene.objects import select_only
+from footfall.scene.write.baked import PART
 from footfall.sim.progress import finish
 from footfall.sim.thoughts import Event
 
@@ -175,3 +179,31 @@ def test_the_cost_report_tells_a_shot_in_which_costs_matter_from_one_in_which_th
     ops.compare_costs()
     assert "The costs matter: " in bpy.data.texts["costs_2.txt"].as_string()
     assert status.refresh(scene).simulation is None
+
+
+def test_the_lists_show_each_lines_number_or_that_it_is_wrong(crowd, scene):
+    for facts in ("me.served", "me.servd"):
+        ops.add_goal(facts=facts, importance=0.7)
+        ops.add_start(facts=facts, share=0.25)
+    status.refresh(scene)
+    for kind, entries, number in (("goals", crowd.goals, "0.7 "), ("starts", crowd.mind.starts, "25%")):
+        rows = [Layout() for _ in entries]
+        for row, entry in zip(rows, entries, strict=True):
+            getattr(bpy.types, f"FOOTFALL_UL_{kind}").draw_entry(None, row, entry)
+        assert [number in row.words for row in rows] == [True, False]
+    assert 'did you mean "served"' in words("PT_people")
+
+
+def test_an_imported_rig_acts_a_goal_out_and_is_baked(crowd, scene):
+    ops.add_to_cast(character=rigging.mixamo().name)
+    for actor in list(crowd.cast)[:-1]:
+        actor.weight = 0
+    press("MT_add_goal", "Have a Glass")
+    scene.frame_end = 240
+    assert reachers(simulated()) == [0]
+    ops.bake()
+    scene.frame_set(scene.frame_end)
+    (rig,) = rigs_of(scene)
+    (cup,) = (one for one in scene.objects if one.get(PART, one.name) == "Cup" and not one.hide_render)
+    middle = np.mean([cup.matrix_world @ vertex.co for vertex in cup.data.vertices], axis=0)
+    assert np.linalg.norm(middle - rig.matrix_world @ rig.pose.bones["mixamorig:RightHand"].head) < 0.2
