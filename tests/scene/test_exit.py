@@ -1,6 +1,6 @@
-import os
 import subprocess
 import sys
+from pathlib import Path
 
 SCRIPT = """
 import bpy, footfall, sets
@@ -16,6 +16,6 @@ footfall.unregister()
 
 def test_a_script_that_unregisters_comes_to_its_end():
     """bpy 4.5 hangs at exit if anything still refers to it then."""
-    variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    done = subprocess.run([sys.executable, "-c", SCRIPT], env=variables, capture_output=True, text=True, timeout=900)
+    command, helpers = [sys.executable, "-c", SCRIPT], Path(__file__).parents[1]
+    done = subprocess.run(command, cwd=helpers, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stderr
