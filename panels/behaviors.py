@@ -20,7 +20,16 @@ from ..sim.behavior.syntax import Parameter
 from ..sim.errors import FootfallError
 from .crowds import CrowdSubpanel, gray_if_locked
 from .directing import draw_maker, draw_members, is_idle
-from .widgets import CLOSED, EntryList, SidebarPanel, entry_list, mistakes, paragraph, settings_column, summary
+from .widgets import (
+    CLOSED,
+    EntryList,
+    SidebarPanel,
+    entry_list,
+    list_summary,
+    mistakes,
+    paragraph,
+    settings_column,
+)
 
 _LONGEST_DETAIL = 11  # letters beside a name in the list
 
@@ -105,7 +114,7 @@ class FOOTFALL_PT_behaviors(CrowdSubpanel, bpy.types.Panel):
         if any(map(_mistakes_of, lines)):
             self.layout.label(text=" ", icon="ERROR")
         elif lines:
-            summary(self.layout, f"{lines[0].name} +{len(lines) - 1}".removesuffix(" +0"))
+            list_summary(self.layout, lines)
 
     def draw(self, context: bpy.types.Context) -> None:
         gray_if_locked(self.layout, context)

@@ -16,10 +16,10 @@ from .widgets import (
     aside,
     entry_list,
     job_row,
+    list_summary,
     mistakes,
     paragraph,
     settings_column,
-    summary,
 )
 
 _ICONS = {"Things": "OBJECT_DATA", "Places": "HOME", "Personalities": "USER"}
@@ -77,7 +77,7 @@ class FOOTFALL_PT_goals(WalkersSubpanel, bpy.types.Panel):
         if names and has_goals(crowd) and facts.crowd_flaws(names, crowd):
             self.layout.label(text=" ", icon="ERROR")
         elif crowd.goals:
-            summary(self.layout, f"{crowd.goals[0].name} +{len(crowd.goals) - 1}".removesuffix(" +0"))
+            list_summary(self.layout, crowd.goals)
 
     def draw(self, context: bpy.types.Context) -> None:
         gray_if_locked(self.layout, context)

@@ -97,6 +97,11 @@ def summary(layout: bpy.types.UILayout, text: str) -> None:
     row.label(text=f"{text}  ", translate=False)
 
 
+def list_summary(layout: bpy.types.UILayout, lines: bpy.types.bpy_prop_collection) -> None:
+    """The first one's name, and how many more there are."""
+    summary(layout, f"{lines[0].name} +{len(lines) - 1}".removesuffix(" +0"))
+
+
 def settings_column(
     layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, names: Iterable[str], heading: str = ""
 ) -> bpy.types.UILayout:

@@ -76,11 +76,10 @@ class World:
 
     def check_unstated(self) -> None:
         """Such a relation is false, unless it looks like a slip for another fact."""
-        known = self.classes.relations
         for use in self.unstated():
             if len(use.arguments) == 1 and use.name in self.classes.kinds[use.arguments[0].kind].properties:
                 raise BehaviorError(use.where, f'"{use.name}" is a property: write it after its instance and a dot')
-            _refuse_slip(use, known)
+            _refuse_slip(use, self.classes.relations)
 
     def copy(self) -> "World":
         """To which instances can be added."""

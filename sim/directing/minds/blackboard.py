@@ -29,14 +29,13 @@ class Blackboard(Driver):
         self.knowledge, self.crowds = world.part(Knowledge), dict[int, Pursuers]()
         self.phrases: dict[int, Phrases] = {}
         minds = {crowd.key: crowd.mind for crowd in world.shot.crowds if crowd.mind} if world.shot else {}
-        for key, grounded in sorted(self.knowledge.grounded.items()):
+        for key, premises in sorted(self.knowledge.premises.items()):
+            grounded = premises.grounded
             company, knowers = world.controller.companies[key], self.knowledge.crowds[key]
             assert isinstance(company.plan, Repertoire)
             bindings = Bindings(company.runs[company.plan.pursuit], company.plan, grounded, self.target_of)
             self.crowds[key] = Pursuers(grounded, knowers, bindings)
-            self.phrases[key] = Phrases(
-                self.knowledge.premises[key].world, minds[key], grounded, knowers, self.target_of
-            )
+            self.phrases[key] = Phrases(premises.world, minds[key], grounded, knowers, self.target_of)
 
     def target_of(self, instance: str) -> float:
         if instance == ME or instance.startswith(f"{ME}."):

@@ -63,10 +63,8 @@ def ahead_at(call: Call, objects: Target, kind: Literal["seat", "counter"]) -> N
         lanes = world.part(Queues).lanes_of(numbers)
         loads, ends = world.part(Queues).loads(lanes)
         counts = np.where(ends < lanes["length"], loads, np.inf)
-    found, has_thing = (
-        least(labels, counts, len(targets))[wants],
-        np.zeros((len(targets), len(world.targets.things)), bool),
-    )
+    found = least(labels, counts, len(targets))[wants]
+    has_thing = np.zeros((len(targets), len(world.targets.things)), bool)
     has_thing[labels, slots.rows["thing"][numbers]] = True
     rows, whose = np.unique(call.rows, return_inverse=True)
     every = slots.held[:, rows]  # by machine

@@ -32,7 +32,6 @@ class Knowledge(Driver):
         minds = {one.key: one.mind for one in crowds if one.mind}
         footings = [(one, world.footing_of(one.key)) for one in crowds if one.mind]
         every = premises_of(world.shot, [(crowd, one.floor, one.radius) for crowd, one in footings])
-        self.grounded = {key: premises.grounded for key, premises in every.items()}
         self.premises = every
         self.has_news = np.zeros(len(world.members), bool)
         self.truth, self._people = Truth(every.values()), np.full(len(world.members), NONE)
@@ -92,8 +91,8 @@ class Knowledge(Driver):
         return dataclasses.replace(recording, thoughts=thoughts)
 
     def _topics(self, crowd: int) -> Topics:
-        knowers, task = self.crowds[crowd], self.grounded[crowd].task
-        goals = zip(self.grounded[crowd].wishes, task.aims.tolist(), strict=True)
+        knowers, task = self.crowds[crowd], self.crowds[crowd].task
+        goals = zip(self.premises[crowd].grounded.wishes, task.aims.tolist(), strict=True)
         wants: list[dict[int, None]] = [{} for _ in task.aims]
         for way, goal in enumerate(task.goals.tolist()):
             wants[goal] |= dict.fromkeys(task.ways.of(way).tolist())

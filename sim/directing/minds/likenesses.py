@@ -38,7 +38,6 @@ class Likenesses(Driver):
         for one, place in zip(objects, places.tolist(), strict=True):
             ways = frozenset(way[:2] for way in premises.geography.connections if way.door == one.thing.name)
             is_apart = ways and premises.world.holds(Fact(LOCKED, (one.thing.name,), True))  # it has its own key
-            sets[one.kind, one.thing.name if is_apart else ways or place, frozenset(one.values.items())].append(
-                one.thing
-            )
+            where = one.thing.name if is_apart else ways or place
+            sets[one.kind, where, frozenset(one.values.items())].append(one.thing)
         return [(things[0].name, things) for things in sets.values() if len(things) > 1]

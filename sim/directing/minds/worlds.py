@@ -96,7 +96,7 @@ def _premises(
 ) -> Premises:
     changes, mind = Changes(world, shot), _mind_of(crowd, world.classes)
     own = [claim for start in starts for claim in start.literals if claim[0] not in rumors]
-    doubted = {*changes.listed(), *rumors, *(fact for fact, _ in own), *(Fact(AT, (ME, one)) for one in land.places)}
+    doubted = {*changes.listed(), *rumors, *(Fact(AT, (ME, one)) for one in land.places)}
     things, world = _objects_of(world, _things_of(shot.lore, land)), with_me(world, mind.kind)
     source = land.floor.local(crowd.source.point[None])
     under = land.floor.drop(source, np.inf, np.inf)

@@ -60,7 +60,7 @@ class Watch:
         return rows[np.argsort(self.run.members["ordinal"][rows])]
 
     def fact(self, text, key=0):
-        return [*map(str, self.knowledge.grounded[key].task.facts)].index(text)
+        return [*map(str, self.knowledge.premises[key].grounded.task.facts)].index(text)
 
     def beliefs(self, key=0):
         knowers = self.knowledge.crowds[key]
@@ -80,7 +80,7 @@ class Watch:
         return self.truths(key)[0, [self.fact(text, key) for text in texts]].tolist()
 
     def action(self, name, *arguments, key=0):
-        steps = self.knowledge.grounded[key].task.steps
+        steps = self.knowledge.premises[key].grounded.task.steps
         fits = (step.name == name and step.arguments[-len(arguments) :] == arguments for step in steps)
         return self.people(key)[:1], np.flatnonzero(list(fits))[:1]
 
