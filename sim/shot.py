@@ -12,6 +12,7 @@ from .heroes import Hero
 from .layout import Layout, Place
 from .locks import Lock
 from .minds import Lore, Mind
+from .movers import Mover
 from .party_settings import PartySettings
 from .placement import Placement
 from .profiles import ADULT, Profile
@@ -74,6 +75,7 @@ class Shot:
     camera: Camera | None = None  # if a crowd comes and goes out of its view
     locks: tuple[Lock, ...] = ()  # crowds that are not simulated again, and are not among `crowds`
     lore: Lore = field(default_factory=Lore)
+    movers: tuple[Mover, ...] = ()  # they are no part of the layout
 
     @property
     def lead(self) -> int:

@@ -10,6 +10,7 @@ from ...sim.directions import Thing
 from ...sim.errors import FootfallError
 from ...sim.heroes import Hero
 from ...sim.layout import Place, Role, Scenery, Volume
+from ...sim.movers import Mover
 from ...sim.placement import Marks
 from ..units import metres_per_unit
 from .areas import NO_AREA, unknown_area_notes
@@ -40,6 +41,7 @@ class Reading:
     things: dict[int, Thing]  # informed objects, and those of behaviors, that are in the scene, by session_uid
     marks: dict[int, Marks]  # by the crowd's key
     heroes: tuple[Hero, ...]
+    movers: tuple[Mover, ...] = ()
 
 
 def read_scenery(

@@ -50,7 +50,8 @@ class Mover(NamedTuple):
     crossings: Mapping[Kind, Callable[[Character, Passage], Crossing]]  # on a lift, one just stands
 
 
-BIPED = Mover(Walk, {Kind.JUMP: Leap, Kind.DROP: Leap, Kind.STEP: Leap, Kind.LADDER: Climb, Kind.SWIM: Swim})
+LEAPT = (Kind.JUMP, Kind.DROP, Kind.STEP, Kind.FALL)
+BIPED = Mover(Walk, {**dict.fromkeys(LEAPT, Leap), Kind.LADDER: Climb, Kind.SWIM: Swim})
 
 
 def trips_of(recording: Recording, row: int, size: float) -> Rows:

@@ -16,6 +16,8 @@ class Kind(IntEnum):
     LIFT = 3
     SWIM = 4
     STEP = 5  # a ledge that a body walks one way only, as its Step Up and Step Down differ
+    BELT = 6  # an escalator or a moving walkway
+    FALL = 7  # of one whose floor has gone
 
 
 LINK = np.dtype(  # in metres, in piece space
@@ -62,6 +64,8 @@ def along_link(link: Row, share: float) -> tuple[float, float, float]:
         out, falling = from_top * (2 - from_top), max(from_top - BRINK, 0.0) / (1 - BRINK)
         across, up = (out, z * falling**2) if z <= 0 else (1 - out, z * (1 - falling**2))
         up += LEAP * math.sqrt(x * x + y * y) * falling * (1 - falling)
+    elif link.kind == Kind.FALL:
+        up = z * share * share
     elif link.kind == Kind.LADDER or link.kind == Kind.LIFT:
         from_foot = share if z > 0 else 1 - share
         over, climbed = max(from_foot - 1 + MOUNT, 0.0) / MOUNT, min(from_foot / (1 - MOUNT), 1.0)
