@@ -8,7 +8,10 @@ from .crowds import WalkersSubpanel, gray_if_locked
 from .floor import FloorSubpanel
 from .widgets import paragraph, settings_column, summary
 
-_HERO_HINT = "People make way for characters, and for keyed objects that travel. Children take their parent's settings"
+_HERO_HINT = (
+    "What keys or physics move is found by itself: people make way for it, walk round it, or ride on it. "
+    "Children take their parent's settings"
+)
 
 
 class FOOTFALL_PT_parties(WalkersSubpanel, bpy.types.Panel):

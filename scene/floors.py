@@ -1,7 +1,7 @@
 """Each scene's Floors, one to a profile. They live in memory only, and are built again when missing or stale."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import bpy
@@ -58,13 +58,17 @@ def fresh_floor(scene: bpy.types.Scene, reading: Reading, profile: Entry | None 
 def fresh_floors(
     scene: bpy.types.Scene, reading: Reading, profiles: Iterable[Entry], layout: Layout | None = None
 ) -> Work[list[BuiltFloor]]:
-    """One for each profile, however often it is given. Give a `layout` only for floors that will not be kept."""
+    """One for each profile, however often it is given. Give a `layout` only for floors that will not be kept.
+
+    Where movers are all that there is to stand on, each is a token one far off.
+    """
     layout, digests = layout or read_layout(scene, reading), reading.digests
     wanted = {entry.key: (read_profile(entry), floor_digest(scene, digests, entry)) for entry in profiles}
     kept = _floors.get(scene.session_uid, {})
     same = [built for built in kept.values() if built.digests.scenery == digests.scenery]
     pieces = {key: piece for built in same for key, piece in built.pieces.items()}
-    return _building(layout, digests, wanted, dict(kept), pieces)
+    work = _building(layout, digests, wanted, dict(kept), pieces)
+    return _or_tokens(work, reading, wanted, layout) if reading.movers else work
 
 
 def _building(
@@ -104,7 +108,7 @@ def floors_to_stand_on(scene: bpy.types.Scene, reading: Reading, profiles: Itera
 
 
 def _or_tokens(
-    work: Work[list[BuiltFloor]], reading: Reading, wanted: dict[int, tuple[Profile, str]]
+    work: Work[list[BuiltFloor]], reading: Reading, wanted: dict[int, tuple[Profile, str]], layout: Layout | None = None
 ) -> Work[list[BuiltFloor]]:
     """The scenery stays, for fliers to keep clear of and to hide behind."""
     try:
@@ -113,14 +117,19 @@ def _or_tokens(
         if not str(error).startswith(_NO_FLOOR):
             raise
     old, points = reading.scenery, [place.point for place in reading.places.values()]
+    lows = [one.matrices[:, :3, 3].min(axis=0) - np.linalg.norm(one.vertices, axis=1).max() for one in reading.movers]
     scenery = Scenery(
-        np.r_[old.vertices, _TOKEN + np.min(np.r_[old.vertices, points], axis=0)],
+        np.r_[old.vertices, _TOKEN + np.min(np.r_[old.vertices, points + lows], axis=0)],
         np.r_[old.triangles, [len(old.vertices) + np.arange(3)]].astype(np.int32),
         np.r_[old.roles, Role.FLOOR].astype(np.uint8),
         np.r_[old.owners, len(old.names)].astype(np.int32),
         (*old.names, "No Floor"),
     )
-    return (yield from _building(Layout(scenery), reading.digests, wanted, {}, {}))
+    return (
+        yield from _building(
+            replace(layout, scenery=scenery, pins=()) if layout else Layout(scenery), reading.digests, wanted, {}, {}
+        )
+    )
 
 
 def keep_floor(scene: bpy.types.Scene, *fresh: BuiltFloor) -> None:

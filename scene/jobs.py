@@ -19,6 +19,7 @@ from ..sim.words import people
 from . import store
 from .casts import on_show_text
 from .crowd_profiles import drop_spare_profiles, fit_profile
+from .devices.keying import key_doors
 from .editing.results import delivered, needs_floor, profiles_of
 from .export.formats import FORMATS, TRAJECTORIES, format_of
 from .export.trajectories import write_trajectories
@@ -31,6 +32,7 @@ from .properties.generated import read_settings
 from .provisional import provisional
 from .read.cache import digest_of
 from .read.cast import bake_digest, making_digest, profile_of
+from .read.footing import deforming_notes, explaining_skins
 from .read.locks import first_frame_of, lock_notes, pasts_of
 from .read.scenery import Reading
 from .read.shot import crowd_digests, enabled_crowds, inputs_digest, shot_digest
@@ -74,7 +76,7 @@ def build_floor(scene: bpy.types.Scene) -> Work[Outcome]:
 
 def simulate(scene: bpy.types.Scene, is_by_hand: bool = False) -> Work[Outcome]:
     yield Progress(0, "Reading the characters")
-    with provisional(scene), noting_mistakes(), syncing_nodes():
+    with provisional(scene), noting_mistakes(), syncing_nodes(), explaining_skins(scene):
         for crowd in enabled_crowds(scene):
             fit_profile(crowd)
         outcome = yield from _simulate(scene, is_by_hand)
@@ -100,7 +102,8 @@ def _simulate(scene: bpy.types.Scene, is_by_hand: bool) -> Work[Outcome]:
         raise FootfallError(". ".join((str(error).rstrip("."), *notes))) from error
     yield Progress(0.95, "Storing the simulation")
     keep_floor(scene, *floors)
-    simulation = _keep(scene, recording, reading, notes)
+    simulation = _keep(scene, recording, reading, notes + deforming_notes(reading.deforming, recording))
+    key_doors(scene)
     resumed = (
         "" if (time := history().resumed) is None else f"Resumed from frame {math.floor(shot.frames.at(time) + 1e-3)}"
     )
@@ -160,6 +163,7 @@ def bake(scene: bpy.types.Scene, part: Slice = WHOLE, mode: str = "") -> Work[Ou
     renumber(company)
     scene.footfall.bake.mode = settings.mode
     keep_floor(scene, *floors)
+    key_doors(scene)
     scene.footfall.baked_stamp, scene.footfall.baked_digest = _simulation(scene).stamp, bake_digest(scene)
     left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
     made = f"Baked {people(count - kept)}" + (f", and kept {kept:,} as they were" if kept else "")

@@ -8,8 +8,9 @@ from bpy.app.handlers import persistent
 from . import status
 from .hooks import Hooks
 from .read.behaviors import read_events
+from .read.motion import is_timed
 from .read.sources import SUFFIXES, read_sources
-from .read.stage import STAGE_NAME
+from .read.stage import STAGE_NAME, is_staged
 from .read.things import may_move
 from .read.weights import forget_weights
 
@@ -84,7 +85,7 @@ def _is_of_data(update: bpy.types.DepsgraphUpdate) -> bool:
 
 @persistent
 def _after_edit(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    if depsgraph.mode == "RENDER" or scene.name.startswith(STAGE_NAME):
+    if depsgraph.mode == "RENDER" or is_staged(depsgraph):
         return
     for update in depsgraph.updates if depsgraph.id_type_updated("ACTION") else ():
         status.key_notes.pop(update.id.original.session_uid, None)
@@ -120,7 +121,7 @@ def _is_by_hand(update: bpy.types.DepsgraphUpdate) -> bool:
         return thing.id_type == "SCENE" and update.is_updated_geometry
     if thing.mode == "EDIT":
         return update.is_updated_geometry
-    return update.is_updated_transform and not (thing.rigid_body or may_move(thing))
+    return update.is_updated_transform and not (thing.rigid_body or may_move(thing) or is_timed(thing))
 
 
 @persistent

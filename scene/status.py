@@ -13,6 +13,7 @@ from ..sim.errors import FootfallError
 from .casts import on_show_text
 from .characters import Summary, summary_of
 from .check.inputs import check_digest
+from .devices.building import settle_devices
 from .editing.results import forget_edited, shown_of
 from .facts import Names, names_of
 from .floors import BuiltFloor, floor_of, forget_floors
@@ -117,6 +118,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
         if entry.id_data.is_editable:
             update_fields(entry)
     settle_classes(scene)
+    settle_devices(scene)
     built, baked = floor_of(scene), baked_count(scene)
     try:
         simulation, damage = simulation_of(scene), ""
@@ -228,7 +230,7 @@ def _save_digests(scene: bpy.types.Scene) -> None:
         scene.footfall.saved_digest = ""
     else:
         names = {thing.session_uid: thing.name_full for thing in scene.objects}
-        places = {names[uid]: digest for uid, digest in digests.places.items()}
+        places = {names[uid]: digest for uid, digest in digests.places.items() if uid in names}
         scene.footfall.saved_digest = json.dumps([digests.scenery, places])
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from .settings import Settings, setting
 
 AVOIDANCES = (
-    ("AUTO", "Auto", "People steer round it if it is a character, or travels and is no floor, door or huge thing"),
-    ("ALWAYS", "Always", "People steer round it wherever it is on each frame, and it is no part of the floor"),
-    ("NEVER", "Never", "It is a part of the set where it stands on the first frame. A character is walked through"),
+    ("AUTO", "Auto", "People steer round characters and small things that travel. All else that moves is moving floor"),
+    ("ALWAYS", "Always", "People steer round it wherever it is on each frame, and never stand on it or plan round it"),
+    ("NEVER", "Never", "Its motion is ignored: it stays as it is on the first frame. A character is walked through"),
 )
 
 POST = 0.35  # m: the radius of the discs that cover a hero, and the most by which they are apart
@@ -32,7 +32,7 @@ BOX = np.dtype(  # in metres
 
 @dataclass(frozen=True)
 class HeroSettings(Settings):
-    avoid: str = setting("AUTO", "Avoid", "Whether people steer round this object as it moves", choices=AVOIDANCES)
+    avoid: str = setting("AUTO", "Avoid", "How people treat this object as it moves", choices=AVOIDANCES)
     berth: float = setting(0.4, "Berth", "Gap that people keep from it, where there is room", 0, 10, "m")
 
 

@@ -1,22 +1,20 @@
-"""The objects that may be heroes, by what carries them: a rig, or the nearest of their line that is animated."""
+"""The objects that may be heroes or movers, by what carries them: a rig, or the nearest animated one of their line."""
 
 import math
 from collections import defaultdict
+from collections.abc import Set
 from typing import NamedTuple
 
 import bpy
-import numpy as np
 
 from ...sim.heroes import HeroSettings
 from ...sim.layout import Role
-from ..animation import settings_of, strips_of
 from ..write.baked import KEPT
-from .curves import read_curves
-from .keys import keys_digest, played_by
-from .roster import Roster, ancestors, has_shape, places_of, showing_in
+from .motion import is_animated, is_hung, is_timed
+from .roster import SOLID_ROLES, Roster, ancestors, has_keyed_visibility, has_shape, is_skinned, places_of, showing_in
 from .stand_ins import DOOR, WIRE, ZONE, purposes_in
 
-_SHOWN_ONLY = ("name", "mute", "influence", "offset", "offset_factor", "eval_time", "strip_time")  # mostly keyed
+TREAD = "footfall_tread"  # the custom property of an escalator's step
 
 
 class Carrier(NamedTuple):
@@ -24,6 +22,40 @@ class Carrier(NamedTuple):
     is_character: bool  # a rig, or an instance of one
     is_forced: bool
     berth: float
+
+
+class Group(NamedTuple):
+    """Of objects that move as one, and show on the same frames."""
+
+    carrier: bpy.types.Object
+    blinker: bpy.types.Object | None  # the carrier, if its visibility is keyed. Its children do not vanish with it
+    is_played: bool  # it may differ from frame to frame
+    is_loose: bool  # it is a mover even if it does not
+
+
+def groups_in(
+    scene: bpy.types.Scene, roster: Roster, loose: Set[bpy.types.Object] = frozenset()
+) -> dict[Group, list[bpy.types.Object]]:
+    """Those that may be movers, each with the objects that give it its shape."""
+    cast = {entry.armature for entry in (*scene.footfall.characters, *scene.footfall.clips)}
+    found, timed = defaultdict[Group, list[bpy.types.Object]](list), dict[bpy.types.Object, bool]()
+    for thing in (thing for thing, use in roster.items() if use.role in SOLID_ROLES):
+        line = [thing, *ancestors(thing)]
+        carrier = next((one for one in line if is_animated(one) or is_hung(one) or one in loose), None)
+        if carrier is None or any(one in cast or "footfall_output" in one for one in line):
+            continue
+        if carrier not in timed:
+            timed[carrier] = is_timed(carrier) or any(one.parent_type.startswith("VERTEX") for one in line)
+        avoid = next((said for one in line if (said := one.footfall_hero.avoid) != "AUTO"), "AUTO")
+        blinker = thing if avoid == "AUTO" and has_keyed_visibility(thing) else None
+        is_played, is_loose = avoid == "AUTO" and (timed[carrier] or bool(blinker)), not loose.isdisjoint(line)
+        if avoid != "ALWAYS" and (is_played or is_loose):
+            found[Group(carrier, blinker, is_played, is_loose)].append(thing)
+    return found
+
+
+def is_tread(thing: bpy.types.Object) -> bool:
+    return TREAD in thing
 
 
 def carriers_in(scene: bpy.types.Scene, roster: Roster) -> dict[Carrier, list[bpy.types.Object]]:
@@ -36,28 +68,19 @@ def carriers_in(scene: bpy.types.Scene, roster: Roster) -> dict[Carrier, list[bp
         line = [thing, *ancestors(thing), *([rig, *ancestors(rig)] if rig else [])]
         said = next((one for one in line if one.footfall_hero.avoid != "AUTO"), None)
         is_forced = bool(said and said.footfall_hero.avoid == "ALWAYS")
-        mover = rig or next((one for one in line if _is_animated(one) or one == said), None)
+        mover = rig or next((one for one in line if is_animated(one) or one == said), None)
         is_ours = any("footfall_output" in one for one in line) and not (
             is_forced and said == rig and KEPT in (rig or ())
         )
-        if mover is None or (said and not is_forced) or is_ours:
+        if mover is None or (said and not is_forced) or is_ours or any(map(is_tread, line)):
             continue
         is_own = rig and not cast.isdisjoint(rig.instance_collection.all_objects if rig == thing else [rig])
         is_set = any(one.footfall_kind != "NONE" for one in line) or thing in spared
-        is_free = rig or (thing in roster and roster[thing].role == Role.AUTO)
+        role = roster[thing].role if thing in roster else None
+        is_free = role == Role.AUTO or (rig and (role not in SOLID_ROLES or is_skinned(thing)))
         if is_forced or (is_free and not is_own and not is_set):
             found[Carrier(mover, bool(rig), is_forced, _berth_of(line))].append(thing)
     return found
-
-
-def carriers_state(scene: bpy.types.Scene, roster: Roster) -> frozenset[tuple[int, str]]:
-    """Changes with what moves them, as far as that is known without playing the scene. It is the same on all frames."""
-    carriers = carriers_in(scene, roster)
-    said = {(carrier.thing.session_uid, str(carrier[1:])) for carrier in carriers}
-    movers = {one for carrier in carriers for one in (carrier.thing, *ancestors(carrier.thing))}
-    targets = {getattr(tie, "target", None) for one in movers for tie in one.constraints} - {None}
-    movers |= {one for target in targets for one in (target, *ancestors(target))}
-    return frozenset(said | {(one.session_uid, str(_motion_of(one))) for one in movers})
 
 
 def _rig_of(thing: bpy.types.Object) -> bpy.types.Object | None:
@@ -69,24 +92,7 @@ def _rig_of(thing: bpy.types.Object) -> bpy.types.Object | None:
     return next((one for one in (*rigs, *ancestors(thing)) if one.type == "ARMATURE"), None)
 
 
-def _is_animated(thing: bpy.types.Object) -> bool:
-    is_on_path = thing.parent and thing.parent.type == "CURVE" and thing.parent.data.animation_data
-    return bool(thing.animation_data or thing.constraints or is_on_path)
-
-
 def _berth_of(line: list[bpy.types.Object]) -> float:
     """The first that the artist has set."""
     berths = (one.footfall_hero.berth for one in line)
     return next((one for one in berths if not math.isclose(one, HeroSettings.berth, abs_tol=1e-6)), HeroSettings.berth)
-
-
-def _motion_of(thing: bpy.types.Object) -> list:
-    players = [thing, thing.data] if thing.type == "CURVE" else [thing]
-    actions = sorted((action for one in players for action in played_by(one)), key=lambda action: action.session_uid)
-    found: list = [keys_digest(action, slot.identifier) for action in actions for slot in action.slots]
-    for item in (*thing.constraints, *strips_of(thing)):
-        found.append({name: value for name, value in settings_of(item).items() if name not in _SHOWN_ONLY})
-    found += [getattr(getattr(tie, "target", None), "session_uid", 0) for tie in thing.constraints]
-    if not thing.animation_data:
-        found.append([row[:] for row in thing.matrix_basis])
-    return found + [curve.tolist() for curve in read_curves(thing, np.eye(4))]

@@ -10,9 +10,11 @@ import numpy as np
 from ...sim.directions import Thing
 from ...sim.heroes import Hero
 from ...sim.layout import Place
+from ...sim.movers import Mover
 from .geometry import Part
 
 HERO = " hero "  # in the digest of an object that carries one
+MOVER = " mover "  # in that of an object that is a part of one, or is parented to one
 # Steps in a unit, to which numbers are rounded: processors and versions of Blender differ in their last bits, and a
 # farm must not find a shot stale. It is no round number, so that round sizes do not fall half way between two steps.
 GRID = np.pi * 1e6
@@ -22,7 +24,9 @@ class Digests(NamedTuple):
     """Equal for equal geometry, whatever the objects are called."""
 
     scenery: str
-    places: dict[int, str]  # of sources, goals, links' ends, heroes and the objects of behaviors, by session_uid
+    places: dict[
+        int, str
+    ]  # of sources, goals, links' ends, heroes, movers and the objects of behaviors, by session_uid
 
 
 def object_digests(
@@ -31,6 +35,7 @@ def object_digests(
     things: Mapping[int, Thing],
     contents: Mapping[int, list[np.ndarray]],
     heroes: Mapping[int, list[Hero]],
+    movers: Mapping[int, str],
 ) -> dict[int, str]:
     """By session_uid. An object that has several uses has the digests of all."""
     digests = {thing.session_uid: hash_arrays(place.point, place.triangles) for thing, place in places.items()}
@@ -39,6 +44,7 @@ def object_digests(
         {uid: _hash_thing(thing) for uid, thing in things.items()},
         {uid: hash_arrays(*arrays) for uid, arrays in contents.items()},
         {uid: HERO + " ".join(sorted(map(hash_hero, own))) for uid, own in heroes.items()},
+        {uid: MOVER + digest for uid, digest in movers.items()},
     ):
         digests |= {uid: digests.get(uid, "") + digest for uid, digest in more.items()}
     return digests
@@ -68,6 +74,11 @@ def _hash_thing(thing: Thing) -> str:
 
 def hash_hero(hero: Hero) -> str:
     return hash_arrays(hero.boxes, np.array(hero.berth))
+
+
+def hash_mover(mover: Mover) -> str:
+    said = np.array([mover.rate, mover.start, mover.is_physical, mover.is_hero, mover.is_tread], float)
+    return hash_arrays(mover.vertices, mover.triangles, mover.roles, mover.matrices, mover.is_shown, said)
 
 
 def hash_arrays(*arrays: np.ndarray) -> str:

@@ -144,6 +144,15 @@ def placed(points: np.ndarray, matrices: np.ndarray) -> np.ndarray:
     return np.einsum("...vj,...ij->...vi", points, matrices[..., :3, :3]) + matrices[..., None, :3, 3]
 
 
+def joined(shapes: list[Shape]) -> Shape:
+    firsts = np.cumsum([0, *(len(shape.vertices) for shape in shapes)]).tolist()
+    triangles = [shape.triangles + first for shape, first in zip(shapes, firsts, strict=False)]
+    return Shape(
+        np.concatenate([np.empty((0, 3)), *(shape.vertices for shape in shapes)]),
+        np.concatenate([np.empty((0, 3), np.int32), *triangles]),
+    )
+
+
 def _placed(shape: Shape, matrices: np.ndarray) -> Shape:
     turns = matrices[:, :3, :3]
     with np.errstate(invalid="ignore"):  # the floor reports a vertex that is not a number

@@ -11,9 +11,11 @@ from ...sim.heroes import Hero, boxes_round
 from ..units import metres_per_unit
 from .carriers import Carrier, carriers_in
 from .geometry import mesh_instances, placed, read_shape
+from .playing import Film, Track
 from .roster import Roster, ancestors, has_keyed_visibility, is_never_scenery, places_of
 from .stage import as_rendered
 from .stand_ins import LEAST_TRAVEL
+from .things import matrix_of
 
 LONGEST, WIDEST = 20.0, 3.5  # m in plan: anything larger is a part of the world
 FLAT, BROAD = 0.35, 0.9  # what is lower than this share of its width, and wider than so many metres, is a floor
@@ -25,29 +27,52 @@ ABOARD = 0.05  # m over a prop's underside from which a source or a goal is on i
 _WAYS = np.array([way for way in itertools.product((-1, 0, 1), repeat=3) if any(way)], float)
 
 
+class Candidate(NamedTuple):
+    """What is a hero if it moves like one."""
+
+    carrier: Carrier
+    owners: list[bpy.types.Object]
+    pieces: list[np.ndarray]  # the outermost points of each copy of each mesh, in metres in the world
+    matrix: np.ndarray  # (4, 4) its carrier's as those were read, which physics had no part in
+    track: Track
+    blinking: list[bpy.types.Object]  # its owners, if keys can hide them all
+
+
 class Heroes(NamedTuple):
     by_carrier: dict[int, list[Hero]]  # by session_uid
-    owners: set[bpy.types.Object]  # the objects that are no scenery, for being parts of them
+    owners: dict[bpy.types.Object, str]  # the objects that are no scenery, for being parts of them; and of which
 
 
-def read_heroes(scene: bpy.types.Scene, roster: Roster) -> Heroes:
-    carriers, heroes = carriers_in(scene, roster), Heroes(defaultdict(list), set())
-    if not carriers:
-        return heroes
-    shapes, places = _shapes(scene, carriers)
-    people = {entry.rig: (entry.crowd_key, entry.ordinal) for entry in scene.footfall.hero_rigs}
+def candidates_in(scene: bpy.types.Scene, roster: Roster) -> list[Candidate]:
+    if not (carriers := carriers_in(scene, roster)):
+        return []
+    shapes, matrices, places = _shapes(scene, carriers)
     worlds = {one.thing for one, pieces in shapes.items() if not one.is_character and _is_world(pieces, places)}
-    for carrier in list(shapes):
+    found = []
+    for carrier, pieces in shapes.items():
         is_aboard = not carrier.is_character and not worlds.isdisjoint((carrier.thing, *ancestors(carrier.thing)))
-        if is_aboard and not carrier.is_forced:
-            del shapes[carrier]
-    for carrier, (matrices, is_hidden) in _courses(scene, {one: carriers[one] for one in shapes}).items():
+        if carrier.is_forced or not is_aboard:
+            owners = carriers[carrier]
+            track = Track(carrier.thing, _middle_bone(carrier.thing, owners) if carrier.is_character else "")
+            blinking = owners if all(map(has_keyed_visibility, owners)) else []
+            found.append(Candidate(carrier, owners, pieces, matrices[carrier], track, blinking))
+    return found
+
+
+def read_heroes(scene: bpy.types.Scene, candidates: list[Candidate], film: Film) -> Heroes:
+    heroes = Heroes(defaultdict(list), {})
+    people = {entry.rig: (entry.crowd_key, entry.ordinal) for entry in scene.footfall.hero_rigs}
+    for carrier, owners, shape, matrix, track, blinking in candidates:
+        matrices = film.matrices[track][film.shot]
         if not np.isfinite(matrices).all():
             continue
-        pieces = [placed(piece, np.linalg.pinv(matrices[0])) for piece in _outlines(carrier, shapes[carrier], matrices)]
+        base = matrix if carrier.thing in film.physical and not track.bone else matrices[0]
+        pieces = [placed(piece, np.linalg.pinv(base)) for piece in _outlines(carrier, shape, matrices)]
         whole = boxes_round(np.concatenate(pieces), matrices)
         if carrier.is_forced or _is_hero(carrier, whole):
-            heroes.owners.update(() if carrier.is_character and not carrier.is_forced else carriers[carrier])
+            if carrier.is_forced or not carrier.is_character:
+                heroes.owners.update(dict.fromkeys(owners, carrier.thing.name))
+            is_hidden = np.all([film.is_hidden[one][film.shot] for one in blinking], axis=0) if blinking else []
             for boxes in [whole] if len(pieces) == 1 else (boxes_round(piece, matrices) for piece in pieces):
                 boxes["x"][is_hidden] = np.nan
                 hero = Hero(carrier.thing.name, boxes, carrier.berth, people.get(carrier.thing))
@@ -57,8 +82,8 @@ def read_heroes(scene: bpy.types.Scene, roster: Roster) -> Heroes:
 
 def _shapes(
     scene: bpy.types.Scene, carriers: dict[Carrier, list[bpy.types.Object]]
-) -> tuple[dict[Carrier, list[np.ndarray]], np.ndarray]:
-    """The outermost points of each copy of each mesh, in metres in the world; and where the sources and goals are."""
+) -> tuple[dict[Carrier, list[np.ndarray]], dict[Carrier, np.ndarray], np.ndarray]:
+    """Each one's pieces and matrix, and where the sources and goals are."""
     of_owner = {owner: carrier for carrier, owners in carriers.items() for owner in owners}
     shapes: dict[Carrier, list[np.ndarray]] = defaultdict(list)
     hulls, scale = {}, metres_per_unit(scene)
@@ -72,7 +97,8 @@ def _shapes(
                 points = placed(hulls[key], np.array(instance.matrix_world)) * scale
                 shapes[carrier] += [points] if len(points) and np.isfinite(points).all() else []
         spots = np.array([_middle_of(place.evaluated_get(depsgraph)) for place in places]).reshape(-1, 3) * scale
-    return {carrier: pieces for carrier, pieces in shapes.items() if pieces}, spots
+        matrices = {carrier: matrix_of(carrier.thing, depsgraph, scale) for carrier in shapes}
+    return {carrier: pieces for carrier, pieces in shapes.items() if pieces}, matrices, spots
 
 
 def _middle_of(thing: bpy.types.Object) -> np.ndarray:
@@ -99,7 +125,7 @@ def _is_hero(carrier: Carrier, boxes: np.ndarray) -> bool:
     is_door = width < THIN and length > LEAF and travel < SWING * length
     if carrier.is_character:
         return bool(length < LONGEST and width < WIDEST and not is_door)
-    return bool(travel > LEAST_TRAVEL and not is_door)
+    return bool(travel > LEAST_TRAVEL and length > 0 and not is_door)
 
 
 def _outlines(carrier: Carrier, pieces: list[np.ndarray], matrices: np.ndarray) -> list[np.ndarray]:
@@ -131,25 +157,3 @@ def _middle_bone(rig: bpy.types.Object, skins: list[bpy.types.Object]) -> str:
     ends = np.array([(bone.head_local, bone.tail_local) for bone in bones])
     middle = (ends.min(axis=(0, 1)) + ends.max(axis=(0, 1))) / 2
     return bones[np.linalg.norm(ends.mean(axis=1) - middle, axis=1).argmin()].name
-
-
-def _courses(
-    scene: bpy.types.Scene, carriers: dict[Carrier, list[bpy.types.Object]]
-) -> dict[Carrier, tuple[np.ndarray, np.ndarray]]:
-    """(F, 4, 4) matrices to metres, and (F,) whether all of it is hidden. No skin is deformed for this."""
-    frames, scale = range(scene.frame_start, scene.frame_end + 1), metres_per_unit(scene)
-    bones = [_middle_bone(one.thing, skins) if one.is_character else "" for one, skins in carriers.items()]
-    blinking = [skins if all(map(has_keyed_visibility, skins)) else [] for skins in carriers.values()]
-    matrices, is_hidden = np.zeros((len(bones), len(frames), 4, 4)), np.zeros((len(bones), len(frames)), bool)
-    with as_rendered(scene, {one.thing for one in carriers}.union(*blinking)) as depsgraph:
-        for index, frame in enumerate(frames if carriers else ()):
-            depsgraph.scene.frame_current = frame
-            depsgraph.update()
-            for row, (carrier, bone, skins) in enumerate(zip(carriers, bones, blinking, strict=True)):
-                thing = carrier.thing.evaluated_get(depsgraph)
-                matrices[row, index] = (
-                    thing.matrix_world @ thing.pose.bones[bone].matrix if bone else thing.matrix_world
-                )
-                is_hidden[row, index] = bool(skins) and all(one.evaluated_get(depsgraph).hide_render for one in skins)
-    matrices[:, :, :3] *= scale
-    return dict(zip(carriers, zip(matrices, is_hidden, strict=True), strict=True))

@@ -9,6 +9,7 @@ from ...sim.errors import FootfallError
 from ...sim.layout import Area, Layout, Link, Pin
 from ...sim.profiles import Profile
 from ...sim.settings import AreaSettings, BodySettings, LayoutSettings, LinkSettings
+from ..devices.links import belts_digest, read_belts
 from ..properties.area import is_barred
 from ..properties.generated import read_settings, values_of
 from ..properties.lists import Entry
@@ -23,12 +24,12 @@ def read_profile(entry: Entry) -> Profile:
 
 
 def read_layout(scene: bpy.types.Scene, reading: Reading, links: list[Link] | None = None) -> Layout:
-    """`links` stand in for the scene's."""
+    """`links` stand in for those of the scene's list."""
     links = [read_link(link, reading) for link in enabled_links(scene)] if links is None else links
     return Layout(
         reading.scenery,
         tuple(_area(area) for area in scene.footfall.areas),
-        tuple(links),
+        (*links, *read_belts(scene)),
         tuple(read_pin(pin) for pin in scene.footfall.pins),
         read_settings(LayoutSettings, scene.footfall.layout),
     )
@@ -49,7 +50,7 @@ def floor_digest(scene: bpy.types.Scene, digests: Digests, profile: Entry) -> st
     ]
     pins = [(pin.location[:], pin.keeps) for pin in settings.pins]
     body, layout = values_of(BodySettings, profile), values_of(LayoutSettings, settings.layout)
-    inputs = digests.scenery, body, areas, links, pins, layout, metres_per_unit(scene)
+    inputs = digests.scenery, body, areas, links, pins, layout, metres_per_unit(scene), *belts_digest(scene)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 

@@ -27,6 +27,8 @@ class Use(NamedTuple):
 
 Roster = dict[bpy.types.Object, Use]
 
+SOLID_ROLES = (Role.AUTO, Role.FLOOR, Role.OBSTACLE)
+
 _SHAPELESS = {"ARMATURE", "CAMERA", "GREASEPENCIL", "LATTICE", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 _SOLID_MARKS = ("FLOOR", "OBSTACLE")
 UNSEEN_MARKS = (*_SOLID_MARKS, "VOLUME")  # they count even on what does not render
@@ -124,14 +126,17 @@ def has_shape(thing: bpy.types.Object) -> bool:
 
 def is_never_scenery(thing: bpy.types.Object, own_mark: str) -> bool:
     """Our own output, a skinned mesh, a saved cast, or an unmarked part that a rig carries."""
-    is_skinned = thing.parent_type == "ARMATURE" or any(
-        modifier.type == "ARMATURE" and modifier.object for modifier in thing.modifiers
-    )
-    if is_skinned or "footfall_output" in thing:
+    if is_skinned(thing) or "footfall_output" in thing:
         return True
     if thing.instance_collection and thing.instance_collection.footfall.cast:
         return True
     return own_mark not in UNSEEN_MARKS and any(parent.type == "ARMATURE" for parent in ancestors(thing))
+
+
+def is_skinned(thing: bpy.types.Object) -> bool:
+    return thing.parent_type == "ARMATURE" or any(
+        modifier.type == "ARMATURE" and modifier.object for modifier in thing.modifiers
+    )
 
 
 def has_keyed_visibility(thing: bpy.types.Object) -> bool:

@@ -26,7 +26,7 @@ from ..units import frame_rate, metres_per_unit
 from .behaviors import behaviors_digest, read_behavior, read_events
 from .cast import cast_digest, past_of, profile_of, read_cast
 from .classes import class_machines, has_goals, is_reasoned
-from .digests import HERO, Digests
+from .digests import HERO, MOVER, Digests
 from .entrances import camera_digest, entrance_digest, read_camera, read_entrance
 from .informed import offers_of
 from .layout import floor_digest, read_layout, read_profile
@@ -55,7 +55,7 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
     timing = {"frames": frames_of(scene), "preroll": scene.footfall.preroll, "camera": read_camera(scene, reading)}
     seconds, events = shot_seconds(scene), read_events(scene)
     shot = Shot(layout, crowds, seconds, steering, needs.sources, offers, events, reading.heroes, locks=locks, **timing)
-    return dataclasses.replace(shot, lore=lore)
+    return dataclasses.replace(shot, lore=lore, movers=reading.movers)
 
 
 def _read_offer(entry: bpy.types.PropertyGroup, reading: Reading) -> Behavior:
@@ -124,8 +124,8 @@ def inputs_digest(scene: bpy.types.Scene, digests: Digests) -> str:
     """Of all that a simulation depends on. Locking a crowd leaves it as it was."""
     crowds = list(crowd_digests(scene, digests).items())
     measures = scene.frame_start, scene.frame_end, frame_rate(scene), metres_per_unit(scene), scene.footfall.preroll
-    heroes = sorted(digest for digest in digests.places.values() if HERO in digest)
-    inputs = digests.scenery, heroes, crowds, _offers_digest(scene, digests), _steering_settings(scene), measures
+    moving = sorted(digest for digest in digests.places.values() if HERO in digest or MOVER in digest)
+    inputs = digests.scenery, moving, crowds, _offers_digest(scene, digests), _steering_settings(scene), measures
     lore = [lore_digest(scene, digests)] if is_reasoned(scene) else []
     return hashlib.sha256(repr((inputs, camera_digest(scene, digests), *lore)).encode()).hexdigest()
 

@@ -42,6 +42,11 @@ def new_stage() -> Iterator[Stage]:
         bpy.data.batch_remove(stage.made)
 
 
+def is_staged(depsgraph: bpy.types.Depsgraph) -> bool:
+    """Whether it is of a scene or a view layer that was made for reading."""
+    return depsgraph.scene.name.startswith(STAGE_NAME) or depsgraph.view_layer.name.startswith(STAGE_NAME)
+
+
 @contextmanager
 def as_rendered(scene: bpy.types.Scene, things: Collection[bpy.types.Object]) -> Iterator[bpy.types.Depsgraph]:
     with ExitStack() as afterwards:

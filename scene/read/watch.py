@@ -6,24 +6,27 @@ the viewport anyway, and only at the objects that an edit has touched. A change 
 
 import zlib
 from collections import defaultdict
-from typing import Any
+from collections.abc import Set
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ...sim.directions import OWN_NUMBERS
-from ..units import metres_per_unit
+from ..units import frame_rate, metres_per_unit
 from .areas import NO_AREA, AreaIndex, material_areas
-from .carriers import carriers_state
+from .carriers import carriers_in, groups_in
 from .classes import classed_in
 from .curves import read_curves
-from .digests import Digests
+from .digests import MOVER, Digests
 from .geometry import mesh_instances, read_shape
 from .informed import informed_in
 from .marked import marked_by, marked_in
+from .motion import is_timed, motion_states, unkeyed_transforms
 from .named import all_strings, named_objects
 from .placement import is_marked, marks_state, wanted_of
 from .roster import (
+    Roster,
     Use,
     ancestors,
     curves_of,
@@ -39,10 +42,17 @@ from .stand_ins import purposes_in
 from .tracks import track_digest
 
 _DISPLAY_ONLY = {"execution_time", "is_active", "name", "persistent_uid", "rna_type", "use_pin_to_last"}
-_OWN_TRANSFORMS = ("location", "rotation_euler", "rotation_quaternion", "scale")
-_TRANSFORMS = (*_OWN_TRANSFORMS, *(f"delta_{path}" for path in _OWN_TRANSFORMS))
 _OPTICS = ("type", "lens", "ortho_scale", "sensor_fit", "sensor_width", "sensor_height", "shift_x", "shift_y")
-_PLACING = (*_TRANSFORMS, "rotation_axis_angle", "constraints", "modifiers", "pose", '["')  # keys that may move it
+
+
+class Look(NamedTuple):
+    """The state of a set."""
+
+    things: frozenset[tuple[int, int]]  # of the shapes and the motion of objects, by their session_uid
+    rest: int
+
+    def without(self, uids: Set[int]) -> int:
+        return hash((frozenset(entry for entry in self.things if entry[0] not in uids), self.rest))
 
 
 class Watch:
@@ -51,6 +61,7 @@ class Watch:
     def __init__(self) -> None:
         self.touched: set[int] = set()  # objects and collections, since the last look
         self._known: dict[int, Digests] = {}  # what was read, by the state that the scene was in
+        self._last: tuple[Look, Digests, set[int]] | None = None  # with the objects that movers carry
         self._settings: dict[int, int] = {}
         self._first_shapes: dict[int, int] = {}
         self._shape_changes: dict[int, int] = {}  # 0 while a shape is as first seen, or has never been seen
@@ -59,14 +70,25 @@ class Watch:
         self._materials: dict[int, int] = {}  # the area of each that has one
 
     def learn(self, scene: bpy.types.Scene, digests: Digests) -> None:
-        self._known[self.state(scene)] = digests
+        carried = {uid for uid, digest in digests.places.items() if MOVER in digest}
+        self._last = (look := self._look(scene)), digests, carried - {end.session_uid for end in ends_of(scene)}
+        self._known[hash(look)] = digests
 
     def digests(self, scene: bpy.types.Scene) -> Digests | None:
-        """None when the set has never been read in its present state."""
-        return self._known.get(self.state(scene))
+        """None when the set has never been read in its present state. An edit of a mover leaves the scenery's."""
+        look = self._look(scene)
+        if hash(look) in self._known or self._last is None:
+            return self._known.get(hash(look))
+        last, digests, carried = self._last
+        if look.without(carried) != last.without(carried):
+            return None
+        return Digests(digests.scenery, digests.places | dict.fromkeys(carried, f"{MOVER}{hash(look)}"))
 
     def state(self, scene: bpy.types.Scene) -> int:
         """The same number whenever the set is the same."""
+        return hash(self._look(scene))
+
+    def _look(self, scene: bpy.types.Scene) -> Look:
         view_layer = view_layer_of(scene)
         view_layer.update()
         places, ends, areas = places_of(scene), ends_of(scene) | marked_in(scene), AreaIndex(scene)
@@ -89,13 +111,14 @@ class Watch:
             self._measure(view_layer.depsgraph, to_measure, areas)
 
         uses = {thing.session_uid: str(use) for thing, use in roster.items()}
-        things = frozenset((uid, uses[uid], self._settings[uid], self._shape_changes.get(uid, 0)) for uid in uses)
+        things = frozenset((uid, hash((self._settings[uid], self._shape_changes.get(uid, 0)))) for uid in uses)
         instanced = {used for uid in uses for used in self._uses.get(uid, ())}
         spots = tuple(frozenset(thing.session_uid for thing in group) for group in (places, ends))
         inner = _inner_state(scene, areas, instanced) if instanced else None
         marks = self._marks_state(scene, view_layer.depsgraph, to_measure)
-        said = _sensed_state(scene), carriers_state(scene, read)
-        return hash((things, inner, marks, spots, said, scene.frame_start, metres_per_unit(scene)))
+        motions, carriers = _carried_state(scene, read)
+        said = frozenset(uses.items()), _sensed_state(scene), carriers
+        return Look(things | motions, hash((inner, marks, spots, said, scene.frame_start, metres_per_unit(scene))))
 
     def _marks_state(
         self, scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, edited: set[bpy.types.Object]
@@ -116,7 +139,7 @@ class Watch:
     def _measure(self, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object], areas: AreaIndex) -> None:
         meshes: dict[tuple[int, tuple[int, ...]], int] = {}
         shapes: dict[bpy.types.Object, int] = defaultdict(int)
-        prototypes, keyed = defaultdict(set), set(filter(_is_keyed, things))
+        prototypes, keyed = defaultdict(set), set(filter(is_timed, things))
         for owner, instance in mesh_instances(depsgraph, things):
             key = instance.object.data.as_pointer(), areas.of_slots(instance.object)
             if key not in meshes:
@@ -135,6 +158,19 @@ class Watch:
             self._uses[uid] = {
                 target.session_uid for target in (*used, *collections, thing.instance_collection) if target
             }
+
+
+def _carried_state(scene: bpy.types.Scene, roster: Roster) -> tuple[frozenset[tuple[int, int]], object]:
+    """Of what moves each part of what may be a hero or a mover; and of which objects those are."""
+    heroes, groups = carriers_in(scene, roster), groups_in(scene, roster)
+    states = motion_states(scene, {one.thing for one in heroes} | {group.carrier for group in groups})
+    played = scene.frame_end, scene.footfall.preroll, frame_rate(scene)
+    carried = [(one.thing, owners, (one.is_character, one.is_forced), one.berth) for one, owners in heroes.items()]
+    motions, members = set(), set()
+    for carrier, owners, kind, said in (*carried, *((one.carrier, own, (), played) for one, own in groups.items())):
+        members |= {(owner.session_uid, carrier.session_uid, kind) for owner in owners}
+        motions |= {(owner.session_uid, hash((states[carrier], said))) for owner in owners}
+    return frozenset(motions), frozenset(members)
 
 
 def _sensed_state(scene: bpy.types.Scene) -> frozenset[tuple[int, str]]:
@@ -175,19 +211,12 @@ def _hash_mesh(evaluated: bpy.types.Object, slots: tuple[int, ...]) -> int:
     return zlib.crc32(material_areas(evaluated, slots).tobytes(), shape) if slots else shape
 
 
-def _is_keyed(thing: bpy.types.Object) -> bool:
-    curves = (curve for member in (thing, *ancestors(thing)) for curve in curves_of(member))
-    return any(curve.data_path.startswith(_PLACING) for curve in curves)
-
-
 def _settings_of(thing: bpy.types.Object) -> int:
     """What places and shapes an object, the same on every frame: keys stand in for the values that they drive."""
     values: list[Any] = []
     for member in (thing, *ancestors(thing)):
-        curves = list(curves_of(member))
-        keyed = {curve.data_path for curve in curves}
-        values += [tuple(getattr(member, path)) for path in _TRANSFORMS if path not in keyed]
-        values += [tuple(key.co) for curve in curves for key in curve.keyframe_points]
+        values += unkeyed_transforms(member)
+        values += [tuple(key.co) for curve in curves_of(member) for key in curve.keyframe_points]
     for modifier in thing.modifiers:
         values.append(modifier.show_render)
         if modifier.show_render and not modifier.show_viewport:  # the viewport does not show what it does

@@ -21,6 +21,10 @@ def heroes():
     return {hero.name: hero for hero in read_scenery(bpy.context.scene).heroes}
 
 
+def movers():
+    return [mover.name for mover in read_scenery(bpy.context.scene).movers]
+
+
 def course(hero):
     return np.c_[hero.boxes["x"], hero.boxes["y"]][[0, -1]]
 
@@ -54,22 +58,22 @@ def test_people_make_way_for_a_keyed_cart_and_its_settings_mark_the_simulation_s
         ((0, 0, 1, 1, 0, 1), (0.2, 0, 0)),  # what sways
     ],
 )
-def test_floors_doors_and_huge_things_stay_in_the_set_unless_the_artist_says(scene, box, way):
+def test_floors_doors_and_huge_things_are_only_movers_unless_the_artist_says(scene, box, way):
     add_room()
     thing = keyed(add_box("Thing", *box), (1, 1, 0), np.add((1, 1, 0), way))
-    assert (heroes(), roles()["Thing"]) == ({}, "AUTO")
+    assert (heroes(), movers()) == ({}, ["Thing"])
     thing.footfall_hero.avoid = "ALWAYS"
-    assert (list(heroes()), "Thing" in roles()) == (["Thing"], False)
+    assert (list(heroes()), movers(), "Thing" in roles()) == (["Thing"], [], False)
 
 
-def test_marks_cameras_empties_and_a_keyed_set_are_left_as_they_are(scene):
+def test_marks_cameras_empties_and_a_keyed_set_are_no_heroes(scene):
     add_room()
     for thing in (add_object("Camera", bpy.data.cameras.new("Camera")), add_object("Empty"), scene.objects["Room"]):
         keyed(thing, (0, 0, 0), (5, 0, 0))
     keyed(add_box("Aboard", 0, 2, 1, 3, parent=scene.objects["Room"]), (0, 0, 0), (3, 0, 0))
     for mark in ("OBSTACLE", "FLOOR", "IGNORE"):
         keyed(add_box(mark, 0, 0, 1, 1, footfall_mark=mark), (0, 0, 0), (5, 0, 0))
-    assert (heroes(), roles()["Pillar"]) == ({}, "AUTO")
+    assert (heroes(), sorted(movers())) == ({}, ["Aboard", "FLOOR", "OBSTACLE", "Room"])
 
 
 def test_a_path_and_a_moving_parent_carry_props(scene):
