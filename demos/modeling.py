@@ -7,19 +7,8 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
-Color = tuple[float, float, float]
-Span = tuple[float, float]
-Solid = tuple[np.ndarray, list[list[int]]]  # vertices and faces
-
-
-def prism(base: Sequence[Sequence[float]] | np.ndarray, shift: Sequence[float] | np.ndarray) -> Solid:
-    """A flat outline, swept along a vector."""
-    ring = np.array(base, float)
-    if np.cross(ring, np.roll(ring, -1, axis=0)).sum(axis=0) @ shift < 0:
-        ring = ring[::-1]
-    count = len(ring)
-    sides = [[i, (i + 1) % count, (i + 1) % count + count, i + count] for i in range(count)]
-    return np.vstack([ring, ring + shift]), [list(range(count))[::-1], list(range(count, 2 * count)), *sides]
+from ..scene.solids import Color as Color
+from ..scene.solids import Solid, Span, around, box, mesh_of, mesh_of_parts, paint, prism, shader_tree
 
 
 def sheet(corners: Sequence[Sequence[float]] | np.ndarray) -> Solid:
@@ -42,14 +31,6 @@ def turned(middle: complex, profile: Sequence[Span], sides: int = 10, turn: floa
     pairs = [(ring + i, ring + (i + 1) % sides) for ring in range(0, len(points) - sides, sides) for i in range(sides)]
     caps = [list(range(sides))[::-1], list(range(len(points) - sides, len(points)))]
     return points, [[a, b, b + sides, a + sides] for a, b in pairs] + caps
-
-
-def box(x: Span, y: Span, z: Span) -> Solid:
-    return prism([(x[i], y[j], z[0]) for i, j in ((0, 0), (1, 0), (1, 1), (0, 1))], (0, 0, z[1] - z[0]))
-
-
-def around(middle: float, size: float) -> Span:
-    return middle - size / 2, middle + size / 2
 
 
 def column(x: float, y: float, z: Span, radius: float) -> Solid:
@@ -75,7 +56,7 @@ def railing(start: Sequence[float], end: Sequence[float]) -> list[Solid]:
 
 
 def add_solids(name: str, solids: Iterable[Solid], surface: bpy.types.Material) -> bpy.types.Object:
-    mesh = _mesh_of(name, solids)
+    mesh = mesh_of(name, solids)
     mesh.materials.append(surface)
     return add_object(name, mesh)
 
@@ -85,27 +66,6 @@ def add_painted(name: str, parts: Sequence[tuple[Sequence[Solid], bpy.types.Mate
     return add_object(name, mesh_of_parts(name, parts))
 
 
-def mesh_of_parts(name: str, parts: Sequence[tuple[Sequence[Solid], bpy.types.Material]]) -> bpy.types.Mesh:
-    mesh = _mesh_of(name, (solid for solids, _ in parts for solid in solids))
-    surfaces = list(dict.fromkeys(surface for _, surface in parts))
-    for surface in surfaces:
-        mesh.materials.append(surface)
-    slots = [surfaces.index(surface) for solids, surface in parts for _, faces in solids for _ in faces]
-    mesh.polygons.foreach_set("material_index", slots)
-    return mesh
-
-
-def _mesh_of(name: str, solids: Iterable[Solid]) -> bpy.types.Mesh:
-    vertices: list[list[float]] = []
-    faces = []
-    for points, rings in solids:
-        faces += [[len(vertices) + index for index in ring] for ring in rings]
-        vertices += points.tolist()
-    mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata(vertices, [], faces)
-    return mesh
-
-
 def add_area(name: str, x: Span, y: Span, z: float = 0) -> str:
     """A rectangle for a source or a goal, which does not render."""
     return add_place(name, [sheet([(x[0], y[0], z), (x[1], y[0], z), (x[1], y[1], z), (x[0], y[1], z)])])
@@ -113,7 +73,7 @@ def add_area(name: str, x: Span, y: Span, z: float = 0) -> str:
 
 def add_place(name: str, sheets: Iterable[Solid]) -> str:
     """A source or a goal of any shape, which does not render."""
-    place = add_object(name, _mesh_of(name, sheets))
+    place = add_object(name, mesh_of(name, sheets))
     place.display_type, place.hide_render = "WIRE", True
     return place.name
 
@@ -155,15 +115,6 @@ def add_camera(scene: bpy.types.Scene, place: Sequence[float], target: Sequence[
     scene.view_settings.look = "AgX - Medium High Contrast"
 
 
-def paint(name: str, color: Color, roughness: float = 0.6, glow: float = 0) -> bpy.types.Material:
-    material = bpy.data.materials.new(name)
-    material.diffuse_color = (*color, 1)
-    inputs = shader_tree(material).nodes["Principled BSDF"].inputs
-    inputs["Base Color"].default_value = inputs["Emission Color"].default_value = (*color, 1)
-    inputs["Roughness"].default_value, inputs["Emission Strength"].default_value = roughness, glow
-    return material
-
-
 def tiles(name: str, color: Color, size: float, roughness: float) -> bpy.types.Material:
     material = paint(name, color, roughness)
     tree = material.node_tree
@@ -176,9 +127,3 @@ def tiles(name: str, color: Color, size: float, roughness: float) -> bpy.types.M
     tree.links.new(tree.nodes.new("ShaderNodeNewGeometry").outputs["Position"], bricks.inputs["Vector"])
     tree.links.new(bricks.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
     return material
-
-
-def shader_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree:
-    if owner.node_tree is None:  # Blender 4 starts without one
-        owner.use_nodes = True
-    return owner.node_tree

@@ -8,6 +8,7 @@ from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from ..scene import jobs, status, store
+from ..scene.devices.keying import key_doors
 from ..scene.promoting.listing import promoted
 from ..scene.promoting.notes import promotion_notes, unkept_notes
 from ..scene.read.shot import enabled_crowds
@@ -61,6 +62,7 @@ class FOOTFALL_OT_clear_simulation(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         store.forget(context.scene)
         forget_runs()
+        key_doors(context.scene)
         status.refresh(context.scene)
         return {"FINISHED"}
 
@@ -103,6 +105,7 @@ class FOOTFALL_OT_clear_bake(bpy.types.Operator):
         count -= len(promoted(context.scene)) - len(heroes)
         announce(self, jobs.Outcome(f"Removed {people(count)}", notes + promotion_notes(context.scene, heroes)))
         context.scene.footfall.baked_stamp = ""
+        key_doors(context.scene)
         status.refresh(context.scene)
         return {"FINISHED"}
 

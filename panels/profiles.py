@@ -7,7 +7,7 @@ from .floor import NavigationSubpanel
 from .widgets import EntryList, entry_list, settings_column
 
 _MEASURES = ("radius", "height", "step_up", "step_down", "slope")
-_ABILITIES = ("jump", "drop", "ladder", "lift", "swim")
+_ABILITIES = ("jump", "drop", "ladder", "lift", "escalator", "swim")
 
 
 class FOOTFALL_UL_profiles(EntryList, bpy.types.UIList):

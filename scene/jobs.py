@@ -131,8 +131,8 @@ def gather(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Gathering]:
     floors, by_crowd = yield from within(_floors(scene, simulation, reading), 0.2, 0.9)
     from .write.company import Company  # imports numba
 
-    edited, notes = delivered(scene, simulation, by_crowd)
-    company = Company.with_edits(scene, edited, by_crowd, simulation.first_frame)
+    edited, notes = delivered(scene, simulation, by_crowd, reading.movers)
+    company = Company.with_edits(scene, edited, by_crowd, simulation.first_frame, reading.movers)
     if len(company) == 0:
         raise FootfallError("The edits leave nobody in the shot: mute one that hides or retimes people")
     return Gathering(
@@ -144,7 +144,7 @@ def check_edits(scene: bpy.types.Scene) -> Work[Outcome]:
     simulation = _simulation(scene)
     floors, by_crowd = yield from _floors(scene, simulation, (yield from read(scene)))
     keep_floor(scene, *floors)
-    return Outcome("The edits can be baked", delivered(scene, simulation, by_crowd)[1])
+    return Outcome("The edits can be baked", delivered(scene, simulation, by_crowd, reading.movers)[1])
 
 
 def bake(scene: bpy.types.Scene, part: Slice = WHOLE, mode: str = "") -> Work[Outcome]:

@@ -9,6 +9,7 @@ import bpy
 from ..sim.errors import FootfallError
 from ..sim.shot import Shot
 from . import noticing, status
+from .devices.building import settle_devices
 from .nodes.syncing import sync_all, unwritten
 from .properties.classed import settle_classes
 from .properties.generated import stored_names
@@ -45,6 +46,7 @@ def reading_of(scene: bpy.types.Scene, may_reuse: bool = False) -> Reading:
     """A reading may be used again only where Blender reports every edit, which it does not for all that scripts do."""
     sync_all()
     settle_classes(scene)
+    settle_devices(scene)
     noticing.note_playback()
     if may_reuse and _last_read and _last_read[0][0] == _read_from(scene):
         return _last_read[0][1]

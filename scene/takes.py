@@ -4,6 +4,7 @@ import bpy
 
 from ..sim.errors import FootfallError
 from . import store
+from .devices.keying import key_doors
 from .editing.digest import edit_digest
 from .editing.handles import MADE, remove_handle
 from .editing.listing import next_copy
@@ -50,6 +51,7 @@ def use_take(scene: bpy.types.Scene, name: str) -> str:
     if _edits_digest(scene) != take.edits_digest:
         _put_edits(scene, [dict(take[EDITS][str(index)]) for index in range(len(take.get(EDITS, ())))])
         take.edits_digest = _edits_digest(scene)  # what a gaze follows may have moved
+    key_doors(scene)
     scene.update_tag()
     return kept
 

@@ -5,7 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from .settings import AreaSettings, LayoutSettings, LinkSettings
+from .belts import Belt
+from .settings import AreaSettings, BodySettings, LayoutSettings, LinkSettings
 
 MOST_TRIANGLES = 10_000_000  # in the scenery
 
@@ -58,6 +59,15 @@ class Link:
     start: np.ndarray  # (3,) on the floor or near it
     end: np.ndarray
     settings: LinkSettings = field(default_factory=LinkSettings)
+    belt: Belt | None = None  # of an escalator or a moving walkway, for which the kind in the settings means nothing
+
+    @property
+    def ability(self) -> str:
+        """The name of the body's setting that it needs, if any."""
+        return "escalator" * self.belt.climbs if self.belt else self.settings.kind.lower()
+
+    def suits(self, body: BodySettings) -> bool:
+        return not self.ability or getattr(body, self.ability)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ from .shot import Shot
 from .steering.grid import order_by_square
 from .steering.state import BODY, INTENT, MANNER, MIND, WALKING, People
 from .steering.stepping import Stage, Steering
+from .steering.traffic import wind_back
 from .survey.check import explained
 from .threads import filled
 from .troubles import of_the_deal, sighted, with_places
@@ -106,6 +107,7 @@ class Run:
         self.tape = _new_tape(self.samples, _agents_of(cast.members), order_by_square(cast.members["start"]))
         self.members = members = cast.members.take(self.tape.columns)
         self.steering = Steering(cast.floors, _people_of(members), cast.tables, settings)
+        wind_back(self.steering.traffic, self.clock.lead)
         self.director = Director(shot, plans, cast, members, self.steering, self.clock)
         if shot and any(crowd.mind for crowd in shot.crowds):
             self.director.part(Blackboard)

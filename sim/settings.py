@@ -69,6 +69,7 @@ class BodySettings(Settings):
     drop: bool = setting(True, "Drop", "It takes drop links")
     ladder: bool = setting(True, "Ladder", "It takes ladder links")
     lift: bool = setting(True, "Lift", "It takes lift links")
+    escalator: bool = setting(True, "Escalator", "It takes escalators")
     swim: bool = setting(False, "Swim", "It takes swim links")
     widest_gap: float = setting(1.2, "Widest Gap", "Widest gap over which a jump is generated for it", 0.1, 10, "m")
     deepest_drop: float = setting(1.5, "Deepest Drop", "Deepest drop that is generated for it", 0.1, 20, "m")

@@ -32,7 +32,7 @@ def check(scene: bpy.types.Scene) -> Work[Outcome]:
     if not places_of(scene).issuperset(sources.things + goals.things):
         reading = yield from read_with(scene, sources, goals)
     report, floors = yield from within(report_steps(scene, reading, sources, goals), 0.1, 1)
-    if reading is usual and len(floors[0].floor.layout.links) == len(enabled_links(scene)):
+    if reading is usual and sum(not link.belt for link in floors[0].floor.layout.links) == len(enabled_links(scene)):
         keep_floor(scene, *floors)
     _list_results(scene, report)
     scene.footfall.check_summary, scene.footfall.check_digest = report.summary, check_digest(scene, usual.digests)

@@ -8,7 +8,7 @@ from ...sim.entry_settings import PrerollSettings
 from ...sim.profiles import PROFILES
 from ...sim.settings import ExportSettings, LayoutSettings, SteeringSettings
 from ...sim.threads import MOST_THREADS
-from . import classed, informed
+from . import classed, device, informed
 from .area import FootfallArea
 from .behavior import FootfallBehavior, FootfallNeededText, FootfallParameters
 from .cast import CAST_CLASSES
@@ -210,9 +210,11 @@ def register() -> None:
         kind.footfall_area = area_property()
     informed.register()
     classed.register()
+    device.register()
 
 
 def unregister() -> None:
+    device.unregister()
     classed.unregister()
     informed.unregister()
     for kind in _WITH_AREA:

@@ -12,7 +12,6 @@ from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.reach import Reach, widest_body
 from ..profiles import Profile
-from ..settings import LINK_KINDS
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def hindrances(floor: Floor, starts: Ends, goals: Ends, radii: np.ndarray) -> li
 def _apart(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str, str, np.ndarray]:
     piece = floor.world
     if link := _untaken(floor, start, goal):
-        kind = link.settings.kind.title()
+        kind = link.ability.title()
         return "NO_WAY", f'the way is by the link "{link.name}": give {floor.profile.name} the {kind} ability', NO_GAP
     here, there = (piece.sources[piece.owner_at(end.points)[0]] for end in (start, goal))
     where = "it to the start" if here == there else f'"{there}", which it is on, to "{here}", where the start is'
@@ -63,8 +62,8 @@ def _apart(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str, s
 
 def _untaken(floor: Floor, start: Ends, goal: Ends) -> Link | None:
     """The first link on the way, if those that the body has no ability for would make one."""
-    able = dataclasses.replace(floor.profile.body, **{kind.lower(): True for kind, _, _ in LINK_KINDS})
-    links = tuple(link for link in floor.layout.links if not getattr(floor.profile.body, link.settings.kind.lower()))
+    links = tuple(link for link in floor.layout.links if not link.suits(floor.profile.body))
+    able = dataclasses.replace(floor.profile.body, **{link.ability: True for link in links})
     rows, names, *_ = placed(floor.world, links, Profile(floor.profile.name, able))
     if not len(rows):
         return None

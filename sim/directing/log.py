@@ -18,7 +18,7 @@ from .ledger import Ledger, close_acts, open_acts
 
 FOR_GOOD = 10.0  # seconds after the shot at which an act ends that lasts to the end of a life
 ROOM = 256  # acts in the first table, which doubles as it fills
-GESTURES, EASY_LINKS = (Deed.PLAY, Deed.REACH, Deed.USE), (Kind.LIFT, Kind.STEP)
+GESTURES, EASY_LINKS = (Deed.PLAY, Deed.REACH, Deed.USE), (Kind.LIFT, Kind.STEP, Kind.BELT)
 LEAST_SECONDS = 1.0  # a gesture is not begun in a shorter gap
 BEAT, LATEST = 0.5, 0.9  # seconds over which what many do on one step is spread; and the share of them that is used
 EARLY = 0.01  # of a beat: times are kept in single precision

@@ -12,6 +12,7 @@ from ..paths import Ends, select
 from ..paths.links import NO_LINKS, Kind, Links
 from ..paths.sight import new_probe, ray_casts, wall_distances
 from ..profiles import Profile
+from .belts import belt_row
 from .ledges import fitted
 from .timing import rows_of
 
@@ -23,7 +24,7 @@ SHORTEST = 0.05  # m between the ends
 def placed(piece: Piece, links: tuple[Link, ...], profile: Profile) -> Links:
     rows, names, notes, broken = [NO_LINKS.rows], [], [], []
     for link in links:
-        if getattr(profile.body, link.settings.kind.lower()):
+        if link.suits(profile.body):
             try:
                 rows.append(_row(piece, link, profile))
                 names.append(link.name)
@@ -35,6 +36,8 @@ def placed(piece: Piece, links: tuple[Link, ...], profile: Profile) -> Links:
 
 def _row(piece: Piece, link: Link, profile: Profile) -> Rows:
     kind, radius = Kind[link.settings.kind], profile.body.radius
+    if link.belt and link.belt.width < 2 * radius - SHORTEST:
+        raise FootfallError(f"it is too narrow for a body {2 * radius:.2f} m wide: raise its Width, or lower Radius")
     points = {"start": link.start - piece.origin, "end": link.end - piece.origin}
     choices = {which: _choices(piece, point, which, radius) for which, point in points.items()}
     lower, upper = sorted(points, key=lambda which: points[which][2])
@@ -45,6 +48,8 @@ def _row(piece: Piece, link: Link, profile: Profile) -> Rows:
     ends[lower] = _best(feet, misses)
     if min(np.linalg.norm(link.end - link.start), np.linalg.norm(ends[upper].points - ends[lower].points)) < SHORTEST:
         raise FootfallError("both of its ends are at one place on the floor: move its end to where it should lead")
+    if link.belt:
+        return belt_row(link.belt, ends["start"], ends["end"], piece.origin)
     row = rows_of(kind, ends["start"], ends["end"], link.settings.duration)
     row["cost"] += link.settings.cost
     row["two_way"] = link.settings.two_way

@@ -14,7 +14,7 @@ CLIMB = 0.4  # m/s, on a ladder
 RIDE = 1.0  # m/s, in a lift
 DOORS = 3.0  # s that a ride takes besides
 SWIM = 0.7  # m/s
-RELUCTANCE = {Kind.JUMP: 3.0, Kind.DROP: 2.0, Kind.LADDER: 3.0, Kind.LIFT: 3.0, Kind.SWIM: 10.0, Kind.STEP: 0.0}  # m
+RELUCTANCE = {Kind.JUMP: 3.0, Kind.DROP: 2.0, Kind.LADDER: 3.0, Kind.LIFT: 3.0, Kind.SWIM: 10.0}  # m
 
 
 def seconds_of(kind: Kind, across: np.ndarray, up: np.ndarray) -> np.ndarray:
@@ -30,7 +30,7 @@ def seconds_of(kind: Kind, across: np.ndarray, up: np.ndarray) -> np.ndarray:
             return np.hypot(across, up) / RIDE + DOORS
         case Kind.SWIM:
             return np.hypot(across, up) / SWIM
-        case Kind.STEP:
+        case _:
             return np.hypot(across / WALK, up / STAIRS)
 
 
@@ -41,6 +41,6 @@ def rows_of(kind: Kind, starts: Ends, ends: Ends, duration: float = 0.0) -> Rows
     rows["end_cell"], rows["end"] = ends
     x, y, z = (ends.points - starts.points).T
     rows["seconds"] = duration or seconds_of(kind, np.hypot(x, y), np.abs(z))
-    rows["cost"] = np.maximum(rows["seconds"] * WALK + RELUCTANCE[kind], np.sqrt(x * x + y * y + z * z))
+    rows["cost"] = np.maximum(rows["seconds"] * WALK + RELUCTANCE.get(kind, 0.0), np.sqrt(x * x + y * y + z * z))
     rows["kind"], rows["single"] = kind, kind in (Kind.LADDER, Kind.LIFT)
     return rows

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..belts import APPROACH, risen
 from ..jit import Row, Rows, helper
 
 
@@ -27,10 +28,16 @@ LINK = np.dtype(  # in metres, in piece space
         ("start_cell", np.int32),
         ("end_cell", np.int32),
         ("seconds", np.float64),  # that it takes, above 0
-        ("cost", np.float64),  # m of plain floor that it is worth, no less than the distance between its ends
+        ("cost", np.float64),  # m of plain floor that it is worth; only a belt's is less than its length
         ("kind", np.int32),  # a Kind
         ("two_way", np.bool_),
         ("single", np.bool_),  # it carries one at a time
+        # Of a belt, as in its Belt
+        ("is_walked", np.bool_),
+        ("entry", np.float64, 3),
+        ("exit", np.float64, 3),
+        ("speed", np.float64),
+        ("phase", np.float64),
     ],
     align=True,
 )
@@ -50,6 +57,26 @@ NO_LINKS = Links(np.zeros(0, LINK), (), (), ())
 LEAP = 0.2  # of a jump's length in plan: how far it rises over the straight line
 BRINK = 0.4  # of the time on a drop: the part that is spent stepping out, before the fall
 MOUNT = 0.15  # of the time on a ladder or a lift: the part that is spent going across, at its top
+ON_TREADS = 0.4  # the share of their pace, in plan, at which people walk up or down an escalator
+
+_risen = helper(risen)
+
+
+@helper
+def belt_axis(link: Row) -> tuple[float, float, float]:
+    """A belt's unit direction in plan, and the distance between its combs."""
+    x, y = link.exit[0] - link.entry[0], link.exit[1] - link.entry[1]
+    run = math.sqrt(x * x + y * y)
+    return x / run, y / run, run
+
+
+@helper
+def belt_height(link: Row, way: float) -> float:
+    """Of the feet, some way in plan from a belt's entry. Beyond its combs it comes to that of the link's ends."""
+    run = belt_axis(link)[2]
+    before, after = min(max(-way / APPROACH, 0.0), 1.0), min(max((way - run) / APPROACH, 0.0), 1.0)
+    plates = before * (link.start[2] - link.entry[2]) + after * (link.end[2] - link.exit[2])
+    return link.entry[2] + (link.exit[2] - link.entry[2]) * _risen(way, run) + plates
 
 
 @helper
@@ -64,6 +91,8 @@ def along_link(link: Row, share: float) -> tuple[float, float, float]:
         out, falling = from_top * (2 - from_top), max(from_top - BRINK, 0.0) / (1 - BRINK)
         across, up = (out, z * falling**2) if z <= 0 else (1 - out, z * (1 - falling**2))
         up += LEAP * math.sqrt(x * x + y * y) * falling * (1 - falling)
+    elif link.kind == Kind.BELT:
+        up = belt_height(link, share * (belt_axis(link)[2] + 2 * APPROACH) - APPROACH) - link.start[2]
     elif link.kind == Kind.FALL:
         up = z * share * share
     elif link.kind == Kind.LADDER or link.kind == Kind.LIFT:

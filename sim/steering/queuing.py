@@ -4,6 +4,7 @@ import numpy as np
 
 from ..floor.cells import NONE
 from ..jit import Row, helper, int64, kernel
+from ..paths.links import Kind
 from ..paths.sight import norm, sees
 from .grid import Grid
 from .riding import SAME_GROUND, clear_landing, set_off
@@ -80,8 +81,8 @@ def _bid(traffic: Traffic, people: People, grid: Grid, carried: np.ndarray, numb
     if queue.left > FRONT + 2 * radius:
         queue.since, queue.blocked = time, 0
         return
-    is_clear = clear_landing(traffic, people, grid, queue.head, False) and not _is_awaited(
-        traffic, people, carried, queue
+    is_clear = traffic.links[number >> 1].kind == Kind.BELT or (  # whose far end is never clear for long
+        clear_landing(traffic, people, grid, queue.head, False) and not _is_awaited(traffic, people, carried, queue)
     )
     queue.blocked = 0 if is_clear else queue.blocked + traffic.seconds
     is_following = lane.last == number and lane.follow_at < lane.free_at > time

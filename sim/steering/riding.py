@@ -9,6 +9,7 @@ from ..jit import Row, helper, int64, kernel
 from ..paths.links import Kind, along_link
 from ..paths.sight import norm
 from ..scalars import clamp
+from .belts import board, on_belt
 from .following import unit
 from .grid import Grid, within_gap
 from .routes import EXIT
@@ -33,9 +34,12 @@ def ride_links(traffic: Traffic, ground: Ground, people: People, grid: Grid, row
         body, mind, ride = people.bodies[row], people.minds[row], traffic.rides[row]
         terminal, share = terminal_of(mind), (step - ride.first) / ride.steps
         link, is_backward = traffic.links[terminal >> 1], terminal & 1 == 1
-        x, y, z = along_link(link, 1 - share if is_backward else share)
-        miss = max(1 - share * max(link.seconds / MERGING, 1.0), 0.0)
-        x, y, body.z = x + miss * ride.miss_x, y + miss * ride.miss_y, z + miss * ride.miss_z
+        if link.kind == Kind.BELT:
+            x, y, body.z = on_belt(link, ride, step, traffic.seconds)
+        else:
+            x, y, z = along_link(link, 1 - share if is_backward else share)
+            miss = max(1 - share * max(link.seconds / MERGING, 1.0), 0.0)
+            x, y, body.z = x + miss * ride.miss_x, y + miss * ride.miss_y, z + miss * ride.miss_z
         body.vx, body.vy, body.x, body.y = (x - body.x) / traffic.seconds, (y - body.y) / traffic.seconds, x, y
         _face(link, is_backward, body, TURNING * traffic.seconds)
         if share >= 1:
@@ -53,6 +57,8 @@ def set_off(traffic: Traffic, body: Row, mind: Row, row: int, step: int) -> None
     ride, body.status = traffic.rides[row], CARRIED
     ride.row, ride.first, ride.steps, ride.kind = row, step, math.ceil(link.seconds / traffic.seconds), link.kind
     ride.miss_x, ride.miss_y, ride.miss_z = body.x - start.x, body.y - start.y, body.z - start.z
+    if link.kind == Kind.BELT:
+        board(link, traffic.lanes[start.lane], ride, body, mind.pace, traffic.seconds)
 
 
 @helper

@@ -57,6 +57,10 @@ LANE = np.dtype(  # links that are used by one queue at a time
         ("bidder", np.int64),  # scratch: the queue with the best claim to the turn
         ("bid", np.float64),
         ("queues", np.int64),  # that have someone at their front
+        # Of the last rider on a belt
+        ("aboard", np.float64),  # the time at which it is on the treads
+        ("speed", np.float64),  # m/s from then on; 0 while there has been none
+        ("radius", np.float64),
     ]
 )
 RIDE = np.dtype(
@@ -68,6 +72,13 @@ RIDE = np.dtype(
         ("miss_x", np.float64),  # from the link's end to where it set off
         ("miss_y", np.float64),
         ("miss_z", np.float64),
+        # On a belt
+        ("way", np.float64),  # m from the entry at which it set off, below 0
+        ("push", np.float64),  # m/s at which it did
+        ("aboard", np.float64),  # seconds from then until its speed is even
+        ("speed", np.float64),
+        ("leaving", np.float64),  # seconds until it begins to walk off
+        ("pace", np.float64),  # m/s at which it lands
     ]
 )
 
@@ -106,6 +117,11 @@ def new_traffic(floors: Sequence[Floor], links: Rows, count: int, seconds: float
     return Traffic(links, terminals, rivals, lanes, *scratch, seconds)
 
 
+def wind_back(traffic: Traffic, steps: int) -> None:
+    """Put the belts' treads where they are at the start of a pre-roll."""
+    traffic.links["phase"] -= traffic.links["speed"] * steps * traffic.seconds
+
+
 def _namesakes(floors: Sequence[Floor], count: int) -> np.ndarray:
     """For each link, the first that is the same link of the user's."""
     namesakes, named, first = np.arange(count), dict[tuple[str, int], int](), 0
@@ -120,7 +136,7 @@ def _namesakes(floors: Sequence[Floor], count: int) -> np.ndarray:
 
 def _service(links: Rows) -> np.ndarray:
     speeds = np.minimum(np.linalg.norm(links["end"] - links["start"], axis=1) / links["seconds"], WALKING_SPEED)
-    in_file = np.isin(links["kind"], (Kind.SWIM, Kind.STEP))
+    in_file = np.isin(links["kind"], (Kind.SWIM, Kind.STEP, Kind.BELT))
     return np.where(
         in_file, np.minimum(HEADWAY / speeds, links["seconds"]), links["seconds"] + CHANGEOVER * links["single"]
     )

@@ -9,12 +9,12 @@ from ..jit import Rows, kernel
 from ..layout import Link
 from ..navigation import Floor
 from ..paths.links import Kind, along_link
-from .palette import AMBER, CYAN, GRAY, GREEN, PINK, RED, VIOLET, WHITE, Color, Key
+from .palette import AMBER, BLUE, CYAN, GRAY, GREEN, PINK, RED, VIOLET, WHITE, Color, Key
 
 PARTS = 15  # of a link's course; odd, so that a dashed one begins and ends with a dash
 HEAD = 0.22  # m, the length of an arrowhead
 STEM = 0.8  # m, the height of a pin
-_KIND_COLORS = np.array([AMBER, PINK, GREEN, VIOLET, CYAN, WHITE])  # in the order of Kind
+_KIND_COLORS = np.array([AMBER, PINK, GREEN, VIOLET, CYAN, WHITE, BLUE, RED])  # in the order of Kind
 
 
 class Name(NamedTuple):
@@ -80,7 +80,7 @@ def _with_kind(name: str, kind: str) -> str:
 
 
 def _fault(floor: Floor, link: Link) -> tuple[str, Color]:
-    if getattr(floor.profile.body, link.settings.kind.lower()):
+    if link.suits(floor.profile.body):
         return f"{link.name}: broken", RED
     return f"{link.name}: not for {floor.profile.name}", GRAY
 

@@ -1,0 +1,1 @@
+"""Ready-made escalators, moving walkways, lifts and automatic doors. See docs/devices.md."""
