@@ -24,9 +24,7 @@ class Digests(NamedTuple):
     """Equal for equal geometry, whatever the objects are called."""
 
     scenery: str
-    places: dict[
-        int, str
-    ]  # of sources, goals, links' ends, heroes, movers and the objects of behaviors, by session_uid
+    places: dict[int, str]  # of sources, goals, links' ends, heroes, movers and behaviors' objects, by session_uid
 
 
 def object_digests(

@@ -24,6 +24,7 @@ from .roster import SOLID_ROLES, is_skinned, showing_in
 SUNK, HOVERING = 0.1, 2.0  # m by which a source or goal may be under a deck, and over it
 UNDERFOOT = 0.1  # m within which one stands on a surface
 MOST_TRIANGLES, MOST_STEPS = 64, 20_000  # that are tried
+_UP = np.array([0.0, 0, 1])
 _SIDE = 6  # a triangle is tried at the middles of those that cut each of its sides in so many
 _SHARES = np.array(
     [(u + shift, v + shift) for shift in (1, 2) for u in range(0, 3 * _SIDE, 3) for v in range(0, 3 * _SIDE, 3)]
@@ -96,13 +97,13 @@ def _steps_in(recording: Recording) -> np.ndarray:
 
 def _are_over(points: np.ndarray, corners: np.ndarray, under: float, over: float) -> np.ndarray:
     """(P,) whether each point is no further than so many metres under or over one of (T, 3, 3) triangles."""
-    low, high = points.min(axis=0, initial=np.inf) - (0, 0, over), points.max(axis=0, initial=-np.inf) + (0, 0, under)
+    low, high = points.min(axis=0, initial=np.inf) - over * _UP, points.max(axis=0, initial=-np.inf) + under * _UP
     corners = corners[((corners.max(axis=1) >= low) & (corners.min(axis=1) <= high)).all(axis=1)]
     if not len(corners):
         return np.zeros(len(points), bool)
     faces = np.arange(3 * len(corners)).reshape(-1, 3)
     tree = BVHTree.FromPolygons((corners - low).reshape(-1, 3).tolist(), faces.tolist(), all_triangles=True)
-    starts = (points - low + (0, 0, under)).tolist()
+    starts = (points - low + under * _UP).tolist()
     return np.array([tree.ray_cast(start, (0, 0, -1), under + over)[0] is not None for start in starts])
 
 

@@ -52,7 +52,14 @@ def play(scene: bpy.types.Scene, tracks: Set[Track], blinking: Set[bpy.types.Obj
 
 
 def turn_to(depsgraph: bpy.types.Depsgraph, frame: float) -> None:
-    depsgraph.scene.frame_float = frame  # a preference may keep `frame_current` from going below 0
+    """A preference keeps the playhead from going below 0, other than by `frame_set`, which calls frame handlers."""
+    preferences = bpy.context.preferences
+    with ExitStack() as afterwards:
+        if frame < 0 and not preferences.edit.use_negative_frames:
+            afterwards.callback(setattr, preferences, "is_dirty", preferences.is_dirty)
+            afterwards.callback(setattr, preferences.edit, "use_negative_frames", False)
+            preferences.edit.use_negative_frames = True
+        depsgraph.scene.frame_float = frame
     depsgraph.update()
 
 

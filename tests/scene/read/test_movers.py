@@ -144,6 +144,7 @@ def test_the_preroll_and_a_frame_beyond_each_end_are_read(scene):
     deck = keyed(add_box("Deck", -2, -2, 2, 2, -0.3, 0), (0, 0, 0), (40, 0, 0), frames=(-100, 100))
     shot = read_shot(scene, read_scenery(scene))
     assert shot.movers[0].start <= -shot.lead_seconds - 1 / shot.movers[0].rate
+    assert not bpy.context.preferences.edit.use_negative_frames
     for frame in (-36, 0, 61):
         assert bounds(shot.movers[0], frame) == played_bounds(frame, deck)
 
@@ -231,7 +232,8 @@ def test_an_edit_of_a_mover_changes_the_inputs_but_not_the_floor_and_playing_cha
 def test_a_source_on_a_mover_is_no_floor_of_its_own(scene, x, is_child, is_aboard):
     crowd, deck = add_room(), add_deck()
     crowd.source = add_quad("Berth", x, -1, x + 2, 1, 0.02, parent=deck if is_child else None)
-    assert ("Berth" not in roles(), read_scenery(scene).markers == ()) == (is_aboard, is_aboard)
+    markers = [place.name for place in read_scenery(scene).markers]
+    assert ("Berth" not in roles(), "Berth" not in markers) == (is_aboard, is_aboard)
 
 
 def test_a_set_that_all_moves_has_a_token_floor(scene):
