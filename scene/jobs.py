@@ -20,7 +20,7 @@ from . import store
 from .casts import on_show_text
 from .crowd_profiles import drop_spare_profiles, fit_profile
 from .devices.keying import key_doors
-from .editing.results import delivered, needs_floor, profiles_of
+from .editing.results import delivered, needs_floor, note_movers, profiles_of
 from .export.formats import FORMATS, TRAJECTORIES, format_of
 from .export.trajectories import write_trajectories
 from .floors import BuiltFloor, floor_notes, floors_to_stand_on, fresh_floor, keep_floor
@@ -63,7 +63,8 @@ class Gathering(NamedTuple):
 
 def read(scene: bpy.types.Scene, may_reuse: bool = False) -> Work[Reading]:
     yield Progress(0, "Reading the scene")
-    return reading_of(scene, may_reuse)
+    note_movers(scene, (reading := reading_of(scene, may_reuse)).movers)
+    return reading
 
 
 def build_floor(scene: bpy.types.Scene) -> Work[Outcome]:
@@ -131,7 +132,7 @@ def gather(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Gathering]:
     floors, by_crowd = yield from within(_floors(scene, simulation, reading), 0.2, 0.9)
     from .write.company import Company  # imports numba
 
-    edited, notes = delivered(scene, simulation, by_crowd, reading.movers)
+    edited, notes = delivered(scene, simulation, by_crowd)
     company = Company.with_edits(scene, edited, by_crowd, simulation.first_frame, reading.movers)
     if len(company) == 0:
         raise FootfallError("The edits leave nobody in the shot: mute one that hides or retimes people")
@@ -144,7 +145,7 @@ def check_edits(scene: bpy.types.Scene) -> Work[Outcome]:
     simulation = _simulation(scene)
     floors, by_crowd = yield from _floors(scene, simulation, (yield from read(scene)))
     keep_floor(scene, *floors)
-    return Outcome("The edits can be baked", delivered(scene, simulation, by_crowd, reading.movers)[1])
+    return Outcome("The edits can be baked", delivered(scene, simulation, by_crowd)[1])
 
 
 def bake(scene: bpy.types.Scene, part: Slice = WHOLE, mode: str = "") -> Work[Outcome]:

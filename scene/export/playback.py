@@ -36,7 +36,8 @@ def export_playback(
             kinds[agents[person.number]].append(person)
     for (crowd, key), people in kinds.items():
         troupe, rows = troupes[key], np.array([person.number for person in people])
-        schedule = scheduler(troupe.character, recording, company.floors[crowd].world, rows, settings.walk_styles)
+        piece = company.floors[crowd].world
+        schedule = scheduler(troupe.character, recording, piece, rows, settings.walk_styles, company.movers)
         sizes = recording.agents["height"][rows] / troupe.character.skeleton.height
         players += [Player(person, troupe, size, schedule) for person, size in zip(people, sizes.tolist(), strict=True)]
     players.sort(key=lambda player: player.person.number)

@@ -91,7 +91,7 @@ class Posing:
 
     def _pose(self, character: Character, recording: Recording, rows: np.ndarray, frames: np.ndarray) -> Troop:
         floor = self.company.floors[int(recording.agents["crowd"][rows[0]])]
-        return pose_agents(character, recording, floor.world, rows, self.company.times(frames))
+        return pose_agents(character, recording, floor.world, rows, self.company.times(frames), self.company.movers)
 
     def _add_props(self, people: People, troop: Troop) -> None:
         carriers: dict[tuple[bool, str], list[tuple[int, Carried]]] = defaultdict(list)

@@ -1,7 +1,7 @@
 """Who is delivered, on which frames, and how they move. Every bake and export reads this."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,12 +13,14 @@ from ...sim.characters import Character
 from ...sim.editing.edited import Edited
 from ...sim.editing.identities import FIRST_COPY
 from ...sim.errors import FootfallError
+from ...sim.movers import Mover
 from ...sim.navigation import Floor
 from ...sim.poses import Poses, pose_agent
 from ...sim.progress import Progress, Work
 from ...sim.recording import Recording
 from ...sim.slices import WHOLE, Slice
 from ...sim.thinning import blocks_round
+from ..editing.results import movers_from
 from ..promoting.listing import spared_in
 from ..units import frame_rate, metres_per_unit
 from .baked import AGENT, BLUR_FRAMES, CROWD, CROWD_KEY, ORDINAL, Lives, lives_in
@@ -58,6 +60,7 @@ class Company:
     part: Slice = WHOLE
     reduction: float = 0  # m by which dropping keys may move a vertex
     edited: Edited | None = None  # that `recording` is the `posed` of: its last rows may be ghosts, who have no lives
+    movers: tuple[Mover, ...] = ()  # in the Recording's time
 
     @classmethod
     def of(cls, scene: bpy.types.Scene, recording: Recording, floors: dict[int, Floor], first_frame: int) -> "Company":
@@ -69,10 +72,17 @@ class Company:
 
     @classmethod
     def with_edits(
-        cls, scene: bpy.types.Scene, edited: Edited, floors: dict[int, Floor], first_frame: int
+        cls,
+        scene: bpy.types.Scene,
+        edited: Edited,
+        floors: dict[int, Floor],
+        first_frame: int,
+        movers: Sequence[Mover] = (),
     ) -> "Company":
+        """`movers` are as read from the scene."""
         company = cls.of(scene, edited.posed, floors, first_frame)
-        return replace(company, lives=lives_in(scene, edited.roll, first_frame), edited=edited)
+        lives, movers = lives_in(scene, edited.roll, first_frame), movers_from(scene, first_frame, tuple(movers))
+        return replace(company, lives=lives, edited=edited, movers=movers)
 
     def sliced(self, part: Slice) -> "Company":
         """Some of its people on some of its frames, or nobody."""
@@ -135,7 +145,7 @@ class Company:
 
     def poses(self, character: Character, row: int, frames: np.ndarray) -> Poses:
         floor = self.floors[int(self.recording.agents["crowd"][row])]
-        return pose_agent(character, self.recording, floor.world, row, self.times(frames))
+        return pose_agent(character, self.recording, floor.world, row, self.times(frames), self.movers)
 
     def name(self, row: int) -> str:
         agent = self.recording.agents[row]

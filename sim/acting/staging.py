@@ -1,6 +1,7 @@
 """All of one agent's acts as a stack of layers. From the bottom: seats, clips, stoops, gaze, hands, and a fall."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from .falls import Falling, fall_mark
 from .gaze import FAR_SHIFT, Sight, add_gaze
 from .gestures import BRISK, Busy, add_flourish, add_gestures, busy_sides, played_clip, unfold_arms, wanted_sides
 from .holds import Handling, Hold, built_in_holds, plan_holds
-from .layers import Solving, Stack, Timing
+from .layers import Layer, Solving, Stack, Timing
 from .marks import eased_course, stands
 from .masks import free_weights
 from .pairs import Meeting, Touching, plan_meeting
@@ -45,7 +46,8 @@ HANDS_ON = (Kind.LADDER, Kind.SWIM)  # the links that take both hands
 
 
 class Staging:
-    def __init__(self, actor: Actor, mover: Mover) -> None:
+    def __init__(self, actor: Actor, mover: Mover, footing: Callable[[Stack], Layer] | None = None) -> None:
+        """`footing` makes a layer that has the last word on the feet."""
         self.actor = actor
         self._seats = [seat for act in actor.acts(Deed.SIT) if (seat := plan_seat(actor, act))]
         self._seated = [(seat.keys[0], seat.keys[-1]) for seat in self._seats]
@@ -76,6 +78,8 @@ class Staging:
         for seat in self._seats if actor.skeleton.arms else ():
             stack.add(Resting(stack, seat, self.gestures))
         self.carryings = self._add_hands(stack)
+        if footing:
+            stack.add(footing(stack))
         unsolved = stack.top()
         stack.add(Solving(stack, -math.inf, math.inf))
         if falls:

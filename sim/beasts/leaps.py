@@ -9,7 +9,7 @@ import numpy as np
 
 from ..characters import Character
 from ..motion.crossing import Passage, leave_feet
-from ..motion.passages import NEAR, Mover
+from ..motion.passages import LEAPT, NEAR, Mover
 from ..motion.walks import Body
 from ..paths.links import Kind
 from ..rigs.curves import ramp
@@ -67,6 +67,15 @@ def _leap(passage: Passage, times: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
     return np.column_stack([hind, fore]), np.column_stack(weights), np.column_stack(moves).repeat(2, axis=1)
 
 
+def _plunge(passage: Passage, times: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The floor has gone: it drops level with its legs spread, and gives at both ends as it lands."""
+    landed = times - passage.end
+    give = -GIVE * (ramp(landed, -0.05, 0.2) - ramp(landed, 0.2, NEAR))
+    weights = ramp(times - passage.start, -0.05, 0.1) * (1 - ramp(landed, -0.1, 0.05))
+    moves = np.outer(passage.within(times, 0, 0.3), (np.array([TRAIL, REACH]) + 1j * TUCK) / 2)
+    return np.column_stack([give, give]), np.column_stack([weights, weights]), moves.repeat(2, axis=1)
+
+
 def _swim(passage: Passage, times: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A paddle, with the back about level with the recorded course."""
     strokes = PADDLE * (2j + np.exp(-1j * math.tau * ((times - passage.start)[:, None] / STROKE - BEATS)))
@@ -74,6 +83,5 @@ def _swim(passage: Passage, times: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
     return np.outer(passage.within(times, 0, WADING), AFLOAT), weights, strokes
 
 
-QUADRUPED = Mover(
-    Roam, {kind: functools.partial(Bound, _swim if kind == Kind.SWIM else _leap) for kind in Kind if kind != Kind.LIFT}
-)
+SHAPES: dict[Kind, Shape] = {**dict.fromkeys((*LEAPT, Kind.LADDER), _leap), Kind.SWIM: _swim, Kind.FALL: _plunge}
+QUADRUPED = Mover(Roam, {kind: functools.partial(Bound, shape) for kind, shape in SHAPES.items()})

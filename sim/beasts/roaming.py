@@ -61,7 +61,7 @@ class Roam(Walk):
         feet = self._feet(moments)
         _stand_on(feet, moments, posture)
         rotations, shifts = self._pose(moments, posture)
-        drops = _drops(overreach(self._character.limbs, feet, rotations, shifts))
+        drops = drops_for(overreach(self._character.limbs, feet, rotations, shifts))
         for end in ("hind", "fore"):
             posture[end] += drops[end]
         pose = rotations[::SPARSE].copy(), shifts[::SPARSE].copy()
@@ -94,7 +94,7 @@ def _stand_on(feet: Rows, moments: Rows, posture: Rows) -> None:
     feet["z"] -= moments["support"][:, None]
 
 
-def _drops(excess: np.ndarray) -> Rows:
+def drops_for(excess: np.ndarray) -> Rows:
     """(M,) POSTURE that lowers each end smoothly, by at least the (M, 4) m that its legs fall short."""
     hind, fore = (blurred(held(np.maximum(*excess[:, pair].T), DIP), EASE_DOWN) for pair in (HIND, FORE))
     drops = np.zeros(len(excess), POSTURE)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..acts import Deed
 from ..draws import bits
+from ..movers import Mover
 from ..words import people
 from .aiming import aimed
 from .bending import bent
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ..navigation import Floor
 
 Floors: TypeAlias = Mapping[int, "Floor"]  # by the crowd's key. With none, heights only follow the handles
+Movers: TypeAlias = tuple[Mover, ...]  # in the Recording's time
 
 COPY_LOOK = 310  # what a draw is for
 
@@ -29,21 +31,21 @@ class Applied(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def applied(edit: Edit, before: Excerpt, floors: Floors, simulated: int) -> Applied:
+def applied(edit: Edit, before: Excerpt, floors: Floors, simulated: int, movers: Movers = ()) -> Applied:
     """`simulated` is the number of rows before the first duplicate's."""
     codes = identities_in(before.recording.agents)
     is_chosen = np.isin(codes, codes[: len(before)])
     match change := edit.change:
         case Move():
-            return _paired(before, _moved(before, is_chosen, change, floors))
+            return _paired(before, _moved(before, is_chosen, change, floors, movers))
         case Duplicate():
             numbers = change.first + np.searchsorted(from_text(edit.people), codes)
             copies = _copied(before, is_chosen, numbers, change.is_varied, simulated)
-            return _paired(before, _moved(copies, is_chosen, change.move, floors))
+            return _paired(before, _moved(copies, is_chosen, change.move, floors, movers))
         case Bend():
             after, is_moved = bent(before, is_chosen, change)
             still = _some(~is_moved[:, : len(before)].any(axis=0), "There is no walk to bend in these frames for {}")
-            return Applied(_grounded(after, is_moved & any(change.shift), floors), still)
+            return Applied(_grounded(after, is_moved & any(change.shift), floors, movers), still)
         case Retime():
             after = before if change == Retime() else retimed(before, is_chosen, change)
             lost = _some(after.recording.agents["last"][: len(after)] < 0, "It takes {} out of the shot's frames")
@@ -55,14 +57,14 @@ def applied(edit: Edit, before: Excerpt, floors: Floors, simulated: int) -> Appl
     return _recast(before, is_chosen, change)
 
 
-def _moved(before: Excerpt, is_chosen: np.ndarray, move: Move, floors: Floors) -> Excerpt:
+def _moved(before: Excerpt, is_chosen: np.ndarray, move: Move, floors: Floors, movers: Movers) -> Excerpt:
     if not (move.angle or any(move.shift)):
         return before
     after = moved(before, is_chosen, move)
-    return _grounded(after, np.broadcast_to(is_chosen, after.recording.headings.shape), floors)
+    return _grounded(after, np.broadcast_to(is_chosen, after.recording.headings.shape), floors, movers)
 
 
-def _grounded(excerpt: Excerpt, is_moved: np.ndarray, floors: Floors) -> Excerpt:
+def _grounded(excerpt: Excerpt, is_moved: np.ndarray, floors: Floors, movers: Movers) -> Excerpt:
     agents, roles = excerpt.recording.agents[: len(excerpt)], excerpt.roles.copy()
     roles["is_unchecked"] = ~(agents["flies"] | agents["is_stranded"] | np.isin(agents["crowd"], list(floors)))
     excerpt = Excerpt(excerpt.recording, roles)
@@ -70,7 +72,7 @@ def _grounded(excerpt: Excerpt, is_moved: np.ndarray, floors: Floors) -> Excerpt
         return excerpt
     from .footing import grounded  # imports numba
 
-    return grounded(excerpt, is_moved, floors)
+    return grounded(excerpt, is_moved, floors, movers)
 
 
 def _copied(before: Excerpt, is_chosen: np.ndarray, numbers: np.ndarray, is_varied: bool, simulated: int) -> Excerpt:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..recording import Recording
-from .applying import Floors, applied
+from .applying import Floors, Movers, applied
 from .changes import Deal, Duplicate, Dye, Edit, Hide, Wear
 from .edited import Edited, Report, Troupe
 from .excerpts import NEVER, Excerpt, joined, taken, whole
@@ -30,10 +30,10 @@ class Editor:
         self._kept: dict[Hashable, Any] = {}
         self._earlier: dict[Hashable, Any] = {}
 
-    def apply(self, edits: Sequence[Edit], floors: Floors) -> Edited:
+    def apply(self, edits: Sequence[Edit], floors: Floors, movers: Movers = ()) -> Edited:
         self._earlier, self._kept = self._kept, {}
         self._begin(edits)
-        reports = [self._apply(edit, floors) for edit in edits]
+        reports = [self._apply(edit, floors, movers) for edit in edits]
         latest = [self._taken(number, slots) for number, slots in self._homes_of(np.flatnonzero(self._homes > 0))]
         is_plain = (self._homes[: len(self._codes)] == SIMULATED) | ~self._appears
         troupes = self._troupes(latest, is_plain)
@@ -47,7 +47,7 @@ class Editor:
         self._homes = np.r_[np.where(self._appears, SIMULATED, NOWHERE), copies]
         self._slots = np.arange(len(self._homes))
 
-    def _apply(self, edit: Edit, floors: Floors) -> Report:
+    def _apply(self, edit: Edit, floors: Floors, movers: Movers) -> Report:
         codes = from_text(edit.people)
         rows = self._once(("rows", edit.people), lambda: self._rows_of(codes))
         rows = rows[(rows >= 0) & (rows < len(self._homes))]
@@ -59,8 +59,8 @@ class Editor:
             return Report(edit, gone, rows, rows)
         sources = tuple(self._taken(number, slots) for number, slots in self._homes_of(rows))
         before = self._once(sources, lambda: joined(sources))
-        key = edit.change, edit.people, before, *floors.items()
-        after, notes = self._once(key, lambda: applied(edit, before, floors, len(self._codes)))
+        key = edit.change, edit.people, before, movers, *floors.items()
+        after, notes = self._once(key, lambda: applied(edit, before, floors, len(self._codes), movers))
         rows, agents = after.roles["row"], after.recording.agents[: len(after)]
         self._homes[rows] = np.where(agents["first"] <= agents["last"], len(self._layers), NOWHERE)
         self._slots[rows], self._identities[rows] = np.arange(len(rows)), identities_in(agents)

@@ -21,7 +21,7 @@ from .walks import Body
 
 LEAST_GROUND, LEAST_FLIGHT = 0.1, 0.15  # s: what a clip needs before and after its flight, and of it
 WIND_UP, RECOVERY = 0.55, 0.6  # s: the most that is played before a take-off and after a landing
-HALF_LIFE = 0.08  # s
+HALF_LIFE, STARTLE = 0.08, 0.12  # s: of the change to a jump, and to a fall
 SOFT_KNEES = 0.055  # m that the hips are lowered, at least, when the feet land
 GIVE = 0.18  # s from a landing to its lowest
 SOFTEST, HARDEST, LONG_FALL = 0.15, 0.42, 3.0  # m that the hips sink after no fall, and after one so long
@@ -78,6 +78,12 @@ class Leap:
         self.over = passage.end + RECOVERY * passage.second
 
     def finish(self, body: Body, times: np.ndarray, floor: np.ndarray) -> None:
+        self._leave(body, times, floor)
+        take_feet(self._character, body, self.passage.within(times, 0, TUCKING))
+        self._unlock_knees(body, self.passage.within(times, -FLEXING / 2, FLEXING))
+
+    def _leave(self, body: Body, times: np.ndarray, floor: np.ndarray) -> None:
+        """The feet push off the floor."""
         passage, legs = self.passage, self._character.legs
         since = (times - passage.start)[:, None]
         falling = ramp(since, 0.4 * passage.seconds, 0.6 * passage.seconds)
@@ -88,8 +94,6 @@ class Leap:
         move_feet(body.feet, np.stack([risen.real, np.zeros_like(pitch), risen.imag], axis=-1))
         body.feet["pitch"] += pitch
         body.feet["flex"] -= pitch
-        take_feet(self._character, body, passage.within(times, 0, TUCKING))
-        self._unlock_knees(body, passage.within(times, -FLEXING / 2, FLEXING))
 
     def _play(self, times: np.ndarray) -> Pose:
         passage, skeleton = self.passage, self._character.skeleton
@@ -126,3 +130,14 @@ class Leap:
         spans = np.stack([body.feet[axis] for axis in "xyz"], axis=-1) - hips
         stretch = np.linalg.norm(spans, axis=-1) / (legs["upper"] + legs["lower"])
         move_feet(body.feet, spans * (weights[:, None] * ((1 + stretch**SUPPLE) ** (-1 / SUPPLE) - 1))[..., None])
+
+
+class Plunge(Leap):
+    """The floor has gone: the flight and the landing of a jump, with no wind-up and no take-off."""
+
+    def __init__(self, character: Character, passage: Passage) -> None:
+        super().__init__(character, passage)
+        self.changes = [Change(passage.start, self._play, STARTLE)]
+
+    def _leave(self, body: Body, times: np.ndarray, floor: np.ndarray) -> None:
+        leave_feet(body.feet, floor * (1 - UP))

@@ -19,7 +19,7 @@ from ..rigs.inertia import HALF_LIFE, SPAN, Change, Pose, Source, inertialized
 from ..rigs.quaternions import UP, about, continuous, normalized, rotate
 from .crossing import Crossing, Passage
 from .ladders import Climb
-from .leaps import Leap
+from .leaps import Leap, Plunge
 from .swims import Swim
 from .walks import Body, Course, Walk, size_of
 
@@ -50,8 +50,8 @@ class Mover(NamedTuple):
     crossings: Mapping[Kind, Callable[[Character, Passage], Crossing]]  # on a lift, one just stands
 
 
-LEAPT = (Kind.JUMP, Kind.DROP, Kind.STEP, Kind.FALL)
-BIPED = Mover(Walk, {**dict.fromkeys(LEAPT, Leap), Kind.LADDER: Climb, Kind.SWIM: Swim})
+LEAPT = (Kind.JUMP, Kind.DROP, Kind.STEP)
+BIPED = Mover(Walk, {**dict.fromkeys(LEAPT, Leap), Kind.FALL: Plunge, Kind.LADDER: Climb, Kind.SWIM: Swim})
 
 
 def trips_of(recording: Recording, row: int, size: float) -> Rows:
@@ -61,7 +61,7 @@ def trips_of(recording: Recording, row: int, size: float) -> Rows:
         return trips
     rises = (np.abs(np.diff(recording.offsets[trip["first"] : trip["last"] + 1, row, 2])) for trip in trips)
     is_high = np.array([(rise > HIGHEST_STEP * size).any() for rise in rises], bool)
-    return trips[(trips["kind"] != Kind.STEP) | is_high]
+    return trips[((trips["kind"] != Kind.STEP) | is_high) & (trips["kind"] != Kind.BELT)]
 
 
 def travel(
@@ -128,6 +128,8 @@ def span_of(trip: Row, course: Course, piece: Piece) -> Span:
     places = course.places[first : last + 1]
     if kind == Kind.LADDER and np.ptp(places[:, 2]) < RUNG:
         return Span(Kind.LIFT, first, last)  # with no rung to climb, one is just carried
+    if kind == Kind.FALL:
+        return Span(kind, first, last)
     if kind == Kind.STEP:
         ledge = np.abs(np.diff(places[:, 2])).argmax()
         is_walked = np.abs(np.arange(len(places) - 1) - ledge) > HOP * course.rate / 2
@@ -179,11 +181,12 @@ def _paused(course: Course, spans: list[Span]) -> Course:
     samples = np.arange(len(course.places), dtype=float)
     shown = samples.copy()
     ends = [0, *(end for span in spans for end in (span.first, span.last)), len(samples) - 1]
-    pauses = [0, *(PAUSE * (span.kind != Kind.LIFT) for span in spans), 0]
+    afters = [0, *(PAUSE * (span.kind != Kind.LIFT) for span in spans)]
+    befores = [*(PAUSE * (span.kind not in (Kind.LIFT, Kind.FALL)) for span in spans), 0]  # nobody sees a fall coming
     for index, (first, last) in enumerate(zip(ends[::2], ends[1::2], strict=True)):
         if length := min(last - first, CATCHING_UP * course.rate):
             between = samples[first : last + 1]
-            late, early = (pause * length / CATCHING_UP for pause in pauses[index : index + 2])
+            late, early = (pause * length / CATCHING_UP for pause in (afters[index], befores[index]))
             moves = early * ramp(last - between, length, early) - late * ramp(between - first, length, late)
             shown[first : last + 1] = (between + moves).clip(first, last)
     return course._replace(places=sampled(course.places, shown), headings=sampled(np.unwrap(course.headings), shown))

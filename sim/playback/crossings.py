@@ -41,7 +41,9 @@ def crossings(actor: Actor, paces: list[Pace], times: np.ndarray, joints: np.nda
         clip = character.dealt(role, draw(actor.look, "link"))
         assert clip is not None
         spells += (
-            _leap(actor, clip, start, end) if role == "JUMP" else [_strokes(actor, clip, start, end, times, joints)]
+            _leap(actor, clip, start, end, kind)
+            if role == "JUMP"
+            else [_strokes(actor, clip, start, end, times, joints)]
         )
     return [spell._replace(is_pinned=True, with_gesture=None, strides=0) for spell in spells]
 
@@ -54,15 +56,16 @@ def _pinned(character: Character, clip: Clip, is_loop: bool) -> Clip:
     return character.kept((_pinned, clip), make)
 
 
-def _leap(actor: Actor, dealt: Clip, start: float, end: float) -> list[Spell]:
-    """The flight is stretched to the recorded one."""
+def _leap(actor: Actor, dealt: Clip, start: float, end: float, kind: Kind) -> list[Spell]:
+    """The flight is stretched to the recorded one. A fall has no wind-up."""
     jump = actor.character.kept((jump_of, dealt), lambda: jump_of(actor.character, dealt))
     clip, second = functools.partial(_pinned, actor.character, jump.clip, False), actor.second
     slowed, length = (end - start) / (jump.landing - jump.take_off), jump.clip.seconds
     first = start - min(jump.take_off, WIND_UP) * second
+    wind_up = timed(first, start, clip, start - jump.take_off * second, length * second, LEAP_FADE)
     return [
-        timed(first, start, clip, start - jump.take_off * second, length * second, LEAP_FADE),
-        timed(start, end, clip, start - jump.take_off * slowed, length * slowed, 0),
+        *([] if kind == Kind.FALL else [wind_up]),
+        timed(start, end, clip, start - jump.take_off * slowed, length * slowed, LEAP_FADE * (kind == Kind.FALL)),
         timed(end, end + RECOVERY * second, clip, end - jump.landing * second, length * second)._replace(fade=0),
     ]
 

@@ -30,15 +30,15 @@ def path_through(times: np.ndarray, places: np.ndarray, turns: np.ndarray) -> Pa
     return Path(times, places, turns, (moves * rotate(turns, np.tile(AHEAD, (len(turns), 1)))).sum(axis=1).cumsum())
 
 
-def thinned(path: Path) -> Path:
-    """The keys that keep it within PATH_ERROR. Each round adds the worst of each stretch that is not."""
+def thinned(path: Path, error: float = PATH_ERROR) -> Path:
+    """The keys that keep it within an error in metres. Each round adds the worst of each stretch that is not."""
     values = np.column_stack([path.places, TURN_WORTH * path.turns, path.distances])
     is_key = np.zeros(len(values), bool)
     is_key[[0, -1]] = True
     while True:
         errors = np.linalg.norm(_between(path.times, path.times[is_key], values[is_key]) - values, axis=1)
         worst = np.maximum.reduceat(errors, np.flatnonzero(is_key))[is_key.cumsum() - 1]
-        if not (is_added := (errors > PATH_ERROR) & (errors == worst)).any():
+        if not (is_added := (errors > error) & (errors == worst)).any():
             return Path(*(part[is_key] for part in path))
         is_key |= is_added
 

@@ -6,7 +6,7 @@ Like poses, these depend on nobody else, and any slice of time is that slice of 
 import bisect
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +17,15 @@ from ..acts import Deed
 from ..characters import Character
 from ..clips.clip import Clip
 from ..floor import Piece
+from ..movers import Mover
 from ..poses import pose_agent
 from ..recording import Recording, rows_of
+from ..riding.decks import decks_of
+from ..riding.rides import Ride, ride_of
 from ..rigs.curves import ramp, sampled
 from ..rigs.fliers import is_flier
 from ..rigs.kinematics import forward_kinematics
-from ..rigs.quaternions import UP, about, rotate
+from ..rigs.quaternions import UP, about, multiply, rotate
 from ..rigs.skeleton import PELVIS
 from .acting import Seated, lay_fall, lay_gestures, lay_idles, lay_seat, seated_on, standing
 from .crossings import crossings
@@ -34,6 +37,7 @@ from .spells import Spell, Timeline, blended
 from .striding import strides
 
 RATE, MARGIN = 20, 0.4  # samples a second at which a body is posed; s beyond each end of its life
+RIDE_ERROR = 0.002  # m that a rider's path may be off: against a deck, more would show as sliding
 FINE = 100  # samples a second in which footsteps are found
 STILL, STILL_TURN = 0.005, 0.02  # m and radians within which someone stays who needs no poses
 DOWN, LANDED = 0.4, 0.3  # how planted a foot is that has landed; and the body's m/s by which it may outrun the body
@@ -59,12 +63,19 @@ class Schedule(NamedTuple):
 
 
 def scheduler(
-    character: Character, recording: Recording, piece: Piece, rows: np.ndarray, styles: int
+    character: Character,
+    recording: Recording,
+    piece: Piece,
+    rows: np.ndarray,
+    styles: int,
+    movers: Sequence[Mover] = (),
 ) -> Callable[[int], Schedule]:
     """For any of some agents that appear. A character has so many `styles` of walking at the most."""
     spectators = functools.cache(lambda: Spectators(character, recording, piece, rows))
 
     def schedule(row: int) -> Schedule:
+        if movers and (ride := ride_of(character, recording, piece, row, decks_of(tuple(movers)))):
+            return _ridden(ride, styles)
         if row in spectators().indices:
             return Schedule(*spectators().played(row))
         return _schedule_of(character, recording, piece, row, styles)
@@ -79,9 +90,27 @@ def _schedule_of(character: Character, recording: Recording, piece: Piece, row: 
         return Schedule(thinned(path), timeline.played(born, gone))
     if (agent := recording.agents[row])["is_stranded"]:
         piece = level_at(piece, recording.offsets[agent["first"], row] + (recording.origin - piece.origin))
-    actor = Actor(character, recording, piece, row)
+    return _played(Actor(character, recording, piece, row), styles)
+
+
+def _ridden(ride: Ride, styles: int) -> Schedule:
+    """Clips and distances are those of the still space, so nobody walks for being carried."""
+    path, spells, footsteps = _played(ride.actor, styles)
+    path = path.at(_times(ride.actor.born, ride.actor.gone))
+    places, gained = ride.unrolled.carried(path.places, path.times)
+    footsteps = footsteps.copy()
+    footsteps["place"] = ride.unrolled.carried(footsteps["place"], footsteps["time"])[0]
+    path = path._replace(places=places, turns=multiply(about(UP, gained), path.turns))
+    return Schedule(thinned(path, RIDE_ERROR), spells, footsteps)
+
+
+def _played(actor: Actor, styles: int) -> Schedule:
     seats = [seated_on(actor, seat) for act in actor.acts(Deed.SIT) if (seat := plan_seat(actor, act))]
-    return _still(actor, seats) if _is_still(actor, seats) else _moving(actor, seats, _times(born, gone), styles)
+    return (
+        _still(actor, seats)
+        if _is_still(actor, seats)
+        else _moving(actor, seats, _times(actor.born, actor.gone), styles)
+    )
 
 
 def _times(born: float, gone: float) -> np.ndarray:
