@@ -42,8 +42,8 @@ EDITS = {
     "move prototype": (lambda: thing("Crate"), "location", (1, 0, 0), BOTH),
     "hide prototype": (lambda: thing("Crate"), "hide_render", True, BOTH),
     "move unseen": (lambda: thing("Unseen"), "location", (1, 0, 0), BOTH),
-    "scale keyed": (lambda: thing("Door"), "scale", (1, 1.2, 1), BOTH),
-    "offset keyed": (lambda: thing("Door"), "delta_location", (0, -1, 0), BOTH),
+    "scale keyed": (lambda: thing("Door"), "scale", (1, 1.2, 1), {"simulation"}),
+    "offset keyed": (lambda: thing("Door"), "delta_location", (0, -1, 0), {"simulation"}),
     "vertex": (lambda: thing("Hall").data.vertices[0], "co", (-9, -4, 0), BOTH),
     "render-only modifier": (lambda: thing("Fence").modifiers[0], "count", 3, BOTH),
     "hide from render": (lambda: thing("Pillar"), "hide_render", True, BOTH),
@@ -164,7 +164,7 @@ def test_a_key_that_moves_the_first_frame_marks_it_from_any_frame(scene, crowd):
     thing("Door").update_tag()
     assert stale() == set()
     thing("Door").animation_data.action.layers[0].strips[0].channelbags[0].fcurves[0].keyframe_points[0].co.y = 1
-    assert stale() == BOTH
+    assert stale() == {"simulation"}
 
 
 def test_selection_collections_and_the_bake_mark_nothing(scene, crowd):

@@ -14,6 +14,7 @@ TEXT = """machine vanish {
     state gone { entry { leave() } }
     transition quit : calm -> gone { condition { inside(zone) } }
 }"""
+from footfall.scene.read.scenery import read_scenery
 
 
 def test_people_walk_into_a_box_that_is_a_zone(scene):
@@ -65,7 +66,8 @@ def test_a_target_that_travels_leaves_no_obstacle_behind(scene, travel, is_solid
     for frame, cart.location.x in ((1, 0), (50, travel)):
         cart.keyframe_insert("location", frame=frame)
     add_behavior("follow", "Cart")
-    assert [name in roles() for name in ("Cart", "Load")] == [is_solid] * 2
+    assert {"Cart", "Load"}.isdisjoint(roles())
+    assert [len(mover.triangles) for mover in read_scenery(scene).movers] == [24] * is_solid
 
 
 def test_open_doors_opens_a_door_that_is_not_marked(scene):
