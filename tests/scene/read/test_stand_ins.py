@@ -6,6 +6,7 @@ import pytest
 from sets import add_behavior, add_box, add_quad, add_room, add_text, roles, simulated, stale
 
 from footfall.scene.inspector import subject_of
+from footfall.scene.read.scenery import read_scenery
 from footfall.sim.inspection import timeline_of
 
 TEXT = """machine vanish {
@@ -14,7 +15,6 @@ TEXT = """machine vanish {
     state gone { entry { leave() } }
     transition quit : calm -> gone { condition { inside(zone) } }
 }"""
-from footfall.scene.read.scenery import read_scenery
 
 
 def test_people_walk_into_a_box_that_is_a_zone(scene):
