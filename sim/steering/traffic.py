@@ -33,7 +33,7 @@ TERMINAL = np.dtype(
         ("cell", np.int64),
         ("queue", np.int64),  # the terminal that keeps its queue: the same one on the first floor that has the link
         ("lane", np.int64),
-        ("needs_room", np.bool_),  # people come off here too, or climb slowly, so those who wait stand back
+        ("needs_room", np.bool_),  # people come off here too, or set off slowly, so those who wait stand back
         ("service", np.float64),  # seconds from one person's setting off to the next one's
         ("rival_first", np.int64),  # in `rivals`
         ("rival_end", np.int64),
@@ -61,6 +61,7 @@ LANE = np.dtype(  # links that are used by one queue at a time
         ("aboard", np.float64),  # the time at which it is on the treads
         ("speed", np.float64),  # m/s from then on; 0 while there has been none
         ("radius", np.float64),
+        ("cleared", np.float64),  # the time by which it has walked clear of the far end
     ]
 )
 RIDE = np.dtype(
@@ -75,6 +76,7 @@ RIDE = np.dtype(
         # On a belt
         ("way", np.float64),  # m from the entry at which it set off, below 0
         ("push", np.float64),  # m/s at which it did
+        ("drift", np.float64),  # m/s to the left
         ("aboard", np.float64),  # seconds from then until its speed is even
         ("speed", np.float64),
         ("leaving", np.float64),  # seconds until it begins to walk off
@@ -107,6 +109,7 @@ def new_traffic(floors: Sequence[Floor], links: Rows, count: int, seconds: float
     terminals["cell"], terminals["head"] = np.c_[links["start_cell"], links["end_cell"]], NONE
     terminals["queue"], terminals["service"] = 2 * namesakes[:, None] + np.arange(2), _service(links)[:, None]
     terminals["needs_room"], terminals["lane"] = (links["two_way"] | links["single"])[:, None], namesakes[:, None]
+    terminals["needs_room"] |= (links["kind"] == Kind.BELT)[:, None]
     terminals, points, rivals = terminals.ravel(), points.reshape(-1, 3), np.zeros(0, np.int64)
     if len(links):
         _join_shafts(terminals, points, links, namesakes)

@@ -11,6 +11,7 @@ from sets import add_quad
 from footfall.panels import widgets
 from footfall.scene import status
 from footfall.scene.devices.roots import parts_of
+from footfall.scene.read.scenery import read_scenery
 from footfall.sim.belts import risen, run_of
 from footfall.sim.device_settings import DEVICES
 from footfall.sim.settings import LinkSettings
@@ -120,3 +121,14 @@ def test_a_scaled_or_tilted_belt_is_named_in_the_panel_and_by_a_build(scene, mon
 
 def test_the_list_of_links_offers_neither_belts_nor_falls():
     assert not {"BELT", "FALL"} & {choice[0] for *_, about in LinkSettings.described() for choice in about.choices}
+
+
+def test_treads_and_a_lifts_car_and_doors_are_movers_and_nothing_is_a_hero(scene):
+    add_quad("Ground", -5, -5, 25, 25)
+    scene.frame_end = 600
+    roots = [add(kind, location=(5 * number, 0, 0)) for number, kind in enumerate(DEVICES)]
+    reading = read_scenery(scene)
+    assert not reading.heroes
+    assert sum(mover.is_tread for mover in reading.movers) == len(treads_of(roots[0]) + treads_of(roots[1]))
+    doors = {f"Lift Door {stop} {side}" for stop in (1, 2) for side in ("Left", "Right")}
+    assert {mover.name for mover in reading.movers if not mover.is_tread} == {"Lift Car", *doors}
