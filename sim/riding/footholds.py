@@ -12,12 +12,15 @@ from ..floor.cells import NONE
 from ..floor.surface import ground_heights, surface_of
 from ..motion.passages import trips_of
 from ..motion.walks import Body
+from ..paths.links import Kind
 from .decks import STEP
 from .rides import Ride
 from .supports import WORLD, applied
 from .unrolling import Stretch
 
 PLANTED = 0.97  # the least load of a foot that is down
+PUSH = 0.1  # s into a link for which feet keep the last support
+LETTING_GO = 0.08  # s before and after a floor goes, in which they leave it
 SOON = 0.8  # s before and after a stretch in which a foot may be on its support
 ON_IT = 0.06  # m between a footprint and the ground that it was fitted to, at the most
 FARTHEST = 0.6  # m that a support may take a foot from the body. One that would take it farther does not have it
@@ -39,8 +42,9 @@ def footholds_of(ride: Ride, body: Body, times: np.ndarray) -> list[Footholds]:
     """For each foot of a body, at close times that cover its life."""
     actor, is_down = ride.actor, body.feet["load"] > PLANTED
     for trip in trips_of(actor.recording, actor.row, actor.size):
-        samples = times * actor.recording.rate
-        is_down[(samples > trip["first"] + 1) & (samples < trip["last"])] = False
+        start, end = trip["first"] / actor.recording.rate, trip["last"] / actor.recording.rate
+        start, end = (start - LETTING_GO, start + LETTING_GO) if trip["kind"] == Kind.FALL else (start + PUSH, end)
+        is_down[(times > start) & (times < end)] = False
     is_down[[0, -1]] = True
     legs, edges = np.nonzero(np.diff(is_down, axis=0, prepend=False, append=False).T)
     legs, firsts, lasts = legs[::2], edges[::2], edges[1::2] - 1

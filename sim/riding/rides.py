@@ -72,7 +72,7 @@ def ride_of(character: Character, recording: Recording, piece: Piece, row: int, 
     agent, (still, own) = recording.agents[row], _still(recording, row, unrolled)
     aimed = np.flatnonzero((still.acts["agent"] == own) & np.isin(still.acts["deed"], (Deed.LOOK, Deed.REACH)))
     acts, times = rows_of(recording.acts, row), np.arange(len(recording.offsets)) / recording.rate
-    targets = []
+    targets: list[np.ndarray] = []
     for index, act in zip(aimed, acts[np.isin(acts["deed"], (Deed.LOOK, Deed.REACH))], strict=True):
         if (track := _aim_of(recording, piece, decks, act)) is not None:
             still.acts["target"][index], still.acts["partner"][index] = len(targets), NOTHING

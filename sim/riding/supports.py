@@ -34,8 +34,9 @@ def supports_of(decks: Decks, recording: Recording, piece: Piece, row: int) -> S
     under, heights = underfoot(decks, near, piece, places, times)
     is_falling = np.zeros(len(samples), bool)
     for trip in (trip for trip in rows_of(recording.trips, row) if int(trip["kind"]) not in WALKED):
-        is_off = (samples > trip["first"]) & (samples < trip["last"])
-        under[is_off], is_falling[is_off] = AIR, trip["kind"] == Kind.FALL
+        falls = int(trip["kind"]) == Kind.FALL
+        is_off = (samples > trip["first"] - falls) & (samples < trip["last"])
+        under[is_off], is_falling[is_off] = AIR, falls
     if not (under >= 0).any():
         return None
     is_tread = np.isin(under, [deck for deck in near if decks.movers[deck].is_tread])

@@ -141,6 +141,12 @@ def test_one_whose_floor_goes_does_not_wind_up_and_lands_on_the_floor_below(char
     assert np.linalg.norm(np.diff(points - poses.places[:, None], 2, axis=0), axis=2).max() < 0.25
 
 
+def test_feet_do_not_follow_a_floor_that_drops_away():
+    shot = falling()
+    trap = deck((-9, -2, -0.1), (9, 2, 0), z=2 - 10 * np.maximum(TIMES - 4, 0) ** 2)
+    assert np.abs(joints_of(shot._replace(movers=(trap,)).poses(HUMAN)) - joints_of(shot.poses(HUMAN))).max() < 0.03
+
+
 def test_shared_clips_stand_on_a_deck_and_walk_only_as_far_as_the_feet_do():
     piece = FAR_OFF.floor().world
     for speed in (0, 1.2):
