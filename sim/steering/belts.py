@@ -9,6 +9,7 @@ from ..belts import APPROACH, TREAD
 from ..jit import Row, helper
 from ..paths.links import ON_TREADS, belt_axis, belt_height
 from ..scalars import clamp
+from ..settings import WALKING_SPEED
 
 ABOARD = 0.7  # m inside each comb, between which the speed is even
 SLOWEST, FASTEST = 0.7, 2.0  # m/s at which anyone walks on and off
@@ -40,7 +41,8 @@ def board(link: Row, lane: Row, ride: Row, body: Row, pace: float, seconds: floa
     ride.aboard, ride.leaving, ride.speed = aboard - time, aboard - time + even / speed, speed
     _walk_off(link, lane, ride, pace, seconds)
     lane.aboard, lane.speed, lane.radius = aboard, speed, body.radius
-    lane.follow_at = max(time + SOONEST, aboard + gap / speed - _walking_on(-APPROACH, 0.0, speed, pace) - EARLY)
+    notice = _walking_on(-APPROACH, 0.0, speed, WALKING_SPEED) + EARLY
+    lane.follow_at = max(time + SOONEST, aboard + gap / speed - notice)
 
 
 @helper

@@ -7,7 +7,7 @@ from ..jit import Row, helper, int64, kernel
 from ..paths.links import Kind
 from ..paths.sight import norm, sees
 from .grid import Grid
-from .riding import SAME_GROUND, clear_landing, set_off
+from .riding import SAME_GROUND, clear_landing, clear_mouth, set_off
 from .state import CARRIED, NO_LINK, WALKING, Ground, People, spot_under
 from .traffic import CHANGEOVER, Traffic, terminal_of
 
@@ -81,9 +81,11 @@ def _bid(traffic: Traffic, people: People, grid: Grid, carried: np.ndarray, numb
     if queue.left > FRONT + 2 * radius:
         queue.since, queue.blocked = time, 0
         return
-    is_clear = traffic.links[number >> 1].kind == Kind.BELT or (  # whose far end is never clear for long
-        clear_landing(traffic, people, grid, queue.head, False) and not _is_awaited(traffic, people, carried, queue)
-    )
+    if traffic.links[number >> 1].kind == Kind.BELT:  # its far end is never clear for long
+        is_clear = clear_mouth(traffic, people, grid, queue.head)
+    else:
+        is_clear = clear_landing(traffic, people, grid, queue.head, False)
+        is_clear = is_clear and not _is_awaited(traffic, people, carried, queue)
     queue.blocked = 0 if is_clear else queue.blocked + traffic.seconds
     is_following = lane.last == number and lane.follow_at < lane.free_at > time
     bid = time - queue.since + TURN * (lane.called == number) + ABOARD * (queue.left < radius and lane.last != number)

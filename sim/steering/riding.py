@@ -82,6 +82,22 @@ def clear_landing(traffic: Traffic, people: People, grid: Grid, row: int, is_com
 
 
 @helper
+def clear_mouth(traffic: Traffic, people: People, grid: Grid, row: int) -> bool:
+    """Whether nobody is between an agent's belt and its start, as those who queue next door may be. They step back."""
+    link, ghost, is_clear = traffic.links[terminal_of(people.minds[row]) >> 1], traffic.ghost[0], True
+    ghost.x, ghost.y = (link.start[0] + link.entry[0]) / 2, (link.start[1] + link.entry[1]) / 2
+    ghost.z, ghost.radius = link.start[2], people.bodies[row].radius
+    for index in traffic.found[: within_gap(grid, ghost, MARGIN, traffic.found)]:
+        other, mind = people.bodies[index], people.minds[index]
+        if index != row and is_present(other) and abs(other.z - ghost.z) < SAME_GROUND:
+            is_clear &= norm(other.x - ghost.x, other.y - ghost.y) >= ghost.radius + other.radius
+            x, y = unit(other.x - link.entry[0], other.y - link.entry[1])
+            mind.wish_x, mind.wish_y = ASIDE * x, ASIDE * y
+            mind.drive_x, mind.drive_y = (mind.drive_x + mind.wish_x) / 2, (mind.drive_y + mind.wish_y) / 2
+    return is_clear
+
+
+@helper
 def _land(link: Row, end: Row, body: Row, mind: Row) -> None:
     body.status, body.cell = WALKING, end.cell
     kept = 0.0 if link.single else min(mind.pace / max(norm(body.vx, body.vy), 1e-9), 1.0)

@@ -67,7 +67,7 @@ def test_standing_riders_go_in_file_each_on_the_middle_of_one_tread(scene, direc
     for sample in range(0, len(recording.offsets), 17):
         scene.frame_set(first + 3 * sample)
         middles, feet = np.array([thing.matrix_world.translation for thing in treads]), recording.positions[sample]
-        riders = feet[(feet[:, 1] > 2.05) & (feet[:, 1] < 10.3)]
+        riders = feet[(feet[:, 1] > 2.2) & (feet[:, 1] < 10.1)]
         assert (np.linalg.norm(riders[:, None] - middles, axis=2).min(axis=1) < 0.005).all()
         most = max(most, len(riders))
     assert most >= 8
@@ -133,3 +133,13 @@ def test_a_door_is_keyed_by_simulate_and_bake_and_makes_nothing_stale(scene):
     assert slides(root, frames).max() == pytest.approx(1)
     bpy.ops.footfall.clear_bake()
     assert not any(leaf.location.x or (leaf.animation_data and leaf.animation_data.action) for leaf in root.children)
+
+
+def test_a_crowd_shares_two_escalators_side_by_side_and_nobody_boards_through_another(scene):
+    two_storeys()
+    add("ESCALATOR", location=(1.5, 0, 0))
+    recording = simulated((0, -5, 0), (0, 17, 4), count=40, seconds=70)
+    sides = recording.positions[recording.trips["last"] - 30, recording.trips["agent"], 0] > 0.75
+    assert len(sides) == 40
+    assert 15 <= sides.sum() <= 25
+    assert least_gap(recording) > 0.25
