@@ -19,6 +19,7 @@ from .hooks import Hooks
 from .picking import person_of
 from .properties.inspector import NOBODY, agent_with
 from .read.sources import library
+from .read.stage import is_staged
 from .store import Simulation, simulation_of
 from .units import frame_rate
 
@@ -113,7 +114,7 @@ _musing = functools.lru_cache(maxsize=1)(musing_of)
 
 @persistent
 def _follow_selection(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    if depsgraph.mode == "RENDER" or not scene.is_editable:
+    if depsgraph.mode == "RENDER" or not scene.is_editable or is_staged(depsgraph):
         return
     person, before = _selected_person(depsgraph.view_layer), _selected.get(scene.session_uid)
     _selected[scene.session_uid] = person

@@ -46,8 +46,17 @@ class Floor:
 
     def wall_distance(self, points: np.ndarray, reach: float = 10) -> np.ndarray:
         """The distance in plan to the nearest wall or ledge, at most `reach`; NaN off the floor."""
-        places, subdivision = self.local(points), self.world.subdivision
-        return wall_distances(subdivision, new_probe(subdivision), self.world.locate(places)[0], places, float(reach))
+        places = self.local(points)
+        return self.room_at(Ends(self.world.locate(places)[0], places), reach)
+
+    def room_at(self, places: Ends, reach: float) -> np.ndarray:
+        """The same, for places in piece space."""
+        return wall_distances(self.world.subdivision, new_probe(self.world.subdivision), *places, float(reach))
+
+    def sees(self, starts: Ends, ends: Ends) -> np.ndarray:
+        """Whether a straight walk joins each pair of places in piece space."""
+        shares, cells = ray_casts(self.world.subdivision, starts.cells.astype(np.int32), starts.points, ends.points)
+        return (shares == 1) & (cells == ends.cells)
 
     def ray_cast(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The share of each straight walk that is done before a wall or ledge: 1 when clear, NaN off the floor."""

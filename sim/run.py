@@ -19,6 +19,7 @@ from .directing.locked.replay import Replay
 from .directing.minds.blackboard import Blackboard
 from .directing.objects.placed import OwnSeats
 from .directing.plans import plans_for
+from .directing.riding.riding import Riding, as_directed
 from .draws import bits, uniform
 from .entering import Entrances
 from .errors import FootfallError
@@ -27,6 +28,7 @@ from .jit import Rows, kernel
 from .locks import check_locks
 from .lookout import Lookout
 from .merging import with_locked
+from .moving.outlook import live_floors, outlooks_of
 from .navigation import Floor
 from .progress import Progress, Work, within
 from .recording import AGENT, TRIP, Recording
@@ -73,6 +75,8 @@ def plan(shot: Shot) -> dict[int, Plan]:
 
 
 def deal(shot: Shot, floors: dict[str, Floor]) -> Work[Cast]:
+    if any(not mover.is_tread for mover in shot.movers):
+        floors = yield from within(outlooks_of(floors, shot), 0, 0)
     try:
         cast = yield from deal_crowds(floors, shot)
     except OffFloorError as mistake:
@@ -100,13 +104,15 @@ class Run:
     def __init__(
         self, cast: Cast, plans: dict[int, Plan], seconds: float, settings: SteeringSettings, shot: Shot | None = None
     ) -> None:
-        self.cast, count = cast, len(cast.members)
+        live = live_floors(cast.floors)
+        self.cast = cast = as_directed(cast, live) if live else cast
+        count = len(cast.members)
         self.clock = Clock(settings.rate, seconds, lead=shot.lead if shot else 0)
         self.step, self.samples, self.is_over = 0, _count_samples(count, seconds, settings.rate), False
         self.first_sample = 0
         self.tape = _new_tape(self.samples, _agents_of(cast.members), order_by_square(cast.members["start"]))
         self.members = members = cast.members.take(self.tape.columns)
-        self.steering = Steering(cast.floors, _people_of(members), cast.tables, settings)
+        self.steering = Steering(live or cast.floors, _people_of(members), cast.tables, settings)
         wind_back(self.steering.traffic, self.clock.lead)
         self.director = Director(shot, plans, cast, members, self.steering, self.clock)
         if shot and any(crowd.mind for crowd in shot.crowds):
@@ -115,6 +121,7 @@ class Run:
             self.director.part(OwnSeats)
         self.director.part(Gates)  # which heeds all who walk, whatever their behaviors
         self.orders, self.entrances = self.director.part(Legs).orders, Entrances(self.director)
+        self.riding = self.director.part(Riding) if live else None
         self.flight = self.director.part(Flight) if members["flies"].any() else None
         self.replay = self.director.part(Replay) if shot and shot.locks else None
         for lock in shot.locks if shot else ():
@@ -150,17 +157,23 @@ class Run:
     def advance(self) -> Work[None]:
         """Take one step."""
         steering, step, samples = self.steering, self.step, self.clock.lead + self.samples
+        if self.riding:
+            self.riding.move_things(step)
         if self.replay:
             self.replay.place(step)
         entering = self.entrances.let_in(step)
         self.director.direct(step, entering)
-        if len(lost := steering.routing.lost()):
+        if self.riding:
+            yield from within(self.riding.route(), step / samples, step / samples)
+        elif len(lost := steering.routing.lost()):
             yield from within(steering.routing.plan_steps(lost), step / samples, step / samples)
         yield from _perform(steering.thinking, step, samples)
         if self.director.shot and self.director.shot.heroes:
             self.director.part(Heroes).clear_ways()
         if self.replay:
             self.replay.clear_ways()
+        if self.riding:
+            self.riding.restrain()
         _set_off(steering.people, self.members, entering)
         self._record()
         if self.lookout and step % self.clock.rate == 0:

@@ -5,7 +5,6 @@ import numpy as np
 from ..casting.scatter import pick_spaced
 from ..floor.cells import NONE
 from ..floor.tolerances import FLAT
-from ..layout import Scenery
 from ..links.courses import Solids, Sweeps
 from ..navigation import Floor
 from ..paths import Ends, select
@@ -110,12 +109,6 @@ def clear_of(
         wanted = len(points) if owners is None else int(owners.max()) + 1
         is_clear[pick_spaced(every, radii, len(taken), wanted, 0.0, len(points) + 1, owners)[0] - len(taken)] = True
     return is_clear
-
-
-def solids_of(corners: np.ndarray) -> Solids:
-    """Some (T, 3, 3) triangles, to be asked about as scenery is."""
-    triangles, zeros = np.arange(3 * len(corners), dtype=np.int32).reshape(-1, 3), np.zeros(len(corners), np.uint8)
-    return Solids(Scenery(corners.reshape(-1, 3), triangles, zeros, zeros, ("",)), np.zeros(3))
 
 
 def is_blocked(solids: Solids, starts: np.ndarray, ends: np.ndarray, width: float, height: float) -> np.ndarray:

@@ -11,7 +11,8 @@ from ..floor.arrays import most
 from ..floor.cells import NONE
 from ..floor.rays import UP, cast
 from ..jit import Rows
-from .footing import Footing, along, heading, is_blocked, solids_of
+from ..links.courses import solids_of
+from .footing import Footing, along, heading, is_blocked
 from .slots import new_slots
 
 GAPS = ARM_GAP + NEAR * np.array([0, 0.2, 0.45, 0.7, 0.95])  # m from what is handled, the best first

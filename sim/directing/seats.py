@@ -13,10 +13,10 @@ from ..floor.cells import NONE
 from ..floor.rays import UP, cast
 from ..floor.tree import Boxes, pairs, tree_of
 from ..jit import Rows
-from ..links.courses import Solids
+from ..links.courses import Solids, solids_of
 from ..paths import Ends
 from ..seating import HIPS, SEAT_HEIGHTS, USUAL_HEIGHT
-from .footing import Footing, along, clear_of, heading, is_blocked, solids_of
+from .footing import Footing, along, clear_of, heading, is_blocked
 from .slots import SLOT
 
 LEVEL = 0.85  # the cosine of the steepest face that is sat on

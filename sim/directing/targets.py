@@ -9,7 +9,6 @@ import numpy as np
 
 from ..directions import Group, Thing, Who
 from ..floor.cells import NONE
-from ..floor.tree import boxes_of, tree_of
 from ..growing import grown
 from ..jit import Rows
 from ..points import points_of
@@ -18,7 +17,7 @@ from .driver import World
 from .senses.haystacks import Haystack
 from .senses.marks import EYES, MARK, bounds_of, mark_people
 from .senses.search import BLIND, Queries
-from .senses.sight import View
+from .senses.sight import View, view_of
 
 SPAN = 2.0**32  # indices of each sort
 ANYONE = 2**32 - 1  # in place of a crowd's key
@@ -167,9 +166,9 @@ class Targets:
     @cached_property
     def view(self) -> View:
         """With no scenery, which only sight needs."""
-        nothing, heights = np.zeros((0, 3, 3)), self.world.members["height"].copy()
-        subdivision = self.world.steering.ground.subdivision
-        return View(self.world.people.bodies, heights, subdivision, tree_of(boxes_of(nothing)), nothing)
+        return view_of(
+            self.world.people.bodies, self.world.members["height"].copy(), self.world.steering.ground.subdivision
+        )
 
     def shifts(self) -> np.ndarray:
         """(T, 3) how far each thing has moved since the first frame."""

@@ -35,14 +35,14 @@ class Touches(NamedTuple):
 
 def atlas_steps(floor: Lifted, subdivision: Subdivision, seeds: np.ndarray, relief: Relief) -> Work[Atlas]:
     """Also fills in the cells' heights. `seeds` has an edge of the lifted triangles at the start of each edge."""
-    touches = _touches(floor, subdivision, middle_triangles(floor, subdivision, seeds))
+    touches = touches_of(floor, subdivision, middle_triangles(floor, subdivision, seeds))
     _set_heights(subdivision, floor.patches[seeds // 3], relief)
     _set_levels(
         subdivision, touches.cells[touches.overlaps], relief.planes[floor.patches[touches.triangles[touches.overlaps]]]
     )
     yield Progress(0.5, "Indexing the cells")
     corners = np.dstack([floor.corners, np.zeros(floor.corners.shape[:2])])
-    return Atlas(corners, grid_of(corners, SLACK), floor.patches, *_listed(touches, len(corners)))
+    return Atlas(corners, grid_of(corners, SLACK), floor.patches, *listed(touches, len(corners)))
 
 
 def finer_atlas(
@@ -52,11 +52,11 @@ def finer_atlas(
 
     Ground that reaches no farther than `stray` into a cell does not count toward its level.
     """
-    touches = _touches(floor, subdivision, starts)
+    touches = touches_of(floor, subdivision, starts)
     _flag_deep(floor, subdivision, touches, stray)
     deep = touches.overlaps | (touches.triangles == starts[touches.cells])
     _set_levels(subdivision, touches.cells[deep], relief.planes[floor.patches[touches.triangles[deep]]])
-    return Atlas(atlas.corners, atlas.grid, atlas.patches, *_listed(touches, len(atlas.corners)))
+    return Atlas(atlas.corners, atlas.grid, atlas.patches, *listed(touches, len(atlas.corners)))
 
 
 def triangles_under(atlas: Atlas, cells: np.ndarray, plan: np.ndarray) -> np.ndarray:
@@ -87,7 +87,7 @@ def _set_levels(subdivision: Subdivision, cells: np.ndarray, planes: Rows) -> No
     subdivision.cells["level"] = np.where(np.abs(high - low) <= FLAT, high, np.nan)
 
 
-def _listed(touches: Touches, count: int) -> tuple[np.ndarray, np.ndarray]:
+def listed(touches: Touches, count: int) -> tuple[np.ndarray, np.ndarray]:
     bounds = bounds_of(np.bincount(touches.triangles, minlength=count))
     return bounds, touches.cells[np.argsort(touches.triangles, kind="stable")]
 
@@ -136,7 +136,7 @@ def reaches_into(ring: Rows, corners: np.ndarray, triangle: int, depth: float) -
     return _overlaps(ring, corners[triangle], depth)
 
 
-def _touches(floor: Lifted, subdivision: Subdivision, starts: np.ndarray) -> Touches:
+def touches_of(floor: Lifted, subdivision: Subdivision, starts: np.ndarray) -> Touches:
     count = len(floor.corners)
     room = 4 * (count + len(subdivision.edges))
     while True:

@@ -54,7 +54,7 @@ def _wall_faced(mesh: Mesh, edge: int) -> int:
             return NONE
         twin = edges[crossed].twin
         if twin == NONE:
-            return crossed
+            return NONE if vertices[edges[crossed].origin].is_seam else crossed
         apex = vertices[edges[before(twin)].origin]
         if along(apex, a, a) > along(apex, b, b):
             crossed, b = after(twin), apex

@@ -19,8 +19,10 @@ PINHOLE = 5 * BLOCKER_GROWTH  # a perimeter
 BATCH = 100_000  # vertices between two chances to pause
 
 
-def decimate_steps(mesh: Mesh) -> Work[Mesh]:
+def decimate_steps(mesh: Mesh, is_kept: np.ndarray | None = None) -> Work[Mesh]:
+    """`is_kept` flags vertices that stay whatever their walls do."""
     order = scattered(len(mesh.vertices))
+    order = order if is_kept is None else order[~is_kept[order]]
     fan, pinholes = np.empty(len(mesh.edges), np.int64), _round_pinholes(mesh.vertices)
     for stage, tolerance in enumerate(TOLERANCES):
         if tolerance == STRAIGHT:

@@ -22,11 +22,17 @@ EYE = 0.618  # the share of the way from step to head height at which rays start
 
 
 def without_crumbs(floor: Lifted) -> Lifted:
-    islands, walls = floor.islands(), np.flatnonzero(floor.twins == NONE)
+    islands = floor.islands()
+    return floor.take(~are_crumbs(floor, islands)[islands])
+
+
+def are_crumbs(floor: Lifted, islands: np.ndarray) -> np.ndarray:
+    """Of each island, given that of each triangle."""
+    walls = np.flatnonzero(floor.twins == NONE)
     runs = floor.corners[walls // 3, (walls + 1) % 3] - floor.corners[walls // 3, walls % 3]
     areas = np.bincount(islands, _areas(floor))
     perimeters = np.bincount(islands[walls // 3], np.hypot(*runs.T), len(areas))
-    return floor.take(((areas >= SMALLEST) & (2 * areas >= NARROWEST * perimeters))[islands])
+    return (areas < SMALLEST) | (2 * areas < NARROWEST * perimeters)
 
 
 def burial_steps(

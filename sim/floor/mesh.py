@@ -22,7 +22,9 @@ VERTEX = np.dtype(
         ("edge", np.int64),  # one that leaves it, which is its wall if it has one; NONE when the vertex is gone
         ("seed", np.int64),  # the edge of the lifted triangles that it starts, or lies beside
         ("following", np.int64),  # the next vertex along its wall before any was removed; NONE off the walls
-    ]
+        ("is_seam", np.bool_),  # the wall that leaves it is a portal of floor outside the mesh, and must stay whole
+    ],
+    align=True,
 )
 
 

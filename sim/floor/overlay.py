@@ -50,7 +50,7 @@ def overlay_steps(tiling: Tiling) -> Work[Overlay]:
     found, count = [], 0
     for share, segments in _batches(stitched(Tiling(together(fragments), tiling.seams))):
         yield Progress(0.4 + 0.6 * share, "Triangulating")
-        overlay = _overlay(segments)
+        overlay = overlay_of(segments)
         found.append(overlay._replace(triangles=overlay.triangles + count))
         count += overlay.triangles.max(initial=-1) + 1
     return Overlay(*(np.concatenate(arrays) for arrays in zip(*found, strict=True)))
@@ -63,7 +63,8 @@ def _batches(segments: Segments) -> Iterator[tuple[float, Segments]]:
         yield first / count, Segments(*(array[first:end] for array in segments))
 
 
-def _overlay(segments: Segments) -> Overlay:
+def overlay_of(segments: Segments) -> Overlay:
+    """Of snapped segments, in order of tile."""
     points = np.stack(segments[:2], axis=1).reshape(-1, 2)
     numbers, firsts = distinct(*points.T, np.repeat(segments.tiles, 2))  # so a tile's vertices are consecutive
     starts, ends = numbers.reshape(-1, 2).T

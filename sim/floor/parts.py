@@ -41,6 +41,15 @@ def part_steps(outlines: Rings, footprints: Rings) -> Work[Rings]:
     return joined([*found, _rings(paths, labels)])
 
 
+def united(footprints: Rings) -> Rings:
+    """The outlines of what each patch's footprints cover together."""
+    if not len(footprints.counts):
+        return footprints
+    paths, patches = Paths(footprints), np.unique(footprints.patches)
+    found = [_clipped(paths.listed(own), [], pyclipper.CT_UNION) for own in _of(patches, footprints)]
+    return _rings([path for paths in found for path in paths], np.repeat(patches, list(map(len, found))).tolist())
+
+
 def _of(patches: np.ndarray, rings: Rings) -> Iterator[np.ndarray]:
     """The rings of each patch in turn."""
     order = np.argsort(rings.patches, kind="stable")
@@ -130,5 +139,6 @@ def _clipped(subject: list[Path], clips: list[Path], operation: int) -> list[Pat
         clipper.AddPaths(subject, pyclipper.PT_SUBJECT)
     except pyclipper.ClipperException:  # it has no area
         return []
-    clipper.AddPaths(clips, pyclipper.PT_CLIP)
+    if clips:
+        clipper.AddPaths(clips, pyclipper.PT_CLIP)
     return clipper.Execute(operation, pyclipper.PFT_POSITIVE, pyclipper.PFT_POSITIVE)

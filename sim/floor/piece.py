@@ -6,9 +6,10 @@ import numpy as np
 
 from ..progress import Work, finish
 from ..settings import FloorSettings
+from . import locate
 from .atlas import Atlas
 from .cells import NONE, Subdivision
-from .locate import Wish, find, find_triangles
+from .locate import Wish, find_triangles
 from .outline import Outline, island_areas, outline_steps
 from .relief import Relief
 from .surface import Surface
@@ -40,12 +41,12 @@ class Piece:
     def locate(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The cell and the height of the floor nearest each z within a step, else NONE and NaN."""
         step = self.settings.step + FLAT
-        return self._find(points, Wish(-step, 0.0, step, step, step))
+        return self.find(points, Wish(-step, 0.0, step, step, step))
 
     def drop(self, points: np.ndarray, up: float, down: float) -> tuple[np.ndarray, np.ndarray]:
         """As `locate`, for the highest floor from `down` below to a step above, else the lowest at most `up` above."""
         step = self.settings.step + FLAT
-        return self._find(points, Wish(-float(down), step, step, max(step, float(up)), step))
+        return self.find(points, Wish(-float(down), step, step, max(step, float(up)), step))
 
     def owner_at(self, points: np.ndarray) -> np.ndarray:
         """The index into `sources` of the object underfoot within a step, else -1."""
@@ -64,12 +65,13 @@ class Piece:
     def heights_in(self, cells: np.ndarray, points: np.ndarray) -> np.ndarray:
         """The heights of given cells at points in plan, for arrays of any one shape."""
         wish = Wish(-np.inf, 0.0, np.inf, np.inf, self.settings.step + FLAT)
-        return self._find(points, wish, np.broadcast_to(cells, points.shape[:-1]).ravel())[1].reshape(points.shape[:-1])
+        return self.find(points, wish, np.broadcast_to(cells, points.shape[:-1]).ravel())[1].reshape(points.shape[:-1])
 
-    def _find(self, points: np.ndarray, wish: Wish, only: np.ndarray | int = NONE) -> tuple[np.ndarray, np.ndarray]:
+    def find(self, points: np.ndarray, wish: Wish, only: np.ndarray | int = NONE) -> tuple[np.ndarray, np.ndarray]:
+        """The cell and the height of the floor that is wished for at each point; with `only`, in given cells."""
         points = _rows(points)
         cells, heights = np.full(len(points), only, np.int32), np.empty(len(points))
-        find(self.atlas, self.relief, self.subdivision, points, wish, cells, heights)
+        locate.find(self.atlas, self.relief, self.subdivision, points, wish, cells, heights)
         return cells, heights
 
 

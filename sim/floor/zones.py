@@ -37,7 +37,7 @@ def zone_steps(
     if (areas == NONE).all():
         return plain, atlas
     labels, examples = distinct(homes, areas)
-    mesh = _mesh_of(faces, counts, middles, labels)
+    mesh = labeled_mesh(faces, counts, middles, labels)
     added = np.flatnonzero(mesh.vertices["edge"] != NONE)[faces.points["given"].sum() :]
     yield from within(tidy_steps(mesh, added), 0.4, 0.7)
     yield Progress(0.7, "Merging cells")
@@ -79,7 +79,7 @@ def _allowed(areas: np.ndarray, homes: np.ndarray, sizes: np.ndarray, barred: fr
     return areas
 
 
-def _mesh_of(faces: Faces, counts: np.ndarray, middles: np.ndarray, labels: np.ndarray) -> Mesh:
+def labeled_mesh(faces: Faces, counts: np.ndarray, middles: np.ndarray, labels: np.ndarray) -> Mesh:
     origins, twins, owners = fanned(faces, counts)
     edges, vertices = np.zeros(len(origins), HALF_EDGE), np.zeros(len(faces.points) + len(counts), VERTEX)
     edges["origin"], edges["twin"] = origins, twins

@@ -88,6 +88,12 @@ class Solids:
         return blocked
 
 
+def solids_of(corners: np.ndarray) -> Solids:
+    """Some (T, 3, 3) triangles, to be asked about as scenery is."""
+    triangles, zeros = np.arange(3 * len(corners), dtype=np.int32).reshape(-1, 3), np.zeros(len(corners), np.uint8)
+    return Solids(Scenery(corners.reshape(-1, 3), triangles, zeros, zeros, ("",)), np.zeros(3))
+
+
 @kernel
 def courses_of(rows: Rows, count: int) -> np.ndarray:
     """(L, count, 3) where the feet are at even times along each link."""

@@ -60,7 +60,7 @@ def crossing_steps(roadmap: Roadmap, tree: Tree) -> Work[tuple[Graph, Lineage]]:
     graph = Graph(metas, slots, np.zeros((3, len(slots)), np.float32), np.empty(sizes.sum(), np.int32), doors)
     lineage = Lineage(children, np.zeros(len(slots), KIN), np.empty(lengths.sum(), np.int32))
     lineage.kin["down"] = NONE
-    _cross_leaves(graph, roadmap.rates * TICKS)
+    cross_leaves(graph, roadmap.rates, np.arange(leaves))
     search = new_search(leaves, len(doors))
     stops = np.unique(np.r_[leaves, np.searchsorted(metas["trails"], range(BATCH, lengths.sum(), BATCH)), len(metas)])
     for first, end in zip(stops.tolist(), stops[1:].tolist(), strict=False):
@@ -101,15 +101,15 @@ def _count_doors(metas: Rows, door_leaves: np.ndarray) -> None:
 
 
 @kernel
-def _cross_leaves(graph: Graph, rates: np.ndarray) -> None:
-    for leaf in range(len(rates)):
-        meta = graph.metas[leaf]
+def cross_leaves(graph: Graph, rates: np.ndarray, leaves: np.ndarray) -> None:
+    for leaf in leaves:
+        meta, rate = graph.metas[leaf], rates[leaf] * TICKS
         slots, place = graph.slots[meta.first : meta.first + meta.count], meta.crossings
         for way_in in slots:
             here = graph.doors[way_in]
             for way_out in slots:
                 there = graph.doors[way_out]
-                ticks = with_toll(ticks_between(there, float(here.x), float(here.y), float(here.z), rates[leaf]), there)
+                ticks = with_toll(ticks_between(there, float(here.x), float(here.y), float(here.z), rate), there)
                 # To go back through the same portal gains nothing, unless this side of it is the cheaper.
                 is_cheaper = rates[leaf] < rates[graph.doors[way_in ^ 1].leaf]
                 turns_back = way_in == way_out or (here.step == there.step and here.step >= 0 and not is_cheaper)

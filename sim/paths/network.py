@@ -87,14 +87,14 @@ class Network:
 
     @cached_property
     def has_costs(self) -> bool:
-        return bool(self.roadmap.rates.max() > self._cheapest)
+        return bool(np.ptp(self.roadmap.rates[: len(self.piece.subdivision.cells)]) > 0)
 
     @cached_property
     def _cheapest(self) -> float:
         return float(self.roadmap.rates.min())
 
     @cached_property
-    def _backward(self) -> tuple[Graph, Lineage]:
+    def backward(self) -> tuple[Graph, Lineage]:
         """The hierarchy with every link turned round, for searching from the goal."""
         if self.links["two_way"].all():
             return self.graph, self.lineage
@@ -114,7 +114,7 @@ class Network:
     def _nearest(self, worker: int, starts: Ends, goals: Ends, radius: float) -> Found:
         query, desk = self._query(Method.DIJKSTRA, False), self.desk(worker)
         width = 2.0 * radius * (radius > self.radius)
-        rows, doors = plan_from(*self._backward, desk, query, self._aims(goals), self._aims(starts), width)
+        rows, doors = plan_from(*self.backward, desk, query, self._aims(goals), self._aims(starts), width)
         rows["first"], rows["end"] = len(doors) - rows["end"], len(doors) - rows["first"]
         return rows, doors[::-1] ^ 1
 

@@ -13,12 +13,13 @@ class Reach:
     Cell NONE may be asked about, and leads nowhere.
     """
 
-    def __init__(self, subdivision: Subdivision, links: Rows, radius: float) -> None:
+    def __init__(self, subdivision: Subdivision, links: Rows, radius: float, in_use: np.ndarray | bool = True) -> None:
+        """`in_use` flags the edges that count."""
         cells, edges = subdivision
-        portals = np.flatnonzero(passable(edges, radius))
-        homes = subdivision.homes()
+        portals = np.flatnonzero(passable(edges, radius) & in_use)
+        homes = edges["beyond"][edges["twin"][portals]]
         both, single = links[links["two_way"]], links[~links["two_way"]]
-        joined = np.r_[homes[portals], both["start_cell"]], np.r_[edges["beyond"][portals], both["end_cell"]]
+        joined = np.r_[homes, both["start_cell"]], np.r_[edges["beyond"][portals], both["end_cell"]]
         self.regions = components(len(cells) + 1, *joined)  # (C + 1,), the last for cell NONE
         self._tails, self._heads = self.regions[single["start_cell"]], self.regions[single["end_cell"]]
 

@@ -55,14 +55,19 @@ def roadmap_of(piece: Piece, rates: np.ndarray, links: Rows, radius: float) -> R
     """`rates` has the cost of a metre in each cell."""
     cells, edges = piece.subdivision
     if np.ptp(rates) > 0:
-        rates = without_strips(piece.subdivision, rates, 2 * radius)
+        rates = without_strips(piece.subdivision, rates, 2 * radius, np.arange(len(cells)))
     portals = np.flatnonzero((edges["twin"] > np.arange(len(edges))) & passable(edges, radius))
-    low, high = _usable(piece, edges[portals], radius)
-    portals, low, high = (column[low <= high] for column in (portals, low, high))
-    on_portals, firsts = _portal_doors(piece, portals, (low, high), _counts(high - low, np.ptp(rates) > 0), radius)
-    on_links = _link_doors(links, len(cells))
+    on_portals, firsts = portal_doors(piece, portals, radius, np.ptp(rates) > 0)
+    on_links = link_doors(links, np.arange(len(links)), len(cells))
     gates = np.r_[on_portals["leaf"][firsts], on_links["leaf"]].T
-    return Roadmap(np.concatenate([on_portals, on_links]).ravel(), np.r_[rates, np.ones(len(links))], gates)
+    return Roadmap(np.concatenate([on_portals, on_links]).ravel(), np.r_[rates, _link_rates(links)], gates)
+
+
+def _link_rates(links: Rows) -> np.ndarray:
+    """Under 1 only for a belt that is better than a walk."""
+    lengths = np.linalg.norm(links["end"] - links["start"], axis=1)
+    is_quick = (links["speed"] > 0) & (links["cost"] < lengths)
+    return np.divide(links["cost"], lengths, out=np.ones(len(links)), where=is_quick)
 
 
 def _usable(piece: Piece, portals: Rows, radius: float) -> tuple[np.ndarray, np.ndarray]:
@@ -87,11 +92,12 @@ def _counts(lengths: np.ndarray, has_costs: bool) -> np.ndarray:
     return counts.astype(np.int64)
 
 
-def _portal_doors(
-    piece: Piece, portals: np.ndarray, usable: tuple[np.ndarray, np.ndarray], counts: np.ndarray, radius: float
-) -> tuple[Rows, np.ndarray]:
-    """(W, 2) doors, and the first waypoint of each portal."""
-    edges, (low, high) = piece.subdivision.edges, usable
+def portal_doors(piece: Piece, portals: np.ndarray, radius: float, has_costs: bool) -> tuple[Rows, np.ndarray]:
+    """(W, 2) doors on some portals, and the first waypoint of each that has any."""
+    edges = piece.subdivision.edges
+    low, high = _usable(piece, edges[portals], radius)
+    portals, low, high = (column[low <= high] for column in (portals, low, high))
+    counts = _counts(high - low, has_costs)
     owners, ordinals = owners_of(counts), spans(np.zeros_like(counts), counts)
     rows, doors = edges[portals[owners]], np.zeros((len(owners), 2), DOOR)
     along = low[owners] + (high - low)[owners] * _spread(ordinals, counts[owners])
@@ -99,7 +105,7 @@ def _portal_doors(
         [rows[f"a{axis}"] + (rows[f"b{axis}"] - rows[f"a{axis}"]) * along / rows["width"] for axis in "xyz"]
     )
     doors["x"], doors["y"], doors["z"] = points.T[:, :, None]
-    doors["leaf"] = np.c_[piece.subdivision.homes()[portals[owners]], rows["beyond"]]
+    doors["leaf"] = np.c_[edges["beyond"][rows["twin"]], rows["beyond"]]
     doors["step"], doors["clearance"] = np.c_[portals[owners], rows["twin"]], rows["clearance"][:, None]
     if piece.subdivision is not piece.plain and radius > 0:
         doors["toll"] = _tolls(piece, rows, points, radius)[:, None]
@@ -117,9 +123,9 @@ def _tolls(piece: Piece, portals: Rows, points: np.ndarray, radius: float) -> np
     return CRAMPED_TOLL * (room < CRAMPED * radius) + PINCH_TOLL * np.maximum(1 - portals["width"] / (2 * radius), 0)
 
 
-def _link_doors(links: Rows, first_leaf: int) -> Rows:
+def link_doors(links: Rows, numbers: np.ndarray, first_leaf: int) -> Rows:
     """(2 L, 2) doors: at each link's start and then its end, onto it and off it."""
-    doors, numbers = np.zeros((len(links), 2, 2), DOOR), np.arange(len(links))
+    doors = np.zeros((len(links), 2, 2), DOOR)
     doors["x"], doors["y"], doors["z"] = np.stack([links["start"], links["end"]]).T[..., None]
     doors["leaf"][..., 0] = np.c_[links["start_cell"], links["end_cell"]]
     doors["leaf"][..., 1] = first_leaf + numbers[:, None]

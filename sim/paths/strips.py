@@ -8,10 +8,11 @@ from .sight import Spot, exit_edge, share_before
 
 
 @kernel
-def without_strips(subdivision: Subdivision, rates: np.ndarray, width: float) -> np.ndarray:
-    """The cells' rates, with each such strip as costly as the ground beside it."""
-    raised = rates.copy()
-    for index, cell in enumerate(subdivision.cells):
+def without_strips(subdivision: Subdivision, rates: np.ndarray, width: float, cells: np.ndarray) -> np.ndarray:
+    """The rates of some cells, with each such strip as costly as the ground beside it."""
+    raised = rates[cells]
+    for place, index in enumerate(cells):
+        cell = subdivision.cells[index]
         ring, x, y, longest = subdivision.edges[cell.first : cell.end], 0.0, 0.0, cell.first
         for offset, edge in enumerate(ring):
             x, y = x + edge.ax / len(ring), y + edge.ay / len(ring)
@@ -21,7 +22,7 @@ def without_strips(subdivision: Subdivision, rates: np.ndarray, width: float) ->
         one, one_rate = _room(subdivision, rates, middle, x + across_x, y + across_y)
         other, other_rate = _room(subdivision, rates, middle, x - across_x, y - across_y)
         if one + other < 1 and min(one_rate, other_rate) < np.inf:
-            raised[index] = min(one_rate, other_rate)
+            raised[place] = min(one_rate, other_rate)
     return raised
 
 

@@ -106,7 +106,7 @@ class History:
         is_near_the_end = run.step == steps - math.ceil(FORESIGHT * rate) - 3  # from there a later End goes on
         if (
             run is self._latest()
-            and not run.is_over
+            and not (run.is_over or run.riding)  # a floor that changes is not copied
             and run.step > last
             and (run.step >= last + gap or is_near_the_end)
         ):

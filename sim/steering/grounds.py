@@ -17,7 +17,7 @@ from ..paths.sight import new_probe
 from .state import Ground
 
 PART = np.dtype(  # where a floor's numbers begin among those of the ground
-    [("cell", np.int64), ("edge", np.int64), ("plain_edge", np.int64), ("link", np.int64), ("piece", np.int64)]
+    [(name, np.int64) for name in ("cell", "edge", "plain_cell", "plain_edge", "link", "piece")]
 )
 
 
@@ -37,7 +37,7 @@ def grounds_of(floors: Sequence[Floor]) -> Grounds:
     plains = [next(index for index, layer in enumerate(layers) if layer is piece.plain) for piece in pieces]
     first_cells, first_edges = (bounds_of(np.array([len(layer[side]) for layer in layers])) for side in range(2))
     parts["cell"], parts["edge"] = first_cells[parts["piece"]], first_edges[parts["piece"]]
-    parts["plain_edge"] = first_edges[plains][parts["piece"]]
+    parts["plain_cell"], parts["plain_edge"] = first_cells[plains][parts["piece"]], first_edges[plains][parts["piece"]]
     counts = np.array([len(floor.links.rows) for floor in floors])
     parts["link"] = bounds_of(counts)[:-1]
     links: Rows = np.concatenate([floor.links.rows for floor in floors], dtype=LINK)

@@ -9,6 +9,7 @@ from ..floor.cells import NONE
 from ..jit import Rows, kernel
 from ..paths import Ends, select
 from ..paths.sight import ray_casts
+from ..points import points_of
 from .state import LEAVING, NO_LINK, SETTLED, WALKING
 from .stepping import Steering
 from .stopping import APPROACHING, ARRIVING, AT_REST, FREE, HOLD, NEVER, ON_THE_SPOT, STILL, begin_stops, glide_all
@@ -26,18 +27,20 @@ class Orders:
         self._sprawls = np.zeros(len(self.holds), bool)
         self._shifts = steering.routing.grounds.parts["cell"][steering.routing.homes].astype(np.int32)
         self._is_busy = False
+        # Where floors change: the first of each one's cells that directing does not know, and the one that it is over
+        self.sheets: tuple[np.ndarray, np.ndarray] | None = None
+
+    def aims(self, rows: np.ndarray) -> Ends:
+        """Where agents have been told to go."""
+        return Ends(self.people.intents["cell"][rows] - self._shifts[rows], points_of(self.people.intents, rows))
 
     def places(self, rows: np.ndarray) -> Ends:
         """Where agents stand, or are about to."""
-        return Ends(
-            *_places(
-                self.people.bodies,
-                self.holds,
-                self.steering.is_held,
-                self._shifts,
-                np.ascontiguousarray(rows, np.int64),
-            )
-        )
+        state = self.people.bodies, self.holds, self.steering.is_held, self._shifts
+        cells, points = _places(*state, np.ascontiguousarray(rows, np.int64))
+        if self.sheets:
+            np.copyto(cells, self.sheets[1][rows], where=cells >= self.sheets[0][rows])
+        return Ends(cells, points)
 
     def send(self, rows: np.ndarray, spots: Ends, speeds: np.ndarray, stays: np.ndarray | bool) -> None:
         """Set off. Those who stay settle there, and the rest come at full speed; `minds.has_arrived` tells of both."""

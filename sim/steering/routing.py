@@ -36,6 +36,8 @@ class Routing:
         self.homes = people.bodies["floor"].copy()  # the index of each one's floor
         self.is_zoned = any(floor.world.subdivision is not floor.world.plain for floor in floors)
         self.pool, self.used = np.zeros((4 * ROOM + LEG * self.is_zoned) * (len(people.minds) + 1), STEP), ROOM
+        self.stops: Ends | None = None  # where floors change: the stop of each one who `is_short`
+        self.costs = np.zeros(len(self.homes), np.int32)  # in ticks, of each one's last route
         self._call = Caller()
 
     def lost(self) -> np.ndarray:
@@ -70,6 +72,9 @@ class Routing:
             Ends(ends["cell"] - np.int32(part["cell"]), np.column_stack([ends["x"], ends["y"], ends["z"]]))
             for ends in (bodies, intents)
         )
+        short = np.flatnonzero(self.people.minds["is_short"][rows]) if self.stops else rows[:0]
+        if self.stops:
+            goals.cells[short], goals.points[short] = self.stops.cells[rows[short]], self.stops.points[rows[short]]
         is_plain = network.piece is not self.floors[floor].world
         for ends in (starts, goals) if is_plain else ():
             ends.cells[:] = self.floors[floor].world.subdivision.cells["plain"][ends.cells]
@@ -87,6 +92,13 @@ class Routing:
         routes = network.plan(starts, goals, bodies["radius"], LEG * network.has_costs)
         self.give(rows, routes, network.has_costs, is_plain)
         minds["is_cut"][rows[strays]] = True
+        if self.stops:
+            self.costs[rows], short = routes.rows["cost"], rows[short[minds["link"][rows[short]] == NO_LINK]]
+            minds["end_x"][short], minds["end_y"][short] = self.stops.points[short, :2].T
+
+    def crossing(self, is_flagged: np.ndarray) -> np.ndarray:
+        """The rows of those whose routes go through any of the ground's flagged edges."""
+        return _crossing(self.people.minds, self.pool, is_flagged)
 
     def give(self, rows: np.ndarray, routes: Routes, may_be_cut: bool, is_plain: bool = False) -> None:
         """Have agents of one floor take routes, which were planned on its own cells or on its plain ones."""
@@ -104,6 +116,15 @@ class Routing:
         kept = int((minds["route_end"] - minds["cursor"] + ROOM).sum())
         old, self.pool, self.used = self.pool, np.zeros(kept + max(kept // 2, 2 * needed), STEP), kept
         _move_routes(minds, old, self.pool)
+
+
+@kernel
+def _crossing(minds: Rows, pool: Rows, is_flagged: np.ndarray) -> np.ndarray:
+    does = np.zeros(len(minds), np.bool_)
+    for row, mind in enumerate(minds):
+        for step in pool[mind.cursor : mind.route_end]:
+            does[row] |= is_flagged[step.portal]
+    return np.flatnonzero(does)
 
 
 @kernel

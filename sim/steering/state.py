@@ -102,6 +102,7 @@ MIND = np.dtype(  # what only the agent itself reads
         ("plans", np.int32),  # made near its anchor; see DITHERING
         ("lost", np.bool_),  # it needs a new route
         ("is_cut", np.bool_),  # the pool has only the beginning of its route
+        ("is_short", np.bool_),  # its route ends at a stop on the way, where it waits for the floor to change
         ("is_led", np.bool_),  # it has no route, and is told its velocity
         ("sees_end", np.bool_),
         ("has_arrived", np.bool_),  # set at its goal, for whoever sent it to read and clear

@@ -125,6 +125,28 @@ def wind_back(traffic: Traffic, steps: int) -> None:
     traffic.links["phase"] -= traffic.links["speed"] * steps * traffic.seconds
 
 
+def put_links(traffic: Traffic, numbers: np.ndarray, links: Rows) -> None:
+    """Links of a floor that changes, in the places of others. Their queues go on."""
+    traffic.links[numbers], terminals = links, traffic.terminals.reshape(-1, 2)
+    points = np.stack([links["start"], links["end"]], axis=1)
+    terminals["x"][numbers], terminals["y"][numbers], terminals["z"][numbers] = points.transpose(2, 0, 1)
+    terminals["cell"][numbers], terminals["service"][numbers] = (
+        np.c_[links["start_cell"], links["end_cell"]],
+        _service(links)[:, None],
+    )
+
+
+def with_links(traffic: Traffic, links: Rows) -> Traffic:
+    """With more at the end, for which nobody queues."""
+    more = {"links": len(links), "terminals": 2 * len(links), "lanes": len(links)}
+    grown = {
+        name: np.concatenate([(old := getattr(traffic, name)), np.zeros(count, old.dtype)], dtype=old.dtype)
+        for name, count in more.items()
+    }
+    put_links(traffic := traffic._replace(**grown), len(traffic.links) - len(links) + np.arange(len(links)), links)
+    return traffic
+
+
 def _namesakes(floors: Sequence[Floor], count: int) -> np.ndarray:
     """For each link, the first that is the same link of the user's."""
     namesakes, named, first = np.arange(count), dict[tuple[str, int], int](), 0

@@ -24,7 +24,10 @@ class Congestion(Driver):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        edges = world.steering.ground.subdivision.edges
+        self.find_gates()
+
+    def find_gates(self) -> None:
+        edges = self.world.steering.ground.subdivision.edges
         narrow = np.flatnonzero((edges["twin"] != NONE) & (edges["clearance"] < GATE_WIDTH) & (edges["plain"] != NONE))
         gates, plain = np.full(len(edges), NONE, np.int32), edges["plain"]
         gates[narrow] = np.unique(np.minimum(plain[narrow], plain[edges["twin"][narrow]]), return_inverse=True)[1]
@@ -38,7 +41,8 @@ class Congestion(Driver):
     def are_routed(self, rows: np.ndarray) -> np.ndarray:
         """Whether each walks by a route over the ground's own portals."""
         bodies, _, minds, _ = self.world.people
-        return (bodies["status"][rows] == WALKING) & ~minds["is_led"][rows] & (minds["plans"][rows] < DITHERING)
+        is_free = ~(minds["is_led"][rows] | minds["is_short"][rows])
+        return (bodies["status"][rows] == WALKING) & is_free & (minds["plans"][rows] < DITHERING)
 
     def delays(self, rows: np.ndarray, heeded: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The seconds that each will lose at its worst gate, of the (G,) `heeded` or of all; and the portal there."""

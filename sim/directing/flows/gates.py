@@ -42,6 +42,7 @@ class Gates(Driver):
         self._strays = self._diverted  # those of them that wait for a route
         self._kinds, self._widths = _kinds_of(world)
         self._rivals: dict[tuple[int, int], np.ndarray] = {}  # by kind and portal
+        self._is_outdated = False
 
     def set_patience(self, call: Call, seconds: np.ndarray) -> None:
         self.patiences[call.rows], self._setters[call.rows] = seconds, call.owner
@@ -50,8 +51,19 @@ class Gates(Driver):
         if len(rows := rows[self._setters[rows] == owner]):
             self.patiences[rows], self._setters[rows] = PATIENCE, NONE
 
+    def reground(self, is_touched: np.ndarray) -> None:
+        """The ground has changed at its flagged edges."""
+        self._is_outdated = True
+        gone = self._diverted[is_touched[self.vias[self._diverted]]]
+        self.vias[gone], self._diverted = NONE, np.setdiff1d(self._diverted, gone)
+        self._strays = np.setdiff1d(self._strays, gone)
+        self.world.people.minds["lost"][gone] = True
+
     def commit(self) -> None:
         """One who has a via and needs a new route has it on the next beat, so that all are planned together."""
+        if self._is_outdated and self.world.clock.is_on_beat(BEAT):
+            self.world.part(Congestion).find_gates()
+            self._is_outdated, self._rivals = False, {}
         if not len(self.world.part(Congestion).queues.counts):  # the floor has no gate
             return
         is_on_beat, is_lost = self.world.clock.is_on_beat(BEAT), self.world.people.minds["lost"]

@@ -33,6 +33,7 @@ DODGE = np.dtype(
         ("met", np.int64),  # counts the step and the hero that it last met
         ("ring", np.int64),  # 0 if it makes way for a hero, 1 if for one who does, and so on
         ("height", np.float64),
+        ("rides", np.bool_),  # it is on something that moves, whose floor tells it of all that is in its way
     ],
     align=True,
 )
@@ -102,7 +103,7 @@ def _is_level(hero: Row, feet: float, height: float) -> bool:
 @helper
 def _meet(scene: Scene, hero: Row, row: int) -> None:
     body, mind, own = scene.people.bodies[row], scene.people.minds[row], scene.dodges[row]
-    if not _is_level(hero, body.z, own.height):
+    if own.rides or not _is_level(hero, body.z, own.height):
         return
     sight, subdivision = sight_of(hero, body.x, body.y, body.radius), scene.ground.subdivision
     if sight.gap < 0 and not scene.is_held[row]:

@@ -7,8 +7,7 @@ from ...directions import frames_at
 from ...floor.cells import NONE
 from ...heroes import BOX
 from ...jit import Rows
-from ...paths import Ends, select
-from ...points import points_of
+from ...paths import select
 from ...steering.calling import Caller
 from ...steering.state import SETTLED
 from ...steering.stopping import FREE
@@ -74,14 +73,14 @@ class MakingWay(Driver):
 
     def _come_back(self, legs: Legs) -> None:
         """Those who stood go back to their spots once those are clear, so that a crowd closes behind a hero."""
-        (bodies, _, _, intents), orders, clock = self.world.people, legs.orders, self.world.clock
+        bodies, orders, clock = self.world.people.bodies, legs.orders, self.world.clock
         rows = np.flatnonzero(self._is_aside)
         rows = rows[self.dodges["step"][rows] < clock.step - clock.steps(ALL_CLEAR)]
         self._is_aside[rows] = False
         if len(rows := rows[(bodies["status"][rows] == SETTLED) & (orders.phases[rows] == FREE)]) == 0:
             return
-        here, points = orders.places(rows), points_of(intents, rows)
-        spots = Ends(intents["cell"][rows] - bodies["cell"][rows] + here.cells, points)
+        here, spots = orders.places(rows), orders.aims(rows)
+        points = spots.points
         is_clear = self._are_clear(rows, points)
         self._is_aside[rows], held, speeds = ~is_clear, self._held[rows] == points[:, 0], self.world.members["speed"]
         at = np.flatnonzero(is_clear & held)
@@ -97,6 +96,7 @@ class Heroes(MakingWay):
         super().__init__(world)
         heroes = world.shot.heroes if world.shot else ()
         self.revise()
+        self.is_parked = np.zeros(len(heroes), bool)  # it is a mover at rest, and so is cut out of the floor
         self._berths = np.array([hero.berth for hero in heroes])
         self._owners = np.array([self._row_of(*hero.person) if hero.person else NONE for hero in heroes])
 
@@ -126,7 +126,7 @@ class Heroes(MakingWay):
         heroes["vx"], heroes["vy"], heroes["spin"] = changes * (np.hypot(*changes[:2]) < CUT)
         for name, shift in zip(("x", "y", "low", "high"), self.world.origin[[0, 1, 2, 2]], strict=True):
             heroes[name] -= shift
-        return heroes[np.isfinite(heroes["x"])]
+        return heroes[np.isfinite(heroes["x"]) & ~self.is_parked]
 
     def _at(self, time: float) -> Rows:
         """Before the first frame each is on its way there, at the velocity that it has on that frame."""

@@ -14,7 +14,7 @@ from ...paths import Ends
 from ...points import plan_lengths, points_of
 from ...steering.state import BODY
 from ..senses.marks import MARK
-from ..senses.sight import View, see_marks
+from ..senses.sight import see_marks, view_of
 from ..targets import each_value
 from .territories import Zone
 from .tiles import Tiles
@@ -109,5 +109,5 @@ class Locator:
         bodies: Rows = np.zeros(len(tiles), BODY)
         bodies["x"], bodies["y"], bodies["z"] = self.tiles.spots.points[tiles].T
         solids, heights = self.floor.solids, np.full(len(tiles), LOOKER)
-        view = View(bodies, heights, self.floor.world.subdivision, solids.tree, solids.corners)
+        view = view_of(bodies, heights, self.floor.world.subdivision)._replace(tree=solids.tree, corners=solids.corners)
         return see_marks(view, marks, np.arange(len(tiles)), np.full(len(tiles), ALL_ROUND))

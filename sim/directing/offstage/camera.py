@@ -11,6 +11,7 @@ from ...jit import helper, kernel
 from ...layout import Role
 from ...paths.sight import norm
 from ..driver import Driver, World
+from ..senses.screens import Screens
 from ..senses.sight import View, is_clear
 
 REACH = 0.2  # share of its height by which a body's limbs reach beyond its radius
@@ -43,9 +44,14 @@ class Lens(Driver):
             is_inside = ~is_seen & _is_in_frame(view, points, widths, heights)
             if len(at := np.flatnonzero(is_inside & self.walls_hide[rows])):
                 eyes = _eyes_for(view, points[at])
-                is_inside[at] = _are_in_the_open(self._scenery, eyes, points[at], widths[at], heights[at])
+                is_inside[at] = _are_in_the_open(self._screens, eyes, points[at], widths[at], heights[at])
             is_seen |= is_inside
         return is_seen
+
+    @property
+    def _screens(self) -> View:
+        assert self.world.shot and self.world.shot.camera
+        return self.world.part(Screens).added_to(self._scenery, frozenset(self.world.shot.camera.clear))
 
     @cached_property
     def _scenery(self) -> View:

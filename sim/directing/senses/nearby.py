@@ -12,6 +12,7 @@ from ..driver import Driver, World
 from ..targets import ANYONE, SPAN, Sort, each_value, handles
 from .haystacks import Haystack
 from .marks import distances_to
+from .screens import Screens
 from .search import BLIND, Queries
 from .sight import View, see_marks
 from .values import Values
@@ -30,8 +31,12 @@ class Nearby(Driver):
     def observe(self) -> None:
         self._sightings.clear()
 
-    @cached_property
+    @property
     def view(self) -> View:
+        return self.world.part(Screens).added_to(self._still_view)
+
+    @cached_property
+    def _still_view(self) -> View:
         solids = self.world.cast.floors[0].solids
         return self.world.targets.view._replace(tree=solids.tree, corners=solids.corners)
 

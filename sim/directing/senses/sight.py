@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...floor.cells import NONE, Subdivision
-from ...floor.tree import FAN, Tree
+from ...floor.tree import FAN, Tree, boxes_of, tree_of
 from ...jit import Row, Rows, helper, inlined, int64, kernel
 from ...paths.sight import Spot, exit_edge, norm
 from .marks import EYES
@@ -29,6 +29,14 @@ class View(NamedTuple):
     subdivision: Subdivision  # of the steering's ground
     tree: Tree  # of `corners`
     corners: np.ndarray  # (T, 3, 3) the scenery
+    moving_tree: Tree  # the same, of things that move
+    moving_corners: np.ndarray
+
+
+def view_of(bodies: Rows, heights: np.ndarray, subdivision: Subdivision) -> View:
+    """With nothing in the way."""
+    nothing = np.zeros((0, 3, 3))
+    return View(bodies, heights, subdivision, *(tree_of(boxes_of(nothing)), nothing) * 2)
 
 
 @kernel
@@ -84,7 +92,13 @@ def _reaches(view: View, eye: tuple, mark: Row, height: float) -> bool:
 
 @helper
 def is_clear(view: View, start: tuple, ray: tuple) -> bool:
-    tree, top = view.tree, len(view.tree.levels) - 1
+    is_open = _passes(view.tree, view.corners, start, ray)
+    return is_open and (len(view.moving_corners) == 0 or _passes(view.moving_tree, view.moving_corners, start, ray))
+
+
+@inlined
+def _passes(tree: Tree, corners: np.ndarray, start: tuple, ray: tuple) -> bool:
+    top = len(tree.levels) - 1
     inverse = 1 / (ray[0] or 1e-30), 1 / (ray[1] or 1e-30), 1 / (ray[2] or 1e-30)
     level, place = top, 0
     while level <= top:
@@ -92,7 +106,7 @@ def is_clear(view: View, start: tuple, ray: tuple) -> bool:
             if level:
                 level, place = level - 1, place * FAN
                 continue
-            if _meets_triangle(view.corners, tree.items[place], start, ray):
+            if _meets_triangle(corners, tree.items[place], start, ray):
                 return False
         place += 1
         while place % FAN == 0:

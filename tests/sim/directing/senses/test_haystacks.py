@@ -6,9 +6,8 @@ import pytest
 from footfall.sim.directing.senses.haystacks import Haystack
 from footfall.sim.directing.senses.marks import mark_people
 from footfall.sim.directing.senses.search import BLIND, Queries
-from footfall.sim.directing.senses.sight import View
+from footfall.sim.directing.senses.sight import view_of
 from footfall.sim.floor.cells import CELL, EDGE, Subdivision
-from footfall.sim.floor.tree import boxes_of, tree_of
 from footfall.sim.steering.state import ABSENT, BODY, WALKING
 
 COUNT = 900
@@ -28,7 +27,7 @@ def test_the_nearest_and_the_count_are_those_of_a_look_at_everyone(spread, size)
     bodies["x"], bodies["y"], bodies["z"] = (points := SPREADS[spread](random)).T
     bodies["status"] = np.where(random.random(COUNT) < 0.1, ABSENT, WALKING)
     ground = Subdivision(np.zeros(0, CELL), np.zeros(0, EDGE))
-    view, members = View(bodies, np.full(COUNT, 1.7), ground, tree_of(boxes_of(nothing)), nothing), np.arange(size)
+    view, members = view_of(bodies, np.full(COUNT, 1.7), ground), np.arange(size)
     haystack = Haystack(members, lambda marks: mark_people(marks, bodies, view.heights, members), False)
     queries = Queries(np.arange(COUNT), random.choice([-1, 0, 1, 5, 40, np.inf], COUNT), np.full(COUNT, BLIND))
 

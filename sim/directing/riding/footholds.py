@@ -1,0 +1,148 @@
+"""What each agent stands on and is bound for, on one floor that changes. It carries both along, and finds their cells."""
+
+import numpy as np
+
+from ...floor.cells import NONE, Subdivision
+from ...jit import Rows
+from ...moving.assembly import edges_of, renumbered
+from ...moving.fleet import moved
+from ...moving.layers import Layer
+from ...moving.live import LiveFloor
+from ...paths import Ends
+from ...points import points_of
+from ...steering.state import ABSENT
+from ...steering.traffic import put_links
+from ..driver import World
+
+FOOTHOLD = np.dtype(
+    [
+        ("mover", np.int64),  # that it stands on, or NONE
+        ("height", np.float64),  # of its feet, which the steering knows only on still ground
+        ("aim", np.float64, 3),  # its intent, as last seen
+        ("aim_mover", np.int64),
+        ("stop_mover", np.int64),
+    ]
+)
+_PLANS = (("vx", "vy"),), (("course_x", "course_y"),), (("wish_x", "wish_y"), ("drive_x", "drive_y"))  # of People
+
+
+class Footholds:
+    """Its agents are those of one floor. Cells are that floor's own, but in the steering's state."""
+
+    def __init__(self, world: World, number: int, table: Rows, sheets: np.ndarray) -> None:
+        """`table` has a FOOTHOLD for every agent, and `sheets` the cell of the assembly that each is over."""
+        routing, self.world, self.table, self.sheets = world.steering.routing, world, table, sheets
+        floor = routing.floors[number]
+        assert isinstance(floor, LiveFloor) and routing.stops
+        self.floor, self.assembly, self.part, self.stops = (
+            floor,
+            floor.assembly,
+            routing.grounds.parts[number],
+            routing.stops,
+        )
+        is_own = (routing.homes == number) & ~world.members["flies"] & (world.members["start_cell"] != NONE)
+        self.rows = rows = np.flatnonzero(is_own & (world.people.bodies["floor"] == self.part["piece"]))
+        self.crowds: list[int] = np.unique(world.crowds[rows]).tolist()
+        self.shift, sheets[rows] = np.int32(self.part["cell"]), world.members["start_cell"][rows]
+        table["mover"][rows] = table["aim_mover"][rows] = self.assembly.movers[sheets[rows]]
+        table["height"][rows], table["aim"][rows] = world.members["start"][rows, 2], np.nan
+
+    @property
+    def present(self) -> np.ndarray:
+        return self.rows[self.world.people.bodies["status"][self.rows] > ABSENT]
+
+    def places(self, state: Rows, rows: np.ndarray) -> Ends:
+        """Of bodies or intents."""
+        return Ends(state["cell"][rows] - self.shift, points_of(state, rows))
+
+    def are_still(self, cells: np.ndarray) -> np.ndarray:
+        """Whether each is a living cell of the still floor."""
+        return (cells < self.assembly.first_deck) & self.floor.zoned.is_alive[cells]
+
+    def find_ground(self) -> None:
+        """After a step's moves, and before things move again. Over a gap one stays with what one came from."""
+        bodies, table, rows = self.world.people.bodies, self.table, self.present
+        is_still = self.are_still(cells := bodies["cell"][rows] - self.shift)
+        table["mover"][rows[is_still]], self.sheets[rows[is_still]] = NONE, cells[is_still]
+        if len(rows := rows[~is_still]):
+            is_known = np.isfinite(table["height"][rows])
+            bodies["z"][rows[is_known]] = table["height"][rows[is_known]]
+            sheets, heights = self.assembly.locate(points_of(bodies, rows))
+            rows, sheets, heights = (column[sheets != NONE] for column in (rows, sheets, heights))
+            bodies["z"][rows], table["mover"][rows], self.sheets[rows] = heights, self.assembly.movers[sheets], sheets
+
+    def note_heights(self) -> None:
+        bodies, rows = self.world.people.bodies, self.present
+        self.table["height"][self.rows] = np.nan
+        rows = rows[~self.are_still(bodies["cell"][rows] - self.shift) & ~self.world.steering.is_held[rows]]
+        self.table["height"][rows] = bodies["z"][rows]
+
+    def carry(self, moves: np.ndarray, is_moved: np.ndarray, holds: Rows) -> None:
+        """`moves` has a (4, 4) matrix for each mover, and `is_moved` a flag for each and then for NONE."""
+        people, table, members, rows = self.world.people, self.table, self.world.members, self.rows
+        for points, movers in (
+            (members["start"], self.assembly.movers[members["start_cell"][rows]]),
+            (members["goal"], self.assembly.movers[members["goal_cell"][rows]]),
+            (table["aim"], table["aim_mover"][rows]),
+            (self.stops.points, table["stop_mover"][rows]),
+            *((holds[name], table["mover"][rows]) for name in ("spot", "start")),
+        ):
+            at = is_moved[movers]
+            points[rows[at]] = moved(moves[movers[at]], points[rows[at]])
+        for state, name in ((people.intents, "aim_mover"), (people.bodies, "mover")):
+            at = rows[is_moved[table[name][rows]]]
+            state["x"][at], state["y"][at], state["z"][at] = moved(moves[table[name][at]], points_of(state, at)).T
+        self._turn(at, moves[table["mover"][at]], holds)
+
+    def sync(self) -> tuple[np.ndarray, np.ndarray]:
+        """Bring the steering's ground up with the floor. Gives the floor's cells that came or went, and the ground's edges."""
+        floor, part, ground = self.floor, self.part, self.world.steering.ground.subdivision
+        is_touched, edges = np.zeros(len(floor.zoned.is_alive) + 1, bool), [np.zeros(0, np.int64)]
+        layers = {floor.plain: (part["plain_cell"], part["plain_edge"]), floor.zoned: (part["cell"], part["edge"])}
+        for layer, (cell, edge) in layers.items():
+            touched, written = layer.news()
+            if layer.subdivision is not ground:
+                self._copy(layer, written, (cell, edge, part["plain_edge"] * (layer is floor.zoned)))
+            edges.append(edge + edges_of(layer.subdivision, touched)[0])
+        is_touched[touched] = True
+        self._sync_links()
+        return is_touched, np.concatenate(edges)
+
+    def cells_at(self, state: Rows, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The cell of the assembly under some bodies or intents, and the living one there. Either may be NONE."""
+        points = points_of(state, rows)
+        sheets = self.assembly.locate(points)[0]
+        return sheets, self.floor.cells_of(sheets, points)
+
+    def _turn(self, rows: np.ndarray, moves: np.ndarray, holds: Rows) -> None:
+        people, turns = self.world.people, moves[:, 0, 0] + moves[:, 1, 1] + 1j * (moves[:, 1, 0] - moves[:, 0, 1])
+        angles, turns = np.angle(turns), turns / np.abs(turns)
+        for state, name in ((people.bodies, "heading"), (holds, "heading"), (holds, "facing")):
+            state[name][rows] += angles
+        for state, names in zip(people, _PLANS, strict=False):
+            for x, y in names:
+                turned = (state[x][rows] + 1j * state[y][rows]) * turns
+                state[x][rows], state[y][rows] = turned.real, turned.imag
+
+    def _copy(self, layer: Layer, cells: np.ndarray, firsts: tuple[int, int, int]) -> None:
+        """`firsts` are the numbers in the ground of its first cell, its first edge and its first plain edge."""
+        ground, (cell, edge, plain), edges = (
+            self.world.steering.ground.subdivision,
+            firsts,
+            edges_of(layer.subdivision, cells)[0],
+        )
+        part = renumbered(
+            Subdivision(layer.subdivision.cells[cells], layer.subdivision.edges[edges]), cell, edge, 0, plain
+        )
+        ground.cells[cell + cells], ground.edges[edge + edges] = part
+
+    def _sync_links(self) -> None:
+        steering, numbers = self.world.steering, self.floor.open_links
+        if len(numbers):
+            rows, is_still = self.floor.links.rows[numbers], numbers < len(self.floor.still.links.rows)
+            numbers = numbers + self.part["link"]
+            rows["phase"][is_still] = steering.traffic.links["phase"][numbers[is_still]]  # a pre-roll has wound it back
+            rows["start_cell"] += self.shift
+            rows["end_cell"] += self.shift
+            steering.routing.grounds.links[numbers] = rows
+            put_links(steering.traffic, numbers, rows)

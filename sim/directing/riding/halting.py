@@ -1,0 +1,67 @@
+"""Holds people back between the steering's decisions and its moves: at their stops, and at a crossing that is shutting."""
+
+import numpy as np
+
+from ...floor.cells import NONE
+from ...moving.bridges import STRIDE
+from ...moving.crossings import BEAT, CLEAR, points_now
+from ...points import points_of
+from ...steering.deciding import BRAKING
+from ...steering.state import NO_LINK, WALKING
+from .passengers import Passengers
+
+THERE, NUDGED, NEAR = 0.2, 0.7, 1.5  # m from its stop at which one halts; sets off again; and slows
+HEMMED_IN, RESIGNED = 3.0, 1.5  # one who is within so many m of it and is stuck for so many s waits where it is
+STOREY = 1.0  # m
+SHUTTING = 0.8  # s before a crossing shuts from which nobody steps into it
+
+
+def halt(passengers: Passengers) -> None:
+    (bodies, manners, minds, _), table, rows = passengers.world.people, passengers.table, passengers.footholds.present
+    rows = rows[minds["is_short"][rows] & (bodies["status"][rows] == WALKING) & (minds["link"][rows] == NO_LINK)]
+    if not len(rows):
+        return
+    ways = passengers.stops.points[rows] - points_of(bodies, rows)
+    left = np.where(np.abs(ways[:, 2]) < STOREY, np.hypot(ways[:, 0], ways[:, 1]), np.inf)
+    if len(
+        at := np.flatnonzero(
+            (left < HEMMED_IN)
+            & (minds["stuck"][rows] > RESIGNED)
+            & (table["trip"]["opens"][rows] > passengers.world.clock.time)
+        )
+    ):
+        facings, left[at] = table["facing"][rows[at]], 0
+        passengers.stay(rows[at])
+        table["facing"][rows[at]] = facings
+    table["is_halted"][rows] = is_halted = left < np.where(table["is_halted"][rows], NUDGED, THERE)
+    speeds = np.hypot(minds["wish_x"][rows], minds["wish_y"][rows])
+    shares = np.where(left < NEAR, np.minimum(left / BRAKING / np.maximum(speeds, 1e-9), 1), 1) * ~is_halted
+    minds["wish_x"][rows] *= shares
+    minds["wish_y"][rows] *= shares
+    minds["sees_end"][rows], rows = False, rows[is_halted]  # it is not at its goal, even if that is right above it
+    manners["course_x"][rows], manners["course_y"][rows] = np.cos(table["facing"][rows]), np.sin(table["facing"][rows])
+    minds["stuck"][rows] = minds["blocked"][rows] = manners["claim"][rows] = 0
+
+
+def mind_the_gaps(passengers: Passengers) -> None:
+    """Those who are not yet at the edge stay on their side of it."""
+    world, crossings, floor = passengers.world, passengers.timetable.crossings, passengers.floor
+    left = crossings.windows[:, 1] - world.clock.time
+    if not len(shutting := np.flatnonzero((left < SHUTTING) & (left > -3 * BEAT))):
+        return
+    numbers, (bodies, _, minds, _) = np.searchsorted(crossings.bounds, shutting, "right") - 1, world.people
+    rows, radius = passengers.footholds.present, floor.planner.radius
+    for number, side in enumerate(crossings.sides.reshape(-1, 2)[numbers].ravel()):
+        point, ahead = points_now(floor.assembly, side["deck"], side["point"] + np.outer((0, 1), side["way"]))
+        offsets, (x, y, _) = points_of(bodies, rows) - point, ahead - point
+        edge = radius + CLEAR + STRIDE * (number % 2)
+        before, aside = edge - offsets[:, 0] * x - offsets[:, 1] * y, np.abs(offsets[:, 1] * x - offsets[:, 0] * y)
+        is_own = passengers.footholds.table["mover"][rows] == np.r_[floor.assembly.yard.movers, NONE][side["deck"]]
+        is_near = (
+            (before > 0) & (before < NEAR) & (aside < side["breadth"] + NEAR / 2) & (np.abs(offsets[:, 2]) < STOREY)
+        )
+        near, allowed = rows[is_own & is_near], np.maximum(before[is_own & is_near] - edge, 0) / BRAKING
+        for name in ("wish", "drive"):
+            excess = np.maximum(minds[f"{name}_x"][near] * x + minds[f"{name}_y"][near] * y - allowed, 0)
+            minds[f"{name}_x"][near] -= excess * x
+            minds[f"{name}_y"][near] -= excess * y

@@ -1,0 +1,176 @@
+"""Who goes straight to their goal, and who to a stop on the way: to wait for a deck, to ride one, or to wait for a way."""
+
+import numpy as np
+
+from ...floor.cells import NONE
+from ...jit import Rows
+from ...moving.crossings import own_points, points_now
+from ...moving.outlook import Outlook
+from ...moving.timetable import ITINERARY
+from ...paths import Ends, select
+from ...paths.search import NEVER, TICKS
+from ...points import points_of
+from ...steering.state import WALKING
+from ..footing import clear_of, heading, lengths_of
+from ..targets import each_value
+from .barriers import last_clear, spots_before
+from .footholds import Footholds
+
+RETHINK, RETRY, SURVEY = 0.5, 0.5, 5.0  # s between thoughts: at an open crossing; at a shut way; and on where to wait
+RELUCTANCE, COURTESY = 3.0, 5.0  # s that a ride must save, and that one loses to take one's turn at an open crossing
+AT_HAND = 10.0  # m from a crossing within which one claims a place beyond it
+GETTING_OFF, LAST_CALL = 8.0, 5.0  # s after it opens for which those ashore give way, and before it shuts until which
+WELL_IN = 4.0  # m from where they get on, that people go before they stop
+SLOWEST = 0.3  # m/s
+UNPLACED = -2  # in place of a side, for one who has no stop of its own
+PASSENGER = np.dtype(
+    [
+        ("trip", ITINERARY),
+        ("side", np.int64),  # whose crossing its stop is for; NONE for one who waits for a way
+        ("due", np.float64),  # s at which it thinks again
+        ("placed", np.float64),  # s at which it got its stop
+        ("since", np.float64),  # s since which it has had no way, or NaN
+        ("not_before", np.float64),  # s: it found no room in a window that closes by then
+        ("facing", np.float64),  # as it waits
+        ("is_halted", np.bool_),
+    ]
+)
+
+
+class Passengers:
+    def __init__(self, footholds: Footholds, outlook: Outlook, table: Rows) -> None:
+        """`table` has a PASSENGER for every agent."""
+        self.footholds, self.world, self.floor, self.table = footholds, footholds.world, footholds.floor, table
+        self.outlook, self.timetable, self.stops = outlook, outlook.timetable, footholds.stops
+
+    def choose(self, rows: np.ndarray, was_short: np.ndarray) -> None:
+        """For those who have just been given a route to their goals, or have been found to have none."""
+        table, now, costs = self.table, self.world.clock.time, self.world.steering.routing.costs[rows]
+        speeds = np.maximum(self.world.people.intents["speed"][rows], SLOWEST)
+        direct = np.where(costs < NEVER, now + costs / TICKS / speeds, np.inf)
+        table["trip"]["side"][rows], table["side"][rows[~was_short]] = NONE, UNPLACED
+        if not self.timetable.is_empty:
+            self._plan_trips(rows, direct, speeds)
+        rides = table["trip"]["side"][rows] != NONE
+        table["since"][rows[rides | np.isfinite(direct)]] = np.nan
+        self._ride(rows[rides], np.isfinite(direct[rides]))
+        self._wait_for_a_way(rows[~rides & np.isinf(direct)])
+
+    def stay(self, rows: np.ndarray) -> None:
+        """Have some wait where they are."""
+        self._stop(rows, self.footholds.places(self.world.people.bodies, rows), self.footholds.table["mover"][rows])
+
+    def _plan_trips(self, rows: np.ndarray, direct: np.ndarray, speeds: np.ndarray) -> None:
+        own, (bodies, _, _, intents), table = self.footholds, self.world.people, self.table
+        sheets, aims = own.sheets[rows], own.assembly.locate(points_of(intents, rows))[0]
+        starts, goals = (
+            Ends(cells, own_points(own.assembly, cells, points_of(state, rows))[1])
+            for cells, state in ((sheets, bodies), (aims, intents))
+        )
+        trips = self.timetable.itineraries(starts, goals, self.world.clock.time, speeds, table["not_before"][rows])
+        is_bound = ~self.timetable.reach.leads(sheets, aims) | (table["side"][rows] >= 0)
+        trips["side"][trips["arrival"] > direct + np.where(is_bound, COURTESY, -RELUCTANCE)] = NONE
+        table["trip"][rows] = trips
+
+    def _ride(self, rows: np.ndarray, has_route: np.ndarray) -> None:
+        """Each makes for its first crossing, or beyond that if it is open and has room."""
+        table, now, sides = self.table, self.world.clock.time, self.timetable.sides
+        trips = table["trip"][rows]
+        doors = points_now(self.floor.assembly, sides["deck"][trips["side"]], sides["point"][trips["side"]])
+        ways = lengths_of(doors - points_of(self.world.people.bodies, rows))
+        table["due"][rows] = np.maximum(trips["opens"], now + RETHINK)
+        is_called = (trips["opens"] <= now) & ~self._gives_way(trips)
+        goes = is_called & (trips["then"] == NONE) & has_route
+        order = np.argsort(ways, kind="stable")
+        boarding = order[(is_called & (trips["then"] != NONE) & (ways < AT_HAND))[order]]
+        for pair, at in each_value(trips["then"][boarding] * len(sides) + trips["side"][boarding]):
+            goes[boarding[at]] = is_seated = self._take_spots(rows[boarding[at]], *divmod(pair, len(sides)))
+            table["not_before"][rows[boarding[at]][~is_seated]] = trips["closes"][boarding[at]][~is_seated]
+        waiting = order[~goes[order]]
+        for side, at in each_value(trips["side"][waiting]):
+            self.stay((own := rows[waiting[at]])[~self._take_spots(own, side, NONE)])
+
+    def _gives_way(self, trips: Rows) -> np.ndarray:
+        """Whether each is ashore at a deck that others are getting off."""
+        now, decks, rows = self.world.clock.time, self.timetable.sides["deck"], self.footholds.present
+        others, movers = self.table["trip"][rows], np.r_[self.floor.assembly.yard.movers, NONE]
+        is_leaving = (others["side"] != NONE) & (others["opens"] <= now) & (others["closes"] > now)
+        is_leaving &= self.footholds.table["mover"][rows] == movers[decks[others["side"]]]
+        is_busy = np.isin(decks[trips["side"] ^ 1], decks[others["side"][is_leaving]]) & (decks[trips["side"]] == NONE)
+        return is_busy & (now < trips["opens"] + GETTING_OFF) & (now < trips["closes"] - LAST_CALL)
+
+    def _take_spots(self, rows: np.ndarray, side: int, entry: int) -> np.ndarray:
+        """Give each a spot for a side's crossing, in turn, unless it has one. Gives whether it then has.
+
+        Those who come onto that side's floor from an `entry` go well in.
+        """
+        assembly, table, sides = self.floor.assembly, self.table, self.timetable.sides
+        deck, spots, has_one = sides["deck"][side], self.timetable.spots(side), table["side"][rows] == side
+        if entry != NONE and sides["deck"][entry ^ 1] == deck:
+            depths = np.minimum(lengths_of(spots - sides["point"][entry ^ 1]), WELL_IN)
+            spots = spots[np.argsort(lengths_of(spots - sides["point"][side]) - 2 * depths, kind="stable")]
+        self.world.people.minds["is_short"][rows[has_one]] = True
+        if len(at := np.flatnonzero(~has_one)):
+            free = self._free(points_now(assembly, deck, spots), rows[at])
+            at, (near, far) = (
+                at[: len(free.cells)],
+                points_now(assembly, deck, sides["point"][side] + np.outer((0, 1), sides["way"][side])),
+            )
+            self._stop(rows[at], select(free, slice(len(at))), np.r_[assembly.yard.movers, NONE][deck])
+            table["side"][rows[at]], has_one[at] = side, True
+            table["facing"][rows[at]] = heading(far + (far - near) - self.stops.points[rows[at]])
+        return has_one
+
+    def _free(self, points: np.ndarray, rows: np.ndarray) -> Ends:
+        """Those of some spots that nobody has, and that the first of some agents gets to."""
+        (bodies, _, minds, _), radius = self.world.people, self.floor.planner.radius
+        waiting, standing = (
+            np.setdiff1d(np.flatnonzero(flags), rows) for flags in (minds["is_short"], bodies["status"] > WALKING)
+        )
+        waiting = waiting[bodies["status"][waiting] == WALKING]
+        spots = self.floor.standing_at(points, radius)
+        is_reached = self.floor.planner.reach(radius).beyond(bodies["cell"][rows[:1]] - self.footholds.shift)
+        spots = select(spots, is_reached[spots.cells])
+        return select(
+            spots,
+            clear_of(spots.points, radius, np.r_[self.stops.points[waiting], points_of(bodies, standing)], radius),
+        )
+
+    def _wait_for_a_way(self, rows: np.ndarray) -> None:
+        """As far along the way that would be theirs as they can get. Those who are aboard something stay there."""
+        own, table, now, (bodies, _, minds, intents) = (
+            self.footholds,
+            self.table,
+            self.world.clock.time,
+            self.world.people,
+        )
+        table["due"][rows], table["since"][rows] = now + RETRY, np.fmin(table["since"][rows], now)
+        is_placed = (table["side"][rows] == NONE) & (now < table["placed"][rows] + SURVEY)
+        minds["is_short"][rows[is_placed]] = True
+        if not len(rows := rows[~is_placed]):
+            return
+        ends, backs = last_clear(
+            self.outlook, self.floor, own.places(bodies, rows), own.sheets[rows], points_of(intents, rows)
+        )
+        keeps = (
+            (table["side"][rows] == NONE)
+            & (table["is_halted"][rows])
+            & (np.abs(heading(ends - points_of(bodies, rows)) - table["facing"][rows]) < 0.5)
+        )
+        self.stay(rows[keeps | np.isnan(ends[:, 0])])
+        order = np.argsort(lengths_of(ends - points_of(bodies, rows)), kind="stable")
+        order = order[(~keeps & np.isfinite(ends[:, 0]))[order]]
+        for _, at in each_value(np.unique(np.round(ends[order] / AT_HAND * 4), axis=0, return_inverse=True)[1].ravel()):
+            some, first = rows[order[at]], order[at][0]
+            free = self._free(spots_before(self.floor, ends[first], backs[first]), some)
+            self.stay(some[len(free.cells) :])
+            self._stop(some[: len(free.cells)], select(free, slice(len(some))), NONE)
+            table["facing"][some] = heading(ends[first] - self.stops.points[some])
+        table["side"][rows], table["placed"][rows] = NONE, now
+
+    def _stop(self, rows: np.ndarray, spots: Ends, movers: np.ndarray | int) -> None:
+        (self.stops.cells[rows], self.stops.points[rows]), self.footholds.table["stop_mover"][rows] = spots, movers
+        self.world.people.minds["is_short"][rows], self.table["facing"][rows] = (
+            True,
+            self.world.people.bodies["heading"][rows],
+        )

@@ -1,0 +1,130 @@
+"""Where and when people can step between a keyed deck and other floor, found ahead by playing the floor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..floor.arrays import bounds_of, distinct, least, most, owners_of, spans
+from ..floor.cells import NONE, lines_of
+from ..jit import Rows
+from ..paths import Ends
+from ..progress import Progress, Work
+from .assembly import Assembly
+from .bridges import STRIDE
+from .fleet import moved
+from .live import LiveFloor
+
+BEAT = 0.5  # s between two looks
+SPACING = 0.3  # m between two tries along a deck's border
+CLEAR = 0.05  # m between a body and that border
+DOCKED = 0.25  # m/s between two floors under which people wait to cross, and do not just step over
+STRETCH = 3.0  # m of a border that make one crossing
+SIDE = np.dtype(  # crossing n has the sides 2n and 2n + 1. Points are in own space: the yard's, or the still piece's
+    [
+        ("cell", np.int32),  # of the assembly
+        ("deck", np.int64),  # or NONE
+        ("point", np.float64, 3),  # where one stands to cross
+        ("way", np.float64, 3),  # unit, toward the other side
+        ("breadth", np.float64),  # m of the crossing to each side of the point
+    ]
+)
+
+
+class Crossings(NamedTuple):
+    sides: Rows  # (2 K,) SIDE
+    bounds: np.ndarray  # (K + 1,) each crossing's span of the windows
+    windows: np.ndarray  # (W, 2) s between which one is open, in order; infinite where that is from or to the end
+
+    @property
+    def is_timed(self) -> np.ndarray:
+        """(K,) whether it is ever shut."""
+        return np.isfinite(self.windows[self.bounds[:-1]]).any(axis=1)
+
+
+def crossing_steps(floor: LiveFloor, regions: np.ndarray, times: np.ndarray) -> Work[Crossings]:
+    """What physics moves is left out. `regions` are those of the assembly's cells, with nothing joined."""
+    fleet, tries = floor.fleet, _tries(floor)
+    found = [pairs := np.zeros((0, 2), SIDE)]
+    for number, time in enumerate(times.tolist() if len(tries) else ()):
+        yield Progress(number / len(times), "Looking ahead at what moves")
+        placing, version = fleet.at(time), floor.zoned.version
+        floor.place(
+            placing._replace(
+                is_shown=placing.is_shown & ~fleet.is_physical, is_firm=placing.is_firm & ~fleet.is_physical
+            )
+        )
+        pairs = pairs if floor.zoned.version == version else _open(floor, tries)
+        found.append(pairs)
+    looks, pairs = owners_of(np.array([len(own) for own in found[1:]], np.int64)), np.concatenate(found)
+    squares = np.floor(pairs["point"] / STRETCH).reshape(-1, 6)
+    numbers, firsts = distinct(*regions[pairs["cell"]].T, *squares.T)
+    return Crossings(_typical(pairs, numbers, len(firsts)).ravel(), *_windows(numbers, looks, times, len(firsts)))
+
+
+def own_points(assembly: Assembly, cells: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The deck of each cell, and each point in that one's own space."""
+    decks = np.r_[assembly.yard.decks, NONE][np.maximum(cells - assembly.first_deck, NONE)]
+    return decks, moved(np.r_[assembly.decks["inward"], [np.eye(4)]][decks], points)
+
+
+def points_now(assembly: Assembly, decks: np.ndarray | int, points: np.ndarray) -> np.ndarray:
+    return moved(np.r_[assembly.decks["outward"], [np.eye(4)]][decks], points)
+
+
+def _tries(floor: LiveFloor) -> Rows:
+    """A SIDE on the very border, at even distances round each keyed deck."""
+    yard = floor.assembly.yard
+    edges, homes = yard.piece.subdivision.edges, yard.piece.subdivision.homes()
+    is_keyed = np.r_[~floor.fleet.is_physical[yard.movers], False][yard.decks[homes]]
+    walls = np.flatnonzero((edges["twin"] == NONE) & is_keyed)
+    counts = np.ceil(edges["width"][walls] / SPACING).astype(np.int64) | 1
+    shares, walls = (spans(0 * counts, counts) + 0.5) / counts.repeat(counts), walls.repeat(counts)
+    tries, lines = np.zeros(len(walls), SIDE), lines_of(edges[walls])
+    runs = lines[:, 1] - lines[:, 0]
+    tries["point"], tries["deck"] = lines[:, 0] + shares[:, None] * runs, yard.decks[homes[walls]]
+    tries["way"], tries["cell"] = np.c_[runs[:, 1], -runs[:, 0], 0 * walls] / edges["width"][walls, None], homes[walls]
+    return tries
+
+
+def _open(floor: LiveFloor, tries: Rows) -> Rows:
+    """(N, 2) the SIDEs of each try by which a body crosses now."""
+    assembly, radius = floor.assembly, floor.profile.body.radius
+    tries = tries[assembly.decks["is_up"][tries["deck"]] & ~floor.zoned.is_alive[tries["cell"] + assembly.first_deck]]
+    lips = points_now(assembly, tries["deck"], tries["point"])
+    ways = points_now(assembly, tries["deck"], tries["point"] + tries["way"]) - lips
+    offsets = np.array([-radius - CLEAR, 0, STRIDE + radius + CLEAR])
+    stands = floor.standing_at((lips + offsets[:, None, None] * ways).reshape(-1, 3), radius)
+    cells, points = stands.cells.reshape(3, -1), stands.points.reshape(3, -1, 3)
+    at = np.flatnonzero((cells != NONE).all(axis=0))
+    at = at[floor.sees(Ends(cells[0, at], points[0, at]), Ends(cells[2, at], points[2, at]))]
+    pairs, ends = np.zeros((2, len(at)), SIDE), points[::2, at].reshape(-1, 3)
+    sheets, facings = assembly.locate(ends)[0], np.r_[ways[at], -ways[at]]
+    sides = pairs.ravel()
+    sides["cell"], (sides["deck"], sides["point"]) = sheets, own_points(assembly, sheets, ends)
+    sides["way"] = own_points(assembly, sheets, ends + facings)[1] - sides["point"]
+    slips = np.diff(floor.placing.velocities(assembly.movers[sheets], ends).reshape(2, -1, 3), axis=0)[0]
+    is_real = (
+        (pairs["deck"][0] == tries["deck"][at]) & (pairs["deck"][1] != tries["deck"][at]) & (pairs["cell"][1] != NONE)
+    )
+    return pairs.T[is_real & (np.linalg.norm(slips, axis=1) < DOCKED)]
+
+
+def _typical(pairs: Rows, numbers: np.ndarray, count: int) -> Rows:
+    """For each number, the pair that is nearest the middle of them all."""
+    points = pairs["point"].reshape(-1, 6)
+    middles = np.column_stack([np.bincount(numbers, axis, count) for axis in points.T]) / np.bincount(numbers)[:, None]
+    misses = np.linalg.norm(points - middles[numbers], axis=1)
+    chosen = np.flatnonzero(misses == least(numbers, misses, count)[numbers])
+    typical = pairs[chosen[np.unique(numbers[chosen], return_index=True)[1]]]
+    typical["breadth"] = most(numbers, np.linalg.norm(points[:, :3] - typical["point"][numbers, 0], axis=1), count)[
+        :, None
+    ]
+    return typical
+
+
+def _windows(numbers: np.ndarray, looks: np.ndarray, times: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    is_open = np.zeros((count, len(times) + 2), np.int8)
+    is_open[numbers, looks + 1] = 1
+    (owners, firsts), (_, ends) = (np.nonzero(np.diff(is_open) == change) for change in (1, -1))
+    opens, closes = np.r_[-np.inf, times[1:]][firsts], np.r_[times[:-1], np.inf][ends - 1]
+    return bounds_of(np.bincount(owners, minlength=count)), np.c_[opens, closes]

@@ -1,0 +1,145 @@
+"""The floor that a shot with moving things is cast and directed on: nothing is in the way, and all that ever meets is joined.
+
+So nobody is refused a goal that a ferry or a fallen plank will lead to. Only the steering walks the floor as it is.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..floor.arrays import distinct
+from ..floor.cells import NONE, lines_of
+from ..jit import Rows
+from ..navigation import Floor
+from ..paths import Ends
+from ..paths.links import LINK, Kind
+from ..paths.planner import Planner
+from ..paths.reach import Reach
+from ..progress import Progress, Work, within
+from ..shot import Shot
+from .assembly import Assembly, edges_of
+from .crossings import BEAT, crossing_steps, own_points, points_now
+from .fleet import Fleet
+from .live import LiveFloor
+from .prisms import REACHED
+from .timetable import Timetable
+from .yard import Yard, yard_steps
+
+RELUCTANCE = 20.0  # m that a way which is only there at times counts as longer
+INSIDE = 0.3  # m from its cell's border at which such a way ends
+
+
+class Outlook(Floor):
+    """Its decks are where they are on the first frame."""
+
+    def __init__(self, still: Floor, first: LiveFloor, meetings: Rows, timetable: Timetable) -> None:
+        links = still.links
+        super().__init__(
+            first.assembly, still.whole, still.layout, still.profile, links._replace(notes=()), still.notes
+        )
+        self.still, self.first, self.timetable, self.solids = still, first, timetable, still.solids
+        rows = np.concatenate([links.rows, meetings], dtype=LINK)
+        self.planner = Planner(self.world, self.planner.rates, rows, self.planner.radius)
+
+    def drop(self, points: np.ndarray, up: float, down: float) -> Ends:
+        """Nor does anything land where a thing stands on the first frame."""
+        cells, points = super().drop(points, up, down)
+        if self.world is self.first.assembly:
+            at = np.flatnonzero((cells != NONE) & ~self.first.zoned.is_alive[cells])
+            room = self.first.room_at(Ends(self.first.cells_of(cells[at], points[at]), points[at]), self.planner.radius)
+            cells[at[~(room >= self.room_at(Ends(cells[at], points[at]), self.planner.radius) - 0.02)]] = NONE
+        return Ends(cells, points)
+
+
+def outlooks_of(floors: dict[str, Floor], shot: Shot) -> Work[dict[str, Floor]]:
+    fleet, outlooks = Fleet(shot.movers, next(iter(floors.values())).world.origin), dict[str, Floor]()
+    times = np.arange(-shot.lead_seconds, max(shot.seconds, fleet.horizon) + BEAT, BEAT)
+    for name, floor in floors.items():
+        outlooks[name] = yield from _outlook_steps(floor, fleet, times)
+    return outlooks
+
+
+def live_floors(floors: Sequence[Floor]) -> list[LiveFloor]:
+    """New ones, as on the first frame; none where nothing moves."""
+    return [
+        _on_first_frame(one.still, one.first.fleet, one.first.assembly.yard)
+        for one in floors
+        if isinstance(one, Outlook)
+    ]
+
+
+def _on_first_frame(still: Floor, fleet: Fleet, yard: Yard) -> LiveFloor:
+    floor = LiveFloor(still, fleet, yard)
+    floor.place(fleet.at(0.0))
+    return floor
+
+
+def _outlook_steps(still: Floor, fleet: Fleet, times: np.ndarray) -> Work[Outlook]:
+    yard = yield from within(yard_steps(fleet, still.world.settings, still.layout.scenery.anchors), 0, 0.3)
+    first = _on_first_frame(still, fleet, yard)
+    reach = Reach(first.assembly.subdivision, still.links.rows, still.planner.radius)
+    meetings = yield from within(
+        _meeting_steps(LiveFloor(still, fleet, yard), first.assembly, reach.regions, times), 0.3, 0.5
+    )
+    crossings = yield from within(crossing_steps(LiveFloor(still, fleet, yard), reach.regions, times), 0.5, 1)
+    return Outlook(still, first, meetings, Timetable(still, first.assembly, reach, crossings))
+
+
+def _meeting_steps(floor: LiveFloor, home: Assembly, regions: np.ndarray, times: np.ndarray) -> Work[Rows]:
+    """A LINK for each region that the interaction graph ever has reach another. The floor is not cut for this."""
+    assembly, before, known, found = floor.assembly, floor.placing, set[tuple[int, int]](), [np.zeros(0, LINK)]
+    for number, time in enumerate(times.tolist()):
+        yield Progress(number / len(times), "Looking ahead at what moves")
+        placing = floor.fleet.at(time)
+        is_changed, before = placing.differs(before), placing
+        if is_changed.any():
+            assembly.place(placing, is_changed)
+            floor.topology.update(placing, is_changed)
+            contacts = floor.topology.contacts[floor.topology.contacts["bearing"] & REACHED != 0]
+            tails, heads = regions[contacts["zone"]], regions[contacts["other"]]
+            pairs = {(int(tails[at]), int(heads[at])): at for at in distinct(tails, heads)[1]}
+            fresh = contacts[[at for pair, at in pairs.items() if pair not in known]]
+            found += [_links(assembly, home, fresh["zone"], fresh["other"])] if len(fresh) else []
+            known.update(pairs)
+    return _of_use(np.concatenate(found, dtype=LINK), home, regions)
+
+
+def _links(assembly: Assembly, home: Assembly, tails: np.ndarray, heads: np.ndarray) -> Rows:
+    """Between cells that meet now, near where they do, with their ends where `home` has those cells."""
+    links: Rows = np.zeros(len(tails), LINK)
+    for link, *cells in zip(links, tails.tolist(), heads.tolist(), strict=True):
+        rings = [
+            lines_of(assembly.subdivision.edges[edges_of(assembly.subdivision, np.array([cell]))[0]]) for cell in cells
+        ]
+        smaller = int(np.argmin([np.ptp(ring, axis=(0, 1)).max() for ring in rings]))
+        far = _nearest_in(rings[1 - smaller], rings[smaller].mean(axis=(0, 1)))
+        ends = np.array([_nearest_in(rings[smaller], far), far])[:: 1 - 2 * smaller]
+        ends[:, 2] = assembly.ground_of(np.array(cells), ends[:, :2])
+        decks, own = own_points(assembly, np.array(cells), ends)
+        link["start"], link["end"] = points_now(
+            home, np.where(np.r_[home.decks["is_up"], False][decks], decks, NONE), own
+        )
+    links["start_cell"], links["end_cell"], links["kind"], links["seconds"] = tails, heads, Kind.STEP, 1
+    links["cost"] = np.linalg.norm(links["end"] - links["start"], axis=1) + RELUCTANCE
+    return links
+
+
+def _nearest_in(ring: np.ndarray, point: np.ndarray) -> np.ndarray:
+    """A point in a convex ring of (N, 2, 3) lines, near another."""
+    starts, runs = ring[:, 0], ring[:, 1] - ring[:, 0]
+    if (np.cross(runs, point - starts)[:, 2] >= 0).all():
+        return point
+    shares = ((point - starts) * runs)[:, :2].sum(axis=1) / (runs[:, :2] ** 2).sum(axis=1)
+    feet = starts + shares.clip(0, 1)[:, None] * runs
+    foot = feet[np.hypot(*(feet - point)[:, :2].T).argmin()]
+    inward = starts.mean(axis=0) - foot
+    return foot + inward * min(INSIDE / np.linalg.norm(inward), 0.5)
+
+
+def _of_use(links: Rows, home: Assembly, regions: np.ndarray) -> Rows:
+    """Not those onto a deck that leads nowhere else, unless it is there on the first frame to hold a source or a goal."""
+    ends = regions[np.c_[links["start_cell"], links["end_cell"]]]
+    pairs = np.unique(np.sort(ends, axis=1), axis=0)
+    is_kept = np.bincount(pairs.ravel(), minlength=len(regions)) > 1
+    is_kept[regions[: home.first_deck]] = is_kept[regions[home.first_deck + np.flatnonzero(home.is_up)]] = True
+    return links[is_kept[ends].all(axis=1)]
