@@ -170,7 +170,7 @@ def _is_idle(watch: Row) -> bool:
 def _note_headway(scene: Scene, watch: Row, row: int) -> None:
     body, manner, mind = scene.people.bodies[row], scene.people.manners[row], scene.people.minds[row]
     x, y, is_walking = body.x - watch.x, body.y - watch.y, body.status == WALKING
-    is_walking &= scene.people.intents[row].scale > 0  # or it lingers of its own accord
+    is_walking &= scene.people.intents[row].scale > 0 and not mind.is_short  # or it lingers of its own accord
     has_turn = is_walking and mind.link != NO_LINK and mind.standoff >= 0 and mind.stuck < DELAYED
     goal = scene.people.intents[row]
     is_settling = goal.stays and not mind.is_led and norm(goal.x - body.x, goal.y - body.y) < SETTLING

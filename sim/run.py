@@ -168,12 +168,14 @@ class Run:
         elif len(lost := steering.routing.lost()):
             yield from within(steering.routing.plan_steps(lost), step / samples, step / samples)
         yield from _perform(steering.thinking, step, samples)
+        if self.riding:
+            self.riding.restrain()
         if self.director.shot and self.director.shot.heroes:
             self.director.part(Heroes).clear_ways()
         if self.replay:
             self.replay.clear_ways()
         if self.riding:
-            self.riding.restrain()
+            self.riding.keep_safe()
         _set_off(steering.people, self.members, entering)
         self._record()
         if self.lookout and step % self.clock.rate == 0:

@@ -1,7 +1,10 @@
 """Things that move, and floors with them."""
 
+import dataclasses
+
 import numpy as np
 import soups
+from crowding import crowd
 
 from footfall.sim.layout import Layout
 from footfall.sim.movers import Mover
@@ -63,3 +66,16 @@ def put(floor, *poses):
 def length(floor, start, goal):
     (path,) = floor.find_paths(np.array([start], float), np.array([goal], float))
     return path.length if path else None
+
+
+def in_space_of(thing, recording):
+    inward = np.linalg.inv(thing.at(np.arange(len(recording.positions)) / recording.rate))
+    return np.einsum("sij,saj->sai", inward[:, :3, :3], recording.positions) + inward[:, None, :3, 3]
+
+
+def kinds(recording):
+    return [problem.kind for problem in recording.problems]
+
+
+def standing(place, count):
+    return dataclasses.replace(crowd(place, place, count=count, arrival="STAY"), behaviors=())

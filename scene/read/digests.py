@@ -76,7 +76,8 @@ def hash_hero(hero: Hero) -> str:
 
 def hash_mover(mover: Mover) -> str:
     said = np.array([mover.rate, mover.start, mover.is_physical, mover.is_hero, mover.is_tread], float)
-    return hash_arrays(mover.vertices, mover.triangles, mover.roles, mover.matrices, mover.is_shown, said)
+    later = (mover.later.matrices, mover.later.is_shown) if mover.later else ()
+    return hash_arrays(mover.vertices, mover.triangles, mover.roles, mover.matrices, mover.is_shown, said, *later)
 
 
 def hash_arrays(*arrays: np.ndarray) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import bpy
@@ -180,9 +181,22 @@ def _found(
         is_hero=hero is not None,
         is_tread=is_tread(group.carrier) or any(map(is_tread, owners)),
     )
+    if not is_still and film.later and Track(group.carrier) in film.later.matrices:
+        mover = replace(mover, later=_later(mover, _course(group, roster, film.later), correction, film.later.frames.step))
     blinker = group.carrier.session_uid if _blinks(group, roster, film) else None
     is_flat = not np.array_equal(base, sight.matrix)
     return Found(mover, Tether(group.carrier.session_uid, blinker, correction, is_flat), group, owners)
+
+
+def _later(mover: Mover, course: tuple[np.ndarray, np.ndarray], correction: np.ndarray, step: int) -> Mover | None:
+    """As far as it goes on changing."""
+    matrices, is_shown = course[0] @ correction, course[1]
+    changes = np.flatnonzero(np.diff(matrices, axis=0).any(axis=(1, 2)) | np.diff(is_shown))
+    if not (len(changes) and is_shown.any()):
+        return None
+    matrices, end = unmirrored(matrices, mover.matrices[-1])[_nearest(is_shown)], changes[-1] + 2
+    start = mover.start + (len(mover.matrices) - 1) / mover.rate
+    return replace(mover, matrices=matrices[:end], is_shown=is_shown[:end], rate=mover.rate / step, start=start)
 
 
 def _strays(vertices: np.ndarray, matrices: np.ndarray, home: np.ndarray) -> bool:

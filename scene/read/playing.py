@@ -14,6 +14,7 @@ from .motion import is_dynamic, is_in_physics, is_physical, leaders_of
 from .roster import view_layer_of
 from .stage import STAGE_NAME, as_rendered
 
+FORESEEN, GLIMPSE = 120.0, 0.5  # s after the shot for which keys are read, and between two readings
 _WORLD = "Scene Properties > Rigid Body World"
 
 
@@ -29,24 +30,29 @@ class Film(NamedTuple):
     is_hidden: dict[bpy.types.Object, np.ndarray]  # (F,) bool
     physical: set[bpy.types.Object]  # those that physics has moved
     notes: tuple[str, ...]
+    later: "Film | None" = None  # what is keyed, from the last of those frames on
 
 
-def play(scene: bpy.types.Scene, tracks: Set[Track], blinking: Set[bpy.types.Object]) -> Film:
-    """No frame handler is called, and no skin is deformed."""
+def play(scene: bpy.types.Scene, tracks: Set[Track], blinking: Set[bpy.types.Object], foreseen: Set[Track]) -> Film:
+    """No frame handler is called, and no skin is deformed. The `foreseen` tracks are also played after the shot."""
     preroll, world = scene.footfall.preroll, scene.rigidbody_world
     lead = 1 + (math.ceil((preroll + 2 * BEAT) * frame_rate(scene)) if preroll else 0)  # it is rounded up to beats
     frames = range(scene.frame_start - lead, scene.frame_end + 2)
     bodies = {track for track in tracks if is_physical(track.thing)}
     simulated = bodies if world and world.enabled else set()
     physical = {track.thing for track in simulated}
-    film = Film(frames, slice(lead, -1), {}, {}, physical, _physics_notes(scene, bodies))
+    last = min(frames[-1] + round(FORESEEN * frame_rate(scene)), scene.bl_rna.properties["frame_current"].hard_max)
+    later = Film(range(frames[-1], last + 1, math.ceil(GLIMPSE * frame_rate(scene))), slice(0), {}, {}, set(), ())
+    film = Film(frames, slice(lead, -1), {}, {}, physical, _physics_notes(scene, bodies), later)
     if (keyed := tracks - simulated) or blinking:
         with as_rendered(scene, {track.thing for track in keyed}.union(blinking)) as depsgraph:
             _record(film, depsgraph, list(keyed), list(blinking), frames.start)
+            if ahead := [track for track in keyed & foreseen if _has_moved(film, track)]:
+                _record(later, depsgraph, ahead, list(blinking), later.frames.start)
     if simulated:
         with _with_physics(scene, physical) as depsgraph:
             _record(film, depsgraph, list(simulated), [], min(frames.start, world.point_cache.frame_start))
-    for matrices in film.matrices.values():
+    for matrices in (*film.matrices.values(), *later.matrices.values()):
         matrices[:, :3] *= metres_per_unit(scene)
     return film
 
@@ -61,6 +67,10 @@ def turn_to(depsgraph: bpy.types.Depsgraph, frame: float) -> None:
             preferences.edit.use_negative_frames = True
         depsgraph.scene.frame_float = frame
     depsgraph.update()
+
+
+def _has_moved(film: Film, track: Track) -> bool:
+    return bool(np.ptp(film.matrices[track], axis=0).any())
 
 
 def _record(

@@ -14,7 +14,7 @@ from ...sim.movers import Mover
 from ...sim.placement import Marks
 from ..units import metres_per_unit
 from .areas import NO_AREA, unknown_area_notes
-from .carriers import Group, groups_in
+from .carriers import Group, groups_in, is_tread
 from .classes import classed_in
 from .digests import Digests, hash_arrays, hash_hero, hash_mover, hash_part, object_digests
 from .footing import Deforming, deforming_in, lies_on
@@ -138,7 +138,7 @@ def _read_motion(
     candidates = candidates_in(scene, roster)
     tracks = {one.track for one in candidates} | {Track(group.carrier) for group in groups if group.is_played}
     blinking = {group.blinker for group in groups if group.blinker}.union(*(one.blinking for one in candidates))
-    film = play(scene, tracks, blinking)
+    film = play(scene, tracks, blinking, {Track(group.carrier) for group in groups if not is_tread(group.carrier)})
     heroes = read_heroes(scene, candidates, film)
     sights = sights | read_later(scene, roster, groups, film, sift)
     return heroes, read_movers(scene, roster, sights, film, heroes.owners), film.notes

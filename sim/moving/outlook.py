@@ -3,6 +3,7 @@
 So nobody is refused a goal that a ferry or a fallen plank will lead to. Only the steering walks the floor as it is.
 """
 
+import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from ..floor.arrays import distinct
 from ..floor.cells import NONE, lines_of
 from ..jit import Rows
+from ..movers import Mover
 from ..navigation import Floor
 from ..paths import Ends
 from ..paths.links import LINK, Kind
@@ -53,10 +55,19 @@ class Outlook(Floor):
 
 def outlooks_of(floors: dict[str, Floor], shot: Shot) -> Work[dict[str, Floor]]:
     fleet, outlooks = Fleet(shot.movers, next(iter(floors.values())).world.origin), dict[str, Floor]()
-    times = np.arange(-shot.lead_seconds, max(shot.seconds, fleet.horizon) + BEAT, BEAT)
+    ahead = Fleet([_with_later(mover) for mover in fleet.movers], fleet.origin)
+    times = np.arange(-shot.lead_seconds, max(shot.seconds, ahead.horizon) + BEAT, BEAT)
     for name, floor in floors.items():
-        outlooks[name] = yield from _outlook_steps(floor, fleet, times)
+        outlooks[name] = yield from _outlook_steps(floor, fleet, ahead, times)
     return outlooks
+
+
+def _with_later(mover: Mover) -> Mover:
+    if not (later := mover.later):
+        return mover
+    times = np.arange(1, round((len(later.matrices) - 1) / later.rate * mover.rate) + 1) / mover.rate + later.start
+    matrices, is_shown = np.r_[mover.matrices, later.at(times)], np.r_[mover.is_shown, later.shows_at(times)]
+    return dataclasses.replace(mover, matrices=matrices, is_shown=is_shown)
 
 
 def live_floors(floors: Sequence[Floor]) -> list[LiveFloor]:
@@ -74,14 +85,14 @@ def _on_first_frame(still: Floor, fleet: Fleet, yard: Yard) -> LiveFloor:
     return floor
 
 
-def _outlook_steps(still: Floor, fleet: Fleet, times: np.ndarray) -> Work[Outlook]:
+def _outlook_steps(still: Floor, fleet: Fleet, ahead: Fleet, times: np.ndarray) -> Work[Outlook]:
     yard = yield from within(yard_steps(fleet, still.world.settings, still.layout.scenery.anchors), 0, 0.3)
     first = _on_first_frame(still, fleet, yard)
     reach = Reach(first.assembly.subdivision, still.links.rows, still.planner.radius)
     meetings = yield from within(
-        _meeting_steps(LiveFloor(still, fleet, yard), first.assembly, reach.regions, times), 0.3, 0.5
+        _meeting_steps(LiveFloor(still, ahead, yard), first.assembly, reach.regions, times), 0.3, 0.5
     )
-    crossings = yield from within(crossing_steps(LiveFloor(still, fleet, yard), reach.regions, times), 0.5, 1)
+    crossings = yield from within(crossing_steps(LiveFloor(still, ahead, yard), reach.regions, times), 0.5, 1)
     return Outlook(still, first, meetings, Timetable(still, first.assembly, reach, crossings))
 
 

@@ -22,8 +22,14 @@ AT_HAND = 0.3  # m beyond the berth at which one has come to a goal that a hero 
 ELBOW = 0.35  # m between two bodies within which one makes way for another who is making way
 PASSED_ON, RINGS = 0.85, 3  # the share of a step aside that the next one takes; and through how many people
 
-MOVER = np.dtype(  # a hero on one step; `own` is the row of the person whom it stands for, or -1
-    [*BOX.descr, *((name, np.float64) for name in ("vx", "vy", "spin", "berth")), ("own", np.int64)]
+MOVER = np.dtype(  # a hero on one step
+    [
+        *BOX.descr,
+        *((name, np.float64) for name in ("vx", "vy", "spin", "berth")),
+        ("own", np.int64),  # the row of the person whom it stands for, or -1
+        ("is_cut", np.bool_),  # the floor has its true outline, and deals with those who are inside this one
+    ],
+    align=True,
 )
 DODGE = np.dtype(
     [
@@ -106,12 +112,14 @@ def _meet(scene: Scene, hero: Row, row: int) -> None:
     if own.rides or not _is_level(hero, body.z, own.height):
         return
     sight, subdivision = sight_of(hero, body.x, body.y, body.radius), scene.ground.subdivision
-    if sight.gap < 0 and not scene.is_held[row]:
+    if hero.is_cut and sight.gap < -body.radius:
+        return
+    if sight.gap < 0 and not (scene.is_held[row] or hero.is_cut):
         _push_out(scene, hero, body, mind, sight)
         sight = sight_of(hero, body.x, body.y, body.radius)
     wish = own.bent if own.step == scene.step else complex(mind.wish_x, mind.wish_y)
     is_still = abs(sight.velocity) < STILL
-    if is_still and body.status != WALKING and sight.gap >= 0:
+    if is_still and (hero.is_cut or (body.status != WALKING and sight.gap >= 0)):
         return
     if is_still and _ends_short(hero, body, mind, scene.people.intents[row], sight):
         return

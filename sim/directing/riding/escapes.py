@@ -51,6 +51,7 @@ class Escapes:
         self.legs, self.seconds = self.world.part(Legs), self.world.steering.clock.seconds
         self.fleeing, self.refuges = NO_ROWS, np.zeros((0, 3))
         self._pressed = NO_ROWS  # those who have yet to get clear of a wall
+        self._lost = NO_ROWS  # those who have fallen out of the set
         self._falling: list[tuple[np.ndarray, np.ndarray]] = []  # rows, and whether each is to stay down
 
     def rehome(self, is_touched: np.ndarray | None) -> None:
@@ -63,7 +64,7 @@ class Escapes:
             self.fleeing, self.refuges, self._pressed = NO_ROWS, self.refuges[:0], NO_ROWS
         elif len(self.fleeing):
             is_due &= ~np.isin(rows, self.fleeing)
-        if len(rows := rows[is_due & ~self.legs.is_stranded[rows]]):
+        if len(rows := rows[is_due & ~self.legs.is_stranded[rows] & ~np.isin(rows, self._lost)]):
             sheets, cells = own.cells_at(bodies, rows)
             own.sheets[rows[sheets != NONE]] = sheets[sheets != NONE]
             bodies["cell"][rows] = own.shift + np.where(cells == NONE, own.sheets[rows], cells)
@@ -158,6 +159,7 @@ class Escapes:
         own.table["mover"][rows] = NONE
         self._falling.append((rows[~is_lost], drops[~is_lost] > HARD))
         if is_lost.any():
+            self._lost = np.r_[self._lost, rows[is_lost]]
             self.legs.dismiss(rows[is_lost])
             world.controller.dismiss(rows[is_lost])
 

@@ -8,10 +8,12 @@ from ...moving.crossings import BEAT, CLEAR, points_now
 from ...points import points_of
 from ...steering.deciding import BRAKING
 from ...steering.state import NO_LINK, WALKING
+from ..footing import lengths_of
 from .passengers import Passengers
 
 THERE, NUDGED, NEAR = 0.2, 0.7, 1.5  # m from its stop at which one halts; sets off again; and slows
 HEMMED_IN, RESIGNED = 3.0, 1.5  # one who is within so many m of it and is stuck for so many s waits where it is
+HINDERED = 0.4  # s of being stuck
 STOREY = 1.0  # m
 SHUTTING = 0.8  # s before a crossing shuts from which nobody steps into it
 
@@ -21,15 +23,12 @@ def halt(passengers: Passengers) -> None:
     rows = rows[minds["is_short"][rows] & (bodies["status"][rows] == WALKING) & (minds["link"][rows] == NO_LINK)]
     if not len(rows):
         return
+    _move_up(passengers, rows)
     ways = passengers.stops.points[rows] - points_of(bodies, rows)
     left = np.where(np.abs(ways[:, 2]) < STOREY, np.hypot(ways[:, 0], ways[:, 1]), np.inf)
-    if len(
-        at := np.flatnonzero(
-            (left < HEMMED_IN)
-            & (minds["stuck"][rows] > RESIGNED)
-            & (table["trip"]["opens"][rows] > passengers.world.clock.time)
-        )
-    ):
+    is_boarding = (table["trip"]["side"][rows] != NONE) & (table["trip"]["opens"][rows] <= passengers.world.clock.time)
+    patience = np.where(is_boarding & (passengers.footholds.table["mover"][rows] == NONE), np.inf, RESIGNED)
+    if len(at := np.flatnonzero(minds["stuck"][rows] > patience * np.maximum(left / HEMMED_IN, 1))):
         facings, left[at] = table["facing"][rows[at]], 0
         passengers.stay(rows[at])
         table["facing"][rows[at]] = facings
@@ -41,6 +40,21 @@ def halt(passengers: Passengers) -> None:
     minds["sees_end"][rows], rows = False, rows[is_halted]  # it is not at its goal, even if that is right above it
     manners["course_x"][rows], manners["course_y"][rows] = np.cos(table["facing"][rows]), np.sin(table["facing"][rows])
     minds["stuck"][rows] = minds["blocked"][rows] = manners["claim"][rows] = 0
+
+
+def _move_up(passengers: Passengers, rows: np.ndarray) -> None:
+    """One who stands in another's way to a stop takes that stop, and leaves the other its own."""
+    (bodies, _, minds, _), table, stops = passengers.world.people, passengers.table, passengers.stops
+    movers, is_halted = passengers.footholds.table["stop_mover"], table["is_halted"]
+    for row in rows[(minds["stuck"][rows] > HINDERED) & ~is_halted[rows]].tolist():
+        near = minds["close"][row, : minds["close_count"][row]]
+        near = near[is_halted[near] & minds["is_short"][near] & (movers[near] == movers[row])]
+        gaps = lengths_of(points_of(bodies, np.r_[near, row]) - stops.points[row])
+        if len(near) and gaps[best := gaps[:-1].argmin()] < gaps[-1] - THERE:
+            pair = np.array([row, near[best]])
+            for column in (stops.cells, stops.points):
+                column[pair] = column[pair[::-1]]
+            minds["lost"][pair], minds["stuck"][pair], is_halted[pair] = True, 0, False
 
 
 def mind_the_gaps(passengers: Passengers) -> None:

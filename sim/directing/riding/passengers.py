@@ -21,6 +21,7 @@ RELUCTANCE, COURTESY = 3.0, 5.0  # s that a ride must save, and that one loses t
 AT_HAND = 10.0  # m from a crossing within which one claims a place beyond it
 GETTING_OFF, LAST_CALL = 8.0, 5.0  # s after it opens for which those ashore give way, and before it shuts until which
 WELL_IN = 4.0  # m from where they get on, that people go before they stop
+ROOMY = 0.22  # m that people keep round them as they wait, if there is room for all to
 SLOWEST = 0.3  # m/s
 UNPLACED = -2  # in place of a side, for one who has no stop of its own
 PASSENGER = np.dtype(
@@ -53,7 +54,8 @@ class Passengers:
             self._plan_trips(rows, direct, speeds)
         rides = table["trip"]["side"][rows] != NONE
         table["since"][rows[rides | np.isfinite(direct)]] = np.nan
-        self._ride(rows[rides], np.isfinite(direct[rides]))
+        if rides.any():
+            self._ride(rows[rides], np.isfinite(direct[rides]))
         self._wait_for_a_way(rows[~rides & np.isinf(direct)])
 
     def stay(self, rows: np.ndarray) -> None:
@@ -111,7 +113,9 @@ class Passengers:
             spots = spots[np.argsort(lengths_of(spots - sides["point"][side]) - 2 * depths, kind="stable")]
         self.world.people.minds["is_short"][rows[has_one]] = True
         if len(at := np.flatnonzero(~has_one)):
-            free = self._free(points_now(assembly, deck, spots), rows[at])
+            asked = table["trip"][self.footholds.present]
+            bound = (sides["deck"][asked["then"]] == deck) & (asked["then"] != NONE) & (table["side"][self.footholds.present] != side)
+            free = self._free(points_now(assembly, deck, spots), rows[at], max(len(at), bound.sum() * (deck != NONE)))
             at, (near, far) = (
                 at[: len(free.cells)],
                 points_now(assembly, deck, sides["point"][side] + np.outer((0, 1), sides["way"][side])),
@@ -121,20 +125,17 @@ class Passengers:
             table["facing"][rows[at]] = heading(far + (far - near) - self.stops.points[rows[at]])
         return has_one
 
-    def _free(self, points: np.ndarray, rows: np.ndarray) -> Ends:
-        """Those of some spots that nobody has, and that the first of some agents gets to."""
+    def _free(self, points: np.ndarray, rows: np.ndarray, wanted: int) -> Ends:
+        """Those of some spots that nobody has, and that the first of some agents gets to: as far apart as can be."""
         (bodies, _, minds, _), radius = self.world.people, self.floor.planner.radius
-        waiting, standing = (
-            np.setdiff1d(np.flatnonzero(flags), rows) for flags in (minds["is_short"], bodies["status"] > WALKING)
-        )
-        waiting = waiting[bodies["status"][waiting] == WALKING]
+        is_waiting, is_standing = minds["is_short"] & (bodies["status"] == WALKING), bodies["status"] > WALKING
+        is_waiting[rows] = is_standing[rows] = False
+        taken = np.r_[self.stops.points[is_waiting], points_of(bodies, np.flatnonzero(is_standing))]
         spots = self.floor.standing_at(points, radius)
         is_reached = self.floor.planner.reach(radius).beyond(bodies["cell"][rows[:1]] - self.footholds.shift)
         spots = select(spots, is_reached[spots.cells])
-        return select(
-            spots,
-            clear_of(spots.points, radius, np.r_[self.stops.points[waiting], points_of(bodies, standing)], radius),
-        )
+        is_free = clear_of(spots.points, radius + ROOMY, taken, radius + ROOMY)
+        return select(spots, is_free if is_free.sum() >= wanted else clear_of(spots.points, radius, taken, radius))
 
     def _wait_for_a_way(self, rows: np.ndarray) -> None:
         """As far along the way that would be theirs as they can get. Those who are aboard something stay there."""
@@ -152,17 +153,15 @@ class Passengers:
         ends, backs = last_clear(
             self.outlook, self.floor, own.places(bodies, rows), own.sheets[rows], points_of(intents, rows)
         )
-        keeps = (
-            (table["side"][rows] == NONE)
-            & (table["is_halted"][rows])
-            & (np.abs(heading(ends - points_of(bodies, rows)) - table["facing"][rows]) < 0.5)
-        )
-        self.stay(rows[keeps | np.isnan(ends[:, 0])])
+        is_there = lengths_of(ends - points_of(bodies, rows)) < AT_HAND
+        keeps = (table["side"][rows] == NONE) & table["is_halted"][rows] & is_there
+        minds["is_short"][rows[keeps]] = True
+        self.stay(rows[~keeps & np.isnan(ends[:, 0])])
         order = np.argsort(lengths_of(ends - points_of(bodies, rows)), kind="stable")
         order = order[(~keeps & np.isfinite(ends[:, 0]))[order]]
         for _, at in each_value(np.unique(np.round(ends[order] / AT_HAND * 4), axis=0, return_inverse=True)[1].ravel()):
             some, first = rows[order[at]], order[at][0]
-            free = self._free(spots_before(self.floor, ends[first], backs[first]), some)
+            free = self._free(spots_before(self.floor, ends[first], backs[first]), some, len(some))
             self.stay(some[len(free.cells) :])
             self._stop(some[: len(free.cells)], select(free, slice(len(some))), NONE)
             table["facing"][some] = heading(ends[first] - self.stops.points[some])

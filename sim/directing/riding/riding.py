@@ -29,6 +29,7 @@ from .halting import halt, mind_the_gaps
 from .mishaps import SHUT_OUT, Mishap, problems_of
 from .passengers import PASSENGER, UNPLACED, Passengers
 from .shortcuts import Shortcuts
+from .sweeping import Sweeping
 
 PATIENCE = 5.0  # s of having no way that are no problem at the shot's end
 
@@ -57,6 +58,7 @@ class Riding(Driver):
         self.passengers = [Passengers(*pair, self.plans) for pair in zip(self.footholds, outlooks, strict=True)]
         self.fleet, self.placing = self.footholds[0].floor.fleet, self.footholds[0].floor.placing
         firsts = np.array([own.floor.zoned.first_cell for own in self.footholds])[routing.homes]
+        self.sweeping = world.part(Sweeping)
         self.legs.orders.sheets = firsts, sheets
         self.cargo, self.shortcuts = Cargo(world, self.footholds), [Shortcuts(own) for own in self.footholds]
 
@@ -107,9 +109,14 @@ class Riding(Driver):
             yield from self._choose(rows, was_short)
 
     def restrain(self) -> None:
-        """After the steering's decisions, and before its moves."""
-        for own, passengers, escapes in zip(self.footholds, self.passengers, self.escapes, strict=True):
+        """After the steering's decisions."""
+        for passengers in self.passengers:
             halt(passengers)
+
+    def keep_safe(self) -> None:
+        """The last word on people's wishes."""
+        self.sweeping.clear_ways()
+        for own, passengers, escapes in zip(self.footholds, self.passengers, self.escapes, strict=True):
             mind_the_gaps(passengers)
             escapes.hurry()
             own.note_heights()
@@ -141,6 +148,7 @@ class Riding(Driver):
         self.cargo.load_slots()
 
     def _tell_heroes(self) -> None:
+        self.sweeping.dodges["rides"] = rides = np.r_[self.placing.rates.any(axis=(1, 2)), False][self.table["mover"]]
         if self.world.shot and self.world.shot.heroes:
             heroes, placing = self.world.part(Heroes), self.placing
             resting = {
@@ -149,4 +157,4 @@ class Riding(Driver):
                 if mover.is_hero and not is_loose
             }
             heroes.is_parked[:] = [hero.name in resting for hero in self.world.shot.heroes]
-            heroes.dodges["rides"] = np.r_[placing.rates.any(axis=(1, 2)), False][self.table["mover"]]
+            heroes.dodges["rides"] = rides

@@ -23,7 +23,7 @@ SPREADS = {
 @pytest.mark.parametrize("spread", SPREADS)
 @pytest.mark.parametrize("size", [0, 1, 40, COUNT])
 def test_the_nearest_and_the_count_are_those_of_a_look_at_everyone(spread, size):
-    random, bodies, nothing = np.random.default_rng(size), np.zeros(COUNT, BODY), np.zeros((0, 3, 3))
+    random, bodies = np.random.default_rng(size), np.zeros(COUNT, BODY)
     bodies["x"], bodies["y"], bodies["z"] = (points := SPREADS[spread](random)).T
     bodies["status"] = np.where(random.random(COUNT) < 0.1, ABSENT, WALKING)
     ground = Subdivision(np.zeros(0, CELL), np.zeros(0, EDGE))
