@@ -6,6 +6,7 @@ import numpy as np
 
 from ..floor.atlas import inside_by, outside_by
 from ..floor.cells import NONE, Subdivision
+from ..floor.locate import ON_EDGE, ON_FLOOR
 from ..floor.tolerances import SLACK
 from ..jit import Rows, helper, kernel
 from .assembly import edges_of
@@ -55,7 +56,7 @@ def cells_at(
             if depth > deepest and (node.cell >= 0 or abs(node.height - z) <= step):
                 deepest, triangle = depth, node.triangle
         for home in chart.cells[chart.bounds[max(triangle, 0)] : chart.bounds[triangle + 1]]:
-            is_in = _outside(plain, home, x, y) <= least
+            is_in = _outside(plain, home, x, y) <= (least if deepest > -ON_FLOOR else ON_EDGE)
             for cell in range(np.searchsorted(homes, home), np.searchsorted(homes, home + 1) * is_in):
                 outside = _outside(zoned, cell, x, y)
                 found[index], least = cell if outside < least else found[index], min(outside, least)

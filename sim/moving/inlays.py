@@ -40,6 +40,12 @@ class Inlay:
     def has_bridges(self) -> bool:
         return bool(len(self.chart.sheets) and self.chart.sheets[0] < 0)
 
+    @property
+    def bridges(self) -> np.ndarray:
+        """(B, 3, 3) the triangles that are left of them."""
+        nodes = self.chart.nodes[self.chart.sheets < 0]
+        return np.dstack([self.chart.corners[nodes["triangle"]], nodes["height"][:, None].repeat(3, axis=1)])
+
     def cells_at(self, sheets: np.ndarray, points: np.ndarray, step: float) -> np.ndarray:
         """The cell of `zoned` at each point of a cell of the knot, or for NONE of a bridge; NONE where there is none."""
         layers = self.plain.subdivision, self.zoned.subdivision

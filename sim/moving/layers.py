@@ -40,6 +40,7 @@ class Layer:
     def rewind(self) -> None:
         """Once no inlay is laid."""
         self.next_cell, self.next_edge = self.first_cell, self.first_edge
+        self.subdivision.edges["twin"][self.first_edge :] = NONE  # or old portals would count for the new cells
 
     def shift(self, decks: np.ndarray) -> None:
         """Move some cells of decks to where the base has them. Their portals lead where they did."""

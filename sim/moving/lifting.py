@@ -49,6 +49,8 @@ def joined_floor(assembly: Assembly, cells: np.ndarray, bridges: Bridges, shades
     nodes["owner"] = np.where(is_cell, assembly.movers[np.maximum(nodes["cell"], NONE)], nodes["cell"])
     nodes["height"][is_cell] = assembly.ground_of(nodes["cell"][is_cell], (INSIDE @ corners * UNIT)[homes[is_cell]])
     nodes["height"][~is_cell] = bridges.heights[sheets[~is_cell] - len(cells)]
+    is_kept = _uncovered(nodes, bounds_of(np.bincount(homes)), assembly.settings.step, assembly.settings.height)
+    nodes, homes = nodes[is_kept], homes[is_kept]
     points = distinct(*corners.reshape(-1, 2).T)[0].reshape(-1, 3)
     tails, heads = points.ravel(), points[:, [1, 2, 0]].ravel()
     across, bounds = matches((tails << 32 | heads,), (heads << 32 | tails,)), bounds_of(np.bincount(homes))
@@ -92,6 +94,17 @@ def _cleared(assembly: Assembly, cells: np.ndarray, whole: Joined, blockers: Blo
     numbers, nodes = np.cumsum(is_kept) - 1, nodes.copy()
     nodes["triangle"] = np.where(is_kept[nodes["triangle"]], numbers[nodes["triangle"]], NONE)
     return Joined(floor.take(is_kept), nodes)
+
+
+@kernel
+def _uncovered(nodes: Rows, bounds: np.ndarray, step: float, height: float) -> np.ndarray:
+    """A bridge has no solid to cast a shade, but takes the headroom of what is more than a step under it."""
+    is_kept = np.ones(len(nodes), np.bool_)
+    for triangle in range(len(bounds) - 1):
+        for bridge in nodes[bounds[triangle] : bounds[triangle + 1]]:
+            for node in range(bounds[triangle], bounds[triangle + 1] * (bridge.cell < NONE)):
+                is_kept[node] &= not step + 2 * FLAT < bridge.height - nodes[node].height < height
+    return is_kept
 
 
 @kernel

@@ -11,11 +11,14 @@ from ..errors import FootfallError
 from ..floor import Piece
 from ..floor.cells import NONE
 from ..floor.locate import Wish
+from ..floor.surface import Surface, surface_of
 from ..floor.tolerances import FLAT
 from ..jit import Rows
 from ..movers import Mover
 from ..navigation import Floor
-from ..paths import Ends
+from ..paths import Ends, Path
+from ..paths.drape import PACE
+from ..paths.drawing import rise_of
 from ..paths.links import LINK
 from ..paths.network import Network
 from ..paths.planner import KEPT, Planner
@@ -24,6 +27,7 @@ from ..progress import Work, finish
 from .assembly import assembly_of
 from .branches import Grafter
 from .bridges import STRIDE
+from .draping import draped
 from .fleet import Fleet, Placing
 from .inlays import Inlay, inlay_of
 from .knots import Knot, Knotter
@@ -80,6 +84,19 @@ class LivePlanner(Planner):
             self._grafters[id(still)] = Grafter(still, self.layer, self.piece, costs, radius <= self.radius)
         return self._grafters[id(still)].network(self.floor.ledges)
 
+    def paths(self, starts: Ends, goals: Ends, radius: float) -> list[Path | None]:
+        return self._draped(super().paths(starts, goals, radius))
+
+    def nearest(self, starts: Ends, goals: Ends, radius: float) -> tuple[list[Path | None], np.ndarray]:
+        paths, chosen = super().nearest(starts, goals, radius)
+        return self._draped(paths), chosen
+
+    def _draped(self, paths: list[Path | None]) -> list[Path | None]:
+        if not any(paths) or not self.floor.assembly.decks["is_up"].any():
+            return paths
+        grounds, reach = (self.piece.surface, self.floor.decking), self.piece.settings.step + PACE * rise_of(self.piece)
+        return [path and draped(path, self.piece.origin, grounds, reach) for path in paths]
+
     def _reach(self, radius: float) -> Reach:
         layer, links = self.layer, self.layer.links[self.floor.open_links] if radius <= self.radius else self.links[:0]
         return Reach(layer.subdivision, links, radius, layer.is_alive[layer.homes])
@@ -121,6 +138,13 @@ class LiveFloor(Floor):
         links = self.links.rows[: len(self.still.links.rows)]
         return np.r_[np.flatnonzero((links["start_cell"] != NONE) & (links["end_cell"] != NONE)), self.ledges]
 
+    @cached_property
+    def decking(self) -> Surface:
+        """The ground of all the decks that are up, and of their bridges."""
+        decks = self._shader.on_decks(np.flatnonzero(self.assembly.is_up))[0]
+        bridges = [laid.inlay.bridges for laid in self.laid.values()]
+        return surface_of(np.concatenate([decks, *bridges]), self.world.settings.height)
+
     def place(self, placing: Placing) -> list[Inlay]:
         """Gives the inlays that are new."""
         if not (is_changed := placing.differs(self.placing)).any():
@@ -140,6 +164,7 @@ class LiveFloor(Floor):
         self._lay_all(fresh)
         self._move_links()
         self.planner.reach.cache_clear()
+        vars(self).pop("decking", None)
         return fresh
 
     def cells_of(self, sheets: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -114,6 +114,11 @@ class Shader:
         found, _ = shadows(probes, corners, (which, np.arange(len(which))), bottoms, tops)
         return united(grown(culled(found), BLOCKER_GROWTH))
 
+    def on_decks(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The (K, 3, 3) triangles of the ground of some of the yard's cells, where it is now; and the cell of each."""
+        corners, which = self._yard.under(cells, None)
+        return moved(self.assembly.decks["outward"][self.assembly.yard.decks[cells[which]], None], corners), which
+
     def _probes(self, knot: Knot, bridges: Bridges, placing: Placing) -> Rows:
         """A PROBE for each level sheet, and for each triangle of the ground of the rest."""
         assembly, prisms = self.assembly, self.topology.prisms.rows[knot.cells]
@@ -136,9 +141,7 @@ class Shader:
         assembly, count = self.assembly, np.searchsorted(cells, self.assembly.first_deck)
         near = boxes_of(moved(placing.matrices[movers, None], self.topology.fleet.corners[movers]))
         still, homes = self._still.under(cells[:count], near.swept(SLACK, -2 * assembly.settings.height, 0))
-        own = cells[count:] - assembly.first_deck
-        corners, which = self._yard.under(own, None)
-        corners = moved(assembly.decks["outward"][assembly.yard.decks[own[which]], None], corners)
+        corners, which = self.on_decks(cells[count:] - assembly.first_deck)
         return np.concatenate([still, corners]), np.r_[homes, count + which]
 
 

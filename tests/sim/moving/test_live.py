@@ -45,8 +45,8 @@ def test_a_crate_is_the_step_to_a_ledge(gap):
     floor, top = floor_with(ledge(0.6), mover("Crate", crate(height=0.3), (0, 5, 3))), (14, 3, 0.6)
     assert length(floor, (1, 3, 0), top) is None
     put(floor, pose(9.5 - gap, 3))
-    assert length(floor, (1, 3, 0), top) == pytest.approx(13, abs=0.2)
-    assert length(floor, top, (1, 3, 0)) == pytest.approx(13, abs=0.2)
+    assert length(floor, (1, 3, 0), top) == pytest.approx(13.3, abs=0.2)
+    assert length(floor, top, (1, 3, 0)) == pytest.approx(13.3, abs=0.2)
 
 
 def test_a_crate_more_than_a_stride_from_a_ledge_is_no_step():

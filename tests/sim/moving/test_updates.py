@@ -95,7 +95,6 @@ def test_the_floor_is_that_of_a_build_with_the_things_as_scenery(seed, is_zoned)
         found, true = lengths(floor, starts, goals), lengths(whole, starts, goals)
         alike += (np.isnan(found) == np.isnan(true)).tolist()
         ratios += (found / true)[np.isfinite(found / true)].tolist()
-    print(np.mean(alike), len(ratios), np.percentile(ratios, [0, 1, 50, 99, 100]))
     assert np.mean(alike) > 0.99
     assert np.percentile(np.abs(np.subtract(ratios, 1)), 90) < (0.03 if is_zoned else 0.005)
 
@@ -113,8 +112,8 @@ def test_a_plan_on_the_mended_hierarchy_costs_what_a_flat_search_does(seed):
 
 
 def test_a_move_rebuilds_only_the_cells_that_it_touches():
-    pillars = [shapely.box(x, y, x + 1, y + 1) for x in range(3, 60, 4) for y in range(3, 60, 4)]
-    still = still_floor(soups.paved(shapely.box(0, 0, 62, 62).difference(shapely.union_all(pillars))))
+    pillars = [shapely.box(x, y, x + 1, y + 1) for x in range(3, 90, 4) for y in range(3, 90, 4)]
+    still = still_floor(soups.paved(shapely.box(0, 0, 92, 92).difference(shapely.union_all(pillars))))
     floor = floor_with(still, mover("Near", crate(), (0, 5.5, 5.5)), mover("Far", crate(), (0, 53.5, 53.5)))
     floor.zoned.news()
     (inlay,) = put(floor, pose(5.6, 5.5), pose(53.5, 53.5))
