@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.arrays import bounds_of, distinct, least, most, owners_of, spans
+from ..floor.arrays import bounds_of, components, owners_of, spans
 from ..floor.cells import NONE, lines_of
 from ..jit import Rows
 from ..paths import Ends
@@ -18,7 +18,10 @@ BEAT = 0.5  # s between two looks
 SPACING = 0.3  # m between two tries along a deck's border
 CLEAR = 0.05  # m between a body and that border
 DOCKED = 0.25  # m/s between two floors under which people wait to cross, and do not just step over
-STRETCH = 3.0  # m of a border that make one crossing
+STRETCH = 4.0  # m of a border that make one crossing, at most
+SAME = 0.8  # m within which a crossing is where an earlier one was
+NO_NUMBERS = np.zeros(0, np.int64)
+
 SIDE = np.dtype(  # crossing n has the sides 2n and 2n + 1. Points are in own space: the yard's, or the still piece's
     [
         ("cell", np.int32),  # of the assembly
@@ -43,22 +46,18 @@ class Crossings(NamedTuple):
 
 def crossing_steps(floor: LiveFloor, regions: np.ndarray, times: np.ndarray) -> Work[Crossings]:
     """What physics moves is left out. `regions` are those of the assembly's cells, with nothing joined."""
-    fleet, tries = floor.fleet, _tries(floor)
-    found = [pairs := np.zeros((0, 2), SIDE)]
+    fleet, tries, known, found = floor.fleet, _tries(floor), np.zeros((0, 2), SIDE), [NO_NUMBERS]
     for number, time in enumerate(times.tolist() if len(tries) else ()):
         yield Progress(number / len(times), "Looking ahead at what moves")
-        placing, version = fleet.at(time), floor.zoned.version
-        floor.place(
-            placing._replace(
-                is_shown=placing.is_shown & ~fleet.is_physical, is_firm=placing.is_firm & ~fleet.is_physical
-            )
-        )
-        pairs = pairs if floor.zoned.version == version else _open(floor, tries)
-        found.append(pairs)
-    looks, pairs = owners_of(np.array([len(own) for own in found[1:]], np.int64)), np.concatenate(found)
-    squares = np.floor(pairs["point"] / STRETCH).reshape(-1, 6)
-    numbers, firsts = distinct(*regions[pairs["cell"]].T, *squares.T)
-    return Crossings(_typical(pairs, numbers, len(firsts)).ravel(), *_windows(numbers, looks, times, len(firsts)))
+        placing, version, is_keyed = fleet.at(time), floor.zoned.version, ~fleet.is_physical
+        floor.place(placing._replace(is_shown=placing.is_shown & is_keyed, is_firm=placing.is_firm & is_keyed))
+        if floor.zoned.version == version:
+            found.append(found[-1])
+        else:
+            known, numbers = _recognized(known, _stretches(_open(floor, tries), regions), regions)
+            found.append(numbers)
+    looks = owners_of(np.array([len(own) for own in found[1:]], np.int64))
+    return Crossings(known.ravel(), *_windows(np.concatenate(found), looks, times, len(known)))
 
 
 def own_points(assembly: Assembly, cells: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -109,17 +108,31 @@ def _open(floor: LiveFloor, tries: Rows) -> Rows:
     return pairs.T[is_real & (np.linalg.norm(slips, axis=1) < DOCKED)]
 
 
-def _typical(pairs: Rows, numbers: np.ndarray, count: int) -> Rows:
-    """For each number, the pair that is nearest the middle of them all."""
-    points = pairs["point"].reshape(-1, 6)
-    middles = np.column_stack([np.bincount(numbers, axis, count) for axis in points.T]) / np.bincount(numbers)[:, None]
-    misses = np.linalg.norm(points - middles[numbers], axis=1)
-    chosen = np.flatnonzero(misses == least(numbers, misses, count)[numbers])
-    typical = pairs[chosen[np.unique(numbers[chosen], return_index=True)[1]]]
-    typical["breadth"] = most(numbers, np.linalg.norm(points[:, :3] - typical["point"][numbers, 0], axis=1), count)[
-        :, None
-    ]
-    return typical
+def _stretches(pairs: Rows, regions: np.ndarray) -> Rows:
+    """(K, 2) the middle pair of each run of them, and of each part of a long run."""
+    points, middles = pairs["point"][:, 0], list[int]()
+    runs = components(len(pairs), *np.nonzero(_are_alike(pairs, pairs, regions, 2 * SPACING)))
+    for run in range(runs.max(initial=-1) + 1):
+        own = np.flatnonzero(runs == run)
+        for part in np.array_split(own, np.ceil(len(own) * SPACING / STRETCH)):
+            middles.append(part[np.linalg.norm(points[part] - points[part].mean(axis=0), axis=1).argmin()])
+            pairs["breadth"][middles[-1]] = np.linalg.norm(points[part] - points[middles[-1]], axis=1).max()
+    return pairs[middles]
+
+
+def _recognized(known: Rows, pairs: Rows, regions: np.ndarray) -> tuple[Rows, np.ndarray]:
+    """The known crossings with any that are new, and the number of each pair. Each is kept as it is at its widest."""
+    known = np.concatenate([known, pairs[~_are_alike(pairs, known, regions, SAME).any(axis=1)]])
+    numbers = _are_alike(pairs, known, regions, SAME).argmax(axis=1) if len(pairs) else NO_NUMBERS
+    is_wider = pairs["breadth"][:, 0] > known["breadth"][numbers, 0]
+    known[numbers[is_wider]] = pairs[is_wider]
+    return known, numbers
+
+
+def _are_alike(ones: Rows, others: Rows, regions: np.ndarray, within: float) -> np.ndarray:
+    """(N, M) whether two pairs join the same regions at nearly the same places."""
+    is_near = np.linalg.norm(ones["point"][:, None] - others["point"], axis=3) < within
+    return (is_near & (regions[ones["cell"]][:, None] == regions[others["cell"]])).all(axis=2)
 
 
 def _windows(numbers: np.ndarray, looks: np.ndarray, times: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

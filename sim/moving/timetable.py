@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.cells import NONE
+from ..floor.cells import NONE, lines_of
 from ..jit import Rows, helper, kernel
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.reach import Reach
 from ..paths.search import NEVER, TICKS
 from ..paths.sight import new_probe, ray_casts, wall_distances
-from .assembly import Assembly
+from .assembly import Assembly, edges_of
 from .crossings import Crossings
 
 CROSSING, SPARE = 1.0, 0.7  # s that a crossing takes, and that must be left of its window after that
 WINDING = 1.15  # times the straight line: a walk on a deck
-ELBOW, OFF_WALLS = 0.18, 0.06  # m between two who wait, and between one and a wall or an edge
+ELBOW, OFF_WALLS = 0.1, 0.04  # m between two who wait, and between one and a wall or an edge
 QUAY, DECK = 9.0, 30.0  # m from a crossing within which people wait for it: on still floor, and aboard
 LANE = (0.65, 2.2)  # m to each side of a crossing, and back from it, that those ashore leave for those who get off
 ITINERARY = np.dtype(
@@ -36,6 +36,11 @@ class Errands(NamedTuple):
     ways_on: np.ndarray  # (N, S) m from each side to the goal
     speeds: np.ndarray  # (N,)
     not_before: np.ndarray  # (N,) s: a window that closes by then is not taken first
+
+
+def spot_spacing(radius: float) -> float:
+    """Of the lattice on which people wait. Neighbors are three of its points apart, or more."""
+    return (2 * radius + ELBOW) / 2.99
 
 
 class Timetable:
@@ -61,6 +66,14 @@ class Timetable:
             self._spots[side] = self._spots_at(self.sides[side])
         return self._spots[side]
 
+    def are_in_lanes(self, points: np.ndarray) -> np.ndarray:
+        """Whether each place ashore is in the way of those who get off at any crossing."""
+        quays = self.sides[(self.sides["deck"] == NONE) & self.crossings.is_timed.repeat(2)]
+        offsets, (x, y, _) = points[:, None] - quays["point"], quays["way"].T
+        back, aside = -offsets[..., 0] * x - offsets[..., 1] * y, offsets[..., 1] * x - offsets[..., 0] * y
+        is_in = (np.abs(aside) < LANE[0]) & (back > -LANE[0]) & (back < LANE[1]) & (np.abs(offsets[..., 2]) < LANE[0])
+        return is_in.any(axis=1)
+
     @cached_property
     def _between(self) -> np.ndarray:
         return self._walks(self.places, True)
@@ -84,12 +97,17 @@ class Timetable:
         return walks.reshape(count, sides)
 
     def _spots_at(self, side: Rows) -> np.ndarray:
-        is_aboard, spacing = side["deck"] != NONE, 2 * self.radius + ELBOW
+        is_aboard, spacing = side["deck"] != NONE, spot_spacing(self.radius)
         piece, first = (self.assembly.yard.piece, self.assembly.first_deck) if is_aboard else (self.still.world, 0)
         count = round((DECK if is_aboard else QUAY) / spacing)
         back, aside = np.mgrid[-count * is_aboard : count + 1, -count : count + 1].reshape(2, -1)
         back, aside, (x, y, _) = back * spacing * np.sqrt(0.75), (aside + back % 2 / 2) * spacing, side["way"]
         points = side["point"] + np.c_[-back * x - aside * y, aside * x - back * y, 0 * back]
+        if is_aboard:
+            cells = np.flatnonzero(self.assembly.yard.decks == side["deck"])
+            ends = lines_of(piece.subdivision.edges[edges_of(piece.subdivision, cells)[0]])[:, 0, :2]
+            is_over = ((points[:, :2] > ends.min(axis=0)) & (points[:, :2] < ends.max(axis=0))).all(axis=1)
+            points, back, aside = points[is_over], back[is_over], aside[is_over]
         cells, points[:, 2] = piece.locate(points)
         is_good = (cells != NONE) & (self.reach.regions[cells + first] == self.reach.regions[side["cell"]])
         room = self.radius + OFF_WALLS
@@ -97,7 +115,7 @@ class Timetable:
         if not is_aboard:
             eyes = np.full(len(cells), side["cell"]), np.tile(side["point"], (len(cells), 1))
             is_good &= ray_casts(piece.subdivision, *eyes, np.nan_to_num(points))[0] == 1
-            is_good &= (np.abs(aside) > LANE[0]) | (back > LANE[1])
+            is_good &= ~self.are_in_lanes(points)
         return points[is_good][np.argsort(np.hypot(back, aside)[is_good], kind="stable")]
 
 

@@ -116,7 +116,7 @@ def headway(agent: Agent, walls: Rows, vx: float, vy: float) -> float:
         spaced = (view.distance[seat] - view.touch[seat]) * closing
         keeping_up = float32(KEEP_UP) * (view.vx[seat] * ahead_x + view.vy[seat] * ahead_y)
         view.first[seat] = clamp(spaced, keeping_up, NEVER) if in_line & (view.berth[seat] >= ZERO) else NEVER
-    haste = min(agent.mind.stuck / HASTE_SECONDS + agent.mind.keen + agent.intent.haste, 1.0)
+    haste = min(agent.mind.stuck / HASTE_SECONDS + agent.mind.keen + agent.intent.haste + agent.mind.is_short, 1.0)
     footing = agent.mind.going**2  # on stairs, people leave a tread free
     return clamp(least(view.first), footing * (LEAST_SPEED + footing * HASTE * haste), speed) / speed
 

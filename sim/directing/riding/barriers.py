@@ -7,14 +7,14 @@ from ...floor.cells import NONE
 from ...moving.crossings import own_points, points_now
 from ...moving.live import LiveFloor
 from ...moving.outlook import Outlook
-from ...moving.timetable import ELBOW
+from ...moving.timetable import spot_spacing
 from ...paths import Ends
 from ...paths.sight import ray_casts
 from ..footing import lengths_of
 
 PACE = 0.4  # m between two looks along a way
 STANDOFF = 0.9  # m from where the way ends at which the first waits
-RANKS = 24  # of spots, at most
+RANKS = 72  # of spots, at most
 
 
 def last_clear(
@@ -50,7 +50,7 @@ def last_clear(
 
 def spots_before(floor: LiveFloor, end: np.ndarray, back: np.ndarray) -> np.ndarray:
     """(N, 3) in sight of where a way ends, on the side that it comes from, and the nearest first."""
-    spacing, (x, y, _) = 2 * floor.planner.radius + ELBOW, back - end
+    spacing, (x, y, _) = spot_spacing(floor.planner.radius), back - end
     behind, aside = np.mgrid[:RANKS, -RANKS // 2 : RANKS // 2 + 1].reshape(2, -1)
     behind, aside = STANDOFF + behind * spacing * np.sqrt(0.75), (aside + behind % 2 / 2) * spacing
     points = (end + np.c_[behind * x - aside * y, behind * y + aside * x, 0 * aside])[

@@ -192,11 +192,11 @@ class Escapes:
 
 
 def nearest_movers(floor: LiveFloor, points: np.ndarray, but: np.ndarray) -> np.ndarray:
-    """For each point, the mover with the nearest solid, if it can be another than a given one."""
+    """For each point, the mover with the nearest solid in plan, if it can be another than a given one."""
     solids: Rows = floor.topology.prisms.rows[floor.topology.shown[floor.topology.shown >= floor.topology.first_solid]]
     if not len(solids):
         return np.full(len(points), NONE)
-    gaps = np.linalg.norm(points[:, None] - points[:, None].clip(solids["low"], solids["high"]), axis=2)
+    gaps = np.linalg.norm((points[:, None] - points[:, None].clip(solids["low"], solids["high"]))[..., :2], axis=2)
     return solids["mover"][(gaps + FARTHEST * (solids["mover"] == but[:, None])).argmin(axis=1)]
 
 

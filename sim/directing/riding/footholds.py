@@ -3,12 +3,14 @@
 import numpy as np
 
 from ...floor.cells import NONE, Subdivision
+from ...floor.tolerances import FLUSH
 from ...jit import Rows
 from ...moving.assembly import edges_of, renumbered
 from ...moving.fleet import moved
 from ...moving.layers import Layer
 from ...moving.live import LiveFloor
 from ...paths import Ends
+from ...paths.sight import new_probe, wall_distances
 from ...points import points_of
 from ...steering.state import ABSENT
 from ...steering.traffic import put_links
@@ -42,6 +44,7 @@ class Footholds:
         )
         is_own = (routing.homes == number) & ~world.members["flies"] & (world.members["start_cell"] != NONE)
         self.rows = rows = np.flatnonzero(is_own & (world.people.bodies["floor"] == self.part["piece"]))
+        self._probe = new_probe(self.assembly.subdivision)
         self.crowds: list[int] = np.unique(world.crowds[rows]).tolist()
         self.shift, sheets[rows] = np.int32(self.part["cell"]), world.members["start_cell"][rows]
         table["mover"][rows] = table["aim_mover"][rows] = self.assembly.movers[sheets[rows]]
@@ -58,6 +61,13 @@ class Footholds:
     def are_still(self, cells: np.ndarray) -> np.ndarray:
         """Whether each is a living cell of the still floor."""
         return (cells < self.assembly.first_deck) & self.floor.zoned.is_alive[cells]
+
+    def are_well_on(self, rows: np.ndarray) -> np.ndarray:
+        """Whether all of each body is over the floor of one object."""
+        bodies = self.world.people.bodies
+        radii, subdivision = bodies["radius"][rows], self.assembly.subdivision
+        room = wall_distances(subdivision, self._probe, self.sheets[rows], points_of(bodies, rows), radii.max())
+        return room >= radii - FLUSH
 
     def find_ground(self) -> None:
         """After a step's moves, and before things move again. Over a gap one stays with what one came from."""

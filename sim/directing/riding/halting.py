@@ -26,9 +26,7 @@ def halt(passengers: Passengers) -> None:
     _move_up(passengers, rows)
     ways = passengers.stops.points[rows] - points_of(bodies, rows)
     left = np.where(np.abs(ways[:, 2]) < STOREY, np.hypot(ways[:, 0], ways[:, 1]), np.inf)
-    is_boarding = (table["trip"]["side"][rows] != NONE) & (table["trip"]["opens"][rows] <= passengers.world.clock.time)
-    patience = np.where(is_boarding & (passengers.footholds.table["mover"][rows] == NONE), np.inf, RESIGNED)
-    if len(at := np.flatnonzero(minds["stuck"][rows] > patience * np.maximum(left / HEMMED_IN, 1))):
+    if len(at := _resigning(passengers, rows, left)):
         facings, left[at] = table["facing"][rows[at]], 0
         passengers.stay(rows[at])
         table["facing"][rows[at]] = facings
@@ -42,11 +40,23 @@ def halt(passengers: Passengers) -> None:
     minds["stuck"][rows] = minds["blocked"][rows] = manners["claim"][rows] = 0
 
 
+def _resigning(passengers: Passengers, rows: np.ndarray, left: np.ndarray) -> np.ndarray:
+    """Which of those on their way to stops have been held up for long enough, where they are in nobody's way."""
+    own, (bodies, _, minds, _), table = passengers.footholds, passengers.world.people, passengers.table
+    movers = own.table["mover"][rows]
+    is_docked = np.r_[~own.floor.placing.rates.any(axis=(1, 2)), False][movers]
+    is_held_up = minds["blocked"][rows] > np.where(is_docked | (left > HEMMED_IN), 2 * RESIGNED, RESIGNED)
+    if len(at := np.flatnonzero(is_held_up & ~table["is_halted"][rows] & (movers == own.table["stop_mover"][rows]))):
+        is_in_lane = (movers[at] == NONE) & passengers.timetable.are_in_lanes(points_of(bodies, rows[at]))
+        at = at[own.are_well_on(rows[at]) & ~is_in_lane]
+    return at
+
+
 def _move_up(passengers: Passengers, rows: np.ndarray) -> None:
     """One who stands in another's way to a stop takes that stop, and leaves the other its own."""
     (bodies, _, minds, _), table, stops = passengers.world.people, passengers.table, passengers.stops
     movers, is_halted = passengers.footholds.table["stop_mover"], table["is_halted"]
-    for row in rows[(minds["stuck"][rows] > HINDERED) & ~is_halted[rows]].tolist():
+    for row in rows[(minds["blocked"][rows] > HINDERED) & ~is_halted[rows]].tolist():
         near = minds["close"][row, : minds["close_count"][row]]
         near = near[is_halted[near] & minds["is_short"][near] & (movers[near] == movers[row])]
         gaps = lengths_of(points_of(bodies, np.r_[near, row]) - stops.points[row])
@@ -54,7 +64,7 @@ def _move_up(passengers: Passengers, rows: np.ndarray) -> None:
             pair = np.array([row, near[best]])
             for column in (stops.cells, stops.points):
                 column[pair] = column[pair[::-1]]
-            minds["lost"][pair], minds["stuck"][pair], is_halted[pair] = True, 0, False
+            minds["lost"][pair], minds["blocked"][pair], is_halted[pair] = True, 0, False
 
 
 def mind_the_gaps(passengers: Passengers) -> None:

@@ -6,7 +6,7 @@ from ...floor.cells import NONE
 from ...jit import Rows
 from ...moving.crossings import own_points, points_now
 from ...moving.outlook import Outlook
-from ...moving.timetable import ITINERARY
+from ...moving.timetable import ELBOW, ITINERARY
 from ...paths import Ends, select
 from ...paths.search import NEVER, TICKS
 from ...points import points_of
@@ -21,7 +21,7 @@ RELUCTANCE, COURTESY = 3.0, 5.0  # s that a ride must save, and that one loses t
 AT_HAND = 10.0  # m from a crossing within which one claims a place beyond it
 GETTING_OFF, LAST_CALL = 8.0, 5.0  # s after it opens for which those ashore give way, and before it shuts until which
 WELL_IN = 4.0  # m from where they get on, that people go before they stop
-ROOMY = 0.22  # m that people keep round them as they wait, if there is room for all to
+ROOMY = 0.25  # m that people keep round them as they wait, if there is room for all to
 SLOWEST = 0.3  # m/s
 UNPLACED = -2  # in place of a side, for one who has no stop of its own
 PASSENGER = np.dtype(
@@ -107,15 +107,14 @@ class Passengers:
         Those who come onto that side's floor from an `entry` go well in.
         """
         assembly, table, sides = self.floor.assembly, self.table, self.timetable.sides
-        deck, spots, has_one = sides["deck"][side], self.timetable.spots(side), table["side"][rows] == side
+        deck, spots, held = sides["deck"][side], self.timetable.spots(side), table["side"][rows]
+        has_one = (held == side) | ((held >= 0) & (sides["deck"][held.clip(0)] == deck) & (deck != NONE))
         if entry != NONE and sides["deck"][entry ^ 1] == deck:
             depths = np.minimum(lengths_of(spots - sides["point"][entry ^ 1]), WELL_IN)
             spots = spots[np.argsort(lengths_of(spots - sides["point"][side]) - 2 * depths, kind="stable")]
         self.world.people.minds["is_short"][rows[has_one]] = True
         if len(at := np.flatnonzero(~has_one)):
-            asked = table["trip"][self.footholds.present]
-            bound = (sides["deck"][asked["then"]] == deck) & (asked["then"] != NONE) & (table["side"][self.footholds.present] != side)
-            free = self._free(points_now(assembly, deck, spots), rows[at], max(len(at), bound.sum() * (deck != NONE)))
+            free = self._free(points_now(assembly, deck, spots), rows[at], max(len(at), self._bound_for(deck)))
             at, (near, far) = (
                 at[: len(free.cells)],
                 points_now(assembly, deck, sides["point"][side] + np.outer((0, 1), sides["way"][side])),
@@ -124,6 +123,13 @@ class Passengers:
             table["side"][rows[at]], has_one[at] = side, True
             table["facing"][rows[at]] = heading(far + (far - near) - self.stops.points[rows[at]])
         return has_one
+
+    def _bound_for(self, deck: int) -> int:
+        """How many have yet to get a spot on a deck, at a crossing that is open."""
+        own, decks = self.table[self.footholds.present], np.r_[self.timetable.sides["deck"], NONE]
+        is_called = (own["trip"]["side"] != NONE) & (own["trip"]["opens"] <= self.world.clock.time)
+        is_bound = (decks[own["trip"]["then"]] == deck) & (decks[own["side"].clip(NONE)] != deck)
+        return int((is_called & is_bound).sum()) * (deck != NONE)
 
     def _free(self, points: np.ndarray, rows: np.ndarray, wanted: int) -> Ends:
         """Those of some spots that nobody has, and that the first of some agents gets to: as far apart as can be."""
@@ -134,8 +140,10 @@ class Passengers:
         spots = self.floor.standing_at(points, radius)
         is_reached = self.floor.planner.reach(radius).beyond(bodies["cell"][rows[:1]] - self.footholds.shift)
         spots = select(spots, is_reached[spots.cells])
-        is_free = clear_of(spots.points, radius + ROOMY, taken, radius + ROOMY)
-        return select(spots, is_free if is_free.sum() >= wanted else clear_of(spots.points, radius, taken, radius))
+        for room in (radius + ROOMY, radius + ROOMY / 2, radius + ELBOW / 2):
+            if (is_free := clear_of(spots.points, room, taken, room)).sum() >= wanted:
+                break
+        return select(spots, is_free)
 
     def _wait_for_a_way(self, rows: np.ndarray) -> None:
         """As far along the way that would be theirs as they can get. Those who are aboard something stay there."""
