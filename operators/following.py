@@ -22,6 +22,7 @@ class _Update:
     scene_uid: int
     work: Work[object]
     progress: Progress
+    is_apart: bool  # it neither reads the set nor changes the scene, so it may go on during a drag
 
 
 _updates: list[_Update] = []  # one at most
@@ -48,19 +49,21 @@ def tick() -> float:
     windows = {window.scene.session_uid: window for window in bpy.context.window_manager.windows}
     if LongOperator.progress or any(update.scene_uid not in windows for update in _updates):
         stop()
-    elif not any(map(_is_in_use, windows.values())):
+    elif not bpy.app.is_job_running("RENDER"):
+        is_dragging = any(map(_is_dragging, windows.values()))
         for uid, window in windows.items():
             with bpy.context.temp_override(window=window):
-                if not _updates:
+                if not _updates and follows(window.scene) and benches.needs_loosening(window.scene):
+                    _begin(window.scene, benches.loosen_steps(window.scene), is_apart=True)
+                if not (_updates or is_dragging):
                     _begin_if_due(window.scene)
-                if _updates and _updates[0].scene_uid == uid:
+                if _updates and _updates[0].scene_uid == uid and (_updates[0].is_apart or not is_dragging):
                     _advance(window.scene, _updates[0])
     return TICK_SECONDS if _updates else IDLE_SECONDS
 
 
-def _is_in_use(window: bpy.types.Window) -> bool:
-    is_moving = any(operator.bl_idname.startswith("TRANSFORM_") for operator in window.modal_operators)
-    return is_moving or bpy.app.is_job_running("RENDER")
+def _is_dragging(window: bpy.types.Window) -> bool:
+    return any(operator.bl_idname.startswith("TRANSFORM_") for operator in window.modal_operators)
 
 
 def _begin_if_due(scene: bpy.types.Scene) -> None:
@@ -80,9 +83,9 @@ def _begin_if_due(scene: bpy.types.Scene) -> None:
         _begin(scene, results.follow_edits(scene))
 
 
-def _begin(scene: bpy.types.Scene, work: Work[object]) -> None:
+def _begin(scene: bpy.types.Scene, work: Work[object], is_apart: bool = False) -> None:
     stop()
-    _updates.append(_Update(scene.session_uid, work, Progress(0, "Reading the scene")))
+    _updates.append(_Update(scene.session_uid, work, Progress(0, "Reading the scene"), is_apart))
 
 
 def _advance(scene: bpy.types.Scene, update: _Update) -> None:
@@ -92,7 +95,8 @@ def _advance(scene: bpy.types.Scene, update: _Update) -> None:
         if isinstance(end, FootfallError):
             benches.note_failure(scene, str(end))
         stop()
-        status.refresh(scene)
+        if not update.is_apart:
+            status.refresh(scene)
         status.redraw()
     except Exception as error:  # raising it again would end the timer
         benches.note_failure(scene, f"The update failed: {error!r}")
@@ -110,6 +114,11 @@ def stop(*_: object) -> None:
 
 
 @persistent
+def _stir(*_: object) -> None:
+    benches.note_motion()
+
+
+@persistent
 def _forget(*_: object) -> None:
     stop()
     benches.forget()
@@ -123,6 +132,8 @@ _HOOKS = Hooks(
         (bpy.app.handlers.undo_pre, stop),
         (bpy.app.handlers.redo_pre, stop),
         (bpy.app.handlers.load_pre, _forget),
+        (bpy.app.handlers.depsgraph_update_post, _stir),
+        (bpy.app.handlers.frame_change_post, _stir),
     ),
     tick,
 )

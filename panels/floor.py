@@ -4,6 +4,7 @@ import bpy
 
 from ..scene.properties.marks import MARKS, mark_of
 from ..scene.status import status_of
+from ..scene.workbench.benches import needs_building
 from .widgets import CLOSED, SidebarPanel, eye, job_row, paragraph, settings_column, stale_badge
 
 _MOST_NOTES = 3
@@ -13,7 +14,7 @@ class FOOTFALL_PT_floor(SidebarPanel, bpy.types.Panel):
     bl_label = "1  Floor"
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        stale_badge(self.layout, status_of(context.scene).floor_is_stale)
+        stale_badge(self.layout, status_of(context.scene).floor_is_stale and needs_building(context.scene))
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, built = self.layout, status_of(context.scene).floor

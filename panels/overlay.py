@@ -26,7 +26,7 @@ from ..scene.workbench.benches import bench_of, drawing_of, is_current
 from ..sim.survey.framing import DEPTH_STEP
 from . import measure, preview
 from .timeline import overlay as timeline
-from .viewport import bones, edits, floor, ground, guides, labels, marker, places, slots, starts, strokes
+from .viewport import bones, edits, floor, ground, guides, interactions, labels, marker, places, slots, starts, strokes
 from .viewport.lettering import Sheet
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
@@ -51,6 +51,7 @@ def draw() -> None:
                 floor.draw_bench(scene, bench, not (is_current(scene) or follows(scene)))
             else:
                 floor.draw_plainly(drawing, status.floor_is_stale)
+            interactions.draw_shapes(scene, drawing)
     if (survey := SURVEYS.of(scene)) and (thing := shown_object(scene)):
         with _metres_from(survey.origin + _LIFT, scene), _over_the_ground():
             slots.draw_slots(survey, thing.session_uid, SURVEYS.is_stale(scene))
@@ -78,6 +79,8 @@ def draw_labels() -> None:
     sheet = Sheet(context)
     if is_shown and (bench := bench_of(context.scene)):
         labels.draw_labels(context, sheet, bench)
+    if is_shown and (drawing := drawing_of(context.scene)):
+        interactions.draw_words(context, sheet, drawing)
     if context.space_data.overlay.show_overlays and (results := results_of(context.scene)):
         _measures().draw_words(context, sheet, results)
     if context.space_data.overlay.show_overlays and (surveyed := PLACES.of(context.scene)):
@@ -143,7 +146,20 @@ def _over_the_ground() -> Iterator[None]:
 
 @persistent
 def _release(*_: object) -> None:
-    for holder in (edits, ground, places, slots, starts, strokes, labels, preview, timeline, measure, *_late_holders):
+    for holder in (
+        edits,
+        ground,
+        interactions,
+        places,
+        slots,
+        starts,
+        strokes,
+        labels,
+        preview,
+        timeline,
+        measure,
+        *_late_holders,
+    ):
         holder.release()
 
 

@@ -46,7 +46,7 @@ class WorkbenchSubpanel(SidebarPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return benches.bench_of(context.scene) is not None
+        return benches.has_bench(context.scene)
 
 
 class FOOTFALL_PT_probe(WorkbenchSubpanel, bpy.types.Panel):

@@ -86,10 +86,10 @@ def _building(
 
     for index, (key, (profile, digest)) in enumerate(wanted.items()):
         built = kept.get(key)
-        if not built or (built.digest, built.floor.profile, _names(built.floor.layout)) != (
+        if not built or (built.digest, built.floor.profile, layout_names(built.floor.layout)) != (
             digest,
             profile,
-            _names(layout),
+            layout_names(layout),
         ):
             work = noting_compilation(floor_steps(layout, profile, pieces))
             floor = yield from within(work, index / len(wanted), (index + 1) / len(wanted))
@@ -155,7 +155,7 @@ def floor_notes(floors: Iterable[BuiltFloor], reading: Reading) -> tuple[str, ..
     return tuple(dict.fromkeys((*reading.notes, *notes)))
 
 
-def _names(layout: Layout) -> tuple[object, ...]:
+def layout_names(layout: Layout) -> tuple[object, ...]:
     """A floor's messages hold these, so it is made again after a renaming, though it is not stale."""
     return layout.scenery.names, layout.areas, [link.name for link in layout.links], [pin.name for pin in layout.pins]
 

@@ -39,6 +39,7 @@ from .read.shot import crowd_digests, enabled_crowds, inputs_digest, shot_digest
 from .simulating import history, is_all_watched, reading_of, shot_of
 from .snapshots import settings_text
 from .units import frame_rate
+from .workbench.sightings import note_reading
 from .write.baked import keys_text, lives_in
 
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ class Gathering(NamedTuple):
 def read(scene: bpy.types.Scene, may_reuse: bool = False) -> Work[Reading]:
     yield Progress(0, "Reading the scene")
     note_movers(scene, (reading := reading_of(scene, may_reuse)).movers)
+    note_reading(scene, reading)
     return reading
 
 

@@ -33,11 +33,11 @@ _last_seen: list[object] = []
 
 def note_playback() -> None:
     """Once it has stopped it counts as an edit, as one of keys cannot be told from their playing."""
-    if counts.has_played and not _is_playing():
+    if counts.has_played and not is_playing():
         counts.of_anything, counts.of_data, counts.has_played = counts.of_anything + 1, counts.of_data + 1, False
 
 
-def _is_playing() -> bool:
+def is_playing() -> bool:
     return any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)
 
 
@@ -106,7 +106,7 @@ def _after_frame(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None
     """An edit during playback is evaluated with the next frame, and is reported only among all that is animated."""
     if depsgraph.mode == "RENDER" or scene.name.startswith(STAGE_NAME):
         return
-    counts.has_played |= _is_playing()
+    counts.has_played |= is_playing()
     if scene.footfall.baked_stamp and not bpy.context.window_manager.footfall_live:  # too much is animated to look
         counts.of_data += 1
     elif edited := {update.id.original.session_uid for update in depsgraph.updates if _is_by_hand(update)}:

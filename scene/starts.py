@@ -34,8 +34,12 @@ def find_starts(scene: bpy.types.Scene) -> Work[jobs.Outcome]:
     shot = read_shot(scene, reading)
     floors = yield from within(floors_to_stand_on(scene, reading, map(profile_of, enabled_crowds(scene))), 0.1, 0.7)
     from ..sim.casting.crowds import deal_crowds  # imports numba
+    from ..sim.moving.outlook import outlooks_of
 
-    cast = yield from within(deal_crowds({built.floor.profile.name: built.floor for built in floors}, shot), 0.7, 1)
+    by_name = {built.floor.profile.name: built.floor for built in floors}
+    if any(not mover.is_tread for mover in shot.movers):
+        by_name = yield from within(outlooks_of(by_name, shot), 0.7, 0.8)
+    cast = yield from within(deal_crowds(by_name, shot), 0.8, 1)
     keep_floor(scene, *floors)
     members, notes = cast.members, tuple(problem.message for problem in cast.problems)
     marks = np.c_[np.where(members["sits"][:, None], members["seat"], members["start"]), members["facing"]]

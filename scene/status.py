@@ -142,7 +142,7 @@ def refresh(scene: bpy.types.Scene, measuring: bool = True) -> Status:
     _statuses[scene.session_uid] = Status(
         floor=built,
         floor_is_stale=built is not None and floor_inputs != built.digest,
-        floor_inputs=_floor_inputs(scene) if scene.footfall.workbench.is_open else None,
+        floor_inputs=floor_inputs_of(scene) if scene.footfall.workbench.is_open else None,
         names=names_in(scene) if scene.footfall.workbench.is_open else None,
         slot_inputs=slot_inputs(scene) if scene.session_uid in _showing_slots else None,
         start_inputs=start_inputs(scene) if scene.session_uid in _showing_starts else None,
@@ -196,7 +196,7 @@ def _means(crowd: bpy.types.PropertyGroup) -> tuple[float, float] | str:
     return mean_of(actors, "height"), mean_of(actors, "speed")
 
 
-def _floor_inputs(scene: bpy.types.Scene) -> object:
+def floor_inputs_of(scene: bpy.types.Scene) -> object:
     """Known even when the set cannot be read."""
     return _watches[scene.session_uid].state(scene), floor_digest(scene, Digests("", {}), active_profile(scene))
 

@@ -85,7 +85,7 @@ def draw_clearance(bench: "Bench", heights: tuple[float, float], opacity: float)
 
 
 def release() -> None:
-    for cached in (_batch, _colors, _walls, _shader):
+    for cached in (_batch, _patch, _colors, _walls, _shader):
         cached.cache_clear()
 
 
@@ -95,7 +95,9 @@ def _draw(drawing: "Drawing", shader: gpu.types.GPUShader, textures: dict, limit
     shader.uniform_float("limits", np.clip(limits, -_FARTHEST, _FARTHEST).tolist())
     for name, texture in textures.items():
         shader.uniform_sampler(name, texture)
-    _batch(drawing.floor.whole).draw(shader)
+    _batch(drawing.still.floor.whole).draw(shader)
+    if patch := _patch(drawing):
+        patch.draw(shader)
 
 
 @functools.lru_cache(maxsize=2)
@@ -103,22 +105,43 @@ def _batch(whole: "Piece") -> gpu.types.GPUBatch:
     from ...sim.survey.chart import outline_of  # a Drawing has made it already
 
     outline = outline_of(whole)
-    order = np.argsort(outline.triangles[:, 0, 2])  # an isolated storey is drawn with no depth, so its tops go last
-    corners = np.ascontiguousarray(outline.triangles[order].reshape(-1, 3), np.float32)
-    cells = outline.cells[order].repeat(3).astype(np.float32)
+    return _batch_of(outline.triangles, outline.cells)
+
+
+@functools.lru_cache(maxsize=1)
+def _patch(drawing: "Drawing") -> gpu.types.GPUBatch | None:
+    """Each triangle has a texel of its own, after those of the still cells."""
+    if not (patch := drawing.chart.patch) or not len(patch.cells):
+        return None
+    return _batch_of(patch.triangles, len(drawing.chart.numbers) + np.arange(len(patch.cells)))
+
+
+def _batch_of(triangles: np.ndarray, texels: np.ndarray) -> gpu.types.GPUBatch:
+    order = np.argsort(triangles[:, 0, 2])  # an isolated storey is drawn with no depth, so its tops go last
+    corners = np.ascontiguousarray(triangles[order].reshape(-1, 3), np.float32)
+    cells = texels[order].repeat(3).astype(np.float32)
     return batch_for_shader(_shader(_PAINT), "TRIS", {"corner": corners, "cell": cells})
+
+
+def _texel_cells(drawing: "Drawing") -> np.ndarray:
+    """The floor's cell for each texel; -1 where it is dropped, and -2 where it is gone."""
+    chart = drawing.chart
+    return np.r_[chart.numbers, chart.patch.cells] if chart.patch else chart.numbers
 
 
 @functools.lru_cache(maxsize=2)
 def _colors(drawing: "Drawing", view: "View", dropped: float) -> gpu.types.GPUTexture:
-    colors = np.r_[np.c_[view.colors, np.ones(len(view.colors))], [(*DROPPED, dropped)]]
-    return texture_of(colors[drawing.chart.numbers], _ROW)
+    colors = np.r_[np.c_[view.colors, np.ones(len(view.colors))], [(*DROPPED, 0), (*DROPPED, dropped)]]
+    return texture_of(colors[_texel_cells(drawing)], _ROW)
 
 
 @functools.lru_cache(maxsize=2)
 def _walls(bench: "Bench") -> dict[str, gpu.types.GPUTexture]:
     cells, edges = bench.wall_tables()
-    return {"cells": texture_of(cells * (bench.chart.numbers >= 0)[:, None], _ROW), "edges": texture_of(edges, _ROW)}
+    return {
+        "cells": texture_of(np.r_[cells, np.zeros((2, 4))][_texel_cells(bench)], _ROW),
+        "edges": texture_of(edges, _ROW),
+    }
 
 
 @functools.cache

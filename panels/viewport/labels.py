@@ -162,6 +162,8 @@ def _news(scene: bpy.types.Scene) -> list[Key]:
         lines.append(Key(AMBER, "Updating"))
     elif failure := benches.failure_of(scene):
         lines += [Key(RED, "Out of date"), *wrapped(failure)]
+    elif trouble := benches.trouble_of(scene):
+        lines += [Key(RED, "Moving objects are left out"), *wrapped(trouble)]
     elif not benches.is_current(scene) and not following.follows(scene):
         lines.append(Key(RED, "Out of date: click Update in the Workbench panel"))
     return lines

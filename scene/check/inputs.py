@@ -5,7 +5,7 @@ import hashlib
 import bpy
 
 from ..properties.lists import Entry
-from ..read.digests import Digests
+from ..read.digests import MOVER, Digests
 from ..read.layout import floor_digest
 from .ends import PREFIXES, find_ends
 
@@ -17,7 +17,8 @@ def checked_profiles(scene: bpy.types.Scene) -> list[Entry]:
 def check_digest(scene: bpy.types.Scene, digests: Digests) -> str:
     floors = [floor_digest(scene, digests, profile) for profile in checked_profiles(scene)]
     ends = [sorted(_digest_of(thing, digests) for thing in find_ends(scene, end).things) for end in PREFIXES]
-    return hashlib.sha256(repr((floors, ends)).encode()).hexdigest()
+    movers = sorted(digest for digest in digests.places.values() if MOVER in digest)
+    return hashlib.sha256(repr((floors, ends, *movers)).encode()).hexdigest()
 
 
 def _digest_of(thing: bpy.types.Object, digests: Digests) -> str:

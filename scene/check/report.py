@@ -43,6 +43,8 @@ class Report:
 
 
 def measures_of(verdict: "Verdict") -> str:
+    if verdict.note:
+        return "depends on things that move"
     gap = f", narrowest gap {verdict.narrowest:.2f} m" if math.isfinite(verdict.narrowest) else ""
     return f"{verdict.length:,.1f} m, {verdict.seconds:,.1f} s{gap}"
 

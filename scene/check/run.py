@@ -9,6 +9,7 @@ import bpy
 
 from ...sim.errors import FootfallError
 from ...sim.layout import Layout, Link, Place
+from ...sim.movers import Mover
 from ...sim.progress import Progress, Work, within
 from ..floors import BuiltFloor, floor_notes, fresh_floors, keep_floor
 from ..jobs import Outcome, read
@@ -68,11 +69,12 @@ def report_steps(
     if not profiles:
         raise FootfallError("No profile is ticked for the check: tick one under Floor > Navigation > Check")
     floors, reasons = yield from within(_floors(scene, reading, layout, profiles), 0, 0.7)
-    verdicts = yield from within(_verdicts(floors, reasons, starts, ends), 0.7, 1)
+    verdicts = yield from within(_verdicts(floors, reasons, reading.movers, starts, ends), 0.7, 1)
     placed = [built.floor.links for built in floors]
     link_notes = {note: name for each in placed for note, name in zip(each.notes, each.broken, strict=True)}
     broken += [BrokenLink(name, note, _profiles_with(note, floors)) for note, name in link_notes.items()]
     warnings = tuple(note for note in floor_notes(floors, reading) if note not in link_notes)
+    warnings += tuple(verdict.note for verdict in verdicts if verdict.note)
     return Report(tuple(verdicts), tuple(broken), warnings), floors
 
 
@@ -93,14 +95,14 @@ def _floors(
 
 
 def _verdicts(
-    floors: list[BuiltFloor], reasons: dict[str, str], sources: list[Place], goals: list[Place]
+    floors: list[BuiltFloor], reasons: dict[str, str], movers: Sequence[Mover], sources: list[Place], goals: list[Place]
 ) -> Work[list["Verdict"]]:
-    from ...sim.survey.check import Verdict, check_steps  # imports numba
+    from ...sim.survey.check import Verdict, moving_check_steps  # imports numba
     from ..compiling import noting_compilation
 
     verdicts = []
     for index, built in enumerate(floors):
-        work = noting_compilation(check_steps(built.floor, sources, goals))
+        work = noting_compilation(moving_check_steps(built.floor, movers, sources, goals))
         verdicts += yield from within(work, index / len(floors), (index + 1) / len(floors))
     return verdicts + [
         Verdict(source.name, goal.name, profile, False, math.nan, math.nan, math.nan, reason)

@@ -78,6 +78,15 @@ class FootfallWorkbench(bpy.types.PropertyGroup):
         "method": EnumProperty(**_about("Method", "How the probe searches", items=_METHODS)),
         "graph": EnumProperty(**_about("Graph", "What the probe searches", items=_GRAPHS)),
         "show_explored": BoolProperty(**_about("Show Explored", "Color the floor by what the search entered")),
+        "show_accessibility": BoolProperty(
+            **_about("Accessibility Volumes", "Draw the space within a step of each moving object's own floor")
+        ),
+        "show_forbidden": BoolProperty(
+            **_about("Forbidden Volumes", "Draw the space in and under each moving object where nobody can stand")
+        ),
+        "show_interactions": BoolProperty(
+            **_about("Interaction Graph", "Draw an arrow from each moving object to what it leads to or blocks")
+        ),
         "show_answer": BoolProperty(**_about("Show Answer", "Show why the spot is floor or is not")),
         "spot": _point("Spot", "The point that Why Not Here asks about"),
         "spot_normal": FloatVectorProperty(default=(0, 0, 1), options={"HIDDEN"}),

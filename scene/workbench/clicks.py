@@ -44,14 +44,15 @@ def pin_island(scene: bpy.types.Scene, bench: "Bench", point: np.ndarray, keeps:
     """Make a pin the only one on the island at a point, in metres, be that island dropped or not."""
     from ...sim.floor.pruning import islands_under, kept_islands  # imports numba
 
-    whole, entries = bench.floor.whole, scene.footfall.pins
+    floor, entries = bench.still.floor, scene.footfall.pins
+    whole = floor.whole
     pins = [read_pin(entry) for entry in entries]
     islands = islands_under(whole, np.array([*(pin.point for pin in pins), point]))
     if whole.locate(point - whole.origin)[0][0] < 0:
         raise FootfallError(f"There is no floor for {bench.floor.profile.name} there: click on an island")
     replaced = np.flatnonzero(islands[:-1] == islands[-1]).tolist()
     after = (*(pin for index, pin in enumerate(pins) if index not in replaced), Pin("", point, keeps))
-    if not kept_islands(whole, dataclasses.replace(bench.floor.layout, pins=after))[0].any():
+    if not kept_islands(whole, dataclasses.replace(floor.layout, pins=after))[0].any():
         raise FootfallError("That is the last island of floor: keep another one first")
     for index in reversed(replaced):
         entries.remove(index)

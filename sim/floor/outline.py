@@ -47,12 +47,12 @@ def outline_steps(subdivision: Subdivision, atlas: Atlas, relief: Relief, cell_h
     level = ~np.isnan(cells["level"])
     lines[level[homes], :, 2] = cells["level"][homes[level[homes]], None]
     coarsest = max(COARSEST, np.sqrt(island_areas(subdivision).sum()) / ACROSS)
-    flat, flat_cells = _fans(lines[level[homes], 0], homes[level[homes]])
+    flat, flat_cells = fans_of(lines[level[homes], 0], homes[level[homes]])
     uneven, uneven_cells = yield from within(_uneven_ground(lines[:, 0], homes, level, atlas, relief), 0, 0.5)
     drawn, sources = [], []
     for share, chosen in ((0.5, edges["twin"] == NONE), (0.75, edges["twin"] > np.arange(len(edges)))):
         straight, bent = np.flatnonzero(chosen & level[homes]), np.flatnonzero(chosen & ~level[homes])
-        draped, parents = yield from _draped(lines[bent], homes[bent], cell_heights, coarsest, share)
+        draped, parents = yield from draped_steps(lines[bent], homes[bent], cell_heights, coarsest, share)
         drawn.append(np.concatenate([lines[straight], draped]))
         sources.append(np.r_[straight, bent[parents]])
     return Outline(np.concatenate([flat, uneven]), np.r_[flat_cells, uneven_cells], *drawn, *sources)
@@ -65,7 +65,7 @@ def island_areas(subdivision: Subdivision) -> np.ndarray:
     return np.bincount(islands, (edges["ax"] + edges["bx"]) * (edges["by"] - edges["ay"]) / 2)
 
 
-def _fans(points: np.ndarray, rings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def fans_of(points: np.ndarray, rings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The triangles of convex rings, given as points with their ring's number in order, and the ring of each."""
     counts = np.bincount(rings)
     firsts, counts = bounds_of(counts)[:-1], np.maximum(counts - 2, 0)
@@ -87,7 +87,7 @@ def _uneven_ground(
     shapes = np.r_[polygons[whole], shapely.orient_polygons(shapely.convex_hull(shared))]
     cells, patches = np.r_[whole, cells[mixed]], np.r_[lowest[whole].astype(int), atlas.patches[lifted[mixed]]]
     plan, pairs = shapely.get_coordinates(shapes, return_index=True)
-    triangles, pairs = _fans(np.c_[plan, patch_heights(relief, patches[pairs], plan)], pairs)
+    triangles, pairs = fans_of(np.c_[plan, patch_heights(relief, patches[pairs], plan)], pairs)
     real = cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) > 0
     exact = relief.planes["exact"][patches[pairs]]
     cut, sources = yield from _cut_by_ground(triangles[real & ~exact], patches[pairs[real & ~exact]], relief)
@@ -112,13 +112,13 @@ def _cut_by_ground(triangles: np.ndarray, patches: np.ndarray, relief: Relief) -
         homes = owners_of(rings.counts)
         planes = planes_of(ground[under[own][cast]], np.arange(len(cast)))[homes]
         heights = planes["z"] + planes["dx"] * rings.points[:, 0] + planes["dy"] * rings.points[:, 1]
-        fans, homes = _fans(np.c_[rings.points, heights], homes)
+        fans, homes = fans_of(np.c_[rings.points, heights], homes)
         found.append(fans)
         sources.append(which[own][cast][homes])
     return np.concatenate(found), np.concatenate(sources)
 
 
-def _draped(
+def draped_steps(
     lines: np.ndarray, cells: np.ndarray, heights: Heights, coarsest: float, share: float
 ) -> Work[tuple[np.ndarray, np.ndarray]]:
     """Halve (N, 2, 3) lines until they follow the ground of their cells. Also gives the line that each part is of."""

@@ -14,15 +14,25 @@ from ..navigation import Floor
 from ..paths.sight import fit_bodies, new_probe
 from ..progress import Work, finish
 
+GONE = NONE - 1  # in place of a cell that moving things have cut
+
 _outlines: WeakKeyDictionary[Piece, Outline] = WeakKeyDictionary()
+
+
+class Patch(NamedTuple):
+    """The ground of the cells that moving things have made."""
+
+    triangles: np.ndarray  # (T, 3, 3)
+    cells: np.ndarray  # (T,) the floor's
 
 
 class Chart(NamedTuple):
     outline: Outline  # of the whole piece, so that dropping an island drapes nothing again
-    numbers: np.ndarray  # for each cell of the whole piece, the floor's cell, or NONE where it is dropped
+    numbers: np.ndarray  # for each cell of the whole piece, the floor's cell, or NONE where it is dropped, or GONE
     areas: np.ndarray  # (C,) m² in plan, of the floor's cells
     wall_cells: np.ndarray  # (W,) the floor's cell at each wall of the outline, or NONE
     portal_cells: np.ndarray  # (P, 2) those on both sides of each portal
+    patch: Patch | None = None
 
 
 def outline_of(piece: Piece) -> Outline:

@@ -1,7 +1,7 @@
 """One path, with all that a level designer asks about it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from ..paths.search import TICKS, Method
 from ..paths.sight import ray_casts
 from ..settings import WALKING_SPEED
 from ..steering.following import pace_at
+from .instants import Instant
+from .interactions import first_in_the_way
 from .reasons import reason_at
 
 WIDEST = 1000.0  # m
@@ -55,10 +57,32 @@ def probe_path(
 
 def finding_of(floor: Floor, start: Ends, goal: Ends, method: Method = Method.A_STAR, is_flat: bool = False) -> Finding:
     """The same for one start and one goal where the body fits."""
-    radius, piece = floor.planner.radius, floor.world
+    radius = floor.planner.radius
     if not floor.planner.reach(radius).leads(start.cells, goal.cells)[0]:
-        (found,) = hindrances(floor, start, goal, np.array([radius]))
-        return Finding(reason=f"{floor.profile.name} cannot reach the goal, as {found.cause}", gap=found.gap)
+        (hindrance,) = hindrances(floor, start, goal, np.array([radius]))
+        cause = _blocker(floor, start, goal) or hindrance.cause
+        return Finding(reason=f"{floor.profile.name} cannot reach the goal, as {cause}", gap=hindrance.gap)
+    if not isinstance(floor, Instant):
+        return _searched(floor, start, goal, method, is_flat)
+    found = _searched(floor.live, floor.in_live(start), floor.in_live(goal), method, is_flat)  # it has a hierarchy
+    if not (found.path and found.exploration):
+        return found
+    path, rooms = floor.over_decks(found.path), found.exploration.rooms[floor.living.cells]
+    explored = found.exploration._replace(rooms=rooms)
+    return replace(found, path=path, length=path.length, seconds=_seconds(floor.live, path), exploration=explored)
+
+
+def _blocker(floor: Floor, start: Ends, goal: Ends) -> str:
+    """A clause about the moving thing that stands on the way which there would be without any."""
+    if not isinstance(floor, Instant):
+        return ""
+    (path,) = floor.live.still.find_paths(start.points + floor.world.origin, goal.points + floor.world.origin)
+    name = path and first_in_the_way(floor.live.topology, path, floor.planner.radius)
+    return f'"{name}" is in the way' if name else ""
+
+
+def _searched(floor: Floor, start: Ends, goal: Ends, method: Method, is_flat: bool) -> Finding:
+    radius, piece = floor.planner.radius, floor.world
     network = floor.planner.network(radius)
     routes = network.search(start, goal, radius, method, is_flat)
     (path,) = draw_paths(network, routes, start, goal, radius)
@@ -80,6 +104,7 @@ def finding_of(floor: Floor, start: Ends, goal: Ends, method: Method = Method.A_
 
 def nearest_of(floor: Floor, start: np.ndarray, goals: np.ndarray) -> int:
     """The index of the (N, 3) goal that is the cheapest walk from a start, or NONE. Points are as for `probe_path`."""
+    floor = floor.live if isinstance(floor, Instant) else floor
     points = floor.drop(floor.local(np.vstack([start, goals])), SUNK, HOVER).points + floor.world.origin
     return int(floor.find_nearest(points[:1], points[1:])[1][0])
 

@@ -39,7 +39,7 @@ def own_links(floor: Floor) -> Sketch:
         Name(course[PARTS // 2], _with_kind(name, Kind(kind).name.title()), tuple(color))
         for course, name, kind, color in zip(courses, floor.links.names, rows["kind"], colors, strict=True)
     ]
-    return Sketch(*_arrows(courses, rows["two_way"], colors, 1), tuple(names))
+    return Sketch(*arrows_of(courses, rows["two_way"], colors, 1), tuple(names))
 
 
 def generated_links(floor: Floor) -> Sketch:
@@ -50,7 +50,7 @@ def generated_links(floor: Floor) -> Sketch:
         for kind, count in enumerate(np.bincount(rows["kind"]).tolist())
         if count
     )
-    return Sketch(*_arrows(_courses(rows), rows["two_way"], _KIND_COLORS[rows["kind"]], 2), legend=legend)
+    return Sketch(*arrows_of(_courses(rows), rows["two_way"], _KIND_COLORS[rows["kind"]], 2), legend=legend)
 
 
 def unused_links(floor: Floor) -> Sketch:
@@ -62,7 +62,7 @@ def unused_links(floor: Floor) -> Sketch:
     names = tuple(Name(pair.mean(axis=0), *_fault(floor, link)) for link, pair in zip(links, ends, strict=True))
     colors = np.array([name.color for name in names]).reshape(-1, 3)
     two_way = np.array([link.settings.two_way for link in links], bool)
-    return Sketch(*_arrows(np.c_[1 - shares, shares] @ ends, two_way, colors, 1), names)
+    return Sketch(*arrows_of(np.c_[1 - shares, shares] @ ends, two_way, colors, 1), names)
 
 
 def pins(floor: Floor) -> Sketch:
@@ -95,23 +95,25 @@ def _courses(rows: Rows) -> np.ndarray:
     return points
 
 
-def _arrows(courses: np.ndarray, two_way: np.ndarray, colors: np.ndarray, stride: int) -> tuple[np.ndarray, np.ndarray]:
+def arrows_of(
+    courses: np.ndarray, two_way: np.ndarray, colors: np.ndarray, stride: int, head: float = HEAD
+) -> tuple[np.ndarray, np.ndarray]:
     """The lines and colors of courses, with a head at each end that they lead to. A stride of 2 makes dashes."""
     parts = np.stack([courses[:, :-1], courses[:, 1:]], axis=2)[:, ::stride]
-    pieces = (parts, colors), (_heads(courses), colors), (_heads(courses[two_way, ::-1]), colors[two_way])
+    pieces = (parts, colors), (_heads(courses, head), colors), (_heads(courses[two_way, ::-1], head), colors[two_way])
     return (
         np.concatenate([lines.reshape(-1, 2, 3) for lines, _ in pieces]),
         np.concatenate([tints.repeat(lines.shape[1], axis=0) for lines, tints in pieces]),
     )
 
 
-def _heads(courses: np.ndarray) -> np.ndarray:
+def _heads(courses: np.ndarray, size: float) -> np.ndarray:
     """(N, 4, 2, 3) barbs all round the last point of each course, so that they show from any side."""
     tips, back = courses[:, -1], courses[:, -2] - courses[:, -1]
     back /= np.maximum(np.linalg.norm(back, axis=1, keepdims=True), 1e-9)
     heading = np.arctan2(back[:, 1], back[:, 0])
     side = np.c_[-np.sin(heading), np.cos(heading), np.zeros(len(tips))]
     spokes = np.stack([side, -side, np.cross(back, side), np.cross(side, back)], axis=1)
-    sizes = np.minimum(HEAD, np.linalg.norm(tips - courses[:, 0], axis=1) / 3)[:, None, None]
+    sizes = np.minimum(size, np.linalg.norm(tips - courses[:, 0], axis=1) / 3)[:, None, None]
     barbs = tips[:, None] + sizes * (back[:, None] + 0.45 * spokes)
     return np.stack([np.broadcast_to(tips[:, None], barbs.shape), barbs], axis=2)

@@ -82,6 +82,16 @@ def level_at(tree: Tree, share: float) -> int:
     return int(np.abs(left - (1 - share) * left[0]).argmin())
 
 
+def patched(view: View, olds: np.ndarray) -> View:
+    """A view of the still floor's hierarchy, for an instant. `olds` has the live floor's number of each cell."""
+    olds, count = np.minimum(olds, len(view.colors)), len(view.colors)
+    groups = (
+        None if view.groups is None else np.where(olds < count, np.r_[view.groups, 0][olds], -1 - np.arange(len(olds)))
+    )
+    legend = (*view.legend, Key(PLAIN, "On or round moving objects"))
+    return View(np.r_[view.colors, [PLAIN]][olds], legend, groups)
+
+
 def by_area(floor: Floor, colors: Sequence[Color]) -> View:
     """`colors` has one for each of the floor's areas."""
     areas, name = floor.world.subdivision.cells["area"], floor.profile.name
