@@ -11,6 +11,8 @@ _KINDS = {  # what a row calls a problem, and its icon
     "STUCK": ("Stuck", "SNAP_FACE_CENTER"),
     "OVERLAP": ("Overlapping", "SELECT_INTERSECT"),
     "NO_WAY": ("Unreachable", "UNLINKED"),
+    "FELL": ("Fell", "SORT_ASC"),
+    "CAUGHT": ("Caught", "MOD_PHYSICS"),
     "NO_ROOM": ("Not placed", "GHOST_DISABLED"),
     "NO_SLOT": ("No place free", "GHOST_DISABLED"),
     "MISSED_CUE": ("Missed a cue", "MARKER_HLT"),

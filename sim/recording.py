@@ -61,7 +61,7 @@ class Problem:
     """Agents of one crowd who could not do as asked, for one reason."""
 
     crowd: str
-    kind: str  # NO_ROOM, NO_WAY, TOO_WIDE, TOO_TALL, NO_SLOT, LATE, STUCK, OVERLAP, NOT_DONE or OSCILLATES
+    kind: str  # NO_ROOM, NO_WAY, TOO_WIDE, TOO_TALL, NO_SLOT, LATE, STUCK, OVERLAP, FELL, CAUGHT, NOT_DONE, OSCILLATES
     count: int
     message: str  # one sentence with the cause and the remedy
     cases: tuple[Case, ...] = ()  # from `cases_of`; none for people who never appear

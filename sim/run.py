@@ -104,7 +104,7 @@ class Run:
     def __init__(
         self, cast: Cast, plans: dict[int, Plan], seconds: float, settings: SteeringSettings, shot: Shot | None = None
     ) -> None:
-        live = live_floors(cast.floors)
+        self.dealt, live = cast, live_floors(cast.floors)
         self.cast = cast = as_directed(cast, live) if live else cast
         count = len(cast.members)
         self.clock = Clock(settings.rate, seconds, lead=shot.lead if shot else 0)

@@ -58,7 +58,7 @@ def outlooks_of(floors: dict[str, Floor], shot: Shot) -> Work[dict[str, Floor]]:
     ahead = Fleet([_with_later(mover) for mover in fleet.movers], fleet.origin)
     times = np.arange(-shot.lead_seconds, max(shot.seconds, ahead.horizon) + BEAT, BEAT)
     for name, floor in floors.items():
-        outlooks[name] = yield from _outlook_steps(floor, fleet, ahead, times)
+        outlooks[name] = floor if isinstance(floor, Outlook) else (yield from _outlook_steps(floor, fleet, ahead, times))
     return outlooks
 
 

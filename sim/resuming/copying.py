@@ -21,6 +21,10 @@ from ..floor import Piece
 from ..floor.cells import Subdivision
 from ..floor.surface import Surface
 from ..links.courses import Solids
+from ..moving.fleet import Fleet
+from ..moving.inlays import Inlay
+from ..moving.timetable import Timetable
+from ..moving.yard import Yard
 from ..navigation import Floor
 from ..paths.network import Network
 from ..paths.planner import Planner
@@ -32,40 +36,27 @@ from ..threads import FILL_BYTES, filled
 
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, range, slice}
 _CODE = type, enum.Enum, np.dtype, np.ufunc, types.ModuleType, types.BuiltinFunctionType, Dispatcher, Caller
-_CONSTANT = Floor, Piece, Subdivision, Surface, Solids, Planner, Network, Reach, Grounds, Cast, Locator
-_SHARED = (
-    np.number,
-    np.bool_,
-    *_CODE,
-    *_CONSTANT,
-    Plan,
-    Program,
-    Node,
-    Edge,
-    Term,
-    World,
-    Premises,
-    Grounded,
-    Task,
-    Fact,
-)
+_GROUND = Floor, Piece, Planner, Network  # constant, unless they are of the subclasses for a set that moves
+_STILL = Subdivision, Grounds, Locator  # constant where nothing moves
+_BEHAVIOR = Plan, Program, Node, Edge, Term, World, Premises, Grounded, Task, Fact
+_SHARED = np.number, np.bool_, *_CODE, *_BEHAVIOR, Surface, Solids, Reach, Cast, Fleet, Yard, Timetable, Inlay
 OBJECT_BYTES = 200  # that each copied object is taken to need, besides an array's values
 
 
 class Copier:
-    def __init__(self, twins: Mapping[int, object]) -> None:
+    def __init__(self, twins: Mapping[int, object], is_still: bool = True) -> None:
         """`twins` has what takes the place of some objects, by their ids."""
-        self._made, self.bytes = dict(twins), 0
+        self.made, self.bytes, self._shared = dict(twins), 0, _SHARED + _STILL * is_still
 
     def __call__(self, old: Any) -> Any:
         if type(old) in _PLAIN:
             return old
-        if id(old) not in self._made:
-            if isinstance(old, _SHARED):
+        if id(old) not in self.made:
+            if isinstance(old, self._shared) or type(old) in _GROUND:
                 return old
-            self._made[id(old)] = self._copy(old)
+            self.made[id(old)] = self._copy(old)
             self.bytes += OBJECT_BYTES
-        return self._made[id(old)]
+        return self.made[id(old)]
 
     def _copy(self, old: Any) -> Any:
         match old:
@@ -81,15 +72,17 @@ class Copier:
                 return types.MethodType(old.__func__, self(old.__self__))
             case functools.partial():
                 return functools.partial(self(old.func), *self(old.args), **self(old.keywords))
+            case functools._lru_cache_wrapper():
+                return functools.lru_cache(**old.cache_parameters())(self(old.__wrapped__))
             case np.void():
                 return old.copy()
-        new = self._made[id(old)] = object.__new__(type(old))  # which refuses all that is not plain Python
+        new = self.made[id(old)] = object.__new__(type(old))  # which refuses all that is not plain Python
         for name in getattr(old, "__slots__", None) or vars(old):
             object.__setattr__(new, name, self(getattr(old, name)))
         return new
 
     def _collection(self, old: Any) -> Any:
-        new = self._made[id(old)] = old.copy()
+        new = self.made[id(old)] = old.copy()
         new.clear()
         if isinstance(old, dict):
             new.update({self(key): self(value) for key, value in old.items()})
@@ -103,7 +96,7 @@ class Copier:
         if not (old.__closure__ or old.__defaults__):
             return old
         cells = tuple(types.CellType() for _ in old.__closure__ or ())
-        new = self._made[id(old)] = types.FunctionType(old.__code__, old.__globals__, old.__name__, None, cells)
+        new = self.made[id(old)] = types.FunctionType(old.__code__, old.__globals__, old.__name__, None, cells)
         new.__defaults__, new.__kwdefaults__ = self(old.__defaults__), self(old.__kwdefaults__)
         for cell, own in zip(cells, old.__closure__ or (), strict=True):
             cell.cell_contents = self(own.cell_contents)

@@ -13,6 +13,7 @@ import numpy as np
 from ..behavior.programs import Plan
 from ..behavior.vocabulary import WORDS
 from ..casting.cast import Cast
+from ..moving.outlook import Outlook
 from ..navigation import Floor
 from ..progress import Progress, Work, within
 from ..recording import Recording
@@ -38,10 +39,10 @@ class Graft:
 
     def __init__(self, run: Run, change: Change, plans: dict[int, Plan], cast: Cast) -> None:
         self.change, self.cast = change, cast
-        self.twins: dict[int, Any] = change.twins | {id(run.cast): cast}
+        self.twins: dict[int, Any] = dict(change.twins)
         companies = run.director.controller.companies
         twins = [twins_in(company.plan, plans[key]) for key, company in companies.items() if change.is_alike]
-        self.is_possible = change.is_alike and None not in twins and _are_alike(run.cast, cast)
+        self.is_possible = change.is_alike and None not in twins and _are_alike(run.dealt, cast)
         for own in twins:
             self.twins |= own or {}
 
@@ -56,7 +57,7 @@ class Graft:
 
     def applied(self, run: Run) -> Run:
         """A new run."""
-        made: Run = Copier(self.twins | _history_of(run))(run)
+        made = _copy_of(run, self.twins, self.cast).run
         made.revise(self.change.new.seconds)
         for old, new in zip(run.director.controller.runs, made.director.controller.runs, strict=True):
             if has_plain_due(new.program) and changed_in(old.program, new.program) & DELAYS:
@@ -85,7 +86,8 @@ class History:
         was_large = any(copy.size > LARGE for copy in self.copies)
         if self._dealt and self._dealt[1] == floors:
             changes[id(self._dealt[0])] = change = Change(self._dealt[0], shot)
-            cast = self._dealt[2] if change.is_alike and change.is_dealt_alike else (yield from deal(shot, floors))
+            is_kept, known = change.is_alike and change.is_dealt_alike, _outlooks_for(shot, self._dealt[0], self._dealt[2])
+            cast = self._dealt[2] if is_kept else (yield from deal(shot, floors | known))
         else:
             self.copies, cast = [], (yield from deal(shot, floors))
         yield Progress(1, "Looking for what has changed")
@@ -106,15 +108,14 @@ class History:
         is_near_the_end = run.step == steps - math.ceil(FORESIGHT * rate) - 3  # from there a later End goes on
         if (
             run is self._latest()
-            and not (run.is_over or run.riding)  # a floor that changes is not copied
+            and not run.is_over
             and run.step > last
             and (run.step >= last + gap or is_near_the_end)
         ):
             self._thin(size)  # first, so that the bound holds while the copy is made
             if size > LARGE:
                 gc.collect()
-            copier = Copier(Change(run.shot, run.shot).twins | _history_of(run))
-            self.copies.append(Copy(copier(run), copier.bytes))
+            self.copies.append(_copy_of(run, Change(run.shot, run.shot).twins, run.dealt))
             self._thin()
 
     def _resumed(self, shot: Shot, plans: dict[int, Plan], cast: Cast, changes: dict[int, Change]) -> Run | None:
@@ -138,6 +139,24 @@ class History:
         while copies and (len(copies) > MOST_COPIES or sum(copy.size for copy in copies) + spare > MOST_BYTES):
             steps = np.array([0, *(copy.run.step for copy in copies)])
             del copies[(steps[2:] - steps[:-2]).argmin() if len(copies) > 1 else 0]
+
+
+def _outlooks_for(shot: Shot, old: Shot, cast: Cast) -> dict[str, Floor]:
+    """Those of an earlier shot's cast, if things move in the new one as they did."""
+    bare = [dataclasses.replace(old, movers=one.movers) for one in (old, shot)]
+    is_same = (old.seconds, old.lead_seconds) == (shot.seconds, shot.lead_seconds) and Change(*bare).is_alike
+    return {floor.profile.name: floor for floor in cast.floors if is_same and isinstance(floor, Outlook)}
+
+
+def _copy_of(run: Run, twins: dict[int, Any], cast: Cast) -> Copy:
+    """With another cast in the place of the one that it was dealt."""
+    outlooks = [floor for floor in run.dealt.floors if isinstance(floor, Outlook)]
+    fixed = [part for one in outlooks for part in (one.first, *vars(one.still).values(), *vars(one.still.world).values())]
+    copier = Copier({id(part): part for part in fixed} | twins | _history_of(run) | {id(run.dealt): cast}, not outlooks)
+    if outlooks:
+        own = {name: copier(getattr(run.cast, name)) for name in ("floors", "doorways")}
+        copier.made[id(run.cast)] = dataclasses.replace(cast, **own)
+    return Copy(copier(run), copier.bytes)
 
 
 def _history_of(run: Run) -> dict[int, Any]:
