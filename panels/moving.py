@@ -22,7 +22,8 @@ class FOOTFALL_PT_moving(FloorSubpanel, bpy.types.Panel):
             paragraph(layout, "Build Floor finds what keys, drivers or physics move", "INFO")
             return
         found = [(name, "Dragged") for name in benches.dragged_in(scene)]
-        found += sorted((mover.name, cause_of(mover)) for mover in sighting.reading.movers if not mover.is_tread)
+        movers = sorted(sighting.reading.movers, key=lambda mover: (mover.is_physical, mover.name))
+        found += [(mover.name, cause_of(mover)) for mover in movers if not mover.is_tread]
         if not found:
             paragraph(layout, "Nothing in the set moves. Key an object, or make it a rigid body", "INFO")
             return

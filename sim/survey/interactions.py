@@ -156,7 +156,7 @@ def _end(topology: Topology, nodes: dict, prism: int, other: int, lane: int) -> 
     cell = _plan_of(topology.prisms, prism)
     clear = cell.buffer(-SHORT).difference(plan.buffer(BESIDE))
     aim = shapely.points(point[:2] + BESIDE * np.array(_SIDES[lane]))
-    spot = cell.centroid if clear.is_empty else shapely.get_point(shapely.shortest_line(clear, aim), 0)
+    spot = shapely.get_point(shapely.shortest_line(cell if clear.is_empty else clear, aim), 0)
     flat = shapely.get_coordinates(spot)
     return np.r_[flat[0], topology.assembly.ground_of(np.array([prism]), flat)]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..areas import plan_areas
 from ..floor.arrays import owners_of, spans
 from ..floor.cells import NONE, Subdivision, lines_of
 from ..floor.clipping import PROBE, shadows
@@ -18,6 +19,7 @@ from .chart import GONE, Chart, Patch, outline_of
 from .instants import Instant
 
 REACH = 1.0  # m from a straight line within which the ground under it is looked for
+SLIVER = 1e-9  # m² in plan, under which a triangle has no plane to speak of
 
 
 def chart_at(floor: Instant, still: Chart) -> Chart:
@@ -83,6 +85,8 @@ def _fans(subdivision: Subdivision, cells: np.ndarray) -> Patch:
 def _uneven(floor: Instant, still: Chart, fans: Patch) -> Patch:
     """The parts of the uncut ground that lie in the triangles of cells which are not level."""
     (ground, sheets), live = _uncut(floor.live, still), floor.live
+    is_real = np.abs(plan_areas(ground)) > SLIVER
+    ground, sheets = ground[is_real], sheets[is_real]
     if not len(ground):
         return Patch(ground, sheets)
     probes, boxes = np.zeros(len(fans.cells), PROBE), boxes_of(fans.triangles)
