@@ -4,7 +4,7 @@ import importlib
 from typing import Any
 
 ABOUT = {
-    "station": "About 380 people at rush hour: a train unloads, past gates, ticket queues and benches",
+    "station": "About 380 people at rush hour: a train unloads and leaves, by an escalator, gates and ticket queues",
     "cafe": "24 people on a terrace who read, drink and smoke, with passers-by and a line at a hatch",
     "city": "2,400 people who keep to the pavements and crossings of a city of 2,600 buildings",
     "army": "5,000 people in blocks, who wheel onto a bridge over a ravine, narrow, and form again",
@@ -12,6 +12,7 @@ ABOUT = {
     "museum": "35 people in a gallery: a tour, a stray child, a photographer, a thief, a guard and a restorer",
     "apartment": "Two people with goals, who search five rooms for the one glass, and take turns to fill it and drink",
     "evacuation": "190 people who leave a building of three storeys on an alarm, with lines and an area to measure at",
+    "worksite": "40 workers whose ways open and shut: a plank, a wheeled stair, a hoist and tumbling crates",
 }
 
 

@@ -127,3 +127,24 @@ def tiles(name: str, color: Color, size: float, roughness: float) -> bpy.types.M
     tree.links.new(tree.nodes.new("ShaderNodeNewGeometry").outputs["Position"], bricks.inputs["Vector"])
     tree.links.new(bricks.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
     return material
+
+
+def beam(start: Sequence[float], end: Sequence[float], size: float) -> Solid:
+    """A square bar from one point to another."""
+    run = np.subtract(end, start, dtype=float)
+    turn = np.array(Vector(run).to_track_quat("Z", "Y").to_matrix())
+    return prism(start + size / 2 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ turn.T[:2], run)
+
+
+def add_keys(
+    thing: bpy.types.Object, path: str, axis: int, keys: Iterable[tuple[float, float]], ease: str = "BEZIER"
+) -> None:
+    """A key is a time in seconds from the first frame, and a value. The last is reached as `ease` says."""
+    scene, values = bpy.context.scene, getattr(thing, path)
+    at_rest = values[axis]
+    for seconds, value in keys:
+        values[axis] = value
+        thing.keyframe_insert(path, index=axis, frame=scene.frame_start + round(seconds * scene.render.fps))
+    values[axis] = at_rest
+    curve = thing.animation_data.action.fcurve_ensure_for_datablock(thing, path, index=axis)
+    curve.keyframe_points[-2].interpolation = ease

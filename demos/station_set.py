@@ -1,10 +1,12 @@
-"""The station's set: a concourse with gates, and stairs and a ramp up to a platform. X is east and Y is north."""
+"""The station's set: a concourse with gates, and stairs, an escalator and a ramp to a platform. Y is north."""
 
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 
+from ..scene.devices.belts import PLATE
+from ..sim.belts import run_of
 from .modeling import add_lettering, add_painted, add_solids, around, box, circle, column, paint, prism, railing, tiles
 
 STEPS, RISER, TREAD = 20, 0.17, 0.3
@@ -13,10 +15,13 @@ LENGTH = (-30.0, 44.0)  # in X
 SOUTH, DECK_EDGE, SHOP_FRONT, TRACK, NORTH = -18.0, 8.0, 11.5, 14.0, 18.0  # in Y
 STAIRS = (-11.0, -5.0)  # in X
 RAMP_SIDE = 5.0  # in Y
+ESCALATOR = (-4.95, -3.55)  # in X
+NEWEL = 0.4  # m from the escalator's upper comb to the platform
+RAILS, BED = TRACK + 1.6, DECK - 1.1  # the track's middle in Y, and the height of its bed
 LANDING, RAMP_TOP, RAMP_FOOT = -1.0, 2.0, 24.0  # in X
 GATE_LINE = 3.0  # in X
 GATES = np.arange(-9.0, 2.0, 1.35)  # in Y, the cabinets
-BENCHES = ((-15.2, -1.0), (-12.8, -1.0), (-3.0, 5.4), (6.5, 4.7), (9.3, 4.7), (12.1, 4.7))  # the middles of their backs
+BENCHES = ((-15.2, -1.0), (-12.8, -1.0), (6.5, 4.7), (9.3, 4.7), (12.1, 4.7), (14.9, 4.7))  # the middles of their backs
 DESKS, DESK_FRONT, CLERKS = (-15.6, -14.1, -12.6), 6.2, 7.25  # the places at the counter in X; and in Y
 
 
@@ -35,6 +40,8 @@ def build_set() -> Furniture:
     add_solids("Concourse", [box(LENGTH, (SOUTH, NORTH), (-0.3, 0))], concourse)
     _platform(stone, steel)
     _stairs_and_ramp(stone, steel)
+    _escalator()
+    _track()
     _gates(steel)
     _shops(stone, steel, white)
     _back_wall(steel)
@@ -48,7 +55,7 @@ def _platform(stone: bpy.types.Material, steel: bpy.types.Material) -> None:
     line = box(LENGTH, (TRACK - 0.6, TRACK - 0.3), (DECK, DECK + 0.003))
     add_solids("Safety Line", [line], paint("Yellow", (0.9, 0.6, 0.03)))
     add_solids("Pillars", [column(x, DECK_EDGE + 0.6, (0, DECK - 0.35), 0.35) for x in range(-28, 44, 5)], stone)
-    edges = ((LENGTH[0], STAIRS[0]), (STAIRS[1], LANDING), (RAMP_TOP, LENGTH[1]))
+    edges = ((LENGTH[0], STAIRS[0]), (ESCALATOR[1], LANDING), (RAMP_TOP, LENGTH[1]))
     rails = [solid for a, b in edges for solid in railing((a, DECK_EDGE + 0.05, DECK), (b, DECK_EDGE + 0.05, DECK))]
     add_solids("Platform Railing", rails, steel)
 
@@ -66,6 +73,21 @@ def _stairs_and_ramp(stone: bpy.types.Material, steel: bpy.types.Material) -> No
     add_solids("Handrails", [solid for start, end in runs for solid in railing(start, end)], steel)
 
 
+def _escalator() -> None:
+    """Its upper plate reaches onto the platform."""
+    foot = DECK_EDGE - NEWEL - run_of(DECK) - PLATE
+    bpy.ops.footfall.add_device(kind="ESCALATOR", location=(sum(ESCALATOR) / 2, foot, 0), rise=DECK, speed=0.75)
+    bpy.context.view_layer.objects.active.select_set(False)
+
+
+def _track() -> None:
+    sleepers = [box(around(x, 0.25), around(RAILS, 2.4), (BED, BED + 0.05)) for x in np.arange(*LENGTH, 0.7)]
+    rails = [box(LENGTH, around(RAILS + side, 0.07), (BED + 0.05, BED + 0.2)) for side in (-0.72, 0.72)]
+    parts = [([box(LENGTH, (TRACK, NORTH), (0, BED)), *sleepers], paint("Ballast", (0.07, 0.06, 0.055), 1.0))]
+    track = add_painted("Track", [*parts, (rails, paint("Rail", (0.4, 0.4, 0.42), 0.25))])
+    bpy.ops.footfall.mark(mark="OBSTACLE", object=track.name)
+
+
 def _gates(steel: bpy.types.Material) -> None:
     cabinets = [box(around(GATE_LINE, 1.6), around(y, 0.28), (0, 1.0)) for y in GATES]
     add_solids("Gates", cabinets, paint("Gate", (0.45, 0.47, 0.5), 0.25))
@@ -76,7 +98,7 @@ def _gates(steel: bpy.types.Material) -> None:
 
 
 def _shops(stone: bpy.types.Material, steel: bpy.types.Material, white: bpy.types.Material) -> None:
-    add_solids("Shops", [box(LENGTH, (SHOP_FRONT, NORTH), (0, DECK - 0.35))], stone)
+    add_solids("Shops", [box(LENGTH, (SHOP_FRONT, TRACK), (0, DECK - 0.35))], stone)
     front, bays = SHOP_FRONT - 0.03, np.arange(-25.5, 42, 5)
     windows = [box(around(x + shift, 1.2), (front, SHOP_FRONT), (0.4, 2.3)) for x in bays for shift in (-1.3, 0, 1.3)]
     add_solids("Shop Windows", windows, paint("Shop Window", (1.0, 0.5, 0.14), glow=1.2))
@@ -123,7 +145,7 @@ def _name_board(steel: bpy.types.Material, white: bpy.types.Material) -> str:
 
 
 def _clock(steel: bpy.types.Material, white: bpy.types.Material) -> None:
-    x, y, z = -5.0, -4.5, 3.7
+    x, y, z = -1.5, -5.5, 3.7
     case = prism([(x + dx, y - 0.15, z + dz) for dx, dz in circle(0.62, 32)], (0, 0.3, 0))
     hands = [box(around(x, 0.05), (y - 0.2, y), (z, z + 0.45)), box((x - 0.3, x), (y - 0.2, y), around(z, 0.06))]
     add_solids("Clock", [column(x, y, (0, 0.9), 0.28), column(x, y, (0.9, z - 0.55), 0.09), case, *hands], steel)
