@@ -23,7 +23,7 @@ LANE = (0.65, 2.2)  # m to each side of a crossing, and back from it, that those
 ITINERARY = np.dtype(
     [
         ("arrival", np.float64),  # s; infinite where there is none
-        ("side", np.int64),  # from which it takes the first crossing that is ever shut, or NONE
+        ("side", np.int64),  # from which it takes the first crossing that it waits for or rides from, or NONE
         ("opens", np.float64),  # the window in which it does
         ("closes", np.float64),
         ("then", np.int64),  # the same side of the next such crossing, or NONE
@@ -35,7 +35,7 @@ class Errands(NamedTuple):
     ways_there: np.ndarray  # (N, S) m to each side
     ways_on: np.ndarray  # (N, S) m from each side to the goal
     speeds: np.ndarray  # (N,)
-    not_before: np.ndarray  # (N,) s: a window that closes by then is not taken first
+    not_before: np.ndarray  # (N,) s: a window that closes by then is not taken
 
 
 def spot_spacing(radius: float) -> float:
@@ -134,22 +134,15 @@ def _itineraries(crossings: Crossings, between: np.ndarray, errands: Errands, no
             if side == NONE:
                 break
             is_done[side], label = True, labels[side]
-            opens, closes = _window(
-                crossings, side >> 1, label.arrival, errands.not_before[row] if label.side == NONE else -np.inf
-            )
-            over, is_timed = max(label.arrival, opens) + CROSSING, opens > -np.inf or closes < np.inf
-            _offer(
-                best, label, over + errands.ways_on[row, side ^ 1] / speed, side if is_timed else NONE, opens, closes
-            )
+            opens, closes = _window(crossings, side >> 1, label.arrival, errands.not_before[row])
+            is_timed = opens > -np.inf or closes < np.inf
+            is_walked = is_timed and label.then == NONE and label.opens <= now
+            if is_walked and (opens <= now or crossings.sides[side].deck == NONE):
+                label.side = NONE  # so far nothing was waited for or ridden
+            over, timed = max(label.arrival, opens) + CROSSING, side if is_timed else NONE
+            _offer(best, label, over + errands.ways_on[row, side ^ 1] / speed, timed, opens, closes)
             for other in np.flatnonzero(~is_done):
-                _offer(
-                    labels[other],
-                    label,
-                    over + between[side ^ 1, other] / speed,
-                    side if is_timed else NONE,
-                    opens,
-                    closes,
-                )
+                _offer(labels[other], label, over + between[side ^ 1, other] / speed, timed, opens, closes)
     return found
 
 

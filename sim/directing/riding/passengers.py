@@ -70,7 +70,8 @@ class Passengers:
             for cells, state in ((sheets, bodies), (aims, intents))
         )
         trips = self.timetable.itineraries(starts, goals, self.world.clock.time, speeds, table["not_before"][rows])
-        is_bound = ~self.timetable.reach.leads(sheets, aims) | (table["side"][rows] >= 0)
+        is_open = trips["opens"] <= self.world.clock.time
+        is_bound = (is_open & ~self.timetable.reach.leads(sheets, aims)) | (table["side"][rows] >= 0)
         trips["side"][trips["arrival"] > direct + np.where(is_bound, COURTESY, -RELUCTANCE)] = NONE
         table["trip"][rows] = trips
 

@@ -124,12 +124,10 @@ class Riding(Driver):
     def finish(self, recording: Recording, columns: np.ndarray) -> Recording:
         world, mishaps = self.world, [*self.mishaps]
         for own in self.footholds:
-            rows = own.present
-            rows = rows[
-                world.people.minds["is_short"][rows] & (self.plans["since"][rows] < world.clock.time - PATIENCE)
-            ]
-            rows = rows[self.table["mover"][rows] == NONE]
-            movers = nearest_movers(own.floor, points_of(world.people.bodies, rows), self.table["mover"][rows])
+            rows = own.present[self.plans["since"][own.present] < world.clock.time - PATIENCE]
+            rows = rows[world.people.minds["is_short"][rows]]
+            movers = self.table["mover"][rows]
+            movers = np.where(movers == NONE, nearest_movers(own.floor, points_of(world.people.bodies, rows), movers), movers)
             mishaps.append(Mishap(SHUT_OUT, len(recording.offsets) - 1, rows, movers))
         problems = problems_of(world, mishaps, [mover.name for mover in self.fleet.movers], columns)
         return dataclasses.replace(recording, problems=(*recording.problems, *problems))
