@@ -113,7 +113,7 @@ def add_hoist(calls: Sequence[tuple[float, float, float]]) -> None:
 def _lattice(start: Sequence[float], end: Sequence[float], size: float) -> list[Solid]:
     """Four chords, with a zigzag of braces between each two."""
     corners, bays = beam(start, end, size)[0].reshape(2, 4, 3), round(math.dist(start, end) / size)
-    joints = np.linspace(*corners, bays + 1)
+    joints = np.linspace(corners[0], corners[1], bays + 1)
     braces = [
         beam(joints[bay, (side + bay % 2) % 4], joints[bay + 1, (side + 1 - bay % 2) % 4], size / 16)
         for bay in range(bays)
