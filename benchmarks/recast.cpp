@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <memory>
 #include <vector>
 
@@ -179,6 +180,29 @@ dtNavMeshQuery* build(const Options* options, const float* vertices, int vertexC
     dtNavMeshQuery* query = dtAllocNavMeshQuery();
     query->init(mesh, MOST_NODES);
     return query;
+}
+
+// The CPU seconds that it takes to build those tiles again which a box reaches, given its least and greatest corners.
+// Finding each tile's triangles and putting it into a mesh are left out.
+double rebuild(const Options* options, const float* vertices, int vertexCount, const int* triangles, int count,
+               const float* box) {
+    const rcConfig config = configured(*options, vertices, vertexCount);
+    int across[2];
+    rcCalcGridSize(config.bmin, config.bmax, config.cs, &across[0], &across[1]);
+    for (int& cells : across) cells = cells / config.tileSize + 1;
+    const int diagonal[3] = {0, 1, 1};
+    const auto bins = binned(config, across, vertices, triangles, count), reached = binned(config, across, box, diagonal, 1);
+    std::vector<int> touched;
+    for (int index = 0; index < int(bins.size()); index++)
+        if (!reached[index].empty()) touched.push_back(index);
+    const std::clock_t start = std::clock();
+    for (int index : touched) {
+        Tile tile;
+        if (!buildTile(*options, config, vertices, vertexCount, bins[index], index % across[0], index / across[0], tile))
+            return NAN;
+        dtFree(tile.data);
+    }
+    return double(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 // Each straightened path's length in plan, or NaN where no whole path is found.

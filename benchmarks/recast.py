@@ -57,6 +57,7 @@ def compiled_driver(folder: Path) -> ctypes.CDLL:
     floats, indices, doubles = (np.ctypeslib.ndpointer(kind, flags="C") for kind in (np.float32, np.int32, np.float64))
     driver.build.argtypes, driver.build.restype = (ctypes.POINTER(Options), floats, number, indices, number), handle
     driver.find_paths.argtypes = (handle, floats, floats, number, doubles)
+    driver.rebuild.argtypes, driver.rebuild.restype = (*driver.build.argtypes, floats), ctypes.c_double
     driver.release.argtypes = (handle,)
     return driver
 

@@ -6,13 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..floor import Piece
-from ..floor.arrays import least, most, spans
+from ..floor.arrays import least, most
 from ..floor.cells import CELL, EDGE, NONE, Subdivision
 from ..floor.locate import LAST_RESORT, Wish
 from ..floor.tolerances import FLAT, FLUSH
-from ..jit import Rows, kernel
-from .fleet import Placing, inverted, moved
-from .yard import Yard
+from ..floor.tree import Boxes
+from ..jit import Rows, helper, kernel
+from .fleet import Placing, applied, invert
+from .overlaps import overlaps
+from .yard import TILT, Yard
+
+MOST_MISS = 1.5 * TILT  # by which an object may differ from the deck that it has
 
 DECK = np.dtype(
     [
@@ -43,6 +47,7 @@ class Assembly(Piece):
     movers: np.ndarray  # (C + 1,) that each cell is of, or NONE; the last is for cell NONE
     extents: Extents
     own_extents: Extents  # of the yard's cells, in the yard
+    is_plane: np.ndarray  # (C,) the cell is a deck's, and is level in the yard
 
     @property
     def first_deck(self) -> int:
@@ -52,16 +57,12 @@ class Assembly(Piece):
     @property
     def is_up(self) -> np.ndarray:
         """Of each of the yard's cells."""
-        return np.r_[self.decks["is_up"], False][self.yard.decks]
+        return np.append(self.decks["is_up"], False)[self.yard.decks]
 
     def place(self, placing: Placing, is_changed: np.ndarray) -> np.ndarray:
         """Put the decks of some movers where those are. Gives the yard's cells that have moved, come or gone."""
-        is_up, matrices = self.yard.chosen(placing)
-        is_moved = is_changed[self.yard.movers] & (is_up | self.decks["is_up"])
-        decks, cells = np.flatnonzero(is_moved), np.flatnonzero(np.r_[is_moved, False][self.yard.decks])
-        self.decks["is_up"][decks], self.decks["outward"][decks] = is_up[decks], matrices[decks]
-        self.decks["inward"][decks] = inverted(matrices[decks])
-        self.decks["low"][decks], self.decks["high"][decks] = np.inf, -np.inf
+        is_moved = _put_up(self.decks, self.yard.movers, self.yard.outward, placing, is_changed)
+        cells = is_moved[self.yard.decks].nonzero()[0]
         yard = self.yard.piece.subdivision, self.yard.decks, self.own_extents
         for layer in (self.subdivision, *(self.plain,) * (self.plain is not self.subdivision)):
             _place(layer, *yard, self.decks, cells, self.extents)
@@ -69,7 +70,7 @@ class Assembly(Piece):
 
     def find(self, points: np.ndarray, wish: Wish, only: np.ndarray | int = NONE) -> tuple[np.ndarray, np.ndarray]:
         """Of floors within a step of each other the highest counts, and of those that are flush a deck."""
-        points = np.ascontiguousarray(points, float).reshape(-1, 3)
+        points = np.require(points, np.float64, ["C", "W"]).reshape(-1, 3)
         if np.any(only != NONE):
             return self._find_in(points, wish, np.broadcast_to(only, len(points)))
         cells, heights = self.still.find(points, wish)
@@ -84,11 +85,12 @@ class Assembly(Piece):
         return np.where(movers == NONE, self.still.owner_at(points), len(self.still.sources) + movers)
 
     def ground_of(self, cells: np.ndarray, points: np.ndarray) -> np.ndarray:
-        """As `heights_in` for (N, 2) points, with no search in a level cell, and never NaN."""
+        """As `heights_in` for (N, 2) points, with no search in a level cell or a tilted one, and never NaN."""
         heights = self.subdivision.cells["level"][cells].astype(float)
-        if len(at := np.flatnonzero(np.isnan(heights))):
+        at = _plane_heights(self.subdivision, self.is_plane, cells.astype(np.int64), points.astype(float), heights)
+        if len(at):
             middles = (self.extents.lows[cells[at]] + self.extents.highs[cells[at]]) / 2
-            found = self.heights_in(cells[at], np.c_[points[at], middles])
+            found = self.heights_in(cells[at], np.column_stack([points[at], middles]))
             heights[at] = np.where(np.isnan(found), middles, found)
         return heights
 
@@ -104,10 +106,10 @@ class Assembly(Piece):
     def _on_decks(
         self, decks: np.ndarray, points: np.ndarray, wish: Wish, only: np.ndarray | int
     ) -> tuple[np.ndarray, np.ndarray]:
-        own = moved(self.decks["inward"][decks], points)
+        own = _carried(self.decks["inward"], decks, points)
         cells, own[:, 2] = self.yard.piece.find(own, wish, only)
         is_found = (cells != NONE) & (self.yard.decks[cells] == decks)
-        heights = moved(self.decks["outward"][decks], own)[:, 2]
+        heights = _carried(self.decks["outward"], decks, own)[:, 2]
         return np.where(is_found, cells + self.first_deck, NONE).astype(np.int32), np.where(is_found, heights, np.nan)
 
 
@@ -121,25 +123,20 @@ def assembly_of(still: Piece, yard: Yard, names: tuple[str, ...]) -> Assembly:
     movers = np.r_[np.full(len(still.subdivision.cells), NONE), np.r_[yard.movers, NONE][yard.decks], NONE]
     own_extents = _extents_of(yard.piece)
     extents = Extents(*map(np.concatenate, zip(_extents_of(still), own_extents, strict=True)))
-    decks = np.zeros(len(yard.movers), DECK)
-    return Assembly(**own, still=still, yard=yard, decks=decks, movers=movers, extents=extents, own_extents=own_extents)
+    is_plane = np.r_[np.zeros(len(still.subdivision.cells), bool), np.isfinite(yard.piece.subdivision.cells["level"])]
+    own |= {"movers": movers, "extents": extents, "own_extents": own_extents, "is_plane": is_plane}
+    return Assembly(**own, still=still, yard=yard, decks=np.zeros(len(yard.movers), DECK))
 
 
 def edges_of(subdivision: Subdivision, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The edges of some cells, and how many each has."""
-    firsts = subdivision.cells["first"][cells].astype(np.int64)
-    counts = subdivision.cells["end"][cells] - firsts
-    return spans(firsts, counts), counts
+    return _edges_of(subdivision.cells, np.ascontiguousarray(cells, np.int64))
 
 
 def renumbered(part: Subdivision, cell: int, edge: int, plain_cell: int, plain_edge: int) -> Subdivision:
     """A copy that begins at these numbers, and whose plain cells and edges do at those."""
     cells, edges = part.cells.copy(), part.edges.copy()
-    cells["first"] += edge
-    cells["end"] += edge
-    cells["plain"] += plain_cell
-    for name, shift in (("twin", edge), ("beyond", cell), ("plain", plain_edge)):
-        edges[name] += (edges[name] != NONE) * np.int32(shift)
+    _renumber(cells, edges, int(cell), int(edge), int(plain_cell), int(plain_edge))
     return Subdivision(cells, edges)
 
 
@@ -156,6 +153,93 @@ def _extents_of(piece: Piece) -> Extents:
     planes = piece.relief.planes[np.repeat(atlas.patches, np.diff(atlas.bounds))]
     lows, highs = least(atlas.cells, planes["low"], len(levels)), most(atlas.cells, planes["high"], len(levels))
     return Extents(np.where(np.isnan(levels), lows, levels), np.where(np.isnan(levels), highs, levels))
+
+
+@kernel
+def _edges_of(rows: Rows, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    counts = np.empty(len(cells), np.int64)
+    for index, cell in enumerate(cells):
+        counts[index] = rows[cell].end - rows[cell].first
+    edges, count = np.empty(counts.sum(), np.int64), 0
+    for cell in cells:
+        for edge in range(rows[cell].first, rows[cell].end):
+            edges[count], count = edge, count + 1
+    return edges, counts
+
+
+@kernel
+def _renumber(cells: Rows, edges: Rows, cell: int, edge: int, plain_cell: int, plain_edge: int) -> None:
+    for row in cells:
+        row.first, row.end, row.plain = row.first + edge, row.end + edge, row.plain + plain_cell
+    for side in edges:
+        side.twin += edge * (side.twin != NONE)
+        side.beyond += cell * (side.beyond != NONE)
+        side.plain += plain_edge * (side.plain != NONE)
+
+
+@kernel
+def _carried(matrices: np.ndarray, which: np.ndarray, points: np.ndarray) -> np.ndarray:
+    found = np.empty((len(points), 3))
+    for row, number in enumerate(which):
+        place = applied(matrices[number], points[row, 0], points[row, 1], points[row, 2])
+        found[row, 0], found[row, 1], found[row, 2] = place
+    return found
+
+
+@kernel
+def _plane_heights(
+    subdivision: Subdivision, is_plane: np.ndarray, cells: np.ndarray, points: np.ndarray, heights: np.ndarray
+) -> np.ndarray:
+    """Fill in the heights that are NaN, where a cell's corners give its plane. Gives the rows that are left."""
+    for row, cell in enumerate(cells):
+        if np.isnan(heights[row]) and is_plane[cell]:
+            ring = subdivision.edges[subdivision.cells[cell].first : subdivision.cells[cell].end]
+            x, y, z, nx, ny, nz = ring[0].ax, ring[0].ay, np.float64(ring[0].az), 0.0, 0.0, 0.0
+            for edge in ring:
+                ax, ay, az, bx, by, bz = edge.ax - x, edge.ay - y, edge.az - z, edge.bx - x, edge.by - y, edge.bz - z
+                nx, ny, nz = nx + ay * bz - az * by, ny + az * bx - ax * bz, nz + ax * by - ay * bx
+            heights[row] = z - (nx * (points[row, 0] - x) + ny * (points[row, 1] - y)) / nz if nz > 0 else z
+    return np.nonzero(np.isnan(heights))[0]
+
+
+@kernel
+def _put_up(
+    decks: Rows, movers: np.ndarray, outward: np.ndarray, placing: Placing, is_changed: np.ndarray
+) -> np.ndarray:
+    """Give each changed mover the deck that is nearest to upright. Flags the decks that were or are up, and NONE."""
+    is_moved, matrix = np.zeros(len(decks) + 1, np.bool_), np.empty((4, 4))
+    misses, best = np.full(len(is_changed), MOST_MISS), np.full(len(is_changed), NONE)
+    for number, mover in enumerate(movers):
+        if is_changed[mover] and placing.is_firm[mover]:
+            miss = _multiply(placing.matrices[mover], outward[number], matrix)
+            if miss < misses[mover]:
+                misses[mover], best[mover] = miss, number
+    for number, mover in enumerate(movers):
+        deck = decks[number]
+        if is_changed[mover] and (deck.is_up or best[mover] == number):
+            is_moved[number], deck.is_up = True, best[mover] == number
+            _multiply(placing.matrices[mover], outward[number], deck.outward)
+            invert(deck.outward, deck.inward)
+            deck.low[:], deck.high[:] = np.inf, -np.inf
+    return is_moved
+
+
+@helper
+def _multiply(a: np.ndarray, b: np.ndarray, product: np.ndarray) -> float:
+    """Gives how far the product is from a turn about Z: its stretch and its tilt."""
+    for row in range(4):
+        for column in range(4):
+            product[row, column] = 0.0
+            for inner in range(4):
+                product[row, column] += a[row, inner] * b[inner, column]
+    stretch = 0.0
+    for one in range(3):
+        for other in range(one + 1):
+            along = -1.0 * (one == other)
+            for axis in range(3):
+                along += product[axis, one] * product[axis, other]
+            stretch = max(stretch, abs(along) / 2)
+    return stretch + np.sqrt(product[0, 2] ** 2 + product[1, 2] ** 2 + (product[2, 2] - 1) ** 2)
 
 
 @kernel
@@ -190,15 +274,14 @@ def _place(
 @kernel
 def _over_decks(decks: Rows, points: np.ndarray, lowest: float, highest: float) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of a point and a deck whose box has floor between two heights from it, in order of point."""
-    rows, found, ups = [np.int64(0)][:0], [np.int64(0)][:0], np.flatnonzero(decks.is_up)
-    for row, (x, y, z) in enumerate(points):
-        for number in ups:
-            low, high = decks[number].low, decks[number].high
-            is_over = low[0] - FLUSH <= x <= high[0] + FLUSH and low[1] - FLUSH <= y <= high[1] + FLUSH
-            if is_over and low[2] <= z + highest and high[2] >= z + lowest:
-                rows.append(row)
-                found.append(number)
-    return np.array(rows), np.array(found)
+    ups = np.nonzero(decks.is_up)[0]
+    lows, highs = np.empty((len(ups), 3)), np.empty((len(ups), 3))
+    for index, number in enumerate(ups):
+        for axis in range(3):
+            lows[index, axis] = decks[number].low[axis] - (highest if axis == 2 else FLUSH)
+            highs[index, axis] = decks[number].high[axis] - (lowest if axis == 2 else -FLUSH)
+    rows, found = overlaps(Boxes(points, points), Boxes(lows, highs))
+    return rows, ups[found]
 
 
 @kernel

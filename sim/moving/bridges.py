@@ -4,20 +4,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..areas import cross
-from ..floor.arrays import dot, owners_of, spans
-from ..floor.cells import NONE
-from ..floor.gaps import FACING, where_positive
+from ..floor.cells import NONE, Subdivision
+from ..floor.gaps import FACING
+from ..floor.middles import cut_short
 from ..floor.tolerances import FLAT, STRAIGHT
-from ..jit import kernel
-from .assembly import Assembly, edges_of
+from ..floor.tree import Boxes
+from ..jit import Row, Rows, helper, kernel
+from .assembly import Assembly, Extents
 from .fleet import Placing
+from .overlaps import overlaps
 
 STRIDE = 0.3  # m: the widest gap that is walked over
 SLIPPING = 1.2  # m/s between two floors over which nobody steps from one to the other
 FLARE = 0.4  # m by which a bridge widens for each that it spans, so that those round a bend leave no hole
 LONGEST = 0.5  # m of a border that is not level, for one bridge
 SHORTEST = 0.002  # m
+
+BORDER = np.dtype(  # a piece of a cell's wall
+    [
+        ("x", np.float64),  # where it starts
+        ("y", np.float64),
+        ("dx", np.float64),  # its direction, of unit length
+        ("dy", np.float64),
+        ("length", np.float64),
+        ("cell", np.int64),
+    ]
+)
 
 
 class Bridges(NamedTuple):
@@ -32,65 +44,72 @@ def bridges_of(assembly: Assembly, cells: np.ndarray, placing: Placing) -> Bridg
     """Between those borders of some cells that face each other. Solids have yet to be cut from them."""
     if cells[-1] < assembly.first_deck:
         return NO_BRIDGES
-    homes, lines = _borders(assembly, cells)
-    ones, others = _facing(
-        lines, assembly.movers[homes], *(side[homes] for side in assembly.extents), assembly.settings.step
-    )
-    if not len(ones):
+    borders = _borders(assembly.subdivision, cells)
+    quads, sides = _spanned(borders, assembly.movers, assembly.extents, assembly.settings.step)
+    if not len(quads):
         return NO_BRIDGES
-    base, run = lines[ones, 0], lines[ones, 1] - lines[ones, 0]
-    length = np.hypot(*run.T)
-    run, far = run / length[:, None], lines[others].swapaxes(0, 1) - base
-    along, across = dot(far, run), cross(far, run)
-    spread = FLARE * across
-    first, last = where_positive(along + spread, length + spread - along, across + STRAIGHT, STRIDE + FLAT - across)
-    kept = np.flatnonzero((last - first) * (along[0] - along[1]) > SHORTEST)
-    ones, others, base, run, length = (column[kept] for column in (homes[ones], homes[others], base, run, length))
-    opposite = far[0, kept, None] + np.c_[first[kept], last[kept]][..., None] * (far[1] - far[0])[kept, None]
-    near = dot(opposite, run[:, None]).clip(0, length[:, None])[..., None] * run[:, None]
-    out = STRAIGHT * np.c_[run[:, 1], -run[:, 0]][:, None]
-    quads = np.concatenate([near - out, opposite[:, ::-1] + out], axis=1) + base[:, None]
-    quads += SHORTEST * np.array([1, -1, -1, 1])[:, None] * run[:, None]
-    sides = np.c_[ones, ones, others, others]
-    heights = assembly.ground_of(sides.ravel(), quads.reshape(-1, 2)).reshape(-1, 4)
-    middles = np.c_[quads.mean(axis=1), heights.mean(axis=1)]
-    slips = placing.velocities(assembly.movers[ones], middles) - placing.velocities(assembly.movers[others], middles)
+    heights = assembly.ground_of(sides.repeat(2), quads.reshape(-1, 2)).reshape(-1, 4)
+    middles, movers = np.column_stack([quads.sum(axis=1), heights.sum(axis=1)]) / 4, assembly.movers[sides]
+    slips = placing.velocities(movers[:, 0], middles) - placing.velocities(movers[:, 1], middles)
     is_level = np.abs(heights[:, :2] - heights[:, :1:-1]).max(axis=1) <= assembly.settings.step + FLAT
-    kept = np.flatnonzero(is_level & (np.linalg.norm(slips, axis=1) < SLIPPING))
-    return Bridges(quads[kept], middles[kept, 2])
-
-
-def _borders(assembly: Assembly, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The cell and the (2, 2) ends of each piece of wall."""
-    numbers, counts = edges_of(assembly.subdivision, cells)
-    is_wall = assembly.subdivision.edges["twin"][numbers] == NONE
-    walls, homes = assembly.subdivision.edges[numbers[is_wall]], cells.repeat(counts)[is_wall]
-    is_level = np.isfinite(assembly.subdivision.cells["level"][homes])
-    counts = np.where(is_level, 1, np.ceil(walls["width"] / LONGEST)).astype(np.int64)
-    whole, starts = owners_of(counts), np.c_[walls["ax"], walls["ay"]]
-    shares = (spans(0 * counts, counts)[:, None] + (0, 1)) / counts[whole, None]
-    return homes[whole], starts[whole, None] + shares[..., None] * (np.c_[walls["bx"], walls["by"]] - starts)[
-        whole, None
-    ]
+    is_kept = is_level & ((slips**2).sum(axis=1) < SLIPPING**2)
+    return Bridges(quads[is_kept], middles[is_kept, 2])
 
 
 @kernel
-def _facing(
-    lines: np.ndarray, movers: np.ndarray, lows: np.ndarray, highs: np.ndarray, step: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of borders that may be within a stride. The first of each is of the later mover."""
-    ones, others = [np.int64(0)][:0], [np.int64(0)][:0]
-    wests, easts = np.minimum(lines[:, 0, 0], lines[:, 1, 0]), np.maximum(lines[:, 0, 0], lines[:, 1, 0])
-    souths, norths = np.minimum(lines[:, 0, 1], lines[:, 1, 1]), np.maximum(lines[:, 0, 1], lines[:, 1, 1])
-    xs, ys = lines[:, 1, 0] - lines[:, 0, 0], lines[:, 1, 1] - lines[:, 0, 1]
-    for one in np.flatnonzero(movers != NONE):
-        for other in range(len(lines)):
-            apart = max(wests[one] - easts[other], wests[other] - easts[one])
-            apart = max(apart, souths[one] - norths[other], souths[other] - norths[one])
-            rise = max(lows[one] - highs[other], lows[other] - highs[one])
-            if movers[other] < movers[one] and apart <= STRIDE + FLAT and rise <= step + FLAT:
-                lengths = np.hypot(xs[one], ys[one]) * np.hypot(xs[other], ys[other])
-                if xs[one] * xs[other] + ys[one] * ys[other] < FACING * lengths:
-                    ones.append(one)
-                    others.append(other)
-    return np.array(ones), np.array(others)
+def _borders(subdivision: Subdivision, cells: np.ndarray) -> Rows:
+    borders, count = np.empty(0, BORDER), 0
+    for is_counted in (False, True):
+        borders, count = np.empty(count, BORDER), 0
+        for number in cells:
+            cell = subdivision.cells[number]
+            for edge in subdivision.edges[cell.first : cell.end]:
+                pieces = (edge.twin == NONE) * (int(np.ceil(edge.width / LONGEST)) if np.isnan(cell.level) else 1)
+                for piece in range(pieces * is_counted):
+                    border, dx, dy = borders[count + piece], edge.bx - edge.ax, edge.by - edge.ay
+                    border.x, border.y = edge.ax + dx * piece / pieces, edge.ay + dy * piece / pieces
+                    border.dx, border.dy = dx / edge.width, dy / edge.width
+                    border.length, border.cell = edge.width / pieces, number
+                count += pieces
+    return borders
+
+
+@kernel
+def _spanned(borders: Rows, movers: np.ndarray, extents: Extents, step: float) -> tuple[np.ndarray, np.ndarray]:
+    """(B, 4, 2) quads between borders within a stride; and (B, 2) their cells, the later mover's first."""
+    lows, highs = np.empty((len(borders), 3)), np.empty((len(borders), 3))
+    for index, border in enumerate(borders):
+        for axis, start, run in ((0, border.x, border.dx * border.length), (1, border.y, border.dy * border.length)):
+            lows[index, axis], highs[index, axis] = start + min(run, 0), start + max(run, 0) + STRIDE + FLAT
+        lows[index, 2], highs[index, 2] = extents.lows[border.cell], extents.highs[border.cell] + step + FLAT
+    ones, others = overlaps(Boxes(lows, highs), Boxes(lows, highs))
+    quads, sides, count = np.empty((len(ones), 4, 2)), np.empty((len(ones), 2), np.int64), 0
+    for pair in range(len(ones)):
+        one, other = borders[ones[pair]], borders[others[pair]]
+        if movers[other.cell] < movers[one.cell] and one.dx * other.dx + one.dy * other.dy < FACING:
+            sides[count, 0], sides[count, 1] = one.cell, other.cell
+            count += _span(one, other, quads[count])
+    return quads[:count], sides[:count]
+
+
+@helper
+def _span(one: Row, other: Row, quad: np.ndarray) -> bool:
+    """Fill in the quad from a border to what it faces of another, if anything. `out` is measured away from its cell."""
+    x, y, dx, dy = other.x - one.x, other.y - one.y, other.dx * other.length, other.dy * other.length
+    along, out = x * one.dx + y * one.dy, x * one.dy - y * one.dx
+    run, rise = dx * one.dx + dy * one.dy, dx * one.dy - dy * one.dx
+    shares = 0.0, 1.0
+    for excess, growth in (
+        (-along - FLARE * out, -run - FLARE * rise),
+        (along - FLARE * out - one.length, run - FLARE * rise),
+        (-out - STRAIGHT, -rise),
+        (out - STRIDE - FLAT, rise),
+    ):
+        shares = cut_short(shares, excess, excess + growth)
+    for end in range(2):
+        far, wider = along + shares[end] * run, SHORTEST * (1 - 2 * end)
+        near = min(max(far, 0.0), one.length)
+        for corner, ahead, aside in ((end, near, -STRAIGHT), (3 - end, far, out + shares[end] * rise + STRAIGHT)):
+            quad[corner, 0] = one.x + (ahead + wider) * one.dx + aside * one.dy
+            quad[corner, 1] = one.y + (ahead + wider) * one.dy - aside * one.dx
+    return (shares[0] - shares[1]) * run > SHORTEST

@@ -8,8 +8,10 @@ from ..floor.atlas import inside_by, outside_by
 from ..floor.cells import NONE, Subdivision
 from ..floor.locate import ON_EDGE, ON_FLOOR
 from ..floor.tolerances import SLACK
+from ..floor.tree import Boxes
 from ..jit import Rows, helper, kernel
 from .assembly import edges_of
+from .overlaps import boxes_round, overlaps
 
 
 class Cut(NamedTuple):
@@ -48,19 +50,38 @@ def cells_at(
     chart: Chart, plain: Subdivision, zoned: Subdivision, sheets: np.ndarray, points: np.ndarray, step: float
 ) -> np.ndarray:
     found, homes = np.full(len(points), NONE, np.int32), np.ascontiguousarray(zoned.cells.plain)
+    (which, near), pair = nodes_near(chart, points), 0
     for index, (x, y, z) in enumerate(points):
-        first, end = np.searchsorted(chart.sheets, sheets[index]), np.searchsorted(chart.sheets, sheets[index] + 1)
         deepest, triangle, least = -SLACK, NONE, SLACK
-        for node in chart.nodes[0 if sheets[index] == NONE else first : end]:
-            depth = depth_in(chart.corners, node.triangle, x, y)
-            if depth > deepest and (node.cell >= 0 or abs(node.height - z) <= step):
-                deepest, triangle = depth, node.triangle
+        while pair < len(which) and which[pair] == index:
+            node, pair = chart.nodes[near[pair]], pair + 1
+            if node.cell == sheets[index] >= 0 or (max(node.cell, sheets[index]) < 0 and abs(node.height - z) <= step):
+                depth = depth_in(chart.corners, node.triangle, x, y)
+                if depth > deepest:
+                    deepest, triangle = depth, node.triangle
         for home in chart.cells[chart.bounds[max(triangle, 0)] : chart.bounds[triangle + 1]]:
             is_in = _outside(plain, home, x, y) <= (least if deepest > -ON_FLOOR else ON_EDGE)
             for cell in range(np.searchsorted(homes, home), np.searchsorted(homes, home + 1) * is_in):
                 outside = _outside(zoned, cell, x, y)
                 found[index], least = cell if outside < least else found[index], min(outside, least)
     return found
+
+
+@kernel
+def nodes_near(chart: Chart, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of a point and a node whose triangle's box is within SLACK of it in plan, in order of point."""
+    around, triangles = Boxes(np.zeros((len(points), 3)), np.zeros((len(points), 3))), boxes_round(chart.corners)
+    boxes = Boxes(np.zeros((len(chart.nodes), 3)), np.zeros((len(chart.nodes), 3)))
+    for axis in range(2):
+        for index in range(len(points)):
+            around.lows[index, axis], around.highs[index, axis] = (
+                points[index, axis] - SLACK,
+                points[index, axis] + SLACK,
+            )
+        for index, node in enumerate(chart.nodes):
+            boxes.lows[index, axis] = triangles.lows[node.triangle, axis]
+            boxes.highs[index, axis] = triangles.highs[node.triangle, axis]
+    return overlaps(around, boxes)
 
 
 @helper

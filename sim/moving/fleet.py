@@ -1,16 +1,25 @@
 """A shot's moving objects, and where all of them are at one time."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ..floor.arrays import bounds_of
+from ..jit import Row, Rows, helper, kernel
+from ..layout import Role
 from ..movers import CUT, Mover
 
 GLANCE = 0.1  # s over which a velocity is taken
 STILL = 1e-6  # m, or radians: a matrix that differs by less has not moved
 FALLING = 2.5  # m/s downward from which what physics moves bears nobody
 TRAVELING = 0.25  # m/s from which a hero is steered round, and is not cut out of the ground
+
+TRACK = np.dtype(  # a mover's frames, among those of all
+    [("first", np.int64), ("last", np.int64), ("start", np.float64), ("rate", np.float64), ("is_physical", np.bool_)],
+    align=True,
+)
 
 
 class Placing(NamedTuple):
@@ -22,19 +31,19 @@ class Placing(NamedTuple):
     is_loose: np.ndarray  # (M,) a hero on its way
     is_firm: np.ndarray  # (M,) it is shown, and is not falling
 
+    @property
+    def is_moving(self) -> np.ndarray:
+        """(M,)"""
+        return np.abs(self.rates).max(axis=(1, 2), initial=0) * GLANCE > STILL
+
     def differs(self, other: "Placing") -> np.ndarray:
         """(M,)"""
-        moves = np.abs(self.matrices - other.matrices) + GLANCE * np.abs(self.rates - other.rates)
-        is_changed = (moves.max(axis=(1, 2), initial=0) > STILL) | (self.is_loose != other.is_loose)
-        return (is_changed & self.is_shown) | (self.is_shown != other.is_shown)
+        return _differing(self, other)
 
     def velocities(self, movers: np.ndarray, points: np.ndarray) -> np.ndarray:
         """(N, 3) of the parts of some movers that are at points. Mover NONE is the world."""
-        found, at = np.zeros((len(points), 3)), np.flatnonzero(movers >= 0)
-        if len(at) and self.rates[movers[at]].any():
-            own = moved(inverted(self.matrices[movers[at]]), points[at])
-            found[at] = moved(self.rates[movers[at]], own)
-        return found
+        movers, points = np.ascontiguousarray(movers, np.int64), np.ascontiguousarray(points, float)
+        return _velocities(self.matrices, self.rates, movers, points)
 
 
 class Fleet:
@@ -45,9 +54,23 @@ class Fleet:
         self.is_hero = np.array([mover.is_hero for mover in self.movers], bool)
         ends = [(mover.vertices.min(axis=0), mover.vertices.max(axis=0)) for mover in self.movers]
         self.corners = corners_of(np.array(ends).reshape(-1, 2, 3))  # (M, 8, 3) of the box round each, in its own space
+        self._matrices = np.concatenate([np.zeros((0, 4, 4)), *(mover.matrices for mover in self.movers)])
+        self._is_shown = np.concatenate([np.zeros(0, bool), *(mover.is_shown for mover in self.movers)])
+        bounds = bounds_of(np.array([len(mover.matrices) for mover in self.movers]))
+        self._tracks: Rows = np.zeros(len(self), TRACK)
+        self._tracks["first"], self._tracks["last"] = bounds[:-1], bounds[1:] - 1
+        for name in ("start", "rate", "is_physical"):
+            self._tracks[name] = [getattr(mover, name) for mover in self.movers]
 
     def __len__(self) -> int:
         return len(self.movers)
+
+    @cached_property
+    def shapes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """(T, 3, 3) all triangles, in their own spaces; whether each is an Obstacle's; and where each mover's begin."""
+        corners = np.concatenate([np.zeros((0, 3, 3)), *(mover.vertices[mover.triangles] for mover in self.movers)])
+        roles = np.concatenate([np.zeros(0, np.uint8), *(mover.roles for mover in self.movers)])
+        return corners, roles == Role.OBSTACLE, bounds_of(np.array([len(mover.triangles) for mover in self.movers]))
 
     @property
     def horizon(self) -> float:
@@ -56,23 +79,15 @@ class Fleet:
 
     def at(self, time: float) -> Placing:
         """The velocity of what is keyed is that of the next moment, and of anything else that of the last."""
-        times = np.array([time - GLANCE, time, time + GLANCE])
-        before, now, after = np.array([mover.at(times) for mover in self.movers]).reshape(-1, 3, 4, 4).swapaxes(0, 1)
-        rates = np.where(self.is_physical[:, None, None], now - before, after - now) / GLANCE
-        rates[np.linalg.norm(rates[:, :3, 3], axis=1) > CUT / 3] = 0
-        return self.placed(now, np.array([mover.shows_at(time) for mover in self.movers], bool), rates)
+        return self.placed(*_sampled(self._tracks, self._matrices, self._is_shown, float(time)))
 
     def placed(self, matrices: np.ndarray, is_shown: np.ndarray, rates: np.ndarray | None = None) -> Placing:
         """From matrices to world space. Without `rates`, all is at rest."""
-        matrices, rates = np.array(matrices, float), np.zeros(matrices.shape) if rates is None else rates
-        matrices[:, :3, 3] -= self.origin
-        is_shown = is_shown & (np.abs(np.linalg.det(np.nan_to_num(matrices))) > STILL)
-        matrices[~is_shown] = np.eye(4)
-        speeds = np.linalg.norm(moved(rates[:, None], self.corners), axis=2).max(axis=1, initial=0)
-        is_firm = is_shown & ~(self.is_physical & (rates[:, 2, 3] < -FALLING))
-        return Placing(
-            matrices, rates * is_shown[:, None, None], is_shown, self.is_hero & (speeds > TRAVELING), is_firm
-        )
+        matrices = np.array(matrices, float, order="C")
+        rates = np.zeros(matrices.shape) if rates is None else np.array(rates, float, order="C")
+        placing = Placing(matrices, rates, np.array(is_shown, bool), self.is_hero.copy(), ~self.is_physical)
+        _settle(placing, self.corners, self.origin)
+        return placing
 
 
 def moved(matrices: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -81,9 +96,129 @@ def moved(matrices: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def inverted(matrices: np.ndarray) -> np.ndarray:
-    return np.linalg.inv(matrices)
+    """Of (..., 4, 4) affine matrices."""
+    return _inverses(np.ascontiguousarray(matrices, float).reshape(-1, 4, 4)).reshape(matrices.shape)
 
 
 def corners_of(ends: np.ndarray) -> np.ndarray:
     """(N, 8, 3) of boxes, from their (N, 2, 3) least and greatest corners."""
-    return ends[:, np.arange(8)[:, None] >> np.arange(3) & 1, np.arange(3)]
+    return np.ascontiguousarray(ends[:, np.arange(8)[:, None] >> np.arange(3) & 1, np.arange(3)])
+
+
+@helper
+def applied(matrix: np.ndarray, x: float, y: float, z: float) -> tuple[float, float, float]:
+    return (
+        matrix[0, 0] * x + matrix[0, 1] * y + matrix[0, 2] * z + matrix[0, 3],
+        matrix[1, 0] * x + matrix[1, 1] * y + matrix[1, 2] * z + matrix[1, 3],
+        matrix[2, 0] * x + matrix[2, 1] * y + matrix[2, 2] * z + matrix[2, 3],
+    )
+
+
+@helper
+def invert(matrix: np.ndarray, inverse: np.ndarray) -> None:
+    determinant = _determinant(matrix)
+    for row in range(3):
+        inverse[row, 3] = inverse[3, row] = 0.0
+        for column in range(3):
+            inverse[row, column] = _cofactor(matrix, column, row) / determinant
+            inverse[row, 3] -= inverse[row, column] * matrix[column, 3]
+    inverse[3, 3] = 1.0
+
+
+@helper
+def _cofactor(matrix: np.ndarray, row: int, column: int) -> float:
+    a, b, c, d = (row + 1) % 3, (row + 2) % 3, (column + 1) % 3, (column + 2) % 3
+    return matrix[a, c] * matrix[b, d] - matrix[a, d] * matrix[b, c]
+
+
+@helper
+def _determinant(matrix: np.ndarray) -> float:
+    determinant = 0.0
+    for column in range(3):
+        determinant += matrix[0, column] * _cofactor(matrix, 0, column)
+    return determinant
+
+
+@helper
+def _length(x: float, y: float, z: float) -> float:
+    return np.sqrt(x * x + y * y + z * z)
+
+
+@kernel
+def _inverses(matrices: np.ndarray) -> np.ndarray:
+    inverses = np.empty_like(matrices)
+    for index in range(len(matrices)):
+        invert(matrices[index], inverses[index])
+    return inverses
+
+
+@kernel
+def _sampled(
+    tracks: Rows, frames: np.ndarray, shows: np.ndarray, time: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each mover's matrix, whether it is shown, and the matrix's change in a second."""
+    matrices, rates = np.empty((len(tracks), 4, 4)), np.empty((len(tracks), 4, 4))
+    is_shown = np.empty(len(tracks), np.bool_)
+    for index, track in enumerate(tracks):
+        glance, now, rate = -GLANCE if track.is_physical else GLANCE, matrices[index], rates[index]
+        is_shown[index] = shows[track.first + int(np.rint(_blend(track, frames, time, now)))]
+        _blend(track, frames, time + glance, rate)
+        is_cut = _length(rate[0, 3] - now[0, 3], rate[1, 3] - now[1, 3], rate[2, 3] - now[2, 3]) > GLANCE * CUT / 3
+        for row, column in np.ndindex(4, 4):
+            rate[row, column] = 0.0 if is_cut else (rate[row, column] - now[row, column]) / glance
+    return matrices, is_shown, rates
+
+
+@helper
+def _blend(track: Row, frames: np.ndarray, time: float, matrix: np.ndarray) -> float:
+    """Fill in what `Mover.at` gives. Gives the frame."""
+    frame = min(max((time - track.start) * track.rate, 0.0), track.last - track.first)
+    share, before = frame - int(frame), track.first + int(frame)
+    first, second = frames[before], frames[min(before + 1, track.last)]
+    if _length(second[0, 3] - first[0, 3], second[1, 3] - first[1, 3], second[2, 3] - first[2, 3]) * track.rate > CUT:
+        share = np.rint(share)
+    for row in range(4):
+        for column in range(4):
+            matrix[row, column] = first[row, column] + share * (second[row, column] - first[row, column])
+    return frame
+
+
+@kernel
+def _settle(placing: Placing, corners: np.ndarray, origin: np.ndarray) -> None:
+    """It comes in world space, with every hero loose, and firm but for what physics moves."""
+    for index in range(len(corners)):
+        matrix, rate, speed = placing.matrices[index], placing.rates[index], 0.0
+        for axis in range(3):
+            matrix[axis, 3] -= origin[axis]
+        placing.is_shown[index] &= abs(_determinant(matrix)) > STILL and np.isfinite(matrix.sum())
+        for row, column in np.ndindex(4, 4 * (not placing.is_shown[index] or not np.isfinite(rate.sum()))):
+            matrix[row, column] = matrix[row, column] if placing.is_shown[index] else row == column
+            rate[row, column] = 0.0
+        for corner in corners[index]:
+            speed = max(speed, _length(*applied(rate, corner[0], corner[1], corner[2])))
+        placing.is_loose[index] &= speed > TRAVELING
+        placing.is_firm[index] = placing.is_shown[index] and (placing.is_firm[index] or rate[2, 3] >= -FALLING)
+
+
+@kernel
+def _differing(new: Placing, old: Placing) -> np.ndarray:
+    differs = np.empty(len(new.is_shown), np.bool_)
+    for index in range(len(differs)):
+        is_changed = new.is_loose[index] != old.is_loose[index] or new.is_firm[index] != old.is_firm[index]
+        for row, column in np.ndindex(3, 4):
+            at = index, row, column
+            is_changed |= abs(new.matrices[at] - old.matrices[at]) + GLANCE * abs(new.rates[at] - old.rates[at]) > STILL
+        differs[index] = (is_changed and new.is_shown[index]) or new.is_shown[index] != old.is_shown[index]
+    return differs
+
+
+@kernel
+def _velocities(matrices: np.ndarray, rates: np.ndarray, movers: np.ndarray, points: np.ndarray) -> np.ndarray:
+    found, inverse, last = np.zeros((len(points), 3)), np.empty((4, 4)), -1
+    for index, mover in enumerate(movers):
+        if mover >= 0:
+            if mover != last:
+                invert(matrices[mover], inverse)
+            x, y, z = applied(inverse, points[index, 0], points[index, 1], points[index, 2])
+            (found[index, 0], found[index, 1], found[index, 2]), last = applied(rates[mover], x, y, z), mover
+    return found

@@ -1,6 +1,7 @@
 """DyP's local rebuild: the cells that take the place of a knot's, with their own bottlenecks and areas (section 5)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,14 +41,14 @@ class Inlay:
     def has_bridges(self) -> bool:
         return bool(len(self.chart.sheets) and self.chart.sheets[0] < 0)
 
-    @property
+    @cached_property
     def bridges(self) -> np.ndarray:
         """(B, 3, 3) the triangles that are left of them."""
         nodes = self.chart.nodes[self.chart.sheets < 0]
         return np.dstack([self.chart.corners[nodes["triangle"]], nodes["height"][:, None].repeat(3, axis=1)])
 
     def cells_at(self, sheets: np.ndarray, points: np.ndarray, step: float) -> np.ndarray:
-        """The cell of `zoned` at each point of a cell of the knot, or for NONE of a bridge; NONE where there is none."""
+        """The cell of `zoned` at each point of a cell of the knot, or for NONE of a bridge; else NONE."""
         layers = self.plain.subdivision, self.zoned.subdivision
         return cells_at(self.chart, *layers, sheets.astype(np.int64), np.ascontiguousarray(points), step)
 
@@ -55,7 +56,8 @@ class Inlay:
 def inlay_of(shader: Shader, knot: Knot, placing: Placing) -> Inlay:
     assembly, blockers = shader.assembly, blockers_of(shader.topology, knot.movers, placing)
     bridges = bridges_of(assembly, knot.cells, placing)
-    joined = joined_floor(assembly, knot.cells, bridges, shader.shades(knot, bridges, blockers, placing), blockers)
+    shades, is_firm = shader.shades(knot, bridges, blockers, placing), ~placing.is_loose[blockers.movers]
+    joined = joined_floor(assembly, knot.cells, bridges, shades, Blockers(*(column[is_firm] for column in blockers)))
     plain, chart = _plain_cut(assembly, knot, joined)
     is_zoned = assembly.subdivision is not assembly.plain
     return Inlay(knot, plain, zoned_cut(assembly, knot, plain, chart) if is_zoned else plain, chart, blockers)
@@ -67,9 +69,8 @@ def _plain_cut(assembly: Assembly, knot: Knot, joined: Joined) -> tuple[Cut, Cha
     nodes = nodes[np.argsort(nodes["cell"], kind="stable")]
     sheets = np.ascontiguousarray(nodes["cell"])
     if not len(nodes):
-        return Cut(NO_CELLS, seams, np.full(len(seams), NONE)), Chart(
-            floor.corners, nodes, sheets, np.zeros(1, np.int64), sheets
-        )
+        chart = Chart(floor.corners, nodes, sheets, np.zeros(1, np.int64), sheets)
+        return Cut(NO_CELLS, seams, np.full(len(seams), NONE)), chart
     mesh, portals = mesh_of(floor), assembly.plain.edges[seams]
     lines = np.stack([portals[name] for name in ("ax", "ay", "bx", "by")], axis=1).reshape(-1, 2, 2)
     homes = assembly.plain.edges["beyond"][portals["twin"]].astype(np.int64)
@@ -93,28 +94,30 @@ def _plain_cut(assembly: Assembly, knot: Knot, joined: Joined) -> tuple[Cut, Cha
 
 def _set_heights(assembly: Assembly, subdivision: Subdivision, under: Rows, following: np.ndarray) -> None:
     edges, heights, at = subdivision.edges, under["height"].copy(), np.flatnonzero(under["cell"] >= 0)
-    heights[at] = assembly.ground_of(under["cell"][at], np.c_[edges["ax"][at], edges["ay"][at]])
+    heights[at] = assembly.ground_of(under["cell"][at], np.column_stack([edges["ax"][at], edges["ay"][at]]))
     edges["az"], edges["bz"] = heights, heights[following]
 
 
 def _set_levels(assembly: Assembly, subdivision: Subdivision, cells: np.ndarray, under: Rows) -> None:
-    lows, highs = (
-        np.where(under["cell"] < 0, under["height"], side[under["cell"].clip(0)]) for side in assembly.extents
-    )
+    sheets = np.maximum(under["cell"], 0)
+    lows, highs = (np.where(under["cell"] < 0, under["height"], side[sheets]) for side in assembly.extents)
     low, high = least(cells, lows, len(subdivision.cells)), most(cells, highs, len(subdivision.cells))
     subdivision.cells["level"] = np.where(np.abs(high - low) <= FLAT, high, np.nan)
 
 
 @kernel
 def _seam_ends(mesh: Mesh, nodes: Rows, cells: Rows, homes: np.ndarray, lines: np.ndarray) -> np.ndarray:
-    """(S, 2) the vertices at the ends of each seam of a plain cell; NONE where the mesh's wall does not run along it."""
+    """(S, 2) the vertices at the ends of each seam of a plain cell; NONE where no wall of the mesh runs along it."""
     ends, edges, vertices = np.full((len(homes), 2), NONE), mesh.edges, mesh.vertices
     for node in nodes:
         for edge in range(3 * node.triangle, 3 * node.triangle + 3 * (node.cell >= 0)):
             start = vertices[edges[edge].origin]
-            for seam in range(len(homes) * (edges[edge].twin == NONE)):
+            home = cells[node.cell].plain
+            for seam in range(
+                np.searchsorted(homes, home), np.searchsorted(homes, home + 1) * (edges[edge].twin == NONE)
+            ):
                 (x, y), (end_x, end_y) = lines[seam]
-                if start.x != x or start.y != y or cells[node.cell].plain != homes[seam]:
+                if start.x != x or start.y != y:
                     continue
                 vertex, length = edges[after(edge)].origin, np.hypot(end_x - x, end_y - y)
                 for _ in range(len(vertices)):

@@ -1,13 +1,24 @@
 """Knots: the sets of cells that moving things touch, each of which is cut and joined as a whole."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.arrays import bounds_of, components, distinct, owners_of, spans
-from ..floor.cells import NONE
-from .assembly import edges_of
+from ..floor.arrays import bounds_of, root_of
+from ..floor.cells import NONE, Subdivision
+from ..jit import Rows, helper, kernel
 from .topology import Topology
+
+KEY = 2**32  # a key is a knot's number times this, and a value
+
+
+class Parts(NamedTuple):
+    """How the assembly's cells lie in its plain ones."""
+
+    plains: np.ndarray  # of each cell
+    cells: np.ndarray  # in order of those
+    bounds: np.ndarray  # each plain cell's span of `cells`
 
 
 class Knot(NamedTuple):
@@ -23,31 +34,64 @@ class Knotter:
     def __init__(self, topology: Topology) -> None:
         self.topology, self.assembly = topology, topology.assembly
         self.plains = self.assembly.subdivision.cells["plain"].astype(np.int64)
-        self._order, self._bounds = np.argsort(self.plains, kind="stable"), bounds_of(np.bincount(self.plains))
+        self._parts = Parts(self.plains, np.argsort(self.plains, kind="stable"), bounds_of(np.bincount(self.plains)))
+        self._nodes = np.full(len(self.assembly.plain.cells), NONE)
 
-    def knots(self) -> list[Knot]:
-        """Cells are in one knot if a portal joins them, or if they are of two objects and near each other."""
-        topology, contacts = self.topology, self.topology.contacts
-        touched, zones = np.unique(self.plains[contacts["zone"]], return_inverse=True)
-        edges, counts = edges_of(self.assembly.plain, touched)
-        beyond = self.assembly.plain.edges["beyond"][edges]
-        places = np.searchsorted(touched, beyond).clip(0, len(touched) - 1)
-        is_joined = touched[places] == beyond
-        is_zone = (contacts["other"] != NONE) & (contacts["other"] < topology.first_solid)
-        others = np.searchsorted(touched, self.plains[contacts["other"][is_zone]])
-        labels = components(
-            len(touched), np.r_[owners_of(counts)[is_joined], zones[is_zone]], np.r_[places[is_joined], others]
-        )
-        sizes = self._bounds[touched + 1] - self._bounds[touched]
-        cells = _grouped(labels.repeat(sizes), self._order[spans(self._bounds[touched], sizes)], labels)
-        owners, homes = topology.owners[np.r_[contacts["zone"], contacts["other"]]], np.tile(labels[zones], 2)
-        firsts = distinct(homes, owners)[1]
-        firsts = firsts[owners[firsts] != NONE]
-        return list(map(Knot, cells, _grouped(homes[firsts], owners[firsts], labels)))
+    def knots(self, is_moving: np.ndarray) -> list[Knot]:
+        """Cells are in one knot if a portal joins them, or if they are of two objects and near each other.
+
+        Those of all movers that are on the move are in one as well. They are cut anew on every step, which is
+        quicker at once than one by one.
+        """
+        contacts, owners = self.topology.contacts, self.topology.owners
+        if not len(contacts):
+            return []
+        cells, movers = _tied(contacts, owners, is_moving, self.assembly.plain, self._parts, self._nodes)
+        return list(map(Knot, _grouped(cells), _grouped(movers)))
 
 
-def _grouped(homes: np.ndarray, values: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
-    """The values of each label, in order."""
-    bounds = bounds_of(np.bincount(homes, minlength=labels.max(initial=-1) + 1)).tolist()
-    values = values[np.lexsort((values, homes))]
-    return [values[first:end] for first, end in zip(bounds, bounds[1:], strict=False)]
+def _grouped(keys: np.ndarray) -> list[np.ndarray]:
+    """The values of each knot, in order, and each once."""
+    knots, values = np.divmod(np.unique(keys), KEY)
+    bounds = [0, *((knots[1:] != knots[:-1]).nonzero()[0] + 1).tolist(), len(values)]
+    return [values[first:end] for first, end in pairwise(bounds)]
+
+
+@kernel
+def _tied(
+    contacts: Rows, owners: np.ndarray, is_moving: np.ndarray, plain: Subdivision, parts: Parts, nodes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Keys of a knot and a cell, and of a knot and a mover. `nodes` is NONE for each plain cell, before and after."""
+    touched, cells, movers = [np.int64(0)][:0], [np.int64(0)][:0], [np.int64(0)][:0]
+    for contact in contacts:
+        if nodes[parts.plains[contact.zone]] == NONE:
+            nodes[parts.plains[contact.zone]] = len(touched)
+            touched.append(parts.plains[contact.zone])
+    parents = np.arange(len(touched) + 1)  # the last is for what moves
+    for cell in touched:
+        for edge in plain.edges[plain.cells[cell].first : plain.cells[cell].end]:
+            _tie(parents, nodes[cell], NONE if edge.beyond == NONE else nodes[edge.beyond])
+    for contact in contacts:
+        node = nodes[parts.plains[contact.zone]]
+        if NONE < contact.other < len(parts.plains):
+            _tie(parents, node, nodes[parts.plains[contact.other]])
+        for owner in (owners[contact.zone], owners[contact.other]):
+            _tie(parents, node, len(touched) if owner != NONE and is_moving[owner] else NONE)
+    last = np.full(len(is_moving), NONE)
+    for contact in contacts:
+        knot = root_of(parents, nodes[parts.plains[contact.zone]])
+        for owner in (owners[contact.zone], owners[contact.other]):
+            if owner != NONE and last[owner] != knot:
+                last[owner] = knot
+                movers.append(knot * KEY + owner)
+    for cell in touched:
+        for part in parts.cells[parts.bounds[cell] : parts.bounds[cell + 1]]:
+            cells.append(root_of(parents, nodes[cell]) * KEY + part)
+        nodes[cell] = NONE
+    return np.array(cells), np.array(movers)
+
+
+@helper
+def _tie(parents: np.ndarray, one: int, other: int) -> None:
+    if other != NONE:
+        parents[root_of(parents, one)] = root_of(parents, other)

@@ -6,8 +6,8 @@ A cell that an inlay has taken the place of stays as it was, but no living cell 
 import numpy as np
 
 from ..floor.cells import CELL, EDGE, NONE, Subdivision
-from ..jit import Rows
-from .assembly import edges_of, renumbered
+from ..jit import Rows, kernel
+from .assembly import renumbered
 from .cuts import Cut
 
 EDGES_A_CELL = 5
@@ -44,25 +44,19 @@ class Layer:
 
     def shift(self, decks: np.ndarray) -> None:
         """Move some cells of decks to where the base has them. Their portals lead where they did."""
-        edges, live = edges_of(self.base, decks)[0], self.subdivision.edges
-        for name in ("ax", "ay", "az", "bx", "by", "bz", "width", "clearance"):
-            live[name][edges] = self.base.edges[name][edges]
-        self.subdivision.cells["level"][decks] = self.base.cells["level"][decks]
+        _shift(self.base, self.subdivision, decks)
         self._written.append(decks)
         self.version += len(decks) > 0
 
     def lay(self, cut: Cut, old: np.ndarray, plain: tuple[int, int] | None) -> tuple[int, int]:
-        """Put cells in the place of old ones. Gives where they begin; `plain` is that of their plain ones, if others."""
+        """Put cells in the place of old ones. Gives where they begin; `plain` is that of their plain ones."""
         (cells, edges), cell, edge = self.subdivision, self.next_cell, self.next_edge
         part = renumbered(cut.subdivision, cell, edge, *(plain or (cell, edge)))
         self.next_cell, self.next_edge = cell + len(part.cells), edge + len(part.edges)
         cells[cell : self.next_cell], edges[edge : self.next_edge] = part
         self.homes[edge : self.next_edge] = cell + cut.subdivision.homes()
-        is_sewn, outer = cut.sides != NONE, self.base.edges["twin"][cut.seams]
-        edges["twin"][outer] = edges["beyond"][outer] = NONE
-        inner, sewn = cut.sides[is_sewn] + edge, outer[is_sewn]
-        edges["twin"][inner], edges["beyond"][inner] = sewn, self.homes[sewn]
-        edges["twin"][sewn], edges["beyond"][sewn] = inner, self.homes[inner]
+        outer = self.base.edges["twin"][cut.seams]
+        _sew(edges, self.homes, outer, cut.sides, edge)
         self.set_alive(old, False)
         self.set_alive(np.arange(cell, self.next_cell), True)
         self._written += [np.arange(cell, self.next_cell), self.homes[outer]]
@@ -86,3 +80,24 @@ class Layer:
         touched, written = (np.concatenate([np.zeros(0, np.int64), *cells]) for cells in (self._touched, self._written))
         self._touched, self._written = [], []
         return touched, written
+
+
+@kernel
+def _shift(base: Subdivision, live: Subdivision, cells: np.ndarray) -> None:
+    for cell in cells:
+        live.cells[cell].level = base.cells[cell].level
+        for edge in range(base.cells[cell].first, base.cells[cell].end):
+            twin, beyond = live.edges[edge].twin, live.edges[edge].beyond
+            live.edges[edge] = base.edges[edge]
+            live.edges[edge].twin, live.edges[edge].beyond = twin, beyond
+
+
+@kernel
+def _sew(edges: Rows, homes: np.ndarray, outer: np.ndarray, sides: np.ndarray, first: int) -> None:
+    """Join portals to the sides of a cut whose edges begin at `first`, or close them."""
+    for seam, edge in enumerate(outer):
+        edges[edge].twin = edges[edge].beyond = NONE
+        if sides[seam] != NONE:
+            inner = first + sides[seam]
+            edges[inner].twin, edges[inner].beyond = edge, homes[edge]
+            edges[edge].twin, edges[edge].beyond = inner, homes[inner]

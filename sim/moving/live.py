@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from ..floor import Piece
 from ..floor.cells import NONE
 from ..floor.locate import Wish
 from ..floor.surface import Surface, surface_of
-from ..floor.tolerances import FLAT
+from ..floor.tolerances import FLAT, SLACK
+from ..floor.tree import Boxes
 from ..jit import Rows
 from ..movers import Mover
 from ..navigation import Floor
@@ -33,6 +35,7 @@ from .inlays import Inlay, inlay_of
 from .knots import Knot, Knotter
 from .layers import Layer
 from .ledges import MOST_LEDGES, ledges_of, rises_of
+from .overlaps import boxes_round, overlaps
 from .prisms import Gait
 from .shading import Shader
 from .topology import Topology
@@ -118,14 +121,14 @@ class LiveFloor(Floor):
             self.plain = Layer(assembly.plain, len(still.world.plain.cells), spare, self.links.rows.copy())
             self._mirror_links(np.arange(len(self.links.rows)))
         own = {field.name: getattr(assembly, field.name) for field in dataclasses.fields(Piece)}
-        self.world = LivePiece(
-            **own | {"subdivision": self.zoned.subdivision, "plain": self.plain.subdivision}, floor=self
-        )
+        own.update(subdivision=self.zoned.subdivision, plain=self.plain.subdivision)
+        self.world = LivePiece(**own, floor=self)
         self.planner = LivePlanner(self, still.planner, self.zoned, self.world)
         self.placing = fleet.placed(np.zeros((len(fleet), 4, 4)), np.zeros(len(fleet), bool))
         self.laid: dict[tuple[bytes, bytes], Laid] = {}
         self.ledges, self._next_ledge = np.zeros(0, np.int64), 0
         self._homes = np.full(len(assembly.subdivision.cells) + 1, NONE)  # the first cell of the knot that each is in
+        self._keys: dict[int, tuple[bytes, bytes]] = {}  # of the knots, by those first cells
 
     @property
     def nowhere(self) -> int:
@@ -149,33 +152,36 @@ class LiveFloor(Floor):
         """Gives the inlays that are new."""
         if not (is_changed := placing.differs(self.placing)).any():
             return []
-        self.placing = placing = Placing(
-            *(_merged(is_changed, *parts) for parts in zip(placing, self.placing, strict=True))
-        )
+        self.placing = placing = placing if is_changed.all() else _merged(is_changed, placing, self.placing)
         decks = self.assembly.place(placing, is_changed)
         self.topology.update(placing, is_changed)
-        knots = {knot.key: knot for knot in self._knotter.knots()}
-        for key in [key for key in self.laid if key not in knots or is_changed[knots[key].movers].any()]:
+        knots = {knot.key: knot for knot in self._knotter.knots(placing.is_moving)}
+        stale = [key for key in self.laid if key not in knots or is_changed[knots[key].movers].any()]
+        for key in stale:
             self._lift(self.laid.pop(key))
         for layer in dict.fromkeys((self.plain, self.zoned)):
             layer.shift(layer.still + decks)
             layer.set_alive(layer.still + decks, self.assembly.is_up[decks])
         fresh = [inlay_of(self._shader, knot, placing) for key, knot in knots.items() if key not in self.laid]
-        self._lay_all(fresh)
-        self._move_links()
+        if fresh or stale:
+            self._lay_all(fresh)
+            self._move_links()
         self.planner.reach.cache_clear()
         vars(self).pop("decking", None)
         return fresh
 
     def cells_of(self, sheets: np.ndarray, points: np.ndarray) -> np.ndarray:
         """The living cell at each point of a cell of the assembly, or for NONE of a bridge; else NONE."""
-        cells, homes, step = sheets.copy(), self._homes[sheets], self.world.settings.step
-        is_off = (sheets == NONE) & np.isfinite(points).all(axis=1)
-        for inlay, first, *_ in self.laid.values() if is_off.any() or homes.max(initial=NONE) != NONE else ():
-            is_asked = homes == inlay.knot.cells[0]
-            if len(at := np.flatnonzero(is_asked | is_off if inlay.has_bridges else is_asked)):
-                found = inlay.cells_at(sheets[at], points[at], step)
-                cells[at], is_off[at[found != NONE]] = np.where(found == NONE, NONE, found + first), False
+        cells, homes = sheets.copy(), self._homes[sheets]
+        if not self.laid:
+            return cells
+        rows = (homes != NONE).nonzero()[0]
+        for home, at in _by_home(homes[rows], rows):
+            cells[at] = self._cells_in(home, sheets[at], points[at])
+        if len(rows := (sheets == NONE).nonzero()[0]) and len((bridged := self._bridged)[0]):
+            asked, found = overlaps(Boxes(points[rows], points[rows]), bridged[1])
+            for home, at in _by_home(bridged[0][found], rows[asked]):
+                cells[at] = np.maximum(cells[at], self._cells_in(home, sheets[at], points[at]))
         return cells
 
     def standing_at(self, points: np.ndarray, radius: float) -> Ends:
@@ -196,6 +202,19 @@ class LiveFloor(Floor):
         cells[~(self.room_at(ends, radius) >= radius)] = NONE
         return ends
 
+    @cached_property
+    def _bridged(self) -> tuple[np.ndarray, Boxes]:
+        """For each triangle of a bridge, the first cell of its knot, and the box of the points that are on it."""
+        inlays, step = [laid.inlay for laid in self.laid.values() if laid.inlay.has_bridges], self.world.settings.step
+        homes = np.repeat([inlay.knot.cells[0] for inlay in inlays], [len(inlay.bridges) for inlay in inlays] or 0)
+        corners = np.concatenate([np.zeros((0, 3, 3)), *(inlay.bridges for inlay in inlays)])
+        return homes, boxes_round(corners).swept(SLACK, -step, step)
+
+    def _cells_in(self, home: int, sheets: np.ndarray, points: np.ndarray) -> np.ndarray:
+        inlay, first, *_ = self.laid[self._keys[home]]
+        found = inlay.cells_at(sheets, points, self.world.settings.step)
+        return np.where(found == NONE, NONE, found + first)
+
     def _lay_all(self, inlays: list[Inlay]) -> None:
         if not self._has_room(inlays):
             for laid in self.laid.values():
@@ -214,9 +233,10 @@ class LiveFloor(Floor):
             cell, _ = plain = self.plain.lay(inlay.plain, self._plains_of(inlay.knot), None)
             if self.zoned is not self.plain:
                 cell, _ = self.zoned.lay(inlay.zoned, inlay.knot.cells, plain)
-            self._homes[inlay.knot.cells] = inlay.knot.cells[0]
+            self._homes[inlay.knot.cells], self._keys[inlay.knot.cells[0]] = inlay.knot.cells[0], inlay.knot.key
             self.laid[inlay.knot.key] = Laid(inlay, cell, plain[0], self.ledges[:0])
-        for inlay in inlays if rises_of(self) else ():
+        vars(self).pop("_bridged", None)
+        for inlay in inlays if len(self.links.rows) > len(self.still.links.rows) else ():
             self._add_ledges(self.laid[inlay.knot.key])
         self.ledges = np.sort(np.concatenate([self.ledges[:0], *(laid.ledges for laid in self.laid.values())]))
 
@@ -229,6 +249,7 @@ class LiveFloor(Floor):
         if self.zoned is not self.plain:
             self.zoned.lift(laid.inlay.zoned, knot.cells, laid.cell)
         self._homes[knot.cells] = NONE
+        del self._keys[knot.cells[0]]
 
     def _plains_of(self, knot: Knot) -> np.ndarray:
         return np.unique(self._knotter.plains[knot.cells])
@@ -269,9 +290,16 @@ def gait_of(floor: Floor) -> Gait:
     return Gait(STRIDE, float(body.step_up), float(down), float(body.height), float(margin))
 
 
-def _merged(is_new: np.ndarray, new: np.ndarray, old: np.ndarray) -> np.ndarray:
+def _merged(is_new: np.ndarray, new: Placing, old: Placing) -> Placing:
     """What creeps by less than counts as a move on each step must still add up."""
-    return np.where(is_new.reshape(-1, *[1] * (new.ndim - 1)), new, old)
+    return Placing(*(np.where(is_new, one.T, other.T).T.copy() for one, other in zip(new, old, strict=True)))
+
+
+def _by_home(homes: np.ndarray, rows: np.ndarray) -> list[tuple[int, np.ndarray]]:
+    order = np.argsort(homes, kind="stable")
+    homes, rows = homes[order], rows[order]
+    bounds = [0, *((homes[1:] != homes[:-1]).nonzero()[0] + 1).tolist(), len(rows)]
+    return [(int(homes[first]), rows[first:end]) for first, end in pairwise(bounds) if end > first]
 
 
 def _with_spares(links: Rows, count: int) -> Rows:

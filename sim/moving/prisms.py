@@ -8,10 +8,14 @@ import numpy as np
 
 from ..floor.cells import NONE
 from ..floor.tolerances import FLUSH
+from ..floor.tree import Boxes
 from ..jit import Row, Rows, helper, kernel
+from .fleet import applied
+from .overlaps import overlaps
 
 CORNERS = 8  # of a box, and so the most of its outline in plan
 TOUCHING = 1e-3  # m
+ROUNDING = 1e-9  # m2
 
 
 class Bearing(IntFlag):
@@ -54,14 +58,20 @@ class Gait(NamedTuple):
 
 
 @kernel
-def wrap_boxes(prisms: Prisms, which: np.ndarray, corners: np.ndarray) -> None:
-    """Fit prisms round (N, 8, 3) corners."""
-    for index, number in enumerate(which):
-        prism, box = prisms.rows[number], corners[index]
-        start = here = np.argmin(box[:, 0] + TOUCHING * box[:, 1])
-        prism.end = prism.first
+def wrap_boxes(prisms: Prisms, which: np.ndarray, corners: np.ndarray, matrices: np.ndarray, drops: np.ndarray) -> None:
+    """Fit some of the last prisms round their (8, 3) corners, as each mover's matrix and drop put them."""
+    box = np.empty((CORNERS, 3))
+    for number in which:
+        prism, own, start = prisms.rows[number], corners[number - len(prisms.rows)], 0
+        for corner in range(CORNERS):
+            place = applied(matrices[prism.mover], own[corner, 0], own[corner, 1], own[corner, 2])
+            box[corner, 0], box[corner, 1], box[corner, 2] = place
+            if box[corner, 0] + TOUCHING * box[corner, 1] < box[start, 0] + TOUCHING * box[start, 1]:
+                start = corner
+        prism.end, here = prism.first, start
         for axis in range(3):
             prism.low[axis], prism.high[axis] = box[:, axis].min(), box[:, axis].max()
+        prism.low[2] -= drops[prism.mover]
         while prism.end < prism.first + CORNERS:
             prisms.points[prism.end, 0], prisms.points[prism.end, 1] = box[here, 0], box[here, 1]
             prism.end, here = prism.end + 1, _next_corner(box, here)
@@ -74,8 +84,8 @@ def _next_corner(box: np.ndarray, here: int) -> int:
     best, x, y = here, 0.0, 0.0
     for corner in range(CORNERS):
         dx, dy = box[corner, 0] - box[here, 0], box[corner, 1] - box[here, 1]
-        side = x * dy - y * dx
-        if math.hypot(dx, dy) > TOUCHING and (side < -1e-9 or (side < 1e-9 and dx * dx + dy * dy > x * x + y * y)):
+        side, far = x * dy - y * dx, dx * dx + dy * dy
+        if far > TOUCHING**2 and (side < -ROUNDING or (side < ROUNDING and far > x * x + y * y)):
             best, x, y = corner, dx, dy
     return best
 
@@ -94,6 +104,36 @@ def wrap_cells(prisms: Prisms, cells: np.ndarray, edges: Rows, lows: np.ndarray,
 
 
 @kernel
+def boxes_about(rows: Rows, which: np.ndarray, margin: float, bottom: float, top: float) -> Boxes:
+    """Those of some prisms, swept as `Boxes.swept` does."""
+    lows, highs = np.empty((len(which), 3)), np.empty((len(which), 3))
+    for index, number in enumerate(which):
+        for axis in range(3):
+            lows[index, axis] = rows[number].low[axis] + (bottom if axis == 2 else -margin)
+            highs[index, axis] = rows[number].high[axis] + (top if axis == 2 else margin)
+    return Boxes(lows, highs)
+
+
+@kernel
+def meet_movers(prisms: Prisms, fresh: np.ndarray, shown: np.ndarray, is_changed: np.ndarray, gait: Gait) -> Rows:
+    """The CONTACTs of the changed movers' prisms with all that are shown."""
+    rows, count = prisms.rows, 0
+    around = boxes_about(rows, fresh, gait.margin, -reach_of(gait), reach_of(gait))
+    ones, others = overlaps(around, boxes_about(rows, shown, 0.0, 0.0, 0.0))
+    for pair in range(len(ones)):
+        one, other = fresh[ones[pair]], shown[others[pair]]
+        ones[count], others[count] = one, other
+        count += one < other or not is_changed[rows[other].mover]
+    return meet_prisms(prisms, ones[:count], others[:count], gait)
+
+
+@kernel
+def reach_of(gait: Gait) -> float:
+    """How far apart in height two prisms may be that bear on each other."""
+    return max(gait.height + gait.up, gait.down) + FLUSH
+
+
+@kernel
 def meet_prisms(prisms: Prisms, ones: np.ndarray, others: np.ndarray, gait: Gait) -> Rows:
     """The CONTACTs, either way, of pairs of prisms."""
     found, count = np.empty(2 * len(ones), CONTACT), 0
@@ -101,10 +141,11 @@ def meet_prisms(prisms: Prisms, ones: np.ndarray, others: np.ndarray, gait: Gait
         one, other = prisms.rows[ones[index]], prisms.rows[others[index]]
         if one.mover == other.mover or not (one.is_zone or other.is_zone):
             continue
+        if not (_bears(one, other, 0.0, gait) or _bears(other, one, 0.0, gait)):
+            continue
         gap = _gap(prisms.points[one.first : one.end], prisms.points[other.first : other.end], gait.margin)
         for zone, second in ((ones[index], others[index]), (others[index], ones[index])):
-            near = prisms.rows[second]
-            bearing = _bearing(prisms.rows[zone], near.low[2], near.high[2], near.is_zone, gap, gait)
+            bearing = _bears(prisms.rows[zone], prisms.rows[second], gap, gait)
             found[count].zone, found[count].other, found[count].bearing = zone, second, bearing
             count += bearing != 0
     return found[:count]
@@ -115,11 +156,8 @@ def meet_triangles(prisms: Prisms, zones: np.ndarray, corners: np.ndarray, trian
     """A CONTACT with the unmoving solids for each zone that has one, from pairs in order of zone."""
     found, count = np.empty(len(zones), CONTACT), 0
     for index, number in enumerate(zones):
-        is_known, zone, own = (
-            count > 0 and found[count - 1].zone == number,
-            prisms.rows[number],
-            corners[triangles[index]],
-        )
+        zone, own = prisms.rows[number], corners[triangles[index]]
+        is_known = count > 0 and found[count - 1].zone == number
         if is_known and found[count - 1].bearing & BLOCKS:
             continue
         gap = _gap(prisms.points[zone.first : zone.end], own, gait.margin)
@@ -129,6 +167,11 @@ def meet_triangles(prisms: Prisms, zones: np.ndarray, corners: np.ndarray, trian
         elif bearing:
             found[count].zone, found[count].other, found[count].bearing, count = number, NONE, bearing, count + 1
     return found[:count]
+
+
+@helper
+def _bears(zone: Row, other: Row, gap: float, gait: Gait) -> int:
+    return _bearing(zone, other.low[2], other.high[2], other.is_zone, gap, gait)
 
 
 @helper

@@ -13,16 +13,17 @@ from ..floor.culling import culled
 from ..floor.parts import united
 from ..floor.patches import planes_of
 from ..floor.relief import patch_heights
-from ..floor.rings import Rings, grown
+from ..floor.rings import NO_RINGS, Rings, grown
 from ..floor.tolerances import BLOCKER_GROWTH, FLAT, SLACK
 from ..floor.tree import Boxes, Tree, boxes_of, pairs, tree_of
 from ..jit import Rows, kernel
-from ..layout import Role
 from .bridges import SLIPPING, Bridges
-from .fleet import Placing, moved
+from .fleet import Placing, applied, moved
 from .knots import Knot
-from .topology import Topology, warnings_of
+from .overlaps import boxes_round, overlaps
+from .topology import MOST_WARNING, Topology, warnings_of
 
+BRIDGE = 2 * NONE  # in place of a sheet's mover
 ANKLE = 0.05  # m: the highest that is stepped onto, of what passes too fast
 
 
@@ -35,13 +36,9 @@ class Blockers(NamedTuple):
 
 
 def blockers_of(topology: Topology, movers: np.ndarray, placing: Placing) -> Blockers:
-    shapes = [topology.fleet.movers[index] for index in movers.tolist()]
-    turned = [
-        (shape.vertices @ matrix[:3, :3].T + matrix[:3, 3])[shape.triangles]
-        for shape, matrix in zip(shapes, placing.matrices[movers], strict=True)
-    ]
-    roles = np.concatenate([shape.roles for shape in shapes])
-    return Blockers(np.concatenate(turned), movers.repeat([len(own) for own in turned]), roles == Role.OBSTACLE)
+    corners, is_obstacle, bounds = topology.fleet.shapes
+    triangles, owners, corners = _turned(corners, bounds, movers.astype(np.int64), placing.matrices)
+    return Blockers(corners, owners, is_obstacle[triangles])
 
 
 class Terrain:
@@ -93,26 +90,24 @@ class Shader:
     def shades(self, knot: Knot, bridges: Bridges, blockers: Blockers, placing: Placing) -> Rings:
         """Outlines in units, each labeled with the sheet that it forbids."""
         probes, settings = self._probes(knot, bridges, placing), self.assembly.settings
-        owners = np.r_[self.assembly.movers[knot.cells], np.full(len(bridges.heights), NONE)][probes["patch"]]
-        is_bridge, warnings = probes["patch"] >= len(knot.cells), np.r_[warnings_of(placing), 0]
-        over = Boxes(probes["low"].copy(), probes["high"].copy()).swept(0, FLAT, settings.height)
-        which, triangles = _touching(over, np.where(is_bridge, 2 * NONE, owners), blockers, warnings)
+        sheets = np.concatenate([self.assembly.movers[knot.cells], np.full(len(bridges.heights), BRIDGE)])
+        owners, warnings = sheets[probes["patch"]], np.append(warnings_of(placing), (0, 0))
+        over, is_loose = Boxes(probes["low"], probes["high"]).swept(0, FLAT, settings.height), placing.is_loose
+        which, triangles = _touching(over, owners, blockers, warnings, is_loose)
         corners, movers, is_obstacle = (column[triangles] for column in blockers)
-        if len(asked := np.flatnonzero(is_bridge | (owners != NONE))):
-            solids, asked = self.topology.solids, asked[~np.r_[placing.is_loose, False][owners[asked]]]
+        if len(asked := ((owners != NONE) & ~np.append(is_loose, (False, False))[owners]).nonzero()[0]):
+            solids = self.topology.solids
             more, triangles = pairs(solids.tree, over.take(asked))
-            which, corners = np.r_[which, asked[more]], np.concatenate([corners, solids.corners[triangles]])
-            movers, is_obstacle = (
-                np.r_[movers, np.full(len(more), NONE)],
-                np.r_[is_obstacle, solids.obstacles[triangles]],
-            )
-        middles = corners.mean(axis=1)
-        slips = placing.velocities(movers, middles) - placing.velocities(owners[which], middles)
-        is_passing = (np.hypot(slips[:, 0], slips[:, 1]) > SLIPPING) & ~is_bridge[which]
+            which, corners = np.concatenate([which, asked[more]]), np.concatenate([corners, solids.corners[triangles]])
+            movers = np.concatenate([movers, np.full(len(more), NONE)])
+            is_obstacle = np.concatenate([is_obstacle, solids.obstacles[triangles]])
+        middles, owners = (corners[:, 0] + corners[:, 1] + corners[:, 2]) / 3, owners[which]
+        slips = placing.velocities(movers, middles) - placing.velocities(owners, middles)
+        is_passing = (np.hypot(slips[:, 0], slips[:, 1]) > SLIPPING) & (owners != BRIDGE)
         bottoms = np.where(is_obstacle, FLAT, np.where(is_passing, ANKLE, settings.step + FLAT))
-        tops = settings.height - FLAT + np.maximum(warnings[movers] - warnings[owners[which]], 0) * ~is_bridge[which]
+        tops = settings.height - FLAT + np.maximum(warnings[movers] - warnings[owners], 0) * (owners != BRIDGE)
         found, _ = shadows(probes, corners, (which, np.arange(len(which))), bottoms, tops)
-        return united(grown(culled(found), BLOCKER_GROWTH))
+        return united(grown(culled(found), BLOCKER_GROWTH)) if len(found.counts) else NO_RINGS
 
     def on_decks(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The (K, 3, 3) triangles of the ground of some of the yard's cells, where it is now; and the cell of each."""
@@ -121,17 +116,16 @@ class Shader:
 
     def _probes(self, knot: Knot, bridges: Bridges, placing: Placing) -> Rows:
         """A PROBE for each level sheet, and for each triangle of the ground of the rest."""
-        assembly, prisms = self.assembly, self.topology.prisms.rows[knot.cells]
-        levels = np.r_[assembly.subdivision.cells["level"][knot.cells], bridges.heights]
-        probes = np.zeros(len(levels), PROBE)
+        levels = np.concatenate([self.assembly.subdivision.cells["level"][knot.cells], bridges.heights])
+        probes, boxes = np.zeros(len(levels), PROBE), (self.topology.boxes_of(knot.cells), boxes_round(bridges.quads))
         probes["z"], probes["margin"], probes["patch"] = levels, np.inf, np.arange(len(levels))
-        probes["low"] = np.c_[np.r_[prisms["low"][:, :2], bridges.quads.min(axis=1)] - SLACK, levels]
-        probes["high"] = np.c_[np.r_[prisms["high"][:, :2], bridges.quads.max(axis=1)] + SLACK, levels]
+        probes["low"], probes["high"] = Boxes(*map(np.concatenate, zip(*boxes, strict=True))).grown(SLACK)
+        probes["low"][:, 2] = probes["high"][:, 2] = levels
         if not len(sheets := np.flatnonzero(np.isnan(levels))):
             return probes
         corners, homes = self._ground(knot.cells[sheets], knot.movers, placing)
         uneven, planes = np.zeros(len(homes), PROBE), planes_of(corners, np.arange(len(corners)))
-        uneven["low"], uneven["high"] = boxes_of(corners).grown(SLACK)
+        uneven["low"], uneven["high"] = boxes_round(corners).grown(SLACK)
         uneven["triangle"], uneven["margin"], uneven["patch"] = corners[..., :2], SLACK, sheets[homes]
         for name in ("dx", "dy", "z"):
             uneven[name] = planes[name]
@@ -139,27 +133,44 @@ class Shader:
 
     def _ground(self, cells: np.ndarray, movers: np.ndarray, placing: Placing) -> tuple[np.ndarray, np.ndarray]:
         assembly, count = self.assembly, np.searchsorted(cells, self.assembly.first_deck)
-        near = boxes_of(moved(placing.matrices[movers, None], self.topology.fleet.corners[movers]))
-        still, homes = self._still.under(cells[:count], near.swept(SLACK, -2 * assembly.settings.height, 0))
         corners, which = self.on_decks(cells[count:] - assembly.first_deck)
-        return np.concatenate([still, corners]), np.r_[homes, count + which]
+        if not count:
+            return corners, which
+        near = boxes_round(moved(placing.matrices[movers, None], self.topology.fleet.corners[movers]))
+        below = 2 * assembly.settings.height + MOST_WARNING
+        still, homes = self._still.under(cells[:count], near.swept(SLACK, -below, 0))
+        return np.concatenate([still, corners]), np.concatenate([homes, count + which])
+
+
+@kernel
+def _turned(
+    corners: np.ndarray, bounds: np.ndarray, movers: np.ndarray, matrices: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The number, the mover and the corners in the world of each triangle of some movers."""
+    count = 0
+    for mover in movers:
+        count += bounds[mover + 1] - bounds[mover]
+    triangles, owners, found, row = np.empty(count, np.int64), np.empty(count, np.int64), np.empty((count, 3, 3)), 0
+    for mover in movers:
+        for triangle in range(bounds[mover], bounds[mover + 1]):
+            for corner in range(3):
+                x, y, z = corners[triangle, corner, 0], corners[triangle, corner, 1], corners[triangle, corner, 2]
+                found[row, corner, 0], found[row, corner, 1], found[row, corner, 2] = applied(matrices[mover], x, y, z)
+            triangles[row], owners[row], row = triangle, mover, row + 1
+    return triangles, owners, found
 
 
 @kernel
 def _touching(
-    boxes: Boxes, owners: np.ndarray, blockers: Blockers, warnings: np.ndarray
+    boxes: Boxes, owners: np.ndarray, blockers: Blockers, warnings: np.ndarray, is_loose: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of a box and a triangle of another owner that touch, in order of triangle."""
-    which, found, (lows, highs) = [np.int64(0)][:0], [np.int64(0)][:0], boxes
-    for triangle, (a, b, c) in enumerate(blockers.corners):
-        west, south, bottom = min(a[0], b[0], c[0]), min(a[1], b[1], c[1]), min(a[2], b[2], c[2])
-        east, north, top = max(a[0], b[0], c[0]), max(a[1], b[1], c[1]), max(a[2], b[2], c[2])
-        mover = blockers.movers[triangle]
-        for box in range(len(owners)):
-            is_over = (
-                west <= highs[box, 0] and east >= lows[box, 0] and south <= highs[box, 1] and north >= lows[box, 1]
-            )
-            if is_over and owners[box] != mover and bottom - warnings[mover] <= highs[box, 2] and top >= lows[box, 2]:
-                which.append(box)
-                found.append(triangle)
-    return np.array(which), np.array(found)
+    """Pairs of a box and another owner's triangle that touch, by triangle. What is loose spares the ground."""
+    around, count = boxes_round(blockers.corners), 0
+    for triangle, mover in enumerate(blockers.movers):
+        around.lows[triangle, 2] -= warnings[mover]
+    triangles, which = overlaps(around, boxes)
+    for pair in range(len(which)):
+        mover, owner = blockers.movers[triangles[pair]], owners[which[pair]]
+        which[count], triangles[count] = which[pair], triangles[pair]
+        count += owner != mover and not (owner == NONE and is_loose[mover])
+    return which[:count], triangles[:count]

@@ -14,12 +14,28 @@ from ..floor.cells import NONE
 from ..floor.soup import welded
 from ..floor.tolerances import FLUSH
 from ..floor.tree import Boxes, pairs, tree_of
-from ..jit import Rows
+from ..jit import Rows, kernel
 from ..links.courses import Solids
 from ..movers import Mover
 from .assembly import Assembly
-from .fleet import Fleet, Placing, corners_of, moved
-from .prisms import CONTACT, CORNERS, PRISM, Bearing, Gait, Prisms, meet_prisms, meet_triangles, wrap_boxes, wrap_cells
+from .fleet import Fleet, Placing, corners_of
+from .prisms import (
+    BLOCKS,
+    CONTACT,
+    CORNERS,
+    HINDERS,
+    PRISM,
+    REACHED,
+    Gait,
+    Prisms,
+    boxes_about,
+    meet_movers,
+    meet_prisms,
+    meet_triangles,
+    reach_of,
+    wrap_boxes,
+    wrap_cells,
+)
 
 MOST_SOLIDS = 48  # of one object; more are boxed together with their neighbors
 WARNING = 1.5  # s before it comes down to head height at which a thing forbids the floor under it
@@ -48,60 +64,74 @@ class Topology:
         self.owners = np.r_[rows["mover"], NONE]  # of each prism, and of NONE
         self.shown = np.zeros(0, np.int64)  # the movers' prisms that count now
         self.contacts: Rows = np.zeros(0, CONTACT)
-        self._still = tree_of(self._boxes(self._wrapped(np.arange(assembly.first_deck))))
+        self._still = tree_of(self.boxes_of(self._wrapped(np.arange(assembly.first_deck))))
+        self._reach = reach_of(gait)
 
     def update(self, placing: Placing, is_changed: np.ndarray) -> None:
         """After the assembly is placed. Only the contacts of the movers that have changed are found again."""
-        changed, owners = np.r_[is_changed, False], self.owners
-        solids = self.first_solid + np.flatnonzero(placing.is_shown[owners[self.first_solid : -1]])
-        zones = self.assembly.first_deck + np.flatnonzero(self.assembly.is_up)
-        self.shown, zones, solids = np.r_[zones, solids], zones[changed[owners[zones]]], solids[changed[owners[solids]]]
-        self._wrapped(zones)
-        corners = moved(placing.matrices[owners[solids], None], self.corners[solids - self.first_solid])
-        wrap_boxes(self.prisms, solids, corners)
-        self.prisms.rows["low"][solids, 2] -= warnings_of(placing)[owners[solids]]
-        is_kept = ~(changed[owners[self.contacts["zone"]]] | changed[owners[self.contacts["other"]]])
-        fresh = np.r_[zones, solids]
-        found = self._among_movers(fresh, changed), *self._with_world(fresh[~placing.is_loose[owners[fresh]]])
-        self.contacts = np.concatenate([self.contacts[is_kept], *found])
+        owners, changed = self.owners, np.append(is_changed, False)
+        is_shown = np.concatenate([self.assembly.is_up, placing.is_shown[owners[self.first_solid : -1]]])
+        self.shown = self.assembly.first_deck + is_shown.nonzero()[0]
+        fresh = self.shown[changed[owners[self.shown]]]
+        self._wrapped(fresh[fresh < self.first_solid])
+        wrap_boxes(self.prisms, fresh[fresh >= self.first_solid], self.corners, placing.matrices, warnings_of(placing))
+        among = meet_movers(self.prisms, fresh, self.shown, changed, self.gait)
+        on_floor, on_decks = self._with_world(fresh[~placing.is_loose[owners[fresh]]])
+        self.contacts = _renewed(self.contacts, changed[owners], (among, on_floor, on_decks))
 
     def graph(self) -> Graph:
-        zones, others, bearings = self.owners[self.contacts["zone"]], self.owners[self.contacts["other"]], []
-        for bearing in (Bearing.REACHED, Bearing.BLOCKS, Bearing.HINDERS):
-            at = np.flatnonzero(self.contacts["bearing"] & int(bearing))
-            tails, heads = (zones[at], others[at]) if bearing == Bearing.REACHED else (others[at], zones[at])
-            firsts = distinct(tails, heads)[1]
-            bearings.append((tails[firsts], heads[firsts], np.full(len(firsts), int(bearing))))
-        return Graph(*map(np.concatenate, zip(*bearings, strict=True)))
+        tails, heads, bearings = _arcs(self.contacts, self.owners)
+        firsts = distinct(tails, heads, bearings)[1]
+        return Graph(tails[firsts], heads[firsts], bearings[firsts])
 
-    def _among_movers(self, fresh: np.ndarray, is_changed: np.ndarray) -> Rows:
-        asked, found = pairs(tree_of(self._boxes(self.shown)), self._around(fresh))
-        ones, others = fresh[asked], self.shown[found]
-        is_once = (ones < others) | ~is_changed[self.owners[others]]
-        return meet_prisms(self.prisms, ones[is_once], others[is_once], self.gait)
+    def boxes_of(self, prisms: np.ndarray, margin: float = 0.0, bottom: float = 0.0, top: float = 0.0) -> Boxes:
+        """Swept as `Boxes.swept` does."""
+        return boxes_about(self.prisms.rows, prisms, margin, bottom, top)
 
     def _with_world(self, fresh: np.ndarray) -> tuple[Rows, Rows]:
-        asked, cells = pairs(self._still, self._around(fresh))
-        on_floor, zones = meet_prisms(self.prisms, fresh[asked], cells, self.gait), fresh[fresh < self.first_solid]
-        over = self._boxes(zones).swept(self.gait.margin, FLUSH, self.gait.height + self.gait.up)
-        asked, triangles = pairs(self.solids.tree, over)
-        return on_floor, meet_triangles(self.prisms, zones[asked], self.solids.corners, triangles, self.gait)
+        gait, zones, none = self.gait, fresh[fresh < self.first_solid], self.contacts[:0]
+        asked, cells = pairs(self._still, self.boxes_of(fresh, gait.margin, -self._reach, self._reach))
+        on_floor = meet_prisms(self.prisms, fresh[asked], cells, gait) if len(cells) else none
+        asked, triangles = pairs(self.solids.tree, self.boxes_of(zones, gait.margin, FLUSH, gait.height + gait.up))
+        if not len(triangles):
+            return on_floor, none
+        return on_floor, meet_triangles(self.prisms, zones[asked], self.solids.corners, triangles, gait)
 
     def _wrapped(self, cells: np.ndarray) -> np.ndarray:
         wrap_cells(self.prisms, cells, self.assembly.subdivision.edges, *self.assembly.extents)
         return cells
 
-    def _boxes(self, which: np.ndarray) -> Boxes:
-        return Boxes(self.prisms.rows["low"][which], self.prisms.rows["high"][which])
-
-    def _around(self, which: np.ndarray) -> Boxes:
-        rise = max(self.gait.height + self.gait.up, self.gait.down) + FLUSH
-        return self._boxes(which).swept(self.gait.margin, -rise, rise)
-
 
 def warnings_of(placing: Placing) -> np.ndarray:
     """(M,) m by which each mover counts as lower than it is, since it is coming down."""
-    return np.clip(-WARNING * placing.rates[:, 2, 3], 0, MOST_WARNING)
+    return np.minimum(np.maximum(-WARNING * placing.rates[:, 2, 3], 0), MOST_WARNING)
+
+
+@kernel
+def _renewed(old: Rows, is_changed: np.ndarray, fresh: tuple[Rows, Rows, Rows]) -> Rows:
+    """`is_changed` has a flag for each prism, and for NONE."""
+    contacts, count = np.empty(len(old) + len(fresh[0]) + len(fresh[1]) + len(fresh[2]), CONTACT), 0
+    for contact in old:
+        if not (is_changed[contact.zone] or is_changed[contact.other]):
+            contacts[count], count = contact, count + 1
+    for some in fresh:
+        for contact in some:
+            contacts[count], count = contact, count + 1
+    return contacts[:count]
+
+
+@kernel
+def _arcs(contacts: Rows, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One for each bearing of each contact."""
+    arcs, count = np.empty((3, 2 * len(contacts)), np.int64), 0
+    tails, heads, bearings = arcs[0], arcs[1], arcs[2]
+    for bearing in (REACHED, BLOCKS, HINDERS):
+        for contact in contacts:
+            if contact.bearing & bearing:
+                zone, other = owners[contact.zone], owners[contact.other]
+                tails[count], heads[count] = (zone, other) if bearing == REACHED else (other, zone)
+                bearings[count], count = bearing, count + 1
+    return tails[:count], heads[:count], bearings[:count]
 
 
 def _solids_of(mover: Mover) -> np.ndarray:

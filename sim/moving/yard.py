@@ -1,4 +1,4 @@
-"""Each object's own floor, for each way up that it has in the shot. They are all cut at once, side by side in a yard."""
+"""Each object's own floor, for each way up that it has in the shot. All are cut at once, side by side in a yard."""
 
 from typing import NamedTuple
 
@@ -28,16 +28,6 @@ class Yard(NamedTuple):
     movers: np.ndarray  # (D,) of each deck, in order
     outward: np.ndarray  # (D, 4, 4) from the yard's piece to the mover's own space
     decks: np.ndarray  # (C,) of each of the piece's cells, or NONE
-
-    def chosen(self, placing: Placing) -> tuple[np.ndarray, np.ndarray]:
-        """Whether each deck is its mover's floor now; and (D, 4, 4) from the yard's piece to the world's."""
-        matrices = placing.matrices[self.movers] @ self.outward
-        turns = matrices[:, :3, :3]
-        misses = np.abs(np.einsum("dij,dik->djk", turns, turns) - np.eye(3)).max(axis=(1, 2), initial=0) / 2
-        misses += np.linalg.norm(turns[:, :, 2] - (0, 0, 1), axis=1)
-        least = np.full(len(placing.matrices), 1.5 * TILT)
-        np.minimum.at(least, self.movers, misses)
-        return (misses == least[self.movers]) & placing.is_firm[self.movers], matrices
 
 
 def yard_steps(fleet: Fleet, settings: FloorSettings, anchors: np.ndarray, also: Placing | None = None) -> Work[Yard]:

@@ -125,3 +125,25 @@ def test_a_crate_on_the_end_of_a_link_shuts_it():
     put(floor, pose(7.4, 3))
     assert length(floor, (1, 3, 0), (19, 3, 0)) is None
     assert length(floor, (19, 3, 0), (1, 3, 0)) is None
+
+
+def test_things_on_the_move_are_cut_at_once_and_leave_those_at_rest_alone():
+    still = still_floor(*(plane(10 * room, 0, 10 * room + 8, 2) for room in range(3)))
+    sliding = [mover("Sliding", crate(1, 1.4), (0, x, 1), (4, x + 2, 1), eased=False) for x in (3, 13)]
+    floor = floor_with(still, *sliding, mover("Resting", crate(1, 0.5), (0, 24, 0.25)))
+    (inlay,) = floor.place(floor.fleet.at(2.0))
+    assert list(inlay.knot.movers) == [0, 1]
+    assert floor.wall_distance([(3.2, 1, 0), (13.2, 1, 0), (24, 0.8, 0)]) == pytest.approx([0.3] * 3, abs=0.01)
+    assert [length(floor, (x, 1, 0), (x + 6, 1, 0)) is None for x in (1, 11, 21)] == [True, True, False]
+
+
+def test_a_traveling_hero_is_not_cut_from_the_ground_beside_a_moving_crate():
+    car = mover("Car", crate(2, 2, 2.5), (0, 5, 5), (4, 9, 5), eased=False, is_hero=True)
+    things = car, mover("Crate", crate(), (0, 5, 7), (4, 6, 7), eased=False)
+    floor = floor_with(still_floor(plane(0, 0, 12, 12)), *things)
+    assert length(floor, (1, 5, 0), (11, 5, 0)) == pytest.approx(10)
+
+
+def test_a_point_just_inside_a_crate_is_off_the_floor():
+    floor = floor_with(still_floor(plane(0, 0, 10, 10)), mover("Crate", crate(), (0, 5, 5)))
+    assert (floor.cell_at([(4.49, 5, 0), (4.508, 5, 0)]) >= 0).tolist() == [True, False]
