@@ -22,7 +22,9 @@ class Mover:
     is_physical: bool = False  # a simulation moves it, so nobody knows ahead where it goes
     is_hero: bool = False  # while it travels, people steer round it as the Hero of the same name
     is_tread: bool = False  # a step of a belt: it carries feet, and is no part of the floor
-    later: "Mover | None" = None  # what its keys do after the shot, at a lower rate; by this people know where it is bound
+    later: "Mover | None" = (
+        None  # what its keys do after the shot, at a lower rate; by this people know where it is bound
+    )
 
     def at(self, times: np.ndarray | float) -> np.ndarray:
         """(..., 4, 4) at any times. It rests before its first frame and after its last."""

@@ -182,7 +182,9 @@ def _found(
         is_tread=is_tread(group.carrier) or any(map(is_tread, owners)),
     )
     if not is_still and film.later and Track(group.carrier) in film.later.matrices:
-        mover = replace(mover, later=_later(mover, _course(group, roster, film.later), correction, film.later.frames.step))
+        mover = replace(
+            mover, later=_later(mover, _course(group, roster, film.later), correction, film.later.frames.step)
+        )
     blinker = group.carrier.session_uid if _blinks(group, roster, film) else None
     is_flat = not np.array_equal(base, sight.matrix)
     return Found(mover, Tether(group.carrier.session_uid, blinker, correction, is_flat), group, owners)

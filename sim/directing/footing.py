@@ -1,11 +1,14 @@
 """What directing asks of a crowd's floor. Points are (N, 3), in piece space."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..casting.scatter import pick_spaced
 from ..floor.cells import NONE
 from ..floor.tolerances import FLAT
 from ..links.courses import Solids, Sweeps
+from ..moving.outlook import Outlook
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.sight import fit_bodies, new_probe, ray_casts, wall_distances
@@ -18,8 +21,17 @@ class Footing:
         self.floor, self.piece, self.radius = floor, floor.world, radius
         reach = floor.planner.reach(radius)
         self._reach, self.regions, self.is_reached = reach, reach.regions, reach.beyond(starts.cells)
-        self.home = starts.points.mean(axis=0)
+        self.home, self._starts = starts.points.mean(axis=0), starts
         self._probe = new_probe(self.piece.subdivision)
+
+    @cached_property
+    def at_first(self) -> "Footing":
+        """With all that moves where it is on the first frame, as the shapes of targets are."""
+        return Footing(self.floor.at_first, self.radius, self._starts) if isinstance(self.floor, Outlook) else self
+
+    def moves_of(self, cells: np.ndarray) -> np.ndarray:
+        """(N, 4, 4) that take places in some cells from `at_first` to now."""
+        return self.floor.moves_of(cells) if isinstance(self.floor, Outlook) else np.tile(np.eye(4), (len(cells), 1, 1))
 
     def leads(self, starts: np.ndarray, goals: np.ndarray) -> np.ndarray:
         """Whether each cell leads to its own goal. Cell NONE leads nowhere."""

@@ -6,6 +6,7 @@ from ..floor.arrays import bounds_of, spans
 from ..floor.cells import NONE
 from ..floor.tree import Boxes, pairs, tree_of
 from ..jit import Rows
+from ..moving.fleet import moved
 from .driver import Driver, World
 from .targets import Sort, parts_of
 
@@ -55,6 +56,12 @@ class Slots(Driver):
         self._blocks = np.bincount(one, self._uses[self.rivals], len(self.rows)).astype(np.int64)
         self.is_free = self._blocks == 0
         return np.arange(first, len(self.rows))
+
+    def carry(self, numbers: np.ndarray, moves: np.ndarray) -> None:
+        """By (N, 4, 4) matrices. Their claims stay, so that they clash with those that are found later."""
+        for name in ("spot", "point"):
+            self.rows[name][numbers] = moved(moves, self.rows[name][numbers])
+        self.rows["facing"][numbers] += np.arctan2(moves[:, 1, 0], moves[:, 0, 0])
 
     def numbers_of(self, targets: np.ndarray) -> np.ndarray:
         """NONE for a target that is no slot."""

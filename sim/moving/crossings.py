@@ -60,9 +60,13 @@ def crossing_steps(floor: LiveFloor, regions: np.ndarray, times: np.ndarray) -> 
     return Crossings(known.ravel(), *_windows(np.concatenate(found), looks, times, len(known)))
 
 
+def decks_of(assembly: Assembly, cells: np.ndarray) -> np.ndarray:
+    return np.r_[assembly.yard.decks, NONE][np.maximum(cells - assembly.first_deck, NONE)]
+
+
 def own_points(assembly: Assembly, cells: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The deck of each cell, and each point in that one's own space."""
-    decks = np.r_[assembly.yard.decks, NONE][np.maximum(cells - assembly.first_deck, NONE)]
+    decks = decks_of(assembly, cells)
     return decks, moved(np.r_[assembly.decks["inward"], [np.eye(4)]][decks], points)
 
 

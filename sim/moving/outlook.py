@@ -20,7 +20,7 @@ from ..paths.reach import Reach
 from ..progress import Progress, Work, within
 from ..shot import Shot
 from .assembly import Assembly, edges_of
-from .crossings import BEAT, crossing_steps, own_points, points_now
+from .crossings import BEAT, crossing_steps, decks_of, own_points, points_now
 from .fleet import Fleet
 from .live import LiveFloor
 from .prisms import REACHED
@@ -40,8 +40,15 @@ class Outlook(Floor):
             first.assembly, still.whole, still.layout, still.profile, links._replace(notes=()), still.notes
         )
         self.still, self.first, self.timetable, self.solids = still, first, timetable, still.solids
+        self.at_first = self  # a run has copies, whose decks move
         rows = np.concatenate([links.rows, meetings], dtype=LINK)
         self.planner = Planner(self.world, self.planner.rates, rows, self.planner.radius)
+
+    def moves_of(self, cells: np.ndarray) -> np.ndarray:
+        """(N, 4, 4) how each cell has moved since the first frame."""
+        assert isinstance(self.world, Assembly)
+        moves = np.r_[self.world.decks["outward"] @ self.first.assembly.decks["inward"], [np.eye(4)]]
+        return moves[decks_of(self.world, cells)]
 
     def drop(self, points: np.ndarray, up: float, down: float) -> Ends:
         """Nor does anything land where a thing stands on the first frame."""
@@ -58,7 +65,9 @@ def outlooks_of(floors: dict[str, Floor], shot: Shot) -> Work[dict[str, Floor]]:
     ahead = Fleet([_with_later(mover) for mover in fleet.movers], fleet.origin)
     times = np.arange(-shot.lead_seconds, max(shot.seconds, ahead.horizon) + BEAT, BEAT)
     for name, floor in floors.items():
-        outlooks[name] = floor if isinstance(floor, Outlook) else (yield from _outlook_steps(floor, fleet, ahead, times))
+        outlooks[name] = (
+            floor if isinstance(floor, Outlook) else (yield from _outlook_steps(floor, fleet, ahead, times))
+        )
     return outlooks
 
 

@@ -86,7 +86,10 @@ class History:
         was_large = any(copy.size > LARGE for copy in self.copies)
         if self._dealt and self._dealt[1] == floors:
             changes[id(self._dealt[0])] = change = Change(self._dealt[0], shot)
-            is_kept, known = change.is_alike and change.is_dealt_alike, _outlooks_for(shot, self._dealt[0], self._dealt[2])
+            is_kept, known = (
+                change.is_alike and change.is_dealt_alike,
+                _outlooks_for(shot, self._dealt[0], self._dealt[2]),
+            )
             cast = self._dealt[2] if is_kept else (yield from deal(shot, floors | known))
         else:
             self.copies, cast = [], (yield from deal(shot, floors))
@@ -151,7 +154,9 @@ def _outlooks_for(shot: Shot, old: Shot, cast: Cast) -> dict[str, Floor]:
 def _copy_of(run: Run, twins: dict[int, Any], cast: Cast) -> Copy:
     """With another cast in the place of the one that it was dealt."""
     outlooks = [floor for floor in run.dealt.floors if isinstance(floor, Outlook)]
-    fixed = [part for one in outlooks for part in (one.first, *vars(one.still).values(), *vars(one.still.world).values())]
+    fixed = [
+        part for one in outlooks for part in (one.first, *vars(one.still).values(), *vars(one.still.world).values())
+    ]
     copier = Copier({id(part): part for part in fixed} | twins | _history_of(run) | {id(run.dealt): cast}, not outlooks)
     if outlooks:
         own = {name: copier(getattr(run.cast, name)) for name in ("floors", "doorways")}

@@ -7,6 +7,7 @@ from ...casting.locked import seats_of
 from ...floor.cells import NONE
 from ...jit import Rows
 from ...locks import Lock
+from ...moving.live import LiveFloor
 from ...points import points_of
 from ...steering.state import ABSENT, SETTLED
 from ...steering.stopping import NEVER
@@ -87,6 +88,11 @@ class Replay(MakingWay):
         course = [_plan(lock.places(agents, sample + round(moment * world.clock.rate))) for moment in MOMENTS]
         ahead, behind = (_plan(lock.places(agents, sample + step)) - course[0] for step in (1, -1))
         velocities = np.nan_to_num(np.where(np.isnan(ahead), -behind, ahead)) * world.clock.rate
+        carried = self._carried(rows, here + shift)
+        velocities, course = (
+            velocities - carried,
+            [point - carried * moment for point, moment in zip(course, MOMENTS, strict=True)],
+        )
         courses = velocities / np.maximum(np.abs(velocities), STILL) * (np.abs(velocities) > STILL)
         self.ghosts["course"][rows] = np.transpose(course) + complex(*shift[:2])
         self.ghosts["is_moving"][rows] = (np.abs(velocities) > STILL) | (np.abs(course[-1] - course[0]) > STILL)
@@ -101,6 +107,13 @@ class Replay(MakingWay):
             self.ghosts["course"][rows[at]] = _plan(here[at] + shift)[:, None]
         self._move(rows, here + shift, flies)
         return rows[flies]
+
+    def _carried(self, rows: np.ndarray, points: np.ndarray) -> np.ndarray | float:
+        """The velocity of the floor under each. Those who ride with them see only how they walk."""
+        floor = self.world.steering.routing.floors[self.world.members["floor"][rows[0]]] if len(rows) else None
+        if not isinstance(floor, LiveFloor):
+            return 0.0
+        return _plan(floor.placing.velocities(floor.assembly.movers[floor.assembly.locate(points)[0]], points))
 
     def _lie_down(self, rows: np.ndarray, facings: np.ndarray) -> np.ndarray:
         """Gives the ways from where they stood to their middles."""

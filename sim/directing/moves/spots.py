@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...floor.cells import NONE
+from ...moving.fleet import moved
 from ...paths import Ends, select
 from ..driver import Driver, World
 from ..targets import Sort, each_value, handles, parts_of
@@ -18,27 +19,27 @@ class Spots(Driver):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self._venues: dict[tuple[int, int], Venue] = {}  # by crowd and thing
+        self.is_aboard = np.zeros(len(world.targets.things), bool)  # it moves only as the floor under it does
+        self.found: dict[tuple[int, int], Venue] = {}  # by crowd and thing
         self._dealt: dict[tuple[int, int], int] = {}
 
     def moves(self, targets: np.ndarray) -> np.ndarray:
         """Whether each target can be somewhere else later."""
         sorts, indices = parts_of(targets)
         found, at = sorts == Sort.AGENT, np.flatnonzero(sorts == Sort.THING)
-        found[at] = self.world.targets.are_mobile(indices[at])
+        found[at] = self._are_loose(indices[at])
         return found
 
     def venues(self, crowd: int, targets: np.ndarray) -> Iterator[tuple[int, Venue, np.ndarray]]:
         """For each mesh among some targets that does not move: its number, its Venue, and where it is among them."""
         known, (sorts, indices) = self.world.targets, parts_of(targets)
         at = np.flatnonzero(sorts == Sort.THING)
-        at = at[known.are_meshes(indices[at]) & ~known.are_mobile(indices[at])]
+        at = at[known.are_meshes(indices[at]) & ~self._are_loose(indices[at])]
         for number, own in each_value(indices[at]):
-            if (crowd, number) not in self._venues:
+            if (crowd, number) not in self.found:
                 count = max(int((self.world.crowds == crowd).sum()), LEAST_SPOTS)
-                footing = self.world.footing_of(crowd)
-                self._venues[crowd, number] = venue_of(known.things[number], footing, count, (crowd,))
-            yield number, self._venues[crowd, number], at[own]
+                self.found[crowd, number] = self._venue_of(crowd, number, count)
+            yield number, self.found[crowd, number], at[own]
 
     def choose(self, crowd: int, rows: np.ndarray, targets: np.ndarray, here: Ends) -> np.ndarray:
         """A crowd becomes its nearest member, and a group the one that is nearest by the floor."""
@@ -66,6 +67,16 @@ class Spots(Driver):
             points = self.world.targets.places(targets[at], rows[at])
             spots.cells[at], spots.points[at] = nearest_floor(footing, points, select(here, at))
         return spots
+
+    def _are_loose(self, things: np.ndarray) -> np.ndarray:
+        return self.world.targets.are_mobile(things) & ~self.is_aboard[things]
+
+    def _venue_of(self, crowd: int, number: int, count: int) -> Venue:
+        footing, thing = self.world.footing_of(crowd), self.world.targets.things[number]
+        if not self.is_aboard[number]:
+            return venue_of(thing, footing, count, (crowd,))
+        (cells, points), is_area = venue_of(thing, footing.at_first, count, (crowd,))
+        return Venue(Ends(cells, moved(footing.moves_of(cells), points)), is_area)
 
     def _at(self, venue: Venue, key: tuple[int, int], rows: np.ndarray, here: Ends) -> Ends:
         if not venue.is_area:

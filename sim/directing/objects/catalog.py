@@ -81,7 +81,7 @@ class Catalog(Driver):
             self._shelves[crowd] = Shelf(len(self.world.targets.things))
         shelf, footing = self._shelves[crowd], self.world.footing_of(crowd)
         if purpose == ANY and len(new := np.unique(things[shelf.purposes[things] == NONE])):
-            shelf.purposes[new] = purposes_of([self.world.targets.things[thing] for thing in new], footing)
+            shelf.purposes[new] = purposes_of([self.world.targets.things[thing] for thing in new], footing.at_first)
         purposes = shelf.purposes[things] if purpose == ANY else np.full(len(things), purpose)
         is_new = shelf.counts[purposes, things] == NONE
         for one in sorted(set(purposes[is_new].tolist())):
@@ -90,7 +90,9 @@ class Catalog(Driver):
         return shelf.numbers[spans(shelf.firsts[purposes, things], counts)], labels[owners_of(counts)]
 
     def _find(self, crowd: int, purpose: Purpose, things: np.ndarray) -> None:
-        shelf, footing, slots = self._shelves[crowd], self.world.footing_of(crowd), self.world.part(Slots)
+        shelf, now, slots = self._shelves[crowd], self.world.footing_of(crowd), self.world.part(Slots)
+        is_put = purpose is Purpose.PROP and not self._moved.keys().isdisjoint(things.tolist())
+        footing, known_slots = now if is_put else now.at_first, len(slots.rows)
         if purpose in LINED:
             numbers = self.world.part(Queues).heads_at(things, purpose, footing)
         else:
@@ -100,6 +102,8 @@ class Catalog(Driver):
             if purpose is Purpose.PROP:
                 rows["claim"] = prop_claims(rows["thing"])
             numbers = slots.add(rows)
+        if footing is not now:
+            slots.carry(np.arange(known_slots, len(slots.rows)), now.moves_of(slots.rows["cell"][known_slots:]))
         firsts, ends = (np.searchsorted(slots.rows["thing"][numbers], things, side) for side in ("left", "right"))
         shelf.firsts[purpose, things], shelf.counts[purpose, things] = len(shelf.numbers) + firsts, ends - firsts
         shelf.numbers = np.r_[shelf.numbers, numbers]

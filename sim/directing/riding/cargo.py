@@ -2,21 +2,32 @@
 
 import numpy as np
 
+from ...directions import Thing
 from ...movers import CUT
 from ...moving.fleet import Placing, inverted, moved
+from ...paths import Ends
 from ..driver import World
 from ..footing import lengths_of
 from ..legs import Legs
 from ..moves.going import Go
+from ..moves.spots import Spots
+from ..moves.wandering import Wander
 from ..slots import Slots
 from .footholds import Footholds
+
+FIXED = 0.02  # m within which a target keeps its place on a mover
+SHARES = np.linspace(0, 1, 33)  # of the shot, at which that is tried
 
 
 class Cargo:
     def __init__(self, world: World, footholds: list[Footholds]) -> None:
+        """While things are as on the first frame."""
         self.world, self.footholds, self.legs = world, footholds, world.part(Legs)
-        self._slots = np.zeros(0, np.int64)  # the mover under each
+        self.slots, self.spots = world.part(Slots), world.part(Spots)
+        self.spots.is_aboard[:] = [self._is_aboard(thing) for thing in world.targets.things]
+        self._movers = np.zeros(0, np.int64)  # under each slot
         self._is_first = True  # things go from where they are on the first frame to where the run begins
+        self._load_slots()
 
     def carry(self, before: Placing, after: Placing) -> None:
         """What has jumped, come or gone carries nothing."""
@@ -24,24 +35,43 @@ class Cargo:
         leaps = lengths_of(after.matrices[:, :3, 3] - before.matrices[:, :3, 3]) * world.clock.rate
         is_moved = (after.matrices != before.matrices).any(axis=(1, 2)) & ((leaps < CUT) | self._is_first)
         is_moved = np.r_[is_moved & before.is_shown & after.is_shown, False]
-        goes = [move.spots for move in self.legs.moves if isinstance(move, Go)]
         for own in self.footholds:
             own.carry(moves, is_moved, self.legs.orders.holds)
-            doorways = [world.cast.doorways[key] for key in own.crowds if key in world.cast.doorways]
-            for (cells, points), rows in (
-                *((spots, own.rows) for spots in goes),
-                *((spots, np.arange(len(spots.cells))) for spots in doorways),
-            ):
-                rows = rows[is_moved[own.assembly.movers[cells[rows]]]]
-                points[rows] = moved(moves[own.assembly.movers[cells[rows]]], points[rows])
-        if len(at := np.flatnonzero(is_moved[self._slots])):
-            slots, moves = world.part(Slots).rows, moves[self._slots[at]]
-            for name in ("spot", "point", "claim"):
-                slots[name][at] = moved(moves, slots[name][at])
-            slots["facing"][at] += np.arctan2(moves[:, 1, 0], moves[:, 0, 0])
+            for (cells, points), rows in self._places_of(own):
+                if len(rows := rows[is_moved[own.assembly.movers[cells[rows]]]]):
+                    points[rows] = moved(moves[own.assembly.movers[cells[rows]]], points[rows])
+        if len(at := np.flatnonzero(is_moved[self._movers])):
+            self.slots.carry(at, moves[self._movers[at]])
 
-    def load_slots(self) -> None:
-        """After each step's orders, which may have added some."""
-        assembly, self._is_first = self.footholds[0].assembly, False
-        if len(spots := self.world.part(Slots).rows["spot"][len(self._slots) :]):
-            self._slots = np.r_[self._slots, assembly.movers[assembly.locate(spots)[0]]]
+    def load(self) -> None:
+        """After each step's orders, which may have added slots."""
+        self._is_first = False
+        self._load_slots()
+
+    def _load_slots(self) -> None:
+        if len(spots := self.slots.rows["spot"][len(self._movers) :]):
+            assembly = self.footholds[0].assembly
+            self._movers = np.r_[self._movers, assembly.movers[assembly.locate(spots)[0]]]
+
+    def _places_of(self, own: Footholds) -> list[tuple[Ends, np.ndarray]]:
+        """Places, and which of them are on one floor."""
+        doorways = self.world.cast.doorways
+        shared = [doorways[key] for key in own.crowds if key in doorways]
+        shared += [venue.spots for (key, _), venue in self.spots.found.items() if key in own.crowds]
+        each = [
+            move.spots if isinstance(move, Go) else move.middles
+            for move in self.legs.moves
+            if isinstance(move, Go | Wander)
+        ]
+        return [(places, own.rows) for places in each] + [(places, np.arange(len(places.cells))) for places in shared]
+
+    def _is_aboard(self, thing: Thing) -> bool:
+        """Whether it moves as one of the movers with a floor does."""
+        if len(thing.track) == 1:
+            return False
+        floor, track = self.footholds[0].floor, np.c_[thing.at(SHARES), np.ones(len(SHARES))][..., None]
+        for number in np.unique(floor.assembly.yard.movers).tolist():
+            own = np.linalg.pinv(floor.fleet.movers[number].at(SHARES * self.world.clock.seconds)) @ track
+            if np.ptp(own, axis=0).max() < FIXED:
+                return True
+        return False

@@ -127,7 +127,9 @@ class Riding(Driver):
             rows = own.present[self.plans["since"][own.present] < world.clock.time - PATIENCE]
             rows = rows[world.people.minds["is_short"][rows]]
             movers = self.table["mover"][rows]
-            movers = np.where(movers == NONE, nearest_movers(own.floor, points_of(world.people.bodies, rows), movers), movers)
+            movers = np.where(
+                movers == NONE, nearest_movers(own.floor, points_of(world.people.bodies, rows), movers), movers
+            )
             mishaps.append(Mishap(SHUT_OUT, len(recording.offsets) - 1, rows, movers))
         problems = problems_of(world, mishaps, [mover.name for mover in self.fleet.movers], columns)
         return dataclasses.replace(recording, problems=(*recording.problems, *problems))
@@ -143,7 +145,7 @@ class Riding(Driver):
                 yield from routing.plan_steps(failed)
 
     def commit(self) -> None:
-        self.cargo.load_slots()
+        self.cargo.load()
 
     def _tell_heroes(self) -> None:
         self.sweeping.dodges["rides"] = rides = np.r_[self.placing.rates.any(axis=(1, 2)), False][self.table["mover"]]
