@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.arrays import bounds_of, components, owners_of, spans
+from ..floor.arrays import bounds_of, components, distinct, spans
 from ..floor.cells import NONE, lines_of
 from ..jit import Rows
 from ..paths import Ends
@@ -20,6 +20,8 @@ CLEAR = 0.05  # m between a body and that border
 DOCKED = 0.25  # m/s between two floors under which people wait to cross, and do not just step over
 STRETCH = 4.0  # m of a border that make one crossing, at most
 SAME = 0.8  # m within which a crossing is where an earlier one was
+MOST_CROSSINGS = 192  # in a timetable; those that are open longest are kept
+OPEN = 1  # the state of a crossing at one look; it is one more if it is docked
 NO_NUMBERS = np.zeros(0, np.int64)
 
 SIDE = np.dtype(  # crossing n has the sides 2n and 2n + 1. Points are in own space: the yard's, or the still piece's
@@ -44,20 +46,26 @@ class Crossings(NamedTuple):
         return np.isfinite(self.windows[self.bounds[:-1]]).any(axis=1)
 
 
-def crossing_steps(floor: LiveFloor, regions: np.ndarray, times: np.ndarray) -> Work[Crossings]:
-    """What physics moves is left out. `regions` are those of the assembly's cells, with nothing joined."""
-    fleet, tries, known, found = floor.fleet, _tries(floor), np.zeros((0, 2), SIDE), [NO_NUMBERS]
-    for number, time in enumerate(times.tolist() if len(tries) else ()):
-        yield Progress(number / len(times), "Looking ahead at what moves")
-        placing, version, is_keyed = fleet.at(time), floor.zoned.version, ~fleet.is_physical
+def crossing_steps(floor: LiveFloor, regions: np.ndarray, times: np.ndarray, is_worth: np.ndarray) -> Work[Crossings]:
+    """What physics moves is left out. `regions` are those of the assembly's cells, with nothing joined.
+
+    Only the times that are worth it are looked at.
+    """
+    fleet, tries, known = floor.fleet, _tries(floor), np.zeros((0, 2), SIDE)
+    found, numbers, is_keyed = [np.zeros((3, 0), np.int64)], NO_NUMBERS, ~fleet.is_physical
+    for look in np.flatnonzero(is_worth).tolist() if len(tries) else ():
+        yield Progress(look / len(times), "Looking ahead at what moves")
+        placing, version = fleet.at(times[look]), floor.zoned.version
         floor.place(placing._replace(is_shown=placing.is_shown & is_keyed, is_firm=placing.is_firm & is_keyed))
-        if floor.zoned.version == version:
-            found.append(found[-1])
-        else:
+        if floor.zoned.version != version:
             known, numbers = _recognized(known, _stretches(_open(floor, tries), regions), regions)
-            found.append(numbers)
-    looks = owners_of(np.array([len(own) for own in found[1:]], np.int64))
-    return Crossings(known.ravel(), *_windows(np.concatenate(found), looks, times, len(known)))
+        found.append(np.array([numbers, np.full(len(numbers), look), _are_docked(floor, known[numbers])]))
+    numbers, looks, is_docked = np.concatenate(found, axis=1)
+    states = np.zeros((len(known), len(times)), np.int8)
+    states[numbers, looks] = OPEN + is_docked
+    is_open = _boarding_times(states, distinct(*regions[known["cell"]].T)[0])
+    kept = np.sort(np.argsort(-is_open.sum(axis=1), kind="stable")[: min(MOST_CROSSINGS, is_open.any(axis=1).sum())])
+    return Crossings(known[kept].ravel(), *_windows(is_open[kept], times))
 
 
 def decks_of(assembly: Assembly, cells: np.ndarray) -> np.ndarray:
@@ -105,11 +113,15 @@ def _open(floor: LiveFloor, tries: Rows) -> Rows:
     sides = pairs.ravel()
     sides["cell"], (sides["deck"], sides["point"]) = sheets, own_points(assembly, sheets, ends)
     sides["way"] = own_points(assembly, sheets, ends + facings)[1] - sides["point"]
-    slips = np.diff(floor.placing.velocities(assembly.movers[sheets], ends).reshape(2, -1, 3), axis=0)[0]
-    is_real = (
-        (pairs["deck"][0] == tries["deck"][at]) & (pairs["deck"][1] != tries["deck"][at]) & (pairs["cell"][1] != NONE)
-    )
-    return pairs.T[is_real & (np.linalg.norm(slips, axis=1) < DOCKED)]
+    is_own, is_other = pairs["deck"] == tries["deck"][at]
+    return pairs.T[is_own & ~is_other & (pairs["cell"][1] != NONE)]
+
+
+def _are_docked(floor: LiveFloor, pairs: Rows) -> np.ndarray:
+    sides = pairs.ravel()
+    points = points_now(floor.assembly, sides["deck"], sides["point"])
+    velocities = floor.placing.velocities(floor.assembly.movers[sides["cell"]], points)
+    return np.linalg.norm(velocities[::2] - velocities[1::2], axis=1) < DOCKED
 
 
 def _stretches(pairs: Rows, regions: np.ndarray) -> Rows:
@@ -139,9 +151,26 @@ def _are_alike(ones: Rows, others: Rows, regions: np.ndarray, within: float) -> 
     return (is_near & (regions[ones["cell"]][:, None] == regions[others["cell"]])).all(axis=2)
 
 
-def _windows(numbers: np.ndarray, looks: np.ndarray, times: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    is_open = np.zeros((count, len(times) + 2), np.int8)
-    is_open[numbers, looks + 1] = 1
-    (owners, firsts), (_, ends) = (np.nonzero(np.diff(is_open) == change) for change in (1, -1))
+def _boarding_times(states: np.ndarray, joints: np.ndarray) -> np.ndarray:
+    """(K, T) of each spell in which a crossing is open, from the first look that finds it docked to the last.
+
+    So a deck may bob at its berth. Crossings with one of the `joints` join the same regions. If those never part,
+    the crossings of the first look stand for all.
+    """
+    looks, is_open = np.arange(states.shape[1]), np.ones(states.shape, bool)
+    for way in (slice(None), slice(None, None, -1)):
+        shut, docked = (
+            np.maximum.accumulate(np.where(flags[:, way], looks, -1), axis=1)
+            for flags in (states < OPEN, states > OPEN)
+        )
+        is_open &= (docked > shut)[:, way]
+    is_joined = np.zeros(states.shape, bool)
+    np.logical_or.at(is_joined, joints, states >= OPEN)
+    return np.where(is_joined.all(axis=1)[joints, None], states[:, :1] >= OPEN, is_open)
+
+
+def _windows(is_open: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    changes = np.diff(is_open.astype(np.int8), prepend=0, append=0)
+    (owners, firsts), (_, ends) = np.nonzero(changes > 0), np.nonzero(changes < 0)
     opens, closes = np.r_[-np.inf, times[1:]][firsts], np.r_[times[:-1], np.inf][ends - 1]
-    return bounds_of(np.bincount(owners, minlength=count)), np.c_[opens, closes]
+    return bounds_of(np.bincount(owners, minlength=len(is_open))), np.c_[opens, closes]

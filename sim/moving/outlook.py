@@ -1,4 +1,4 @@
-"""The floor that a shot with moving things is cast and directed on: nothing is in the way, and all that ever meets is joined.
+"""The floor that a shot with moving things is cast and directed on: nothing blocks, and all that meets is joined.
 
 So nobody is refused a goal that a ferry or a fallen plank will lead to. Only the steering walks the floor as it is.
 """
@@ -20,8 +20,9 @@ from ..paths.reach import Reach
 from ..progress import Progress, Work, within
 from ..shot import Shot
 from .assembly import Assembly, edges_of
+from .bridges import SLIPPING
 from .crossings import BEAT, crossing_steps, decks_of, own_points, points_now
-from .fleet import Fleet
+from .fleet import Fleet, Placing, corners_of
 from .live import LiveFloor
 from .prisms import REACHED
 from .timetable import Timetable
@@ -98,20 +99,27 @@ def _outlook_steps(still: Floor, fleet: Fleet, ahead: Fleet, times: np.ndarray) 
     yard = yield from within(yard_steps(fleet, still.world.settings, still.layout.scenery.anchors), 0, 0.3)
     first = _on_first_frame(still, fleet, yard)
     reach = Reach(first.assembly.subdivision, still.links.rows, still.planner.radius)
-    meetings = yield from within(
-        _meeting_steps(LiveFloor(still, ahead, yard), first.assembly, reach.regions, times), 0.3, 0.5
-    )
-    crossings = yield from within(crossing_steps(LiveFloor(still, ahead, yard), reach.regions, times), 0.5, 1)
+    looking = _meeting_steps(LiveFloor(still, ahead, yard), first.assembly, reach.regions, times)
+    meetings, is_worth = yield from within(looking, 0.3, 0.5)
+    looking_closer = crossing_steps(LiveFloor(still, ahead, yard), reach.regions, times, is_worth)
+    crossings = yield from within(looking_closer, 0.5, 1)
     return Outlook(still, first, meetings, Timetable(still, first.assembly, reach, crossings))
 
 
-def _meeting_steps(floor: LiveFloor, home: Assembly, regions: np.ndarray, times: np.ndarray) -> Work[Rows]:
-    """A LINK for each region that the interaction graph ever has reach another. The floor is not cut for this."""
+def _meeting_steps(
+    floor: LiveFloor, home: Assembly, regions: np.ndarray, times: np.ndarray
+) -> Work[tuple[Rows, np.ndarray]]:
+    """A LINK for each region that ever reaches another, and whether a keyed deck may be stepped onto at each time.
+
+    This asks the interaction graph alone, and the floor is not cut.
+    """
+    is_worth = np.zeros(len(times), bool)
     assembly, before, known, found = floor.assembly, floor.placing, set[tuple[int, int]](), [np.zeros(0, LINK)]
     for number, time in enumerate(times.tolist()):
         yield Progress(number / len(times), "Looking ahead at what moves")
         placing = floor.fleet.at(time)
         is_changed, before = placing.differs(before), placing
+        is_worth[number] = is_worth[number - 1]
         if is_changed.any():
             assembly.place(placing, is_changed)
             floor.topology.update(placing, is_changed)
@@ -121,7 +129,19 @@ def _meeting_steps(floor: LiveFloor, home: Assembly, regions: np.ndarray, times:
             fresh = contacts[[at for pair, at in pairs.items() if pair not in known]]
             found += [_links(assembly, home, fresh["zone"], fresh["other"])] if len(fresh) else []
             known.update(pairs)
-    return _of_use(np.concatenate(found, dtype=LINK), home, regions)
+            is_worth[number] = _may_be_crossed(floor, placing, contacts)
+    return _of_use(np.concatenate(found, dtype=LINK), home, regions), is_worth
+
+
+def _may_be_crossed(floor: LiveFloor, placing: Placing, contacts: Rows) -> bool:
+    """Whether any part of a keyed zone is slow enough beside one that it reaches."""
+    ones, others = floor.topology.owners[contacts["zone"]], floor.topology.owners[contacts["other"]]
+    is_physical = np.r_[floor.fleet.is_physical, False]
+    at = np.flatnonzero((ones > others) & ~is_physical[ones] & ~is_physical[others])
+    zones, ones, others = floor.topology.prisms.rows[contacts["zone"][at]], ones[at].repeat(8), others[at].repeat(8)
+    corners = corners_of(np.stack([zones["low"], zones["high"]], axis=1)).reshape(-1, 3)
+    slips = (placing.velocities(ones, corners) - placing.velocities(others, corners)).reshape(-1, 8, 3)
+    return bool((np.linalg.norm(np.clip(0, slips.min(axis=1), slips.max(axis=1)), axis=1) < SLIPPING).any())
 
 
 def _links(assembly: Assembly, home: Assembly, tails: np.ndarray, heads: np.ndarray) -> Rows:
@@ -157,7 +177,7 @@ def _nearest_in(ring: np.ndarray, point: np.ndarray) -> np.ndarray:
 
 
 def _of_use(links: Rows, home: Assembly, regions: np.ndarray) -> Rows:
-    """Not those onto a deck that leads nowhere else, unless it is there on the first frame to hold a source or a goal."""
+    """Not those onto a deck that leads nowhere else, unless it is there on the first frame to hold a place."""
     ends = regions[np.c_[links["start_cell"], links["end_cell"]]]
     pairs = np.unique(np.sort(ends, axis=1), axis=0)
     is_kept = np.bincount(pairs.ravel(), minlength=len(regions)) > 1

@@ -22,8 +22,11 @@ def last_clear(
 ) -> tuple[np.ndarray, np.ndarray]:
     """(N, 3) the last still floor that each gets to on its way, or NaN; and a point of that way a little before it."""
     radius, assembly = floor.planner.radius, floor.assembly
-    ends = [_as_at_first(outlook, floor, *end) for end in ((sheets, starts.points), (assembly.locate(goals)[0], goals))]
-    paths, found = outlook.planner.paths(*ends, radius), np.full((2, len(goals), 3), np.nan)
+    here, there = (
+        _as_at_first(outlook, floor, sheets, starts.points),
+        _as_at_first(outlook, floor, assembly.locate(goals)[0], goals),
+    )
+    paths, found = outlook.planner.paths(here, there, radius), np.full((2, len(goals), 3), np.nan)
     if not (ways := {row: path.points - assembly.origin for row, path in enumerate(paths) if path}):
         return found[0], found[1]
     rows = np.repeat(list(ways), [len(way) - 1 for way in ways.values()])

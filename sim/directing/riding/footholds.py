@@ -1,4 +1,4 @@
-"""What each agent stands on and is bound for, on one floor that changes. It carries both along, and finds their cells."""
+"""What each agent stands on and is bound for, on one floor that changes: both are carried along."""
 
 import numpy as np
 
@@ -105,7 +105,7 @@ class Footholds:
         self._turn(at, moves[table["mover"][at]], holds)
 
     def sync(self) -> tuple[np.ndarray, np.ndarray]:
-        """Bring the steering's ground up with the floor. Gives the floor's cells that came or went, and the ground's edges."""
+        """Bring the steering's ground up with the floor. Gives the cells that came or went, and their edges in it."""
         floor, part, ground = self.floor, self.part, self.world.steering.ground.subdivision
         is_touched, edges = np.zeros(len(floor.zoned.is_alive) + 1, bool), [np.zeros(0, np.int64)]
         layers = {floor.plain: (part["plain_cell"], part["plain_edge"]), floor.zoned: (part["cell"], part["edge"])}

@@ -1,4 +1,4 @@
-"""Holds people back between the steering's decisions and its moves: at their stops, and at a crossing that is shutting."""
+"""Holds people back after the steering's decisions: at their stops, and at a crossing that is shutting."""
 
 import numpy as np
 

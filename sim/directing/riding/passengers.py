@@ -1,4 +1,4 @@
-"""Who goes straight to their goal, and who to a stop on the way: to wait for a deck, to ride one, or to wait for a way."""
+"""Who goes straight to their goal, and who to a stop: to wait for a deck, to ride one, or to wait for a way."""
 
 import numpy as np
 

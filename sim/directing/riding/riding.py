@@ -1,4 +1,4 @@
-"""Runs a floor that changes, round each step: things move and carry people, routes are mended, and some are held back."""
+"""Runs a floor that changes: things move and carry people, routes are mended, and some are held back."""
 
 import copy
 import dataclasses

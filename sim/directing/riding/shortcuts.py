@@ -24,10 +24,8 @@ class Shortcuts:
             (bodies, _, minds, intents), rows, self._is_changed[:] = world.people, own.present, False
             rows = rows[(bodies["status"][rows] == WALKING) & ~minds["is_short"][rows] & ~minds["is_led"][rows]]
             prisms, costs = own.floor.topology.prisms.rows[cells], world.steering.routing.costs[rows] / TICKS
-            ends, boxes = (points_of(state, rows) for state in (bodies, intents)), (prisms["low"], prisms["high"])
-            minds["lost"][rows[_might_gain(*ends, (costs - GAIN[1]) / GAIN[0], *map(np.ascontiguousarray, boxes))]] = (
-                True
-            )
+            starts, goals, most = points_of(bodies, rows), points_of(intents, rows), (costs - GAIN[1]) / GAIN[0]
+            minds["lost"][rows[_might_gain(starts, goals, most, prisms["low"].copy(), prisms["high"].copy())]] = True
 
 
 @kernel

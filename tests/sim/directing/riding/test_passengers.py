@@ -1,8 +1,13 @@
 import numpy as np
 import pytest
 from crowding import all_left, area_place, crowd, last_places, least_distance, play
-from soups import block, plane
-from stirring import crate, deck, in_space_of, kinds, mover, standing
+from soups import block, plane, scenery
+from stirring import crate, deck, in_space_of, kinds, mover, standing, still_floor
+
+from footfall.sim.layout import Layout
+from footfall.sim.moving.outlook import outlooks_of
+from footfall.sim.progress import finish
+from footfall.sim.shot import Shot
 
 BANKS = [plane(0, 0, 10, 8), plane(24, 0, 34, 8)]
 WEST, EAST = area_place(1, 1, 6, 7), area_place(30, 1, 33, 7)
@@ -116,3 +121,17 @@ def test_people_cross_a_plank_at_once_to_wait_for_the_lift_beyond_it():
     up = crowd(WEST, area_place(25, 1, 28, 7, 4), count=10)
     recording = play([*BANKS, block(24, 0, 34, 8, 3.8, 4)], up, seconds=70, shot={"movers": (plank, lift)})
     assert (recording.positions[34 * recording.rate, :, 0] > 29).all() and all_left(recording)
+
+
+def test_a_ferry_that_bobs_at_its_berth_is_boarded():
+    boat = ferry(rounds=1)
+    boat.matrices[:, 2, 3] = 0.15 * np.sin(3 * np.arange(len(boat.matrices)) / boat.rate)
+    recording = play(BANKS, crowd(WEST, EAST, count=10), seconds=36, shot={"movers": (boat,)})
+    assert all_left(recording) and not recording.problems
+
+
+def test_a_slow_turntable_that_always_meets_the_floor_is_no_ferry():
+    table = mover("Deck", crate(6, 6, 0.1), (0, 17, 4), (200, 17, 4, 0, 3 * np.pi), eased=False)
+    shot = Shot(Layout(scenery(plane(0, 0, 34, 8))), (), 30, movers=(table,))
+    (outlook,) = finish(outlooks_of({"Adult": still_floor(plane(0, 0, 34, 8))}, shot)).values()
+    assert outlook.timetable.is_empty and 0 < len(outlook.timetable.sides) < 20
