@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..floor import Piece
-from ..floor.arrays import bounds_of, distinct, owners_of, spans
+from ..floor.arrays import bounds_of, dot, owners_of, spans
 from ..floor.cells import NONE
 from ..floor.clipping import PROBE, shadows
 from ..floor.culling import culled
@@ -14,6 +14,7 @@ from ..floor.parts import united
 from ..floor.patches import planes_of
 from ..floor.relief import patch_heights
 from ..floor.rings import NO_RINGS, Rings, grown
+from ..floor.soup import normals_of
 from ..floor.tolerances import BLOCKER_GROWTH, FLAT, SLACK
 from ..floor.tree import Boxes, Tree, boxes_of, pairs, tree_of
 from ..jit import Rows, kernel
@@ -24,6 +25,7 @@ from .overlaps import boxes_round, overlaps
 from .topology import MOST_WARNING, Topology, warnings_of
 
 BRIDGE = 2 * NONE  # in place of a sheet's mover
+FAR = 1e6  # m: higher than any ground
 ANKLE = 0.05  # m: the highest that is stepped onto, of what passes too fast
 
 
@@ -55,13 +57,15 @@ class Terrain:
         patches = atlas.patches[lifted]
         is_flat, corners = relief.planes["exact"][patches], atlas.corners[lifted]
         corners[..., 2] = patch_heights(relief, patches[:, None], corners)
-        found, owners = [corners[is_flat]], [homes[is_flat]]
-        if len(rough := np.flatnonzero(~is_flat)):
-            near = np.unique(pairs(self._tree, boxes or self._around(corners[rough], patches[rough]))[1])
-            for at in rough[distinct(homes[rough], patches[rough])[1]]:
-                found.append(relief.surface.corners[near[relief.labels[near] == patches[at]]])
-                owners.append(np.full(len(found[-1]), homes[at]))
-        return np.concatenate(found), np.concatenate(owners)
+        if is_flat.all():
+            return corners, homes
+        rough = np.flatnonzero(~is_flat)
+        around = self._around(corners[rough], patches[rough])
+        near = np.unique(pairs(self._tree, boxes or around)[1])
+        faces, which = overlaps(boxes_round(relief.surface.corners[near]), around.grown(SLACK))
+        is_own = relief.labels[near[faces]] == patches[rough[which]]
+        parts, which = _within(relief.surface.corners, corners[rough], near[faces[is_own]], which[is_own])
+        return np.concatenate([corners[is_flat], parts]), np.concatenate([homes[is_flat], homes[rough[which]]])
 
     def _around(self, corners: np.ndarray, patches: np.ndarray) -> Boxes:
         boxes, planes = boxes_of(corners), self.piece.relief.planes[patches]
@@ -140,6 +144,26 @@ class Shader:
         below = 2 * assembly.settings.height + MOST_WARNING
         still, homes = self._still.under(cells[:count], near.swept(SLACK, -below, 0))
         return np.concatenate([still, corners]), np.concatenate([homes, count + which])
+
+
+def _within(
+    ground: np.ndarray, lifted: np.ndarray, faces: np.ndarray, which: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The triangles that are left of faces of the ground, each cut to a lifted triangle; and which that is of each.
+
+    The rest of a face may lie under other floor of the same cell, where what is low on that floor would seem tall.
+    """
+    probes = np.zeros(len(lifted), PROBE)
+    probes["low"], probes["high"] = boxes_round(lifted).grown(FLAT)
+    probes["triangle"] = lifted[..., :2]
+    rings, cast = shadows(probes, ground, (which, faces), -FAR, FAR)
+    counts = np.maximum(rings.counts - 2, 0)
+    firsts, cast = bounds_of(rings.counts)[:-1], cast.repeat(counts)
+    seconds, whole = spans(firsts + 1, counts), ground[faces[cast]]
+    plan = rings.points[np.column_stack([firsts.repeat(counts), seconds, seconds + 1])]
+    normals = normals_of(whole)
+    falls = dot(plan - whole[:, :1, :2], normals[:, None]) / normals[:, 2:]
+    return np.dstack([plan, whole[:, :1, 2] - falls]), which[cast]
 
 
 @kernel

@@ -147,3 +147,10 @@ def test_a_traveling_hero_is_not_cut_from_the_ground_beside_a_moving_crate():
 def test_a_point_just_inside_a_crate_is_off_the_floor():
     floor = floor_with(still_floor(plane(0, 0, 10, 10)), mover("Crate", crate(), (0, 5, 5)))
     assert (floor.cell_at([(4.49, 5, 0), (4.508, 5, 0)]) >= 0).tolist() == [True, False]
+
+
+def test_a_low_crate_on_a_slab_is_not_measured_from_the_rough_ground_under_that():
+    ground = soups.terrain(10, 10, lambda x, y: 0.03 * np.sin(x) * np.cos(y))
+    still = still_floor(ground, block(2, 2, 8, 8, -1, 0.2))
+    floor = floor_with(still, mover("Crate", crate(height=0.3), (0, 5, 5, 0.2)))
+    assert floor.wall_distance([(4.3, 5, 0.2), (5, 5, 0.5)], 2) == pytest.approx([2, 2])

@@ -121,3 +121,22 @@ def test_a_move_rebuilds_only_the_cells_that_it_touches():
     assert list(inlay.knot.movers) == [0]
     assert len(touched) < 60 < len(still.world.subdivision.cells) / 8
     assert put(floor, pose(5.6, 5.5), pose(53.5, 53.5)) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_tumbling_crates_on_rough_ground_and_storeys_leave_no_seam_open(seed):
+    random, ground = np.random.default_rng(seed), soups.terrain(SIDE, 20, lambda x, y: 0.1 * np.sin(x) * np.cos(y / 2))
+    still = still_floor(ground, soups.staircase(3, 0, 2, 15), soups.block(7.5, 0, SIDE, SIDE, 2.35, 2.55))
+    things = []
+    for storey in 2.55 * (np.arange(12) % 2):
+        start = np.r_[random.uniform(-1, SIDE + 1, 2), storey, random.uniform(0, 7), 0]
+        end = start + random.uniform(-1, 1, 5) * (2, 2, 0.3, 1, 2)
+        things.append(mover("Crate", crate(*random.uniform(0.3, 2, 3)), (0, *start), (random.uniform(1, 3), *end)))
+    floor = floor_with(still, *things)
+    starts, goals = (level(random.uniform(0, SIDE, (30, 2)), height) for height in (0, 2.55))
+    for time in np.arange(0.25, 3.5, 0.25):
+        floor.place(floor.fleet.at(time))
+        check_cells(floor)
+        anew = live.LiveFloor(still, floor.fleet, floor.assembly.yard)
+        anew.place(floor.fleet.at(time))
+        assert lengths(floor, starts, goals) == pytest.approx(lengths(anew, starts, goals), nan_ok=True, rel=0.005)
