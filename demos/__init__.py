@@ -4,7 +4,7 @@ import importlib
 from typing import Any
 
 ABOUT = {
-    "station": "About 380 people at rush hour: a train unloads and leaves, by an escalator, gates and ticket queues",
+    "station": "About 400 people at rush hour: a train unloads and leaves, by an escalator, gates and ticket queues",
     "cafe": "24 people on a terrace who read, drink and smoke, with passers-by and a line at a hatch",
     "city": "2,400 people who keep to the pavements and crossings of a city of 2,600 buildings",
     "army": "5,000 people in blocks, who wheel onto a bridge over a ravine, narrow, and form again",

@@ -80,7 +80,7 @@ def _add_ticket_office(scene: bpy.types.Scene, furniture: Furniture, source: str
 
     # The ticket matters more than the walk to their way out, which lies beyond the gates.
     bpy.ops.footfall.set_class(kind="TicketCounter", object=furniture.desks)
-    _add_stream(scene, "Travelers", source, goal, 0.6, seed, together=False)
+    _add_stream(scene, "Travelers", source, goal, 0.8, seed, together=False)
     bpy.ops.footfall.add_goal(facts="honest_traveler")
     bpy.ops.footfall.add_start(facts="me.has_ticket", share=0.35)
 

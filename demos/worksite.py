@@ -9,8 +9,8 @@ from .worksite_machines import add_crane, add_hoist, add_stair
 from .worksite_set import FIRST_FLOOR, ROOF, build_set
 from .worksite_truck import add_truck
 
-SECONDS, PICTURE = 60, 22.5  # s from the first frame, as are the times below
-PLANK_LANDS, STAIR_ROLLS, STAIR_DOCKS, TRUCK_TIPS = 7, 9, 16, 19
+SECONDS, PICTURE = 60, 28.2  # s from the first frame, as are the times below
+PLANK_LANDS, STAIR_ROLLS, STAIR_DOCKS, TRUCK_TIPS = 7, 9, 16, 25
 HOIST_CALLS = ((ROOF, 0, 6), (0, 11, 26), (ROOF, 31, 37), (0, 42, 49), (ROOF, 54, 60))  # where, from when, to when
 WORKERS = ("Worker",)
 
@@ -38,7 +38,7 @@ def _add_gangs(scene: bpy.types.Scene, hook: str, seed: int) -> None:
         add_behavior(crowd, "wander", goal, pause=6)
         add_behavior(crowd, "glance", hook, within=14, pause=3)
     _add_gang(scene, "Off Shift", add_area("By the Hoist", (12, 15), (3, 5), ROOF), store, seed, count=4)
-    crowd = _add_gang(scene, "Laborers", add_area("Gate", (-23, -21), (-1, 1)), store, seed)
+    crowd = _add_gang(scene, "Laborers", add_area("Gate", (-23, -21), (0.5, 2.5)), store, seed)
     crowd.entrance.mode, crowd.entrance.rate, crowd.entrance.out_of_view = "EMITTER", 0.35, True
 
 

@@ -70,7 +70,7 @@ def _ground(timber: bpy.types.Material, plastic: bpy.types.Material) -> None:
 def _hoarding() -> None:
     panels = [box((x, x + 1.96), (NORTH, NORTH + 0.06), (0, 2.4)) for x in np.arange(YARD[0] - 20, YARD[1] + 30, 2)]
     add_solids("Hoarding", panels, paint("Hoarding", (0.02, 0.12, 0.14)))
-    add_lettering("FOOTFALL WORKS", (-4.5, NORTH - 0.02, 1.5), 0.95, paint("Lettering", (1.0, 0.95, 0.85)))
+    add_lettering("FOOTFALL WORKS", (-2.8, NORTH - 0.02, 1.5), 0.95, paint("Lettering", (1.0, 0.95, 0.85)))
 
 
 def _trees() -> None:

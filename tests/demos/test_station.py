@@ -53,7 +53,7 @@ def test_the_station_is_busy_from_the_start_and_its_train_unloads_and_carries_pe
     assert len(np.unique(np.digitize(in_gates[:, 1], GATES))) >= 6
     buyers = of["Travelers"][-1]
     is_in_line = (np.abs(buyers[:, :1] - DESKS).min(axis=1) < 0.2) & (buyers[:, 1] > DESK_FRONT - 5)
-    assert is_in_line.sum() >= 3
+    assert is_in_line.sum() >= 6
     thoughts, travelers = recording.thoughts.thoughts, np.flatnonzero(agents["crowd"] == keys["Travelers"])
     needy, served = (thoughts["agent"][thoughts["event"] == event] for event in (Event.CHOSE, Event.SUCCEEDED))
     are_through = travelers[(of["Travelers"][..., 0] > GATE_LINE).any(axis=0)]
