@@ -156,7 +156,8 @@ class LiveFloor(Floor):
         decks = self.assembly.place(placing, is_changed)
         self.topology.update(placing, is_changed)
         knots = {knot.key: knot for knot in self._knotter.knots(placing.is_moving)}
-        stale = [key for key in self.laid if key not in knots or is_changed[knots[key].movers].any()]
+        changed = set(is_changed.nonzero()[0].tolist())
+        stale = [key for key in self.laid if key not in knots or not changed.isdisjoint(knots[key].movers.tolist())]
         for key in stale:
             self._lift(self.laid.pop(key))
         for layer in dict.fromkeys((self.plain, self.zoned)):
