@@ -17,6 +17,7 @@ from .overlaps import overlaps
 from .yard import TILT, Yard
 
 MOST_MISS = 1.5 * TILT  # by which an object may differ from the deck that it has
+TALLER = 0.1  # the weight in that of a change of height, which leaves the top of a piston as it is
 
 DECK = np.dtype(
     [
@@ -232,14 +233,14 @@ def _multiply(a: np.ndarray, b: np.ndarray, product: np.ndarray) -> float:
             product[row, column] = 0.0
             for inner in range(4):
                 product[row, column] += a[row, inner] * b[inner, column]
-    stretch = 0.0
-    for one in range(3):
+    stretch, height = 0.0, np.sqrt(product[0, 2] ** 2 + product[1, 2] ** 2 + product[2, 2] ** 2)
+    for one in range(2):
         for other in range(one + 1):
             along = -1.0 * (one == other)
             for axis in range(3):
                 along += product[axis, one] * product[axis, other]
             stretch = max(stretch, abs(along) / 2)
-    return stretch + np.sqrt(product[0, 2] ** 2 + product[1, 2] ** 2 + (product[2, 2] - 1) ** 2)
+    return stretch + np.sqrt(max(2 - 2 * product[2, 2] / height, 0.0)) + TALLER * abs(np.log(height))
 
 
 @kernel

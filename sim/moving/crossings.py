@@ -4,30 +4,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.arrays import bounds_of, components, distinct, spans
+from ..floor.arrays import bounds_of, components, distinct, least, spans
 from ..floor.cells import NONE, lines_of
+from ..floor.tree import Boxes, tree_of
+from ..floor.tree import pairs as pairs_in
 from ..jit import Rows
+from ..movers import Mover
 from ..paths import Ends
 from ..progress import Progress, Work
-from .assembly import Assembly
 from .bridges import STRIDE
-from .fleet import moved
+from .fleet import PLUNGING, moved
+from .kin import own_points, points_now
 from .live import LiveFloor
 
 BEAT = 0.5  # s between two looks
 SPACING = 0.3  # m between two tries along a deck's border
 CLEAR = 0.05  # m between a body and that border
 DOCKED = 0.25  # m/s between two floors under which people wait to cross, and do not just step over
+TIPPING = 0.12  # radians a second over which a deck is not docked
+SUDDEN = 1.5  # s
 STRETCH = 4.0  # m of a border that make one crossing, at most
 SAME = 0.8  # m within which a crossing is where an earlier one was
 MOST_CROSSINGS = 192  # in a timetable; those that are open longest are kept
+APART = 100.0  # m by which regions are set apart in a search, as each has its own space
 OPEN = 1  # the state of a crossing at one look; it is one more if it is docked
 NO_NUMBERS = np.zeros(0, np.int64)
 
-SIDE = np.dtype(  # crossing n has the sides 2n and 2n + 1. Points are in own space: the yard's, or the still piece's
+SIDE = np.dtype(  # crossing n has the sides 2n and 2n + 1. Points are in their mover's own space
     [
         ("cell", np.int32),  # of the assembly
-        ("deck", np.int64),  # or NONE
+        ("mover", np.int64),  # or NONE
         ("point", np.float64, 3),  # where one stands to cross
         ("way", np.float64, 3),  # unit, toward the other side
         ("breadth", np.float64),  # m of the crossing to each side of the point
@@ -39,6 +45,7 @@ class Crossings(NamedTuple):
     sides: Rows  # (2 K,) SIDE
     bounds: np.ndarray  # (K + 1,) each crossing's span of the windows
     windows: np.ndarray  # (W, 2) s between which one is open, in order; infinite where that is from or to the end
+    is_sudden: np.ndarray  # (W,) it ends as a floor vanishes or swings away, which nobody foresees
 
     @property
     def is_timed(self) -> np.ndarray:
@@ -51,7 +58,7 @@ def crossing_steps(floor: LiveFloor, regions: np.ndarray, times: np.ndarray, is_
 
     Only the times that are worth it are looked at.
     """
-    fleet, tries, known = floor.fleet, _tries(floor), np.zeros((0, 2), SIDE)
+    fleet, tries, known = floor.fleet, _tries(floor, regions), np.zeros((0, 2), SIDE)
     found, numbers, is_keyed = [np.zeros((3, 0), np.int64)], NO_NUMBERS, ~fleet.is_physical
     for look in np.flatnonzero(is_worth).tolist() if len(tries) else ():
         yield Progress(look / len(times), "Looking ahead at what moves")
@@ -65,44 +72,45 @@ def crossing_steps(floor: LiveFloor, regions: np.ndarray, times: np.ndarray, is_
     states[numbers, looks] = OPEN + is_docked
     is_open = _boarding_times(states, distinct(*regions[known["cell"]].T)[0])
     kept = np.sort(np.argsort(-is_open.sum(axis=1), kind="stable")[: min(MOST_CROSSINGS, is_open.any(axis=1).sum())])
-    return Crossings(known[kept].ravel(), *_windows(is_open[kept], times))
+    bounds, windows = _windows(is_open[kept], times)
+    movers = known["mover"][kept].repeat(np.diff(bounds), axis=0)
+    is_sudden = [
+        any(_gives_way(fleet.movers[one], end) for one in own if one != NONE)
+        for own, end in zip(movers, windows[:, 1], strict=True)
+    ]
+    return Crossings(known[kept].ravel(), bounds, windows, np.array(is_sudden, bool))
 
 
-def decks_of(assembly: Assembly, cells: np.ndarray) -> np.ndarray:
-    return np.r_[assembly.yard.decks, NONE][np.maximum(cells - assembly.first_deck, NONE)]
+def _gives_way(mover: Mover, time: float) -> bool:
+    now, soon = mover.at(np.array([time, time + SUDDEN]))
+    x, y, z = soon[:3, :3] @ np.linalg.pinv(now[:3, :3])[:, 2]
+    return not mover.shows_at(time + SUDDEN) or z < np.hypot(x, y) or now[2, 3] - soon[2, 3] > PLUNGING[0] * SUDDEN
 
 
-def own_points(assembly: Assembly, cells: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The deck of each cell, and each point in that one's own space."""
-    decks = decks_of(assembly, cells)
-    return decks, moved(np.r_[assembly.decks["inward"], [np.eye(4)]][decks], points)
-
-
-def points_now(assembly: Assembly, decks: np.ndarray | int, points: np.ndarray) -> np.ndarray:
-    return moved(np.r_[assembly.decks["outward"], [np.eye(4)]][decks], points)
-
-
-def _tries(floor: LiveFloor) -> Rows:
-    """A SIDE on the very border, at even distances round each keyed deck."""
-    yard = floor.assembly.yard
+def _tries(floor: LiveFloor, regions: np.ndarray) -> Rows:
+    """A SIDE on the very border, at even distances round each keyed deck that is not one with the still floor."""
+    yard, first = floor.assembly.yard, floor.assembly.first_deck
     edges, homes = yard.piece.subdivision.edges, yard.piece.subdivision.homes()
     is_keyed = np.r_[~floor.fleet.is_physical[yard.movers], False][yard.decks[homes]]
-    walls = np.flatnonzero((edges["twin"] == NONE) & is_keyed)
+    is_apart = ~np.isin(regions[first + homes], regions[:first])
+    walls = np.flatnonzero((edges["twin"] == NONE) & is_keyed & is_apart)
     counts = np.ceil(edges["width"][walls] / SPACING).astype(np.int64) | 1
     shares, walls = (spans(0 * counts, counts) + 0.5) / counts.repeat(counts), walls.repeat(counts)
     tries, lines = np.zeros(len(walls), SIDE), lines_of(edges[walls])
     runs = lines[:, 1] - lines[:, 0]
-    tries["point"], tries["deck"] = lines[:, 0] + shares[:, None] * runs, yard.decks[homes[walls]]
-    tries["way"], tries["cell"] = np.c_[runs[:, 1], -runs[:, 0], 0 * walls] / edges["width"][walls, None], homes[walls]
+    lips, decks = lines[:, 0] + shares[:, None] * runs, yard.decks[homes[walls]]
+    ahead = lips + np.c_[runs[:, 1], -runs[:, 0], 0 * walls] / edges["width"][walls, None]
+    tries["point"], tries["mover"] = moved(yard.outward[decks], lips), yard.movers[decks]
+    tries["way"], tries["cell"] = moved(yard.outward[decks], ahead) - tries["point"], homes[walls]
     return tries
 
 
 def _open(floor: LiveFloor, tries: Rows) -> Rows:
     """(N, 2) the SIDEs of each try by which a body crosses now."""
     assembly, radius = floor.assembly, floor.profile.body.radius
-    tries = tries[assembly.decks["is_up"][tries["deck"]] & ~floor.zoned.is_alive[tries["cell"] + assembly.first_deck]]
-    lips = points_now(assembly, tries["deck"], tries["point"])
-    ways = points_now(assembly, tries["deck"], tries["point"] + tries["way"]) - lips
+    tries = tries[assembly.is_up[tries["cell"]] & ~floor.zoned.is_alive[tries["cell"] + assembly.first_deck]]
+    lips = points_now(floor.placing, tries["mover"], tries["point"])
+    ways = points_now(floor.placing, tries["mover"], tries["point"] + tries["way"]) - lips
     offsets = np.array([-radius - CLEAR, 0, STRIDE + radius + CLEAR])
     stands = floor.standing_at((lips + offsets[:, None, None] * ways).reshape(-1, 3), radius)
     cells, points = stands.cells.reshape(3, -1), stands.points.reshape(3, -1, 3)
@@ -111,23 +119,25 @@ def _open(floor: LiveFloor, tries: Rows) -> Rows:
     pairs, ends = np.zeros((2, len(at)), SIDE), points[::2, at].reshape(-1, 3)
     sheets, facings = assembly.locate(ends)[0], np.r_[ways[at], -ways[at]]
     sides = pairs.ravel()
-    sides["cell"], (sides["deck"], sides["point"]) = sheets, own_points(assembly, sheets, ends)
-    sides["way"] = own_points(assembly, sheets, ends + facings)[1] - sides["point"]
-    is_own, is_other = pairs["deck"] == tries["deck"][at]
+    sides["cell"], sides["mover"] = sheets, assembly.movers[sheets]
+    sides["point"] = own_points(floor.placing, sides["mover"], ends)
+    sides["way"] = own_points(floor.placing, sides["mover"], ends + facings) - sides["point"]
+    is_own, is_other = pairs["mover"] == tries["mover"][at]
     return pairs.T[is_own & ~is_other & (pairs["cell"][1] != NONE)]
 
 
 def _are_docked(floor: LiveFloor, pairs: Rows) -> np.ndarray:
-    sides = pairs.ravel()
-    points = points_now(floor.assembly, sides["deck"], sides["point"])
-    velocities = floor.placing.velocities(floor.assembly.movers[sides["cell"]], points)
-    return np.linalg.norm(velocities[::2] - velocities[1::2], axis=1) < DOCKED
+    sides, placing = pairs.ravel(), floor.placing
+    points = points_now(placing, sides["mover"], sides["point"])
+    velocities, over = (placing.velocities(sides["mover"], points + np.array([0, 0, rise])) for rise in (0, 1))
+    tipping = np.linalg.norm((over - velocities)[:, :2], axis=1).reshape(-1, 2).max(axis=1)
+    return (np.linalg.norm(velocities[::2] - velocities[1::2], axis=1) < DOCKED) & (tipping < TIPPING)
 
 
 def _stretches(pairs: Rows, regions: np.ndarray) -> Rows:
     """(K, 2) the middle pair of each run of them, and of each part of a long run."""
     points, middles = pairs["point"][:, 0], list[int]()
-    runs = components(len(pairs), *np.nonzero(_are_alike(pairs, pairs, regions, 2 * SPACING)))
+    runs = components(len(pairs), *_alike(pairs, pairs, regions, 2 * SPACING))
     for run in range(runs.max(initial=-1) + 1):
         own = np.flatnonzero(runs == run)
         for part in np.array_split(own, np.ceil(len(own) * SPACING / STRETCH)):
@@ -138,17 +148,26 @@ def _stretches(pairs: Rows, regions: np.ndarray) -> Rows:
 
 def _recognized(known: Rows, pairs: Rows, regions: np.ndarray) -> tuple[Rows, np.ndarray]:
     """The known crossings with any that are new, and the number of each pair. Each is kept as it is at its widest."""
-    known = np.concatenate([known, pairs[~_are_alike(pairs, known, regions, SAME).any(axis=1)]])
-    numbers = _are_alike(pairs, known, regions, SAME).argmax(axis=1) if len(pairs) else NO_NUMBERS
+    known = np.concatenate([known, np.delete(pairs, _alike(pairs, known, regions, SAME)[0], axis=0)])
+    numbers = least(*_alike(pairs, known, regions, SAME), len(pairs)).astype(np.int64)
     is_wider = pairs["breadth"][:, 0] > known["breadth"][numbers, 0]
     known[numbers[is_wider]] = pairs[is_wider]
     return known, numbers
 
 
-def _are_alike(ones: Rows, others: Rows, regions: np.ndarray, within: float) -> np.ndarray:
-    """(N, M) whether two pairs join the same regions at nearly the same places."""
-    is_near = np.linalg.norm(ones["point"][:, None] - others["point"], axis=3) < within
-    return (is_near & (regions[ones["cell"]][:, None] == regions[others["cell"]])).all(axis=2)
+def _alike(ones: Rows, others: Rows, regions: np.ndarray, within: float) -> tuple[np.ndarray, np.ndarray]:
+    """The indices of each two pairs that join the same regions at nearly the same places."""
+    apart = (
+        APART * np.c_[regions[np.r_[ones["cell"][:, 0], others["cell"][:, 0]]], np.zeros((len(ones) + len(others), 2))]
+    )
+    points = np.r_[ones["point"][:, 0], others["point"][:, 0]] + apart
+    asked, found = pairs_in(
+        tree_of(Boxes(points[len(ones) :], points[len(ones) :])),
+        Boxes(points[: len(ones)] - within, points[: len(ones)] + within),
+    )
+    is_near = np.linalg.norm(ones["point"][asked] - others["point"][found], axis=2) < within
+    is_alike = (is_near & (regions[ones["cell"][asked]] == regions[others["cell"][found]])).all(axis=1)
+    return asked[is_alike], found[is_alike]
 
 
 def _boarding_times(states: np.ndarray, joints: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ from ..movers import CUT, Mover
 GLANCE = 0.1  # s over which a velocity is taken
 STILL = 1e-6  # m, or radians: a matrix that differs by less has not moved
 FALLING = 2.5  # m/s downward from which what physics moves bears nobody
+PLUNGING = 4.0, 7.0  # m/s and m/s2 downward, from both of which what is keyed bears nobody
 TRAVELING = 0.25  # m/s from which a hero is steered round, and is not cut out of the ground
 
 TRACK = np.dtype(  # a mover's frames, among those of all
@@ -79,7 +80,10 @@ class Fleet:
 
     def at(self, time: float) -> Placing:
         """The velocity of what is keyed is that of the next moment, and of anything else that of the last."""
-        return self.placed(*_sampled(self._tracks, self._matrices, self._is_shown, float(time)))
+        matrices, is_shown, rates, is_plunging = _sampled(self._tracks, self._matrices, self._is_shown, float(time))
+        placing = self.placed(matrices, is_shown, rates)
+        placing.is_firm[is_plunging] = False
+        return placing
 
     def placed(self, matrices: np.ndarray, is_shown: np.ndarray, rates: np.ndarray | None = None) -> Placing:
         """From matrices to world space. Without `rates`, all is at rest."""
@@ -155,18 +159,21 @@ def _inverses(matrices: np.ndarray) -> np.ndarray:
 @kernel
 def _sampled(
     tracks: Rows, frames: np.ndarray, shows: np.ndarray, time: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each mover's matrix, whether it is shown, and the matrix's change in a second."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Each mover's matrix, whether it is shown, the matrix's change in a second, and whether it drops like a stone."""
     matrices, rates = np.empty((len(tracks), 4, 4)), np.empty((len(tracks), 4, 4))
-    is_shown = np.empty(len(tracks), np.bool_)
+    is_shown, is_plunging = np.empty(len(tracks), np.bool_), np.empty(len(tracks), np.bool_)
     for index, track in enumerate(tracks):
         glance, now, rate = -GLANCE if track.is_physical else GLANCE, matrices[index], rates[index]
         is_shown[index] = shows[track.first + int(np.rint(_blend(track, frames, time, now)))]
+        _blend(track, frames, time - glance, rate)
+        fall = (rate[2, 3] - now[2, 3]) / glance
         _blend(track, frames, time + glance, rate)
+        is_plunging[index] = fall > PLUNGING[0] and ((now[2, 3] - rate[2, 3]) / glance - fall) / glance > PLUNGING[1]
         is_cut = _length(rate[0, 3] - now[0, 3], rate[1, 3] - now[1, 3], rate[2, 3] - now[2, 3]) > GLANCE * CUT / 3
         for row, column in np.ndindex(4, 4):
             rate[row, column] = 0.0 if is_cut else (rate[row, column] - now[row, column]) / glance
-    return matrices, is_shown, rates
+    return matrices, is_shown, rates, is_plunging
 
 
 @helper

@@ -3,6 +3,7 @@
 So nobody is refused a goal that a ferry or a fallen plank will lead to. Only the steering walks the floor as it is.
 """
 
+import copy
 import dataclasses
 from collections.abc import Sequence
 
@@ -19,10 +20,11 @@ from ..paths.planner import Planner
 from ..paths.reach import Reach
 from ..progress import Progress, Work, within
 from ..shot import Shot
-from .assembly import Assembly, edges_of
+from .assembly import Assembly, assembly_of, edges_of
 from .bridges import SLIPPING
-from .crossings import BEAT, crossing_steps, decks_of, own_points, points_now
-from .fleet import Fleet, Placing, corners_of
+from .crossings import BEAT, crossing_steps
+from .fleet import Fleet, Placing, corners_of, inverted
+from .kin import kin_links, own_points, points_now
 from .live import LiveFloor
 from .prisms import REACHED
 from .timetable import Timetable
@@ -41,20 +43,35 @@ class Outlook(Floor):
             first.assembly, still.whole, still.layout, still.profile, links._replace(notes=()), still.notes
         )
         self.still, self.first, self.timetable, self.solids = still, first, timetable, still.solids
-        self.at_first = self  # a run has copies, whose decks move
+        self.at_first, self.now = self, first
         rows = np.concatenate([links.rows, meetings], dtype=LINK)
         self.planner = Planner(self.world, self.planner.rates, rows, self.planner.radius)
 
     def moves_of(self, cells: np.ndarray) -> np.ndarray:
         """(N, 4, 4) how each cell has moved since the first frame."""
-        assert isinstance(self.world, Assembly)
-        moves = np.r_[self.world.decks["outward"] @ self.first.assembly.decks["inward"], [np.eye(4)]]
-        return moves[decks_of(self.world, cells)]
+        moves = self.now.placing.matrices @ inverted(self.first.placing.matrices)
+        return np.r_[moves, [np.eye(4)]][self.first.assembly.movers[cells]]
+
+    def following(self, floor: LiveFloor) -> "Outlook":
+        """A copy whose decks move with those of a live floor."""
+        made = copy.copy(self)
+        made.now, made.world = floor, floor.assembly
+        return made
+
+    def standing_then(self, points: np.ndarray, seconds: float) -> Ends:
+        """Where those who stand at points of world space at a time would be on the first frame."""
+        home, placing = self.first.assembly, self.first.fleet.at(seconds)
+        assembly, points = assembly_of(self.still.world, home.yard, ()), self.local(points)
+        assembly.place(placing, placing.is_shown)
+        cells = assembly.locate(points)[0]
+        return Ends(
+            cells, points_now(self.first.placing, home.movers[cells], own_points(placing, home.movers[cells], points))
+        )
 
     def drop(self, points: np.ndarray, up: float, down: float) -> Ends:
         """Nor does anything land where a thing stands on the first frame."""
         cells, points = super().drop(points, up, down)
-        if self.world is self.first.assembly:
+        if self.now is self.first:
             at = np.flatnonzero((cells != NONE) & ~self.first.zoned.is_alive[cells])
             room = self.first.room_at(Ends(self.first.cells_of(cells[at], points[at]), points[at]), self.planner.radius)
             cells[at[~(room >= self.room_at(Ends(cells[at], points[at]), self.planner.radius) - 0.02)]] = NONE
@@ -98,23 +115,30 @@ def _on_first_frame(still: Floor, fleet: Fleet, yard: Yard) -> LiveFloor:
 def _outlook_steps(still: Floor, fleet: Fleet, ahead: Fleet, times: np.ndarray) -> Work[Outlook]:
     yard = yield from within(yard_steps(fleet, still.world.settings, still.layout.scenery.anchors), 0, 0.3)
     first = _on_first_frame(still, fleet, yard)
-    reach = Reach(first.assembly.subdivision, still.links.rows, still.planner.radius)
-    looking = _meeting_steps(LiveFloor(still, ahead, yard), first.assembly, reach.regions, times)
+    kin = kin_links(first.assembly, _reach(first).regions, first.placing)
+    looking = _meeting_steps(LiveFloor(still, ahead, yard), first, _reach(first, kin).regions, times)
     meetings, is_worth = yield from within(looking, 0.3, 0.5)
+    reach = _reach(first, kin, meetings[meetings["two_way"]])
     looking_closer = crossing_steps(LiveFloor(still, ahead, yard), reach.regions, times, is_worth)
-    crossings = yield from within(looking_closer, 0.5, 1)
-    return Outlook(still, first, meetings, Timetable(still, first.assembly, reach, crossings))
+    timetable = Timetable(still, first.assembly, reach, (yield from within(looking_closer, 0.5, 1)))
+    return Outlook(still, first, np.concatenate([kin, meetings], dtype=LINK), timetable)
+
+
+def _reach(floor: LiveFloor, *links: Rows) -> Reach:
+    return Reach(
+        floor.assembly.subdivision, np.concatenate([floor.still.links.rows, *links], dtype=LINK), floor.planner.radius
+    )
 
 
 def _meeting_steps(
-    floor: LiveFloor, home: Assembly, regions: np.ndarray, times: np.ndarray
+    floor: LiveFloor, home: LiveFloor, regions: np.ndarray, times: np.ndarray
 ) -> Work[tuple[Rows, np.ndarray]]:
     """A LINK for each region that ever reaches another, and whether a keyed deck may be stepped onto at each time.
 
-    This asks the interaction graph alone, and the floor is not cut.
+    A link is two-way if the two never part. This asks the interaction graph alone, and the floor is not cut.
     """
-    is_worth = np.zeros(len(times), bool)
-    assembly, before, known, found = floor.assembly, floor.placing, set[tuple[int, int]](), [np.zeros(0, LINK)]
+    is_worth, known, lasting = np.zeros(len(times), bool), dict[tuple[int, int], None](), set[tuple[int, int]]()
+    assembly, before, found = floor.assembly, floor.placing, [np.zeros(0, LINK)]
     for number, time in enumerate(times.tolist()):
         yield Progress(number / len(times), "Looking ahead at what moves")
         placing = floor.fleet.at(time)
@@ -127,10 +151,13 @@ def _meeting_steps(
             tails, heads = regions[contacts["zone"]], regions[contacts["other"]]
             pairs = {(int(tails[at]), int(heads[at])): at for at in distinct(tails, heads)[1]}
             fresh = contacts[[at for pair, at in pairs.items() if pair not in known]]
-            found += [_links(assembly, home, fresh["zone"], fresh["other"])] if len(fresh) else []
-            known.update(pairs)
+            found += [_links(assembly, placing, home.placing, fresh["zone"], fresh["other"])] if len(fresh) else []
+            known |= dict.fromkeys(pairs)
+            lasting = lasting.intersection(pairs) if number else set(pairs)
             is_worth[number] = _may_be_crossed(floor, placing, contacts)
-    return _of_use(np.concatenate(found, dtype=LINK), home, regions), is_worth
+    links = np.concatenate(found, dtype=LINK)
+    links["two_way"] = [{pair, pair[::-1]} <= lasting for pair in known]
+    return _of_use(links, home.assembly, regions), is_worth
 
 
 def _may_be_crossed(floor: LiveFloor, placing: Placing, contacts: Rows) -> bool:
@@ -144,7 +171,7 @@ def _may_be_crossed(floor: LiveFloor, placing: Placing, contacts: Rows) -> bool:
     return bool((np.linalg.norm(np.clip(0, slips.min(axis=1), slips.max(axis=1)), axis=1) < SLIPPING).any())
 
 
-def _links(assembly: Assembly, home: Assembly, tails: np.ndarray, heads: np.ndarray) -> Rows:
+def _links(assembly: Assembly, now: Placing, home: Placing, tails: np.ndarray, heads: np.ndarray) -> Rows:
     """Between cells that meet now, near where they do, with their ends where `home` has those cells."""
     links: Rows = np.zeros(len(tails), LINK)
     for link, *cells in zip(links, tails.tolist(), heads.tolist(), strict=True):
@@ -155,10 +182,8 @@ def _links(assembly: Assembly, home: Assembly, tails: np.ndarray, heads: np.ndar
         far = _nearest_in(rings[1 - smaller], rings[smaller].mean(axis=(0, 1)))
         ends = np.array([_nearest_in(rings[smaller], far), far])[:: 1 - 2 * smaller]
         ends[:, 2] = assembly.ground_of(np.array(cells), ends[:, :2])
-        decks, own = own_points(assembly, np.array(cells), ends)
-        link["start"], link["end"] = points_now(
-            home, np.where(np.r_[home.decks["is_up"], False][decks], decks, NONE), own
-        )
+        movers = assembly.movers[cells]
+        link["start"], link["end"] = points_now(home, movers, own_points(now, movers, ends))
     links["start_cell"], links["end_cell"], links["kind"], links["seconds"] = tails, heads, Kind.STEP, 1
     links["cost"] = np.linalg.norm(links["end"] - links["start"], axis=1) + RELUCTANCE
     return links

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..floor.arrays import components
 from ..floor.cells import NONE, lines_of
 from ..jit import Rows, helper, kernel
 from ..navigation import Floor
@@ -14,6 +15,7 @@ from ..paths.search import NEVER, TICKS
 from ..paths.sight import new_probe, ray_casts, wall_distances
 from .assembly import Assembly, edges_of
 from .crossings import Crossings
+from .fleet import inverted, moved
 
 CROSSING, SPARE = 1.0, 0.7  # s that a crossing takes, and that must be left of its window after that
 WINDING = 1.15  # times the straight line: a walk on a deck
@@ -60,6 +62,12 @@ class Timetable:
         errands = Errands(self._walks(starts, True), self._walks(goals, False), speeds, not_before)
         return _itineraries(self.crossings, self._between, errands, now)
 
+    def joins(self, starts: np.ndarray, goals: np.ndarray) -> np.ndarray:
+        """Whether crossings lead from each cell to its goal, at any times."""
+        regions = self.reach.regions
+        groups = components(len(regions), *regions[self.sides["cell"]].reshape(-1, 2).T)
+        return groups[regions[starts]] == groups[regions[goals]]
+
     def spots(self, side: int) -> np.ndarray:
         """(N, 3) where people wait to cross from a side, the nearest first."""
         if side not in self._spots:
@@ -68,7 +76,7 @@ class Timetable:
 
     def are_in_lanes(self, points: np.ndarray) -> np.ndarray:
         """Whether each place ashore is in the way of those who get off at any crossing."""
-        quays = self.sides[(self.sides["deck"] == NONE) & self.crossings.is_timed.repeat(2)]
+        quays = self.sides[(self.sides["mover"] == NONE) & self.crossings.is_timed.repeat(2)]
         offsets, (x, y, _) = points[:, None] - quays["point"], quays["way"].T
         back, aside = -offsets[..., 0] * x - offsets[..., 1] * y, offsets[..., 1] * x - offsets[..., 0] * y
         is_in = (np.abs(aside) < LANE[0]) & (back > -LANE[0]) & (back < LANE[1]) & (np.abs(offsets[..., 2]) < LANE[0])
@@ -90,24 +98,30 @@ class Timetable:
         )
         is_led = self.reach.leads(*(here.cells, there.cells)[:: 1 if are_starts else -1])
         walks = np.where(is_led, WINDING * np.linalg.norm(here.points - there.points, axis=1), np.inf)
-        if len(at := np.flatnonzero(is_led & (here.cells < self.assembly.first_deck))):
+        if len(at := np.flatnonzero(is_led & (np.maximum(here.cells, there.cells) < self.assembly.first_deck))):
             network = self.still.planner.network(self.radius)
             costs = network.plan(select(here, at), select(there, at), np.full(len(at), self.radius), 1).rows["cost"]
             walks[at] = np.where(costs < NEVER, costs / TICKS, walks[at])
         return walks.reshape(count, sides)
 
     def _spots_at(self, side: Rows) -> np.ndarray:
-        is_aboard, spacing = side["deck"] != NONE, spot_spacing(self.radius)
-        piece, first = (self.assembly.yard.piece, self.assembly.first_deck) if is_aboard else (self.still.world, 0)
+        is_aboard, spacing, yard = side["mover"] != NONE, spot_spacing(self.radius), self.assembly.yard
+        piece, first = (yard.piece, self.assembly.first_deck) if is_aboard else (self.still.world, 0)
+        outward = yard.outward[yard.decks[side["cell"] - first]] if is_aboard else np.eye(4)
+        door, ahead = moved(inverted(outward), side["point"] + np.outer((0, 1), side["way"]))
         count = round((DECK if is_aboard else QUAY) / spacing)
         back, aside = np.mgrid[-count * is_aboard : count + 1, -count : count + 1].reshape(2, -1)
-        back, aside, (x, y, _) = back * spacing * np.sqrt(0.75), (aside + back % 2 / 2) * spacing, side["way"]
-        points = side["point"] + np.c_[-back * x - aside * y, aside * x - back * y, 0 * back]
+        back, aside, (x, y, _) = back * spacing * np.sqrt(0.75), (aside + back % 2 / 2) * spacing, ahead - door
+        points = door + np.c_[-back * x - aside * y, aside * x - back * y, 0 * back] / np.hypot(x, y)
         if is_aboard:
-            cells = np.flatnonzero(self.assembly.yard.decks == side["deck"])
-            ends = lines_of(piece.subdivision.edges[edges_of(piece.subdivision, cells)[0]])[:, 0, :2]
-            is_over = ((points[:, :2] > ends.min(axis=0)) & (points[:, :2] < ends.max(axis=0))).all(axis=1)
+            cells = np.flatnonzero(yard.decks == yard.decks[side["cell"] - first])
+            ends = lines_of(piece.subdivision.edges[edges_of(piece.subdivision, cells)[0]])[:, 0]
+            is_over = ((points > ends.min(axis=0)) & (points < ends.max(axis=0)))[:, :2].all(axis=1)
             points, back, aside = points[is_over], back[is_over], aside[is_over]
+            points[:, 2] += (
+                np.linalg.lstsq(np.c_[ends[:, :2], np.ones(len(ends))], ends[:, 2], None)[0][:2]
+                @ (points - door)[:, :2].T
+            )
         cells, points[:, 2] = piece.locate(points)
         is_good = (cells != NONE) & (self.reach.regions[cells + first] == self.reach.regions[side["cell"]])
         room = self.radius + OFF_WALLS
@@ -116,7 +130,7 @@ class Timetable:
             eyes = np.full(len(cells), side["cell"]), np.tile(side["point"], (len(cells), 1))
             is_good &= ray_casts(piece.subdivision, *eyes, np.nan_to_num(points))[0] == 1
             is_good &= ~self.are_in_lanes(points)
-        return points[is_good][np.argsort(np.hypot(back, aside)[is_good], kind="stable")]
+        return moved(outward, points[is_good][np.argsort(np.hypot(back, aside)[is_good], kind="stable")])
 
 
 @kernel
@@ -134,15 +148,16 @@ def _itineraries(crossings: Crossings, between: np.ndarray, errands: Errands, no
             if side == NONE:
                 break
             is_done[side], label = True, labels[side]
-            opens, closes = _window(crossings, side >> 1, label.arrival, errands.not_before[row])
+            opens, closes = _window(crossings, side >> 1, now, label.arrival, errands.not_before[row])
             is_timed = opens > -np.inf or closes < np.inf
             is_walked = is_timed and label.then == NONE and label.opens <= now
-            if is_walked and (opens <= now or crossings.sides[side].deck == NONE):
+            if is_walked and (opens <= now or crossings.sides[side].mover == NONE):
                 label.side = NONE  # so far nothing was waited for or ridden
             over, timed = max(label.arrival, opens) + CROSSING, side if is_timed else NONE
             _offer(best, label, over + errands.ways_on[row, side ^ 1] / speed, timed, opens, closes)
-            for other in np.flatnonzero(~is_done):
-                _offer(labels[other], label, over + between[side ^ 1, other] / speed, timed, opens, closes)
+            for other in range(count):
+                if not is_done[other]:
+                    _offer(labels[other], label, over + between[side ^ 1, other] / speed, timed, opens, closes)
     return found
 
 
@@ -156,11 +171,14 @@ def _soonest(labels: Rows, is_done: np.ndarray, before: float) -> int:
 
 
 @helper
-def _window(crossings: Crossings, crossing: int, ready: float, not_before: float) -> tuple[float, float]:
+def _window(crossings: Crossings, crossing: int, now: float, ready: float, not_before: float) -> tuple[float, float]:
     """The first that leaves time to cross; one that never opens if there is none."""
     for number in range(crossings.bounds[crossing], crossings.bounds[crossing + 1]):
         opens, closes = crossings.windows[number, 0], crossings.windows[number, 1]
-        if max(ready, opens) + CROSSING + SPARE <= closes and closes > not_before:
+        is_in_time = max(ready, opens) + CROSSING + SPARE <= closes or (
+            crossings.is_sudden[number] and opens <= now < closes
+        )
+        if is_in_time and closes > not_before:
             return opens, closes
     return np.inf, np.inf
 

@@ -155,7 +155,9 @@ def _copy_of(run: Run, twins: dict[int, Any], cast: Cast) -> Copy:
     """With another cast in the place of the one that it was dealt."""
     outlooks = [floor for floor in run.dealt.floors if isinstance(floor, Outlook)]
     fixed = [
-        part for one in outlooks for part in (one.first, *vars(one.still).values(), *vars(one.still.world).values())
+        part
+        for one in outlooks
+        for part in (one, one.world, one.first, *vars(one.still).values(), *vars(one.still.world).values())
     ]
     copier = Copier({id(part): part for part in fixed} | twins | _history_of(run) | {id(run.dealt): cast}, not outlooks)
     if outlooks:

@@ -7,7 +7,9 @@ import numpy as np
 
 from ..casting.cast import Cast
 from ..floor.cells import NONE
+from ..moving.outlook import Outlook
 from ..navigation import Floor
+from ..paths import Ends
 from ..progress import Work
 from ..recording import Recording
 from ..run import Run
@@ -121,7 +123,11 @@ def _as_shown(cast: Cast, shown: Recording, seconds: float) -> Cast:
         is_own = now.present[0, agents] & (members["floor"][rows] == number) & np.isnan(members["seat"][rows, 0])
         is_own &= ~members["flies"][rows] & (cast.members["start_cell"][rows] != NONE)
         own, shows = rows[is_own], agents[is_own]
-        members["start_cell"][own], members["start"][own] = floor.standing(now.positions[0, shows], 0.0)
+        members["start_cell"][own], members["start"][own] = _standing(floor, now.positions[0, shows], seconds)
         members["due"][own], members["facing"][own] = -1, now.headings[0, shows]
         members["walks_in"][own] = now.speeds[0, shows] > WALKING
     return dataclasses.replace(cast, members=members)
+
+
+def _standing(floor: Floor, points: np.ndarray, seconds: float) -> Ends:
+    return floor.standing_then(points, seconds) if isinstance(floor, Outlook) else floor.standing(points, 0.0)

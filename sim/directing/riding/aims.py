@@ -19,8 +19,9 @@ def new_aims(own: Footholds) -> np.ndarray:
     """After a step's orders, which are in the assembly's cells. Gives the rows of those whose goals are new."""
     (_, _, minds, intents), table, rows = own.world.people, own.table, own.present
     cells, points = own.places(intents, rows)
-    is_new = ~(lengths_of(points - table["aim"][rows]) < SHIFTED)
+    is_new = ~(lengths_of(points - table["end"][rows]) < SHIFTED)
     table["aim_mover"][rows[is_new]], table["aim"][rows[is_new]] = NONE, points[is_new]
+    table["end"][rows[is_new]] = points[is_new]
     _find(own, rows[(is_new & ~own.are_still(cells)) | (minds["lost"][rows] & ~own.floor.zoned.is_alive[cells])])
     return rows[is_new]
 
@@ -29,13 +30,16 @@ def mend_aims(passengers: Passengers, is_touched: np.ndarray) -> None:
     """After things have moved, and the flagged cells have come or gone."""
     own, (_, _, minds, intents), stops = passengers.footholds, passengers.world.people, passengers.stops
     rows, table = own.present, own.table
-    _find(own, rows[is_touched[intents["cell"][rows] - own.shift]])
+    if is_touched.any():
+        is_beside = (table["aim"][rows] != table["end"][rows]).any(axis=1) & np.isfinite(table["end"][rows, 0])
+        cells = intents["cell"][rows] - own.shift
+        _find(own, rows[is_touched[cells] | is_beside | (cells == own.floor.nowhere)])
     if len(due := rows[minds["is_short"][rows] & is_touched[stops.cells[rows]]]):
         stops.cells[due], minds["lost"][due] = own.floor.world.locate(stops.points[due])[0], True
         passengers.stay(gone := due[stops.cells[due] == NONE])
         passengers.table["side"][gone], passengers.table["due"][gone] = UNPLACED, -np.inf
     is_linked, is_short = minds["link"][rows] != NO_LINK, minds["is_short"][rows]
-    for ends, name, is_own in ((stops.points, "stop_mover", is_short), (table["aim"], "aim_mover", ~is_short)):
+    for ends, name, is_own in ((stops.points, "stop_mover", is_short), (table["end"], "aim_mover", ~is_short)):
         aboard = rows[is_own & ~is_linked & (table[name][rows] != NONE)]
         minds["end_x"][aboard], minds["end_y"][aboard] = ends[aboard, :2].T
     if len(rows := rows[is_linked]):
@@ -48,9 +52,12 @@ def _find(own: Footholds, rows: np.ndarray) -> None:
     if not len(rows):
         return
     (_, _, minds, intents), floor = own.world.people, own.floor
-    (sheets, cells), points = own.cells_at(intents, rows), points_of(intents, rows)
+    points = np.where(np.isnan(own.table["end"][rows]), points_of(intents, rows), own.table["aim"][rows])
+    sheets, cells = own.cells_at(points)
     if len(at := np.flatnonzero((sheets != NONE) & (cells == NONE))):
         cells[at], points[at] = nearest_room(floor, select(Ends(sheets, points), at), floor.planner.radius, BESIDE)
     own.table["aim_mover"][rows[sheets != NONE]] = own.assembly.movers[sheets[sheets != NONE]]
-    (intents["x"][rows], intents["y"][rows], intents["z"][rows]), own.table["aim"][rows] = points.T, points
-    intents["cell"][rows], minds["lost"][rows] = np.where(cells == NONE, floor.nowhere, cells) + own.shift, True
+    (intents["x"][rows], intents["y"][rows], intents["z"][rows]), own.table["end"][rows] = points.T, points
+    cells = np.where(cells == NONE, floor.nowhere, cells) + own.shift
+    minds["lost"][rows] |= (cells != intents["cell"][rows]) | (cells != floor.nowhere + own.shift)
+    intents["cell"][rows] = cells

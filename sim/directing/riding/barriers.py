@@ -2,22 +2,98 @@
 
 import numpy as np
 
-from ...floor.arrays import owners_of, spans
+from ...floor.arrays import distinct, owners_of, spans
 from ...floor.cells import NONE
-from ...moving.crossings import own_points, points_now
+from ...moving.fleet import GLANCE
+from ...moving.kin import own_points, points_now
 from ...moving.live import LiveFloor
 from ...moving.outlook import Outlook
 from ...moving.timetable import spot_spacing
-from ...paths import Ends
+from ...paths import Ends, select
 from ...paths.sight import ray_casts
-from ..footing import lengths_of
+from ...points import points_of
+from ..footing import heading, lengths_of
+from ..targets import each_value
+from .escapes import nearest_movers
+from .passengers import AT_HAND, Passengers
 
+RETRY, SURVEY = 0.5, 5.0  # s between thoughts: on whether there is a way, and on where to wait for one
+REVOLVING = (
+    0.1,
+    np.array([-3.0, 0.0, 3.0]),
+)  # radians a second; and s from now at all of which a revolving door turns so fast
+TOGETHER = 2.5  # m within which the ends of two ways are one
+NEIGHBORS = 6.0, 6.0, 1.0, 6.0, 6.0, 1.0  # m: people whose places and goals are in the same boxes share a way
 PACE = 0.4  # m between two looks along a way
 STANDOFF = 0.9  # m from where the way ends at which the first waits
 RANKS = 72  # of spots, at most
 
 
-def last_clear(
+def wait_for_a_way(passengers: Passengers, rows: np.ndarray) -> None:
+    """As far along the way that would be theirs as they can get. Those who are aboard step off if they can."""
+    own, table, world, floor = passengers.footholds, passengers.table, passengers.world, passengers.floor
+    (bodies, _, minds, intents), now = world.people, world.clock.time
+    table["due"][rows], table["since"][rows] = now + RETRY, np.fmin(table["since"][rows], now)
+    is_placed = (table["side"][rows] == NONE) & (now < table["placed"][rows] + SURVEY)
+    minds["is_short"][rows[is_placed]] = True
+    if not len(rows := rows[~is_placed]):
+        return
+    here = own.places(bodies, rows)
+    goals, regions = points_of(intents, rows), floor.planner.reach(floor.planner.radius).regions[here.cells]
+    fellows, firsts = distinct(regions, *np.floor(np.c_[here.points, goals] / NEIGHBORS).T)
+    found = _last_clear(passengers.outlook, floor, select(here, firsts), own.sheets[rows[firsts]], goals[firsts])
+    ends, backs = found[0][fellows], found[1][fellows]
+    if len(at := np.flatnonzero(np.isnan(ends[:, 0]) & (own.table["mover"][rows] != NONE))):
+        ends[at], backs[at] = _ways_off(passengers, select(here, at))
+    ways, is_revolving = lengths_of(ends - here.points), _are_revolving(floor, np.nan_to_num(ends), now)
+    keeps = (table["side"][rows] == NONE) & table["is_halted"][rows] & (ways < AT_HAND) & ~is_revolving
+    keeps &= own.table["mover"][rows] == NONE
+    minds["is_short"][rows[keeps]] = True
+    passengers.stay(rows[np.isnan(ways)])
+    order = np.argsort(ways, kind="stable")
+    order = order[(~keeps & np.isfinite(ways))[order]]
+    for _, at in each_value(np.unique(np.round(ends[order] / TOGETHER), axis=0, return_inverse=True)[1].ravel()):
+        some, first = rows[order[at]], order[at][0]
+        spots = _spots_before(floor, ends[first], backs[first], 0.0 if is_revolving[first] else STANDOFF)
+        free = passengers.free(spots, some, len(spots) if is_revolving[first] else len(some))
+        passengers.stay(some[len(free.cells) :])
+        passengers.stop(some[: len(free.cells)], select(free, slice(len(some))), NONE)
+        table["facing"][some] = heading(2 * ends[first] - backs[first] - passengers.stops.points[some])
+    table["side"][rows], table["placed"][rows] = NONE, now - SURVEY * (is_revolving | np.isnan(ways))
+
+
+def _ways_off(passengers: Passengers, here: Ends) -> tuple[np.ndarray, np.ndarray]:
+    """As `_last_clear`, of the nearest quay that each gets to."""
+    floor, sides, found = passengers.floor, passengers.timetable.sides, np.full((2, *here.points.shape), np.nan)
+    if len(quays := sides[sides["mover"] == NONE]):
+        cells, count = floor.cells_of(quays["cell"].copy(), quays["point"].copy()), len(here.cells)
+        is_led = floor.planner.reach(floor.planner.radius).leads(here.cells.repeat(len(quays)), np.tile(cells, count))
+        ways = np.where(
+            is_led.reshape(count, -1), np.linalg.norm(here.points[:, None] - quays["point"], axis=2), np.inf
+        )
+        at = np.flatnonzero(np.isfinite(ways.min(axis=1)))
+        quays = quays[ways[at].argmin(axis=1)]
+        found[0, at], found[1, at] = quays["point"], quays["point"] - quays["way"]
+    return found[0], found[1]
+
+
+def _are_revolving(floor: LiveFloor, points: np.ndarray, now: float) -> np.ndarray:
+    """Whether the thing at each point goes round and round. One steps into that, and moves on with it."""
+    movers, (least, moments), found = (
+        nearest_movers(floor, points, np.full(len(points), NONE)),
+        REVOLVING,
+        np.zeros(len(points), bool),
+    )
+    for number, at in each_value(movers):
+        mover = floor.fleet.movers[number]
+        before, after = (
+            mover.at(np.clip(now + moments, RETRY, floor.fleet.horizon - RETRY) + lag) for lag in (0, GLANCE)
+        )
+        found[at] = (np.abs((after @ np.linalg.pinv(before))[:, 1, 0]) > least * GLANCE).all()
+    return found
+
+
+def _last_clear(
     outlook: Outlook, floor: LiveFloor, starts: Ends, sheets: np.ndarray, goals: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """(N, 3) the last still floor that each gets to on its way, or NaN; and a point of that way a little before it."""
@@ -34,7 +110,10 @@ def last_clear(
         np.concatenate(parts)
         for parts in zip(*((way[:-1], np.diff(way, axis=0)) for way in ways.values()), strict=True)
     )
-    counts = np.ceil(lengths_of(runs) / PACE).astype(np.int64)
+    is_real = (outlook.first.assembly.locate(np.r_[firsts, firsts + runs])[0] != NONE).reshape(2, -1)
+    counts = np.where(is_real.all(axis=0), np.ceil(lengths_of(runs) / PACE), is_real[0] & runs.any(axis=1)).astype(
+        np.int64
+    )
     stretches = owners_of(counts)
     points = firsts[stretches] + runs[stretches] * (spans(0 * counts, counts) / counts[stretches])[:, None]
     rows, sheets = rows[stretches], assembly.still.locate(points)[0]
@@ -51,11 +130,11 @@ def last_clear(
     return found[0], found[1]
 
 
-def spots_before(floor: LiveFloor, end: np.ndarray, back: np.ndarray) -> np.ndarray:
+def _spots_before(floor: LiveFloor, end: np.ndarray, back: np.ndarray, standoff: float) -> np.ndarray:
     """(N, 3) in sight of where a way ends, on the side that it comes from, and the nearest first."""
     spacing, (x, y, _) = spot_spacing(floor.planner.radius), back - end
     behind, aside = np.mgrid[:RANKS, -RANKS // 2 : RANKS // 2 + 1].reshape(2, -1)
-    behind, aside = STANDOFF + behind * spacing * np.sqrt(0.75), (aside + behind % 2 / 2) * spacing
+    behind, aside = standoff + behind * spacing * np.sqrt(0.75), (aside + behind % 2 / 2) * spacing
     points = (end + np.c_[behind * x - aside * y, behind * y + aside * x, 0 * aside])[
         np.argsort(np.hypot(behind, aside), kind="stable")
     ]
@@ -65,5 +144,5 @@ def spots_before(floor: LiveFloor, end: np.ndarray, back: np.ndarray) -> np.ndar
 
 def _as_at_first(outlook: Outlook, floor: LiveFloor, cells: np.ndarray, points: np.ndarray) -> Ends:
     """Places on decks, where the outlook has those."""
-    (decks, own), home = own_points(floor.assembly, cells, points), outlook.first.assembly
-    return Ends(cells, points_now(home, np.where(np.r_[home.decks["is_up"], False][decks], decks, NONE), own))
+    movers = floor.assembly.movers[cells]
+    return Ends(cells, points_now(outlook.first.placing, movers, own_points(floor.placing, movers, points)))

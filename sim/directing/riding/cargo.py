@@ -26,29 +26,26 @@ class Cargo:
         self.slots, self.spots = world.part(Slots), world.part(Spots)
         self.spots.is_aboard[:] = [self._is_aboard(thing) for thing in world.targets.things]
         self._movers = np.zeros(0, np.int64)  # under each slot
-        self._is_first = True  # things go from where they are on the first frame to where the run begins
-        self._load_slots()
+        self._last = footholds[0].floor.placing.matrices.copy()  # where each mover was last shown
+        self.load_slots()
 
     def carry(self, before: Placing, after: Placing) -> None:
-        """What has jumped, come or gone carries nothing."""
-        moves, world = after.matrices @ inverted(before.matrices), self.world
-        leaps = lengths_of(after.matrices[:, :3, 3] - before.matrices[:, :3, 3]) * world.clock.rate
-        is_moved = (after.matrices != before.matrices).any(axis=(1, 2)) & ((leaps < CUT) | self._is_first)
-        is_moved = np.r_[is_moved & before.is_shown & after.is_shown, False]
+        """What has jumped, come or gone takes its places along, but not the people on it."""
+        moves, world = after.matrices @ inverted(self._last), self.world
+        leaps = lengths_of(after.matrices[:, :3, 3] - self._last[:, :3, 3]) * world.clock.rate
+        is_moved = np.r_[(after.matrices != self._last).any(axis=(1, 2)) & after.is_shown, False]
+        is_ridden = is_moved & np.r_[before.is_shown & (leaps < CUT), False]
+        self._last[after.is_shown] = after.matrices[after.is_shown]
         for own in self.footholds:
-            own.carry(moves, is_moved, self.legs.orders.holds)
+            own.carry(moves, is_moved, is_ridden, self.legs.orders.holds)
             for (cells, points), rows in self._places_of(own):
                 if len(rows := rows[is_moved[own.assembly.movers[cells[rows]]]]):
                     points[rows] = moved(moves[own.assembly.movers[cells[rows]]], points[rows])
         if len(at := np.flatnonzero(is_moved[self._movers])):
             self.slots.carry(at, moves[self._movers[at]])
 
-    def load(self) -> None:
-        """After each step's orders, which may have added slots."""
-        self._is_first = False
-        self._load_slots()
-
-    def _load_slots(self) -> None:
+    def load_slots(self) -> None:
+        """After each step's orders, which may have added some."""
         if len(spots := self.slots.rows["spot"][len(self._movers) :]):
             assembly = self.footholds[0].assembly
             self._movers = np.r_[self._movers, assembly.movers[assembly.locate(spots)[0]]]

@@ -11,6 +11,7 @@ from ...moving.live import LiveFloor
 from ...paths import Ends, select
 from ...paths.links import LINK, Kind
 from ...paths.sight import fit_bodies, new_probe, ray_casts
+from ...points import points_of
 from ...steering.riding import set_off
 from ...steering.state import CARRIED, People
 from ...steering.traffic import Traffic, with_links
@@ -65,7 +66,7 @@ class Escapes:
         elif len(self.fleeing):
             is_due &= ~np.isin(rows, self.fleeing)
         if len(rows := rows[is_due & ~self.legs.is_stranded[rows] & ~np.isin(rows, self._lost)]):
-            sheets, cells = own.cells_at(bodies, rows)
+            sheets, cells = own.cells_at(points_of(bodies, rows))
             own.sheets[rows[sheets != NONE]] = sheets[sheets != NONE]
             bodies["cell"][rows] = own.shift + np.where(cells == NONE, own.sheets[rows], cells)
             minds["lost"][rows], minds["room"][rows], holds = True, 0, self.legs.orders.holds
@@ -106,8 +107,11 @@ class Escapes:
         fit_bodies(subdivision, new_probe(subdivision), *clear, bodies["radius"][rows])
         depths = np.linalg.norm(clear.points - here.points, axis=1)
         if len(at := np.flatnonzero((clear.cells != NONE) & (depths > FLAT))):
-            is_pushed = np.abs(self.floor.placing.rates).any()
-            shares = np.minimum((SHOVE if is_pushed else STUMBLE) * self.seconds / depths[at], 1)
+            placing, points, under = self.floor.placing, here.points[at], own.table["mover"][rows[at]]
+            slips = placing.velocities(nearest_movers(self.floor, points, under), points) - placing.velocities(
+                under, points
+            )
+            shares = np.minimum(np.minimum(STUMBLE + np.hypot(*slips.T[:2]), SHOVE) * self.seconds / depths[at], 1)
             ends = here.points[at] + shares[:, None] * (clear.points - here.points)[at]
             reached, cells = ray_casts(subdivision, here.cells[at], here.points[at], ends)
             self._move(rows[at], Ends(cells, here.points[at] + reached[:, None] * (ends - here.points[at])))

@@ -6,6 +6,7 @@ from ...floor.cells import NONE, Subdivision
 from ...floor.tolerances import FLUSH
 from ...jit import Rows
 from ...moving.assembly import edges_of, renumbered
+from ...moving.bridges import STRIDE
 from ...moving.fleet import moved
 from ...moving.layers import Layer
 from ...moving.live import LiveFloor
@@ -16,11 +17,14 @@ from ...steering.state import ABSENT
 from ...steering.traffic import put_links
 from ..driver import World
 
+DIP = 0.05  # m
+
 FOOTHOLD = np.dtype(
     [
         ("mover", np.int64),  # that it stands on, or NONE
         ("height", np.float64),  # of its feet, which the steering knows only on still ground
-        ("aim", np.float64, 3),  # its intent, as last seen
+        ("aim", np.float64, 3),  # where it was sent
+        ("end", np.float64, 3),  # its intent, as last seen: beside that while a thing stands on it
         ("aim_mover", np.int64),
         ("stop_mover", np.int64),
     ]
@@ -48,7 +52,7 @@ class Footholds:
         self.crowds: list[int] = np.unique(world.crowds[rows]).tolist()
         self.shift, sheets[rows] = np.int32(self.part["cell"]), world.members["start_cell"][rows]
         table["mover"][rows] = table["aim_mover"][rows] = self.assembly.movers[sheets[rows]]
-        table["height"][rows], table["aim"][rows] = world.members["start"][rows, 2], np.nan
+        table["height"][rows], table["end"][rows] = world.members["start"][rows, 2], np.nan
 
     @property
     def present(self) -> np.ndarray:
@@ -79,6 +83,8 @@ class Footholds:
             bodies["z"][rows[is_known]] = table["height"][rows[is_known]]
             sheets, heights = self.assembly.locate(points_of(bodies, rows))
             rows, sheets, heights = (column[sheets != NONE] for column in (rows, sheets, heights))
+            is_firm = ~self._are_over_gaps(rows, heights)
+            rows, sheets, heights = rows[is_firm], sheets[is_firm], heights[is_firm]
             bodies["z"][rows], table["mover"][rows], self.sheets[rows] = heights, self.assembly.movers[sheets], sheets
 
     def note_heights(self) -> None:
@@ -87,22 +93,25 @@ class Footholds:
         rows = rows[~self.are_still(bodies["cell"][rows] - self.shift) & ~self.world.steering.is_held[rows]]
         self.table["height"][rows] = bodies["z"][rows]
 
-    def carry(self, moves: np.ndarray, is_moved: np.ndarray, holds: Rows) -> None:
-        """`moves` has a (4, 4) matrix for each mover, and `is_moved` a flag for each and then for NONE."""
+    def carry(self, moves: np.ndarray, is_moved: np.ndarray, is_ridden: np.ndarray, holds: Rows) -> None:
+        """`moves` has a (4, 4) matrix for each mover. The flags are for each, and then for NONE."""
         people, table, members, rows = self.world.people, self.table, self.world.members, self.rows
+        under = np.where(
+            is_ridden[table["mover"][rows]] | (people.bodies["status"][rows] == ABSENT), table["mover"][rows], NONE
+        )
         for points, movers in (
             (members["start"], self.assembly.movers[members["start_cell"][rows]]),
             (members["goal"], self.assembly.movers[members["goal_cell"][rows]]),
-            (table["aim"], table["aim_mover"][rows]),
+            *((table[name], table["aim_mover"][rows]) for name in ("aim", "end")),
             (self.stops.points, table["stop_mover"][rows]),
-            *((holds[name], table["mover"][rows]) for name in ("spot", "start")),
+            *((holds[name], under) for name in ("spot", "start")),
         ):
-            at = is_moved[movers]
-            points[rows[at]] = moved(moves[movers[at]], points[rows[at]])
-        for state, name in ((people.intents, "aim_mover"), (people.bodies, "mover")):
-            at = rows[is_moved[table[name][rows]]]
-            state["x"][at], state["y"][at], state["z"][at] = moved(moves[table[name][at]], points_of(state, at)).T
-        self._turn(at, moves[table["mover"][at]], holds)
+            if len(at := np.flatnonzero(is_moved[movers])):
+                points[rows[at]] = moved(moves[movers[at]], points[rows[at]])
+        for state, movers in ((people.intents, table["aim_mover"][rows]), (people.bodies, under)):
+            own, turns = rows[at := is_moved[movers]], moves[movers[at]]
+            state["x"][own], state["y"][own], state["z"][own] = moved(turns, points_of(state, own)).T
+        self._turn(own, turns, holds)
 
     def sync(self) -> tuple[np.ndarray, np.ndarray]:
         """Bring the steering's ground up with the floor. Gives the cells that came or went, and their edges in it."""
@@ -115,14 +124,23 @@ class Footholds:
                 self._copy(layer, written, (cell, edge, part["plain_edge"] * (layer is floor.zoned)))
             edges.append(edge + edges_of(layer.subdivision, touched)[0])
         is_touched[touched] = True
-        self._sync_links()
+        if len(touched):
+            self._sync_links()
         return is_touched, np.concatenate(edges)
 
-    def cells_at(self, state: Rows, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The cell of the assembly under some bodies or intents, and the living one there. Either may be NONE."""
-        points = points_of(state, rows)
+    def cells_at(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The cell of the assembly under each point, and the living one there. Either may be NONE."""
         sheets = self.assembly.locate(points)[0]
         return sheets, self.floor.cells_of(sheets, points)
+
+    def _are_over_gaps(self, rows: np.ndarray, heights: np.ndarray) -> np.ndarray:
+        """Whether each strides over the ground that is under it, as from a kerb into a bus."""
+        bodies = self.world.people.bodies
+        speeds, found = np.hypot(bodies["vx"][rows], bodies["vy"][rows]), np.zeros(len(rows), bool)
+        if len(at := np.flatnonzero((heights < bodies["z"][rows] - DIP) & (speeds > 0))):
+            ways = np.c_[bodies["vx"][rows[at]], bodies["vy"][rows[at]], 0 * at] / speeds[at, None]
+            found[at] = self.assembly.locate(points_of(bodies, rows[at]) + STRIDE * ways)[1] > heights[at] + DIP
+        return found
 
     def _turn(self, rows: np.ndarray, moves: np.ndarray, holds: Rows) -> None:
         people, turns = self.world.people, moves[:, 0, 0] + moves[:, 1, 1] + 1j * (moves[:, 1, 0] - moves[:, 0, 1])

@@ -4,7 +4,8 @@ import numpy as np
 
 from ...floor.cells import NONE
 from ...moving.bridges import STRIDE
-from ...moving.crossings import BEAT, CLEAR, points_now
+from ...moving.crossings import BEAT, CLEAR
+from ...moving.kin import points_now
 from ...points import points_of
 from ...steering.deciding import BRAKING
 from ...steering.state import NO_LINK, WALKING
@@ -30,7 +31,10 @@ def halt(passengers: Passengers) -> None:
         facings, left[at] = table["facing"][rows[at]], 0
         passengers.stay(rows[at])
         table["facing"][rows[at]] = facings
-    table["is_halted"][rows] = is_halted = left < np.where(table["is_halted"][rows], NUDGED, THERE)
+    is_halted = left < np.where(table["is_halted"][rows], NUDGED, THERE)
+    if len(at := np.flatnonzero(is_halted & (left > THERE / 4) & (passengers.footholds.table["mover"][rows] != NONE))):
+        is_halted[at] = passengers.footholds.are_well_on(rows[at])
+    table["is_halted"][rows] = is_halted
     speeds = np.hypot(minds["wish_x"][rows], minds["wish_y"][rows])
     shares = np.where(left < NEAR, np.minimum(left / BRAKING / np.maximum(speeds, 1e-9), 1), 1) * ~is_halted
     minds["wish_x"][rows] *= shares
@@ -68,19 +72,22 @@ def _move_up(passengers: Passengers, rows: np.ndarray) -> None:
 
 
 def mind_the_gaps(passengers: Passengers) -> None:
-    """Those who are not yet at the edge stay on their side of it."""
+    """Those who are not yet at the edge of a deck stay off it."""
     world, crossings, floor = passengers.world, passengers.timetable.crossings, passengers.floor
     left = crossings.windows[:, 1] - world.clock.time
-    if not len(shutting := np.flatnonzero((left < SHUTTING) & (left > -3 * BEAT))):
+    if not len(shutting := np.flatnonzero((left < SHUTTING) & (left > -3 * BEAT) & ~crossings.is_sudden)):
         return
     numbers, (bodies, _, minds, _) = np.searchsorted(crossings.bounds, shutting, "right") - 1, world.people
     rows, radius = passengers.footholds.present, floor.planner.radius
-    for number, side in enumerate(crossings.sides.reshape(-1, 2)[numbers].ravel()):
-        point, ahead = points_now(floor.assembly, side["deck"], side["point"] + np.outer((0, 1), side["way"]))
+    sides = crossings.sides.reshape(-1, 2)[numbers].ravel()
+    for number, side in enumerate(sides):
+        if sides["mover"][number ^ 1] == NONE:
+            continue
+        point, ahead = points_now(floor.placing, side["mover"], side["point"] + np.outer((0, 1), side["way"]))
         offsets, (x, y, _) = points_of(bodies, rows) - point, ahead - point
         edge = radius + CLEAR + STRIDE * (number % 2)
         before, aside = edge - offsets[:, 0] * x - offsets[:, 1] * y, np.abs(offsets[:, 1] * x - offsets[:, 0] * y)
-        is_own = passengers.footholds.table["mover"][rows] == np.r_[floor.assembly.yard.movers, NONE][side["deck"]]
+        is_own = passengers.footholds.table["mover"][rows] == side["mover"]
         is_near = (
             (before > 0) & (before < NEAR) & (aside < side["breadth"] + NEAR / 2) & (np.abs(offsets[:, 2]) < STOREY)
         )

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...floor.cells import NONE
 from ...jit import Rows
-from ...moving.crossings import own_points, points_now
+from ...moving.kin import own_points, points_now
 from ...moving.outlook import Outlook
 from ...moving.timetable import ELBOW, ITINERARY
 from ...paths import Ends, select
@@ -13,15 +13,15 @@ from ...points import points_of
 from ...steering.state import WALKING
 from ..footing import clear_of, heading, lengths_of
 from ..targets import each_value
-from .barriers import last_clear, spots_before
 from .footholds import Footholds
 
-RETHINK, RETRY, SURVEY = 0.5, 0.5, 5.0  # s between thoughts: at an open crossing; at a shut way; and on where to wait
+RETHINK = 0.5  # s between thoughts at an open crossing
 RELUCTANCE, COURTESY = 3.0, 5.0  # s that a ride must save, and that one loses to take one's turn at an open crossing
 AT_HAND = 10.0  # m from a crossing within which one claims a place beyond it
 GETTING_OFF, LAST_CALL = 8.0, 5.0  # s after it opens for which those ashore give way, and before it shuts until which
 WELL_IN = 4.0  # m from where they get on, that people go before they stop
 ROOMY = 0.25  # m that people keep round them as they wait, if there is room for all to
+POINTS_A_SPOT = 40  # of the lattice, that are tried at first
 SLOWEST = 0.3  # m/s
 UNPLACED = -2  # in place of a side, for one who has no stop of its own
 PASSENGER = np.dtype(
@@ -44,29 +44,30 @@ class Passengers:
         self.footholds, self.world, self.floor, self.table = footholds, footholds.world, footholds.floor, table
         self.outlook, self.timetable, self.stops = outlook, outlook.timetable, footholds.stops
 
-    def choose(self, rows: np.ndarray, was_short: np.ndarray) -> None:
-        """For those who have just been given a route to their goals, or have been found to have none."""
+    def choose(self, rows: np.ndarray, was_short: np.ndarray) -> np.ndarray:
+        """For those whose routes to their goals have just been planned. Gives those who have no way."""
         table, now, costs = self.table, self.world.clock.time, self.world.steering.routing.costs[rows]
         speeds = np.maximum(self.world.people.intents["speed"][rows], SLOWEST)
         direct = np.where(costs < NEVER, now + costs / TICKS / speeds, np.inf)
         table["trip"]["side"][rows], table["side"][rows[~was_short]] = NONE, UNPLACED
         if not self.timetable.is_empty:
-            self._plan_trips(rows, direct, speeds)
+            direct[self._plan_trips(rows, direct, speeds)] = np.inf
         rides = table["trip"]["side"][rows] != NONE
         table["since"][rows[rides | np.isfinite(direct)]] = np.nan
         if rides.any():
             self._ride(rows[rides], np.isfinite(direct[rides]))
-        self._wait_for_a_way(rows[~rides & np.isinf(direct)])
+        return rows[~rides & np.isinf(direct)]
 
     def stay(self, rows: np.ndarray) -> None:
         """Have some wait where they are."""
-        self._stop(rows, self.footholds.places(self.world.people.bodies, rows), self.footholds.table["mover"][rows])
+        self.stop(rows, self.footholds.places(self.world.people.bodies, rows), self.footholds.table["mover"][rows])
 
-    def _plan_trips(self, rows: np.ndarray, direct: np.ndarray, speeds: np.ndarray) -> None:
+    def _plan_trips(self, rows: np.ndarray, direct: np.ndarray, speeds: np.ndarray) -> np.ndarray:
+        """Gives whether each is ashore, and too late for the decks that its route goes over."""
         own, (bodies, _, _, intents), table = self.footholds, self.world.people, self.table
         sheets, aims = own.sheets[rows], own.assembly.locate(points_of(intents, rows))[0]
         starts, goals = (
-            Ends(cells, own_points(own.assembly, cells, points_of(state, rows))[1])
+            Ends(cells, own_points(self.floor.placing, own.assembly.movers[cells], points_of(state, rows)))
             for cells, state in ((sheets, bodies), (aims, intents))
         )
         trips = self.timetable.itineraries(starts, goals, self.world.clock.time, speeds, table["not_before"][rows])
@@ -74,12 +75,18 @@ class Passengers:
         is_bound = (is_open & ~self.timetable.reach.leads(sheets, aims)) | (table["side"][rows] >= 0)
         trips["side"][trips["arrival"] > direct + np.where(is_bound, COURTESY, -RELUCTANCE)] = NONE
         table["trip"][rows] = trips
+        is_late = (
+            np.isinf(trips["arrival"]) & ~self.timetable.reach.leads(sheets, aims) & (own.table["mover"][rows] == NONE)
+        )
+        return (
+            is_late & self.timetable.joins(sheets, aims) & ~self.floor.fleet.is_physical[own.assembly.yard.movers].any()
+        )
 
     def _ride(self, rows: np.ndarray, has_route: np.ndarray) -> None:
         """Each makes for its first crossing, or beyond that if it is open and has room."""
         table, now, sides = self.table, self.world.clock.time, self.timetable.sides
         trips = table["trip"][rows]
-        doors = points_now(self.floor.assembly, sides["deck"][trips["side"]], sides["point"][trips["side"]])
+        doors = points_now(self.floor.placing, sides["mover"][trips["side"]], sides["point"][trips["side"]])
         ways = lengths_of(doors - points_of(self.world.people.bodies, rows))
         table["due"][rows] = np.maximum(trips["opens"], now + RETHINK)
         is_called = (trips["opens"] <= now) & ~self._gives_way(trips)
@@ -87,96 +94,72 @@ class Passengers:
         order = np.argsort(ways, kind="stable")
         boarding = order[(is_called & (trips["then"] != NONE) & (ways < AT_HAND))[order]]
         for pair, at in each_value(trips["then"][boarding] * len(sides) + trips["side"][boarding]):
-            goes[boarding[at]] = is_seated = self._take_spots(rows[boarding[at]], *divmod(pair, len(sides)))
+            goes[boarding[at]] = is_seated = self.take_spots(rows[boarding[at]], *divmod(pair, len(sides)))
             table["not_before"][rows[boarding[at]][~is_seated]] = trips["closes"][boarding[at]][~is_seated]
         waiting = order[~goes[order]]
         for side, at in each_value(trips["side"][waiting]):
-            self.stay((own := rows[waiting[at]])[~self._take_spots(own, side, NONE)])
+            self.stay((own := rows[waiting[at]])[~self.take_spots(own, side, NONE)])
 
     def _gives_way(self, trips: Rows) -> np.ndarray:
         """Whether each is ashore at a deck that others are getting off."""
-        now, decks, rows = self.world.clock.time, self.timetable.sides["deck"], self.footholds.present
-        others, movers = self.table["trip"][rows], np.r_[self.floor.assembly.yard.movers, NONE]
+        now, decks, rows = self.world.clock.time, self.timetable.sides["mover"], self.footholds.present
+        others = self.table["trip"][rows]
         is_leaving = (others["side"] != NONE) & (others["opens"] <= now) & (others["closes"] > now)
-        is_leaving &= self.footholds.table["mover"][rows] == movers[decks[others["side"]]]
+        is_leaving &= self.footholds.table["mover"][rows] == decks[others["side"]]
         is_busy = np.isin(decks[trips["side"] ^ 1], decks[others["side"][is_leaving]]) & (decks[trips["side"]] == NONE)
         return is_busy & (now < trips["opens"] + GETTING_OFF) & (now < trips["closes"] - LAST_CALL)
 
-    def _take_spots(self, rows: np.ndarray, side: int, entry: int) -> np.ndarray:
+    def take_spots(self, rows: np.ndarray, side: int, entry: int) -> np.ndarray:
         """Give each a spot for a side's crossing, in turn, unless it has one. Gives whether it then has.
 
         Those who come onto that side's floor from an `entry` go well in.
         """
-        assembly, table, sides = self.floor.assembly, self.table, self.timetable.sides
-        deck, spots, held = sides["deck"][side], self.timetable.spots(side), table["side"][rows]
-        has_one = (held == side) | ((held >= 0) & (sides["deck"][held.clip(0)] == deck) & (deck != NONE))
-        if entry != NONE and sides["deck"][entry ^ 1] == deck:
+        placing, table, sides = self.floor.placing, self.table, self.timetable.sides
+        deck, spots, held = sides["mover"][side], self.timetable.spots(side), table["side"][rows]
+        has_one = (held == side) | ((held >= 0) & (sides["mover"][held.clip(0)] == deck) & (deck != NONE))
+        if entry != NONE and sides["mover"][entry ^ 1] == deck:
             depths = np.minimum(lengths_of(spots - sides["point"][entry ^ 1]), WELL_IN)
             spots = spots[np.argsort(lengths_of(spots - sides["point"][side]) - 2 * depths, kind="stable")]
         self.world.people.minds["is_short"][rows[has_one]] = True
         if len(at := np.flatnonzero(~has_one)):
-            free = self._free(points_now(assembly, deck, spots), rows[at], max(len(at), self._bound_for(deck)))
+            free = self.free(points_now(placing, deck, spots), rows[at], max(len(at), self._bound_for(deck)))
             at, (near, far) = (
                 at[: len(free.cells)],
-                points_now(assembly, deck, sides["point"][side] + np.outer((0, 1), sides["way"][side])),
+                points_now(placing, deck, sides["point"][side] + np.outer((0, 1), sides["way"][side])),
             )
-            self._stop(rows[at], select(free, slice(len(at))), np.r_[assembly.yard.movers, NONE][deck])
+            self.stop(rows[at], select(free, slice(len(at))), deck)
             table["side"][rows[at]], has_one[at] = side, True
             table["facing"][rows[at]] = heading(far + (far - near) - self.stops.points[rows[at]])
         return has_one
 
     def _bound_for(self, deck: int) -> int:
         """How many have yet to get a spot on a deck, at a crossing that is open."""
-        own, decks = self.table[self.footholds.present], np.r_[self.timetable.sides["deck"], NONE]
+        own, decks = self.table[self.footholds.present], np.r_[self.timetable.sides["mover"], NONE]
         is_called = (own["trip"]["side"] != NONE) & (own["trip"]["opens"] <= self.world.clock.time)
         is_bound = (decks[own["trip"]["then"]] == deck) & (decks[own["side"].clip(NONE)] != deck)
         return int((is_called & is_bound).sum()) * (deck != NONE)
 
-    def _free(self, points: np.ndarray, rows: np.ndarray, wanted: int) -> Ends:
+    def free(self, points: np.ndarray, rows: np.ndarray, wanted: int) -> Ends:
         """Those of some spots that nobody has, and that the first of some agents gets to: as far apart as can be."""
         (bodies, _, minds, _), radius = self.world.people, self.floor.planner.radius
         is_waiting, is_standing = minds["is_short"] & (bodies["status"] == WALKING), bodies["status"] > WALKING
         is_waiting[rows] = is_standing[rows] = False
         taken = np.r_[self.stops.points[is_waiting], points_of(bodies, np.flatnonzero(is_standing))]
-        spots = self.floor.standing_at(points, radius)
         is_reached = self.floor.planner.reach(radius).beyond(bodies["cell"][rows[:1]] - self.footholds.shift)
-        spots = select(spots, is_reached[spots.cells])
-        for room in (radius + ROOMY, radius + ROOMY / 2, radius + ELBOW / 2):
-            if (is_free := clear_of(spots.points, room, taken, room)).sum() >= wanted:
-                break
-        return select(spots, is_free)
+        count, is_free = POINTS_A_SPOT * (wanted + 4), np.zeros(0, bool)
+        while True:
+            spots = self.floor.standing_at(points[:count], radius)
+            spots = select(spots, is_reached[spots.cells])
+            ends = spots.points.min(axis=0, initial=np.inf) - 1, spots.points.max(axis=0, initial=-np.inf) + 1
+            near = taken[((taken > ends[0]) & (taken < ends[1])).all(axis=1)]
+            for room in radius + np.array([ROOMY, ROOMY / 2, ELBOW / 2][: 1 if count < len(points) else 3]):
+                if (is_free := clear_of(spots.points, room, near, room)).sum() >= wanted:
+                    return select(spots, is_free)
+            if count >= len(points):
+                return select(spots, is_free)
+            count *= 4
 
-    def _wait_for_a_way(self, rows: np.ndarray) -> None:
-        """As far along the way that would be theirs as they can get. Those who are aboard something stay there."""
-        own, table, now, (bodies, _, minds, intents) = (
-            self.footholds,
-            self.table,
-            self.world.clock.time,
-            self.world.people,
-        )
-        table["due"][rows], table["since"][rows] = now + RETRY, np.fmin(table["since"][rows], now)
-        is_placed = (table["side"][rows] == NONE) & (now < table["placed"][rows] + SURVEY)
-        minds["is_short"][rows[is_placed]] = True
-        if not len(rows := rows[~is_placed]):
-            return
-        ends, backs = last_clear(
-            self.outlook, self.floor, own.places(bodies, rows), own.sheets[rows], points_of(intents, rows)
-        )
-        is_there = lengths_of(ends - points_of(bodies, rows)) < AT_HAND
-        keeps = (table["side"][rows] == NONE) & table["is_halted"][rows] & is_there
-        minds["is_short"][rows[keeps]] = True
-        self.stay(rows[~keeps & np.isnan(ends[:, 0])])
-        order = np.argsort(lengths_of(ends - points_of(bodies, rows)), kind="stable")
-        order = order[(~keeps & np.isfinite(ends[:, 0]))[order]]
-        for _, at in each_value(np.unique(np.round(ends[order] / AT_HAND * 4), axis=0, return_inverse=True)[1].ravel()):
-            some, first = rows[order[at]], order[at][0]
-            free = self._free(spots_before(self.floor, ends[first], backs[first]), some, len(some))
-            self.stay(some[len(free.cells) :])
-            self._stop(some[: len(free.cells)], select(free, slice(len(some))), NONE)
-            table["facing"][some] = heading(ends[first] - self.stops.points[some])
-        table["side"][rows], table["placed"][rows] = NONE, now
-
-    def _stop(self, rows: np.ndarray, spots: Ends, movers: np.ndarray | int) -> None:
+    def stop(self, rows: np.ndarray, spots: Ends, movers: np.ndarray | int) -> None:
         (self.stops.cells[rows], self.stops.points[rows]), self.footholds.table["stop_mover"][rows] = spots, movers
         self.world.people.minds["is_short"][rows], self.table["facing"][rows] = (
             True,

@@ -1,6 +1,5 @@
 """Runs a floor that changes: things move and carry people, routes are mended, and some are held back."""
 
-import copy
 import dataclasses
 from collections.abc import Sequence
 
@@ -22,6 +21,7 @@ from ..flows.gates import Gates
 from ..heroes.heroes import Heroes
 from ..legs import Legs
 from .aims import mend_aims, new_aims
+from .barriers import wait_for_a_way
 from .cargo import Cargo
 from .escapes import Escapes, nearest_movers
 from .footholds import FOOTHOLD, Footholds
@@ -36,9 +36,9 @@ PATIENCE = 5.0  # s of having no way that are no problem at the shot's end
 
 def as_directed(cast: Cast, floors: Sequence[LiveFloor]) -> Cast:
     """With floors whose decks move along with the live ones', and places to enter that are its own to move."""
-    outlooks = [copy.copy(outlook) for outlook in cast.floors]
-    for outlook, floor in zip(outlooks, floors, strict=True):
-        outlook.world = floor.assembly
+    outlooks = [
+        one.following(floor) for one, floor in zip(cast.floors, floors, strict=True) if isinstance(one, Outlook)
+    ]
     doorways = {key: Ends(cells, points.copy()) for key, (cells, points) in cast.doorways.items()}
     return dataclasses.replace(cast, floors=tuple(outlooks), doorways=doorways)
 
@@ -138,14 +138,14 @@ class Riding(Driver):
         routing, minds = self.world.steering.routing, self.world.people.minds
         for own, passengers in zip(self.footholds, self.passengers, strict=True):
             if len(some := rows[np.isin(rows, own.rows)]):
-                passengers.choose(some, was_short[some])
+                wait_for_a_way(passengers, passengers.choose(some, was_short[some]))
                 yield from routing.plan_steps(some := some[minds["is_short"][some]])
                 passengers.stay(failed := some[routing.costs[some] >= NEVER])
                 self.plans["side"][failed] = UNPLACED
                 yield from routing.plan_steps(failed)
 
     def commit(self) -> None:
-        self.cargo.load()
+        self.cargo.load_slots()
 
     def _tell_heroes(self) -> None:
         self.sweeping.dodges["rides"] = rides = np.r_[self.placing.rates.any(axis=(1, 2)), False][self.table["mover"]]

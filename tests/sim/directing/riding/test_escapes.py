@@ -129,3 +129,14 @@ def test_only_those_whose_routes_a_move_touches_plan_again(monkeypatch):
     far = crowd(area_place(1, 17, 3, 19), area_place(27, 17, 29, 19), 1, count=3)
     recording = play(ground, crowd(WEST, EAST, count=3), far, seconds=7, shot={"movers": (box,)})
     assert sorted(np.bincount(planned) > 5) == [False] * 3 + [True] * 3 and not recording.problems
+
+
+def test_people_do_not_foresee_a_floor_that_is_keyed_to_drop_away():
+    tile = mover("Tile", deck(4, 8), (0, 15, 4), (12, 15, 4), (14, 15, 4, -30))
+    recording = play(
+        [plane(0, 0, 13, 8), plane(17, 0, 30, 8)],
+        crowd(WEST, EAST, count=30, entry=8),
+        seconds=16,
+        shot={"movers": (tile,)},
+    )
+    assert recording.problems[0].kind == "FELL" and recording.problems[0].count > 3

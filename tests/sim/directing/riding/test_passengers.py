@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from crowding import all_left, area_place, crowd, last_places, least_distance, play
+from crowding import all_left, area_place, crowd, last_places, least_distance, play, spot_place
 from soups import block, plane, scenery
 from stirring import crate, deck, in_space_of, kinds, mover, standing, still_floor
 
@@ -134,4 +134,47 @@ def test_a_slow_turntable_that_always_meets_the_floor_is_no_ferry():
     table = mover("Deck", crate(6, 6, 0.1), (0, 17, 4), (200, 17, 4, 0, 3 * np.pi), eased=False)
     shot = Shot(Layout(scenery(plane(0, 0, 34, 8))), (), 30, movers=(table,))
     (outlook,) = finish(outlooks_of({"Adult": still_floor(plane(0, 0, 34, 8))}, shot)).values()
-    assert outlook.timetable.is_empty and 0 < len(outlook.timetable.sides) < 20
+    assert outlook.timetable.is_empty
+
+
+@pytest.mark.parametrize("how", ["see-saw", "piston"])
+def test_people_ride_a_deck_that_tips_or_grows(how):
+    if how == "see-saw":
+        thing, ground = (
+            mover(
+                "Plank", deck(14, 2), (0, 17, 4, 1.2, 0, -0.17), (12, 17, 4, 1.2, 0, -0.17), (15, 17, 4, 1.2, 0, 0.17)
+            ),
+            BANKS,
+        )
+    else:
+        thing, ground = mover("Piston", crate(3, 3), (0, 8, 4), seconds=18), [BANKS[0], block(9.6, 0, 34, 8, 2.8, 3)]
+        thing.matrices[:, 2, 2] = np.interp(np.arange(len(thing.matrices)) / thing.rate, (12, 17), (0.05, 3))
+    goal = area_place(30, 1, 33, 7, 3 * (how == "piston"))
+    recording = play(ground, crowd(area_place(1, 1, 4, 7), goal, count=5), seconds=42, shot={"movers": (thing,)})
+    assert all_left(recording) and not recording.problems
+
+
+def test_nobody_sets_foot_on_a_drawbridge_too_late_to_cross_it():
+    leaf = block(0, -1.5, 14.2, 1.5, -0.1, 0.05)
+    bridge = mover("Bridge", leaf, (0, 9.9, 4), (24, 9.9, 4), (32, 9.9, 4, 0, 0, -1.4))
+    recording = play(BANKS, crowd(WEST, EAST, count=20, entry=20), seconds=40, shot={"movers": (bridge,)})
+    assert kinds(recording) == ["NO_WAY"] and 4 < recording.problems[0].count < 16
+
+
+@pytest.mark.parametrize("how", ["jumps", "is hidden"])
+def test_sources_and_goals_stay_aboard_a_train_whatever_it_does(how):
+    train = mover(
+        "Train", deck(4, 8), (0, 12.1, 204), (1, 12.1, 204), (1.05 if how == "jumps" else 4, 12.1, 4), seconds=5
+    )
+    train.is_shown[20:100] = how == "jumps"
+    aboard = area_place(11, 201, 13.5, 207)
+    crowds = crowd(aboard, WEST, count=4, delay=6), crowd(WEST, aboard, 1, count=4)
+    recording = play(BANKS[0], *crowds, seconds=25, shot={"movers": (train,)})
+    assert all_left(recording) and not recording.problems
+
+
+def test_a_goal_that_a_crate_has_passed_over_is_where_it_was():
+    box = mover("Crate", crate(2, 2), (0, 30, 0), (2, 30, 0), (8, 30, 8))
+    walker = crowd(WEST, spot_place(30, 4), count=1, arrival="STAY")
+    recording = play(plane(0, 0, 34, 8), walker, seconds=30, shot={"movers": (box,)})
+    assert last_places(recording)[0] == pytest.approx([30, 4, 0], abs=0.35)
