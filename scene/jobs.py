@@ -32,7 +32,7 @@ from .properties.generated import read_settings
 from .provisional import provisional
 from .read.cache import digest_of
 from .read.cast import bake_digest, making_digest, profile_of
-from .read.footing import deforming_notes, explaining_skins
+from .read.footing import deforming_notes, explaining_skins, shut_way_notes
 from .read.locks import first_frame_of, lock_notes, pasts_of
 from .read.scenery import Reading
 from .read.shot import crowd_digests, enabled_crowds, inputs_digest, shot_digest
@@ -105,7 +105,8 @@ def _simulate(scene: bpy.types.Scene, is_by_hand: bool) -> Work[Outcome]:
         raise FootfallError(". ".join((str(error).rstrip("."), *notes))) from error
     yield Progress(0.95, "Storing the simulation")
     keep_floor(scene, *floors)
-    simulation = _keep(scene, recording, reading, notes + deforming_notes(reading.deforming, recording))
+    notes += deforming_notes(reading.deforming, recording) + shut_way_notes(scene, reading.deforming, recording)
+    simulation = _keep(scene, recording, reading, notes)
     key_doors(scene)
     resumed = (
         "" if (time := history().resumed) is None else f"Resumed from frame {math.floor(shot.frames.at(time) + 1e-3)}"

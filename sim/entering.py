@@ -99,6 +99,8 @@ class Entrances:
         comers["x"], comers["y"], comers["z"] = places.points.T
         found = np.empty(len(bodies) + 1, np.uint32)
         is_free = _are_free(steering.grid, bodies, comers, ENTRY_GAP + FASTEST / world.clock.rate, found)
+        if world.steering.routing.stops:
+            is_free &= self._have_floor(rows[owners], places.points)
         has_seat = np.isfinite(world.members["seat"][rows[owners], 0])  # which is always free
         seated = rows[owners[has_seat & ~is_seen]]
         if len(at := np.flatnonzero(is_free & ~is_seen & ~has_seat)) == 0:
@@ -109,6 +111,14 @@ class Entrances:
         at = at[pick_spaced(points, radii, len(standing), len(rows), 0.0, len(points), owners[at])[0] - len(standing)]
         self._start_at(rows[owners[at]], select(places, at))
         return np.r_[seated, rows[owners[at]]]
+
+    def _have_floor(self, rows: np.ndarray, points: np.ndarray) -> np.ndarray:
+        """Whether the floor is at each point now, with no moving thing on it."""
+        routing, have = self.world.steering.routing, np.ones(len(rows), bool)
+        for number, floor in enumerate(routing.floors):
+            at = np.flatnonzero((routing.homes[rows] == number) & ~self.world.members["flies"][rows])
+            have[at] = floor.world.locate(points[at])[0] != NONE
+        return have
 
     def _places(self, rows: np.ndarray) -> tuple[np.ndarray, Ends]:
         """Each one's own start, and then other places of its source, with the index of whose each is."""

@@ -73,24 +73,39 @@ def deforming_notes(grounds: Sequence[Deforming], recording: Recording) -> tuple
     return tuple(sorted(set(notes)))
 
 
+def shut_way_notes(scene: bpy.types.Scene, grounds: Sequence[Deforming], recording: Recording) -> tuple[str, ...]:
+    """Where people have no way, name what may have been meant to move."""
+    if not any(problem.kind == "NO_WAY" for problem in recording.problems):
+        return ()
+    notes = [
+        f'"{name}", which {cause}, keeps its shape on the first frame: if it is to open a way, {_REMEDY}'
+        for name, cause, _ in grounds[:1]
+    ]
+    return (*notes, *_skin_notes(scene))
+
+
 @contextmanager
 def explaining_skins(scene: bpy.types.Scene) -> Iterator[None]:
-    """Where floor is missing, name a mesh that an armature deforms and that is too broad for a character."""
+    """Where floor is missing, name a skin."""
     try:
         yield
     except FootfallError as error:
-        skins = (thing for thing in showing_in(scene) if is_skinned(thing) and "footfall_output" not in thing)
-        names = [thing.name for thing in skins if sorted(thing.dimensions)[1] * metres_per_unit(scene) > WIDEST]
-        if not names or isinstance(error, BehaviorError) or "floor" not in str(error):
+        if isinstance(error, BehaviorError) or "floor" not in str(error) or not (notes := _skin_notes(scene)):
             raise
-        remedy = "parent it to a bone instead and mark it as Floor, or add a rigid stand-in"
-        note = f'"{min(names)}" is no floor, as an armature deforms it: {remedy}'
-        raise FootfallError(f"{str(error).rstrip('.')}. {note}") from error
+        raise FootfallError(f"{str(error).rstrip('.')}. {notes[0]}") from error
+
+
+def _skin_notes(scene: bpy.types.Scene) -> list[str]:
+    """Of a mesh that an armature deforms, and that is too broad for a character."""
+    skins = (thing for thing in showing_in(scene) if is_skinned(thing) and "footfall_output" not in thing)
+    names = [thing.name for thing in skins if sorted(thing.dimensions)[1] * metres_per_unit(scene) > WIDEST]
+    remedy = "parent it to a bone instead and mark it as Floor, or add a rigid stand-in"
+    return [f'"{name}" is no floor, as an armature deforms it: {remedy}' for name in sorted(names)[:1]]
 
 
 def _steps_in(recording: Recording) -> np.ndarray:
     """(K, 3) in the world: some of the places where people have been."""
-    points = recording.offsets.reshape(-1, 3)
+    points = recording.offsets[:: 1 + recording.offsets.size // (300 * MOST_STEPS)].reshape(-1, 3)
     points = points[np.isfinite(points[:, 0])]
     return points[np.linspace(0, len(points) - 1, min(len(points), MOST_STEPS)).astype(int)] + recording.origin
 

@@ -8,6 +8,8 @@ import numpy as np
 from ..floor.cells import NONE, lines_of
 from ..layout import Link
 from ..links.placing import placed
+from ..moving.bridges import STRIDE
+from ..moving.outlook import Outlook
 from ..navigation import Floor
 from ..paths import Ends, select
 from ..paths.reach import Reach, widest_body
@@ -57,6 +59,10 @@ def _apart(floor: Floor, start: Ends, goal: Ends, radius: float) -> tuple[str, s
     where = "it to the start" if here == there else f'"{there}", which it is on, to "{here}", where the start is'
     barred = ", ".join(f'"{area.name}"' for area in floor.areas if floor.profile.name in area.barred)
     settings = f"the Step, Slope and Headroom of {floor.profile.name}{barred and f', who may not enter {barred}'}"
+    if isinstance(floor, Outlook) and len(decks := np.unique(floor.first.assembly.yard.movers)):
+        places, middle = floor.first.placing.matrices[decks, :3, 3], (start.points + goal.points) / 2
+        name = floor.first.fleet.movers[decks[np.linalg.norm(places - middle, axis=1).argmin()]].name
+        settings += f'. If "{name}" is the way, have it come within {STRIDE} m and one step of the floor at each end'
     return "NO_WAY", f"no floor joins {where}: move it, add a link, or check {settings}", NO_GAP
 
 

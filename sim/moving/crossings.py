@@ -53,12 +53,14 @@ class Crossings(NamedTuple):
         return np.isfinite(self.windows[self.bounds[:-1]]).any(axis=1)
 
 
-def crossing_steps(floor: LiveFloor, regions: np.ndarray, times: np.ndarray, is_worth: np.ndarray) -> Work[Crossings]:
-    """What physics moves is left out. `regions` are those of the assembly's cells, with nothing joined.
+def crossing_steps(
+    floor: LiveFloor, regions: np.ndarray, is_parting: np.ndarray, times: np.ndarray, is_worth: np.ndarray
+) -> Work[Crossings]:
+    """What physics moves is left out. `regions` are those of the assembly's cells, with what never parts joined.
 
-    Only the times that are worth it are looked at.
+    It looks only at the cells that meet other floor and part from it, and at the times that are worth it.
     """
-    fleet, tries, known = floor.fleet, _tries(floor, regions), np.zeros((0, 2), SIDE)
+    fleet, tries, known = floor.fleet, _tries(floor, is_parting), np.zeros((0, 2), SIDE)
     found, numbers, is_keyed = [np.zeros((3, 0), np.int64)], NO_NUMBERS, ~fleet.is_physical
     for look in np.flatnonzero(is_worth).tolist() if len(tries) else ():
         yield Progress(look / len(times), "Looking ahead at what moves")
@@ -87,13 +89,12 @@ def _gives_way(mover: Mover, time: float) -> bool:
     return not mover.shows_at(time + SUDDEN) or z < np.hypot(x, y) or now[2, 3] - soon[2, 3] > PLUNGING[0] * SUDDEN
 
 
-def _tries(floor: LiveFloor, regions: np.ndarray) -> Rows:
-    """A SIDE on the very border, at even distances round each keyed deck that is not one with the still floor."""
+def _tries(floor: LiveFloor, is_parting: np.ndarray) -> Rows:
+    """A SIDE on the very border, at even distances round each keyed deck."""
     yard, first = floor.assembly.yard, floor.assembly.first_deck
     edges, homes = yard.piece.subdivision.edges, yard.piece.subdivision.homes()
     is_keyed = np.r_[~floor.fleet.is_physical[yard.movers], False][yard.decks[homes]]
-    is_apart = ~np.isin(regions[first + homes], regions[:first])
-    walls = np.flatnonzero((edges["twin"] == NONE) & is_keyed & is_apart)
+    walls = np.flatnonzero((edges["twin"] == NONE) & is_keyed & is_parting[first + homes])
     counts = np.ceil(edges["width"][walls] / SPACING).astype(np.int64) | 1
     shares, walls = (spans(0 * counts, counts) + 0.5) / counts.repeat(counts), walls.repeat(counts)
     tries, lines = np.zeros(len(walls), SIDE), lines_of(edges[walls])

@@ -52,7 +52,7 @@ class Fleet:
         """The steps of belts are left out."""
         self.movers, self.origin = tuple(mover for mover in movers if not mover.is_tread), origin
         self.is_physical = np.array([mover.is_physical for mover in self.movers], bool)
-        self.is_hero = np.array([mover.is_hero for mover in self.movers], bool)
+        self.is_hero = np.array([mover.is_hero and not mover.is_physical for mover in self.movers], bool)
         ends = [(mover.vertices.min(axis=0), mover.vertices.max(axis=0)) for mover in self.movers]
         self.corners = corners_of(np.array(ends).reshape(-1, 2, 3))  # (M, 8, 3) of the box round each, in its own space
         self._matrices = np.concatenate([np.zeros((0, 4, 4)), *(mover.matrices for mover in self.movers)])

@@ -185,6 +185,12 @@ class LiveFloor(Floor):
                 cells[at] = np.maximum(cells[at], self._cells_in(home, sheets[at], points[at]))
         return cells
 
+    def living(self, places: Ends) -> Ends:
+        """Each cell of the assembly's becomes the living one there, or `nowhere`."""
+        cells, at = places.cells.copy(), np.flatnonzero(places.cells < self.zoned.first_cell)
+        cells[at] = self.cells_of(cells[at], places.points[at])
+        return Ends(np.where(cells == NONE, np.int32(self.nowhere), cells), places.points)
+
     def standing_at(self, points: np.ndarray, radius: float) -> Ends:
         """Where a body fits as it is. Points are in piece space."""
         step = self.world.settings.step + FLAT

@@ -31,6 +31,7 @@ from .timetable import Timetable
 from .yard import Yard, yard_steps
 
 RELUCTANCE = 20.0  # m that a way which is only there at times counts as longer
+LEVEL = 0.1  # m between the heights in a cell, over which the graph is too rough to tell that it always meets another
 INSIDE = 0.3  # m from its cell's border at which such a way ends
 
 
@@ -45,7 +46,7 @@ class Outlook(Floor):
         self.still, self.first, self.timetable, self.solids = still, first, timetable, still.solids
         self.at_first, self.now = self, first
         rows = np.concatenate([links.rows, meetings], dtype=LINK)
-        self.planner = Planner(self.world, self.planner.rates, rows, self.planner.radius)
+        self.planner = Planner(self.world, self.planner.rates, rows, self.planner.radius, len(meetings))
 
     def moves_of(self, cells: np.ndarray) -> np.ndarray:
         """(N, 4, 4) how each cell has moved since the first frame."""
@@ -116,10 +117,14 @@ def _outlook_steps(still: Floor, fleet: Fleet, ahead: Fleet, times: np.ndarray) 
     yard = yield from within(yard_steps(fleet, still.world.settings, still.layout.scenery.anchors), 0, 0.3)
     first = _on_first_frame(still, fleet, yard)
     kin = kin_links(first.assembly, _reach(first).regions, first.placing)
-    looking = _meeting_steps(LiveFloor(still, ahead, yard), first, _reach(first, kin).regions, times)
-    meetings, is_worth = yield from within(looking, 0.3, 0.5)
-    reach = _reach(first, kin, meetings[meetings["two_way"]])
-    looking_closer = crossing_steps(LiveFloor(still, ahead, yard), reach.regions, times, is_worth)
+    parts = _reach(first, kin).regions
+    meetings, is_worth = yield from within(_meeting_steps(LiveFloor(still, ahead, yard), first, parts, times), 0.3, 0.5)
+    reach, ends = (
+        _reach(first, kin, meetings[meetings["two_way"]]),
+        np.array([meetings["start_cell"], meetings["end_cell"]]),
+    )
+    is_parting = np.isin(parts, parts[ends[:, np.not_equal(*reach.regions[ends])]])
+    looking_closer = crossing_steps(LiveFloor(still, ahead, yard), reach.regions, is_parting, times, is_worth)
     timetable = Timetable(still, first.assembly, reach, (yield from within(looking_closer, 0.5, 1)))
     return Outlook(still, first, np.concatenate([kin, meetings], dtype=LINK), timetable)
 
@@ -153,7 +158,10 @@ def _meeting_steps(
             fresh = contacts[[at for pair, at in pairs.items() if pair not in known]]
             found += [_links(assembly, placing, home.placing, fresh["zone"], fresh["other"])] if len(fresh) else []
             known |= dict.fromkeys(pairs)
-            lasting = lasting.intersection(pairs) if number else set(pairs)
+            prisms = floor.topology.prisms.rows[np.array([contacts["zone"], contacts["other"]])]
+            is_level = (prisms["high"][..., 2] - prisms["low"][..., 2] < LEVEL).all(axis=0)
+            level = set(zip(tails[is_level].tolist(), heads[is_level].tolist(), strict=True))
+            lasting = lasting & level if number else level
             is_worth[number] = _may_be_crossed(floor, placing, contacts)
     links = np.concatenate(found, dtype=LINK)
     links["two_way"] = [{pair, pair[::-1]} <= lasting for pair in known]

@@ -128,7 +128,8 @@ class Shader:
         if not len(sheets := np.flatnonzero(np.isnan(levels))):
             return probes
         corners, homes = self._ground(knot.cells[sheets], knot.movers, placing)
-        uneven, planes = np.zeros(len(homes), PROBE), planes_of(corners, np.arange(len(corners)))
+        with np.errstate(divide="ignore", invalid="ignore"):  # a triangle with no area in plan is left out below
+            uneven, planes = np.zeros(len(homes), PROBE), planes_of(corners, np.arange(len(corners)))
         uneven["low"], uneven["high"] = boxes_round(corners).grown(SLACK)
         uneven["triangle"], uneven["margin"], uneven["patch"] = corners[..., :2], SLACK, sheets[homes]
         for name in ("dx", "dy", "z"):

@@ -17,8 +17,8 @@ from .assembly import Assembly, edges_of
 from .crossings import Crossings
 from .fleet import inverted, moved
 
-CROSSING, SPARE = 1.0, 0.7  # s that a crossing takes, and that must be left of its window after that
-WINDING = 1.15  # times the straight line: a walk on a deck
+CROSSING, SPARE = 0.7, 1.0  # s that a crossing takes, and that must be left of its window after stepping onto a deck
+WINDING = 1.05  # times the straight line: a walk on a deck
 ELBOW, OFF_WALLS = 0.1, 0.04  # m between two who wait, and between one and a wall or an edge
 QUAY, DECK = 9.0, 30.0  # m from a crossing within which people wait for it: on still floor, and aboard
 LANE = (0.65, 2.2)  # m to each side of a crossing, and back from it, that those ashore leave for those who get off
@@ -148,7 +148,7 @@ def _itineraries(crossings: Crossings, between: np.ndarray, errands: Errands, no
             if side == NONE:
                 break
             is_done[side], label = True, labels[side]
-            opens, closes = _window(crossings, side >> 1, now, label.arrival, errands.not_before[row])
+            opens, closes = _window(crossings, side, now, label.arrival, errands.not_before[row])
             is_timed = opens > -np.inf or closes < np.inf
             is_walked = is_timed and label.then == NONE and label.opens <= now
             if is_walked and (opens <= now or crossings.sides[side].mover == NONE):
@@ -171,13 +171,12 @@ def _soonest(labels: Rows, is_done: np.ndarray, before: float) -> int:
 
 
 @helper
-def _window(crossings: Crossings, crossing: int, now: float, ready: float, not_before: float) -> tuple[float, float]:
+def _window(crossings: Crossings, side: int, now: float, ready: float, not_before: float) -> tuple[float, float]:
     """The first that leaves time to cross; one that never opens if there is none."""
-    for number in range(crossings.bounds[crossing], crossings.bounds[crossing + 1]):
+    needed = CROSSING + SPARE * (crossings.sides[side ^ 1].mover != NONE)
+    for number in range(crossings.bounds[side >> 1], crossings.bounds[(side >> 1) + 1]):
         opens, closes = crossings.windows[number, 0], crossings.windows[number, 1]
-        is_in_time = max(ready, opens) + CROSSING + SPARE <= closes or (
-            crossings.is_sudden[number] and opens <= now < closes
-        )
+        is_in_time = max(ready, opens) + needed <= closes or (crossings.is_sudden[number] and opens <= now < closes)
         if is_in_time and closes > not_before:
             return opens, closes
     return np.inf, np.inf

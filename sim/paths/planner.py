@@ -1,6 +1,7 @@
 """The hierarchies of one floor, each built when a body of its size first needs it."""
 
 import dataclasses
+from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -18,10 +19,14 @@ SIZES = 2  # hierarchies from one radius to twice that
 
 
 class Planner:
-    def __init__(self, piece: Piece, rates: np.ndarray, links: Rows, radius: float) -> None:
-        """`rates` has the cost of a metre in each cell. The links were placed for `radius`, and take no wider body."""
+    def __init__(self, piece: Piece, rates: np.ndarray, links: Rows, radius: float, broad: int = 0) -> None:
+        """`rates` has the cost of a metre in each cell.
+
+        The links were placed for `radius`, and take no wider body, but for the last `broad` of them.
+        """
         self.piece, self.rates, self.links, self.radius = piece, rates, links, radius
-        self.reach = lru_cache(KEPT)(partial(_reach, piece, links, radius))
+        self.broad, self._links_for = broad, partial(_links_for, links, radius, broad)
+        self.reach = lru_cache(KEPT)(partial(_reach, piece, self._links_for))
         self._networks: dict[tuple[float, int], Network] = {}
 
     @cached_property
@@ -31,7 +36,7 @@ class Planner:
         for end in ("start_cell", "end_cell"):
             links[end] = self.piece.subdivision.cells["plain"][links[end]]
         piece = dataclasses.replace(self.piece, subdivision=plain)
-        return Planner(piece, np.ones(len(plain.cells)), links, self.radius)
+        return Planner(piece, np.ones(len(plain.cells)), links, self.radius, self.broad)
 
     def sizes(self, radii: np.ndarray) -> np.ndarray:
         """A number for each radius, the same for those that share a hierarchy. Too wide for the links adds a half."""
@@ -41,7 +46,7 @@ class Planner:
 
     def network_steps(self, radius: float) -> Work[Network]:
         """The hierarchy that serves a radius: that of the nearest size which is no larger."""
-        links = _links_for(self.links, self.radius, radius)
+        links = self._links_for(radius)
         key = min(self.radius * 2 ** (float(np.floor(self.sizes(np.array(radius)))) / SIZES), radius), len(links)
         network = self._networks.pop(key, None) or (yield from network_steps(self.piece, self.rates, links, key[0]))
         self._networks = {**dict(list(self._networks.items())[1 - KEPT :]), key: network}
@@ -66,12 +71,12 @@ class Planner:
         return _placed(paths, rows, len(starts.cells)), chosen
 
 
-def _links_for(links: Rows, placed_for: float, radius: float) -> Rows:
-    return links if radius <= placed_for else links[:0]
+def _links_for(links: Rows, placed_for: float, broad: int, radius: float) -> Rows:
+    return links if radius <= placed_for else links[len(links) - broad :]
 
 
-def _reach(piece: Piece, links: Rows, placed_for: float, radius: float) -> Reach:
-    return Reach(piece.subdivision, _links_for(links, placed_for, radius), radius)
+def _reach(piece: Piece, links_for: Callable[[float], Rows], radius: float) -> Reach:
+    return Reach(piece.subdivision, links_for(radius), radius)
 
 
 def _placed(paths: list[Path | None], rows: np.ndarray, count: int) -> list[Path | None]:

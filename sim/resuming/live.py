@@ -102,12 +102,12 @@ class Live:
         shot, plans = true.shot, {key: company.plan for key, company in true.director.controller.companies.items()}
         run = self._showing[0] if self._showing else None
         if run and not run.is_over and self._covers(run, -NEAR) and not self._covers(run, NEAR):
-            graft = Graft(run, Change(run.shot, shot), plans, true.cast)
-            if graft.is_possible and are_same(run.cast.members["due"], true.cast.members["due"]):
+            graft = Graft(run, Change(run.shot, shot), plans, true.dealt)
+            if graft.is_possible and are_same(run.cast.members["due"], true.dealt.members["due"]):
                 return graft.applied(run) if run.step < true.clock.lead + true.samples else None
         if not self.shown or self.shown.seconds < (start := self._sample(true) / true.clock.rate):
             return None
-        made = Run(_as_shown(true.cast, self.shown, start), plans, shot.seconds, shot.steering, shot)
+        made = Run(_as_shown(true.dealt, self.shown, start), plans, shot.seconds, shot.steering, shot)
         made.skip_to(self._sample(true))
         return made
 

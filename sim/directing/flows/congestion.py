@@ -4,6 +4,7 @@ import numpy as np
 
 from ...floor.cells import NONE
 from ...jit import Rows
+from ...moving.live import LiveFloor
 from ...paths import Ends
 from ...paths.routes import Routes
 from ...paths.search import NEVER, TICKS
@@ -56,7 +57,10 @@ class Congestion(Driver):
     def plan(self, rows: np.ndarray, starts: Ends, ends: Ends) -> Routes:
         """For agents of one floor, who may each come several times. Routes are cut short as the steering's are."""
         radii, routing = self.world.members["radius"][rows].astype(float), self.world.steering.routing
-        network = routing.floors[routing.homes[rows[0]]].planner.network(float(radii.max()))
+        floor = routing.floors[routing.homes[rows[0]]]
+        if isinstance(floor, LiveFloor):
+            starts, ends = floor.living(starts), floor.living(ends)
+        network = floor.planner.network(float(radii.max()))
         return network.plan(starts, ends, radii, LEG * network.has_costs)
 
     def shift_of(self, rows: np.ndarray, what: str) -> int:

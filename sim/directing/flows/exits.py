@@ -92,6 +92,8 @@ class Exits(Driver):
             routes = congestion.plan(rows[who], select(here, who), select(spots, which))
             best = congestion.soonest(rows[who], routes, things[which] == own[who], patiences[who])
             found[who[best]] = things[which[best]]
+        is_shut_in = (found == NONE) & np.isfinite(gaps).any(axis=1)  # by something that moves, for now
+        found[is_shut_in] = things[gaps[is_shut_in].argmin(axis=1)]
         return found
 
     def _commonest(self, rows: np.ndarray, own: np.ndarray) -> np.ndarray:

@@ -31,9 +31,10 @@ def mend_aims(passengers: Passengers, is_touched: np.ndarray) -> None:
     own, (_, _, minds, intents), stops = passengers.footholds, passengers.world.people, passengers.stops
     rows, table = own.present, own.table
     if is_touched.any():
-        is_beside = (table["aim"][rows] != table["end"][rows]).any(axis=1) & np.isfinite(table["end"][rows, 0])
-        cells = intents["cell"][rows] - own.shift
-        _find(own, rows[is_touched[cells] | is_beside | (cells == own.floor.nowhere)])
+        cells, is_beside = intents["cell"][rows] - own.shift, (table["aim"][rows] != table["end"][rows]).any(axis=1)
+        is_beside[is_beside] = is_touched[own.assembly.locate(table["aim"][rows[is_beside]])[0]]
+        due = rows[is_touched[cells] | is_beside | (cells == own.floor.nowhere)]
+        _find(own, due[lengths_of(points_of(intents, due) - table["end"][due]) < SHIFTED])
     if len(due := rows[minds["is_short"][rows] & is_touched[stops.cells[rows]]]):
         stops.cells[due], minds["lost"][due] = own.floor.world.locate(stops.points[due])[0], True
         passengers.stay(gone := due[stops.cells[due] == NONE])
@@ -52,7 +53,7 @@ def _find(own: Footholds, rows: np.ndarray) -> None:
     if not len(rows):
         return
     (_, _, minds, intents), floor = own.world.people, own.floor
-    points = np.where(np.isnan(own.table["end"][rows]), points_of(intents, rows), own.table["aim"][rows])
+    points = own.table["aim"][rows]
     sheets, cells = own.cells_at(points)
     if len(at := np.flatnonzero((sheets != NONE) & (cells == NONE))):
         cells[at], points[at] = nearest_room(floor, select(Ends(sheets, points), at), floor.planner.radius, BESIDE)

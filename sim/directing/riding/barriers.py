@@ -4,7 +4,6 @@ import numpy as np
 
 from ...floor.arrays import distinct, owners_of, spans
 from ...floor.cells import NONE
-from ...moving.fleet import GLANCE
 from ...moving.kin import own_points, points_now
 from ...moving.live import LiveFloor
 from ...moving.outlook import Outlook
@@ -12,16 +11,11 @@ from ...moving.timetable import spot_spacing
 from ...paths import Ends, select
 from ...paths.sight import ray_casts
 from ...points import points_of
-from ..footing import heading, lengths_of
+from ..footing import along, heading, lengths_of
 from ..targets import each_value
-from .escapes import nearest_movers
 from .passengers import AT_HAND, Passengers
 
 RETRY, SURVEY = 0.5, 5.0  # s between thoughts: on whether there is a way, and on where to wait for one
-REVOLVING = (
-    0.1,
-    np.array([-3.0, 0.0, 3.0]),
-)  # radians a second; and s from now at all of which a revolving door turns so fast
 TOGETHER = 2.5  # m within which the ends of two ways are one
 NEIGHBORS = 6.0, 6.0, 1.0, 6.0, 6.0, 1.0  # m: people whose places and goals are in the same boxes share a way
 PACE = 0.4  # m between two looks along a way
@@ -41,12 +35,19 @@ def wait_for_a_way(passengers: Passengers, rows: np.ndarray) -> None:
     here = own.places(bodies, rows)
     goals, regions = points_of(intents, rows), floor.planner.reach(floor.planner.radius).regions[here.cells]
     fellows, firsts = distinct(regions, *np.floor(np.c_[here.points, goals] / NEIGHBORS).T)
-    found = _last_clear(passengers.outlook, floor, select(here, firsts), own.sheets[rows[firsts]], goals[firsts])
+    found = _last_clear(
+        passengers.outlook,
+        floor,
+        select(here, firsts),
+        own.sheets[rows[firsts]],
+        goals[firsts],
+        table["is_late"][rows[firsts]],
+    )
     ends, backs = found[0][fellows], found[1][fellows]
     if len(at := np.flatnonzero(np.isnan(ends[:, 0]) & (own.table["mover"][rows] != NONE))):
         ends[at], backs[at] = _ways_off(passengers, select(here, at))
-    ways, is_revolving = lengths_of(ends - here.points), _are_revolving(floor, np.nan_to_num(ends), now)
-    keeps = (table["side"][rows] == NONE) & table["is_halted"][rows] & (ways < AT_HAND) & ~is_revolving
+    ways = lengths_of(ends - here.points)
+    keeps = (table["side"][rows] == NONE) & (lengths_of(ends - passengers.stops.points[rows]) < AT_HAND)
     keeps &= own.table["mover"][rows] == NONE
     minds["is_short"][rows[keeps]] = True
     passengers.stay(rows[np.isnan(ways)])
@@ -54,52 +55,36 @@ def wait_for_a_way(passengers: Passengers, rows: np.ndarray) -> None:
     order = order[(~keeps & np.isfinite(ways))[order]]
     for _, at in each_value(np.unique(np.round(ends[order] / TOGETHER), axis=0, return_inverse=True)[1].ravel()):
         some, first = rows[order[at]], order[at][0]
-        spots = _spots_before(floor, ends[first], backs[first], 0.0 if is_revolving[first] else STANDOFF)
-        free = passengers.free(spots, some, len(spots) if is_revolving[first] else len(some))
+        free = passengers.free(_spots_before(floor, ends[first], backs[first]), some, len(some))
         passengers.stay(some[len(free.cells) :])
-        passengers.stop(some[: len(free.cells)], select(free, slice(len(some))), NONE)
+        passengers.stop(some[: len(free.cells)], passengers.dealt(free, some, ends[first]), NONE)
         table["facing"][some] = heading(2 * ends[first] - backs[first] - passengers.stops.points[some])
-    table["side"][rows], table["placed"][rows] = NONE, now - SURVEY * (is_revolving | np.isnan(ways))
+    table["side"][rows], table["placed"][rows] = NONE, now - SURVEY * np.isnan(ways)
 
 
 def _ways_off(passengers: Passengers, here: Ends) -> tuple[np.ndarray, np.ndarray]:
-    """As `_last_clear`, of the nearest quay that each gets to."""
-    floor, sides, found = passengers.floor, passengers.timetable.sides, np.full((2, *here.points.shape), np.nan)
-    if len(quays := sides[sides["mover"] == NONE]):
-        cells, count = floor.cells_of(quays["cell"].copy(), quays["point"].copy()), len(here.cells)
-        is_led = floor.planner.reach(floor.planner.radius).leads(here.cells.repeat(len(quays)), np.tile(cells, count))
-        ways = np.where(
-            is_led.reshape(count, -1), np.linalg.norm(here.points[:, None] - quays["point"], axis=2), np.inf
+    """As `_last_clear`, of the nearest still floor that each gets to, where a deck ever meets that."""
+    floor, links, found = passengers.floor, passengers.outlook.planner.links, np.full((2, *here.points.shape), np.nan)
+    links = links[(links["start_cell"] >= floor.assembly.first_deck) & (links["end_cell"] < floor.assembly.first_deck)]
+    if len(links):
+        cells, quays = floor.cells_of(links["end_cell"].copy(), links["end"].copy()), links["end"]
+        is_led = floor.planner.reach(floor.planner.radius).leads(
+            here.cells.repeat(len(quays)), np.tile(cells, len(here.cells))
         )
+        ways = np.where(is_led.reshape(-1, len(quays)), np.linalg.norm(here.points[:, None] - quays, axis=2), np.inf)
         at = np.flatnonzero(np.isfinite(ways.min(axis=1)))
         quays = quays[ways[at].argmin(axis=1)]
-        found[0, at], found[1, at] = quays["point"], quays["point"] - quays["way"]
+        found[0, at], found[1, at] = quays, quays + along(heading(quays - here.points[at]))
     return found[0], found[1]
 
 
-def _are_revolving(floor: LiveFloor, points: np.ndarray, now: float) -> np.ndarray:
-    """Whether the thing at each point goes round and round. One steps into that, and moves on with it."""
-    movers, (least, moments), found = (
-        nearest_movers(floor, points, np.full(len(points), NONE)),
-        REVOLVING,
-        np.zeros(len(points), bool),
-    )
-    for number, at in each_value(movers):
-        mover = floor.fleet.movers[number]
-        before, after = (
-            mover.at(np.clip(now + moments, RETRY, floor.fleet.horizon - RETRY) + lag) for lag in (0, GLANCE)
-        )
-        found[at] = (np.abs((after @ np.linalg.pinv(before))[:, 1, 0]) > least * GLANCE).all()
-    return found
-
-
 def _last_clear(
-    outlook: Outlook, floor: LiveFloor, starts: Ends, sheets: np.ndarray, goals: np.ndarray
+    outlook: Outlook, floor: LiveFloor, starts: Ends, origins: np.ndarray, goals: np.ndarray, is_late: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """(N, 3) the last still floor that each gets to on its way, or NaN; and a point of that way a little before it."""
     radius, assembly = floor.planner.radius, floor.assembly
     here, there = (
-        _as_at_first(outlook, floor, sheets, starts.points),
+        _as_at_first(outlook, floor, origins, starts.points),
         _as_at_first(outlook, floor, assembly.locate(goals)[0], goals),
     )
     paths, found = outlook.planner.paths(here, there, radius), np.full((2, len(goals), 3), np.nan)
@@ -121,6 +106,8 @@ def _last_clear(
     is_clear = floor.planner.reach(radius).leads(starts.cells[rows], cells) & (
         floor.room_at(Ends(cells, points), radius / 2) >= radius / 2
     )
+    if is_late.any():
+        is_clear &= ~is_late[rows] | outlook.timetable.reach.leads(origins[rows], sheets)
     at = np.flatnonzero(is_clear)[::-1]
     at = at[np.unique(rows[at], return_index=True)[1]]
     found[0, rows[at]], found[1, rows[at]] = (
@@ -130,11 +117,11 @@ def _last_clear(
     return found[0], found[1]
 
 
-def _spots_before(floor: LiveFloor, end: np.ndarray, back: np.ndarray, standoff: float) -> np.ndarray:
+def _spots_before(floor: LiveFloor, end: np.ndarray, back: np.ndarray) -> np.ndarray:
     """(N, 3) in sight of where a way ends, on the side that it comes from, and the nearest first."""
     spacing, (x, y, _) = spot_spacing(floor.planner.radius), back - end
     behind, aside = np.mgrid[:RANKS, -RANKS // 2 : RANKS // 2 + 1].reshape(2, -1)
-    behind, aside = standoff + behind * spacing * np.sqrt(0.75), (aside + behind % 2 / 2) * spacing
+    behind, aside = STANDOFF + behind * spacing * np.sqrt(0.75), (aside + behind % 2 / 2) * spacing
     points = (end + np.c_[behind * x - aside * y, behind * y + aside * x, 0 * aside])[
         np.argsort(np.hypot(behind, aside), kind="stable")
     ]

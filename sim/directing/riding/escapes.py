@@ -61,7 +61,7 @@ class Escapes:
         cells = bodies["cell"][rows := own.present] - own.shift
         is_due = ~self.floor.zoned.is_alive[cells]
         if is_touched is not None:
-            is_due |= is_touched[cells] | np.isin(rows, self._pressed)
+            is_due |= is_touched[cells] | np.isin(rows, np.r_[self._pressed, own.adrift])
             self.fleeing, self.refuges, self._pressed = NO_ROWS, self.refuges[:0], NO_ROWS
         elif len(self.fleeing):
             is_due &= ~np.isin(rows, self.fleeing)

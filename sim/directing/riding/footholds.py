@@ -15,7 +15,7 @@ from ...paths.sight import new_probe, wall_distances
 from ...points import points_of
 from ...steering.state import ABSENT
 from ...steering.traffic import put_links
-from ..driver import World
+from ..driver import NO_ROWS, World
 
 DIP = 0.05  # m
 
@@ -48,6 +48,7 @@ class Footholds:
         )
         is_own = (routing.homes == number) & ~world.members["flies"] & (world.members["start_cell"] != NONE)
         self.rows = rows = np.flatnonzero(is_own & (world.people.bodies["floor"] == self.part["piece"]))
+        self.adrift = NO_ROWS  # those whose decks have gone on without them
         self._probe = new_probe(self.assembly.subdivision)
         self.crowds: list[int] = np.unique(world.crowds[rows]).tolist()
         self.shift, sheets[rows] = np.int32(self.part["cell"]), world.members["start_cell"][rows]
@@ -76,12 +77,18 @@ class Footholds:
     def find_ground(self) -> None:
         """After a step's moves, and before things move again. Over a gap one stays with what one came from."""
         bodies, table, rows = self.world.people.bodies, self.table, self.present
+        self.adrift = NO_ROWS
         is_still = self.are_still(cells := bodies["cell"][rows] - self.shift)
         table["mover"][rows[is_still]], self.sheets[rows[is_still]] = NONE, cells[is_still]
         if len(rows := rows[~is_still]):
             is_known = np.isfinite(table["height"][rows])
             bodies["z"][rows[is_known]] = table["height"][rows[is_known]]
             sheets, heights = self.assembly.locate(points_of(bodies, rows))
+            cells = cells[~is_still]
+            is_on_deck = cells < self.floor.zoned.first_cell
+            self.adrift = rows[is_on_deck][
+                self.assembly.movers[sheets[is_on_deck]] != self.assembly.movers[cells[is_on_deck]]
+            ]
             rows, sheets, heights = (column[sheets != NONE] for column in (rows, sheets, heights))
             is_firm = ~self._are_over_gaps(rows, heights)
             rows, sheets, heights = rows[is_firm], sheets[is_firm], heights[is_firm]

@@ -22,6 +22,7 @@ GETTING_OFF, LAST_CALL = 8.0, 5.0  # s after it opens for which those ashore giv
 WELL_IN = 4.0  # m from where they get on, that people go before they stop
 ROOMY = 0.25  # m that people keep round them as they wait, if there is room for all to
 POINTS_A_SPOT = 40  # of the lattice, that are tried at first
+TO_THE_DOOR = 2.0  # the weight of the way from a spot to the door, beside that to the spot
 SLOWEST = 0.3  # m/s
 UNPLACED = -2  # in place of a side, for one who has no stop of its own
 PASSENGER = np.dtype(
@@ -33,6 +34,7 @@ PASSENGER = np.dtype(
         ("since", np.float64),  # s since which it has had no way, or NaN
         ("not_before", np.float64),  # s: it found no room in a window that closes by then
         ("facing", np.float64),  # as it waits
+        ("is_late", np.bool_),  # it is ashore, and has no time to get over the decks that its route takes
         ("is_halted", np.bool_),
     ]
 )
@@ -51,7 +53,8 @@ class Passengers:
         direct = np.where(costs < NEVER, now + costs / TICKS / speeds, np.inf)
         table["trip"]["side"][rows], table["side"][rows[~was_short]] = NONE, UNPLACED
         if not self.timetable.is_empty:
-            direct[self._plan_trips(rows, direct, speeds)] = np.inf
+            self._plan_trips(rows, direct, speeds)
+            direct[table["is_late"][rows]] = np.inf
         rides = table["trip"]["side"][rows] != NONE
         table["since"][rows[rides | np.isfinite(direct)]] = np.nan
         if rides.any():
@@ -62,8 +65,7 @@ class Passengers:
         """Have some wait where they are."""
         self.stop(rows, self.footholds.places(self.world.people.bodies, rows), self.footholds.table["mover"][rows])
 
-    def _plan_trips(self, rows: np.ndarray, direct: np.ndarray, speeds: np.ndarray) -> np.ndarray:
-        """Gives whether each is ashore, and too late for the decks that its route goes over."""
+    def _plan_trips(self, rows: np.ndarray, direct: np.ndarray, speeds: np.ndarray) -> None:
         own, (bodies, _, _, intents), table = self.footholds, self.world.people, self.table
         sheets, aims = own.sheets[rows], own.assembly.locate(points_of(intents, rows))[0]
         starts, goals = (
@@ -78,9 +80,8 @@ class Passengers:
         is_late = (
             np.isinf(trips["arrival"]) & ~self.timetable.reach.leads(sheets, aims) & (own.table["mover"][rows] == NONE)
         )
-        return (
-            is_late & self.timetable.joins(sheets, aims) & ~self.floor.fleet.is_physical[own.assembly.yard.movers].any()
-        )
+        is_known = not self.floor.fleet.is_physical[own.assembly.yard.movers].any()
+        table["is_late"][rows] = is_late & self.timetable.joins(sheets, aims) & is_known
 
     def _ride(self, rows: np.ndarray, has_route: np.ndarray) -> None:
         """Each makes for its first crossing, or beyond that if it is open and has room."""
@@ -127,7 +128,9 @@ class Passengers:
                 at[: len(free.cells)],
                 points_now(placing, deck, sides["point"][side] + np.outer((0, 1), sides["way"][side])),
             )
-            self.stop(rows[at], select(free, slice(len(at))), deck)
+            self.stop(
+                rows[at], self.dealt(free, rows[at], near) if deck == NONE else select(free, slice(len(at))), deck
+            )
             table["side"][rows[at]], has_one[at] = side, True
             table["facing"][rows[at]] = heading(far + (far - near) - self.stops.points[rows[at]])
         return has_one
@@ -151,13 +154,25 @@ class Passengers:
             spots = self.floor.standing_at(points[:count], radius)
             spots = select(spots, is_reached[spots.cells])
             ends = spots.points.min(axis=0, initial=np.inf) - 1, spots.points.max(axis=0, initial=-np.inf) + 1
+            clearances = self.floor.room_at(spots, radius + ROOMY)
             near = taken[((taken > ends[0]) & (taken < ends[1])).all(axis=1)]
             for room in radius + np.array([ROOMY, ROOMY / 2, ELBOW / 2][: 1 if count < len(points) else 3]):
-                if (is_free := clear_of(spots.points, room, near, room)).sum() >= wanted:
+                is_free = clearances >= room - ELBOW / 2
+                is_free[is_free] = clear_of(spots.points[is_free], room, near, room)
+                if is_free.sum() >= wanted:
                     return select(spots, is_free)
             if count >= len(points):
                 return select(spots, is_free)
             count *= 4
+
+    def dealt(self, spots: Ends, rows: np.ndarray, door: np.ndarray) -> Ends:
+        """One of the first spots for each in turn: near a door, and on the side from which it comes."""
+        costs = TO_THE_DOOR * lengths_of(spots.points[: len(rows)] - door)
+        chosen = np.zeros(len(costs), np.int64)
+        for number, point in enumerate(points_of(self.world.people.bodies, rows[: len(costs)])):
+            chosen[number] = np.argmin(costs + lengths_of(spots.points[: len(costs)] - point))
+            costs[chosen[number]] = np.inf
+        return select(spots, chosen)
 
     def stop(self, rows: np.ndarray, spots: Ends, movers: np.ndarray | int) -> None:
         (self.stops.cells[rows], self.stops.points[rows]), self.footholds.table["stop_mover"][rows] = spots, movers

@@ -58,13 +58,14 @@ class Riding(Driver):
         self.passengers = [Passengers(*pair, self.plans) for pair in zip(self.footholds, outlooks, strict=True)]
         self.fleet, self.placing = self.footholds[0].floor.fleet, self.footholds[0].floor.placing
         firsts = np.array([own.floor.zoned.first_cell for own in self.footholds])[routing.homes]
-        self.sweeping = world.part(Sweeping)
+        self.sweeping, self._is_upset = world.part(Sweeping), np.zeros(count, bool)
         self.legs.orders.sheets = firsts, sheets
         self.cargo, self.shortcuts = Cargo(world, self.footholds), [Shortcuts(own) for own in self.footholds]
 
     def move_things(self, step: int) -> None:
         """Before anything else on a step."""
         world, self.world.clock.step = self.world, step
+        was_lost = world.people.minds["lost"].copy()
         for own in self.footholds:
             own.find_ground()
         before, placing = self.placing, self.fleet.at(world.clock.time)
@@ -86,20 +87,24 @@ class Riding(Driver):
         if is_touched.any():
             world.people.minds["lost"][world.steering.routing.crossing(is_touched)] = True
             world.part(Gates).reground(is_touched)
+        self._is_upset = world.people.minds["lost"] & ~was_lost
         self._tell_heroes()
 
     def route(self) -> Work[None]:
         """In place of the steering's own planning of routes."""
         (bodies, _, minds, _), routing, plans = self.world.people, self.world.steering.routing, self.plans
-        is_asking = minds["is_short"] & (plans["due"] <= self.world.clock.time)
+        is_pressed = (plans["trip"]["side"] != NONE) & np.isfinite(plans["trip"]["closes"])
+        is_asking = (minds["is_short"] | is_pressed) & (plans["due"] <= self.world.clock.time)
         for own, escapes in zip(self.footholds, self.escapes, strict=True):
             escapes.rehome(None)
             is_asking[new := new_aims(own)] = True
             plans["not_before"][new] = -np.inf
         was_short, is_routed = minds["is_short"].copy(), (bodies["status"] == WALKING) & ~minds["is_led"]
         minds["is_short"] &= is_routed & ~is_asking
-        minds["lost"] |= is_asking & is_routed
-        lost = routing.lost()
+        is_made_to = ((self._is_upset & minds["lost"]) | is_asking) & is_routed  # which is no dithering of their own
+        minds["lost"] &= ~is_made_to
+        lost = np.union1d(routing.lost(), np.flatnonzero(is_made_to))
+        minds["lost"] |= is_made_to
         lost = lost[~np.isin(lost, np.concatenate([escapes.fleeing for escapes in self.escapes]))]
         yield from routing.plan_steps(lost)
         is_asking[failed := lost[routing.costs[lost] >= NEVER]] = True
@@ -151,10 +156,7 @@ class Riding(Driver):
         self.sweeping.dodges["rides"] = rides = np.r_[self.placing.rates.any(axis=(1, 2)), False][self.table["mover"]]
         if self.world.shot and self.world.shot.heroes:
             heroes, placing = self.world.part(Heroes), self.placing
-            resting = {
-                mover.name
-                for mover, is_loose in zip(self.fleet.movers, placing.is_loose, strict=True)
-                if mover.is_hero and not is_loose
-            }
+            pairs = zip(self.fleet.movers, placing.is_loose, strict=True)
+            resting = {mover.name for mover, is_loose in pairs if mover.is_hero and not is_loose}
             heroes.is_parked[:] = [hero.name in resting for hero in self.world.shot.heroes]
             heroes.dodges["rides"] = rides

@@ -3,10 +3,17 @@ import dataclasses
 import numpy as np
 import pytest
 from crowding import all_left, area_place, crowd, last_places, least_distance, play
-from soups import block, plane
+from directed import acting, behavior, empty, staged
+from soups import block, plane, scenery
 from stirring import crate, deck, in_space_of, kinds, mover, standing
 
+from footfall.sim.layout import Area, Layout, Volume
+from footfall.sim.navigation import floor_steps
 from footfall.sim.profiles import ADULT, Profile
+from footfall.sim.progress import finish
+from footfall.sim.run import simulate
+from footfall.sim.settings import AreaSettings
+from footfall.sim.shot import Shot
 from footfall.sim.steering.routing import Routing
 
 WEST, EAST = area_place(1, 1, 4, 7), area_place(26, 1, 29, 7)
@@ -140,3 +147,34 @@ def test_people_do_not_foresee_a_floor_that_is_keyed_to_drop_away():
         shot={"movers": (tile,)},
     )
     assert recording.problems[0].kind == "FELL" and recording.problems[0].count > 3
+
+
+def test_those_whose_deck_jumps_away_fall():
+    stage = mover("Stage", deck(4, 4), (0, 15, 4, 1.5), (2, 15, 4, 1.5), (2.04, 45, 4, 1.5), seconds=5)
+    recording = play(HALL, standing(area_place(14, 3, 16, 5, 1.5), 3), seconds=5, shot={"movers": (stage,)})
+    assert kinds(recording) == ["FELL"] and last_places(recording)[:, 2] == pytest.approx(0, abs=0.01)
+
+
+def test_an_exit_is_chosen_where_a_thing_has_cut_the_floor():
+    leaving = acting(behavior("choose_exit", exits=empty("Exit", (0, 5, 0))), count=4)
+    recording = staged(leaving, seconds=20, shot={"movers": (mover("Box", crate(), (0, 5, -4), (9, 6, -4)),)})
+    assert np.linalg.norm(last_places(recording) - (0, 5, 0), axis=1).max() < 1.5
+
+
+def test_nobody_appears_inside_a_crate_that_has_been_set_down_on_their_source():
+    box = mover("Crate", crate(4, 4), (0, 2.5, 6, 9), (2, 2.5, 6))
+    recording = play(HALL, crowd(WEST, EAST, count=8, delay=3, entry=2), seconds=8, shot={"movers": (box,)})
+    assert (recording.positions[recording.agents["first"], np.arange(8), 1] < 4).all()
+
+
+def test_people_keep_out_of_costly_ground_while_a_thing_creeps_across_their_route():
+    posts = [block(x, y, x + 0.3, y + 0.3, 0, 3) for x in range(24, 58, 4) for y in (3, 9, 15)]
+    points, faces = block(12, -1, 20, 13, -1, 1)
+    layout = Layout(
+        scenery(plane(0, 0, 60, 20), *posts, volumes=(Volume("Mud", 0, points[faces]),)),
+        (Area("Mud", AreaSettings(10)),),
+    )
+    box = mover("Crate", crate(), (0, 49, 5), (20, 49, 6), eased=False)
+    shot = Shot(layout, (crowd(WEST, area_place(56, 3, 59, 7), count=8),), 20, movers=(box,))
+    x, y, _ = finish(simulate(shot, {"Adult": finish(floor_steps(layout, ADULT))})).positions.T
+    assert x.max() > 15 and not ((x > 13) & (x < 19) & (y < 12)).any()

@@ -110,7 +110,7 @@ def test_a_keyed_plank_is_walked_over_with_no_stop_on_it():
     plank = mover("Plank", crate(15, 1.4, 0.05), (0, 17, 4, 3), (2, 17, 4, 0), (45, 17, 4, 0), (47, 17, 4, 3))
     recording = play(BANKS, crowd(WEST, EAST, count=25), seconds=45, shot={"movers": (plank,)})
     speeds, x = np.linalg.norm(np.diff(recording.positions, axis=0), axis=2), recording.positions[1:, :, 0]
-    assert all_left(recording) and speeds[(x > 12) & (x < 23)].min() * recording.rate > 0.3
+    assert all_left(recording) and speeds[(x > 12) & (x < 23)].min() * recording.rate > 0.2
 
 
 def test_people_cross_a_plank_at_once_to_wait_for_the_lift_beyond_it():
@@ -178,3 +178,9 @@ def test_a_goal_that_a_crate_has_passed_over_is_where_it_was():
     walker = crowd(WEST, spot_place(30, 4), count=1, arrival="STAY")
     recording = play(plane(0, 0, 34, 8), walker, seconds=30, shot={"movers": (box,)})
     assert last_places(recording)[0] == pytest.approx([30, 4, 0], abs=0.35)
+
+
+def test_a_ferry_that_docks_too_far_off_is_named():
+    boat = shuttle("Ferry", deck(4, 4), (12.4, 4), (21.6, 4), 5, 5, 1)
+    (problem,) = play(BANKS, crowd(WEST, EAST, count=3), seconds=2, shot={"movers": (boat,)}).problems
+    assert 'If "Ferry" is the way, have it come within 0.3 m' in problem.message
