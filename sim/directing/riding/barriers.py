@@ -44,6 +44,7 @@ def wait_for_a_way(passengers: Passengers, rows: np.ndarray) -> None:
         table["is_late"][rows[firsts]],
     )
     ends, backs = found[0][fellows], found[1][fellows]
+    ends[table["is_late"][rows] & (own.table["aim_mover"][rows] != NONE)] = np.nan  # their goal has left without them
     if len(at := np.flatnonzero(np.isnan(ends[:, 0]) & (own.table["mover"][rows] != NONE))):
         ends[at], backs[at] = _ways_off(passengers, select(here, at))
     ways = lengths_of(ends - here.points)

@@ -63,6 +63,7 @@ def _move_up(passengers: Passengers, rows: np.ndarray) -> None:
     for row in rows[(minds["blocked"][rows] > HINDERED) & ~is_halted[rows]].tolist():
         near = minds["close"][row, : minds["close_count"][row]]
         near = near[is_halted[near] & minds["is_short"][near] & (movers[near] == movers[row])]
+        near = near[(movers[row] != NONE) | (table["side"][near] == table["side"][row])]
         gaps = lengths_of(points_of(bodies, np.r_[near, row]) - stops.points[row])
         if len(near) and gaps[best := gaps[:-1].argmin()] < gaps[-1] - THERE:
             pair = np.array([row, near[best]])

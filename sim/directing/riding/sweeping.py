@@ -12,6 +12,7 @@ from ..heroes.clearing import MOVER, UNDERFOOT, are_clear, clear_ways
 from ..heroes.heroes import MakingWay
 
 SWEEPING = 0.4  # m/s in plan from which a solid is made way for
+ROUND = 0.9  # its width over its length, from which one that only spins, such as a turntable, sweeps nothing
 BERTH = 0.15  # m
 
 
@@ -65,4 +66,5 @@ def _sweeping_boxes(floor: LiveFloor) -> Rows:
     boxes["vx"], boxes["vy"] = velocities[at].mean(axis=1).T
     boxes["spin"] = (placing.rates[movers[at]] @ inverted(matrices))[:, 1, 0]
     boxes["berth"], boxes["own"], boxes["is_cut"] = BERTH, NONE, True
-    return boxes
+    is_round = np.minimum(boxes["along"], boxes["across"]) > ROUND * np.maximum(boxes["along"], boxes["across"])
+    return boxes[~is_round | (np.hypot(boxes["vx"], boxes["vy"]) > SWEEPING / 2)]

@@ -164,7 +164,8 @@ def test_an_exit_is_chosen_where_a_thing_has_cut_the_floor():
 def test_nobody_appears_inside_a_crate_that_has_been_set_down_on_their_source():
     box = mover("Crate", crate(4, 4), (0, 2.5, 6, 9), (2, 2.5, 6))
     recording = play(HALL, crowd(WEST, EAST, count=8, delay=3, entry=2), seconds=8, shot={"movers": (box,)})
-    assert (recording.positions[recording.agents["first"], np.arange(8), 1] < 4).all()
+    assert np.nanmax(recording.positions[recording.agents["first"], np.arange(8), 1]) < 4
+    assert kinds(recording) == ["NO_ROOM"]
 
 
 def test_people_keep_out_of_costly_ground_while_a_thing_creeps_across_their_route():
