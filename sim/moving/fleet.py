@@ -13,6 +13,7 @@ from ..movers import CUT, Mover
 
 GLANCE = 0.1  # s over which a velocity is taken
 STILL = 1e-6  # m, or radians: a matrix that differs by less has not moved
+JITTER = 3e-3  # the same, by which what physics moves may tremble and still be at rest
 FALLING = 2.5  # m/s downward from which what physics moves bears nobody
 PLUNGING = 4.0, 7.0  # m/s and m/s2 downward, from both of which what is keyed bears nobody
 TRAVELING = 0.25  # m/s from which a hero is steered round, and is not cut out of the ground
@@ -55,7 +56,8 @@ class Fleet:
         self.is_hero = np.array([mover.is_hero and not mover.is_physical for mover in self.movers], bool)
         ends = [(mover.vertices.min(axis=0), mover.vertices.max(axis=0)) for mover in self.movers]
         self.corners = corners_of(np.array(ends).reshape(-1, 2, 3))  # (M, 8, 3) of the box round each, in its own space
-        self._matrices = np.concatenate([np.zeros((0, 4, 4)), *(mover.matrices for mover in self.movers)])
+        steadied = (_steadied(mover.matrices.copy()) if mover.is_physical else mover.matrices for mover in self.movers)
+        self._matrices = np.concatenate([np.zeros((0, 4, 4)), *steadied])
         self._is_shown = np.concatenate([np.zeros(0, bool), *(mover.is_shown for mover in self.movers)])
         bounds = bounds_of(np.array([len(mover.matrices) for mover in self.movers]))
         self._tracks: Rows = np.zeros(len(self), TRACK)
@@ -205,6 +207,15 @@ def _settle(placing: Placing, corners: np.ndarray, origin: np.ndarray) -> None:
             speed = max(speed, _length(*applied(rate, corner[0], corner[1], corner[2])))
         placing.is_loose[index] &= speed > TRAVELING
         placing.is_firm[index] = placing.is_shown[index] and (placing.is_firm[index] or rate[2, 3] >= -FALLING)
+
+
+@kernel
+def _steadied(matrices: np.ndarray) -> np.ndarray:
+    """In place: each frame that is within JITTER of the last becomes that one."""
+    for frame in range(1, len(matrices)):
+        if np.abs(matrices[frame] - matrices[frame - 1]).max() < JITTER:
+            matrices[frame] = matrices[frame - 1]
+    return matrices
 
 
 @kernel

@@ -35,3 +35,11 @@ def test_inverses_are_those_of_numpy():
     matrices = np.random.default_rng(0).normal(size=(5, 2, 4, 4))
     matrices[..., 3, :] = 0, 0, 0, 1
     assert inverted(matrices) == pytest.approx(np.linalg.inv(matrices))
+
+
+def test_a_crate_that_trembles_under_physics_is_at_rest_and_one_that_creeps_is_followed():
+    box = mover("Crate", crate(), (0, 0), (5, 0), (15, 0.1), eased=False, is_physical=True)
+    box.matrices[:, 1, 3] = 1e-4 * np.sin(np.arange(len(box.matrices)))
+    fleet = Fleet([box], np.zeros(3))
+    assert not fleet.at(1).differs(fleet.at(4)).any()
+    assert abs(fleet.at(15).matrices[0, 0, 3] - 0.1) < 0.003
