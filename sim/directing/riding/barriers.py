@@ -35,14 +35,7 @@ def wait_for_a_way(passengers: Passengers, rows: np.ndarray) -> None:
     here = own.places(bodies, rows)
     goals, regions = points_of(intents, rows), floor.planner.reach(floor.planner.radius).regions[here.cells]
     fellows, firsts = distinct(regions, *np.floor(np.c_[here.points, goals] / NEIGHBORS).T)
-    found = _last_clear(
-        passengers.outlook,
-        floor,
-        select(here, firsts),
-        own.sheets[rows[firsts]],
-        goals[firsts],
-        table["is_late"][rows[firsts]],
-    )
+    found = _last_clear(passengers, rows[firsts])
     ends, backs = found[0][fellows], found[1][fellows]
     ends[table["is_late"][rows] & (own.table["aim_mover"][rows] != NONE)] = np.nan  # their goal has left without them
     if len(at := np.flatnonzero(np.isnan(ends[:, 0]) & (own.table["mover"][rows] != NONE))):
@@ -79,42 +72,32 @@ def _ways_off(passengers: Passengers, here: Ends) -> tuple[np.ndarray, np.ndarra
     return found[0], found[1]
 
 
-def _last_clear(
-    outlook: Outlook, floor: LiveFloor, starts: Ends, origins: np.ndarray, goals: np.ndarray, is_late: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _last_clear(passengers: Passengers, who: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(N, 3) the last still floor that each gets to on its way, or NaN; and a point of that way a little before it."""
-    radius, assembly = floor.planner.radius, floor.assembly
-    here, there = (
-        _as_at_first(outlook, floor, origins, starts.points),
-        _as_at_first(outlook, floor, assembly.locate(goals)[0], goals),
-    )
+    outlook, floor, (bodies, _, _, intents) = passengers.outlook, passengers.floor, passengers.world.people
+    starts, origins = passengers.footholds.places(bodies, who), passengers.footholds.sheets[who]
+    radius, assembly, goals = floor.planner.radius, floor.assembly, points_of(intents, who)
+    here = _as_at_first(outlook, floor, origins, starts.points)
+    there = _as_at_first(outlook, floor, assembly.locate(goals)[0], goals)
     paths, found = outlook.planner.paths(here, there, radius), np.full((2, len(goals), 3), np.nan)
     if not (ways := {row: path.points - assembly.origin for row, path in enumerate(paths) if path}):
         return found[0], found[1]
     rows = np.repeat(list(ways), [len(way) - 1 for way in ways.values()])
-    firsts, runs = (
-        np.concatenate(parts)
-        for parts in zip(*((way[:-1], np.diff(way, axis=0)) for way in ways.values()), strict=True)
-    )
+    firsts = np.concatenate([way[:-1] for way in ways.values()])
+    runs = np.concatenate([np.diff(way, axis=0) for way in ways.values()])
+    # A deck that is not there on the first frame has no place in the outlook, so a way over it is skipped.
     is_real = (outlook.first.assembly.locate(np.r_[firsts, firsts + runs])[0] != NONE).reshape(2, -1)
-    counts = np.where(is_real.all(axis=0), np.ceil(lengths_of(runs) / PACE), is_real[0] & runs.any(axis=1)).astype(
-        np.int64
-    )
+    counts = np.minimum(np.ceil(lengths_of(runs) / PACE), np.where(is_real[1], np.inf, 1)).astype(np.int64) * is_real[0]
     stretches = owners_of(counts)
     points = firsts[stretches] + runs[stretches] * (spans(0 * counts, counts) / counts[stretches])[:, None]
     rows, sheets = rows[stretches], assembly.still.locate(points)[0]
     cells = np.where(sheets == NONE, NONE, floor.cells_of(sheets, points)).astype(np.int32)
-    is_clear = floor.planner.reach(radius).leads(starts.cells[rows], cells) & (
-        floor.room_at(Ends(cells, points), radius / 2) >= radius / 2
-    )
-    if is_late.any():
-        is_clear &= ~is_late[rows] | outlook.timetable.reach.leads(origins[rows], sheets)
+    is_clear = floor.planner.reach(radius).leads(starts.cells[rows], cells)
+    is_clear &= floor.room_at(Ends(cells, points), radius / 2) >= radius / 2
+    is_clear &= ~passengers.table["is_late"][who[rows]] | outlook.timetable.reach.leads(origins[rows], sheets)
     at = np.flatnonzero(is_clear)[::-1]
     at = at[np.unique(rows[at], return_index=True)[1]]
-    found[0, rows[at]], found[1, rows[at]] = (
-        points[at],
-        points[at] - runs[stretches[at]] / lengths_of(runs[stretches[at]])[:, None],
-    )
+    found[0, rows[at]], found[1, rows[at]] = points[at], points[at] - along(heading(runs[stretches[at]]))
     return found[0], found[1]
 
 

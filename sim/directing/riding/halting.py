@@ -50,6 +50,7 @@ def _resigning(passengers: Passengers, rows: np.ndarray, left: np.ndarray) -> np
     movers = own.table["mover"][rows]
     is_docked = np.r_[~own.floor.placing.rates.any(axis=(1, 2)), False][movers]
     is_held_up = minds["blocked"][rows] > np.where(is_docked | (left > HEMMED_IN), 2 * RESIGNED, RESIGNED)
+    is_held_up &= (left < HEMMED_IN) | (movers != NONE)
     if len(at := np.flatnonzero(is_held_up & ~table["is_halted"][rows] & (movers == own.table["stop_mover"][rows]))):
         is_in_lane = (movers[at] == NONE) & passengers.timetable.are_in_lanes(points_of(bodies, rows[at]))
         at = at[own.are_well_on(rows[at]) & ~is_in_lane]

@@ -77,11 +77,10 @@ class Passengers:
         is_bound = (is_open & ~self.timetable.reach.leads(sheets, aims)) | (table["side"][rows] >= 0)
         trips["side"][trips["arrival"] > direct + np.where(is_bound, COURTESY, -RELUCTANCE)] = NONE
         table["trip"][rows] = trips
-        is_late = (
-            np.isinf(trips["arrival"]) & ~self.timetable.reach.leads(sheets, aims) & (own.table["mover"][rows] == NONE)
-        )
+        needs_decks = ~self.timetable.reach.leads(sheets, aims) & self.timetable.joins(sheets, aims)
         is_known = not self.floor.fleet.is_physical[own.assembly.yard.movers].any()
-        table["is_late"][rows] = is_late & self.timetable.joins(sheets, aims) & is_known
+        is_ashore = own.table["mover"][rows] == NONE
+        table["is_late"][rows] = np.isinf(trips["arrival"]) & needs_decks & is_ashore & is_known
 
     def _ride(self, rows: np.ndarray, has_route: np.ndarray) -> None:
         """Each makes for its first crossing, or beyond that if it is open and has room."""
@@ -97,6 +96,8 @@ class Passengers:
         for pair, at in each_value(trips["then"][boarding] * len(sides) + trips["side"][boarding]):
             goes[boarding[at]] = is_seated = self.take_spots(rows[boarding[at]], *divmod(pair, len(sides)))
             table["not_before"][rows[boarding[at]][~is_seated]] = trips["closes"][boarding[at]][~is_seated]
+        is_far_back = is_called & (ways >= AT_HAND) & table["is_halted"][rows]
+        table["side"][rows[is_far_back]] = UNPLACED  # so that it moves up
         waiting = order[~goes[order]]
         for side, at in each_value(trips["side"][waiting]):
             self.stay((own := rows[waiting[at]])[~self.take_spots(own, side, NONE)])
@@ -124,13 +125,10 @@ class Passengers:
         self.world.people.minds["is_short"][rows[has_one]] = True
         if len(at := np.flatnonzero(~has_one)):
             free = self.free(points_now(placing, deck, spots), rows[at], max(len(at), self._bound_for(deck)))
-            at, (near, far) = (
-                at[: len(free.cells)],
-                points_now(placing, deck, sides["point"][side] + np.outer((0, 1), sides["way"][side])),
-            )
-            self.stop(
-                rows[at], self.dealt(free, rows[at], near) if deck == NONE else select(free, slice(len(at))), deck
-            )
+            near, far = points_now(placing, deck, sides["point"][side] + np.outer((0, 1), sides["way"][side]))
+            at = at[: len(free.cells)]
+            chosen = self.dealt(free, rows[at], near) if deck == NONE else select(free, slice(len(at)))
+            self.stop(rows[at], chosen, deck)
             table["side"][rows[at]], has_one[at] = side, True
             table["facing"][rows[at]] = heading(far + (far - near) - self.stops.points[rows[at]])
         return has_one
@@ -176,7 +174,5 @@ class Passengers:
 
     def stop(self, rows: np.ndarray, spots: Ends, movers: np.ndarray | int) -> None:
         (self.stops.cells[rows], self.stops.points[rows]), self.footholds.table["stop_mover"][rows] = spots, movers
-        self.world.people.minds["is_short"][rows], self.table["facing"][rows] = (
-            True,
-            self.world.people.bodies["heading"][rows],
-        )
+        bodies, _, minds, _ = self.world.people
+        minds["is_short"][rows], self.table["facing"][rows] = True, bodies["heading"][rows]

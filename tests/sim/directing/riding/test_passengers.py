@@ -184,3 +184,10 @@ def test_a_ferry_that_docks_too_far_off_is_named():
     boat = shuttle("Ferry", deck(4, 4), (12.4, 4), (21.6, 4), 5, 5, 1)
     (problem,) = play(BANKS, crowd(WEST, EAST, count=3), seconds=2, shot={"movers": (boat,)}).problems
     assert 'If "Ferry" is the way, have it come within 0.3 m' in problem.message
+
+
+def test_a_throng_comes_through_a_narrow_gate_and_all_of_it_gets_a_ferry():
+    ground = [plane(-20, 0, 10, 8), BANKS[1], block(-5, -1, -4.8, 3.4), block(-5, 4.6, -4.8, 9)]
+    throng = crowd(area_place(-19, 1, -6, 7), EAST, count=70)
+    recording = play(ground, throng, seconds=150, shot={"movers": (ferry(5, 6, 16, 4),)})
+    assert all_left(recording) and not recording.problems
