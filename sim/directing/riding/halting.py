@@ -15,6 +15,7 @@ from .passengers import Passengers
 THERE, NUDGED, NEAR = 0.2, 0.7, 1.5  # m from its stop at which one halts; sets off again; and slows
 HEMMED_IN, RESIGNED = 3.0, 1.5  # one who is within so many m of it and is stuck for so many s waits where it is
 HINDERED = 0.4  # s of being stuck
+ASIDE = 0.5  # m/s
 STOREY = 1.0  # m
 SHUTTING = 0.8  # s before a crossing shuts from which nobody steps into it
 
@@ -42,6 +43,19 @@ def halt(passengers: Passengers) -> None:
     minds["sees_end"][rows], rows = False, rows[is_halted]  # it is not at its goal, even if that is right above it
     manners["course_x"][rows], manners["course_y"][rows] = np.cos(table["facing"][rows]), np.sin(table["facing"][rows])
     minds["stuck"][rows] = minds["blocked"][rows] = manners["claim"][rows] = 0
+    _let_by(passengers, rows)
+
+
+def _let_by(passengers: Passengers, halted: np.ndarray) -> None:
+    """Those who wait step out of the way of a passer-by whom they hold up."""
+    (bodies, manners, minds, _), rows = passengers.world.people, passengers.footholds.present
+    for row in rows[(minds["blocked"][rows] > HINDERED) & ~minds["is_short"][rows]].tolist() if len(halted) else ():
+        near = np.intersect1d(minds["close"][row, : minds["close_count"][row]], halted)
+        course = complex(manners["course_x"][row], manners["course_y"][row])
+        offsets = (points_of(bodies, near) - points_of(bodies, np.array([row]))) @ (1, 1j, 0) * course.conjugate()
+        is_in_the_way = (offsets.real > 0) & (np.abs(offsets) < NEAR) & (np.abs(offsets.imag) < NUDGED)
+        near, wishes = near[is_in_the_way], 1j * course * np.copysign(ASIDE, offsets.imag[is_in_the_way])
+        minds["wish_x"][near], minds["wish_y"][near] = wishes.real, wishes.imag
 
 
 def _resigning(passengers: Passengers, rows: np.ndarray, left: np.ndarray) -> np.ndarray:

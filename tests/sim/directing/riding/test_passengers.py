@@ -191,3 +191,11 @@ def test_a_throng_comes_through_a_narrow_gate_and_all_of_it_gets_a_ferry():
     throng = crowd(area_place(-19, 1, -6, 7), EAST, count=70)
     recording = play(ground, throng, seconds=150, shot={"movers": (ferry(5, 6, 16, 4),)})
     assert all_left(recording) and not recording.problems
+
+
+def test_those_who_wait_on_a_narrow_quay_let_others_by():
+    boat = shuttle("Ferry", deck(4, 4), (21.9, 4), (12.1, 4), 45, 8, 1)
+    waiting = crowd(area_place(8, -4, 9.8, 12), EAST, count=25)
+    passing = crowd(area_place(8, -9, 9.8, -6), area_place(8, 16, 9.8, 19), 1, count=4, delay=10)
+    recording = play([plane(7.8, -10, 10, 20), BANKS[1]], waiting, passing, seconds=50, shot={"movers": (boat,)})
+    assert np.isnan(recording.positions[-1, recording.agents["crowd"] == 1]).all()
