@@ -8,12 +8,12 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..read.carriers import TREAD
 from ..solids import Solid, mesh_of, paint
 from ..write.keyframes import add_curves, assign
 from .roots import PART, parts_of
 
 PLATE_TOP = 0.025  # m over the ground, so that it shows on an uncut floor and a wheelchair gets onto it
-IS_TREAD = "footfall_tread"
 _OURS = "footfall_device_keys"  # the custom property of an Action that was made for a part
 _GLASS_ALPHA = 0.18
 
@@ -86,7 +86,7 @@ def _new_part(name: str, part: Part, mesh: bpy.types.Mesh, parent: bpy.types.Obj
     thing[PART], thing.parent, thing.footfall_mark = part.name, parent, part.mark
     thing.lock_location = thing.lock_rotation = thing.lock_scale = (True, True, True)
     if part.drivers:
-        thing[IS_TREAD] = True
+        thing[TREAD] = True
     for collection in parent.users_collection:
         collection.objects.link(thing)
     return thing

@@ -63,7 +63,7 @@ def _between(
     along, across = dot(far, run) / length**2, cross(far, run) / length
     rise = far[:, :, UP] - along * run[:, UP]
     least = least_rise + np.where(lower < upper, -FLAT, FLAT)  # so that two borders at one height count once
-    first, last = where_positive(along, 1 - along, across, CRACK + FLAT - across, rise - least, most_rise - rise)
+    first, last = _where_positive(along, 1 - along, across, CRACK + FLAT - across, rise - least, most_rise - rise)
     kept = np.flatnonzero((last - first) * (along[0] - along[1]) * length > SHORTEST)
     shares = np.c_[first[kept], last[kept]]
     near = (along[0, kept, None] + shares * (along[1] - along[0])[kept, None])[:, :, None] * run[kept, None]
@@ -71,7 +71,7 @@ def _between(
     return Gaps(np.concatenate([near, opposite], axis=1) + base[kept, None], lower[kept], upper[kept])
 
 
-def where_positive(*lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _where_positive(*lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The part of 0 to 1 where linear functions, given as (2, N) values at both ends, are all at least 0."""
     first, last = np.zeros(lines[0].shape[1]), np.ones(lines[0].shape[1])
     for start, end in lines:

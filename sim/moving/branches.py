@@ -30,7 +30,7 @@ class Branches:
 
     def __init__(self, old: tuple[Graph, Lineage], still: Network, layer: Layer, room: int, crossings: int) -> None:
         (graph, lineage), self.layer, cells = old, layer, len(layer.is_alive)
-        self.links, self.nowhere = len(still.links), cells + len(layer.links)
+        self.nowhere = cells + len(layer.links)
         numbers, leaves = np.arange(len(graph.metas)), layer.still + len(still.links)
         numbers += (numbers >= layer.still) * (cells - layer.still)
         numbers[leaves:] += len(layer.links) - len(still.links) + 1

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor.arrays import bounds_of, components, distinct, least, spans
-from ..floor.cells import NONE, lines_of
-from ..floor.tree import Boxes, tree_of
-from ..floor.tree import pairs as pairs_in
+from ..floor.arrays import bounds_of, components, distinct, least
+from ..floor.cells import NONE
+from ..floor.tree import Boxes
 from ..jit import Rows
 from ..movers import Mover
 from ..paths import Ends
@@ -15,7 +14,9 @@ from ..progress import Progress, Work
 from .bridges import STRIDE
 from .fleet import PLUNGING, moved
 from .kin import own_points, points_now
+from .ledges import along_walls
 from .live import LiveFloor
+from .overlaps import overlaps
 
 BEAT = 0.5  # s between two looks
 SPACING = 0.3  # m between two tries along a deck's border
@@ -95,14 +96,11 @@ def _tries(floor: LiveFloor, is_parting: np.ndarray) -> Rows:
     edges, homes = yard.piece.subdivision.edges, yard.piece.subdivision.homes()
     is_keyed = np.r_[~floor.fleet.is_physical[yard.movers], False][yard.decks[homes]]
     walls = np.flatnonzero((edges["twin"] == NONE) & is_keyed & is_parting[first + homes])
-    counts = np.ceil(edges["width"][walls] / SPACING).astype(np.int64) | 1
-    shares, walls = (spans(0 * counts, counts) + 0.5) / counts.repeat(counts), walls.repeat(counts)
-    tries, lines = np.zeros(len(walls), SIDE), lines_of(edges[walls])
-    runs = lines[:, 1] - lines[:, 0]
-    lips, decks = lines[:, 0] + shares[:, None] * runs, yard.decks[homes[walls]]
-    ahead = lips + np.c_[runs[:, 1], -runs[:, 0], 0 * walls] / edges["width"][walls, None]
+    whole, lips, outward = along_walls(edges[walls], np.ceil(edges["width"][walls] / SPACING).astype(np.int64) | 1)
+    tries, cells = np.zeros(len(whole), SIDE), homes[walls[whole]]
+    decks = yard.decks[cells]
     tries["point"], tries["mover"] = moved(yard.outward[decks], lips), yard.movers[decks]
-    tries["way"], tries["cell"] = moved(yard.outward[decks], ahead) - tries["point"], homes[walls]
+    tries["way"], tries["cell"] = moved(yard.outward[decks], lips + outward) - tries["point"], cells
     return tries
 
 
@@ -158,14 +156,10 @@ def _recognized(known: Rows, pairs: Rows, regions: np.ndarray) -> tuple[Rows, np
 
 def _alike(ones: Rows, others: Rows, regions: np.ndarray, within: float) -> tuple[np.ndarray, np.ndarray]:
     """The indices of each two pairs that join the same regions at nearly the same places."""
-    apart = (
-        APART * np.c_[regions[np.r_[ones["cell"][:, 0], others["cell"][:, 0]]], np.zeros((len(ones) + len(others), 2))]
+    here, there = (
+        pairs["point"][:, 0] + np.outer(regions[pairs["cell"][:, 0]], (APART, 0, 0)) for pairs in (ones, others)
     )
-    points = np.r_[ones["point"][:, 0], others["point"][:, 0]] + apart
-    asked, found = pairs_in(
-        tree_of(Boxes(points[len(ones) :], points[len(ones) :])),
-        Boxes(points[: len(ones)] - within, points[: len(ones)] + within),
-    )
+    asked, found = overlaps(Boxes(here - within, here + within), Boxes(there, there))
     is_near = np.linalg.norm(ones["point"][asked] - others["point"][found], axis=2) < within
     is_alike = (is_near & (regions[ones["cell"][asked]] == regions[others["cell"][found]])).all(axis=1)
     return asked[is_alike], found[is_alike]

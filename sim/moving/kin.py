@@ -21,6 +21,11 @@ def points_now(placing: Placing, movers: np.ndarray | int, points: np.ndarray) -
     return moved(np.r_[placing.matrices, [np.eye(4)]][movers], points)
 
 
+def carried(was: Placing, then: Placing, movers: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Points that are on movers in one placing, where another has them."""
+    return points_now(then, movers, own_points(was, movers, points))
+
+
 def kin_links(assembly: Assembly, regions: np.ndarray, placing: Placing) -> Rows:
     """A LINK between each two regions of one object's decks that share some surface."""
     yard, (cells, edges) = assembly.yard, assembly.yard.piece.subdivision

@@ -34,17 +34,21 @@ def rises_of(floor: "LiveFloor") -> list[tuple[Kind, float, float]]:
     )
 
 
+def along_walls(walls: Rows, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """So many points at even distances on each: the wall of each point, the point, and the unit way out of the cell."""
+    whole, lines = owners_of(counts), lines_of(walls)
+    runs = (lines[:, 1] - lines[:, 0])[whole]
+    lips = lines[whole, 0] + runs * ((spans(0 * counts, counts) + 0.5) / counts[whole])[:, None]
+    return whole, lips, np.c_[runs[:, 1], -runs[:, 0], 0 * whole] / walls["width"][whole, None]
+
+
 def ledges_of(floor: "LiveFloor", inlay: Inlay, cells: np.ndarray) -> Rows:
     """LINKs between the cells of an inlay that is laid, with an end on a deck or a bridge."""
     subdivision, radius, found = floor.world.subdivision, floor.profile.body.radius, [NO_LINKS.rows]
     numbers, counts = edges_of(subdivision, cells)
     is_wall = subdivision.edges["twin"][numbers] == NONE
     walls, homes = subdivision.edges[numbers[is_wall]], cells.repeat(counts)[is_wall]
-    counts = np.ceil(walls["width"] / SPACING).astype(np.int64)
-    whole, lines = owners_of(counts), lines_of(walls)
-    runs = (lines[:, 1] - lines[:, 0])[whole]
-    lips = lines[whole, 0] + runs * ((spans(0 * counts, counts) + 0.5) / counts[whole])[:, None]
-    outward = np.c_[runs[:, 1], -runs[:, 0], 0 * whole] / walls["width"][whole, None]
+    whole, lips, outward = along_walls(walls, np.ceil(walls["width"] / SPACING).astype(np.int64))
     starts = floor.standing_at(lips - (radius + CLEAR) * outward, radius)
     for kind, lowest, highest in rises_of(floor):
         waiting = np.flatnonzero(floor.sees(Ends(homes[whole], lips - FLAT * outward), starts))

@@ -24,7 +24,7 @@ from .assembly import Assembly, assembly_of, edges_of
 from .bridges import SLIPPING
 from .crossings import BEAT, crossing_steps
 from .fleet import Fleet, Placing, corners_of, inverted
-from .kin import kin_links, own_points, points_now
+from .kin import carried, kin_links
 from .live import LiveFloor
 from .prisms import REACHED
 from .timetable import Timetable
@@ -65,9 +65,7 @@ class Outlook(Floor):
         assembly, points = assembly_of(self.still.world, home.yard, ()), self.local(points)
         assembly.place(placing, placing.is_shown)
         cells = assembly.locate(points)[0]
-        return Ends(
-            cells, points_now(self.first.placing, home.movers[cells], own_points(placing, home.movers[cells], points))
-        )
+        return Ends(cells, carried(placing, self.first.placing, home.movers[cells], points))
 
     def drop(self, points: np.ndarray, up: float, down: float) -> Ends:
         """Nor does anything land where a thing stands on the first frame."""
@@ -190,8 +188,7 @@ def _links(assembly: Assembly, now: Placing, home: Placing, tails: np.ndarray, h
         far = _nearest_in(rings[1 - smaller], rings[smaller].mean(axis=(0, 1)))
         ends = np.array([_nearest_in(rings[smaller], far), far])[:: 1 - 2 * smaller]
         ends[:, 2] = assembly.ground_of(np.array(cells), ends[:, :2])
-        movers = assembly.movers[cells]
-        link["start"], link["end"] = points_now(home, movers, own_points(now, movers, ends))
+        link["start"], link["end"] = carried(now, home, assembly.movers[cells], ends)
     links["start_cell"], links["end_cell"], links["kind"], links["seconds"] = tails, heads, Kind.STEP, 1
     links["cost"] = np.linalg.norm(links["end"] - links["start"], axis=1) + RELUCTANCE
     return links

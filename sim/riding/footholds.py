@@ -12,10 +12,11 @@ from ..floor.cells import NONE
 from ..floor.surface import ground_heights, surface_of
 from ..motion.passages import trips_of
 from ..motion.walks import Body
+from ..moving.fleet import moved
 from ..paths.links import Kind
 from .decks import STEP
 from .rides import Ride
-from .supports import WORLD, applied
+from .supports import WORLD
 from .unrolling import Stretch
 
 PLANTED = 0.97  # the least load of a foot that is down
@@ -78,7 +79,7 @@ def _held(ride: Ride, soles: np.ndarray, stances: list[np.ndarray]) -> tuple[lis
 def _beside(ride: Ride, usual: Stretch, sole: np.ndarray, time: float) -> Iterator[tuple[Stretch, float]]:
     """The highest deck that is really under a sole (K, 3), if any, and how far up that is."""
     unrolled, times = ride.unrolled, np.full(len(sole), time)
-    points = applied(unrolled.matrices(usual, times), sole)
+    points = moved(unrolled.matrices(usual, times), sole)
     rises = [(unrolled.decks.tops(deck, points, times, STEP, STEP) - points[:, 2]).max() for deck in unrolled.near]
     if math.isfinite(rise := max(rises)):
         yield unrolled.beside(usual, int(unrolled.near[np.argmax(rises)]), time), rise
@@ -106,4 +107,4 @@ def _chosen(
 def _drift(ride: Ride, stretch: Stretch, place: np.ndarray, times: np.ndarray) -> float:
     """The farthest that a place which is fixed to a support gets from where the body would have it."""
     carried = ride.unrolled.carried(np.tile(place, (len(times), 1)), times)[0]
-    return float(np.linalg.norm(applied(ride.unrolled.matrices(stretch, times), place) - carried, axis=1).max())
+    return float(np.linalg.norm(moved(ride.unrolled.matrices(stretch, times), place) - carried, axis=1).max())

@@ -7,8 +7,9 @@ import numpy as np
 from ..floor import Piece
 from ..floor.surface import Surface, surface_of
 from ..jit import kernel
+from ..moving.fleet import moved
 from .decks import BUNDLE, facing_up
-from .supports import WORLD, applied
+from .supports import WORLD
 from .unrolling import Stretch, Unrolled
 
 REACH = 1.3  # m from an adult's course within which ground is kept
@@ -41,15 +42,15 @@ def grounds_of(unrolled: Unrolled, piece: Piece, origin: np.ndarray, size: float
 
 def _triangles(unrolled: Unrolled, stretch: Stretch, piece: Piece, course: np.ndarray, reach: float) -> np.ndarray:
     """(T, 3, 3) in the still space: a support's ground, without most of what is far from a course."""
-    own, to_still = applied(stretch.to_own, course), np.linalg.inv(stretch.to_own)
+    own, to_still = moved(stretch.to_own, course), np.linalg.inv(stretch.to_own)
     if stretch.deck == WORLD:
         low, high = own.min(axis=0) - piece.origin - reach, own.max(axis=0) - piece.origin + reach
         boxes = piece.surface.boxes.view(np.float32).reshape(-1, 2, 3)
         is_near = ((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(axis=1)
-        return applied(to_still, piece.surface.corners[is_near] + piece.origin)
+        return moved(to_still, piece.surface.corners[is_near] + piece.origin)
     shape = unrolled.decks.shape(stretch.deck)
     is_near = _gaps(shape.centers, own) < shape.radii + reach * np.linalg.norm(stretch.to_own[:3, :3], 2)
-    return facing_up(applied(to_still, shape.corners[is_near.repeat(BUNDLE)[: len(shape.corners)]]))
+    return facing_up(moved(to_still, shape.corners[is_near.repeat(BUNDLE)[: len(shape.corners)]]))
 
 
 def _clipped(corners: np.ndarray, own: np.ndarray, others: np.ndarray, reach: float) -> np.ndarray:

@@ -12,6 +12,7 @@ from ..beasts.roaming import drops_for, frame_of
 from ..beasts.trunk import POSTURE, carry_trunk
 from ..jit import Rows
 from ..motion.walks import BEYOND, Body
+from ..moving.fleet import moved
 from ..rigs import bending
 from ..rigs.angles import shortest
 from ..rigs.curves import blurred, held, ramp, sampled
@@ -19,7 +20,6 @@ from ..rigs.paws import FORE, HIND
 from ..rigs.quaternions import ACROSS, AHEAD, UP, about, multiply, to_matrices
 from .footholds import FARTHEST, footholds_of
 from .rides import Ride
-from .supports import applied
 from .unrolling import Stretch
 
 RATE = 30  # times a second at which the body is studied
@@ -60,7 +60,7 @@ class Pinning(Layer):
             still, moves = self.actor.to_floor(body, own) + self._ride.grounds.origin, np.zeros((len(times), 6))
             for prints, weights in ((lasts, 1 - shares), (nexts, shares)):
                 matrices = self._matrices(stretches, prints, times)
-                pinned = applied(matrices, still + np.outer(rises[prints], UP))
+                pinned = moved(matrices, still + np.outer(rises[prints], UP))
                 move = swiveled(pinned - places, -body.facings - gained) - own * self.actor.size
                 move /= np.maximum(np.linalg.norm(move, axis=1, keepdims=True) / FARTHEST, 1) * self.actor.size
                 moves += weights * np.c_[move, _turns(feet, matrices[:, :3, :3] @ soles, body.facings + gained)]

@@ -14,11 +14,12 @@ from ..floor import Piece
 from ..floor.surface import surface_of
 from ..jit import Row, Rows
 from ..motion.walks import Body, size_of
+from ..moving.fleet import moved
 from ..recording import Recording, rows_of
 from ..rigs.quaternions import UP, about, multiply
 from .decks import Decks
 from .grounds import Grounds, grounds_of
-from .supports import applied, matrices_of, supports_of, undone
+from .supports import matrices_of, supports_of, undone
 from .unrolling import Unrolled, yaws_of
 
 HANDLINGS = (Deed.TAKE, Deed.PUT)
@@ -44,7 +45,7 @@ class Ride(NamedTuple):
                 [np.interp(when, self.unrolled.times, axis) for axis in self.unrolled.places.T]
             )
             matrices, yaws[rests] = self.unrolled.fixed_to(self.unrolled.stretch_at(when), times[rests])
-            places[rests] = applied(matrices, still[rests])
+            places[rests] = moved(matrices, still[rests])
         return prop._replace(
             places=places + swiveled(prop.places - still, yaws), turns=multiply(about(UP, yaws), prop.turns)
         )

@@ -68,13 +68,8 @@ def matrices_of(decks: Decks, deck: int, times: np.ndarray) -> np.ndarray:
     return np.tile(np.eye(4), (len(times), 1, 1)) if deck == WORLD else decks.movers[deck].at(times)
 
 
-def applied(matrices: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Matrices (..., 4, 4) on points (..., 3)."""
-    return np.einsum("...ij,...j->...i", matrices[..., :3, :3], points) + matrices[..., :3, 3]
-
-
 def undone(matrices: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """The points that `applied` takes to these."""
+    """The points that `moved` takes to these."""
     return np.linalg.solve(matrices[..., :3, :3] + REGULAR, (points - matrices[..., :3, 3])[..., None])[..., 0]
 
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from ..acting.actor import swiveled
 from ..movers import CUT
+from ..moving.fleet import moved
 from .decks import Decks
-from .supports import REGULAR, WORLD, Supports, applied, matrices_of, undone
+from .supports import REGULAR, WORLD, Supports, matrices_of, undone
 
 BLEND = 0.35  # s before and after a change of support in which the body goes over to the new one's velocity
 MOST_JOLT = 3.0  # m/s of that change that are blended
@@ -69,7 +70,7 @@ class Unrolled:
         eased = np.zeros((len(times), 4))
         for change, jolt in zip(self._changes, self._jolts, strict=True):
             eased += np.maximum(BLEND - np.abs(times - change), 0)[:, None] ** 2 / (4 * BLEND) * jolt
-        return applied(matrices, places) + eased[:, :3], yaws + eased[:, 3]
+        return moved(matrices, places) + eased[:, :3], yaws + eased[:, 3]
 
     def seen(self, points: np.ndarray, times: np.ndarray) -> np.ndarray:
         """Points (T, 3) of the world in the still space, as they lie from the upright body."""
@@ -118,7 +119,7 @@ class Unrolled:
         stretch = self.stretches[index]
         times = stretch.start + INSTANT * np.array([-1, 0, 0, 1])
         matrices, yaws = self.fixed_to(np.array([index - 1, index - 1, index, index]), times)
-        states = np.column_stack([applied(matrices, self.places[stretch.samples.start]), yaws])
+        states = np.column_stack([moved(matrices, self.places[stretch.samples.start]), yaws])
         jolt = (states[3] - states[2] - states[1] + states[0]) / INSTANT
         return jolt / max(float(np.linalg.norm(jolt)) / MOST_JOLT, 1)
 

@@ -7,6 +7,7 @@ from ...directions import frames_at
 from ...floor.cells import NONE
 from ...heroes import BOX
 from ...jit import Rows
+from ...movers import CUT
 from ...paths import select
 from ...steering.calling import Caller
 from ...steering.state import SETTLED
@@ -16,7 +17,6 @@ from ..footing import lengths_of
 from ..legs import Legs
 from .clearing import DODGE, MOVER, Scene, are_clear, clear_ways
 
-CUT = 60.0  # m/s over which a hero has jumped to another place, and is not expected to go on so
 ALARM = 0.15  # m/s of making way for which one leaves one's spot
 ALL_CLEAR = 1.5  # seconds without making way, after which one goes back to it
 DISPLACED = 0.5  # m from its spot within which one who did not hold stays where it is

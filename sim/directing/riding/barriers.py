@@ -4,7 +4,7 @@ import numpy as np
 
 from ...floor.arrays import distinct, owners_of, spans
 from ...floor.cells import NONE
-from ...moving.kin import own_points, points_now
+from ...moving.kin import carried
 from ...moving.live import LiveFloor
 from ...moving.outlook import Outlook
 from ...moving.timetable import spot_spacing
@@ -115,5 +115,4 @@ def _spots_before(floor: LiveFloor, end: np.ndarray, back: np.ndarray) -> np.nda
 
 def _as_at_first(outlook: Outlook, floor: LiveFloor, cells: np.ndarray, points: np.ndarray) -> Ends:
     """Places on decks, where the outlook has those."""
-    movers = floor.assembly.movers[cells]
-    return Ends(cells, points_now(outlook.first.placing, movers, own_points(floor.placing, movers, points)))
+    return Ends(cells, carried(floor.placing, outlook.first.placing, floor.assembly.movers[cells], points))

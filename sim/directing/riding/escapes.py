@@ -18,6 +18,7 @@ from ...steering.traffic import Traffic, with_links
 from ..driver import NO_ROWS
 from ..legs import Legs
 from ..moves.falling import Fall
+from ..moves.venues import ROUND
 from .footholds import Footholds
 from .mishaps import CAUGHT, FELL, Mishap
 
@@ -27,7 +28,7 @@ FARTHEST = 6.0  # m within which one looks for room
 DEEPEST, BOTTOMLESS = 300.0, 3.0  # m within which a fall finds floor; and s of one that finds none
 HARD = 2.2  # m of a fall after which one stays down
 _RINGS = np.r_[0.03, 0.06, np.arange(0.1, 1, 0.1), np.arange(1, FARTHEST + 0.1, 0.25)]
-_AROUND = _RINGS[:, None, None] * np.array([(np.cos(turn), np.sin(turn), 0) for turn in np.arange(16) * np.pi / 8])
+_AROUND = _RINGS[:, None, None] * ROUND
 
 
 def nearest_room(floor: LiveFloor, places: Ends, radius: float, reach: float = FARTHEST) -> Ends:

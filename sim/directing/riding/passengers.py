@@ -73,11 +73,11 @@ class Passengers:
             for cells, state in ((sheets, bodies), (aims, intents))
         )
         trips = self.timetable.itineraries(starts, goals, self.world.clock.time, speeds, table["not_before"][rows])
-        is_open = trips["opens"] <= self.world.clock.time
-        is_bound = (is_open & ~self.timetable.reach.leads(sheets, aims)) | (table["side"][rows] >= 0)
+        is_open, is_apart = trips["opens"] <= self.world.clock.time, ~self.timetable.reach.leads(sheets, aims)
+        is_bound = (is_open & is_apart) | (table["side"][rows] >= 0)
         trips["side"][trips["arrival"] > direct + np.where(is_bound, COURTESY, -RELUCTANCE)] = NONE
         table["trip"][rows] = trips
-        needs_decks = ~self.timetable.reach.leads(sheets, aims) & self.timetable.joins(sheets, aims)
+        needs_decks = is_apart & self.timetable.joins(sheets, aims)
         is_known = not self.floor.fleet.is_physical[own.assembly.yard.movers].any()
         is_ashore = own.table["mover"][rows] == NONE
         table["is_late"][rows] = np.isinf(trips["arrival"]) & needs_decks & is_ashore & is_known
@@ -147,7 +147,7 @@ class Passengers:
         is_waiting[rows] = is_standing[rows] = False
         taken = np.r_[self.stops.points[is_waiting], points_of(bodies, np.flatnonzero(is_standing))]
         is_reached = self.floor.planner.reach(radius).beyond(bodies["cell"][rows[:1]] - self.footholds.shift)
-        count, is_free = POINTS_A_SPOT * (wanted + 4), np.zeros(0, bool)
+        count = POINTS_A_SPOT * (wanted + 4)
         while True:
             spots = self.floor.standing_at(points[:count], radius)
             spots = select(spots, is_reached[spots.cells])
