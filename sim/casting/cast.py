@@ -25,6 +25,7 @@ MEMBER = np.dtype(  # places are in metres, in the space of the world's piece
         ("neighbors", np.int32, len(CLOSENESS)),  # as in a Recording
         ("height", np.float64),
         ("radius", np.float64),
+        ("length", np.float64),  # from nose to tail, of a body on four legs; else 0
         ("speed", np.float64),
         ("space", np.float64),  # personal space
         ("table", np.int32),  # index of its reaction table

@@ -59,7 +59,8 @@ def _embody(members: Rows, actors: Sequence[Actor], choices: np.ndarray, setting
     if settings.speed and (spread := _speed_spread(actors, settings)):  # Speed Variation is then the whole of it
         speeds = mean + (speeds - mean) * settings.speed_spread / spread
     members["height"], members["speed"] = heights * sizes, np.maximum(speeds, LEAST_PACE * np.array(own)[choices, 2])
-    members["has_four_legs"] = np.array([actor.length > 0 for actor in actors])[choices]
+    members["length"] = np.array([actor.length for actor in actors])[choices] * sizes
+    members["has_four_legs"] = members["length"] > 0
 
 
 def _speed_spread(actors: Sequence[Actor], settings: CrowdSettings) -> float:
