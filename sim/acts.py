@@ -10,6 +10,7 @@ NEAR = 0.6  # m: one who stops for an act is recorded this near to the place for
 PAIR_GAP = 0.9  # m between two adults who face each other for a paired clip
 ARM_GAP = 0.45  # m in plan from where an adult stands to what they take or put down
 SEAT_GAP = 0.25  # m from where an adult stands to the edge of their seat
+LYING_DOWN, STANDING_UP = 3.6, 3.0  # s that an animal takes, at the start and the end of a LIE
 YAWS = np.radians(np.arange(-45, 45))  # at which a box round a prop is tried
 SQUARE_ON = 0.97  # share of the area of a box on the world's axes that a turned one must be under
 RIM = 0.06  # share of a prop's height that is its top
@@ -28,6 +29,7 @@ class Deed(IntEnum):
     FALL = 7  # toward `facing`, and lie there; the act lasts to the end of the life
     USE = 8  # the prop that a hand carries goes where the cue has it: to the mouth, the ear or before the eyes
     RISE = 9  # during a SIT: up on the feet before the seat, and down on it again
+    LIE = 10  # an animal goes down on its chest where it stands, and is up again by the end
 
 
 class Side(IntEnum):

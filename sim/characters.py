@@ -1,6 +1,7 @@
 """A character: a skeleton, and the clips that it may play."""
 
 import bisect
+import dataclasses
 import functools
 import itertools
 from collections.abc import Callable, Hashable, Sequence
@@ -18,7 +19,7 @@ from .rigs.bending import bend_limbs
 from .rigs.legs import measure_legs, solve_legs
 from .rigs.paws import Limbs, measure_limbs, measure_paws
 from .rigs.skeleton import Skeleton
-from .roles import GAIT_ROLES, ROLES
+from .roles import FEEDING_ROLES, GAIT_ROLES, ROLES
 
 FIRST_OWN_KEY = 100  # of the user's characters; the built-in ones have keys from 0
 
@@ -63,6 +64,8 @@ class Character:
         own = tuple(clip for clip in self.clips if cue == (clip.role if is_role else clip.name))
         if own or not is_role:
             return own
+        if self.skeleton.is_quadruped and cue in FEEDING_ROLES:
+            return self.kept(cue, lambda: (dataclasses.replace(self.offered("IDLE")[0], name=cue.title(), role=cue),))
         if self.skeleton.is_quadruped:
             return self.kept((plain_clips, cue), lambda: plain_clips(self.skeleton, cue))
         return human_clips(cue)

@@ -1,6 +1,6 @@
 """What a clip is for. An agent that is to do one of these plays a clip of that role."""
 
-ROLES = (
+ROLES = (  # a .blend keeps a role by its place here, so new ones go last
     ("IDLE", "Idle", "Standing with nothing to do"),
     ("WALK", "Walk", "Straight travel with a foot always on the ground"),
     ("RUN", "Run", "Straight travel at a jog, trot, run or gallop"),
@@ -11,7 +11,7 @@ ROLES = (
     ("CHEER", "Cheer", "Cheering with raised arms"),
     ("DISMAY", "Dismay", "Despairing, with the hands at the head"),
     ("HANDS_UP", "Hands Up", "Throwing both arms up once, as in a stadium's wave"),
-    ("DRINK", "Drink", "Drinking from a cup"),
+    ("DRINK", "Drink", "Drinking from a cup, or as an animal does"),
     ("SMOKE", "Smoke", "Smoking a cigarette"),
     ("READ", "Read", "Reading a book"),
     ("EAT", "Eat", "Eating or grazing"),
@@ -30,6 +30,8 @@ ROLES = (
     ("JUMP", "Jump", "A take-off, a flight and a landing"),
     ("SWIM", "Swim", "Swimming ahead"),
     ("OTHER", "Other", "Played only where it is asked for by name"),
+    ("CHEW", "Chew", "An animal chewing the cud"),
 )
 GAIT_ROLES = ("WALK", "RUN")
+FEEDING_ROLES = ("EAT", "DRINK", "CHEW")  # any quadruped can play them, with or without a clip
 PEAK_ROLES = ("PICK_UP", "HANDSHAKE", "BLOW", "HIT", "FALL", "JUMP")  # played once, with a moment that matters

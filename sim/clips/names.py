@@ -22,6 +22,7 @@ ROLE_WORDS = {
     "SMOKE": "smoke cigarette",
     "READ": "read",
     "EAT": "eat graze feed",
+    "CHEW": "chew ruminate cud",
     "PHOTO": "photo photograph",
     "POINT": "point present",
     "SORRY": "sorry apology apologize apologise",

@@ -15,7 +15,7 @@ from .signals import clipped, lengths
 from .strides import ASKEW, Stride, best_stride, measure_stride, overlapping, velocity_of
 from .trace import Trace
 
-HELD_ROLES = ("IDLE", "SIT", "TALK", "PHONE", "READ", "EAT", "SWIM", "CLIMB")  # they always loop
+HELD_ROLES = ("IDLE", "SIT", "TALK", "PHONE", "READ", "EAT", "CHEW", "SWIM", "CLIMB")  # they always loop
 TAKE_SECONDS = 3.5  # a motion that is longer may hold more than its name says
 STILL = 0.0005  # m: a motion that changes by less is a pose
 FEWEST_FRAMES = 8  # of anything but a pose

@@ -8,7 +8,7 @@ from ..behavior.syntax import BehaviorError
 from ..behavior.vocabulary import action, sense
 from ..errors import FootfallError
 from ..shot import Crowd, Shot
-from . import gestures, progress  # noqa: F401  (they fill the vocabulary)
+from . import gestures, lying, progress  # noqa: F401  (they fill the vocabulary)
 from .flocking import ground  # noqa: F401
 from .flocking.stand_ins import plan_for_fliers
 from .flows import exits, gates, goals, guiding, zone_words  # noqa: F401

@@ -41,7 +41,7 @@ def prop_of(trace, name):
 
 
 def test_every_role_of_a_person_has_clips_with_names_of_their_own():
-    assert {role for role, _, _ in ROLES} - {clip.role for clip in CLIPS} == {"OTHER"}
+    assert {role for role, _, _ in ROLES} - {clip.role for clip in CLIPS} == {"OTHER", "CHEW"}
     assert len({clip.name for clip in CLIPS}) == len(CLIPS)
 
 
