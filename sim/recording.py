@@ -13,6 +13,7 @@ import numpy as np
 
 from .acts import ACT, Deed, Prop
 from .errors import FootfallError
+from .grazing import Grazing
 from .journal import Journal
 from .packing import blocks_of, packed, unpack
 from .thoughts import Thoughts
@@ -102,6 +103,7 @@ class Recording:
     neighbors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.int32))
     journal: Journal = field(default_factory=Journal)
     thoughts: Thoughts = field(default_factory=Thoughts)
+    grazing: Grazing | None = None  # if the shot has a pasture
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -172,10 +174,11 @@ class Recording:
             "props": [asdict(prop) for prop in self.props],
             "journal": self.journal.header(),
             "topics": self.thoughts.header(),
+            "grazing": self.grazing and self.grazing.header(),
         }
         arrays: dict[str, Any] = {"header": np.array(json.dumps(header)), "agents": self.agents, "trips": self.trips}
         arrays |= {"acts": self.acts, "targets": self.targets, "neighbors": self.neighbors, **self.journal.arrays()}
-        arrays |= self.thoughts.arrays()
+        arrays |= self.thoughts.arrays() | (self.grazing.arrays() if self.grazing else {})
         file = io.BytesIO()
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION) as archive:
             for name, array in arrays.items():
@@ -210,6 +213,7 @@ class Recording:
                     archive["neighbors"],
                     Journal.from_parts(header["journal"], archive),
                     Thoughts.from_parts(header["topics"], archive, archive["agents"]["crowd"]),
+                    Grazing.from_parts(header["grazing"], archive) if header.get("grazing") else None,
                 )
         except (EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise FootfallError("The saved simulation is damaged: simulate again") from error

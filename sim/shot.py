@@ -14,6 +14,7 @@ from .locks import Lock
 from .minds import Lore, Mind
 from .movers import Mover
 from .party_settings import PartySettings
+from .pastures import Herd, Pasture
 from .placement import Placement
 from .profiles import ADULT, Profile
 from .reactions import DEFAULT_TABLE, Table
@@ -54,6 +55,7 @@ class Crowd:
     placement: Placement = field(default_factory=Placement, kw_only=True)
     entrance: Entrance = field(default_factory=Entrance, kw_only=True)
     mind: Mind | None = field(default=None, kw_only=True)  # if it has goals
+    herd: Herd | None = field(default=None, kw_only=True)  # if it lives on the pasture
 
     @property
     def flies(self) -> bool:
@@ -76,6 +78,7 @@ class Shot:
     locks: tuple[Lock, ...] = ()  # crowds that are not simulated again, and are not among `crowds`
     lore: Lore = field(default_factory=Lore)
     movers: tuple[Mover, ...] = ()  # they are no part of the layout
+    pasture: Pasture | None = None
 
     @property
     def lead(self) -> int:
