@@ -11,7 +11,7 @@ from ..sim.profiles import ADULT, HORSE
 from ..sim.settings import BodySettings
 from ..sim.shot import Actor
 from .flocks import fit_behaviors, flies
-from .properties.cast import is_built_in
+from .properties.cast import is_figure
 from .properties.generated import read_settings, values_of
 from .properties.lists import Entry, add_to
 from .properties.profile import active_profile, copy_body, profile_with
@@ -37,11 +37,11 @@ def fit_profile(crowd: Entry) -> None:
 
 
 def _largest(crowd: Entry) -> Actor | None:
-    """A body that holds each of the user's characters. Built-in figures take a profile's radius, so they limit it."""
-    if all(is_built_in(line.key) or line.weight == 0 for line in crowd.cast):
+    """A body that holds each of the cast but the built-in figures, which take a profile's radius and so limit it."""
+    if all(is_figure(line.key) or line.weight == 0 for line in crowd.cast):
         return None
     actors = actors_of(crowd.name, read_cast(crowd), read_settings(CrowdSettings, crowd), ADULT.body)
-    own = [actor for actor in actors if not is_built_in(actor.key)]
+    own = [actor for actor in actors if not is_figure(actor.key)]
     sizes = {name: max(getattr(actor, name) for actor in own) for name in ("height", "radius", "length")}
     if len(own) < len(actors):
         sizes = {"height": max(sizes["height"], ADULT.body.height), "radius": ADULT.body.radius, "length": 0}

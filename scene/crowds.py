@@ -5,6 +5,7 @@ from itertools import count
 
 import bpy
 
+from ..sim.creatures import CREATURES, creature_actor
 from ..sim.directions import WALK
 from ..sim.errors import FootfallError
 from ..sim.progress import Work, within
@@ -101,10 +102,11 @@ def _keys_of(scene: bpy.types.Scene, names: Sequence[str]) -> Work[list[int]]:
 
 
 def _profile_of(scene: bpy.types.Scene, keys: list[int]) -> Entry:
-    """One for the widest of the user's characters."""
+    """One for the widest of the creatures and the user's characters."""
     try:
         actors = [own_actor(scene, entry) for key in keys if (entry := character_with(scene, key))]
     except FootfallError as error:
         raise FootfallError(f"{error}. Add Character lists it there") from error
+    actors += [creature_actor(key) for key in keys if key in CREATURES]
     actors = [actor for actor in actors if not actor.flies]
     return profile_for(scene, max(actors, key=lambda actor: actor.radius)) if actors else scene.footfall.profiles[0]

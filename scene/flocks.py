@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import bpy
 
-from ..sim.birds.pigeon import PIGEON
+from ..sim.creatures import CREATURES
 from ..sim.directions import WALK
 from .properties.cast import character_with
 from .properties.fields import title_of
@@ -14,8 +14,12 @@ FLY = "fly"
 
 
 def are_fliers(scene: bpy.types.Scene, keys: Sequence[int]) -> bool:
-    entries = (character_with(scene, key) for key in keys if key != PIGEON)
-    return bool(keys) and all(entry and entry.body == "FLIER" for entry in entries)
+    return bool(keys) and all(_is_flier(scene, key) for key in keys)
+
+
+def _is_flier(scene: bpy.types.Scene, key: int) -> bool:
+    entry = character_with(scene, key)
+    return entry.body == "FLIER" if entry else key in CREATURES and CREATURES[key].flies
 
 
 def flies(crowd: Entry) -> bool:

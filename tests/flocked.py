@@ -6,14 +6,15 @@ import numpy as np
 from crowding import area_place, crowd
 from scipy.spatial import cKDTree
 
-from footfall.sim.casting.actors import pigeon_actor
+from footfall.sim.birds.pigeon import PIGEON
+from footfall.sim.creatures import creature_actor
 from footfall.sim.recording import FLIGHT
 
 
 def birds(*behaviors, source=None, goal=None, count=40, **settings):
     source = source or area_place(-3, -3, 3, 3, 1)
     made = crowd(source, goal or source, count=count, **settings)
-    return dataclasses.replace(made, behaviors=behaviors, cast=(pigeon_actor(),))
+    return dataclasses.replace(made, behaviors=behaviors, cast=(creature_actor(PIGEON),))
 
 
 def nearest_gaps(positions):

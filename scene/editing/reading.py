@@ -5,8 +5,8 @@ import math
 import bpy
 import numpy as np
 
-from ...sim.birds.pigeon import PIGEON
-from ...sim.casting.actors import actors_of, pigeon_actor
+from ...sim.casting.actors import actors_of
+from ...sim.creatures import CREATURES, creature_actor
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.edit_settings import EditSettings
 from ...sim.editing import changes
@@ -110,7 +110,7 @@ def _dress(entry: Entry, settings: EditSettings) -> changes.Change:
 
 def _actor(scene: bpy.types.Scene, key: int) -> Actor:
     if is_built_in(key):
-        return pigeon_actor() if key == PIGEON else Actor(key)
+        return creature_actor(key) if key in CREATURES else Actor(key)
     if (character := character_with(scene, key)) is None:
         raise FootfallError("Its character has been removed: pick another")
     return own_actor(scene, character)

@@ -3,11 +3,10 @@
 import bpy
 import numpy as np
 
-from ...sim.birds.pigeon import PIGEON
 from ...sim.editing.changes import Dye, Wear, Wish
 from ...sim.editing.edited import Edited, Report
 from ...sim.words import people
-from ..properties.cast import character_with
+from ..properties.cast import character_with, is_figure
 from ..properties.lists import Entry
 from ..read.parts import shown_parts
 from .aims import aim_of, watched_row
@@ -33,7 +32,7 @@ def _lacks(scene: bpy.types.Scene, edited: Edited, report: Report) -> tuple[str,
 
 def _has(scene: bpy.types.Scene, key: int, wish: Wish) -> bool:
     if (entry := character_with(scene, key)) is None or entry.armature is None:
-        return key < PIGEON and isinstance(wish, Dye)
+        return is_figure(key) and isinstance(wish, Dye)
     listed = {item.part for group in entry.wardrobe.groups for item in group.parts if item.part}
     if isinstance(wish, Wear):
         return any(thing.name == wish.part for part in listed for thing in (part, *part.children_recursive))

@@ -13,8 +13,8 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...sim.birds import pigeon
 from ...sim.cast_settings import BUILT_IN, MOST_WEIGHT, ActorSettings, ColorSettings
+from ...sim.creatures import CREATURES
 from ...sim.people.looks import FIGURES
 from .generated import EDITABLE, properties_for
 from .lists import Entry
@@ -25,12 +25,19 @@ MENU_SHIFT = 2  # from a key to its number in a menu, where 0 is no item
 
 def castable(scene: bpy.types.Scene) -> dict[int, str]:
     """All that a cast may list, by key."""
-    figures = {key: figure.name for key, figure in enumerate(FIGURES)} | {pigeon.PIGEON: pigeon.NAME}
+    figures = {key: figure.name for key, figure in enumerate(FIGURES)} | {
+        key: one.name for key, one in CREATURES.items()
+    }
     return {entry.key: entry.name for entry in scene.footfall.characters} | {BUILT_IN: BUILT_IN_NAME} | figures
 
 
 def is_built_in(key: int) -> bool:
-    return key <= pigeon.PIGEON
+    return key <= max(CREATURES)
+
+
+def is_figure(key: int) -> bool:
+    """Whether it is one of the built-in people, or all of them."""
+    return key < min(CREATURES)
 
 
 def highlighted(entries: bpy.types.bpy_prop_collection, index: int) -> Entry | None:

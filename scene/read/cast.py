@@ -9,13 +9,13 @@ import bpy
 import numpy as np
 
 from ...sim.bake_settings import AUTOMATIC, BakeSettings
-from ...sim.birds.pigeon import PIGEON
 from ...sim.cast_settings import BUILT_IN, ActorSettings, Team
-from ...sim.casting.actors import actors_of, pigeon_actor
+from ...sim.casting.actors import actors_of
+from ...sim.creatures import CREATURES, creature_actor
 from ...sim.crowd_settings import CrowdSettings
 from ...sim.errors import FootfallError
 from ...sim.rigs.fliers import is_flier
-from ...sim.rigs.skeleton import PELVIS
+from ...sim.rigs.measures import length_of
 from ...sim.settings import BodySettings
 from ...sim.shot import Actor
 from ..editing.digest import edits_digest
@@ -67,16 +67,14 @@ def read_cast(crowd: Entry) -> tuple[Actor, ...]:
 def own_actor(scene: bpy.types.Scene, entry: Entry, weight: float = 1, height: float = 0) -> Actor:
     from ..characters import measures_of  # which imports this module, through the clips
 
-    own, skeleton, length = measures_of(scene, entry), skeleton_of(entry.armature, entry), 0.0
-    if skeleton.is_quadruped:
-        trunk = skeleton.bulk[[PELVIS, *skeleton.spine, *skeleton.neck, skeleton.head]]
-        length = float(np.ptp(trunk[..., 0])) * own.height / skeleton.height
+    own, skeleton = measures_of(scene, entry), skeleton_of(entry.armature, entry)
+    length = length_of(skeleton) * own.height / skeleton.height
     return Actor(entry.key, weight, height, entry.name, own.height, own.speed, own.radius, length, is_flier(skeleton))
 
 
 def _actor(crowd: Entry, line: Entry) -> Actor:
-    if line.key == PIGEON:
-        return pigeon_actor(line.weight, line.height)
+    if line.key in CREATURES:
+        return creature_actor(line.key, line.weight, line.height)
     if is_built_in(line.key) or line.weight == 0:
         return Actor(line.key, line.weight, line.height)
     return own_actor(crowd.id_data, _character(crowd, line), line.weight, line.height)

@@ -5,11 +5,11 @@ import functools
 import bpy
 import numpy as np
 
-from ...sim.birds.pigeon import PIGEON
 from ...sim.casting.apart import among
 from ...sim.casting.outfits import apart_sets, deal_builds
 from ...sim.characters import Character
 from ...sim.clips.clip import Clip
+from ...sim.creatures import CREATURES
 from ...sim.errors import FootfallError
 from ...sim.people.human import figure_skeleton
 from ...sim.people.looks import FIGURES
@@ -18,15 +18,15 @@ from ..properties.cast import character_with, is_built_in
 from ..read.cast import build_of, team_of
 from ..read.clips import clips_for
 from .copies import CopyModel
+from .creatures import CreatureModel
 from .figures import FigureModel
 from .models import Model, Outfit
-from .pigeons import PigeonModel
 from .staging import Staging
 
 
 def model_of(scene: bpy.types.Scene, staging: Staging, key: int) -> Model:
-    if key == PIGEON:
-        return PigeonModel(staging)
+    if key in CREATURES:
+        return CreatureModel(staging, CREATURES[key])
     if is_built_in(key):
         return FigureModel(staging, _figure_character(key, clips_for(scene, None)), FIGURES[key])
     if (entry := character_with(scene, key)) is None:

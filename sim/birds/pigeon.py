@@ -4,7 +4,6 @@ import functools
 
 import numpy as np
 
-from ..draws import draw
 from ..rigs.fliers import flier_skeleton
 from ..rigs.skeleton import NO_BONE, Skeleton
 
@@ -52,13 +51,3 @@ def pigeon_skeleton() -> Skeleton:
     axes = np.stack([across, along, np.cross(across, along)], axis=-1)
     bulk = np.stack([np.minimum(joints, ends), np.maximum(joints, ends)], axis=1)
     return flier_skeleton(names, parents, (joints, ends, axes), bulk, HEIGHT, np.eye(4))
-
-
-def plumage_of(look: int) -> str:
-    totals = np.cumsum([weight for weight, _ in PLUMAGES.values()])
-    return list(PLUMAGES)[totals.searchsorted(draw(look, "plumage", 0, totals[-1]))]
-
-
-def colors_of(plumage: str) -> dict[str, str]:
-    """In sRGB, by part."""
-    return dict(zip(PARTS, PLUMAGES[plumage][1].split(), strict=False)) | PLAIN

@@ -4,7 +4,6 @@ import dataclasses
 import math
 from collections.abc import Sequence
 
-from ..birds import pigeon
 from ..cast_settings import BUILT_IN
 from ..crowd_settings import CrowdSettings
 from ..errors import FootfallError
@@ -33,10 +32,6 @@ def actors_of(name: str, cast: Sequence[Actor], settings: CrowdSettings, body: B
         actors = _resized(actors, settings.height)
     pace = settings.speed / mean_of(actors, "speed") if settings.speed else 1
     return tuple(dataclasses.replace(actor, speed=actor.speed * pace, radius=_radius(actor, body)) for actor in actors)
-
-
-def pigeon_actor(weight: float = 1, height: float = 0) -> Actor:
-    return Actor(pigeon.PIGEON, weight, height, pigeon.NAME, pigeon.HEIGHT, pigeon.SPEED, pigeon.RADIUS, flies=True)
 
 
 def mean_of(actors: Sequence[Actor], measure: str) -> float:

@@ -20,15 +20,15 @@ Weigh: TypeAlias = Callable[[np.ndarray], dict[str, ArrayLike]]  # the weights o
 class Skin(NamedTuple):
     vertices: np.ndarray  # (V, 3) m, character space, at rest
     faces: list[list[int]]  # counter-clockwise from outside
-    parts: np.ndarray  # (F,) indices into PARTS
+    parts: np.ndarray  # (F,) indices into its palette of parts
     weights: np.ndarray  # (V, B); each row sums to 1
 
 
 class Loft:
     """A mesh in the making. What comes in pairs is described on the left, within a loop over `sides`."""
 
-    def __init__(self, bones: tuple[str, ...]) -> None:
-        self.bones, self.sign = bones, 1
+    def __init__(self, bones: tuple[str, ...], palette: tuple[str, ...] = PARTS) -> None:
+        self.bones, self.palette, self.sign = bones, palette, 1
         self.vertices, self.weights = np.empty((0, 3)), np.empty((0, len(bones)), np.float32)
         self.faces: list[list[int]] = []
         self.parts: list[int] = []
@@ -58,7 +58,7 @@ class Loft:
     def join(self, grid: ArrayLike, parts: str | Sequence[str], wrap: bool = True, skip: ArrayLike = False) -> None:
         """Faces on a grid of indices, of one part or of one for each row, but for the cells marked in `skip`."""
         cells = quads(np.asarray(grid), wrap)
-        rows = [PARTS.index(part) for part in ([parts] if isinstance(parts, str) else parts)]
+        rows = [self.palette.index(part) for part in ([parts] if isinstance(parts, str) else parts)]
         kept = ~np.broadcast_to(skip, cells.shape[:2])
         self.faces += cells[kept][:, :: self.sign].tolist()
         self.parts += np.broadcast_to(np.array(rows)[:, None], kept.shape)[kept].tolist()
@@ -66,7 +66,7 @@ class Loft:
     def cap(self, ring: np.ndarray, part: str) -> None:
         """One face, which looks up from a ring that runs counter-clockwise."""
         self.faces.append(ring[:: self.sign].tolist())
-        self.parts.append(PARTS.index(part))
+        self.parts.append(self.palette.index(part))
 
     def sheet(self, points: np.ndarray, weigh: Weigh, parts: str | Sequence[str], wrap: bool = True) -> np.ndarray:
         grid = self.add(points, weigh)

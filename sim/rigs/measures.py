@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..settings import WALKING_SPEED
-from .skeleton import Skeleton
+from .skeleton import PELVIS, Skeleton
 
 RUNNING_SPEED = 3.0  # m/s, the body's own
 FLYING_SPEED, FLIER_RADIUS = 8.5, 0.47  # m/s and m, the body's own, of one that flies
@@ -30,7 +30,7 @@ def measure(skeleton: Skeleton, size: float, walks: Sequence[float], runs: Seque
         return Measures(size * skeleton.height, speed, speed, size * FLIER_RADIUS)
     run_speed = RUNNING_SPEED * float(np.clip(np.median(runs or [RUNNING_SPEED]) / RUNNING_SPEED, *RUNS))
     speed, run_speed = (math.sqrt(size) * own for own in (walking_speed(skeleton, walks), run_speed))
-    return Measures(size * skeleton.height, speed, run_speed, size * _radius(skeleton))
+    return Measures(size * skeleton.height, speed, run_speed, size * radius_of(skeleton))
 
 
 def walking_speed(skeleton: Skeleton, walks: Sequence[float]) -> float:
@@ -40,7 +40,13 @@ def walking_speed(skeleton: Skeleton, walks: Sequence[float]) -> float:
     return max(min(float(np.median(walks or [haste * WALKING_SPEED])), WALKS[1] * WALKING_SPEED), least)
 
 
-def _radius(skeleton: Skeleton) -> float:
+def length_of(skeleton: Skeleton) -> float:
+    """From nose to rump, of a body on four legs. Any other has none."""
+    trunk = skeleton.bulk[[PELVIS, *skeleton.spine, *skeleton.neck, skeleton.head]]
+    return float(np.ptp(trunk[..., 0])) if skeleton.is_quadruped else 0.0
+
+
+def radius_of(skeleton: Skeleton) -> float:
     """A biped's disc holds its trunk, head and shoulders. A quadruped's has the area of its length by its width."""
     trunk = [0, *skeleton.spine, *skeleton.neck, skeleton.head, *(leg.thigh for leg in skeleton.legs)]
     boxes = skeleton.bulk[trunk].reshape(-1, 3)
