@@ -20,7 +20,7 @@ from ..read.rig import rig_of, size_of_rig
 from ..read.stage import as_rendered
 from ..write.company import scene_with
 from ..write.copies import CopyModel
-from ..write.figures import BuiltInModel, earlier_material
+from ..write.figures import BuiltInModel, earlier_material, mesh_name
 from ..write.models import Model, Outfit
 from ..write.rig import TO_ARMATURE
 from ..write.shades import Shade
@@ -58,17 +58,20 @@ def _built_in(model: BuiltInModel, rigging: Rigging, outfits: list[Outfit], libr
         return library.material(key_of(earlier)) if earlier else library.plain(name, part, color)
 
     @functools.cache
-    def mesh(build: int) -> Mesh:
-        made = _bodies[key](build)
-        return dataclasses.replace(made, name=library.name("mesh", _of_build(rigging.rig.name, build)))
+    def mesh(part: int, build: int) -> Mesh:
+        name = mesh_name(rigging.rig.name, list(model.skins)[part])
+        return dataclasses.replace(_bodies[key][part](build), name=library.name("mesh", _of_build(name, build)))
+
+    def worn(part: int, outfit: Outfit) -> Worn:
+        return Worn(mesh(part, outfit.build), tuple(material(*one) for one in model.colors(outfit.choices, part)))
 
     if (key := rigging.skeleton) not in _bodies:
-        _bodies[key] = _body(model.skin, rigging)
-    return [(Worn(mesh(build), tuple(material(*one) for one in model.colors(choices))),) for build, choices in outfits]
+        _bodies[key] = [_body(skin, rigging) for skin in model.skins.values()]
+    return [tuple(worn(part, outfit) for part in model.worn(outfit.choices)) for outfit in outfits]
 
 
 _built_in_rigging = functools.cache(Rigging)
-_bodies: dict[Skeleton, Callable[[int], Mesh]] = {}
+_bodies: dict[Skeleton, list[Callable[[int], Mesh]]] = {}
 
 
 def _body(skin: Skin, rigging: Rigging) -> Callable[[int], Mesh]:

@@ -27,8 +27,11 @@ class Tint(NamedTuple):
 def tints_of(model: Model, choices: Sequence[Sequence[Any]]) -> dict[tuple[int, int], Tint]:
     """By part and slot, wherever people may differ."""
     if isinstance(model, BuiltInModel):
-        columns = zip(*map(model.colors, choices), strict=True)
-        return {(0, slot): _plain(model.staging, colors) for slot, colors in enumerate(columns)}
+        return {
+            (part, slot): _plain(model.staging, colors)
+            for part in range(len(model.skins))
+            for slot, colors in enumerate(zip(*(model.colors(one, part) for one in choices), strict=True))
+        }
     assert isinstance(model, CopyModel)
     tints: dict[tuple[int, int], Tint] = {}
     for number, coloring in enumerate(model.colorings):

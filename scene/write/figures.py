@@ -12,7 +12,7 @@ from ...sim.casting.outfits import deal_colors, in_team_colors
 from ...sim.characters import Character
 from ...sim.editing.changes import Dye, Wish
 from ...sim.people.body import human_skin
-from ...sim.people.loft import Skin
+from ...sim.people.loft import BODY, Skin
 from ...sim.people.looks import PARTS, Figure, hexadecimal, linear_color
 from .baked import OUTPUT
 from .models import RIG, Model, Part
@@ -32,30 +32,42 @@ def earlier_material(name: str) -> bpy.types.Material | None:
     return material if material and OUTPUT in material else None
 
 
-class BuiltInModel(Model):
-    """Its objects are made when they are first needed: an export takes its skin and its colors as they are."""
+def mesh_name(character: str, part: str) -> str:
+    return character if part == BODY else f"{character} {part}"
 
-    def __init__(self, staging: Staging, character: Character, skin: Skin, height: float) -> None:
+
+class BuiltInModel(Model):
+    """Its objects are made when they are first needed: an export takes its skins and its colors as they are."""
+
+    def __init__(self, staging: Staging, character: Character, skins: dict[str, Skin], height: float) -> None:
         super().__init__(staging, character)
-        self.skin, self.height = skin, height  # m
+        self.skins, self.height = skins, height  # by the name of each part; m
 
     @cached_property
     def parts(self) -> list[Part]:  # type: ignore[override]
+        return [self._part(name, skin) for name, skin in self.skins.items()]
+
+    def _part(self, name: str, skin: Skin) -> Part:
         staging, character = self.staging, self.character
-        body = staging.new("objects", "Footfall Body", staging.new("meshes", f"Footfall {character.name}"))
-        fill_body(body, self.skin, character.skeleton)
+        mesh = staging.new("meshes", f"Footfall {mesh_name(character.name, name)}")
+        body = staging.new("objects", f"Footfall {name}", mesh)
+        fill_body(body, skin, character.skeleton)
         body.modifiers.new("Armature", "ARMATURE")
         for slot in body.material_slots:
             slot.link = "OBJECT"
-        return [Part("Body", staging.template(body), np.eye(4), targets=((0, "object", RIG),))]
+        return Part(name, staging.template(body), np.eye(4), targets=((0, "object", RIG),))
 
-    def colors(self, choices: Sequence[str]) -> Sequence[Color]:
-        """For each of the skin's parts."""
+    def worn(self, choices: Sequence[str]) -> Sequence[int]:
+        return range(len(self.skins))
+
+    def colors(self, choices: Sequence[str], part: int) -> Sequence[Color]:
+        """For each material slot of one of its parts."""
         raise NotImplementedError
 
     def dress(self, things: dict[int, bpy.types.Object], choices: Sequence[str]) -> None:
-        for slot, color in zip(things[0].material_slots, self.colors(choices), strict=True):
-            slot.material = self.staging.once(color.name, partial(self._material, *color))
+        for part, thing in things.items():
+            for slot, color in zip(thing.material_slots, self.colors(choices, part), strict=True):
+                slot.material = self.staging.once(color.name, partial(self._material, *color))
 
     def _material(self, name: str, part: str, color: tuple[float, ...]) -> bpy.types.Material:
         if material := earlier_material(name):
@@ -68,7 +80,7 @@ class BuiltInModel(Model):
 
 class FigureModel(BuiltInModel):
     def __init__(self, staging: Staging, character: Character, figure: Figure) -> None:
-        super().__init__(staging, character, human_skin(figure), figure.height)
+        super().__init__(staging, character, {BODY: human_skin(figure)}, figure.height)
         self.figure = figure
 
     def deal(self, looks: np.ndarray, rivals: np.ndarray) -> Sequence[Sequence[str]]:
@@ -83,7 +95,7 @@ class FigureModel(BuiltInModel):
         color = hexadecimal(wish.color)
         return tuple(color if part == wish.cloth else own for part, own in zip(PARTS, choices, strict=True))
 
-    def colors(self, choices: Sequence[str]) -> Sequence[Color]:
+    def colors(self, choices: Sequence[str], part: int) -> Sequence[Color]:
         return list(map(_color, PARTS, choices))
 
 

@@ -1,6 +1,9 @@
 """A dairy cow."""
 
-from .species import Knot, Slice, Species, Swelling, Tube
+import numpy as np
+
+from .markings import Marking, blotches
+from .species import Extra, Knot, Slice, Species, Swelling, Tube
 
 CHAINS = {
     "back": ((-0.55, 0, 1.25), (-0.3, 0, 1.24), (-0.02, 0, 1.21), (0.26, 0, 1.16), (0.52, 0, 1.04)),
@@ -83,11 +86,11 @@ NOSTRIL = (Knot((1.57, 0.04, 1.06), 0.02, "Head"), Knot((1.592, 0.056, 1.066), 0
 HIND_LEG = (
     Slice((-0.715, 0.06), (-0.605, 0.06), 0.052, "HindHoof", 0.17),
     Slice((-0.715, 0.095), (-0.63, 0.1), 0.043, "HindHoof", 0.17),
-    Slice((-0.738, 0.14), (-0.642, 0.15), 0.047, "HindHoof HindCannon", 0.17),
-    Slice((-0.73, 0.22), (-0.658, 0.22), 0.035, "HindCannon", 0.172),
-    Slice((-0.755, 0.4), (-0.67, 0.4), 0.038, "HindCannon", 0.177),
-    Slice((-0.8, 0.53), (-0.655, 0.49), 0.055, "HindCannon Shin", 0.18),
-    Slice((-0.765, 0.63), (-0.6, 0.58), 0.05, "Shin", 0.185),
+    Slice((-0.741, 0.14), (-0.639, 0.15), 0.05, "HindHoof HindCannon", 0.17),
+    Slice((-0.736, 0.22), (-0.652, 0.22), 0.041, "HindCannon", 0.172),
+    Slice((-0.762, 0.4), (-0.663, 0.4), 0.044, "HindCannon", 0.177),
+    Slice((-0.812, 0.53), (-0.643, 0.49), 0.064, "HindCannon Shin", 0.18),
+    Slice((-0.778, 0.63), (-0.587, 0.58), 0.058, "Shin", 0.185),
     Slice((-0.77, 0.78), (-0.49, 0.72), 0.078, "Shin Shin Shin Thigh", 0.195),
     Slice((-0.82, 0.94), (-0.39, 0.87), 0.108, "Shin Thigh Thigh", 0.19),
     Slice((-0.84, 1.12), (-0.4, 1.1), 0.115, "Thigh Thigh Pelvis", 0.165),
@@ -96,12 +99,12 @@ HIND_LEG = (
 FORE_LEG = (
     Slice((0.43, 0.06), (0.54, 0.06), 0.054, "ForeHoof", 0.16),
     Slice((0.43, 0.095), (0.517, 0.1), 0.045, "ForeHoof", 0.16),
-    Slice((0.41, 0.14), (0.505, 0.15), 0.049, "ForeHoof ForeCannon", 0.16),
-    Slice((0.428, 0.22), (0.498, 0.22), 0.036, "ForeCannon", 0.163),
-    Slice((0.43, 0.34), (0.505, 0.34), 0.039, "ForeCannon", 0.167),
-    Slice((0.418, 0.41), (0.528, 0.41), 0.055, "ForeCannon Forearm", 0.17),
-    Slice((0.415, 0.49), (0.515, 0.49), 0.047, "Forearm", 0.174),
-    Slice((0.37, 0.66), (0.54, 0.66), 0.066, "Forearm", 0.185),
+    Slice((0.407, 0.14), (0.508, 0.15), 0.052, "ForeHoof ForeCannon", 0.16),
+    Slice((0.422, 0.22), (0.504, 0.22), 0.042, "ForeCannon", 0.163),
+    Slice((0.424, 0.34), (0.511, 0.34), 0.045, "ForeCannon", 0.167),
+    Slice((0.409, 0.41), (0.537, 0.41), 0.064, "ForeCannon Forearm", 0.17),
+    Slice((0.407, 0.49), (0.523, 0.49), 0.055, "Forearm", 0.174),
+    Slice((0.356, 0.66), (0.554, 0.66), 0.077, "Forearm", 0.185),
     Slice((0.33, 0.8), (0.59, 0.79), 0.082, "Forearm UpperArm", 0.19),
     Slice((0.32, 1.01), (0.68, 0.99), 0.095, "UpperArm Shoulder", 0.17),
     Slice((0.33, 1.2), (0.58, 1.2), 0.075, "Shoulder Chest", 0.135),
@@ -130,6 +133,42 @@ TEATS = tuple(
     (Knot((x, 0.065, 0.58), 0.018, "Pelvis"), Knot((x, 0.07, 0.485), 0.011, "Pelvis")) for x in (-0.58, -0.43)
 )
 
+HORN = (
+    Knot((1.22, 0.06, 1.405), 0.03, "Head"),
+    Knot((1.22, 0.16, 1.425), 0.024, "Head"),
+    Knot((1.25, 0.225, 1.48), 0.017, "Head"),
+    Knot((1.295, 0.22, 1.555), 0.003, "Head"),
+)
+UNDERLINE = ((-0.95, -0.4, -0.3, 0.2, 0.32, 0.56, 0.62, 0.9, 1.2), (0.42, 0.42, 0.74, 0.7, 0.47, 0.47, 0.86, 1.06, 1.2))
+COATS = {  # the hide in four patches, underside, face, blaze, ear, switch, muzzle and udder
+    "Holstein": (3, "E8E4DC 1C1A1A E8E4DC 1C1A1A E8E4DC 1C1A1A E8E4DC 1C1A1A E8E4DC 8C6F6A DDAA9C"),
+    "Friesian": (2, "E8E4DC 1C1A1A 1C1A1A 1C1A1A E8E4DC 1C1A1A 1C1A1A 1C1A1A E8E4DC 353030 DDAA9C"),
+    "Spotted": (2, "E8E4DC E8E4DC 1C1A1A 1C1A1A E8E4DC 1C1A1A E8E4DC 1C1A1A E8E4DC C2958C DDAA9C"),
+    "Ayrshire": (2, "7E3F22 E8E2D6 7E3F22 7E3F22 E8E2D6 7E3F22 E8E2D6 7E3F22 E8E2D6 C99C8E DDAA9C"),
+    "Hereford": (1.5, "74341C 74341C 74341C 74341C E6DECF E6DECF E6DECF 74341C E6DECF D0A294 DDAA9C"),
+    "Jersey": (1.5, "AE7C48 AE7C48 AE7C48 AE7C48 B98C5A 8A5F38 8A5F38 7A5230 2B211B 2E2825 D9AE94"),
+    "Angus": (1, "1F1C1B 1F1C1B 1F1C1B 1F1C1B 1F1C1B 1F1C1B 1F1C1B 1F1C1B 161413 353030 3D3432"),
+}
+
+
+def _underside(points: np.ndarray) -> np.ndarray:
+    """The socks, the belly and the brisket, under a line that is given by X and Z."""
+    return np.interp(points[:, 0], *UNDERLINE) - points[:, 2] + 0.03 * blotches(points, 0, 0.15)
+
+
+def _blaze(points: np.ndarray) -> np.ndarray:
+    """A stripe that narrows down the front of the face."""
+    x, y, z = points.T
+    return np.minimum(0.04 + 0.1 * (z - 1.15) - np.abs(y), x + z - 2.58)
+
+
+MARKINGS = (
+    Marking(lambda points: blotches(points, 1, 0.42), {"coat": "patch"}),
+    Marking(lambda points: blotches(points, 2, 0.3) - 0.4, {"coat": "spot", "patch": "blot"}),
+    Marking(_underside, dict.fromkeys(("coat", "patch", "spot", "blot"), "underside")),
+    Marking(_blaze, {"face": "blaze"}),
+)
+
 CATTLE = Species(
     name="Cow",
     speed=1.2,
@@ -151,8 +190,24 @@ CATTLE = Species(
         *(Tube("udder", teat, 5) for teat in TEATS),
     ),
     hoof=0.145,
-    parts=("coat", "face", "ear", "switch", "muzzle", "udder", "hoof", "eye"),
-    coats={"Jersey": (1, "B58450 8F6238 7A5230 2B211B 2E2825 D9AE94")},
-    plain={"hoof": "37302A", "eye": "0E0A08"},
+    parts=(
+        "coat",
+        "patch",
+        "spot",
+        "blot",
+        "underside",
+        "face",
+        "blaze",
+        "ear",
+        "switch",
+        "muzzle",
+        "udder",
+        "hoof",
+        "eye",
+    ),
+    coats=COATS,
+    plain={"hoof": "37302A", "eye": "0E0A08", "horn": "D8CBAE"},
     swellings=SWELLINGS,
+    markings=MARKINGS,
+    extras=(Extra("Horns", Tube("horn", HORN, 6, 2), ("Ayrshire", "Jersey")),),
 )

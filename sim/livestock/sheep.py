@@ -65,10 +65,10 @@ EYE = (
 HIND_LEG = (
     Slice((-0.353, 0.03), (-0.302, 0.03), 0.024, "HindHoof", 0.09),
     Slice((-0.354, 0.05), (-0.314, 0.052), 0.02, "HindHoof", 0.09),
-    Slice((-0.364, 0.072), (-0.319, 0.077), 0.022, "HindHoof HindCannon", 0.09),
-    Slice((-0.361, 0.11), (-0.328, 0.11), 0.016, "HindCannon", 0.091),
-    Slice((-0.375, 0.21), (-0.336, 0.21), 0.018, "HindCannon", 0.094),
-    Slice((-0.397, 0.27), (-0.33, 0.25), 0.026, "HindCannon Shin", 0.095),
+    Slice((-0.365, 0.072), (-0.318, 0.077), 0.023, "HindHoof HindCannon", 0.09),
+    Slice((-0.363, 0.11), (-0.326, 0.11), 0.018, "HindCannon", 0.091),
+    Slice((-0.377, 0.21), (-0.334, 0.21), 0.02, "HindCannon", 0.094),
+    Slice((-0.401, 0.27), (-0.326, 0.25), 0.029, "HindCannon Shin", 0.095),
     Slice((-0.37, 0.33), (-0.29, 0.3), 0.028, "Shin", 0.1),
     Slice((-0.33, 0.39), (-0.25, 0.36), 0.03, "Shin", 0.105),
 )
@@ -82,11 +82,11 @@ BREECH = (
 FORE_LEG = (
     Slice((0.204, 0.03), (0.255, 0.03), 0.025, "ForeHoof", 0.08),
     Slice((0.203, 0.05), (0.244, 0.052), 0.02, "ForeHoof", 0.08),
-    Slice((0.194, 0.072), (0.239, 0.077), 0.023, "ForeHoof ForeCannon", 0.08),
-    Slice((0.202, 0.11), (0.235, 0.11), 0.017, "ForeCannon", 0.081),
-    Slice((0.204, 0.18), (0.239, 0.18), 0.018, "ForeCannon", 0.084),
-    Slice((0.198, 0.215), (0.249, 0.215), 0.025, "ForeCannon Forearm", 0.085),
-    Slice((0.197, 0.255), (0.243, 0.255), 0.022, "Forearm", 0.088),
+    Slice((0.193, 0.072), (0.24, 0.077), 0.024, "ForeHoof ForeCannon", 0.08),
+    Slice((0.2, 0.11), (0.237, 0.11), 0.019, "ForeCannon", 0.081),
+    Slice((0.202, 0.18), (0.241, 0.18), 0.02, "ForeCannon", 0.084),
+    Slice((0.195, 0.215), (0.252, 0.215), 0.028, "ForeCannon Forearm", 0.085),
+    Slice((0.194, 0.255), (0.246, 0.255), 0.025, "Forearm", 0.088),
     Slice((0.18, 0.35), (0.25, 0.35), 0.03, "Forearm", 0.096),
 )
 SLEEVE = (
@@ -108,7 +108,7 @@ EWE = Species(
     name="Sheep",
     speed=0.9,
     chains=CHAINS,
-    trunk=Tube("fleece", TRUNK, 32, 4),
+    trunk=Tube("fleece", TRUNK, 40, 4),
     limbs=(
         Tube("face", HEAD, 12, 2),
         Tube("nose", NOSE, 6),
@@ -117,8 +117,8 @@ EWE = Species(
         Tube("eye", EYE, 6),
         Tube("legs", HIND_LEG),
         Tube("legs", FORE_LEG),
-        Tube("fleece", BREECH, 12, 2),
-        Tube("fleece", SLEEVE, 12, 2),
+        Tube("fleece", BREECH, 16, 3),
+        Tube("fleece", SLEEVE, 14, 3),
         Tube("fleece", TAIL, 8, 2),
     ),
     hoof=0.068,
@@ -132,5 +132,4 @@ EWE = Species(
         "Black": (0.4, "3A302A 1D1A19 1D1A19 0F0D0D"),
     },
     plain={"hoof": "2C2724", "eye": "0E0A08"},
-    locks=0.025,
 )

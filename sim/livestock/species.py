@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from .markings import Marking
+
 Point: TypeAlias = tuple[float, float, float]
 
 
@@ -41,6 +43,14 @@ class Swelling(NamedTuple):
     push: Point
 
 
+class Extra(NamedTuple):
+    """A mesh of its own, which only some have."""
+
+    name: str
+    tube: Tube
+    coats: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Species:
     name: str
@@ -53,4 +63,5 @@ class Species:
     coats: dict[str, tuple[float, str]]  # how common each is, and the sRGB colors of its first parts
     plain: dict[str, str]  # the colors of the other parts
     swellings: tuple[Swelling, ...] = ()
-    locks: float = 0  # the depth of the lumps of its fleece
+    markings: tuple[Marking, ...] = ()
+    extras: tuple[Extra, ...] = ()

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from .palettes import PARTS
 
+BODY = "Body"  # the name of the skin that all of a built-in character have
 MOST_WEIGHTS = 4
 WEIGHT_STEPS = 64  # weights are multiples of one over this, so that Blender takes them in few calls
 
