@@ -1,7 +1,6 @@
 """A character: a skeleton, and the clips that it may play."""
 
 import bisect
-import dataclasses
 import functools
 import itertools
 from collections.abc import Callable, Hashable, Sequence
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .clips.clip import Clip
+from .clips.feeding import feeding_clip
 from .clips.four_legs import plain_clips
 from .clips.retarget import retarget
 from .jit import Rows
@@ -65,7 +65,7 @@ class Character:
         if own or not is_role:
             return own
         if self.skeleton.is_quadruped and cue in FEEDING_ROLES:
-            return self.kept(cue, lambda: (dataclasses.replace(self.offered("IDLE")[0], name=cue.title(), role=cue),))
+            return self.kept((feeding_clip, cue), lambda: (feeding_clip(self.skeleton, cue),))
         if self.skeleton.is_quadruped:
             return self.kept((plain_clips, cue), lambda: plain_clips(self.skeleton, cue))
         return human_clips(cue)

@@ -14,6 +14,7 @@ from ..motion.walks import Body
 from ..rigs.inertia import SPAN
 from ..rigs.quaternions import mixed
 from ..rigs.skeleton import LEFT, RIGHT
+from ..roles import FEEDING_ROLES
 from .actor import Actor, hand_of, merged
 from .layers import Playing, Stack, Timing
 from .masks import free_weights, looped, mirrored, sides_of, use_of, weights_of
@@ -88,6 +89,7 @@ def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Bus
     """`stands` are the spans in which the whole body may play."""
     actor, gestures = stack.actor, []
     acts = [(act, clip) for act in actor.acts(Deed.PLAY, Deed.PAIR) if (clip := played_clip(actor, act))]
+    acts = [(act, clip) for act, clip in acts if not is_meal(actor, clip)]
     for (act, clip), following in itertools.zip_longest(acts, (float(act["start"]) for act, _ in acts[1:])):
         playback, timing = timed_clip(actor, act, clip, following)
         spared = _spared_sides(clip, Mask(act["mask"]), hand_of(act))
@@ -165,6 +167,11 @@ def played_clip(actor: Actor, act: Row) -> Clip | None:
     """What a PLAY plays, or a PAIR in which the two do not touch."""
     clip = actor.clip(act, "HANDSHAKE" if act["deed"] == Deed.PAIR else "TALK")
     return None if clip and act["deed"] == Deed.PAIR and clip.role in TOUCHING_ROLES else clip
+
+
+def is_meal(actor: Actor, clip: Clip) -> bool:
+    """Those of a quadruped have layers of their own."""
+    return actor.skeleton.is_quadruped and clip.role in FEEDING_ROLES
 
 
 def timed_clip(actor: Actor, act: Row, clip: Clip, following: float | None) -> tuple[Playback, Timing]:

@@ -1,4 +1,4 @@
-"""All of one agent's acts as a stack of layers. From the bottom: seats, clips, stoops, gaze, hands, and a fall."""
+"""All of one agent's acts as a stack of layers. From the bottom: seats, clips, stoops, gaze, hands, lying, a fall."""
 
 import math
 from collections.abc import Callable
@@ -19,10 +19,12 @@ from .actor import Actor, fixed, hand_of, heading_of
 from .blinks import blink
 from .carrying import Carrying
 from .falls import Falling, fall_mark
+from .feeding import Chewing, Feeding, meals_of
 from .gaze import FAR_SHIFT, Sight, add_gaze
 from .gestures import BRISK, Busy, add_flourish, add_gestures, busy_sides, played_clip, unfold_arms, wanted_sides
 from .holds import Handling, Hold, built_in_holds, plan_holds
 from .layers import Layer, Solving, Stack, Timing
+from .lying import Lying, rests_of
 from .marks import eased_course, stands
 from .masks import free_weights
 from .pairs import Meeting, Touching, plan_meeting
@@ -68,7 +70,10 @@ class Staging:
         for seat in self._seats:
             stack.add(Squaring(stack, seat.keys[0] + STEP, seat.keys[-1] - STEP))
             stack.add(Sitting(stack, seat, handy))
-        self.gestures = add_gestures(stack, _less(stands(course), self._seated), self._busy)
+        rests = rests_of(actor)
+        lying = [(rest.start, rest.end) for rest in rests]
+        self.gestures = add_gestures(stack, _less(stands(course), self._seated + lying), self._busy)
+        self._add_meals(stack, lying)
         self._add_bodies(stack)
         self._looks = [Sight(*actor.span(act), actor.aim(act)) for act in actor.acts(Deed.LOOK)]
         add_gaze(stack, self._glances() + self._looks)
@@ -82,6 +87,8 @@ class Staging:
             stack.add(footing(stack))
         unsolved = stack.top()
         stack.add(Solving(stack, -math.inf, math.inf))
+        for rest in rests:
+            stack.add(Lying(stack, rest))
         if falls:
             stack.add(Falling(stack, unsolved, falls))
         self._posed, self._spins = stack.top(), stack.spins()
@@ -148,6 +155,13 @@ class Staging:
 
     def _is_seated(self, start: float, end: float) -> bool:
         return any(first < end and last > start for first, last in self._seated)
+
+    def _add_meals(self, stack: Stack, lying: list[Span]) -> None:
+        """One who lies can only chew."""
+        for clip, spans in meals_of(self.actor).items():
+            layer, own = (Chewing, spans) if clip.role == "CHEW" else (Feeding, _less(spans, lying))
+            for start, end in own:
+                stack.add(layer(stack, clip, start, end))
 
     def _add_bodies(self, stack: Stack) -> None:
         for _, playback, timing, touch in self._meetings:
