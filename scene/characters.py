@@ -23,6 +23,7 @@ from .read.rig import detected, forget_rigs, rig_of, size_of_rig, skeleton_of
 from .selection import armature_for, name_for
 from .units import length_text
 from .wardrobe import find_alternatives
+from .write.baked import AGENT, CROWD, OUTPUT
 
 if TYPE_CHECKING:
     from ..sim.characters import Character
@@ -56,6 +57,7 @@ def adding_character(scene: bpy.types.Scene, armature_name: str) -> Work[Entry]:
     mapping = _found(armature, "AUTO")
     entry = add_to(scene, "character", name_for(scene, armature))
     entry.key, entry.armature = new_key(scene), armature
+    _drop_labels(armature)
     set_mapping(entry, mapping)
     if mapping.flies:
         _pick_loops(entry)
@@ -66,6 +68,13 @@ def adding_character(scene: bpy.types.Scene, armature_name: str) -> Work[Entry]:
     with suppress(FootfallError):  # its bones can be set once it is listed
         find_alternatives(entry)
     return entry
+
+
+def _drop_labels(armature: bpy.types.Object) -> None:
+    """One that was imported from an export still has its number in that crowd, by which scripts know a baked person."""
+    if OUTPUT not in armature and armature.is_editable:
+        for label in (AGENT, CROWD):
+            armature.pop(label, None)
 
 
 def remove_character(scene: bpy.types.Scene) -> None:
