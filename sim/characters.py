@@ -65,7 +65,8 @@ class Character:
         if own or not is_role:
             return own
         if self.skeleton.is_quadruped and cue in FEEDING_ROLES:
-            return self.kept((feeding_clip, cue), lambda: (feeding_clip(self.skeleton, cue),))
+            grazing = next((self.fitted(clip) for clip in self.clips if clip.role == "EAT"), None)
+            return self.kept((feeding_clip, cue), lambda: (feeding_clip(self.skeleton, cue, grazing),))
         if self.skeleton.is_quadruped:
             return self.kept((plain_clips, cue), lambda: plain_clips(self.skeleton, cue))
         return human_clips(cue)

@@ -26,7 +26,7 @@ QUICKEST_EXIT = 0.35  # s
 TEMPO = (0.92, 1.08)  # the range of people's own seconds in a loop
 SUSTAINED = (
     "IDLE", "TALK", "PHONE", "WAVE", "CLAP", "CHEER", "DRINK", "SMOKE", "READ", "EAT", "PHOTO", "POINT", "SCOLD", "SIT",
-    "GUARD", "DISMAY",
+    "GUARD", "DISMAY", "CHEW",
 )  # fmt: skip
 TOUCHING_ROLES = ("HANDSHAKE", "BLOW", "HIT")
 AGAIN = 1.25  # lengths of a clip of those roles from which an act plays it over and over
@@ -89,7 +89,7 @@ def add_gestures(stack: Stack, stands: list[tuple[float, float]], busy: list[Bus
     """`stands` are the spans in which the whole body may play."""
     actor, gestures = stack.actor, []
     acts = [(act, clip) for act in actor.acts(Deed.PLAY, Deed.PAIR) if (clip := played_clip(actor, act))]
-    acts = [(act, clip) for act, clip in acts if not is_meal(actor, clip)]
+    acts = [(act, clip) for act, clip in acts if not is_meal(actor.character, clip)]
     for (act, clip), following in itertools.zip_longest(acts, (float(act["start"]) for act, _ in acts[1:])):
         playback, timing = timed_clip(actor, act, clip, following)
         spared = _spared_sides(clip, Mask(act["mask"]), hand_of(act))
@@ -169,9 +169,9 @@ def played_clip(actor: Actor, act: Row) -> Clip | None:
     return None if clip and act["deed"] == Deed.PAIR and clip.role in TOUCHING_ROLES else clip
 
 
-def is_meal(actor: Actor, clip: Clip) -> bool:
+def is_meal(character: Character, clip: Clip) -> bool:
     """Those of a quadruped have layers of their own."""
-    return actor.skeleton.is_quadruped and clip.role in FEEDING_ROLES
+    return character.skeleton.is_quadruped and clip.role in FEEDING_ROLES
 
 
 def timed_clip(actor: Actor, act: Row, clip: Clip, following: float | None) -> tuple[Playback, Timing]:

@@ -158,10 +158,12 @@ class Staging:
 
     def _add_meals(self, stack: Stack, lying: list[Span]) -> None:
         """One who lies can only chew."""
-        for clip, spans in meals_of(self.actor).items():
-            layer, own = (Chewing, spans) if clip.role == "CHEW" else (Feeding, _less(spans, lying))
-            for start, end in own:
-                stack.add(layer(stack, clip, start, end))
+        meals = meals_of(self.actor)
+        for playback, start, end in (meal for meal in meals if meal[0].clip.role != "CHEW"):
+            for span in _less([(start, end)], lying):
+                stack.add(Feeding(stack, playback, *span))
+        for meal in (meal for meal in meals if meal[0].clip.role == "CHEW"):
+            stack.add(Chewing(stack, *meal))
 
     def _add_bodies(self, stack: Stack) -> None:
         for _, playback, timing, touch in self._meetings:

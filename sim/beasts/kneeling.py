@@ -17,16 +17,17 @@ from ..rigs.skeleton import PELVIS, Skeleton
 from .recumbency import Fold, Recumbency, recumbency_of, spread
 
 # Spans of progress:
-TAKING_OVER, KNEELING, SINKING, SETTLING = (0, 0.1), (0.02, 0.45), (0.52, 0.94), (0.6, 1)
+TAKING_OVER, KNEELING, SINKING, SETTLING = (0, 0.1), (0.02, 0.45), (0.48, 0.94), (0.6, 1)
 STEPS = ((0.44, 0.58), (0.34, 0.48)), ((0.14, 0.4), (0.03, 0.29))  # each end's paw on the side of the legs; the other
 FOLDING = (0.7, 0.98), (0.3, 0.5)  # in which each end's knees come to rest on the ground
-CROUCH = 0.12  # share of their way down that the hips go as the animal kneels
+CROUCH = 0.2  # share of their way down that the hips go as the animal kneels
 STEP_HEIGHT = 0.06  # m
 STRAIGHTEST = 0.999  # of a leg's length
 LEVEL_HEAD = 0.9  # share of the chest's turn that the neck takes back
+NODDING = 0.7  # and of the neck's lift that the head does
 MUZZLE_ROOM, TAIL_ROOM = 0.15, 0.05  # m kept under each
 SOFT = 0.02  # m over which what comes down on the ground is slowed
-TRAILING = 0.6  # how far a tail is drawn back and aside as it comes down, in its bones' lengths
+TRAILING, TAIL_NEAR = 0.6, 0.4  # a bone's lengths by which a tail is drawn back and aside; from so many m up
 
 
 class Pose(NamedTuple):
@@ -54,7 +55,7 @@ def kneel(
         _fold(skeleton, fold, stand, pose, target, lying.bearings[limb], folded, sole)
         bones, share = own_bones(skeleton, limb), ramp(progress, *TAKING_OVER)[:, None]
         pose.rotations[:, bones] = mixed(stand.rotations[:, bones], pose.rotations[:, bones], share)
-    _carry_head(skeleton, stand, pose, ramp(progress, *KNEELING))
+    _carry_head(skeleton, stand, pose, ramp(progress, *KNEELING), lying.alertness * ramp(progress, *SETTLING))
     _lay_tail(skeleton, pose, side, ramp(progress, *SINKING))
     return pose.rotations, pose.shifts
 
@@ -163,23 +164,28 @@ def _set_turn(skeleton: Skeleton, pose: Pose, bone: int, turns: np.ndarray) -> N
             pose.turns[:, later] = multiply(pose.turns[:, parent], pose.rotations[:, later])
 
 
-def _carry_head(skeleton: Skeleton, stand: Pose, pose: Pose, shares: np.ndarray) -> None:
-    """About as it is in the stand, with the muzzle clear of the ground."""
+def _carry_head(skeleton: Skeleton, stand: Pose, pose: Pose, shares: np.ndarray, lifts: np.ndarray) -> None:
+    """About as in the stand, but for a neck raised by some radians, and with the muzzle clear of the ground."""
     root, head = (*skeleton.neck, skeleton.head)[0], skeleton.head
     turns = mixed(pose.turns[:, root], stand.turns[:, root], np.full(len(shares), LEVEL_HEAD))
     mouths = stand.joints[:, head] + rotate(stand.turns[:, head], skeleton.mouth - skeleton.joints[head])
     spans = rotate(multiply(turns, inverse(stand.turns[:, root])), mouths - stand.joints[:, root])
     raised = _raised(spans, MUZZLE_ROOM - pose.joints[:, root, 2], AHEAD)
-    _set_turn(skeleton, pose, root, multiply(between(spans, spans + shares[:, None] * (raised - spans)), turns))
+    turns = multiply(between(spans, spans + shares[:, None] * (raised - spans)), turns)
+    _set_turn(skeleton, pose, root, multiply(about(ACROSS, -lifts), turns))
+    _set_turn(skeleton, pose, head, multiply(about(ACROSS, NODDING * lifts), pose.turns[:, head]))
 
 
 def _lay_tail(skeleton: Skeleton, pose: Pose, side: int, shares: np.ndarray) -> None:
     """Bone by bone onto the ground."""
-    for bone in tail_of(skeleton):
+    tail, trail = tail_of(skeleton), TRAILING * (side * ACROSS - AHEAD)
+    for index, bone in enumerate(tail):
         above, span = skeleton.parents[bone], skeleton.ends[bone] - skeleton.joints[bone]
         joints = pose.joints[:, above] + rotate(pose.turns[:, above], skeleton.joints[bone] - skeleton.joints[above])
         pose.joints[:, bone], spans = joints, rotate(pose.turns[:, bone], span)
         if span.any():
-            room = shares * max(TAIL_ROOM, np.ptp(skeleton.bulk[bone, :, 1]) / 2)
-            raised = _raised(spans, room - joints[:, 2], TRAILING * (side * ACROSS - AHEAD))
+            floors = shares * max(TAIL_ROOM, *np.ptp(skeleton.bulk[tail[index : index + 2], :, 1], axis=1) / 2)
+            floors, length = floors - joints[:, 2], np.linalg.norm(span)
+            leans = shares * ramp(floors - spans[:, 2], -TAIL_NEAR, 0) * length
+            raised = _raised(length * normalized(spans + np.outer(leans, trail)), floors, trail)
             _set_turn(skeleton, pose, bone, multiply(between(spans, raised), pose.turns[:, bone]))

@@ -12,7 +12,7 @@ from ..rigs.paws import FORE, HIND, Limbs, own_bones, tail_of
 from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, about, between, inverse, multiply, normalized, rotate
 from ..rigs.skeleton import PELVIS, Skeleton
 
-HIP_ROLL, CHEST_ROLL = 0.32, 0.08  # radians
+HIP_ROLL, CHEST_ROLL = 0.42, 0.1  # radians
 CURL = 0.2  # radians by which the spine bends toward the side of the legs
 SINK = 0.03  # m by which the belly is pressed flat
 MOST_PITCH = 0.1  # radians by which the trunk slants, to rest both its ends
@@ -26,6 +26,7 @@ STEEPEST = 0.95  # and the most at which one counts as reaching the ground
 # Radians toward the side that the legs lie on, for each end's leg on that side and then the other:
 KNEE_SPLAYS, PAW_SPLAYS = ((0.25, 0.2), (0.15, -0.15)), ((0.4, 0.45), (0.25, -0.1))  # of the two long bones
 FLANK = 0.4  # radians by which the upper thigh is turned out round the belly
+ALERT = 0.65  # radians above level to which a neck is raised
 
 
 class Fold(NamedTuple):
@@ -48,6 +49,7 @@ class Recumbency(NamedTuple):
     forearm: float  # m
     bearings: np.ndarray  # (4, 3) the level direction from each root to its knee
     paws: np.ndarray  # (4, 3) m
+    alertness: float  # radians by which the neck is raised
 
 
 def recumbency_of(character: Character, side: int) -> Recumbency:
@@ -79,7 +81,16 @@ def _lay(skeleton: Skeleton, limbs: Limbs, side: int) -> Recumbency:
     paws = joints[bones[:, 0]] + move + reaches[:, None] * bearings + lowers[:, None] * backs
     paws[:, 2] = girths
     hips = joints[[leg.thigh for leg in skeleton.legs[HIND]]].mean(axis=0)
-    return Recumbency(folds, rotations, hips + move, roots + move, kneeling, forearm, bearings, paws)
+    return Recumbency(
+        folds, rotations, hips + move, roots + move, kneeling, forearm, bearings, paws, _alertness(skeleton)
+    )
+
+
+def _alertness(skeleton: Skeleton) -> float:
+    if not skeleton.neck:
+        return 0.0
+    ahead, _, up = skeleton.joints[skeleton.head] - skeleton.joints[skeleton.neck[0]]
+    return max(ALERT - math.atan2(up, ahead), 0.0)
 
 
 def _bearings(splays: tuple[tuple[float, float], ...], ways: np.ndarray, side: int) -> np.ndarray:
@@ -120,7 +131,7 @@ def _trunk(skeleton: Skeleton, side: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _undersides(skeleton: Skeleton, rotations: np.ndarray) -> tuple[float, float]:
-    """The heights at which the ground would bear the hind half and the fore half. Flesh is an egg in each bone's box."""
+    """The heights at which the ground would bear its hind half and its fore half. Flesh is an egg in each box."""
     joints, turns = _posed(skeleton, rotations, np.zeros(3))
     others = {bone for limb in range(len(skeleton.legs)) for bone in own_bones(skeleton, limb)}
     others |= {*tail_of(skeleton), *branch(skeleton, (*skeleton.neck, skeleton.head)[0])}

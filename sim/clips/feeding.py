@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from ..rigs.kinematics import forward_kinematics
 from ..rigs.lineage import branch
 from ..rigs.quaternions import ACROSS, AHEAD, IDENTITY, UP, about, from_vectors, multiply
 from ..rigs.skeleton import Skeleton
@@ -16,17 +17,20 @@ BITES, GULPS, CHEWS = 7, 6, 7  # in one
 NECK, FACE, DRINKING_FACE = np.radians([50, 68, 55])  # below level
 ROOT_SHARE = 0.65  # of a neck's bend that its first bone takes, if it has others
 SWEEP, TUG, GULP, NOD = 0.16, 0.07, 0.012, 0.02  # radians: of the neck to each side; and of the head
-GAPE, GRIND = 0.13, 0.09  # radians, of the jaw: open, and to each side
+GAPE, GRIND = 0.09, 0.08  # radians, of the jaw: open, and to each side
 JAW_NAMES = tuple(re.compile(words, re.I) for words in ("jaw|mandib", "chin|mouth"))  # the surer first
 UPPER = re.compile("upper|top", re.I)
 
 
-def feeding_clip(skeleton: Skeleton, role: str) -> Clip:
-    """The trunk and the legs are at rest: the layer that plays it brings the muzzle to the ground."""
+def feeding_clip(skeleton: Skeleton, role: str, grazing: Clip | None = None) -> Clip:
+    """The layer that plays it brings the muzzle to the ground. One who has a clip of `grazing` drinks in that pose."""
     phases = np.linspace(0, 1, POSES + 1)
     rotations = np.tile(IDENTITY, (len(phases), len(skeleton.names), 1))
-    name, draw_on = {"EAT": ("Graze", _graze), "DRINK": ("Drink", _drink), "CHEW": ("Chew", _chew)}[role]
-    draw_on(skeleton, phases, rotations)
+    if role == "DRINK":
+        _drink(skeleton, phases, rotations, grazing)
+    else:
+        (_graze if role == "EAT" else _chew)(skeleton, phases, rotations)
+    name = "Graze" if role == "EAT" else role.title()
     contacts = (((0.0, SECONDS),),) * len(skeleton.legs)
     return Clip(name, role, skeleton, POSES / SECONDS, rotations, np.zeros((len(phases), 3)), contacts, is_loop=True)
 
@@ -48,9 +52,14 @@ def _graze(skeleton: Skeleton, phases: np.ndarray, rotations: np.ndarray) -> Non
     rotations[:, jaw_of(skeleton)] = about(ACROSS, GAPE * _pulse(bites + 0.45) ** 2)[:, None]
 
 
-def _drink(skeleton: Skeleton, phases: np.ndarray, rotations: np.ndarray) -> None:
+def _drink(skeleton: Skeleton, phases: np.ndarray, rotations: np.ndarray, grazing: Clip | None) -> None:
+    if grazing:
+        polls = forward_kinematics(skeleton, grazing.rotations, grazing.shifts)[0][:, skeleton.head]
+        rotations[:] = grazing.rotations[polls[:, 2].argmin()]
+    else:
+        _lower(skeleton, rotations, np.full(len(phases), DRINKING_FACE))
     gulps = _pulse(GULPS * phases) ** 2
-    _lower(skeleton, rotations, DRINKING_FACE - GULP * gulps)
+    rotations[:, skeleton.head] = multiply(about(ACROSS, -GULP * gulps), rotations[:, skeleton.head])
     rotations[:, jaw_of(skeleton)] = about(ACROSS, GAPE / 3 * gulps)[:, None]
 
 

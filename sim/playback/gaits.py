@@ -19,7 +19,7 @@ from ..rigs.quaternions import mixed
 from ..rigs.skeleton import PELVIS
 from ..roles import GAIT_ROLES
 from ..settings import WALKING_SPEED
-from .rehearsals import WARM_UP, Gesture, deals, filmed, gesture_act, look_with, stand_in
+from .rehearsals import WARM_UP, Gesture, filmed, gesture_act, look_with, performs, stand_in
 
 FASTER, RUNS = 1.29, 5  # the ratio between speeds, at which a stride grows by about 15%; how many are above a walk's
 SLOWEST = 0.32  # the body's m/s, below which it would idle as it steps
@@ -141,7 +141,7 @@ def _plain(character: Character, style: float, speed: float) -> Clip:
 
 def _rehearsed(character: Character, style: float, speed: float, gesture: Gesture | None) -> Clip:
     if gesture:
-        look = look_with(_walks_as(character, style), deals(character, gesture.cue, gesture.share))
+        look = look_with(_walks_as(character, style), performs(character, gesture))
         start = WARM_UP if gesture.clip.is_loop else WARM_UP + WATCHED / 2
         actor = stand_in(character, look, speed, 3 * WARM_UP + WATCHED, gesture_act(gesture, start), cue=gesture.cue)
     else:

@@ -12,7 +12,8 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from ..acting.actor import Actor
-from ..acting.gestures import AGAIN, timed_clip
+from ..acting.feeding import head_lifts
+from ..acting.gestures import AGAIN, is_meal, timed_clip
 from ..acting.seats import plan_seat
 from ..acts import ACT, NOTHING, SEAT_GAP, Deed
 from ..characters import Character, by_weight
@@ -29,6 +30,7 @@ RATE = 30  # samples a second of a stand-in's course, and about the frames a sec
 WARM_UP, LONG = 4.0, 1e4  # s before a stand-in is watched; s of an act that does not end
 GROUND = np.array([(-20.0, -20, 0), (200, 0, 0), (-20, 20, 0)])  # m
 FIRST = 1e-6  # the even draw that deals the first clip that has any weight
+STEADY = 24.0  # s by which any meal has been filmed
 ORDINARY = 0.1  # the most by which a stand-in's draws of tempo and vigor are off the middle
 
 
@@ -88,6 +90,12 @@ def deals(character: Character, cue: str, share: float, trait: str = "") -> Call
     return lambda look: by_weight(clips, draw(look, trait or f"clip {cue}")) is by_weight(clips, share)
 
 
+def performs(character: Character, gesture: Gesture) -> Callable[[int], bool]:
+    """Whether a look is dealt a gesture's clip, and never looks up from a meal while it is watched."""
+    is_dealt, times = deals(character, gesture.cue, gesture.share), np.arange(WARM_UP, STEADY)
+    return lambda look: is_dealt(look) and not (is_meal(character, gesture.clip) and head_lifts(look, times).any())
+
+
 def act_of(deed: Deed, start: float, end: float) -> np.ndarray:
     act = np.zeros((), ACT)
     act[["deed", "start", "end", "cue", "partner", "target", "prop"]] = deed, start, end, *[NOTHING] * 4
@@ -114,8 +122,8 @@ def filmed(actor: Actor, name: str, role: str, start: float, seconds: float, is_
 
 def standing_gesture(character: Character, gesture: Gesture) -> Clip:
     def make() -> Clip:
-        tests = deals(character, gesture.cue, gesture.share), deals(character, "IDLE", FIRST, "idle")
-        return _gesturing(character, look_with(*tests), gesture, _name_of(gesture))
+        tests = performs(character, gesture), deals(character, "IDLE", FIRST, "idle")
+        return gesturing(character, look_with(*tests), gesture, _name_of(gesture))
 
     return character.kept((standing_gesture, gesture), make)
 
@@ -125,7 +133,7 @@ def seated_gesture(character: Character, height: float, gesture: Gesture) -> Cli
 
     def make() -> Clip:
         look = look_with(deals(character, gesture.cue, gesture.share), deals(character, "SIT", FIRST))
-        return _gesturing(character, look, gesture, f"{_name_of(gesture)}, seated at {height:.2f} m", _sit(height, 0))
+        return gesturing(character, look, gesture, f"{_name_of(gesture)}, seated at {height:.2f} m", _sit(height, 0))
 
     return character.kept((seated_gesture, height, gesture), make)
 
@@ -158,7 +166,7 @@ def _name_of(gesture: Gesture) -> str:
     return gesture.clip.name + ("", ", left hand", ", right hand")[gesture.side]
 
 
-def _gesturing(character: Character, look: int, gesture: Gesture, name: str, *beneath: np.ndarray) -> Clip:
+def gesturing(character: Character, look: int, gesture: Gesture, name: str, *beneath: np.ndarray) -> Clip:
     """From the start of the gesture's own clip."""
     clip = gesture.clip
     act = gesture_act(gesture, WARM_UP, LONG if clip.is_loop else WARM_UP + AGAIN * clip.seconds - 1 / RATE)

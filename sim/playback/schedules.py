@@ -32,6 +32,7 @@ from .crossings import crossings
 from .flights import flight_of
 from .gaits import paces_of, style_of, swings_of
 from .keepers import Spectators
+from .lying import lay_rests
 from .paths import Path, path_through, thinned
 from .spells import Spell, Timeline, blended
 from .striding import strides
@@ -162,6 +163,7 @@ def _acted(actor: Actor, timeline: Timeline, seats: list[Seated], links: list[Sp
         lay_seat(actor, timeline, seated)
     for spell in links:
         timeline.lay(spell)
+    lay_rests(actor, timeline)
     lay_gestures(actor, timeline)
     lay_fall(actor, timeline, facing)
     lay_idles(actor, timeline)
