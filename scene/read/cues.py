@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...sim.behavior.library import BUILT_IN, Library
 from ...sim.behavior.syntax import BehaviorError, Where
 from ...sim.characters import Character, reference_character
+from ...sim.creatures import CREATURES
 from ...sim.directing.plans import compile_behaviors
 from ...sim.directions import Behavior
 from ...sim.errors import FootfallError
@@ -40,10 +41,11 @@ def _cues_of(crowd: Entry, library: Library, behavior: Behavior, offers: Sequenc
 
 
 def _characters(crowd: Entry) -> list[Character]:
-    scene, lines = crowd.id_data, [line for line in crowd.cast if line.weight > 0]
-    return [
+    scene, keys = crowd.id_data, {line.key for line in crowd.cast if line.weight > 0}
+    creatures = [Character("", CREATURES[key].skeleton()) for key in keys & CREATURES.keys()]
+    return creatures + [
         read_character(scene, entry) if entry else Character("", reference_character().skeleton, clips_for(scene, None))
-        for entry in {character_with(scene, line.key) for line in lines} or {None}
+        for entry in ({character_with(scene, key) for key in keys - CREATURES.keys()} if keys else {None})
     ]
 
 
