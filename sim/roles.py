@@ -33,5 +33,5 @@ ROLES = (  # a .blend keeps a role by its place here, so new ones go last
     ("CHEW", "Chew", "An animal chewing the cud"),
 )
 GAIT_ROLES = ("WALK", "RUN")
-FEEDING_ROLES = ("EAT", "DRINK", "CHEW")  # any quadruped can play them, with or without a clip
+FEEDING_ROLES = ("EAT", "DRINK", "CHEW")  # a quadruped plays them, with or without a clip
 PEAK_ROLES = ("PICK_UP", "HANDSHAKE", "BLOW", "HIT", "FALL", "JUMP")  # played once, with a moment that matters

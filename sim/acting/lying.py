@@ -16,7 +16,7 @@ from ..rigs.skeleton import PELVIS
 from .actor import Actor
 from .layers import Layer, Stack
 
-ALONG, ACROSS = np.linspace(-0.2, 1.2, 6), (-0.25, 0, 0.25)  # where the ground is felt: from hips to shoulders, and m
+ALONG, ASIDE = np.linspace(-0.2, 1.2, 6), (-0.25, 0, 0.25)  # where the ground is felt: from hips to shoulders, and m
 REACH = 0.8  # m above or below the feet within which it is looked for
 SIDELONG = 0.05  # the slope across the body from which the legs lie downhill
 
@@ -76,7 +76,7 @@ class Lying(Layer):
     def _bed(self) -> Bed:
         actor, frame = self.actor, frame_of(self.actor.character)
         body = self._walk(np.array([max(self._rest.down, actor.born)]))
-        plan = np.array([(frame.ends[0] + frame.length * share, across, 0) for share in ALONG for across in ACROSS])
+        plan = np.array([(frame.ends[0] + frame.length * share, across, 0) for share in ALONG for across in ASIDE])
         heights = actor.ground(actor.to_floor(body, plan[:, None]), REACH * actor.size)[:, 0]
         ahead, left, height = np.linalg.lstsq(plan + UP, (heights - body.places[0, 2]) / actor.size, rcond=None)[0]
         side = side_of(actor.look) if abs(left) < SIDELONG else -int(math.copysign(1, left))

@@ -11,6 +11,7 @@ from ..characters import Character
 from ..jit import Row
 from ..rigs.curves import ramp
 from ..rigs.kinematics import forward_kinematics
+from ..rigs.lineage import branch, path_to
 from ..rigs.paws import FORE, HIND, own_bones, tail_of
 from ..rigs.quaternions import ACROSS, AHEAD, UP, about, between, cross, inverse, mixed, multiply, normalized, rotate
 from ..rigs.skeleton import PELVIS, Skeleton
@@ -75,8 +76,7 @@ def _lower_trunk(skeleton: Skeleton, lying: Recumbency, stand: Pose, progress: n
     knelt, sunk, settled = (ramp(progress, *span) for span in (KNEELING, SINKING, SETTLING))
     sunk = CROUCH * knelt + (1 - CROUCH) * sunk
     rotations, fore = stand.rotations.copy(), lying.folds[FORE.start]
-    swung = [fold.swung for fold in lying.folds if fold.swung != fold.root]
-    bones = [PELVIS, *skeleton.spine, *swung]
+    bones = sorted({*skeleton.spine, *(bone for fold in lying.folds for bone in path_to(skeleton, fold.root)[:-1])})
     rotations[:, bones] = mixed(rotations[:, bones], lying.rotations[bones], sunk[:, None])
     heights = lying.kneeling + settled * (lying.roots[2] - lying.kneeling)
     behind = spread(lying.forearm, lying.roots[2] - fore.girth) - spread(lying.forearm, heights - fore.girth)
@@ -154,14 +154,11 @@ def _raised(spans: np.ndarray, floors: np.ndarray, bias: np.ndarray) -> np.ndarr
 
 
 def _set_turn(skeleton: Skeleton, pose: Pose, bone: int, turns: np.ndarray) -> None:
-    """Give a bone a whole turn, and keep the pose's turns true down to it. Its joints are left stale."""
+    """Give a bone a whole turn, and carry those below it along. The pose's joints are left stale."""
     above = skeleton.parents[bone]
     pose.rotations[:, bone], pose.turns[:, bone] = multiply(inverse(pose.turns[:, above]), turns), turns
-    moved = {bone}
-    for later in range(bone + 1, len(skeleton.parents)):
-        if (parent := skeleton.parents[later]) in moved:
-            moved.add(later)
-            pose.turns[:, later] = multiply(pose.turns[:, parent], pose.rotations[:, later])
+    for later in branch(skeleton, bone)[1:]:
+        pose.turns[:, later] = multiply(pose.turns[:, skeleton.parents[later]], pose.rotations[:, later])
 
 
 def _carry_head(skeleton: Skeleton, stand: Pose, pose: Pose, shares: np.ndarray, lifts: np.ndarray) -> None:
