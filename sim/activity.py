@@ -62,7 +62,7 @@ def _combinations(
             totals = np.r_[0, np.cumsum(shifts * _family(outlines, number)[changes["machine"]])]
             pairs = 2 * numbers + (totals[1:] > totals[firsts])
             is_met = np.bincount(pairs) > 0
-            lists = [lists[pair // 2] + [outline.machine.lower()] * (pair % 2) for pair in np.flatnonzero(is_met)]
+            lists = [lists[pair // 2] + [outline.activity.lower()] * (pair % 2) for pair in np.flatnonzero(is_met)]
             numbers = (np.cumsum(is_met) - 1)[pairs]
     return ["+".join(dict.fromkeys(names)) for names in lists], numbers
 

@@ -10,7 +10,7 @@ MOST_GRASSES = 8
 MOST_MEMORIES = 8
 MOST_FEW = 16
 MOST_ANIMAL_DAYS = 20_000  # before a shot
-MACHINES = ("graze", "drink", "ruminate", "rest", "herd")  # the behaviors of a new herd
+MACHINES = ("graze", "drink_water", "ruminate", "rest", "herd")  # the behaviors of a new herd
 
 MEASURES = (
     ("NEAREST", "Nearest", "The distance to the nearest animal"),

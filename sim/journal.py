@@ -71,6 +71,7 @@ class Outline:
     crowd: int  # its key
     name: str  # in the crowd's list, or as its parent's child
     machine: str
+    activity: str  # what it is called while it holds a resource
     is_pattern: bool
     parent: int  # an index into the outlines, or -1
     controller: int  # the outline whose local controller it runs under, or -1 for the agent's own

@@ -103,7 +103,7 @@ class Recording:
     neighbors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.int32))
     journal: Journal = field(default_factory=Journal)
     thoughts: Thoughts = field(default_factory=Thoughts)
-    grazing: Grazing | None = None  # if the shot has a pasture
+    grazing: Grazing | None = None  # if the shot has a herd
 
     @cached_property
     def positions(self) -> np.ndarray:

@@ -13,6 +13,7 @@ from .casting.places import OffFloorError
 from .directing.director import Director
 from .directing.flocking.flight import Flight
 from .directing.flows.gates import Gates
+from .directing.herding.herding import Herding
 from .directing.heroes.heroes import Heroes
 from .directing.legs import Legs
 from .directing.locked.replay import Replay
@@ -24,6 +25,7 @@ from .draws import bits, uniform
 from .entering import Entrances
 from .errors import FootfallError
 from .floor.cells import NONE
+from .herd.grazed import Grazed, graze
 from .jit import Rows, kernel
 from .locks import check_locks
 from .lookout import Lookout
@@ -75,15 +77,16 @@ def plan(shot: Shot) -> dict[int, Plan]:
 
 
 def deal(shot: Shot, floors: dict[str, Floor]) -> Work[Cast]:
+    still, share = floors, 0.1 if any(crowd.herd for crowd in shot.crowds) else 1.0
     if any(not mover.is_tread for mover in shot.movers):
         floors = yield from within(outlooks_of(floors, shot), 0, 0)
     try:
-        cast = yield from deal_crowds(floors, shot)
+        cast = yield from within(deal_crowds(floors, shot), 0, share)
     except OffFloorError as mistake:
         raise FootfallError(explained(mistake)) from mistake
     if len(cast.members) == 0:
         raise FootfallError(cast.problems[0].message)
-    return cast
+    return (yield from within(graze(cast, shot, still), share, 1))
 
 
 def _count_samples(agents: int, seconds: float, rate: int) -> int:
@@ -119,6 +122,8 @@ class Run:
             self.director.part(Blackboard)
         if np.isfinite(members["seat"]).any():
             self.director.part(OwnSeats)
+        if isinstance(cast, Grazed):
+            self.director.part(Herding)
         self.director.part(Gates)  # which heeds all who walk, whatever their behaviors
         self.orders, self.entrances = self.director.part(Legs).orders, Entrances(self.director)
         self.riding = self.director.part(Riding) if live else None

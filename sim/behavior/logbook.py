@@ -9,6 +9,7 @@ import numpy as np
 from ..growing import grown
 from ..jit import Rows, kernel
 from ..journal import CHANGE, REFUSAL, UNWANTED, Journal, Mode, Outline, StateOutline, TransitionOutline
+from .definitions import Definition
 from .programs import TOP, Program
 from .runs import Call, Clock, Run
 
@@ -163,6 +164,7 @@ def _outline(crowd: int, company: "Company", program: Program, first: int) -> Ou
         crowd,
         program.name,
         machine.name,
+        _activity(program.definition),
         machine.is_pattern,
         parent,
         controller,
@@ -173,6 +175,11 @@ def _outline(crowd: int, company: "Company", program: Program, first: int) -> Ou
         program.is_cued,
         program.behavior.share >= 1,
     )
+
+
+def _activity(definition: Definition) -> str:
+    said = definition.parameters.get("activity")
+    return str(said.default[0]) if said and said.is_constant and said.default else definition.machine.name
 
 
 def _plain(value: np.float64 | None) -> float | None:

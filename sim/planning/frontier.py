@@ -20,14 +20,13 @@ NODE = np.dtype(
         ("delay", np.int32),  # for each look, how many of the steps come before it; NONE once a better node replaces it
     ]
 )
-ENTRY = np.dtype([("total", np.float64), ("order", np.int64)])  # `order` breaks ties, and ends in the node's number
 
 
 class Frontier(NamedTuple):
     nodes: Rows  # NODE
     subgoals: np.ndarray  # (nodes, W) int64
     slots: np.ndarray  # int32 nodes, or NONE. Only the first are in use, so that a short search has few to clear
-    heap: Rows  # ENTRY
+    heap: Rows  # QUEUED, whose `order` ends in the node's number
 
 
 @inlined
@@ -55,34 +54,3 @@ def spread(frontier: Frontier, count: int, size: int) -> None:
         frontier.slots[slot] = NONE
     for node in range(count):
         frontier.slots[slot_of(frontier, node, size)] = node
-
-
-@inlined
-def _precedes(total: float, order: int, other_total: float, other_order: int) -> bool:
-    return (total < other_total) | ((total == other_total) & (order < other_order))
-
-
-@inlined
-def push(heap: Rows, place: int, total: float, order: int) -> None:
-    """Into a heap whose free place is `place`."""
-    while place > 0:
-        above = heap[(place - 1) >> 1]
-        if not _precedes(total, order, above.total, above.order):
-            break
-        heap[place].total, heap[place].order = above.total, above.order
-        place = (place - 1) >> 1
-    heap[place].total, heap[place].order = total, order
-
-
-@inlined
-def pop(heap: Rows, left: int) -> int:
-    """The first entry's order, from a heap that has `left` entries afterward."""
-    first, place = heap[0].order, 0
-    while 2 * place + 1 < left:
-        child = 2 * place + 1
-        if child + 1 < left:
-            child += _precedes(heap[child + 1].total, heap[child + 1].order, heap[child].total, heap[child].order)
-        heap[place].total, heap[place].order = heap[child].total, heap[child].order
-        place = child
-    push(heap, place, heap[left].total, heap[left].order)
-    return first

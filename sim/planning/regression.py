@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from ..heaps import QUEUED, pop, push
 from ..jit import helper, inlined, int64, kernel
 from .bounds import Bounds, span
-from .frontier import ENTRY, FIRST_SLOTS, NODE, Frontier, pop, push, slot_of, spread
+from .frontier import FIRST_SLOTS, NODE, Frontier, slot_of, spread
 from .guesses import Start, begin, guess_at, list_atoms
 from .problems import GOAL, Problem
 from .task import NONE, Verdict
@@ -26,7 +27,7 @@ def search(
     """For (N, P) starts and (N or 1, A) costs: verdicts, the plans' costs and lengths, and all their actions."""
     count, atoms, words = len(starts), starts.shape[1], len(problem.lasting)
     slots = np.empty(4 * limit + FIRST_SLOTS, np.int32)
-    frontier = Frontier(np.empty(limit, NODE), np.empty((limit, words), np.int64), slots, np.empty(limit, ENTRY))
+    frontier = Frontier(np.empty(limit, NODE), np.empty((limit, words), np.int64), slots, np.empty(limit, QUEUED))
     start = Start(
         np.empty(words, np.int64),
         np.empty(words, np.int64),

@@ -1,0 +1,66 @@
+"""The legs of an animal: they make the moves that its rules decide on, and tell those when each is over."""
+
+from typing import Any
+
+import numpy as np
+
+from ...floor.cells import NONE
+from ...herd.state import DRINK, FOLLOW, GRAZE, JOIN
+from ...paths import select
+from ...steering.state import WALKING
+from ...steering.stopping import FREE
+from ..moves.move import Move
+from .herding import Herding
+
+CHECK = 0.5  # s between two looks at one who is on its way
+HELD_UP = 3.0  # s of being stuck after which one stops where it is. One who leads bears it ten times as long
+DAWDLING = 3.0  # times as long as its way would take, after which a short move is over too
+
+
+class Roam(Move):
+    def __init__(self, legs: Any) -> None:
+        super().__init__(legs)
+        self.herding: Herding = self.world.part(Herding)
+        self._given = np.full(len(self.bodies), NONE)  # the animal's `orders` that are being carried out
+        self._latest = np.zeros(len(self.bodies))  # s: when its move is over, wherever it is
+
+    def begin(self, crowd: int, rows: np.ndarray) -> None:
+        self._given[rows] = NONE
+        self.steer(crowd, rows)
+
+    def steer(self, crowd: int, rows: np.ndarray) -> None:
+        animals = self.herding.animals[["orders", "is_moving", "activity"]][self.herding.numbers[rows]]
+        is_new, self._given[rows] = animals["orders"] != self._given[rows], animals["orders"]
+        self.halt(crowd, rows[is_new & ~animals["is_moving"]])
+        if len(going := rows[is_new & animals["is_moving"]]):
+            self._set_off(crowd, going)
+        self.later(rows[animals["is_moving"]], CHECK)
+        if len(at := np.flatnonzero(~is_new & animals["is_moving"])):
+            rows, is_long = rows[at], animals["activity"][at] > FOLLOW
+            is_late = (self.minds["stuck"][rows] > HELD_UP * (1 + 9 * is_long)) | (self.world.time > self._latest[rows])
+            self.halt(crowd, rows[is_late])
+            self._end(rows[is_late | self.orders.is_still(rows)])
+
+    def arrive(self, rows: np.ndarray) -> None:
+        """One who eases onto a spot has yet to turn."""
+        self._end(rows[(self.orders.phases[rows] == FREE) & (self.bodies["status"][rows] != WALKING)])
+
+    def _set_off(self, crowd: int, rows: np.ndarray) -> None:
+        life, footing, here = self.herding.life, self.world.footing_of(crowd), self.orders.places(rows)
+        animals = self.herding.animals[self.herding.numbers[rows]]
+        points = life.land.grounded(footing.floor, np.c_[animals["to_x"], animals["to_y"]]).points
+        ends, speeds = footing.standing(np.where(np.isnan(points), here.points, points)), animals["speed"]
+        is_led, is_short = footing.leads(here.cells, ends.cells), np.isin(animals["activity"], (GRAZE, JOIN))
+        seconds = np.linalg.norm(ends.points - here.points, axis=1) / speeds
+        self._latest[rows] = np.where(is_short, self.world.time + HELD_UP + DAWDLING * seconds, np.inf)
+        is_docking = is_led & (animals["activity"] == DRINK)
+        if len(at := np.flatnonzero(is_docking)):
+            self.orders.dock(rows[at], select(ends, at), life.world.spots["facing"][animals["spot"][at]], speeds[at])
+        if len(at := np.flatnonzero(is_led & ~is_docking)):
+            self.orders.steer(rows[at], select(ends, at), speeds[at])
+        self.halt(crowd, rows[~is_led])
+
+    def _end(self, rows: np.ndarray) -> None:
+        animals, numbers = self.herding.animals, self.herding.numbers[rows]
+        is_own = animals["is_moving"][numbers] & (animals["orders"][numbers] == self._given[rows])
+        animals["due"][numbers[is_own]] = self.herding.life.now
