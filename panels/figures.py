@@ -24,6 +24,12 @@ _ARROW = np.array([(0.3, -0.7, 0.02), (1.8, 0.0, 0.02), (0.3, 0.7, 0.02)])
 # A flier's left half, in the same measures: bill, brow, belly, breast, rump and tail; and its wing.
 _BIRD = np.array([(0.6, 0, 0.75), (0.3, 0, 0.9), (0, 0, 0.1), (0.15, 0.2, 0.5), (-0.4, 0, 0.5), (-0.75, 0.18, 0.5)])
 _WING = np.array([(0.25, 0, 0.6), (-0.2, 0, 0.6), (-0.1, 1, 0.6)])
+# An animal's boxes, in the same measures: their back, front, right, left, bottom and top. The last is its muzzle.
+_LEGS = [(x, x + 0.2, y, y + 0.2, 0, 0.42) for x in (-0.85, 0.6) for y in (-0.35, 0.15)]
+_BEAST = np.array(
+    [(-1, 1, -0.45, 0.45, 0.42, 0.92), *_LEGS, (0.9, 1.7, -0.17, 0.17, 0.72, 1), (1.7, 2, -0.13, 0.13, 0.72, 0.9)]
+)
+_BOX = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])  # its faces
 _MARK = ((1.25, 0.02), (1.7, 0.02), (0.55, 1.2), (0, 1.04), (0, 1.2))  # circles: their radii and heights
 _BEATS, _STROKE, _FOLDED = 4.0, 0.8, 0.45  # a second; radians; share of its width that one has who has landed
 _SUNK = 0.8  # of a swimmer's height
@@ -48,6 +54,13 @@ def bird() -> tuple[np.ndarray, np.ndarray]:
     half += [tuple(_WING), (bill, brow, breast)]
     triangles = np.array([half, np.multiply(half, (1, -1, 1))[:, ::-1]], np.float32)
     return triangles.reshape(-1, 3, 3), np.tile(np.arange(len(half)) == len(half) - 1, 2)
+
+
+def beast() -> tuple[np.ndarray, np.ndarray]:
+    """The same for a sheep or a cow, whose muzzle is white."""
+    corners = _BEAST[:, [(x, y, z) for x in (0, 1) for y in (2, 3) for z in (4, 5)]]
+    boxes = corners[:, np.concatenate([_BOX[:, :3], _BOX[:, [0, 2, 3]]])].astype(np.float32)
+    return boxes.reshape(-1, 3, 3), np.repeat(np.arange(len(boxes)) == len(boxes) - 1, boxes.shape[1])
 
 
 def mark() -> tuple[np.ndarray, np.ndarray]:

@@ -13,12 +13,14 @@ from ..scene.promoting.changes import Person
 from ..scene.promoting.listing import rows_for
 from ..sim.editing.edited import Edited, Troupe
 from ..sim.inspection.picking import Bodies
-from .figures import bird, figure, mark, marks, placements
+from ..sim.livestock import COW, SHEEP
+from .figures import beast, bird, figure, mark, marks, placements
 from .shading import shader_of, texture_of
 
 Shape: TypeAlias = Callable[[], tuple[np.ndarray, np.ndarray]]
 Placed: TypeAlias = dict[Shape, tuple[gpu.types.GPUTexture, int]]  # with the number of people in each texture
 
+_BEASTS = (SHEEP, COW)
 _PEOPLE_A_ROW = 512  # of the texture, which holds three texels for each
 
 _VERTEX = f"""
@@ -59,7 +61,7 @@ def draw_some(troupes: Sequence[Troupe], time: float, rows: np.ndarray) -> None:
 
 def draw_marks(edited: Edited, bodies: Bodies, is_marked: np.ndarray, color: tuple[float, ...]) -> None:
     """`is_marked` is by row."""
-    rows = marks(Bodies(*(part[is_marked[bodies.rows]] for part in bodies)), edited.simulated.origin, color)
+    rows = marks(_only(bodies, is_marked[bodies.rows]), edited.simulated.origin, color)
     if len(rows):
         _draw(mark, texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows))
 
@@ -83,11 +85,22 @@ def _people(troupe: Troupe, time: float, left_out: Sequence[int] | np.ndarray) -
     """`left_out` are rows of the troupe's Recording."""
     recording, bodies = troupe.recording, troupe.bodies_at(time)
     if len(left_out):
-        is_kept = ~np.isin(bodies.rows, left_out)
-        bodies = Bodies(*(part[is_kept] for part in bodies))
-    kinds = np.unique(recording.agents["flies"]).tolist()
-    shapes = {bird if flying else figure: placements(recording, time, flying, bodies) for flying in kinds}
-    return {shape: (texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows)) for shape, rows in shapes.items() if len(rows)}
+        bodies = _only(bodies, ~np.isin(bodies.rows, left_out))
+    flies, is_beast = (
+        recording.agents["flies"][bodies.rows],
+        np.isin(recording.agents["character"][bodies.rows], _BEASTS),
+    )
+    kinds = {bird: flies, beast: is_beast, figure: ~flies & ~is_beast}
+    shapes = {
+        shape: placements(recording, time, shape is bird, _only(bodies, has))
+        for shape, has in kinds.items()
+        if has.any()
+    }
+    return {shape: (texture_of(rows, 3 * _PEOPLE_A_ROW), len(rows)) for shape, rows in shapes.items()}
+
+
+def _only(bodies: Bodies, is_kept: np.ndarray) -> Bodies:
+    return bodies if is_kept.all() else Bodies(*(part[is_kept] for part in bodies))
 
 
 @functools.cache
