@@ -38,6 +38,7 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("--out", type=Path, required=True, metavar="DIR", help="for NAME.blend, NAME.png and tracks.csv")
     seed = next(about for name, _, about in CrowdSettings.described() if name == "seed")
     demo.add_argument("--seed", type=int, default=CrowdSettings.seed, metavar="N", help=seed.description.lower())
+    demo.add_argument("--character", type=Path, metavar="FILE", help="for pasture: a .glb or .fbx of your quadruped")
     _add_bake(commands.add_parser("bake", help="bake or export a file's crowds, simulating first if that is stale"))
     _add_sweep(commands.add_parser("sweep", help="try seeds and settings, with a table and a contact sheet"))
     _add_measure(commands.add_parser("measure", help="plot and tabulate a file's crowds, simulating first if stale"))
@@ -203,6 +204,8 @@ def main(arguments: list[str] | None = None) -> int:
     options = parser().parse_args(words)
     if options.command == "bake" and not options.split and (options.scheduler or options.workers or options.split_by):
         parser().error("--scheduler, --workers and --split-by are for a bake with --split N")
+    if options.command == "demo" and options.character and options.name != "pasture":
+        parser().error("--character is for the pasture demo")
     mistake = 2 if options.command == "check" else 1
     if options.command == "plan":
         from .plan_command import plan
@@ -238,7 +241,7 @@ def carry_out(options: argparse.Namespace) -> int:
     if options.command == "check":
         return 0 if commands.check(options) else 1
     if options.command == "demo":
-        commands.demo(options.name, options.out, options.seed)
+        commands.demo(options.name, options.out, options.seed, options.character)
     elif options.command == "measure":
         commands.measure(options.shot, options.out, options.scene, not options.no_pedpy, options.take)
     elif options.command == "floor":

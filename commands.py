@@ -34,20 +34,31 @@ MOST_CSV_AGENTS = 5000  # in a demo
 BLURRED_SUFFIXES = (".blend", ".usd", ".usda", ".usdc", ".usdz")  # a slice of these has what an open shutter sees
 
 
-def demo(name: str, folder: Path, seed: int) -> None:
+def demo(name: str, folder: Path, seed: int, character: Path | None = None) -> None:
     CrowdSettings(seed=seed)  # checks its range
     make_folder(folder)
     bpy.ops.wm.read_factory_settings(use_empty=True)
+    options = {"character": _rig_from(character)} if character else {}
     scene = bpy.context.scene
-    demos.build(name, scene, seed)
+    demos.build(name, scene, seed, **options)
     run(jobs.simulate(scene))
     if (simulation := store.simulation_of(scene)) and simulation.people <= MOST_CSV_AGENTS:
         run(jobs.export(scene, folder / "tracks.csv"))
     if scene.footfall.gauges:
         _measure(scene, folder / "measures", for_pedpy=True)
+    if simulation and simulation.recording.grazing:
+        run(reports.write_herd_reports(scene, folder / "reports"))
     run(jobs.bake(scene))
     run(_save(folder / f"{name}.blend"))
     run(_render(scene, folder / f"{name}.png"))
+
+
+def _rig_from(path: Path) -> str:
+    """The name of the largest armature in a file, which is left open."""
+    rigs = [thing for thing in open_level(path, None, None).objects if thing.type == "ARMATURE"]
+    if not rigs:
+        raise FootfallError(f'"{path}" has no armature: give a file with a rigged animal in it')
+    return max(rigs, key=lambda rig: len(rig.data.bones)).name
 
 
 def bake(

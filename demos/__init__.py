@@ -13,9 +13,10 @@ ABOUT = {
     "apartment": "Two people with goals, who search five rooms for the one glass, and take turns to fill it and drink",
     "evacuation": "190 people who leave a building of three storeys on an alarm, with lines and an area to measure at",
     "worksite": "40 workers whose ways open and shut: a plank, a wheeled stair, a hoist and tumbling crates",
+    "pasture": "Ewes and lambs on a hillside, who graze, ruminate and rest, and follow a leader to a trough",
 }
 
 
-def build(name: str, scene: Any, seed: int) -> None:
-    """The demo's module is loaded only now, as it needs Blender."""
-    importlib.import_module(f".{name}", __package__).build(scene, seed)
+def build(name: str, scene: Any, seed: int, **options: Any) -> None:
+    """The demo's module is loaded only now, as it needs Blender. `options` are those of its own `build`."""
+    importlib.import_module(f".{name}", __package__).build(scene, seed, **options)

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from .modeling import Solid, add_painted, add_solids, box, paint, prism, shader_tree, sheet, turned
+from .modeling import Solid, add_painted, add_solids, box, grid, mottled, paint, prism, sheet, turned
 
 HALF_SPAN, DEPTH = 9.0, 11.0  # m, of the ravine
 HALF_DECK, PARAPET = 2.0, 0.35  # m
@@ -28,8 +28,8 @@ def height_at(points: np.ndarray) -> np.ndarray:
 
 def build_set(low: complex, high: complex, is_kept_clear: np.ndarray) -> None:
     """Between two corners. No tree stands near the complex points that are kept clear."""
-    stone, random = _mottled("Stone", (0.2, 0.18, 0.15), (0.42, 0.38, 0.31), 1.1), np.random.default_rng(STONE_SEED)
-    grass = _mottled("Moor", (0.075, 0.11, 0.025), (0.24, 0.2, 0.07), 0.09)
+    stone, random = mottled("Stone", (0.2, 0.18, 0.15), (0.42, 0.38, 0.31), 1.1), np.random.default_rng(STONE_SEED)
+    grass = mottled("Moor", (0.075, 0.11, 0.025), (0.24, 0.2, 0.07), 0.09)
     banks = [_bank(end, low.imag, high.imag) for end in (low.real, high.real)]
     add_painted("Moor", [([top for top, _ in banks], grass), ([cliff for _, cliff in banks], stone)])
     river = [(x, y, 1.5 - DEPTH) for x, y in ((-12, low.imag), (12, low.imag), (12, high.imag), (-12, high.imag))]
@@ -54,13 +54,7 @@ def _bank(end: float, south: float, north: float) -> tuple[Solid, Solid]:
     downs = np.linspace(1, 0, 5)[:, None]
     xs = brink - side * downs * (3 + 0.6 * np.sin(ys * 0.9 + 7 * downs))
     cliff = np.stack(np.broadcast_arrays(xs, ys, top[0, :, 2] * (1 - downs) - DEPTH * downs), axis=-1)
-    return _grid(top[:: int(side)]), _grid(cliff[:: int(side)])
-
-
-def _grid(points: np.ndarray) -> Solid:
-    numbers = np.arange(points[..., 0].size).reshape(points.shape[:2])
-    quads = np.stack([numbers[:-1, :-1], numbers[1:, :-1], numbers[1:, 1:], numbers[:-1, 1:]], axis=-1)
-    return points.reshape(-1, 3), quads.reshape(-1, 4).tolist()
+    return grid(top[:: int(side)]), grid(cliff[:: int(side)])
 
 
 def _bridge() -> list[Solid]:
@@ -86,17 +80,3 @@ def _tree(spot: complex, size: float) -> tuple[Solid, Solid]:
     tiers = ((2.2, 2), (1.1, 4), (1.7, 4), (0.7, 6), (1.2, 6), (0.02, 9))
     trunk = turned(spot, [(0.25, z - 0.5), (0.2, z + 3)], 6)
     return trunk, turned(spot, [(size * radius, z + 0.8 + size * height) for radius, height in tiers], 8)
-
-
-def _mottled(name: str, dark: tuple, light: tuple, scale: float) -> bpy.types.Material:
-    material = paint(name, light, 0.95)
-    tree = shader_tree(material)
-    noise, shades = tree.nodes.new("ShaderNodeTexNoise"), tree.nodes.new("ShaderNodeValToRGB")
-    for socket, value in (("Scale", scale), ("Detail", 8), ("Roughness", 0.72)):
-        noise.inputs[socket].default_value = value
-    for stop, position, color in zip(shades.color_ramp.elements, (0.38, 0.65), (dark, light), strict=True):
-        stop.position, stop.color = position, (*color, 1)
-    tree.links.new(tree.nodes.new("ShaderNodeNewGeometry").outputs["Position"], noise.inputs["Vector"])
-    tree.links.new(noise.outputs["Fac"], shades.inputs["Fac"])
-    tree.links.new(shades.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
-    return material

@@ -15,6 +15,13 @@ def sheet(corners: Sequence[Sequence[float]] | np.ndarray) -> Solid:
     return np.array(corners, float), [list(range(len(corners)))]
 
 
+def grid(points: np.ndarray) -> Solid:
+    """Quads between (rows, columns, 3) points."""
+    numbers = np.arange(points[..., 0].size).reshape(points.shape[:2])
+    quads = np.stack([numbers[:-1, :-1], numbers[1:, :-1], numbers[1:, 1:], numbers[:-1, 1:]], axis=-1)
+    return points.reshape(-1, 3), quads.reshape(-1, 4).tolist()
+
+
 def raised(plan: np.ndarray, z: np.ndarray | float) -> np.ndarray:
     """Points in space, from complex numbers in plan and heights."""
     return np.stack(np.broadcast_arrays(plan.real, plan.imag, z), axis=-1)
@@ -126,6 +133,20 @@ def tiles(name: str, color: Color, size: float, roughness: float) -> bpy.types.M
         bricks.inputs[socket].default_value = value
     tree.links.new(tree.nodes.new("ShaderNodeNewGeometry").outputs["Position"], bricks.inputs["Vector"])
     tree.links.new(bricks.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    return material
+
+
+def mottled(name: str, dark: tuple, light: tuple, scale: float) -> bpy.types.Material:
+    material = paint(name, light, 0.95)
+    tree = shader_tree(material)
+    noise, shades = tree.nodes.new("ShaderNodeTexNoise"), tree.nodes.new("ShaderNodeValToRGB")
+    for socket, value in (("Scale", scale), ("Detail", 8), ("Roughness", 0.72)):
+        noise.inputs[socket].default_value = value
+    for stop, position, color in zip(shades.color_ramp.elements, (0.38, 0.65), (dark, light), strict=True):
+        stop.position, stop.color = position, (*color, 1)
+    tree.links.new(tree.nodes.new("ShaderNodeNewGeometry").outputs["Position"], noise.inputs["Vector"])
+    tree.links.new(noise.outputs["Fac"], shades.inputs["Fac"])
+    tree.links.new(shades.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
     return material
 
 

@@ -18,7 +18,7 @@ from .edit import EditOperator, name_property
 from .long import UNDOABLE, LongOperator
 
 _FLOCK_VIEW = 3  # times as far, as a flock has no goal to take in
-_SETTINGS = {name: property_for(default, about) for name, default, about in CrowdSettings.described()}
+SETTINGS = {name: property_for(default, about) for name, default, about in CrowdSettings.described()}
 
 
 class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
@@ -30,9 +30,9 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
     __annotations__ = {
         "source": name_property("Source", "Object where people start; if empty, a start area is made"),
         "goal": name_property("Goal", "Object that people go to; if empty, a goal is made"),
-        "count": _SETTINGS["count"],
+        "count": SETTINGS["count"],
         "character": name_property("Character", "An armature or a built-in figure; if empty, the built-in cast"),
-        "seed": _SETTINGS["seed"],
+        "seed": SETTINGS["seed"],
         "profile": name_property("Profile", "Name of the crowd's body profile; if empty, the first that suits it"),
         "placement": EnumProperty(
             name="Placement", description="Where people start", items=MODES, options={"SKIP_SAVE"}
@@ -68,11 +68,11 @@ class FOOTFALL_OT_add_crowd(LongOperator, bpy.types.Operator):
         if saved:
             use_cast(bpy.context.scene.footfall.crowds[-1], saved)
         if self.options.is_invoke and not (self.source or self.goal or self.placement == "SINGLES"):
-            _bring_into_view(bpy.context.space_data, bpy.context.scene.footfall.crowds[-1])
+            bring_into_view(bpy.context.space_data, bpy.context.scene.footfall.crowds[-1])
         return outcome
 
 
-def _bring_into_view(space: bpy.types.Space | None, crowd: bpy.types.PropertyGroup) -> None:
+def bring_into_view(space: bpy.types.Space | None, crowd: bpy.types.PropertyGroup) -> None:
     if space and space.type == "VIEW_3D" and space.region_3d.view_perspective != "CAMERA":
         start, goal = crowd.source.location, (crowd.goal or crowd.source).location
         space.region_3d.view_location = (start + goal) / 2

@@ -3,6 +3,7 @@
 import bpy
 
 from ..scene.flocks import flies
+from ..scene.herds import ANIMALS, NO_WATER, lacks_water
 from ..scene.properties.crowd import REACTION_ROWS
 from ..scene.properties.lists import active_crowd, active_in
 from ..scene.read.shot import ends_needed
@@ -11,6 +12,7 @@ from ..scene.status import status_of
 from ..scene.units import length_text
 from ..sim.birds.pigeon import NAME
 from ..sim.crowd_settings import CrowdSettings
+from ..sim.herd_settings import PRESETS
 from ..sim.reactions import COLLISIONS, MODULES
 from .figures import crowd_color
 from .placement import draw_placement, draw_starts
@@ -46,6 +48,15 @@ def _gaps(crowd: bpy.types.PropertyGroup) -> list[str]:
     return missing_objects(crowd, ends_needed(crowd))
 
 
+def draw_wants(layout: bpy.types.UILayout, scene: bpy.types.Scene) -> None:
+    """What the pasture lacks, with the button that gives it."""
+    if not (scene.footfall.pasture.ground or scene.footfall.pasture.grounds):
+        layout.operator("footfall.make_pasture", icon="ADD")
+    elif lacks_water(scene):
+        mistakes(layout, [NO_WATER])
+        layout.operator("footfall.add_patch", text="Add Trough", icon="MATFLUID")
+
+
 def gray_if_locked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     """For the settings of the active crowd."""
     layout.enabled = not active_crowd(context.scene).locked_in
@@ -75,7 +86,7 @@ class FOOTFALL_UL_crowds(EntryList, bpy.types.UIList):
 
 class FOOTFALL_MT_add_crowd(bpy.types.Menu):
     bl_label = "Add Crowd"
-    bl_description = "Add a crowd that is placed in another way, or a flock"
+    bl_description = "Add a crowd that is placed in another way, a flock or a herd"
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
@@ -83,6 +94,17 @@ class FOOTFALL_MT_add_crowd(bpy.types.Menu):
         self.layout.separator()
         flock = self.layout.operator("footfall.add_crowd", text="Flock of Pigeons", icon="FORCE_BOID")
         flock.character, flock.count = NAME, _FLOCK
+        self.layout.separator()
+        rigs = cast_for_new_crowd(context)
+        for preset in PRESETS:
+            row = self.layout.row()
+            row.enabled = preset in ANIMALS or bool(rigs)
+            text = f"Herd of {preset.title()}" + ("" if row.enabled else " (Select a Rig)")
+            row.operator("footfall.add_herd", text=text, icon="STRANDS").preset = preset
+        for preset in ANIMALS if rigs else ():
+            text = f"Herd of {name_for(context.scene, rigs[0])}, as {preset.title()}"
+            own = self.layout.operator("footfall.add_herd", text=text, icon="ARMATURE_DATA", translate=False)
+            own.preset, own.character = preset, rigs[0].name
 
 
 class FOOTFALL_PT_crowds(SidebarPanel, bpy.types.Panel):
@@ -107,8 +129,11 @@ class FOOTFALL_PT_crowds(SidebarPanel, bpy.types.Panel):
                 paragraph(layout, "Locked: it does what it did, and the others go round it", "LOCKED")
             gray_if_locked(layout := layout.column(), context)
             draw_placement(layout, crowd)
-            settings_column(layout, crowd, ("goal",) if flies(crowd) else ("goal", "profile"))
+            has_goal = not crowd.herd.is_on or "goal" in ends_needed(crowd)
+            settings_column(layout, crowd, ("goal",) * has_goal + ("profile",) * (not flies(crowd)))
             mistakes(layout, _gaps(crowd))
+            if crowd.herd.is_on:
+                draw_wants(layout, context.scene)
             draw_starts(layout, crowd)
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _MOST_LISTED = 8  # crowds, and exits
 
 
-def _plot_buttons(layout: bpy.types.UILayout, **plots: str) -> None:
+def plot_buttons(layout: bpy.types.UILayout, **plots: str) -> None:
     row = layout.row(align=True)
     for plot, text in plots.items():
         row.operator("footfall.show_plot", text=text, icon="GRAPH").plot = plot
@@ -93,7 +93,7 @@ class FOOTFALL_PT_density(MeasureSubpanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.row().prop(context.scene.footfall.measure, "density", expand=True)
         settings_column(self.layout, context.scene.footfall.measure, ("radius",))
-        _plot_buttons(self.layout, density="Map", service="Levels")
+        plot_buttons(self.layout, density="Map", service="Levels")
 
 
 class FOOTFALL_UL_gauges(EntryList, bpy.types.UIList):
@@ -126,7 +126,7 @@ class FOOTFALL_PT_gauges(SidebarPanel, bpy.types.Panel):
             if isinstance(gauged, str):
                 return paragraph(layout, gauged, "ERROR", alert=True)
             paragraph(layout, gauged.summary, "INFO")
-            _plot_buttons(layout, gauge="Plot")
+            plot_buttons(layout, gauge="Plot")
 
 
 class FOOTFALL_PT_bottlenecks(MeasureSubpanel, bpy.types.Panel):
@@ -158,7 +158,7 @@ class FOOTFALL_PT_travel(MeasureSubpanel, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, (results, settings) = self.layout, _measured(context)
         settings_column(layout, settings, ()).prop_search(settings, "since", context.scene, "timeline_markers")
-        _plot_buttons(layout, evacuation="Evacuation", travel="Travel")
+        plot_buttons(layout, evacuation="Evacuation", travel="Travel")
         for text, icon in _travel_lines(results.study, results.since(context.scene)):
             paragraph(layout, text, icon)
 
@@ -173,7 +173,7 @@ class FOOTFALL_PT_trails(MeasureSubpanel, bpy.types.Panel):
         settings = context.scene.footfall.measure
         settings_column(self.layout, settings, ("trail_color", "whole_trails"))
         settings_column(self.layout, settings, ("trail_seconds",)).active = not settings.whole_trails
-        _plot_buttons(self.layout, trails="Map")
+        plot_buttons(self.layout, trails="Map")
 
 
 class FOOTFALL_PT_found_groups(MeasureSubpanel, bpy.types.Panel):
@@ -186,7 +186,7 @@ class FOOTFALL_PT_found_groups(MeasureSubpanel, bpy.types.Panel):
         results, settings = _measured(context)
         settings_column(self.layout, settings, ("group_style", "group_distance", "group_seconds", "group_share"))
         paragraph(self.layout, results.study.groups.summary, "COMMUNITY")
-        _plot_buttons(self.layout, groups="Plot")
+        plot_buttons(self.layout, groups="Plot")
 
 
 CLASSES = (

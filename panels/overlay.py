@@ -26,7 +26,21 @@ from ..scene.workbench.benches import bench_of, drawing_of, is_current
 from ..sim.survey.framing import DEPTH_STEP
 from . import measure, preview
 from .timeline import overlay as timeline
-from .viewport import bones, edits, floor, ground, guides, interactions, labels, marker, places, slots, starts, strokes
+from .viewport import (
+    bones,
+    cells,
+    edits,
+    floor,
+    ground,
+    guides,
+    interactions,
+    labels,
+    marker,
+    places,
+    slots,
+    starts,
+    strokes,
+)
 from .viewport.lettering import Sheet
 
 _LIFT = np.array([0, 0, 0.015])  # m, so that the ground does not show through
@@ -58,6 +72,9 @@ def draw() -> None:
     if results := results_of(scene):
         with _metres_from(results.study.recording.origin + 2 * _LIFT, scene), _over_the_ground():
             _measures().draw_measures(scene, results)
+    if scene.footfall.show_cells and status.simulation and (grazing := status.simulation.recording.grazing):
+        with _metres_from(2 * _LIFT + (grazing.lattice.x, grazing.lattice.y, 0), scene), _over_the_ground():
+            cells.draw_cells(grazing)
     if found := STARTS.of(scene):
         with _metres_from(found.origin + _LIFT, scene), _over_the_ground():
             starts.draw_starts(found, STARTS.is_stale(scene))
@@ -147,6 +164,7 @@ def _over_the_ground() -> Iterator[None]:
 @persistent
 def _release(*_: object) -> None:
     for holder in (
+        cells,
         edits,
         ground,
         interactions,

@@ -51,9 +51,8 @@ def entry_list(
 ) -> bpy.types.UILayout:
     """Draw a list, and return the column for its buttons."""
     row = layout.row()
-    row.template_list(
-        f"FOOTFALL_UL_{kind}s", "", settings, held_in or f"{kind}s", settings, f"active_{kind}", rows=rows
-    )
+    plural = f"{kind}es" if kind.endswith(("s", "ch")) else f"{kind}s"
+    row.template_list(f"FOOTFALL_UL_{plural}", "", settings, held_in or plural, settings, f"active_{kind}", rows=rows)
     return row.column(align=True)
 
 

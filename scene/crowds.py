@@ -49,8 +49,12 @@ def add_crowd(
     profile_name: str,
     characters: Sequence[str],
     placement: str = "AREA",
+    herd_room: float = 0,
 ) -> Work[Outcome]:
-    """With no characters, the built-in cast walks. Its profile is found first, as the start area is made to suit it."""
+    """With no characters, the built-in cast walks. Its profile is found first, as the start area is made to suit it.
+
+    A herd, which says how many m² each of it wants, gets no goal and no behavior.
+    """
     source, goal = place_named(scene, source_name), place_named(scene, goal_name)
     if source is None and placement in NEEDED_SOURCES:
         raise FootfallError(f"That placement needs a source: select {NEEDED_SOURCES[placement]} first")
@@ -58,7 +62,8 @@ def add_crowd(
         keys = yield from within(_keys_of(scene, characters), 0, READING if characters else 0)
         profile = named_in(scene, "profile", profile_name) if profile_name else _profile_of(scene, keys)
         is_flock = are_fliers(scene, keys)
-        making = within(make_ends(scene, source, goal, people, profile, is_flock), READING if characters else 0, 1)
+        making = make_ends(scene, source, goal, people, profile, is_flock or herd_room > 0, herd_room)
+        making = within(making, READING if characters else 0, 1)
         ends = Ends(source, goal) if (source and (goal or is_flock)) or placement in _AIMLESS else (yield from making)
     settings = scene.footfall
     name = next(name for number in count(1) if (name := f"Crowd {number}") not in settings.crowds)

@@ -11,7 +11,7 @@ import bpy
 from ..sim.bake_settings import BakeSettings
 from ..sim.delivery_settings import DeliverySettings
 from ..sim.errors import FootfallError
-from ..sim.progress import Progress, Work, within
+from ..sim.progress import Progress, Work, finish, within
 from ..sim.recording import Recording
 from ..sim.slices import WHOLE, Slice
 from ..sim.threads import set_threads
@@ -41,6 +41,7 @@ from .snapshots import settings_text
 from .units import frame_rate
 from .workbench.sightings import note_reading
 from .write.baked import keys_text, lives_in
+from .write.grassed import remove_grass
 
 if TYPE_CHECKING:
     from ..sim.navigation import Floor
@@ -125,7 +126,7 @@ def _keep(scene: bpy.types.Scene, recording: Recording, reading: Reading, notes:
 
 def gather(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Gathering]:
     """Those who are to be baked or exported."""
-    simulation = _simulation(scene)
+    simulation = simulation_in_use(scene)
     if len(lives_in(scene, simulation.recording, simulation.first_frame).rows) == 0:
         frames = f"frames {scene.frame_start} to {scene.frame_end}"
         raise FootfallError(
@@ -145,7 +146,7 @@ def gather(scene: bpy.types.Scene, part: Slice = WHOLE) -> Work[Gathering]:
 
 
 def check_edits(scene: bpy.types.Scene) -> Work[Outcome]:
-    simulation = _simulation(scene)
+    simulation = simulation_in_use(scene)
     floors, by_crowd = yield from _floors(scene, simulation, (yield from read(scene)))
     keep_floor(scene, *floors)
     return Outcome("The edits can be baked", delivered(scene, simulation, by_crowd)[1])
@@ -158,17 +159,28 @@ def bake(scene: bpy.types.Scene, part: Slice = WHOLE, mode: str = "") -> Work[Ou
     company, floors, warnings = yield from within(gather(scene, part), 0, 0.1)
     from .compiling import noting_compilation
     from .write.bake import bake_crowd  # imports numba
+    from .write.grass import write_grass
 
     set_threads(scene.footfall.threads)
     heroes = set(promoted(scene))
-    shot = _simulation(scene).stamp, company.recording.crowds, [built.digest for built in floors], company.span, part
+    shot = (
+        simulation_in_use(scene).stamp,
+        company.recording.crowds,
+        [built.digest for built in floors],
+        company.span,
+        part,
+    )
     basis = digest_of((shot, company.rate, company.unit, making_digest(scene, settings.mode)))
     count, notes, kept = yield from within(noting_compilation(bake_crowd(company, settings, basis=basis)), 0.1, 1)
+    if simulation_in_use(scene).recording.grazing:
+        finish(write_grass(scene, simulation_in_use(scene)))
+    else:
+        remove_grass(scene)
     renumber(company)
     scene.footfall.bake.mode = settings.mode
     keep_floor(scene, *floors)
     key_doors(scene)
-    scene.footfall.baked_stamp, scene.footfall.baked_digest = _simulation(scene).stamp, bake_digest(scene)
+    scene.footfall.baked_stamp, scene.footfall.baked_digest = simulation_in_use(scene).stamp, bake_digest(scene)
     left = (shown := on_show_text(scene)) and f". {shown}: press Put Characters Away"
     made = f"Baked {people(count - kept)}" + (f", and kept {kept:,} as they were" if kept else "")
     saved = (keys := keys_text(scene)) and f". {keys}"
@@ -193,7 +205,7 @@ def export(scene: bpy.types.Scene, path: Path, part: Slice = WHOLE, **given: Any
 
 
 def _export_trajectories(scene: bpy.types.Scene, path: Path, part: Slice) -> Work[Outcome]:
-    simulation = _simulation(scene)
+    simulation = simulation_in_use(scene)
     try:
         warnings = _staleness(scene, simulation, (yield from read(scene)))
     except FootfallError:
@@ -205,7 +217,7 @@ def _export_trajectories(scene: bpy.types.Scene, path: Path, part: Slice) -> Wor
     return Outcome(f"Wrote {rows:,} rows to {path}", warnings + notes)
 
 
-def _simulation(scene: bpy.types.Scene) -> store.Simulation:
+def simulation_in_use(scene: bpy.types.Scene) -> store.Simulation:
     simulation = store.simulation_of(scene)
     if simulation is None:
         raise FootfallError(NO_SIMULATION)

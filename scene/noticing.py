@@ -9,6 +9,7 @@ from . import status
 from .hooks import Hooks
 from .read.behaviors import read_events
 from .read.motion import is_timed
+from .read.pasture import weather_digest
 from .read.sources import SUFFIXES, read_sources
 from .read.stage import STAGE_NAME, is_staged
 from .read.things import may_move
@@ -64,8 +65,9 @@ def _refresh_soon(*_: object) -> None:
 
 
 def _look_for_edits() -> float:
-    """Blender does not report typing in a text, or the moving of a marker."""
-    seen = [read_sources(SUFFIXES), *(read_events(window.scene) for window in bpy.context.window_manager.windows)]
+    """Blender does not report typing in a text, the moving of a marker, or a change in a file."""
+    scenes = [window.scene for window in bpy.context.window_manager.windows]
+    seen = [read_sources(SUFFIXES), *map(read_events, scenes), *map(weather_digest, scenes)]
     if seen != _last_seen:
         _last_seen[:] = seen
         _refresh_soon()

@@ -18,7 +18,7 @@ _GROUP = "Crowd Density"
 SOURCES = {"AREA": "Area", "DENSITY": "Area", "PAINT": "Grid to Paint", "CURVE": "Curve", "RANKS": "Spot"}  # to make
 _SIDE, _PAINTED_SIDE, _PAINTED_CUTS = 8.0, 20.0, 40  # m, m and faces
 _LINE = np.array([(-8.0, 0, 0), (0, 0, 0), (8, 0, 0)])  # m
-_FEWEST_TO_PAINT = 25  # vertices
+FEWEST_TO_PAINT = 25  # vertices
 
 
 def needs_source(crowd: Entry) -> bool:
@@ -27,7 +27,7 @@ def needs_source(crowd: Entry) -> bool:
     if source is None or mode not in SOURCES:
         return mode in SOURCES
     if mode == "PAINT":
-        return source.type != "MESH" or (len(source.data.vertices) < _FEWEST_TO_PAINT and not source.modifiers)
+        return source.type != "MESH" or (len(source.data.vertices) < FEWEST_TO_PAINT and not source.modifiers)
     return (mode == "CURVE" and source.type != "CURVE") or (mode == "DENSITY" and source.type == "EMPTY")
 
 
@@ -78,18 +78,22 @@ def paint_weights(context: bpy.types.Context, crowd: Entry) -> str:
     source, placement = crowd.source, crowd.placement
     if source is None or source.type != "MESH" or not (source.is_editable and source.data.is_editable):
         raise FootfallError(f'"{crowd.name}" has no mesh of this file as its source: pick one, with faces to paint')
-    if source.name not in context.view_layer.objects or not source.visible_get():
-        raise FootfallError(f'"{source.name}" is hidden: show it, to paint on it')
+    placement.weights, placement.mode = start_painting(context, source, placement.weights, _GROUP), "PAINT"
+    return placement.weights
+
+
+def start_painting(context: bpy.types.Context, thing: bpy.types.Object, name: str, otherwise: str) -> str:
+    """On a mesh's color attribute or vertex group. Gives its name, which is `otherwise` if `name` will not do."""
+    if thing.name not in context.view_layer.objects or not thing.visible_get():
+        raise FootfallError(f'"{thing.name}" is hidden: show it, to paint on it')
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
-    select_only(context, source)
-    placement.mode, colors = "PAINT", source.data.color_attributes
-    if placement.weights in colors:
-        colors.active_color = colors[placement.weights]
+    select_only(context, thing)
+    if name in (colors := thing.data.color_attributes):
+        colors.active_color = colors[name]
         bpy.ops.object.mode_set(mode="VERTEX_PAINT")
-    else:
-        name = _GROUP if placement.weights in ("", *source.data.attributes.keys()) else placement.weights
-        group = source.vertex_groups.get(name) or source.vertex_groups.new(name=name)
-        source.vertex_groups.active, placement.weights = group, group.name
-        bpy.ops.object.mode_set(mode="WEIGHT_PAINT")
-    return placement.weights
+        return name
+    name = otherwise if name in ("", *thing.data.attributes.keys()) else name
+    group = thing.vertex_groups.active = thing.vertex_groups.get(name) or thing.vertex_groups.new(name=name)
+    bpy.ops.object.mode_set(mode="WEIGHT_PAINT")
+    return group.name

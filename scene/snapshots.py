@@ -29,7 +29,7 @@ def settings_text(scene: bpy.types.Scene) -> str:
     settings = scene.footfall
     timing = {name: getattr(scene, name) for name in _OF_THE_SCENE}
     crowds = [_values(crowd) for crowd in settings.crowds if crowd.enabled]
-    return json.dumps([timing, settings.preroll, _values(settings.steering), crowds])
+    return json.dumps([timing, settings.preroll, _values(settings.steering), crowds, _values(settings.pasture)])
 
 
 def _values(group: Entry) -> dict[str, Any]:
@@ -49,16 +49,17 @@ def _plain(value: Any) -> Any:
 
 def _read(text: bpy.types.Text) -> list:
     try:
-        timing, preroll, steering, crowds = json.loads(text["settings"])
-        return [dict(timing), float(preroll), dict(steering), {crowd["key"]: crowd for crowd in crowds}]
+        timing, preroll, steering, crowds, *pasture = json.loads(text["settings"])  # older files have no pasture
+        return [dict(timing), float(preroll), dict(steering), {crowd["key"]: crowd for crowd in crowds}, dict(*pasture)]
     except (KeyError, TypeError, ValueError) as error:
         raise FootfallError("The settings that were saved with this simulation are damaged") from error
 
 
 def differences(scene: bpy.types.Scene, text: bpy.types.Text) -> list[Difference]:
-    timing, preroll, steering, crowds = _read(text)
+    timing, preroll, steering, crowds, pasture = _read(text)
     found = [*_differing(scene, timing, ""), *_differing(scene.footfall, {"preroll": preroll}, "")]
     found += _differing(scene.footfall.steering, steering, "")
+    found += _differing(scene.footfall.pasture, pasture, "Pasture: ")
     for crowd in scene.footfall.crowds:
         if crowd.key in crowds:
             found += _differing(crowd, crowds.pop(crowd.key), f"{crowd.name}: ")
@@ -99,11 +100,12 @@ def _shown(value: Any) -> str:
 
 def restore(scene: bpy.types.Scene, text: bpy.types.Text) -> None:
     """Crowds that have been added since are switched off. Those that are locked are left as they are."""
-    (timing, preroll, steering, crowds), settings = _read(text), scene.footfall
+    (timing, preroll, steering, crowds, pasture), settings = _read(text), scene.footfall
     for name in _OF_THE_SCENE:
         setattr(scene, name, timing[name])
     settings.preroll = preroll
     _put(settings.steering, steering)
+    _put(settings.pasture, pasture)
     for key in crowds.keys() - {crowd.key for crowd in settings.crowds}:
         settings.crowds.add().key = key
     for crowd in settings.crowds:

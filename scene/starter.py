@@ -45,12 +45,14 @@ def make_ends(
     goal: bpy.types.Object | None,
     people: int,
     profile: Entry,
-    is_flock: bool,
+    is_aimless: bool,
+    room: float = 0,
 ) -> Work[Ends]:
+    """No goal is made for a crowd that `is_aimless`. `room` is the m² that each wants, if that is more than usual."""
     reading = yield from read(scene)
-    bulk = people * max(profile.radius / BodySettings.radius, 1) ** 2  # the adults who would take as much room
+    bulk = people * max((profile.radius / BodySettings.radius) ** 2, room / ROOM_EACH, 1)  # adults who take that room
     crowds, made, side = scene.footfall.crowds, [], np.sqrt(bulk * ROOM_EACH)
-    given = _middle(scene, source or goal) if source or goal else _cursor(scene)
+    given = middle_of(scene, source or goal) if source or goal else _cursor(scene)
     if _ground_area(reading.scenery) < LEAST_GROUND:
         size, middle = np.maximum(GROUND_SIZE, side * np.array([3, 2])), _underside(reading.scenery)
         made.append(add_rectangle(scene, "Ground", middle, size))
@@ -62,14 +64,14 @@ def make_ends(
         if source and given is not None:
             start = spots[_distances(spots, given).argmin()]
         else:
-            taken = [_middle(scene, thing) for thing in (goal, *(crowd.source for crowd in crowds)) if thing]
+            taken = [middle_of(scene, thing) for thing in (goal, *(crowd.source for crowd in crowds)) if thing]
             start, side = _open_square(built.floor, spots, side, given, taken)
         end = _far_spot(built.floor, spots, start)
 
-    entry = bulk / (_ENTRY_FLOW * side) if source is None and not is_flock and side**2 < bulk * LEAST_ROOM_EACH else 0
+    entry = bulk / (_ENTRY_FLOW * side) if not (source or is_aimless) and side**2 < bulk * LEAST_ROOM_EACH else 0
     if source is None:
         made.append(source := add_outline(scene, "Start", start, side))
-    if goal is None and not is_flock:
+    if goal is None and not is_aimless:
         made.append(goal := add_spot(scene, "Goal", end, _GOAL_RADIUS))
     return Ends(source, goal, tuple(made), entry)
 
@@ -135,7 +137,7 @@ def _cursor(scene: bpy.types.Scene) -> np.ndarray | None:
     return cursor_of(scene) if any(scene.cursor.location) else None
 
 
-def _middle(scene: bpy.types.Scene, thing: bpy.types.Object) -> np.ndarray:
+def middle_of(scene: bpy.types.Scene, thing: bpy.types.Object) -> np.ndarray:
     """In metres, in world space."""
     return (np.array(thing.matrix_world) @ [*np.mean(thing.bound_box, axis=0), 1])[:3] * metres_per_unit(scene)
 

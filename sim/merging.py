@@ -7,6 +7,7 @@ import numpy as np
 
 from .acting.actor import head_track
 from .acts import NOTHING
+from .grazing import Grazing
 from .jit import Rows
 from .journal import Journal
 from .locks import Lock
@@ -63,6 +64,8 @@ def _delayed(recording: Recording, skipped: int, samples: int) -> Recording:
         ),
         journal=replace(journal, changes=changes, refusals=refusals, priorities=priorities),
         thoughts=recording.thoughts.each(lambda table: _later(table, skipped, "step")),
+        grazing=(grazing := recording.grazing)
+        and replace(grazing, start=grazing.start - seconds, entries=_later(grazing.entries, seconds, "time")),
     )
 
 
@@ -115,6 +118,7 @@ def _with(recording: Recording, lock: Lock) -> Recording:
         problems=(*recording.problems, *problems),
         journal=_with_journal(recording.journal, old, lock.key, moved),
         thoughts=_with_thoughts(recording.thoughts, old, lock.key, moved),
+        grazing=_with_grazing(recording.grazing, old.grazing, lock.key),
     )
 
 
@@ -181,6 +185,19 @@ def _with_journal(journal: Journal, old: Recording, key: int, moved: np.ndarray)
         if number in numbers
     }
     return Journal((*journal.outlines, *outlines), changes, refusals, journal.stride, journal.priorities | priorities)
+
+
+def _with_grazing(grazing: Grazing | None, old: Grazing | None, key: int) -> Grazing | None:
+    """The grass of the first frame is that of the herds that were simulated anew, if there are any."""
+    if old is None or not (is_own := old.animals["crowd"] == key).any():
+        return grazing
+    grazing = grazing or replace(old, animals=old.animals[:0], entries=old.entries[:0])
+    if grazing.lattice != old.lattice:
+        return grazing
+    own = old.entries[is_own[old.entries["animal"]]]
+    own["animal"] = len(grazing.animals) + (np.cumsum(is_own) - 1)[own["animal"]]
+    entries, animals = np.concatenate([grazing.entries, own]), np.concatenate([grazing.animals, old.animals[is_own]])
+    return replace(grazing, animals=animals, entries=entries[np.argsort(entries["time"], kind="stable")])
 
 
 def _with_thoughts(thoughts: Thoughts, old: Recording, key: int, moved: np.ndarray) -> Thoughts:

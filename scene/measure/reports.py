@@ -1,5 +1,6 @@
 """The jobs that measure a scene's simulation, and show or write what they find."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,14 +10,20 @@ from ...sim.errors import FootfallError
 from ...sim.files import make_folder, whole_file
 from ...sim.measure_settings import CAUTION
 from ...sim.progress import Progress, Work, within
+from ...sim.recording import Recording
 from ..check.report import printable
-from ..jobs import Outcome
+from ..jobs import STALE, Outcome, simulation_in_use
+from ..status import refresh
+from ..write.grassed import grazing_of
 from .results import Results, gauged_now, measure_steps
 
 if TYPE_CHECKING:
     from ...sim.measure.flow import Flow
     from ...sim.measure.plotting import Plot
     from ...sim.measure.regions import Occupancy
+    from ...sim.measure.tables import Table
+
+HERD_PLOTS = "activities", "grazing"  # which need nothing measured
 
 
 def measure(scene: bpy.types.Scene) -> Work[Outcome]:
@@ -25,11 +32,13 @@ def measure(scene: bpy.types.Scene) -> Work[Outcome]:
 
 
 def show_plot(scene: bpy.types.Scene, name: str) -> Work[Outcome]:
-    results, warnings = yield from within(measure_steps(scene), 0, 0.9)
+    measuring = within(measure_steps(scene), 0, 0.9)
+    results, warnings = (None, _staleness(scene)) if name in HERD_PLOTS else (yield from measuring)
     yield Progress(0.9, "Plotting")
+    from ...sim.measure import herd_plots
     from .pictures import image_of, show_image
 
-    image = image_of(_plot_named(scene, results, name))
+    image = image_of(_plot_named(scene, results, name) if results else herd_plots(_grazed(scene))[name]())
     if not bpy.app.background:
         show_image(image)
     return Outcome(f'The plot is in the image "{image.name}"', warnings)
@@ -39,20 +48,47 @@ def write_measures(scene: bpy.types.Scene, folder: Path) -> Work[Outcome]:
     """Every plot and table, and a summary."""
     make_folder(folder)
     results, warnings = yield from within(measure_steps(scene), 0, 0.5)
-    from ...sim.measure import plots_of, tables_of, write_csv
-    from .pictures import save_plot
+    from ...sim.measure import plots_of, tables_of
 
     given = results.study, _gauges(scene, results), results.since(scene)
     plots, tables = plots_of(*given), tables_of(*given)
-    for index, (name, plot) in enumerate(plots.items()):
-        yield Progress(0.5 + 0.25 * index / len(plots), "Plotting")
-        save_plot(plot(), folder / f"{name}.png")
-    for index, (name, table) in enumerate(tables.items()):
-        start = 0.75 + 0.25 * index / len(tables)
-        yield from within(write_csv(folder / f"{name}.csv", table()), start, start + 0.25 / len(tables))
+    yield from within(_write(folder, plots, tables), 0.5, 1)
     with whole_file(folder / "summary.txt") as file:
         file.write("".join(f"{printable(line)}\n" for line in (*summary_of(scene, results), *warnings)).encode())
     return Outcome(f"Wrote {len(plots)} plots and {len(tables)} tables to {folder}. {CAUTION}", warnings)
+
+
+def write_herd_reports(scene: bpy.types.Scene, folder: Path) -> Work[Outcome]:
+    recording = _grazed(scene)
+    make_folder(folder)
+    from ...sim.measure import herd_plots, herd_tables
+
+    plots, tables = herd_plots(recording), herd_tables(recording)
+    yield from _write(folder, plots, tables)
+    return Outcome(f"Wrote {len(plots)} plots and {len(tables)} tables to {folder}", _staleness(scene))
+
+
+def _staleness(scene: bpy.types.Scene) -> tuple[str, ...]:
+    return (STALE,) * refresh(scene).simulation_is_stale
+
+
+def _grazed(scene: bpy.types.Scene) -> Recording:
+    grazing_of(simulation := simulation_in_use(scene))  # raises if it has no herd
+    return simulation.recording
+
+
+def _write(
+    folder: Path, plots: dict[str, Callable[[], "Plot"]], tables: dict[str, Callable[[], list["Table"]]]
+) -> Work[None]:
+    from ...sim.measure import write_csv
+    from .pictures import save_plot
+
+    for index, (name, plot) in enumerate(plots.items()):
+        yield Progress(0.5 * index / len(plots), "Plotting")
+        save_plot(plot(), folder / f"{name}.png")
+    for index, (name, table) in enumerate(tables.items()):
+        start = 0.5 + 0.5 * index / len(tables)
+        yield from within(write_csv(folder / f"{name}.csv", table()), start, start + 0.5 / len(tables))
 
 
 def write_pedpy(scene: bpy.types.Scene, folder: Path) -> Work[Outcome]:

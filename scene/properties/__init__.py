@@ -27,6 +27,7 @@ from .link import FootfallLink, FootfallPin
 from .marks import FootfallLinkedArea, FootfallLinkedMark, area_property, mark_property
 from .measure import FootfallGauge, FootfallMeasure
 from .parties import FootfallParties
+from .pasture import PASTURE_CLASSES, FootfallPasture
 from .placement import FootfallPlacement
 from .profile import FIRST_KEY, FootfallProfile, fill_profiles, profile_menu
 from .saved_cast import FootfallSavedCast
@@ -90,6 +91,7 @@ class FootfallScene(bpy.types.PropertyGroup):
         "measure": PointerProperty(type=FootfallMeasure),
         "gauges": CollectionProperty(type=FootfallGauge),
         "active_gauge": IntProperty(name="Active Line or Area", min=0, options=set()),
+        "pasture": PointerProperty(type=FootfallPasture),
         "steering": PointerProperty(type=FootfallSteering),
         **properties_for(PrerollSettings),
         "characters": CollectionProperty(type=FootfallCharacter),
@@ -114,6 +116,11 @@ class FootfallScene(bpy.types.PropertyGroup):
         "linked_areas": CollectionProperty(type=FootfallLinkedArea),
         "show_floor": BoolProperty(
             name="Show Floor", description="Draw the floor and its edges in the viewport", default=True, options=set()
+        ),
+        "show_cells": BoolProperty(
+            name="Show Cells",
+            description="Draw the simulated pasture's cells as they are on the first frame, with its water and places",
+            options=set(),
         ),
         "show_slots": BoolProperty(
             name="Show Slots",
@@ -187,6 +194,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         FootfallBurst,
         FootfallEntrance,
         *GOAL_CLASSES,
+        *PASTURE_CLASSES,
         FootfallCrowd,
         FootfallEdit,
         FootfallLinkedMark,

@@ -19,6 +19,7 @@ from .entrance import FootfallEntrance
 from .generated import EDITABLE, object_property, properties_for
 from .goal import FootfallGoal, FootfallMind
 from .parties import FootfallParties
+from .pasture import FootfallHerd
 from .placement import FootfallPlacement
 from .profile import FIRST_KEY, profile_menu
 from .team import FootfallTeam
@@ -115,6 +116,7 @@ class FootfallCrowd(bpy.types.PropertyGroup):
             for row, (_, label, description), default in zip(REACTION_ROWS, MODULES, DEFAULT_TABLE, strict=True)
         },
         "parties": PointerProperty(type=FootfallParties),  # before the behaviors, as copying it may add one
+        "herd": PointerProperty(type=FootfallHerd),  # the same
         "behaviors": CollectionProperty(type=FootfallBehavior),
         "active_behavior": IntProperty(name="Active Behavior", min=0, options=set()),
         "next_behavior_key": IntProperty(description="Key of the next behavior", options={"HIDDEN"}),

@@ -79,7 +79,7 @@ def _read_marks(crowd: Entry, depsgraph: bpy.types.Depsgraph, staged: set[bpy.ty
     if source not in staged:
         return Marks(**found), ""
     matrix, kind = matrix_of(source, depsgraph, scale), ""
-    if placement.mode == "PAINT" and len(weights := _weights(source.evaluated_get(depsgraph), placement.weights)):
+    if placement.mode == "PAINT" and len(weights := corner_weights(source.evaluated_get(depsgraph), placement.weights)):
         found |= {"corners": placed(read_shape(source.evaluated_get(depsgraph)).corners, matrix), "weights": weights}
     elif placement.mode == "CURVE":
         found["curves"] = tuple(curve[:, :3] for curve in read_curves(source, matrix) if np.isfinite(curve).all())
@@ -98,7 +98,7 @@ def wanted_of(crowd: Entry) -> tuple[str, ...]:
 def marks_state(source: bpy.types.Object, wanted: tuple[str, ...], depsgraph: bpy.types.Depsgraph) -> int:
     """It changes with what is `wanted_of` a source, as the viewport has that."""
     if wanted[0] == "PAINT":
-        arrays = [_weights(source.evaluated_get(depsgraph), wanted[1])]
+        arrays = [corner_weights(source.evaluated_get(depsgraph), wanted[1])]
     elif wanted[0] == "CURVE":
         arrays = list(read_curves(source, np.eye(4)))
     else:
@@ -106,7 +106,7 @@ def marks_state(source: bpy.types.Object, wanted: tuple[str, ...], depsgraph: bp
     return zlib.crc32(b"".join(array.tobytes() for array in arrays))
 
 
-def _weights(evaluated: bpy.types.Object, name: str) -> np.ndarray:
+def corner_weights(evaluated: bpy.types.Object, name: str) -> np.ndarray:
     """(T, 3) at the corners of its triangles, or none if it has no such weights. A color counts by its brightness."""
     if evaluated.type != "MESH" or not len(evaluated.data.polygons):
         return np.zeros((0, 3))

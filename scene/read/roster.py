@@ -8,6 +8,7 @@ import bpy
 from ...sim.layout import Role
 from ...sim.minds import PLACE
 from ..properties.marks import mark_of
+from ..properties.pasture import WATER, grounds_of
 from .areas import NO_AREA, AreaIndex
 from .classes import classed_in, of_class
 from .informed import informed_in
@@ -90,7 +91,24 @@ def roster_of(scene: bpy.types.Scene, places: Set[bpy.types.Object]) -> Roster:
     for thing in guides_and_zones(scene).intersection(roster):
         if roster[thing].role == Role.AUTO:
             roster[thing] = Use(None)
-    return roster
+    return roster | _uses_of_patches(scene, roster, {thing for thing, (mark, _) in inherited.items() if mark == "AUTO"})
+
+
+def _uses_of_patches(scene: bpy.types.Scene, roster: Roster, unmarked: Set[bpy.types.Object]) -> Roster:
+    """Unless they are marked, a pasture's water is an obstacle even if it does not render, and its places are nothing.
+
+    `unmarked` are the objects that have no mark from a collection.
+    """
+    patches, uses = scene.footfall.pasture.patches, Roster()
+    grounds = grounds_of(scene) if patches else []
+    for patch in sorted(patches, key=lambda patch: patch.kind == WATER):
+        thing = patch.object
+        if thing in unmarked and thing not in grounds and mark_of(scene, thing) == "AUTO" and has_shape(thing):
+            if patch.kind == WATER:
+                uses[thing] = Use(Role.OBSTACLE)
+            elif thing in roster:
+                uses[thing] = Use(None)
+    return uses
 
 
 def showing_in(scene: bpy.types.Scene) -> list[bpy.types.Object]:

@@ -1,7 +1,7 @@
 """A scene's set, read as it renders on the first frame."""
 
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import bpy
 import numpy as np
@@ -31,6 +31,7 @@ from .roster import Roster, Use, ends_of, places_of, roster_of
 from .size import size_notes
 from .stage import as_rendered
 from .stand_ins import with_stand_ins
+from .terrain import Terrain, pasture_objects, read_terrain
 from .things import read_things, sight
 
 
@@ -48,6 +49,7 @@ class Reading:
     movers: tuple[Mover, ...] = ()  # they are no part of the scenery
     tethers: tuple[Tether, ...] = ()  # one for each mover
     deforming: tuple[Deforming, ...] = ()
+    terrain: Terrain = field(default_factory=Terrain)  # of the pasture
 
 
 def read_scenery(
@@ -63,8 +65,8 @@ def read_scenery(
     wanted, ends, scale = places_of(scene).union(more_places), ends_of(scene), metres_per_unit(scene)
     roster = roster_of(scene, wanted)
     wanted, named, marked = (wanted - seating_of(scene)) & roster.keys(), named_objects(scene), marked_in(scene)
-    with as_rendered(scene, roster.keys() | ends | marked) as depsgraph:
-        placings = read_placings(scene, depsgraph, wanted, marked)
+    with as_rendered(scene, roster.keys() | ends | marked | pasture_objects(scene)) as depsgraph:
+        placings, terrain = read_placings(scene, depsgraph, wanted, marked), read_terrain(scene, depsgraph)
         roster = {thing: use for thing, use in roster.items() if use.role != Role.AUTO or thing not in placings.unseen}
         parts = read_parts(scene, depsgraph, roster)
         groups = groups_in(scene, roster, loose)
@@ -110,7 +112,8 @@ def read_scenery(
     anchors = np.array(sorted(anchor_of(place, solids).tolist() for place in used)).reshape(-1, 3)
     points = {end.session_uid: origins[end] for end in ends}
     carried = {thing.session_uid: moving.get(thing, "") for thing in riders.union(moving)}
-    digests = object_digests(places, points, things, placings.contents, heroes.by_carrier, carried)
+    contents = placings.contents | {uid: placings.contents.get(uid, []) + own for uid, own in terrain.contents.items()}
+    digests = object_digests(places, points, things, contents, heroes.by_carrier, carried)
     return Reading(
         _scenery(parts, anchors, volumes),
         {thing.session_uid: place for thing, place in places.items()} | placings.seats,
@@ -124,6 +127,7 @@ def read_scenery(
         movers,
         tuple(one.tether for one in found),
         deforming_in(whole),
+        terrain,
     )
 
 

@@ -34,6 +34,7 @@ from .locks import read_locks, unmet_locks
 from .marked import marked_by
 from .minds import lore_digest, read_lore, read_mind
 from .named import enabled, named_objects
+from .pasture import herd_digest, read_herd, read_pasture
 from .placement import wanted_of
 from .scenery import Reading
 from .sources import needs_of
@@ -55,7 +56,8 @@ def read_shot(scene: bpy.types.Scene, reading: Reading) -> Shot:
     timing = {"frames": frames_of(scene), "preroll": scene.footfall.preroll, "camera": read_camera(scene, reading)}
     seconds, events = shot_seconds(scene), read_events(scene)
     shot = Shot(layout, crowds, seconds, steering, needs.sources, offers, events, reading.heroes, locks=locks, **timing)
-    return dataclasses.replace(shot, lore=lore, movers=reading.movers)
+    pasture = read_pasture(scene, reading.terrain) if any(crowd.herd for crowd in crowds) else None
+    return dataclasses.replace(shot, lore=lore, movers=reading.movers, pasture=pasture)
 
 
 def _read_offer(entry: bpy.types.PropertyGroup, reading: Reading) -> Behavior:
@@ -91,6 +93,7 @@ def _read_crowd(
         placement=Placement(read_settings(PlacementSettings, crowd.placement), reading.marks.get(crowd.key, Marks())),
         entrance=read_entrance(crowd),
         mind=read_mind(crowd),
+        herd=read_herd(crowd),
     )
 
 
@@ -153,7 +156,7 @@ def _crowd_digest(crowd: bpy.types.PropertyGroup, digests: Digests, floors: dict
         behaviors_digest(crowd.id_data, enabled(crowd.behaviors), digests),
         cast_digest(crowd),
         entrance_digest(crowd),
-        *filter(None, [read_mind(crowd)]),
+        *filter(None, [read_mind(crowd), herd_digest(crowd, digests)]),
     )
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 

@@ -13,6 +13,7 @@ import bpy
 import numpy as np
 
 from ...sim.directions import OWN_NUMBERS
+from ..properties.pasture import grounds_of
 from ..units import frame_rate, metres_per_unit
 from .areas import NO_AREA, AreaIndex, material_areas
 from .carriers import carriers_in, groups_in
@@ -39,6 +40,7 @@ from .roster import (
     view_layer_of,
 )
 from .stand_ins import purposes_in
+from .terrain import painted_names, pasture_objects, patch_objects
 from .tracks import track_digest
 
 _DISPLAY_ONLY = {"execution_time", "is_active", "name", "persistent_uid", "rna_type", "use_pin_to_last"}
@@ -91,7 +93,8 @@ class Watch:
     def _look(self, scene: bpy.types.Scene) -> Look:
         view_layer = view_layer_of(scene)
         view_layer.update()
-        places, ends, areas = places_of(scene), ends_of(scene) | marked_in(scene), AreaIndex(scene)
+        places, areas = places_of(scene), AreaIndex(scene)
+        ends = ends_of(scene) | marked_in(scene) | pasture_objects(scene)
         read = roster_of(scene, places)
         roster = dict.fromkeys(ends) | read
         touched, self.touched = self.touched, set()
@@ -123,17 +126,19 @@ class Watch:
     def _marks_state(
         self, scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, edited: set[bpy.types.Object]
     ) -> object:
-        """Of what placements read of their sources, and of which objects they read."""
+        """Of what placements and the pasture read of their objects besides shapes, and of which objects they read."""
         state, uids = set[object](), {thing.session_uid for thing in edited}
         self._marks = {key: seen for key, seen in self._marks.items() if key[0] not in uids}
-        for crowd in scene.footfall.crowds:
-            if crowd.source and (wanted := wanted_of(crowd)):
-                if (key := (crowd.source.session_uid, wanted)) not in self._marks:
-                    self._marks[key] = marks_state(crowd.source, wanted, depsgraph)
-                state.add((key, self._marks[key]))
-            if is_marked(crowd):
-                named = tuple((thing.session_uid, number) for thing, number in marked_by(crowd).items())
-                state.add((crowd.key, crowd.placement.mode, crowd.source and crowd.source.session_uid, named))
+        read = [(crowd.source, wanted) for crowd in scene.footfall.crowds if (wanted := wanted_of(crowd))]
+        read += [(ground, ("PAINT", name)) for ground in grounds_of(scene) for name in painted_names(scene)]
+        for thing, wanted in (pair for pair in read if pair[0]):
+            if (key := (thing.session_uid, wanted)) not in self._marks:
+                self._marks[key] = marks_state(thing, wanted, depsgraph)
+            state.add((key, self._marks[key]))
+        for crowd in filter(is_marked, scene.footfall.crowds):
+            named = tuple((thing.session_uid, number) for thing, number in marked_by(crowd).items())
+            state.add((crowd.key, crowd.placement.mode, crowd.source and crowd.source.session_uid, named))
+        state.update((thing.session_uid, thing.empty_display_size) for thing in patch_objects(scene))
         return frozenset(state)
 
     def _measure(self, depsgraph: bpy.types.Depsgraph, things: set[bpy.types.Object], areas: AreaIndex) -> None:

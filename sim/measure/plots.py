@@ -11,6 +11,7 @@ from ..survey.palette import WHITE, Color, Key, crowd_color, distinct_colors
 from ..words import people
 from .canvas import INK
 from .flow import Flow
+from .herding import herd_plots
 from .journeys import SHARES, Curve
 from .levels import COLORS, SPACES, level_keys, level_of
 from .plotting import Axes, Plot, Strokes, curve, ticks_of
@@ -43,7 +44,7 @@ def plots_of(study: Study, gauges: Sequence[Flow | Occupancy] = (), since: float
     for number, gauge in enumerate(gauges, 1):
         kind, words = "line" if isinstance(gauge, Flow) else "area", re.findall("[a-z0-9]+", gauge.name.lower())
         plots["_".join([kind, str(number), *words])[:LONGEST_NAME]] = partial(gauge_plot, study, gauge)
-    return plots
+    return plots | herd_plots(study.recording)
 
 
 def density_plot(study: Study, mode: str, time: float = 0) -> Plot:

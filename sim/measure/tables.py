@@ -13,6 +13,7 @@ from ..files import whole_file
 from ..floor.cells import NONE
 from ..progress import Progress, Work
 from .flow import Flow
+from .herding import herd_tables
 from .journeys import SHARES
 from .levels import LETTERS, letter_of
 from .regions import Occupancy
@@ -49,7 +50,7 @@ def tables_of(
         tables["passes"] = lambda: [_passes(flow) for flow in flows]
     if areas:
         tables["areas"] = lambda: [_area(area, times) for area in areas]
-    return tables
+    return tables | herd_tables(study.recording)
 
 
 def write_csv(path: Path, parts: Sequence[Table]) -> Work[None]:

@@ -11,7 +11,7 @@ from layouts import Layout
 from sets import add_behavior, add_object, add_room, add_text, simulated
 from walks import level, record, seconds
 
-from footfall.operators.crowds import _bring_into_view
+from footfall.operators.crowds import bring_into_view
 from footfall.operators.long import LongOperator
 from footfall.panels import bake, widgets
 from footfall.panels.directing import is_idle
@@ -241,7 +241,7 @@ def test_the_sidebar_offers_only_what_can_apply(scene, sidebar):
 def test_the_view_goes_to_a_new_flock_though_it_has_no_goal(scene):
     bpy.ops.footfall.add_crowd(character="Pigeon")
     flock, view = scene.footfall.crowds[0], SimpleNamespace(view_perspective="PERSP")
-    _bring_into_view(SimpleNamespace(type="VIEW_3D", region_3d=view), flock)
+    bring_into_view(SimpleNamespace(type="VIEW_3D", region_3d=view), flock)
     assert view.view_location == flock.source.location and view.view_distance > 10
 
 

@@ -1,0 +1,175 @@
+"""Herds and their pasture as an artist makes them, from Add Herd to the reports."""
+
+import csv
+from types import SimpleNamespace
+
+import bpy
+import numpy as np
+import pytest
+from layouts import Layout
+from sets import add_box, add_quad, add_room, add_text, census, recording, roles, simulated, stale
+
+from footfall.panels import herds, pastures, widgets
+from footfall.panels.viewport.cells import hexagons
+from footfall.scene import status
+from footfall.scene.snapshots import differences
+from footfall.scene.write.grassed import grass_object
+from footfall.sim.herd_settings import MACHINES, PRESETS, HerdSettings
+
+
+@pytest.fixture
+def flock(scene):
+    add_quad("Field", -15, -12, 15, 12)
+    add_quad("Start", -5, -4, 3, 4, hide_render=True)
+    scene.frame_end, scene.footfall.pasture.days = 48, 0
+    bpy.ops.footfall.add_herd(source="Start", count=6)
+    bpy.ops.footfall.add_patch()
+    return scene.footfall.crowds[0]
+
+
+def drawn(monkeypatch):
+    monkeypatch.setattr(widgets, "_letters_a_line", lambda text: 1000)
+    status.refresh(bpy.context.scene)
+    panel = SimpleNamespace(layout=Layout())
+    for kind in (herds.FOOTFALL_PT_herd, *pastures.CLASSES):
+        if "draw" in vars(kind):
+            kind.draw(panel, bpy.context)
+    return panel.layout
+
+
+def machines_of(crowd):
+    return tuple(entry.machine for entry in crowd.behaviors)
+
+
+def test_in_an_empty_scene_a_herd_takes_one_click_and_its_water_another(scene):
+    scene.frame_end = 12
+    bpy.ops.footfall.add_herd(preset="CATTLE", count=5)
+    crowd = scene.footfall.crowds[0]
+    assert (crowd.name, crowd.goal, machines_of(crowd), crowd.herd.weight) == ("Cattle", None, MACHINES, 600)
+    with pytest.raises(RuntimeError, match="water"):
+        bpy.ops.footfall.simulate()
+    bpy.ops.footfall.add_patch()
+    assert roles() == {"Ground": "AUTO", "Trough": "OBSTACLE"}
+    assert len(simulated().grazing.animals) == 5
+
+
+def test_the_pasture_is_the_ground_under_the_source(scene):
+    add_quad("Valley", 20, -50, 120, 50)
+    add_quad("Hill", -10, -10, 10, 10, z=3)
+    add_box("Stone", -1, -1, 1, 1, 3, 3.2)
+    bpy.ops.footfall.add_herd(source=add_quad("Start", -4, -4, 4, 4, z=3.01).name, count=3)
+    bpy.ops.footfall.add_patch(kind="REST")
+    assert scene.footfall.pasture.ground.name == "Hill"
+    assert scene.footfall.pasture.patches[0].object.location.z == pytest.approx(3)
+
+
+def test_horses_need_a_rig(scene):
+    before = census()
+    with pytest.raises(RuntimeError, match="no built-in horses"):
+        bpy.ops.footfall.add_herd(preset="HORSES")
+    assert census() == before
+
+
+def test_the_switch_swaps_walk_for_a_herds_behaviors_and_leaves_the_rest(scene):
+    crowd = add_room()
+    bpy.ops.footfall.add_behavior(machine="wander")
+    crowd.herd.is_on = True
+    assert machines_of(crowd) == ("wander", *MACHINES)
+    bpy.ops.footfall.apply_herd_preset(preset="HORSES")
+    bpy.ops.footfall.duplicate_crowd()
+    twin = scene.footfall.crowds[1]
+    assert (machines_of(twin), twin.herd.grazing) == (("wander", *MACHINES), PRESETS["HORSES"].grazing)
+    twin.herd.is_on = False
+    assert machines_of(twin) == ("wander", "walk")
+
+
+def test_paint_makes_a_vertex_group_and_goes_to_it(scene, flock):
+    pasture = scene.footfall.pasture
+    bpy.ops.footfall.add_grass(name="Clover")
+    bpy.ops.footfall.paint_pasture()
+    bpy.ops.footfall.add_patch(kind="SITE", form="PAINTED")
+    assert (pasture.grasses[1].weights, pasture.patches[1].weights) == ("Clover", "Feeding Site")
+    assert (bpy.context.mode, pasture.ground.vertex_groups.active.name) == ("PAINT_WEIGHT", "Feeding Site")
+    bpy.ops.footfall.remove_from_pasture(part="PATCH")
+    assert pasture.patches.keys() == ["Trough"]
+
+
+def test_the_panels_show_every_setting_and_each_mistake(scene, flock, monkeypatch):
+    fields = {name for _, name in drawn(monkeypatch).fields}
+    flock.herd.measure, flock.herd.herd_far, scene.footfall.pasture.table = "ONE", 2, add_text("1,2,3\n4,x,6", "days")
+    scene.footfall.pasture.patches.clear()
+    layout = drawn(monkeypatch)
+    assert fields | {name for _, name in layout.fields} >= {name for name, *_ in HerdSettings.described()}
+    assert all(words in " ".join(layout.words) for words in ("out of order", "Row 2", "Add Trough"))
+
+
+def test_each_input_makes_the_simulation_stale_and_names_and_the_grass_do_not(scene, flock):
+    pasture = scene.footfall.pasture
+    bpy.ops.footfall.add_patch(kind="REST")
+    (group := pasture.ground.vertex_groups.new(name="Rye")).add(range(4), 1, "REPLACE")
+    pasture.grasses[0].weights, pasture.table = "Rye", add_text("150,12,7", "days")
+
+    def paint(weight):
+        group.add([0], weight, "REPLACE")
+        pasture.ground.update_tag()
+
+    def resize(size):
+        pasture.patches[1].object.empty_display_size = size
+
+    edits = [
+        (lambda value: setattr(pasture, "hour", value), 9, 10),
+        (lambda value: setattr(pasture.grasses[0], "liking", value), 1, 2),
+        (lambda value: setattr(pasture.patches[1], "kind", value), "REST", "SITE"),
+        (lambda value: setattr(flock.herd, "herd_far", value), 15, 1),
+        (pasture.table.from_string, "150;12,0;7", "150,13,7"),
+        (paint, 1, 0.5),
+        (resize, 4, 2),
+    ]
+    simulated()
+    for edit, usual, other in edits:
+        edit(other)
+        assert "simulation" in stale()
+        edit(usual)
+        assert stale() == set()
+    pasture.patches[0].name = pasture.ground.name = "Other"
+    for name in ("add_blades", "grass_to_ground", "write_grass", "bake", "write_grass"):
+        getattr(bpy.ops.footfall, name)()
+        scene.frame_set(scene.frame_current + 5)
+        assert stale() == set()
+
+
+def test_the_grazing_outlasts_edits_takes_locks_and_saving(scene, flock, tmp_path):
+    entries = simulated().grazing.entries
+    bpy.ops.footfall.keep_take(name="Morning")
+    scene.footfall.pasture.hour = 11
+    assert [one.label for one in differences(scene, scene.footfall.simulation)] == ["Pasture: Time of Day"]
+    assert len(simulated().grazing.entries) > len(entries)
+    bpy.ops.footfall.use_take(name="Morning")
+    bpy.ops.footfall.restore_take_settings(name="Morning")
+    assert stale() == set()
+    bpy.ops.footfall.lock_crowd()
+    assert (simulated().grazing.entries == entries).all()
+    bpy.ops.footfall.add_herd(source="Start", count=2)
+    grazing = simulated().grazing
+    assert np.count_nonzero(grazing.animals["crowd"][grazing.entries["animal"]] == 0) == len(entries)
+    bpy.ops.footfall.pick_people(agents="0")
+    bpy.ops.footfall.add_edit(kind="MOVE")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+    assert stale() == set() and (recording().grazing.entries == grazing.entries).all()
+    bpy.ops.footfall.bake()
+    assert len(grass_object(bpy.context.scene).data.vertices) == len(grazing.kinds)
+    assert len(hexagons(grazing, np.ones(len(grazing.kinds)))) == 6 * np.isfinite(grazing.heights).sum()
+
+
+def test_the_reports_are_written_alone_or_with_the_measures(scene, flock, tmp_path):
+    moves = np.count_nonzero(simulated().grazing.entries["choice"])
+    bpy.ops.footfall.export_herd_reports(directory=str(tmp_path / "herd"))
+    bpy.ops.footfall.export_measures(directory=str(tmp_path / "all"))
+    names = {"activities.png", "grazing.png", "activities.csv", "trajectories.csv"}
+    assert {path.name for path in (tmp_path / "herd").iterdir()} == names
+    assert {path.name for path in (tmp_path / "all").iterdir()} > names
+    rows = list(csv.DictReader((tmp_path / "herd" / "trajectories.csv").read_text().splitlines()))
+    assert len(rows) == moves and {row["animal"] for row in rows} == set("012345")
+    bpy.ops.footfall.show_plot(plot="grazing")
+    assert bpy.data.images["Footfall Plot"].size[0] > 1000
