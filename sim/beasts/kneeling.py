@@ -125,7 +125,7 @@ def _fold(
     chain = [fold.root, fold.knee, fold.paw]
     upper, lower = np.moveaxis(np.diff(stand.joints[:, chain], axis=1), 1, 0)
     roots, lengths = pose.joints[:, fold.root], [np.linalg.norm(span, axis=1) for span in (upper, lower)]
-    knees = _knees(target - roots, *lengths, fold.way)
+    knees = _knees(target - roots, lengths[0], lengths[1], fold.way)
     heights = fold.girth - roots[:, 2]
     resting = spread(lengths[0], heights)[:, None] * bearing + np.outer(heights, UP)
     knees = normalized(knees + folded[:, None] * (resting - knees)) * lengths[0][:, None]

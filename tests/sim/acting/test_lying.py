@@ -1,18 +1,22 @@
 """Quadrupeds lie down and get up, as their skins and joints show."""
 
+import dataclasses
 import math
 
 import numpy as np
 import pytest
 from beasts import BREEDS
+from editing import edit, edited
 from pastured import GRADE, STANDS, STOCK, animal, heights_of, is_continuous, mouths_of, stood
 from ridden import TIMES, carried, deck
-from staged import act, acted
+from staged import Person, Take, act, acted, standing
 from walks import level
 
 from footfall.sim.acting.anatomy import anatomy_of
 from footfall.sim.acts import LYING_DOWN, STANDING_UP, Deed
 from footfall.sim.beasts.recumbency import recumbency_of
+from footfall.sim.characters import Character
+from footfall.sim.editing.changes import Retime
 from footfall.sim.rigs.quaternions import AHEAD, UP, rotate
 from footfall.sim.rigs.skeleton import PELVIS
 
@@ -76,6 +80,28 @@ def test_one_who_lies_does_not_graze():
     who = animal("sheep")
     take, plain = stood(who, LIE, act(Deed.PLAY, -5, 99, cue="EAT")), stood(who, LIE)
     assert np.abs(take.joints - plain.joints)[take.during(START, END)].max() < 1e-5
+
+
+def test_one_who_lies_looks_round():
+    who, point = animal("cattle"), np.array([4, 4, 1])
+    take = stood(who, LIE, act(Deed.LOOK, 5, 9, point=point), times=7)
+    assert rotate(take.turns[0, take.skeleton.head], AHEAD)[1] > 0.5
+
+
+def test_one_with_no_neck_or_spine_grazes_and_lies():
+    plain = animal("toy").character.skeleton
+    who = Person(Character("Stub", dataclasses.replace(plain, neck=(), head=plain.neck[0])), 1.4)
+    take = stood(who, act(Deed.PLAY, -5, 4, cue="EAT"), act(Deed.LIE, 4, 13))
+    assert mouths_of(take)[take.during(0, 2.5), 2].min() < mouths_of(stood(who))[0, 2] - 0.7
+    assert mouths_of(take)[:, 2].min() > 0
+    assert is_continuous(take)
+
+
+def test_a_retimed_animal_lies_later():
+    who = animal("sheep")
+    recording = acted(standing(who, 16), LIE)
+    later = edited(recording, edit(Retime(delay=2, speed=1), 0)).home_of(0)[0]
+    assert Take(who, later, 4.5).poses.shifts == pytest.approx(Take(who, recording, 2.5).poses.shifts, abs=0.02)
 
 
 def test_an_act_that_is_too_short_is_hurried():
