@@ -13,6 +13,7 @@ from .paths import Ends, select
 from .points import points_of
 from .recording import Problem, cases_of
 from .steering.grid import Grid, within_gap
+from .steering.long.spines import toward_spine
 from .steering.state import ABSENT, SETTLED
 from .words import people
 
@@ -97,17 +98,20 @@ class Entrances:
         self.was_seen[rows[owners]] = np.bincount(owners, ~is_seen, len(rows))[owners] == 0
         comers = bodies.take(rows[owners])
         comers["x"], comers["y"], comers["z"] = places.points.T
+        comers["radius"] += steering.halves[rows[owners]]  # whichever way they come to face
         found = np.empty(len(bodies) + 1, np.uint32)
-        is_free = _are_free(steering.grid, bodies, comers, ENTRY_GAP + FASTEST / world.clock.rate, found)
+        is_free = _are_free(
+            steering.grid, bodies, steering.spines, comers, ENTRY_GAP + FASTEST / world.clock.rate, found
+        )
         if world.steering.routing.stops:
             is_free &= self._have_floor(rows[owners], places.points)
         has_seat = np.isfinite(world.members["seat"][rows[owners], 0])  # which is always free
         seated = rows[owners[has_seat & ~is_seen]]
         if len(at := np.flatnonzero(is_free & ~is_seen & ~has_seat)) == 0:
             return seated
-        standing = bodies.take(np.r_[placed, steering.carried])
+        standing = bodies.take(others := np.r_[placed, steering.carried])
         points = np.r_[points_of(standing), places.points[at]]
-        radii = np.r_[standing["radius"] + ENTRY_GAP, comers["radius"][at]]
+        radii = np.r_[standing["radius"] + steering.halves[others] + ENTRY_GAP, comers["radius"][at]]
         at = at[pick_spaced(points, radii, len(standing), len(rows), 0.0, len(points), owners[at])[0] - len(standing)]
         self._start_at(rows[owners[at]], select(places, at))
         return np.r_[seated, rows[owners[at]]]
@@ -171,12 +175,13 @@ class Entrances:
 
 
 @kernel
-def _are_free(grid: Grid, bodies: Rows, comers: Rows, gap: float, found: np.ndarray) -> np.ndarray:
+def _are_free(grid: Grid, bodies: Rows, spines: Rows | None, comers: Rows, gap: float, found: np.ndarray) -> np.ndarray:
     is_free = np.ones(len(comers), np.bool_)
     for index, comer in enumerate(comers):
         for row in found[: within_gap(grid, comer, gap, found)]:
             body = bodies[row]
-            reach, x, y = body.radius + comer.radius + ENTRY_GAP, body.x - comer.x, body.y - comer.y
+            x, y = toward_spine(spines, row, body.x - comer.x, body.y - comer.y)
+            reach = body.radius + comer.radius + ENTRY_GAP
             if body.status != ABSENT and x * x + y * y < reach * reach and abs(body.z - comer.z) < STOREY:
                 is_free[index] = False
     return is_free

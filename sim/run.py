@@ -115,7 +115,7 @@ class Run:
         self.first_sample = 0
         self.tape = _new_tape(self.samples, _agents_of(cast.members), order_by_square(cast.members["start"]))
         self.members = members = cast.members.take(self.tape.columns)
-        self.steering = Steering(live or cast.floors, _people_of(members), cast.tables, settings)
+        self.steering = Steering(live or cast.floors, _people_of(members), members["length"], cast.tables, settings)
         wind_back(self.steering.traffic, self.clock.lead)
         self.director = Director(shot, plans, cast, members, self.steering, self.clock)
         if shot and any(crowd.mind for crowd in shot.crowds):
@@ -182,6 +182,7 @@ class Run:
         if self.riding:
             self.riding.keep_safe()
         _set_off(steering.people, self.members, entering)
+        self.orders.fit_in(entering)
         self._record()
         if self.lookout and step % self.clock.rate == 0:
             self.lookout.look(self.clock.sample)

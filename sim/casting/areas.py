@@ -49,6 +49,7 @@ class Painted(Site):
 def in_area(lot: Lot) -> Placed:
     crowd, mode = lot.crowd, lot.settings.mode
     site = Painted(lot) if mode == "PAINT" else Site(lot.floor, crowd.source, "Source", lot.space, lot.keys, lot.radius)
+    site.bulk = lot.bulk
     usable = lot.aim(site.places(np.arange(PILOT), EDGE_NUDGE), site)
     if lot.has_doorways:
         return lot.in_turn(_doorways(site, usable))
@@ -82,7 +83,7 @@ def _scattered(lot: Lot, site: Site, usable: Test, count: int) -> Ends:
         is_full = len(indices) < wanted or wanted >= 4 * MOST_PEOPLE
         if isinstance(site, Painted):
             places = site.thinned(indices, places)
-        places.cells[overlaps(places.points, lot.radius, strangers["start"], strangers["radius"])] = NONE
+        places.cells[overlaps(places.points, lot.bulk, strangers["start"], strangers["radius"])] = NONE
         free = np.flatnonzero(places.cells != NONE)
         if len(free) >= count:
             return select(places, slice(free[count - 1] + 1))
@@ -92,7 +93,7 @@ def _scattered(lot: Lot, site: Site, usable: Test, count: int) -> Ends:
     if isinstance(site, Painted) or len(free) == len(places.cells):
         return places
     others = lot.company.present
-    taken, radii = np.r_[others["start"], places.points[free]], np.r_[others["radius"], np.full(len(free), lot.radius)]
+    taken, radii = np.r_[others["start"], places.points[free]], np.r_[others["radius"], np.full(len(free), lot.bulk)]
     more = site.spread(usable, count - len(free), taken, radii)
     return Ends(np.r_[places.cells, more.cells], np.r_[places.points, more.points])
 

@@ -30,6 +30,7 @@ from .lines import in_ranks, on_curves, one_by_one
 from .locked import locked_members, places_taken
 from .lots import GOAL, Company, Lot
 from .parties import form_parties, share_traits
+from .scatter import bulk_of
 from .stands import on_seats
 from .traits import deal_traits, space_for
 
@@ -100,15 +101,17 @@ def _widest(actors: Sequence[Actor]) -> float:
     return float(max(actor.radius for actor in actors))
 
 
-def _room(crowd: Crowd) -> tuple[float, float]:
-    """The radius and the personal space of its largest character."""
+def _room(crowd: Crowd) -> tuple[float, float, float]:
+    """The radius, the personal space and the bulk of its largest character."""
     actors = _actors(crowd)
-    return _widest(actors), max(space_for(actor, crowd.settings) for actor in actors)
+    bulk = max(float(bulk_of(actor.radius, actor.length)) for actor in actors)
+    return _widest(actors), max(space_for(actor, crowd.settings) for actor in actors), bulk
 
 
 def _company(crowd: Crowd, earlier: Rows, is_mate: np.ndarray, posts: np.ndarray) -> Company:
     """`posts` cover the heroes, on whom nobody is scattered."""
     bodies = repack_fields(earlier[["start", "radius", "seat"]])
+    bodies["radius"] = bulk_of(earlier["radius"], earlier["length"])
     is_there = (earlier["due"] < 0) & ~earlier["flies"] & (crowd.settings.delay == 0)
     heroes = np.zeros(
         len(posts) * (crowd.placement.settings.mode in SCATTERED and crowd.settings.delay == 0), bodies.dtype
@@ -147,7 +150,7 @@ def _send(lot: Lot, members: Rows, earlier: Rows, crowds: Sequence[Crowd]) -> li
         staying = [one for one in crowds if one.settings.arrival == "STAY" and one.goal.name == goal.name]
         staying = [one for one in staying if one is crowd or one.source.name != goal.name]
         goal.keys = staying[0].settings.seed, staying[0].key, GOAL
-        goal.radius, goal.space = np.max([_room(one) for one in staying], axis=0).tolist()
+        goal.radius, goal.space, goal.bulk = np.max([_room(one) for one in staying], axis=0).tolist()
         give_own_spots(
             members, lot.reach, goal, Lane([one.key for one in staying].index(crowd.key), len(staying)), earlier
         )

@@ -19,7 +19,7 @@ from ..paths.sight import new_probe, ray_casts, wall_distances
 from ..threads import share_out
 from .nearest import nearest
 from .places import PILOT, Site, Test, fitted, in_ring
-from .scatter import overlaps
+from .scatter import bulk_of, overlaps
 
 DISTANCE, TURN = range(200, 202)  # what a draw is for
 PERCH = 4.0  # square metres: a smaller island is the top or the inside of something, not a place to go
@@ -123,10 +123,10 @@ def give_own_spots(members: np.ndarray, reach: Reach, goal: Site, lane: Lane, ea
 def _spots(goal: Site, usable: Test, count: int, lane: Lane, others: np.ndarray) -> Ends:
     """One whose own spot is taken or missing gets a spare, of its own lane if it can; or else the cell NONE."""
     own = lane.turn + lane.crowds * np.arange(count)
-    wanted = count * lane.crowds
+    wanted, bulks = count * lane.crowds, bulk_of(others["radius"], others["length"])
     while True:
         spots = goal.spread(usable, wanted, np.zeros((0, 3)), np.zeros(0))
-        free = np.flatnonzero(~overlaps(spots.points, goal.radius, others["goal"], others["radius"]))
+        free = np.flatnonzero(~overlaps(spots.points, goal.bulk, others["goal"], bulks))
         lacking, spares = np.flatnonzero(~np.isin(own, free)), np.setdiff1d(free, own)
         is_own = spares % lane.crowds == lane.turn
         if is_own.sum() >= len(lacking) or len(spots.cells) < wanted:

@@ -27,7 +27,7 @@ Placed: TypeAlias = tuple[Rows, list[Problem]]
 
 
 class Company(NamedTuple):
-    """The people of earlier crowds."""
+    """The people of earlier crowds. A long body's radius is its bulk."""
 
     mates: Rows  # of the same source, and there when this crowd appears
     strangers: Rows  # the rest who are there then
@@ -47,6 +47,7 @@ class Lot:
         crowd: Crowd,
         radius: float,
         space: float,
+        bulk: float,
         markers: np.ndarray,
         company: Company,
         emitted: Emitted | None = None,
@@ -55,7 +56,7 @@ class Lot:
         self.floor, self.crowd, self.radius, self.space, self.markers = floor, crowd, radius, space, markers
         self.settings, self.marks, self.company = crowd.placement.settings, crowd.placement.marks, company
         self.keys, self.reach = (crowd.settings.seed, crowd.key, SOURCE), floor.planner.reach(radius)
-        self.origin = floor.world.origin
+        self.origin, self.bulk = floor.world.origin, bulk  # see `bulk_of`
         self.goal: Site | None = None
         self.targets = Ends(np.zeros(0, np.int32), np.zeros((0, 3)))  # places in the goal
         self.emitted = emitted

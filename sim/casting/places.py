@@ -52,6 +52,7 @@ class Site:
         """At a `radius` of 0, the people have that of the floor's profile."""
         self.floor, self.name, self.role, self.keys = floor, place.name, role, keys
         self.piece, self.radius, self.space = floor.world, radius or floor.planner.radius, space
+        self.bulk = self.radius  # that of the disc which each takes from others; more for a long body
         self._batches: dict[int, tuple[np.ndarray, Ends]] = {}  # the places that `spread` has tried, by first number
         if not (np.isfinite(place.point).all() and np.isfinite(place.triangles).all()):
             raise FootfallError(f"{self} has a position that is not a number: repair or replace it")
@@ -116,8 +117,9 @@ class Site:
                 return numbers, places
             places = Ends(np.r_[places.cells, more.cells], np.r_[places.points, more.points])
             points = np.ascontiguousarray(np.r_[taken, places.points])
-            radii = np.r_[taken_radii, np.full(len(places.cells), self.radius)]
-            picked, full = pick_spaced(points, radii, len(taken), count, float(self.space), PATIENCE)
+            radii = np.r_[taken_radii, np.full(len(places.cells), self.bulk)]
+            comfort = max(float(self.space) - 2 * (self.bulk - self.radius), 0.0)
+            picked, full = pick_spaced(points, radii, len(taken), count, comfort, PATIENCE)
             if full or len(picked) == count or len(more.cells) == 0 or tried > MOST_PLACES * max(len(picked), PILOT):
                 return numbers[picked - len(taken)], select(places, picked - len(taken))
 

@@ -9,6 +9,7 @@ from ..jit import helper, kernel
 
 STOREY = 1.0  # m of height within which two bodies are in each other's way
 FUSSINESS = 25  # refusals in a row over which the wish for comfort fades
+STOWAGE = 1.3  # times the area that a body's length adds: what it takes among others that face any way
 
 
 @kernel
@@ -43,6 +44,12 @@ def pick_spaced(
         bucket = bucket_of(column, line, buckets)
         nexts[index], heads[bucket] = heads[bucket], index
     return picked[:count], refusals >= patience
+
+
+def bulk_of(radius: Any, length: Any) -> Any:
+    """The radius of the disc that a body is placed as. Long ones are then turned and shifted clear of each other."""
+    spine = np.maximum(length - 2 * radius, 0)
+    return np.where(spine > 0, np.sqrt(radius**2 + STOWAGE * 2 * radius * spine / math.pi), radius)
 
 
 def overlaps(points: np.ndarray, radius: float, taken: np.ndarray, taken_radii: np.ndarray) -> np.ndarray:

@@ -31,7 +31,7 @@ def deal_traits(crowd: Crowd, actors: Sequence[Actor], members: Rows, earlier: R
 
 
 def space_for(actor: Actor, settings: CrowdSettings) -> float:
-    """A long body reaches beyond its radius, and keeps that much more room."""
+    """A long body reaches beyond its radius, and is placed with that much more room."""
     return settings.personal_space + max(actor.length - 2 * actor.radius, 0)
 
 
@@ -51,8 +51,9 @@ def _deal_actors(members: Rows, actors: Sequence[Actor], earlier: Rows) -> np.nd
 
 
 def _embody(members: Rows, actors: Sequence[Actor], choices: np.ndarray, settings: CrowdSettings) -> None:
-    own = [(actor.key, actor.height, actor.speed, actor.radius, space_for(actor, settings)) for actor in actors]
-    members["character"], heights, speeds, members["radius"], members["space"] = np.array(own)[choices].T
+    own = [(actor.key, actor.height, actor.speed, actor.radius) for actor in actors]
+    members["character"], heights, speeds, members["radius"] = np.array(own)[choices].T
+    members["space"] = settings.personal_space
     sizes = 1 + settings.height_spread * bell(members["seed"], HEIGHT)
     speeds = speeds * np.sqrt(sizes) * (1 + settings.speed_spread * bell(members["seed"], SPEED))
     mean = mean_of(actors, "speed")

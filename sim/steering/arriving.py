@@ -29,7 +29,7 @@ def finish_step(present: np.ndarray, ground: Ground, people: People, clock: Cloc
         if body.status == LEAVING:
             body.status = ABSENT
             continue
-        _find_ground(ground, body, clock.seconds)
+        find_ground(ground, body, clock.seconds)
         _face(body, people.manners[row], mind, clock.seconds)
         if body.status == SETTLED:
             _keep_place(body, mind, intent, clock.seconds)
@@ -43,9 +43,15 @@ def _arrive(body: Row, mind: Row, intent: Row) -> None:
     if not intent.stays:
         mind.has_arrived = left <= max(DOORSTEP, 2 * body.radius)
     elif left <= STAYING + RESIGNATION * mind.stuck:
-        body.status, mind.has_arrived, mind.wish_x, mind.wish_y = SETTLED, True, 0, 0
-        if left <= DISPLACED or not 0 < mind.returns < MOST_RETURNS:  # otherwise it waits for the way to clear
-            intent.x, intent.y, intent.z, intent.cell, mind.returns = body.x, body.y, body.z, body.cell, 0
+        settle(body, mind, intent, left)
+
+
+@inlined
+def settle(body: Row, mind: Row, intent: Row, left: float) -> None:
+    """Come to rest, some metres from the goal."""
+    body.status, mind.has_arrived, mind.wish_x, mind.wish_y = SETTLED, True, 0, 0
+    if left <= DISPLACED or not 0 < mind.returns < MOST_RETURNS:  # otherwise it waits for the way to clear
+        intent.x, intent.y, intent.z, intent.cell, mind.returns = body.x, body.y, body.z, body.cell, 0
 
 
 @inlined
@@ -59,7 +65,7 @@ def _keep_place(body: Row, mind: Row, intent: Row, seconds: float) -> None:
 
 
 @inlined
-def _find_ground(ground: Ground, body: Row, seconds: float) -> None:
+def find_ground(ground: Ground, body: Row, seconds: float) -> None:
     height = float64(ground.subdivision.cells[body.cell].level)
     if math.isnan(height):
         reach = 2 * ground.step + ground.rise * norm(body.vx, body.vy) * seconds

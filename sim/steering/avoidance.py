@@ -6,6 +6,7 @@ import numpy as np
 
 from ..jit import Row, Rows, float32, inlined
 from ..reactions import ACCEPT, MODULES
+from .long.outlines import Outlook
 from .modules import answer, collision_type, first_collision, grazing, quality, threat_at
 from .neighbors import NEVER, ZERO
 from .state import SEATS, Agent
@@ -37,14 +38,14 @@ def new_options() -> Rows:
 
 @inlined
 def avoid(
-    agent: Agent, options: Rows, walls: Rows, table: np.ndarray, wanted: tuple[float, float], horizon: float
+    agent: Agent, options: Rows, walls: Rows, table: np.ndarray, wanted: tuple[float, float], outlook: Outlook
 ) -> tuple[float, float, float]:
     """The best velocity near the wanted one, and the seconds to the first collision that it answers.
 
     When none is free, it is the one whose collision comes last for its quality, and the seconds are 0.
     """
     _mark_threats(agent)
-    count, tried = 1, options[0]
+    count, tried, (horizon, habit) = 1, options[0], outlook
     _set_option(tried, wanted[0], wanted[1], 1.0, horizon, -1.0)
     best, best_value, soonest = wanted, 0.0, math.inf
     for _ in range(EXPANSIONS):
@@ -58,7 +59,7 @@ def avoid(
         soonest = min(soonest, seconds)
         if tried.quality * seconds > best_value:
             best, best_value = (tried.vx, tried.vy), tried.quality * seconds
-        collision = threat, grazing(threat, threat.reach + _crush(agent.mind.density) * MARGIN), seconds
+        collision = threat, grazing(threat, threat.reach + _crush(agent.mind.density) * MARGIN), seconds, habit
         for module in range(ACCEPT):
             if table[module, kind] > 0:
                 count += _propose(options[count], module, table[module, kind], tried, collision, agent, walls)
@@ -90,13 +91,13 @@ def _mark_threats(agent: Agent) -> None:
 def _propose(
     option: Row, module: int, reluctance: float, tried: Row, collision: tuple, agent: Agent, walls: Rows
 ) -> bool:
-    """Put a module's answer to a collision (threat, tangents, seconds) in `option`, and say whether it has one."""
-    (threat, tangents, seconds), body = collision, agent.body
+    """Put a module's answer to a collision (threat, tangents, seconds, habit) in `option`, if it has one."""
+    (threat, tangents, seconds, (kept_x, kept_y, habit)), body = collision, agent.body
     vx, vy, likeness = answer(module, threat, tangents, tried.vx, tried.vy, TOP_SPEED * agent.mind.pace)
     value = tried.quality * quality(module, likeness, reluctance) if likeness > 0 else 0.0
     if value <= 0:
         return False
-    key = value * (seconds + 0.01) / (1 + HABIT * ((vx - body.vx) ** 2 + (vy - body.vy) ** 2))
+    key = value * (seconds + 0.01) / (1 + habit * ((vx - kept_x) ** 2 + (vy - kept_y) ** 2))
     _set_option(option, vx, vy, value, seconds, key * _wall_quality(walls, body.radius, vx, vy))
     return True
 

@@ -7,9 +7,11 @@ import numpy as np
 
 from ..jit import Row, Rows, float64, inlined, kernel
 from ..paths.sight import norm
-from .avoidance import avoid, new_options
-from .following import aim, next_gate, pace_on, unit
+from .avoidance import HABIT, avoid, new_options
+from .following import next_gate, pace_on, unit
 from .grid import Grid
+from .long.nosing import lead_of
+from .long.outlines import Outlook, outlook_of
 from .neighbors import VIEW, find_direct, look
 from .routes import walls_by
 from .spacing import feel_funnel, headway, keep_side, keep_space, note_close, safety
@@ -43,7 +45,15 @@ def new_desk(count: int) -> Desk:
 
 @kernel
 def decide(
-    present: np.ndarray, ground: Ground, desk: Desk, people: People, grid: Grid, pool: Rows, tables: Rows, clock: Clock
+    present: np.ndarray,
+    ground: Ground,
+    desk: Desk,
+    people: People,
+    spines: Rows | None,
+    grid: Grid,
+    pool: Rows,
+    tables: Rows,
+    clock: Clock,
 ) -> tuple[np.ndarray, Rows]:
     """Set the wishes of those whose turn it is. Gives their rows and new manners, to show when all have decided."""
     rows = np.empty(len(present), np.uint32)
@@ -55,13 +65,14 @@ def decide(
         body, mind, before = people.bodies[row], people.minds[row], people.manners[row]
         agent = Agent(body, manners[index], mind, people.intents[row], desk.views[0])
         agent.manner.band, agent.manner.berth = before.band, before.berth
-        speed, horizon = _follow(ground, pool, agent, before) if body.status == WALKING else (0.0, 0.0)
-        look(ground.subdivision, people, grid, agent, row, desk.found)
+        speed, horizon = _follow(ground, pool, agent, before, spines, row) if body.status == WALKING else (0.0, 0.0)
+        look(ground.subdivision, people, spines, grid, agent, row, desk.found)
         feel_funnel(people.manners, agent)
+        foreseen, habit = outlook_of(body, mind, spines, row, (clock.horizon, HABIT))
         mind.wish_x, mind.wish_y, is_free = _wish(
-            ground, agent, desk.options, tables[mind.table], speed, min(horizon, clock.horizon), clock.reaction
+            ground, agent, desk.options, tables[mind.table], speed, (min(horizon, foreseen), habit), clock.reaction
         )
-        settle_claims(people, agent, before)
+        settle_claims(people, spines, agent, row)
         _rest(agent, is_free, clock)
     return rows, manners
 
@@ -91,7 +102,7 @@ def _find_gates(edges: Rows, pool: Rows, minds: Rows, rows: np.ndarray, manners:
 
 @inlined
 def _wish(
-    ground: Ground, agent: Agent, options: Rows, table: np.ndarray, speed: float, horizon: float, reaction: float
+    ground: Ground, agent: Agent, options: Rows, table: np.ndarray, speed: float, outlook: Outlook, reaction: float
 ) -> tuple[float, float, bool]:
     """The velocity that the modules leave, and whether nothing that they heeded is urgent."""
     if speed == 0:
@@ -103,7 +114,7 @@ def _wish(
         find_direct(agent.around)
         brake, wanted = safety(agent, walls, reaction), keep_space(agent, walls, wanted[0], wanted[1])
     wanted = keep_side(agent, table, wanted[0], wanted[1])
-    vx, vy, seconds = avoid(agent, options, walls, table, wanted, horizon)
+    vx, vy, seconds = avoid(agent, options, walls, table, wanted, outlook)
     share = brake * headway(agent, walls, vx, vy)
     return share * vx, share * vy, seconds > URGENT and (len(walls) == 0 or _holds_course(body, vx, vy))
 
@@ -126,10 +137,12 @@ def _rest(agent: Agent, is_free: bool, clock: Clock) -> None:
 
 
 @inlined
-def _follow(ground: Ground, pool: Rows, agent: Agent, before: Row) -> tuple[float, float]:
+def _follow(
+    ground: Ground, pool: Rows, agent: Agent, before: Row, spines: Rows | None, row: int
+) -> tuple[float, float]:
     """Set an agent's course, and return its speed along it and the seconds to its route's end, if that is in sight."""
     body, manner, mind, intent, _ = agent
-    x, y, mind.pace = _wanted(ground, pool, agent)
+    x, y, mind.pace = _wanted(ground, pool, agent, spines, row)
     memory = INERTIA / (INERTIA + mind.period) if mind.period else 0.0
     manner.course_x, manner.course_y = unit(x + memory * (before.course_x - x), y + memory * (before.course_y - y))
     mind.astray = mind.astray + mind.period if mind.detour else 0
@@ -146,14 +159,14 @@ def _follow(ground: Ground, pool: Rows, agent: Agent, before: Row) -> tuple[floa
 
 
 @inlined
-def _wanted(ground: Ground, pool: Rows, agent: Agent) -> tuple[float, float, float]:
+def _wanted(ground: Ground, pool: Rows, agent: Agent, spines: Rows | None, row: int) -> tuple[float, float, float]:
     """The unit direction and the speed that its route or its lead, the ground and its urges come to."""
     body, _, mind, intent, _ = agent
     if mind.is_led:
         x, y = float64(intent.lead_x), float64(intent.lead_y)
         (x, y), speed = unit(x, y), norm(x, y)
     else:
-        (x, y), speed = aim(ground.subdivision.edges, pool, body, mind), intent.speed
+        (x, y), speed = lead_of(ground.subdivision.edges, pool, body, mind, spines, row), intent.speed
     speed *= intent.scale * (1 + BRISK * mind.keen * (not mind.is_led))
     if intent.pull_x != 0 or intent.pull_y != 0:
         x, y = speed * x + intent.pull_x, speed * y + intent.pull_y

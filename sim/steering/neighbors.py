@@ -12,10 +12,12 @@ import math
 import numpy as np
 
 from ..floor.cells import Subdivision
-from ..jit import Row, float32, helper, inlined
+from ..jit import Row, Rows, float32, helper, inlined
 from ..paths.sight import cast, norm, sees
 from ..scalars import clamp
 from .grid import Grid, within_reach
+from .long.outlines import outline
+from .long.spines import half_of
 from .state import SEATS, Agent, People, agreement, is_in_the_way, spot_under
 
 ZERO, ONE, NEVER = float32(0), float32(1), float32(np.inf)
@@ -55,15 +57,17 @@ VIEW = np.dtype(  # an agent's neighbors
 
 
 @inlined
-def look(subdivision: Subdivision, people: People, grid: Grid, agent: Agent, own: int, found: np.ndarray) -> None:
+def look(
+    subdivision: Subdivision, people: People, spines: Rows | None, grid: Grid, agent: Agent, own: int, found: np.ndarray
+) -> None:
     """Fill an agent's view. `own` is its row, and `found` is scratch space."""
     body, mind, view = agent.body, agent.mind, agent.around
     gap, seen = mind.reach if mind.period else FIRST_GAP, 0
     view.has_claims = False
-    before = people.manners[own]
+    before, extent = people.manners[own], body.radius + half_of(spines, own)
     lead = FORWARD * max(gap - ALL_ROUND, 0.0) * (before.course_x**2 + before.course_y**2)  # 0 with no course
     middle = body.x + lead * before.course_x, body.y + lead * before.course_y, body.z
-    for index in range(within_reach(grid, middle, gap - lead + body.radius, found)):
+    for index in range(within_reach(grid, middle, gap - lead + extent, found)):
         other = people.bodies[found[index]]
         if (found[index] != own) & is_in_the_way(other) and (
             other.cell == body.cell or _sees(subdivision, body, other)
@@ -73,13 +77,14 @@ def look(subdivision: Subdivision, people: People, grid: Grid, agent: Agent, own
                 _take_seat(agent, seat, found[index], other, people.manners[found[index]])
             seen += 1
     view.count = min(seen, SEATS)
+    outline(view, spines, own)
     _measure(view)
-    across = gap + 2 * body.radius
+    across = gap + 2 * extent
     density = seen / (math.pi * (across - lead) ** 2)
     mind.density = density + DENSITY_MEMORY * (mind.density - density) if mind.period else density
     growth = math.sqrt(math.sqrt((USUAL_NEIGHBORS + 1) / (density * math.pi * across * across + 1)))
     closing = 2 * norm(body.vx, body.vy) * mind.period
-    mind.reach = clamp(across * growth - 2 * body.radius, LEAST_GAP + closing, MOST_GAP)
+    mind.reach = clamp(across * growth - 2 * extent, LEAST_GAP + closing, MOST_GAP)
 
 
 @helper

@@ -10,6 +10,7 @@ from ..jit import Rows, kernel
 from ..paths import Ends, select
 from ..paths.sight import ray_casts
 from ..points import points_of
+from .long.resting import come_to_hold
 from .state import LEAVING, NO_LINK, SETTLED, WALKING
 from .stepping import Steering
 from .stopping import APPROACHING, ARRIVING, AT_REST, FREE, HOLD, NEVER, ON_THE_SPOT, STILL, begin_stops, glide_all
@@ -119,7 +120,8 @@ class Orders:
         self._put(rows, middles.points, middles.cells + self._shifts[rows])
         self.people.bodies["radius"][rows], self._sprawls[rows] = radii, True
         self.sprawled = self._sprawls.nonzero()[0]
-        self.steering.grid = self.steering.grid._replace(widest=float(radii.max(initial=self.steering.grid.widest)))
+        extents = radii + self.steering.halves[rows]
+        self.steering.grid = self.steering.grid._replace(widest=float(extents.max(initial=self.steering.grid.widest)))
 
     def gather(self, rows: np.ndarray) -> None:
         """Give those who sprawl their own discs again."""
@@ -137,9 +139,20 @@ class Orders:
 
     def advance(self) -> None:
         """Have those begin to stop who are near their spots, and have nobody in the way."""
+        own = self.steering
+        stops = self.people, own.spines, self.holds, self.phases, own.is_held
         if self._is_busy:
-            own = self.steering
-            begin_stops(self.people, self.holds, self.phases, own.is_held, own.grid, own.desk.found, own.clock.seconds)
+            begin_stops(*stops, own.grid, own.desk.found, own.clock.seconds)
+        if own.spines is not None:
+            come_to_hold(*stops)
+
+    def fit_in(self, rows: np.ndarray) -> None:
+        """Part agents who have not been seen yet from long bodies and from walls, now that their headings are known."""
+        if self.steering.spines is not None and len(rows):
+            is_held, is_long = self.steering.is_held[rows], self.steering.halves[rows] > 0
+            self.steering.fit_in(rows[(is_long | ~is_held) & ~self._sprawls[rows]])
+            held, bodies = rows[is_long & is_held & ~self._sprawls[rows]], self.people.bodies
+            self.holds["spot"][held], self.holds["cell"][held] = points_of(bodies, held), bodies["cell"][held]
 
     def _aim(self, rows: np.ndarray, spots: Ends) -> None:
         _, _, minds, intents = self.people

@@ -9,6 +9,7 @@ from ..jit import Row, Rows, helper, inlined, int64, kernel
 from ..paths.sight import Spot, cast, norm
 from ..scalars import clamp
 from .grid import Grid, within_gap
+from .long.spines import half_of, toward_spine
 from .state import NO_LINK, SETTLED, WALKING, People, is_present
 
 DOCKING = 0.8  # m from its spot at which an agent begins to stop
@@ -62,15 +63,24 @@ def glide_all(subdivision: Subdivision, bodies: Rows, holds: Rows, phases: np.nd
 
 @kernel
 def begin_stops(
-    people: People, holds: Rows, phases: np.ndarray, is_held: np.ndarray, grid: Grid, found: np.ndarray, seconds: float
+    people: People,
+    spines: Rows | None,
+    holds: Rows,
+    phases: np.ndarray,
+    is_held: np.ndarray,
+    grid: Grid,
+    found: np.ndarray,
+    seconds: float,
 ) -> None:
-    """All look before any begins, so that the order of the rows does not matter."""
+    """All look before any begins, so that the order of the rows does not matter. Long bodies are left out."""
     ready, count = np.empty(len(phases), np.int64), 0
     for row in range(len(phases)):
         body, mind, hold = people.bodies[row], people.minds[row], holds[row]
+        if half_of(spines, row):
+            continue
         if phases[row] == ARRIVING or (phases[row] == APPROACHING and _is_near(body, mind, hold)):
             near = found[: 0 if is_held[row] else within_gap(grid, body, 2 * DOCKING, found)]
-            is_barred, gap = _look_ahead(people.bodies, holds, is_held, row, near)
+            is_barred, gap = _look_ahead(people.bodies, spines, holds, is_held, row, near)
             if not is_barred or _put_up_with(body, mind, people.intents[row], hold, phases[row], gap, seconds):
                 ready[count], count = row, count + 1
         elif phases[row] == APPROACHING and hold.speed:  # it has been pushed away
@@ -84,7 +94,9 @@ def begin_stops(
 
 
 @inlined
-def _look_ahead(bodies: Rows, holds: Rows, is_held: np.ndarray, row: int, near: np.ndarray) -> tuple[bool, float]:
+def _look_ahead(
+    bodies: Rows, spines: Rows | None, holds: Rows, is_held: np.ndarray, row: int, near: np.ndarray
+) -> tuple[bool, float]:
     """Whether anyone is in the way of a stop; and the gap to one who holds on its spot, or else infinity."""
     body, spot, is_barred, gap = bodies[row], holds[row].spot, False, math.inf
     for index in near:
@@ -94,9 +106,11 @@ def _look_ahead(bodies: Rows, holds: Rows, is_held: np.ndarray, row: int, near: 
         x, y, touch = other.x - body.x, other.y - body.y, body.radius + hold.radius
         end_x = hold.spot[0] if is_held[index] else other.x + FORESIGHT * other.vx
         end_y = hold.spot[1] if is_held[index] else other.y + FORESIGHT * other.vy
+        x, y = toward_spine(spines, index, x, y)
+        left_x, left_y = toward_spine(spines, index, end_x - spot[0], end_y - spot[1])
         least = SQUEEZE * min(touch, norm(x, y))
-        is_barred |= _nearest_pass(x, y, end_x - spot[0], end_y - spot[1]) < least
-        if is_held[index] and norm(end_x - spot[0], end_y - spot[1]) < SQUEEZE * touch:
+        is_barred |= _nearest_pass(x, y, left_x, left_y) < least
+        if is_held[index] and norm(left_x, left_y) < SQUEEZE * touch:
             gap = min(gap, norm(x, y) - touch)
     return is_barred, gap
 
@@ -143,6 +157,18 @@ def _begin_stop(body: Row, manner: Row, mind: Row, hold: Row) -> None:
         hold.stopping = hold.turning = 0
         if way > 0:
             hold.spot[0], hold.spot[1], hold.spot[2], hold.cell = body.x, body.y, body.z, body.cell
+    _stop_deciding(body, manner, mind)
+
+
+@helper
+def hold_here(body: Row, manner: Row, mind: Row, hold: Row) -> None:
+    hold.spot[0], hold.spot[1], hold.spot[2], hold.cell = body.x, body.y, body.z, body.cell
+    body.vx = body.vy = 0
+    _stop_deciding(body, manner, mind)
+
+
+@helper
+def _stop_deciding(body: Row, manner: Row, mind: Row) -> None:
     body.status, mind.wait, mind.link, mind.wish_x, mind.wish_y = SETTLED, NEVER, NO_LINK, 0, 0
     manner.course_x = manner.course_y = manner.swerve = manner.claim = manner.giving_way = 0
     manner.gate = NONE

@@ -6,7 +6,8 @@ One who is in the way of a higher claim steps aside, or back where there is no r
 
 import math
 
-from ..jit import Row, inlined
+from ..jit import Row, Rows, inlined
+from .long.spines import way_to
 from .modules import STILL
 from .routes import EXIT
 from .state import SAME_GATE, WALKING, Agent, People, agreement
@@ -33,16 +34,16 @@ OUTBID = 3.0
 
 
 @inlined
-def settle_claims(people: People, agent: Agent, before: Row) -> None:
-    """Update an agent's claim, and replace its wish if it is in a higher one's way. `before` is its last manner."""
-    body, manner, mind = agent.body, agent.manner, agent.mind
+def settle_claims(people: People, spines: Rows | None, agent: Agent, row: int) -> None:
+    """Update an agent's claim, and replace its wish if it is in a higher one's way."""
+    body, manner, mind, before = agent.body, agent.manner, agent.mind, people.manners[row]
     is_let_by, side = False, 0.0
     for index in range(agent.around.count if agent.around.has_claims else 0):
         other = people.manners[agent.around.row[index]]
         if other.claim == 0 and other.giving_way == 0:
             continue
-        there = people.bodies[agent.around.row[index]]
-        x, y, reach = body.x - there.x, body.y - there.y, body.radius + there.radius
+        x, y = way_to(people.bodies, spines, agent.around.row[index], row)
+        reach = body.radius + people.bodies[agent.around.row[index]].radius
         claim, ahead_x, ahead_y, free = _demand(other, before, body.status == WALKING)
         ahead, left = ahead_x * x + ahead_y * y, ahead_x * y - ahead_y * x
         if claim > manner.giving_way and 0 < ahead < reach + free and abs(left) < reach + ASIDE:

@@ -24,6 +24,7 @@ ARMS_LENGTH = 0.9  # m, and a body's radius, from something that moves at which 
 SHIFT, SHIFT_SHARE = 0.5, 0.2  # m, and a share of the way left, that a target moves before a new route is planned
 RUNNING_ON = 1.2  # seconds
 PACKED = 0.6  # m: the radius of a throng is under this, times the root of its number
+SPAN = 0.8  # m: a long body of this length takes the room of a person
 STOREY = 1.0  # m of height
 NO_WAY = "they have no way there: join the place to their floor, or move it nearer to it"
 JAMMED = "they were held up on the way: widen it, or send fewer people"
@@ -163,11 +164,15 @@ class Go(Move):
         left = lengths_of(self.spots.points[rows] - self.orders.places(rows).points) - self._reaches(rows)
         is_short = left > NEAR
         for aim, at in each_value(self.aims[rows[short := np.flatnonzero(is_short)]]):
-            is_short[short[at]] = left[short[at]] > PACKED * np.sqrt(np.count_nonzero(self.aims == aim))
+            is_short[short[at]] = left[short[at]] > PACKED * np.sqrt(self._throng(aim))
         if is_short.any():
             self.legs.end(rows[is_short], True, JAMMED, "STUCK")
         self.legs.end(rows := rows[~is_short])
         self.legs.outcomes[rows[np.isfinite(self.seen[rows, 0])]] = OUTRUN
+
+    def _throng(self, aim: float) -> float:
+        """How many make for a target. A long body counts as the people whose room it takes."""
+        return float(np.sum(np.maximum(self.world.members["length"][self.aims == aim] / SPAN, 1) ** 2))
 
     def _watch(self, crowd: int, rows: np.ndarray, left: np.ndarray) -> None:
         self.far_at[rows[(left > NEAR) | np.isfinite(self.seen[rows, 0])]] = self.world.time

@@ -37,7 +37,7 @@ class Lens(Driver):
         world, is_seen = self.world, np.zeros(len(rows), bool)
         assert world.shot and world.shot.camera
         views, heights = world.shot.camera.views, world.members["height"][rows]
-        long = np.where(world.members["has_four_legs"][rows], world.members["space"][rows], 0)
+        long = world.members["length"][rows]
         widths = world.members["radius"][rows] + REACH * heights + long + self.margins[rows] + more
         place = frames_at(views, world.clock.share)
         for view in np.unique(views[max(math.ceil(place) - 1, 0) : math.floor(place) + 2], axis=0) - world.origin:

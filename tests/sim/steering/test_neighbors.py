@@ -16,7 +16,7 @@ from footfall.sim.steering.state import BODY, INTENT, MANNER, MIND, SEATS, WALKI
 def look_round(subdivision, people, grid, views, found):
     for row in range(len(views)):
         agent = Agent(people.bodies[row], people.manners[row], people.minds[row], people.intents[row], views[row])
-        look(subdivision, people, grid, agent, row, found)
+        look(subdivision, people, None, grid, agent, row, found)
         find_direct(views[row])
 
 
