@@ -66,7 +66,7 @@ def _stand(skeleton: Skeleton) -> Clip:
     phases = np.linspace(0, 1, 2 * POSES + 1)
     rotations = _trunk(skeleton, 0.02 * wave(2 * phases), 0.2 * wave(phases + 0.25) ** 3)
     _wag(skeleton, (0.1 + 0.8 * _pulse(phases, 0.35, 0.25)) * wave(6 * phases), 0, rotations)
-    flicks = [FLICK * sum(_pulse(phases, middle, 0.03) for middle in middles) for middles in FLICKS]
+    flicks = [FLICK * _pulse(phases, np.array(middles)[:, None], 0.03).sum(axis=0) for middles in FLICKS]
     _turn_ears(skeleton, flicks, 0.08 * wave(phases), rotations)
     shifts = np.column_stack([0.006 * wave(phases + 0.1), 0.008 * wave(phases), 0.002 * wave(2 * phases)])
     feet = np.zeros((len(phases), len(skeleton.legs)), FOOT)
@@ -115,7 +115,7 @@ def _arch(shares: np.ndarray) -> np.ndarray:
     return 4 * shares * (1 - shares)
 
 
-def _pulse(phases: np.ndarray, middle: float, reach: float) -> np.ndarray:
+def _pulse(phases: np.ndarray, middle: float | np.ndarray, reach: float) -> np.ndarray:
     return 1 - ramp(np.abs(phases - middle), 0, reach)
 
 
