@@ -31,7 +31,7 @@ try-zip: zip
 bench: setup
 	$(SYNC) --group bench
 	sh tools/recast_libraries.sh
-	status=0; for name in floor paths recast moving steering behaviors goap minds city ranks poses bake instances stadium export $(VALIDATION); do \
+	status=0; for name in floor paths recast moving steering behaviors goap minds city ranks herds poses bake instances stadium export $(VALIDATION); do \
 		$(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 setup: $(UV)

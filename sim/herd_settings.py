@@ -94,7 +94,7 @@ class HerdSettings(Settings):
     leader_far: float = setting(20.0, "Too Far from Leader", "Further than this, it does follow", 0.1, 1000, "m")
     leader_period: float = setting(5.0, "Watch Every", "Time between two looks at a leader", 0.5, 600, "s")
     aim_period: float = setting(4.0, "Re-aim Every", "Time after which a follower aims at the leader anew", 1, 60, "s")
-    boldness: float = setting(0.3, "Boldness", "Chance that one who knows better grass or a resting place leads there")
+    boldness: float = setting(0.3, "Boldness", "How readily one leads the herd to better grass, or to a resting place")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -14,6 +14,7 @@ from .flocking.stand_ins import plan_for_fliers
 from .flows import exits, gates, goals, guiding, zone_words  # noqa: F401
 from .groups import panic, parties, troops  # noqa: F401
 from .handling import words  # noqa: F401
+from .herding import driving  # noqa: F401
 from .herding import words as herd_words  # noqa: F401
 from .minds import barriers, errands, goal_words  # noqa: F401
 from .minds.deeds import repertoire_of

@@ -12,7 +12,17 @@ from ..paths.sight import norm
 from .foraging import best_site, choose_cell, drawn
 from .hexes import middle_of
 from .moves import begin, head_up, set_off, stay
-from .needs import PAUSING, THIRSTY, feel, odds_of_drinking, odds_of_grazing, odds_of_ruminating, odds_of_sleeping
+from .needs import (
+    PAUSING,
+    SIPPING,
+    THIRSTY,
+    feel,
+    is_night,
+    odds_of_drinking,
+    odds_of_grazing,
+    odds_of_ruminating,
+    odds_of_sleeping,
+)
 from .places import nearest_spot, room_near
 from .state import (
     DRINK,
@@ -32,9 +42,12 @@ from .state import (
     roll,
 )
 
-SETTLING = 900.0  # s after a leader's arrival for which no other sets off
-PARCHED = 2 * THIRSTY  # from which one goes to water alone, if it cannot lead
-PALLING = 0.15 / HOUR  # share by which the grass where the herd is loses its appeal, each second
+SETTLING = 1800.0  # s after a leader's arrival, or the last wait for water, for which no other sets off
+BOLD_FEW = 8  # animals: in a larger herd each is less bold, so that it moves on no more often
+BETTER = 1.15  # times the worth of its grass that a site must have
+PARCHED = 2 * THIRSTY  # from which one goes far for water at night too, and alone if it cannot lead
+KEEN = 2.5  # times as far as usual that a thirsty one goes on its own
+PALLING = 0.2 / HOUR  # share by which the grass where the herd is loses its appeal, each second
 QUEUING = 8.0  # s after which one who found no room at the water looks again
 TRIES = np.int64(60)  # places at which room is looked for
 
@@ -63,10 +76,11 @@ def may_lead(world: Herds, animal: Row) -> bool:
 def choose_activity(world: Herds, index: int, scratch: Scratch) -> None:
     animal, age, odds = world.animals[index], world.age[0], scratch.odds[: LONG_REST + 1]
     feel(animal, age)
-    water = nearest_spot(world, index, DRINKING, False)[1]
-    is_near = water < nearby(world.herds[animal.herd])
-    can_drink = is_near or (water < math.inf and (may_lead(world, animal) or animal.thirst >= PARCHED))
-    odds[GRAZE], odds[DRINK] = odds_of_grazing(animal, age), odds_of_drinking(animal, age, is_near) * can_drink
+    can_go = animal.thirst >= (THIRSTY if may_lead(world, animal) and not is_night(age) else PARCHED)
+    keenness = KEEN if animal.thirst >= THIRSTY else 1.0 * (animal.thirst >= SIPPING)
+    within = math.inf if can_go else keenness * nearby(world.herds[animal.herd])
+    can_drink = nearest_spot(world, index, DRINKING, within, 0.0)[0] != NONE
+    odds[GRAZE], odds[DRINK] = odds_of_grazing(animal, age), odds_of_drinking(animal, age) * can_drink
     odds[RUMINATE], odds[SHORT_REST] = odds_of_ruminating(animal), PAUSING
     odds[LONG_REST] = odds_of_sleeping(animal, age)
     activity = drawn(animal, odds)
@@ -78,10 +92,11 @@ def choose_activity(world: Herds, index: int, scratch: Scratch) -> None:
 def _leads_off(world: Herds, index: int, activity: int) -> bool:
     animal = world.animals[index]
     herd = world.herds[animal.herd]
-    if activity in (RUMINATE, SHORT_REST) or (activity != DRINK and roll(animal) >= herd.boldness):
+    boldness = herd.boldness * min(BOLD_FEW / herd.present, 1.0) * (activity != GRAZE or not is_night(world.age[0]))
+    if activity in (RUMINATE, SHORT_REST) or (activity != DRINK and roll(animal) >= boldness):
         return False
     x, y, worth = destination(world, index, activity)
-    is_better = worth > animal.worth * (1 - PALLING * (world.age[0].now - herd.settled))
+    is_better = worth > BETTER * animal.worth * (1 - PALLING * (world.age[0].now - herd.settled))
     if not (is_better and norm(x - animal.x, y - animal.y) >= nearby(herd)):
         return False
     lead(world, index, activity, x, y)
@@ -96,7 +111,7 @@ def destination(world: Herds, index: int, activity: int) -> tuple[float, float, 
         site, worth = best_site(world, animal, nearby(world.herds[animal.herd]))
         x, y = middle_of(world.lattice, site)
         return (x, y, worth) if site != NONE else (math.nan, math.nan, math.nan)
-    spot = nearest_spot(world, index, DRINKING if activity == DRINK else RESTING, False)[0]
+    spot = nearest_spot(world, index, DRINKING if activity == DRINK else RESTING, math.inf, 0.0)[0]
     return (world.spots[spot].x, world.spots[spot].y, math.inf) if spot != NONE else (math.nan, math.nan, math.nan)
 
 
@@ -125,8 +140,9 @@ def take_up(world: Herds, index: int, activity: int, scratch: Scratch) -> None:
     if activity == GRAZE:
         graze_on(world, index, scratch)
     elif activity in (DRINK, LONG_REST):
-        spot, way = nearest_spot(world, index, DRINKING if activity == DRINK else RESTING, True)
-        if spot != NONE and (activity == DRINK or way < nearby(herd)):
+        within = nearby(herd) + (nearest_spot(world, index, DRINKING, math.inf, 0.0)[1] if activity == DRINK else 0.0)
+        spot = nearest_spot(world, index, DRINKING if activity == DRINK else RESTING, within, animal.length / 2)[0]
+        if spot != NONE:
             world.spots[spot].holder, animal.spot = index, spot
             set_off(world, animal, (world.spots[spot].x, world.spots[spot].y), head_up(animal, herd), LONG_MOVE)
         else:
@@ -144,6 +160,7 @@ def settle(world: Herds, index: int) -> None:
     seconds = herd.chew_time if activity == RUMINATE else herd.sleep_time if activity == LONG_REST else herd.pause_time
     if activity == DRINK:
         seconds = QUEUING if animal.spot == NONE else herd.drink_time
+        herd.settled = world.age[0].now if animal.spot == NONE else herd.settled
     stay(world, animal, about(animal, seconds))
 
 
@@ -151,17 +168,23 @@ def settle(world: Herds, index: int) -> None:
 def graze_on(world: Herds, index: int, scratch: Scratch) -> None:
     """One who sees no free grass walks to where there is room, or to the nearest grass that it knows, or else rests."""
     animal = world.animals[index]
-    herd = world.herds[animal.herd]
     if choose_cell(world, index, scratch.seen, scratch.odds):
         return
-    spot, way = nearest_spot(world, index, FEEDING, False)
-    x, y = (world.spots[spot].x, world.spots[spot].y) if spot != NONE else (animal.x, animal.y)
-    if roll(animal) < 0.5 and way < math.inf:
-        x, y = room_near(world, index, x, y, herd.herd_near, TRIES)
-        if norm(x - animal.x, y - animal.y) > herd.herd_near:
-            begin(world, index, JOIN)
-            set_off(world, animal, (x, y), head_up(animal, herd), FOR_HERD)
-            return
-    animal.worth *= 0.5
-    begin(world, index, SHORT_REST)
-    settle(world, index)
+    spot = nearest_spot(world, index, FEEDING, math.inf, 0.0)[0]
+    if spot == NONE or roll(animal) < 0.5 or not walks_to(world, index, (world.spots[spot].x, world.spots[spot].y)):
+        animal.worth *= 0.5
+        begin(world, index, SHORT_REST)
+        settle(world, index)
+
+
+@helper
+def walks_to(world: Herds, index: int, place: tuple[float, float]) -> bool:
+    """Set off with the head up to where there is room near a place, unless there is none or it is there."""
+    animal = world.animals[index]
+    herd = world.herds[animal.herd]
+    x, y = room_near(world, index, place[0], place[1], herd.herd_near, TRIES)
+    if not norm(x - animal.x, y - animal.y) > herd.herd_near:
+        return False
+    begin(world, index, JOIN)
+    set_off(world, animal, (x, y), head_up(animal, herd), FOR_HERD)
+    return True

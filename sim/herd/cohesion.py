@@ -11,10 +11,11 @@ from .hexes import FAR_LEFT, FAR_RIGHT, cell_at, middle_of
 from .moves import begin, catch_up, head_up, move_to, set_off
 from .needs import SIPPING, feel, motivation
 from .places import clear_share, find_nearest, room_near
-from .state import DRINK, FOLLOW, FOR_HERD, FOR_LEADER, JOIN, LONG_MOVE, TRAIL_POINTS, Herds, note, roll
+from .state import DRINK, FOLLOW, FOR_HERD, FOR_LEADER, JOIN, LONG_MOVE, LONG_REST, TRAIL_POINTS, Herds, note, roll
 
 HURRY = 1.6  # times its speed, for one who is too far
 IMITATION = 0.8  # the chance that a follower does what the leader came for
+DROWSY = 1200.0  # s of rest that it must owe, to rest with the leader
 ARRIVED = 0.5  # m from its place within which a follower stops
 
 
@@ -55,7 +56,7 @@ def watch_herd(world: Herds, index: int, scratch: Scratch) -> None:
         x, y = _short_of(world, index, (x, y), gap, herd.herd_near)
         if not math.isnan(x):
             begin(world, index, JOIN)
-            set_off(world, animal, (x, y), _pace(animal, herd, distance >= herd.herd_far), FOR_HERD)
+            set_off(world, animal, (x, y), _pace(animal, herd, has_companion or distance >= herd.herd_far), FOR_HERD)
 
 
 @helper
@@ -103,7 +104,8 @@ def stop_following(world: Herds, index: int, scratch: Scratch) -> None:
     feel(animal, world.age[0])
     animal.follows, animal.looks = False, world.age[0].now + herd.herd_period * roll(animal)
     if animal.activity == FOLLOW:
-        if animal.thirst >= SIPPING if herd.purpose == DRINK else roll(animal) < IMITATION:
+        is_willing = animal.fatigue > DROWSY if herd.purpose == LONG_REST else animal.hunger > 0
+        if animal.thirst >= SIPPING if herd.purpose == DRINK else is_willing and roll(animal) < IMITATION:
             take_up(world, index, herd.purpose, scratch)
         else:
             choose_activity(world, index, scratch)

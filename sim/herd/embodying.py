@@ -7,11 +7,11 @@ import numpy as np
 from ..floor.cells import NONE
 from ..jit import Rows, helper, kernel
 from ..paths.sight import norm
-from .activities import Scratch, choose_activity, destination, lead, take_up
+from .activities import destination, lead
 from .cohesion import stop_leading
 from .foraging import bite
 from .hexes import cell_at, direction_of
-from .moves import begin, leave_cell, stay
+from .moves import begin, leave_cell, leave_spot, stay
 from .needs import SIPPING, feel
 from .places import put, room_near, take_away
 from .state import DRINK, GRAZE, JOIN, LEAD, NO_MOVE, SHORT_REST, Herds, note, roll
@@ -29,7 +29,7 @@ def put_all(world: Herds, places: np.ndarray) -> None:
 
 
 @kernel
-def embody(world: Herds, starts: np.ndarray, scratch: Scratch) -> None:
+def embody(world: Herds, starts: np.ndarray) -> None:
     """Put each at its (A, 2) start, or for NaN where there is room near where it is, or near its companion."""
     age = world.age[0]
     age.is_shot, longest = True, 0.0
@@ -50,25 +50,25 @@ def embody(world: Herds, starts: np.ndarray, scratch: Scratch) -> None:
         if not math.isnan(starts[index, 0]):  # its way, and that of a leader, is of another place
             animal.follows, world.herds[animal.herd].leader, world.herds[animal.herd].settled = False, NONE, age.now
     for index, animal in enumerate(world.animals):
-        _resume(world, index, not math.isnan(starts[index, 0]) or animal.companion != NONE, scratch)
+        _resume(world, index, not math.isnan(starts[index, 0]) or animal.companion != NONE)
 
 
 @helper
-def _resume(world: Herds, index: int, is_moved: bool, scratch: Scratch) -> None:
-    animal = world.animals[index]
+def _resume(world: Herds, index: int, is_moved: bool) -> None:
+    """What cannot go on is due at once, and so is begun again or chosen anew."""
+    animal, now = world.animals[index], world.age[0].now
     cell = cell_at(world.lattice, animal.x, animal.y)
     if animal.activity == GRAZE and world.cells[cell].holder == NONE:
         animal.is_moving = False
         note(world, index, cell, NO_MOVE).bite = bite(world, index, cell, 0.0)
-        stay(world, animal, (animal.due - world.age[0].now) * roll(animal))
-    elif animal.activity == GRAZE or (animal.activity == DRINK and not is_moved):
-        take_up(world, index, animal.activity, scratch)
-    elif is_moved and (animal.is_moving or animal.activity == DRINK or animal.activity >= JOIN):
-        choose_activity(world, index, scratch)
+        stay(world, animal, (animal.due - now) * roll(animal))
+    elif animal.activity in (GRAZE, DRINK) or (is_moved and (animal.is_moving or animal.activity >= JOIN)):
+        begin(world, index, animal.activity if animal.activity == GRAZE or not is_moved else SHORT_REST)
+        animal.due = now
     elif animal.is_moving:
         animal.due = math.inf
-    elif animal.spot != NONE and is_moved:
-        world.spots[animal.spot].holder, animal.spot = NONE, NONE
+    elif is_moved:
+        leave_spot(world, animal)
 
 
 @kernel

@@ -9,16 +9,20 @@ from ..heaps import QUEUED, pop, push
 from ..herd_settings import MOST_FEW
 from ..jit import Row, helper, inlined, kernel
 from ..paths.sight import norm
-from .activities import Scratch, choose_activity, graze_on, settle, take_up
+from .activities import Scratch, choose_activity, graze_on, settle, take_up, walks_to
 from .cohesion import stop_following, stop_leading, track_leader, watch_herd, watch_leader
 from .foraging import bite, remember
 from .hexes import VIEW_CELLS, cell_at
-from .moves import move_to
+from .moves import leave_spot, move_to
 from .needs import feel
-from .state import DRINK, FOLLOW, GRAZE, JOIN, LEAD, Herds, note
+from .state import DRINK, FOLLOW, GRAZE, JOIN, LEAD, Herds, between, note
 
 MOST_ENTRIES = 8  # that one event makes
 OVER, FULL = -1, -2  # why events have stopped, unless it is for a herd's new leader
+OFF_THE_WATER, ASIDE = (
+    (3.0, 6.0),
+    1.0,
+)  # lengths of its body that one goes who has drunk, and radians from straight back
 AT_THE_SPOT = 0.6  # m
 
 
@@ -102,7 +106,7 @@ def _end_move(world: Herds, index: int, scratch: Scratch) -> None:
         _go_on(world, index, scratch)
     else:
         if not is_there:
-            world.spots[animal.spot].holder, animal.spot = NONE, NONE
+            leave_spot(world, animal)
         settle(world, index)
 
 
@@ -121,12 +125,24 @@ def _end_stay(world: Herds, index: int, scratch: Scratch) -> None:
             return
         feel(animal, world.age[0])
         animal.thirst = 0.0
+        if _makes_way(world, index):
+            return
     elif animal.activity == GRAZE:
         if world.age[0].now < animal.ends:
             graze_on(world, index, scratch)
             return
         remember(world, animal)
     choose_activity(world, index, scratch)
+
+
+@helper
+def _makes_way(world: Herds, index: int) -> bool:
+    """Walk off from the water, if there is room."""
+    animal = world.animals[index]
+    facing = world.spots[animal.spot].facing + between(animal, -ASIDE, ASIDE)
+    way = animal.length * between(animal, *OFF_THE_WATER)
+    x, y = animal.x - way * math.cos(facing), animal.y - way * math.sin(facing)
+    return walks_to(world, index, (x, y))
 
 
 @helper

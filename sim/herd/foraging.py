@@ -71,7 +71,7 @@ def weigh_view(world: Herds, animal: Row, seen: np.ndarray, odds: np.ndarray) ->
 def _home_of(world: Herds, animal: Row) -> tuple[float, float]:
     """The way to the herd's middle or to its companion, or nothing while that is near."""
     herd = world.herds[animal.herd]
-    x, y, near = herd.sum_x / herd.present, herd.sum_y / herd.present, herd.herd_easy + herd.slack
+    x, y, near = herd.sum_x / herd.present, herd.sum_y / herd.present, herd.span
     if animal.companion != NONE:
         x, y, near = world.animals[animal.companion].x, world.animals[animal.companion].y, herd.herd_easy / 2
     return (x - animal.x, y - animal.y) if norm(x - animal.x, y - animal.y) > near else (0.0, 0.0)

@@ -108,7 +108,7 @@ def _embodied(life: Life, crowds: list[Crowd], members: Rows, cast: Cast) -> Row
     has_mother = (animals["companion"] != NONE) & (animals["herd"][animals["companion"]] != animals["herd"])
     starts[is_moved := is_led | has_mother] = np.nan
     life.make_room()
-    embody(life.world, starts, life.scratch)
+    embody(life.world, starts)
     for number, floor in enumerate(life.floors):
         rows = np.flatnonzero(is_moved & (animals["herd"] == number))
         points = life.land.grounded(floor, np.c_[animals["x"][rows], animals["y"][rows]]).points

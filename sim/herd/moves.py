@@ -19,8 +19,7 @@ def begin(world: Herds, index: int, activity: int) -> None:
     animal = world.animals[index]
     feel(animal, world.age[0])
     leave_cell(world, animal)
-    if animal.spot != NONE:
-        world.spots[animal.spot].holder, animal.spot = NONE, NONE
+    leave_spot(world, animal)
     if activity != animal.activity:
         animal.activity = activity
         note(world, index, cell_at(world.lattice, animal.x, animal.y), NO_MOVE)
@@ -32,6 +31,12 @@ def begin(world: Herds, index: int, activity: int) -> None:
 def leave_cell(world: Herds, animal: Row) -> None:
     if animal.cell != NONE:
         world.cells[animal.cell].holder, animal.cell = NONE, NONE
+
+
+@inlined
+def leave_spot(world: Herds, animal: Row) -> None:
+    if animal.spot != NONE:
+        world.spots[animal.spot].holder, animal.spot = NONE, NONE
 
 
 @inlined

@@ -57,9 +57,7 @@ def odds_of_sleeping(animal: Row, age: Row) -> float:
 
 
 @helper
-def odds_of_drinking(animal: Row, age: Row, is_near: bool) -> float:
-    if animal.thirst < (SIPPING if is_near else THIRSTY):
-        return 0.0
+def odds_of_drinking(animal: Row, age: Row) -> float:
     return (NIGHT if is_night(age) else 1.0) * (animal.thirst / SIPPING) ** 2
 
 

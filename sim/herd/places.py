@@ -141,16 +141,25 @@ def room_near(world: Herds, index: int, x: float, y: float, gap: float, tries: i
 
 
 @helper
-def nearest_spot(world: Herds, index: int, purpose: int, must_be_free: bool) -> tuple[int, float]:
-    """Of those that an animal gets to, with its distance; else NONE and infinity."""
-    animal, best, least = world.animals[index], NONE, math.inf
+def nearest_spot(world: Herds, index: int, purpose: int, within: float, gap: float) -> tuple[int, float]:
+    """Of those within some metres that an animal gets to, with its distance; else NONE and infinity.
+
+    With a gap above 0 it must be free, and nobody be within that of it.
+    """
+    animal, best, least = world.animals[index], NONE, within
     bounds = world.herds[animal.herd].spots
-    for number in range(bounds[purpose], bounds[purpose + 1]):
-        spot = world.spots[number]
-        gap = (spot.x - animal.x) ** 2 + (spot.y - animal.y) ** 2
-        if gap < least and spot.region == animal.region:
-            is_free = not must_be_free or (
-                spot.holder == NONE and has_room(world, index, spot.x, spot.y, animal.length / 2)
+    low, high = bounds[purpose], bounds[purpose + 1]
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if world.spots[middle].x < animal.x else (low, middle)
+    for number, step in ((low, 1), (low - 1, -1)):
+        while bounds[purpose] <= number < bounds[purpose + 1] and abs(world.spots[number].x - animal.x) < least:
+            spot = world.spots[number]
+            is_open = (
+                abs(spot.y - animal.y) < least and spot.region == animal.region and (gap == 0 or spot.holder == NONE)
             )
-            best, least = (number, gap) if is_free else (best, least)
-    return best, math.sqrt(least)
+            way = norm(spot.x - animal.x, spot.y - animal.y) if is_open else math.inf
+            if way < least and (gap == 0 or has_room(world, index, spot.x, spot.y, gap)):
+                best, least = number, way
+            number += step
+    return best, least if best != NONE else math.inf

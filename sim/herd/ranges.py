@@ -23,7 +23,8 @@ OVER_THE_RIM = 0.6  # m from a wall within which water can be drunk
 BANK = 1.2  # m that the floor may be above or below the water
 BRINK_PITCH, MOST_BRINK = 0.25, 200_000  # m between the points along the water's edges, and their number
 MOST_SPOTS = 4096  # that are tried for each purpose
-ELBOW_ROOM = 0.15  # m on each side of one who drinks
+ELBOW_ROOM = 0.1  # m on each side of one who drinks
+HEAD = 0.7  # share of its body's radius that its head needs
 COMPASS = np.exp(0.25j * np.pi * np.arange(8))
 
 
@@ -89,7 +90,8 @@ def drinking_spots(land: Land, waters: tuple[Patch, ...], bodies: Range) -> Rows
     points[:, 2] = floor.world.drop(points + np.array([0, 0, BANK]), 0, 2 * BANK)[1]
     places = stand(floor.world, points, bodies.radius)
     spots = _spots(places.points, bodies.regions[places.cells], np.arctan2(ways[:, 1], ways[:, 0]))
-    return _spaced(spots[spots["region"] != NONE], bodies.radius + ELBOW_ROOM, reach)
+    spots = np.sort(spots[spots["region"] != NONE], order=("x", "y"))  # which packs them closer than no order does
+    return _spaced(_spaced(spots, bodies.radius + ELBOW_ROOM), HEAD * bodies.radius, reach)
 
 
 def _brink(land: Land, waters: tuple[Patch, ...], origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -127,13 +129,11 @@ def _spots(points: np.ndarray, regions: np.ndarray, facings: np.ndarray | float)
     return spots
 
 
-def _spaced(spots: Rows, radius: float, reach: float = 0) -> Rows:
-    """Those that leave each other room, at their middles and so far ahead of those."""
-    for ahead in dict.fromkeys((0, reach)) if len(spots) else ():
-        ways = ahead * np.exp(1j * np.nan_to_num(spots["facing"]))
-        points = np.c_[spots["x"] + ways.real, spots["y"] + ways.imag, spots["z"]]
-        spots = spots[pick_spaced(points, np.full(len(spots), radius), 0, len(spots), 0.0, len(spots))[0]]
-    return spots
+def _spaced(spots: Rows, radius: float, ahead: float = 0) -> Rows:
+    """Those that leave each other room, so far ahead of their middles."""
+    ways = ahead * np.exp(1j * np.nan_to_num(spots["facing"]))
+    points, count = np.c_[spots["x"] + ways.real, spots["y"] + ways.imag, spots["z"]], len(spots)
+    return spots[pick_spaced(points, np.full(count, radius), 0, count, 0.0, count)[0]] if count else spots
 
 
 @kernel

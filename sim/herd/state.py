@@ -73,6 +73,7 @@ HERD = np.dtype(  # it begins with its settings
         ("end", np.int64),
         ("spots", np.int64, 4),  # where those of each purpose begin, and where the last end
         ("slack", np.float64),  # m that so many animals need beyond the distances to a leader
+        ("span", np.float64),  # m from its middle beyond which they graze back toward that
         ("sum_x", np.float64),  # of the places of those who are there
         ("sum_y", np.float64),
         ("present", np.int64),
@@ -127,7 +128,7 @@ class Herds(NamedTuple):
     lattice: Lattice
     cells: Rows  # (C,) CELL
     footings: Rows  # (H, C) FOOTING
-    spots: Rows  # SPOT
+    spots: Rows  # SPOT: by herd, by purpose, and then from the west
     herds: Rows  # (H,) HERD
     animals: Rows  # (A,) ANIMAL
     squares: np.ndarray  # (rows, columns) int64: the first animal in each, or NONE

@@ -19,7 +19,7 @@ from .ranges import Range, drinking_spots, feeding_spots, footings_of, resting_s
 from .state import AGE, ANIMAL, HERD, RULES, SHORT_REST, Herds
 
 METABOLIC, MOUTH, THIRST = 0.75, 0.36, 0.25  # powers of an animal's weight that its need, its bite and its thirst go by
-PACKING = 0.8  # the radius of a herd is this, times the least distance and the root of its number
+PACKING = 0.8  # the radius of a herd that is close is this, times the least distance and the root of its number
 HALVINGS = 1.5  # of a liking, for each standard deviation of an animal's own taste at its greatest
 FIRST_NEEDS = {"hunger": 0.15, "thirst": 0.6, "fatigue": 3 * HOUR}  # the most at the first midnight
 FIRST_CUD = 0.3  # share of a day's chewing, likewise
@@ -42,7 +42,7 @@ def stocked(pasture: Pasture, land: Land, herds: Mapping[int, Herd], members: Ro
             resting_spots(land, footings[-1], max(herd.settings.herd_near, bodies.length)),
         ]
         row["spots"] = sum(map(len, spots)) + np.cumsum([0, *map(len, found)])
-        spots += found
+        spots += [np.sort(some, order=("x", "y")) for some in found]
         row["first"], row["end"], beasts["herd"] = rows[0], rows[-1] + 1, number
         _set_rules(row, herd, len(own))
         _rear(beasts, own, herd, pasture)
@@ -72,7 +72,8 @@ def _set_rules(row: Rows, herd: Herd, count: int) -> None:
     for name, _ in RULES:
         row[name] = getattr(settings, name)
     row["few"] = 1 if settings.measure == "NEAREST" else settings.few
-    row["slack"] = max(PACKING * settings.herd_near * math.sqrt(count) - settings.leader_easy, 0)
+    radius = PACKING * settings.herd_near * math.sqrt(count)
+    row["slack"], row["span"] = max(radius - settings.leader_easy, 0), max(2 * radius, settings.herd_easy)
     row["leader"] = NONE
 
 
