@@ -17,22 +17,23 @@ from .pasture_set import TREES, build_set, draped, height_at
 
 EWES, LAMBS, LARGE_ANIMALS = 40, 8, 18
 LAMB_HEIGHT, LARGE_HEIGHT = 0.55, 1.2  # m: a user's animal that is taller than the second lives as cattle do
-LAST_FRAME, PICTURE_FRAME = 1440, 480
-HOUR, SETTING_OFF = 11.0, 3.0  # of the day, and s into the shot
-START, LARGE_START = ((-13, 3), (-3, 8)), ((-17, 5), (-7, 11))  # spans in X and Y
-TROUGH, TROUGH_TURN = 6.5 - 4j, 0.35
+FULL, LARGE_FULL = 300, 1100  # g of grass on a m², which a day of either herd leaves green
+LAST_FRAME, PICTURE_FRAME = 1440, 720
+HOUR, SETTING_OFF = 15.0, 3.0  # of the day, and s into the shot
+START, LARGE_START = ((-14, 6), (-2, 12)), ((-17, 5), (-7, 11))  # spans in X and Y
+TROUGH = 5 - 3.5j
 SHADE = 4.5  # m round a tree
 CLOVER = ((-1 + 1j, 5.0), (12 + 7j, 6.5), (-14 - 8j, 4.0))  # the middles and radii of its drifts
-CAMERA, CAMERA_HEIGHT, AIM, LENS = 9.5 - 14j, 4.2, -1.5 + 3j, 30
+CAMERA, CAMERA_HEIGHT, AIM, LENS = 8 - 12.5j, 4.6, -1.2 + 2j, 30
 # Short spells, so that a minute shows all that a day has.
-SPELLS = {"graze_time": 240, "chew_time": 180, "pause_time": 45, "sleep_time": 200, "drink_time": 12}
+SPELLS = {"graze_time": 60, "chew_time": 50, "pause_time": 25, "sleep_time": 60, "drink_time": 10}
 
 
 def build(scene: bpy.types.Scene, seed: int, character: str = "") -> None:
     """`character` names the armature of a quadruped, which takes the place of the sheep."""
     scene.frame_end, scene.frame_current = LAST_FRAME, PICTURE_FRAME
-    _add_pasture(scene, build_set(grass_material("Turf")))
     is_large = bool(character) and _height_of(scene, character) > LARGE_HEIGHT
+    _add_pasture(scene, build_set(grass_material("Turf")), LARGE_FULL if is_large else FULL)
     start = add_place("Start", [draped(*(np.arange(*span) for span in (LARGE_START if is_large else START)), 0.05)])
     preset, count = ("CATTLE", LARGE_ANIMALS) if is_large else ("SHEEP", EWES)
     herd = _add_herd(
@@ -53,16 +54,15 @@ def _over(spot: complex, height: float = 0) -> list[float]:
     return raised(np.array(spot), height_at(spot) + height).tolist()
 
 
-def _add_pasture(scene: bpy.types.Scene, ground: bpy.types.Object) -> None:
+def _add_pasture(scene: bpy.types.Scene, ground: bpy.types.Object, full: float) -> None:
     bpy.ops.footfall.make_pasture(ground=ground.name)
     bpy.ops.footfall.add_grass(name="Clover")
     pasture = scene.footfall.pasture
     meadow, clover = pasture.grasses
-    pasture.hour, pasture.days, meadow.name = HOUR, 1, "Meadow Grass"
-    clover.weights, clover.liking, clover.full = _paint_clover(ground), 2, 220
+    pasture.hour, meadow.name, meadow.full, meadow.start = HOUR, "Meadow Grass", full, 1
+    clover.weights, clover.liking, clover.full, clover.start = _paint_clover(ground), 1.3, 1.2 * full, 1
+    scene.cursor.location = _over(TROUGH)
     bpy.ops.footfall.add_patch(kind="WATER")
-    trough = pasture.patches[-1].object
-    trough.location, trough.rotation_euler.z = _over(TROUGH), TROUGH_TURN
     for spot, size in TREES:
         shade = add_object("Shade", None)
         shade.location, shade.empty_display_type, shade.empty_display_size = _over(spot), "SPHERE", size * SHADE

@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 from ..scene.herds import ANIMALS, add_herd, apply_preset
 from ..scene.jobs import Outcome
 from ..scene.properties.lists import active_crowd
-from ..scene.selection import cast_for_new_crowd, selected_places
+from ..scene.selection import cast_for_new_crowd
 from ..sim.herd_settings import PRESETS
 from ..sim.progress import Work
 from .crowds import SETTINGS, bring_into_view
@@ -35,7 +35,7 @@ class FOOTFALL_OT_add_herd(LongOperator, bpy.types.Operator):
         "seed": SETTINGS["seed"],
         "use_selection": BoolProperty(
             name="Use Selection",
-            description="Take what is not named from the selection: the source, and the rig if none is built in",
+            description="Take the selected rig, if no character is named and the preset has none built in",
             options={"SKIP_SAVE"},
         ),
     }
@@ -45,8 +45,6 @@ class FOOTFALL_OT_add_herd(LongOperator, bpy.types.Operator):
         return super().invoke(context, event)
 
     def job(self, context: bpy.types.Context) -> Work[Outcome]:
-        if self.use_selection and not self.source:
-            self.properties.source = selected_places(context, needs_source=True)[0]
         if self.use_selection and not self.character and self.preset not in ANIMALS:
             self.properties.character = next((rig.name for rig in cast_for_new_crowd(context)), "")
         outcome = yield from add_herd(context.scene, self.preset, self.source, self.count, self.character, self.seed)

@@ -18,6 +18,7 @@ _TOPICS = {
     "Groups": ("keep_together troop march halt", "COMMUNITY"),
     "Danger": ("flee panic fight strike fall", "ERROR"),
     "Flocks": ("flock fly perch take_off", "FORCE_BOID"),
+    "Herds": ("graze drink_water ruminate rest herd lead_off shy", "STRANDS"),
     "Seats and Objects": ("sit stay_seated queue watch touch use_object open_doors", "OBJECT_DATA"),
     "Props": ("use_prop carry drink smoke read phone", "VIEW_PAN"),
     "Gestures and Talk": ("glance gesture point_at chat greet apologize", "USER"),

@@ -1,11 +1,13 @@
 """Makes a scene's pasture, and adds its kinds of grass, its water and its places."""
 
+import math
+
 import bpy
 import numpy as np
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from ..sim.areas import plan_areas
+from ..sim.areas import cross, plan_areas
 from ..sim.errors import FootfallError
 from ..sim.herd_settings import MOST_GRASSES
 from ..sim.layout import Role, Scenery
@@ -16,7 +18,7 @@ from .properties.pasture import PATCH_KINDS, WATER, can_be_ground, can_be_patch,
 from .read.pasture import NO_GROUND
 from .simulating import reading_of
 from .solids import around, box, mesh_of_parts, paint
-from .starter import middle_of
+from .starter import LEAST_GROUND, middle_of
 from .units import metres_per_unit
 
 KIND_NAMES = {kind: name for kind, name, *_ in PATCH_KINDS}
@@ -24,6 +26,7 @@ PLACE_RADIUS = 4.0  # m
 TROUGH_LENGTH, TROUGH_WIDTH, TROUGH_HEIGHT, TROUGH_WALL = 4.0, 0.6, 0.35, 0.06  # m
 TROUGH_FOOT = 0.6  # m into the ground, so that it does not float on a slope
 APART = 6.0  # m between a herd's source and a new trough or place, and between two of those
+LEVEL = 0.01  # the sine of a slope that counts as none
 _BEARINGS = 12  # that are tried round the source
 
 
@@ -46,15 +49,15 @@ def _first_source(scene: bpy.types.Scene) -> bpy.types.Object | None:
 
 
 def _owner_under(scenery: Scenery, point: np.ndarray) -> str:
-    """Of the objects whose bounds hold the point in plan, the one with the most floor; or else of them all."""
-    corners = scenery.vertices[scenery.triangles]
-    areas = np.abs(plan_areas(corners)) * (scenery.roles != Role.OBSTACLE)
-    totals = np.bincount(scenery.owners, areas, len(scenery.names))
-    lows, highs = np.full((len(totals), 2), np.inf), np.full((len(totals), 2), -np.inf)
-    np.minimum.at(lows, scenery.owners, corners[..., :2].min(axis=1))
-    np.maximum.at(highs, scenery.owners, corners[..., :2].max(axis=1))
-    under = totals * ((lows <= point[:2]) & (point[:2] <= highs)).all(axis=1)
-    return scenery.names[(under if under.any() else totals).argmax()] if totals.any() else ""
+    """Of the objects that are large enough, that whose face is nearest above or below a point; or else the largest."""
+    offsets = scenery.vertices[scenery.triangles] - point
+    areas = np.abs(plan_areas(offsets)) * (scenery.roles != Role.OBSTACLE)
+    totals, sides = np.bincount(scenery.owners, areas, len(scenery.names)), cross(offsets, np.roll(offsets, -1, axis=1))
+    is_under = ((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & (areas > 0) & (scenery.roles != Role.MARKER)
+    if len(rows := np.flatnonzero(is_under & (totals[scenery.owners] >= LEAST_GROUND))):
+        heights = np.average(np.roll(offsets[rows, :, 2], 1, axis=1), axis=1, weights=sides[rows])
+        return scenery.names[scenery.owners[rows[np.abs(heights).argmin()]]]
+    return scenery.names[totals.argmax()] if totals.any() else ""
 
 
 def add_grass(scene: bpy.types.Scene, name: str = "") -> Entry:
@@ -85,11 +88,16 @@ def _added(entries: bpy.types.bpy_prop_collection, name: str) -> Entry:
 
 def new_patch_object(scene: bpy.types.Scene, kind: str) -> bpy.types.Object:
     """A trough or a disc on the ground: at the 3D cursor if that has been placed, and else near a herd."""
-    spot = _free_spot(scene)
-    return _add_trough(scene, spot) if kind == WATER else add_spot(scene, KIND_NAMES[kind], spot, PLACE_RADIUS)
+    spot, normal = _free_spot(scene)
+    if kind != WATER:
+        return add_spot(scene, KIND_NAMES[kind], spot, PLACE_RADIUS)
+    trough = _add_trough(scene, spot)
+    trough.rotation_euler.z = math.atan2(normal.x, -normal.y) if normal.xy.length > LEVEL else 0  # along a slope
+    return trough
 
 
-def _free_spot(scene: bpy.types.Scene) -> np.ndarray:
+def _free_spot(scene: bpy.types.Scene) -> tuple[np.ndarray, Vector]:
+    """With the normal of the ground there."""
     corners, settings = reading_of(scene).terrain.ground, scene.footfall
     if not len(corners):
         raise FootfallError(NO_GROUND)
@@ -107,15 +115,16 @@ def _free_spot(scene: bpy.types.Scene) -> np.ndarray:
         (corners - low).reshape(-1, 3).tolist(), np.arange(3 * len(corners)).reshape(-1, 3).tolist()
     )
     tried.append(corners[np.abs(plan_areas(corners)).argmax()].mean(axis=0))
-    hits = (tree.ray_cast((*(spot - low)[:2], high[2] - low[2] + 1), Vector((0, 0, -1)))[0] for spot in tried)
-    return next((low + hit for hit in hits if hit is not None), tried[-1])
+    hits = (tree.ray_cast((*(spot - low)[:2], high[2] - low[2] + 1), (0, 0, -1)) for spot in tried)
+    return next(((low + hit, normal) for hit, normal, *_ in hits if hit is not None), (tried[-1], Vector((0, 0, 1))))
 
 
 def _add_trough(scene: bpy.types.Scene, spot: np.ndarray) -> bpy.types.Object:
     (x, y), z = (around(0, side) for side in (TROUGH_LENGTH, TROUGH_WIDTH)), (-TROUGH_FOOT, TROUGH_HEIGHT)
-    walls = [box(x, around(side, TROUGH_WALL), z) for side in y] + [box(around(end, TROUGH_WALL), y, z) for end in x]
-    water = box(x, y, (z[0], z[1] - TROUGH_WALL))
-    surfaces = paint("Trough", (0.3, 0.29, 0.26), 0.9), paint("Trough Water", (0.03, 0.1, 0.13), 0.05)
+    sides = [box(around(0, TROUGH_LENGTH + TROUGH_WALL), around(side, TROUGH_WALL), z) for side in y]
+    walls = sides + [box(around(end, TROUGH_WALL), around(0, TROUGH_WIDTH - TROUGH_WALL), z) for end in x]
+    water = box(x, y, (z[0], z[1] - TROUGH_WALL / 2))
+    surfaces = paint("Trough", (0.17, 0.16, 0.14), 0.9), paint("Trough Water", (0.04, 0.16, 0.24), 0.05)
     mesh = mesh_of_parts("Trough", list(zip((walls, [water]), surfaces, strict=True)))
     mesh.transform(np.diag([*[1 / metres_per_unit(scene)] * 3, 1]).tolist())
     return add_object(scene, "Trough", mesh, spot)

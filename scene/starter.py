@@ -57,7 +57,7 @@ def make_ends(
         size, middle = np.maximum(GROUND_SIZE, side * np.array([3, 2])), _underside(reading.scenery)
         made.append(add_rectangle(scene, "Ground", middle, size))
         start, end = middle + np.outer([-0.3, 0.3], [size[0], 0, 0])
-    else:
+    elif not (source and is_aimless):
         built = yield from within(fresh_floor(scene, reading, profile), 0.1, 1)
         keep_floor(scene, built)
         spots = _spots_on_one_island(built.floor, given)

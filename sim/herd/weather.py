@@ -25,8 +25,7 @@ def read_weather(text: str, name: str) -> Weather:
     first = next((index for index, (_, cells) in enumerate(rows) if _is_data(cells)), None)
     if first is None:
         raise FootfallError(f'The daily table "{name}" has no row of numbers: {_FORM}')
-    width = len(rows[first][1])
-    columns = _columns_named(rows[first - 1][1] if first else []) or COLUMNS[-2 if width <= 2 else 0 :]
+    columns = _columns_of(rows[first - 1][1] if first else [], len(rows[first][1]))
     days: dict[float, tuple[int, float, float]] = {}
     for place, (number, cells) in enumerate(rows[first:], 1):
         try:
@@ -59,11 +58,12 @@ def _is_data(cells: list[str]) -> bool:
     return sum(are_values) > 1 or (are_values[0] and sum(map(bool, cells)) > 1)
 
 
-def _columns_named(headings: list[str]) -> tuple[str, ...]:
-    """With "" for each that is not read. Empty unless the headings say where the temperature and the light are."""
+def _columns_of(headings: list[str], width: int) -> tuple[str, ...]:
+    """With "" for each that is not read. Unless the headings say where each is, they are in the usual order."""
     named = tuple(next((one for one in COLUMNS if text.lower().startswith(_HEADINGS[one])), "") for text in headings)
     is_clear = named.count(TEMPERATURE) == named.count(LIGHT) == 1 and (named.count(DAY) == 1 or len(named) == 2)
-    return named if is_clear else ()
+    has_days = width > 2 or (len(named) == width and DAY in named and TEMPERATURE in named)
+    return named if is_clear else COLUMNS[not has_days :]
 
 
 def _values_of(cells: list[str], columns: tuple[str, ...]) -> dict[str, float]:

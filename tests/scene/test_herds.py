@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from layouts import Layout
-from sets import add_box, add_quad, add_room, add_text, census, recording, roles, simulated, stale
+from sets import add_box, add_quad, add_room, add_text, census, recording, roles, simulated, stale, warnings_of
 
 from footfall.panels import herds, pastures, widgets
 from footfall.panels.viewport.cells import hexagons
@@ -46,21 +46,29 @@ def test_in_an_empty_scene_a_herd_takes_one_click_and_its_water_another(scene):
     bpy.ops.footfall.add_herd(preset="CATTLE", count=5)
     crowd = scene.footfall.crowds[0]
     assert (crowd.name, crowd.goal, machines_of(crowd), crowd.herd.weight) == ("Cattle", None, MACHINES, 600)
-    with pytest.raises(RuntimeError, match="water"):
-        bpy.ops.footfall.simulate()
+    assert "no water in reach" in warnings_of("simulate")
     bpy.ops.footfall.add_patch()
     assert roles() == {"Ground": "AUTO", "Trough": "OBSTACLE"}
-    assert len(simulated().grazing.animals) == 5
+    assert (warnings_of("simulate"), len(recording().grazing.animals)) == ("", 5)
 
 
 def test_the_pasture_is_the_ground_under_the_source(scene):
-    add_quad("Valley", 20, -50, 120, 50)
+    add_quad("Lake", -50, -50, 50, 50, z=2.5)
     add_quad("Hill", -10, -10, 10, 10, z=3)
     add_box("Stone", -1, -1, 1, 1, 3, 3.2)
     bpy.ops.footfall.add_herd(source=add_quad("Start", -4, -4, 4, 4, z=3.01).name, count=3)
     bpy.ops.footfall.add_patch(kind="REST")
     assert scene.footfall.pasture.ground.name == "Hill"
     assert scene.footfall.pasture.patches[0].object.location.z == pytest.approx(3)
+
+
+def test_a_trough_lies_along_a_slope(scene):
+    add_quad("Hill", -20, -20, 20, 20, rotation_euler=(0, 0.2, 0))
+    bpy.ops.footfall.make_pasture(ground="Hill")
+    scene.cursor.location = 5, 3, 9
+    bpy.ops.footfall.add_patch()
+    trough = scene.objects["Trough"]
+    assert (*trough.location, np.cos(trough.rotation_euler.z)) == pytest.approx((5, 3, -5 * np.tan(0.2), 0), abs=1e-4)
 
 
 def test_horses_need_a_rig(scene):

@@ -66,6 +66,11 @@ def test_a_wrong_first_row_is_not_taken_for_a_title(row):
         table_of(f"day,temperature,light\n{row}\n2,12,3")
 
 
+def test_days_are_not_taken_for_temperatures_when_the_light_is_missing():
+    with pytest.raises(FootfallError, match="has no light"):
+        table_of("day,temperature\n1,12\n2,13")
+
+
 @pytest.mark.parametrize("text", ["", "day,temperature,light", "\0\1\2"])
 def test_a_table_with_no_numbers_is_refused(text):
     with pytest.raises(FootfallError, match="no row of numbers"):
