@@ -5,14 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Rows
+from ..motion.facing import ASKEW
 from ..motion.ground import Ground, heights_under
-from ..motion.moments import RATE
+from ..motion.moments import HEAD_ON, RATE
 from ..motion.pacing import QUICKEST
-from ..rigs.curves import blurred, held
+from ..rigs.angles import shortest
+from ..rigs.curves import blurred, held, ramp
 from .trunk import Frame
 
 ROUNDING, SETTLING, BENDING = 10, 12, 14  # moments: radii over which the path, the facing and the spine are smoothed
 SWEEP, SWEEP_SHARE = 0.55, 0.4  # m/s at which a turn may carry each end sideways, and more by this share of the speed
+SIDLING = 0.7  # m/s up to which it keeps its recorded heading, whichever way it goes
 STRIDE_ASIDE, STRIDE_CLIMB = 0.34, 0.42  # m: the most that an end goes sideways in a stride, and up or down
 FORESIGHT = 6  # moments before a climb in which strides shorten
 CREEP = 1.2  # m/s: added to the speed, so that a turn on the spot bends the spine but does not coil it
@@ -38,7 +41,7 @@ def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriag
     """Fit a biped's track to a long body, and fill in its phase, which starts from a share of a stride."""
     track["x"], track["y"] = blurred(track["x"], ROUNDING), blurred(track["y"], ROUNDING)
     fastest = (SWEEP + SWEEP_SHARE * track["speed"]) / (frame.length / 2)
-    facing = blurred(_no_faster(track["facing"], fastest / RATE), SETTLING)
+    facing = blurred(_no_faster(_facing(track), fastest / RATE), SETTLING)
     way, turning = np.exp(1j * facing), _rate(facing)
     velocity = (_rate(track["x"]) + 1j * _rate(track["y"])) * way.conj()
     sideways = np.abs(velocity.imag + frame.ends[:, None] * turning)
@@ -55,6 +58,13 @@ def lengthen(track: Rows, frame: Frame, ground: Ground, phase: float) -> Carriag
     leans = np.where(frame.ends[:, None] * slope > 0, LEAN_ABOVE, LEAN_BELOW) * slope
     lead = frame.height * leans + (frame.ends[0] + frame.length / 2) * (1 - np.cos(slope))
     return Carriage(cadence, np.cos(slope), lead, bend, look, sideways / cadence, grounds)
+
+
+def _facing(track: Rows) -> np.ndarray:
+    """A long body backs and sidles without turning. Only where it is carried off sideways does it face its way."""
+    heading = np.unwrap(track["heading"])
+    askew = shortest(track["facing"] - heading)
+    return heading + askew * ramp(track["speed"], SIDLING, HEAD_ON) * ramp(np.abs(askew), ASKEW / 2, ASKEW)
 
 
 def _rate(values: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ MOMENT = np.dtype(
             "y",
             "floor",  # m: the ground there, treads and all
             "facing",  # radians, never wrapped
+            "heading",  # the recorded one, from which the facing is made
             "speed",  # m/s
             "aside",  # m/s to the left
             "climb",  # m/s upward

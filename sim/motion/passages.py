@@ -16,6 +16,7 @@ from ..people.crossings import BANK, RUNG
 from ..recording import Recording, rows_of
 from ..rigs.curves import ramp, sampled
 from ..rigs.inertia import HALF_LIFE, SPAN, Change, Pose, Source, inertialized
+from ..rigs.measures import middle_of
 from ..rigs.quaternions import UP, about, continuous, normalized, rotate
 from .crossing import Crossing, Passage
 from .ladders import Climb
@@ -103,9 +104,9 @@ def travel(
     for index, (trip, passage) in enumerate(zip(trips, passages, strict=True)):
         if len(rows := np.flatnonzero((times > passage.start - NEAR) & (times < passage.end + NEAR))):
             near = Body(*(part[rows] for part in body))
-            floor = _carry(
-                near, times[rows], passage, _recorded(Kind(trip["kind"]), passage, times[rows], places[rows])
-            )
+            middles = _recorded(Kind(trip["kind"]), passage, times[rows], places[rows])
+            origins = middles - passage.size * rotate(about(UP, near.facings), middle_of(character.skeleton))
+            floor = _carry(near, times[rows], passage, origins)
             if index in crossings:
                 crossings[index].finish(near, times[rows], floor)
             for whole, part in zip(body, near, strict=True):

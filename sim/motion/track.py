@@ -68,7 +68,7 @@ def _trace(track: Rows, places: np.ndarray, headings: np.ndarray, spacing: float
         moment.x = places[start, 0] + share * (places[end, 0] - places[start, 0])
         moment.y = places[start, 1] + share * (places[end, 1] - places[start, 1])
         moment.floor = places[start, 2] + within * (places[end, 2] - places[start, 2])
-        moment.facing = headings[start] + within * (headings[end] - headings[start])
+        moment.facing = moment.heading = headings[start] + within * (headings[end] - headings[start])
 
 
 @helper

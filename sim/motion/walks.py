@@ -10,12 +10,15 @@ from ..draws import draw
 from ..floor import Piece
 from ..jit import Row, Rows
 from ..recording import Recording
+from ..rigs.curves import blurred
+from ..rigs.measures import middle_of
+from ..rigs.quaternions import UP, about, rotate
 from ..rigs.skeleton import HIP_HEIGHT, Skeleton
 from .blend import Manner, Trunk, blend, trunk_of
 from .danglers import SPARSE, Dangler, danglers_of, lift, lifts_of
 from .drums import keep_beat
 from .feet import place_feet
-from .ground import Ground
+from .ground import Ground, heights_under
 from .moments import LEAD_IN, RATE, moments_at
 from .pelvis import carry_pelvis
 from .planning import plan_steps
@@ -27,6 +30,7 @@ TEMPO = (0.96, 1.05)  # the range of people's own seconds, in those of their siz
 VIGOR = (0.75, 1.2)
 TRUNK = 0.9  # m from an adult's hips to the top of the head
 BEYOND = 0.5  # s outside a life for which motion carries on, as motion blur needs
+SWINGING = 0.4  # s: the radius over which a heading is smoothed, where it swings the feet round the middle
 UNSEEN = LEAD_IN - 27  # moments at each end of a track that have no bearing on the pelvis within the life
 
 
@@ -61,6 +65,13 @@ def size_of(skeleton: Skeleton, agent: Row) -> float:
     return float(agent["height"]) / skeleton.height
 
 
+def _amid_feet(places: np.ndarray, course: Course, middle: np.ndarray, ground: Ground) -> np.ndarray:
+    """(S, 3) the origin of a long body whose `middle` is on some places."""
+    places = places - rotate(about(UP, blurred(np.unwrap(course.headings), math.ceil(SWINGING * course.rate))), middle)
+    found = heights_under(ground, places[:, 0] + 1j * places[:, 1], places[:, 2])
+    return np.c_[places[:, :2], np.where(np.isnan(found), places[:, 2], found)]
+
+
 class Walk:
     def __init__(self, character: Character, piece: Piece, agent: Row, course: Course, is_decked: bool = False) -> None:
         look, self._size = int(agent["look"]), size_of(character.skeleton, agent)
@@ -69,7 +80,10 @@ class Walk:
         lean = TRUNK / max(character.skeleton.height - HIP_HEIGHT, TRUNK)
         self._manner = Manner(draw(look, "vigor", *VIGOR), lean, draw(look, "idle"), draw(look, "idling"))
         ground, spacing = Ground(piece.surface, self._size, is_decked), course.rate * self._second / RATE
-        self._plan(look, course.places / self._size, course.headings, spacing, ground)
+        places = course.places / self._size
+        if character.skeleton.is_quadruped:
+            places = _amid_feet(places, course, middle_of(character.skeleton), ground)
+        self._plan(look, places, course.headings, spacing, ground)
 
     def _plan(self, look: int, places: np.ndarray, headings: np.ndarray, spacing: float, ground: Ground) -> None:
         character, styles, style = self._character, styles_of(self._character), draw(look, "style")

@@ -129,6 +129,9 @@ def _is_still(actor: Actor, seats: list[Seated]) -> bool:
 
 def _still(actor: Actor, seats: list[Seated]) -> Schedule:
     place, heading = (seats[0].place(actor.size), seats[0].seat.mark.heading) if seats else actor.recorded(actor.born)
+    if actor.skeleton.is_quadruped:  # its origin is behind the recorded place, on the ground there
+        poses = pose_agent(actor.character, actor.recording, actor.piece, actor.row, np.array([actor.born]))
+        place = poses.places[0] - actor.piece.origin
     path = Path(np.array([actor.born]), (place + actor.piece.origin)[None], about(UP, [heading]), np.zeros(1))
     return Schedule(path, _acted(actor, Timeline(standing(actor)), seats, [], heading))
 

@@ -42,16 +42,25 @@ def walking_speed(skeleton: Skeleton, walks: Sequence[float]) -> float:
 
 def length_of(skeleton: Skeleton) -> float:
     """From nose to rump, of a body on four legs. Any other has none."""
-    trunk = skeleton.bulk[[PELVIS, *skeleton.spine, *skeleton.neck, skeleton.head]]
-    return float(np.ptp(trunk[..., 0])) if skeleton.is_quadruped else 0.0
+    return float(np.ptp(_nose_and_rump(skeleton)))
+
+
+def middle_of(skeleton: Skeleton) -> np.ndarray:
+    """(3,) in character space: the point that is recorded. A quadruped's is ahead of the middle of its feet."""
+    return np.array([np.mean(_nose_and_rump(skeleton)), 0, 0])
+
+
+def _nose_and_rump(skeleton: Skeleton) -> tuple[float, float]:
+    trunk = skeleton.bulk[[PELVIS, *skeleton.spine, *skeleton.neck, skeleton.head], :, 0]
+    return (trunk.max(), trunk.min()) if skeleton.is_quadruped else (0.0, 0.0)
 
 
 def radius_of(skeleton: Skeleton) -> float:
-    """A biped's disc holds its trunk, head and shoulders. A quadruped's has the area of its length by its width."""
+    """A biped's disc holds its trunk, head and shoulders. A quadruped's is half its width, as it has a length too."""
     trunk = [0, *skeleton.spine, *skeleton.neck, skeleton.head, *(leg.thigh for leg in skeleton.legs)]
     boxes = skeleton.bulk[trunk].reshape(-1, 3)
     depth, width, _ = np.ptp(boxes, axis=0)
     if skeleton.is_quadruped:
-        return float(max(math.sqrt(depth * width / math.pi), width / 2))
+        return float(width / 2)
     shoulders = [abs(skeleton.joints[arm.upper, 1]) + ARM_ROOM for arm in skeleton.arms]
     return float(max(depth / 2, width / 2, *shoulders))

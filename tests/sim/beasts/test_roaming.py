@@ -14,6 +14,7 @@ from footfall.sim.paths.links import Kind
 from footfall.sim.recording import TRIP
 from footfall.sim.rigs.kinematics import forward_kinematics
 from footfall.sim.rigs.legs import FOOT
+from footfall.sim.rigs.measures import middle_of
 from footfall.sim.rigs.paws import tail_of
 from footfall.sim.rigs.quaternions import ACROSS, AHEAD, IDENTITY, about, multiply, rotate
 
@@ -227,7 +228,9 @@ def test_a_link_is_crossed_with_the_feet_drawn_up_and_no_pop(kind, fall):
     joints = joints_of(character, poses)
     assert np.linalg.norm(np.diff(joints, 2, axis=0), axis=-1).max() < 0.3
     assert (joints[middle, character.legs["thigh"], 2] - joints[middle, paws, 2]).mean() < 0.75
-    assert kind == Kind.STEP or poses.places[middle, 0] == pytest.approx(gap / 2, abs=0.15)
+    assert kind == Kind.STEP or poses.places[middle, 0] + middle_of(character.skeleton)[0] == pytest.approx(
+        gap / 2, abs=0.15
+    )
     assert soles(character, poses)[-1, :, :, 2].min() == pytest.approx(0, abs=0.005)
 
 
