@@ -182,7 +182,7 @@ class Run:
         if self.riding:
             self.riding.keep_safe()
         _set_off(steering.people, self.members, entering)
-        self.orders.fit_in(entering)
+        self.orders.fit_in(entering[~self.members["is_stranded"][entering]])
         self._record()
         if self.lookout and step % self.clock.rate == 0:
             self.lookout.look(self.clock.sample)

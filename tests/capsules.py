@@ -1,11 +1,14 @@
 """Long bodies under plain orders, and measures of a Recording that owe nothing to the steering's geometry."""
 
+import dataclasses
+
 import numpy as np
 import shapely
-from crowding import floor_of, level
+from crowding import crowd, floor_of, level
 
 from footfall.sim.behavior.library import Library
 from footfall.sim.casting.cast import Cast, new_members
+from footfall.sim.creatures import creature_actor
 from footfall.sim.directing.legs import Legs
 from footfall.sim.directing.plans import compile_behaviors
 from footfall.sim.draws import bits
@@ -25,7 +28,7 @@ class Drove:
     def __init__(self, sizes, starts, facings=0.0, area=FIELD, seconds=60, seed=0, rate=10):
         self.area, self.floor, count = area, floor_of(area), len(starts)
         self.lengths, self.radii = np.broadcast_to(sizes, (count, 2)).T
-        members = new_members(self._spots(np.arange(count), starts))
+        members = new_members(self.spots(np.arange(count), starts))
         members["seed"], members["due"] = bits(seed, members["ordinal"]).view(np.int64), -1
         members["length"], members["radius"], members["facing"] = self.lengths, self.radii, facings
         members["height"], members["speed"], members["space"] = 1.5, 1.2, 0.4
@@ -36,13 +39,13 @@ class Drove:
         self.run.director.part(Legs).lend(self.rows)
         finish(self.run.advance())
 
-    def _spots(self, agents, points):
+    def spots(self, agents, points):
         points = level(np.broadcast_to(points, (len(agents), 2))) - self.floor.world.origin
         return Ends(*stand(self.floor.world, points, self.radii[agents].copy()))
 
     def send(self, goals, speeds, agents=slice(None)):
         agents = np.arange(len(self.rows))[agents]
-        self.run.orders.send(self.rows[agents], self._spots(agents, goals), np.full(len(agents), speeds), True)
+        self.run.orders.send(self.rows[agents], self.spots(agents, goals), np.full(len(agents), speeds), True)
         return self
 
     def hold(self, agents=slice(None), facings=None):
@@ -117,6 +120,17 @@ class Tracks:
         turns = self.turning[:, self.lengths > 0] / self.rate
         signs = np.sign(turns) * (np.abs(turns) > np.radians(0.5))
         return ((signs[:-2] * signs[1:-1] < 0) & (signs[1:-1] * signs[2:] < 0)).mean()
+
+
+def herd(key, *arguments, **settings):
+    """A crowd of one of the creatures, all of its own size."""
+    return dataclasses.replace(crowd(*arguments, height_spread=0, **settings), cast=(creature_actor(key),))
+
+
+def tracks_of(recording, key):
+    """Of a shot in which those of one creature's key are the only long bodies."""
+    agents = recording.agents
+    return Tracks(recording, creature_actor(key).length * (agents["character"] == key), agents["radius"])
 
 
 def bunch(size, count, middle, seed=0, spacing=1.15):

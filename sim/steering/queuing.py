@@ -31,9 +31,9 @@ GAIN = 1.5  # seconds that another link must save
 
 @kernel
 def queue_for_links(
-    traffic: Traffic, ground: Ground, people: People, grid: Grid, carried: np.ndarray, step: int
+    traffic: Traffic, ground: Ground, people: People, halves: np.ndarray, grid: Grid, carried: np.ndarray, step: int
 ) -> np.ndarray:
-    """Tell everyone where to wait. Gives the rows of those who set off."""
+    """Tell everyone where to wait. Gives the rows of those who set off. `halves` are those of their spines."""
     time, rows, count = step * traffic.seconds, np.empty(len(people.bodies), np.uint32), 0
     for row in range(len(people.bodies)):
         body, mind = people.bodies[row], people.minds[row]
@@ -46,11 +46,11 @@ def queue_for_links(
     for index in range(count):
         queues[index] = traffic.terminals[terminal_of(people.minds[rows[index]])].queue
         if traffic.terminals[queues[index]].head == rows[index]:
-            _bid(traffic, people, grid, carried, queues[index], time)
+            _bid(traffic, people, halves[rows[index]], grid, carried, queues[index], time)
     done = 0
     for row in rows[:count]:
         body, mind = people.bodies[row], people.minds[row]
-        if _heed_call(traffic, body, mind, int64(row), time):
+        if _heed_call(traffic, body, mind, halves[row], int64(row), time):
             set_off(traffic, body, mind, int64(row), step)
             boarded[done], done = row, done + 1
         elif (time / RETHINK + mind.rank) % 1 < traffic.seconds / RETHINK:
@@ -75,10 +75,12 @@ def _join(traffic: Traffic, body: Row, mind: Row, row: int) -> None:
 
 
 @helper
-def _bid(traffic: Traffic, people: People, grid: Grid, carried: np.ndarray, number: int, time: float) -> None:
+def _bid(
+    traffic: Traffic, people: People, half: float, grid: Grid, carried: np.ndarray, number: int, time: float
+) -> None:
     queue = traffic.terminals[number]
     lane, radius = traffic.lanes[queue.lane], people.bodies[queue.head].radius
-    if queue.left > FRONT + 2 * radius:
+    if queue.left > FRONT + 2 * (radius + half):
         queue.since, queue.blocked = time, 0
         return
     if traffic.links[number >> 1].kind == Kind.BELT:  # its far end is never clear for long
@@ -110,7 +112,7 @@ def _is_awaited(traffic: Traffic, people: People, carried: np.ndarray, queue: Ro
 
 
 @helper
-def _heed_call(traffic: Traffic, body: Row, mind: Row, row: int, time: float) -> bool:
+def _heed_call(traffic: Traffic, body: Row, mind: Row, half: float, row: int, time: float) -> bool:
     """Set where an agent stops, and say whether it sets off now."""
     terminal = traffic.terminals[terminal_of(mind)]
     link, lane = traffic.links[terminal_of(mind) >> 1], traffic.lanes[terminal.lane]
@@ -127,14 +129,17 @@ def _heed_call(traffic: Traffic, body: Row, mind: Row, row: int, time: float) ->
     if is_free:
         mind.standoff = 0 if link.single else -1
     elif terminal.needs_room:
-        mind.standoff = 0 if is_next else 2 * body.radius + STANDOFF
+        mind.standoff = 0 if is_next else 2 * (body.radius + half) + STANDOFF
     elif queue.head == row:
-        mind.standoff = 0 if time >= free_at - STEP_UP else 2 * body.radius
+        mind.standoff = 0 if time >= free_at - STEP_UP else 2 * (body.radius + half)
     near = THRESHOLD + min(LENIENCE * (time - lane.called_at), MOST_MISS) + norm(body.vx, body.vy) * traffic.seconds
     if not is_free or _left(body, mind) > near:
         return False
     lane.last, lane.called, lane.bidder, queue.since, queue.blocked = terminal.queue, NONE, NONE, time, 0
     lane.follow_at, lane.free_at = time + terminal.service, time + link.seconds + CHANGEOVER
+    if half:  # its rump has to go by too
+        way = norm(link.end[0] - link.start[0], link.end[1] - link.start[1])
+        lane.follow_at += link.seconds * min(2 * half / way, 1.0)
     return True
 
 

@@ -156,7 +156,9 @@ class Steering:
         self.step += 1
         if len(self.traffic.links):
             ride_links(self.traffic, self.ground, self.people, self.grid, self.carried, self.step)
-            boarded = queue_for_links(self.traffic, self.ground, self.people, self.grid, self.carried, self.step)
+            boarded = queue_for_links(
+                self.traffic, self.ground, self.people, self.halves, self.grid, self.carried, self.step
+            )
             self.carried = np.r_[self.carried[self.people.bodies["status"][self.carried] == CARRIED], boarded]
             if len(boarded):
                 self.rides.append(self.traffic.rides[boarded])

@@ -29,7 +29,7 @@ class Follow(Move):
             self.world.members["speed"],
             TIE * self.world.members["ordinal"],
         )
-        self._radii = self.world.members["radius"].copy()
+        self._radii = np.maximum(self.world.members["radius"], self.world.members["length"] / 2)
         self._dealing = DEALING * self.world.clock.steps(BEAT)
 
     def prepare(self, crowd: int, rows: np.ndarray) -> None:

@@ -20,7 +20,8 @@ AIMING, TURN_EASE = 0.45, 0.12  # seconds over which the heading follows the wis
 AXLE, HAUNCHES = 0.1, 0.3  # of its length behind its middle: the point that does not slip in an arc, and in a pivot
 HALTING = 0.3  # m/s² by which it slows besides when it has no wish, so that it comes to a full stop
 PULLING_UP = 0.3  # seconds over which it takes up the way that it would not coast to its goal
-BACKING = 0.5  # m/s at most, backward or sideways
+BACKING, SIDESTEP = 0.5, 0.2  # m/s at most, backward and sideways
+DROPPING_BACK = 0.4  # share of its speed at which it lets one go by who cuts it off, or they would go on abreast
 ASTERN = 2.6  # radians from its heading beyond which it keeps to the side that it is turning to
 CRAMPED = 1.5  # seconds without getting on, after which its arcs tighten
 
@@ -31,7 +32,7 @@ def stride(body: Row, manner: Row, mind: Row, intent: Row, spine: Row, seconds: 
     ahead, aside = to_own(spine, mind.wish_x, mind.wish_y)
     drive, sidestep = to_own(spine, mind.drive_x, mind.drive_y)
     if is_shuffling(body, manner, mind):
-        ahead, aside, turning = max(ahead, -BACKING), clamp(aside, -BACKING, BACKING), _pivot(body, spine)
+        ahead, aside, turning = max(ahead, -BACKING), clamp(aside, -SIDESTEP, SIDESTEP), _pivot(body, spine)
     else:
         (ahead, turning), aside = _arc(body, mind, spine, drive), 0.0
         if mind.sees_end and intent.stays and mind.link == NO_LINK:  # to run past its goal would cost it a whole loop
@@ -97,9 +98,10 @@ def _arc(body: Row, mind: Row, spine: Row, drive: float) -> tuple[float, float]:
     turning = clamp(error / AIMING, -most, most)
     if spine.is_backing:
         return -min(speed, BACKING), turning
-    straight = max(ahead / speed, 0.0) ** 2
+    speed *= DROPPING_BACK if spine.is_cut_off else 1.0
+    straight = max(math.cos(error), 0.0) ** 4
     slow = min(speed, ARC_SPEED, radius * most_turning(length, ARC_SPEED))
-    return slow + (speed - slow) * straight**2, turning
+    return slow + (speed - slow) * straight, turning
 
 
 @inlined

@@ -1,5 +1,6 @@
 """What a body's neighbors and walls leave of its motion: linear limits, and the nearest motion that is within them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -152,3 +153,11 @@ def share_within(limits: Rows, count: int, motion: Motion, slack: float) -> floa
         if closing > limit.most + slack:
             share = min(share, (limit.most + slack) / closing)
     return share
+
+
+@inlined
+def least_gap(limits: Rows) -> float:
+    least = math.inf
+    for limit in limits:
+        least = min(least, limit.gap)
+    return least

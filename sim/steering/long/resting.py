@@ -65,4 +65,8 @@ def _is_there(body: Row, mind: Row, intent: Row, spine: Row) -> bool:
     ahead, aside = to_own(spine, intent.x - body.x, intent.y - body.y)
     left, near = norm(ahead, aside), clamp(COASTING * mind.pace, NEAREST, STAYING)
     is_passed = left < UNDERFOOT * length_of(body, spine) and ahead < 0
-    return spine.is_barred or is_passed or left <= near + RESIGNATION * (1 + spine.half) * spine.thwarted
+    return (
+        (spine.is_barred and not mind.is_short)
+        or is_passed
+        or left <= near + RESIGNATION * (1 + spine.half) * spine.thwarted
+    )

@@ -18,12 +18,17 @@ SPINE = np.dtype(
         ("next_turn", np.float64),  # with the mind's `next`: radians a second for a velocity, and radians for a push
         ("facing", np.float64),  # radians to which one who stands is to turn; else NaN
         ("futile", np.float64),  # seconds without getting on, of which those count less in which it moves freely
-        ("thwarted", np.float64),  # those of them that it has spent near its goal, or up against one who stands
+        ("thwarted", np.float64),  # such seconds that others have cost it near its goal, or that those who stand have
+        ("nearest", np.float64),  # m: the least that has been left of its way, since it came near its goal
         ("balked", np.float64),  # seconds for which it has had no room to turn round
         ("wedged", np.float64),  # seconds for which walls alone have held it up
         ("tuck", np.float64),  # 0 to 1: the share of its spine that walls do not stop, where it has been wedged
         ("is_backing", np.bool_),
         ("is_first", np.bool_),  # all whom it touches leave it room
+        (
+            "is_cut_off",
+            np.bool_,
+        ),  # one who is a little ahead goes along its flank, on the side to which its course leads
         ("is_met", np.bool_),  # it has come up to one who stands
         ("is_barred", np.bool_),  # it has come up to a wall or a body that leaves it no room at its goal
     ],
