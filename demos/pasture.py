@@ -34,7 +34,8 @@ def build(scene: bpy.types.Scene, seed: int, character: str = "") -> None:
     scene.frame_end, scene.frame_current = LAST_FRAME, PICTURE_FRAME
     is_large = bool(character) and _height_of(scene, character) > LARGE_HEIGHT
     _add_pasture(scene, build_set(grass_material("Turf")), LARGE_FULL if is_large else FULL)
-    start = add_place("Start", [draped(*(np.arange(*span) for span in (LARGE_START if is_large else START)), 0.05)])
+    xs, ys = LARGE_START if is_large else START
+    start = add_place("Start", [draped(np.arange(*xs), np.arange(*ys), 0.05)])
     preset, count = ("CATTLE", LARGE_ANIMALS) if is_large else ("SHEEP", EWES)
     herd = _add_herd(
         scene, "Herd" if character else "Ewes", preset=preset, source=start, count=count, character=character, seed=seed

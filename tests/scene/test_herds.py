@@ -6,12 +6,14 @@ from types import SimpleNamespace
 import bpy
 import numpy as np
 import pytest
+import rigging
 from layouts import Layout
 from sets import add_box, add_quad, add_room, add_text, census, recording, roles, simulated, stale, warnings_of
 
 from footfall.panels import herds, pastures, widgets
 from footfall.panels.viewport.cells import hexagons
 from footfall.scene import status
+from footfall.scene.objects import select_only
 from footfall.scene.snapshots import differences
 from footfall.scene.write.grassed import grass_object
 from footfall.sim.herd_settings import MACHINES, PRESETS, HerdSettings
@@ -69,6 +71,13 @@ def test_a_trough_lies_along_a_slope(scene):
     bpy.ops.footfall.add_patch()
     trough = scene.objects["Trough"]
     assert (*trough.location, np.cos(trough.rotation_euler.z)) == pytest.approx((5, 3, -5 * np.tan(0.2), 0), abs=1e-4)
+
+
+def test_a_users_quadruped_is_a_herd_of_horses_when_it_is_selected(scene):
+    select_only(bpy.context, rigging.quadruped())
+    bpy.ops.footfall.add_herd(preset="HORSES", count=3, use_selection=True)
+    crowd = scene.footfall.crowds[0]
+    assert ([line.key for line in crowd.cast], crowd.herd.chewing) == ([scene.footfall.characters[0].key], 0)
 
 
 def test_horses_need_a_rig(scene):

@@ -159,7 +159,7 @@ def test_every_operator_that_changes_the_file_can_be_undone(scene):
     looking |= {"show_places", "hide_places"}
     looking |= {"show_starts", "hide_starts", "click_people"}  # the last pushes a step a click
     looking |= {"measure", "clear_measures", "go_to_problem", "show_plot"}  # a plot is made anew, as a render is
-    writing = {"export", "export_floor", "export_measures", "export_pedpy"}
+    writing = {"export", "export_floor", "export_measures", "export_pedpy", "export_herd_reports"}
     assert lasting - looking == writing | {"build_floor", "click_tool"}  # it pushes a step a click
 
 
