@@ -7,7 +7,7 @@ import numpy as np
 
 from ...floor.cells import Subdivision
 from ...jit import Row, Rows, helper, inlined
-from ...paths.sight import SNUG, cast, near_walls, norm
+from ...paths.sight import SNUG, Probe, cast, near_walls, norm
 from ..following import unit
 from ..routes import walls_by
 from ..state import Ground, spot_under
@@ -103,7 +103,7 @@ def limit_by_walls(limits: Rows, count: int, ground: Ground, body: Row, mind: Ro
 
 @inlined
 def _walls_from(
-    limits: Rows, count: int, subdivision: Subdivision, probe: tuple, body: Row, spine: Row, where: tuple[float, float]
+    limits: Rows, count: int, subdivision: Subdivision, probe: Probe, body: Row, spine: Row, where: tuple[float, float]
 ) -> int:
     """`where` has the metres ahead of the middle from which to look, and the reach."""
     (along, reach), half = where, spine.half * (1 - spine.tuck)
