@@ -132,7 +132,7 @@ def test_a_quadruped_stands_on_all_four_with_its_hind_hip_at_hip_height():
     skeleton = fitted(plan)
     assert skeleton.bulk[[leg.toe for leg in skeleton.legs], 0, 2] == pytest.approx(np.zeros(4), abs=1e-4)
     assert skeleton.joints[skeleton.legs[0].thigh, 2] == pytest.approx(HIP_HEIGHT)
-    assert 0.4 < measure(skeleton, 1.18, [], []).radius < 0.6
+    assert 0.2 < measure(skeleton, 1.18, [], []).radius < 0.3  # half its width
 
 
 def test_a_clips_speed_counts_within_reason():
