@@ -17,6 +17,7 @@ from footfall.sim.creatures import creature_actor
 from footfall.sim.crowd_settings import CrowdSettings
 from footfall.sim.directions import Behavior
 from footfall.sim.grazing import NO_MOVE, ROW_PITCH, Activity
+from footfall.sim.herd.grazed import Grazed
 from footfall.sim.herd_settings import MACHINES, PastureSettings
 from footfall.sim.layout import Place
 from footfall.sim.livestock import SHEEP
@@ -67,7 +68,9 @@ def pasture_shot(share: float) -> tuple[Shot, sim.Floor]:
 def measure(share: float) -> float:
     shot, floor = pasture_shot(share)
     floors, began = {floor.profile.name: floor}, time.process_time()
-    life = finish(deal(shot, floors)).life
+    cast = finish(deal(shot, floors))
+    assert isinstance(cast, Grazed)
+    life = cast.life
     seconds, entries = time.process_time() - began, life.entries
     leads = np.count_nonzero((entries["choice"] == NO_MOVE) & (entries["activity"] == Activity.LEAD))
     print(
@@ -80,6 +83,7 @@ def measure(share: float) -> float:
 def step_time() -> float:
     """Of the whole herd in a morning's shot."""
     shot, floor = pasture_shot(1)
+    assert shot.pasture
     pasture, times = dataclasses.replace(shot.pasture, settings=PastureSettings(days=0, hour=7)), []
     for seconds in (SHOT, SHOT, 4 * SHOT):
         began = time.process_time()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..floor.cells import NONE
 from ..grazing import HOUR
-from ..jit import Row, helper, inlined
+from ..jit import Row, helper, inlined, int64
 from ..paths.sight import norm
 from .foraging import best_site, choose_cell, drawn
 from .hexes import middle_of
@@ -49,7 +49,7 @@ PARCHED = 2 * THIRSTY  # from which one goes far for water at night too, and alo
 KEEN = 2.5  # times as far as usual that a thirsty one goes on its own
 PALLING = 0.2 / HOUR  # share by which the grass where the herd is loses its appeal, each second
 QUEUING = 8.0  # s after which one who found no room at the water looks again
-TRIES = np.int64(60)  # places at which room is looked for
+TRIES = int64(60)  # places at which room is looked for
 
 
 class Scratch(NamedTuple):

@@ -16,6 +16,7 @@ from .state import DRINK, FOLLOW, FOR_HERD, FOR_LEADER, JOIN, LONG_MOVE, LONG_RE
 HURRY = 1.6  # times its speed, for one who is too far
 IMITATION = 0.8  # the chance that a follower does what the leader came for
 DROWSY = 1200.0  # s of rest that it must owe, to rest with the leader
+BY_A_WALL = 1.5  # cells: a leader who is further than this beyond a wall is followed from any distance
 ARRIVED = 0.5  # m from its place within which a follower stops
 
 
@@ -70,13 +71,16 @@ def watch_leader(world: Herds, index: int, scratch: Scratch) -> None:
         return
     locate_leader(world, herd)
     distance = norm(herd.lead_x - animal.x, herd.lead_y - animal.y)
+    here, there = (animal.x, animal.y), (herd.lead_x, herd.lead_y)
     easy, far = herd.leader_easy + herd.slack, herd.leader_far + herd.slack
+    hidden = 0.0 if is_under_way or distance >= far else distance * (1 - clear_share(world, animal.herd, here, there))
+    is_drawn = is_under_way or hidden > BY_A_WALL * world.lattice.pitch
     if distance < herd.leader_near and herd.leader != NONE:
-        step_away(world, index, FOLLOW, (herd.lead_x, herd.lead_y), scratch)
-    elif is_under_way or roll(animal) < motivation(distance, easy, far):
+        step_away(world, index, FOLLOW, there, scratch)
+    elif herd.leader == NONE and distance <= easy and (herd.purpose == DRINK or not is_drawn):
+        stop_following(world, index, scratch)  # at the water it does so early, and leaves room
+    elif is_drawn or roll(animal) < motivation(distance, easy, far):
         _follow(world, index, distance >= far, scratch)
-    elif herd.leader == NONE and distance <= easy:
-        stop_following(world, index, scratch)
 
 
 @helper

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..floor.cells import NONE
-from ..jit import Rows, helper, kernel
+from ..jit import Rows, helper, int64, kernel
 from ..paths.sight import norm
 from .activities import destination, lead
 from .cohesion import stop_leading
@@ -16,7 +16,7 @@ from .needs import SIPPING, feel
 from .places import put, room_near, take_away
 from .state import DRINK, GRAZE, JOIN, LEAD, NO_MOVE, SHORT_REST, Herds, note, roll
 
-MOST_TRIES = np.int64(20_000)  # places at which room for a body is looked for
+MOST_TRIES = int64(20_000)  # places at which room for a body is looked for
 CLEAR = 0.1  # m between the circles round two bodies
 RECOVERY = 4.0  # s, at the most, for which one stands who has its legs back
 LYING_LAG = 20.0  # m that one who lies counts as being further from where the herd is sent
@@ -78,7 +78,10 @@ def sense_bodies(world: Herds, bodies: Rows, rows: np.ndarray, is_there: np.ndar
         body, herd = bodies[rows[index]], world.herds[animal.herd]
         if is_there[index]:
             put(world, index, body.x, body.y)
-            animal.direction = direction_of(math.cos(body.heading), math.sin(body.heading))
+            animal.heading, animal.direction = (
+                body.heading,
+                direction_of(math.cos(body.heading), math.sin(body.heading)),
+            )
         else:
             take_away(world, index)
         if animal.activity == LEAD:

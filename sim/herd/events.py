@@ -1,5 +1,6 @@
 """The discrete events of herds. Each animal has two at a time: the end of its move or stay, and its next look."""
 
+import cmath
 import math
 
 import numpy as np
@@ -23,7 +24,8 @@ OFF_THE_WATER, ASIDE = (
     (3.0, 6.0),
     1.0,
 )  # lengths of its body that one goes who has drunk, and radians from straight back
-AT_THE_SPOT = 0.6  # m
+AT_THE_SPOT = 0.6  # m within which a body has got there
+SHORT, BESIDE = 0.25, 0.5  # lengths of its body by which its muzzle may miss its place at the water
 
 
 def new_scratch() -> Scratch:
@@ -105,9 +107,17 @@ def _end_move(world: Herds, index: int, scratch: Scratch) -> None:
     elif animal.activity == JOIN:
         _go_on(world, index, scratch)
     else:
-        if not is_there:
+        if age.is_shot and not (_reaches_water(world, animal) if animal.activity == DRINK else is_there):
             leave_spot(world, animal)
         settle(world, index)
+
+
+@inlined
+def _reaches_water(world: Herds, animal: Row) -> bool:
+    spot = world.spots[animal.spot]
+    way = complex(animal.x - spot.x, animal.y - spot.y) / animal.length + cmath.rect(0.5, animal.heading)
+    miss = way * cmath.rect(1.0, -spot.facing) - 0.5
+    return miss.real > -SHORT and abs(miss.imag) < BESIDE
 
 
 @inlined

@@ -51,8 +51,8 @@ def graze(cast: Cast, shot: Shot, floors: Mapping[str, Floor]) -> Work[Cast]:
     members[rows] = _embodied(life, crowds, members[rows], cast)
     animals = np.zeros(len(rows), IDENTITY)
     animals["crowd"], animals["ordinal"] = members["crowd"][rows], members["ordinal"][rows]
-    parts = vars(cast) | {"members": members, "problems": (*cast.problems, *problems)}
-    return Grazed(**parts, life=life, animals=animals)
+    cast = dataclasses.replace(cast, members=members, problems=(*cast.problems, *problems))
+    return Grazed(**vars(cast), life=life, animals=animals)
 
 
 def new_life(shot: Shot, crowds: list[Crowd], members: Rows, floors: list[Floor]) -> Life:

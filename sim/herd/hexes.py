@@ -67,6 +67,15 @@ def cells_at(lattice: Lattice, points: np.ndarray) -> np.ndarray:
     return cells
 
 
+@kernel
+def neighbors(lattice: Lattice, cells: np.ndarray, direction: int) -> np.ndarray:
+    """Of cells that are not of the margin."""
+    others = np.empty_like(cells)
+    for index, cell in enumerate(cells):
+        others[index] = stepped(lattice, cell, direction, 1)
+    return others
+
+
 @inlined
 def direction_of(x: float, y: float) -> int:
     """The nearest to a vector's."""

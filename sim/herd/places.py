@@ -14,6 +14,7 @@ from .state import Herds, roll
 SQUARE = 4.0  # m
 MOST_RINGS = 6  # of squares round an animal, beyond which it is quicker to ask its whole herd
 STRIDE = 0.45  # cells from one look at the ground to the next, along a straight walk
+ROUND_THE_WATER = 1.5  # times as far as it is, that a spot on the water's other side counts
 GOLDEN_ANGLE = 2.399963
 
 
@@ -140,6 +141,11 @@ def room_near(world: Herds, index: int, x: float, y: float, gap: float, tries: i
     return math.nan, math.nan
 
 
+@inlined
+def _faces(spot: Row, animal: Row) -> bool:
+    return (animal.x - spot.x) * math.cos(spot.facing) + (animal.y - spot.y) * math.sin(spot.facing) > animal.length
+
+
 @helper
 def nearest_spot(world: Herds, index: int, purpose: int, within: float, gap: float) -> tuple[int, float]:
     """Of those within some metres that an animal gets to, with its distance; else NONE and infinity.
@@ -159,6 +165,7 @@ def nearest_spot(world: Herds, index: int, purpose: int, within: float, gap: flo
                 abs(spot.y - animal.y) < least and spot.region == animal.region and (gap == 0 or spot.holder == NONE)
             )
             way = norm(spot.x - animal.x, spot.y - animal.y) if is_open else math.inf
+            way *= ROUND_THE_WATER if way < least and _faces(spot, animal) else 1.0
             if way < least and (gap == 0 or has_room(world, index, spot.x, spot.y, gap)):
                 best, least = number, way
             number += step

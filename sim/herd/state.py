@@ -25,6 +25,7 @@ ANIMAL = np.dtype(
         ("square", np.int64),  # NONE while it is not there
         ("region", np.int64),  # of its floor: it gets to all cells and spots of that, and to no others
         ("direction", np.int64),
+        ("heading", np.float64),  # radians, of its body in the shot
         ("companion", np.int64),  # the one animal that it keeps near, or NONE
         # Events
         ("due", np.float64),  # when its move or its stay ends

@@ -15,8 +15,9 @@ from .embodying import put_all
 from .foraging import GOOD, LURE, STUBBLE, THIN
 from .land import Land
 from .places import new_squares
-from .ranges import Range, drinking_spots, feeding_spots, footings_of, resting_spots
+from .ranges import Range, feeding_spots, footings_of, resting_spots
 from .state import AGE, ANIMAL, HERD, RULES, SHORT_REST, Herds
+from .waters import drinking_spots
 
 METABOLIC, MOUTH, THIRST = 0.75, 0.36, 0.25  # powers of an animal's weight that its need, its bite and its thirst go by
 PACKING = 0.8  # the radius of a herd that is close is this, times the least distance and the root of its number

@@ -23,6 +23,7 @@ DETOUR = 1.7  # times the straight line that the way through a gate may be
 MOMENTUM = 1.5  # s of its velocity by which a herd keeps its way, as when the threat is in its midst
 BUNCHING = 0.5  # the least share of its spread that it aims at
 HUDDLE = 0.4  # the spread that it likes, in lengths of a body times the root of its number
+OWN_PACE, CLOSING = 0.3, 0.3  # shares: of what its speed differs from the herd's; and by which the rear closes up
 BERTH = 5.0  # m by which one passes a threat that is in its way
 STEEP = 0.7  # m that the ground may rise or fall in a metre
 
@@ -45,16 +46,14 @@ class Drive(Move):
         for threat, at in each_value(threats[~is_safe]):
             self._drive(crowd, rows[at], np.union1d(herd[own == threat], rows[at]), threat)
 
-    def retune(self, rows: np.ndarray) -> None:
-        self.intents["speed"][rows] = self.speeds(rows, RUN)
-
     def _drive(self, crowd: int, rows: np.ndarray, herd: np.ndarray, threat: float) -> None:
         footing, all_here, here = self.world.footing_of(crowd), self.orders.places(herd), self.orders.places(rows)
         middle, danger = all_here.points.mean(axis=0), self.world.targets.places(np.array([threat]), rows[:1])[0]
         gaps = lengths_of(all_here.points - middle)
         velocity = np.array([self.bodies["vx"][herd].mean(), self.bodies["vy"][herd].mean(), 0])
         way, central = heading(middle - danger + MOMENTUM * velocity), gaps.argmin(keepdims=True)
-        reach = AHEAD + gaps.mean() + AHEAD_SECONDS * self.speeds(herd, RUN).mean()
+        pace = self.speeds(herd, RUN).mean()
+        reach = AHEAD + gaps.mean() + AHEAD_SECONDS * pace
         end = self._pen(crowd, herd[central], select(all_here, central)) or _refuge(
             footing, select(all_here, central), way, reach
         )
@@ -63,7 +62,9 @@ class Drive(Move):
         ends = footing.toward(select(end, np.zeros(len(rows), int)), offsets)
         _pass_by(footing, here, ends, danger)
         is_led = footing.leads(here.cells, ends.cells)
-        self.orders.steer(rows[is_led], select(ends, is_led), self.speeds(rows[is_led], RUN))
+        leads = np.clip((here.points - middle) @ along(way[None])[0] / (huddle + gaps.mean()), -1, 1)
+        speeds = (pace + OWN_PACE * (self.speeds(rows, RUN) - pace)) * (1 - CLOSING * leads)
+        self.orders.steer(rows[is_led], select(ends, is_led), speeds[is_led])
         self.halt(crowd, rows[~is_led])
 
     def _pen(self, crowd: int, rows: np.ndarray, here: Ends) -> Ends | None:
@@ -74,7 +75,7 @@ class Drive(Move):
         return found if found.cells[0] != NONE else None
 
 
-def _refuge(footing: Footing, here: Ends, way: float, reach: float) -> Ends:
+def _refuge(footing: Footing, here: Ends, way: np.ndarray, reach: float) -> Ends:
     """The place at a reach that is nearest to a way and not far round; else the furthest that a straight walk gets."""
     starts, offsets = select(here, np.zeros(len(SWERVES), int)), reach * along(way + SWERVES)
     walked = footing.toward(starts, offsets)

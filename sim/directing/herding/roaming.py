@@ -6,14 +6,17 @@ import numpy as np
 
 from ...floor.cells import NONE
 from ...herd.state import DRINK, FOLLOW, GRAZE, JOIN
-from ...paths import select
+from ...paths import Ends, select
+from ...rigs.angles import shortest
 from ...steering.state import WALKING
 from ...steering.stopping import FREE
+from ..footing import along, heading
 from ..moves.move import Move
 from .herding import Herding
 
 CHECK = 0.5  # s between two looks at one who is on its way
 HELD_UP = 3.0  # s of being stuck after which one stops where it is. One who leads bears it ten times as long
+RUN_IN, IN_LINE = 2.0, 0.45  # lengths of its body behind a spot at the water, and radians, from which one walks in
 DAWDLING = 3.0  # times as long as its way would take, after which a short move is over too
 
 
@@ -23,6 +26,8 @@ class Roam(Move):
         self.herding: Herding = self.world.part(Herding)
         self._given = np.full(len(self.bodies), NONE)  # the animal's `orders` that are being carried out
         self._latest = np.zeros(len(self.bodies))  # s: when its move is over, wherever it is
+        self._is_lining_up = np.zeros(len(self.bodies), bool)  # behind its spot at the water
+        self._docks = Ends(np.zeros(len(self.bodies), np.int32), np.zeros((len(self.bodies), 3)))  # those spots
 
     def begin(self, crowd: int, rows: np.ndarray) -> None:
         self._given[rows] = NONE
@@ -34,6 +39,9 @@ class Roam(Move):
         self.halt(crowd, rows[is_new & ~animals["is_moving"]])
         if len(going := rows[is_new & animals["is_moving"]]):
             self._set_off(crowd, going)
+        self._is_lining_up[rows[~animals["is_moving"]]] = False
+        if len(coming := rows[self._is_lining_up[rows]]):
+            self._turn_in(coming)
         self.later(rows[animals["is_moving"]], CHECK)
         if len(at := np.flatnonzero(~is_new & animals["is_moving"])):
             rows, is_long = rows[at], animals["activity"][at] > FOLLOW
@@ -43,6 +51,7 @@ class Roam(Move):
 
     def arrive(self, rows: np.ndarray) -> None:
         """One who eases onto a spot has yet to turn."""
+        rows = rows[~self._is_lining_up[rows]]
         self._end(rows[(self.orders.phases[rows] == FREE) & (self.bodies["status"][rows] != WALKING)])
 
     def _set_off(self, crowd: int, rows: np.ndarray) -> None:
@@ -53,12 +62,25 @@ class Roam(Move):
         is_led, is_short = footing.leads(here.cells, ends.cells), np.isin(animals["activity"], (GRAZE, JOIN))
         seconds = np.linalg.norm(ends.points - here.points, axis=1) / speeds
         self._latest[rows] = np.where(is_short, self.world.time + HELD_UP + DAWDLING * seconds, np.inf)
-        is_docking = is_led & (animals["activity"] == DRINK)
-        if len(at := np.flatnonzero(is_docking)):
-            self.orders.dock(rows[at], select(ends, at), life.world.spots["facing"][animals["spot"][at]], speeds[at])
-        if len(at := np.flatnonzero(is_led & ~is_docking)):
-            self.orders.steer(rows[at], select(ends, at), speeds[at])
+        self._is_lining_up[rows] = is_led & (animals["activity"] == DRINK)
+        if len(at := np.flatnonzero(self._is_lining_up[rows])):
+            self._docks.cells[rows[at]], self._docks.points[rows[at]] = select(ends, at)
+            backs = -RUN_IN * animals["length"][at, None] * along(self._facings(rows[at]))
+            ends.cells[at], ends.points[at] = footing.toward(select(ends, at), backs)
+        self.orders.steer(rows[is_led], select(ends, is_led), speeds[is_led])
         self.halt(crowd, rows[~is_led])
+
+    def _turn_in(self, rows: np.ndarray) -> None:
+        """A long body has no room to turn at the water. So it goes there once it is behind its spot, or has stopped."""
+        facings, docks = self._facings(rows), select(self._docks, rows)
+        ways = docks.points - self.orders.places(rows).points
+        is_in_line = np.abs(shortest(heading(ways) - facings)) < IN_LINE
+        if len(at := np.flatnonzero(is_in_line | (self.bodies["status"][rows] != WALKING))):
+            speeds, self._is_lining_up[rows[at]] = self.herding.animals["speed"][self.herding.numbers[rows[at]]], False
+            self.orders.dock(rows[at], select(docks, at), facings[at], speeds)
+
+    def _facings(self, rows: np.ndarray) -> np.ndarray:
+        return self.herding.life.world.spots["facing"][self.herding.animals["spot"][self.herding.numbers[rows]]]
 
     def _end(self, rows: np.ndarray) -> None:
         animals, numbers = self.herding.animals, self.herding.numbers[rows]
