@@ -67,6 +67,7 @@ NEEDS = {  # what each machine cannot do without
     "halt": {},
     "fight": {"enemy": Who(1)},
     **{name: {} for name in ("keep_together", "troop", "stay_seated", "flock", "fly", "perch", "take_off")},
+    "shy": {"threat": DOG},
     "panic": {"threat": DOG, "exits": SPOTS},
 }
 OFFERS = tuple(Behavior(name, name) for name in ("take_seat", "admire", "go_through"))

@@ -88,7 +88,8 @@ class Punctuality(Driver):
             if len(rows := np.flatnonzero(is_missed)):
                 crowd = recording.crowds[int(world.crowds[rows[0]])]
                 what = f'{people(len(rows))} of "{crowd}" missed frame {line["frame"][rows[0]]:.0f} of "{name}"'
-                could = f", and all could by frame {math.ceil(world.frames.at(times[rows].max()))}" if has_frame else ""
+                latest = world.frames.at(times[rows].max()) if has_frame else math.nan
+                could = "" if math.isnan(latest) else f", and all could by frame {math.ceil(latest)}"
                 lives = recording.agents[columns[rows]]
                 cases = cases_of(columns[rows], recording.step_at(dues[rows]).clip(lives["first"], lives["last"]))
                 yield Problem(crowd, "MISSED_CUE", len(rows), f"{what} ({able}{could}): {remedy}", cases)

@@ -17,6 +17,7 @@ from footfall.sim.directing.director import Director
 from footfall.sim.directing.slots import Slots
 from footfall.sim.directions import Behavior
 from footfall.sim.floor.cells import NONE
+from footfall.sim.herd_settings import MACHINES
 from footfall.sim.journal import Mode
 from footfall.sim.layout import Link
 from footfall.sim.profiles import CHILD
@@ -65,7 +66,8 @@ def holdings(recording):
 
 def test_the_lobby_has_something_for_every_machine():
     offered = {"walk", "be_served", "pick_up", *(offer.machine for offer in OFFERS)}
-    assert {name for name, one in Library().machines.items() if not one.is_pattern} == NEEDS.keys() | offered
+    pastoral = {*MACHINES, "lead_off"}  # which need a pasture
+    assert {name for name, one in Library().machines.items() if not one.is_pattern} == NEEDS.keys() | offered | pastoral
 
 
 @pytest.mark.parametrize("seed", range(len(MIXES)))

@@ -39,7 +39,7 @@ def test_over_a_day_all_drink_and_leadership_changes_hands(preset, seed):
     entries = grazing.entries
     arrivals = entries[(entries["activity"] == Activity.DRINK) & (entries["choice"] == LONG_MOVE)]
     assert len(set(arrivals["animal"])) == 25
-    assert np.abs(grazing.lattice.middles(arrivals["cell"]) - (34.5, 0)).max(axis=0) == pytest.approx((2, 5), abs=1.2)
+    assert (np.abs(grazing.lattice.middles(arrivals["cell"]) - (34.5, 0)) < (2.5, 6)).all()
     assert len(set(entries["animal"][entries["leads"]])) >= 5
 
 
