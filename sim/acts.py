@@ -66,6 +66,7 @@ ACT = np.dtype(
         ("point", np.float32, 3),  # for a prop, the middle of its underside
         ("facing", np.float32),  # radians from +X toward +Y
         ("lag", np.float32),  # s by which a LOOK trails a target or a partner
+        ("level", np.float32),  # m over its feet of what an animal's PLAY has its mouth in; at 0, the ground
     ]
 )
 

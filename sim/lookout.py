@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .directing.legs import Legs
 from .floor.cells import NONE
 from .jit import Row, Rows, helper, int32, int64, kernel
 from .paths.sight import norm
@@ -78,21 +79,23 @@ class Scene(NamedTuple):
     edges: Rows
     is_held: np.ndarray
     is_lying: np.ndarray
+    is_milling: np.ndarray
     seats: np.ndarray  # complex, in plan; NaN for one who does not sit
     found: np.ndarray  # scratch, for rows
 
 
 class Lookout:
-    def __init__(self, steering: Steering, is_lying: np.ndarray, seats: np.ndarray) -> None:
-        self.steering, self.is_lying, self.seats = steering, is_lying, seats
-        self.watches: Rows = np.zeros(len(is_lying), WATCH)
+    def __init__(self, steering: Steering, legs: Legs) -> None:
+        self.steering, self.legs = steering, legs
+        self.watches: Rows = np.zeros(len(legs.seats), WATCH)
         self.sightings = [np.zeros(0, SIGHTING)]
 
     def look(self, sample: int) -> None:
         """While the grid is fresh. What is over before sample 0 is not told of."""
         own, count = self.steering, len(self.watches)
         found, sightings = np.empty(count + 1, np.uint32), np.empty(2 * count, SIGHTING)
-        scene = Scene(own.people, own.grid, own.ground.subdivision.edges, own.is_held, self.is_lying, self.seats, found)
+        doings = own.is_held, self.legs.is_lying, self.legs.is_milling, self.legs.seats
+        scene = Scene(own.people, own.grid, own.ground.subdivision.edges, *doings, found)
         seen = _look(scene, own.present, self.watches, sightings)
         if sample < 0:
             self.watches["was_stuck"] = self.watches["has_overlapped"] = False
@@ -171,6 +174,7 @@ def _note_headway(scene: Scene, watch: Row, row: int) -> None:
     body, manner, mind = scene.people.bodies[row], scene.people.manners[row], scene.people.minds[row]
     x, y, is_walking = body.x - watch.x, body.y - watch.y, body.status == WALKING
     is_walking &= scene.people.intents[row].scale > 0 and not mind.is_short  # or it lingers of its own accord
+    is_walking &= not scene.is_milling[row]
     has_turn = is_walking and mind.link != NO_LINK and mind.standoff >= 0 and mind.stuck < DELAYED
     goal = scene.people.intents[row]
     is_settling = goal.stays and not mind.is_led and norm(goal.x - body.x, goal.y - body.y) < SETTLING

@@ -131,8 +131,7 @@ class Run:
         self.replay = self.director.part(Replay) if shot and shot.locks else None
         for lock in shot.locks if shot else ():
             self.tape.agents["flies"][cast.members["crowd"] == lock.key] = lock.recording.agents["flies"][lock.rows]
-        legs = self.director.part(Legs)
-        self.lookout = Lookout(self.steering, legs.is_lying, legs.seats) if shot else None
+        self.lookout = Lookout(self.steering, self.director.part(Legs)) if shot else None
 
     @property
     def shot(self) -> Shot:

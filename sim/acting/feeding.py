@@ -35,15 +35,15 @@ class Meal(NamedTuple):
     slant: float  # radians below level: the steepest that the neck is
 
 
-def meals_of(actor: Actor) -> list[tuple[Playback, float, float]]:
-    """With the start and end of each. Acts that follow closely are one, and one from before the life is under way."""
-    spans: dict[Clip, list[tuple[float, float]]] = {}
+def meals_of(actor: Actor) -> list[tuple[Playback, float, float, float]]:
+    """With the start, end and level of each. Close acts are one, and one from before the life is under way."""
+    spans: dict[tuple[Clip, float], list[tuple[float, float]]] = {}
     for act in actor.acts(Deed.PLAY):
         if (clip := actor.clip(act, "TALK")) and is_meal(actor.character, clip):
-            spans.setdefault(clip, []).append(actor.span(act))
+            spans.setdefault((clip, float(act["level"])), []).append(actor.span(act))
     return [
-        (loop_playback(actor, clip, start), start - 2 * EASING * (start < actor.born < end), end)
-        for clip, own in spans.items()
+        (loop_playback(actor, clip, start), start - 2 * EASING * (start < actor.born < end), end, level)
+        for (clip, level), own in spans.items()
         for start, end in merged(own, EASING)
     ]
 
@@ -60,8 +60,9 @@ def head_lifts(look: int, times: np.ndarray) -> np.ndarray:
 class Feeding(Layer):
     """Grazing or drinking."""
 
-    def __init__(self, stack: Stack, playback: Playback, start: float, end: float) -> None:
+    def __init__(self, stack: Stack, playback: Playback, start: float, end: float, level: float) -> None:
         super().__init__(stack, start, end)
+        self._level = level / self.actor.size if level > 0 else -np.inf
         character, clip = self.actor.character, playback.clip
         self._playback, self._clearance = playback, CLEARANCES[clip.role]
         self._meal = character.kept((Meal, clip), lambda: _study(character, clip))
@@ -71,7 +72,8 @@ class Feeding(Layer):
         fed = body._replace(rotations=body.rotations.copy(), shifts=body.shifts.copy())
         fed.rotations[:, anatomy.head] = _turns_of(self._playback, anatomy.head, times)
         turn_trunk(self.skeleton, fed, anatomy.trunk, normalized(sampled(self._meal.trunk, frames)))
-        lower_muzzle(self.actor, fed, self._clearance + sampled(self._meal.heights, frames), self._meal.slant)
+        heights = self._clearance + sampled(self._meal.heights, frames)
+        lower_muzzle(self.actor, fed, heights, self._meal.slant, self._level)
         shares = _eased(times, self.start, self.end, EASING) * (1 - LIFTED * head_lifts(self.actor.look, times))
         bones = [*anatomy.trunk, *anatomy.head]
         body.rotations[:, bones] = mixed(body.rotations[:, bones], fed.rotations[:, bones], shares[:, None])

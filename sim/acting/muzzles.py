@@ -23,10 +23,10 @@ ROUNDS = 3  # as the mouth comes down it moves in plan, and so over other ground
 PATCH = 0.07 * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])  # m round the mouth, where the ground is felt
 
 
-def lower_muzzle(actor: Actor, body: Body, heights: np.ndarray, slant: float) -> None:
+def lower_muzzle(actor: Actor, body: Body, heights: np.ndarray, slant: float, level: float) -> None:
     """For (T,) m from the ground to the mouth of a body whose head is about down. The face keeps its direction.
 
-    `slant` is the most radians below level that the clip has the neck at.
+    `slant` is the most radians below level that the clip has the neck at. The ground counts as no lower than `level`.
     """
     skeleton, chest = actor.skeleton, anatomy_of(actor.skeleton).chest
     root, head = (*skeleton.neck, skeleton.head)[0], skeleton.head
@@ -34,7 +34,7 @@ def lower_muzzle(actor: Actor, body: Body, heights: np.ndarray, slant: float) ->
     for _ in range(ROUNDS):
         joints, turns = forward_kinematics(skeleton, body.rotations[:, : head + 1], body.shifts)
         mouths = carried(skeleton, joints, turns, head, skeleton.mouth)
-        misses = mouths[:, 2] - _ground(actor, body, mouths) - heights
+        misses = mouths[:, 2] - np.maximum(_ground(actor, body, mouths), level) - heights
         hips = carried(skeleton, joints, turns, PELVIS, _hips(skeleton))
         levers = joints[:, root, 0] - hips[:, 0] + CHEST_BOW * (joints[:, root, 0] - joints[:, chest, 0]) * (chest > 0)
         swings, drops = _neck_swings(joints[:, head] - joints[:, root], misses + bowed * levers, max(slant, STEEPEST))

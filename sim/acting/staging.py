@@ -159,11 +159,11 @@ class Staging:
     def _add_meals(self, stack: Stack, lying: list[Span]) -> None:
         """One who lies can only chew."""
         meals = meals_of(self.actor)
-        for playback, start, end in (meal for meal in meals if meal[0].clip.role != "CHEW"):
+        for playback, start, end, level in (meal for meal in meals if meal[0].clip.role != "CHEW"):
             for span in _less([(start, end)], lying):
-                stack.add(Feeding(stack, playback, *span))
+                stack.add(Feeding(stack, playback, *span, level))
         for meal in (meal for meal in meals if meal[0].clip.role == "CHEW"):
-            stack.add(Chewing(stack, *meal))
+            stack.add(Chewing(stack, *meal[:3]))
 
     def _add_bodies(self, stack: Stack) -> None:
         for _, playback, timing, touch in self._meetings:

@@ -55,4 +55,4 @@ def _is_alike(one: Row, other: Row) -> bool:
     does = one.deed == other.deed and one.cue == other.cue and one.mask == other.mask and one.side == other.side
     aims = one.partner == other.partner and one.target == other.target and one.prop == other.prop
     lies = one.point[0] == other.point[0] and one.point[1] == other.point[1] and one.point[2] == other.point[2]
-    return does and aims and lies and one.facing == other.facing
+    return does and aims and lies and one.facing == other.facing and one.level == other.level

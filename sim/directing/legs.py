@@ -50,6 +50,7 @@ class Legs(Driver):
         self.is_new, self.is_fresh = np.zeros((2, count), bool)  # never begun; and to be begun, or begun again
         self.is_lent = np.zeros(count, bool)  # another driver gives its orders
         self.is_plain = np.zeros(count, bool)  # on the way to its own goal, with nothing to see to there
+        self.is_milling = np.zeros(count, bool)  # it soon goes elsewhere if it is held up, so that is no problem
         self.is_lying = np.zeros(count, bool)
         self.seats = np.full(count, np.nan, complex)  # in plan, of those who sit: their bodies stay where they stood
         self.is_stranded = world.members["is_stranded"].copy()  # it has no floor, and is pinned for good
@@ -97,7 +98,7 @@ class Legs(Driver):
 
     def restart(self, rows: np.ndarray) -> None:
         """Have agents whom something else has moved or stopped take up their orders again."""
-        self.is_fresh[rows], self.is_plain[rows] = True, False
+        self.is_fresh[rows], self.is_plain[rows], self.is_milling[rows] = True, False, False
         self.wake(rows, 0)
 
     # For actions and Moves

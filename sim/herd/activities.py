@@ -28,6 +28,7 @@ from .state import (
     DRINK,
     DRINKING,
     FEEDING,
+    FOLLOW,
     FOR_HERD,
     GRAZE,
     JOIN,
@@ -48,7 +49,7 @@ BETTER = 1.15  # times the worth of its grass that a site must have
 PARCHED = 2 * THIRSTY  # from which one goes far for water at night too, and alone if it cannot lead
 KEEN = 2.5  # times as far as usual that a thirsty one goes on its own
 PALLING = 0.2 / HOUR  # share by which the grass where the herd is loses its appeal, each second
-QUEUING = 8.0  # s after which one who found no room at the water looks again
+QUEUING = 4.0  # s after which one who found no room at the water looks again
 TRIES = int64(60)  # places at which room is looked for
 
 
@@ -122,11 +123,13 @@ def lead(world: Herds, index: int, purpose: int, x: float, y: float) -> None:
     herd = world.herds[animal.herd]
     begin(world, index, LEAD)
     set_off(world, animal, (x, y), head_up(animal, herd), LONG_MOVE)
-    herd.leader, herd.purpose, herd.is_cued, herd.way = index, purpose, False, math.nan
+    herd.leader, herd.purpose, herd.way = index, purpose, math.nan
     herd.lead_x, herd.lead_y, herd.lead_vx, herd.lead_vy = animal.x, animal.y, 0.0, 0.0
     for other in world.animals[herd.first : herd.end]:
         other.follows = other.companion == NONE and other.region == animal.region
         other.looks = now + herd.leader_period * roll(other)
+        if other.activity == FOLLOW and not (other.follows or other.is_moving):  # it was waiting on the last one
+            other.due = now
     animal.follows, animal.looks = False, now + herd.aim_period
 
 
@@ -135,12 +138,14 @@ def take_up(world: Herds, index: int, activity: int, scratch: Scratch) -> None:
     """Begin an activity where the animal is, or on a spot nearby."""
     animal = world.animals[index]
     herd = world.herds[animal.herd]
+    water = nearest_spot(world, index, DRINKING, math.inf, 0.0)[1] if activity == DRINK else 0.0
+    activity = activity if water < math.inf else SHORT_REST
     begin(world, index, activity)
     animal.ends = world.age[0].now + about(animal, herd.graze_time) * (activity == GRAZE)
     if activity == GRAZE:
         graze_on(world, index, scratch)
     elif activity in (DRINK, LONG_REST):
-        within = nearby(herd) + (nearest_spot(world, index, DRINKING, math.inf, 0.0)[1] if activity == DRINK else 0.0)
+        within = nearby(herd) + water
         spot = nearest_spot(world, index, DRINKING if activity == DRINK else RESTING, within, animal.length / 2)[0]
         if spot != NONE:
             world.spots[spot].holder, animal.spot = index, spot

@@ -9,7 +9,7 @@ from .activities import TRIES, Scratch, choose_activity, take_up
 from .foraging import look_ahead
 from .hexes import FAR_LEFT, FAR_RIGHT, cell_at, middle_of
 from .moves import begin, catch_up, head_up, move_to, set_off
-from .needs import SIPPING, feel, motivation
+from .needs import SIPPING, TEMPTED, feel, motivation
 from .places import clear_share, find_nearest, room_near
 from .state import DRINK, FOLLOW, FOR_HERD, FOR_LEADER, JOIN, LONG_MOVE, LONG_REST, TRAIL_POINTS, Herds, note, roll
 
@@ -107,7 +107,7 @@ def stop_following(world: Herds, index: int, scratch: Scratch) -> None:
     herd = world.herds[animal.herd]
     feel(animal, world.age[0])
     animal.follows, animal.looks = False, world.age[0].now + herd.herd_period * roll(animal)
-    if animal.activity == FOLLOW:
+    if animal.activity == FOLLOW or (herd.purpose == DRINK and animal.thirst >= TEMPTED):
         is_willing = animal.fatigue > DROWSY if herd.purpose == LONG_REST else animal.hunger > 0
         if animal.thirst >= SIPPING if herd.purpose == DRINK else is_willing and roll(animal) < IMITATION:
             take_up(world, index, herd.purpose, scratch)

@@ -25,7 +25,7 @@ class Life:
     def __init__(self, pasture: Pasture, world: Herds, land: Land, floors: Sequence[Floor]) -> None:
         """`floors` are those of the herds."""
         self.pasture, self.world, self.land, self.floors = pasture, world, land, floors
-        self.scratch, self._entries = new_scratch(), list[Rows]()
+        self.scratch, self.taken = new_scratch(), list[Rows]()
         world.age["zero"] = self.zero = pasture.settings.days * DAY + pasture.settings.hour * HOUR
         world.age["heat"] = heat_at(weather_on(pasture, 0)[0])
         weather_on(pasture, self.zero)  # so that a table which ends too soon is refused at once
@@ -34,7 +34,7 @@ class Life:
         """One that lives on apart from this one."""
         life, changing = copy.copy(self), ("cells", "spots", "herds", "animals", "squares", "entries", "age")
         life.world = self.world._replace(**{name: getattr(self.world, name).copy() for name in changing})
-        life.land, life._entries = self.land._replace(cells=life.world.cells), self._entries.copy()
+        life.land, life.taken = self.land._replace(cells=life.world.cells), self.taken.copy()
         return life
 
     @property
@@ -43,7 +43,7 @@ class Life:
 
     @property
     def entries(self) -> Rows:
-        return np.concatenate([*self._entries, self._latest()])
+        return np.concatenate([*self.taken, self._latest()])
 
     def live_until(self, end: float) -> Work[None]:
         start, spell = self.now, min(SPELL / len(self.world.animals), HOUR)
@@ -76,7 +76,7 @@ class Life:
         return latest[latest["time"].searchsorted(-DAY) :].copy()
 
     def _take_entries(self) -> None:
-        self._entries.append(self._latest())
+        self.taken.append(self._latest())
         self.world.age["noted"] = 0
 
     def _lay_trail(self, number: int) -> None:

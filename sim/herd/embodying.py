@@ -12,7 +12,7 @@ from .cohesion import stop_leading
 from .foraging import bite
 from .hexes import cell_at, direction_of
 from .moves import begin, leave_cell, leave_spot, stay
-from .needs import SIPPING, feel
+from .needs import TEMPTED, feel
 from .places import put, room_near, take_away
 from .state import DRINK, GRAZE, JOIN, LEAD, NO_MOVE, SHORT_REST, Herds, note, roll
 
@@ -31,8 +31,7 @@ def put_all(world: Herds, places: np.ndarray) -> None:
 @kernel
 def embody(world: Herds, starts: np.ndarray) -> None:
     """Put each at its (A, 2) start, or for NaN where there is room near where it is, or near its companion."""
-    age = world.age[0]
-    age.is_shot, longest = True, 0.0
+    world.age[0].is_shot, longest = True, 0.0
     for index, animal in enumerate(world.animals):
         longest = max(longest, animal.length)
         take_away(world, index)
@@ -48,7 +47,9 @@ def embody(world: Herds, starts: np.ndarray) -> None:
     for index, animal in enumerate(world.animals):
         leave_cell(world, animal)
         if not math.isnan(starts[index, 0]):  # its way, and that of a leader, is of another place
-            animal.follows, world.herds[animal.herd].leader, world.herds[animal.herd].settled = False, NONE, age.now
+            animal.follows = False
+            if animal.activity == LEAD:
+                stop_leading(world, animal)
     for index, animal in enumerate(world.animals):
         _resume(world, index, not math.isnan(starts[index, 0]) or animal.companion != NONE)
 
@@ -78,6 +79,8 @@ def sense_bodies(world: Herds, bodies: Rows, rows: np.ndarray, is_there: np.ndar
         body, herd = bodies[rows[index]], world.herds[animal.herd]
         if is_there[index]:
             put(world, index, body.x, body.y)
+            region = world.footings[animal.herd, cell_at(world.lattice, body.x, body.y)].region
+            animal.region = animal.region if region == NONE else region  # as after a drop, or a ride
             animal.heading, animal.direction = (
                 body.heading,
                 direction_of(math.cos(body.heading), math.sin(body.heading)),
@@ -107,22 +110,23 @@ def _break_off(world: Herds, index: int) -> None:
 def send_herd(world: Herds, animals: np.ndarray, purpose: int, places: np.ndarray) -> bool:
     """Have the best placed of some animals of one herd lead it: to its (N, 2) place, or for NaN to what it knows of."""
     herd, best, least, end = world.herds[world.animals[animals[0]].herd], NONE, math.inf, (0.0, 0.0)
-    if herd.leader != NONE and herd.is_cued and herd.purpose == purpose and math.isnan(places[0, 0]):
-        return True
     for number, index in enumerate(animals):
         animal, x, y = world.animals[index], places[number, 0], places[number, 1]
         if math.isnan(x):
             x, y, _ = destination(world, index, purpose)
         way = norm(x - animal.x, y - animal.y) + LYING_LAG * animal.lies
-        if way < least and not animal.is_away:
+        if way < least:
             best, least, end = index, way, (x, y)
     if best == NONE:
         return False
     if herd.leader != NONE:
         _break_off(world, herd.leader)
     lead(world, best, purpose, *end)
-    herd.is_cued = True
-    for animal in world.animals[herd.first : herd.end if purpose == DRINK else 0]:
+    for index in range(herd.first, herd.end):
+        animal = world.animals[index]
         feel(animal, world.age[0])
-        animal.thirst = max(animal.thirst, 2 * SIPPING)
+        if purpose == DRINK:
+            animal.thirst = max(animal.thirst, TEMPTED * (herd.drinks > 0))
+        elif animal.activity == DRINK and (animal.is_moving or animal.spot == NONE):  # it would not come until it had
+            _break_off(world, index)
     return True

@@ -16,7 +16,8 @@ from .foraging import bite, remember
 from .hexes import VIEW_CELLS, cell_at
 from .moves import leave_spot, move_to
 from .needs import feel
-from .state import DRINK, FOLLOW, GRAZE, JOIN, LEAD, Herds, between, note
+from .places import nearest_spot
+from .state import DRINK, DRINKING, FOLLOW, GRAZE, JOIN, LEAD, Herds, between, note
 
 MOST_ENTRIES = 8  # that one event makes
 OVER, FULL = -1, -2  # why events have stopped, unless it is for a herd's new leader
@@ -25,7 +26,7 @@ OFF_THE_WATER, ASIDE = (
     1.0,
 )  # lengths of its body that one goes who has drunk, and radians from straight back
 AT_THE_SPOT = 0.6  # m within which a body has got there
-SHORT, BESIDE = 0.25, 0.5  # lengths of its body by which its muzzle may miss its place at the water
+SHORT, BESIDE = 0.2, 0.55  # lengths of its body by which its muzzle may miss its place at the water
 
 
 def new_scratch() -> Scratch:
@@ -102,19 +103,22 @@ def _end_move(world: Herds, index: int, scratch: Scratch) -> None:
         stop_leading(world, animal)
         take_up(world, index, herd.purpose, scratch)
     elif animal.activity == FOLLOW:
-        if herd.leader == NONE:
+        if herd.leader == NONE or not animal.follows:
             stop_following(world, index, scratch)
     elif animal.activity == JOIN:
         _go_on(world, index, scratch)
-    else:
-        if age.is_shot and not (_reaches_water(world, animal) if animal.activity == DRINK else is_there):
-            leave_spot(world, animal)
+    elif _reaches_water(world, index) if animal.activity == DRINK and age.is_shot else is_there:
+        settle(world, index)
+    elif not (animal.activity == DRINK and _makes_way(world, index)):
+        leave_spot(world, animal)
         settle(world, index)
 
 
-@inlined
-def _reaches_water(world: Herds, animal: Row) -> bool:
-    spot = world.spots[animal.spot]
+@helper
+def _reaches_water(world: Herds, index: int) -> bool:
+    """At the nearest spot, which need not be its own."""
+    animal = world.animals[index]
+    spot = world.spots[nearest_spot(world, index, DRINKING, math.inf, 0.0)[0]]
     way = complex(animal.x - spot.x, animal.y - spot.y) / animal.length + cmath.rect(0.5, animal.heading)
     miss = way * cmath.rect(1.0, -spot.facing) - 0.5
     return miss.real > -SHORT and abs(miss.imag) < BESIDE

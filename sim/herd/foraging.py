@@ -6,7 +6,7 @@ import numpy as np
 
 from ..floor.cells import NONE
 from ..grazing import HOUR, ROW_PITCH, SITE
-from ..jit import Row, helper, inlined
+from ..jit import Row, helper, inlined, kernel
 from ..paths.sight import norm
 from .hexes import VIEW_ASIDE, VIEW_CELLS, VIEW_ROW, cell_at, in_view, middle_of, view_index
 from .moves import set_off, stay
@@ -125,6 +125,14 @@ def bite(world: Herds, index: int, number: int, walked: float) -> float:
     animal.worth += RECENT * (worth - animal.worth)
     stay(world, animal, seconds)
     return taken
+
+
+@kernel
+def appraise_sites(world: Herds) -> None:
+    for animal in world.animals:
+        for slot, site in enumerate(animal.sites):
+            if site != NONE:
+                animal.worths[slot] = animal.hopes[slot] = worth_of(world, animal, world.cells[site])
 
 
 @helper

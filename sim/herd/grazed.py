@@ -24,7 +24,7 @@ from .state import DRINKING, FEEDING
 from .stocking import stocked
 
 LACKS = {
-    FEEDING: "no grass in reach: join the pasture's ground to their floor, and paint grass on it",
+    FEEDING: "no grass in reach: join the pasture's ground to their floor, and paint grass on it that is liked",
     DRINKING: "no water in reach: add water to the pasture where they can walk up to it, or set Drinks a Day to 0",
 }
 
@@ -98,6 +98,13 @@ def _lacks(life: Life, number: int, crowd: Crowd, members: Rows) -> list[Problem
                 else f'{len(ordinals):,} animals of "{crowd.name}" have'
             )
             problems.append(Problem(crowd.name, "NO_WAY", len(ordinals), f"{who} {lack}", cases_of(ordinals, 0)))
+    animals = life.world.animals[own]
+    if crowd.herd and crowd.herd.mothers is not None and (animals["companion"] != NONE).all():
+        here, there = (
+            members["start"][rows] + life.floors[number].world.origin for rows in (own, animals["companion"])
+        )
+        if not life.floors[number].reaches(here, there).any():
+            raise FootfallError(f'"{crowd.name}" has no way to its Mothers: move its source into their field')
     return problems
 
 

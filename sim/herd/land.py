@@ -17,6 +17,7 @@ from .hexes import MARGIN, cells_at
 
 PAINTED = 0.5  # the weight from which a cell has a painted mark
 SPARSE = 0.05  # the weight under which no grass grows
+ALOFT = 2.0  # m: water that is nowhere nearer to the ground is not of the pasture
 HIGH = 1e5  # m: over any floor
 AWASH = 0.02  # m that water may be under the ground
 
@@ -86,7 +87,8 @@ def _covered(patch: Patch, land: Land, origin: np.ndarray, mark: int) -> np.ndar
     if patch.weights is not None:
         return weights >= PAINTED
     if mark == WATER:
-        return np.isfinite(tops) & ~(tops < land.heights - AWASH)
+        is_wet = np.isfinite(tops) & ~(tops < land.heights - AWASH)
+        return is_wet & ((patch.corners[..., 2].min(initial=np.inf) - origin[2] - land.heights[is_wet] < ALOFT).any())
     is_covered = np.isfinite(tops)
     is_covered[land.cells_at(patch.corners.mean(axis=1) - origin)] = True
     return is_covered & np.isfinite(land.heights)

@@ -15,6 +15,7 @@ NIGHT, NOON, TWILIGHT = 0.01, 0.5, 6.0  # by which the time of day multiplies th
 MEAL = 1.5 * HOUR  # from sunrise or sunset to the height of a meal, and from that to its end
 SLEEPY = 12.0  # by which night multiplies the odds of a long rest
 SIPPING, THIRSTY = 0.3, 1.0  # thirsts from which it drinks at water that is near, and goes far for it
+TEMPTED = 0.6  # the thirst from which it leaves what it does to drink with a leader
 MILD, HEAT = 15.0, 0.04  # °C, and the share by which thirst grows faster with each degree over that
 
 

@@ -142,6 +142,16 @@ def room_near(world: Herds, index: int, x: float, y: float, gap: float, tries: i
 
 
 @inlined
+def _is_clear(world: Herds, index: int, spot: Row, gap: float) -> bool:
+    """At the water the way in must be too, for the last who drank there backs out along it."""
+    for back in range(1 if math.isnan(spot.facing) else 3):
+        x, y = (math.cos(spot.facing), math.sin(spot.facing)) if back else (0.0, 0.0)
+        if not has_room(world, index, spot.x - 1.5 * back * gap * x, spot.y - 1.5 * back * gap * y, gap):
+            return False
+    return True
+
+
+@inlined
 def _faces(spot: Row, animal: Row) -> bool:
     return (animal.x - spot.x) * math.cos(spot.facing) + (animal.y - spot.y) * math.sin(spot.facing) > animal.length
 
@@ -166,7 +176,7 @@ def nearest_spot(world: Herds, index: int, purpose: int, within: float, gap: flo
             )
             way = norm(spot.x - animal.x, spot.y - animal.y) if is_open else math.inf
             way *= ROUND_THE_WATER if way < least and _faces(spot, animal) else 1.0
-            if way < least and (gap == 0 or has_room(world, index, spot.x, spot.y, gap)):
+            if way < least and (gap == 0 or _is_clear(world, index, spot, gap)):
                 best, least = number, way
             number += step
     return best, least if best != NONE else math.inf

@@ -10,12 +10,13 @@ from ..floor.cells import NONE
 from ..grazing import REST, SITE, WATER
 from ..jit import Rows
 from ..navigation import Floor
+from ..pastures import Grass
 from ..paths import Ends, select
 from .hexes import neighbors
 from .land import Land
 from .state import FOOTING, SPOT
 
-END_ROOM = 0.5  # share of its length that the middle of a body keeps from walls, and from water
+END_ROOM = 0.5  # share of its length that the middle of a body keeps from walls
 MOST_SPOTS = 4096  # that are tried for each purpose
 
 
@@ -47,9 +48,11 @@ def footings_of(land: Land, bodies: Range) -> Rows:
     return footings
 
 
-def feeding_spots(land: Land, footings: Rows) -> Rows:
+def feeding_spots(land: Land, footings: Rows, grasses: tuple[Grass, ...]) -> Rows:
     """On the feeding sites, or with none in reach on any grass."""
-    has_grass = (footings["region"] != NONE) & (land.cells["full"] > 0)
+    has_grass = (footings["region"] != NONE) & np.array([*(one.settings.liking > 0 for one in grasses), False])[
+        land.cells["kind"]
+    ]
     is_site = has_grass & (land.cells["marks"] & SITE != 0)
     cells = some_of(np.flatnonzero(is_site if is_site.any() else has_grass))
     return new_spots(land.points(cells), footings["region"][cells], np.nan)

@@ -80,7 +80,6 @@ HERD = np.dtype(  # it begins with its settings
         ("present", np.int64),
         ("leader", np.int64),  # NONE unless one is on its way
         ("purpose", np.int64),  # the activity that the last one set off for
-        ("is_cued", np.bool_),  # it was sent
         ("settled", np.float64),  # when it arrived
         ("lead_x", np.float64),  # where it is, or ended
         ("lead_y", np.float64),
@@ -106,6 +105,7 @@ SPOT = np.dtype(  # where one animal drinks or rests, or a place that has grass
         ("y", np.float64),
         ("z", np.float64),
         ("facing", np.float64),  # radians toward the water; else NaN
+        ("level", np.float64),  # m that the water, or the rim round it, is over the floor
         ("region", np.int32),
         ("holder", np.int64),  # or NONE
     ]

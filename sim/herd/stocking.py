@@ -7,15 +7,15 @@ import numpy as np
 
 from ..draws import bell, bits, uniform
 from ..floor.cells import NONE
-from ..grazing import DAY, ENTRY, HOUR, SITE
+from ..grazing import DAY, ENTRY, HOUR
 from ..jit import Rows
 from ..navigation import Floor
 from ..pastures import Herd, Pasture
 from .embodying import put_all
-from .foraging import GOOD, LURE, STUBBLE, THIN
+from .foraging import GOOD, THIN, appraise_sites
 from .land import Land
 from .places import new_squares
-from .ranges import Range, feeding_spots, footings_of, resting_spots
+from .ranges import Range, feeding_spots, footings_of, resting_spots, some_of
 from .state import AGE, ANIMAL, HERD, RULES, SHORT_REST, Herds
 from .waters import drinking_spots
 
@@ -35,10 +35,10 @@ def stocked(pasture: Pasture, land: Land, herds: Mapping[int, Herd], members: Ro
     for number, (key, herd) in enumerate(herds.items()):
         rows, row = np.flatnonzero(members["crowd"] == key), table[number]
         own, beasts = members[rows], animals[rows[0] : rows[-1] + 1]
-        bodies, beasts["region"] = _range_of(floors[number], own)
+        bodies, beasts["region"] = _range_of(floors[number], own, land)
         footings.append(footings_of(land, bodies))
         found = [
-            feeding_spots(land, footings[-1]),
+            feeding_spots(land, footings[-1], pasture.grasses),
             drinking_spots(land, pasture.waters, bodies),
             resting_spots(land, footings[-1], max(herd.settings.herd_near, bodies.length)),
         ]
@@ -55,16 +55,19 @@ def stocked(pasture: Pasture, land: Land, herds: Mapping[int, Herd], members: Ro
     places = land.lattice, land.cells, np.array(footings), np.concatenate(spots)
     world = Herds(*places, table, animals, new_squares(land.lattice), entries, age)
     put_all(world, members["start"].copy())
+    appraise_sites(world)
     return world
 
 
-def _range_of(floor: Floor, members: Rows) -> tuple[Range, np.ndarray]:
-    """With each one's region."""
+def _range_of(floor: Floor, members: Rows, land: Land) -> tuple[Range, np.ndarray]:
+    """With each one's region. One who starts on something that moves counts as being where most of the grass is."""
     radius, length = float(members["radius"].max()), float(members["length"].max())
-    regions = floor.planner.reach(radius).regions
-    own = regions[floor.world.locate(members["start"])[0]]
-    regions = np.where(np.isin(regions, own), regions, NONE)
-    regions[NONE] = NONE
+    reach, cells = floor.planner.reach(radius), floor.world.locate(members["start"])[0]
+    if (cells == NONE).any():
+        under = floor.world.locate(land.points(some_of(np.flatnonzero(land.cells["full"]))))[0]
+        if len(under := under[under != NONE]):
+            cells[cells == NONE] = under[np.bincount(reach.regions[under])[reach.regions[under]].argmax()]
+    regions, own = np.where(reach.beyond(cells), reach.regions, NONE), reach.regions[cells]
     return Range(floor, radius, max(length, 2 * radius), regions), own
 
 
@@ -102,13 +105,7 @@ def _teach(animals: Rows, seeds: np.ndarray, spots: Rows, land: Land, memory: in
     for region in np.intersect1d(animals["region"], spots["region"]):
         own, rows = spots[spots["region"] == region], np.flatnonzero(animals["region"] == region)
         picks = bits(seeds[rows, None], MEMORY, np.arange(memory)) % np.uint64(len(own))
-        sites = land.cells_at(np.c_[own["x"], own["y"]])[picks]
-        cells = land.cells[sites]
-        thickness = np.maximum(cells["grass"] - STUBBLE * cells["full"], 0) / land.lattice.cell_area
-        tastes = np.take_along_axis(animals["tastes"][rows], cells["kind"].astype(np.int64), axis=1)
-        animals["sites"][rows, :memory] = sites
-        animals["worths"][rows, :memory] = thickness / GOOD * tastes * np.where(cells["marks"] & SITE, LURE, 1)
-    animals["hopes"] = animals["worths"]
+        animals["sites"][rows, :memory] = land.cells_at(np.c_[own["x"], own["y"]])[picks]
 
 
 def _companions(rows: np.ndarray, herd: Herd, members: Rows) -> np.ndarray:

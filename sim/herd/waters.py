@@ -11,9 +11,10 @@ from ..paths import stand
 from ..paths.sight import ray_casts
 from .hexes import neighbors
 from .land import AWASH, Land
-from .ranges import END_ROOM, Range, new_spots, some_of, spaced
+from .ranges import Range, new_spots, some_of, spaced
 from .state import SPOT
 
+REACH = 0.35  # share of its length from the middle of a body to the water's edge, which its head is over
 OVER_THE_RIM = 0.6  # m from a wall within which water can be drunk
 ALONG_THE_EDGE = 0.4  # m to each side of a muzzle that there should be water too
 BANK = 1.2  # m that the floor may be above or below the water
@@ -24,8 +25,8 @@ COMPASS = np.exp(0.25j * np.pi * np.arange(8))
 
 
 def drinking_spots(land: Land, waters: tuple[Patch, ...], bodies: Range) -> Rows:
-    """Side by side along the water, each with the muzzle at its edge or over the wall that holds it."""
-    floor, reach = bodies.floor, END_ROOM * bodies.length
+    """Side by side along the water, each with the muzzle over its edge or over the wall that holds it."""
+    floor, reach = bodies.floor, REACH * bodies.length
     brink, slacks = _brink(land, waters, floor.world.origin)
     tried = brink[some_of(np.arange(len(brink)))]
     offsets = (reach + OVER_THE_RIM + land.lattice.pitch) * np.c_[COMPASS.real, COMPASS.imag, np.zeros(len(COMPASS))]
@@ -52,7 +53,11 @@ def drinking_spots(land: Land, waters: tuple[Patch, ...], bodies: Range) -> Rows
     places = stand(floor.world, points, bodies.radius)
     spots = new_spots(places.points, bodies.regions[places.cells], np.arctan2(ways[:, 1], ways[:, 0]))
     spots = np.sort(spots[spots["region"] != NONE], order=("x", "y"))  # which packs them closer than no order does
-    return spaced(spaced(spots, ELBOW_ROOM * bodies.radius), HEAD * bodies.radius, reach)
+    spots = spaced(spaced(spots, ELBOW_ROOM * bodies.radius), HEAD * bodies.radius, reach)
+    muzzles = shapely.points(spots["x"] + reach * np.cos(spots["facing"]), spots["y"] + reach * np.sin(spots["facing"]))
+    whose, near = tree.query(muzzles, "dwithin", OVER_THE_RIM)
+    np.maximum.at(spots["level"], whose, brink[near, 2] - spots["z"][whose])
+    return spots
 
 
 def _brink(land: Land, waters: tuple[Patch, ...], origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

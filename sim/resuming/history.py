@@ -13,6 +13,8 @@ import numpy as np
 from ..behavior.programs import Plan
 from ..behavior.vocabulary import WORDS
 from ..casting.cast import Cast
+from ..directing.herding.herding import Herding
+from ..herd.grazed import Grazed
 from ..moving.outlook import Outlook
 from ..navigation import Floor
 from ..progress import Progress, Work, within
@@ -169,7 +171,9 @@ def _copy_of(run: Run, twins: dict[int, Any], cast: Cast) -> Copy:
 def _history_of(run: Run) -> dict[int, Any]:
     """What is only ever added to, and so need not be copied whole."""
     changes = run.director.controller.logbook.changes
-    return {id(run.tape.offsets): run.tape.offsets, id(run.tape.headings): run.tape.headings, id(changes): [*changes]}
+    moves = run.director.part(Herding).life.taken if isinstance(run.cast, Grazed) else []
+    tracks = {id(track): track for track in (run.tape.offsets, run.tape.headings)}
+    return tracks | {id(chunks): [*chunks] for chunks in (changes, moves)}
 
 
 def _are_alike(old: Cast, new: Cast) -> bool:

@@ -86,6 +86,11 @@ class Orders:
         self.stop(rows, spots, facings)
         self.phases[rows[far]] = APPROACHING
 
+    def lean(self, rows: np.ndarray) -> None:
+        """Let long bodies that are docking put their heads over a wall. They back away from it when they go on."""
+        if self.steering.spines is not None:
+            self.steering.spines["leans"][rows] = True
+
     def stop(self, rows: np.ndarray, spots: Ends, facings: np.ndarray) -> None:
         """Ease onto spots that are near and in sight, turn, and hold."""
         self.gather(rows)

@@ -35,6 +35,7 @@ class Herding(Driver):
         self.told = np.full(len(self.rows), NONE)  # the `orders` of each animal that its legs have been told of
         self._owners = np.full(len(self.rows), NONE)  # the machine that does as each would
         self._heeded = np.zeros(len(self.rows))  # s: when one last did
+        self._askers: dict[int, np.ndarray] = {}  # by owner, the animals who have asked for its latest leader
 
     @property
     def animals(self) -> Rows:
@@ -43,6 +44,19 @@ class Herding(Driver):
     def heed(self, call: Call) -> None:
         numbers = self.numbers[call.rows]
         self._owners[numbers[numbers != NONE]] = call.owner
+
+    def are_late(self, call: Call) -> bool:
+        """Whether some who ask for a leader only join in an earlier asking, which they then follow."""
+        numbers, asked = self.numbers[call.rows], self._askers.get(call.owner)
+        if asked is None or asked[numbers].any():
+            self._askers[call.owner] = np.isin(np.arange(len(self.rows)), numbers)
+            return False
+        asked[numbers], herd = True, self.life.world.herds[self.animals["herd"][numbers[0]]]
+        self.animals["follows"][numbers] = (self.animals["companion"][numbers] == NONE) & (numbers != herd["leader"])
+        return True
+
+    def forget_asking(self, call: Call) -> None:
+        del self._askers[call.owner]
 
     def end_state(self, owner: int, rows: np.ndarray) -> None:
         numbers = self.numbers[rows]

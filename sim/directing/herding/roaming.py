@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...floor.cells import NONE
-from ...herd.state import DRINK, FOLLOW, GRAZE, JOIN
+from ...herd.state import DRINK, GRAZE, JOIN, LEAD
 from ...paths import Ends, select
 from ...rigs.angles import shortest
 from ...steering.state import WALKING
@@ -15,8 +15,9 @@ from ..moves.move import Move
 from .herding import Herding
 
 CHECK = 0.5  # s between two looks at one who is on its way
-HELD_UP = 3.0  # s of being stuck after which one stops where it is. One who leads bears it ten times as long
+HELD_UP, LEADER_HELD_UP = 3.0, 30.0  # s of being stuck after which one stops where it is
 RUN_IN, IN_LINE = 2.0, 0.45  # lengths of its body behind a spot at the water, and radians, from which one walks in
+EASING_IN = 0.7  # share of its speed at which it does
 DAWDLING = 3.0  # times as long as its way would take, after which a short move is over too
 
 
@@ -44,8 +45,10 @@ class Roam(Move):
             self._turn_in(coming)
         self.later(rows[animals["is_moving"]], CHECK)
         if len(at := np.flatnonzero(~is_new & animals["is_moving"])):
-            rows, is_long = rows[at], animals["activity"][at] > FOLLOW
-            is_late = (self.minds["stuck"][rows] > HELD_UP * (1 + 9 * is_long)) | (self.world.time > self._latest[rows])
+            rows, is_long = rows[at], animals["activity"][at] == LEAD
+            is_late = (self.minds["stuck"][rows] > np.where(is_long, LEADER_HELD_UP, HELD_UP)) | (
+                self.world.time > self._latest[rows]
+            )
             self.halt(crowd, rows[is_late])
             self._end(rows[is_late | self.orders.is_still(rows)])
 
@@ -62,6 +65,7 @@ class Roam(Move):
         is_led, is_short = footing.leads(here.cells, ends.cells), np.isin(animals["activity"], (GRAZE, JOIN))
         seconds = np.linalg.norm(ends.points - here.points, axis=1) / speeds
         self._latest[rows] = np.where(is_short, self.world.time + HELD_UP + DAWDLING * seconds, np.inf)
+        self.legs.is_milling[rows] = animals["activity"] != LEAD
         self._is_lining_up[rows] = is_led & (animals["activity"] == DRINK)
         if len(at := np.flatnonzero(self._is_lining_up[rows])):
             self._docks.cells[rows[at]], self._docks.points[rows[at]] = select(ends, at)
@@ -77,7 +81,8 @@ class Roam(Move):
         is_in_line = np.abs(shortest(heading(ways) - facings)) < IN_LINE
         if len(at := np.flatnonzero(is_in_line | (self.bodies["status"][rows] != WALKING))):
             speeds, self._is_lining_up[rows[at]] = self.herding.animals["speed"][self.herding.numbers[rows[at]]], False
-            self.orders.dock(rows[at], select(docks, at), facings[at], speeds)
+            self.orders.dock(rows[at], select(docks, at), facings[at], EASING_IN * speeds)
+            self.orders.lean(rows[at])
 
     def _facings(self, rows: np.ndarray) -> np.ndarray:
         return self.herding.life.world.spots["facing"][self.herding.animals["spot"][self.herding.numbers[rows]]]

@@ -21,6 +21,7 @@ AXLE, HAUNCHES = 0.1, 0.3  # of its length behind its middle: the point that doe
 HALTING = 0.3  # m/s² by which it slows besides when it has no wish, so that it comes to a full stop
 PULLING_UP = 0.3  # seconds over which it takes up the way that it would not coast to its goal
 BACKING, SIDESTEP = 0.5, 0.2  # m/s at most, backward and sideways
+RETREAT = 1.6  # of its length that it backs from a wall that it has leaned over; it turns in the second half
 DROPPING_BACK = 0.4  # share of its speed at which it lets one go by who cuts it off, or they would go on abreast
 ASTERN = 2.6  # radians from its heading beyond which it keeps to the side that it is turning to
 CRAMPED = 1.5  # seconds without getting on, after which its arcs tighten
@@ -31,7 +32,11 @@ def stride(body: Row, manner: Row, mind: Row, intent: Row, spine: Row, seconds: 
     """The velocity that it would have on this step, were nothing in its way, and but for its drift."""
     ahead, aside = to_own(spine, mind.wish_x, mind.wish_y)
     drive, sidestep = to_own(spine, mind.drive_x, mind.drive_y)
-    if is_shuffling(body, manner, mind):
+    if spine.retreat > 0 and body.status == WALKING:
+        length = length_of(body, spine)
+        most = most_turning(length, 0.0) * (spine.retreat < RETREAT / 2 * length)
+        ahead, aside, turning = -BACKING, 0.0, clamp(_to_goal(body, mind, spine) / AIMING, -most, most)
+    elif is_shuffling(body, manner, mind):
         ahead, aside, turning = max(ahead, -BACKING), clamp(aside, -SIDESTEP, SIDESTEP), _pivot(body, spine)
     else:
         (ahead, turning), aside = _arc(body, mind, spine, drive), 0.0
@@ -73,6 +78,12 @@ def most_turning(length: float, speed: float) -> float:
 @inlined
 def turn_to(body: Row, facing: float) -> float:
     return (facing - body.heading + math.pi) % (2 * math.pi) - math.pi
+
+
+@inlined
+def _to_goal(body: Row, mind: Row, spine: Row) -> float:
+    ahead, aside = to_own(spine, mind.end_x - body.x, mind.end_y - body.y)
+    return math.atan2(aside, ahead)
 
 
 @inlined

@@ -10,7 +10,7 @@ from ...scalars import clamp
 from ..arriving import DOORSTEP, RESIGNATION, STAYING, find_ground, settle
 from ..state import ABSENT, LEAVING, NO_LINK, SETTLED, WALKING, Clock, Ground, People
 from ..stopping import APPROACHING, ARRIVING, AT_REST, STILL, hold_here
-from .arcs import turn_to
+from .arcs import RETREAT, turn_to
 from .limits import to_own
 from .spines import length_of
 
@@ -43,6 +43,7 @@ def come_to_hold(people: People, spines: Rows, holds: Rows, phases: np.ndarray, 
         if spine.half == 0:
             continue
         body, mind, hold = people.bodies[row], people.minds[row], holds[row]
+        spine.leans &= phases[row] > STILL
         if phases[row] == APPROACHING:
             people.intents[row].stays, phases[row] = True, ARRIVING if body.status == SETTLED else APPROACHING
         if phases[row] != ARRIVING or body.status not in (WALKING, SETTLED):
@@ -55,6 +56,7 @@ def come_to_hold(people: People, spines: Rows, holds: Rows, phases: np.ndarray, 
         is_turned = abs(turn_to(body, hold.facing)) < SQUARE or spine.balked > PATIENCE
         if is_turned and norm(body.vx, body.vy) < AT_REST:
             hold_here(body, people.manners[row], mind, hold)
+            spine.retreat = RETREAT * length_of(body, spine) if spine.leans else spine.retreat
             phases[row], is_held[row], spine.facing, mind.turning = STILL, True, math.nan, 0
         elif is_held[row]:
             is_held[row], mind.wait, mind.room, mind.drive_x, mind.drive_y = False, 0, 0, 0, 0

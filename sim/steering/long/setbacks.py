@@ -6,7 +6,7 @@ from ...jit import Row, Rows, helper, inlined
 from ...paths.sight import norm
 from ...scalars import clamp
 from ..state import NO_LINK, WALKING
-from .arcs import is_shuffling
+from .arcs import BACKING, is_shuffling
 from .limits import Motion, least_gap, to_own
 from .spines import length_of
 
@@ -22,6 +22,7 @@ MOST_FUTILE = 6.0  # seconds
 ABAFT = -0.2  # the cosine from its heading to a wish that it backs toward, if it has no room to turn
 BALKING = 1.0  # seconds before it does
 WEDGED, TUCKING = 5.0, 4.0  # seconds: that walls alone hold it up before its ends give, and over which those do
+LEANING = 0.65  # the share of its spine that may be over a wall that it leans over
 ROOM = 0.1  # m that one leaves to another who goes first, who may take them: so no arch stands in a gate
 
 
@@ -36,6 +37,9 @@ def take_stock(body: Row, manner: Row, mind: Row, spine: Row, motions: tuple[Mot
     if body.status != WALKING:
         spine.balked = spine.balked + seconds if not (math.isnan(spine.facing) or turns) else 0.0
         spine.futile, spine.thwarted, spine.is_backing = 0, 0, False
+        return
+    if spine.retreat > 0:  # which it gives up in time if it is hemmed in
+        spine.retreat, mind.stuck = spine.retreat - max(-motion.ahead, BACKING / 2) * seconds, 0
         return
     is_free = motion.ahead * wanted.ahead > FREELY * wanted.ahead**2 and wish > FREELY * mind.pace
     is_waiting = mind.sees_end and (mind.is_short or (mind.link != NO_LINK and mind.standoff >= 0))
@@ -73,7 +77,7 @@ def heed_walls(walls: Rows, body: Row, mind: Row, spine: Row, seconds: float) ->
     is_at_link = mind.link != NO_LINK and left < length_of(body, spine)
     spine.wedged = clamp(spine.wedged + (seconds if is_wedged else -seconds), 0.0, WEDGED + TUCKING)
     spine.wedged = WEDGED + TUCKING if is_at_link else spine.wedged
-    spine.tuck = max(spine.wedged - WEDGED, 0.0) / TUCKING
+    spine.tuck = max((spine.wedged - WEDGED) / TUCKING, LEANING * (spine.leans or spine.retreat > 0))
     ahead, aside = to_own(spine, mind.end_x - body.x, mind.end_y - body.y)
     for wall in walls if left < spine.half + SHORT else walls[:0]:
         spine.is_barred |= wall.gap < SHORT / 2 and wall.ahead * ahead + wall.aside * aside > wall.gap

@@ -23,6 +23,8 @@ SPINE = np.dtype(
         ("balked", np.float64),  # seconds for which it has had no room to turn round
         ("wedged", np.float64),  # seconds for which walls alone have held it up
         ("tuck", np.float64),  # 0 to 1: the share of its spine that walls do not stop, where it has been wedged
+        ("retreat", np.float64),  # m that it backs before it goes anywhere, as its head is over a rim
+        ("leans", np.bool_),  # it is to stop with its head over a wall, as at a trough
         ("is_backing", np.bool_),
         ("is_first", np.bool_),  # all whom it touches leave it room
         (

@@ -115,6 +115,13 @@ def test_nobody_gets_past_a_fence_and_water_beyond_it_is_a_problem():
     ]
 
 
+def test_grass_that_nobody_likes_and_water_in_the_air_are_none():
+    field = pasture(waters=(block(34, -4, 35, 4, 3, 3.5),), grasses=(Grass("Rush", GrassSettings(liking=0)),))
+    grass, water = grazed(herd(), field=field, scenery=[FIELD]).problems
+    assert "no grass in reach" in grass.message
+    assert "no water in reach" in water.message
+
+
 def test_one_who_needs_no_water_lacks_none():
     assert not grazed(herd(drinks=0), waters=()).problems
 

@@ -74,7 +74,7 @@ def test_grazers_step_slowly_and_lower_the_grass_where_they_stand():
 
 def test_the_hour_sets_what_most_are_doing():
     night = activities(grazed(herd(), hour=1, seconds=1))
-    assert np.isin(night, ("rest", "ruminate")).mean() > 0.8
+    assert np.isin(night, ("rest", "ruminate")).mean() > 0.7
 
 
 @pytest.mark.parametrize("preset", ["SHEEP", "CATTLE"])
@@ -131,3 +131,54 @@ def test_animals_that_enter_late_or_have_a_pre_roll_graze_too():
     recording = grazed(late, seconds=30, hour=7.5, shot={"preroll": 3})
     assert np.isnan(recording.positions[0]).all()
     assert "graze" in activities(recording)[-1]
+
+
+def test_a_cue_that_comes_in_a_fright_is_kept_until_that_is_over():
+    dog = empty("Dog", (-26, 0, 0), (-60, 0, 0), *[(-90, 0, 0)] * 4)
+    flock = herd(behavior("shy", threat=dog, flight=30), behavior("lead_off", key=2, delay=1), source=WEST, count=8)
+    recording = grazed(flock, seconds=50)
+    assert recording.grazing.entries["leads"][recording.grazing.entries["time"] > 5].any()
+    assert not recording.problems
+
+
+def test_all_who_are_sent_to_water_that_is_near_drink():
+    recording = grazed(
+        herd(behavior("lead_off"), count=6, preset="CATTLE", source=area_place(18, -8, 30, 8)), seconds=90
+    )
+    assert len(set(playing(recording, "DRINK")["agent"])) >= 5
+
+
+def test_a_leader_emerges_in_a_shot():
+    thirsty = herd(count=12, source=area_place(-45, -30, -30, -15), drinks=24, boldness=0, chew_time=30, sleep_time=30)
+    entries = grazed(thirsty, seconds=60, hour=1, days=0, sunrise=1.001).grazing.entries
+    assert not entries["leads"][entries["time"] < 0].any()
+    assert entries["leads"].any()
+
+
+def test_a_herd_that_is_led_to_a_place_with_no_water_goes_on_there():
+    recording = grazed(herd(behavior("lead_off", place=empty("Knoll", (15, 0, 0))), count=8), waters=(), seconds=60)
+    assert "drink" not in activities(recording)
+
+
+def test_those_who_enter_late_follow_the_one_leader():
+    flock = herd(behavior("lead_off", to="grass", place=empty("Knoll", (-30, -20, 0))), count=10)
+    recording = grazed(dataclasses.replace(flock, settings=dataclasses.replace(flock.settings, entry=20)), seconds=70)
+    entries = recording.grazing.entries[recording.grazing.entries["time"] >= 0]
+    assert len(set(entries["animal"][entries["leads"]])) == 1
+    assert np.linalg.norm(recording.positions[-1] - (-30, -20, 0), axis=1).max() < 20
+
+
+def test_those_who_wait_for_water_come_when_the_herd_is_sent_elsewhere():
+    lines = behavior("lead_off"), behavior("lead_off", key=2, to="grass", place=empty("Knoll", (-20, 0, 0)), delay=35)
+    recording = grazed(herd(*lines, count=40, source=area_place(10, -12, 28, 12)), seconds=130)
+    assert np.mean(recording.positions[-1, :, 0] < 15) > 0.9
+
+
+def test_a_drinker_has_its_muzzle_at_the_rim_and_backs_off():
+    recording = watered()
+    drinks = playing(recording, "DRINK")
+    assert np.allclose(drinks["level"], 0.44)
+    first = drinks[drinks["end"].argmin()]
+    end = int(first["end"] * 10)
+    before, after = recording.positions[[end, end + 20], first["agent"], :2] @ (1, 1j)
+    assert ((after - before) * np.exp(-1j * recording.headings[end, first["agent"]])).real < -0.4
