@@ -6,15 +6,19 @@ import shapely
 from ..floor.cells import NONE
 from ..grazing import WATER
 from ..jit import Rows
+from ..navigation import Floor
 from ..pastures import Patch
-from ..paths import stand
+from ..paths import Ends, select, stand
 from ..paths.sight import ray_casts
 from .hexes import neighbors
 from .land import AWASH, Land
 from .ranges import Range, new_spots, some_of, spaced
 from .state import SPOT
 
-REACH = 0.35  # share of its length from the middle of a body to the water's edge, which its head is over
+# Shares of its length from the middle of a body to the water's edge, by the share of that which the water is over the
+# floor: it stands with its forefeet at a pond, and its chest at a trough.
+REACHES = (0.05, 0.15), (0.18, 0.3)
+MUZZLE = 0.4  # the same, to its muzzle
 OVER_THE_RIM = 0.6  # m from a wall within which water can be drunk
 ALONG_THE_EDGE = 0.4  # m to each side of a muzzle that there should be water too
 BANK = 1.2  # m that the floor may be above or below the water
@@ -26,38 +30,52 @@ COMPASS = np.exp(0.25j * np.pi * np.arange(8))
 
 def drinking_spots(land: Land, waters: tuple[Patch, ...], bodies: Range) -> Rows:
     """Side by side along the water, each with the muzzle over its edge or over the wall that holds it."""
-    floor, reach = bodies.floor, REACH * bodies.length
-    brink, slacks = _brink(land, waters, floor.world.origin)
-    tried = brink[some_of(np.arange(len(brink)))]
-    offsets = (reach + OVER_THE_RIM + land.lattice.pitch) * np.c_[COMPASS.real, COMPASS.imag, np.zeros(len(COMPASS))]
-    points = (tried[:, None] + offsets).reshape(-1, 3)
-    cells, points[:, 2] = floor.world.drop(points + np.array([0, 0, BANK]), 0, 2 * BANK)
-    is_dry = (bodies.regions[cells] != NONE) & (land.cells["marks"][land.cells_at(points)] & WATER == 0)
-    if not is_dry.any():
+    floor, (brink, slacks) = bodies.floor, _brink(land, waters, bodies.floor.world.origin)
+    cells, points = _banks(land, brink, bodies)
+    if not len(cells):
         return np.zeros(0, SPOT)
-    cells, points = cells[is_dry], points[is_dry]
     tree = shapely.STRtree(shapely.points(brink[:, :2]))
     nearest = tree.nearest(shapely.points(points[:, :2]))
     ways = (brink[nearest] - points) * (1, 1, 0)
     lengths, shares = np.linalg.norm(ways, axis=1), ray_casts(floor.world.subdivision, cells, points, points + ways)[0]
-    is_near = (lengths * (1 - shares) <= slacks[nearest]) & (lengths * shares >= reach)
-    is_square = is_near.copy()
-    for side in (-ALONG_THE_EDGE, ALONG_THE_EDGE):  # which a corner is not
-        beside = brink[nearest, :2] + side * ways[:, 1::-1] * (-1, 1) / (lengths[:, None] + 1e-9)
-        gaps = np.linalg.norm(brink[tree.nearest(shapely.points(beside)), :2] - beside, axis=1)
-        is_square &= gaps < ALONG_THE_EDGE / 2 + slacks[nearest] - OVER_THE_RIM
-    is_near = is_square if is_square.any() else is_near
-    ways, points = ways[is_near], points[is_near]
-    points += ways * (shares[is_near] - reach / lengths[is_near])[:, None]
-    points[:, 2] = floor.world.drop(points + np.array([0, 0, BANK]), 0, 2 * BANK)[1]
-    places = stand(floor.world, points, bodies.radius)
+    ways /= lengths[:, None] + 1e-9
+    is_near = (lengths * (1 - shares) <= slacks[nearest]) & (lengths * shares >= MUZZLE * bodies.length)
+    is_square = is_near & _is_square(tree, brink, nearest, ways, slacks[nearest])
+    at = np.flatnonzero(is_square if is_square.any() else is_near)
+    ways, edges = ways[at], points[at] + ways[at] * (lengths * shares)[at, None]
+    tops, (whose, near) = np.full(len(at), -np.inf), tree.query(shapely.points(edges[:, :2]), "dwithin", OVER_THE_RIM)
+    np.maximum.at(tops, whose, brink[near, 2])
+    points = edges - ways * bodies.length * np.interp((tops - edges[:, 2]) / bodies.length, *REACHES)[:, None]
+    places = stand(floor.world, _dropped(floor, points).points, bodies.radius)
     spots = new_spots(places.points, bodies.regions[places.cells], np.arctan2(ways[:, 1], ways[:, 0]))
+    spots["level"] = np.maximum(tops - spots["z"], 0)
     spots = np.sort(spots[spots["region"] != NONE], order=("x", "y"))  # which packs them closer than no order does
-    spots = spaced(spaced(spots, ELBOW_ROOM * bodies.radius), HEAD * bodies.radius, reach)
-    muzzles = shapely.points(spots["x"] + reach * np.cos(spots["facing"]), spots["y"] + reach * np.sin(spots["facing"]))
-    whose, near = tree.query(muzzles, "dwithin", OVER_THE_RIM)
-    np.maximum.at(spots["level"], whose, brink[near, 2] - spots["z"][whose])
-    return spots
+    return spaced(spaced(spots, ELBOW_ROOM * bodies.radius), HEAD * bodies.radius, MUZZLE * bodies.length)
+
+
+def _banks(land: Land, brink: np.ndarray, bodies: Range) -> Ends:
+    """Dry floor round the water, a body's length from it."""
+    reach = MUZZLE * bodies.length + OVER_THE_RIM + land.lattice.pitch
+    offsets = reach * np.c_[COMPASS.real, COMPASS.imag, np.zeros(len(COMPASS))]
+    places = _dropped(bodies.floor, (brink[some_of(np.arange(len(brink))), None] + offsets).reshape(-1, 3))
+    is_wet = land.cells["marks"][land.cells_at(places.points)] & WATER != 0
+    return select(places, (bodies.regions[places.cells] != NONE) & ~is_wet)
+
+
+def _dropped(floor: Floor, points: np.ndarray) -> Ends:
+    cells, heights = floor.world.drop(points + np.array([0, 0, BANK]), 0, 2 * BANK)
+    return Ends(cells, np.c_[points[:, :2], heights])
+
+
+def _is_square(
+    tree: shapely.STRtree, brink: np.ndarray, nearest: np.ndarray, ways: np.ndarray, slacks: np.ndarray
+) -> np.ndarray:
+    """Whether there is water to both sides of where each unit way meets it, as there is not at a corner."""
+    besides = brink[nearest, :2] + np.multiply.outer((-ALONG_THE_EDGE, ALONG_THE_EDGE), ways[:, 1::-1] * (-1, 1))
+    gaps = np.linalg.norm(
+        brink[tree.nearest(shapely.points(besides.reshape(-1, 2))), :2] - besides.reshape(-1, 2), axis=1
+    )
+    return (gaps.reshape(2, -1) < ALONG_THE_EDGE / 2 + slacks - OVER_THE_RIM).all(axis=0)
 
 
 def _brink(land: Land, waters: tuple[Patch, ...], origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -20,7 +20,7 @@ from ..ways import route_lengths
 AHEAD, AHEAD_SECONDS = 10.0, 2.0  # m beyond the herd's front at which it aims, and s of its speed more
 SWERVES = np.array([0, 0.4, -0.4, 0.8, -0.8, 1.3, -1.3])  # radians off the way straight from the threat
 DETOUR = 1.7  # times the straight line that the way through a gate may be
-MOMENTUM = 1.5  # s of its velocity by which a herd keeps its way, as when the threat is in its midst
+MOMENTUM = 1.5  # s of its own and the threat's velocity by which a herd keeps its way when that is in its midst
 BUNCHING = 0.5  # the least share of its spread that it aims at
 HUDDLE = 0.4  # the spread that it likes, in lengths of a body times the root of its number
 OWN_PACE, CLOSING = 0.3, 0.3  # shares: of what its speed differs from the herd's; and by which the rear closes up
@@ -32,6 +32,7 @@ class Drive(Move):
     def __init__(self, legs: Any) -> None:
         super().__init__(legs)
         self.pens = np.zeros(len(self.bodies))  # targets
+        self._seen = np.full((len(self.bodies), 4), np.nan)  # where each last saw the threat, and when
 
     def steer(self, crowd: int, rows: np.ndarray) -> None:
         legs, targets = self.legs, self.world.targets
@@ -51,6 +52,7 @@ class Drive(Move):
         middle, danger = all_here.points.mean(axis=0), self.world.targets.places(np.array([threat]), rows[:1])[0]
         gaps = lengths_of(all_here.points - middle)
         velocity = np.array([self.bodies["vx"][herd].mean(), self.bodies["vy"][herd].mean(), 0])
+        velocity += self._velocity_of(rows, herd, danger)
         way, central = heading(middle - danger + MOMENTUM * velocity), gaps.argmin(keepdims=True)
         pace = self.speeds(herd, RUN).mean()
         reach = AHEAD + gaps.mean() + AHEAD_SECONDS * pace
@@ -66,6 +68,14 @@ class Drive(Move):
         speeds = (pace + OWN_PACE * (self.speeds(rows, RUN) - pace)) * (1 - CLOSING * leads)
         self.orders.steer(rows[is_led], select(ends, is_led), speeds[is_led])
         self.halt(crowd, rows[~is_led])
+
+    def _velocity_of(self, rows: np.ndarray, herd: np.ndarray, danger: np.ndarray) -> np.ndarray:
+        """From where one of the herd saw it on the last beat."""
+        ages = self.world.time - self._seen[herd, 3]
+        at = np.flatnonzero((ages > BEAT / 2) & (ages < 2 * BEAT))[:1]
+        velocity = ((danger - self._seen[herd[at], :3]) / ages[at, None]).sum(axis=0)
+        self._seen[rows] = *danger, self.world.time
+        return velocity
 
     def _pen(self, crowd: int, rows: np.ndarray, here: Ends) -> Ends | None:
         if (place := self.pens[rows])[0] == NOBODY:

@@ -13,6 +13,7 @@ from .spines import length_of
 TIGHTEST = 0.6  # of its length: the radius of its tightest arc where it has room
 INSIDE = 0.7  # of the radius that would just lead to a near goal: the one that it takes
 ARC_SPEED = 0.8  # m/s to which it slows for a turn of a right angle or more
+RUNNING, WHEELING = 1.5, 0.6  # m/s, and the share of its wish beyond that which it keeps in such a turn instead
 GRIP = 5.0  # m/s² toward the middle of a turn
 PIVOT = 0.7  # m/s at which a pivot carries its nose and its tail round each other, over half its length
 LEAST_TURNING = 0.15  # radians a second that it can turn at any speed
@@ -111,7 +112,8 @@ def _arc(body: Row, mind: Row, spine: Row, drive: float) -> tuple[float, float]:
         return -min(speed, BACKING), turning
     speed *= DROPPING_BACK if spine.is_cut_off else 1.0
     straight = max(math.cos(error), 0.0) ** 4
-    slow = min(speed, ARC_SPEED, radius * most_turning(length, ARC_SPEED))
+    slow = max(ARC_SPEED, WHEELING * (speed - RUNNING))
+    slow = min(speed, slow, radius * most_turning(length, slow))
     return slow + (speed - slow) * straight, turning
 
 

@@ -22,7 +22,6 @@ MOST_FUTILE = 6.0  # seconds
 ABAFT = -0.2  # the cosine from its heading to a wish that it backs toward, if it has no room to turn
 BALKING = 1.0  # seconds before it does
 WEDGED, TUCKING = 5.0, 4.0  # seconds: that walls alone hold it up before its ends give, and over which those do
-LEANING = 0.65  # the share of its spine that may be over a wall that it leans over
 ROOM = 0.1  # m that one leaves to another who goes first, who may take them: so no arch stands in a gate
 
 
@@ -77,7 +76,7 @@ def heed_walls(walls: Rows, body: Row, mind: Row, spine: Row, seconds: float) ->
     is_at_link = mind.link != NO_LINK and left < length_of(body, spine)
     spine.wedged = clamp(spine.wedged + (seconds if is_wedged else -seconds), 0.0, WEDGED + TUCKING)
     spine.wedged = WEDGED + TUCKING if is_at_link else spine.wedged
-    spine.tuck = max((spine.wedged - WEDGED) / TUCKING, LEANING * (spine.leans or spine.retreat > 0))
+    spine.tuck = 1.0 if spine.leans or spine.retreat > 0 else max(spine.wedged - WEDGED, 0.0) / TUCKING
     ahead, aside = to_own(spine, mind.end_x - body.x, mind.end_y - body.y)
     for wall in walls if left < spine.half + SHORT else walls[:0]:
         spine.is_barred |= wall.gap < SHORT / 2 and wall.ahead * ahead + wall.aside * aside > wall.gap

@@ -83,7 +83,7 @@ def test_a_trough_has_spots_on_both_sides_that_face_it():
     sides = spots[np.abs(spots["y"]) < 3.5]
     assert min(np.count_nonzero(sides["x"] < 34), np.count_nonzero(sides["x"] > 35)) >= 6
     assert np.allclose(np.cos(sides["facing"]), np.sign(34.5 - sides["x"]), atol=0.05)
-    assert np.allclose(np.abs(sides["x"] - 34.5), 0.95, atol=0.1)
+    assert np.allclose(np.abs(sides["x"] - 34.5), 0.88, atol=0.1)
     assert np.allclose(sides["level"], 0.5)
 
 
