@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..grazing import DAY, HOUR, NO_GRASS, NO_MOVE, ROW_PITCH, WATER, Activity, Grazing, Lattice
+from ..grazing import DAY, HOUR, NO_GRASS, NO_MOVE, ROW_PITCH, WATER, Activity, Grazing
+from ..herd.hexes import cells_at
 from ..recording import Recording
 from ..survey.palette import WHITE, Key
 from ..survey.swards import KIND_COLORS, MARKS, shares_of
@@ -121,7 +122,7 @@ def _map(grazing: Grazing, title: str, colors: np.ndarray, keys: list[Key]) -> A
     """`colors` are (C, 3)."""
     lattice, colors = grazing.lattice, np.where((grazing.kinds == NO_GRASS)[:, None], BARE, colors)
     colors[grazing.marks & WATER > 0] = MARKS[WATER][0]
-    colors = np.r_[np.where(np.isfinite(grazing.heights)[:, None], colors, WHITE), [WHITE]]
+    colors = np.where(np.isfinite(grazing.heights)[:, None], colors, WHITE)  # as is the margin, and so all beyond it
     size = np.array([lattice.columns + 1, lattice.rows * ROW_PITCH + 1]) * lattice.pitch
     bounds = np.array([lattice.x, lattice.y]) - lattice.pitch + np.outer((0, 1), size)
     return Axes(
@@ -129,20 +130,9 @@ def _map(grazing: Grazing, title: str, colors: np.ndarray, keys: list[Key]) -> A
         "X (m)",
         keys=[*keys, Key(tuple(BARE), "No grass")],
         bounds=bounds,
-        paint=lambda points: colors[_cells_at(lattice, points)],
+        paint=lambda points: colors[cells_at(lattice, points)],
         is_map=True,
     )
-
-
-def _cells_at(lattice: Lattice, points: np.ndarray) -> np.ndarray:
-    """(N,) the cells that (N, 2) points are in, or -1."""
-    x, y = ((points - (lattice.x, lattice.y)) / lattice.pitch).T
-    rows = np.floor(y / ROW_PITCH) + np.arange(2)[:, None]
-    columns = np.rint(x - rows % 2 / 2)
-    nearer = np.hypot(columns + rows % 2 / 2 - x, rows * ROW_PITCH - y).argmin(axis=0)
-    row, column = nearer.choose(rows), nearer.choose(columns)
-    is_inside = (row >= 0) & (row < lattice.rows) & (column >= 0) & (column < lattice.columns)
-    return np.where(is_inside, row * lattice.columns + column, -1).astype(int)
 
 
 def _moves(recording: Recording, grazing: Grazing) -> list[dict[str, Any]]:

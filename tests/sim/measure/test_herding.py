@@ -9,7 +9,7 @@ from handfed import hand_grazing, hand_recording
 
 from footfall.sim.grazing import Activity
 from footfall.sim.measure import herd_plots, herd_tables, write_csv
-from footfall.sim.measure.herding import EATEN, UNTOUCHED, _cells_at, shares_by_hour
+from footfall.sim.measure.herding import EATEN, UNTOUCHED, shares_by_hour
 from footfall.sim.measure.plotting import draw
 from footfall.sim.progress import finish
 
@@ -40,9 +40,6 @@ def test_each_hour_is_shared_among_the_activities_by_their_time():
 
 def test_a_map_shows_the_nearest_cell_and_what_has_been_eaten_of_it():
     lattice = hand_grazing().lattice
-    points = np.random.default_rng(0).uniform((101, -20), (110, -14), (500, 2))
-    nearest = np.linalg.norm(points[:, None] - lattice.middles(np.arange(30)), axis=2).argmin(axis=1)
-    assert (_cells_at(lattice, points) == nearest).all()
     plot = herd_plots(hand_recording())["grazing"]()
     assert plot.axes[0].paint(lattice.middles(np.array([14, 15]))) == pytest.approx(np.array([EATEN, UNTOUCHED]))
     assert "0.1 kg of dry grass eaten, from 3 of the 28 cells" in plot.notes[0]
