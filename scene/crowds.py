@@ -60,9 +60,11 @@ def add_crowd(
         raise FootfallError(f"That placement needs a source: select {NEEDED_SOURCES[placement]} first")
     with provisional(scene):
         keys = yield from within(_keys_of(scene, characters), 0, READING if characters else 0)
+        known = {entry.key for entry in scene.footfall.profiles}
         profile = named_in(scene, "profile", profile_name) if profile_name else _profile_of(scene, keys)
         is_flock = are_fliers(scene, keys)
-        making = make_ends(scene, source, goal, people, profile, is_flock or herd_room > 0, herd_room)
+        is_aimless, is_profile_new = is_flock or herd_room > 0, profile.key not in known
+        making = make_ends(scene, source, goal, people, profile, is_aimless, herd_room, is_profile_new)
         making = within(making, READING if characters else 0, 1)
         ends = Ends(source, goal) if (source and (goal or is_flock)) or placement in _AIMLESS else (yield from making)
     settings = scene.footfall
@@ -84,7 +86,7 @@ def add_crowd(
     way = "".join(f' {word} "{end.name}"' for word, end in (("from", ends.source), ("to", ends.goal)) if end)
     summary = f"Added a crowd{who and f' of {who}'}{way}{made and f', and made {made}'}"
     tight = f"There is little room, so people enter one by one over {ends.entry:.0f} s: see Enter Over under Entrances"
-    return Outcome(summary, (tight,) if ends.entry else ())
+    return Outcome(summary, (tight,) if ends.entry else ends.warnings)
 
 
 def duplicate_crowd(scene: bpy.types.Scene, crowd: Entry) -> None:

@@ -29,12 +29,13 @@ def add_herd(scene: bpy.types.Scene, preset: str, source: str, count: int, chara
     if not character and preset not in ANIMALS:
         raise FootfallError(f"There are no built-in {preset.lower()}: select the rig of your own first")
     cast, room = [character or CREATURES[ANIMALS[preset]].name], ROOM * PRESETS[preset].herd_near ** 2
-    yield from add_crowd(scene, source, "", count, seed, "", cast, herd_room=room)
+    added = yield from add_crowd(scene, source, "", count, seed, "", cast, herd_room=room)
     crowd = scene.footfall.crowds[-1]
     crowd.name, crowd.herd.is_on = free_name(preset.title(), scene.footfall.crowds), True
     apply_preset(crowd, preset)
     made = "" if grounds_of(scene) else f', and made a pasture of "{make_pasture(scene).name}"'
-    return Outcome(f'Added the herd "{crowd.name}" in "{crowd.source.name}"{made}', (NO_WATER,) * lacks_water(scene))
+    warnings = added.warnings + (NO_WATER,) * lacks_water(scene)
+    return Outcome(f'Added the herd "{crowd.name}" in "{crowd.source.name}"{made}', warnings)
 
 
 def apply_preset(crowd: Entry, preset: str) -> None:

@@ -44,6 +44,19 @@ def add_rectangle(
 def add_outline(scene: bpy.types.Scene, name: str, middle: np.ndarray, side: float, cuts: int = 1) -> bpy.types.Object:
     """A square area that does not render."""
     area = add_rectangle(scene, name, middle + np.array([0, 0, _LIFT]), np.full(2, side), cuts)
+    return _as_outline(area)
+
+
+def add_draped_outline(
+    scene: bpy.types.Scene, name: str, middle: np.ndarray, vertices: np.ndarray, faces: np.ndarray
+) -> bpy.types.Object:
+    """An area of any shape that does not render. The vertices are in metres from its middle."""
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata((vertices / metres_per_unit(scene)).tolist(), [], faces.tolist())
+    return _as_outline(add_object(scene, name, mesh, middle + np.array([0, 0, _LIFT])))
+
+
+def _as_outline(area: bpy.types.Object) -> bpy.types.Object:
     area.display_type, area.hide_render, area.show_name = "WIRE", True, True
     return area
 

@@ -4,18 +4,21 @@ import math
 
 import bpy
 import numpy as np
-from mathutils import Vector
-from mathutils.bvhtree import BVHTree
 
 from ..sim.areas import cross, plan_areas
 from ..sim.errors import FootfallError
 from ..sim.herd_settings import MOST_GRASSES
 from ..sim.layout import Role, Scenery
+from ..sim.progress import finish
+from .floors import fresh_floor
+from .herd_grounds import level_spot, seen_from_above
 from .objects import add_object, add_spot, cursor_of
 from .placing import FEWEST_TO_PAINT, start_painting
 from .properties.lists import Entry, free_name
 from .properties.pasture import PATCH_KINDS, WATER, can_be_ground, can_be_patch, grounds_of
+from .properties.profile import profile_with
 from .read.pasture import NO_GROUND
+from .read.scenery import Reading
 from .simulating import reading_of
 from .solids import around, box, mesh_of_parts, paint
 from .starter import LEAST_GROUND, middle_of
@@ -25,17 +28,17 @@ KIND_NAMES = {kind: name for kind, name, *_ in PATCH_KINDS}
 PLACE_RADIUS = 4.0  # m
 TROUGH_LENGTH, TROUGH_WIDTH, TROUGH_HEIGHT, TROUGH_WALL = 4.0, 0.6, 0.35, 0.06  # m
 TROUGH_FOOT = 0.6  # m into the ground, so that it does not float on a slope
-APART = 6.0  # m between a herd's source and a new trough or place, and between two of those
+APART = 6.0  # m between a herd's source and a new trough or place
+SAME_SPOT = 0.01  # m
 LEVEL = 0.01  # the sine of a slope that counts as none
-_BEARINGS = 12  # that are tried round the source
 
 
 def make_pasture(scene: bpy.types.Scene, ground: bpy.types.Object | None = None) -> bpy.types.Object:
     """With no ground, that which is under the first herd's source, or else under the 3D cursor. Gives the ground."""
-    pasture, source = scene.footfall.pasture, _first_source(scene)
+    pasture, herd = scene.footfall.pasture, _first_herd(scene)
     if ground is None:
         scenery = reading_of(scene).scenery
-        ground = scene.objects.get(_owner_under(scenery, middle_of(scene, source) if source else cursor_of(scene)))
+        ground = scene.objects.get(_owner_under(scenery, middle_of(scene, herd.source) if herd else cursor_of(scene)))
     if ground is None or not can_be_ground(ground):
         raise FootfallError("The scene has no ground for a pasture: add a terrain, and pick it in the Pasture panel")
     pasture.ground = ground
@@ -44,8 +47,8 @@ def make_pasture(scene: bpy.types.Scene, ground: bpy.types.Object | None = None)
     return ground
 
 
-def _first_source(scene: bpy.types.Scene) -> bpy.types.Object | None:
-    return next((crowd.source for crowd in scene.footfall.crowds if crowd.herd.is_on and crowd.source), None)
+def _first_herd(scene: bpy.types.Scene) -> Entry | None:
+    return next((crowd for crowd in scene.footfall.crowds if crowd.herd.is_on and crowd.source), None)
 
 
 def _owner_under(scenery: Scenery, point: np.ndarray) -> str:
@@ -88,35 +91,50 @@ def _added(entries: bpy.types.bpy_prop_collection, name: str) -> Entry:
 
 def new_patch_object(scene: bpy.types.Scene, kind: str) -> bpy.types.Object:
     """A trough or a disc on the ground: at the 3D cursor if that has been placed, and else near a herd."""
-    spot, normal = _free_spot(scene)
+    reading, herd = reading_of(scene), _first_herd(scene)
+    if not len(ground := reading.terrain.ground):
+        raise FootfallError(NO_GROUND)
+    spot, heading = _at_cursor(scene, ground, herd) or _by_herd(scene, reading, herd) or _anywhere(scene, ground, herd)
     if kind != WATER:
         return add_spot(scene, KIND_NAMES[kind], spot, PLACE_RADIUS)
     trough = _add_trough(scene, spot)
-    trough.rotation_euler.z = math.atan2(normal.x, -normal.y) if normal.xy.length > LEVEL else 0  # along a slope
+    trough.rotation_euler.z = heading
     return trough
 
 
-def _free_spot(scene: bpy.types.Scene) -> tuple[np.ndarray, Vector]:
-    """With the normal of the ground there."""
-    corners, settings = reading_of(scene).terrain.ground, scene.footfall
-    if not len(corners):
-        raise FootfallError(NO_GROUND)
-    source = _first_source(scene)
-    tried = [cursor_of(scene)] * (any(scene.cursor.location) or source is None)
-    if source:
-        reach = max(source.dimensions) * metres_per_unit(scene) / 2 + APART
-        turns = np.exp(2j * np.pi * np.arange(_BEARINGS) / _BEARINGS)
-        ring = np.outer((reach, reach / 2, reach / 4), turns).ravel()
-        taken = [middle_of(scene, patch.object) for patch in settings.pasture.patches if patch.object]
-        spots = middle_of(scene, source) + np.c_[ring.real, ring.imag, np.zeros(len(ring))]
-        tried += [spot for spot in spots if all(np.hypot(*(spot - other)[:2]) > APART for other in taken)]
-    low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
-    tree = BVHTree.FromPolygons(
-        (corners - low).reshape(-1, 3).tolist(), np.arange(3 * len(corners)).reshape(-1, 3).tolist()
-    )
-    tried.append(corners[np.abs(plan_areas(corners)).argmax()].mean(axis=0))
-    hits = (tree.ray_cast((*(spot - low)[:2], high[2] - low[2] + 1), (0, 0, -1)) for spot in tried)
-    return next(((low + hit, normal) for hit, normal, *_ in hits if hit is not None), (tried[-1], Vector((0, 0, 1))))
+def _at_cursor(scene: bpy.types.Scene, ground: np.ndarray, herd: Entry | None) -> tuple[np.ndarray, float] | None:
+    """A cursor that is still where it put a herd's start has not been placed for this."""
+    cursor, crowds = scene.cursor.location, scene.footfall.crowds
+    gaps = [(crowd.source.location - cursor).xy.length for crowd in crowds if crowd.herd.is_on and crowd.source]
+    if herd and (not any(cursor) or min(gaps) * metres_per_unit(scene) < SAME_SPOT):
+        return None
+    return _along_slope(ground, cursor_of(scene))
+
+
+def _by_herd(scene: bpy.types.Scene, reading: Reading, herd: Entry | None) -> tuple[np.ndarray, float] | None:
+    if herd is None or (source := reading.places.get(herd.source.session_uid)) is None:
+        return None
+    try:
+        floor = finish(fresh_floor(scene, reading, profile_with(scene, herd.profile_key))).floor
+    except FootfallError:  # Simulate says what is wrong with the floor
+        return None
+    reach = max(herd.source.dimensions) * metres_per_unit(scene) / 2 + APART
+    taken = [middle_of(scene, patch.object)[:2] for patch in scene.footfall.pasture.patches if patch.object]
+    size = TROUGH_LENGTH, TROUGH_WIDTH
+    return level_spot(floor, reading.terrain.ground, source, reach, size, np.reshape(taken, (-1, 2)))
+
+
+def _anywhere(scene: bpy.types.Scene, ground: np.ndarray, herd: Entry | None) -> tuple[np.ndarray, float]:
+    """Under the herd's source, or else on the largest face."""
+    largest = ground[np.abs(plan_areas(ground)).argmax()].mean(axis=0)
+    under_herd = herd and _along_slope(ground, middle_of(scene, herd.source))
+    return under_herd or _along_slope(ground, largest) or (largest, 0.0)
+
+
+def _along_slope(ground: np.ndarray, point: np.ndarray) -> tuple[np.ndarray, float] | None:
+    """The ground over or under a point, and the heading in which it is level there."""
+    (spot,), ((x, y, _),) = seen_from_above(ground, point[None])
+    return None if np.isnan(x) else (spot, math.atan2(x, -y) if math.hypot(x, y) > LEVEL else 0.0)
 
 
 def _add_trough(scene: bpy.types.Scene, spot: np.ndarray) -> bpy.types.Object:

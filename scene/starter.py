@@ -1,5 +1,6 @@
 """Makes a start area and a goal for a crowd that was given none, and a ground if the scene has none."""
 
+import math
 from typing import TYPE_CHECKING, NamedTuple
 
 import bpy
@@ -10,9 +11,11 @@ from ..sim.layout import Role, Scenery
 from ..sim.progress import Work, within
 from ..sim.settings import BodySettings
 from .floors import fresh_floor, keep_floor
+from .herd_grounds import HomeRange, drape, home_range, nearest_spot
 from .jobs import read
-from .objects import add_outline, add_rectangle, add_spot, cursor_of
+from .objects import add_draped_outline, add_outline, add_rectangle, add_spot, cursor_of
 from .properties.lists import Entry
+from .read.scenery import Reading
 from .units import metres_per_unit
 
 if TYPE_CHECKING:
@@ -30,6 +33,7 @@ _WALK = 25.0  # m from start to goal
 _GOAL_ROOM = 2.0  # m to the nearest wall
 _GOAL_RADIUS = 0.5  # m, as it is drawn
 _TRIED_GOALS = 100
+_STEEPER = np.radians([35.0, 40.0, 45.0])  # the slopes that a herd is given in turn, until its floor has room
 
 
 class Ends(NamedTuple):
@@ -37,6 +41,7 @@ class Ends(NamedTuple):
     goal: bpy.types.Object | None
     made: tuple[bpy.types.Object, ...] = ()
     entry: float = 0  # s over which people must enter, because the start is too small for all at once
+    warnings: tuple[str, ...] = ()
 
 
 def make_ends(
@@ -47,8 +52,9 @@ def make_ends(
     profile: Entry,
     is_aimless: bool,
     room: float = 0,
+    is_profile_new: bool = False,
 ) -> Work[Ends]:
-    """No goal is made for a crowd that `is_aimless`. `room` is the m² that each wants, if that is more than usual."""
+    """No goal is made for a crowd that `is_aimless`. `room` is the m² that each of a herd wants."""
     reading = yield from read(scene)
     bulk = people * max((profile.radius / BodySettings.radius) ** 2, room / ROOM_EACH, 1)  # adults who take that room
     crowds, made, side = scene.footfall.crowds, [], np.sqrt(bulk * ROOM_EACH)
@@ -57,6 +63,8 @@ def make_ends(
         size, middle = np.maximum(GROUND_SIZE, side * np.array([3, 2])), _underside(reading.scenery)
         made.append(add_rectangle(scene, "Ground", middle, size))
         start, end = middle + np.outer([-0.3, 0.3], [size[0], 0, 0])
+    elif room and not source:
+        return (yield from within(_herd_ends(scene, reading, profile, side, given, is_profile_new), 0.1, 1))
     elif not (source and is_aimless):
         built = yield from within(fresh_floor(scene, reading, profile), 0.1, 1)
         keep_floor(scene, built)
@@ -74,6 +82,44 @@ def make_ends(
     if goal is None and not is_aimless:
         made.append(goal := add_spot(scene, "Goal", end, _GOAL_RADIUS))
     return Ends(source, goal, tuple(made), entry)
+
+
+def _herd_ends(
+    scene: bpy.types.Scene, reading: Reading, profile: Entry, side: float, near: np.ndarray | None, is_profile_new: bool
+) -> Work[Ends]:
+    """Where steep ground parts the floor into scraps, a profile that was made for the herd climbs more."""
+    usual, tried = profile.slope, []
+    for slope in (usual, *_STEEPER[(usual < _STEEPER) & is_profile_new]):
+        profile.slope = slope
+        built = yield from fresh_floor(scene, reading, profile)
+        tried.append((slope, built, home := home_range(built.floor, side**2, near)))
+        if home.area >= side**2:
+            break
+    profile.slope, built, home = tried[-1] if home.area > 2 * tried[0][2].area else tried[0]
+    keep_floor(scene, built)
+    warnings = []
+    if profile.slope != usual:
+        degrees = math.degrees(profile.slope)
+        warnings.append(f'The ground is steep, so the Slope of the profile "{profile.name}" is now {degrees:.0f}°')
+    if home.area < _LARGE * side**2:
+        warnings.append(
+            f"The herd has only about {home.area:.0f} m² of connected floor: "
+            f'lower Count, or raise the Slope of the profile "{profile.name}"'
+        )
+    source = _add_herd_start(scene, built.floor, home, side, near)
+    return Ends(source, None, (source,), warnings=tuple(warnings))
+
+
+def _add_herd_start(
+    scene: bpy.types.Scene, floor: "Floor", home: HomeRange, side: float, near: np.ndarray | None
+) -> bpy.types.Object:
+    """A herd cannot enter one by one, so its start keeps its area, and gives up its shape where it must."""
+    taken = [middle_of(scene, crowd.source) for crowd in scene.footfall.crowds if crowd.source]
+    middle = _open_square(floor, home.spots, side, None, taken)[0] if near is None else nearest_spot(floor, home, near)
+    area = drape(floor, home.corners, middle, side)
+    if area.is_flat_square:
+        return add_outline(scene, "Start", middle, side)
+    return add_draped_outline(scene, "Start", middle, area.vertices, area.faces)
 
 
 def _ground_area(scenery: Scenery) -> float:

@@ -14,6 +14,7 @@ PATCH_KINDS = (
     (REST, "Resting Place", "Where animals go for a long rest, such as the shade of a tree", "SOLO_OFF", 2),
 )
 NO_MOTHERS = -1
+REMOVED = "(Removed)"  # in the place of a name, so that the field can be cleared
 _PATCH_TYPES = ("MESH", "CURVE", "SURFACE", "EMPTY")
 
 
@@ -40,6 +41,10 @@ def active_of(pasture: Entry, held_in: str, active: str) -> Entry | None:
 
 def mothers_of(herd: Entry) -> Entry | None:
     return next((crowd for crowd in herd.id_data.footfall.crowds if crowd.key == herd.mothers_key), None)
+
+
+def has_lost_mothers(herd: Entry) -> bool:
+    return herd.mothers_key != NO_MOTHERS and mothers_of(herd) is None
 
 
 def _crowd_of(herd: Entry) -> Entry:
@@ -131,7 +136,7 @@ class FootfallHerd(bpy.types.PropertyGroup):
         "mothers": StringProperty(
             name="Mothers",
             description="Another herd, in which each of these has the one animal that it keeps near",
-            get=lambda herd: crowd.name if (crowd := mothers_of(herd)) else "",
+            get=lambda herd: crowd.name if (crowd := mothers_of(herd)) else REMOVED * has_lost_mothers(herd),
             set=_pick_mothers,
             search=_other_herds,
         ),

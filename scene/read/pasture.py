@@ -11,7 +11,7 @@ from ...sim.herd_settings import GrassSettings, HerdSettings, PastureSettings
 from ...sim.pastures import Grass, Herd, Pasture, Patch, Weather
 from ..properties.generated import read_settings, values_of
 from ..properties.lists import Entry
-from ..properties.pasture import REST, SITE, WATER, grounds_of, mothers_of
+from ..properties.pasture import REST, SITE, WATER, grounds_of, has_lost_mothers, mothers_of
 from .digests import Digests
 from .roster import has_shape
 from .terrain import Terrain
@@ -96,6 +96,8 @@ def _mothers_in_use(crowd: Entry) -> Entry | None:
 
 
 def mothers_mistake(crowd: Entry) -> str:
+    if crowd.herd.measure == "ONE" and has_lost_mothers(crowd.herd) and not crowd.locked_in:
+        return f'The Mothers of "{crowd.name}" have been removed: pick another herd, or none, under Keeping Together'
     if (mothers := _mothers_in_use(crowd)) is None:
         return ""
     if mothers == crowd or not (mothers.enabled and mothers.herd.is_on):

@@ -8,15 +8,20 @@ import numpy as np
 import pytest
 import rigging
 from layouts import Layout
+from mathutils import Vector
 from sets import add_box, add_quad, add_room, add_text, census, recording, roles, simulated, stale, warnings_of
 
 from footfall.panels import herds, pastures, widgets
 from footfall.panels.viewport.cells import hexagons
 from footfall.scene import status
+from footfall.scene.herds import add_herd
 from footfall.scene.objects import select_only
+from footfall.scene.read.pasture import mothers_mistake
 from footfall.scene.snapshots import differences
+from footfall.scene.starter import middle_of
 from footfall.scene.write.grassed import grass_object
 from footfall.sim.herd_settings import MACHINES, PRESETS, HerdSettings
+from footfall.sim.progress import finish
 
 
 @pytest.fixture
@@ -71,6 +76,59 @@ def test_a_trough_lies_along_a_slope(scene):
     bpy.ops.footfall.add_patch()
     trough = scene.objects["Trough"]
     assert (*trough.location, np.cos(trough.rotation_euler.z)) == pytest.approx((5, 3, -5 * np.tan(0.2), 0), abs=1e-4)
+
+
+def add_hills(height):
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=40, y_subdivisions=40, size=60)
+    hills = bpy.context.object
+    for vertex in hills.data.vertices:
+        vertex.co.z = height * np.sin(vertex.co.x / 4) * np.cos(vertex.co.y / 5)
+    bpy.context.view_layer.update()
+    return hills
+
+
+def test_on_steep_hills_the_start_holds_the_herd_and_the_trough_rests_within_its_reach(scene):
+    hills, scene.frame_end, scene.footfall.pasture.days = add_hills(3), 2, 0
+    bpy.ops.footfall.add_herd(count=30)
+    bpy.ops.footfall.add_patch()
+    bpy.context.view_layer.update()
+    trough = scene.objects["Trough"]
+    corners = [trough.matrix_world @ Vector((x, y, 5)) for x in (-2, 0, 2) for y in (-0.3, 0.3)]
+    heights = [hills.ray_cast(corner, (0, 0, -1))[1].z for corner in corners]
+    assert heights == pytest.approx([trough.location.z] * 6, abs=0.2)
+    assert (warnings_of("simulate"), len(recording().grazing.animals)) == ("", 30)
+
+
+def test_a_herd_climbs_more_where_its_floor_would_be_scraps_and_is_told_so(scene):
+    add_quad("Bank", -15, -15, 15, 15, rotation_euler=(0, np.radians(33), 0))
+    add_quad("Ledge", 20, 0, 23, 3)
+    assert "is now 35°" in finish(add_herd(scene, "SHEEP", "", 30, "", 0)).warnings[0]
+    assert scene.objects["Start"].dimensions.y > 10
+
+
+@pytest.mark.parametrize("height", [0, 1])
+def test_a_start_is_centered_on_the_cursor_and_the_trough_keeps_out_of_it(scene, height):
+    add_hills(height)
+    scene.cursor.location = -8, 3, 0
+    bpy.ops.footfall.add_herd(count=25)
+    bpy.ops.footfall.add_patch()
+    start, trough = scene.objects["Start"], scene.objects["Trough"]
+    assert middle_of(scene, start)[:2] == pytest.approx((-8, 3), abs=1e-3)
+    assert (len(start.data.polygons) > 1) == bool(height)
+    assert (trough.location - start.location).length > start.dimensions.x / 2
+
+
+def test_mothers_that_were_removed_stop_simulate_until_the_field_is_cleared(scene, flock):
+    bpy.ops.footfall.add_herd(source="Start", count=2)
+    lambs = scene.footfall.crowds[1].herd
+    lambs.measure, lambs.mothers, scene.footfall.active_crowd = "ONE", "Sheep", 0
+    bpy.ops.footfall.remove_crowd()
+    with pytest.raises(RuntimeError, match=r"Mothers of .* have been removed"):
+        bpy.ops.footfall.simulate()
+    lambs = scene.footfall.crowds[0].herd
+    assert lambs.mothers == "(Removed)"
+    lambs.mothers = ""
+    assert not mothers_mistake(scene.footfall.crowds[0])
 
 
 def test_a_users_quadruped_is_a_herd_of_horses_when_it_is_selected(scene):
