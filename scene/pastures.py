@@ -26,7 +26,7 @@ from .units import metres_per_unit
 
 KIND_NAMES = {kind: name for kind, name, *_ in PATCH_KINDS}
 PLACE_RADIUS = 4.0  # m
-TROUGH_LENGTH, TROUGH_WIDTH, TROUGH_HEIGHT, TROUGH_WALL = 4.0, 0.6, 0.35, 0.06  # m
+TROUGH_LENGTH, TROUGH_WIDTH, TROUGH_HEIGHT, TROUGH_WALL = 4.0, 0.9, 0.35, 0.06  # m
 TROUGH_FOOT = 0.6  # m into the ground, so that it does not float on a slope
 APART = 6.0  # m between a herd's source and a new trough or place
 SAME_SPOT = 0.01  # m

@@ -11,7 +11,7 @@ from ..jit import Row, helper, inlined, int64
 from ..paths.sight import norm
 from .foraging import best_site, choose_cell, drawn
 from .hexes import middle_of
-from .moves import begin, head_up, set_off, stay
+from .moves import begin, head_up, leave_spot, set_off, stay
 from .needs import (
     PAUSING,
     SIPPING,
@@ -49,7 +49,7 @@ BETTER = 1.15  # times the worth of its grass that a site must have
 PARCHED = 2 * THIRSTY  # from which one goes far for water at night too, and alone if it cannot lead
 KEEN = 2.5  # times as far as usual that a thirsty one goes on its own
 PALLING = 0.2 / HOUR  # share by which the grass where the herd is loses its appeal, each second
-QUEUING = 4.0  # s after which one who found no room at the water looks again
+QUEUING = 8.0  # s after which one who found no room at the water, or could not get to it, thinks again
 TRIES = int64(60)  # places at which room is looked for
 
 
@@ -135,37 +135,38 @@ def lead(world: Herds, index: int, purpose: int, x: float, y: float) -> None:
 
 @helper
 def take_up(world: Herds, index: int, activity: int, scratch: Scratch) -> None:
-    """Begin an activity where the animal is, or on a spot nearby."""
+    """Begin an activity where the animal is, or on a spot nearby. With no room at the water, it grazes for a little."""
     animal = world.animals[index]
     herd = world.herds[animal.herd]
-    water = nearest_spot(world, index, DRINKING, math.inf, 0.0)[1] if activity == DRINK else 0.0
-    activity = activity if water < math.inf else SHORT_REST
+    now, spell, spot = world.age[0].now, herd.graze_time, NONE
+    leave_spot(world, animal)
+    if activity == LONG_REST:
+        spot = nearest_spot(world, index, RESTING, nearby(herd), animal.length / 2)[0]
+    elif activity == DRINK:
+        water = nearest_spot(world, index, DRINKING, math.inf, 0.0)[1]
+        spot = nearest_spot(world, index, DRINKING, water + nearby(herd), animal.length / 2)[0]
+        if spot == NONE:
+            activity, spell, herd.settled = GRAZE, QUEUING, now if water < math.inf else herd.settled
     begin(world, index, activity)
-    animal.ends = world.age[0].now + about(animal, herd.graze_time) * (activity == GRAZE)
+    animal.ends = now + about(animal, spell) * (activity == GRAZE)
     if activity == GRAZE:
         graze_on(world, index, scratch)
-    elif activity in (DRINK, LONG_REST):
-        within = nearby(herd) + water
-        spot = nearest_spot(world, index, DRINKING if activity == DRINK else RESTING, within, animal.length / 2)[0]
-        if spot != NONE:
-            world.spots[spot].holder, animal.spot = index, spot
-            set_off(world, animal, (world.spots[spot].x, world.spots[spot].y), head_up(animal, herd), LONG_MOVE)
-        else:
-            settle(world, index)
+    elif spot != NONE:
+        world.spots[spot].holder, animal.spot = index, spot
+        set_off(world, animal, (world.spots[spot].x, world.spots[spot].y), head_up(animal, herd), LONG_MOVE)
     else:
         settle(world, index)
 
 
 @helper
 def settle(world: Herds, index: int) -> None:
-    """Stay for the length of any activity but grazing. One who would drink and has no spot waits for one."""
+    """Stay for the length of any activity but grazing."""
     animal = world.animals[index]
     herd, activity = world.herds[animal.herd], animal.activity
     animal.lies = activity in (RUMINATE, LONG_REST) and roll(animal) < herd.lying
     seconds = herd.chew_time if activity == RUMINATE else herd.sleep_time if activity == LONG_REST else herd.pause_time
     if activity == DRINK:
         seconds = QUEUING if animal.spot == NONE else herd.drink_time
-        herd.settled = world.age[0].now if animal.spot == NONE else herd.settled
     stay(world, animal, about(animal, seconds))
 
 

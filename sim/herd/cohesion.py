@@ -107,7 +107,7 @@ def stop_following(world: Herds, index: int, scratch: Scratch) -> None:
     herd = world.herds[animal.herd]
     feel(animal, world.age[0])
     animal.follows, animal.looks = False, world.age[0].now + herd.herd_period * roll(animal)
-    if animal.activity == FOLLOW or (herd.purpose == DRINK and animal.thirst >= TEMPTED):
+    if animal.activity == FOLLOW or (herd.purpose == DRINK and animal.thirst >= TEMPTED and not animal.lies):
         is_willing = animal.fatigue > DROWSY if herd.purpose == LONG_REST else animal.hunger > 0
         if animal.thirst >= SIPPING if herd.purpose == DRINK else is_willing and roll(animal) < IMITATION:
             take_up(world, index, herd.purpose, scratch)

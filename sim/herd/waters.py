@@ -24,7 +24,7 @@ ALONG_THE_EDGE = 0.4  # m to each side of a muzzle that there should be water to
 BANK = 1.2  # m that the floor may be above or below the water
 BRINK_PITCH, MOST_BRINK = 0.25, 200_000  # m between the points along the water's edges, and their number
 ELBOW_ROOM = 1.7  # times its width that one who drinks needs, to get in and out
-HEAD = 0.9  # share of its body's radius that its head needs
+HEAD = 0.7  # share of its body's radius that its head needs
 COMPASS = np.exp(0.25j * np.pi * np.arange(8))
 
 
@@ -50,7 +50,10 @@ def drinking_spots(land: Land, waters: tuple[Patch, ...], bodies: Range) -> Rows
     spots = new_spots(places.points, bodies.regions[places.cells], np.arctan2(ways[:, 1], ways[:, 0]))
     spots["level"] = np.maximum(tops - spots["z"], 0)
     spots = np.sort(spots[spots["region"] != NONE], order=("x", "y"))  # which packs them closer than no order does
-    return spaced(spaced(spots, ELBOW_ROOM * bodies.radius), HEAD * bodies.radius, MUZZLE * bodies.length)
+    elbows, heads = (ELBOW_ROOM * bodies.radius, 0), (HEAD * bodies.radius, MUZZLE * bodies.length)
+    first = spaced(spaced(spots, *elbows), *heads)
+    between = spaced(np.concatenate([first, spots]), *heads)  # across a narrow trough, heads go between heads
+    return spaced(between, *elbows)
 
 
 def _banks(land: Land, brink: np.ndarray, bodies: Range) -> Ends:
