@@ -47,9 +47,9 @@ def pasture_shot(share: float) -> tuple[Shot, sim.Floor]:
     side = math.sqrt(CELLS * share * ROW_PITCH)
     ground, count = sheet(0, 0, side, side), max(round(side / PLOT), 1)
     plots = [((i + 0.5) * side / count, (j + 0.5) * side / count) for i in range(count) for j in range(count)]
-    ponds = [sheet(x + 30, y - 15, x + 60, y + 15, 0.6) for x, y in plots]
-    hedges = [sheet(x - 20, y - 50, x - 19, y + 50, 1) for x, y in plots]
-    shades = [sheet(x - 70, y + 20, x - 30, y + 60) for x, y in plots]
+    ponds = [sheet(x + 75, y - 15, x + 105, y + 15, 0.6) for x, y in plots]
+    hedges = [sheet(x - 73, y - 50, x - 72, y + 50, 1) for x, y in plots]
+    shades = [sheet(x - 112, y + 20, x - 76, y + 60) for x, y in plots]
     corners = np.concatenate([ground, *ponds, *hedges]).reshape(-1, 3)
     floor = sim.build_floor(corners, np.arange(len(corners)).reshape(-1, 3))
     waters, rests = (tuple(Patch("Patch", one) for one in patches) for patches in (ponds, shades))

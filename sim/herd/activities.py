@@ -124,6 +124,7 @@ def lead(world: Herds, index: int, purpose: int, x: float, y: float) -> None:
     begin(world, index, LEAD)
     set_off(world, animal, (x, y), head_up(animal, herd), LONG_MOVE)
     herd.leader, herd.purpose, herd.way = index, purpose, math.nan
+    herd.course = math.atan2(y - animal.y, x - animal.x)
     herd.lead_x, herd.lead_y, herd.lead_vx, herd.lead_vy = animal.x, animal.y, 0.0, 0.0
     for other in world.animals[herd.first : herd.end]:
         other.follows = other.companion == NONE and other.region == animal.region

@@ -90,7 +90,10 @@ def _follow(world: Herds, index: int, is_far: bool, scratch: Scratch) -> None:
     x, y = herd.lead_x + herd.lead_vx * herd.aim_period, herd.lead_y + herd.lead_vy * herd.aim_period
     if clear_share(world, animal.herd, (herd.lead_x, herd.lead_y), (x, y)) < 1:
         x, y = herd.lead_x, herd.lead_y
-    gap = herd.leader_near + (herd.leader_easy + herd.slack - herd.leader_near) * math.sqrt(animal.rank)
+    left_x, left_y = -math.sin(herd.course) * animal.side * herd.slack, math.cos(herd.course) * animal.side * herd.slack
+    share = clear_share(world, animal.herd, (x, y), (x + left_x, y + left_y))
+    x, y = x + share * left_x, y + share * left_y
+    gap = herd.leader_near + (herd.leader_easy + herd.slack - herd.leader_near) * animal.rank
     x, y = _short_of(world, index, (x, y), gap, herd.herd_near if herd.leader == NONE else 0.0)
     begin(world, index, FOLLOW)
     if norm(x - animal.x, y - animal.y) > ARRIVED:

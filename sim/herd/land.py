@@ -17,7 +17,7 @@ from .hexes import MARGIN, cells_at
 
 PAINTED = 0.5  # the weight from which a cell has a painted mark
 SPARSE = 0.05  # the weight under which no grass grows
-ALOFT = 2.0  # m: water that is nowhere nearer to the ground is not of the pasture
+ALOFT = 2.0  # m: water with no corner nearer to the ground is not of the pasture
 HIGH = 1e5  # m: over any floor
 AWASH = 0.02  # m that water may be under the ground
 
@@ -61,7 +61,13 @@ def land_of(pasture: Pasture, origin: np.ndarray) -> Land:
     land = Land(lattice, heights, np.zeros(len(heights), CELL))
     land.cells["holder"], land.cells["kind"] = NONE, NO_GRASS
     for mark, patches in ((SITE, pasture.sites), (WATER, pasture.waters), (REST, pasture.rests)):
-        for patch in patches:
+        shapes = [
+            one.corners
+            for one in patches
+            if one.weights is None and not (mark == WATER and _is_aloft(one, land, origin))
+        ]
+        whole = [Patch("", np.concatenate(shapes))] if shapes else []  # as each takes a pass over all cells
+        for patch in (*whole, *(one for one in patches if one.weights is not None)):
             land.cells["marks"][_covered(patch, land, origin, mark)] |= mark
     _sow(land, pasture, origin)
     return land
@@ -81,14 +87,18 @@ def _lattice_over(ground: Patch, origin: np.ndarray, pitch: float) -> Lattice:
     return Lattice(x, y, pitch, int(counts[0]) + 2 * MARGIN, int(counts[1]) + 2 * MARGIN)
 
 
+def _is_aloft(water: Patch, land: Land, origin: np.ndarray) -> bool:
+    points = water.corners.reshape(-1, 3) - origin
+    return bool((points[:, 2] - land.heights[land.cells_at(points)] > ALOFT).all())
+
+
 def _covered(patch: Patch, land: Land, origin: np.ndarray, mark: int) -> np.ndarray:
     """A site or a resting place that is smaller than a cell still marks one."""
     tops, weights = _laid(patch, land.lattice, origin)
     if patch.weights is not None:
         return weights >= PAINTED
     if mark == WATER:
-        is_wet = np.isfinite(tops) & ~(tops < land.heights - AWASH)
-        return is_wet & ((patch.corners[..., 2].min(initial=np.inf) - origin[2] - land.heights[is_wet] < ALOFT).any())
+        return np.isfinite(tops) & ~(tops < land.heights - AWASH)
     is_covered = np.isfinite(tops)
     is_covered[land.cells_at(patch.corners.mean(axis=1) - origin)] = True
     return is_covered & np.isfinite(land.heights)

@@ -8,6 +8,7 @@ from ..floor.cells import NONE
 from ..grazing import ROW_PITCH, Lattice
 from ..jit import Row, helper, inlined
 from ..paths.sight import norm
+from ..scalars import clamp
 from .hexes import cell_at, direction_of, middle_of
 from .state import Herds, roll
 
@@ -83,7 +84,8 @@ def find_nearest(world: Herds, index: int, gaps: np.ndarray, others: np.ndarray)
             for column in range(
                 own_column - ring, own_column + ring + 1, 1 if abs(row - own_row) == ring else 2 * ring
             ):
-                other = world.squares[row, column] if 0 <= column < columns else NONE
+                is_near = count < len(gaps) or _gap_to_square(world, animal, row, column) < gaps[count - 1]
+                other = world.squares[row, column] if is_near and 0 <= column < columns else NONE
                 while other != NONE:
                     if other != index:
                         count = _ranked(animal, world.animals[other], other, gaps, others, count)
@@ -95,6 +97,15 @@ def find_nearest(world: Herds, index: int, gaps: np.ndarray, others: np.ndarray)
         if mate != index:
             count = _ranked(animal, world.animals[mate], mate, gaps, others, count)
     return count
+
+
+@inlined
+def _gap_to_square(world: Herds, animal: Row, row: int, column: int) -> float:
+    """No more than the true one, for an animal beyond the border too."""
+    rows, columns = world.squares.shape
+    along = clamp((animal.x - world.lattice.x) / SQUARE, 0.0, float(columns))
+    up = clamp((animal.y - world.lattice.y) / SQUARE, 0.0, float(rows))
+    return SQUARE * norm(max(abs(along - column - 0.5) - 0.5, 0.0), max(abs(up - row - 0.5) - 0.5, 0.0))
 
 
 @inlined

@@ -58,6 +58,7 @@ ANIMAL = np.dtype(
         ("dryness", np.float64),  # thirst a second, in mild weather
         ("length", np.float64),  # m
         ("rank", np.float64),  # 0 to 1: how far behind a leader it likes to be
+        ("side", np.float64),  # -1 to 1: how far to its left, in a large herd
         ("tastes", np.float32, MOST_GRASSES),
         ("sites", np.int64, MOST_MEMORIES),  # cells that it remembers, or NONE
         ("worths", np.float32, MOST_MEMORIES),  # of those, as it thinks now
@@ -85,6 +86,7 @@ HERD = np.dtype(  # it begins with its settings
         ("lead_y", np.float64),
         ("lead_vx", np.float64),
         ("lead_vy", np.float64),
+        ("course", np.float64),  # radians from where it set off to where it is going
         ("way", np.float64),  # m of its trail; NaN until that is planned
         ("trail", np.float64, (TRAIL_POINTS, 2)),  # evenly along its path, before the shot
     ],

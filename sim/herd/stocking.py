@@ -20,12 +20,12 @@ from .state import AGE, ANIMAL, HERD, RULES, SHORT_REST, Herds
 from .waters import drinking_spots
 
 METABOLIC, MOUTH, THIRST = 0.75, 0.36, 0.25  # powers of an animal's weight that its need, its bite and its thirst go by
-PACKING = 0.8  # the radius of a herd that is close is this, times the least distance and the root of its number
+PACKING = 1.1  # the radius of a herd that is close is this, times the least distance and the root of its number
 HALVINGS = 1.5  # of a liking, for each standard deviation of an animal's own taste at its greatest
 FIRST_NEEDS = {"hunger": 0.15, "thirst": 0.6, "fatigue": 3 * HOUR}  # the most at the first midnight
 FIRST_CUD = 0.3  # share of a day's chewing, likewise
 LEAST_ENTRIES = 1 << 16
-LUCK, RANK, TASTE, MEMORY, NEED, WAY, LOOK = range(700, 707)  # what a draw is for
+LUCK, RANK, TASTE, MEMORY, NEED, WAY, LOOK, SIDE = range(700, 708)  # what a draw is for
 
 
 def stocked(pasture: Pasture, land: Land, herds: Mapping[int, Herd], members: Rows, floors: Sequence[Floor]) -> Herds:
@@ -77,7 +77,7 @@ def _set_rules(row: Rows, herd: Herd, count: int) -> None:
         row[name] = getattr(settings, name)
     row["few"] = 1 if settings.measure == "NEAREST" else settings.few
     radius = PACKING * settings.herd_near * math.sqrt(count)
-    row["slack"], row["span"] = max(radius - settings.leader_easy, 0), max(2 * radius, settings.herd_easy)
+    row["slack"], row["span"] = max(radius - settings.leader_easy, 0), max(1.6 * radius, settings.herd_easy)
     row["leader"] = NONE
 
 
@@ -90,6 +90,7 @@ def _rear(animals: Rows, members: Rows, herd: Herd, pasture: Pasture) -> None:
     animals["intake"] = need / (settings.grazing * HOUR) * (GOOD + THIN) / GOOD * bulks**MOUTH
     animals["length"] = np.maximum(members["length"], 2 * members["radius"])
     animals["luck"], animals["rank"] = bits(seeds, LUCK), uniform(seeds, RANK)
+    animals["side"] = 2 * uniform(seeds, SIDE) - 1
     for kind, grass in enumerate(pasture.grasses):
         animals["tastes"][:, kind] = grass.settings.liking * 2 ** (HALVINGS * settings.taste * bell(seeds, TASTE, kind))
     for number, (name, most) in enumerate({**FIRST_NEEDS, "cud": FIRST_CUD * settings.chewing * HOUR}.items()):

@@ -89,7 +89,7 @@ def test_where_the_day_leads_them_they_start_clear_of_each_other(preset):
 def test_a_herd_is_led_to_a_place():
     lead = behavior("lead_off", to="grass", place=empty("Knoll", (-30, -20, 0)))
     recording = grazed(herd(lead, count=12), seconds=80)
-    assert np.linalg.norm(recording.positions[-1] - (-30, -20, 0), axis=1).max() < 14
+    assert np.linalg.norm(recording.positions - (-30, -20, 0), axis=2).min(axis=0).max() < 12
 
 
 def test_a_lead_to_nowhere_and_a_crowd_that_is_no_herd_are_reported():
