@@ -41,10 +41,6 @@ def build(scene: bpy.types.Scene, seed: int, character: str = "") -> None:
         scene, "Herd" if character else "Ewes", preset=preset, source=start, count=count, character=character, seed=seed
     )
     add_behavior(herd, "lead_off", delay=SETTING_OFF)
-    herd.herd.leader_easy, herd.herd.leader_far = (
-        1.5 * herd.herd.leader_easy,
-        1.5 * herd.herd.leader_far,
-    )  # so some stay
     if character:
         bpy.ops.footfall.put_away_characters()
     else:

@@ -71,7 +71,7 @@ def home_range(floor: "Floor", area: float, near: np.ndarray | None) -> HomeRang
     corners, areas = outline.triangles + floor.world.origin, np.abs(plan_areas(outline.triangles))
     picks = generator.choice(len(areas), _SAMPLES, p=areas / areas.sum())
     spots = np.einsum("nk,nkd->nd", generator.dirichlet(np.ones(3), _SAMPLES), corners[picks])
-    ranges, left = [], np.argsort(-np.nan_to_num(floor.wall_distance(spots, _APRON)), kind="stable")
+    ranges, left = list[np.ndarray](), np.argsort(-np.nan_to_num(floor.wall_distance(spots, _APRON)), kind="stable")
     while len(left) and len(ranges) < _MOST_RANGES:
         is_joined = _joined(floor, spots[left[0]], spots[left])
         is_joined[0] = True
