@@ -21,10 +21,8 @@ from .state import DRINK, DRINKING, FOLLOW, GRAZE, JOIN, LEAD, Herds, between, n
 
 MOST_ENTRIES = 8  # that one event makes
 OVER, FULL = -1, -2  # why events have stopped, unless it is for a herd's new leader
-OFF_THE_WATER, ASIDE = (
-    (3.0, 6.0),
-    1.0,
-)  # lengths of its body that one goes who has drunk, and radians from straight back
+OFF_THE_WATER = 3.0, 6.0  # lengths of its body that one goes who has drunk
+ASIDE = 1.0  # radians from straight back within which it does
 AT_THE_SPOT = 0.6  # m within which a body has got there
 SHORT, BESIDE = 0.2, 0.55  # lengths of its body by which its muzzle may miss its place at the water
 

@@ -27,10 +27,7 @@ SPINE = np.dtype(
         ("leans", np.bool_),  # it is to stop with its head over a wall, as at a trough
         ("is_backing", np.bool_),
         ("is_first", np.bool_),  # all whom it touches leave it room
-        (
-            "is_cut_off",
-            np.bool_,
-        ),  # one who is a little ahead goes along its flank, on the side to which its course leads
+        ("is_cut_off", np.bool_),  # one who is a little ahead is at its flank, on the side that its course leads to
         ("is_met", np.bool_),  # it has come up to one who stands
         ("is_barred", np.bool_),  # it has come up to a wall or a body that leaves it no room at its goal
     ],

@@ -172,7 +172,7 @@ def test_an_animal_grazes_on_a_slope_with_still_feet():
     rotations = stand.rotations.copy()
     rotations[:, skeleton.neck[0]] = about(ACROSS, 1.4)
     character = Character("Grazer", skeleton, [replace(stand, name="Graze", role="EAT", rotations=rotations)])
-    act = 0, Deed.PLAY, 2, 7, 0, Mask.AUTO, Side.EITHER, NOTHING, NOTHING, NOTHING, (0, 0, 0), 0, 0
+    act = 0, Deed.PLAY, 2, 7, 0, Mask.AUTO, Side.EITHER, NOTHING, NOTHING, NOTHING, (0, 0, 0), 0, 0, 0
     recording = replace(record(hill, 5 + 0 * TIMES, 0, 0, height=HEIGHT), acts=np.array([act], ACT), cues=("EAT",))
     poses = roam(character, recording, hill, frames(9))
     heads = joints_of(character, poses)[:, skeleton.head, 2]
