@@ -16,6 +16,7 @@ REACH = 1.3  # m from an adult's course within which ground is kept
 SMALL = 0.5  # m: the radius up to which a triangle is not cut, where it could lie in another stretch's way
 SPACING = 0.4  # m between the points of a course by which nearness is judged
 HEADROOM = 0.5  # m. Two landings of a lift share the still space, so what is higher than a step must not hide ground
+RISER = 0.3  # m: the same for one who has changed storeys, or the foot of one landing's stair would be on the other
 
 
 class Grounds(NamedTuple):
@@ -37,7 +38,9 @@ def grounds_of(unrolled: Unrolled, piece: Piece, origin: np.ndarray, size: float
         own, others = places[is_kept & is_own], places[is_kept & ~is_own]
         parts.append(_clipped(_triangles(unrolled, stretch, piece, own, reach), own, others, reach) - origin)
     corners = np.concatenate(parts)
-    return Grounds(origin, surface_of(corners, HEADROOM) if len(parts) > 1 else surface_of(corners), parts)
+    storeys = [stretch.to_own[2, 3] for stretch in unrolled.stretches if stretch.deck == WORLD]
+    headroom = RISER if storeys and np.ptp(storeys) > HEADROOM else HEADROOM
+    return Grounds(origin, surface_of(corners, headroom) if len(parts) > 1 else surface_of(corners), parts)
 
 
 def _triangles(unrolled: Unrolled, stretch: Stretch, piece: Piece, course: np.ndarray, reach: float) -> np.ndarray:
